@@ -1,0 +1,15 @@
+option(TAMIS_FORMATS "Build libtamis-formats and the command-line tool" ON)
+option(TAMIS_WERROR "Treat warnings as errors" OFF)
+set(TAMIS_SANITIZE "" CACHE STRING "Sanitizers to build with, such as address,undefined")
+
+# A parent project's BUILD_TESTING is about its own tests.
+set(TAMIS_TESTS OFF)
+if(PROJECT_IS_TOP_LEVEL)
+    option(BUILD_TESTING "Build the tests and, by default, the benchmarks" ON)
+    set(TAMIS_TESTS ${BUILD_TESTING})
+    if(NOT CMAKE_BUILD_TYPE AND NOT CMAKE_CONFIGURATION_TYPES)
+        set(CMAKE_BUILD_TYPE Release CACHE STRING "" FORCE)
+    endif()
+endif()
+include(CMakeDependentOption)
+cmake_dependent_option(TAMIS_BENCHMARKS "Build the benchmarks" ON TAMIS_TESTS OFF)

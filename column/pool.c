@@ -1,0 +1,183 @@
+#include "column/pool.h"
+
+#include <pthread.h>
+#include <stdlib.h>
+
+#include "kernels/table.h"
+
+/* Sizes are rounded up to one of four steps between powers of two, which wastes under a fifth of
+ * a buffer and lets batches of slightly different sizes share them. */
+enum { STEPS = 4, SMALLEST_POWER = 8, LARGEST_POWER = 48, ALIGNMENT = 64 };
+enum {
+    CLASSES = (LARGEST_POWER - SMALLEST_POWER + 1) * STEPS,
+    OVERHEAD = 2 * ALIGNMENT + TAM_SLACK
+};
+
+/* A consumer that gathers a whole result and then drops it should get most of that memory back. */
+#define MOST_IDLE_BYTES ((size_t)256 << 20)
+
+struct block {
+    struct tam_buffer buffer;
+    struct tam_pool *pool;
+    struct block *next_idle;
+    void *memory;
+    size_t size_class;
+};
+
+_Static_assert(sizeof(struct block) <= ALIGNMENT, "the header fits one line");
+
+struct tam_pool {
+    struct tam_ref ref; /* the owner's, and one for each buffer in use */
+    tamis_allocator allocator;
+    pthread_mutex_t lock;
+    bool closed;
+    size_t idle_bytes;
+    struct block *idle[CLASSES];
+};
+
+static size_t class_bytes(size_t size_class)
+{
+    return (STEPS + size_class % STEPS) << (SMALLEST_POWER - 2 + size_class / STEPS);
+}
+
+static size_t class_of(size_t bytes)
+{
+    if (bytes <= class_bytes(0))
+        return 0;
+
+    const size_t power = 63 - (size_t)__builtin_clzll(bytes - 1);
+
+    return (power - SMALLEST_POWER) * STEPS + ((bytes - 1) >> (power - 2)) % STEPS + 1;
+}
+
+static void *system_allocate(void *context, size_t size)
+{
+    (void)context;
+    return malloc(size);
+}
+
+static void system_deallocate(void *context, void *memory, size_t size)
+{
+    (void)context;
+    (void)size;
+    free(memory);
+}
+
+static void deallocate(struct tam_pool *pool, struct block *block)
+{
+    pool->allocator.deallocate(pool->allocator.context, block->memory,
+                               class_bytes(block->size_class));
+}
+
+static void destroy_pool(struct tam_ref *ref)
+{
+    struct tam_pool *pool = (struct tam_pool *)ref;
+
+    pthread_mutex_destroy(&pool->lock);
+    free(pool);
+}
+
+int tam_pool_new(const tamis_allocator *allocator, struct tam_pool **out, tamis_error *error)
+{
+    if (allocator && (!allocator->allocate || !allocator->deallocate))
+        return TAM_FAIL(error, EINVAL, "the allocator lacks a function");
+
+    struct tam_pool *pool = malloc(sizeof *pool);
+
+    if (!pool)
+        return tam_out_of_memory(error);
+    *pool = (struct tam_pool){.allocator = {system_allocate, system_deallocate, NULL},
+                              .lock = PTHREAD_MUTEX_INITIALIZER};
+    if (allocator)
+        pool->allocator = *allocator;
+    tam_ref_init(&pool->ref, destroy_pool);
+    *out = pool;
+    return 0;
+}
+
+void tam_pool_close(struct tam_pool *pool)
+{
+    if (!pool)
+        return;
+    pthread_mutex_lock(&pool->lock);
+    pool->closed = true;
+    pthread_mutex_unlock(&pool->lock);
+
+    for (size_t i = 0; i < CLASSES; i++) {
+        for (struct block *block = pool->idle[i], *next; block; block = next) {
+            next = block->next_idle;
+            deallocate(pool, block);
+        }
+    }
+    tam_release(&pool->ref);
+}
+
+static void return_to_pool(struct tam_ref *ref)
+{
+    struct block *block = (struct block *)ref;
+    struct tam_pool *pool = block->pool;
+    const size_t bytes = class_bytes(block->size_class);
+
+    pthread_mutex_lock(&pool->lock);
+    const bool keep = !pool->closed && pool->idle_bytes + bytes <= MOST_IDLE_BYTES;
+    if (keep) {
+        block->next_idle = pool->idle[block->size_class];
+        pool->idle[block->size_class] = block;
+        pool->idle_bytes += bytes;
+    }
+    pthread_mutex_unlock(&pool->lock);
+
+    if (!keep)
+        deallocate(pool, block);
+    tam_release(&pool->ref);
+}
+
+/* An idle block of the class, or of one up to twice its size. */
+static struct block *take_idle(struct tam_pool *pool, size_t size_class)
+{
+    struct block *block = NULL;
+
+    pthread_mutex_lock(&pool->lock);
+    for (size_t i = size_class; !block && i <= size_class + STEPS && i < CLASSES; i++)
+        block = pool->idle[i];
+    if (block) {
+        pool->idle[block->size_class] = block->next_idle;
+        pool->idle_bytes -= class_bytes(block->size_class);
+    }
+    pthread_mutex_unlock(&pool->lock);
+    return block;
+}
+
+/* The header takes the first aligned line of the allocation, and the data follows. */
+static struct block *allocate(struct tam_pool *pool, size_t size_class)
+{
+    char *memory = pool->allocator.allocate(pool->allocator.context, class_bytes(size_class));
+
+    if (!memory)
+        return NULL;
+
+    char *aligned = memory + (-(uintptr_t)memory & (ALIGNMENT - 1));
+    struct block *block = (struct block *)(void *)aligned;
+
+    block->buffer.data = aligned + ALIGNMENT;
+    block->pool = pool;
+    block->memory = memory;
+    block->size_class = size_class;
+    return block;
+}
+
+int tam_buffer_new(struct tam_pool *pool, size_t size, struct tam_buffer **out, tamis_error *error)
+{
+    if (size >> LARGEST_POWER)
+        return tam_out_of_memory(error);
+
+    const size_t size_class = class_of(size + OVERHEAD);
+    struct block *block = take_idle(pool, size_class);
+
+    if (!block && !(block = allocate(pool, size_class)))
+        return tam_out_of_memory(error);
+    tam_ref_init(&block->buffer.ref, return_to_pool);
+    tam_retain(&pool->ref);
+    *out = &block->buffer;
+    return 0;
+}

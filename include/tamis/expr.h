@@ -1,0 +1,91 @@
+/* Builds a filter from an engine's own expression tree, without going through SQL text.
+ *
+ * A builder owns its expressions and copies what it is given. A function that fails returns NULL,
+ * any function given NULL does too, and tamis_filter_compile_expr() reports the first failure: so
+ * calls nest without checks. One thread at a time may use a builder. */
+#ifndef TAMIS_EXPR_H
+#define TAMIS_EXPR_H
+
+#include <tamis/base.h>
+
+#ifdef __cplusplus
+extern "C" {
+#endif
+
+typedef struct tamis_builder tamis_builder;
+typedef struct tamis_expr tamis_expr;
+
+typedef enum tamis_op {
+    /* Two operands. */
+    TAMIS_EQ,
+    TAMIS_NE,
+    TAMIS_LT,
+    TAMIS_LE,
+    TAMIS_GT,
+    TAMIS_GE,
+    TAMIS_NOT_DISTINCT,
+    TAMIS_STARTS_WITH,
+    TAMIS_ENDS_WITH,
+    TAMIS_CONTAINS,
+    /* One operand. */
+    TAMIS_NOT,
+    TAMIS_IS_NULL,
+    TAMIS_IS_TRUE,
+    TAMIS_IS_FALSE,
+    TAMIS_IS_NAN,
+    /* Any number of operands. */
+    TAMIS_AND,
+    TAMIS_OR,
+    TAMIS_BETWEEN, /* value, low, high */
+    TAMIS_IN,      /* value, then the members of the list */
+    TAMIS_LIKE,    /* value, pattern, and optionally the escape character */
+} tamis_op;
+
+typedef enum tamis_time_unit {
+    TAMIS_SECONDS,
+    TAMIS_MILLISECONDS,
+    TAMIS_MICROSECONDS,
+    TAMIS_NANOSECONDS,
+} tamis_time_unit;
+
+TAMIS_API int tamis_builder_new(tamis_builder **out, tamis_error *error);
+
+/* Frees the builder's expressions too. Filters compiled from them stay valid. */
+TAMIS_API void tamis_builder_free(tamis_builder *builder);
+
+/* A column, or with several names a field inside structs. Names match exactly. */
+TAMIS_API tamis_expr *tamis_expr_column(tamis_builder *builder, const char *const *names,
+                                        size_t n_names);
+
+/* Literals. Each keeps its exact value, as a CAST literal does in SQL. */
+TAMIS_API tamis_expr *tamis_expr_null(tamis_builder *builder);
+TAMIS_API tamis_expr *tamis_expr_bool(tamis_builder *builder, bool value);
+TAMIS_API tamis_expr *tamis_expr_int(tamis_builder *builder, int64_t value);
+TAMIS_API tamis_expr *tamis_expr_uint(tamis_builder *builder, uint64_t value);
+TAMIS_API tamis_expr *tamis_expr_double(tamis_builder *builder, double value);
+/* `unscaled` is a little-endian two's complement integer of 4, 8, 16 or 32 bytes. */
+TAMIS_API tamis_expr *tamis_expr_decimal(tamis_builder *builder, const void *unscaled, size_t size,
+                                         int32_t scale);
+/* For string and binary columns alike. */
+TAMIS_API tamis_expr *tamis_expr_string(tamis_builder *builder, const void *bytes, size_t size);
+/* Days, or ticks, since 1970-01-01 00:00 UTC. */
+TAMIS_API tamis_expr *tamis_expr_date(tamis_builder *builder, int32_t days);
+TAMIS_API tamis_expr *tamis_expr_timestamp(tamis_builder *builder, int64_t ticks,
+                                           tamis_time_unit unit);
+/* Ticks since midnight. */
+TAMIS_API tamis_expr *tamis_expr_time(tamis_builder *builder, int64_t ticks, tamis_time_unit unit);
+TAMIS_API tamis_expr *tamis_expr_duration(tamis_builder *builder, int64_t ticks,
+                                          tamis_time_unit unit);
+
+/* Applies an operator to expressions of the same builder. */
+TAMIS_API tamis_expr *tamis_expr_op(tamis_builder *builder, tamis_op op,
+                                    tamis_expr *const *operands, size_t n_operands);
+TAMIS_API tamis_expr *tamis_expr_unary(tamis_builder *builder, tamis_op op, tamis_expr *operand);
+TAMIS_API tamis_expr *tamis_expr_binary(tamis_builder *builder, tamis_op op, tamis_expr *left,
+                                        tamis_expr *right);
+
+#ifdef __cplusplus
+}
+#endif
+
+#endif

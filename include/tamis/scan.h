@@ -1,0 +1,95 @@
+/* Scans: a filter, a projection and a row window over a source, as a stream of batches in row
+ * order. A tamis_scan is the plan; each stream or count is one run of it.
+ *
+ * All functions are thread-safe. One thread at a time may pull a given stream. Its batches may be
+ * released from any thread, also after the stream, the scan and the source. */
+#ifndef TAMIS_SCAN_H
+#define TAMIS_SCAN_H
+
+#include <tamis/zonemap.h>
+
+#ifdef __cplusplus
+extern "C" {
+#endif
+
+typedef struct tamis_scan tamis_scan;
+
+#define TAMIS_DEFAULT_BATCH_SIZE 65536
+
+typedef struct tamis_scan_options {
+    size_t size;
+
+    /* The filter, as SQL text or as an expression with its builder; neither keeps every row. */
+    const char *where;
+    const tamis_builder *builder;
+    const tamis_expr *expr;
+    tamis_float_order float_order;
+
+    /* The output columns, in order; NULL for all. Each is a column's exact name, or else a path
+     * such as `m.b` or `"unit cost".net`, which keeps only that field of its struct. Paths reach
+     * through lists and maps. */
+    const char *const *columns;
+    size_t n_columns;
+    /* Gives a struct that a path enters all its children in the source's order, for engines that
+     * find them by position. See tamis_schema_widen(). */
+    bool widen_structs;
+
+    /* Of the rows that pass, skips `offset`, then keeps `limit` if `has_limit`. */
+    bool has_limit;
+    int64_t limit;
+    int64_t offset;
+
+    int64_t batch_size; /* the most rows in a batch; 0: TAMIS_DEFAULT_BATCH_SIZE */
+    /* Threads at work, the one that pulls the stream included, so 1 starts none. 0: one for each
+     * CPU that the process may use. */
+    int threads;
+    tamis_isa isa;
+    const tamis_zonemap *zonemap; /* not to be added to while the scan lives */
+    const tamis_allocator *allocator;
+
+    /* Polled by the thread that pulls the stream, also while no row passes. Returning true ends
+     * the run with ECANCELED. */
+    bool (*interrupted)(void *context);
+    void *context;
+} tamis_scan_options;
+
+typedef struct tamis_scan_stats {
+    size_t size;
+    int64_t fragments_total; /* for a stream, those met so far */
+    int64_t fragments_read;  /* opened */
+    int64_t rows_read;       /* rows of which a column was read */
+    int64_t rows_skipped;    /* rows in zones whose verdict was "none" */
+    int64_t rows_accepted;   /* rows in zones whose verdict was "all" */
+    int64_t rows_out;
+} tamis_scan_stats;
+
+/* Plans a scan; reads no rows. Fails as tamis_filter_compile() does. */
+TAMIS_API int tamis_scan_new(tamis_source *source, const tamis_scan_options *options,
+                             tamis_scan **out, tamis_error *error);
+
+/* Its streams keep the scan alive for as long as they need it. */
+TAMIS_API void tamis_scan_free(tamis_scan *scan);
+
+/* The schema of the output. The caller releases it. */
+TAMIS_API int tamis_scan_schema(const tamis_scan *scan, struct ArrowSchema *out,
+                                tamis_error *error);
+
+/* A run, which starts at the stream's first get_next and yields no empty batch. The caller
+ * releases the stream, at any time: that stops its threads. */
+TAMIS_API int tamis_scan_stream(tamis_scan *scan, struct ArrowArrayStream *out, tamis_error *error);
+
+/* The number of rows that a stream would yield. Reads only what the filter needs. */
+TAMIS_API int tamis_scan_count(tamis_scan *scan, int64_t *count, tamis_error *error);
+
+/* The figures of the run that last made progress. The caller sets stats->size. */
+TAMIS_API void tamis_scan_get_stats(tamis_scan *scan, tamis_scan_stats *stats);
+
+/* The plan in words, for people: its lines may change between releases. The caller frees *text
+ * with tamis_free(). */
+TAMIS_API int tamis_scan_explain(const tamis_scan *scan, char **text, tamis_error *error);
+
+#ifdef __cplusplus
+}
+#endif
+
+#endif

@@ -1,0 +1,93 @@
+/* What a scan reads. A source is a schema and a list of fragments (files, say); a fragment is a
+ * sequence of chunks (record batches, say); a scan reads row ranges of single columns of a chunk.
+ * An engine brings its own storage by filling in tamis_source_callbacks. */
+#ifndef TAMIS_SOURCE_H
+#define TAMIS_SOURCE_H
+
+#include <tamis/arrow.h>
+#include <tamis/base.h>
+
+#ifdef __cplusplus
+extern "C" {
+#endif
+
+typedef struct tamis_source tamis_source;
+
+/* A number of rows or fragments that only reading can tell. */
+#define TAMIS_UNKNOWN (-1)
+
+typedef struct tamis_fragment_info {
+    size_t size;
+    int64_t id;   /* preset to the fragment's index */
+    int64_t rows; /* preset to TAMIS_UNKNOWN */
+    /* Differs whenever the rows may differ; zonemaps are matched by it. While it is left at zero
+     * they are matched by id and number of rows, and keeping them fresh is up to the caller. */
+    uint64_t identity[2];
+    const char *name; /* for messages; NULL, or valid as long as the source */
+} tamis_fragment_info;
+
+typedef struct tamis_read_request {
+    size_t size;
+    int64_t column; /* its position in the schema */
+    int64_t start;  /* the first row, counted from the start of the chunk */
+    int64_t rows;
+    /* A flag for the column and for each field below it, depth first, not entering dictionaries.
+     * The scan never looks at the array of a field whose flag is 0. */
+    const uint8_t *wanted;
+    /* NULL, or a bitmap over the `rows` rows, of which `selected` are set. The source then answers
+     * with all the rows or with just these, as suits it. */
+    const uint64_t *selection;
+    int64_t selected;
+} tamis_read_request;
+
+/* A callback that fails returns an errno value and writes a message to `error`, which is never
+ * NULL. `read` is called from any thread, several at once, also on one chunk. A run calls the
+ * others from the thread that pulls its stream; several runs may be under way at once. */
+typedef struct tamis_source_callbacks {
+    size_t size;
+    /* Optional. Tells what is known of a fragment without opening it. */
+    int (*describe)(void *source, int64_t index, tamis_fragment_info *info, tamis_error *error);
+    /* Sets *fragment to NULL if there is no such fragment, which ends a source whose number of
+     * fragments is unknown. */
+    int (*open_fragment)(void *source, int64_t index, void **fragment, tamis_error *error);
+    /* Sets *chunk to NULL after the last. Should be cheap: a chunk may be closed unread. */
+    int (*next_chunk)(void *fragment, void **chunk, int64_t *rows, tamis_error *error);
+    /* The scan releases *out, from any thread, maybe after the source itself. */
+    int (*read)(void *chunk, const tamis_read_request *request, struct ArrowArray *out,
+                tamis_error *error);
+    /* Optional, each. A fragment is closed after its chunks, and the source after its fragments. */
+    void (*close_chunk)(void *chunk);
+    void (*close_fragment)(void *fragment);
+    void (*close_source)(void *source);
+    /* Whether the data can be read only once and may be slow to come, as from a pipe. A scan then
+     * asks for no chunk before it has delivered the last one, and a second run is refused. */
+    bool one_pass;
+} tamis_source_callbacks;
+
+/* Makes a source of `n_fragments` fragments, or TAMIS_UNKNOWN. Takes `state`, the first argument
+ * of the source's callbacks, even on failure. */
+TAMIS_API int tamis_source_new(const struct ArrowSchema *schema, int64_t n_fragments,
+                               const tamis_source_callbacks *callbacks, void *state,
+                               tamis_source **out, tamis_error *error);
+
+/* A source with a fragment for each batch. Takes the batches, even on failure. */
+TAMIS_API int tamis_source_from_batches(const struct ArrowSchema *schema,
+                                        struct ArrowArray *batches, size_t n_batches,
+                                        tamis_source **out, tamis_error *error);
+
+/* A one-pass source with a fragment for each batch. Takes the stream, even on failure. */
+TAMIS_API int tamis_source_from_stream(struct ArrowArrayStream *stream, tamis_source **out,
+                                       tamis_error *error);
+
+/* The caller releases *out. */
+TAMIS_API int tamis_source_schema(const tamis_source *source, struct ArrowSchema *out,
+                                  tamis_error *error);
+
+/* Scans of the source keep it alive for as long as they need it. */
+TAMIS_API void tamis_source_free(tamis_source *source);
+
+#ifdef __cplusplus
+}
+#endif
+
+#endif

@@ -1,0 +1,16 @@
+/* All of libtamis. Files on disk are in <tamis/formats.h>, which needs libtamis-formats. */
+#ifndef TAMIS_TAMIS_H
+#define TAMIS_TAMIS_H
+
+#include <tamis/arrow.h>
+#include <tamis/base.h>
+#include <tamis/cpu.h>
+#include <tamis/expr.h>
+#include <tamis/filter.h>
+#include <tamis/kernels.h>
+#include <tamis/scan.h>
+#include <tamis/schema.h>
+#include <tamis/source.h>
+#include <tamis/zonemap.h>
+
+#endif

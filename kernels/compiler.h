@@ -1,0 +1,20 @@
+/* What Tamis asks of the compiler beyond C11. */
+#ifndef TAMIS_KERNELS_COMPILER_H
+#define TAMIS_KERNELS_COMPILER_H
+
+#if __BYTE_ORDER__ != __ORDER_LITTLE_ENDIAN__ || __SIZEOF_POINTER__ != 8
+#error "Tamis needs a 64-bit little-endian CPU"
+#endif
+
+/* For shared loops, whose constant arguments must fold away. */
+#define TAM_INLINE   inline __attribute__((always_inline))
+#define TAM_NOINLINE __attribute__((noinline))
+#define TAM_MUST_USE __attribute__((warn_unused_result))
+
+#define TAM_PRINTF(format_index) __attribute__((format(printf, format_index, (format_index) + 1)))
+
+#define TAM_COUNT(array) (sizeof(array) / sizeof((array)[0]))
+#define TAM_MIN(a, b)    ((a) < (b) ? (a) : (b))
+#define TAM_MAX(a, b)    ((a) > (b) ? (a) : (b))
+
+#endif

@@ -1,0 +1,99 @@
+/* The table of kernels, and the contract of each slot for all tiers.
+ *
+ * Values, offsets and bitmaps come from outside: they may have any alignment, a bitmap may start
+ * at any bit, and no kernel reads a byte that its n rows do not cover. With n = 0 it reads nothing.
+ *
+ * A mask is ours: tam_words(n) aligned words, with row i in bit i % 64 of word i / 64, and with
+ * zeros past row n - 1, before and after every call.
+ *
+ * A test narrows a mask in place: it clears the rows that fail, and does not read the values of a
+ * word that is already zero. */
+#ifndef TAMIS_KERNELS_TABLE_H
+#define TAMIS_KERNELS_TABLE_H
+
+#include <tamis/cpu.h>
+
+#include "kernels/bits.h"
+
+/* Bytes of junk that a kernel may write after its output, where the slot says so. */
+#define TAM_SLACK 64
+
+/* Slots by width are indexed by the logarithm of the width in bytes. */
+enum tam_width { TAM_W8, TAM_W16, TAM_W32, TAM_W64, TAM_W128, TAM_W256, TAM_WIDTHS };
+
+static inline enum tam_width tam_width_of(size_t bytes)
+{
+    return (enum tam_width)tam_lowest_bit(bytes);
+}
+
+/* How the bits of a value are ordered. */
+enum tam_order { TAM_UNSIGNED, TAM_SIGNED, TAM_FLOAT, TAM_ORDERS };
+
+enum tam_logic { TAM_COPY, TAM_AND, TAM_OR, TAM_AND_NOT, TAM_LOGICS };
+
+/* A value of any width, little-endian. Only the bytes of its width count. */
+struct tam_value {
+    uint64_t words[4];
+};
+
+/* lo <= x <= hi, or the opposite. Never empty: lo <= hi in the order of the values. */
+struct tam_range {
+    struct tam_value lo, hi;
+    bool negate;
+};
+
+struct tam_extremes {
+    struct tam_value min, max; /* of the valid values other than NaN; undefined without any */
+    size_t null_count, nan_count;
+};
+
+struct tamis_kernels {
+    tamis_isa isa;
+
+    /* Test. Up to 64 bits it is x - lo <= hi - lo with wrapping, which serves both signs. Wider
+     * integers are signed. */
+    void (*range[TAM_WIDTHS])(uint64_t *mask, const void *values, size_t n,
+                              const struct tam_range *range);
+
+    /* Test, for TAM_W16 to TAM_W64. No NaN is in a range or is a bound, and -0 equals 0. Exact
+     * even if the host flushes denormals to zero. */
+    void (*range_float[TAM_WIDTHS])(uint64_t *mask, const void *values, size_t n,
+                                    const struct tam_range *range);
+
+    /* mask = mask OP bits, with `bits` starting at bit `offset`. TAM_COPY does not read mask. */
+    void (*logic[TAM_LOGICS])(uint64_t *mask, const void *bits, size_t offset, size_t n);
+
+    size_t (*count)(const void *bits, size_t offset, size_t n);
+
+    /* Writes base + i for each selected row i, and returns how many. Needs slack. */
+    size_t (*indices)(uint32_t *out, const uint64_t *mask, size_t n, uint32_t base);
+
+    /* Packs the bits of the selected rows into a mask, and returns how many. Needs slack. */
+    size_t (*compact_bits)(uint64_t *out, const void *bits, size_t offset, const uint64_t *mask,
+                           size_t n);
+
+    /* Copies the selected rows, and returns how many. Up to TAM_W128. Needs slack. */
+    size_t (*compact[TAM_WIDTHS])(void *out, const void *values, const uint64_t *mask, size_t n);
+
+    /* From the n + 1 offsets of strings or lists, writes those of the selected rows laid end to
+     * end from 0, and returns the last. For TAM_W32 and TAM_W64. Needs slack. */
+    size_t (*compact_offsets[TAM_WIDTHS])(void *out, const void *offsets, const uint64_t *mask,
+                                          size_t n);
+
+    /* Copies the bytes of the selected strings end to end. Reads data only from offsets[0] up to
+     * offsets[n]. By the width of the offsets, TAM_W32 or TAM_W64. Needs slack. */
+    void (*compact_bytes[TAM_WIDTHS])(void *out, const void *data, const void *offsets,
+                                      const uint64_t *mask, size_t n);
+
+    /* One pass over the values. `validity` starts at bit `offset`, or is NULL without nulls.
+     * Unsigned up to TAM_W64, signed up to TAM_W256, floats from TAM_W16 to TAM_W64. Among floats
+     * -0 is below 0, and the result is exact even if the host flushes denormals to zero. */
+    void (*minmax[TAM_ORDERS][TAM_WIDTHS])(struct tam_extremes *out, const void *values,
+                                           const void *validity, size_t offset, size_t n);
+
+    /* Converts floats of TAM_W16 or TAM_W64, to the same bits in every tier: rounding to nearest
+     * even, and quieting NaNs. `out` may have any alignment. */
+    void (*to_float32[TAM_WIDTHS])(void *out, const void *values, size_t n);
+};
+
+#endif
