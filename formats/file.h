@@ -1,0 +1,87 @@
+/* All access to files. A failure returns the system's errno value, with a message that starts with
+ * the file's name. Interrupted and short calls are carried on. */
+#ifndef TAMIS_FORMATS_FILE_H
+#define TAMIS_FORMATS_FILE_H
+
+#include "column/arena.h"
+#include "column/ref.h"
+#include "column/text.h"
+
+enum tam_file_kind { TAM_FILE_REGULAR, TAM_FILE_FOLDER, TAM_FILE_SPECIAL };
+
+/* Symbolic links are followed. */
+struct tam_file_info {
+    enum tam_file_kind kind;
+    uint64_t size, inode;
+    int64_t modified_ns, changed_ns; /* the content's time, and the inode's */
+};
+
+TAM_MUST_USE int tam_file_stat(const char *path, struct tam_file_info *out, tamis_error *error);
+
+/* The names in a folder other than `.` and `..`, in bytewise order. */
+TAM_MUST_USE int tam_folder_list(struct tam_arena *arena, const char *path, char ***names,
+                                 size_t *n_names, tamis_error *error);
+
+/* NULL only when out of memory. */
+char *tam_path_join(struct tam_arena *arena, const char *folder, const char *name);
+
+/* Input */
+
+/* The bytes of a file in memory. It holds no descriptor. */
+struct tam_mapping {
+    struct tam_ref ref;
+    struct tam_bytes bytes;
+};
+
+/* A file that could be mapped, or else a descriptor to read in order, such as a pipe's. */
+struct tam_input {
+    const char *name; /* borrowed */
+    struct tam_file_info info;
+    struct tam_mapping *mapping;
+    int fd; /* -1 with a mapping */
+};
+
+TAM_MUST_USE int tam_input_open(struct tam_input *input, const char *path, tamis_error *error);
+
+/* What is left to read of a descriptor, which stays the caller's. */
+TAM_MUST_USE int tam_input_open_fd(struct tam_input *input, int fd, const char *name,
+                                   tamis_error *error);
+
+/* For an input without a mapping. *got is below `size` only at the end. */
+TAM_MUST_USE int tam_input_read(struct tam_input *input, void *bytes, size_t size, size_t *got,
+                                tamis_error *error);
+
+/* Safe after a failure to open. */
+void tam_input_close(struct tam_input *input);
+
+/* Output */
+
+/* Buffered. Writing cannot fail: the first failure is remembered, what follows is dropped, and
+ * tam_output_status() tells. A closed pipe gives EPIPE, and no signal. */
+struct tam_output;
+
+/* A regular file, new or not, is replaced in one step by tam_output_commit(). A device, a FIFO or
+ * a name for an open descriptor is written in place. `path` must outlive the output. */
+TAM_MUST_USE int tam_output_create(const char *path, struct tam_output **out, tamis_error *error);
+
+/* The descriptor stays the caller's. `name` must outlive the output. */
+TAM_MUST_USE int tam_output_open_fd(int fd, const char *name, struct tam_output **out,
+                                    tamis_error *error);
+
+void tam_output_write(struct tam_output *output, const void *bytes, size_t size);
+
+/* The number of bytes written so far. */
+uint64_t tam_output_position(const struct tam_output *output);
+
+/* Sends on what is buffered if a reader may be waiting for it, as on a pipe or a terminal. */
+void tam_output_deliver(struct tam_output *output);
+
+TAM_MUST_USE int tam_output_status(const struct tam_output *output, tamis_error *error);
+
+/* Sends on what is buffered, and puts a new file in its place. */
+TAM_MUST_USE int tam_output_commit(struct tam_output *output, tamis_error *error);
+
+/* Without a commit, no trace of a new file is left. Accepts NULL. */
+void tam_output_close(struct tam_output *output);
+
+#endif
