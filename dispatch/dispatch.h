@@ -8,4 +8,7 @@
  * enough for every handle to have a table of its own. */
 TAM_MUST_USE int tam_kernels_init(struct tamis_kernels *kernels, tamis_isa cap, tamis_error *error);
 
+/* Fills the table for some of the flags of tam_cpu_flags(). Tests reach every layer this way. */
+void tam_kernels_fill(struct tamis_kernels *kernels, unsigned cpu);
+
 #endif

@@ -55,6 +55,25 @@ static inline void tam_mask_fill(uint64_t *mask, size_t n)
         mask[n / 64] = tam_low_bits(n % 64);
 }
 
+/* The n bits from bit `offset` on, for n from 1 to 64. Reads only the bytes that hold them. */
+static TAM_INLINE uint64_t tam_load_bits(const void *bits, size_t offset, size_t n)
+{
+    const uint8_t *at = (const uint8_t *)bits + offset / 8;
+    const size_t shift = offset % 8;
+    uint64_t word = 0;
+
+    if (shift + n > 56) {
+        memcpy(&word, at, 8);
+    } else {
+        for (size_t i = 0; 8 * i < shift + n; i++)
+            word |= (uint64_t)at[i] << 8 * i;
+    }
+    word >>= shift;
+    if (shift + n > 64)
+        word |= (uint64_t)at[8] << (64 - shift);
+    return word & tam_low_bits(n);
+}
+
 /* Element i of an array of integers of 1, 2, 4 or 8 bytes. */
 static TAM_INLINE uint64_t tam_load_uint(const void *values, size_t i, size_t width)
 {

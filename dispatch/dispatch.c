@@ -1,0 +1,84 @@
+#include "dispatch/dispatch.h"
+
+#include <stdlib.h>
+
+#include "dispatch/cpu.h"
+#include "dispatch/fail.h"
+#include "kernels/layers.h"
+
+/* In rising order: each layer overwrites the slots that it does better. */
+static const struct {
+    tam_layer *install;
+    unsigned needs, avoids;
+} layers[] = {
+    {tam_range_scalar, 0, 0},           {tam_bitmap_scalar, 0, 0}, {tam_compact_scalar, 0, 0},
+    {tam_compact_strings_scalar, 0, 0}, {tam_minmax_scalar, 0, 0}, {tam_convert_scalar, 0, 0},
+};
+
+void tam_kernels_fill(struct tamis_kernels *kernels, unsigned cpu)
+{
+    *kernels = (struct tamis_kernels){.isa = tam_cpu_tier(cpu)};
+    for (size_t i = 0; i < TAM_COUNT(layers); i++)
+        if ((cpu & (layers[i].needs | layers[i].avoids)) == layers[i].needs)
+            layers[i].install(kernels);
+}
+
+const char *tamis_isa_name(tamis_isa isa)
+{
+    static const char *const names[] = {
+        [TAMIS_ISA_SCALAR] = "scalar", [TAMIS_ISA_PORTABLE] = "portable", [TAMIS_ISA_NEON] = "neon",
+        [TAMIS_ISA_AVX2] = "avx2",     [TAMIS_ISA_AVX512] = "avx512",
+    };
+
+    return (size_t)isa < TAM_COUNT(names) ? names[isa] : NULL;
+}
+
+/* Not strcasecmp(), for which 'I' is not 'i' in every locale. */
+static bool spells(const char *text, const char *name)
+{
+    for (; *name; text++, name++)
+        if ((*text >= 'A' && *text <= 'Z' ? *text - 'A' + 'a' : *text) != *name)
+            return false;
+    return !*text;
+}
+
+/* The CPU's flags, under both `cap` and TAMIS_ISA. */
+static int select_flags(tamis_isa cap, unsigned *cpu, tamis_error *error)
+{
+    const char *setting = getenv("TAMIS_ISA");
+
+    if (cap != TAMIS_ISA_BEST && !tamis_isa_name(cap))
+        return tam_dispatch_fail(error, EINVAL, "the isa option is not a value of tamis_isa");
+    *cpu = tam_cpu_capped(tam_cpu_flags(), cap);
+    if (!setting || !*setting)
+        return 0;
+    for (tamis_isa isa = TAMIS_ISA_SCALAR; tamis_isa_name(isa); isa++) {
+        if (spells(setting, tamis_isa_name(isa))) {
+            *cpu = tam_cpu_capped(*cpu, isa);
+            return 0;
+        }
+    }
+    return tam_dispatch_fail(error, EINVAL,
+                             "the environment variable TAMIS_ISA names no tier: "
+                             "use scalar, portable, neon, avx2 or avx512");
+}
+
+int tamis_isa_select(tamis_isa cap, tamis_isa *out, tamis_error *error)
+{
+    unsigned cpu;
+    const int status = select_flags(cap, &cpu, error);
+
+    if (!status)
+        *out = tam_cpu_tier(cpu);
+    return status;
+}
+
+int tam_kernels_init(struct tamis_kernels *kernels, tamis_isa cap, tamis_error *error)
+{
+    unsigned cpu;
+    const int status = select_flags(cap, &cpu, error);
+
+    if (!status)
+        tam_kernels_fill(kernels, cpu);
+    return status;
+}
