@@ -1,1 +1,3 @@
-tamis_add_objects(tamis tamis-column arena.c base.c error.c pool.c text.c utf8.c)
+tamis_add_objects(tamis tamis-column
+    arena.c array.c base.c check.c column.c error.c field.c format.c name.c pool.c project.c
+    select.c select_nested.c select_views.c text.c type_name.c utf8.c view.c widen.c)

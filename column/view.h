@@ -53,6 +53,12 @@ struct tam_view {
 
 #define TAM_VIEW_INLINE 12
 
+/* The number of buffers that an array's views point into; 0 for other layouts. */
+static inline size_t tam_data_buffers(const struct tam_field *field, const struct ArrowArray *array)
+{
+    return field->layout == TAM_LAYOUT_VIEW ? (size_t)array->n_buffers - 3 : 0;
+}
+
 /* The bytes in a valid slot of TAM_LAYOUT_FIXED, TAM_LAYOUT_BYTES or TAM_LAYOUT_VIEW. */
 struct tam_bytes tam_bytes_at(const struct tam_field *field, const struct ArrowArray *array,
                               size_t slot);
@@ -68,6 +74,20 @@ struct tam_span tam_items_at(const struct tam_field *field, const struct ArrowAr
 /* The run of a run-end encoded array that a slot lies in, and the slot where a run ends. */
 size_t tam_run_at(const struct tam_field *field, const struct ArrowArray *array, size_t slot);
 size_t tam_run_end(const struct tam_field *field, const struct ArrowArray *array, size_t run);
+
+/* The child of a union that holds a slot's value, and the row in that child. */
+static inline size_t tam_union_child(const struct tam_field *field, const struct ArrowArray *array,
+                                     size_t slot)
+{
+    return (uint8_t)field->child_of_tag[tam_load_uint(array->buffers[0], slot, 1)];
+}
+
+static inline size_t tam_union_row(const struct tam_field *field, const struct ArrowArray *array,
+                                   size_t slot)
+{
+    return field->layout == TAM_LAYOUT_DENSE_UNION ? tam_load_uint(array->buffers[1], slot, 4)
+                                                   : slot;
+}
 
 /* Where a value really is. */
 struct tam_cell {
