@@ -1,8 +1,5 @@
 # Each folder compiles once, into object libraries that serve both the static and the shared build.
 
-find_package(Threads REQUIRED)
-find_package(PkgConfig)
-
 # Our language level and warnings, for any target of the project.
 function(tamis_configure target)
     set_target_properties(${target} PROPERTIES
@@ -23,20 +20,52 @@ endfunction()
 
 # tamis_add_objects(<tamis or tamis-formats> <target> <source>...)
 function(tamis_add_objects library target)
-    add_library(${target} OBJECT ${ARGN})
+    add_library(${target} OBJECT EXCLUDE_FROM_ALL ${ARGN})
     tamis_configure(${target})
     target_include_directories(${target} PRIVATE ${PROJECT_SOURCE_DIR})
+    target_link_libraries(${target} PRIVATE ${${library}_uses})
     set_property(GLOBAL APPEND PROPERTY ${library}_OBJECTS $<TARGET_OBJECTS:${target}>)
 endfunction()
 
-# Makes <library>-static and <library>-shared.
-function(tamis_add_library library)
+# tamis_add_library(<library> <public name> <link>...)
+# Makes tamis::<public name>-static and -shared, and tamis::<public name> for the one that
+# BUILD_SHARED_LIBS chooses.
+function(tamis_add_library library name)
     get_property(objects GLOBAL PROPERTY ${library}_OBJECTS)
-    add_library(${library}-static STATIC ${objects})
-    set_target_properties(${library}-static PROPERTIES OUTPUT_NAME ${library})
-    if(library STREQUAL tamis)
-        target_link_libraries(${library}-static PRIVATE Threads::Threads m)
+    foreach(kind static shared)
+        set(target ${library}-${kind})
+        string(TOUPPER ${kind} type)
+        add_library(${target} ${type} ${objects})
+        add_library(tamis::${name}-${kind} ALIAS ${target})
+        tamis_configure(${target})
+        set_target_properties(${target} PROPERTIES
+            OUTPUT_NAME ${library} EXPORT_NAME ${name}-${kind} LINKER_LANGUAGE C)
+        target_include_directories(${target} INTERFACE
+            $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/include>)
+        target_link_libraries(${target} PRIVATE ${ARGN})
+        # A parent project builds only what it links.
+        if(NOT PROJECT_IS_TOP_LEVEL AND NOT TAMIS_INSTALL)
+            set_target_properties(${target} PROPERTIES EXCLUDE_FROM_ALL ON)
+        endif()
+    endforeach()
+
+    set_target_properties(${library}-shared PROPERTIES
+        VERSION ${PROJECT_VERSION} SOVERSION ${PROJECT_VERSION_MAJOR})
+    target_link_options(${library}-shared PRIVATE LINKER:--exclude-libs,ALL)
+
+    if(BUILD_SHARED_LIBS)
+        add_library(tamis::${name} ALIAS ${library}-shared)
     else()
-        target_link_libraries(${library}-static PUBLIC tamis-static PRIVATE zstd lz4)
+        add_library(tamis::${name} ALIAS ${library}-static)
     endif()
+endfunction()
+
+# Builds a library on libtamis. The shared one finds tamis_* in the shared libtamis, beside it, and
+# then takes a hidden copy of the private helpers that it needs from the static one.
+function(tamis_link_core library)
+    target_link_libraries(${library}-static PUBLIC tamis-static)
+    target_link_libraries(${library}-shared
+        PUBLIC tamis-shared PRIVATE $<BUILD_INTERFACE:tamis-static>)
+    set_target_properties(${library}-shared PROPERTIES
+        INSTALL_RPATH $ORIGIN BUILD_WITH_INSTALL_RPATH ON)
 endfunction()
