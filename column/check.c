@@ -116,3 +116,15 @@ int tam_batch_check(const struct tam_field *schema, const struct ArrowArray *bat
                             row);
     return 0;
 }
+
+int tam_columns_check(const struct tam_field *projection, const struct ArrowArray *batch,
+                      tamis_error *error)
+{
+    for (size_t i = 0; i < projection->n_children; i++) {
+        const struct tam_field *column = &projection->children[i];
+
+        TAM_TRY(tam_array_check(column, batch->children[column->position],
+                                (size_t)(batch->offset + batch->length), error));
+    }
+    return 0;
+}

@@ -100,11 +100,11 @@ struct tam_wide tam_wide_add(struct tam_wide a, struct tam_wide b)
     return a;
 }
 
-static struct tam_wide complement(struct tam_wide a)
+struct tam_wide tam_wide_subtract(struct tam_wide a, struct tam_wide b)
 {
-    for (size_t i = 0; i < TAM_COUNT(a.words); i++)
-        a.words[i] = ~a.words[i];
-    return a;
+    for (size_t i = 0; i < TAM_COUNT(b.words); i++)
+        b.words[i] = ~b.words[i];
+    return tam_wide_add(tam_wide_add(a, b), tam_wide_of(1));
 }
 
 static void multiply_add(struct tam_wide *a, uint64_t factor, uint64_t addend)
@@ -140,7 +140,7 @@ struct tam_number tam_number_of_integer(const void *bytes, size_t width, bool is
 
     memcpy(&value, bytes, width);
     if (negative)
-        value = tam_wide_add(complement(value), tam_wide_of(1));
+        value = tam_wide_subtract(tam_wide_of(0), value);
     for (;;) {
         while (n_words && !value.words[n_words - 1])
             n_words--;
@@ -200,5 +200,5 @@ struct tam_wide tam_number_floor(struct tam_number number, int64_t scale)
                      (size_t)i < number.n_digits ? (uint64_t)number.digits[i] - '0' : 0);
     if (!number.negative)
         return value;
-    return tam_wide_add(complement(value), tam_wide_of(tam_number_fits_scale(number, scale)));
+    return tam_wide_subtract(tam_wide_of(tam_number_fits_scale(number, scale) ? 0 : -1), value);
 }

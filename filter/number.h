@@ -49,6 +49,7 @@ struct tam_wide {
 
 struct tam_wide tam_wide_of(tam_int128 value);
 struct tam_wide tam_wide_add(struct tam_wide a, struct tam_wide b);
+struct tam_wide tam_wide_subtract(struct tam_wide a, struct tam_wide b);
 
 /* The floor of number * 10^scale; far outside 256 bits, some other value that is so too. */
 struct tam_wide tam_number_floor(struct tam_number number, int64_t scale);

@@ -1,0 +1,389 @@
+/* Binds single predicates: finds their columns, checks their types, and turns constants into sets. */
+#include "filter/bind.h"
+
+#include "filter/cast.h"
+#include "filter/compare.h"
+#include "filter/constant.h"
+#include "filter/key.h"
+
+/* A column, or else a literal. A column of the null type is the literal NULL. */
+struct operand {
+    struct tam_column column;
+    const struct tam_field *type;
+    struct tam_literal literal;
+};
+
+static bool is_null(const struct operand *x)
+{
+    return !x->type && x->literal.kind == TAM_LITERAL_NULL;
+}
+
+bool tam_as_literal(const struct tam_binder *binder, const tamis_expr *expr, struct tam_literal *out)
+{
+    const struct tam_field *column;
+
+    if (expr->kind == TAM_EXPR_LITERAL) {
+        *out = expr->literal;
+        return true;
+    }
+    if (expr->kind != TAM_EXPR_COLUMN || expr->path.length > 1 || expr->path.names->exact)
+        return false;
+
+    const struct tam_name name = expr->path.names[0];
+
+    out->kind = TAM_LITERAL_FLOAT;
+    return (!strcmp(name.text, "NaN") || !strcmp(name.text, "Infinity")) &&
+           tam_parse_special_float(name.text, strlen(name.text), &out->real) &&
+           tam_find_child(binder->schema, name, &column, NULL);
+}
+
+static int resolve(const struct tam_binder *b, const tamis_expr *expr, struct operand *out)
+{
+    *out = (struct operand){0};
+    if (tam_as_literal(b, expr, &out->literal))
+        return 0;
+    if (expr->kind == TAM_EXPR_OPAQUE)
+        return TAM_FAIL(b->error, ENOTSUP, "not supported in a filter: %s", expr->what);
+    if (expr->kind == TAM_EXPR_OP)
+        return TAM_FAIL(b->error, EINVAL,
+                        "type mismatch: a predicate stands where a string or number is needed");
+
+    TAM_TRY(tam_column_find(b->arena, b->schema, expr->path, &out->column, b->error));
+    out->literal.kind = TAM_LITERAL_NULL;
+    if (tam_column_values(&out->column)->type != TAM_TYPE_NULL)
+        out->type = tam_column_values(&out->column);
+    return 0;
+}
+
+static void describe(struct tam_text *text, const struct operand *x)
+{
+    if (!x->type) {
+        tam_text_puts(text, tam_literal_type_name(&x->literal));
+        return;
+    }
+    tam_text_puts(text, "column ");
+    tam_column_print(text, &x->column);
+    tam_text_printf(text, " of type %s", tam_type_name(tam_column_field(&x->column)).text);
+}
+
+/* Fails with `before` x `after`, and then y unless that is NULL. */
+static int refuse(const struct tam_binder *b, int status, const char *before,
+                  const struct operand *x, const char *after, const struct operand *y)
+{
+    struct tam_text text = {0};
+
+    tam_text_puts(&text, status == ENOTSUP ? "not supported in a filter: " : "type mismatch: ");
+    tam_text_puts(&text, before);
+    describe(&text, x);
+    tam_text_puts(&text, after);
+    if (y)
+        describe(&text, y);
+    tam_error_set(b->error, "%s", tam_text_string(&text));
+    tam_text_free(&text);
+    return status;
+}
+
+static int cannot_compare(const struct tam_binder *b, const struct operand *x, const struct operand *y)
+{
+    /* Engines do compare two lists, structs or intervals, and can be left to. */
+    const bool valid = y->type ? x->type->type == y->type->type
+                               : x->type->type == TAM_TYPE_INTERVAL &&
+                                     y->literal.kind == TAM_LITERAL_DURATION;
+
+    return refuse(b, valid ? ENOTSUP : EINVAL, valid ? "comparing " : "cannot compare ", x, " with ", y);
+}
+
+static int make_constant(unsigned truth, unsigned accepted, struct tam_node *out)
+{
+    *out = tam_constant_node(accepted & truth);
+    return 0;
+}
+
+/* A leaf that is TRUE on the values in a set, and has the truth value `elsewhere` on the others. */
+static int make_set(const struct tam_binder *b, const struct operand *x, struct tam_set set,
+                    unsigned elsewhere, unsigned accepted, struct tam_node *out)
+{
+    const bool inside = accepted & TAM_TRUE, outside = accepted & elsewhere;
+
+    if (inside == outside)
+        set.count = 0;
+    if (outside)
+        TAM_TRY(tam_set_invert(b->arena, &set, b->error));
+    *out = (struct tam_node){TAM_NODE_SET, accepted & TAM_NULL, x->column, .set = set};
+    tam_fold_set(out);
+    return 0;
+}
+
+static int make_intervals(const struct tam_binder *b, const struct operand *x,
+                          const struct tam_interval *intervals, size_t n, unsigned accepted,
+                          struct tam_node *out)
+{
+    struct tam_interval *copy = tam_arena_copy(b->arena, intervals, n * sizeof *copy);
+
+    if (!copy)
+        return tam_out_of_memory(b->error);
+    return make_set(b, x, tam_set_unite(copy, n), TAM_FALSE, accepted, out);
+}
+
+/* The values of column x that are equal to a literal in SQL's order. */
+static int equal_values(const struct tam_binder *b, const struct operand *x,
+                        struct tam_literal literal, struct tam_interval *out)
+{
+    if (!tam_literal_suits(x->type, &literal))
+        return cannot_compare(b, x, &(struct operand){.literal = literal});
+
+    const int status = tam_literal_interval(b->arena, x->type, literal, out, b->error);
+
+    if (status)
+        tam_error_prefix(b->error, "column %s of type %s", tam_column_field(&x->column)->name,
+                         tam_type_name(x->type).text);
+    return status;
+}
+
+static int nan_values(const struct tam_binder *b, const struct operand *x, struct tam_interval *out)
+{
+    return equal_values(b, x, (struct tam_literal){TAM_LITERAL_FLOAT, .real = __builtin_nan("")}, out);
+}
+
+static bool is_unordered(const struct tam_binder *b, const struct tam_literal *literal)
+{
+    return b->float_order == TAMIS_FLOAT_IEEE && tam_literal_is_nan(literal);
+}
+
+static int compare_with_literal(const struct tam_binder *b, const struct operand *x,
+                                unsigned relations, struct tam_literal literal, unsigned accepted,
+                                struct tam_node *out)
+{
+    struct tam_interval equal, unordered = {TAM_NO_KEY, TAM_NO_KEY}, chosen[4];
+    size_t n = 0;
+
+    TAM_TRY(equal_values(b, x, literal, &equal));
+    if (is_unordered(b, &literal))
+        equal.start = equal.end = unordered.start = TAM_FIRST_KEY;
+    else if (b->float_order == TAMIS_FLOAT_IEEE && x->type->type == TAM_TYPE_FLOAT)
+        TAM_TRY(nan_values(b, x, &unordered));
+
+    if (relations & TAM_LESS)
+        chosen[n++] = (struct tam_interval){TAM_FIRST_KEY, equal.start};
+    if (relations & TAM_EQUAL)
+        chosen[n++] = equal;
+    if (relations & TAM_GREATER)
+        chosen[n++] = (struct tam_interval){equal.end, unordered.start};
+    if (relations & TAM_UNORDERED)
+        chosen[n++] = unordered;
+    return make_intervals(b, x, chosen, n, accepted, out);
+}
+
+static int bind_comparison(const struct tam_binder *b, tamis_op op, const struct operand *x,
+                           const struct operand *y, unsigned accepted, struct tam_node *out)
+{
+    static const uint8_t relations_of[] = {
+        [TAMIS_EQ] = TAM_EQUAL,   [TAMIS_NE] = TAM_LESS | TAM_GREATER | TAM_UNORDERED,
+        [TAMIS_LT] = TAM_LESS,    [TAMIS_LE] = TAM_LESS | TAM_EQUAL,
+        [TAMIS_GT] = TAM_GREATER, [TAMIS_GE] = TAM_GREATER | TAM_EQUAL,
+    };
+    const unsigned relations = relations_of[op];
+    unsigned relation;
+
+    if (is_null(x) || is_null(y))
+        return make_constant(TAM_NULL, accepted, out);
+    if (!x->type && !y->type) {
+        TAM_TRY(tam_literal_relation(x->literal, y->literal, b->float_order, &relation, b->error));
+        return make_constant(relations & relation ? TAM_TRUE : TAM_FALSE, accepted, out);
+    }
+    if (!y->type)
+        return compare_with_literal(b, x, relations, y->literal, accepted, out);
+    if (!x->type)
+        return compare_with_literal(b, y, tam_relations_mirrored(relations), x->literal, accepted, out);
+    if (!tam_types_compare(x->type, y->type))
+        return cannot_compare(b, x, y);
+
+    *out = (struct tam_node){TAM_NODE_PAIR, accepted & TAM_NULL, x->column, y->column,
+                             .relations = (accepted & TAM_TRUE ? relations : 0) |
+                                          (accepted & TAM_FALSE ? TAM_ANY_RELATION & ~relations : 0)};
+    return 0;
+}
+
+static int bind_list(const struct tam_binder *b, const struct operand *x, const tamis_expr *in,
+                     unsigned accepted, struct tam_node *out)
+{
+    struct tam_interval *intervals = tam_arena_alloc(b->arena, in->n_operands, sizeof *intervals);
+    unsigned elsewhere = TAM_FALSE;
+    size_t n = 0;
+
+    if (!intervals)
+        return tam_out_of_memory(b->error);
+    if (in->n_operands == 1 || is_null(x))
+        return make_constant(in->n_operands == 1 ? TAM_FALSE : TAM_NULL, accepted, out);
+    for (size_t i = 1; i < in->n_operands; i++) {
+        struct operand member;
+
+        TAM_TRY(resolve(b, in->operands[i], &member));
+        if (is_null(&member)) {
+            elsewhere = TAM_NULL;
+            continue;
+        }
+        TAM_TRY(equal_values(b, x, member.literal, &intervals[n]));
+        n += !is_unordered(b, &member.literal);
+    }
+    return make_set(b, x, tam_set_unite(intervals, n), elsewhere, accepted, out);
+}
+
+static int bind_is_null(const struct tam_binder *b, const struct operand *x, unsigned accepted,
+                        struct tam_node *out)
+{
+    if (!x->type)
+        return make_constant(is_null(x) ? TAM_TRUE : TAM_FALSE, accepted, out);
+    return make_set(b, x, (struct tam_set){0}, TAM_FALSE,
+                    (accepted & TAM_FALSE) | (accepted & TAM_TRUE ? TAM_NULL : 0), out);
+}
+
+static int bind_is_nan(const struct tam_binder *b, const struct operand *x, unsigned accepted,
+                       struct tam_node *out)
+{
+    const struct tam_field float64 = {.type = TAM_TYPE_FLOAT};
+    struct tam_interval nans;
+
+    if (is_null(x))
+        return make_constant(TAM_NULL, accepted, out);
+    if (x->type ? !tam_types_compare(x->type, &float64) : !tam_literal_suits(&float64, &x->literal))
+        return refuse(b, EINVAL, "a test for NaN needs a number, not ", x, "", NULL);
+    if (!x->type)
+        return make_constant(tam_literal_is_nan(&x->literal) ? TAM_TRUE : TAM_FALSE, accepted, out);
+    TAM_TRY(nan_values(b, x, &nans));
+    return make_intervals(b, x, &nans, 1, accepted, out);
+}
+
+static int bind_truth(const struct tam_binder *b, const struct operand *x, unsigned accepted,
+                      struct tam_node *out)
+{
+    const struct operand yes = {.literal = {TAM_LITERAL_BOOL, .truth = true}};
+
+    if (x->type ? x->type->type != TAM_TYPE_BOOL : x->literal.kind > TAM_LITERAL_BOOL)
+        return refuse(b, EINVAL, "a condition must be a boolean, not ", x, "", NULL);
+    return bind_comparison(b, TAMIS_EQ, x, &yes, accepted, out);
+}
+
+static int compile_pattern(const struct tam_binder *b, const struct tam_text_test *test,
+                           struct tam_bytes pattern, struct tam_like *like)
+{
+    if (test->op == TAMIS_LIKE)
+        return tam_like_compile(b->arena, pattern, test->escape, test->by_code_point, like, b->error);
+
+    *like = (struct tam_like){TAM_FIRST_KEY, TAM_FIRST_KEY, TAM_FIRST_KEY, .shape = TAM_LIKE_ONE_PART};
+    if (!(pattern.data = tam_arena_copy(b->arena, pattern.data, pattern.size)))
+        return tam_out_of_memory(b->error);
+    *(test->op == TAMIS_STARTS_WITH ? &like->prefix
+      : test->op == TAMIS_ENDS_WITH ? &like->suffix
+                                    : &like->infix) = pattern;
+    return 0;
+}
+
+static int bind_constant_pattern(const struct tam_binder *b, const struct tam_text_test *test,
+                                 const struct operand *x, struct tam_bytes pattern,
+                                 unsigned accepted, struct tam_node *out)
+{
+    struct tam_like *like = tam_arena_alloc(b->arena, 1, sizeof *like);
+    struct tam_interval interval;
+
+    if (!like)
+        return tam_out_of_memory(b->error);
+    TAM_TRY(compile_pattern(b, test, pattern, like));
+    if (!x->type) {
+        const bool matches = tam_text_matches(test->op, x->literal.bytes, pattern, test->escape,
+                                              test->by_code_point);
+
+        return make_constant(matches ? TAM_TRUE : TAM_FALSE, accepted, out);
+    }
+    if (like->shape == TAM_LIKE_EQUALS) {
+        TAM_TRY(equal_values(b, x, (struct tam_literal){TAM_LITERAL_BINARY, .bytes = like->prefix},
+                             &interval));
+        return make_intervals(b, x, &interval, 1, accepted, out);
+    }
+    if (test->matches_pass == test->others_pass ||
+        (like->shape == TAM_LIKE_ONE_PART && !like->suffix.size && !like->infix.size)) {
+        TAM_TRY(tam_prefix_interval(b->arena, like->prefix, &interval, b->error));
+        return make_intervals(b, x, &interval, 1, accepted, out);
+    }
+    *out = (struct tam_node){TAM_NODE_LIKE, accepted & TAM_NULL, x->column, .like = like,
+                             .negated = test->others_pass};
+    return 0;
+}
+
+static int bind_pattern_column(const struct tam_binder *b, struct tam_text_test test,
+                               const struct operand *x, const struct operand *pattern,
+                               unsigned accepted, struct tam_node *out)
+{
+    test.subject = x->type ? TAM_FIRST_KEY : x->literal.bytes;
+    test.subject.data = tam_arena_copy(b->arena, test.subject.data, test.subject.size);
+    test.escape.data = tam_arena_copy(b->arena, test.escape.data, test.escape.size);
+    *out = (struct tam_node){TAM_NODE_TEXT, accepted & TAM_NULL, pattern->column, x->column,
+                             .text = tam_arena_copy(b->arena, &test, sizeof test)};
+    return test.subject.data && test.escape.data && out->text ? 0 : tam_out_of_memory(b->error);
+}
+
+static bool is_one_character(struct tam_bytes text)
+{
+    uint32_t code_point;
+
+    return text.size <= 1 || tam_utf8_decode(text.data, text.size, &code_point) == text.size;
+}
+
+static int bind_text(const struct tam_binder *b, tamis_op op, const struct operand *x, size_t n,
+                     unsigned accepted, struct tam_node *out)
+{
+    struct tam_text_test test = {
+        .op = op,
+        .escape = {(const uint8_t *)"\\", 1},
+        .by_code_point = x->type ? x->type->type == TAM_TYPE_STRING
+                                 : x->literal.kind == TAM_LITERAL_STRING,
+        .matches_pass = accepted & TAM_TRUE,
+        .others_pass = accepted & TAM_FALSE,
+    };
+    bool any_null = false;
+
+    for (size_t i = 0; i < n; i++) {
+        if (is_null(&x[i]))
+            any_null = true;
+        else if (x[i].type ? !tam_type_is_bytes(x[i].type->type) : !tam_literal_is_bytes(&x[i].literal))
+            return refuse(b, EINVAL, "matching text needs a string, not ", &x[i], "", NULL);
+    }
+    if (any_null)
+        return make_constant(TAM_NULL, accepted, out);
+    if (n == 3) {
+        if (x[2].type || !is_one_character(x[2].literal.bytes))
+            return TAM_FAIL(b->error, EINVAL, "ESCAPE needs one character in quotes, or '' for none");
+        test.escape = x[2].literal.bytes;
+    }
+    return x[1].type ? bind_pattern_column(b, test, x, &x[1], accepted, out)
+                     : bind_constant_pattern(b, &test, x, x[1].literal.bytes, accepted, out);
+}
+
+int tam_bind_leaf(const struct tam_binder *b, const tamis_expr *expr, unsigned accepted,
+                  struct tam_node *out)
+{
+    struct operand x[3] = {0};
+
+    if (expr->kind != TAM_EXPR_OP) {
+        TAM_TRY(resolve(b, expr, x));
+        return bind_truth(b, x, accepted, out);
+    }
+    for (size_t i = 0; i < (expr->op == TAMIS_IN ? 1 : expr->n_operands); i++)
+        TAM_TRY(resolve(b, expr->operands[i], &x[i]));
+
+    switch (expr->op) {
+    case TAMIS_IN:
+        return bind_list(b, x, expr, accepted, out);
+    case TAMIS_IS_NULL:
+        return bind_is_null(b, x, accepted, out);
+    case TAMIS_IS_NAN:
+        return bind_is_nan(b, x, accepted, out);
+    case TAMIS_STARTS_WITH:
+    case TAMIS_ENDS_WITH:
+    case TAMIS_CONTAINS:
+    case TAMIS_LIKE:
+        return bind_text(b, expr->op, x, expr->n_operands, accepted, out);
+    default:
+        return bind_comparison(b, expr->op, &x[0], &x[1], accepted, out);
+    }
+}

@@ -1,0 +1,139 @@
+/* Evaluates junctions, and learns in which order to try their children. It goes by counts of rows,
+ * not by a clock, so the same data always takes the same path. */
+#include "filter/eval.h"
+
+#include <stdlib.h>
+
+/* A junction's child, and how many of the rows that it has lately seen it settled. */
+struct tam_edge {
+    const struct tam_node *child;
+    float seen, settled;
+};
+
+/* The guess counts as this many rows, and older rows fade once there are this many. */
+#define PRIOR_ROWS  256.0f
+#define MEMORY_ROWS (8.0f * TAM_TILE_ROWS)
+
+static void init_edges(struct tam_edge *edges, const struct tam_node *node)
+{
+    for (size_t i = 0; tam_node_is_junction(node) && i < node->n_children; i++) {
+        const struct tam_node *child = node->children[i];
+
+        edges[node->state + i] =
+            (struct tam_edge){child, PRIOR_ROWS, PRIOR_ROWS * tam_settled_share(node, child)};
+        init_edges(edges, child);
+    }
+}
+
+int tam_evaluator_init(struct tam_evaluator *e, const struct tamis_kernels *kernels,
+                       const struct tam_program *program, tamis_error *error)
+{
+    e->kernels = kernels;
+    e->program = program;
+    e->edges = malloc((program->n_edges + 1) * sizeof *e->edges);
+    e->dictionaries = calloc(program->n_dictionaries + 1, sizeof *e->dictionaries);
+    e->masks = malloc((program->n_masks * TAM_TILE_WORDS + 1) * sizeof *e->masks);
+    if (!e->edges || !e->dictionaries || !e->masks)
+        return tam_out_of_memory(error);
+    init_edges(e->edges, program->root);
+    return 0;
+}
+
+void tam_evaluator_free(struct tam_evaluator *e)
+{
+    for (size_t i = 0; e->dictionaries && i < e->program->n_dictionaries; i++)
+        free(e->dictionaries[i].passing);
+    free(e->dictionaries);
+    free(e->edges);
+    free(e->masks);
+}
+
+int tam_eval_column(struct tam_evaluator *e, const struct tam_column *column,
+                    const struct ArrowArray **out)
+{
+    const size_t position = column->steps[0]->position;
+
+    if (!e->input->columns[position])
+        TAM_TRY(e->input->load(e->input, position, e->error));
+    *out = e->input->columns[position];
+    return 0;
+}
+
+/* Returns how many rows are still open. */
+static TAM_NOINLINE size_t record(const struct tam_evaluator *e, struct tam_edge *edge,
+                                  size_t open_before, const uint64_t *open)
+{
+    const size_t open_now = e->kernels->count(open, 0, e->n);
+    const float fade = edge->seen > MEMORY_ROWS ? 0.5f : 1.0f;
+
+    edge->seen = edge->seen * fade + (float)open_before;
+    edge->settled = edge->settled * fade + (float)(open_before - open_now);
+    return open_now;
+}
+
+static float rank_of(const struct tam_edge *edge)
+{
+    return tam_rank(edge->child->cost, edge->settled / edge->seen);
+}
+
+/* One pass of a bubble sort a tile: it brings the best child to the front at once, and takes linear
+ * time however long the chain. The margin keeps near ties from swapping back and forth. */
+static TAM_NOINLINE void reorder(struct tam_edge *edges, size_t n)
+{
+    for (size_t i = n; i-- > 1;) {
+        if (rank_of(&edges[i]) < 0.9f * rank_of(&edges[i - 1])) {
+            const struct tam_edge better = edges[i];
+
+            edges[i] = edges[i - 1];
+            edges[i - 1] = better;
+        }
+    }
+}
+
+/* Each child sees only the rows still open: for ALL those that passed so far, for ANY those that
+ * failed. One small frame a level, since filters nest deep and hosts' stacks are small. */
+static int eval(struct tam_evaluator *e, const struct tam_node *node, uint64_t *mask, uint64_t *scratch)
+{
+    if (node->kind == TAM_NODE_PAIR || node->kind == TAM_NODE_TEXT)
+        return tam_eval_pair(e, node, mask, scratch);
+    if (!tam_node_is_junction(node))
+        return tam_eval_leaf(e, node, mask, scratch);
+
+    size_t n_open = e->kernels->count(mask, 0, e->n), i = 0;
+
+    if (node->kind == TAM_NODE_ALL) {
+        for (; n_open && i < node->n_children; i++) {
+            TAM_TRY(eval(e, e->edges[node->state + i].child, mask, scratch));
+            n_open = record(e, &e->edges[node->state + i], n_open, mask);
+        }
+    } else {
+        tam_mask_copy(scratch, mask, e->n);
+        for (; n_open && i < node->n_children; i++) {
+            TAM_TRY(eval(e, e->edges[node->state + i].child,
+                         tam_mask_copy(scratch + TAM_TILE_WORDS, scratch, e->n),
+                         scratch + (size_t)2 * TAM_TILE_WORDS));
+            e->kernels->logic[TAM_AND_NOT](scratch, scratch + TAM_TILE_WORDS, 0, e->n);
+            n_open = record(e, &e->edges[node->state + i], n_open, scratch);
+        }
+        e->kernels->logic[TAM_AND_NOT](mask, scratch, 0, e->n);
+    }
+    reorder(e->edges + node->state, i);
+    return 0;
+}
+
+int tam_eval(struct tam_evaluator *e, size_t start, size_t n, uint64_t *mask)
+{
+    const struct tam_node *root = e->program->root;
+
+    if (tam_node_is_constant(root)) {
+        if (root->kind == TAM_NODE_ANY)
+            memset(mask, 0, tam_words(n) * 8);
+        return 0;
+    }
+    for (size_t done = 0; done < n; done += TAM_TILE_ROWS) {
+        e->start = start + done;
+        e->n = TAM_MIN(n - done, TAM_TILE_ROWS);
+        TAM_TRY(eval(e, root, mask + done / 64, e->masks));
+    }
+    return 0;
+}

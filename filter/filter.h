@@ -1,0 +1,17 @@
+/* The public filter handle. */
+#ifndef TAMIS_FILTER_FILTER_H
+#define TAMIS_FILTER_FILTER_H
+
+#include "column/pool.h"
+#include "filter/eval.h"
+
+struct tamis_filter {
+    struct tam_arena arena;
+    struct tam_field *schema, output;
+    struct tam_program program;
+    struct tam_evaluator evaluator;
+    struct tam_pool *pool;
+    struct tamis_kernels kernels;
+};
+
+#endif

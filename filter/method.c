@@ -1,0 +1,35 @@
+/* Chooses the kernels for a set. */
+#include "filter/method.h"
+
+#include "filter/key.h"
+
+#define MOST_RANGES 8
+
+int tam_method_choose(struct tam_arena *arena, const struct tam_field *type, struct tam_set set,
+                      const struct tam_method **out, tamis_error *error)
+{
+    struct tam_method *method = tam_arena_alloc(arena, 1, sizeof *method);
+
+    if (!method || !(method->steps = tam_arena_alloc(arena, MOST_RANGES, sizeof *method->steps)))
+        return tam_out_of_memory(error);
+    *out = method;
+
+    /* The side without the last key has no more intervals than the other, and no NaN. */
+    method->negate = set.count && !set.intervals[set.count - 1].end.data;
+    if (method->negate)
+        TAM_TRY(tam_set_invert(arena, &set, error));
+    if (set.count && (set.count > MOST_RANGES || tam_type_is_bytes(type->type))) {
+        method->steps[method->n_steps++] = (struct tam_step){TAM_STEP_SEARCH, .set = set};
+        method->cost = 200;
+        return 0;
+    }
+    for (size_t i = 0; i < set.count; i++) {
+        const struct tam_range range = tam_interval_range(type, &set.intervals[i]);
+
+        method->steps[method->n_steps++] =
+            type->type == TAM_TYPE_BOOL ? (struct tam_step){TAM_STEP_BOOL, .truth = range.lo.words[0]}
+                                        : (struct tam_step){TAM_STEP_RANGE, .range = range};
+        method->cost += (float)type->width / 4;
+    }
+    return 0;
+}

@@ -1,0 +1,44 @@
+/* How the values of a flat array are tested against a set or a pattern: which kernels, with what. */
+#ifndef TAMIS_FILTER_METHOD_H
+#define TAMIS_FILTER_METHOD_H
+
+#include "dispatch/dispatch.h"
+#include "filter/node.h"
+
+enum tam_step_kind {
+    TAM_STEP_BOOL,
+    TAM_STEP_RANGE,
+    TAM_STEP_SEARCH, /* a binary search for each row, when nothing better fits */
+};
+
+struct tam_step {
+    enum tam_step_kind kind;
+    union {
+        bool truth;
+        struct tam_range range;
+        struct tam_set set;
+    };
+};
+
+/* A value passes if it passes any step; with `negate`, if it passes none. */
+struct tam_method {
+    struct tam_step *steps;
+    size_t n_steps;
+    bool negate;
+    float cost; /* for one row, where a range test of 4 bytes is 1 */
+};
+
+TAM_MUST_USE int tam_method_choose(struct tam_arena *arena, const struct tam_field *type,
+                                   struct tam_set set, const struct tam_method **out,
+                                   tamis_error *error);
+
+/* Narrows a mask over the n values from `first`, none of which is both selected and null.
+ * `scratch` has room for two such masks. */
+void tam_method_run(const struct tamis_kernels *kernels, const struct tam_method *method,
+                    const struct tam_cell *first, uint64_t *mask, size_t n, uint64_t *scratch);
+
+/* The same for the matches of a pattern. */
+void tam_like_run(const struct tamis_kernels *kernels, const struct tam_like *like,
+                  const struct tam_cell *first, uint64_t *mask, size_t n);
+
+#endif
