@@ -3,6 +3,7 @@
 #include <stdio.h>
 #include <string.h>
 
+#include "column/print.h"
 #include "column/utf8.h"
 
 static size_t count_digits(const char *text)
@@ -102,58 +103,18 @@ struct tam_wide tam_wide_add(struct tam_wide a, struct tam_wide b)
 
 struct tam_wide tam_wide_subtract(struct tam_wide a, struct tam_wide b)
 {
-    for (size_t i = 0; i < TAM_COUNT(b.words); i++)
-        b.words[i] = ~b.words[i];
-    return tam_wide_add(tam_wide_add(a, b), tam_wide_of(1));
-}
-
-static void multiply_add(struct tam_wide *a, uint64_t factor, uint64_t addend)
-{
-    tam_uint128 carry = addend;
-
-    for (size_t i = 0; i < TAM_COUNT(a->words); i++, carry >>= 64) {
-        carry += (tam_uint128)a->words[i] * factor;
-        a->words[i] = (uint64_t)carry;
-    }
-}
-
-/* Divides the `n_words` lowest words, and returns the remainder. */
-static uint64_t divide(struct tam_wide *a, size_t n_words, uint64_t divisor)
-{
-    uint64_t remainder = 0;
-
-    for (size_t i = n_words; i--;) {
-        const tam_uint128 part = (tam_uint128)remainder << 64 | a->words[i];
-
-        a->words[i] = (uint64_t)(part / divisor);
-        remainder = (uint64_t)(part % divisor);
-    }
-    return remainder;
+    tam_limbs_negate(b.words, TAM_COUNT(b.words));
+    return tam_wide_add(a, b);
 }
 
 struct tam_number tam_number_of_integer(const void *bytes, size_t width, bool is_signed,
                                         int32_t scale, char room[TAM_INTEGER_DIGITS])
 {
-    const bool negative = is_signed && ((const uint8_t *)bytes)[width - 1] >> 7;
-    struct tam_wide value = tam_wide_of(negative ? -1 : 0);
-    size_t n_words = TAM_COUNT(value.words), n = 0;
+    const char *end = tam_print_wide(room, bytes, width, is_signed);
+    const bool negative = room[0] == '-';
+    const size_t n = (size_t)(end - room) - negative;
 
-    memcpy(&value, bytes, width);
-    if (negative)
-        value = tam_wide_subtract(tam_wide_of(0), value);
-    for (;;) {
-        while (n_words && !value.words[n_words - 1])
-            n_words--;
-        if (!n_words)
-            break;
-
-        uint64_t group = divide(&value, n_words, UINT64_C(10000000000000000));
-
-        for (int i = 0; i < 16; i++, group /= 10)
-            room[TAM_INTEGER_DIGITS - ++n] = (char)('0' + group % 10);
-    }
-    return trim(
-        (struct tam_number){room + TAM_INTEGER_DIGITS - n, n, (int64_t)n - scale, negative});
+    return trim((struct tam_number){room + negative, n, (int64_t)n - scale, negative});
 }
 
 int tam_number_compare(struct tam_number a, struct tam_number b)
@@ -196,8 +157,8 @@ struct tam_wide tam_number_floor(struct tam_number number, int64_t scale)
     struct tam_wide value = {{0}};
 
     for (int64_t i = 0; i < whole_digits; i++)
-        multiply_add(&value, 10,
-                     (size_t)i < number.n_digits ? (uint64_t)number.digits[i] - '0' : 0);
+        tam_limbs_multiply_add(value.words, TAM_COUNT(value.words), 10,
+                               (size_t)i < number.n_digits ? (uint64_t)number.digits[i] - '0' : 0);
     if (!number.negative)
         return value;
     return tam_wide_subtract(tam_wide_of(tam_number_fits_scale(number, scale) ? 0 : -1), value);

@@ -4,9 +4,7 @@
 #define TAMIS_FILTER_NUMBER_H
 
 #include "column/field.h"
-
-__extension__ typedef __int128 tam_int128;
-__extension__ typedef unsigned __int128 tam_uint128;
+#include "column/limbs.h"
 
 /* 0.DIGITS times 10^point. The digits neither start nor end with 0, so zero has none. */
 struct tam_number {

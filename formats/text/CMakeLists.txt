@@ -1,2 +1,1 @@
-tamis_add_objects(tamis-formats tamis-formats-text
-    calendar.c json.c jsonl.c number.c shortest.c table.c)
+tamis_add_objects(tamis-formats tamis-formats-text json.c jsonl.c table.c)

@@ -1,7 +1,7 @@
 #include "formats/text/json.h"
 
+#include "column/print.h"
 #include "column/utf8.h"
-#include "formats/text/scalar.h"
 
 static const char hex_digits[] = "0123456789abcdef";
 
@@ -64,29 +64,12 @@ static void put_binary(struct tam_text *text, struct tam_bytes bytes)
     put(text, '"');
 }
 
-static char *print_scalar(char *out, struct tam_powers *powers, const struct tam_cell *cell)
-{
-    const size_t width = cell->field->width;
-    const uint8_t *value = tam_value_at(cell->field, cell->array, cell->slot);
-
-    switch (cell->field->type) {
-    case TAM_TYPE_INT:
-        return tam_print_int(out, tam_load_int(value, 0, width));
-    case TAM_TYPE_UINT:
-        return tam_print_uint(out, tam_load_uint(value, 0, width), 1);
-    case TAM_TYPE_FLOAT:
-        return tam_print_float(out, powers, tam_load_uint(value, 0, width), width);
-    case TAM_TYPE_DECIMAL:
-        return tam_print_decimal(out, value, width, cell->field->scale);
-    default:
-        return tam_print_temporal(out, cell);
-    }
-}
-
 static void put_scalar(struct tam_json *json, const struct tam_cell *cell)
 {
     char scalar[TAM_SCALAR_MAX];
-    const size_t size = (size_t)(print_scalar(scalar, &json->powers, cell) - scalar);
+    const uint8_t *value = tam_value_at(cell->field, cell->array, cell->slot);
+    const size_t size =
+        (size_t)(tam_print_scalar(scalar, &json->powers, cell->field, value) - scalar);
     const bool is_number = tam_type_is_number(cell->field->type) && tam_is_digit(scalar[size - 1]);
 
     if (is_number)

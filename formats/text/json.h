@@ -2,9 +2,9 @@
 #ifndef TAMIS_FORMATS_TEXT_JSON_H
 #define TAMIS_FORMATS_TEXT_JSON_H
 
+#include "column/shortest.h"
 #include "column/view.h"
 #include "formats/file.h"
-#include "formats/text/shortest.h"
 
 /* Starts zeroed. A list can be far longer than the memory that it takes, so the text is bounded:
  * once it is longer than `limit` it moves to `output`, or, without one, the list is left

@@ -5,9 +5,9 @@
 #include <stdlib.h>
 #include <wchar.h>
 
+#include "column/print.h"
 #include "column/utf8.h"
 #include "formats/text/json.h"
-#include "formats/text/scalar.h"
 #include "formats/writer.h"
 
 enum {

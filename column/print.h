@@ -1,26 +1,34 @@
 /* Numbers, dates and times as text, whatever the locale. Each function writes at most
  * TAM_SCALAR_MAX bytes, and no NUL, and returns the end of what it wrote. */
-#ifndef TAMIS_FORMATS_TEXT_SCALAR_H
-#define TAMIS_FORMATS_TEXT_SCALAR_H
+#ifndef TAMIS_COLUMN_PRINT_H
+#define TAMIS_COLUMN_PRINT_H
 
-#include "column/view.h"
-#include "formats/text/shortest.h"
+#include "column/field.h"
+#include "column/shortest.h"
+#include "kernels/bits.h"
 
-#define TAM_SCALAR_MAX 176
+#define TAM_SCALAR_MAX 192
 
 /* With zeros in front, up to `least_digits`, which is at most 20. */
 char *tam_print_uint(char *out, uint64_t value, int least_digits);
 char *tam_print_int(char *out, int64_t value);
 
-/* A two's complement integer of 4 to 32 bytes, times 10^-scale. */
-char *tam_print_decimal(char *out, const uint8_t *value, size_t width, int32_t scale);
+/* A little-endian integer of up to 40 bytes. */
+char *tam_print_wide(char *out, const void *value, size_t width, bool is_signed);
+
+/* Such an integer, signed, times 10^-scale. */
+char *tam_print_decimal(char *out, const void *value, size_t width, int32_t scale);
 
 /* The bits of a float of 2, 4 or 8 bytes: the fewest digits that read back as it, or NaN, Infinity
  * or -Infinity. */
 char *tam_print_float(char *out, struct tam_powers *powers, uint64_t bits, size_t width);
 
 /* A date, time, timestamp, duration or interval in ISO 8601. */
-char *tam_print_temporal(char *out, const struct tam_cell *cell);
+char *tam_print_temporal(char *out, const struct tam_field *field, const void *bytes);
+
+/* Whichever of these suits a field of numbers or times. Only floats use `powers`. */
+char *tam_print_scalar(char *out, struct tam_powers *powers, const struct tam_field *field,
+                       const void *value);
 
 static inline bool tam_type_is_number(enum tam_type type)
 {

@@ -1,7 +1,7 @@
 /* The shortest decimal that reads back as a given binary float, by Raffaello Giulietti's Schubfach
  * method. The C library can only find it by trial, and spells it in the process's locale. */
-#ifndef TAMIS_FORMATS_TEXT_SHORTEST_H
-#define TAMIS_FORMATS_TEXT_SHORTEST_H
+#ifndef TAMIS_COLUMN_SHORTEST_H
+#define TAMIS_COLUMN_SHORTEST_H
 
 #include <stdbool.h>
 #include <stdint.h>

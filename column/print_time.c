@@ -1,4 +1,4 @@
-#include "formats/text/scalar.h"
+#include "column/print.h"
 
 enum { SECONDS_PER_DAY = 86400 };
 
@@ -114,16 +114,14 @@ static char *print_interval(char *out, const uint8_t *value, size_t width)
     return print_seconds(out, tam_load_int(value, 1, 8), units[TAMIS_NANOSECONDS]);
 }
 
-char *tam_print_temporal(char *out, const struct tam_cell *cell)
+char *tam_print_temporal(char *out, const struct tam_field *field, const void *bytes)
 {
-    const struct tam_field *field = cell->field;
-
     if (field->type == TAM_TYPE_INTERVAL) {
         *out++ = 'P';
-        return print_interval(out, tam_value_at(field, cell->array, cell->slot), field->width);
+        return print_interval(out, bytes, field->width);
     }
 
-    const int64_t value = tam_int_at(field, cell->array, cell->slot);
+    const int64_t value = tam_load_int(bytes, 0, field->width);
     const struct unit unit = units[field->unit];
     const int64_t per_day = field->width == 4 ? 1 : SECONDS_PER_DAY * unit.per_second;
 

@@ -1,9 +1,9 @@
 #include <stdlib.h>
 
-#include "formats/text/limbs.h"
-#include "formats/text/scalar.h"
+#include "column/limbs.h"
+#include "column/print.h"
 
-enum { LIMB_DIGITS = 19, MAX_LIMBS = 4, MAX_PLAIN_SCALE = 76 };
+enum { LIMB_DIGITS = 19, MAX_LIMBS = 5, MAX_PLAIN_SCALE = 76 };
 
 static char *copy(char *out, const char *bytes, int size)
 {
@@ -64,23 +64,29 @@ static char *print_limbs(char *out, uint64_t *limbs, size_t n)
     return tam_print_uint(print_limbs(out, limbs, n), last, LIMB_DIGITS);
 }
 
-char *tam_print_decimal(char *out, const uint8_t *value, size_t width, int32_t scale)
+char *tam_print_wide(char *out, const void *value, size_t width, bool is_signed)
 {
-    const bool negative = value[width - 1] & 0x80;
+    const bool negative = is_signed && ((const uint8_t *)value)[width - 1] >> 7;
     uint64_t limbs[MAX_LIMBS];
-    char digits[TAM_SCALAR_MAX];
 
     memset(limbs, negative ? 0xff : 0, sizeof limbs);
     memcpy(limbs, value, width);
     if (negative) {
         *out++ = '-';
-        for (size_t i = 0, carry = 1; i < MAX_LIMBS; i++) {
-            limbs[i] = ~limbs[i] + carry;
-            carry &= !limbs[i];
-        }
+        tam_limbs_negate(limbs, MAX_LIMBS);
     }
+    return print_limbs(out, limbs, MAX_LIMBS);
+}
 
-    const int count = (int)(print_limbs(digits, limbs, MAX_LIMBS) - digits);
+char *tam_print_decimal(char *out, const void *value, size_t width, int32_t scale)
+{
+    char integer[TAM_SCALAR_MAX];
+    const char *end = tam_print_wide(integer, value, width, true), *digits = integer;
+
+    if (*digits == '-')
+        *out++ = *digits++;
+
+    const int count = (int)(end - digits);
 
     if (scale > 0 && scale <= MAX_PLAIN_SCALE)
         return print_with_point(out, digits, count, scale);
@@ -125,4 +131,23 @@ char *tam_print_float(char *out, struct tam_powers *powers, uint64_t bits, size_
 
     return print_shortest(out,
                           tam_shortest(powers, significand, exponent, !fraction && biased > 1));
+}
+
+char *tam_print_scalar(char *out, struct tam_powers *powers, const struct tam_field *field,
+                       const void *value)
+{
+    const size_t width = field->width;
+
+    switch (field->type) {
+    case TAM_TYPE_INT:
+        return tam_print_int(out, tam_load_int(value, 0, width));
+    case TAM_TYPE_UINT:
+        return tam_print_uint(out, tam_load_uint(value, 0, width), 1);
+    case TAM_TYPE_FLOAT:
+        return tam_print_float(out, powers, tam_load_uint(value, 0, width), width);
+    case TAM_TYPE_DECIMAL:
+        return tam_print_decimal(out, value, width, field->scale);
+    default:
+        return tam_print_temporal(out, field, value);
+    }
 }

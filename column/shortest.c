@@ -1,8 +1,8 @@
-#include "formats/text/shortest.h"
+#include "column/shortest.h"
 
 #include <stdlib.h>
 
-#include "formats/text/limbs.h"
+#include "column/limbs.h"
 
 /* Rounded up. A power of ten has the same leading bits as that power of five. */
 static struct tam_power compute_power(int power)
@@ -15,20 +15,20 @@ static struct tam_power compute_power(int power)
         if (power < 0)
             tam_limbs_divide(limbs, LIMBS, 5);
         else
-            tam_limbs_multiply(limbs, LIMBS, 5);
+            tam_limbs_multiply_add(limbs, LIMBS, 5, 0);
     }
 
     const size_t n = tam_limbs_used(limbs, LIMBS);
 
-    tam_limbs_multiply(limbs, n, UINT64_C(1) << __builtin_clzll(limbs[n - 1]));
+    tam_limbs_multiply_add(limbs, n, UINT64_C(1) << __builtin_clzll(limbs[n - 1]), 0);
     return (struct tam_power){limbs[n - 1], limbs[n - 2] + (power < 0 || power > LAST_EXACT)};
 }
 
 /* power * factor / 2^128, with the lowest bit set if that is not whole. */
 static uint64_t scale(struct tam_power power, uint64_t factor)
 {
-    const tam_two_limbs product =
-        (tam_two_limbs)power.high * factor + ((tam_two_limbs)power.low * factor >> 64);
+    const tam_uint128 product =
+        (tam_uint128)power.high * factor + ((tam_uint128)power.low * factor >> 64);
 
     return (uint64_t)(product >> 64) | ((uint64_t)product > 1);
 }
