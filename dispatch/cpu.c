@@ -78,7 +78,9 @@ static unsigned detect(void)
     const struct cpuid basic = read_cpuid(1), extended = read_cpuid(7);
     unsigned flags = TAM_CPU_PORTABLE;
 
-    if (!has_all(basic.ecx, bit_OSXSAVE | bit_AVX | bit_F16C | bit_POPCNT) ||
+    if (!has_all(basic.ecx, bit_SSSE3 | bit_SSE4_1 | bit_SSE4_2 | bit_POPCNT))
+        return 0;
+    if (!has_all(basic.ecx, bit_OSXSAVE | bit_AVX | bit_F16C) ||
         !has_all(extended.ebx, bit_AVX2 | bit_BMI | bit_BMI2) || !has_all(read_xcr0(), SAVES_YMM))
         return flags;
     flags |= TAM_CPU_AVX2 | quirks(basic.eax);

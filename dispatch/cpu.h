@@ -5,9 +5,9 @@
 #include <tamis/cpu.h>
 
 enum {
-    TAM_CPU_PORTABLE = 1 << 0,    /* any CPU but Arm, where the same source is the NEON tier */
+    TAM_CPU_PORTABLE = 1 << 0,    /* any CPU but Arm; on x86, with SSE4.2 and POPCNT */
     TAM_CPU_NEON = 1 << 1,        /* Advanced SIMD */
-    TAM_CPU_AVX2 = 1 << 2,        /* with BMI1, BMI2, F16C and POPCNT */
+    TAM_CPU_AVX2 = 1 << 2,        /* with BMI1, BMI2 and F16C */
     TAM_CPU_AVX512 = 1 << 3,      /* F, BW, DQ and VL */
     TAM_CPU_VBMI2 = 1 << 4,       /* with VBMI and VPOPCNTDQ: Ice Lake, Zen 4 and later */
     TAM_CPU_SLOW_PEXT = 1 << 5,   /* microcoded, at up to hundreds of cycles */

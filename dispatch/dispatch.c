@@ -11,8 +11,49 @@ static const struct {
     tam_layer *install;
     unsigned needs, avoids;
 } layers[] = {
-    {tam_range_scalar, 0, 0},           {tam_bitmap_scalar, 0, 0}, {tam_compact_scalar, 0, 0},
-    {tam_compact_strings_scalar, 0, 0}, {tam_minmax_scalar, 0, 0}, {tam_convert_scalar, 0, 0},
+    {tam_range_scalar, 0, 0},
+    {tam_bitmap_scalar, 0, 0},
+    {tam_compact_scalar, 0, 0},
+    {tam_compact_strings_scalar, 0, 0},
+    {tam_minmax_scalar, 0, 0},
+    {tam_convert_scalar, 0, 0},
+#ifdef __aarch64__
+    {tam_range_neon, TAM_CPU_NEON, 0},
+    {tam_bitmap_neon, TAM_CPU_NEON, 0},
+    {tam_compact_neon, TAM_CPU_NEON, 0},
+    {tam_compact_bits_neon, TAM_CPU_NEON, 0},
+    {tam_compact_strings_neon, TAM_CPU_NEON, 0},
+    {tam_minmax_neon, TAM_CPU_NEON, 0},
+    {tam_convert_neon, TAM_CPU_NEON, 0},
+#else
+    {tam_range_portable, TAM_CPU_PORTABLE, 0},
+    {tam_bitmap_portable, TAM_CPU_PORTABLE, 0},
+    {tam_compact_portable, TAM_CPU_PORTABLE, 0},
+    {tam_compact_bits_portable, TAM_CPU_PORTABLE, 0},
+    {tam_compact_strings_portable, TAM_CPU_PORTABLE, 0},
+    {tam_minmax_portable, TAM_CPU_PORTABLE, 0},
+    {tam_convert_portable, TAM_CPU_PORTABLE, 0},
+#endif
+#ifdef __x86_64__
+    {tam_range_avx2, TAM_CPU_AVX2, 0},
+    {tam_bitmap_avx2, TAM_CPU_AVX2, 0},
+    {tam_compact_avx2, TAM_CPU_AVX2, 0},
+    {tam_compact_bits_avx2, TAM_CPU_AVX2, 0},
+    {tam_compact_strings_avx2, TAM_CPU_AVX2, 0},
+    {tam_minmax_avx2, TAM_CPU_AVX2, 0},
+    {tam_convert_avx2, TAM_CPU_AVX2, 0},
+    {tam_pext_avx2, TAM_CPU_AVX2, TAM_CPU_SLOW_PEXT},
+
+    {tam_range_avx512, TAM_CPU_AVX512, 0},
+    {tam_bitmap_avx512, TAM_CPU_AVX512, 0},
+    {tam_compact_avx512, TAM_CPU_AVX512, 0},
+    {tam_compact_strings_avx512, TAM_CPU_AVX512, 0},
+    {tam_minmax_avx512, TAM_CPU_AVX512, 0},
+    {tam_convert_avx512, TAM_CPU_AVX512, 0},
+
+    {tam_bitmap_vbmi2, TAM_CPU_VBMI2, 0},
+    {tam_compact_vbmi2, TAM_CPU_VBMI2, 0},
+#endif
 };
 
 void tam_kernels_fill(struct tamis_kernels *kernels, unsigned cpu)

@@ -1,3 +1,31 @@
+# tamis_add_tier(<name> <folder> FILES <file>... [FLAGS <flag>...])
+# Only these files get the flags, so one binary runs on every CPU.
+function(tamis_add_tier name folder)
+    cmake_parse_arguments(PARSE_ARGV 2 tier "" "" "FILES;FLAGS")
+    list(TRANSFORM tier_FILES PREPEND ${folder}/)
+    tamis_add_objects(tamis tamis-${name} ${tier_FILES})
+    target_compile_options(tamis-${name} PRIVATE ${tier_FLAGS} -Wno-psabi
+        $<$<C_COMPILER_ID:Clang,AppleClang>:-Wno-pass-failed>)
+endfunction()
+
+# The families that every tier has.
 set(families range.c bitmap.c compact.c compact_strings.c minmax.c convert.c)
-list(TRANSFORM families PREPEND scalar/ OUTPUT_VARIABLE sources)
-tamis_add_objects(tamis tamis-scalar ${sources})
+
+tamis_add_objects(tamis tamis-positions positions.c)
+tamis_add_tier(scalar scalar FILES ${families})
+
+if(CMAKE_SYSTEM_PROCESSOR MATCHES "^(aarch64|arm64|ARM64)$")
+    tamis_add_tier(neon neon FILES ${families} compact_bits.c)
+elseif(CMAKE_SYSTEM_PROCESSOR MATCHES "^(x86_64|amd64|AMD64)$")
+    set(sse4 -msse4.2 -mpopcnt)
+    set(avx2 ${sse4} -mavx2 -mbmi -mbmi2 -mf16c)
+    set(avx512 ${avx2} -mavx512f -mavx512bw -mavx512dq -mavx512vl)
+    set(vbmi2 ${avx512} -mavx512vbmi -mavx512vbmi2 -mavx512vpopcntdq)
+
+    tamis_add_tier(portable neon FILES ${families} compact_bits.c FLAGS -DTAM_PORTABLE ${sse4})
+    tamis_add_tier(avx2 avx2 FILES ${families} compact_bits.c pext.c FLAGS ${avx2})
+    tamis_add_tier(avx512 avx512 FILES ${families} FLAGS ${avx512})
+    tamis_add_tier(vbmi2 avx512 FILES bitmap.c compact.c FLAGS ${vbmi2})
+else()
+    tamis_add_tier(portable neon FILES ${families} compact_bits.c FLAGS -DTAM_PORTABLE)
+endif()

@@ -11,6 +11,13 @@
 #define TAM_NOINLINE __attribute__((noinline))
 #define TAM_MUST_USE __attribute__((warn_unused_result))
 
+/* Before a loop of a constant, short length, so that its arrays live in registers. */
+#ifdef __clang__
+#define TAM_UNROLL _Pragma("clang loop unroll(full)")
+#else
+#define TAM_UNROLL _Pragma("GCC unroll 32")
+#endif
+
 #define TAM_PRINTF(format_index) __attribute__((format(printf, format_index, (format_index) + 1)))
 
 #define TAM_COUNT(array) (sizeof(array) / sizeof((array)[0]))

@@ -7,11 +7,17 @@
 
 typedef void tam_layer(struct tamis_kernels *kernels);
 
-tam_layer tam_range_scalar;
-tam_layer tam_bitmap_scalar;
-tam_layer tam_compact_scalar;
-tam_layer tam_compact_strings_scalar;
-tam_layer tam_minmax_scalar;
-tam_layer tam_convert_scalar;
+tam_layer tam_range_scalar, tam_range_portable, tam_range_neon, tam_range_avx2, tam_range_avx512;
+tam_layer tam_bitmap_scalar, tam_bitmap_portable, tam_bitmap_neon, tam_bitmap_avx2,
+    tam_bitmap_avx512, tam_bitmap_vbmi2;
+tam_layer tam_compact_scalar, tam_compact_portable, tam_compact_neon, tam_compact_avx2,
+    tam_compact_avx512, tam_compact_vbmi2;
+tam_layer tam_compact_bits_portable, tam_compact_bits_neon, tam_compact_bits_avx2, tam_pext_avx2;
+tam_layer tam_compact_strings_scalar, tam_compact_strings_portable, tam_compact_strings_neon,
+    tam_compact_strings_avx2, tam_compact_strings_avx512;
+tam_layer tam_minmax_scalar, tam_minmax_portable, tam_minmax_neon, tam_minmax_avx2,
+    tam_minmax_avx512;
+tam_layer tam_convert_scalar, tam_convert_portable, tam_convert_neon, tam_convert_avx2,
+    tam_convert_avx512;
 
 #endif

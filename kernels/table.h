@@ -31,6 +31,16 @@ enum tam_order { TAM_UNSIGNED, TAM_SIGNED, TAM_FLOAT, TAM_ORDERS };
 
 enum tam_logic { TAM_COPY, TAM_AND, TAM_OR, TAM_AND_NOT, TAM_LOGICS };
 
+static TAM_INLINE void tam_combine(uint64_t *word, uint64_t bits, enum tam_logic op)
+{
+    if (op == TAM_COPY)
+        *word = bits;
+    else if (op == TAM_OR)
+        *word |= bits;
+    else
+        *word &= op == TAM_AND ? bits : ~bits;
+}
+
 /* A value of any width, little-endian. Only the bytes of its width count. */
 struct tam_value {
     uint64_t words[4];

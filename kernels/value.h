@@ -50,4 +50,14 @@ static TAM_INLINE bool tam_value_less(const void *a, const void *b, enum tam_ord
     return (x < y) | ((x == y) & less);
 }
 
+/* Moves min or max out to the value, if it lies beyond them. */
+static TAM_INLINE void tam_widen(struct tam_value *min, struct tam_value *max, const void *value,
+                                 enum tam_order order, size_t width)
+{
+    if (tam_value_less(value, min, order, width))
+        memcpy(min, value, width);
+    if (tam_value_less(max, value, order, width))
+        memcpy(max, value, width);
+}
+
 #endif

@@ -3,16 +3,8 @@
 static TAM_INLINE void logic_rows(uint64_t *mask, const void *bits, size_t offset, size_t n,
                                   enum tam_logic op)
 {
-    for (size_t row = 0; row < n; row += 64) {
-        const uint64_t word = tam_load_bits(bits, offset + row, TAM_MIN(n - row, 64));
-
-        if (op == TAM_COPY)
-            mask[row / 64] = word;
-        else if (op == TAM_OR)
-            mask[row / 64] |= word;
-        else
-            mask[row / 64] &= op == TAM_AND ? word : ~word;
-    }
+    for (size_t row = 0; row < n; row += 64)
+        tam_combine(&mask[row / 64], tam_load_bits(bits, offset + row, TAM_MIN(n - row, 64)), op);
 }
 
 static void logic_copy(uint64_t *mask, const void *bits, size_t offset, size_t n)

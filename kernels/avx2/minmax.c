@@ -1,0 +1,8 @@
+#include "kernels/avx2/vector.h"
+
+#include "kernels/generic/minmax.h"
+
+void tam_minmax_avx2(struct tamis_kernels *kernels)
+{
+    install_minmax(kernels);
+}

@@ -1,0 +1,8 @@
+#include "kernels/avx2/vector.h"
+
+#include "kernels/generic/range.h"
+
+void tam_range_avx2(struct tamis_kernels *kernels)
+{
+    install_range(kernels);
+}

@@ -1,0 +1,8 @@
+#include "kernels/avx512/compress.h"
+
+#include "kernels/generic/compact_strings.h"
+
+void tam_compact_strings_avx512(struct tamis_kernels *kernels)
+{
+    install_compact_strings(kernels);
+}

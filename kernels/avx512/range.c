@@ -1,0 +1,8 @@
+#include "kernels/avx512/vector.h"
+
+#include "kernels/generic/range.h"
+
+void tam_range_avx512(struct tamis_kernels *kernels)
+{
+    install_range(kernels);
+}

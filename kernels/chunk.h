@@ -1,0 +1,37 @@
+/* Vector loops take whole words of 64 rows. The rows left over are a chunk of their own. */
+#ifndef TAMIS_KERNELS_CHUNK_H
+#define TAMIS_KERNELS_CHUNK_H
+
+#include "kernels/bits.h"
+
+/* Room for 64 rows of the widest type. */
+struct tam_padded {
+    _Alignas(64) uint8_t bytes[64 * 32];
+};
+
+/* How many of the rows `left` to take next: whole words up to `most` rows, or the last few. */
+static inline size_t tam_chunk_rows(size_t left, size_t most)
+{
+    return left < 64 ? left : TAM_MIN(left / 64 * 64, most);
+}
+
+/* The values of a chunk, safe to read in whole words: the last few are copied, and zeros added. */
+static TAM_INLINE const uint8_t *tam_chunk_values(struct tam_padded *padded, const uint8_t *values,
+                                                  size_t rows, size_t width)
+{
+    if (rows >= 64)
+        return values;
+    memset(padded->bytes, 0, 64 * width);
+    return memcpy(padded->bytes, values, rows * width);
+}
+
+static inline size_t tam_mask_count(const uint64_t *mask, size_t n)
+{
+    size_t count = 0;
+
+    for (size_t w = 0; w < tam_words(n); w++)
+        count += tam_popcount(mask[w]);
+    return count;
+}
+
+#endif

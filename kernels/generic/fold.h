@@ -1,0 +1,180 @@
+/* The inner loops of min and max. Include after the tier's vector.h. */
+#ifndef TAMIS_KERNELS_GENERIC_FOLD_H
+#define TAMIS_KERNELS_GENERIC_FOLD_H
+
+/* Folds whole words of values into a pair that starts as any one valid value, twice. `valid` is a
+ * mask, or NULL for all rows. Integers give their least and greatest. Floats give the greatest of
+ * their bits as signed and as unsigned: if there are both signs, the two ends of the order. */
+typedef void fold_words(struct tam_value pair[2], const uint8_t *values, const uint64_t *valid,
+                        size_t words);
+
+/* Enough independent chains to hide the latency of a compare and a select. */
+#define FOLD_CHAINS(width) TAM_MIN(4, (width)*VEC_GROUPS)
+
+static TAM_INLINE vec fold_side(vec a, vec b, size_t side, enum tam_order order, size_t width)
+{
+    if (order == TAM_FLOAT)
+        return vec_max(a, b, side ? TAM_UNSIGNED : TAM_SIGNED, width);
+    return side ? vec_max(a, b, order, width) : vec_min(a, b, order, width);
+}
+
+static TAM_INLINE void fold_word(vec chains[2][4], const uint8_t *at, const uint64_t *valid,
+                                 vec filler, enum tam_order order, size_t width)
+{
+    TAM_UNROLL
+    for (size_t i = 0; i < width * VEC_GROUPS; i++) {
+        const size_t c = i % FOLD_CHAINS(width);
+        vec x = vec_load(at + i * VEC_BYTES);
+
+        if (valid)
+            x = vec_select(vmask_load(valid, i, width), x, filler, width);
+        x = vec_in_register(x);
+        chains[0][c] = fold_side(chains[0][c], x, 0, order, width);
+        chains[1][c] = fold_side(chains[1][c], x, 1, order, width);
+    }
+}
+
+static TAM_INLINE void fold_narrow(struct tam_value pair[2], const uint8_t *values,
+                                   const uint64_t *valid, size_t words, enum tam_order order,
+                                   size_t width)
+{
+    const vec filler = vec_splat(pair[0].words[0], width);
+    vec chains[2][4] = {{filler, filler, filler, filler}, {filler, filler, filler, filler}};
+
+    if (valid) {
+        for (size_t w = 0; w < words; w++)
+            fold_word(chains, values + w * 64 * width, &valid[w], filler, order, width);
+    } else {
+        for (size_t w = 0; w < words; w++)
+            fold_word(chains, values + w * 64 * width, NULL, filler, order, width);
+    }
+
+    TAM_UNROLL
+    for (size_t side = 0; side < 2; side++) {
+        vec all = chains[side][0];
+
+        TAM_UNROLL
+        for (size_t c = 1; c < FOLD_CHAINS(width); c++)
+            all = fold_side(all, chains[side][c], side, order, width);
+        for (size_t lanes = VEC_BYTES / 8; lanes > 1; lanes /= 2)
+            all = fold_side(vec_even(all, all), vec_odd(all, all), side, order, width);
+        for (size_t bytes = 4; bytes >= width; bytes /= 2)
+            all = fold_side(all, vec_shift_right(all, 8 * bytes), side, order, width);
+        memcpy(&pair[side], &all, width);
+    }
+}
+
+static TAM_INLINE void fold_wide(struct tam_value pair[2], const uint8_t *values,
+                                 const uint64_t *valid, size_t words, size_t width)
+{
+    enum { LANES = VEC_BYTES / 8 };
+    struct wide ends[2] = {wide_splat(&pair[0], width), wide_splat(&pair[1], width)};
+    const uint64_t all = UINT64_MAX;
+
+    for (size_t i = 0; i < words * 64 / LANES; i++) {
+        const struct wide x = wide_load(values + i * LANES * width, width);
+        const vmask counts = vmask_load(valid ? &valid[i * LANES / 64] : &all, i % (64 / LANES), 8);
+        const vmask less = vmask_and(wide_greater(&ends[0], &x, width), counts, 8);
+        const vmask greater = vmask_and(wide_greater(&x, &ends[1], width), counts, 8);
+
+        TAM_UNROLL
+        for (size_t limb = 0; limb < width / 8; limb++) {
+            ends[0].limbs[limb] = vec_select(less, x.limbs[limb], ends[0].limbs[limb], 8);
+            ends[1].limbs[limb] = vec_select(greater, x.limbs[limb], ends[1].limbs[limb], 8);
+        }
+    }
+
+    uint64_t lanes[2][4][LANES];
+    TAM_UNROLL
+    for (size_t limb = 0; limb < width / 8; limb++) {
+        vec_store(lanes[0][limb], ends[0].limbs[limb]);
+        vec_store(lanes[1][limb], ends[1].limbs[limb]);
+    }
+    for (size_t i = 0; i < 2 * LANES; i++) {
+        struct tam_value value = {0};
+
+        for (size_t limb = 0; limb < width / 8; limb++)
+            value.words[limb] = lanes[i / LANES][limb][i % LANES];
+        tam_widen(&pair[0], &pair[1], &value, TAM_SIGNED, width);
+    }
+}
+
+static TAM_NOINLINE void fold_u8(struct tam_value pair[2], const uint8_t *values,
+                                 const uint64_t *valid, size_t words)
+{
+    fold_narrow(pair, values, valid, words, TAM_UNSIGNED, 1);
+}
+
+static TAM_NOINLINE void fold_u16(struct tam_value pair[2], const uint8_t *values,
+                                  const uint64_t *valid, size_t words)
+{
+    fold_narrow(pair, values, valid, words, TAM_UNSIGNED, 2);
+}
+
+static TAM_NOINLINE void fold_u32(struct tam_value pair[2], const uint8_t *values,
+                                  const uint64_t *valid, size_t words)
+{
+    fold_narrow(pair, values, valid, words, TAM_UNSIGNED, 4);
+}
+
+static TAM_NOINLINE void fold_u64(struct tam_value pair[2], const uint8_t *values,
+                                  const uint64_t *valid, size_t words)
+{
+    fold_narrow(pair, values, valid, words, TAM_UNSIGNED, 8);
+}
+
+static TAM_NOINLINE void fold_i8(struct tam_value pair[2], const uint8_t *values,
+                                 const uint64_t *valid, size_t words)
+{
+    fold_narrow(pair, values, valid, words, TAM_SIGNED, 1);
+}
+
+static TAM_NOINLINE void fold_i16(struct tam_value pair[2], const uint8_t *values,
+                                  const uint64_t *valid, size_t words)
+{
+    fold_narrow(pair, values, valid, words, TAM_SIGNED, 2);
+}
+
+static TAM_NOINLINE void fold_i32(struct tam_value pair[2], const uint8_t *values,
+                                  const uint64_t *valid, size_t words)
+{
+    fold_narrow(pair, values, valid, words, TAM_SIGNED, 4);
+}
+
+static TAM_NOINLINE void fold_i64(struct tam_value pair[2], const uint8_t *values,
+                                  const uint64_t *valid, size_t words)
+{
+    fold_narrow(pair, values, valid, words, TAM_SIGNED, 8);
+}
+
+static TAM_NOINLINE void fold_i128(struct tam_value pair[2], const uint8_t *values,
+                                   const uint64_t *valid, size_t words)
+{
+    fold_wide(pair, values, valid, words, 16);
+}
+
+static TAM_NOINLINE void fold_i256(struct tam_value pair[2], const uint8_t *values,
+                                   const uint64_t *valid, size_t words)
+{
+    fold_wide(pair, values, valid, words, 32);
+}
+
+static TAM_NOINLINE void fold_f16(struct tam_value pair[2], const uint8_t *values,
+                                  const uint64_t *valid, size_t words)
+{
+    fold_narrow(pair, values, valid, words, TAM_FLOAT, 2);
+}
+
+static TAM_NOINLINE void fold_f32(struct tam_value pair[2], const uint8_t *values,
+                                  const uint64_t *valid, size_t words)
+{
+    fold_narrow(pair, values, valid, words, TAM_FLOAT, 4);
+}
+
+static TAM_NOINLINE void fold_f64(struct tam_value pair[2], const uint8_t *values,
+                                  const uint64_t *valid, size_t words)
+{
+    fold_narrow(pair, values, valid, words, TAM_FLOAT, 8);
+}
+
+#endif

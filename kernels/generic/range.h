@@ -1,0 +1,169 @@
+/* Range tests. Include after the tier's vector.h. */
+#ifndef TAMIS_KERNELS_GENERIC_RANGE_H
+#define TAMIS_KERNELS_GENERIC_RANGE_H
+
+enum shape {
+    NARROW,      /* integers of up to 8 bytes */
+    WIDE,        /* integers of 16 or 32 bytes */
+    AROUND_ZERO, /* floats, from a negative bound to a positive one */
+};
+
+/* What a test keeps in registers. */
+struct bounds {
+    vec a, b;
+    struct wide lo, hi;
+};
+
+static TAM_INLINE struct bounds make_bounds(const struct tam_range *range, enum shape shape,
+                                            size_t width)
+{
+    const uint64_t lo = range->lo.words[0], hi = range->hi.words[0];
+
+    if (shape == WIDE)
+        return (struct bounds){.lo = wide_splat(&range->lo, width),
+                               .hi = wide_splat(&range->hi, width)};
+    if (shape == AROUND_ZERO)
+        return (struct bounds){.a = vec_splat(lo, width), .b = vec_splat(hi, width)};
+    /* x - lo > hi - lo with the sign bit flipped on both sides, as AVX2 compares signed only. */
+    return (struct bounds){.a = vec_splat(lo ^ tam_sign_bit(width), width),
+                           .b = vec_splat((hi - lo) ^ tam_sign_bit(width), width)};
+}
+
+static TAM_INLINE vmask outside(const uint8_t *at, const struct bounds *bounds, enum shape shape,
+                                size_t width)
+{
+    if (shape == WIDE) {
+        const struct wide x = wide_load(at, width);
+
+        return vmask_or(wide_greater(&bounds->lo, &x, width), wide_greater(&x, &bounds->hi, width),
+                        8);
+    }
+
+    const vec x = vec_load(at);
+    if (shape == NARROW)
+        return vec_greater(vec_sub(x, bounds->a, width), bounds->b, TAM_SIGNED, width);
+    /* From -0 to lo are the least signed integers, and from 0 to hi the least unsigned ones. */
+    return vmask_and(vec_greater(x, bounds->a, TAM_SIGNED, width),
+                     vec_greater(x, bounds->b, TAM_UNSIGNED, width), width);
+}
+
+static TAM_INLINE uint64_t outside_word(const uint8_t *at, const struct bounds *bounds,
+                                        enum shape shape, size_t width)
+{
+    const size_t lane = TAM_MIN(width, 8);
+    vmask groups[VEC_GROUPS], results[8];
+
+    TAM_UNROLL
+    for (size_t g = 0; g < VEC_GROUPS; g++) {
+        TAM_UNROLL
+        for (size_t i = 0; i < lane; i++, at += VEC_BYTES / lane * width)
+            results[i] = outside(at, bounds, shape, width);
+        groups[g] = vmask_narrow(results, lane);
+    }
+    return vmask_word(groups);
+}
+
+static TAM_INLINE void range_rows(uint64_t *mask, const uint8_t *values, size_t n,
+                                  const struct tam_range *range, enum shape shape, size_t width)
+{
+    const struct bounds bounds = make_bounds(range, shape, width);
+    const uint64_t flip = range->negate ? 0 : UINT64_MAX;
+    struct tam_padded padded;
+
+    for (size_t rows; n; n -= rows, values += rows * width) {
+        rows = tam_chunk_rows(n, n);
+        if (rows < 64 && !*mask)
+            break;
+
+        const uint8_t *at = tam_chunk_values(&padded, values, rows, width);
+        for (const uint64_t *end = mask + tam_words(rows); mask < end; mask++, at += 64 * width)
+            if (*mask)
+                *mask &= outside_word(at, &bounds, shape, width) ^ flip;
+    }
+}
+
+static TAM_NOINLINE void range_8(uint64_t *mask, const void *values, size_t n,
+                                 const struct tam_range *range)
+{
+    range_rows(mask, values, n, range, NARROW, 1);
+}
+
+static TAM_NOINLINE void range_16(uint64_t *mask, const void *values, size_t n,
+                                  const struct tam_range *range)
+{
+    range_rows(mask, values, n, range, NARROW, 2);
+}
+
+static TAM_NOINLINE void range_32(uint64_t *mask, const void *values, size_t n,
+                                  const struct tam_range *range)
+{
+    range_rows(mask, values, n, range, NARROW, 4);
+}
+
+static TAM_NOINLINE void range_64(uint64_t *mask, const void *values, size_t n,
+                                  const struct tam_range *range)
+{
+    range_rows(mask, values, n, range, NARROW, 8);
+}
+
+static TAM_NOINLINE void range_128(uint64_t *mask, const void *values, size_t n,
+                                   const struct tam_range *range)
+{
+    range_rows(mask, values, n, range, WIDE, 16);
+}
+
+static TAM_NOINLINE void range_256(uint64_t *mask, const void *values, size_t n,
+                                   const struct tam_range *range)
+{
+    range_rows(mask, values, n, range, WIDE, 32);
+}
+
+/* Floats are tested by their bits, which no floating-point mode affects. Those of one sign are in
+ * the order of their magnitudes, so a range on one side of zero is a range of integers. */
+static TAM_INLINE void range_floats(uint64_t *mask, const void *values, size_t n,
+                                    const struct tam_range *range, size_t width)
+{
+    const uint64_t sign = tam_sign_bit(width);
+    uint64_t lo = range->lo.words[0], hi = range->hi.words[0];
+
+    if (tam_float_rank(lo, width) == 0)
+        lo = sign;
+    if (tam_float_rank(hi, width) == 0)
+        hi = 0;
+
+    const struct tam_range bits = {{{hi & sign ? hi : lo}}, {{hi & sign ? lo : hi}}, range->negate};
+    if ((lo ^ hi) & sign)
+        range_rows(mask, values, n, &bits, AROUND_ZERO, width);
+    else
+        (width == 2 ? range_16 : width == 4 ? range_32 : range_64)(mask, values, n, &bits);
+}
+
+static void range_f16(uint64_t *mask, const void *values, size_t n, const struct tam_range *range)
+{
+    range_floats(mask, values, n, range, 2);
+}
+
+static void range_f32(uint64_t *mask, const void *values, size_t n, const struct tam_range *range)
+{
+    range_floats(mask, values, n, range, 4);
+}
+
+static void range_f64(uint64_t *mask, const void *values, size_t n, const struct tam_range *range)
+{
+    range_floats(mask, values, n, range, 8);
+}
+
+static void install_range(struct tamis_kernels *kernels)
+{
+    kernels->range[TAM_W8] = range_8;
+    kernels->range[TAM_W16] = range_16;
+    kernels->range[TAM_W32] = range_32;
+    kernels->range[TAM_W64] = range_64;
+    kernels->range[TAM_W128] = range_128;
+    kernels->range[TAM_W256] = range_256;
+    kernels->range_float[TAM_W16] = range_f16;
+    kernels->range_float[TAM_W32] = range_f32;
+    kernels->range_float[TAM_W64] = range_f64;
+}
+
+#endif

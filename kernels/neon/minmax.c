@@ -1,0 +1,8 @@
+#include "kernels/neon/vector.h"
+
+#include "kernels/generic/minmax.h"
+
+void TAM_NEON(tam_minmax)(struct tamis_kernels *kernels)
+{
+    install_minmax(kernels);
+}
