@@ -16,8 +16,8 @@ TAM_MUST_USE int tam_batch_check(const struct tam_field *schema, const struct Ar
                                  tamis_error *error);
 
 /* Then checks those of its columns that a projection of the schema has. */
-TAM_MUST_USE int tam_columns_check(const struct tam_field *projection, const struct ArrowArray *batch,
-                                   tamis_error *error);
+TAM_MUST_USE int tam_columns_check(const struct tam_field *projection,
+                                   const struct ArrowArray *batch, tamis_error *error);
 
 /* The validity bitmap, or NULL if it can be ignored. */
 static inline const void *tam_validity(const struct tam_field *field,

@@ -172,7 +172,8 @@ static bool is_constant_list(const struct machine *m, const tamis_expr *in)
 {
     struct tam_literal literal;
 
-    if (in->operands[0]->kind != TAM_EXPR_COLUMN || tam_as_literal(m->binder, in->operands[0], &literal))
+    if (in->operands[0]->kind != TAM_EXPR_COLUMN ||
+        tam_as_literal(m->binder, in->operands[0], &literal))
         return false;
     for (size_t i = 1; i < in->n_operands; i++)
         if (!tam_as_literal(m->binder, in->operands[i], &literal))
@@ -232,7 +233,8 @@ int tam_bind(const struct tam_binder *binder, const tamis_expr *expr, size_t siz
              struct tam_node **out)
 {
     /* A few rewrites bind an operand twice, so nesting them could take exponential time. */
-    struct machine m = {.binder = binder, .rewrites.error = binder->error, .budget = 32 * size + (1 << 20)};
+    struct machine m = {
+        .binder = binder, .rewrites.error = binder->error, .budget = 32 * size + (1 << 20)};
     int status = open_junction(&m, TAM_NODE_ALL);
 
     if (!status)

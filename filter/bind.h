@@ -25,7 +25,8 @@ TAM_MUST_USE int tam_bind_leaf(const struct tam_binder *binder, const tamis_expr
                                unsigned accepted, struct tam_node *out);
 
 /* Whether an expression is a literal, or a word such as NaN that names no column. */
-bool tam_as_literal(const struct tam_binder *binder, const tamis_expr *expr, struct tam_literal *out);
+bool tam_as_literal(const struct tam_binder *binder, const tamis_expr *expr,
+                    struct tam_literal *out);
 
 /* The junction of some nodes, with constants folded and the sets on each column merged. It may
  * turn out to be of another kind. Changes `nodes`. */

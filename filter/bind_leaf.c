@@ -1,4 +1,5 @@
-/* Binds single predicates: finds their columns, checks their types, and turns constants into sets. */
+/* Binds single predicates: finds their columns, checks their types, and turns constants into sets.
+ */
 #include "filter/bind.h"
 
 #include "filter/cast.h"
@@ -18,7 +19,8 @@ static bool is_null(const struct operand *x)
     return !x->type && x->literal.kind == TAM_LITERAL_NULL;
 }
 
-bool tam_as_literal(const struct tam_binder *binder, const tamis_expr *expr, struct tam_literal *out)
+bool tam_as_literal(const struct tam_binder *binder, const tamis_expr *expr,
+                    struct tam_literal *out)
 {
     const struct tam_field *column;
 
@@ -83,14 +85,16 @@ static int refuse(const struct tam_binder *b, int status, const char *before,
     return status;
 }
 
-static int cannot_compare(const struct tam_binder *b, const struct operand *x, const struct operand *y)
+static int cannot_compare(const struct tam_binder *b, const struct operand *x,
+                          const struct operand *y)
 {
     /* Engines do compare two lists, structs or intervals, and can be left to. */
-    const bool valid = y->type ? x->type->type == y->type->type
-                               : x->type->type == TAM_TYPE_INTERVAL &&
-                                     y->literal.kind == TAM_LITERAL_DURATION;
+    const bool valid =
+        y->type ? x->type->type == y->type->type
+                : x->type->type == TAM_TYPE_INTERVAL && y->literal.kind == TAM_LITERAL_DURATION;
 
-    return refuse(b, valid ? ENOTSUP : EINVAL, valid ? "comparing " : "cannot compare ", x, " with ", y);
+    return refuse(b, valid ? ENOTSUP : EINVAL, valid ? "comparing " : "cannot compare ", x,
+                  " with ", y);
 }
 
 static int make_constant(unsigned truth, unsigned accepted, struct tam_node *out)
@@ -142,7 +146,8 @@ static int equal_values(const struct tam_binder *b, const struct operand *x,
 
 static int nan_values(const struct tam_binder *b, const struct operand *x, struct tam_interval *out)
 {
-    return equal_values(b, x, (struct tam_literal){TAM_LITERAL_FLOAT, .real = __builtin_nan("")}, out);
+    return equal_values(b, x, (struct tam_literal){TAM_LITERAL_FLOAT, .real = __builtin_nan("")},
+                        out);
 }
 
 static bool is_unordered(const struct tam_binder *b, const struct tam_literal *literal)
@@ -194,13 +199,15 @@ static int bind_comparison(const struct tam_binder *b, tamis_op op, const struct
     if (!y->type)
         return compare_with_literal(b, x, relations, y->literal, accepted, out);
     if (!x->type)
-        return compare_with_literal(b, y, tam_relations_mirrored(relations), x->literal, accepted, out);
+        return compare_with_literal(b, y, tam_relations_mirrored(relations), x->literal, accepted,
+                                    out);
     if (!tam_types_compare(x->type, y->type))
         return cannot_compare(b, x, y);
 
-    *out = (struct tam_node){TAM_NODE_PAIR, accepted & TAM_NULL, x->column, y->column,
-                             .relations = (accepted & TAM_TRUE ? relations : 0) |
-                                          (accepted & TAM_FALSE ? TAM_ANY_RELATION & ~relations : 0)};
+    *out =
+        (struct tam_node){TAM_NODE_PAIR, accepted & TAM_NULL, x->column, y->column,
+                          .relations = (accepted & TAM_TRUE ? relations : 0) |
+                                       (accepted & TAM_FALSE ? TAM_ANY_RELATION & ~relations : 0)};
     return 0;
 }
 
@@ -268,9 +275,11 @@ static int compile_pattern(const struct tam_binder *b, const struct tam_text_tes
                            struct tam_bytes pattern, struct tam_like *like)
 {
     if (test->op == TAMIS_LIKE)
-        return tam_like_compile(b->arena, pattern, test->escape, test->by_code_point, like, b->error);
+        return tam_like_compile(b->arena, pattern, test->escape, test->by_code_point, like,
+                                b->error);
 
-    *like = (struct tam_like){TAM_FIRST_KEY, TAM_FIRST_KEY, TAM_FIRST_KEY, .shape = TAM_LIKE_ONE_PART};
+    *like =
+        (struct tam_like){TAM_FIRST_KEY, TAM_FIRST_KEY, TAM_FIRST_KEY, .shape = TAM_LIKE_ONE_PART};
     if (!(pattern.data = tam_arena_copy(b->arena, pattern.data, pattern.size)))
         return tam_out_of_memory(b->error);
     *(test->op == TAMIS_STARTS_WITH ? &like->prefix
@@ -335,8 +344,8 @@ static int bind_text(const struct tam_binder *b, tamis_op op, const struct opera
     struct tam_text_test test = {
         .op = op,
         .escape = {(const uint8_t *)"\\", 1},
-        .by_code_point = x->type ? x->type->type == TAM_TYPE_STRING
-                                 : x->literal.kind == TAM_LITERAL_STRING,
+        .by_code_point =
+            x->type ? x->type->type == TAM_TYPE_STRING : x->literal.kind == TAM_LITERAL_STRING,
         .matches_pass = accepted & TAM_TRUE,
         .others_pass = accepted & TAM_FALSE,
     };
@@ -345,14 +354,16 @@ static int bind_text(const struct tam_binder *b, tamis_op op, const struct opera
     for (size_t i = 0; i < n; i++) {
         if (is_null(&x[i]))
             any_null = true;
-        else if (x[i].type ? !tam_type_is_bytes(x[i].type->type) : !tam_literal_is_bytes(&x[i].literal))
+        else if (x[i].type ? !tam_type_is_bytes(x[i].type->type)
+                           : !tam_literal_is_bytes(&x[i].literal))
             return refuse(b, EINVAL, "matching text needs a string, not ", &x[i], "", NULL);
     }
     if (any_null)
         return make_constant(TAM_NULL, accepted, out);
     if (n == 3) {
         if (x[2].type || !is_one_character(x[2].literal.bytes))
-            return TAM_FAIL(b->error, EINVAL, "ESCAPE needs one character in quotes, or '' for none");
+            return TAM_FAIL(b->error, EINVAL,
+                            "ESCAPE needs one character in quotes, or '' for none");
         test.escape = x[2].literal.bytes;
     }
     return x[1].type ? bind_pattern_column(b, test, x, &x[1], accepted, out)

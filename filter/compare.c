@@ -73,7 +73,8 @@ static bool scale_up(tam_int128 *value, int64_t digits)
 static struct tam_number number_of(const struct tam_field *type, struct tam_bytes value,
                                    char room[TAM_INTEGER_DIGITS])
 {
-    return tam_number_of_integer(value.data, value.size, type->type != TAM_TYPE_UINT, type->scale, room);
+    return tam_number_of_integer(value.data, value.size, type->type != TAM_TYPE_UINT, type->scale,
+                                 room);
 }
 
 static int compare_exact(const struct tam_field *a, struct tam_bytes x, const struct tam_field *b,
@@ -87,7 +88,8 @@ static int compare_exact(const struct tam_field *a, struct tam_bytes x, const st
             i *= tam_tick_nanoseconds(a);
             j *= tam_tick_nanoseconds(b);
         }
-        if (scale_up(&i, (int64_t)b->scale - a->scale) && scale_up(&j, (int64_t)a->scale - b->scale))
+        if (scale_up(&i, (int64_t)b->scale - a->scale) &&
+            scale_up(&j, (int64_t)a->scale - b->scale))
             return (i > j) - (i < j);
     }
     return tam_number_compare(number_of(a, x, rooms[0]), number_of(b, y, rooms[1]));

@@ -23,7 +23,8 @@ bool tam_literal_suits(const struct tam_field *type, const struct tam_literal *l
     if (tam_type_is_bytes(type->type))
         return tam_literal_is_bytes(literal);
     if (tam_temporal_kind(type->type))
-        return literal->kind == tam_temporal_kind(type->type) || literal->kind == TAM_LITERAL_STRING;
+        return literal->kind == tam_temporal_kind(type->type) ||
+               literal->kind == TAM_LITERAL_STRING;
     return tam_type_has_order(type->type) && is_numeric(literal);
 }
 
@@ -73,7 +74,8 @@ static struct tam_float_place place_among_floats(const struct tam_literal *liter
                : tam_place_number(literal->number, width, literal->kind == TAM_LITERAL_BARE);
 }
 
-static struct tam_wide floor_of_number(const struct tam_literal *literal, int32_t scale, bool *exact)
+static struct tam_wide floor_of_number(const struct tam_literal *literal, int32_t scale,
+                                       bool *exact)
 {
     char room[TAM_DOUBLE_DIGITS];
     struct tam_number number;
@@ -144,7 +146,8 @@ static int compare_times(struct tam_time a, struct tam_time b)
 }
 
 /* Reads a string that stands against a time as one. */
-static int read_like(struct tam_literal *literal, const struct tam_literal *other, tamis_error *error)
+static int read_like(struct tam_literal *literal, const struct tam_literal *other,
+                     tamis_error *error)
 {
     if (literal->kind != TAM_LITERAL_STRING || other->kind < TAM_LITERAL_INSTANT)
         return 0;

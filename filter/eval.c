@@ -92,7 +92,8 @@ static TAM_NOINLINE void reorder(struct tam_edge *edges, size_t n)
 
 /* Each child sees only the rows still open: for ALL those that passed so far, for ANY those that
  * failed. One small frame a level, since filters nest deep and hosts' stacks are small. */
-static int eval(struct tam_evaluator *e, const struct tam_node *node, uint64_t *mask, uint64_t *scratch)
+static int eval(struct tam_evaluator *e, const struct tam_node *node, uint64_t *mask,
+                uint64_t *scratch)
 {
     if (node->kind == TAM_NODE_PAIR || node->kind == TAM_NODE_TEXT)
         return tam_eval_pair(e, node, mask, scratch);

@@ -36,7 +36,8 @@ TAM_MUST_USE int tam_evaluator_init(struct tam_evaluator *e, const struct tamis_
                                     const struct tam_program *program, tamis_error *error);
 void tam_evaluator_free(struct tam_evaluator *e);
 
-static inline void tam_eval_begin(struct tam_evaluator *e, struct tam_input *input, tamis_error *error)
+static inline void tam_eval_begin(struct tam_evaluator *e, struct tam_input *input,
+                                  tamis_error *error)
 {
     e->input = input;
     e->error = error;

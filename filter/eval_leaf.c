@@ -50,7 +50,8 @@ static int test_dictionary(const struct leaf *leaf, struct place place)
     return 0;
 }
 
-static int narrow_by_used_values(const struct leaf *leaf, struct place place, uint64_t *mask, size_t n)
+static int narrow_by_used_values(const struct leaf *leaf, struct place place, uint64_t *mask,
+                                 size_t n)
 {
     for (size_t i = tam_next_set(mask, 0, n); i < n; i = tam_next_set(mask, i + 1, n)) {
         const size_t code = (size_t)tam_int_at(place.at.field, place.at.array, place.at.slot + i);
@@ -105,7 +106,8 @@ static int narrow_by_runs(const struct leaf *leaf, struct place place, uint64_t 
 }
 
 /* Goes down through structs, and clears the rows that are null on the way. */
-static void drop_nulls(const struct tamis_kernels *k, struct tam_descent *at, uint64_t *mask, size_t n)
+static void drop_nulls(const struct tamis_kernels *k, struct tam_descent *at, uint64_t *mask,
+                       size_t n)
 {
     do {
         const void *validity = tam_validity(at->field, at->array);
@@ -166,7 +168,8 @@ static int narrow(const struct leaf *leaf, struct place place, uint64_t *mask, s
     return 0;
 }
 
-int tam_eval_leaf(struct tam_evaluator *e, const struct tam_node *node, uint64_t *mask, uint64_t *scratch)
+int tam_eval_leaf(struct tam_evaluator *e, const struct tam_node *node, uint64_t *mask,
+                  uint64_t *scratch)
 {
     const struct ArrowArray *array;
 

@@ -23,7 +23,8 @@ static bool row_passes(const struct tam_evaluator *e, const struct tam_node *nod
                : test->others_pass;
 }
 
-int tam_eval_pair(struct tam_evaluator *e, const struct tam_node *node, uint64_t *mask, uint64_t *scratch)
+int tam_eval_pair(struct tam_evaluator *e, const struct tam_node *node, uint64_t *mask,
+                  uint64_t *scratch)
 {
     const struct ArrowArray *arrays[2] = {NULL, NULL};
     const size_t n = e->n;

@@ -7,8 +7,9 @@
 #include "column/project.h"
 #include "column/select.h"
 
-static int init_filter(tamis_filter *filter, const struct ArrowSchema *schema, struct tam_where where,
-                       const tamis_filter_options *given, tamis_error *error)
+static int init_filter(tamis_filter *filter, const struct ArrowSchema *schema,
+                       struct tam_where where, const tamis_filter_options *given,
+                       tamis_error *error)
 {
     tamis_filter_options options;
 
@@ -45,7 +46,8 @@ static int compile(const struct ArrowSchema *schema, struct tam_where where,
 }
 
 int tamis_filter_compile(const struct ArrowSchema *schema, const char *where,
-                         const tamis_filter_options *options, tamis_filter **out, tamis_error *error)
+                         const tamis_filter_options *options, tamis_filter **out,
+                         tamis_error *error)
 {
     return compile(schema, (struct tam_where){.text = where}, options, out, error);
 }
@@ -54,7 +56,8 @@ int tamis_filter_compile_expr(const struct ArrowSchema *schema, const tamis_buil
                               const tamis_expr *where, const tamis_filter_options *options,
                               tamis_filter **out, tamis_error *error)
 {
-    return compile(schema, (struct tam_where){.builder = builder, .expr = where}, options, out, error);
+    return compile(schema, (struct tam_where){.builder = builder, .expr = where}, options, out,
+                   error);
 }
 
 void tamis_filter_free(tamis_filter *filter)
@@ -128,21 +131,24 @@ static size_t list_rows(const struct tamis_kernels *k, uint32_t *out, const uint
                         size_t start, size_t n, size_t rows)
 {
     enum { SLACK_ROWS = TAM_SLACK / sizeof *out };
-    const size_t direct = rows - start - n >= SLACK_ROWS ? n : (n - TAM_MIN(n, SLACK_ROWS)) / 64 * 64;
+    const size_t direct =
+        rows - start - n >= SLACK_ROWS ? n : (n - TAM_MIN(n, SLACK_ROWS)) / 64 * 64;
     const size_t n_direct = direct ? k->indices(out, mask, direct, (uint32_t)start) : 0;
     uint32_t tail[64 + 2 * SLACK_ROWS];
 
     if (direct == n)
         return n_direct;
 
-    const size_t n_tail = k->indices(tail, mask + direct / 64, n - direct, (uint32_t)(start + direct));
+    const size_t n_tail =
+        k->indices(tail, mask + direct / 64, n - direct, (uint32_t)(start + direct));
 
     memcpy(out + n_direct, tail, n_tail * sizeof *out);
     return n_direct + n_tail;
 }
 
-int tamis_filter_indices(tamis_filter *filter, const struct ArrowArray *batch, const uint8_t *selection,
-                         uint32_t *indices, int64_t *count, tamis_error *error)
+int tamis_filter_indices(tamis_filter *filter, const struct ArrowArray *batch,
+                         const uint8_t *selection, uint32_t *indices, int64_t *count,
+                         tamis_error *error)
 {
     _Alignas(64) uint64_t mask[TAM_TILE_WORDS];
     struct tam_input input;
@@ -150,18 +156,21 @@ int tamis_filter_indices(tamis_filter *filter, const struct ArrowArray *batch, c
     *count = 0;
     TAM_TRY(begin(filter, batch, &input, error));
     if (input.rows > (size_t)UINT32_MAX + 1)
-        return TAM_FAIL(error, EOVERFLOW, "32-bit indices cannot number %" PRId64 " rows", batch->length);
+        return TAM_FAIL(error, EOVERFLOW, "32-bit indices cannot number %" PRId64 " rows",
+                        batch->length);
     for (size_t start = 0; start < input.rows; start += TAM_TILE_ROWS) {
         const size_t n = TAM_MIN(input.rows - start, TAM_TILE_ROWS);
 
         TAM_TRY(eval_rows(filter, batch, selection, start, n, mask));
-        *count += (int64_t)list_rows(&filter->kernels, indices + *count, mask, start, n, input.rows);
+        *count +=
+            (int64_t)list_rows(&filter->kernels, indices + *count, mask, start, n, input.rows);
     }
     return 0;
 }
 
-static int select_passing(tamis_filter *filter, const struct ArrowArray *batch, const uint8_t *selection,
-                          struct tam_ref *owner, struct ArrowArray *out, tamis_error *error)
+static int select_passing(tamis_filter *filter, const struct ArrowArray *batch,
+                          const uint8_t *selection, struct tam_ref *owner, struct ArrowArray *out,
+                          tamis_error *error)
 {
     const struct tam_selector selector = {&filter->kernels, filter->pool, owner, error};
     struct tam_input input;
@@ -190,7 +199,8 @@ int tamis_filter_apply(tamis_filter *filter, const struct ArrowArray *batch, str
 }
 
 int tamis_filter_apply_selected(tamis_filter *filter, const struct ArrowArray *batch,
-                                const uint8_t *selection, struct ArrowArray *out, tamis_error *error)
+                                const uint8_t *selection, struct ArrowArray *out,
+                                tamis_error *error)
 {
     return select_passing(filter, batch, selection, NULL, out, error);
 }

@@ -33,12 +33,13 @@ int tam_like_compile(struct tam_arena *arena, struct tam_bytes pattern, struct t
     size_t n_parts = 0;
     bool any_one = false, wild = false;
 
-    *out = (struct tam_like){.prefix = part,
-                             .suffix = part,
-                             .infix = part,
-                             .pattern = {tam_arena_copy(arena, pattern.data, pattern.size), pattern.size},
-                             .escape = {tam_arena_copy(arena, escape.data, escape.size), escape.size},
-                             .by_code_point = by_code_point};
+    *out = (struct tam_like){
+        .prefix = part,
+        .suffix = part,
+        .infix = part,
+        .pattern = {tam_arena_copy(arena, pattern.data, pattern.size), pattern.size},
+        .escape = {tam_arena_copy(arena, escape.data, escape.size), escape.size},
+        .by_code_point = by_code_point};
     if (!plain || !out->pattern.data || !out->escape.data)
         return tam_out_of_memory(error);
 
@@ -63,7 +64,9 @@ int tam_like_compile(struct tam_arena *arena, struct tam_bytes pattern, struct t
         wild = true;
     }
     *(wild ? &out->suffix : &out->prefix) = part;
-    out->shape = !wild ? TAM_LIKE_EQUALS : any_one || n_parts > 1 ? TAM_LIKE_GENERAL : TAM_LIKE_ONE_PART;
+    out->shape = !wild                    ? TAM_LIKE_EQUALS
+                 : any_one || n_parts > 1 ? TAM_LIKE_GENERAL
+                                          : TAM_LIKE_ONE_PART;
     return 0;
 }
 

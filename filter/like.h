@@ -9,7 +9,7 @@ struct tam_like {
     struct tam_bytes prefix, suffix;
     struct tam_bytes infix; /* the longest text between them */
     enum {
-        TAM_LIKE_EQUALS,  /* the prefix: there is no wildcard */
+        TAM_LIKE_EQUALS,   /* the prefix: there is no wildcard */
         TAM_LIKE_ONE_PART, /* at most one of the three is there, and it decides */
         TAM_LIKE_GENERAL,
     } shape;

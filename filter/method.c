@@ -27,8 +27,9 @@ int tam_method_choose(struct tam_arena *arena, const struct tam_field *type, str
         const struct tam_range range = tam_interval_range(type, &set.intervals[i]);
 
         method->steps[method->n_steps++] =
-            type->type == TAM_TYPE_BOOL ? (struct tam_step){TAM_STEP_BOOL, .truth = range.lo.words[0]}
-                                        : (struct tam_step){TAM_STEP_RANGE, .range = range};
+            type->type == TAM_TYPE_BOOL
+                ? (struct tam_step){TAM_STEP_BOOL, .truth = range.lo.words[0]}
+                : (struct tam_step){TAM_STEP_RANGE, .range = range};
         method->cost += (float)type->width / 4;
     }
     return 0;

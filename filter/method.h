@@ -1,4 +1,5 @@
-/* How the values of a flat array are tested against a set or a pattern: which kernels, with what. */
+/* How the values of a flat array are tested against a set or a pattern: which kernels, with what.
+ */
 #ifndef TAMIS_FILTER_METHOD_H
 #define TAMIS_FILTER_METHOD_H
 

@@ -30,7 +30,8 @@ static void run_step(const struct tamis_kernels *k, const struct tam_step *step,
 {
     switch (step->kind) {
     case TAM_STEP_BOOL:
-        k->logic[step->truth ? TAM_AND : TAM_AND_NOT](mask, first->array->buffers[1], first->slot, n);
+        k->logic[step->truth ? TAM_AND : TAM_AND_NOT](mask, first->array->buffers[1], first->slot,
+                                                      n);
         break;
     case TAM_STEP_RANGE:
         run_range(k, &step->range, first, mask, n);
@@ -51,7 +52,8 @@ void tam_method_run(const struct tamis_kernels *k, const struct tam_method *meth
         return;
     }
 
-    uint64_t *hits = scratch, *misses = method->negate ? mask : memcpy(scratch + words, mask, words * 8);
+    uint64_t *hits = scratch,
+             *misses = method->negate ? mask : memcpy(scratch + words, mask, words * 8);
 
     for (size_t i = 0; i < method->n_steps; i++) {
         run_step(k, &method->steps[i], first, memcpy(hits, misses, words * 8), n);
@@ -71,7 +73,8 @@ void tam_like_run(const struct tamis_kernels *k, const struct tam_like *like,
         if (!tam_text_matches(TAMIS_ENDS_WITH, value, like->suffix, like->escape, false) ||
             !tam_text_matches(TAMIS_CONTAINS, value, like->infix, like->escape, false) ||
             (like->shape == TAM_LIKE_GENERAL &&
-             !tam_text_matches(TAMIS_LIKE, value, like->pattern, like->escape, like->by_code_point)))
+             !tam_text_matches(TAMIS_LIKE, value, like->pattern, like->escape,
+                               like->by_code_point)))
             tam_clear_bit(mask, i);
     }
 }

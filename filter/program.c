@@ -1,4 +1,5 @@
-/* Parses, binds, and prepares each node: its method, a guess at its cost, its place in the order. */
+/* Parses, binds, and prepares each node: its method, a guess at its cost, its place in the order.
+ */
 #include "filter/program.h"
 
 #include <stdlib.h>
@@ -29,7 +30,8 @@ static size_t count_encodings(const struct tam_column *column)
     return n;
 }
 
-/* The classic guesses: a tenth for an equality, a third for a range. Evaluators soon know better. */
+/* The classic guesses: a tenth for an equality, a third for a range. Evaluators soon know better.
+ */
 static float guess_pass_rate(const struct tam_node *node)
 {
     const struct tam_field *type = tam_column_values(&node->column);
@@ -47,7 +49,8 @@ static float guess_pass_rate(const struct tam_node *node)
     return TAM_MIN((is_point ? 0.1f : is_open ? 0.4f : 0.25f) * (float)set.count, 0.6f);
 }
 
-static TAM_NOINLINE int prepare_leaf(const struct preparer *p, struct tam_node *node, size_t n_masks)
+static TAM_NOINLINE int prepare_leaf(const struct preparer *p, struct tam_node *node,
+                                     size_t n_masks)
 {
     const struct tam_field *type = tam_column_values(&node->column);
     const size_t n_encodings = count_encodings(&node->column);
@@ -135,9 +138,11 @@ static int bind_where(const struct tam_binder *binder, const struct tam_where *w
     const tamis_expr *expr = where->expr;
 
     if (where->text && (where->builder || expr))
-        return TAM_FAIL(binder->error, EINVAL, "a filter is given both as text and as an expression");
+        return TAM_FAIL(binder->error, EINVAL,
+                        "a filter is given both as text and as an expression");
     if (where->builder && where->builder->status)
-        return TAM_FAIL(binder->error, where->builder->status, "%s", where->builder->error->message);
+        return TAM_FAIL(binder->error, where->builder->status, "%s",
+                        where->builder->error->message);
     if (!where->builder != !expr)
         return TAM_FAIL(binder->error, EINVAL, "an expression and its builder are both needed");
     if (!expr)
