@@ -1,0 +1,12 @@
+add_library(tamis-test-data STATIC data.c expect.c show.c)
+tamis_configure(tamis-test-data)
+target_include_directories(tamis-test-data PRIVATE ${PROJECT_SOURCE_DIR})
+target_link_libraries(tamis-test-data PUBLIC tamis-static tamis-Criterion)
+
+# A test program that can use data.h and expect.h.
+function(tamis_add_core_test name)
+    tamis_add_test(${name} ${ARGN})
+    target_link_libraries(${name} PRIVATE tamis-test-data)
+endfunction()
+
+tamis_add_core_test(test-filter logic.c)
