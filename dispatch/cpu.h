@@ -12,6 +12,7 @@ enum {
     TAM_CPU_VBMI2 = 1 << 4,       /* with VBMI and VPOPCNTDQ: Ice Lake, Zen 4 and later */
     TAM_CPU_SLOW_PEXT = 1 << 5,   /* microcoded, at up to hundreds of cycles */
     TAM_CPU_SLOW_GATHER = 1 << 6, /* slower than a load for each lane */
+    TAM_CPU_QUIRKS = TAM_CPU_SLOW_PEXT | TAM_CPU_SLOW_GATHER,
 };
 
 unsigned tam_cpu_flags(void);

@@ -43,7 +43,8 @@ static const struct {
     {tam_minmax_avx2, TAM_CPU_AVX2, 0},
     {tam_convert_avx2, TAM_CPU_AVX2, 0},
     {tam_pext_avx2, TAM_CPU_AVX2, TAM_CPU_SLOW_PEXT},
-
+#endif
+#if defined(__x86_64__) || defined(TAM_AVX512_MODEL)
     {tam_range_avx512, TAM_CPU_AVX512, 0},
     {tam_bitmap_avx512, TAM_CPU_AVX512, 0},
     {tam_compact_avx512, TAM_CPU_AVX512, 0},

@@ -11,6 +11,10 @@ endfunction()
 # The families that every tier has.
 set(families range.c bitmap.c compact.c compact_strings.c minmax.c convert.c)
 
+# The tests build these two lists again, on any CPU, over a model of the instructions.
+set(avx512_files ${families})
+set(vbmi2_files bitmap.c compact.c)
+
 tamis_add_objects(tamis tamis-positions positions.c)
 tamis_add_tier(scalar scalar FILES ${families})
 
@@ -24,8 +28,8 @@ elseif(CMAKE_SYSTEM_PROCESSOR MATCHES "^(x86_64|amd64|AMD64)$")
 
     tamis_add_tier(portable neon FILES ${families} compact_bits.c FLAGS -DTAM_PORTABLE ${sse4})
     tamis_add_tier(avx2 avx2 FILES ${families} compact_bits.c pext.c FLAGS ${avx2})
-    tamis_add_tier(avx512 avx512 FILES ${families} FLAGS ${avx512})
-    tamis_add_tier(vbmi2 avx512 FILES bitmap.c compact.c FLAGS ${vbmi2})
+    tamis_add_tier(avx512 avx512 FILES ${avx512_files} FLAGS ${avx512})
+    tamis_add_tier(vbmi2 avx512 FILES ${vbmi2_files} FLAGS ${vbmi2})
 else()
     tamis_add_tier(portable neon FILES ${families} compact_bits.c FLAGS -DTAM_PORTABLE)
 endif()

@@ -101,8 +101,8 @@ struct tamis_kernels {
     void (*minmax[TAM_ORDERS][TAM_WIDTHS])(struct tam_extremes *out, const void *values,
                                            const void *validity, size_t offset, size_t n);
 
-    /* Converts floats of TAM_W16 or TAM_W64, to the same bits in every tier: rounding to nearest
-     * even, and quieting NaNs. `out` may have any alignment. */
+    /* Converts floats of TAM_W16 or TAM_W64, to the same bits in every tier: as a cast does in
+     * the host's floating-point mode, quieting NaNs. `out` may have any alignment. */
     void (*to_float32[TAM_WIDTHS])(void *out, const void *values, size_t n);
 };
 

@@ -1,0 +1,13 @@
+add_library(tamis-test-harness OBJECT harness.c inputs.c checks.c)
+tamis_configure(tamis-test-harness)
+target_include_directories(tamis-test-harness PRIVATE ${PROJECT_SOURCE_DIR})
+target_link_libraries(tamis-test-harness PRIVATE tamis-Criterion)
+if(TAMIS_SANITIZE AND CMAKE_C_COMPILER_ID MATCHES Clang)
+    # One test puts a kernel of the wrong type in every slot.
+    target_compile_options(tamis-test-harness PRIVATE -fno-sanitize=function)
+endif()
+
+tamis_add_test(test-kernels differential.c checker.c known.c public.c dispatch.c)
+target_link_libraries(test-kernels PRIVATE tamis-test-harness)
+
+add_subdirectory(avx512)

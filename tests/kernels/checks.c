@@ -1,0 +1,188 @@
+/* A check for each member of the table. Buffers have exactly the size that the slot asks for. */
+#include <stdlib.h>
+
+#include "dispatch/cpu.h"
+#include "kernels/chunk.h"
+#include "kernels/value.h"
+#include "tests/kernels/harness.h"
+
+static size_t slot_width(const struct trial *t)
+{
+    return (size_t)1 << t->slot % TAM_WIDTHS;
+}
+
+static bool same_size(struct trial *t, const char *what, size_t a, size_t b)
+{
+    return trial_same(t, what, &a, &b, sizeof a);
+}
+
+static void check_range_of(struct trial *t, enum tam_order order)
+{
+    const size_t width = slot_width(t);
+    const uint8_t *values = random_values(t, order, width);
+    const struct tam_value a = random_bound(t, values, order, width);
+    const struct tam_value b = random_bound(t, values, order, width);
+    const bool swap = order == TAM_FLOAT
+                          ? tam_float_rank(b.words[0], width) < tam_float_rank(a.words[0], width)
+                          : tam_value_less(&b, &a, order, width);
+    const struct tam_range range = {swap ? b : a, swap ? a : b, random_below(t, 2)};
+    uint64_t *want = random_mask(t), *got = copy_mask(t, want);
+
+    if (!tam_mask_count(want, t->n))
+        values = trial_unreadable(t);
+    if (order == TAM_FLOAT) {
+        t->reference->range_float[t->slot](want, values, t->n, &range);
+        t->tested->range_float[t->slot](got, values, t->n, &range);
+    } else {
+        t->reference->range[t->slot](want, values, t->n, &range);
+        t->tested->range[t->slot](got, values, t->n, &range);
+    }
+    trial_same(t, "mask", want, got, 8 * tam_words(t->n));
+}
+
+static void check_range(struct trial *t)
+{
+    check_range_of(t, t->slot > TAM_W64 || random_below(t, 2) ? TAM_SIGNED : TAM_UNSIGNED);
+}
+
+static void check_range_float(struct trial *t)
+{
+    check_range_of(t, TAM_FLOAT);
+}
+
+static void check_logic(struct trial *t)
+{
+    const uint8_t *bits = random_bitmap(t, t->offset);
+    uint64_t *want = random_mask(t);
+    uint64_t *got =
+        t->slot == TAM_COPY ? trial_buffer(t, 8 * tam_words(t->n), 8) : copy_mask(t, want);
+
+    t->reference->logic[t->slot](want, bits, t->offset, t->n);
+    t->tested->logic[t->slot](got, bits, t->offset, t->n);
+    trial_same(t, "mask", want, got, 8 * tam_words(t->n));
+}
+
+static void check_bit_count(struct trial *t)
+{
+    const uint8_t *bits = random_bitmap(t, t->offset);
+
+    same_size(t, "count", t->reference->count(bits, t->offset, t->n),
+              t->tested->count(bits, t->offset, t->n));
+}
+
+static void check_indices(struct trial *t)
+{
+    const uint64_t *mask = random_mask(t);
+    const uint32_t base = (uint32_t)random_below(t, UINT32_MAX - TRIAL_MOST_ROWS);
+    const size_t size = 4 * tam_mask_count(mask, t->n);
+    uint32_t *want = trial_buffer(t, size + TAM_SLACK, 4),
+             *got = trial_buffer(t, size + TAM_SLACK, 4);
+
+    same_size(t, "count", t->reference->indices(want, mask, t->n, base),
+              t->tested->indices(got, mask, t->n, base));
+    trial_same(t, "indices", want, got, size);
+}
+
+static void check_compact_bits(struct trial *t)
+{
+    const uint8_t *bits = random_bitmap(t, t->offset);
+    const uint64_t *mask = random_mask(t);
+    const size_t size = 8 * tam_words(tam_mask_count(mask, t->n));
+    uint64_t *want = trial_buffer(t, size + TAM_SLACK, 8),
+             *got = trial_buffer(t, size + TAM_SLACK, 8);
+
+    same_size(t, "count", t->reference->compact_bits(want, bits, t->offset, mask, t->n),
+              t->tested->compact_bits(got, bits, t->offset, mask, t->n));
+    trial_same(t, "bits", want, got, size);
+}
+
+static void check_compact(struct trial *t)
+{
+    const uint8_t *values = random_values(t, TAM_UNSIGNED, slot_width(t));
+    const uint64_t *mask = random_mask(t);
+    const size_t size = slot_width(t) * tam_mask_count(mask, t->n);
+    void *want = trial_buffer(t, size + TAM_SLACK, 1), *got = trial_buffer(t, size + TAM_SLACK, 1);
+
+    same_size(t, "count", t->reference->compact[t->slot](want, values, mask, t->n),
+              t->tested->compact[t->slot](got, values, mask, t->n));
+    trial_same(t, "values", want, got, size);
+}
+
+static void check_compact_offsets(struct trial *t)
+{
+    const void *offsets = t->n ? random_strings(t, slot_width(t)).offsets : trial_unreadable(t);
+    const uint64_t *mask = random_mask(t);
+    const size_t size = slot_width(t) * (tam_mask_count(mask, t->n) + 1);
+    void *want = trial_buffer(t, size + TAM_SLACK, 1), *got = trial_buffer(t, size + TAM_SLACK, 1);
+
+    same_size(t, "last offset", t->reference->compact_offsets[t->slot](want, offsets, mask, t->n),
+              t->tested->compact_offsets[t->slot](got, offsets, mask, t->n));
+    trial_same(t, "offsets", want, got, size);
+}
+
+static void check_compact_bytes(struct trial *t)
+{
+    const struct strings strings = random_strings(t, slot_width(t));
+    const void *offsets = t->n ? strings.offsets : trial_unreadable(t);
+    const uint64_t *mask = random_mask(t);
+    void *ends = trial_buffer(t, slot_width(t) * (t->n + 1) + TAM_SLACK, 1);
+    const size_t size = t->reference->compact_offsets[t->slot](ends, offsets, mask, t->n);
+    void *want = trial_buffer(t, size + TAM_SLACK, 1), *got = trial_buffer(t, size + TAM_SLACK, 1);
+
+    t->reference->compact_bytes[t->slot](want, strings.data, offsets, mask, t->n);
+    t->tested->compact_bytes[t->slot](got, strings.data, offsets, mask, t->n);
+    trial_same(t, "bytes", want, got, size);
+}
+
+static void check_minmax(struct trial *t)
+{
+    const enum tam_order order = (enum tam_order)(t->slot / TAM_WIDTHS);
+    const size_t width = slot_width(t), index = t->slot % TAM_WIDTHS;
+    const uint8_t *values = random_values(t, order, width);
+    const uint8_t *validity = random_below(t, 3) ? random_bitmap(t, t->offset) : NULL;
+    struct tam_extremes want, *got = trial_buffer(t, sizeof *got, 8);
+
+    t->reference->minmax[order][index](&want, values, validity, t->offset, t->n);
+    t->tested->minmax[order][index](got, values, validity, t->offset, t->n);
+    same_size(t, "null count", want.null_count, got->null_count);
+    same_size(t, "NaN count", want.nan_count, got->nan_count);
+    if (want.null_count + want.nan_count < t->n) {
+        trial_same(t, "min", &want.min, &got->min, width);
+        trial_same(t, "max", &want.max, &got->max, width);
+    }
+}
+
+static void check_to_float32(struct trial *t)
+{
+    const uint8_t *values = random_values(t, TAM_FLOAT, slot_width(t));
+    void *want = trial_buffer(t, 4 * t->n, 1), *got = trial_buffer(t, 4 * t->n, 1);
+
+#ifdef __x86_64__
+    /* vcvtph2ps ignores DAZ, but qemu 7.2 applies it. */
+    if (t->slot == TAM_W16 && getenv("TAMIS_TEST_QEMU"))
+        flush_denormals(false);
+#endif
+    t->reference->to_float32[t->slot](want, values, t->n);
+    t->tested->to_float32[t->slot](got, values, t->n);
+    trial_same(t, "floats", want, got, 4 * t->n);
+}
+
+#define MEMBER(member)                                                                             \
+    .name = #member, .start = offsetof(struct tamis_kernels, member),                              \
+    .slots = sizeof((struct tamis_kernels *)0)->member / sizeof(any_kernel *)
+
+const struct check checks[] = {
+    {MEMBER(range), .run = check_range},
+    {MEMBER(range_float), .run = check_range_float},
+    {MEMBER(logic), .run = check_logic},
+    {MEMBER(count), .run = check_bit_count},
+    {MEMBER(indices), .run = check_indices},
+    {MEMBER(compact_bits), .run = check_compact_bits, .left_by = TAM_CPU_AVX512},
+    {MEMBER(compact), .run = check_compact},
+    {MEMBER(compact_offsets), .run = check_compact_offsets},
+    {MEMBER(compact_bytes), .run = check_compact_bytes},
+    {MEMBER(minmax), .run = check_minmax},
+    {MEMBER(to_float32), .run = check_to_float32},
+};
+
+const size_t check_count = TAM_COUNT(checks);
