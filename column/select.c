@@ -139,13 +139,11 @@ static int select_none(const struct tam_selector *s, const struct tam_field *fie
     return 0;
 }
 
-int tam_select(const struct tam_selector *s, const struct tam_field *field,
-               const struct ArrowArray *array, struct tam_rows rows, struct ArrowArray *out)
+int tam_select_trimmed(const struct tam_selector *s, const struct tam_field *field,
+                       const struct ArrowArray *array, struct tam_rows rows, struct ArrowArray *out)
 {
     if (field->layout == TAM_LAYOUT_NULL)
         return tam_array_new(field, rows.count, 0, out, s->error);
-    if (s->owner && rows.count && rows.count == rows.length)
-        return tam_array_share(field, array, rows.start, rows.length, s->owner, out, s->error);
 
     struct ArrowArray result = {0};
     int status = rows.count ? select_some(s, field, array, rows, &result)
@@ -159,4 +157,12 @@ int tam_select(const struct tam_selector *s, const struct tam_field *field,
     else
         *out = result;
     return status;
+}
+
+int tam_select(const struct tam_selector *s, const struct tam_field *field,
+               const struct ArrowArray *array, struct tam_rows rows, struct ArrowArray *out)
+{
+    if (s->owner && rows.count && rows.count == rows.length && field->layout != TAM_LAYOUT_NULL)
+        return tam_array_share(field, array, rows.start, rows.length, s->owner, out, s->error);
+    return tam_select_trimmed(s, field, array, rows, out);
 }

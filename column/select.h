@@ -32,4 +32,10 @@ TAM_MUST_USE int tam_select(const struct tam_selector *selector, const struct ta
                             const struct ArrowArray *array, struct tam_rows rows,
                             struct ArrowArray *out);
 
+/* The same, but never just a slice: the top node is made anew, with an offset of 0, and its
+ * children are cut down to what it refers to. */
+TAM_MUST_USE int tam_select_trimmed(const struct tam_selector *selector,
+                                    const struct tam_field *field, const struct ArrowArray *array,
+                                    struct tam_rows rows, struct ArrowArray *out);
+
 #endif

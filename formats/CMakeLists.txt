@@ -1,5 +1,5 @@
-tamis_add_objects(tamis-formats tamis-formats-core file_input.c file_output.c write.c)
+tamis_add_objects(tamis-formats tamis-formats-core
+    decompress.c file_input.c file_output.c folder.c match.c open.c sniff.c write.c)
 
-if(EXISTS ${CMAKE_CURRENT_SOURCE_DIR}/text/CMakeLists.txt)
-    add_subdirectory(text)
-endif()
+add_subdirectory(ipc)
+add_subdirectory(text)

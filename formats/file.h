@@ -12,7 +12,7 @@ enum tam_file_kind { TAM_FILE_REGULAR, TAM_FILE_FOLDER, TAM_FILE_SPECIAL };
 /* Symbolic links are followed. */
 struct tam_file_info {
     enum tam_file_kind kind;
-    uint64_t size, inode;
+    uint64_t size, device, inode;
     int64_t modified_ns, changed_ns; /* the content's time, and the inode's */
 };
 
@@ -47,9 +47,21 @@ TAM_MUST_USE int tam_input_open(struct tam_input *input, const char *path, tamis
 TAM_MUST_USE int tam_input_open_fd(struct tam_input *input, int fd, const char *name,
                                    tamis_error *error);
 
-/* For an input without a mapping. *got is below `size` only at the end. */
+/* The next four are for an input without a mapping. */
+
+/* Whether more bytes, or their end, are there or come within a moment. */
+bool tam_input_is_ready(const struct tam_input *input);
+
+/* Waits for no more than one byte. *got is 0 only at the end. */
+TAM_MUST_USE int tam_input_read_some(struct tam_input *input, void *bytes, size_t size, size_t *got,
+                                     tamis_error *error);
+
+/* *got is below `size` only at the end. */
 TAM_MUST_USE int tam_input_read(struct tam_input *input, void *bytes, size_t size, size_t *got,
                                 tamis_error *error);
+
+/* Gives the input a mapping that holds `head`, which was read already, and all the rest. */
+TAM_MUST_USE int tam_input_load(struct tam_input *input, struct tam_bytes head, tamis_error *error);
 
 /* Safe after a failure to open. */
 void tam_input_close(struct tam_input *input);

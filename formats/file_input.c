@@ -11,6 +11,12 @@
 
 #include "formats/file_error.h"
 
+enum {
+    /* Up to this size a file is read: a mapping costs more, and a process may hold only so many. */
+    SMALL_FILE_SIZE = 64 << 10,
+    MOMENT_MS = 200,
+};
+
 static int64_t nanoseconds(struct timespec time)
 {
     return (int64_t)((uint64_t)time.tv_sec * 1000000000 + (uint64_t)time.tv_nsec);
@@ -23,6 +29,7 @@ static struct tam_file_info info_of(const struct stat *status)
                 : S_ISDIR(status->st_mode) ? TAM_FILE_FOLDER
                                            : TAM_FILE_SPECIAL,
         .size = (uint64_t)status->st_size,
+        .device = status->st_dev,
         .inode = status->st_ino,
         .modified_ns = nanoseconds(status->st_mtim),
         .changed_ns = nanoseconds(status->st_ctim),
@@ -94,92 +101,166 @@ char *tam_path_join(struct tam_arena *arena, const char *folder, const char *nam
 struct mapping {
     struct tam_mapping shared;
     void *start;
-    size_t size;
+    size_t size; /* 0 for memory from malloc() */
 };
 
-static void unmap(struct tam_ref *ref)
+static void release_memory(void *start, size_t mapped_size)
+{
+    if (mapped_size)
+        munmap(start, mapped_size);
+    else
+        free(start);
+}
+
+static void destroy_mapping(struct tam_ref *ref)
 {
     struct mapping *mapping = (struct mapping *)ref;
 
-    munmap(mapping->start, mapping->size);
+    release_memory(mapping->start, mapping->size);
     free(mapping);
 }
 
-/* Leaves the input without a mapping if the file does not allow one. */
-static int map_rest(struct tam_input *input, int fd, tamis_error *error)
+/* Takes the memory at `start`, even on failure. The descriptor is no longer needed. */
+static int adopt(struct tam_input *input, void *start, size_t mapped_size, struct tam_bytes bytes,
+                 tamis_error *error)
 {
-    const off_t position = lseek(fd, 0, SEEK_CUR);
-    const size_t size = input->info.size;
-
-    if (input->info.kind != TAM_FILE_REGULAR || position < 0 || (size_t)position >= size)
-        return 0;
-
-    void *start = mmap(NULL, size, PROT_READ, MAP_PRIVATE, fd, 0);
-
-    if (start == MAP_FAILED)
-        return errno == ENODEV ? 0 : tam_file_failed(error, errno, input->name, "map");
-
     struct mapping *mapping = malloc(sizeof *mapping);
 
     if (!mapping) {
-        munmap(start, size);
+        release_memory(start, mapped_size);
         return tam_out_of_memory(error);
     }
-    *mapping = (struct mapping){
-        .shared.bytes = {(const uint8_t *)start + position, size - (size_t)position},
-        .start = start,
-        .size = size,
-    };
-    tam_ref_init(&mapping->shared.ref, unmap);
+    *mapping = (struct mapping){.shared.bytes = bytes, .start = start, .size = mapped_size};
+    tam_ref_init(&mapping->shared.ref, destroy_mapping);
+    tam_input_close(input);
     input->mapping = &mapping->shared;
     return 0;
 }
 
+static int copy_rest(struct tam_input *input, off_t position, tamis_error *error)
+{
+    const size_t size = input->info.size - (size_t)position;
+    uint8_t *bytes = malloc(size);
+    size_t got = 0;
+
+    if (!bytes)
+        return tam_out_of_memory(error);
+    for (ssize_t n = 1; n && got < size; got += (size_t)TAM_MAX(n, 0)) {
+        n = pread(input->fd, bytes + got, size - got, position + (off_t)got);
+        if (n < 0 && errno != EINTR) {
+            const int status = tam_file_failed(error, errno, input->name, "read");
+
+            free(bytes);
+            return status;
+        }
+    }
+    return adopt(input, bytes, 0, (struct tam_bytes){bytes, got}, error);
+}
+
+/* Leaves the input without a mapping if it is no regular file. */
+static int map_rest(struct tam_input *input, tamis_error *error)
+{
+    const off_t position = lseek(input->fd, 0, SEEK_CUR);
+    const size_t size = input->info.size;
+
+    if (input->info.kind != TAM_FILE_REGULAR || position < 0 || (size_t)position >= size)
+        return 0;
+    if (size <= SMALL_FILE_SIZE)
+        return copy_rest(input, position, error);
+
+    uint8_t *start = mmap(NULL, size, PROT_READ, MAP_PRIVATE, input->fd, 0);
+
+    if (start == MAP_FAILED)
+        return errno == ENODEV ? copy_rest(input, position, error)
+                               : tam_file_failed(error, errno, input->name, "map");
+    return adopt(input, start, size, (struct tam_bytes){start + position, size - (size_t)position},
+                 error);
+}
+
+/* Takes `fd`, which is the result of opening or duplicating. */
+static int begin_input(struct tam_input *input, int fd, const char *name, tamis_error *error)
+{
+    struct stat facts;
+    int status;
+
+    *input = (struct tam_input){.name = name, .fd = fd};
+    if (fd < 0 || fstat(fd, &facts)) {
+        status = tam_file_failed(error, errno, name, "open");
+    } else {
+        input->info = info_of(&facts);
+        status = map_rest(input, error);
+    }
+    if (status)
+        tam_input_close(input);
+    return status;
+}
+
 int tam_input_open_fd(struct tam_input *input, int fd, const char *name, tamis_error *error)
 {
-    struct stat status;
-
-    *input = (struct tam_input){.name = name, .fd = -1};
-    if (fstat(fd, &status))
-        return tam_file_failed(error, errno, name, "read");
-    input->info = info_of(&status);
-    TAM_TRY(map_rest(input, fd, error));
-    if (!input->mapping && (input->fd = fcntl(fd, F_DUPFD_CLOEXEC, 3)) < 0)
-        return tam_file_failed(error, errno, name, "read");
-    return 0;
+    return begin_input(input, fcntl(fd, F_DUPFD_CLOEXEC, STDERR_FILENO + 1), name, error);
 }
 
 int tam_input_open(struct tam_input *input, const char *path, tamis_error *error)
 {
     int fd;
 
-    *input = (struct tam_input){.name = path, .fd = -1};
-    while ((fd = open(path, O_RDONLY | O_CLOEXEC | O_NOCTTY)) < 0)
-        if (errno != EINTR)
-            return tam_file_failed(error, errno, path, "open");
+    do
+        fd = open(path, O_RDONLY | O_CLOEXEC | O_NOCTTY);
+    while (fd < 0 && errno == EINTR);
+    return begin_input(input, fd, path, error);
+}
 
-    const int status = tam_input_open_fd(input, fd, path, error);
+bool tam_input_is_ready(const struct tam_input *input)
+{
+    return poll(&(struct pollfd){.fd = input->fd, .events = POLLIN}, 1, MOMENT_MS) > 0;
+}
 
-    close(fd);
-    return status;
+int tam_input_read_some(struct tam_input *input, void *bytes, size_t size, size_t *got,
+                        tamis_error *error)
+{
+    ssize_t n;
+
+    while ((n = read(input->fd, bytes, size)) < 0) {
+        if (errno == EAGAIN)
+            poll(&(struct pollfd){.fd = input->fd, .events = POLLIN}, 1, -1);
+        else if (errno != EINTR)
+            return tam_file_failed(error, errno, input->name, "read");
+    }
+    *got = (size_t)n;
+    return 0;
 }
 
 int tam_input_read(struct tam_input *input, void *bytes, size_t size, size_t *got,
                    tamis_error *error)
 {
-    for (*got = 0; *got < size;) {
-        const ssize_t n = read(input->fd, (char *)bytes + *got, size - *got);
+    size_t n = 1;
 
-        if (n > 0)
-            *got += (size_t)n;
-        else if (n == 0)
-            break;
-        else if (errno == EAGAIN)
-            poll(&(struct pollfd){.fd = input->fd, .events = POLLIN}, 1, -1);
-        else if (errno != EINTR)
-            return tam_file_failed(error, errno, input->name, "read");
-    }
+    for (*got = 0; n && *got < size; *got += n)
+        TAM_TRY(tam_input_read_some(input, (char *)bytes + *got, size - *got, &n, error));
     return 0;
+}
+
+int tam_input_load(struct tam_input *input, struct tam_bytes head, tamis_error *error)
+{
+    size_t size = head.size, capacity = size;
+    uint8_t *bytes = NULL;
+    int status = 0;
+
+    while (!status && size == capacity) {
+        uint8_t *larger = realloc(bytes, capacity = 2 * capacity + SMALL_FILE_SIZE);
+        size_t got = 0;
+
+        status = larger ? tam_input_read(input, larger + size, capacity - size, &got, error)
+                        : tam_out_of_memory(error);
+        bytes = larger ? larger : bytes;
+        size += got;
+    }
+    if (status) {
+        free(bytes);
+        return status;
+    }
+    memcpy(bytes, head.data, head.size);
+    return adopt(input, bytes, 0, (struct tam_bytes){bytes, size}, error);
 }
 
 void tam_input_close(struct tam_input *input)

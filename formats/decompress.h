@@ -1,0 +1,16 @@
+/* Decompression of untrusted bytes. Thread-safe. */
+#ifndef TAMIS_FORMATS_DECOMPRESS_H
+#define TAMIS_FORMATS_DECOMPRESS_H
+
+#include "column/pool.h"
+#include "column/text.h"
+
+enum tam_codec { TAM_CODEC_NONE, TAM_CODEC_LZ4_FRAME, TAM_CODEC_ZSTD };
+
+/* EINVAL unless the input gives exactly `size` bytes, and EOVERFLOW if that is above `limit`. A
+ * size that the input cannot reach is refused before anything is allocated. */
+TAM_MUST_USE int tam_decompress(enum tam_codec codec, struct tam_bytes input, size_t size,
+                                size_t limit, struct tam_pool *pool, struct tam_buffer **out,
+                                tamis_error *error);
+
+#endif

@@ -1,0 +1,94 @@
+#include "formats/folder.h"
+
+#include <string.h>
+
+#define XXH_INLINE_ALL
+#include <xxhash.h>
+
+enum { MOST_LEVELS = 64 };
+
+struct search {
+    struct tam_arena *arena;
+    struct tam_data_files *found;
+    size_t root_length;
+    struct tam_file_info above[MOST_LEVELS]; /* the folders being listed */
+    tamis_error *error;
+};
+
+static int add_file(struct search *search, const char *path, struct tam_file_info info)
+{
+    struct tam_data_files *found = search->found;
+    const char *name = path + search->root_length;
+
+    if (info.kind != TAM_FILE_REGULAR)
+        return TAM_FAIL(search->error, EINVAL,
+                        "%s: a pipe or a device cannot be read as part of a folder", path);
+    found->files = tam_arena_grow(search->arena, found->files, found->count, sizeof *found->files);
+    if (!found->files)
+        return tam_out_of_memory(search->error);
+    found->files[found->count++] = (struct tam_data_file){path, name + (*name == '/'), info};
+    return 0;
+}
+
+static int enter(struct search *search, const char *path, size_t level)
+{
+    struct tam_file_info info;
+
+    TAM_TRY(tam_file_stat(path, &info, search->error));
+    if (info.kind != TAM_FILE_FOLDER)
+        return add_file(search, path, info);
+    if (level && strchr(strrchr(path, '/'), '='))
+        return TAM_FAIL(search->error, ENOTSUP,
+                        "%s: the name of this partition holds a column, which would be lost: "
+                        "scan each partition on its own",
+                        path);
+    for (size_t i = 0; i < level; i++)
+        if (search->above[i].inode == info.inode && search->above[i].device == info.device)
+            return TAM_FAIL(search->error, ELOOP, "%s: it leads back to a folder above it", path);
+    if (level == MOST_LEVELS)
+        return TAM_FAIL(search->error, EOVERFLOW, "%s: folders are nested more than %d deep", path,
+                        MOST_LEVELS);
+    search->above[level] = info;
+
+    char **names;
+    size_t n_names;
+
+    TAM_TRY(tam_folder_list(search->arena, path, &names, &n_names, search->error));
+    for (size_t i = 0; i < n_names; i++) {
+        if (names[i][0] == '.' || names[i][0] == '_')
+            continue;
+
+        const char *below = tam_path_join(search->arena, path, names[i]);
+
+        TAM_TRY(below ? enter(search, below, level + 1) : tam_out_of_memory(search->error));
+    }
+    return 0;
+}
+
+int tam_data_files_find(struct tam_arena *arena, const char *path, struct tam_data_files *out,
+                        tamis_error *error)
+{
+    struct search search = {
+        .arena = arena, .found = out, .root_length = strlen(path), .error = error};
+
+    *out = (struct tam_data_files){0};
+    TAM_TRY(enter(&search, path, 0));
+    if (!out->count)
+        return TAM_FAIL(error, EINVAL,
+                        "%s: the folder is empty, or holds only names that start with `.` or `_`: "
+                        "give one with Arrow IPC files in it",
+                        path);
+    return 0;
+}
+
+/* A tool can put back a file's time of modification, but not its inode's time of change. */
+void tam_data_file_identity(const struct tam_data_file *file, uint64_t identity[2])
+{
+    const uint64_t facts[] = {XXH3_64bits(file->name, strlen(file->name)), file->info.size,
+                              file->info.inode, (uint64_t)file->info.modified_ns,
+                              (uint64_t)file->info.changed_ns};
+    const XXH128_hash_t hash = XXH3_128bits(facts, sizeof facts);
+
+    identity[0] = hash.low64;
+    identity[1] = hash.high64;
+}

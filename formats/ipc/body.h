@@ -1,0 +1,34 @@
+/* Arrays as the body of a message. IPC knows no slices, so bitmaps are shifted, offsets rebased and
+ * children trimmed; every buffer that needs none of this is written from where it is. */
+#ifndef TAMIS_FORMATS_IPC_BODY_H
+#define TAMIS_FORMATS_IPC_BODY_H
+
+#include "column/select.h"
+#include "column/stack.h"
+#include "formats/file.h"
+#include "formats/ipc/merge.h"
+
+/* Starts zeroed, and is used again after tam_ipc_body_clear(). */
+struct tam_ipc_body {
+    struct tam_stack nodes, buffers, variadic_counts; /* as a RecordBatch lists them */
+    struct tam_stack data;                            /* a pointer for each buffer */
+    struct tam_stack copies;                          /* a struct tam_ref * for each */
+    size_t size;
+    /* Unless NULL, a map for each field with a dictionary that is still to be added. */
+    const struct tam_code_map *maps;
+};
+
+/* Adds some rows of a checked array, which the selector's owner keeps until they are written. */
+TAM_MUST_USE int tam_ipc_body_add(struct tam_ipc_body *body, const struct tam_selector *selector,
+                                  const struct tam_field *field, const struct ArrowArray *array,
+                                  struct tam_span rows);
+
+/* Appends the RecordBatch table that describes the body. */
+void tam_ipc_body_describe(const struct tam_ipc_body *body, size_t rows, struct tam_text *out,
+                           size_t from);
+
+void tam_ipc_body_write(const struct tam_ipc_body *body, struct tam_output *output);
+void tam_ipc_body_clear(struct tam_ipc_body *body);
+void tam_ipc_body_free(struct tam_ipc_body *body);
+
+#endif

@@ -1,0 +1,229 @@
+#include "formats/ipc/merge.h"
+
+#define XXH_INLINE_ALL
+#include <xxhash.h>
+
+#define USE_A_STREAM "write a stream, which may replace its dictionaries"
+
+enum { LEAST_CAPACITY = 64 };
+
+struct tam_merge_entry {
+    uint64_t hash;
+    size_t key, key_size; /* no key is empty, so a size of 0 marks a free entry */
+    size_t code;
+};
+
+int tam_recode(const struct tam_code_map *map, const struct tam_field *field,
+               const struct ArrowArray *array, struct tam_span slots, void *out, tamis_error *error)
+{
+    const void *validity = tam_validity(field, array);
+
+    for (size_t i = 0; i < slots.length; i++) {
+        const size_t code = (size_t)tam_int_at(field, array, slots.start + i);
+        const bool valid = !validity || tam_bit(validity, slots.start + i);
+
+        if (valid && code >= map->count)
+            return TAM_FAIL(error, EINVAL, "\"%s\" has a code outside its dictionary", field->name);
+        tam_store_int(out, i, field->width, valid ? (int64_t)map->codes[code] : 0);
+    }
+    return 0;
+}
+
+static void append_key(struct tam_text *key, const struct tam_field *field,
+                       const struct ArrowArray *array, size_t row)
+{
+    struct tam_cell cell;
+    const bool valid = tam_cell_find(field, array, row, &cell);
+
+    tam_text_append(key, &valid, sizeof valid);
+    if (!valid)
+        return;
+    /* Tells the children of a union apart. */
+    if (cell.field != field)
+        tam_text_append(key, &cell.field, sizeof cell.field);
+    field = cell.field;
+    array = cell.array;
+
+    if (field->type == TAM_TYPE_BOOL) {
+        tam_text_append(key, &(bool){tam_bit(array->buffers[1], cell.slot)}, sizeof(bool));
+    } else if (field->type == TAM_TYPE_STRUCT) {
+        for (size_t i = 0; i < field->n_children; i++)
+            append_key(key, &field->children[i], array->children[i], cell.slot);
+    } else if (field->n_children) {
+        const struct tam_span items = tam_items_at(field, array, cell.slot);
+
+        tam_text_append(key, &items.length, sizeof items.length);
+        for (size_t i = 0; i < items.length && !key->failed; i++)
+            append_key(key, field->children, array->children[0], items.start + i);
+    } else {
+        const struct tam_bytes bytes = tam_bytes_at(field, array, cell.slot);
+
+        tam_text_append(key, &bytes.size, sizeof bytes.size);
+        tam_text_append(key, bytes.data, bytes.size);
+    }
+}
+
+/* The entry with the same key, or else the free one where it belongs. */
+static struct tam_merge_entry *find(const struct tam_merge *merge, struct tam_merge_entry sought)
+{
+    const char *keys = merge->keys.data;
+
+    for (size_t i = sought.hash;; i++) {
+        struct tam_merge_entry *entry = &merge->table[i & (merge->capacity - 1)];
+
+        if (!entry->key_size || (entry->hash == sought.hash && entry->key_size == sought.key_size &&
+                                 !memcmp(keys + entry->key, keys + sought.key, sought.key_size)))
+            return entry;
+    }
+}
+
+static bool make_room(struct tam_merge *merge)
+{
+    struct tam_merge_entry *old = merge->table;
+    const size_t old_capacity = merge->capacity;
+
+    if (2 * merge->length < old_capacity)
+        return true;
+
+    const size_t capacity = TAM_MAX(2 * old_capacity, LEAST_CAPACITY);
+    struct tam_merge_entry *table = calloc(capacity, sizeof *table);
+
+    if (!table)
+        return false;
+    merge->table = table;
+    merge->capacity = capacity;
+    for (size_t i = 0; i < old_capacity; i++)
+        if (old[i].key_size)
+            *find(merge, old[i]) = old[i];
+    free(old);
+    return true;
+}
+
+/* The code of a value, which is merge->length if it is new. The caller then counts it. */
+static int look_up(struct tam_merge *merge, const struct ArrowArray *dictionary, size_t row,
+                   size_t *code, tamis_error *error)
+{
+    struct tam_merge_entry sought = {.key = merge->keys.size, .code = merge->length};
+
+    append_key(&merge->keys, merge->field->dictionary, dictionary, row);
+    if (merge->keys.failed || !make_room(merge))
+        return tam_out_of_memory(error);
+    sought.key_size = merge->keys.size - sought.key;
+    sought.hash = XXH3_64bits(merge->keys.data + sought.key, sought.key_size);
+
+    struct tam_merge_entry *entry = find(merge, sought);
+
+    if (entry->key_size)
+        merge->keys.size = sought.key;
+    else
+        *entry = sought;
+    *code = entry->code;
+    return 0;
+}
+
+static int map_next(struct tam_merge *merge, size_t code, tamis_error *error)
+{
+    size_t *next = tam_stack_push(&merge->codes, sizeof *next);
+
+    if (!next)
+        return tam_out_of_memory(error);
+    *next = code;
+    merge->recodes |= code != merge->codes.count - 1;
+    return 0;
+}
+
+int tam_merge_append(struct tam_merge *merge, struct ArrowArray *fresh, tamis_error *error)
+{
+    struct tam_held *part;
+
+    TAM_TRY(tam_array_hold(fresh, &part, error));
+
+    const int status = tam_concat_append(merge->values, part, error);
+
+    tam_release(&part->ref);
+    return status;
+}
+
+int tam_merge_begin(struct tam_merge *merge, const struct tam_selector *selector,
+                    const struct ArrowArray *dictionary)
+{
+    const struct tam_field *values = merge->field->dictionary;
+    struct ArrowArray all;
+    size_t code;
+
+    for (; merge->length < (size_t)dictionary->length; merge->length++) {
+        TAM_TRY(look_up(merge, dictionary, merge->length, &code, selector->error));
+        TAM_TRY(map_next(merge, merge->length, selector->error));
+    }
+    TAM_TRY(tam_concat_new(values, selector->pool, &merge->values, selector->error));
+    TAM_TRY(tam_select(selector, values, dictionary, tam_all_rows(0, merge->length), &all));
+    return tam_merge_append(merge, &all, selector->error);
+}
+
+static int check_code(const struct tam_merge *merge, size_t code, tamis_error *error)
+{
+    const struct tam_field *field = merge->field;
+    const size_t *codes = merge->codes.items;
+
+    if (code > tam_low_bits(8 * field->width - (field->type == TAM_TYPE_INT)))
+        return TAM_FAIL(error, EOVERFLOW,
+                        "together the dictionaries of \"%s\" have too many values for %s, and a "
+                        "file can hold only one: " USE_A_STREAM,
+                        field->name, tam_type_name(field).text);
+    if (field->flags & ARROW_FLAG_DICTIONARY_ORDERED && merge->codes.count &&
+        code < codes[merge->codes.count - 1])
+        return TAM_FAIL(error, ENOTSUP,
+                        "the ordered dictionary of \"%s\" changes other than at its end, and a "
+                        "file can hold only one: " USE_A_STREAM,
+                        field->name);
+    return 0;
+}
+
+/* Marks the rows whose values are new. */
+static int index_rows(struct tam_merge *merge, const struct ArrowArray *dictionary,
+                      struct tam_span rows, uint64_t *mask, tamis_error *error)
+{
+    for (size_t i = 0; i < rows.length; i++) {
+        size_t code;
+
+        TAM_TRY(look_up(merge, dictionary, rows.start + i, &code, error));
+        TAM_TRY(check_code(merge, code, error));
+        TAM_TRY(map_next(merge, code, error));
+        if (code == merge->length) {
+            tam_set_bit(mask, i);
+            merge->length++;
+        }
+    }
+    return 0;
+}
+
+int tam_merge_index(struct tam_merge *merge, const struct tam_selector *selector,
+                    const struct ArrowArray *dictionary, size_t known, struct ArrowArray *fresh)
+{
+    const struct tam_span rows = {known, (size_t)dictionary->length - known};
+    const struct tam_selector copier = {selector->kernels, selector->pool, NULL, selector->error};
+    const size_t before = merge->length;
+    uint64_t *mask = calloc(tam_words(rows.length) + 1, sizeof *mask);
+
+    if (!mask)
+        return tam_out_of_memory(selector->error);
+    merge->codes.count = known;
+    merge->recodes = merge->recodes && known;
+
+    int status = index_rows(merge, dictionary, rows, mask, selector->error);
+
+    if (!status)
+        status = tam_select(
+            &copier, merge->field->dictionary, dictionary,
+            (struct tam_rows){rows.start, rows.length, mask, merge->length - before}, fresh);
+    free(mask);
+    return status;
+}
+
+void tam_merge_free(struct tam_merge *merge)
+{
+    tam_concat_free(merge->values);
+    tam_text_free(&merge->keys);
+    free(merge->table);
+    free(merge->codes.items);
+}

@@ -1,0 +1,18 @@
+/* IPC files and streams as a tamis_source. */
+#ifndef TAMIS_FORMATS_IPC_SOURCE_H
+#define TAMIS_FORMATS_IPC_SOURCE_H
+
+#include <tamis/formats.h>
+
+#include "formats/file.h"
+
+/* `options` have their defaults filled in. */
+
+TAM_MUST_USE int tam_ipc_open_folder(const char *path, const tamis_open_options *options,
+                                     tamis_source **out, tamis_error *error);
+
+/* Takes the input, even on failure. */
+TAM_MUST_USE int tam_ipc_open_input(struct tam_input input, const tamis_open_options *options,
+                                    tamis_source **out, tamis_error *error);
+
+#endif

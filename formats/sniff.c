@@ -1,0 +1,71 @@
+#include "formats/sniff.h"
+
+#include <string.h>
+
+#include "column/utf8.h"
+
+#define CONVERT(reader)                                                                            \
+    "convert it first, as with pyarrow.feather.write_feather(pyarrow." reader "(path), new_path)"
+#define UNPACK(command) "decompress it first, or pipe it through `" command "`"
+
+struct known_format {
+    const char *magic, *what, *advice;
+};
+
+static const struct known_format by_magic[] = {
+    {"PAR1", "a Parquet file", CONVERT("parquet.read_table")},
+    {"PARE", "an encrypted Parquet file", CONVERT("parquet.read_table")},
+    {"FEA1", "a Feather V1 file", CONVERT("feather.read_table")},
+    {"ORC\n", "an ORC file", CONVERT("orc.read_table")},
+    {"Obj\1", "an Avro file", "convert it first"},
+    {"\x1f\x8b", "a gzip file", UNPACK("gzip -dc")},
+    {"\x28\xb5\x2f\xfd", "a zstd file", UNPACK("zstd -dc")},
+    {"\x04\x22\x4d\x18", "an LZ4 file", UNPACK("lz4 -dc")},
+    {"\xfd\x37zXZ", "an xz file", UNPACK("xz -dc")},
+    {"PK\3\4", "a zip archive", "unpack it first"},
+    {"version https://git-lfs", "a Git LFS pointer", "fetch the data with `git lfs pull`"},
+};
+
+static const struct known_format lance = {"LANC", "a Lance file",
+                                          "convert its dataset with pylance"},
+                                 json = {"", "JSON text", CONVERT("json.read_json")},
+                                 csv = {"", "CSV or other text", CONVERT("csv.read_csv")};
+
+static bool starts_with(struct tam_bytes bytes, const char *magic)
+{
+    return bytes.size >= strlen(magic) && !memcmp(bytes.data, magic, strlen(magic));
+}
+
+static const struct known_format *recognise(struct tam_bytes bytes)
+{
+    static const char byte_order_mark[] = "\xef\xbb\xbf";
+    const size_t size = TAM_MIN(bytes.size, TAM_SNIFF_SIZE), tail = strlen(lance.magic);
+    size_t first = starts_with(bytes, byte_order_mark) ? strlen(byte_order_mark) : 0;
+
+    for (size_t i = 0; i < TAM_COUNT(by_magic); i++)
+        if (starts_with(bytes, by_magic[i].magic))
+            return &by_magic[i];
+    if (bytes.size >= tail && !memcmp(bytes.data + bytes.size - tail, lance.magic, tail))
+        return &lance;
+    if (starts_with(bytes, "\xff\xfe")) /* UTF-16, as spreadsheets export it */
+        return &csv;
+    for (size_t i = 0; i < size; i++)
+        if (bytes.data[i] < ' ' && !tam_is_space(bytes.data[i]))
+            return NULL;
+    while (first + 1 < size && tam_is_space(bytes.data[first]))
+        first++;
+    return first < size && (bytes.data[first] == '{' || bytes.data[first] == '[') ? &json : &csv;
+}
+
+int tam_refuse_format(struct tam_bytes bytes, tamis_error *error)
+{
+    if (!bytes.size)
+        return TAM_FAIL(error, EINVAL,
+                        "it is empty, but even Arrow data without rows has a schema");
+
+    const struct known_format *format = recognise(bytes);
+
+    if (!format)
+        return TAM_FAIL(error, EINVAL, "this is not an Arrow IPC file or stream");
+    return TAM_FAIL(error, ENOTSUP, "this is %s, not Arrow IPC: %s", format->what, format->advice);
+}

@@ -1,0 +1,14 @@
+/* Telling users what a file is, when it is not what they were asked for. */
+#ifndef TAMIS_FORMATS_SNIFF_H
+#define TAMIS_FORMATS_SNIFF_H
+
+#include "column/text.h"
+
+/* As much of the start of a file as is looked at. */
+#define TAM_SNIFF_SIZE 512
+
+/* Fails for a file that is not Arrow IPC, given its start or all of it: with ENOTSUP and what to do
+ * instead if its format is known, and otherwise with EINVAL. */
+TAM_MUST_USE int tam_refuse_format(struct tam_bytes bytes, tamis_error *error);
+
+#endif
