@@ -7,6 +7,7 @@
 #include <stdlib.h>
 #include <sys/mman.h>
 #include <sys/stat.h>
+#include <time.h>
 #include <unistd.h>
 
 #include "formats/file_error.h"
@@ -15,6 +16,7 @@ enum {
     /* Up to this size a file is read: a mapping costs more, and a process may hold only so many. */
     SMALL_FILE_SIZE = 64 << 10,
     MOMENT_MS = 200,
+    LONGEST_TICK_MS = 20,
 };
 
 static int64_t nanoseconds(struct timespec time)
@@ -177,6 +179,20 @@ static int map_rest(struct tam_input *input, tamis_error *error)
                  error);
 }
 
+/* The kernel stamps files by a clock that ticks every few milliseconds. Once it has moved on from a
+ * file's last change, no later change can hide behind the same stamp. */
+static void outwait_stamp(int64_t changed_ns)
+{
+    for (int i = 0; i < LONGEST_TICK_MS; i++) {
+        struct timespec now;
+
+        clock_gettime(CLOCK_REALTIME_COARSE, &now);
+        if ((uint64_t)changed_ns - (uint64_t)nanoseconds(now) > LONGEST_TICK_MS * UINT64_C(1000000))
+            return;
+        poll(NULL, 0, 1);
+    }
+}
+
 /* Takes `fd`, which is the result of opening or duplicating. */
 static int begin_input(struct tam_input *input, int fd, const char *name, tamis_error *error)
 {
@@ -188,6 +204,8 @@ static int begin_input(struct tam_input *input, int fd, const char *name, tamis_
         status = tam_file_failed(error, errno, name, "open");
     } else {
         input->info = info_of(&facts);
+        if (input->info.kind == TAM_FILE_REGULAR)
+            outwait_stamp(input->info.changed_ns);
         status = map_rest(input, error);
     }
     if (status)

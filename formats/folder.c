@@ -1,6 +1,7 @@
 #include "formats/folder.h"
 
 #include <string.h>
+#include <time.h>
 
 #define XXH_INLINE_ALL
 #include <xxhash.h>
@@ -26,7 +27,7 @@ static int add_file(struct search *search, const char *path, struct tam_file_inf
     found->files = tam_arena_grow(search->arena, found->files, found->count, sizeof *found->files);
     if (!found->files)
         return tam_out_of_memory(search->error);
-    found->files[found->count++] = (struct tam_data_file){path, name + (*name == '/'), info};
+    found->files[found->count++] = (struct tam_data_file){path, name + (*name == '/'), info, 0};
     return 0;
 }
 
@@ -81,11 +82,36 @@ int tam_data_files_find(struct tam_arena *arena, const char *path, struct tam_da
     return 0;
 }
 
+bool tam_data_file_changed(const struct tam_data_file *file, const struct tam_file_info *now)
+{
+    return now->inode != file->info.inode || now->size != file->info.size ||
+           now->modified_ns != file->info.modified_ns || now->changed_ns != file->info.changed_ns;
+}
+
+struct tam_data_file tam_data_file_of(const char *path, const struct tam_input *input)
+{
+    const char *slash = strrchr(path, '/');
+    struct tam_data_file file = {path, slash ? slash + 1 : path, input->info, 0};
+    struct timespec now;
+
+    /* A descriptor may stand anywhere in its file, and a pipe brings other rows each time. */
+    if (input->info.kind == TAM_FILE_REGULAR) {
+        file.salt = input->mapping ? input->info.size - input->mapping->bytes.size : 0;
+    } else {
+        clock_gettime(CLOCK_REALTIME, &now);
+        file.salt = (uint64_t)now.tv_sec << 32 | (uint64_t)now.tv_nsec;
+    }
+    return file;
+}
+
 /* A tool can put back a file's time of modification, but not its inode's time of change. */
 void tam_data_file_identity(const struct tam_data_file *file, uint64_t identity[2])
 {
-    const uint64_t facts[] = {XXH3_64bits(file->name, strlen(file->name)), file->info.size,
-                              file->info.inode, (uint64_t)file->info.modified_ns,
+    const uint64_t facts[] = {XXH3_64bits(file->name, strlen(file->name)),
+                              file->salt,
+                              file->info.size,
+                              file->info.inode,
+                              (uint64_t)file->info.modified_ns,
                               (uint64_t)file->info.changed_ns};
     const XXH128_hash_t hash = XXH3_128bits(facts, sizeof facts);
 

@@ -8,6 +8,7 @@ struct tam_data_file {
     const char *path;
     const char *name; /* the end of the path, below the source's folder */
     struct tam_file_info info;
+    uint64_t salt; /* what else decides its rows */
 };
 
 struct tam_data_files {
@@ -19,6 +20,12 @@ struct tam_data_files {
  * `_` are passed over. Fails if no file is left. */
 TAM_MUST_USE int tam_data_files_find(struct tam_arena *arena, const char *path,
                                      struct tam_data_files *out, tamis_error *error);
+
+/* A file that is a source by itself. It points into `path`. */
+struct tam_data_file tam_data_file_of(const char *path, const struct tam_input *input);
+
+/* Whether its rows may differ from those that its identity stands for. */
+bool tam_data_file_changed(const struct tam_data_file *file, const struct tam_file_info *now);
 
 /* For tamis_fragment_info. */
 void tam_data_file_identity(const struct tam_data_file *file, uint64_t identity[2]);

@@ -15,7 +15,7 @@ struct node {
     size_t dictionary_length;
     pthread_mutex_t loading;
     atomic_size_t n_loaded;
-    atomic_bool all_valid;
+    atomic_size_t n_valid; /* the rows from the first on that have been validated */
 };
 
 struct tam_ipc_batch {
@@ -344,29 +344,61 @@ static int assemble(const struct read *read, size_t index, struct ArrowArray *ou
     return tam_validate_sizes(&checked, read->error);
 }
 
-/* Validates what some rows use. A null count that was not checked is handed on as unknown. */
-static int validate(const struct read *read, size_t index, struct ArrowArray *array,
-                    struct tam_span rows)
+/* Validates some rows, but for those that an earlier read has. */
+static int validate_node(const struct read *read, size_t index, struct ArrowArray *array,
+                         struct tam_span rows)
 {
-    struct tam_ipc_batch *batch = read->batch;
-    const struct tam_untrusted checked = untrusted(batch, index, array);
-    const struct tam_field *field = checked.field;
-    struct node *node = &batch->nodes[index];
+    const struct tam_untrusted checked = untrusted(read->batch, index, array);
+    atomic_size_t *n_valid = &read->batch->nodes[index].n_valid;
+    const size_t known = atomic_load_explicit(n_valid, memory_order_relaxed);
+    const size_t start = TAM_MAX(rows.start, known), end = rows.start + rows.length;
+    const size_t length = (size_t)array->length;
 
-    if (!atomic_load_explicit(&node->all_valid, memory_order_relaxed)) {
-        TAM_TRY(tam_validate_rows(&batch->context->kernels, &checked, rows, read->error));
-        if (rows.length == (size_t)array->length || field->layout == TAM_LAYOUT_RUN_END)
-            atomic_store_explicit(&node->all_valid, true, memory_order_relaxed);
-    }
-    if (array->null_count && rows.length != (size_t)array->length)
+    if (start < end || !known)
+        TAM_TRY(tam_validate_rows(&read->batch->context->kernels, &checked,
+                                  (struct tam_span){start, end - start}, read->error));
+    /* Only a validation of all the rows has checked the null count. */
+    if (array->null_count && (start || end < length))
         array->null_count = -1;
-    if (field->layout == TAM_LAYOUT_NULL)
-        array->null_count = index == read->column ? (int64_t)rows.length : array->length;
-    for (size_t i = 0, child = index + 1; i < field->n_children;
-         i++, child = batch->layout[child].end)
-        if (array->children[i]->release)
-            TAM_TRY(
-                validate(read, child, array->children[i], tam_child_rows(field, array, i, rows)));
+    /* Run ends are validated all at once. Of two threads either may win: both tell the truth. */
+    if (checked.field->layout == TAM_LAYOUT_RUN_END)
+        atomic_store_explicit(n_valid, length, memory_order_relaxed);
+    else if (rows.start <= known && known < end)
+        atomic_store_explicit(n_valid, end, memory_order_relaxed);
+    return 0;
+}
+
+/* Cuts a node down to some rows, and validates all that can then be reached from it. Whoever is
+ * handed a list may look at its whole child, so a child is valid from its first row on. */
+static int narrow(const struct read *read, size_t index, struct ArrowArray *array,
+                  struct tam_span rows)
+{
+    const struct tam_ipc_node *layout = read->batch->layout;
+    const struct tam_field *field = layout[index].field;
+
+    TAM_TRY(validate_node(read, index, array, rows));
+    for (size_t i = 0, child = index + 1; i < field->n_children; i++, child = layout[child].end) {
+        struct ArrowArray *below = array->children[i];
+
+        if (!below->release)
+            continue;
+
+        struct tam_span used = {0, (size_t)below->length};
+
+        if (field->layout != TAM_LAYOUT_RUN_END) {
+            const struct tam_span items = tam_child_rows(field, array, i, rows);
+
+            used.length = rows.length ? items.start + items.length : 0;
+        }
+        TAM_TRY(narrow(read, child, below, used));
+    }
+    array->offset = rows.length ? (int64_t)rows.start : 0;
+    array->length = (int64_t)rows.length;
+    if (field->layout == TAM_LAYOUT_NULL || !rows.length)
+        array->null_count = array->length;
+    /* No row has vouched for the one offset that even an empty array has. */
+    if (!rows.length && (field->layout == TAM_LAYOUT_BYTES || field->layout == TAM_LAYOUT_LIST))
+        array->buffers[1] = zeros;
     return 0;
 }
 
@@ -377,11 +409,7 @@ int tam_ipc_batch_read(struct tam_ipc_batch *batch, size_t node, struct tam_span
     int status;
 
     out->release = NULL;
-    if ((status = assemble(&read, node, out)) || (status = validate(&read, node, out, rows))) {
+    if ((status = assemble(&read, node, out)) || (status = narrow(&read, node, out, rows)))
         tam_array_release(out);
-        return status;
-    }
-    out->offset = (int64_t)rows.start;
-    out->length = (int64_t)rows.length;
-    return 0;
+    return status;
 }

@@ -101,6 +101,18 @@ struct ipc_block {
     int64_t body_size;
 };
 
-#define IPC_CORRUPT(error, ...) TAM_FAIL(error, EINVAL, "corrupt Arrow data: " __VA_ARGS__)
+/* Ends the message of a failure that damaged data caused, and yields EINVAL. */
+static inline int ipc_damaged(tamis_error *error)
+{
+    if (error) {
+        const tamis_error cause = *error;
+
+        tam_error_set(error, "%s; copy or write the data again", cause.message);
+    }
+    return EINVAL;
+}
+
+#define IPC_CORRUPT(error, ...)                                                                    \
+    (tam_error_set(error, "corrupt Arrow data: " __VA_ARGS__), ipc_damaged(error))
 
 #endif

@@ -10,9 +10,9 @@
 
 static int truncated(size_t size, tamis_error *error)
 {
-    return TAM_FAIL(error, EINVAL,
-                    "truncated or corrupt Arrow data: it ends inside a message, after %zu bytes",
-                    size);
+    tam_error_set(
+        error, "truncated or corrupt Arrow data: it ends inside a message, after %zu bytes", size);
+    return ipc_damaged(error);
 }
 
 /* Copies up to `size` bytes; fewer only at the end. */
@@ -195,10 +195,11 @@ static int read_footer(struct tam_ipc_messages *messages, tamis_error *error)
     struct tam_ipc_message *message = &messages->current;
 
     if (file.size < IPC_HEAD_SIZE + IPC_TAIL_SIZE ||
-        memcmp(file.data + file.size - IPC_MAGIC_SIZE, IPC_MAGIC, IPC_MAGIC_SIZE) != 0)
-        return TAM_FAIL(error, EINVAL,
-                        "truncated Arrow file: it ends after %zu bytes, without a footer",
-                        file.size);
+        memcmp(file.data + file.size - IPC_MAGIC_SIZE, IPC_MAGIC, IPC_MAGIC_SIZE) != 0) {
+        tam_error_set(error, "truncated Arrow file: it ends after %zu bytes, without a footer",
+                      file.size);
+        return ipc_damaged(error);
+    }
 
     const size_t end = file.size - IPC_TAIL_SIZE, size = tam_load_uint(file.data + end, 0, 4);
 

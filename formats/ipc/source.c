@@ -44,21 +44,37 @@ static int describe(void *state, int64_t index, tamis_fragment_info *info, tamis
 
     (void)error;
     info->name = file->path;
-    if (file->info.kind == TAM_FILE_REGULAR)
-        tam_data_file_identity(file, info->identity);
+    tam_data_file_identity(file, info->identity);
     return 0;
 }
 
 /* A file that is no longer the one described could be pruned by another's statistics. */
+static int stale(const struct tam_data_file *file, tamis_error *error)
+{
+    return TAM_FAIL(error, ESTALE, "%s: it changed after the source was opened: open that again",
+                    file->path);
+}
+
 static int open_listed(const struct tam_data_file *file, struct tam_input *input,
                        tamis_error *error)
 {
     TAM_TRY(tam_input_open(input, file->path, error));
-    if (input->info.inode == file->info.inode && input->info.size == file->info.size &&
-        input->info.modified_ns == file->info.modified_ns)
+    if (!tam_data_file_changed(file, &input->info))
         return 0;
     tam_input_close(input);
-    return TAM_FAIL(error, ESTALE, "%s: it changed after its folder was opened", file->path);
+    return stale(file, error);
+}
+
+/* A mapping outlives its file's removal or replacement, but shows what is written into it. */
+static int check_mapped(const struct tam_data_file *file, tamis_error *error)
+{
+    struct tam_file_info now;
+
+    if (file->info.kind == TAM_FILE_REGULAR && !tam_file_stat(file->path, &now, NULL) &&
+        now.device == file->info.device && now.inode == file->info.inode &&
+        tam_data_file_changed(file, &now))
+        return stale(file, error);
+    return 0;
 }
 
 static int open_reader(struct fragment *fragment, size_t index, tamis_error *error)
@@ -69,6 +85,7 @@ static int open_reader(struct fragment *fragment, size_t index, tamis_error *err
     if (index) {
         TAM_TRY(open_listed(&source->data.files[index], &input, error));
     } else if (input.mapping) {
+        TAM_TRY(check_mapped(&source->data.files[0], error));
         tam_retain(&input.mapping->ref);
     } else {
         fragment->reader = source->first;
@@ -77,13 +94,15 @@ static int open_reader(struct fragment *fragment, size_t index, tamis_error *err
     TAM_TRY(name_failure(tam_ipc_reader_open(&source->context, input, &fragment->reader, error),
                          fragment->path, error));
 
-    const int status =
-        tam_match_schemas(source->first->schema.root, fragment->reader->schema.root, error);
+    tamis_error difference;
 
-    if (status)
-        tam_error_prefix(error, "%s: the schema differs from that of %s", fragment->path,
-                         source->data.files[0].name);
-    return status;
+    if (index &&
+        tam_match_schemas(source->first->schema.root, fragment->reader->schema.root, &difference))
+        return TAM_FAIL(error, EINVAL,
+                        "%s: the schema differs from that of %s: %s; scan the files apart, or "
+                        "write them with one schema",
+                        fragment->path, source->data.files[0].name, difference.message);
+    return 0;
 }
 
 static void close_fragment(void *state)
@@ -148,7 +167,7 @@ static int read_column(void *state, const tamis_read_request *request, struct Ar
         tam_error_prefix(error, "%s: %sbatch %zu, column \"%s\"", chunk->fragment->path,
                          status == EINVAL ? "corrupt Arrow data: " : "", chunk->index,
                          column->name);
-    return status;
+    return status == EINVAL ? ipc_damaged(error) : status;
 }
 
 static void close_chunk(void *state)
@@ -228,10 +247,7 @@ static bool list_lone_file(struct source *source, struct tam_input *input)
 
     if (!file || !path)
         return false;
-
-    const char *slash = strrchr(path, '/');
-
-    *file = (struct tam_data_file){path, slash ? slash + 1 : path, input->info};
+    *file = tam_data_file_of(path, input);
     source->data = (struct tam_data_files){file, 1};
     input->name = path;
     return true;
