@@ -16,6 +16,6 @@ foreach(target test-avx512-model tamis-avx512-model tamis-vbmi2-model)
     target_include_directories(${target} PRIVATE ${CMAKE_CURRENT_SOURCE_DIR} ${PROJECT_SOURCE_DIR})
     target_link_libraries(${target} PRIVATE ${tamis_uses})
     target_compile_definitions(${target} PRIVATE TAM_AVX512_MODEL)
-    # Optimizing the model takes far longer than running it.
-    target_compile_options(${target} PRIVATE -O0 -Wno-psabi)
+    # Optimizing the model takes far longer than running it. SIMDe needs signed lanes to wrap.
+    target_compile_options(${target} PRIVATE -O0 -fwrapv -Wno-psabi)
 endforeach()

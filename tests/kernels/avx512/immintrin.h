@@ -5,7 +5,6 @@
 #define TAMIS_TESTS_KERNELS_AVX512_IMMINTRIN_H
 
 #define SIMDE_NO_NATIVE
-#define SIMDE_NO_INLINE
 #define SIMDE_ENABLE_NATIVE_ALIASES
 #include <simde/x86/avx512.h>
 
