@@ -18,6 +18,13 @@ function(tamis_configure target)
     endif()
 endfunction()
 
+# A parent project builds only what it links or installs.
+function(tamis_build_on_demand target)
+    if(NOT PROJECT_IS_TOP_LEVEL AND NOT TAMIS_INSTALL)
+        set_target_properties(${target} PROPERTIES EXCLUDE_FROM_ALL ON)
+    endif()
+endfunction()
+
 # tamis_add_objects(<tamis or tamis-formats> <target> <source>...)
 function(tamis_add_objects library target)
     add_library(${target} OBJECT EXCLUDE_FROM_ALL ${ARGN})
@@ -43,10 +50,7 @@ function(tamis_add_library library name)
         target_include_directories(${target} INTERFACE
             $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/include>)
         target_link_libraries(${target} PRIVATE ${ARGN})
-        # A parent project builds only what it links.
-        if(NOT PROJECT_IS_TOP_LEVEL AND NOT TAMIS_INSTALL)
-            set_target_properties(${target} PROPERTIES EXCLUDE_FROM_ALL ON)
-        endif()
+        tamis_build_on_demand(${target})
     endforeach()
 
     set_target_properties(${library}-shared PROPERTIES
