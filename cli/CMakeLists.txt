@@ -1,0 +1,8 @@
+add_executable(tamis-cli
+    arguments.c cpu.c explain.c interrupt.c main.c output.c query.c report.c scan.c schema.c)
+tamis_configure(tamis-cli)
+# Static, so that it runs from any prefix.
+target_link_libraries(tamis-cli PRIVATE tamis::formats-static)
+set_target_properties(tamis-cli PROPERTIES
+    OUTPUT_NAME tamis RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
+tamis_build_on_demand(tamis-cli)

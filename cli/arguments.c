@@ -1,0 +1,134 @@
+/* The command line. Unlike getopt_long(), this takes no abbreviations, which a new flag would
+ * break, and no flag twice, which would silently drop a filter. */
+#include <errno.h>
+#include <inttypes.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
+#include "cli.h"
+
+/* The command's flags by number, which stays below 64; NULL past the last. */
+static const struct flag *flag_at(const struct command *command, size_t index)
+{
+    for (size_t i = 0; i < MAX_FLAG_GROUPS && command->flag_groups[i]; i++)
+        for (const struct flag *flag = command->flag_groups[i]; flag->name; flag++)
+            if (!index--)
+                return flag;
+    return NULL;
+}
+
+static bool spells(const char *text, size_t length, const char *word)
+{
+    return strlen(word) == length && !memcmp(text, word, length);
+}
+
+/* Parses `--name`, `--name=value` or `--name value`, and leaves *words at the last word used. */
+static int parse_flag(const struct command *command, char ***words, uint64_t *seen,
+                      struct arguments *out)
+{
+    char *word = **words;
+    const size_t length = strcspn(word, "=");
+    char *value = word[length] ? word + length + 1 : NULL;
+    const struct flag *flag;
+    size_t index = 0;
+
+    while ((flag = flag_at(command, index)) && !spells(word, length, flag->name))
+        index++;
+    if (!flag)
+        return fail(EXIT_USAGE, "unknown option '%.*s'; see `tamis %s --help`", (int)length, word,
+                    command->name);
+    if (*seen >> index & 1)
+        return fail(EXIT_USAGE, "%s is given twice", flag->name);
+    *seen |= UINT64_C(1) << index;
+
+    if (!flag->value && value)
+        return fail(EXIT_USAGE, "%s takes no value", flag->name);
+    if (flag->value && !value && !(value = *++*words))
+        return fail(EXIT_USAGE, "%s needs a value: %s", flag->name, flag->value);
+    return flag->set(out, flag, value);
+}
+
+bool asks_for_help(const char *word)
+{
+    return !strcmp(word, "--help") || !strcmp(word, "-h");
+}
+
+int parse_arguments(const struct command *command, char **words, struct arguments *out)
+{
+    bool flags_ended = false;
+    uint64_t seen = 0;
+
+    *out = (struct arguments){.query.size = sizeof out->query};
+    for (; *words && !out->help; words++) {
+        const char *word = *words;
+        int status = EXIT_OK;
+
+        if (flags_ended || word[0] != '-' || !word[1]) {
+            if (out->operand || !command->operand)
+                return fail(EXIT_USAGE, "unexpected argument '%s'; see `tamis %s --help`", word,
+                            command->name);
+            out->operand = word;
+        } else if (!strcmp(word, "--")) {
+            flags_ended = true;
+        } else if (asks_for_help(word)) {
+            out->help = true;
+        } else if ((status = parse_flag(command, &words, &seen, out))) {
+            return status;
+        }
+    }
+    if (command->operand && !out->operand && !out->help)
+        return fail(EXIT_USAGE, "%s is missing; see `tamis %s --help`", command->operand,
+                    command->name);
+    return EXIT_OK;
+}
+
+void free_arguments(struct arguments *arguments)
+{
+    free(arguments->column_storage);
+}
+
+void print_command_help(const struct command *command)
+{
+    enum { HELP_COLUMN = 30 };
+    const struct flag *flag = flag_at(command, 0);
+
+    printf("%s.\n\nUsage: tamis %s", command->summary, command->name);
+    if (command->operand)
+        printf(" %s", command->operand);
+    printf("%s\n\n%s%s", flag ? " [OPTION]..." : "", command->details, flag ? "\nOptions:\n" : "");
+    for (size_t i = 0; (flag = flag_at(command, i)); i++) {
+        const int width = printf("  %s %s", flag->name, flag->value ? flag->value : "");
+
+        printf("%*s%s\n", HELP_COLUMN - width, "", flag->help);
+    }
+}
+
+int parse_number(const struct flag *flag, const char *value, int64_t least, int64_t most,
+                 int64_t *out)
+{
+    char *end;
+
+    errno = 0;
+    *out = strtoll(value, &end, 10);
+    if (end == value || *end || *out < least)
+        return fail(EXIT_USAGE, "%s takes a whole number of at least %" PRId64 ", not '%s'",
+                    flag->name, least, value);
+    if (errno || *out > most)
+        return fail(EXIT_USAGE, "%s takes at most %" PRId64 ", not '%s'", flag->name, most, value);
+    return EXIT_OK;
+}
+
+int parse_choice(const struct flag *flag, const char *value, int *index)
+{
+    const char *choice = flag->value;
+
+    for (*index = 0; *choice; ++*index) {
+        const size_t length = strcspn(choice, "|");
+
+        if (spells(choice, length, value))
+            return EXIT_OK;
+        choice += length + (choice[length] == '|');
+    }
+    return fail(EXIT_USAGE, "%s takes %s, not '%s'", flag->name, flag->value, value);
+}

@@ -1,0 +1,94 @@
+/* What the commands of the tool share. Each command has a file, and a line in main.c.
+ *
+ * A function that can fail says why on standard error, and returns the exit status. */
+#ifndef TAMIS_CLI_H
+#define TAMIS_CLI_H
+
+#include <tamis/formats.h>
+#include <tamis/tamis.h>
+
+enum exit_status { EXIT_OK, EXIT_FAILED, EXIT_USAGE, EXIT_FALLBACK };
+
+enum format { FORMAT_UNSET, FORMAT_TABLE, FORMAT_JSONL, FORMAT_ARROW };
+
+/* A command line, parsed. */
+struct arguments {
+    const char *operand;
+    tamis_scan_options query;
+    void *column_storage;
+    enum format format;
+    const char *output;
+    bool count, stats, help;
+};
+
+struct flag {
+    const char *name;
+    const char *value; /* its name in the help; NULL if the flag takes none */
+    const char *help;
+    int (*set)(struct arguments *arguments, const struct flag *flag, char *value);
+};
+
+enum { MAX_FLAG_GROUPS = 4 };
+
+struct command {
+    const char *name;
+    const char *operand; /* its name in the help; NULL if the command takes none */
+    const char *summary, *details;
+    const struct flag *flag_groups[MAX_FLAG_GROUPS]; /* each ends with a flag without a name */
+    int (*run)(const struct arguments *arguments);
+};
+
+extern const struct command scan_command, explain_command, schema_command, cpu_command;
+
+/* arguments.c */
+
+/* `words` follow the command's name, end in NULL, and may be modified. */
+int parse_arguments(const struct command *command, char **words, struct arguments *out);
+void free_arguments(struct arguments *arguments);
+void print_command_help(const struct command *command);
+bool asks_for_help(const char *word);
+
+int parse_number(const struct flag *flag, const char *value, int64_t least, int64_t most,
+                 int64_t *out);
+/* Finds the value among the choices that the flag lists, as in "sql|ieee". */
+int parse_choice(const struct flag *flag, const char *value, int *index);
+
+/* query.c */
+
+#define SOURCE_HELP                                                                                \
+    "SOURCE is an Arrow IPC file or stream, a folder of them, or - for standard input.\n"
+
+extern const struct flag query_flags[];
+
+int open_source(const char *path, tamis_source **out);
+int plan_query(const struct arguments *arguments, tamis_scan **out);
+
+/* output.c */
+
+extern const struct flag output_flags[];
+
+/* Checks the output flags, and settles the format. */
+int choose_output(const struct arguments *arguments, tamis_write_options *out);
+/* Runs the scan, and writes its rows or their number. */
+int write_output(const struct arguments *arguments, const tamis_write_options *options,
+                 tamis_scan *scan);
+
+/* interrupt.c */
+
+/* As tamis_write(), but a signal that ends the process first lets it remove the unfinished file. */
+int write_unless_interrupted(struct ArrowArrayStream *stream, const char *path,
+                             const tamis_write_options *options, tamis_error *error);
+/* For tamis_scan_options. */
+bool was_interrupted(void *unused);
+
+/* report.c */
+
+__attribute__((format(printf, 2, 3))) int fail(enum exit_status status, const char *format, ...);
+/* The exit status for what a function of the library returned. */
+int report(int status, const tamis_error *error);
+/* Prints text that the library returned, and frees it. */
+void print_and_free(char *text);
+/* Fails if anything printed to standard output did not arrive. */
+int flush_standard_output(void);
+
+#endif

@@ -1,0 +1,69 @@
+/* Ctrl-C and its kin, while a file is being written. On some file systems an unfinished file has a
+ * name, so the write must fail, and remove it, before the signal has its way. */
+#include <errno.h>
+#include <signal.h>
+#include <stdatomic.h>
+#include <unistd.h>
+
+#include "cli.h"
+
+enum { GRACE_SECONDS = 1 };
+
+static atomic_int caught;
+static int (*get_next)(struct ArrowArrayStream *stream, struct ArrowArray *out);
+
+static void obey_signal(int unused)
+{
+    (void)unused;
+    signal(caught, SIG_DFL);
+    raise(caught);
+}
+
+static void note_signal(int number)
+{
+    const int interrupted_errno = errno;
+
+    caught = number;
+    /* The first ends a wait for standard input; the alarm ends any other. */
+    close(STDIN_FILENO);
+    signal(SIGALRM, obey_signal);
+    alarm(GRACE_SECONDS);
+    errno = interrupted_errno;
+}
+
+bool was_interrupted(void *unused)
+{
+    (void)unused;
+    return caught;
+}
+
+/* Ctrl-C also ends the program that feeds this one, and that must not pass for the end of the
+ * data. */
+static int get_next_unless_interrupted(struct ArrowArrayStream *stream, struct ArrowArray *out)
+{
+    const int status = get_next(stream, out);
+
+    if (status || !caught)
+        return status;
+    if (out->release)
+        out->release(out);
+    return ECANCELED;
+}
+
+int write_unless_interrupted(struct ArrowArrayStream *stream, const char *path,
+                             const tamis_write_options *options, tamis_error *error)
+{
+    static const int signals[] = {SIGHUP, SIGINT, SIGTERM};
+
+    for (size_t i = 0; i < sizeof signals / sizeof *signals; i++)
+        if (signal(signals[i], note_signal) == SIG_IGN) /* as under nohup */
+            signal(signals[i], SIG_IGN);
+    get_next = stream->get_next;
+    stream->get_next = get_next_unless_interrupted;
+
+    const int status = tamis_write(stream, path, options, error);
+
+    if (caught)
+        obey_signal(0);
+    return status;
+}

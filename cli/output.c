@@ -1,0 +1,160 @@
+/* The flags that say where a scan's rows go, and in what form. */
+#include <fcntl.h>
+#include <inttypes.h>
+#include <stdio.h>
+#include <string.h>
+#include <strings.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+#include "cli.h"
+
+static int set_count(struct arguments *arguments, const struct flag *flag, char *value)
+{
+    (void)flag, (void)value;
+    arguments->count = true;
+    return EXIT_OK;
+}
+
+static int set_format(struct arguments *arguments, const struct flag *flag, char *value)
+{
+    int index;
+    const int status = parse_choice(flag, value, &index);
+
+    arguments->format = FORMAT_TABLE + index;
+    return status;
+}
+
+static int set_output(struct arguments *arguments, const struct flag *flag, char *value)
+{
+    arguments->output = strcmp(value, "-") ? value : NULL;
+    return *value ? EXIT_OK : fail(EXIT_USAGE, "%s needs the name of a file", flag->name);
+}
+
+static int set_stats(struct arguments *arguments, const struct flag *flag, char *value)
+{
+    (void)flag, (void)value;
+    arguments->stats = true;
+    return EXIT_OK;
+}
+
+const struct flag output_flags[] = {
+    {"--count", NULL, "print only the number of rows", set_count},
+    {"--format", "table|jsonl|arrow", "default: table on a terminal, else jsonl", set_format},
+    {"--output", "FILE", "write to FILE, in the format of its extension", set_output},
+    {"--stats", NULL, "print what was read, as JSON on standard error", set_stats},
+    {0},
+};
+
+static bool is_terminal(const char *path)
+{
+    struct stat file;
+
+    if (!path)
+        return isatty(STDOUT_FILENO);
+    if (stat(path, &file) || !S_ISCHR(file.st_mode))
+        return false;
+
+    const int fd = open(path, O_WRONLY | O_NOCTTY | O_NONBLOCK);
+    const bool terminal = isatty(fd);
+
+    if (fd >= 0)
+        close(fd);
+    return terminal;
+}
+
+static bool has_extension(const char *path, const char *extension)
+{
+    const char *dot = path ? strrchr(path, '.') : NULL;
+
+    return dot && !strcasecmp(dot + 1, extension);
+}
+
+static int guess_format(const char *path, tamis_output_format *out)
+{
+    if (has_extension(path, "arrow") || has_extension(path, "feather") ||
+        has_extension(path, "ipc"))
+        *out = TAMIS_OUTPUT_IPC_FILE;
+    else if (has_extension(path, "arrows"))
+        *out = TAMIS_OUTPUT_IPC_STREAM;
+    else if (has_extension(path, "parquet") || has_extension(path, "csv") ||
+             has_extension(path, "tsv"))
+        return fail(EXIT_USAGE, "%s: Tamis does not write this format; use .arrow or .jsonl", path);
+    else if (has_extension(path, "txt") || is_terminal(path))
+        *out = TAMIS_OUTPUT_TABLE;
+    else
+        *out = TAMIS_OUTPUT_JSONL;
+    return EXIT_OK;
+}
+
+int choose_output(const struct arguments *arguments, tamis_write_options *out)
+{
+    *out = (tamis_write_options){.size = sizeof *out};
+    if (arguments->count)
+        return arguments->output ? fail(EXIT_USAGE, "--count prints a number: leave out --output")
+                                 : EXIT_OK;
+    switch (arguments->format) {
+    case FORMAT_UNSET:
+        return guess_format(arguments->output, &out->format);
+    case FORMAT_TABLE:
+        out->format = TAMIS_OUTPUT_TABLE;
+        break;
+    case FORMAT_JSONL:
+        out->format = TAMIS_OUTPUT_JSONL;
+        break;
+    case FORMAT_ARROW:
+        if (is_terminal(arguments->output))
+            return fail(EXIT_USAGE, "Arrow data is binary, and is not written to a terminal; "
+                                    "use --output FILE or a pipe");
+        out->format = arguments->output ? TAMIS_OUTPUT_IPC_FILE : TAMIS_OUTPUT_IPC_STREAM;
+    }
+    return EXIT_OK;
+}
+
+static int print_count(tamis_scan *scan)
+{
+    tamis_error error;
+    int64_t count;
+    const int status = tamis_scan_count(scan, &count, &error);
+
+    if (status)
+        return report(status, &error);
+    printf("%" PRId64 "\n", count);
+    return flush_standard_output();
+}
+
+static int write_rows(tamis_scan *scan, const char *path, const tamis_write_options *options)
+{
+    struct ArrowArrayStream stream;
+    tamis_error error;
+    int status = tamis_scan_stream(scan, &stream, &error);
+
+    if (!status)
+        status = path ? write_unless_interrupted(&stream, path, options, &error)
+                      : tamis_write_fd(&stream, STDOUT_FILENO, "standard output", options, &error);
+    return report(status, &error);
+}
+
+static void print_stats(tamis_scan *scan)
+{
+    tamis_scan_stats stats = {.size = sizeof stats};
+
+    tamis_scan_get_stats(scan, &stats);
+    fprintf(stderr,
+            "{\"fragments_total\":%" PRId64 ",\"fragments_read\":%" PRId64 ",\"rows_read\":%" PRId64
+            ",\"rows_skipped\":%" PRId64 ",\"rows_accepted\":%" PRId64 ",\"rows_out\":%" PRId64
+            "}\n",
+            stats.fragments_total, stats.fragments_read, stats.rows_read, stats.rows_skipped,
+            stats.rows_accepted, stats.rows_out);
+}
+
+int write_output(const struct arguments *arguments, const tamis_write_options *options,
+                 tamis_scan *scan)
+{
+    const int status =
+        arguments->count ? print_count(scan) : write_rows(scan, arguments->output, options);
+
+    if (!status && arguments->stats)
+        print_stats(scan);
+    return status;
+}

@@ -1,0 +1,118 @@
+/* From a SOURCE and the flags that choose rows and columns, to a scan. */
+#include <limits.h>
+#include <stdlib.h>
+#include <string.h>
+#include <unistd.h>
+
+#include "cli.h"
+
+static int set_where(struct arguments *arguments, const struct flag *flag, char *value)
+{
+    (void)flag;
+    arguments->query.where = value;
+    return EXIT_OK;
+}
+
+/* The first comma outside quotes, or else the end. A quote that is never closed is a character. */
+static char *end_of_column(char *text)
+{
+    for (; *text && *text != ','; text++) {
+        char *closing = *text == '"' || *text == '`' ? strchr(text + 1, *text) : NULL;
+
+        if (closing)
+            text = closing;
+    }
+    return text;
+}
+
+static int set_columns(struct arguments *arguments, const struct flag *flag, char *value)
+{
+    const char **columns = calloc(strlen(value) / 2 + 1, sizeof *columns);
+
+    if (!columns)
+        return fail(EXIT_FAILED, "out of memory");
+    arguments->query.columns = arguments->column_storage = columns;
+    for (bool more = true; more;) {
+        char *name = value + strspn(value, " "), *end = end_of_column(name);
+
+        more = *end == ',';
+        value = end + 1;
+        while (end > name && end[-1] == ' ')
+            end--;
+        if (end == name)
+            return fail(EXIT_USAGE, "%s holds an empty name", flag->name);
+        *end = '\0';
+        columns[arguments->query.n_columns++] = name;
+    }
+    return EXIT_OK;
+}
+
+static int set_limit(struct arguments *arguments, const struct flag *flag, char *value)
+{
+    arguments->query.has_limit = true;
+    return parse_number(flag, value, 0, INT64_MAX, &arguments->query.limit);
+}
+
+static int set_offset(struct arguments *arguments, const struct flag *flag, char *value)
+{
+    return parse_number(flag, value, 0, INT64_MAX, &arguments->query.offset);
+}
+
+static int set_float_order(struct arguments *arguments, const struct flag *flag, char *value)
+{
+    int index;
+    const int status = parse_choice(flag, value, &index);
+
+    arguments->query.float_order = index ? TAMIS_FLOAT_IEEE : TAMIS_FLOAT_SQL;
+    return status;
+}
+
+static int set_threads(struct arguments *arguments, const struct flag *flag, char *value)
+{
+    int64_t threads;
+    const int status = parse_number(flag, value, 0, INT_MAX, &threads);
+
+    arguments->query.threads = (int)threads;
+    return status;
+}
+
+static int set_batch_size(struct arguments *arguments, const struct flag *flag, char *value)
+{
+    return parse_number(flag, value, 1, INT64_MAX, &arguments->query.batch_size);
+}
+
+const struct flag query_flags[] = {
+    {"--where", "SQL", "keep the rows for which this is true", set_where},
+    {"--columns", "a,b.c", "keep these columns, in this order", set_columns},
+    {"--limit", "N", "stop after N rows", set_limit},
+    {"--offset", "N", "first skip N of the rows that pass", set_offset},
+    {"--float-order", "sql|ieee", "NaN is greatest (sql, default) or unordered", set_float_order},
+    {"--threads", "N", "use N threads (default 0: one for each CPU)", set_threads},
+    {"--batch-size", "N", "put at most N rows in a batch (default 65536)", set_batch_size},
+    {0},
+};
+
+int open_source(const char *path, tamis_source **out)
+{
+    tamis_error error;
+
+    if (strcmp(path, "-") != 0)
+        return report(tamis_source_open(path, NULL, out, &error), &error);
+    if (isatty(STDIN_FILENO))
+        return fail(EXIT_USAGE, "standard input is a terminal; pipe Arrow data in, or name a file");
+    return report(tamis_source_open_fd(STDIN_FILENO, "standard input", NULL, out, &error), &error);
+}
+
+int plan_query(const struct arguments *arguments, tamis_scan **out)
+{
+    tamis_scan_options options = arguments->query;
+    tamis_source *source = NULL;
+    tamis_error error;
+    int status = open_source(arguments->operand, &source);
+
+    options.interrupted = was_interrupted;
+    if (!status)
+        status = report(tamis_scan_new(source, &options, out, &error), &error);
+    tamis_source_free(source);
+    return status;
+}

@@ -1,0 +1,23 @@
+#include "cli.h"
+
+static int run_scan(const struct arguments *arguments)
+{
+    tamis_write_options output;
+    tamis_scan *scan = NULL;
+    int status;
+
+    if (!(status = choose_output(arguments, &output)) && !(status = plan_query(arguments, &scan)))
+        status = write_output(arguments, &output, scan);
+    tamis_scan_free(scan);
+    return status;
+}
+
+const struct command scan_command = {
+    .name = "scan",
+    .operand = "SOURCE",
+    .summary = "Print or save the rows that pass a filter",
+    .details = SOURCE_HELP "The arrow format is an IPC stream on standard output, and an IPC file "
+                           "with --output.\n",
+    .flag_groups = {query_flags, output_flags},
+    .run = run_scan,
+};
