@@ -31,6 +31,7 @@ char *tam_path_join(struct tam_arena *arena, const char *folder, const char *nam
 struct tam_mapping {
     struct tam_ref ref;
     struct tam_bytes bytes;
+    bool is_live; /* not a copy: it shows what is written into the file later */
 };
 
 /* A file that could be mapped, or else a descriptor to read in order, such as a pipe's. */

@@ -132,7 +132,9 @@ static int adopt(struct tam_input *input, void *start, size_t mapped_size, struc
         release_memory(start, mapped_size);
         return tam_out_of_memory(error);
     }
-    *mapping = (struct mapping){.shared.bytes = bytes, .start = start, .size = mapped_size};
+    *mapping = (struct mapping){.shared = {.bytes = bytes, .is_live = mapped_size != 0},
+                                .start = start,
+                                .size = mapped_size};
     tam_ref_init(&mapping->shared.ref, destroy_mapping);
     tam_input_close(input);
     input->mapping = &mapping->shared;

@@ -39,7 +39,7 @@ static int enter(struct search *search, const char *path, size_t level)
     if (info.kind != TAM_FILE_FOLDER)
         return add_file(search, path, info);
     if (level && strchr(strrchr(path, '/'), '='))
-        return TAM_FAIL(search->error, ENOTSUP,
+        return TAM_FAIL(search->error, EINVAL,
                         "%s: the name of this partition holds a column, which would be lost: "
                         "scan each partition on its own",
                         path);

@@ -67,5 +67,5 @@ int tam_refuse_format(struct tam_bytes bytes, tamis_error *error)
 
     if (!format)
         return TAM_FAIL(error, EINVAL, "this is not an Arrow IPC file or stream");
-    return TAM_FAIL(error, ENOTSUP, "this is %s, not Arrow IPC: %s", format->what, format->advice);
+    return TAM_FAIL(error, EINVAL, "this is %s, not Arrow IPC: %s", format->what, format->advice);
 }

@@ -7,8 +7,8 @@
 /* As much of the start of a file as is looked at. */
 #define TAM_SNIFF_SIZE 512
 
-/* Fails for a file that is not Arrow IPC, given its start or all of it: with ENOTSUP and what to do
- * instead if its format is known, and otherwise with EINVAL. */
+/* Fails for a file that is not Arrow IPC, given its start or all of it: with EINVAL, and what to do
+ * instead if its format is known. */
 TAM_MUST_USE int tam_refuse_format(struct tam_bytes bytes, tamis_error *error);
 
 #endif

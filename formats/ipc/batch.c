@@ -124,11 +124,11 @@ static int describe_nodes(struct tam_ipc_batch *batch, struct tam_fb_vector node
             (uint64_t)node->stated.null_count > (uint64_t)node->stated.length)
             return IPC_CORRUPT(error, "\"%s\" has %" PRId64 " nulls in %" PRId64 " rows",
                                field->name, node->stated.null_count, node->stated.length);
-        if (field->type == TAM_TYPE_UNION && version == IPC_V4) {
+        /* In version 4 every type but null has a validity bitmap. */
+        if (version == IPC_V4 && field->type != TAM_TYPE_NULL && !tam_field_has_validity(field)) {
             if (node->stated.null_count)
                 return TAM_FAIL(error, ENOTSUP,
-                                "the union \"%s\" has nulls of its own, which Arrow 1.0 did away "
-                                "with",
+                                "\"%s\" has nulls of its own, which its type lost in Arrow 1.0",
                                 field->name);
             buffer++;
         }

@@ -172,7 +172,7 @@ static int check_code(const struct tam_merge *merge, size_t code, tamis_error *e
                         field->name, tam_type_name(field).text);
     if (field->flags & ARROW_FLAG_DICTIONARY_ORDERED && merge->codes.count &&
         code < codes[merge->codes.count - 1])
-        return TAM_FAIL(error, ENOTSUP,
+        return TAM_FAIL(error, EINVAL,
                         "the ordered dictionary of \"%s\" changes other than at its end, and a "
                         "file can hold only one: " USE_A_STREAM,
                         field->name);

@@ -342,7 +342,7 @@ int tam_ipc_schema_read(struct tam_arena *arena, struct tam_fb_table table,
         return IPC_CORRUPT(error, "the schema cannot be read");
     TAM_TRY(status);
     if (big_endian)
-        return TAM_FAIL(error, ENOTSUP,
+        return TAM_FAIL(error, EINVAL,
                         "the data is big-endian: read and write it with pyarrow on a "
                         "little-endian machine, which converts it");
     TAM_TRY(tam_schema_import(arena, &out->arrow, &out->root, error));

@@ -70,9 +70,8 @@ static int check_mapped(const struct tam_data_file *file, tamis_error *error)
 {
     struct tam_file_info now;
 
-    if (file->info.kind == TAM_FILE_REGULAR && !tam_file_stat(file->path, &now, NULL) &&
-        now.device == file->info.device && now.inode == file->info.inode &&
-        tam_data_file_changed(file, &now))
+    if (!tam_file_stat(file->path, &now, NULL) && now.device == file->info.device &&
+        now.inode == file->info.inode && tam_data_file_changed(file, &now))
         return stale(file, error);
     return 0;
 }
@@ -85,7 +84,8 @@ static int open_reader(struct fragment *fragment, size_t index, tamis_error *err
     if (index) {
         TAM_TRY(open_listed(&source->data.files[index], &input, error));
     } else if (input.mapping) {
-        TAM_TRY(check_mapped(&source->data.files[0], error));
+        if (input.mapping->is_live)
+            TAM_TRY(check_mapped(&source->data.files[0], error));
         tam_retain(&input.mapping->ref);
     } else {
         fragment->reader = source->first;
