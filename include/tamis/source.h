@@ -24,6 +24,9 @@ typedef struct tamis_fragment_info {
      * they are matched by id and number of rows, and keeping them fresh is up to the caller. */
     uint64_t identity[2];
     const char *name; /* for messages; NULL, or valid as long as the source */
+    /* How many of the rows are deleted, or TAMIS_UNKNOWN. If not 0, `live_rows` tells which.
+     * Deleted rows keep their place, also in zonemaps, so deleting leaves the identity alone. */
+    int64_t deleted_rows;
 } tamis_fragment_info;
 
 typedef struct tamis_read_request {
@@ -41,8 +44,8 @@ typedef struct tamis_read_request {
 } tamis_read_request;
 
 /* A callback that fails returns an errno value and writes a message to `error`, which is never
- * NULL. `read` is called from any thread, several at once, also on one chunk. A run calls the
- * others from the thread that pulls its stream; several runs may be under way at once. */
+ * NULL. `read` and `live_rows` are called from any thread, several at once, also on one chunk. A
+ * run calls the others from the thread that pulls its stream; several runs may be under way. */
 typedef struct tamis_source_callbacks {
     size_t size;
     /* Optional. Tells what is known of a fragment without opening it. */
@@ -55,6 +58,9 @@ typedef struct tamis_source_callbacks {
     /* The scan releases *out, from any thread, maybe after the source itself. */
     int (*read)(void *chunk, const tamis_read_request *request, struct ArrowArray *out,
                 tamis_error *error);
+    /* Optional. Clears, in a bitmap over `rows` rows from `start`, those that are deleted. */
+    int (*live_rows)(void *chunk, int64_t start, int64_t rows, uint64_t *bitmap,
+                     tamis_error *error);
     /* Optional, each. A fragment is closed after its chunks, and the source after its fragments. */
     void (*close_chunk)(void *chunk);
     void (*close_fragment)(void *fragment);

@@ -1,0 +1,221 @@
+/* Sources of a host's batches: a list of them, or a stream. Each is a fragment of one chunk. */
+#include <inttypes.h>
+#include <stdlib.h>
+
+#include "column/view.h"
+#include "scan/source.h"
+
+struct batches {
+    const struct tam_field *schema; /* the source's */
+    struct ArrowArrayStream stream; /* released unless they come from one */
+    int64_t first;                  /* the fragment that is held[0] */
+    size_t count;
+    struct tam_held *held[];
+};
+
+/* Both the fragment and its chunk. */
+struct open_batch {
+    const struct tam_field *schema;
+    struct tam_held *held;
+    int64_t index;
+    bool handed_out;
+};
+
+static int stream_failure(struct ArrowArrayStream *stream, int status, tamis_error *error)
+{
+    const char *message = stream->get_last_error ? stream->get_last_error(stream) : NULL;
+
+    if (message && *message)
+        return TAM_FAIL(error, status, "the input stream failed: %s", message);
+    return TAM_FAIL(error, status, "the input stream failed with error %d", status);
+}
+
+/* Replaces the batch at hand by the stream's next, or by NULL at its end. */
+static int pull(struct batches *batches, tamis_error *error)
+{
+    struct ArrowArray batch = {0};
+
+    if (batches->held[0])
+        tam_release(&batches->held[0]->ref);
+    batches->held[0] = NULL;
+    batches->first++;
+
+    const int status = batches->stream.get_next(&batches->stream, &batch);
+
+    if (status)
+        return stream_failure(&batches->stream, status, error);
+    return batch.release ? tam_array_hold(&batch, &batches->held[0], error) : 0;
+}
+
+/* A scan asks for the fragments of a stream in order, and for none after the end. */
+static int find(struct batches *batches, int64_t index, struct tam_held **out, tamis_error *error)
+{
+    if (batches->stream.release && index > batches->first)
+        TAM_TRY(pull(batches, error));
+    *out = batches->held[index - batches->first];
+    return 0;
+}
+
+static int describe(void *source, int64_t index, tamis_fragment_info *info, tamis_error *error)
+{
+    struct tam_held *held;
+
+    TAM_TRY(find(source, index, &held, error));
+    if (held)
+        info->rows = held->array.length;
+    return 0;
+}
+
+static int blame_batch(int status, int64_t index, tamis_error *error)
+{
+    if (status)
+        tam_error_prefix(error, "batch %" PRId64, index);
+    return status;
+}
+
+static int open_fragment(void *source, int64_t index, void **fragment, tamis_error *error)
+{
+    struct batches *batches = source;
+    struct tam_held *held;
+
+    TAM_TRY(find(batches, index, &held, error));
+    if (!held)
+        return 0;
+    TAM_TRY(blame_batch(tam_batch_check(batches->schema, &held->array, error), index, error));
+
+    struct open_batch *batch = malloc(sizeof *batch);
+
+    if (!batch)
+        return tam_out_of_memory(error);
+    tam_retain(&held->ref);
+    *batch = (struct open_batch){batches->schema, held, index, false};
+    *fragment = batch;
+    return 0;
+}
+
+static int next_chunk(void *fragment, void **chunk, int64_t *rows, tamis_error *error)
+{
+    struct open_batch *batch = fragment;
+
+    (void)error;
+    *chunk = batch->handed_out ? NULL : batch;
+    *rows = batch->held->array.length;
+    batch->handed_out = true;
+    return 0;
+}
+
+static int read_column(void *chunk, const tamis_read_request *request, struct ArrowArray *out,
+                       tamis_error *error)
+{
+    const struct open_batch *batch = chunk;
+    const struct ArrowArray *whole = &batch->held->array;
+    const struct ArrowArray *column = whole->children[request->column];
+    const struct tam_field *field = &batch->schema->children[request->column];
+
+    TAM_TRY(
+        blame_batch(tam_array_check(field, column, (size_t)(whole->offset + whole->length), error),
+                    batch->index, error));
+    return tam_array_share(field, column, (size_t)(whole->offset + request->start),
+                           (size_t)request->rows, &batch->held->ref, out, error);
+}
+
+static void close_fragment(void *fragment)
+{
+    struct open_batch *batch = fragment;
+
+    tam_release(&batch->held->ref);
+    free(batch);
+}
+
+static void close_source(void *source)
+{
+    struct batches *batches = source;
+
+    for (size_t i = 0; i < batches->count; i++)
+        if (batches->held[i])
+            tam_release(&batches->held[i]->ref);
+    if (batches->stream.release)
+        batches->stream.release(&batches->stream);
+    free(batches);
+}
+
+static struct batches *new_batches(size_t count)
+{
+    struct batches *batches = calloc(1, sizeof *batches + count * sizeof(void *));
+
+    if (batches)
+        batches->count = count;
+    return batches;
+}
+
+/* Takes `batches`. */
+static int new_source(const struct ArrowSchema *schema, struct batches *batches, tamis_source **out,
+                      tamis_error *error)
+{
+    const tamis_source_callbacks callbacks = {.size = sizeof callbacks,
+                                              .describe = describe,
+                                              .open_fragment = open_fragment,
+                                              .next_chunk = next_chunk,
+                                              .read = read_column,
+                                              .close_fragment = close_fragment,
+                                              .close_source = close_source,
+                                              .one_pass = batches->stream.release};
+
+    TAM_TRY(tamis_source_new(schema, callbacks.one_pass ? TAMIS_UNKNOWN : (int64_t)batches->count,
+                             &callbacks, batches, out, error));
+    batches->schema = (*out)->schema;
+    return 0;
+}
+
+int tamis_source_from_batches(const struct ArrowSchema *schema, struct ArrowArray *arrays,
+                              size_t n_batches, tamis_source **out, tamis_error *error)
+{
+    struct batches *batches = new_batches(n_batches);
+    int status = batches ? 0 : tam_out_of_memory(error);
+
+    *out = NULL;
+    for (size_t i = 0; i < n_batches; i++) {
+        if (status)
+            tam_array_release(&arrays[i]);
+        else if (!arrays[i].release)
+            status = TAM_FAIL(error, EINVAL, "batch %zu is released", i);
+        else
+            status = tam_array_hold(&arrays[i], &batches->held[i], error);
+    }
+    if (!status)
+        return new_source(schema, batches, out, error);
+    if (batches)
+        close_source(batches);
+    return status;
+}
+
+int tamis_source_from_stream(struct ArrowArrayStream *stream, tamis_source **out,
+                             tamis_error *error)
+{
+    *out = NULL;
+    if (!stream || !stream->release)
+        return TAM_FAIL(error, EINVAL, "the input stream is missing or released");
+
+    struct batches *batches = new_batches(1);
+    struct ArrowSchema schema = {0};
+
+    if (!batches) {
+        stream->release(stream);
+        return tam_out_of_memory(error);
+    }
+    batches->stream = *stream;
+    batches->first = -1;
+    stream->release = NULL;
+
+    int status = batches->stream.get_schema(&batches->stream, &schema);
+
+    if (status) {
+        stream_failure(&batches->stream, status, error);
+        close_source(batches);
+        return status;
+    }
+    status = new_source(&schema, batches, out, error);
+    if (schema.release)
+        schema.release(&schema);
+    return status;
+}

@@ -1,0 +1,175 @@
+/* A scan's plan in words. */
+#include <inttypes.h>
+
+#include "filter/print.h"
+#include "scan/scan.h"
+
+/* What zonemaps make of a whole source. */
+struct pruning {
+    int64_t fragments, fragments_covered, fragments_skipped;
+    int64_t rows[3]; /* by verdict, in the covered fragments */
+};
+
+static void print_count(struct tam_text *text, int64_t count, const char *noun)
+{
+    tam_text_printf(text, "%" PRId64 " %s%s", count, noun, count == 1 ? "" : "s");
+}
+
+static void print_columns(struct tam_text *text, const char *label, const struct tam_field *schema)
+{
+    tam_text_puts(text, label);
+    for (size_t i = 0; i < schema->n_children; i++) {
+        tam_text_puts(text, i ? ", " : "");
+        tam_name_print(text, schema->children[i].name);
+    }
+    tam_text_puts(text, schema->n_children ? "\n" : "no columns\n");
+}
+
+static int print_source(struct tam_text *text, const tamis_source *source, tamis_error *error)
+{
+    int64_t rows = 0;
+
+    if (source->callbacks.one_pass || source->n_fragments == TAMIS_UNKNOWN) {
+        tam_text_puts(text, "source: a stream\n");
+        return 0;
+    }
+    for (int64_t i = 0; i < source->n_fragments && rows != TAMIS_UNKNOWN; i++) {
+        tamis_fragment_info info;
+
+        TAM_TRY(tam_source_describe(source, i, &info, error));
+        if (info.rows == TAMIS_UNKNOWN || info.deleted_rows == TAMIS_UNKNOWN ||
+            __builtin_add_overflow(rows, info.rows - info.deleted_rows, &rows))
+            rows = TAMIS_UNKNOWN;
+    }
+    tam_text_puts(text, "source: ");
+    print_count(text, source->n_fragments, "fragment");
+    if (rows != TAMIS_UNKNOWN) {
+        tam_text_puts(text, ", ");
+        print_count(text, rows, "row");
+    }
+    tam_text_puts(text, "\n");
+    return 0;
+}
+
+static void tally_fragment(struct tam_pruner *pruner, struct pruning *out)
+{
+    const int64_t rows = pruner->rows == TAMIS_UNKNOWN ? pruner->rows_covered : pruner->rows;
+
+    out->fragments_covered++;
+    for (int64_t start = 0, end; start < rows; start = end) {
+        end = rows;
+
+        const tamis_verdict verdict = tam_pruner_judge(pruner, start, &end);
+
+        out->rows[verdict] += end - start;
+        out->fragments_skipped += verdict == TAMIS_VERDICT_NONE && end - start == pruner->rows;
+    }
+}
+
+static int tally(const tamis_scan *scan, const tamis_zonemap *const *zonemaps, size_t n_zonemaps,
+                 struct pruning *out, tamis_error *error)
+{
+    const tamis_source *source = scan->route.source;
+    struct tam_pruner pruner;
+    int status = tam_pruner_init(&pruner, &scan->program, zonemaps, n_zonemaps, error);
+
+    *out = (struct pruning){0};
+    for (; !status && pruner.n_cursors && out->fragments < source->n_fragments; out->fragments++) {
+        tamis_fragment_info info;
+
+        status = tam_source_describe(source, out->fragments, &info, error);
+        if (!status && tam_pruner_enter(&pruner, &info))
+            tally_fragment(&pruner, out);
+    }
+    tam_pruner_free(&pruner);
+    return status;
+}
+
+static int print_pruning(struct tam_text *text, const tamis_scan *scan,
+                         const tamis_zonemap *const *zonemaps, size_t n_zonemaps,
+                         tamis_error *error)
+{
+    const tamis_source *source = scan->route.source;
+    struct pruning pruning;
+
+    if (source->callbacks.one_pass || source->n_fragments == TAMIS_UNKNOWN) {
+        tam_text_puts(text, ": applied as the stream is read\n");
+        return 0;
+    }
+    TAM_TRY(tally(scan, zonemaps, n_zonemaps, &pruning, error));
+    if (!pruning.fragments) {
+        tam_text_puts(text, ": of no use to this filter\n");
+        return 0;
+    }
+    tam_text_printf(text, ": skips %" PRId64 " of ", pruning.fragments_skipped);
+    print_count(text, pruning.fragments, "fragment");
+    tam_text_printf(text, "; rows: %" PRId64 " skipped, %" PRId64 " accepted, %" PRId64 " to test",
+                    pruning.rows[TAMIS_VERDICT_NONE], pruning.rows[TAMIS_VERDICT_ALL],
+                    pruning.rows[TAMIS_VERDICT_SOME]);
+    if (pruning.fragments_covered < pruning.fragments) {
+        tam_text_puts(text, "; not covered: ");
+        print_count(text, pruning.fragments - pruning.fragments_covered, "fragment");
+    }
+    tam_text_puts(text, "\n");
+    return 0;
+}
+
+static int print_zonemaps(struct tam_text *text, const tamis_scan *scan, tamis_error *error)
+{
+    const struct tam_route *route = &scan->route;
+
+    for (size_t i = 0; i < route->n_zonemaps; i++) {
+        const tamis_zonemap *zonemap = route->zonemaps[i];
+
+        tam_text_puts(text, "zonemap on ");
+        for (size_t j = 0; j < zonemap->n_indexes; j++) {
+            tam_text_puts(text, j ? ", " : "");
+            tam_column_print(text, &zonemap->indexes[j].column);
+        }
+        TAM_TRY(print_pruning(text, scan, route->zonemaps + i, 1, error));
+    }
+    if (route->n_zonemaps > 1) {
+        tam_text_puts(text, "zonemaps together");
+        return print_pruning(text, scan, route->zonemaps, route->n_zonemaps, error);
+    }
+    tam_text_puts(text, route->n_zonemaps ? "" : "zonemap: none\n");
+    return 0;
+}
+
+static int print_plan(struct tam_text *text, const tamis_scan *scan, tamis_error *error)
+{
+    const struct tam_node *root = scan->program.root;
+    const struct tam_route *route = &scan->route;
+
+    TAM_TRY(print_source(text, route->source, error));
+    if (tam_node_is_constant(root)) {
+        tam_text_puts(text, root->kind == TAM_NODE_ALL ? "filter: every row passes\n"
+                                                       : "filter: no row passes\n");
+    } else {
+        tam_text_puts(text, "filter, in the order it starts with:\n");
+        tam_node_print(text, root, 2);
+        TAM_TRY(print_zonemaps(text, scan, error));
+        print_columns(text, "read to filter: ", &scan->program.inputs);
+    }
+    print_columns(text, "read where rows pass: ", &scan->output);
+    if (route->offset)
+        tam_text_printf(text, "offset: %" PRId64 "\n", route->offset);
+    if (route->end < INT64_MAX)
+        tam_text_printf(text, "limit: %" PRId64 "\n", route->end - route->offset);
+    tam_text_printf(text, "kernels: %s, on up to ", tamis_isa_name(scan->kernels.isa));
+    print_count(text, scan->crew.threads, "thread");
+    tam_text_puts(text, "\n");
+    return 0;
+}
+
+int tamis_scan_explain(const tamis_scan *scan, char **out, tamis_error *error)
+{
+    struct tam_text text = {0};
+    const int status = print_plan(&text, scan, error);
+
+    *out = NULL;
+    if (!status)
+        return tam_text_finish(&text, out, error);
+    tam_text_free(&text);
+    return status;
+}

@@ -1,0 +1,45 @@
+/* Works on the morsels of a walk in parallel, and hands the results to one consumer in order. The
+ * consumer does the walking, and works too rather than wait. Only a few morsels are under way at a
+ * time, so memory is bounded however slow the consumer. */
+#ifndef TAMIS_SCAN_PIPELINE_H
+#define TAMIS_SCAN_PIPELINE_H
+
+#include "scan/walk.h"
+
+struct tam_pipeline;
+
+struct tam_task {
+    /* Fills in a zeroed result. `worker` is the thread's own state, zeroed at first. */
+    int (*work)(const void *context, void *worker, const struct tam_morsel *morsel, void *result,
+                tamis_error *error);
+    /* Both are called on whatever `work` left, failed or not, and on what is still zeroed. */
+    void (*free_worker)(void *worker);
+    void (*free_result)(void *result);
+    size_t worker_size, result_size;
+    const void *context;
+};
+
+/* Who works, and who may stop them; as in tamis_scan_options. */
+struct tam_crew {
+    int threads;
+    bool (*interrupted)(void *context);
+    void *context;
+};
+
+/* Checks the number of threads, and replaces 0 by that of the CPUs. */
+TAM_MUST_USE int tam_crew_resolve(struct tam_crew *crew, tamis_error *error);
+
+/* Borrows the walk. No thread starts until there is enough to do. */
+TAM_MUST_USE int tam_pipeline_new(struct tam_walk *walk, const struct tam_task *task,
+                                  const struct tam_crew *crew, struct tam_pipeline **out,
+                                  tamis_error *error);
+
+/* Waits for the morsels that threads have begun, and drops the others. Accepts NULL. */
+void tam_pipeline_free(struct tam_pipeline *pipeline);
+
+/* The next morsel and its result, both valid until the next call; *result is NULL after the last.
+ * A failure is reported at its place in row order, and ends the pipeline's use. */
+TAM_MUST_USE int tam_pipeline_next(struct tam_pipeline *pipeline, const struct tam_morsel **morsel,
+                                   void **result, tamis_error *error);
+
+#endif

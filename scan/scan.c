@@ -1,0 +1,139 @@
+#include "scan/scan.h"
+
+#include <inttypes.h>
+#include <stdlib.h>
+
+#include "column/project.h"
+
+/* Smaller batches are cut from morsels of this size, so that they are full and cost little. */
+#define LEAST_MORSEL_ROWS 8192
+
+/* Row numbers in a morsel fit 32 bits, as kernels and sources may assume. */
+#define MOST_MORSEL_ROWS (INT64_C(1) << 30)
+
+static void destroy(struct tam_ref *ref)
+{
+    tamis_scan *scan = (tamis_scan *)ref;
+
+    for (size_t i = 0; i < scan->route.n_zonemaps; i++)
+        tamis_zonemap_free((tamis_zonemap *)scan->route.zonemaps[i]);
+    tamis_source_free(scan->route.source);
+    tam_pool_close(scan->pool);
+    pthread_mutex_destroy(&scan->lock);
+    tam_arena_free(&scan->arena);
+    free(scan);
+}
+
+static int check_not_negative(const char *name, int64_t value, tamis_error *error)
+{
+    if (value < 0)
+        return TAM_FAIL(error, EINVAL, "the %s is negative: %" PRId64, name, value);
+    return 0;
+}
+
+static int plan_rows(tamis_scan *scan, const tamis_scan_options *options, tamis_error *error)
+{
+    struct tam_route *route = &scan->route;
+    const int64_t batch_size = options->batch_size ? options->batch_size : TAMIS_DEFAULT_BATCH_SIZE;
+
+    TAM_TRY(check_not_negative("offset", options->offset, error));
+    TAM_TRY(check_not_negative("limit", options->has_limit ? options->limit : 0, error));
+    TAM_TRY(check_not_negative("batch size", batch_size, error));
+    route->offset = options->offset;
+    if (!options->has_limit || __builtin_add_overflow(options->offset, options->limit, &route->end))
+        route->end = INT64_MAX;
+    scan->batch_size = (size_t)TAM_MIN(batch_size, MOST_MORSEL_ROWS);
+    route->morsel_rows =
+        (LEAST_MORSEL_ROWS + scan->batch_size - 1) / scan->batch_size * scan->batch_size;
+    return 0;
+}
+
+static int plan_columns(tamis_scan *scan, const tamis_scan_options *options, tamis_error *error)
+{
+    const struct tam_field *schema = scan->route.source->schema;
+    const struct tam_where where = {options->where, options->builder, options->expr,
+                                    options->float_order};
+
+    TAM_TRY(tam_program_compile(&scan->arena, schema, &where, &scan->program, error));
+    TAM_TRY(tam_project(&scan->arena, schema, options->columns, options->n_columns,
+                        options->widen_structs, &scan->output, error));
+    if (!(scan->wanted = tam_arena_alloc(&scan->arena, schema->n_ids, 1)))
+        return tam_out_of_memory(error);
+    tam_field_mark(&scan->output, scan->wanted);
+    scan->route.program = &scan->program;
+    return 0;
+}
+
+static int plan_zonemaps(tamis_scan *scan, const tamis_scan_options *options, tamis_error *error)
+{
+    const tamis_zonemap **zonemaps = tam_arena_alloc(&scan->arena, 1, sizeof(void *));
+
+    if (!zonemaps)
+        return tam_out_of_memory(error);
+    scan->route.zonemaps = zonemaps;
+    if (options->zonemap) {
+        tam_retain((struct tam_ref *)&options->zonemap->ref);
+        zonemaps[scan->route.n_zonemaps++] = options->zonemap;
+    }
+    return 0;
+}
+
+static int init_scan(tamis_scan *scan, const tamis_scan_options *given, tamis_error *error)
+{
+    tamis_scan_options options;
+
+    TAM_TRY(tam_options_copy(&options, sizeof options, given, error));
+    scan->crew = (struct tam_crew){options.threads, options.interrupted, options.context};
+    scan->stats.fragments_total = TAM_MAX(scan->route.source->n_fragments, 0);
+    TAM_TRY(tam_crew_resolve(&scan->crew, error));
+    TAM_TRY(tam_kernels_init(&scan->kernels, options.isa, error));
+    TAM_TRY(plan_rows(scan, &options, error));
+    TAM_TRY(plan_columns(scan, &options, error));
+    TAM_TRY(plan_zonemaps(scan, &options, error));
+    return tam_pool_new(options.allocator, &scan->pool, error);
+}
+
+int tamis_scan_new(tamis_source *source, const tamis_scan_options *options, tamis_scan **out,
+                   tamis_error *error)
+{
+    *out = NULL;
+    if (!source)
+        return TAM_FAIL(error, EINVAL, "the source is NULL");
+
+    tamis_scan *scan = malloc(sizeof *scan);
+
+    if (!scan)
+        return tam_out_of_memory(error);
+    *scan = (tamis_scan){.route.source = source, .lock = PTHREAD_MUTEX_INITIALIZER};
+    tam_ref_init(&scan->ref, destroy);
+    tam_retain(&source->ref);
+
+    const int status = init_scan(scan, options, error);
+
+    if (status)
+        tamis_scan_free(scan);
+    else
+        *out = scan;
+    return status;
+}
+
+void tamis_scan_free(tamis_scan *scan)
+{
+    if (scan)
+        tam_release(&scan->ref);
+}
+
+int tamis_scan_schema(const tamis_scan *scan, struct ArrowSchema *out, tamis_error *error)
+{
+    return tam_field_export(&scan->output, out, error);
+}
+
+void tamis_scan_get_stats(tamis_scan *scan, tamis_scan_stats *stats)
+{
+    const size_t size = stats->size;
+
+    pthread_mutex_lock(&scan->lock);
+    memcpy(stats, &scan->stats, TAM_MIN(size, sizeof *stats));
+    pthread_mutex_unlock(&scan->lock);
+    stats->size = size;
+}

@@ -1,0 +1,25 @@
+/* The scan handle: all that its runs share. */
+#ifndef TAMIS_SCAN_SCAN_H
+#define TAMIS_SCAN_SCAN_H
+
+#include <pthread.h>
+
+#include "scan/pipeline.h"
+
+struct tamis_scan {
+    struct tam_ref ref;
+    struct tam_arena arena;
+    struct tam_route route; /* holds references to its source and zonemaps */
+    struct tam_crew crew;
+    struct tam_program program;
+    struct tam_field output;
+    uint8_t *wanted; /* by field id: what the output needs */
+    size_t batch_size;
+    struct tam_pool *pool;
+    struct tamis_kernels kernels;
+
+    pthread_mutex_t lock; /* for the stats */
+    tamis_scan_stats stats;
+};
+
+#endif

@@ -1,0 +1,56 @@
+/* The source handle, and calls to its callbacks that check what they answer. */
+#ifndef TAMIS_SCAN_SOURCE_H
+#define TAMIS_SCAN_SOURCE_H
+
+#include <tamis/source.h>
+
+#include "column/array.h"
+
+struct tamis_source {
+    struct tam_ref ref;
+    struct tam_arena arena;
+    struct tam_field *schema;
+    int64_t n_fragments;
+    tamis_source_callbacks callbacks;
+    void *state;
+    atomic_bool started; /* whether a one-pass source has had its run */
+};
+
+/* An open fragment or chunk, closed when the last reference goes. */
+struct tam_fragment {
+    struct tam_ref ref;
+    const tamis_source *source;
+    tamis_fragment_info info;
+    void *state;
+};
+
+struct tam_chunk {
+    struct tam_ref ref;
+    struct tam_fragment *fragment;
+    void *state;
+    int64_t rows;
+};
+
+TAM_MUST_USE int tam_source_describe(const tamis_source *source, int64_t index,
+                                     tamis_fragment_info *info, tamis_error *error);
+
+/* Both set *out to NULL after the last. */
+TAM_MUST_USE int tam_fragment_open(const tamis_source *source, int64_t index,
+                                   const tamis_fragment_info *info, struct tam_fragment **out,
+                                   tamis_error *error);
+TAM_MUST_USE int tam_chunk_open(struct tam_fragment *fragment, struct tam_chunk **out,
+                                tamis_error *error);
+
+/* The array is checked against `field`, the projection of the column on what the request wants. */
+TAM_MUST_USE int tam_chunk_read(const struct tam_chunk *chunk, const struct tam_field *field,
+                                const tamis_read_request *request, struct tam_held **out,
+                                tamis_error *error);
+
+/* Writes the mask of the rows that are not deleted. */
+TAM_MUST_USE int tam_chunk_live_rows(const struct tam_chunk *chunk, int64_t start, size_t rows,
+                                     uint64_t *mask, tamis_error *error);
+
+/* Puts the name of a fragment in front of a message. */
+void tam_fragment_blame(const tamis_fragment_info *info, tamis_error *error);
+
+#endif

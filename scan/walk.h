@@ -1,0 +1,62 @@
+/* The plan of a run, made as it goes: walks a source in row order, leaves out what zonemaps, the
+ * offset and the limit rule out, and cuts the rest into morsels. It reads no rows. */
+#ifndef TAMIS_SCAN_WALK_H
+#define TAMIS_SCAN_WALK_H
+
+#include <tamis/scan.h>
+
+#include "scan/source.h"
+#include "zonemap/verdict.h"
+
+/* The rows that one thread works on at a time. */
+struct tam_morsel {
+    struct tam_chunk *chunk; /* a reference; NULL for no morsel */
+    int64_t start;           /* in the chunk */
+    int64_t fragment_row;
+    size_t rows;
+    bool all_pass; /* unless deleted */
+};
+
+struct tam_route {
+    tamis_source *source;
+    const struct tam_program *program; /* NULL: every row, even if deleted */
+    const tamis_zonemap *const *zonemaps;
+    size_t n_zonemaps;
+    size_t morsel_rows;
+    int64_t offset, end; /* the rows wanted, among those that pass */
+    bool count_only;
+};
+
+struct tam_walk {
+    struct tam_route route;
+    struct tam_pruner pruner;
+    tamis_scan_stats stats; /* but for rows_read and rows_out */
+
+    /* Rows known to pass that no morsel has. Unless counting, they come before all that do. */
+    int64_t passed_over;
+    int64_t sure_to_pass; /* those, and such rows in morsels */
+    bool has_morsels, finished;
+
+    int64_t next_fragment;
+    struct tam_fragment *fragment;
+    int64_t sure_at_end; /* of the fragment, if more is known of it than of its morsels */
+    struct tam_chunk *chunk;
+    int64_t row, chunk_start, verdict_end; /* in the fragment */
+    tamis_verdict verdict;
+};
+
+/* Ends with tam_walk_free(), also after a failure. */
+TAM_MUST_USE int tam_walk_init(struct tam_walk *walk, const struct tam_route *route,
+                               tamis_error *error);
+void tam_walk_free(struct tam_walk *walk);
+
+/* Takes one short step, which may or may not yield a morsel. */
+TAM_MUST_USE int tam_walk_step(struct tam_walk *walk, struct tam_morsel *out, tamis_error *error);
+
+/* Whether the next step may ask the source for more. */
+static inline bool tam_walk_needs_source(const struct tam_walk *walk)
+{
+    return !walk->chunk;
+}
+
+#endif

@@ -1,0 +1,320 @@
+#include "zonemap/verdict.h"
+
+#include <stdlib.h>
+
+#include "filter/compare.h"
+#include "filter/filter.h"
+
+/* An index, and its zone at the row being judged. */
+struct tam_cursor {
+    const struct tam_index *index;
+    const struct tam_field *field; /* the filter's */
+    const struct tam_covered **by_identity;
+    const struct tam_covered *fragment;
+    size_t next;
+    bool in_zone;
+    struct tam_zone zone;
+};
+
+/* What may become of a row. Facts about the same rows intersect; groups of rows unite. */
+enum { MAY_FAIL = 1, MAY_PASS = 2, MAY_EITHER = 3 };
+
+static unsigned outcome(bool passes)
+{
+    return passes ? MAY_PASS : MAY_FAIL;
+}
+
+static unsigned judge_keys(struct tam_set set, struct tam_bytes min, struct tam_bytes max)
+{
+    const struct tam_interval *first = tam_set_seek(set, min);
+
+    if (!first || tam_bytes_compare(tam_bound_cut(first->start), max) > 0)
+        return MAY_FAIL;
+    if (tam_bytes_compare(first->start, min) <= 0 &&
+        tam_bound_compare(max, tam_bound_cut(first->end)) < 0)
+        return MAY_PASS;
+    return MAY_EITHER;
+}
+
+static unsigned judge_set(const struct tam_node *node, const struct tam_zone *zone)
+{
+    const struct tam_field *type = tam_column_values(&node->column);
+    const struct tam_set set = node->set;
+    uint8_t min[TAM_MAX_KEY], max[TAM_MAX_KEY];
+    unsigned outcomes = 0;
+
+    /* NaN has the last key. */
+    if (zone->nan_count)
+        outcomes |= outcome(set.count && !set.intervals[set.count - 1].end.data);
+    if (zone->min.data)
+        outcomes |=
+            judge_keys(set, tam_key_of(type, zone->min, min), tam_key_of(type, zone->max, max));
+    return outcomes;
+}
+
+static unsigned judge_like(const struct tam_node *node, const struct tam_zone *zone)
+{
+    const struct tam_bytes prefix = node->like->prefix;
+    const struct tam_bytes min_start = {zone->min.data, TAM_MIN(zone->min.size, prefix.size)};
+
+    if (!zone->min.data)
+        return 0;
+    if (prefix.size && (tam_bytes_compare(tam_bound_cut(prefix), zone->max) > 0 ||
+                        tam_bytes_compare(min_start, prefix) > 0))
+        return outcome(node->negated);
+    return MAY_EITHER;
+}
+
+static unsigned judge_pair(const struct tam_node *node, const struct tam_zone *a,
+                           const struct tam_zone *b)
+{
+    if (a->nan_count || b->nan_count || a->max.size == TAM_BOUND_BYTES ||
+        b->max.size == TAM_BOUND_BYTES)
+        return MAY_EITHER;
+    if (!a->min.data || !b->min.data)
+        return 0;
+
+    const struct tam_field *x = tam_column_values(&node->column);
+    const struct tam_field *y = tam_column_values(&node->other);
+    const unsigned least = tam_compare_values(x, a->min, y, b->max, TAMIS_FLOAT_SQL);
+    const unsigned greatest = tam_compare_values(x, a->max, y, b->min, TAMIS_FLOAT_SQL);
+    const unsigned possible = 2 * greatest - least; /* the relations from one to the other */
+
+    return (possible & node->relations ? MAY_PASS : 0) |
+           (possible & ~node->relations ? MAY_FAIL : 0);
+}
+
+static const struct tam_zone *zone_of(const struct tam_pruner *pruner,
+                                      const struct tam_column *column)
+{
+    for (size_t i = 0; i < pruner->n_cursors; i++)
+        if (pruner->cursors[i].in_zone && pruner->cursors[i].field == tam_column_field(column))
+            return &pruner->cursors[i].zone;
+    return NULL;
+}
+
+static unsigned judge_values(const struct tam_pruner *pruner, const struct tam_node *node,
+                             const struct tam_zone *zone)
+{
+    if (node->kind == TAM_NODE_SET)
+        return judge_set(node, zone);
+    if (node->kind == TAM_NODE_LIKE)
+        return judge_like(node, zone);
+
+    const struct tam_zone *other =
+        node->kind == TAM_NODE_PAIR ? zone_of(pruner, &node->other) : NULL;
+
+    if (!other)
+        return zone->min.data || zone->nan_count ? MAY_EITHER : 0;
+    return judge_pair(node, zone, other) | (other->null_count ? outcome(node->nulls_pass) : 0);
+}
+
+static TAM_NOINLINE unsigned judge_leaf(const struct tam_pruner *pruner,
+                                        const struct tam_node *node)
+{
+    unsigned outcomes = MAY_EITHER;
+
+    for (size_t i = 0; i < pruner->n_cursors; i++) {
+        const struct tam_cursor *cursor = &pruner->cursors[i];
+
+        if (cursor->in_zone && cursor->field == tam_column_field(&node->column))
+            outcomes &= judge_values(pruner, node, &cursor->zone) |
+                        (cursor->zone.null_count ? outcome(node->nulls_pass) : 0);
+    }
+    return outcomes ? outcomes : MAY_EITHER;
+}
+
+static unsigned judge(const struct tam_pruner *pruner, const struct tam_node *node)
+{
+    if (!tam_node_is_junction(node))
+        return judge_leaf(pruner, node);
+
+    const unsigned decisive = outcome(node->kind == TAM_NODE_ANY);
+    unsigned outcomes = outcome(node->kind == TAM_NODE_ALL);
+
+    for (size_t i = 0; i < node->n_children; i++) {
+        const unsigned child = judge(pruner, node->children[i]);
+
+        if (child == decisive)
+            return decisive;
+        outcomes |= child;
+    }
+    return outcomes;
+}
+
+/* Moves to the zone of a row, or the gap that it lies in, and returns where that ends. */
+static int64_t move_to(struct tam_cursor *cursor, int64_t row)
+{
+    cursor->in_zone = false;
+    if (!cursor->fragment)
+        return INT64_MAX;
+
+    const struct tam_zone_list *zones = &cursor->fragment->zones;
+    struct tam_zone *zone = &cursor->zone;
+
+    /* Mostly the row starts the next zone. */
+    if (cursor->next == zones->count || (*zone = tam_zone_at(zones, cursor->next)).start != row) {
+        cursor->next = tam_zone_seek(zones, row);
+        if (cursor->next == zones->count)
+            return INT64_MAX;
+        *zone = tam_zone_at(zones, cursor->next);
+        if (zone->start > row)
+            return zone->start;
+    }
+    cursor->next++;
+    cursor->in_zone = true;
+    return zone->start + zone->length;
+}
+
+/* The verdict at a row, which holds until some index enters another zone. */
+static tamis_verdict judge_at(struct tam_pruner *pruner, int64_t row, int64_t *end)
+{
+    static const tamis_verdict verdicts[] = {[MAY_FAIL] = TAMIS_VERDICT_NONE,
+                                             [MAY_PASS] = TAMIS_VERDICT_ALL,
+                                             [MAY_EITHER] = TAMIS_VERDICT_SOME};
+
+    *end = INT64_MAX;
+    for (size_t i = 0; i < pruner->n_cursors; i++) {
+        const int64_t zone_end = move_to(&pruner->cursors[i], row);
+
+        *end = TAM_MIN(*end, zone_end);
+    }
+    return verdicts[judge(pruner, pruner->program->root)];
+}
+
+tamis_verdict tam_pruner_judge(struct tam_pruner *pruner, int64_t start, int64_t *end)
+{
+    int64_t reached, next;
+    const tamis_verdict verdict = judge_at(pruner, start, &reached);
+
+    while (reached < *end && judge_at(pruner, reached, &next) == verdict)
+        reached = next;
+    *end = TAM_MIN(*end, reached);
+    return verdict;
+}
+
+static int compare_identities(const void *a, const void *b)
+{
+    return memcmp((*(const struct tam_covered *const *)a)->identity,
+                  (*(const struct tam_covered *const *)b)->identity, sizeof(uint64_t[2]));
+}
+
+/* For a fragment whose id has changed, as when a file was added before it. Without the memory to
+ * look for it, it is scanned. */
+static const struct tam_covered *find_moved(struct tam_pruner *pruner, struct tam_cursor *cursor,
+                                            const uint64_t identity[2])
+{
+    const size_t n = cursor->index->n_fragments;
+    const struct tam_covered sought = {.identity = {identity[0], identity[1]}}, *key = &sought;
+
+    if (!cursor->by_identity) {
+        if (!(cursor->by_identity = tam_arena_alloc(&pruner->arena, n, sizeof(void *))))
+            return NULL;
+        for (size_t i = 0; i < n; i++)
+            cursor->by_identity[i] = &cursor->index->fragments[i];
+        qsort(cursor->by_identity, n, sizeof(void *), compare_identities);
+    }
+
+    const struct tam_covered **found =
+        bsearch(&key, cursor->by_identity, n, sizeof(void *), compare_identities);
+
+    return found ? *found : NULL;
+}
+
+static void enter(struct tam_pruner *pruner, struct tam_cursor *cursor,
+                  const tamis_fragment_info *info)
+{
+    const struct tam_covered *fragment = tam_index_find(cursor->index, info->id);
+    const bool by_identity =
+        tam_has_identity(info->identity) && (!fragment || tam_has_identity(fragment->identity));
+
+    if (by_identity &&
+        (!fragment || memcmp(fragment->identity, info->identity, sizeof info->identity) != 0))
+        fragment = find_moved(pruner, cursor, info->identity);
+    if (fragment && (fragment->lost || (info->rows >= 0 && info->rows != fragment->rows)))
+        fragment = NULL;
+    if (fragment && by_identity)
+        pruner->rows = fragment->rows;
+    if (fragment)
+        pruner->rows_covered = TAM_MAX(pruner->rows_covered, fragment->rows);
+    cursor->fragment = fragment;
+    cursor->next = 0;
+}
+
+bool tam_pruner_enter(struct tam_pruner *pruner, const tamis_fragment_info *fragment)
+{
+    bool covered = false;
+
+    pruner->rows = fragment->rows;
+    pruner->rows_covered = 0;
+    for (size_t i = 0; i < pruner->n_cursors; i++) {
+        enter(pruner, &pruner->cursors[i], fragment);
+        covered |= pruner->cursors[i].fragment != NULL;
+    }
+    return covered;
+}
+
+/* The field that a filter means by the column of an index; NULL if it does not look at it. */
+static const struct tam_field *field_in(const struct tam_node *node,
+                                        const struct tam_column *column)
+{
+    if (!tam_node_is_junction(node)) {
+        if (tam_column_matches(&node->column, column))
+            return tam_column_field(&node->column);
+        return tam_column_matches(&node->other, column) ? tam_column_field(&node->other) : NULL;
+    }
+    for (size_t i = 0; i < node->n_children; i++) {
+        const struct tam_field *field = field_in(node->children[i], column);
+
+        if (field)
+            return field;
+    }
+    return NULL;
+}
+
+int tam_pruner_init(struct tam_pruner *pruner, const struct tam_program *program,
+                    const tamis_zonemap *const *zonemaps, size_t n_zonemaps, tamis_error *error)
+{
+    *pruner = (struct tam_pruner){.program = program};
+    for (size_t i = 0; i < n_zonemaps; i++) {
+        for (size_t j = 0; j < zonemaps[i]->n_indexes; j++) {
+            const struct tam_index *index = &zonemaps[i]->indexes[j];
+            const struct tam_field *field = field_in(program->root, &index->column);
+
+            if (!field)
+                continue;
+            pruner->cursors = tam_arena_grow(&pruner->arena, pruner->cursors, pruner->n_cursors,
+                                             sizeof *pruner->cursors);
+            if (!pruner->cursors)
+                return tam_out_of_memory(error);
+            pruner->cursors[pruner->n_cursors++] =
+                (struct tam_cursor){.index = index, .field = field};
+        }
+    }
+    return 0;
+}
+
+void tam_pruner_free(struct tam_pruner *pruner)
+{
+    tam_arena_free(&pruner->arena);
+}
+
+int tamis_zonemap_verdicts(const tamis_zonemap *zonemap, const tamis_filter *filter,
+                           int64_t fragment_id, tamis_verdict *verdicts, size_t n_zones,
+                           tamis_error *error)
+{
+    const tamis_fragment_info fragment = {.id = fragment_id, .rows = TAMIS_UNKNOWN};
+    struct tam_pruner pruner;
+    int64_t start = 0, end;
+    const int status = tam_pruner_init(&pruner, &filter->program, &zonemap, 1, error);
+
+    if (!status)
+        tam_pruner_enter(&pruner, &fragment);
+    for (size_t i = 0; !status && i < n_zones; i++) {
+        verdicts[i] = judge_at(&pruner, start, &end);
+        if (__builtin_add_overflow(start, zonemap->rows_per_zone, &start))
+            start = INT64_MAX;
+    }
+    tam_pruner_free(&pruner);
+    return status;
+}

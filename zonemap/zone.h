@@ -1,0 +1,59 @@
+/* What is known of a range of rows of one column, and lists of such zones. */
+#ifndef TAMIS_ZONEMAP_ZONE_H
+#define TAMIS_ZONEMAP_ZONE_H
+
+#include "filter/key.h"
+
+/* Bounds of strings are the extremes of their first bytes. Cutting keeps the order, so the bounds
+ * do not depend on how the rows were batched. */
+#define TAM_BOUND_BYTES 64
+
+struct tam_zone {
+    int64_t start, length; /* rows of the fragment */
+    int64_t null_count, nan_count;
+    /* Of the other values, as Arrow stores them; `data` is NULL without any. Borrowed. */
+    struct tam_bytes min, max;
+};
+
+static inline struct tam_bytes tam_bound_cut(struct tam_bytes bytes)
+{
+    return (struct tam_bytes){bytes.data, TAM_MIN(bytes.size, TAM_BOUND_BYTES)};
+}
+
+/* How the bits of a type other than strings are ordered. */
+static inline enum tam_order tam_order_of(const struct tam_field *type)
+{
+    if (type->type == TAM_TYPE_FLOAT)
+        return TAM_FLOAT;
+    return type->type == TAM_TYPE_UINT || type->type == TAM_TYPE_BOOL ? TAM_UNSIGNED : TAM_SIGNED;
+}
+
+/* Moves the bounds of a zone out to enclose two values, to which they may then point. */
+void tam_zone_widen(const struct tam_field *type, struct tam_zone *zone, struct tam_bytes min,
+                    struct tam_bytes max);
+
+/* Zones in row order that do not overlap. Starts zeroed but for the type. */
+struct tam_zone_list {
+    const struct tam_field *type;
+    uint8_t *records;
+    size_t count, capacity;
+};
+
+/* Its bounds point into the list, until that changes. */
+struct tam_zone tam_zone_at(const struct tam_zone_list *list, size_t index);
+
+/* The first zone that ends after a row; list->count without one. */
+size_t tam_zone_seek(const struct tam_zone_list *list, int64_t row);
+
+/* Copies a zone to the end of the list. */
+TAM_MUST_USE int tam_zone_append(struct tam_zone_list *list, const struct tam_zone *zone,
+                                 tamis_error *error);
+
+/* The same for the rows that follow the last zone, which takes them in unless they start at a
+ * multiple of `rows_per_zone`. */
+TAM_MUST_USE int tam_zone_extend(struct tam_zone_list *list, const struct tam_zone *rows,
+                                 int64_t rows_per_zone, tamis_error *error);
+
+void tam_zone_list_free(struct tam_zone_list *list);
+
+#endif
