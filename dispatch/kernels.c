@@ -42,8 +42,11 @@ static size_t load_tile(const tamis_kernels *kernels, uint64_t *mask, const uint
 
 static void store_tile(uint8_t *bitmap, size_t row, const uint64_t *mask, size_t rows)
 {
-    if (rows)
-        memcpy(bitmap + row / 8, mask, (rows + 7) / 8);
+    size_t size = (rows + 7) / 8;
+
+    TAM_HIDE_SIZE(size);
+    if (size)
+        memcpy(bitmap + row / 8, mask, size);
 }
 
 int tamis_kernels_new(tamis_isa cap, tamis_kernels **out, tamis_error *error)
@@ -86,7 +89,7 @@ int tamis_kernels_range(const tamis_kernels *kernels, tamis_number type, const v
     const struct number number = numbers[type];
     const enum tam_width slot = tam_width_of(number.width);
     struct tam_range range = {0};
-    uint64_t mask[TILE_WORDS];
+    uint64_t spare[TILE_WORDS];
 
     memcpy(&range.lo, lo, number.width);
     memcpy(&range.hi, hi, number.width);
@@ -96,11 +99,15 @@ int tamis_kernels_range(const tamis_kernels *kernels, tamis_number type, const v
     }
     for (size_t row = 0; row < n; row += TILE_ROWS) {
         const size_t rows = TAM_MIN(n - row, TILE_ROWS);
+        /* Whole, aligned words of the bitmap serve as the mask. */
+        const bool in_place = rows % 64 == 0 && (uintptr_t)bitmap % 8 == 0;
+        uint64_t *mask = in_place ? (void *)(bitmap + row / 8) : spare;
 
         tam_mask_fill(mask, rows);
         (number.order == TAM_FLOAT ? kernels->range_float : kernels->range)[slot](
             mask, (const uint8_t *)values + row * number.width, rows, &range);
-        store_tile(bitmap, row, mask, rows);
+        if (!in_place)
+            store_tile(bitmap, row, mask, rows);
     }
     return 0;
 }

@@ -50,7 +50,10 @@ static inline size_t tam_popcount(uint64_t word)
 /* Selects all n rows. */
 static inline void tam_mask_fill(uint64_t *mask, size_t n)
 {
-    memset(mask, 0xff, n / 64 * 8);
+    size_t size = n / 64 * 8;
+
+    TAM_HIDE_SIZE(size);
+    memset(mask, 0xff, size);
     if (n % 64)
         mask[n / 64] = tam_low_bits(n % 64);
 }

@@ -18,6 +18,10 @@
 #define TAM_UNROLL _Pragma("GCC unroll 32")
 #endif
 
+/* Hides what the compiler knows of a size. Given a bound of a few KiB, GCC inlines memset() and
+ * memcpy() as `rep` instructions, which are several times slower than libc. */
+#define TAM_HIDE_SIZE(size) __asm__("" : "+r"(size))
+
 #define TAM_PRINTF(format_index) __attribute__((format(printf, format_index, (format_index) + 1)))
 
 #define TAM_COUNT(array) (sizeof(array) / sizeof((array)[0]))

@@ -10,7 +10,8 @@
 #error "SIMDe would emulate this tier: build it with -mavx2 -mf16c"
 #endif
 
-#define VEC_BYTES ((size_t)32)
+#define VEC_BYTES     ((size_t)32)
+#define VEC_SIGNED_64 true
 typedef simde__m256i vec;
 typedef vec vmask; /* all ones or all zeros in each lane */
 
@@ -195,12 +196,24 @@ static TAM_INLINE vmask vec_greater(vec a, vec b, enum tam_order order, size_t w
     }
 }
 
+/* From 32 bits on, only the sign of a lane counts. */
 static TAM_INLINE vec vec_select(vmask m, vec if_true, vec if_false, size_t width)
 {
-    if (width < 8)
+    if (width < 4)
         return _mm256_blendv_epi8(if_false, if_true, m);
+    if (width == 4)
+        return _mm256_castps_si256(_mm256_blendv_ps(
+            _mm256_castsi256_ps(if_false), _mm256_castsi256_ps(if_true), _mm256_castsi256_ps(m)));
     return _mm256_castpd_si256(_mm256_blendv_pd(
         _mm256_castsi256_pd(if_false), _mm256_castsi256_pd(if_true), _mm256_castsi256_pd(m)));
+}
+
+static TAM_INLINE vmask vec_beyond(vec x, vec negative, vec positive, size_t width)
+{
+    if (width < 4)
+        return beyond_both(x, negative, positive, width);
+    x = vec_in_register(x);
+    return vec_greater(x, vec_select(x, negative, positive, width), TAM_SIGNED, width);
 }
 
 static TAM_INLINE vmask vmask_and(vmask a, vmask b, size_t width)
@@ -217,25 +230,25 @@ static TAM_INLINE vmask vmask_or(vmask a, vmask b, size_t width)
 
 static TAM_INLINE vmask vmask_load(const uint64_t *word, size_t i, size_t width)
 {
-    vec bits = vec_splat(*word >> i * (VEC_BYTES / width), width == 1 ? 4 : width), own;
+    const size_t first = i * (VEC_BYTES / width);
 
-    switch (width) {
-    case 1:
+    if (width >= 4) {
+        /* Moves each row's bit to the sign of its lane. */
+        const vec shifts = width == 4 ? _mm256_setr_epi32(31, 30, 29, 28, 27, 26, 25, 24)
+                                      : _mm256_setr_epi32(0, 31, 0, 30, 0, 29, 0, 28);
+
+        return _mm256_sllv_epi32(vec_splat(tam_load_uint(word, first / 32, 4), 4),
+                                 vec_sub(shifts, vec_splat(first % 32, 4), 4));
+    }
+
+    vec bits = vec_splat(*word >> first, width == 1 ? 4 : 2);
+    vec own = _mm256_setr_epi16(1, 2, 4, 8, 16, 32, 64, 128, 256, 512, 1024, 2048, 4096, 8192,
+                                16384, INT16_MIN);
+    if (width == 1) {
         bits =
             _mm256_shuffle_epi8(bits, _mm256_setr_epi64x(0, 0x0101010101010101, 0x0202020202020202,
                                                          0x0303030303030303));
         own = vec_splat(0x8040201008040201, 8);
-        break;
-    case 2:
-        own = _mm256_setr_epi16(1, 2, 4, 8, 16, 32, 64, 128, 256, 512, 1024, 2048, 4096, 8192,
-                                16384, INT16_MIN);
-        break;
-    case 4:
-        own = _mm256_setr_epi32(1, 2, 4, 8, 16, 32, 64, 128);
-        break;
-    default:
-        bits = vec_splat(*word, 8);
-        own = vec_shift_left(_mm256_setr_epi64x(1, 2, 4, 8), 4 * i);
     }
     return vec_equal(vec_and(bits, own), own, width);
 }

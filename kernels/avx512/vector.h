@@ -16,7 +16,8 @@
 #define TAM_AVX512(name) name##_avx512
 #endif
 
-#define VEC_BYTES ((size_t)64)
+#define VEC_BYTES     ((size_t)64)
+#define VEC_SIGNED_64 false
 typedef __m512i vec;
 typedef __mmask64 vmask; /* a bit for each lane */
 
@@ -210,6 +211,11 @@ static TAM_INLINE vec vec_select(vmask m, vec if_true, vec if_false, size_t widt
     default:
         return _mm512_mask_mov_epi64(if_false, (__mmask8)m, if_true);
     }
+}
+
+static TAM_INLINE vmask vec_beyond(vec x, vec negative, vec positive, size_t width)
+{
+    return beyond_both(x, negative, positive, width);
 }
 
 /* At the mask's own size, so that it stays in a mask register and can fuse with a compare. */

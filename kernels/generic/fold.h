@@ -11,11 +11,29 @@ typedef void fold_words(struct tam_value pair[2], const uint8_t *values, const u
 /* Enough independent chains to hide the latency of a compare and a select. */
 #define FOLD_CHAINS(width) TAM_MIN(4, (width)*VEC_GROUPS)
 
+static TAM_INLINE enum tam_order side_order(size_t side, enum tam_order order)
+{
+    return order != TAM_FLOAT ? order : side ? TAM_UNSIGNED : TAM_SIGNED;
+}
+
+/* Where only signed compares are fast, an unsigned chain is kept with its sign bits flipped. */
+static TAM_INLINE bool side_is_flipped(size_t side, enum tam_order order, size_t width)
+{
+    return VEC_SIGNED_64 && width == 8 && side_order(side, order) == TAM_UNSIGNED;
+}
+
+/* Into the form that the side's chains have, or back. */
+static TAM_INLINE vec flip_side(vec x, size_t side, enum tam_order order, size_t width)
+{
+    return side_is_flipped(side, order, width) ? vec_xor(x, vec_splat(tam_sign_bit(8), 8)) : x;
+}
+
 static TAM_INLINE vec fold_side(vec a, vec b, size_t side, enum tam_order order, size_t width)
 {
-    if (order == TAM_FLOAT)
-        return vec_max(a, b, side ? TAM_UNSIGNED : TAM_SIGNED, width);
-    return side ? vec_max(a, b, order, width) : vec_min(a, b, order, width);
+    const enum tam_order as =
+        side_is_flipped(side, order, width) ? TAM_SIGNED : side_order(side, order);
+
+    return side || order == TAM_FLOAT ? vec_max(a, b, as, width) : vec_min(a, b, as, width);
 }
 
 static TAM_INLINE void fold_word(vec chains[2][4], const uint8_t *at, const uint64_t *valid,
@@ -29,8 +47,8 @@ static TAM_INLINE void fold_word(vec chains[2][4], const uint8_t *at, const uint
         if (valid)
             x = vec_select(vmask_load(valid, i, width), x, filler, width);
         x = vec_in_register(x);
-        chains[0][c] = fold_side(chains[0][c], x, 0, order, width);
-        chains[1][c] = fold_side(chains[1][c], x, 1, order, width);
+        chains[0][c] = fold_side(chains[0][c], flip_side(x, 0, order, width), 0, order, width);
+        chains[1][c] = fold_side(chains[1][c], flip_side(x, 1, order, width), 1, order, width);
     }
 }
 
@@ -39,14 +57,23 @@ static TAM_INLINE void fold_narrow(struct tam_value pair[2], const uint8_t *valu
                                    size_t width)
 {
     const vec filler = vec_splat(pair[0].words[0], width);
-    vec chains[2][4] = {{filler, filler, filler, filler}, {filler, filler, filler, filler}};
+    const vec a = flip_side(filler, 0, order, width), b = flip_side(filler, 1, order, width);
+    vec chains[2][4] = {{a, a, a, a}, {b, b, b, b}};
 
+    /* Both halves in step, as the CPU fetches two streams from memory faster than one. To fold
+     * the middle one of an odd number of words twice does no harm. */
+    const size_t half = words / 2;
     if (valid) {
-        for (size_t w = 0; w < words; w++)
+        for (size_t i = 0; i < words; i++) {
+            const size_t w = i / 2 + i % 2 * (words - half);
+
             fold_word(chains, values + w * 64 * width, &valid[w], filler, order, width);
+        }
     } else {
-        for (size_t w = 0; w < words; w++)
-            fold_word(chains, values + w * 64 * width, NULL, filler, order, width);
+        for (size_t w = 0; w < words - half; w++, values += 64 * width) {
+            fold_word(chains, values, NULL, filler, order, width);
+            fold_word(chains, values + half * 64 * width, NULL, filler, order, width);
+        }
     }
 
     TAM_UNROLL
@@ -60,6 +87,7 @@ static TAM_INLINE void fold_narrow(struct tam_value pair[2], const uint8_t *valu
             all = fold_side(vec_even(all, all), vec_odd(all, all), side, order, width);
         for (size_t bytes = 4; bytes >= width; bytes /= 2)
             all = fold_side(all, vec_shift_right(all, 8 * bytes), side, order, width);
+        all = flip_side(all, side, order, width);
         memcpy(&pair[side], &all, width);
     }
 }

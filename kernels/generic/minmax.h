@@ -77,12 +77,12 @@ static TAM_INLINE size_t drop_nans(struct chunk *chunk, size_t width)
 }
 
 /* Floats are folded by their bits, which no floating-point mode affects. Those of one sign are in
- * the order of their magnitudes, as unsigned integers are. A NaN lies past the infinity of its
+ * the order of their magnitudes, as their bits are. A NaN lies past the infinity of its
  * sign, so it ends up in the pair. Returns the number of NaNs. */
 static TAM_INLINE size_t fold_floats(struct tam_value pair[2], struct chunk *chunk,
                                      struct seen *seen, fold_words *fold_both_signs, size_t width)
 {
-    fold_words *const fold_one_sign = width == 2 ? fold_u16 : width == 4 ? fold_u32 : fold_u64;
+    fold_words *const fold_one_sign = width == 2 ? fold_i16 : width == 4 ? fold_i32 : fold_i64;
 
     for (;;) {
         const size_t nans = seen->nan ? drop_nans(chunk, width) : 0;

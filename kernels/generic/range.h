@@ -25,7 +25,7 @@ static TAM_INLINE struct bounds make_bounds(const struct tam_range *range, enum 
     if (shape == AROUND_ZERO)
         return (struct bounds){.a = vec_splat(lo, width), .b = vec_splat(hi, width)};
     /* x - lo > hi - lo with the sign bit flipped on both sides, as AVX2 compares signed only. */
-    return (struct bounds){.a = vec_splat(lo ^ tam_sign_bit(width), width),
+    return (struct bounds){.a = vec_splat(-lo ^ tam_sign_bit(width), width),
                            .b = vec_splat((hi - lo) ^ tam_sign_bit(width), width)};
 }
 
@@ -41,10 +41,8 @@ static TAM_INLINE vmask outside(const uint8_t *at, const struct bounds *bounds, 
 
     const vec x = vec_load(at);
     if (shape == NARROW)
-        return vec_greater(vec_sub(x, bounds->a, width), bounds->b, TAM_SIGNED, width);
-    /* From -0 to lo are the least signed integers, and from 0 to hi the least unsigned ones. */
-    return vmask_and(vec_greater(x, bounds->a, TAM_SIGNED, width),
-                     vec_greater(x, bounds->b, TAM_UNSIGNED, width), width);
+        return vec_greater(vec_add(x, bounds->a, width), bounds->b, TAM_SIGNED, width);
+    return vec_beyond(x, bounds->a, bounds->b, width);
 }
 
 static TAM_INLINE uint64_t outside_word(const uint8_t *at, const struct bounds *bounds,
@@ -76,9 +74,18 @@ static TAM_INLINE void range_rows(uint64_t *mask, const uint8_t *values, size_t 
             break;
 
         const uint8_t *at = tam_chunk_values(&padded, values, rows, width);
-        for (const uint64_t *end = mask + tam_words(rows); mask < end; mask++, at += 64 * width)
-            if (*mask)
-                *mask &= outside_word(at, &bounds, shape, width) ^ flip;
+        const size_t words = tam_words(rows), half = shape == WIDE ? 0 : words / 2;
+        uint64_t *const second = mask + words - half;
+
+        /* Both halves in step, as the CPU fetches two streams from memory faster than one. */
+        for (size_t w = 0; w < words - half; w++, at += 64 * width) {
+            if (mask[w])
+                mask[w] &= outside_word(at, &bounds, shape, width) ^ flip;
+            if (w < half && second[w])
+                second[w] &=
+                    outside_word(at + (words - half) * 64 * width, &bounds, shape, width) ^ flip;
+        }
+        mask += words;
     }
 }
 

@@ -1,8 +1,9 @@
 /* What the vector.h of every tier gives to the shared loops, which are written once against it.
  *
  * A tier defines `vec`, of VEC_BYTES bytes, and `vmask`, which says true or false of each lane,
- * then includes this file and defines what it declares. `width` is a lane's size in bytes: 1, 2, 4
- * or 8. It and `order`, TAM_SIGNED or TAM_UNSIGNED, are constants that fold away. */
+ * and VEC_SIGNED_64, which is true if it compares lanes of 64 bits faster signed than unsigned.
+ * It then includes this file and defines what it declares. `width` is a lane's size in bytes: 1, 2,
+ * 4 or 8. It and `order`, TAM_SIGNED or TAM_UNSIGNED, are constants that fold away. */
 #ifndef TAMIS_KERNELS_GENERIC_VECTOR_H
 #define TAMIS_KERNELS_GENERIC_VECTOR_H
 
@@ -41,10 +42,14 @@ static TAM_INLINE vmask vec_equal(vec a, vec b, size_t width);
 static TAM_INLINE vmask vec_greater(vec a, vec b, enum tam_order order, size_t width);
 static TAM_INLINE vec vec_select(vmask m, vec if_true, vec if_false, size_t width);
 
+/* For the bits of floats: whether x is further from zero than the bound that has its sign. */
+static TAM_INLINE vmask vec_beyond(vec x, vec negative, vec positive, size_t width);
+
 static TAM_INLINE vmask vmask_and(vmask a, vmask b, size_t width);
 static TAM_INLINE vmask vmask_or(vmask a, vmask b, size_t width);
 
-/* The bits of a mask's word for the i-th vector of its 64 rows. */
+/* The bits of a mask's word for the i-th vector of its 64 rows. Good only for vec_select(),
+ * directly or through vmask_and(). */
 static TAM_INLINE vmask vmask_load(const uint64_t *word, size_t i, size_t width);
 
 /* From compares to a mask's word takes two steps, which keep few registers live: `width` results
@@ -57,6 +62,14 @@ static TAM_INLINE vec vec_load_bits(const uint8_t *at, size_t shift)
 {
     return vec_or(vec_shift_right(vec_load(at), shift),
                   vec_shift_left(vec_load(at + (shift != 0)), -shift % 8));
+}
+
+/* vec_beyond() by two compares. From -0 to the negative bound are the least signed integers, and
+ * from 0 to the positive one the least unsigned. */
+static TAM_INLINE vmask beyond_both(vec x, vec negative, vec positive, size_t width)
+{
+    return vmask_and(vec_greater(x, negative, TAM_SIGNED, width),
+                     vec_greater(x, positive, TAM_UNSIGNED, width), width);
 }
 
 /* VEC_BYTES / 8 integers of 16 or 32 bytes, with a vector for each of their 64-bit limbs. */

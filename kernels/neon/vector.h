@@ -13,7 +13,8 @@
 #error "SIMDe would emulate this tier: build it for AArch64, or as the portable tier"
 #endif
 
-#define VEC_BYTES ((size_t)16)
+#define VEC_BYTES     ((size_t)16)
+#define VEC_SIGNED_64 false
 typedef simde_uint8x16_t vec;
 typedef vec vmask; /* all ones or all zeros in each lane */
 
@@ -201,6 +202,11 @@ static TAM_INLINE vec vec_select(vmask m, vec if_true, vec if_false, size_t widt
 {
     (void)width;
     return vbslq_u8(m, if_true, if_false);
+}
+
+static TAM_INLINE vmask vec_beyond(vec x, vec negative, vec positive, size_t width)
+{
+    return beyond_both(x, negative, positive, width);
 }
 
 static TAM_INLINE vmask vmask_and(vmask a, vmask b, size_t width)
