@@ -15,9 +15,9 @@ struct job {
     size_t size;     /* of the input, in bytes */
     uint8_t *input;  /* random bytes, which `prepare` may change; the plain read covers them */
     uint8_t *output; /* twice as large, with slack */
-    uint8_t *bitmap; /* n bits, of which `percent` are set */
     void *state;     /* from malloc(), if `prepare` needs more; freed afterwards */
     uint64_t random;
+    size_t next_mask;
 };
 
 struct bench {
@@ -26,7 +26,7 @@ struct bench {
     void (*run)(struct job *job);     /* what is timed */
     void (*prepare)(struct job *job); /* optional */
     int variant;                      /* for those two, such as a tamis_number */
-    unsigned percent;
+    unsigned percent;                 /* of the rows, in job_mask() */
 };
 
 void bench_add(const struct bench *benches, size_t count);
@@ -39,6 +39,9 @@ void bench_add(const struct bench *benches, size_t count);
     }
 
 uint64_t job_random(struct job *job);
+
+/* A random mask of n rows. It differs from call to call, or the CPU would learn its branches. */
+const uint64_t *job_mask(struct job *job);
 
 /* Make the input floats that are finite: all positive, or of both signs. */
 void job_positive_floats(struct job *job);

@@ -16,7 +16,7 @@ static void count(struct job *job)
 
 static void indices(struct job *job)
 {
-    job->kernels.indices((uint32_t *)job->output, (const uint64_t *)job->bitmap, job->n, 0);
+    job->kernels.indices((uint32_t *)job->output, job_mask(job), job->n, 0);
 }
 
 static const struct bench benches[] = {

@@ -4,14 +4,13 @@
 
 static void values(struct job *job)
 {
-    job->kernels.compact[tam_width_of(job->bench->bits / 8)](job->output, job->input,
-                                                             (const uint64_t *)job->bitmap, job->n);
+    job->kernels.compact[tam_width_of(job->bench->bits / 8)](job->output, job->input, job_mask(job),
+                                                             job->n);
 }
 
 static void bits(struct job *job)
 {
-    job->kernels.compact_bits((uint64_t *)job->output, job->input, 0, (const uint64_t *)job->bitmap,
-                              job->n);
+    job->kernels.compact_bits((uint64_t *)job->output, job->input, 0, job_mask(job), job->n);
 }
 
 static void avoid_pext(struct job *job)
@@ -35,9 +34,10 @@ static void strings(struct job *job)
     const size_t width = (size_t)job->bench->variant, data = (job->n + 16) * width;
     size_t count;
 
-    job_require(job, tamis_kernels_compact_strings(&job->kernels, width, job->input,
-                                                   job->input + data, job->bitmap, 0, job->n,
-                                                   job->output, job->output + data, &count, NULL));
+    job_require(job,
+                tamis_kernels_compact_strings(&job->kernels, width, job->input, job->input + data,
+                                              (const uint8_t *)job_mask(job), 0, job->n,
+                                              job->output, job->output + data, &count, NULL));
 }
 
 static const struct bench benches[] = {

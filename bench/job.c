@@ -63,19 +63,28 @@ void job_open(struct job *job, const struct bench *bench, tamis_isa isa, size_t 
     job_require(job, tam_kernels_init(&job->kernels, isa, NULL));
     job->input = reserve(job, &input, size);
     job->output = reserve(job, &output, 2 * size + TAM_SLACK);
-    job->bitmap = reserve(job, &bitmap, size);
+    reserve(job, &bitmap, size);
 
     for (size_t i = 0; i < TAM_MIN(size, PERIOD) / 8; i++)
         tam_store_int(job->input, i, 8, (int64_t)job_random(job));
     repeat(job->input, size);
 
-    memset(job->bitmap, 0, PERIOD);
-    for (size_t i = 0; bench->percent && i < TAM_MIN(job->n, 8 * PERIOD); i++)
-        job->bitmap[i / 8] |= (job_random(job) % 100 < bench->percent) << i % 8;
-    repeat(job->bitmap, (job->n + 7) / 8);
+    memset(bitmap.bytes, 0, PERIOD);
+    for (size_t i = 0; bench->percent && i < 8 * PERIOD; i++)
+        bitmap.bytes[i / 8] |= (job_random(job) % 100 < bench->percent) << i % 8;
+    repeat(bitmap.bytes, (job->n + 7) / 8);
 
     if (bench->prepare)
         bench->prepare(job);
+}
+
+const uint64_t *job_mask(struct job *job)
+{
+    const size_t words = tam_words(job->n);
+    const size_t first = job->next_mask + words <= PERIOD / 8 ? job->next_mask : 0;
+
+    job->next_mask = first + words;
+    return (const uint64_t *)bitmap.bytes + first;
 }
 
 void job_close(struct job *job)

@@ -2,7 +2,7 @@
 
 static void run(struct job *job)
 {
-    const uint8_t *validity = job->bench->percent ? job->bitmap : NULL;
+    const uint8_t *validity = job->bench->percent ? (const uint8_t *)job_mask(job) : NULL;
     struct tam_value min, max;
     size_t nulls, nans;
 
