@@ -11,6 +11,7 @@
 #endif
 
 #define VEC_BYTES     ((size_t)32)
+#define VEC_NATIVE    true
 #define VEC_SIGNED_64 true
 typedef simde__m256i vec;
 typedef vec vmask; /* all ones or all zeros in each lane */

@@ -17,6 +17,7 @@
 #endif
 
 #define VEC_BYTES     ((size_t)64)
+#define VEC_NATIVE    true
 #define VEC_SIGNED_64 false
 typedef __m512i vec;
 typedef __mmask64 vmask; /* a bit for each lane */

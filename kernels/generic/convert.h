@@ -41,7 +41,8 @@ static void from_float64(void *out, const void *values, size_t n)
 static void install_convert(struct tamis_kernels *kernels)
 {
     kernels->to_float32[TAM_W16] = from_float16;
-    kernels->to_float32[TAM_W64] = from_float64;
+    if (VEC_NATIVE) /* emulated, scalar is faster */
+        kernels->to_float32[TAM_W64] = from_float64;
 }
 
 #endif

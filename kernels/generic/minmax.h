@@ -222,8 +222,10 @@ static void install_minmax(struct tamis_kernels *kernels)
     kernels->minmax[TAM_SIGNED][TAM_W16] = minmax_i16;
     kernels->minmax[TAM_SIGNED][TAM_W32] = minmax_i32;
     kernels->minmax[TAM_SIGNED][TAM_W64] = minmax_i64;
-    kernels->minmax[TAM_SIGNED][TAM_W128] = minmax_i128;
-    kernels->minmax[TAM_SIGNED][TAM_W256] = minmax_i256;
+    if (VEC_NATIVE) { /* emulated, scalar is faster */
+        kernels->minmax[TAM_SIGNED][TAM_W128] = minmax_i128;
+        kernels->minmax[TAM_SIGNED][TAM_W256] = minmax_i256;
+    }
     kernels->minmax[TAM_FLOAT][TAM_W16] = minmax_f16;
     kernels->minmax[TAM_FLOAT][TAM_W32] = minmax_f32;
     kernels->minmax[TAM_FLOAT][TAM_W64] = minmax_f64;

@@ -167,7 +167,8 @@ static void install_range(struct tamis_kernels *kernels)
     kernels->range[TAM_W32] = range_32;
     kernels->range[TAM_W64] = range_64;
     kernels->range[TAM_W128] = range_128;
-    kernels->range[TAM_W256] = range_256;
+    if (VEC_NATIVE) /* emulated, scalar is faster */
+        kernels->range[TAM_W256] = range_256;
     kernels->range_float[TAM_W16] = range_f16;
     kernels->range_float[TAM_W32] = range_f32;
     kernels->range_float[TAM_W64] = range_f64;

@@ -1,9 +1,10 @@
 /* What the vector.h of every tier gives to the shared loops, which are written once against it.
  *
- * A tier defines `vec`, of VEC_BYTES bytes, and `vmask`, which says true or false of each lane,
- * and VEC_SIGNED_64, which is true if it compares lanes of 64 bits faster signed than unsigned.
- * It then includes this file and defines what it declares. `width` is a lane's size in bytes: 1, 2,
- * 4 or 8. It and `order`, TAM_SIGNED or TAM_UNSIGNED, are constants that fold away. */
+ * A tier defines `vec`, of VEC_BYTES bytes, and `vmask`, which says true or false of each lane.
+ * VEC_SIGNED_64 is true if it compares lanes of 64 bits faster signed than unsigned, and VEC_NATIVE
+ * is false if SIMDe emulates it. It then includes this file and defines what that declares. `width`
+ * is a lane's size in bytes: 1, 2, 4 or 8. It and `order`, TAM_SIGNED or TAM_UNSIGNED, are
+ * constants that fold away. */
 #ifndef TAMIS_KERNELS_GENERIC_VECTOR_H
 #define TAMIS_KERNELS_GENERIC_VECTOR_H
 

@@ -7,8 +7,10 @@
 
 #ifdef TAM_PORTABLE
 #define TAM_NEON(name) name##_portable
+#define VEC_NATIVE     false
 #elif defined(SIMDE_ARM_NEON_A64V8_NATIVE)
 #define TAM_NEON(name) name##_neon
+#define VEC_NATIVE     true
 #else
 #error "SIMDe would emulate this tier: build it for AArch64, or as the portable tier"
 #endif

@@ -177,7 +177,7 @@ const struct check checks[] = {
     {MEMBER(logic), .run = check_logic},
     {MEMBER(count), .run = check_bit_count},
     {MEMBER(indices), .run = check_indices},
-    {MEMBER(compact_bits), .run = check_compact_bits, .left_by = TAM_CPU_AVX512},
+    {MEMBER(compact_bits), .run = check_compact_bits},
     {MEMBER(compact), .run = check_compact},
     {MEMBER(compact_offsets), .run = check_compact_offsets},
     {MEMBER(compact_bytes), .run = check_compact_bytes},
@@ -186,3 +186,23 @@ const struct check checks[] = {
 };
 
 const size_t check_count = TAM_COUNT(checks);
+
+bool slot_is_left(unsigned tier, const struct check *check, size_t slot)
+{
+    static const struct {
+        unsigned tiers;
+        const char *name;
+        size_t slot;
+    } left[] = {
+        {TAM_CPU_AVX512, "compact_bits", 0},
+        {TAM_CPU_PORTABLE, "range", TAM_W256},
+        {TAM_CPU_PORTABLE, "minmax", TAM_SIGNED * TAM_WIDTHS + TAM_W128},
+        {TAM_CPU_PORTABLE, "minmax", TAM_SIGNED * TAM_WIDTHS + TAM_W256},
+        {TAM_CPU_PORTABLE, "to_float32", TAM_W64},
+    };
+
+    for (size_t i = 0; i < TAM_COUNT(left); i++)
+        if (left[i].tiers & tier && left[i].slot == slot && strcmp(left[i].name, check->name) == 0)
+            return true;
+    return false;
+}

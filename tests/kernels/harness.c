@@ -211,9 +211,11 @@ void check_tier_is_whole(unsigned tier)
         for (size_t slot = 0; slot < check->slots; slot++) {
             any_kernel *const reference = get_slot(&scalar, check, slot);
 
-            if (reference && !(check->left_by & tier))
-                cr_expect(get_slot(&table, check, slot) != reference, "%s has no %s[%zu]",
-                          tamis_isa_name(table.isa), check->name, slot);
+            if (reference)
+                cr_expect_eq(get_slot(&table, check, slot) == reference,
+                             slot_is_left(tier, check, slot),
+                             "%s: %s[%zu] is missing, or is wrongly listed as left",
+                             tamis_isa_name(table.isa), check->name, slot);
         }
     }
 }

@@ -27,8 +27,10 @@ struct check {
     size_t start; /* in the table, in bytes */
     size_t slots;
     void (*run)(struct trial *trial);
-    unsigned left_by; /* the flags of tiers that leave it to a lower one; see docs/kernels.md */
 };
+
+/* Whether the tier of this flag leaves the slot to a lower one, as docs/kernels.md says. */
+bool slot_is_left(unsigned tier, const struct check *check, size_t slot);
 
 typedef void any_kernel(void);
 

@@ -99,7 +99,7 @@ static void test_range(struct trial *t)
     const struct type *type = &types[t->slot];
     const uint8_t *values = random_values(t, type->order, type->width);
     struct tam_value bounds[2];
-    uint8_t *bitmap = trial_buffer(t, (t->n + 7) / 8, 1);
+    uint8_t *bitmap = trial_buffer(t, (t->n + 7) / 8, random_below(t, 2) ? 1 : 8);
 
     for (size_t i = 0; i < 2; i++) {
         bounds[i] = random_bound(t, values, type->order, type->width);
