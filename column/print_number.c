@@ -113,7 +113,8 @@ static char *print_shortest(char *out, struct tam_shortest value)
 char *tam_print_float(char *out, struct tam_powers *powers, uint64_t bits, size_t width)
 {
     const int fraction_bits = width == 8 ? 52 : width == 4 ? 23 : 10;
-    const int sign_bit = 8 * (int)width - 1, special = (1 << (sign_bit - fraction_bits)) - 1;
+    const int exponent_bits = width == 8 ? 11 : width == 4 ? 8 : 5;
+    const int sign_bit = fraction_bits + exponent_bits, special = (1 << exponent_bits) - 1;
     const uint64_t fraction = bits & tam_low_bits((size_t)fraction_bits);
     const int biased = (int)(bits >> fraction_bits) & special;
 

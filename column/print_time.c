@@ -34,11 +34,13 @@ static char *print_part(char *out, char separator, uint64_t value)
 static char *print_date(char *out, int64_t days)
 {
     int64_t era = days + 719468; /* from 0000-03-01 */
-    int64_t day = divide_down(&era, 146097);
-    const int64_t century = TAM_MIN(day / 36524, 3);
-    const int64_t olympiad = (day -= century * 36524) / 1461;
-    const int64_t year_of_four = TAM_MIN((day -= olympiad * 1461) / 365, 3);
-    const int64_t month = (5 * (day -= year_of_four * 365) + 2) / 153;
+    const int64_t day_of_era = divide_down(&era, 146097);
+    const int64_t century = TAM_MIN(day_of_era / 36524, 3);
+    const int64_t day_of_century = day_of_era - century * 36524;
+    const int64_t olympiad = day_of_century / 1461, day_of_olympiad = day_of_century % 1461;
+    const int64_t year_of_four = TAM_MIN(day_of_olympiad / 365, 3);
+    const int64_t day = day_of_olympiad - year_of_four * 365;
+    const int64_t month = (5 * day + 2) / 153;
     const int64_t year = era * 400 + century * 100 + olympiad * 4 + year_of_four + (month >= 10);
 
     if (year > 9999)

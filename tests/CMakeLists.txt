@@ -35,7 +35,7 @@ foreach(folder kernels core formats)
 endforeach()
 
 find_program(TAMIS_QEMU_X86 qemu-x86_64)
-if(TAMIS_QEMU_X86 AND CMAKE_SYSTEM_PROCESSOR STREQUAL x86_64 AND NOT TAMIS_SANITIZE AND EXISTS ${CMAKE_CURRENT_SOURCE_DIR}/kernels/CMakeLists.txt)
+if(TAMIS_QEMU_X86 AND CMAKE_SYSTEM_PROCESSOR STREQUAL x86_64 AND NOT TAMIS_SANITIZE)
     tamis_emulate_tests(kernels Nehalem portable)
     tamis_emulate_tests(kernels Haswell avx2)
 endif()
