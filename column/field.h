@@ -111,8 +111,8 @@ static inline const struct tam_field *tam_field_values(const struct tam_field *f
 /* Whether the first buffer of its arrays is a validity bitmap. */
 static inline bool tam_field_has_validity(const struct tam_field *field)
 {
-    return field->layout != TAM_LAYOUT_NULL && field->layout != TAM_LAYOUT_SPARSE_UNION &&
-           field->layout != TAM_LAYOUT_DENSE_UNION && field->layout != TAM_LAYOUT_RUN_END;
+    return field->type != TAM_TYPE_NULL && field->type != TAM_TYPE_UNION &&
+           field->type != TAM_TYPE_RUN_END;
 }
 
 /* The buffers of its arrays in the C Data Interface. Views have one more for each data buffer. */

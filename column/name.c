@@ -111,26 +111,32 @@ int tam_path_parse(struct tam_arena *arena, const struct tam_field *schema, cons
     }
 }
 
-/* The edits between the first 64 bytes of two names, ignoring case. */
+static bool same_letter(char a, char b)
+{
+    return tam_to_lower(a) == tam_to_lower(b);
+}
+
+/* The edits between the first 64 bytes of two names, ignoring case. Swapping neighbours is one. */
 static size_t edit_distance(const char *a, const char *b)
 {
     enum { LONGEST = 64 };
     const size_t m = strnlen(a, LONGEST), n = strnlen(b, LONGEST);
-    size_t row[LONGEST + 1];
+    uint8_t edits[LONGEST + 1][LONGEST + 1] = {{0}};
 
-    for (size_t j = 0; j <= n; j++)
-        row[j] = j;
-    for (size_t i = 0; i < m; i++) {
-        size_t diagonal = row[0]++;
+    for (size_t i = 0; i <= m; i++) {
+        for (size_t j = 0; j <= n; j++) {
+            int least = (int)TAM_MAX(i, j);
 
-        for (size_t j = 0; j < n; j++) {
-            const size_t replace = diagonal + (tam_to_lower(a[i]) != tam_to_lower(b[j]));
-
-            diagonal = row[j + 1];
-            row[j + 1] = TAM_MIN(replace, TAM_MIN(row[j], diagonal) + 1);
+            if (i && j)
+                least = TAM_MIN(edits[i - 1][j - 1] + !same_letter(a[i - 1], b[j - 1]),
+                                TAM_MIN(edits[i - 1][j], edits[i][j - 1]) + 1);
+            if (i > 1 && j > 1 && same_letter(a[i - 1], b[j - 2]) &&
+                same_letter(a[i - 2], b[j - 1]))
+                least = TAM_MIN(least, edits[i - 2][j - 2] + 1);
+            edits[i][j] = (uint8_t)least;
         }
     }
-    return row[n];
+    return edits[m][n];
 }
 
 /* A name that holds the other whole, as `l_quantity` holds `quantity`, is one slip away. */

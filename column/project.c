@@ -3,6 +3,7 @@
 #include <string.h>
 
 #include "column/utf8.h"
+#include "kernels/bits.h"
 
 struct projector {
     struct tam_arena *arena;
@@ -60,7 +61,8 @@ static int add_to_struct(const struct projector *p, struct tam_field *copy,
 static bool names(struct tam_name name, const struct tam_field *field, const char *role)
 {
     return !strcmp(name.text, field->name) ||
-           tam_equal_ignoring_case(name.text, strlen(name.text), role);
+           (name.exact ? !strcmp(name.text, role)
+                       : tam_equal_ignoring_case(name.text, strlen(name.text), role));
 }
 
 /* `m.key` and `m.value` choose a side, and any other name is a field of the value. A map cannot do
@@ -72,10 +74,8 @@ static int add_to_entries(const struct projector *p, struct tam_field *copy,
 
     TAM_TRY(open_copy(p, copy, entries, false));
     copy->children[0] = *key;
-    if (names(path.names[0], key, "key")) {
-        copy->children[1] = *value;
+    if (names(path.names[0], key, "key"))
         return add_path(p, &(struct tam_field){0}, key, rest_of(path));
-    }
     return add_path(p, &copy->children[1], value,
                     names(path.names[0], value, "value") ? rest_of(path) : path);
 }
@@ -112,33 +112,56 @@ static int add_path(const struct projector *p, struct tam_field *copy,
     }
 }
 
-/* An extension type is defined on its whole storage, so a pruned one is just storage. */
-static void drop_extension(struct tam_field *copy)
+/* The size of a key or a value of metadata, with the length in front of it. */
+static size_t item_size(const uint8_t *item)
 {
-    static const char key[] = "ARROW:extension:name";
-
-    if (copy->metadata.size && memmem(copy->metadata.data, copy->metadata.size, key, strlen(key)))
-        copy->metadata = (struct tam_bytes){0};
+    return 4 + tam_load_uint(item, 0, 4);
 }
 
-/* Returns whether the copy differs from the field. */
-static bool drop_pruned_extensions(struct tam_field *copy, const struct tam_field *field)
+/* An extension type is defined on its whole storage, so a pruned one is just storage. */
+static int drop_extension(const struct projector *p, struct tam_bytes *metadata)
 {
-    bool pruned = copy->n_children != field->n_children;
+    static const char prefix[] = "ARROW:extension:";
+    uint8_t *kept = tam_arena_alloc(p->arena, metadata->size, 1);
+    size_t size = 4;
+    int64_t n_pairs = 0;
 
-    if (copy->children != field->children) {
-        for (size_t i = 0; i < copy->n_children; i++) {
-            struct tam_field *child = &copy->children[i];
+    if (!kept)
+        return tam_out_of_memory(p->error);
+    for (size_t at = 4, pair_size; at < metadata->size; at += pair_size) {
+        const uint8_t *key = metadata->data + at;
 
-            pruned |= drop_pruned_extensions(child, &field->children[child->position]);
-            pruned |= child->position != i;
+        pair_size = item_size(key) + item_size(key + item_size(key));
+        if (item_size(key) - 4 < strlen(prefix) || memcmp(key + 4, prefix, strlen(prefix))) {
+            memcpy(kept + size, key, pair_size);
+            size += pair_size;
+            n_pairs++;
         }
     }
-    if (copy->dictionary != field->dictionary)
-        pruned |= drop_pruned_extensions(copy->dictionary, field->dictionary);
-    if (pruned && copy->id)
-        drop_extension(copy);
-    return pruned;
+    tam_store_int(kept, 0, 4, n_pairs);
+    *metadata = (struct tam_bytes){kept, n_pairs ? size : 0};
+    return 0;
+}
+
+/* Completes a copy once all paths are in. Sets *pruned if it differs from the field. */
+static int finish(const struct projector *p, struct tam_field *copy, const struct tam_field *field,
+                  bool *pruned)
+{
+    bool differs = copy->n_children != field->n_children;
+
+    for (size_t i = 0; copy->children != field->children && i < copy->n_children; i++) {
+        struct tam_field *child = &copy->children[i];
+
+        /* The values of a map of which only the keys were asked for. */
+        if (!child->name)
+            *child = field->children[i];
+        differs |= child->position != i;
+        TAM_TRY(finish(p, child, &field->children[child->position], &differs));
+    }
+    if (field->dictionary && copy->dictionary != field->dictionary)
+        TAM_TRY(finish(p, copy->dictionary, field->dictionary, &differs));
+    *pruned |= differs;
+    return differs && copy->id && copy->metadata.size ? drop_extension(p, &copy->metadata) : 0;
 }
 
 int tam_project(struct tam_arena *arena, const struct tam_field *schema, const char *const *columns,
@@ -157,8 +180,7 @@ int tam_project(struct tam_arena *arena, const struct tam_field *schema, const c
         TAM_TRY(tam_path_parse(arena, schema, columns[i], &path, error));
         TAM_TRY(add_to_struct(&p, out, schema, path));
     }
-    drop_pruned_extensions(out, schema);
-    return 0;
+    return finish(&p, out, schema, &(bool){false});
 }
 
 int tam_project_wanted(struct tam_arena *arena, const struct tam_field *field,
