@@ -23,7 +23,7 @@ struct machine {
     const struct tam_binder *binder;
     tamis_builder rewrites;
     struct tam_stack tasks, frames, nodes;
-    size_t budget; /* of tasks and operands */
+    size_t budget; /* of tasks, and the weights of their operands */
 };
 
 static struct frame *top_frame(const struct machine *m)
@@ -37,8 +37,10 @@ static int push_task(struct machine *m, const tamis_expr *expr, unsigned accepte
     if (!expr)
         return m->rewrites.status;
 
-    const size_t cost = 1 + (expr->kind == TAM_EXPR_OP ? expr->n_operands : 0);
+    size_t cost = 1;
 
+    for (size_t i = 0; expr->kind == TAM_EXPR_OP && i < expr->n_operands; i++)
+        cost += tam_expr_weight(expr->operands[i]);
     if (cost > m->budget)
         return TAM_FAIL(m->binder->error, EOVERFLOW,
                         "the filter is too complex: it compares predicates with each other, tests "
@@ -234,7 +236,7 @@ int tam_bind(const struct tam_binder *binder, const tamis_expr *expr, size_t siz
 {
     /* A few rewrites bind an operand twice, so nesting them could take exponential time. */
     struct machine m = {
-        .binder = binder, .rewrites.error = binder->error, .budget = 32 * size + (1 << 20)};
+        .binder = binder, .rewrites.error = binder->error, .budget = 12 * size + (1 << 20)};
     int status = open_junction(&m, TAM_NODE_ALL);
 
     if (!status)

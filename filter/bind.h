@@ -20,7 +20,8 @@ struct tam_binder {
 TAM_MUST_USE int tam_bind(const struct tam_binder *binder, const tamis_expr *expr, size_t size,
                           struct tam_node **out);
 
-/* Binds a column, a literal, or an operator on nothing but those. An IN list has only literals. */
+/* Binds a column, a literal, or an operator on nothing but those. IN tests a column, and its
+ * list has only literals. */
 TAM_MUST_USE int tam_bind_leaf(const struct tam_binder *binder, const tamis_expr *expr,
                                unsigned accepted, struct tam_node *out);
 

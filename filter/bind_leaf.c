@@ -1,6 +1,7 @@
-/* Binds single predicates: finds their columns, checks their types, and turns constants into sets.
- */
+/* Binds single predicates: finds their columns, checks their types, and makes sets of constants. */
 #include "filter/bind.h"
+
+#include <math.h>
 
 #include "filter/cast.h"
 #include "filter/compare.h"
@@ -19,24 +20,54 @@ static bool is_null(const struct operand *x)
     return !x->type && x->literal.kind == TAM_LITERAL_NULL;
 }
 
+/* The text of a single name without quotes; empty for any other expression. */
+static const char *bare_word(const tamis_expr *expr)
+{
+    return expr->kind == TAM_EXPR_COLUMN && expr->path.length == 1 && !expr->path.names->exact
+               ? expr->path.names->text
+               : "";
+}
+
+static bool matches_no_column(const struct tam_binder *binder, const char *word)
+{
+    for (size_t i = 0; i < binder->schema->n_children; i++)
+        if (tam_equal_ignoring_case(word, strlen(word), binder->schema->children[i].name))
+            return false;
+    return true;
+}
+
 bool tam_as_literal(const struct tam_binder *binder, const tamis_expr *expr,
                     struct tam_literal *out)
 {
-    const struct tam_field *column;
-
     if (expr->kind == TAM_EXPR_LITERAL) {
         *out = expr->literal;
         return true;
     }
-    if (expr->kind != TAM_EXPR_COLUMN || expr->path.length > 1 || expr->path.names->exact)
+
+    const int sign = expr->kind == TAM_EXPR_OPAQUE ? expr->sign : 0;
+    const char *word = bare_word(sign ? expr->operands[0] : expr);
+    const bool is_nan = tam_equal_ignoring_case(word, strlen(word), "NaN");
+
+    if ((!is_nan && !tam_equal_ignoring_case(word, strlen(word), "Infinity")) ||
+        !matches_no_column(binder, word))
         return false;
+    *out = (struct tam_literal){TAM_LITERAL_FLOAT, .real = is_nan     ? NAN
+                                                           : sign < 0 ? -INFINITY
+                                                                      : INFINITY};
+    return true;
+}
 
-    const struct tam_name name = expr->path.names[0];
+/* SQL's functions that go without parentheses. */
+static bool is_bare_function(const struct tam_binder *binder, const char *word)
+{
+    static const char *const names[] = {"CURRENT_DATE", "CURRENT_TIME", "CURRENT_TIMESTAMP",
+                                        "CURRENT_USER", "LOCALTIME",    "LOCALTIMESTAMP"};
+    const size_t size = strlen(word);
 
-    out->kind = TAM_LITERAL_FLOAT;
-    return (!strcmp(name.text, "NaN") || !strcmp(name.text, "Infinity")) &&
-           tam_parse_special_float(name.text, strlen(name.text), &out->real) &&
-           tam_find_child(binder->schema, name, &column, NULL);
+    for (size_t i = 0; i < TAM_COUNT(names); i++)
+        if (tam_equal_ignoring_case(word, size, names[i]))
+            return matches_no_column(binder, word);
+    return false;
 }
 
 static int resolve(const struct tam_binder *b, const tamis_expr *expr, struct operand *out)
@@ -46,6 +77,9 @@ static int resolve(const struct tam_binder *b, const tamis_expr *expr, struct op
         return 0;
     if (expr->kind == TAM_EXPR_OPAQUE)
         return TAM_FAIL(b->error, ENOTSUP, "not supported in a filter: %s", expr->what);
+    if (is_bare_function(b, bare_word(expr)))
+        return TAM_FAIL(b->error, ENOTSUP, "not supported in a filter: the function %s",
+                        bare_word(expr));
     if (expr->kind == TAM_EXPR_OP)
         return TAM_FAIL(b->error, EINVAL,
                         "type mismatch: a predicate stands where a string or number is needed");
@@ -85,13 +119,24 @@ static int refuse(const struct tam_binder *b, int status, const char *before,
     return status;
 }
 
+static bool is_interval(const struct operand *x)
+{
+    if (!x->type)
+        return x->literal.kind == TAM_LITERAL_DURATION || x->literal.kind == TAM_LITERAL_STRING;
+    return x->type->type == TAM_TYPE_INTERVAL || x->type->type == TAM_TYPE_DURATION;
+}
+
+static bool is_union(const struct operand *x)
+{
+    return x->type && x->type->type == TAM_TYPE_UNION;
+}
+
 static int cannot_compare(const struct tam_binder *b, const struct operand *x,
                           const struct operand *y)
 {
-    /* Engines do compare two lists, structs or intervals, and can be left to. */
-    const bool valid =
-        y->type ? x->type->type == y->type->type
-                : x->type->type == TAM_TYPE_INTERVAL && y->literal.kind == TAM_LITERAL_DURATION;
+    /* Engines do compare lists, structs, intervals and unions, and can be left to. */
+    const bool valid = (y->type && x->type->type == y->type->type) ||
+                       (is_interval(x) && is_interval(y)) || is_union(x) || is_union(y);
 
     return refuse(b, valid ? ENOTSUP : EINVAL, valid ? "comparing " : "cannot compare ", x,
                   " with ", y);
@@ -146,8 +191,7 @@ static int equal_values(const struct tam_binder *b, const struct operand *x,
 
 static int nan_values(const struct tam_binder *b, const struct operand *x, struct tam_interval *out)
 {
-    return equal_values(b, x, (struct tam_literal){TAM_LITERAL_FLOAT, .real = __builtin_nan("")},
-                        out);
+    return equal_values(b, x, (struct tam_literal){TAM_LITERAL_FLOAT, .real = NAN}, out);
 }
 
 static bool is_unordered(const struct tam_binder *b, const struct tam_literal *literal)
@@ -220,7 +264,7 @@ static int bind_list(const struct tam_binder *b, const struct operand *x, const 
 
     if (!intervals)
         return tam_out_of_memory(b->error);
-    if (in->n_operands == 1 || is_null(x))
+    if (in->n_operands == 1 || !x->type)
         return make_constant(in->n_operands == 1 ? TAM_FALSE : TAM_NULL, accepted, out);
     for (size_t i = 1; i < in->n_operands; i++) {
         struct operand member;
@@ -361,7 +405,9 @@ static int bind_text(const struct tam_binder *b, tamis_op op, const struct opera
     if (any_null)
         return make_constant(TAM_NULL, accepted, out);
     if (n == 3) {
-        if (x[2].type || !is_one_character(x[2].literal.bytes))
+        if (x[2].type)
+            return refuse(b, ENOTSUP, "ESCAPE with ", &x[2], "", NULL);
+        if (!is_one_character(x[2].literal.bytes))
             return TAM_FAIL(b->error, EINVAL,
                             "ESCAPE needs one character in quotes, or '' for none");
         test.escape = x[2].literal.bytes;

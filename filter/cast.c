@@ -155,8 +155,6 @@ static int cast_to_float(struct tam_literal *literal, const struct tam_sql_type 
 {
     char room[TAM_DOUBLE_DIGITS];
 
-    if (type->n_parameters)
-        return unsupported(literal, type, error);
     if (literal->kind == TAM_LITERAL_FLOAT && (type->width == 8 || !isfinite(literal->real)))
         return 0;
 
@@ -217,6 +215,8 @@ static int cast_to_exact(struct tam_arena *arena, struct tam_literal *literal,
 static int cast_to_number(struct tam_arena *arena, struct tam_literal *literal,
                           const struct tam_sql_type *type, tamis_error *error)
 {
+    if (type->n_parameters && type->type != TAM_TYPE_DECIMAL)
+        return unsupported(literal, type, error);
     if (literal->kind == TAM_LITERAL_STRING)
         TAM_TRY(string_to_number(arena, literal, error));
     if (!tam_literal_is_number(literal) && literal->kind != TAM_LITERAL_FLOAT)

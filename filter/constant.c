@@ -177,6 +177,10 @@ int tam_literal_relation(struct tam_literal a, struct tam_literal b, tamis_float
         return TAM_FAIL(error, EINVAL, "type mismatch: cannot compare %s with %s",
                         tam_literal_type_name(&a), tam_literal_type_name(&b));
 
+    if (!sign && a.kind >= TAM_LITERAL_INSTANT && a.time.and_a_bit)
+        return TAM_FAIL(error, ENOTSUP,
+                        "not supported in a filter: comparing two times within one nanosecond");
+
     const bool has_nan = tam_literal_is_nan(&a) || tam_literal_is_nan(&b);
 
     *relation = order == TAMIS_FLOAT_IEEE && has_nan ? TAM_UNORDERED : tam_relation_of(sign);

@@ -10,19 +10,34 @@ struct tam_edge {
     float seen, settled;
 };
 
+/* A junction under way. Each child sees only the rows still open: for ALL those that passed so far,
+ * for ANY those that failed. */
+struct tam_level {
+    const struct tam_node *node;
+    size_t n_tried, n_open;
+    uint64_t *mask, *open;
+    uint64_t *trial; /* what a child narrows. For ALL, the three masks are one. */
+    uint64_t *scratch;
+};
+
 /* The guess counts as this many rows, and older rows fade once there are this many. */
 #define PRIOR_ROWS  256.0f
 #define MEMORY_ROWS (8.0f * TAM_TILE_ROWS)
 
-static void init_edges(struct tam_edge *edges, const struct tam_node *node)
+/* Returns how deep junctions nest. */
+static size_t init_edges(struct tam_edge *edges, const struct tam_node *node)
 {
+    size_t depth = 0;
+
     for (size_t i = 0; tam_node_is_junction(node) && i < node->n_children; i++) {
         const struct tam_node *child = node->children[i];
+        const size_t below = init_edges(edges, child);
 
         edges[node->state + i] =
             (struct tam_edge){child, PRIOR_ROWS, PRIOR_ROWS * tam_settled_share(node, child)};
-        init_edges(edges, child);
+        depth = TAM_MAX(depth, 1 + below);
     }
+    return depth;
 }
 
 int tam_evaluator_init(struct tam_evaluator *e, const struct tamis_kernels *kernels,
@@ -35,8 +50,8 @@ int tam_evaluator_init(struct tam_evaluator *e, const struct tamis_kernels *kern
     e->masks = malloc((program->n_masks * TAM_TILE_WORDS + 1) * sizeof *e->masks);
     if (!e->edges || !e->dictionaries || !e->masks)
         return tam_out_of_memory(error);
-    init_edges(e->edges, program->root);
-    return 0;
+    e->levels = malloc((init_edges(e->edges, program->root) + 1) * sizeof *e->levels);
+    return e->levels ? 0 : tam_out_of_memory(error);
 }
 
 void tam_evaluator_free(struct tam_evaluator *e)
@@ -45,6 +60,7 @@ void tam_evaluator_free(struct tam_evaluator *e)
         free(e->dictionaries[i].passing);
     free(e->dictionaries);
     free(e->edges);
+    free(e->levels);
     free(e->masks);
 }
 
@@ -60,8 +76,8 @@ int tam_eval_column(struct tam_evaluator *e, const struct tam_column *column,
 }
 
 /* Returns how many rows are still open. */
-static TAM_NOINLINE size_t record(const struct tam_evaluator *e, struct tam_edge *edge,
-                                  size_t open_before, const uint64_t *open)
+static size_t record(const struct tam_evaluator *e, struct tam_edge *edge, size_t open_before,
+                     const uint64_t *open)
 {
     const size_t open_now = e->kernels->count(open, 0, e->n);
     const float fade = edge->seen > MEMORY_ROWS ? 0.5f : 1.0f;
@@ -78,7 +94,7 @@ static float rank_of(const struct tam_edge *edge)
 
 /* One pass of a bubble sort a tile: it brings the best child to the front at once, and takes linear
  * time however long the chain. The margin keeps near ties from swapping back and forth. */
-static TAM_NOINLINE void reorder(struct tam_edge *edges, size_t n)
+static void reorder(struct tam_edge *edges, size_t n)
 {
     for (size_t i = n; i-- > 1;) {
         if (rank_of(&edges[i]) < 0.9f * rank_of(&edges[i - 1])) {
@@ -90,36 +106,72 @@ static TAM_NOINLINE void reorder(struct tam_edge *edges, size_t n)
     }
 }
 
-/* Each child sees only the rows still open: for ALL those that passed so far, for ANY those that
- * failed. One small frame a level, since filters nest deep and hosts' stacks are small. */
-static int eval(struct tam_evaluator *e, const struct tam_node *node, uint64_t *mask,
-                uint64_t *scratch)
+static struct tam_level enter(const struct tam_evaluator *e, const struct tam_node *node,
+                              uint64_t *mask, uint64_t *scratch)
 {
-    if (node->kind == TAM_NODE_PAIR || node->kind == TAM_NODE_TEXT)
-        return tam_eval_pair(e, node, mask, scratch);
-    if (!tam_node_is_junction(node))
-        return tam_eval_leaf(e, node, mask, scratch);
+    const size_t n_open = e->kernels->count(mask, 0, e->n);
 
-    size_t n_open = e->kernels->count(mask, 0, e->n), i = 0;
+    if (node->kind == TAM_NODE_ALL)
+        return (struct tam_level){node, 0, n_open, mask, mask, mask, scratch};
+    return (struct tam_level){node,
+                              0,
+                              n_open,
+                              mask,
+                              tam_mask_copy(scratch, mask, e->n),
+                              scratch + TAM_TILE_WORDS,
+                              scratch + 2 * TAM_TILE_WORDS};
+}
 
-    if (node->kind == TAM_NODE_ALL) {
-        for (; n_open && i < node->n_children; i++) {
-            TAM_TRY(eval(e, e->edges[node->state + i].child, mask, scratch));
-            n_open = record(e, &e->edges[node->state + i], n_open, mask);
+static void after_child(const struct tam_evaluator *e, struct tam_level *level)
+{
+    if (level->node->kind == TAM_NODE_ANY)
+        e->kernels->logic[TAM_AND_NOT](level->open, level->trial, 0, e->n);
+    level->n_open =
+        record(e, &e->edges[level->node->state + level->n_tried++], level->n_open, level->open);
+}
+
+static void leave(const struct tam_evaluator *e, const struct tam_level *level)
+{
+    if (level->node->kind == TAM_NODE_ANY)
+        e->kernels->logic[TAM_AND_NOT](level->mask, level->open, 0, e->n);
+    reorder(e->edges + level->node->state, level->n_tried);
+}
+
+static int eval_test(struct tam_evaluator *e, const struct tam_node *node, uint64_t *mask,
+                     uint64_t *scratch)
+{
+    return node->kind == TAM_NODE_PAIR || node->kind == TAM_NODE_TEXT
+               ? tam_eval_pair(e, node, mask, scratch)
+               : tam_eval_leaf(e, node, mask, scratch);
+}
+
+/* Without recursion, since filters nest deep and hosts' stacks are small. */
+static int eval_junction(struct tam_evaluator *e, const struct tam_node *root, uint64_t *mask)
+{
+    struct tam_level *level = e->levels;
+
+    *level = enter(e, root, mask, e->masks);
+    for (;;) {
+        if (!level->n_open || level->n_tried == level->node->n_children) {
+            leave(e, level);
+            if (level == e->levels)
+                return 0;
+            after_child(e, --level);
+            continue;
         }
-    } else {
-        tam_mask_copy(scratch, mask, e->n);
-        for (; n_open && i < node->n_children; i++) {
-            TAM_TRY(eval(e, e->edges[node->state + i].child,
-                         tam_mask_copy(scratch + TAM_TILE_WORDS, scratch, e->n),
-                         scratch + (size_t)2 * TAM_TILE_WORDS));
-            e->kernels->logic[TAM_AND_NOT](scratch, scratch + TAM_TILE_WORDS, 0, e->n);
-            n_open = record(e, &e->edges[node->state + i], n_open, scratch);
+
+        const struct tam_node *child = e->edges[level->node->state + level->n_tried].child;
+
+        if (level->trial != level->open)
+            tam_mask_copy(level->trial, level->open, e->n);
+        if (tam_node_is_junction(child)) {
+            level[1] = enter(e, child, level->trial, level->scratch);
+            level++;
+        } else {
+            TAM_TRY(eval_test(e, child, level->trial, level->scratch));
+            after_child(e, level);
         }
-        e->kernels->logic[TAM_AND_NOT](mask, scratch, 0, e->n);
     }
-    reorder(e->edges + node->state, i);
-    return 0;
 }
 
 int tam_eval(struct tam_evaluator *e, size_t start, size_t n, uint64_t *mask)
@@ -134,7 +186,8 @@ int tam_eval(struct tam_evaluator *e, size_t start, size_t n, uint64_t *mask)
     for (size_t done = 0; done < n; done += TAM_TILE_ROWS) {
         e->start = start + done;
         e->n = TAM_MIN(n - done, TAM_TILE_ROWS);
-        TAM_TRY(eval(e, root, mask + done / 64, e->masks));
+        TAM_TRY(tam_node_is_junction(root) ? eval_junction(e, root, mask + done / 64)
+                                           : eval_test(e, root, mask + done / 64, e->masks));
     }
     return 0;
 }

@@ -22,6 +22,7 @@ struct tam_evaluator {
     const struct tamis_kernels *kernels;
     const struct tam_program *program;
     struct tam_edge *edges;
+    struct tam_level *levels;
     struct tam_dictionary_cache *dictionaries;
     uint64_t *masks;
 

@@ -17,6 +17,7 @@ int tamis_builder_new(tamis_builder **out, tamis_error *error)
         tamis_error error;
     } *both = calloc(1, sizeof *both);
 
+    *out = NULL;
     if (!both)
         return tam_out_of_memory(error);
     both->builder.error = &both->error;
@@ -49,7 +50,7 @@ static tamis_expr *new_expr(tamis_builder *builder, tamis_expr content)
 
     if (expr) {
         *expr = content;
-        builder->size++;
+        builder->size += tam_expr_weight(expr);
     }
     return expr;
 }

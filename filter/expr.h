@@ -48,6 +48,7 @@ struct tamis_expr {
             const tamis_expr **operands;
             size_t n_operands;
             const char *what; /* names an opaque expression */
+            int sign;         /* 1 or -1 if it is a unary + or -, as in -Infinity */
         };
     };
 };
@@ -55,7 +56,7 @@ struct tamis_expr {
 /* After its first failure a builder keeps that status and message, and makes nothing more. */
 struct tamis_builder {
     struct tam_arena arena;
-    size_t size; /* the expressions and operands made so far */
+    size_t size; /* the weights and the operands of the expressions made so far */
     int status;
     tamis_error *error;
 };
@@ -89,6 +90,16 @@ static inline bool tam_literal_is_number(const struct tam_literal *literal)
 static inline bool tam_literal_is_bytes(const struct tam_literal *literal)
 {
     return literal->kind == TAM_LITERAL_STRING || literal->kind == TAM_LITERAL_BINARY;
+}
+
+/* The work of reading an expression, not its operands: 1, or more for a long literal. */
+static inline size_t tam_expr_weight(const tamis_expr *expr)
+{
+    if (expr->kind != TAM_EXPR_LITERAL)
+        return 1;
+    if (tam_literal_is_bytes(&expr->literal))
+        return 1 + expr->literal.bytes.size / 64;
+    return 1 + (tam_literal_is_number(&expr->literal) ? expr->literal.number.n_digits / 64 : 0);
 }
 
 /* "a number", "a string" and so on, for a message. */

@@ -186,7 +186,11 @@ static int select_passing(tamis_filter *filter, const struct ArrowArray *batch,
         const struct tam_rows rows = {0, input.rows, mask->data,
                                       filter->kernels.count(mask->data, 0, input.rows)};
 
-        status = tam_select(&selector, &filter->output, batch, rows, out);
+        /* No row is null, and consumers want neither a bitmap nor an offset on a batch. */
+        struct ArrowArray without_validity = *batch;
+
+        without_validity.null_count = 0;
+        status = tam_select(&selector, &filter->output, &without_validity, rows, out);
     }
     tam_release(&mask->ref);
     return status;
@@ -210,6 +214,8 @@ int tamis_filter_consume(tamis_filter *filter, struct ArrowArray *batch, const u
 {
     struct tam_held *held;
 
+    if (!batch)
+        return tam_batch_check(filter->schema, batch, error);
     TAM_TRY(tam_array_hold(batch, &held, error));
 
     const int status = select_passing(filter, &held->array, selection, &held->ref, out, error);

@@ -44,12 +44,12 @@ static size_t word_length(const char *text)
 static size_t symbol_length(const char *text)
 {
     static const char *const longer[] = {
-        "<=>", "<=", ">=", "<>", "!=", "==", "||", "::", "<<", ">>"};
+        "<=>", "<=", ">=", "<>", "!=", "==", "||", "::", "<<", ">>", "**", "//"};
 
     for (size_t i = 0; i < TAM_COUNT(longer); i++)
         if (*text == *longer[i] && !strncmp(text, longer[i], strlen(longer[i])))
             return strlen(longer[i]);
-    return strchr("()[],.=<>+-*/%&|^", *text) != NULL;
+    return strchr("()[],.=<>+-*/%&|^~", *text) != NULL;
 }
 
 static enum tam_token scan(const char *text, size_t *length)

@@ -5,12 +5,27 @@
 
 #define MOST_RANGES 8
 
+/* A lone step can test for the opposite itself, which saves a pass over the mask. */
+static void fold_negation(struct tam_method *method)
+{
+    struct tam_step *step = method->steps;
+
+    if (!method->negate || method->n_steps != 1)
+        return;
+    if (step->kind == TAM_STEP_BOOL)
+        step->truth = !step->truth;
+    else
+        step->range.negate = true;
+    method->negate = false;
+}
+
 int tam_method_choose(struct tam_arena *arena, const struct tam_field *type, struct tam_set set,
                       const struct tam_method **out, tamis_error *error)
 {
     struct tam_method *method = tam_arena_alloc(arena, 1, sizeof *method);
 
-    if (!method || !(method->steps = tam_arena_alloc(arena, MOST_RANGES, sizeof *method->steps)))
+    if (!method || !(method->steps = tam_arena_alloc(arena, TAM_MIN(set.count, MOST_RANGES),
+                                                     sizeof *method->steps)))
         return tam_out_of_memory(error);
     *out = method;
 
@@ -32,5 +47,6 @@ int tam_method_choose(struct tam_arena *arena, const struct tam_field *type, str
                 : (struct tam_step){TAM_STEP_RANGE, .range = range};
         method->cost += (float)type->width / 4;
     }
+    fold_negation(method);
     return 0;
 }

@@ -1,5 +1,4 @@
-/* How the values of a flat array are tested against a set or a pattern: which kernels, with what.
- */
+/* Which kernels test the values of a flat array against a set or a pattern, and with what. */
 #ifndef TAMIS_FILTER_METHOD_H
 #define TAMIS_FILTER_METHOD_H
 

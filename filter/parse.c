@@ -51,6 +51,7 @@ static const struct infix {
     {"RLIKE", RANGE, 0, "RLIKE"},
     {"REGEXP", RANGE, 0, "REGEXP"},
     {"GLOB", RANGE, 0, "GLOB"},
+    {"~", OTHER, 0, "a regular expression (~)"},
     {"||", OTHER, 0, "concatenation (||)"},
     {"&", OTHER, 0, "arithmetic (&)"},
     {"|", OTHER, 0, "arithmetic (|)"},
@@ -62,6 +63,9 @@ static const struct infix {
     {"*", PRODUCT, 0, "arithmetic (*)"},
     {"/", PRODUCT, 0, "arithmetic (/)"},
     {"%", PRODUCT, 0, "arithmetic (%)"},
+    {"//", PRODUCT, 0, "arithmetic (//)"},
+    {"DIV", PRODUCT, 0, "arithmetic (DIV)"},
+    {"**", PRODUCT, 0, "arithmetic (**)"},
 };
 
 static const struct function {
@@ -127,22 +131,28 @@ static int push_pending(struct parser *p, struct pending pending, size_t n_taken
     return 0;
 }
 
+static const tamis_expr *opaque_sign(tamis_builder *builder, const tamis_expr *operand, bool minus)
+{
+    tamis_expr *expr =
+        tam_expr_opaque(builder, minus ? "arithmetic (-)" : "arithmetic (+)", &operand, 1);
+
+    if (expr)
+        expr->sign = minus ? -1 : 1;
+    return expr;
+}
+
 static const tamis_expr *apply_sign(tamis_builder *builder, const tamis_expr *operand, bool minus)
 {
     struct tam_literal literal = {.kind = TAM_LITERAL_STRING};
 
     if (operand->kind == TAM_EXPR_LITERAL)
         literal = operand->literal;
-    if (operand->kind == TAM_EXPR_COLUMN && operand->path.length == 1 &&
-        !operand->path.names->exact && !strcmp(operand->path.names->text, "Infinity"))
-        literal = (struct tam_literal){TAM_LITERAL_FLOAT, .real = __builtin_inf()};
-
     if (tam_literal_is_number(&literal))
         literal.number.negative ^= minus && literal.number.n_digits;
     else if (literal.kind == TAM_LITERAL_FLOAT)
         literal.real = minus ? -literal.real : literal.real;
     else if (literal.kind != TAM_LITERAL_NULL)
-        return tam_expr_opaque(builder, minus ? "arithmetic (-)" : "arithmetic (+)", &operand, 1);
+        return opaque_sign(builder, operand, minus);
     return tam_expr_literal(builder, literal);
 }
 
@@ -233,6 +243,8 @@ static int parse_operand(struct parser *p)
     if (take(p, "-") || take(p, "+"))
         return push_pending(
             p, (struct pending){.role = *start.text == '-' ? MINUS : PLUS, .precedence = SIGN}, 0);
+    if (take(p, "~"))
+        return push_pending(p, (struct pending){.precedence = SIGN, .opaque = "arithmetic (~)"}, 0);
     if (take_keyword(p, "NOT"))
         return push_pending(p, (struct pending){.precedence = NOT, .op = TAMIS_NOT}, 0);
     if (take_keyword(p, "CASE")) {
@@ -324,6 +336,17 @@ static int parse_type(struct parser *p)
     return tam_parse_cast(p->builder, &place, &type, last_operand(p));
 }
 
+/* After anything but a column, whose own path has taken its dots. */
+static int parse_field(struct parser *p)
+{
+    if (p->lexer.token != TAM_TOKEN_WORD && p->lexer.token != TAM_TOKEN_QUOTED)
+        return expected(p, "the name of a field");
+    tam_lexer_next(&p->lexer);
+    TAM_TRY(push_pending(
+        p, (struct pending){.precedence = SIGN, .opaque = "a field of an expression"}, 1));
+    return reduce(p);
+}
+
 static int close_call(struct parser *p)
 {
     const size_t needed = top(p)->op == TAMIS_IS_NAN ? 1 : 2;
@@ -380,6 +403,8 @@ static int parse_operator(struct parser *p)
         return parse_escape(p);
     if (take(p, "::"))
         return parse_type(p);
+    if (take(p, "."))
+        return parse_field(p);
     if (take(p, "["))
         return push_pending(p, (struct pending){.role = SUBSCRIPT, .opaque = "a subscript"}, 1);
 

@@ -3,10 +3,11 @@
 
 #include "filter/parse.h"
 
+/* The builder makes a literal or a column unless it is out of memory. */
 static int finish(const tamis_builder *builder, const tamis_expr *expr, const tamis_expr **out)
 {
     *out = expr;
-    return expr ? 0 : builder->status;
+    return expr ? 0 : tam_out_of_memory(builder->error);
 }
 
 int tam_parse_cast(tamis_builder *builder, const struct tam_lexer *place,
@@ -142,13 +143,18 @@ static int parse_column(tamis_builder *builder, struct tam_lexer *lexer, const t
 
 bool tam_keyword_is_name(const struct tam_lexer *lexer)
 {
+    static const char *const after_is[] = {"NULL",    "NOT", "TRUE",    "FALSE",
+                                           "UNKNOWN", "NAN", "DISTINCT"};
     struct tam_lexer ahead = *lexer;
 
     tam_lexer_next(&ahead);
     if (ahead.token == TAM_TOKEN_SYMBOL)
         return strchr("=<>!.", *ahead.text) != NULL;
-    return tam_lexer_take_pair(&ahead, "IN", "(") || tam_lexer_take_pair(&ahead, "IS", "NULL") ||
-           tam_lexer_take_pair(&ahead, "IS", "NOT");
+    for (size_t i = 0; i < TAM_COUNT(after_is); i++)
+        if (tam_lexer_take_pair(&ahead, "IS", after_is[i]))
+            return true;
+    tam_lexer_take(&ahead, "NOT");
+    return tam_lexer_take_pair(&ahead, "IN", "(");
 }
 
 static bool at_reserved_word(const struct tam_lexer *lexer)

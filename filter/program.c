@@ -1,5 +1,4 @@
-/* Parses, binds, and prepares each node: its method, a guess at its cost, its place in the order.
- */
+/* Parses, binds, and prepares each node: its method, its likely cost, its place in the order. */
 #include "filter/program.h"
 
 #include <stdlib.h>
@@ -30,8 +29,7 @@ static size_t count_encodings(const struct tam_column *column)
     return n;
 }
 
-/* The classic guesses: a tenth for an equality, a third for a range. Evaluators soon know better.
- */
+/* The classic guesses: a tenth for an equality, more for a range. Evaluators soon know better. */
 static float guess_pass_rate(const struct tam_node *node)
 {
     const struct tam_field *type = tam_column_values(&node->column);

@@ -173,6 +173,14 @@ static int64_t take_zone(struct reader *r)
     return sign * take_clock(r);
 }
 
+/* Such as CET, US/Pacific or [Europe/Paris], but not AM or PM. */
+static bool at_zone_name(const struct reader *r)
+{
+    const size_t n = letters_ahead(r);
+
+    return *r->at == '[' || (tam_is_space(r->at[-1]) && (n > 2 || (n && r->at[n] == '/')));
+}
+
 int tam_parse_instant(struct tam_bytes text, bool date_only, struct tam_time *out,
                       tamis_error *error)
 {
@@ -182,14 +190,13 @@ int tam_parse_instant(struct tam_bytes text, bool date_only, struct tam_time *ou
     int64_t time = 0;
 
     skip_spaces(&r);
-    if (take(&r, 't') || (r.at > after_date && tam_is_digit(*r.at))) {
+    if ((letters_ahead(&r) == 1 && take(&r, 't')) || (r.at > after_date && tam_is_digit(*r.at))) {
         time = take_clock(&r);
         time -= take_zone(&r);
-        if (!r.faulty && letters_ahead(&r) > 2 && tam_is_space(r.at[-1]))
-            return TAM_FAIL(error, ENOTSUP,
-                            "'%.100s' names a time zone: write its offset, such as +02:00",
-                            text.data);
     }
+    if (!r.faulty && at_zone_name(&r))
+        return TAM_FAIL(error, ENOTSUP,
+                        "'%.100s' names a time zone: write its offset, such as +02:00", text.data);
     if (!read_to_end(&r, text))
         return TAM_FAIL(error, EINVAL,
                         "'%.100s' is not a date or timestamp such as '2024-02-29' or "
