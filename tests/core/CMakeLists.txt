@@ -9,4 +9,8 @@ function(tamis_add_core_test name)
     target_link_libraries(${name} PRIVATE tamis-test-data)
 endfunction()
 
-tamis_add_core_test(test-filter logic.c)
+tamis_add_core_test(test-filter
+    builder.c limits.c logic.c model.c numbers.c output.c strings.c syntax.c times.c)
+
+tamis_add_core_test(test-filter-memory memory.c)
+target_link_options(test-filter-memory PRIVATE LINKER:--wrap=malloc,--wrap=calloc,--wrap=realloc)

@@ -1,0 +1,167 @@
+/* What a filter allocates, from whom, and what becomes of it when there is no memory. The linker
+ * sends the library's calls of malloc(), calloc() and realloc() through here. */
+#include <errno.h>
+#include <pthread.h>
+#include <stdlib.h>
+#include <string.h>
+
+#include "tests/core/expect.h"
+
+void *__real_malloc(size_t size), *__wrap_malloc(size_t size);
+void *__real_calloc(size_t count, size_t size), *__wrap_calloc(size_t count, size_t size);
+void *__real_realloc(void *memory, size_t size), *__wrap_realloc(void *memory, size_t size);
+
+static size_t n_allocations, failing_allocation = SIZE_MAX;
+static tamis_error error;
+
+void *__wrap_malloc(size_t size)
+{
+    return n_allocations++ == failing_allocation ? NULL : __real_malloc(size);
+}
+
+void *__wrap_calloc(size_t count, size_t size)
+{
+    return n_allocations++ == failing_allocation ? NULL : __real_calloc(count, size);
+}
+
+void *__wrap_realloc(void *memory, size_t size)
+{
+    return n_allocations++ == failing_allocation ? NULL : __real_realloc(memory, size);
+}
+
+static const char where[] = "k BETWEEN 1 AND 3 AND (tint = 'red' OR s LIKE '%e_m%' OR run < k) AND "
+                            "k NOT IN (5, 7, 9, 11, 13, 15, 17, 19, 21, 23) AND "
+                            "INTERVAL 1 DAY > INTERVAL 2 HOURS";
+static const char passing[] = "{1,oak,red,7,[b,c]} {2,more-than-an-elm,tan,7,_}";
+
+static struct data make_batch(void)
+{
+    return BATCH(column("k", "i", "0 1 2 3"), column("s", "vu", "elm oak more-than-an-elm _"),
+                 dictionary_of(column("tint", "c", "0 0 1 _"), column("", "u", "red tan")),
+                 runs_of("run", "3 4", column("values", "l", "7 _")),
+                 list_of("l", "+l", "1 2 _ 1", column("item", "u", "a b c d")));
+}
+
+Test(memory, nothing_is_allocated_once_warm)
+{
+    for (tamis_isa isa = next_isa(0); isa; isa = next_isa(isa)) {
+        struct data first = make_batch(), second = make_batch();
+        const size_t cold = n_allocations;
+        tamis_filter *filter = compile(&first, where, (tamis_filter_options){.isa = isa});
+        uint32_t indices[4];
+        uint8_t bitmap;
+        int64_t count;
+
+        OK(tamis_filter_mask(filter, &first.array, &bitmap, &error));
+
+        const size_t warm = n_allocations;
+
+        OK(tamis_filter_mask(filter, &second.array, &bitmap, &error));
+        OK(tamis_filter_refine(filter, &first.array, &bitmap, &error));
+        OK(tamis_filter_indices(filter, &second.array, &bitmap, indices, &count, &error));
+        cr_assert(warm > cold && n_allocations == warm);
+        cr_assert(bitmap == 0x6 && count == 2);
+        tamis_filter_free(filter);
+        data_free(&first);
+        data_free(&second);
+    }
+}
+
+/* Hands out memory at odd addresses. */
+struct ledger {
+    size_t calls, bytes;
+    uintptr_t lowest, highest;
+};
+
+static void *allocate(void *context, size_t size)
+{
+    struct ledger *ledger = context;
+    char *memory = (char *)malloc(size + 1) + 1;
+
+    ledger->calls++;
+    ledger->bytes += size;
+    ledger->lowest = TAM_MIN(ledger->lowest, (uintptr_t)memory);
+    ledger->highest = TAM_MAX(ledger->highest, (uintptr_t)memory + size);
+    return memory;
+}
+
+static void deallocate(void *context, void *memory, size_t size)
+{
+    ((struct ledger *)context)->bytes -= size;
+    free((char *)memory - 1);
+}
+
+static void *release(void *array)
+{
+    ((struct ArrowArray *)array)->release(array);
+    return NULL;
+}
+
+Test(memory, buffers_come_from_the_callers_allocator)
+{
+    struct ledger ledger = {.lowest = UINTPTR_MAX};
+    struct data batch = make_batch();
+    const tamis_allocator allocator = {allocate, deallocate, &ledger};
+    tamis_filter *filter = compile(&batch, where, (tamis_filter_options){.allocator = &allocator});
+    struct ArrowArray out;
+    pthread_t thread;
+
+    OK(tamis_filter_apply(filter, &batch.array, &out, &error));
+
+    const uintptr_t values = (uintptr_t)out.children[0]->buffers[1];
+    const size_t calls = ledger.calls;
+
+    cr_assert(values > ledger.lowest && values < ledger.highest && values % 64 == 0);
+    out.release(&out);
+    OK(tamis_filter_apply(filter, &batch.array, &out, &error));
+    cr_assert_eq(ledger.calls, calls, "released buffers are used again");
+
+    tamis_filter_free(filter);
+    cr_assert_gt(ledger.bytes, 0);
+    cr_assert_str_eq(show(&batch.schema, &out), passing);
+    cr_assert_eq(pthread_create(&thread, NULL, release, &out), 0);
+    pthread_join(thread, NULL);
+    cr_assert_eq(ledger.bytes, 0);
+    data_free(&batch);
+}
+
+static int filter_batch(struct data *batch, bool consume, struct data *out)
+{
+    const char *const columns[] = {"k", "s", "tint", "run", "l"};
+    const tamis_filter_options options = {sizeof options, .columns = columns,
+                                          .n_columns = TAM_COUNT(columns)};
+    tamis_filter *filter;
+    int status = tamis_filter_compile(&batch->schema, where, &options, &filter, &error);
+
+    if (!status)
+        status = tamis_filter_schema(filter, &out->schema, &error);
+    if (!status)
+        status = consume ? tamis_filter_consume(filter, &batch->array, NULL, &out->array, &error)
+                         : tamis_filter_apply(filter, &batch->array, &out->array, &error);
+    tamis_filter_free(filter);
+    return status;
+}
+
+/* The sanitizers find what a failure leaks. */
+Test(memory, each_allocation_may_fail)
+{
+    for (int consume = 0; consume < 2; consume++) {
+        for (size_t i = 0, failed = true; failed; i++) {
+            struct data batch = make_batch(), out = {0};
+
+            failing_allocation = n_allocations + i;
+
+            const int status = filter_batch(&batch, consume, &out);
+
+            failed = n_allocations > failing_allocation;
+            failing_allocation = SIZE_MAX;
+            cr_assert_eq(status, failed ? ENOMEM : 0, "allocation %zu: %s", i, error.message);
+            if (failed)
+                cr_assert(strstr(error.message, "out of memory") && !out.array.release);
+            else
+                cr_assert_str_eq(show(&out.schema, &out.array), passing);
+            data_free(&out);
+            data_free(&batch);
+        }
+    }
+}
