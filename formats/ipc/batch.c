@@ -413,3 +413,34 @@ int tam_ipc_batch_read(struct tam_ipc_batch *batch, size_t node, struct tam_span
         tam_array_release(out);
     return status;
 }
+
+/* Selecting views does not follow them, so it can come before their validation. */
+static int select_views(struct tam_ipc_batch *batch, size_t node, struct tam_rows rows,
+                        struct ArrowArray *out)
+{
+    const struct tam_ipc_context *context = batch->context;
+    const struct tam_selector selector = {&context->kernels, context->pool, &batch->ref, NULL};
+    const struct tam_untrusted selected = untrusted(batch, node, out);
+    struct ArrowArray all = {0};
+    int status;
+
+    out->release = NULL;
+    if ((status = assemble(&(struct read){.batch = batch}, node, &all)) ||
+        (status = tam_select(&selector, selected.field, &all, rows, out)) ||
+        (status = tam_validate_rows(&context->kernels, &selected, (struct tam_span){0, rows.count},
+                                    NULL)))
+        tam_array_release(out);
+    tam_array_release(&all);
+    return status;
+}
+
+int tam_ipc_batch_select(struct tam_ipc_batch *batch, size_t node, struct tam_rows rows,
+                         const uint8_t *wanted, struct ArrowArray *out, tamis_error *error)
+{
+    /* After a failure, reading all the rows finds the place of the fault. */
+    if (batch->layout[node].field->layout == TAM_LAYOUT_VIEW && rows.count &&
+        rows.count < rows.length && !select_views(batch, node, rows, out))
+        return 0;
+    return tam_ipc_batch_read(batch, node, (struct tam_span){rows.start, rows.length}, wanted, out,
+                              error);
+}

@@ -3,7 +3,7 @@
 #ifndef TAMIS_FORMATS_IPC_BATCH_H
 #define TAMIS_FORMATS_IPC_BATCH_H
 
-#include "column/array.h"
+#include "column/select.h"
 #include "column/validate.h"
 #include "formats/ipc/message.h"
 #include "formats/ipc/schema.h"
@@ -37,6 +37,11 @@ bool tam_ipc_batch_bound_alike(const struct tam_ipc_batch *a, const struct tam_i
 TAM_MUST_USE int tam_ipc_batch_read(struct tam_ipc_batch *batch, size_t node, struct tam_span rows,
                                     const uint8_t *wanted, struct ArrowArray *out,
                                     tamis_error *error);
+
+/* The same, with either all the rows or, where that saves validation, only those selected. */
+TAM_MUST_USE int tam_ipc_batch_select(struct tam_ipc_batch *batch, size_t node,
+                                      struct tam_rows rows, const uint8_t *wanted,
+                                      struct ArrowArray *out, tamis_error *error);
 
 /* The arrays that were read keep the batch alive. */
 void tam_ipc_batch_release(struct tam_ipc_batch *batch);

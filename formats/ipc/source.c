@@ -159,9 +159,10 @@ static int read_column(void *state, const tamis_read_request *request, struct Ar
     const struct chunk *chunk = state;
     const struct tam_field *column =
         &chunk->fragment->reader->schema.root->children[request->column];
-    const struct tam_span rows = {(size_t)request->start, (size_t)request->rows};
+    const struct tam_rows rows = {(size_t)request->start, (size_t)request->rows, request->selection,
+                                  (size_t)(request->selection ? request->selected : request->rows)};
     const int status =
-        tam_ipc_batch_read(chunk->batch, column->id - 1, rows, request->wanted, out, error);
+        tam_ipc_batch_select(chunk->batch, column->id - 1, rows, request->wanted, out, error);
 
     if (status)
         tam_error_prefix(error, "%s: %sbatch %zu, column \"%s\"", chunk->fragment->path,
