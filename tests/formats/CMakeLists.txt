@@ -1,0 +1,2 @@
+tamis_add_core_test(test-formats damage.c decompress.c files.c samples.c)
+target_link_libraries(test-formats PRIVATE tamis-formats-static ${tamis-formats_uses})
