@@ -1,0 +1,173 @@
+"""Each way of embedding Tamis, tried on examples/. The build that holds TAMIS_CLI is installed."""
+
+import os
+import re
+import shlex
+import shutil
+import subprocess
+from pathlib import Path
+
+import pytest
+
+ROOT = Path(__file__).parents[2]
+BUILD = Path(os.environ.get("TAMIS_CLI", ROOT / "build/release/tamis")).resolve().parent
+EXAMPLE = ROOT / "examples/filter_batch.c"
+EXAMPLE_OUTPUT = "rows: 0 2\nprices: 21.50 13.25\n"
+STRICT = ["-Wall", "-Wextra", "-Wpedantic", "-Werror"]
+
+
+def run(*command, status=0, env=None, **options):
+    done = subprocess.run(
+        command, capture_output=True, text=True, env=os.environ | (env or {}), **options
+    )
+    assert done.returncode == status, done.stdout + done.stderr
+    return done.stdout + done.stderr
+
+
+def configure(source, build, *settings, **options):
+    return run("cmake", "-GNinja", "-S", source, "-B", build, *settings, **options)
+
+
+def needed(path):
+    """The libraries that a binary names, without their versions."""
+    return set(re.findall(r"\(NEEDED\).*\[([^.]*)", run("readelf", "--dynamic", path)))
+
+
+@pytest.fixture(scope="module")
+def prefix(tmp_path_factory):
+    """An installed copy that has since been moved."""
+    folder = tmp_path_factory.mktemp("prefix")
+    run("cmake", "--install", BUILD, "--prefix", folder / "first")
+    return (folder / "first").rename(folder / "second")
+
+
+@pytest.fixture(scope="module")
+def libraries(prefix):
+    return next(prefix.rglob("libtamis.a")).parent
+
+
+def pkg_config(libraries, *arguments):
+    env = {"PKG_CONFIG_PATH": str(libraries / "pkgconfig")}
+    return shlex.split(run("pkg-config", "--cflags", "--libs", *arguments, env=env))
+
+
+@pytest.mark.parametrize("shared", [False, True])
+def test_find_package(prefix, tmp_path, shared):
+    settings = [f"-DCMAKE_PREFIX_PATH={prefix}", f"-DBUILD_SHARED_LIBS={shared}"]
+    configure(ROOT / "examples", tmp_path, *settings)
+    run("cmake", "--build", tmp_path)
+    assert run(tmp_path / "filter_batch") == EXAMPLE_OUTPUT
+    assert ("libtamis" in needed(tmp_path / "filter_batch")) == shared
+
+
+@pytest.mark.parametrize("linking", [[], ["--static"]], ids=["shared", "static"])
+def test_pkg_config(libraries, tmp_path, linking):
+    flags = pkg_config(libraries, *linking, "tamis")
+    run("cc", *linking, EXAMPLE, *flags, "-o", tmp_path / "example")
+    assert run(tmp_path / "example", env={"LD_LIBRARY_PATH": str(libraries)}) == EXAMPLE_OUTPUT
+
+
+@pytest.mark.parametrize("kind", ["static", "shared"])
+def test_the_formats_library(prefix, tmp_path, kind):
+    (tmp_path / "CMakeLists.txt").write_text(f"""
+        cmake_minimum_required(VERSION 3.25)
+        project(user C)
+        find_package(tamis REQUIRED COMPONENTS formats)
+        add_executable(demo "{ROOT}/examples/demo/demo.c" "{ROOT}/examples/demo/orders.c")
+        target_link_libraries(demo tamis::formats-{kind})
+    """)
+    configure(tmp_path, tmp_path / "build", f"-DCMAKE_PREFIX_PATH={prefix}")
+    run("cmake", "--build", tmp_path / "build")
+    run(tmp_path / "build/demo", tmp_path / "orders")
+    assert run(prefix / "bin/tamis", "scan", "--count", tmp_path / "orders") == "2000000\n"
+
+
+def test_the_program_in_the_readme(libraries, tmp_path):
+    (tmp_path / "count.c").write_text(
+        re.search(r"```c\n(.*?)```", (ROOT / "README.md").read_text(), re.DOTALL)[1]
+    )
+    flags = pkg_config(libraries, "tamis-formats")
+    run("cc", *STRICT, "count.c", *flags, f"-Wl,-rpath,{libraries}", cwd=tmp_path)
+    (tmp_path / "build/demo").mkdir(parents=True)
+    orders = tmp_path / "build/demo/orders.arrow"
+    run(BUILD / "tamis-demo", orders)
+    where = re.search(r'\.where = "(.*?)"', (tmp_path / "count.c").read_text())[1]
+    count = run(BUILD / "tamis", "scan", orders, "--count", "--where", where)
+    assert run("./a.out", cwd=tmp_path) == f"{int(count)} rows\n"
+
+
+def test_libtamis_needs_only_the_c_runtime(libraries):
+    others = needed(libraries / "libtamis.so") - {"libc", "libm", "libpthread"}
+    assert [name for name in others if not name.startswith("ld-linux")] == []
+
+
+def test_the_libraries_export_what_the_headers_declare(prefix, libraries):
+    headers = "".join(path.read_text() for path in prefix.glob("include/tamis/*.h"))
+    declared = re.findall(r"^TAMIS_API [^(]*?(\w+)\(", headers, re.MULTILINE)
+    exported = [
+        line.split()[-1]
+        for library in libraries.glob("*.so")
+        for line in run("nm", "--dynamic", "--defined-only", library).splitlines()
+    ]
+    assert sorted(exported) == sorted(declared)
+
+
+def test_the_static_libraries_keep_to_their_prefixes(libraries):
+    symbols = run("nm", "--extern-only", "--defined-only", *libraries.glob("*.a"))
+    names = re.findall(r"^\w+ \w (\w+)$", symbols, re.MULTILINE)
+    assert {name.split("_")[0] for name in names} == {"tam", "tamis"}
+
+
+@pytest.mark.parametrize("language", [["-xc", "-std=c11"], ["-xc++", "-std=c++11"]], ids=" ".join)
+def test_each_header_compiles_alone(prefix, language):
+    for header in prefix.glob("include/tamis/*.h"):
+        command = ["cc", *language, *STRICT, "-fsyntax-only", "-I", prefix / "include", "-"]
+        run(*command, input=f"#include <tamis/{header.name}>\n")
+
+
+@pytest.fixture
+def bare_machine(tmp_path):
+    """Settings under which CMake finds SIMDe and xxHash, no other library, and no C++ compiler."""
+    cache = (BUILD / "CMakeCache.txt").read_text()
+    include = tmp_path / "root/usr/include"
+    include.mkdir(parents=True)
+    for name, entry in [("SIMDE", "simde"), ("XXHASH", "xxhash.h")]:
+        folder = re.search(rf"TAMIS_{name}_INCLUDE_DIR:PATH=(.*)", cache)[1]
+        (include / entry).symlink_to(Path(folder, entry))
+    return [
+        f"-DCMAKE_FIND_ROOT_PATH={tmp_path / 'root'}",
+        "-DCMAKE_CXX_COMPILER=absent",
+        *(f"-DCMAKE_FIND_ROOT_PATH_MODE_{kind}=ONLY" for kind in ("INCLUDE", "LIBRARY", "PACKAGE")),
+    ]
+
+
+@pytest.mark.parametrize(
+    ("off", "advice"),
+    [("BUILD_TESTING", "-DTAMIS_FORMATS=OFF"), ("TAMIS_FORMATS", "-DBUILD_TESTING=OFF")],
+)
+def test_a_missing_library_comes_with_advice(bare_machine, tmp_path, off, advice):
+    assert advice in configure(ROOT, tmp_path / "build", *bare_machine, f"-D{off}=OFF", status=1)
+
+
+def test_the_core_alone_needs_nothing_more(bare_machine, tmp_path):
+    configure(ROOT, tmp_path / "build", *bare_machine, "-DBUILD_TESTING=OFF", "-DTAMIS_FORMATS=OFF")
+    assert "libtamis.so" in run("ninja", "-C", tmp_path / "build", "-n")
+
+
+def test_fetch_content(bare_machine, tmp_path):
+    repository, build = tmp_path / "tamis", tmp_path / "build"
+    shutil.copytree(ROOT, repository, ignore=shutil.ignore_patterns(".*", "build"))
+    git = ["git", "-C", repository, "-c", "user.name=test", "-c", "user.email=test@invalid"]
+    for command in ["init", "add .", "commit --no-gpg-sign --no-verify --message=snapshot"]:
+        run(*git, *command.split())
+
+    configure(ROOT / "examples", build, *bare_machine, f"-DTAMIS_GIT_URL={repository.as_uri()}")
+    run("cmake", "--build", build)
+    assert run(build / "filter_batch") == EXAMPLE_OUTPUT
+
+    # The parent's settings are its own.
+    cache = (build / "CMakeCache.txt").read_text()
+    assert "\nCMAKE_BUILD_TYPE:STRING=\n" in cache
+    assert "\nBUILD_TESTING:" not in cache
+    run("cmake", "--install", build, "--prefix", tmp_path / "prefix")
+    assert not (tmp_path / "prefix").exists()
