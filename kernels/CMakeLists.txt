@@ -6,6 +6,11 @@ function(tamis_add_tier name folder)
     tamis_add_objects(tamis tamis-${name} ${tier_FILES})
     target_compile_options(tamis-${name} PRIVATE ${tier_FLAGS} -Wno-psabi
         $<$<C_COMPILER_ID:Clang,AppleClang>:-Wno-pass-failed>)
+    # The loops count on constants folding away. Unoptimized, they are huge and slow to build.
+    if(NOT TAMIS_SANITIZE)
+        target_compile_options(tamis-${name} PRIVATE
+            $<$<NOT:$<CONFIG:Release,RelWithDebInfo,MinSizeRel>>:-O2>)
+    endif()
 endfunction()
 
 # The families that every tier has.
