@@ -17,7 +17,7 @@ struct tam_ipc_dictionary {
     size_t n_parts;
     struct tam_held *values;   /* of the parts read so far */
     struct tam_concat *joined; /* the same, once there are several */
-    size_t n_joined;
+    size_t n_joined, joined_length;
 };
 
 static void destroy(struct tam_ref *ref)
@@ -115,19 +115,18 @@ static int read_part(struct tam_ipc_batch *part, struct tam_held **out, tamis_er
 static int join_parts(struct tam_ipc_dictionary *dictionary, size_t length, struct tam_held **out,
                       tamis_error *error)
 {
-    size_t joined = dictionary->n_joined ? (size_t)dictionary->values->array.length : 0;
     struct ArrowArray array;
 
     if (!dictionary->joined)
         TAM_TRY(tam_concat_new(dictionary->field, dictionary->pool, &dictionary->joined, error));
-    while (joined < length) {
+    while (dictionary->joined_length < length) {
         struct tam_held *part;
 
         TAM_TRY(read_part(dictionary->parts[dictionary->n_joined++], &part, error));
 
         const int status = tam_concat_append(dictionary->joined, part, error);
 
-        joined += (size_t)part->array.length;
+        dictionary->joined_length += (size_t)part->array.length;
         tam_release(&part->ref);
         TAM_TRY(status);
     }
@@ -150,7 +149,7 @@ static int load(struct tam_ipc_dictionary *dictionary, size_t length, tamis_erro
     if (status) {
         tam_concat_free(dictionary->joined);
         dictionary->joined = NULL;
-        dictionary->n_joined = 0;
+        dictionary->n_joined = dictionary->joined_length = 0;
         tam_error_prefix(error, "its dictionary");
         return status;
     }

@@ -106,7 +106,7 @@ static int64_t read_bytes(const uint8_t *bytes, size_t size, int null_fd)
     }
     /* Either may happen: the damage may lie in rows that are dropped, or in the name `keep`. */
     if (source)
-        scan(source, null_fd, NULL, &error);
+        scan(source, null_fd, &(int64_t){0}, &error);
     tamis_source_free(source);
     return status ? -1 : rows;
 }
