@@ -11,8 +11,11 @@
 #define TAM_NOINLINE __attribute__((noinline))
 #define TAM_MUST_USE __attribute__((warn_unused_result))
 
-/* Before a loop of a constant, short length, so that its arrays live in registers. */
-#ifdef __clang__
+/* Before a loop of a constant, short length, so that its arrays live in registers. Under ASan,
+ * GCC takes far too long over the result. */
+#if defined(__SANITIZE_ADDRESS__)
+#define TAM_UNROLL
+#elif defined(__clang__)
 #define TAM_UNROLL _Pragma("clang loop unroll(full)")
 #else
 #define TAM_UNROLL _Pragma("GCC unroll 32")

@@ -12,9 +12,12 @@ static TAM_INLINE bool in_range(const uint8_t *value, const struct tam_range *ra
     const uint64_t lo = range->lo.words[0], hi = range->hi.words[0];
     const uint64_t all = tam_low_bits(8 * width);
 
-    if (order == TAM_FLOAT)
-        return (tam_float_rank(lo, width) <= tam_float_rank(x, width)) &
-               (tam_float_rank(x, width) <= tam_float_rank(hi, width));
+    if (order == TAM_FLOAT) {
+        const bool from_lo = tam_float_rank(lo, width) <= tam_float_rank(x, width);
+        const bool up_to_hi = tam_float_rank(x, width) <= tam_float_rank(hi, width);
+
+        return from_lo & up_to_hi;
+    }
     return ((x - lo) & all) <= ((hi - lo) & all);
 }
 

@@ -82,7 +82,7 @@ static struct tam_value random_value(struct trial *trial, enum tam_order order, 
 {
     struct tam_value value = {0};
 
-    for (size_t i = 0; 8 * i < width; i++)
+    for (size_t i = 0; i < tam_words(8 * width); i++)
         value.words[i] =
             extreme ? extreme_limb(trial, order, TAM_MIN(width, 8)) : random_word(trial);
     return value;

@@ -4,6 +4,16 @@
 #ifndef TAMIS_TESTS_KERNELS_AVX512_IMMINTRIN_H
 #define TAMIS_TESTS_KERNELS_AVX512_IMMINTRIN_H
 
+#include <simde/hedley.h>
+
+#include "kernels/compiler.h"
+
+/* Inlined, the model takes minutes to compile under the sanitizers. */
+#undef HEDLEY_ALWAYS_INLINE
+#define HEDLEY_ALWAYS_INLINE inline
+#undef TAM_INLINE
+#define TAM_INLINE inline
+
 #define SIMDE_NO_NATIVE
 #define SIMDE_ENABLE_NATIVE_ALIASES
 #include <simde/x86/avx512.h>
