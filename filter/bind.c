@@ -23,7 +23,8 @@ struct machine {
     const struct tam_binder *binder;
     tamis_builder rewrites;
     struct tam_stack tasks, frames, nodes;
-    size_t budget; /* of tasks, and the weights of their operands */
+    size_t budget;    /* of tasks, and the weights of their operands */
+    size_t allowance; /* see tam_join() */
 };
 
 static struct frame *top_frame(const struct machine *m)
@@ -86,7 +87,7 @@ static int close_junction(struct machine *m)
     struct tam_node *node;
 
     TAM_TRY(tam_join(m->binder, frame.kind, (struct tam_node **)m->nodes.items + frame.first_node,
-                     m->nodes.count - frame.first_node, &node));
+                     m->nodes.count - frame.first_node, &m->allowance, &node));
     m->nodes.count = frame.first_node;
     m->frames.count--;
     return push_node(m, node);
@@ -235,8 +236,10 @@ int tam_bind(const struct tam_binder *binder, const tamis_expr *expr, size_t siz
              struct tam_node **out)
 {
     /* A few rewrites bind an operand twice, so nesting them could take exponential time. */
-    struct machine m = {
-        .binder = binder, .rewrites.error = binder->error, .budget = 12 * size + (1 << 20)};
+    struct machine m = {.binder = binder,
+                        .rewrites.error = binder->error,
+                        .budget = 12 * size + (1 << 20),
+                        .allowance = 1 << 16};
     int status = open_junction(&m, TAM_NODE_ALL);
 
     if (!status)

@@ -30,9 +30,11 @@ bool tam_as_literal(const struct tam_binder *binder, const tamis_expr *expr,
                     struct tam_literal *out);
 
 /* The junction of some nodes, with constants folded and the sets on each column merged. It may
- * turn out to be of another kind. Changes `nodes`. */
+ * turn out to be of another kind. Changes `nodes`. Large sets and junctions are taken apart only
+ * while `allowance` lasts, or one deep in parentheses would be sorted again at every level. */
 TAM_MUST_USE int tam_join(const struct tam_binder *binder, enum tam_node_kind kind,
-                          struct tam_node **nodes, size_t n_nodes, struct tam_node **out);
+                          struct tam_node **nodes, size_t n_nodes, size_t *allowance,
+                          struct tam_node **out);
 
 static inline struct tam_node tam_constant_node(bool passes)
 {

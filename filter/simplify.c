@@ -2,24 +2,26 @@
  * and an OR of equalities into an IN list. */
 #include <stdlib.h>
 
+#include "column/stack.h"
 #include "filter/bind.h"
 
-/* Larger sets are left apart, or a long list deep in parentheses would be sorted at each level. */
-#define LARGEST_MERGED_SET 4096
+/* Taking apart a set or a junction of up to this size costs nothing of the allowance. */
+#define SMALL_PART 16
 
 struct entry {
     struct tam_node *node;
+    const struct tam_field *column; /* of a set that may be merged, or else NULL */
     size_t place;
 };
 
-/* Entries with the same answer other than NULL can be merged. */
-static const struct tam_field *merge_class(const struct entry *entry)
+static bool afford(size_t *allowance, size_t size)
 {
-    const struct tam_node *node = entry->node;
-
-    return node->kind == TAM_NODE_SET && node->set.count <= LARGEST_MERGED_SET
-               ? tam_column_field(&node->column)
-               : NULL;
+    if (size <= SMALL_PART)
+        return true;
+    if (size > *allowance)
+        return false;
+    *allowance -= size;
+    return true;
 }
 
 static int by_place(const void *a, const void *b)
@@ -29,9 +31,10 @@ static int by_place(const void *a, const void *b)
     return (x > y) - (x < y);
 }
 
-static int by_class(const void *a, const void *b)
+static int by_column(const void *a, const void *b)
 {
-    const uintptr_t x = (uintptr_t)merge_class(a), y = (uintptr_t)merge_class(b);
+    const uintptr_t x = (uintptr_t)((const struct entry *)a)->column;
+    const uintptr_t y = (uintptr_t)((const struct entry *)b)->column;
 
     return x != y ? (x > y) - (x < y) : by_place(a, b);
 }
@@ -72,11 +75,11 @@ static int merge_columns(const struct tam_binder *binder, bool intersect, struct
 {
     size_t kept = 0;
 
-    qsort(entries, *n, sizeof *entries, by_class);
+    qsort(entries, *n, sizeof *entries, by_column);
     for (size_t first = 0, end; first < *n; first = end) {
-        const struct tam_field *class = merge_class(&entries[first]);
+        const struct tam_field *column = entries[first].column;
 
-        for (end = first + 1; class && end < *n && merge_class(&entries[end]) == class;)
+        for (end = first + 1; column && end < *n && entries[end].column == column;)
             end++;
         if (end - first > 1)
             TAM_TRY(merge_sets(binder, intersect, entries + first, end - first));
@@ -109,34 +112,43 @@ static int assemble(const struct tam_binder *binder, enum tam_node_kind kind,
     return 0;
 }
 
-int tam_join(const struct tam_binder *binder, enum tam_node_kind kind, struct tam_node **nodes,
-             size_t n_nodes, struct tam_node **out)
+static int add_entries(const struct tam_binder *binder, struct tam_stack *entries,
+                       struct tam_node *const *nodes, size_t n, size_t *allowance)
 {
-    size_t n = 0;
+    for (size_t i = 0; i < n; i++) {
+        const bool merges =
+            nodes[i]->kind == TAM_NODE_SET && afford(allowance, nodes[i]->set.count);
+        struct entry *entry = tam_stack_push(entries, sizeof *entry);
+
+        if (!entry)
+            return tam_out_of_memory(binder->error);
+        *entry = (struct entry){nodes[i], merges ? tam_column_field(&nodes[i]->column) : NULL,
+                                entries->count};
+    }
+    return 0;
+}
+
+int tam_join(const struct tam_binder *binder, enum tam_node_kind kind, struct tam_node **nodes,
+             size_t n_nodes, size_t *allowance, struct tam_node **out)
+{
+    struct tam_stack entries = {0};
+    int status = 0;
 
     if (n_nodes == 1) {
         *out = nodes[0];
         return 0;
     }
-    for (size_t i = 0; i < n_nodes; i++)
-        n += nodes[i]->kind == kind ? nodes[i]->n_children : 1;
+    for (size_t i = 0; !status && i < n_nodes; i++) {
+        const struct tam_node *node = nodes[i];
 
-    struct entry *entries = malloc((n + 1) * sizeof *entries);
-
-    if (!entries)
-        return tam_out_of_memory(binder->error);
-    n = 0;
-    for (size_t i = 0; i < n_nodes; i++) {
-        const bool same = nodes[i]->kind == kind;
-
-        for (size_t j = 0; j < (same ? nodes[i]->n_children : 1); j++, n++)
-            entries[n] = (struct entry){same ? nodes[i]->children[j] : nodes[i], n};
+        status = node->kind == kind && afford(allowance, node->n_children)
+                     ? add_entries(binder, &entries, node->children, node->n_children, allowance)
+                     : add_entries(binder, &entries, &nodes[i], 1, allowance);
     }
-
-    int status = merge_columns(binder, kind == TAM_NODE_ALL, entries, &n);
-
+    if (!status && entries.count > 1)
+        status = merge_columns(binder, kind == TAM_NODE_ALL, entries.items, &entries.count);
     if (!status)
-        status = assemble(binder, kind, entries, n, out);
-    free(entries);
+        status = assemble(binder, kind, entries.items, entries.count, out);
+    free(entries.items);
     return status;
 }

@@ -2,6 +2,7 @@
  * sends the library's calls of malloc(), calloc() and realloc() through here. */
 #include <errno.h>
 #include <pthread.h>
+#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -11,11 +12,12 @@ void *__real_malloc(size_t size), *__wrap_malloc(size_t size);
 void *__real_calloc(size_t count, size_t size), *__wrap_calloc(size_t count, size_t size);
 void *__real_realloc(void *memory, size_t size), *__wrap_realloc(void *memory, size_t size);
 
-static size_t n_allocations, failing_allocation = SIZE_MAX;
+static size_t n_allocations, n_bytes, failing_allocation = SIZE_MAX;
 static tamis_error error;
 
 void *__wrap_malloc(size_t size)
 {
+    n_bytes += size;
     return n_allocations++ == failing_allocation ? NULL : __real_malloc(size);
 }
 
@@ -164,4 +166,38 @@ Test(memory, each_allocation_may_fail)
             data_free(&batch);
         }
     }
+}
+
+/* The bytes allocated for a filter of 2,000 terms inside 999 parentheses. */
+static size_t bytes_to_compile(const char *level, const char *comparison, const char *rows)
+{
+    struct data batch = make_batch();
+    char *sql;
+    size_t size;
+    FILE *to = open_memstream(&sql, &size);
+
+    for (int i = 0; i < 999; i++)
+        fputs(level, to);
+    for (int i = 0; i < 2000; i++)
+        fprintf(to, "%s%s %d", i ? " OR " : "", comparison, 2 * i);
+    for (int i = 0; i < 999; i++)
+        fputc(')', to);
+    fclose(to);
+
+    const size_t before = n_bytes;
+    tamis_filter *filter = compile(&batch, sql, (tamis_filter_options){0});
+    const size_t used = n_bytes - before;
+
+    cr_expect_str_eq(passing_rows(filter, &batch), rows);
+    tamis_filter_free(filter);
+    data_free(&batch);
+    free(sql);
+    return used;
+}
+
+/* A copy at each level would take several times as much. */
+Test(memory, large_parts_are_not_copied_at_every_level)
+{
+    cr_expect_lt(bytes_to_compile("k = 3 OR k <> 2 AND (", "k =", "0 3"), 16 << 20);
+    cr_expect_lt(bytes_to_compile("k = 3 OR TRUE AND (", "k = run OR k =", "0 2 3"), 16 << 20);
 }
