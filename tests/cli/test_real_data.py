@@ -48,7 +48,7 @@ class Dataset:
         self.rows = functools.cache(self.rows)
 
     def rows(self, where):
-        found = self.database.execute(f"SELECT * FROM data WHERE {where} ORDER BY rowid")
+        found = self.database.sql(f"SELECT * FROM data WHERE {where} ORDER BY rowid")
         return found.to_arrow_table().cast(self.schema)
 
     def check(self, tamis, where):
