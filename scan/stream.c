@@ -21,8 +21,11 @@ struct stream {
  * batches that it gave. */
 static int renumber(struct tam_arena *arena, struct tam_field *field, tamis_error *error)
 {
-    if (!field->n_children)
-        return 0;
+    if (field->dictionary) {
+        field->dictionary = tam_arena_copy(arena, field->dictionary, sizeof *field);
+        return field->dictionary ? renumber(arena, field->dictionary, error)
+                                 : tam_out_of_memory(error);
+    }
     field->children =
         tam_arena_copy(arena, field->children, field->n_children * sizeof *field->children);
     if (!field->children)

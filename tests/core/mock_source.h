@@ -1,0 +1,37 @@
+/* An engine's source that makes up its rows, and records what a scan asks of it.
+ *
+ * Its int64 columns are `id`, the row's number in the whole source; `day`, id / 1000; and `dice`,
+ * a number from 0 to 5 without a pattern. */
+#ifndef TAMIS_TESTS_CORE_MOCK_SOURCE_H
+#define TAMIS_TESTS_CORE_MOCK_SOURCE_H
+
+#include <pthread.h>
+#include <stdatomic.h>
+
+#include "tests/core/data.h"
+
+enum { ID, DAY, DICE, MOCK_COLUMNS };
+
+struct mock {
+    int64_t n_fragments, fragment_rows, chunk_rows;
+    bool hides_rows, hides_fragments, one_pass;
+    bool reads_selected_only;
+    bool deletes_every_seventh;
+    uint64_t identity;       /* if set, added to the fragment's index to make its identity */
+    int64_t first_fragment;  /* those before it are left out */
+    int64_t failing_row;     /* if not 0, reading its `dice` fails */
+    int64_t failing_open;    /* if not 0, the fragment that cannot be opened */
+    int64_t extra_rows_read; /* a fault: added to each answer */
+
+    pthread_t owner;
+    atomic_llong rows_read[MOCK_COLUMNS], reads_off_thread;
+    int64_t fragments_opened, open_fragments, most_open_fragments, chunks_opened, open_chunks;
+    bool closed;
+};
+
+int64_t mock_value(int column, int64_t id);
+
+/* The source borrows the mock. */
+tamis_source *mock_source(struct mock *mock);
+
+#endif

@@ -1,0 +1,494 @@
+/* The scan driver over an engine's own source. */
+#include <dirent.h>
+#include <errno.h>
+#include <stdlib.h>
+#include <string.h>
+
+#include "tests/core/mock_source.h"
+
+static const char *const only_id[] = {"id"};
+
+static tamis_scan *new_scan(struct mock *mock, tamis_scan_options options)
+{
+    tamis_source *source = mock_source(mock);
+    tamis_scan *scan;
+    tamis_error error;
+
+    options.size = sizeof options;
+    OK(tamis_scan_new(source, &options, &scan, &error));
+    tamis_source_free(source);
+    return scan;
+}
+
+static struct ArrowArrayStream open_stream(tamis_scan *scan)
+{
+    struct ArrowArrayStream stream;
+    tamis_error error;
+
+    OK(tamis_scan_stream(scan, &stream, &error));
+    return stream;
+}
+
+static tamis_zonemap *zonemap_of(struct mock mock, const char *name, int64_t rows_per_zone)
+{
+    const tamis_zonemap_options options = {.size = sizeof options, .rows_per_zone = rows_per_zone};
+    tamis_source *source = mock_source(&mock);
+    tamis_zonemap *zonemap;
+    tamis_error error;
+
+    OK(tamis_zonemap_build(source, &name, 1, &options, &zonemap, &error));
+    tamis_source_free(source);
+    return zonemap;
+}
+
+static int64_t id_at(const struct ArrowArray *batch, int64_t row)
+{
+    return ((const int64_t *)batch->children[0]->buffers[1])[batch->children[0]->offset + row];
+}
+
+/* Pulls until the end or a failure, and returns the status. */
+static int drain(struct ArrowArrayStream *stream, int64_t *rows)
+{
+    struct ArrowArray batch;
+    int status;
+
+    for (*rows = 0; !(status = stream->get_next(stream, &batch)) && batch.release;) {
+        *rows += batch.length;
+        batch.release(&batch);
+    }
+    return status;
+}
+
+static tamis_scan_stats run_to_end(struct mock *mock, tamis_scan_options options)
+{
+    tamis_scan *scan = new_scan(mock, options);
+    struct ArrowArrayStream stream = open_stream(scan);
+    tamis_scan_stats stats = {.size = sizeof stats};
+    int64_t rows;
+
+    cr_assert_eq(drain(&stream, &rows), 0, "%s", stream.get_last_error(&stream));
+    tamis_scan_get_stats(scan, &stats);
+    cr_assert_eq(stats.rows_out, rows);
+    stream.release(&stream);
+    tamis_scan_free(scan);
+    cr_assert(mock->closed);
+    return stats;
+}
+
+/* The filter `day BETWEEN first_day AND last_day AND dice < sides`, and its row window. */
+struct query {
+    int64_t first_day, last_day, sides, offset, limit;
+};
+
+static int64_t next_passing(const struct mock *mock, const struct query *query, int64_t id)
+{
+    for (; id < mock->n_fragments * mock->fragment_rows; id++)
+        if (id / 1000 >= query->first_day && id / 1000 <= query->last_day &&
+            mock_value(DICE, id) < query->sides && !(mock->deletes_every_seventh && id % 7 == 0))
+            return id;
+    return -1;
+}
+
+/* Returns the number of rows. */
+static int64_t check_stream(const struct mock *mock, const struct query *query, tamis_scan *scan,
+                            int64_t batch_size)
+{
+    struct ArrowArrayStream stream = open_stream(scan);
+    struct ArrowArray batch;
+    int64_t expected = next_passing(mock, query, 0), count = 0, wrong = 0;
+
+    for (int64_t i = 0; i < query->offset && expected >= 0; i++)
+        expected = next_passing(mock, query, expected + 1);
+    while (!stream.get_next(&stream, &batch) && batch.release) {
+        wrong += batch.length < 1 || batch.length > batch_size || batch.offset;
+        for (int64_t row = 0; row < batch.length; row++, count++) {
+            wrong += id_at(&batch, row) != expected;
+            expected = next_passing(mock, query, expected + 1);
+        }
+        batch.release(&batch);
+    }
+    cr_assert_null(stream.get_last_error(&stream));
+    cr_assert_eq(wrong, 0);
+    cr_assert(count <= query->limit && (count == query->limit || expected < 0));
+    stream.release(&stream);
+    return count;
+}
+
+static int64_t pick(uint64_t *random, int64_t below)
+{
+    return (int64_t)(next_random(random) % (uint64_t)below);
+}
+
+Test(scan, gives_the_same_rows_however_it_is_run)
+{
+    static const int64_t batch_sizes[] = {7, 1000, 8192, 20000, 65536};
+    static const int64_t zone_sizes[] = {100, 1000, 4096, 1 << 20};
+
+    for (uint64_t seed = 1; seed <= 250; seed++) {
+        uint64_t r = seed;
+        struct mock mock = {.n_fragments = 1 + pick(&r, 6), .fragment_rows = pick(&r, 30000)};
+
+        mock.chunk_rows = 50 + pick(&r, 40000);
+        mock.hides_rows = !pick(&r, 4);
+        mock.hides_fragments = !pick(&r, 4);
+        mock.reads_selected_only = pick(&r, 2);
+        mock.deletes_every_seventh = !pick(&r, 3);
+        mock.identity = pick(&r, 2) ? 77 : 0;
+
+        const int64_t total = mock.n_fragments * mock.fragment_rows + 1;
+        struct query query = {.first_day = pick(&r, 2) ? 0 : pick(&r, total) / 1000};
+
+        query.last_day = pick(&r, 2) ? 1000 : query.first_day + pick(&r, total) / 1000;
+        query.sides = pick(&r, 2) ? 6 : pick(&r, 6);
+        query.offset = pick(&r, 2) ? 0 : pick(&r, total);
+        query.limit = pick(&r, 2) ? INT64_MAX : pick(&r, total);
+
+        tamis_zonemap *zonemap =
+            pick(&r, 3) ? zonemap_of(mock, "day", zone_sizes[pick(&r, 4)]) : NULL;
+        tamis_scan_options options = {.columns = only_id,
+                                      .n_columns = 1,
+                                      .offset = query.offset,
+                                      .has_limit = query.limit < INT64_MAX,
+                                      .limit = query.limit,
+                                      .zonemap = zonemap};
+        tamis_error error;
+        int64_t count;
+
+        options.batch_size = batch_sizes[pick(&r, 5)];
+        options.threads = 1 + (int)pick(&r, 4);
+        if (query.first_day || query.last_day < 1000 || query.sides < 6 || pick(&r, 2))
+            options.where =
+                text("day BETWEEN %d AND %d AND %s < %d", (int)query.first_day, (int)query.last_day,
+                     query.sides < 6 ? "dice" : "5", (int)query.sides);
+
+        tamis_scan *scan = new_scan(&mock, options);
+
+        tamis_zonemap_free(zonemap);
+        OK(tamis_scan_count(scan, &count, &error));
+        cr_assert_eq(check_stream(&mock, &query, scan, options.batch_size), count, "seed %d",
+                     (int)seed);
+        tamis_scan_free(scan);
+        cr_assert(mock.closed);
+    }
+}
+
+Test(scan, reads_output_columns_only_where_rows_pass)
+{
+    struct mock mock = {.n_fragments = 4, .fragment_rows = 50000, .reads_selected_only = true};
+    const tamis_scan_stats stats = run_to_end(&mock, (tamis_scan_options){.where = "day = 60"});
+
+    cr_assert_eq(stats.rows_out, 1000);
+    cr_assert_eq(stats.rows_read, 200000);
+    cr_assert_eq(mock.rows_read[DAY], 200000, "the filter's column is read once");
+    cr_assert_eq(mock.rows_read[ID], 1000);
+    cr_assert_eq(mock.rows_read[DICE], 1000);
+}
+
+Test(scan, reads_a_later_conjunct_only_where_rows_are_left)
+{
+    struct mock mock = {.n_fragments = 10, .fragment_rows = 10000};
+
+    run_to_end(&mock, (tamis_scan_options){.where = "dice <> 9 AND day = 0",
+                                           .columns = only_id,
+                                           .n_columns = 1,
+                                           .threads = 1});
+    cr_assert_eq(mock.rows_read[DICE], 10000);
+}
+
+Test(scan, neither_reads_none_zones_nor_evaluates_all_zones)
+{
+    struct mock mock = {.n_fragments = 5, .fragment_rows = 10000};
+    tamis_zonemap *zonemap = zonemap_of(mock, "day", 2000);
+    const tamis_scan_stats stats =
+        run_to_end(&mock, (tamis_scan_options){.where = "day BETWEEN 21 AND 27",
+                                               .columns = only_id,
+                                               .n_columns = 1,
+                                               .zonemap = zonemap});
+
+    cr_assert_eq(mock.fragments_opened, 1);
+    cr_assert_eq(mock.rows_read[DAY], 2000, "only days 20 and 21 share a zone that is split");
+    cr_assert(stats.fragments_total == 5 && stats.fragments_read == 1);
+    cr_assert(stats.rows_read == 8000 && stats.rows_out == 7000);
+    cr_assert(stats.rows_skipped == 42000 && stats.rows_accepted == 6000);
+    tamis_zonemap_free(zonemap);
+}
+
+Test(scan, counts_whole_fragments_without_opening_them)
+{
+    struct mock mock = {.n_fragments = 5, .fragment_rows = 7000, .deletes_every_seventh = true};
+    tamis_zonemap *zonemap = zonemap_of(mock, "day", 1000);
+    tamis_scan *scan =
+        new_scan(&mock, (tamis_scan_options){.where = "day >= 14", .zonemap = zonemap});
+    tamis_error error;
+    int64_t count;
+
+    OK(tamis_scan_count(scan, &count, &error));
+    cr_assert_eq(count, 18000);
+    cr_assert_eq(mock.fragments_opened, 0);
+    tamis_scan_free(scan);
+    tamis_zonemap_free(zonemap);
+}
+
+Test(scan, follows_fragments_by_identity)
+{
+    struct mock before = {.n_fragments = 4, .fragment_rows = 1000, .identity = 100};
+    tamis_zonemap *zonemap = zonemap_of(before, "day", 1000);
+    const tamis_scan_options options = {.where = "day = 2", .zonemap = zonemap};
+    struct mock moved = before, rewritten = before, grown = before;
+
+    moved.first_fragment = 1;
+    cr_assert_eq(run_to_end(&moved, options).rows_out, 1000);
+    cr_assert_eq(moved.fragments_opened, 1);
+
+    rewritten.identity = 900;
+    cr_assert_eq(run_to_end(&rewritten, options).rows_out, 1000);
+    cr_assert_eq(rewritten.fragments_opened, 4);
+
+    grown.identity = 0;
+    grown.fragment_rows = 2000;
+    cr_assert_eq(run_to_end(&grown, options).rows_out, 1000);
+    cr_assert_eq(grown.fragments_opened, 4);
+    tamis_zonemap_free(zonemap);
+}
+
+Test(scan, without_a_filter_reads_only_the_window)
+{
+    struct mock mock = {.n_fragments = 100, .fragment_rows = 1000};
+
+    run_to_end(&mock, (tamis_scan_options){
+                          .offset = 41900, .has_limit = true, .limit = 150, .threads = 4});
+    cr_assert_eq(mock.fragments_opened, 2);
+    cr_assert_eq(mock.rows_read[ID], 150);
+}
+
+Test(scan, stops_soon_after_a_limit_is_met)
+{
+    struct mock mock = {.n_fragments = 100, .fragment_rows = 1000};
+
+    run_to_end(&mock, (tamis_scan_options){
+                          .where = "dice = 1", .has_limit = true, .limit = 5, .threads = 4});
+    cr_assert_eq(mock.fragments_opened, 1);
+}
+
+static int count_threads(void)
+{
+    DIR *tasks = opendir("/proc/self/task");
+    int count = 0;
+
+    cr_assert_not_null(tasks);
+    while (readdir(tasks))
+        count++;
+    closedir(tasks);
+    return count;
+}
+
+static int threads_started(int threads)
+{
+    struct mock mock = {.n_fragments = 50, .fragment_rows = 65536};
+    tamis_scan *scan =
+        new_scan(&mock, (tamis_scan_options){.where = "dice = 1", .threads = threads});
+    struct ArrowArrayStream stream = open_stream(scan);
+    struct ArrowArray batch;
+    const int before = count_threads();
+
+    cr_assert_eq(stream.get_next(&stream, &batch), 0);
+
+    const int started = count_threads() - before;
+
+    /* Released early, and in the reverse of the usual order. */
+    tamis_scan_free(scan);
+    stream.release(&stream);
+    cr_assert(mock.closed);
+    cr_assert_leq(mock.fragments_opened, 4 * threads + 1, "the lead is bounded");
+    cr_assert_eq(mock_value(DICE, id_at(&batch, 0)), 1);
+    batch.release(&batch);
+    return started;
+}
+
+Test(scan, one_thread_starts_none)
+{
+    cr_assert_eq(threads_started(1), 0);
+}
+
+Test(scan, more_threads_start_and_stop_with_the_stream)
+{
+    cr_assert_geq(threads_started(3), 1);
+}
+
+Test(scan, keeps_few_fragments_open)
+{
+    struct mock mock = {.n_fragments = 3000, .fragment_rows = 10};
+
+    cr_assert_eq(run_to_end(&mock, (tamis_scan_options){.threads = 16}).rows_out, 30000);
+    cr_assert_leq(mock.most_open_fragments, 65);
+}
+
+Test(scan, does_not_run_ahead_of_a_pipe_or_read_it_twice)
+{
+    struct mock mock = {
+        .n_fragments = 1, .fragment_rows = 900, .chunk_rows = 100, .one_pass = true};
+    tamis_scan *scan = new_scan(&mock, (tamis_scan_options){.threads = 4});
+    struct ArrowArrayStream stream = open_stream(scan);
+    struct ArrowArray batch;
+    tamis_error error;
+    int64_t count;
+
+    cr_assert_eq(mock.fragments_opened, 0, "a run starts at the first get_next");
+    for (int64_t i = 1; i <= 3; i++) {
+        cr_assert_eq(stream.get_next(&stream, &batch), 0);
+        cr_assert_eq(mock.chunks_opened, i);
+        batch.release(&batch);
+    }
+    cr_assert_eq(tamis_scan_count(scan, &count, &error), EINVAL);
+    cr_assert_not_null(strstr(error.message, "read once already"));
+    stream.release(&stream);
+    tamis_scan_free(scan);
+}
+
+static void expect_failure(struct mock mock, int64_t rows_before, int status, const char *message)
+{
+    for (int threads = 1; threads <= 4; threads += 3) {
+        struct mock copy = mock;
+        tamis_scan *scan = new_scan(&copy, (tamis_scan_options){.threads = threads});
+        struct ArrowArrayStream stream = open_stream(scan);
+        int64_t rows;
+
+        cr_assert_eq(drain(&stream, &rows), status);
+        cr_assert_eq(rows, rows_before);
+        cr_assert_str_eq(stream.get_last_error(&stream), message);
+        cr_assert_eq(drain(&stream, &rows), status, "the failure stays");
+        stream.release(&stream);
+        tamis_scan_free(scan);
+        cr_assert(copy.closed);
+    }
+}
+
+Test(scan, fails_at_the_place_of_the_fault)
+{
+    expect_failure((struct mock){.n_fragments = 20, .fragment_rows = 30000, .failing_row = 215000},
+                   210000, EIO, "bad\\nsector");
+    expect_failure((struct mock){.n_fragments = 20, .fragment_rows = 30000, .failing_open = 3},
+                   90000, EACCES, text("fragment 3: the source failed with error %d", EACCES));
+    expect_failure((struct mock){.n_fragments = 2, .fragment_rows = 10, .extra_rows_read = -1}, 0,
+                   EINVAL, "fragment 0: the source gave 9 rows of 'id' when asked for 10");
+}
+
+Test(scan, a_fault_past_the_limit_is_no_failure)
+{
+    struct mock mock = {.n_fragments = 20, .fragment_rows = 1000, .failing_open = 10};
+    const tamis_scan_options options = {
+        .where = "dice >= 0", .has_limit = true, .limit = 10000, .threads = 4};
+
+    cr_assert_eq(run_to_end(&mock, options).rows_out, 10000);
+}
+
+static bool count_down(void *polls_left)
+{
+    return --*(int *)polls_left < 0;
+}
+
+Test(scan, can_be_interrupted_while_no_row_passes)
+{
+    struct mock mock = {.n_fragments = INT32_MAX, .fragment_rows = 100};
+    int polls_left = 20;
+    tamis_scan *scan = new_scan(&mock, (tamis_scan_options){.where = "dice = 6",
+                                                            .interrupted = count_down,
+                                                            .context = &polls_left});
+    struct ArrowArrayStream stream = open_stream(scan);
+    int64_t rows;
+
+    cr_assert_eq(drain(&stream, &rows), ECANCELED);
+    stream.release(&stream);
+    tamis_scan_free(scan);
+}
+
+struct ledger {
+    atomic_llong calls, bytes;
+};
+
+static void *allocate(void *context, size_t size)
+{
+    struct ledger *ledger = context;
+
+    ledger->calls++;
+    ledger->bytes += (long long)size;
+    return malloc(size);
+}
+
+static void deallocate(void *context, void *memory, size_t size)
+{
+    ((struct ledger *)context)->bytes -= (long long)size;
+    free(memory);
+}
+
+Test(scan, reuses_buffers_from_the_callers_allocator)
+{
+    struct mock mock = {.n_fragments = 200, .fragment_rows = 5000};
+    struct ledger ledger = {0};
+    const tamis_allocator allocator = {allocate, deallocate, &ledger};
+
+    run_to_end(&mock,
+               (tamis_scan_options){.where = "dice < 3", .allocator = &allocator, .threads = 1});
+    cr_assert(ledger.calls > 0 && ledger.calls < 20, "%lld calls", ledger.calls);
+    cr_assert_eq(ledger.bytes, 0);
+}
+
+Test(scan, refuses_impossible_options)
+{
+    static const struct {
+        tamis_scan_options options;
+        const char *message;
+    } cases[] = {
+        {{.offset = -1}, "the offset is negative: -1"},
+        {{.has_limit = true, .limit = -2}, "the limit is negative: -2"},
+        {{.batch_size = -3}, "the batch size is negative: -3"},
+        {{.threads = -4}, "the number of threads is -4"},
+    };
+    struct mock mock = {.n_fragments = 1, .fragment_rows = 1};
+    tamis_source *source = mock_source(&mock);
+
+    for (size_t i = 0; i < TAM_COUNT(cases); i++) {
+        tamis_scan_options options = cases[i].options;
+        tamis_scan *scan;
+        tamis_error error;
+
+        options.size = sizeof options;
+        cr_assert_eq(tamis_scan_new(source, &options, &scan, &error), EINVAL);
+        cr_assert_str_eq(error.message, cases[i].message);
+    }
+    tamis_source_free(source);
+}
+
+Test(scan, explains_without_reading)
+{
+    struct mock mock = {.n_fragments = 5, .fragment_rows = 10000};
+    tamis_zonemap *zonemap = zonemap_of(mock, "day", 2000);
+    tamis_scan *scan = new_scan(
+        &mock, (tamis_scan_options){.where = "dice NOT IN (1, 3) AND day > 20 AND day < 28",
+                                    .columns = only_id,
+                                    .n_columns = 1,
+                                    .has_limit = true,
+                                    .limit = 9,
+                                    .zonemap = zonemap,
+                                    .isa = TAMIS_ISA_SCALAR,
+                                    .threads = 2});
+    tamis_error error;
+    char *plan;
+
+    OK(tamis_scan_explain(scan, &plan, &error));
+    cr_assert_str_eq(plan, "source: 5 fragments, 50000 rows\n"
+                           "filter, in the order it starts with:\n"
+                           "  all of\n"
+                           "    day >= 21 AND day < 28\n"
+                           "    NOT (dice IN (1, 3))\n"
+                           "zonemap on day: skips 4 of 5 fragments; "
+                           "rows: 42000 skipped, 0 accepted, 8000 to test\n"
+                           "read to filter: day, dice\n"
+                           "read where rows pass: id\n"
+                           "limit: 9\n"
+                           "kernels: scalar, on up to 2 threads\n");
+    cr_assert_eq(mock.fragments_opened, 0);
+    tamis_free(plan);
+    tamis_scan_free(scan);
+    tamis_zonemap_free(zonemap);
+}
