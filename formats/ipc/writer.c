@@ -109,16 +109,33 @@ static int write_dictionary(struct writer *w, size_t id, const struct ArrowArray
     return end_message(w, &encoded->block);
 }
 
-/* Whether the rows that two arrays both have lie at the same addresses. */
+/* NULL has all its bits set. */
+static bool same_bits(const void *a, const void *b, struct tam_span slots)
+{
+    for (size_t i = 0; a != b && i < slots.length; i += 64) {
+        const size_t n = TAM_MIN(slots.length - i, 64);
+
+        if ((a ? tam_load_bits(a, slots.start + i, n) : tam_low_bits(n)) !=
+            (b ? tam_load_bits(b, slots.start + i, n) : tam_low_bits(n)))
+            return false;
+    }
+    return true;
+}
+
+/* Whether the rows that two arrays both have lie at the same addresses. Bitmaps go by their
+ * content: an array that grows gets new ones, as their last byte changes. */
 static bool same_memory(const struct tam_field *field, const struct ArrowArray *a,
                         const struct ArrowArray *b)
 {
+    const struct tam_span slots = {(size_t)a->offset, (size_t)TAM_MIN(a->length, b->length)};
     const size_t n_buffers =
         field->layout == TAM_LAYOUT_VIEW ? (size_t)a->n_buffers - 1 : tam_field_buffers(field);
 
     if (a->offset != b->offset || a->n_buffers != b->n_buffers ||
-        tam_validity(field, a) != tam_validity(field, b))
+        !same_bits(tam_validity(field, a), tam_validity(field, b), slots))
         return false;
+    if (field->layout == TAM_LAYOUT_BITS)
+        return same_bits(a->buffers[1], b->buffers[1], slots);
     for (size_t i = tam_field_has_validity(field); i < n_buffers; i++)
         if (a->buffers[i] != b->buffers[i])
             return false;

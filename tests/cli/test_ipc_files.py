@@ -199,6 +199,15 @@ def test_a_dictionary_is_written_once(tamis, save):
     assert reader.stats.num_dictionary_batches == 1
 
 
+def test_a_dictionary_that_grows_is_not_sent_anew_each_time(tamis, save):
+    values = [None, *(f"{i:0100}" for i in range(2000))]
+    table = encoded(*(values[:size] for size in range(10, 2000, 10)), kind="int16")
+    path = save(table, stream=True, emit_dictionary_deltas=True)
+    output = tamis.run("scan", path, "--format", "arrow").stdout
+    assert len(output) < 3 * path.stat().st_size
+    assert pa.ipc.open_stream(output).read_all() == table
+
+
 def test_a_file_gets_each_value_once_and_no_delta(tamis, save, tmp_path):
     table = encoded(*[["oak", "elm"], ["elm", "ash", None], ["yew", "oak"]] * 100)
     out = tmp_path / "out.arrow"
