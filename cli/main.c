@@ -1,6 +1,7 @@
 #include <signal.h>
 #include <stdio.h>
 #include <string.h>
+#include <unistd.h>
 
 #include "cli.h"
 
@@ -44,11 +45,22 @@ static int run_command(const char *name, char **words)
     return status;
 }
 
+/* Inputs are mapped, so this is how the system tells that one can no longer be read. */
+static void lose_input(int unused)
+{
+    static const char message[] = "tamis: the source was cut short, or its disk failed, mid-scan\n";
+
+    (void)unused;
+    (void)!write(STDERR_FILENO, message, sizeof message - 1);
+    _exit(EXIT_FAILED);
+}
+
 int main(int argc, char **argv)
 {
     int status = EXIT_OK;
 
     signal(SIGPIPE, SIG_IGN);
+    signal(SIGBUS, lose_input);
     if (argc < 2) {
         print_help(stderr);
         return EXIT_USAGE;

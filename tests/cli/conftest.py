@@ -12,6 +12,9 @@ import pytest
 TIERS = ["scalar", "portable", "neon", "avx2", "avx512"]
 HANG_SECONDS = 120
 
+# A sanitizer's exit status must not pass for that of a refusal.
+os.environ["ASAN_OPTIONS"] = os.environ["UBSAN_OPTIONS"] = "exitcode=70"
+
 
 class Tamis:
     """Runs the tool. Arguments may be paths or numbers; options go on to subprocess.run()."""

@@ -99,6 +99,17 @@ def test_an_output_that_cannot_be_created(tamis, save, tmp_path):
         assert message.startswith(f"{path}: cannot create: {cause}")
 
 
+def test_a_source_that_shrinks_during_the_scan(tamis, save):
+    path = save(LARGE)
+    command = [tamis.path, "scan", path, "--threads=1"]
+    with subprocess.Popen(command, stdout=subprocess.PIPE, stderr=subprocess.PIPE) as process:
+        process.stdout.readline()
+        os.truncate(path, 0)
+        _, message = process.communicate(timeout=HANG_SECONDS)
+    assert process.returncode == 1
+    assert message.startswith(b"tamis: the source was cut short")
+
+
 @pytest.fixture
 def old_output(tmp_path):
     """A file that must still be as it was, and alone in its folder, when the test ends."""
