@@ -78,13 +78,13 @@ struct ledger {
 static void *allocate(void *context, size_t size)
 {
     struct ledger *ledger = context;
-    char *memory = (char *)malloc(size + 1) + 1;
+    char *memory = malloc(size + 1);
 
     ledger->calls++;
     ledger->bytes += size;
     ledger->lowest = TAM_MIN(ledger->lowest, (uintptr_t)memory);
     ledger->highest = TAM_MAX(ledger->highest, (uintptr_t)memory + size);
-    return memory;
+    return memory + 1;
 }
 
 static void deallocate(void *context, void *memory, size_t size)
