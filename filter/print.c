@@ -22,7 +22,7 @@ static struct spelling spell(struct printer *p, const struct tam_field *type,
     struct spelling out = {{0}};
 
     if (type->type == TAM_TYPE_BOOL) {
-        strcat(out.text, value->words[0] & 1 ? "TRUE" : "FALSE");
+        out = value->words[0] & 1 ? (struct spelling){"TRUE"} : (struct spelling){"FALSE"};
     } else if (tam_type_is_number(type->type)) {
         tam_print_scalar(out.text, &p->powers, type, value);
     } else {
