@@ -21,6 +21,7 @@ static void obey_signal(int unused)
 
 static void note_signal(int number)
 {
+    /* NOLINTNEXTLINE(bugprone-signal-handler): POSIX allows errno here. */
     const int interrupted_errno = errno;
 
     caught = number;
