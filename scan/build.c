@@ -39,18 +39,33 @@ static int measure_column(const tamis_zonemap *zonemap, const struct tam_field *
     return status;
 }
 
+static bool is_measured(const tamis_zonemap *zonemap, const struct tam_field *field,
+                        const struct measured *measured)
+{
+    for (size_t i = 0; i < zonemap->n_indexes; i++)
+        if (zonemap->indexes[i].column.steps[0]->position == field->position)
+            return measured->lists[i].count;
+    return true;
+}
+
 static int measure_morsel(const void *context, void *worker, const struct tam_morsel *morsel,
                           void *result, tamis_error *error)
 {
     const tamis_zonemap *zonemap = context;
+    const struct tam_field *inputs = &zonemap->inputs;
     struct measured *out = result;
 
     (void)worker;
     if (!(out->lists = calloc(zonemap->n_indexes, sizeof *out->lists)))
         return tam_out_of_memory(error);
     out->count = zonemap->n_indexes;
-    for (size_t i = 0; i < zonemap->inputs.n_children; i++)
-        TAM_TRY(measure_column(zonemap, &zonemap->inputs.children[i], morsel, out, error));
+    /* The columns that other threads are warming come last. */
+    for (size_t i = 0; i < inputs->n_children; i++)
+        if (tam_chunk_claim(morsel->chunk, inputs->children[i].position) != TAM_WARMING)
+            TAM_TRY(measure_column(zonemap, &inputs->children[i], morsel, out, error));
+    for (size_t i = 0; i < inputs->n_children; i++)
+        if (!is_measured(zonemap, &inputs->children[i], out))
+            TAM_TRY(measure_column(zonemap, &inputs->children[i], morsel, out, error));
     return 0;
 }
 
@@ -124,6 +139,8 @@ int tamis_zonemap_build(tamis_source *source, const char *const *columns, size_t
     struct ArrowSchema schema;
 
     *out = NULL;
+    if (!source)
+        return TAM_FAIL(error, EINVAL, "the source is NULL");
     TAM_TRY(tam_options_copy(&options, sizeof options, given, error));
     TAM_TRY(tamis_source_schema(source, &schema, error));
 

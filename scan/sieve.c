@@ -61,14 +61,30 @@ static int read_column(struct sieve *sieve, const struct tam_field *field, const
     return tam_chunk_read(sieve->morsel->chunk, field, &request, out, error);
 }
 
+static int read_input(struct sieve *sieve, size_t column, tamis_error *error)
+{
+    TAM_TRY(read_column(sieve, sieve->fields[column], sieve->scan->program.wanted,
+                        tam_all_rows(0, sieve->morsel->rows), &sieve->held[column], error));
+    sieve->arrays[column] = &sieve->held[column]->array;
+    return 0;
+}
+
+/* Rather than wait while another thread warms the column, this one warms the filter's others. A
+ * failure there counts only once a row depends on that column, and it is read again. */
 static int load(struct tam_input *input, size_t column, tamis_error *error)
 {
     struct sieve *sieve = (struct sieve *)input;
+    struct tam_chunk *chunk = sieve->morsel->chunk;
+    const struct tam_field *inputs = &sieve->scan->program.inputs;
 
-    TAM_TRY(read_column(sieve, sieve->fields[column], sieve->scan->program.wanted,
-                        tam_all_rows(0, input->rows), &sieve->held[column], error));
-    sieve->arrays[column] = &sieve->held[column]->array;
-    return 0;
+    for (size_t i = 0; i < inputs->n_children && tam_chunk_claim(chunk, column) == TAM_WARMING;
+         i++) {
+        const size_t other = inputs->children[i].position;
+
+        if (tam_chunk_claim(chunk, other) == TAM_COLD && read_input(sieve, other, NULL))
+            break;
+    }
+    return read_input(sieve, column, error);
 }
 
 static void unload(struct sieve *sieve)
@@ -138,8 +154,13 @@ static int gather(struct sieve *sieve, const uint64_t *mask, tamis_error *error)
     struct ArrowArray *batch = &sieve->result->batch;
 
     TAM_TRY(tam_array_new(output, rows.count, 0, batch, error));
+    /* The columns that other threads are warming come last. */
     for (size_t i = 0; i < output->n_children; i++)
-        TAM_TRY(gather_column(sieve, &output->children[i], rows, batch->children[i], error));
+        if (tam_chunk_claim(sieve->morsel->chunk, output->children[i].position) != TAM_WARMING)
+            TAM_TRY(gather_column(sieve, &output->children[i], rows, batch->children[i], error));
+    for (size_t i = 0; i < output->n_children; i++)
+        if (!batch->children[i]->release)
+            TAM_TRY(gather_column(sieve, &output->children[i], rows, batch->children[i], error));
     return 0;
 }
 

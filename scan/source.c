@@ -169,7 +169,8 @@ static void close_chunk(struct tam_ref *ref)
 
 int tam_chunk_open(struct tam_fragment *fragment, struct tam_chunk **out, tamis_error *error)
 {
-    struct tam_chunk *chunk = calloc(1, sizeof *chunk);
+    const size_t n_columns = fragment->source->schema->n_children;
+    struct tam_chunk *chunk = calloc(1, sizeof *chunk + n_columns * sizeof *chunk->warmth);
     tamis_error said;
 
     *out = NULL;
@@ -207,18 +208,18 @@ static int check_answer(const struct tam_field *field, const tamis_read_request 
     return tam_array_check(field, array, 0, error);
 }
 
-int tam_chunk_read(const struct tam_chunk *chunk, const struct tam_field *field,
+int tam_chunk_read(struct tam_chunk *chunk, const struct tam_field *field,
                    const tamis_read_request *request, struct tam_held **out, tamis_error *error)
 {
     const struct tam_fragment *fragment = chunk->fragment;
     struct ArrowArray array = {0};
     tamis_error said;
+    int status = fragment->source->callbacks.read(chunk->state, request, &array, blank(&said));
 
-    TAM_TRY(relay(fragment->source->callbacks.read(chunk->state, request, &array, blank(&said)),
-                  &said, &fragment->info, error));
-
-    const int status = check_answer(field, request, &array, error);
-
+    if (chunk->warmth[request->column] != TAM_WARM)
+        chunk->warmth[request->column] = TAM_WARM;
+    TAM_TRY(relay(status, &said, &fragment->info, error));
+    status = check_answer(field, request, &array, error);
     if (!status)
         return tam_array_hold(&array, out, error);
     tam_array_release(&array);

@@ -24,12 +24,26 @@ struct tam_fragment {
     void *state;
 };
 
+/* The first read of a column may decompress or fetch all of it, while other reads of it wait. */
+enum tam_warmth { TAM_COLD, TAM_WARMING, TAM_WARM };
+
 struct tam_chunk {
     struct tam_ref ref;
     struct tam_fragment *fragment;
     void *state;
     int64_t rows;
+    atomic_uchar warmth[]; /* by column; only a hint for the order of reads */
 };
+
+/* How a column stood. If it was cold, the caller must now read it. */
+static inline enum tam_warmth tam_chunk_claim(struct tam_chunk *chunk, size_t column)
+{
+    unsigned char was = atomic_load(&chunk->warmth[column]);
+
+    if (was == TAM_COLD)
+        atomic_compare_exchange_strong(&chunk->warmth[column], &was, TAM_WARMING);
+    return was;
+}
 
 TAM_MUST_USE int tam_source_describe(const tamis_source *source, int64_t index,
                                      tamis_fragment_info *info, tamis_error *error);
@@ -42,7 +56,7 @@ TAM_MUST_USE int tam_chunk_open(struct tam_fragment *fragment, struct tam_chunk 
                                 tamis_error *error);
 
 /* The array is checked against `field`, the projection of the column on what the request wants. */
-TAM_MUST_USE int tam_chunk_read(const struct tam_chunk *chunk, const struct tam_field *field,
+TAM_MUST_USE int tam_chunk_read(struct tam_chunk *chunk, const struct tam_field *field,
                                 const tamis_read_request *request, struct tam_held **out,
                                 tamis_error *error);
 

@@ -1,6 +1,7 @@
 #include "tests/core/mock_source.h"
 
 #include <errno.h>
+#include <sched.h>
 #include <stdio.h>
 #include <stdlib.h>
 
@@ -105,6 +106,9 @@ static int read_rows(void *state, const tamis_read_request *request, struct Arro
 
     if (request->start < 0 || first + request->rows > chunk->end || !*request->wanted)
         return ERANGE;
+    mock->columns_begun |= 1U << request->column;
+    while (mock->reads_in_pairs && mock->columns_begun == 1U << request->column)
+        sched_yield();
     if (request->column == DICE && mock->failing_row && mock->failing_row >= first &&
         mock->failing_row < first + rows) {
         (void)snprintf(error->message, sizeof error->message, "bad\nsector");

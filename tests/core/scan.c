@@ -315,6 +315,40 @@ Test(scan, more_threads_start_and_stop_with_the_stream)
     cr_assert_geq(threads_started(3), 1);
 }
 
+/* As in one large compressed batch. Threads that all waited for the same column would hang. */
+Test(scan, threads_begin_a_chunk_at_different_columns, .timeout = 120)
+{
+    static const char *const names[] = {"id", "day"};
+    const struct mock slow = {.n_fragments = 1, .fragment_rows = 300000, .reads_in_pairs = true};
+    const tamis_zonemap_options options = {.size = sizeof options, .threads = 2};
+    const tamis_scan_options filter = {.where = "id >= 1500 AND day < 200", .threads = 2};
+    struct mock projected = slow, filtered = slow, measured = slow;
+    tamis_source *source = mock_source(&measured);
+    tamis_zonemap *zonemap;
+    tamis_error error;
+
+    cr_assert_eq(run_to_end(&projected, (tamis_scan_options){.threads = 2}).rows_out, 300000);
+    cr_assert_eq(run_to_end(&filtered, filter).rows_out, 198500);
+    OK(tamis_zonemap_build(source, names, 2, &options, &zonemap, &error));
+    cr_assert(measured.rows_read[ID] == 300000 && measured.rows_read[DAY] == 300000);
+    tamis_zonemap_free(zonemap);
+    tamis_source_free(source);
+}
+
+Test(scan, a_fault_in_a_column_read_ahead_of_need_is_no_failure, .timeout = 120)
+{
+    const struct mock mock = {.n_fragments = 1, .fragment_rows = 300000, .reads_in_pairs = true};
+    const tamis_scan_options options = {.where = "id = -1 AND dice <> 9", .threads = 2};
+
+    /* Either thread may be the one to read ahead, in the first morsel or the second. */
+    for (int64_t row = 1; row < 100000; row += TAMIS_DEFAULT_BATCH_SIZE) {
+        struct mock copy = mock;
+
+        copy.failing_row = row;
+        cr_assert_eq(run_to_end(&copy, options).rows_out, 0);
+    }
+}
+
 Test(scan, keeps_few_fragments_open)
 {
     struct mock mock = {.n_fragments = 3000, .fragment_rows = 10};
