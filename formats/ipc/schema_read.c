@@ -107,7 +107,8 @@ static void print_union(struct tam_text *text, struct tam_fb_table type, size_t 
                         ids.count ? tam_load_int(ids.items, i, 4) : (int64_t)i);
 }
 
-static int decode_type(struct decoder *decoder, struct tam_fb_table field, struct ArrowSchema *out)
+static int decode_type(struct decoder *decoder, struct tam_fb_table field, const char *name,
+                       struct ArrowSchema *out)
 {
     const int64_t kind = tam_fb_int(field, FIELD_TYPE_KIND, 1, 0);
     const struct tam_fb_table type = tam_fb_table(field, FIELD_TYPE);
@@ -119,6 +120,11 @@ static int decode_type(struct decoder *decoder, struct tam_fb_table field, struc
         return 0;
     switch (kind) {
     case IPC_INT:
+        if (tam_fb_int(type, INT_BITS, 4, 0) == 128)
+            return TAM_FAIL(decoder->error, ENOTSUP,
+                            "\"%s\" holds 128-bit integers, which Polars has but Arrow does not: "
+                            "cast it to a decimal or a 64-bit integer",
+                            name);
         print_int(text, type);
         break;
     case IPC_FLOAT:
@@ -230,12 +236,13 @@ static int decode_field(struct decoder *decoder, struct tam_fb_table table, int 
                         out->name);
     out->flags = tam_fb_int(table, FIELD_NULLABLE, 1, 0) ? ARROW_FLAG_NULLABLE : 0;
     TAM_TRY(decode_metadata(decoder, table, FIELD_METADATA, &out->metadata));
-    if (encoding.at) {
+    if (encoding.at)
         TAM_TRY(decode_encoding(decoder, encoding, out));
-        out = out->dictionary;
-    }
-    TAM_TRY(decode_children(decoder, table, FIELD_CHILDREN, depth, out));
-    return decode_type(decoder, table, out);
+
+    struct ArrowSchema *values = encoding.at ? out->dictionary : out;
+
+    TAM_TRY(decode_children(decoder, table, FIELD_CHILDREN, depth, values));
+    return decode_type(decoder, table, out->name, values);
 }
 
 static int decode_children(struct decoder *decoder, struct tam_fb_table table, int member,

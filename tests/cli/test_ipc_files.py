@@ -147,6 +147,14 @@ def test_a_big_endian_stream(tamis, tmp_path):
     assert tamis.error("scan", path).startswith(f"{path}: the data is big-endian: ")
 
 
+def test_the_128_bit_integers_of_polars(tamis, save):
+    path = save(pa.table({"big": pa.array([], "int64")}), stream=True)
+    data, bits = path.read_bytes(), struct.pack("<i", 64)
+    assert data.count(bits) == 1
+    path.write_bytes(data.replace(bits, struct.pack("<i", 128)))
+    assert tamis.error("scan", path, status=3).startswith(f'{path}: "big" holds 128-bit integers')
+
+
 def test_the_big_endian_file_of_arrow(tamis, test_data):
     (path,) = test_data.glob("arrow/*bigendian/*")
     assert tamis.error("scan", path).startswith(f"{path}: the data is big-endian: ")

@@ -128,6 +128,22 @@ def test_an_input_that_breaks_off_leaves_no_partial_file(tamis, save, old_output
     assert message.startswith("standard input: ")
 
 
+@pytest.mark.parametrize("name", FORMATS)
+def test_a_folder_whose_last_file_differs_leaves_no_partial_file(tamis, save, old_output, name):
+    save(LARGE, "parts/a.arrow")
+    odd = save(SMALL, "parts/b.arrow")
+    message = tamis.error("scan", odd.parent, "--format", name, "--output", old_output)
+    assert message.startswith(f"{odd}: the schema differs")
+
+
+def test_a_stream_of_such_a_folder_cannot_pass_for_whole(tamis, save):
+    save(LARGE, "parts/a.arrow")
+    odd = save(SMALL, "parts/b.arrow")
+    stream = tamis.run("scan", odd.parent, "--format", "arrow", status=1).stdout
+    with pytest.raises((pa.ArrowInvalid, OSError)):
+        pa.ipc.open_stream(stream).read_all()
+
+
 @pytest.mark.parametrize("feeder_stops", [False, True])
 @pytest.mark.parametrize("number", [signal.SIGINT, signal.SIGTERM, signal.SIGHUP])
 def test_a_signal_leaves_no_partial_file(tamis, save, old_output, number, feeder_stops):
