@@ -128,6 +128,16 @@ int tamis_scan_schema(const tamis_scan *scan, struct ArrowSchema *out, tamis_err
     return tam_field_export(&scan->output, out, error);
 }
 
+bool tamis_scan_reads_column(const tamis_scan *scan, int64_t column)
+{
+    const struct tam_field *schema = scan->route.source->schema;
+
+    if (column < 0 || (size_t)column >= schema->n_children)
+        return false;
+    return scan->wanted[schema->children[column].id] ||
+           scan->program.wanted[schema->children[column].id];
+}
+
 void tamis_scan_get_stats(tamis_scan *scan, tamis_scan_stats *stats)
 {
     const size_t size = stats->size;

@@ -3,7 +3,7 @@
 #include <inttypes.h>
 #include <stdlib.h>
 
-#include "formats/match.h"
+#include "column/match.h"
 #include "kernels/bits.h"
 
 /* Tables and strings may be shared, so a small message could describe a vast schema. Each field

@@ -2,9 +2,9 @@
 
 #include <stdlib.h>
 
+#include "column/match.h"
 #include "formats/folder.h"
 #include "formats/ipc/reader.h"
-#include "formats/match.h"
 
 struct source {
     struct tam_ipc_context context;

@@ -74,6 +74,9 @@ TAMIS_API void tamis_scan_free(tamis_scan *scan);
 TAMIS_API int tamis_scan_schema(const tamis_scan *scan, struct ArrowSchema *out,
                                 tamis_error *error);
 
+/* Whether a run may read the source's column at this position, for the filter or the output. */
+TAMIS_API bool tamis_scan_reads_column(const tamis_scan *scan, int64_t column);
+
 /* A run, which starts at the stream's first get_next and yields no empty batch. The caller
  * releases the stream, at any time: that stops its threads. */
 TAMIS_API int tamis_scan_stream(tamis_scan *scan, struct ArrowArrayStream *out, tamis_error *error);

@@ -14,6 +14,15 @@ extern "C" {
 TAMIS_API int tamis_schema_describe(const struct ArrowSchema *schema, char **text,
                                     tamis_error *error);
 
+/* A copy of any schema or field, which the caller releases. */
+TAMIS_API int tamis_schema_copy(const struct ArrowSchema *schema, struct ArrowSchema *out,
+                                tamis_error *error);
+
+/* Whether batches of the schema `found` can pass for those of `expected`, which their arrays alone
+ * do not show. If not, EINVAL says what differs. Nullability and metadata do not count. */
+TAMIS_API int tamis_schema_check(const struct ArrowSchema *expected,
+                                 const struct ArrowSchema *found, tamis_error *error);
+
 /* Widens a pruned schema for an engine that finds the children of a struct by position. The
  * top-level columns stay as requested. Each struct below them, also in lists and maps, gets all
  * the children that it has in `table`, in that order; one that asks for a child which `table`

@@ -3,25 +3,15 @@
 import os
 import re
 import shlex
-import shutil
-import subprocess
 from pathlib import Path
 
 import pytest
+from building import ROOT, run, snapshot
 
-ROOT = Path(__file__).parents[2]
 BUILD = Path(os.environ.get("TAMIS_CLI", ROOT / "build/release/tamis")).resolve().parent
 EXAMPLE = ROOT / "examples/filter_batch.c"
 EXAMPLE_OUTPUT = "rows: 0 2\nprices: 21.50 13.25\n"
 STRICT = ["-Wall", "-Wextra", "-Wpedantic", "-Werror"]
-
-
-def run(*command, status=0, env=None, **options):
-    done = subprocess.run(
-        command, capture_output=True, text=True, env=os.environ | (env or {}), **options
-    )
-    assert done.returncode == status, done.stdout + done.stderr
-    return done.stdout + done.stderr
 
 
 def configure(source, build, *settings, **options):
@@ -155,13 +145,8 @@ def test_the_core_alone_needs_nothing_more(bare_machine, tmp_path):
 
 
 def test_fetch_content(bare_machine, tmp_path):
-    repository, build = tmp_path / "tamis", tmp_path / "build"
-    shutil.copytree(ROOT, repository, ignore=shutil.ignore_patterns(".*", "build"))
-    git = ["git", "-C", repository, "-c", "user.name=test", "-c", "user.email=test@invalid"]
-    for command in ["init", "add .", "commit --no-gpg-sign --no-verify --message=snapshot"]:
-        run(*git, *command.split())
-
-    configure(ROOT / "examples", build, *bare_machine, f"-DTAMIS_GIT_URL={repository.as_uri()}")
+    url, build = snapshot(tmp_path / "tamis"), tmp_path / "build"
+    configure(ROOT / "examples", build, *bare_machine, f"-DTAMIS_GIT_URL={url}")
     run("cmake", "--build", build)
     assert run(build / "filter_batch") == EXAMPLE_OUTPUT
 

@@ -1,4 +1,4 @@
-#include "formats/match.h"
+#include "column/match.h"
 
 #include <string.h>
 
@@ -41,7 +41,7 @@ static const char *broken_promise(const struct tam_field *expected, const struct
     return expected->dictionary ? broken_promise(expected->dictionary, found->dictionary) : broken;
 }
 
-int tam_match_schemas(const struct tam_field *expected, const struct tam_field *found,
+int tam_match_columns(const struct tam_field *expected, const struct tam_field *found,
                       tamis_error *error)
 {
     const size_t n = TAM_MIN(expected->n_children, found->n_children);
@@ -53,15 +53,23 @@ int tam_match_schemas(const struct tam_field *expected, const struct tam_field *
             return TAM_FAIL(error, EINVAL, "column %zu is \"%s\", not \"%s\"", i + 1, theirs->name,
                             ours->name);
         TAM_TRY(tam_match_types(ours, theirs, error));
-
-        const char *broken = broken_promise(ours, theirs);
-
-        if (broken)
-            return TAM_FAIL(error, EINVAL, "column \"%s\" %s", ours->name, broken);
     }
     if (n < expected->n_children)
         return TAM_FAIL(error, EINVAL, "column \"%s\" is missing", expected->children[n].name);
     if (n < found->n_children)
         return TAM_FAIL(error, EINVAL, "column \"%s\" is extra", found->children[n].name);
+    return 0;
+}
+
+int tam_match_schemas(const struct tam_field *expected, const struct tam_field *found,
+                      tamis_error *error)
+{
+    TAM_TRY(tam_match_columns(expected, found, error));
+    for (size_t i = 0; i < expected->n_children; i++) {
+        const char *broken = broken_promise(&expected->children[i], &found->children[i]);
+
+        if (broken)
+            return TAM_FAIL(error, EINVAL, "column \"%s\" %s", expected->children[i].name, broken);
+    }
     return 0;
 }

@@ -1,0 +1,26 @@
+find_package(Python 3.11 REQUIRED COMPONENTS Interpreter Development.Module)
+
+add_library(tamis-python MODULE
+    src/arguments.c src/array.c src/capsule.c src/errors.c src/filter.c src/module.c src/scan.c
+    src/schema.c src/source.c src/stream.c src/zonemap.c)
+tamis_configure(tamis-python)
+target_compile_definitions(tamis-python PRIVATE Py_LIMITED_API=0x030b0000)
+# Python fixes the signatures of methods.
+target_compile_options(tamis-python PRIVATE -Wno-unused-parameter)
+target_link_libraries(tamis-python PRIVATE Python::Module tamis-formats-static)
+target_link_options(tamis-python PRIVATE LINKER:--exclude-libs,ALL)
+set_target_properties(tamis-python PROPERTIES
+    OUTPUT_NAME _core PREFIX "" SUFFIX .abi3.so
+    LIBRARY_OUTPUT_DIRECTORY ${CMAKE_CURRENT_BINARY_DIR}/tamis)
+
+if(SKBUILD)
+    install(TARGETS tamis-python DESTINATION tamis)
+else()
+    # With links to the sources beside the extension, this folder serves as a PYTHONPATH.
+    file(GLOB sources CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} tamis/*.py*)
+    file(MAKE_DIRECTORY ${CMAKE_CURRENT_BINARY_DIR}/tamis)
+    foreach(source IN LISTS sources)
+        file(CREATE_LINK ${CMAKE_CURRENT_SOURCE_DIR}/${source} ${CMAKE_CURRENT_BINARY_DIR}/${source}
+             SYMBOLIC)
+    endforeach()
+endif()

@@ -1,0 +1,71 @@
+/* Between Python's values and those of the C interface. */
+#include "binding.h"
+
+static const char *text_of(PyObject *object)
+{
+    Py_ssize_t size;
+
+    if (!PyUnicode_Check(object))
+        return (const char *)PyErr_Format(PyExc_TypeError, "expected a str, not %R",
+                                          (PyObject *)Py_TYPE(object));
+
+    const char *text = PyUnicode_AsUTF8AndSize(object, &size);
+
+    if (text && strlen(text) < (size_t)size)
+        return fail_with(EINVAL, "the text has a NUL character at byte %zu", strlen(text) + 1);
+    return text;
+}
+
+int to_text(PyObject *object, void *text)
+{
+    return object == Py_None || (*(const char **)text = text_of(object));
+}
+
+int to_float_order(PyObject *object, void *order)
+{
+    const char *name = "sql";
+
+    if (!to_text(object, (void *)&name))
+        return false;
+    if (strcmp(name, "sql") != 0 && strcmp(name, "ieee") != 0) {
+        fail(EINVAL, "float_order is neither 'sql' nor 'ieee'");
+        return false;
+    }
+    *(tamis_float_order *)order = strcmp(name, "sql") != 0 ? TAMIS_FLOAT_IEEE : TAMIS_FLOAT_SQL;
+    return true;
+}
+
+/* The caller ends with free_names(), even after a failure. One str is one name. */
+int to_names(PyObject *object, void *out)
+{
+    struct names *names = out;
+
+    if (object == Py_None)
+        return true;
+    names->owner = PyUnicode_Check(object) ? PyTuple_Pack(1, object) : PySequence_Tuple(object);
+    if (!names->owner)
+        return false;
+    names->count = (size_t)PyTuple_Size(names->owner);
+    if (!(names->texts = PyMem_Calloc(names->count + 1, sizeof(void *)))) {
+        PyErr_NoMemory();
+        return false;
+    }
+    for (size_t i = 0; i < names->count; i++)
+        if (!(names->texts[i] = text_of(PyTuple_GetItem(names->owner, (Py_ssize_t)i))))
+            return false;
+    return true;
+}
+
+void free_names(struct names *names)
+{
+    PyMem_Free((void *)names->texts);
+    Py_XDECREF(names->owner);
+}
+
+PyObject *from_text(char *text)
+{
+    PyObject *object = PyUnicode_FromString(text);
+
+    tamis_free(text);
+    return object;
+}

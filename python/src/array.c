@@ -1,0 +1,180 @@
+/* tamis.Array: an ArrowArray that can be handed out any number of times. */
+#include "binding.h"
+
+#include <stdatomic.h>
+#include <stdlib.h>
+
+/* Consumers release what they were given on any thread, without the GIL. */
+struct shared_array {
+    atomic_size_t count;
+    struct ArrowArray arrow;
+};
+
+/* One node of a copy. The list of its children follows them. */
+struct node {
+    struct shared_array *shared;
+    struct ArrowArray dictionary, children[];
+};
+
+static void drop(struct shared_array *shared)
+{
+    if (atomic_fetch_sub(&shared->count, 1) > 1)
+        return;
+    shared->arrow.release(&shared->arrow);
+    free(shared);
+}
+
+static void release_node(struct ArrowArray *array)
+{
+    struct node *node = array->private_data;
+
+    for (int64_t i = 0; i < array->n_children; i++)
+        if (node->children[i].release)
+            node->children[i].release(&node->children[i]);
+    if (node->dictionary.release)
+        node->dictionary.release(&node->dictionary);
+    drop(node->shared);
+    free(node);
+    array->release = NULL;
+}
+
+static bool copy_nodes(struct shared_array *shared, const struct ArrowArray *from,
+                       struct ArrowArray *out)
+{
+    const size_t n = (size_t)from->n_children;
+    struct node *node = calloc(1, sizeof *node + n * (sizeof *from + sizeof(void *)));
+    bool copied = true;
+
+    if (!node)
+        return false;
+    atomic_fetch_add(&shared->count, 1);
+    node->shared = shared;
+    *out = *from;
+    out->children = (struct ArrowArray **)(node->children + n);
+    out->dictionary = from->dictionary ? &node->dictionary : NULL;
+    out->release = release_node;
+    out->private_data = node;
+    for (size_t i = 0; copied && i < n; i++)
+        copied = copy_nodes(shared, from->children[i], out->children[i] = &node->children[i]);
+    if (copied && from->dictionary)
+        copied = copy_nodes(shared, from->dictionary, out->dictionary);
+    if (!copied)
+        release_node(out);
+    return copied;
+}
+
+bool share_array(const struct array *array, struct ArrowArray *out)
+{
+    return copy_nodes(array->shared, array->arrow, out) || PyErr_NoMemory();
+}
+
+PyObject *new_array(struct schema *schema, struct ArrowArray *arrow)
+{
+    struct shared_array *shared = malloc(sizeof *shared);
+    struct array *self = shared ? new_object(array_type) : NULL;
+
+    if (!self) {
+        arrow->release(arrow);
+        free(shared);
+        return PyErr_NoMemory();
+    }
+    atomic_init(&shared->count, 1);
+    shared->arrow = *arrow;
+    self->schema = (struct schema *)Py_NewRef((PyObject *)schema);
+    self->shared = shared;
+    self->arrow = &shared->arrow;
+    return (PyObject *)self;
+}
+
+struct array *as_array(PyObject *object)
+{
+    struct ArrowSchema type;
+    struct ArrowArray arrow;
+
+    if (Py_IS_TYPE(object, array_type))
+        return (struct array *)Py_NewRef(object);
+    if (!import_array(object, &type, &arrow))
+        return NULL;
+
+    struct schema *schema = new_schema(&type);
+
+    if (!schema) {
+        arrow.release(&arrow);
+        return NULL;
+    }
+
+    PyObject *self = new_array(schema, &arrow);
+
+    Py_DECREF(schema);
+    return (struct array *)self;
+}
+
+static PyObject *create(PyTypeObject *type, PyObject *args, PyObject *keywords)
+{
+    static char *names[] = {"data", NULL};
+    PyObject *object;
+
+    if (!PyArg_ParseTupleAndKeywords(args, keywords, "O:Array", names, &object))
+        return NULL;
+    return (PyObject *)as_array(object);
+}
+
+static void destroy(struct array *self)
+{
+    drop(self->shared);
+    Py_DECREF(self->schema);
+    free_object(self);
+}
+
+static Py_ssize_t length(struct array *self)
+{
+    return self->arrow->length;
+}
+
+static PyObject *describe(struct array *self)
+{
+    return PyUnicode_FromFormat("<tamis.Array of %zd rows>", length(self));
+}
+
+static PyObject *arrow_c_schema(struct array *self, PyObject *unused)
+{
+    return export_schema(self->schema);
+}
+
+/* A requested schema is a wish, which the protocol lets a producer ignore. */
+static PyObject *arrow_c_array(struct array *self, PyObject *args, PyObject *keywords)
+{
+    struct ArrowArray copy;
+
+    if (!share_array(self, &copy))
+        return NULL;
+
+    PyObject *data = array_capsule(&copy), *type = data ? export_schema(self->schema) : NULL;
+    PyObject *pair = type ? PyTuple_Pack(2, type, data) : NULL;
+
+    Py_XDECREF(type);
+    Py_XDECREF(data);
+    return pair;
+}
+
+static PyMethodDef methods[] = {
+    METHOD("__arrow_c_schema__", arrow_c_schema, METH_NOARGS, NULL),
+    METHOD("__arrow_c_array__", arrow_c_array, WITH_KEYWORDS,
+           "__arrow_c_array__($self, /, requested_schema=None)\n--\n\n"),
+    {0},
+};
+
+static PyType_Slot slots[] = {
+    {Py_tp_doc,
+     "Array(data)\n--\n\n"
+     "An Arrow array or batch, for pyarrow.array(), pyarrow.record_batch() and the like.\n"
+     "Wrapping a batch that is filtered many times saves exporting it each time."},
+    {Py_tp_methods, methods},
+    SLOT(Py_tp_new, create),
+    SLOT(Py_tp_dealloc, destroy),
+    SLOT(Py_tp_repr, describe),
+    SLOT(Py_mp_length, length),
+    {0},
+};
+
+PyType_Spec array_spec = {"tamis.Array", sizeof(struct array), 0, Py_TPFLAGS_DEFAULT, slots};

@@ -1,0 +1,148 @@
+/* What the files of the extension share. A function that fails sets a Python exception, and returns
+ * NULL or false. */
+#ifndef TAMIS_PYTHON_BINDING_H
+#define TAMIS_PYTHON_BINDING_H
+
+#define PY_SSIZE_T_CLEAN
+#include <Python.h>
+
+#include <errno.h>
+#include <stdio.h>
+#include <string.h>
+
+#include <tamis/formats.h>
+#include <tamis/tamis.h>
+
+/* Python's tables hold functions of several types in one slot. */
+#define SLOT(id, function)                                                                         \
+    {                                                                                              \
+        id, (void *)(uintptr_t)(function)                                                          \
+    }
+#define METHOD(name, function, flags, doc)                                                         \
+    {                                                                                              \
+        name, (PyCFunction)(void (*)(void))(function), flags, doc                                  \
+    }
+#define WITH_KEYWORDS (METH_VARARGS | METH_KEYWORDS)
+
+/* A type that only the extension's functions make. */
+#define MADE_BY_US (Py_TPFLAGS_DEFAULT | Py_TPFLAGS_DISALLOW_INSTANTIATION)
+
+/* module.c */
+
+extern PyTypeObject *schema_type, *array_type, *filter_type, *source_type, *scan_type, *stream_type,
+    *zonemap_type;
+extern PyType_Spec schema_spec, array_spec, filter_spec, source_spec, scan_spec, stream_spec,
+    zonemap_spec;
+
+/* A zeroed object, and the last step of destroying one. */
+void *new_object(PyTypeObject *type);
+void free_object(void *object);
+
+/* errors.c */
+
+bool add_error_type(PyObject *module);
+
+/* Raises tamis.Error, or what a signal handler raised while Tamis worked. */
+void raise_error(int status, const char *message);
+
+static inline void *fail(int status, const char *message)
+{
+    raise_error(status, message);
+    return NULL;
+}
+
+__attribute__((format(printf, 2, 3))) void *fail_with(int status, const char *format, ...);
+
+static inline bool succeeded(int status, const tamis_error *error)
+{
+    if (status)
+        fail(status, error->message);
+    return !status;
+}
+
+/* The `interrupted` callback: runs Python's signal handlers now and then, on the main thread. */
+bool poll_signals(void *unused);
+
+/* For a consumer other than us, which cannot pass on what a handler raised. Needs no GIL. */
+void raise_signal_later(void);
+
+/* arguments.c: converters for the "O&" format. None leaves the default. */
+
+struct names {
+    PyObject *owner; /* of the texts */
+    const char **texts;
+    size_t count;
+};
+
+int to_text(PyObject *object, void *text);
+int to_float_order(PyObject *object, void *order);
+int to_names(PyObject *object, void *out);
+void free_names(struct names *names);
+
+/* Takes text that Tamis made. */
+PyObject *from_text(char *text);
+
+/* capsule.c: the Arrow PyCapsule interface. Making a capsule takes the struct, even on failure. */
+
+PyObject *schema_capsule(struct ArrowSchema *schema);
+PyObject *array_capsule(struct ArrowArray *array);
+PyObject *stream_capsule(struct ArrowArrayStream *stream);
+
+/* The caller releases what these fill in. */
+bool import_schema(PyObject *object, struct ArrowSchema *schema);
+bool import_array(PyObject *object, struct ArrowSchema *schema, struct ArrowArray *array);
+bool import_stream(PyObject *object, struct ArrowArrayStream *stream);
+
+void *fail_stream(struct ArrowArrayStream *stream, int status);
+
+/* schema.c */
+
+struct schema {
+    PyObject_HEAD struct ArrowSchema arrow;
+};
+
+/* Takes the struct, even on failure. */
+struct schema *new_schema(struct ArrowSchema *arrow);
+
+/* A new reference to the object itself, or to its schema. */
+struct schema *as_schema(PyObject *object);
+
+PyObject *export_schema(const struct schema *schema);
+PyObject *widen_schema(PyObject *module, PyObject *args);
+
+/* array.c */
+
+struct array {
+    PyObject_HEAD struct schema *schema;
+    struct shared_array *shared;
+    const struct ArrowArray *arrow;
+};
+
+/* Takes the array, even on failure. */
+PyObject *new_array(struct schema *schema, struct ArrowArray *arrow);
+
+/* A new reference to the object itself, or to its data. */
+struct array *as_array(PyObject *object);
+
+/* The same buffers in a struct of their own, which the caller releases. */
+bool share_array(const struct array *array, struct ArrowArray *out);
+
+/* source.c, stream.c, zonemap.c */
+
+struct source {
+    PyObject_HEAD tamis_source *handle;
+};
+
+struct zonemap {
+    PyObject_HEAD tamis_zonemap *handle;
+};
+
+PyObject *open_source(PyObject *module, PyObject *args);
+PyObject *source_of_batches(PyObject *module, PyObject *args);
+PyObject *source_of_stream(PyObject *module, PyObject *object);
+PyObject *build_zonemap(PyObject *module, PyObject *args);
+
+/* Takes the stream, even on failure. */
+PyObject *new_stream(struct ArrowArrayStream *arrow);
+
+#endif

@@ -1,0 +1,111 @@
+/* tamis.Error, and Ctrl-C while the GIL is released. */
+#include "binding.h"
+
+#include <stdarg.h>
+#include <time.h>
+
+/* Taking the GIL can cost a switch interval, 5 ms, so it is done far less often than that. */
+#define POLL_NANOSECONDS 50000000
+
+static PyObject *error_type;
+
+/* What a signal handler raised, until it can be raised again. */
+static _Thread_local struct {
+    PyObject *type, *value, *traceback;
+} caught;
+
+static _Thread_local int64_t next_poll;
+
+static unsigned long main_thread;
+
+static bool find_main_thread(void)
+{
+    PyObject *threading = PyImport_ImportModule("threading");
+    PyObject *thread = threading ? PyObject_CallMethod(threading, "main_thread", NULL) : NULL;
+    PyObject *ident = thread ? PyObject_GetAttrString(thread, "ident") : NULL;
+
+    if (ident)
+        main_thread = PyLong_AsUnsignedLong(ident);
+    Py_XDECREF(ident);
+    Py_XDECREF(thread);
+    Py_XDECREF(threading);
+    return !PyErr_Occurred();
+}
+
+bool add_error_type(PyObject *module)
+{
+    error_type = PyErr_NewExceptionWithDoc(
+        "tamis.Error", "A failure of Tamis. `errno` tells its kind, such as errno.ENOTSUP.", NULL,
+        NULL);
+    return error_type && !PyModule_AddObjectRef(module, "Error", error_type) && find_main_thread();
+}
+
+static int raise_caught(void *unused)
+{
+    if (!caught.type)
+        return 0;
+    PyErr_Restore(caught.type, caught.value, caught.traceback);
+    caught.type = NULL;
+    return -1;
+}
+
+void raise_error(int status, const char *message)
+{
+    if (raise_caught(NULL))
+        return;
+
+    PyObject *text = PyUnicode_DecodeUTF8(message, (Py_ssize_t)strlen(message), "replace");
+    PyObject *error = text ? PyObject_CallFunctionObjArgs(error_type, text, NULL) : NULL;
+    PyObject *number = error ? PyLong_FromLong(status) : NULL;
+
+    if (number && !PyObject_SetAttrString(error, "errno", number))
+        PyErr_SetObject(error_type, error);
+    Py_XDECREF(number);
+    Py_XDECREF(error);
+    Py_XDECREF(text);
+}
+
+void *fail_with(int status, const char *format, ...)
+{
+    char message[2 * sizeof(tamis_error)];
+    va_list arguments;
+
+    va_start(arguments, format);
+    (void)vsnprintf(message, sizeof message, format, arguments);
+    va_end(arguments);
+    return fail(status, message);
+}
+
+static bool is_time_to_poll(void)
+{
+    struct timespec time;
+
+    clock_gettime(CLOCK_MONOTONIC, &time);
+
+    const int64_t now = (int64_t)time.tv_sec * 1000000000 + time.tv_nsec;
+
+    if (now < next_poll)
+        return false;
+    next_poll = now + POLL_NANOSECONDS;
+    return true;
+}
+
+/* Other threads run no handlers, and whoever holds the GIL may be waiting for them. */
+bool poll_signals(void *unused)
+{
+    if (PyThread_get_thread_ident() != main_thread || !is_time_to_poll())
+        return false;
+
+    const PyGILState_STATE state = PyGILState_Ensure();
+
+    if (!caught.type && PyErr_CheckSignals())
+        PyErr_Fetch(&caught.type, &caught.value, &caught.traceback);
+    PyGILState_Release(state);
+    return caught.type;
+}
+
+void raise_signal_later(void)
+{
+    if (caught.type)
+        (void)Py_AddPendingCall(raise_caught, NULL);
+}

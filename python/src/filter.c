@@ -1,0 +1,239 @@
+/* tamis.Filter */
+#include "binding.h"
+
+#include <pthread.h>
+#include <stdlib.h>
+
+/* Fewer rows take less time than handing over the GIL. */
+#define ROWS_WORTH_THE_GIL 4096
+
+struct filter {
+    PyObject_HEAD tamis_filter *handle;
+    pthread_mutex_t lock; /* the handle serves one thread at a time */
+    struct schema *input, *output, *mask_type, *indices_type;
+    PyObject *checked; /* the last schema that was found to match */
+};
+
+/* A mask or indices, in one allocation with its list of buffers. */
+struct flat {
+    const void *buffers[2];
+    _Alignas(16) uint8_t values[];
+};
+
+static void release_flat(struct ArrowArray *array)
+{
+    free(array->private_data);
+    array->release = NULL;
+}
+
+/* Takes the memory. */
+static void make_flat(struct flat *flat, int64_t length, struct ArrowArray *out)
+{
+    flat->buffers[0] = NULL;
+    flat->buffers[1] = flat->values;
+    *out = (struct ArrowArray){.length = length,
+                               .n_buffers = 2,
+                               .buffers = flat->buffers,
+                               .release = release_flat,
+                               .private_data = flat};
+}
+
+static int out_of_memory(tamis_error *error)
+{
+    (void)snprintf(error->message, sizeof error->message, "out of memory");
+    return ENOMEM;
+}
+
+static int find_mask(tamis_filter *filter, struct ArrowArray *batch, struct ArrowArray *out,
+                     tamis_error *error)
+{
+    struct flat *flat = malloc(sizeof *flat + ((size_t)batch->length + 63) / 64 * 8);
+    const int status =
+        flat ? tamis_filter_mask(filter, batch, flat->values, error) : out_of_memory(error);
+
+    if (status)
+        free(flat);
+    else
+        make_flat(flat, batch->length, out);
+    return status;
+}
+
+static int find_indices(tamis_filter *filter, struct ArrowArray *batch, struct ArrowArray *out,
+                        tamis_error *error)
+{
+    struct flat *flat = malloc(sizeof *flat + (size_t)batch->length * sizeof(uint32_t));
+    int64_t count;
+    const int status =
+        flat ? tamis_filter_indices(filter, batch, NULL, (uint32_t *)flat->values, &count, error)
+             : out_of_memory(error);
+
+    if (status) {
+        free(flat);
+        return status;
+    }
+
+    struct flat *smaller = realloc(flat, sizeof *flat + (size_t)count * sizeof(uint32_t));
+
+    make_flat(smaller ? smaller : flat, count, out);
+    return 0;
+}
+
+static int keep_rows(tamis_filter *filter, struct ArrowArray *batch, struct ArrowArray *out,
+                     tamis_error *error)
+{
+    return tamis_filter_consume(filter, batch, NULL, out, error);
+}
+
+static bool accepts(struct filter *self, struct schema *schema)
+{
+    tamis_error error;
+
+    if (self->checked == (PyObject *)schema)
+        return true;
+
+    const int status = tamis_schema_check(&self->input->arrow, &schema->arrow, &error);
+
+    if (status)
+        return fail_with(status, "the batch does not match the filter's schema: %s", error.message);
+
+    PyObject *before = self->checked;
+
+    self->checked = Py_NewRef((PyObject *)schema);
+    Py_XDECREF(before);
+    return true;
+}
+
+typedef int operation(tamis_filter *filter, struct ArrowArray *batch, struct ArrowArray *out,
+                      tamis_error *error);
+
+static bool run_locked(struct filter *self, operation *run, struct ArrowArray *batch,
+                       struct ArrowArray *out)
+{
+    PyThreadState *thread = NULL;
+    tamis_error error;
+
+    if (batch->length >= ROWS_WORTH_THE_GIL || pthread_mutex_trylock(&self->lock)) {
+        thread = PyEval_SaveThread();
+        pthread_mutex_lock(&self->lock);
+    }
+
+    const int status = run(self->handle, batch, out, &error);
+
+    pthread_mutex_unlock(&self->lock);
+    if (thread)
+        PyEval_RestoreThread(thread);
+    return succeeded(status, &error);
+}
+
+static PyObject *run_on(struct filter *self, PyObject *object, operation *run, struct schema *type)
+{
+    struct array *array = as_array(object);
+
+    if (!array)
+        return NULL;
+
+    /* Only keep_rows() takes the batch, and so needs a struct of its own. */
+    struct ArrowArray batch = *array->arrow, out;
+    const bool ran = accepts(self, array->schema) &&
+                     (run != keep_rows || share_array(array, &batch)) &&
+                     run_locked(self, run, &batch, &out);
+
+    Py_DECREF(array);
+    return ran ? new_array(type, &out) : NULL;
+}
+
+static PyObject *mask(struct filter *self, PyObject *batch)
+{
+    return run_on(self, batch, find_mask, self->mask_type);
+}
+
+static PyObject *indices(struct filter *self, PyObject *batch)
+{
+    return run_on(self, batch, find_indices, self->indices_type);
+}
+
+static PyObject *apply(struct filter *self, PyObject *batch)
+{
+    return run_on(self, batch, keep_rows, self->output);
+}
+
+static void release_static(struct ArrowSchema *schema)
+{
+    schema->release = NULL;
+}
+
+static struct schema *flat_type(const char *format)
+{
+    return new_schema(
+        &(struct ArrowSchema){.format = format, .name = "", .release = release_static});
+}
+
+static bool compile(struct filter *self, const char *where, const tamis_filter_options *options)
+{
+    struct ArrowSchema output;
+    tamis_error error;
+    PyThreadState *thread = PyEval_SaveThread();
+    int status = tamis_filter_compile(&self->input->arrow, where, options, &self->handle, &error);
+
+    if (!status)
+        status = tamis_filter_schema(self->handle, &output, &error);
+    PyEval_RestoreThread(thread);
+    return succeeded(status, &error) && (self->output = new_schema(&output)) &&
+           (self->mask_type = flat_type("b")) && (self->indices_type = flat_type("I"));
+}
+
+static PyObject *create(PyTypeObject *type, PyObject *args, PyObject *keywords)
+{
+    static char *names[] = {"where", "schema", "float_order", "columns", NULL};
+    tamis_filter_options options = {.size = sizeof options};
+    struct filter *self = NULL;
+    struct names columns = {0};
+    const char *where = NULL;
+    PyObject *schema;
+
+    if (PyArg_ParseTupleAndKeywords(args, keywords, "O&O|O&$O&:Filter", names, to_text, &where,
+                                    &schema, to_float_order, &options.float_order, to_names,
+                                    &columns) &&
+        (self = new_object(type))) {
+        pthread_mutex_init(&self->lock, NULL);
+        options.columns = columns.texts;
+        options.n_columns = columns.count;
+        if (!(self->input = as_schema(schema)) || !compile(self, where, &options))
+            Py_CLEAR(self);
+    }
+    free_names(&columns);
+    return (PyObject *)self;
+}
+
+static void destroy(struct filter *self)
+{
+    tamis_filter_free(self->handle);
+    pthread_mutex_destroy(&self->lock);
+    Py_XDECREF((PyObject *)self->input);
+    Py_XDECREF((PyObject *)self->output);
+    Py_XDECREF((PyObject *)self->mask_type);
+    Py_XDECREF((PyObject *)self->indices_type);
+    Py_XDECREF(self->checked);
+    free_object(self);
+}
+
+static PyMethodDef methods[] = {
+    METHOD("mask", mask, METH_O,
+           "mask($self, batch, /)\n--\n\nA boolean for each row, true if it passes. None is null."),
+    METHOD("indices", indices, METH_O,
+           "indices($self, batch, /)\n--\n\nThe positions of the rows that pass, as uint32."),
+    METHOD("apply", apply, METH_O, "apply($self, batch, /)\n--\n\nThe rows that pass, as a batch."),
+    {0},
+};
+
+static PyType_Slot slots[] = {
+    {Py_tp_doc, "Filter(where, schema, float_order='sql', *, columns=None)\n--\n\n"
+                "A SQL predicate, compiled for the batches of a schema. `columns` chooses what\n"
+                "apply() returns. Threads that share a filter take turns."},
+    {Py_tp_methods, methods},
+    SLOT(Py_tp_new, create),
+    SLOT(Py_tp_dealloc, destroy),
+    {0},
+};
+
+PyType_Spec filter_spec = {"tamis.Filter", sizeof(struct filter), 0, Py_TPFLAGS_DEFAULT, slots};

@@ -1,0 +1,73 @@
+#include "binding.h"
+
+PyTypeObject *schema_type, *array_type, *filter_type, *source_type, *scan_type, *stream_type,
+    *zonemap_type;
+
+void *new_object(PyTypeObject *type)
+{
+    return PyType_GenericAlloc(type, 0);
+}
+
+void free_object(void *object)
+{
+    PyTypeObject *type = Py_TYPE((PyObject *)object);
+
+    PyObject_Free(object);
+    Py_DECREF(type);
+}
+
+static PyObject *isa(PyObject *module, PyObject *unused)
+{
+    tamis_isa tier;
+    tamis_error error;
+
+    if (!succeeded(tamis_isa_select(TAMIS_ISA_BEST, &tier, &error), &error))
+        return NULL;
+    return PyUnicode_FromString(tamis_isa_name(tier));
+}
+
+static PyMethodDef functions[] = {
+    METHOD("isa", isa, METH_NOARGS,
+           "isa()\n--\n\nThe tier of kernels in use, which the variable TAMIS_ISA can cap."),
+    METHOD("widen_schema", widen_schema, METH_VARARGS,
+           "widen_schema(table, requested, /)\n--\n\n"
+           "Gives each struct of a pruned schema all the children that it has in the table."),
+    METHOD("open_source", open_source, METH_VARARGS, NULL),
+    METHOD("source_of_batches", source_of_batches, METH_VARARGS, NULL),
+    METHOD("source_of_stream", source_of_stream, METH_O, NULL),
+    METHOD("build_zonemap", build_zonemap, METH_VARARGS, NULL),
+    {0},
+};
+
+static bool add_types(PyObject *module)
+{
+    static const struct {
+        PyTypeObject **type;
+        PyType_Spec *spec;
+    } types[] = {
+        {&schema_type, &schema_spec},   {&array_type, &array_spec}, {&filter_type, &filter_spec},
+        {&source_type, &source_spec},   {&scan_type, &scan_spec},   {&stream_type, &stream_spec},
+        {&zonemap_type, &zonemap_spec},
+    };
+
+    for (size_t i = 0; i < sizeof types / sizeof *types; i++) {
+        *types[i].type = (PyTypeObject *)PyType_FromSpec(types[i].spec);
+        if (!*types[i].type || PyModule_AddType(module, *types[i].type))
+            return false;
+    }
+    return true;
+}
+
+PyMODINIT_FUNC PyInit__core(void);
+
+PyMODINIT_FUNC PyInit__core(void)
+{
+    static PyModuleDef definition = {PyModuleDef_HEAD_INIT, .m_name = "tamis._core", .m_size = -1,
+                                     .m_methods = functions};
+    PyObject *module = PyModule_Create(&definition);
+
+    if (module && (!add_error_type(module) || !add_types(module) ||
+                   PyModule_AddStringConstant(module, "version", tamis_version())))
+        Py_CLEAR(module);
+    return module;
+}

@@ -1,0 +1,157 @@
+/* The handle behind tamis.Scan. */
+#include "binding.h"
+
+struct scan {
+    PyObject_HEAD tamis_scan *handle;
+};
+
+static int to_limit(PyObject *object, void *out)
+{
+    tamis_scan_options *options = out;
+
+    options->has_limit = object != Py_None;
+    options->limit = options->has_limit ? PyLong_AsLongLong(object) : 0;
+    return !PyErr_Occurred();
+}
+
+static int to_zonemap(PyObject *object, void *out)
+{
+    if (Py_IS_TYPE(object, zonemap_type))
+        *(const tamis_zonemap **)out = ((struct zonemap *)object)->handle;
+    else if (object != Py_None)
+        PyErr_Format(PyExc_TypeError, "expected a tamis.Zonemap, not %R",
+                     (PyObject *)Py_TYPE(object));
+    return !PyErr_Occurred();
+}
+
+static bool plan(struct scan *self, const struct source *source, const tamis_scan_options *options)
+{
+    tamis_error error;
+    PyThreadState *thread = PyEval_SaveThread();
+    const int status = tamis_scan_new(source->handle, options, &self->handle, &error);
+
+    PyEval_RestoreThread(thread);
+    return succeeded(status, &error);
+}
+
+static PyObject *create(PyTypeObject *type, PyObject *args, PyObject *keywords)
+{
+    static char *names[] = {"source",      "where",         "columns",    "limit",
+                            "offset",      "zonemap",       "batch_size", "threads",
+                            "float_order", "widen_structs", NULL};
+    tamis_scan_options options = {.size = sizeof options, .interrupted = poll_signals};
+    struct names columns = {0};
+    struct source *source;
+    struct scan *self = NULL;
+    long long offset, batch_size;
+    int widen_structs;
+
+    if (PyArg_ParseTupleAndKeywords(args, keywords, "O!O&O&O&LO&LiO&p:scan", names, source_type,
+                                    &source, to_text, &options.where, to_names, &columns, to_limit,
+                                    &options, &offset, to_zonemap, &options.zonemap, &batch_size,
+                                    &options.threads, to_float_order, &options.float_order,
+                                    &widen_structs) &&
+        (self = new_object(type))) {
+        options.columns = columns.texts;
+        options.n_columns = columns.count;
+        options.offset = offset;
+        options.batch_size = batch_size;
+        options.widen_structs = widen_structs;
+        if (!plan(self, source, &options))
+            Py_CLEAR(self);
+    }
+    free_names(&columns);
+    return (PyObject *)self;
+}
+
+/* It may be the last to hold its source. */
+static void destroy(struct scan *self)
+{
+    PyThreadState *thread = PyEval_SaveThread();
+
+    tamis_scan_free(self->handle);
+    PyEval_RestoreThread(thread);
+    free_object(self);
+}
+
+static PyObject *schema(struct scan *self, PyObject *unused)
+{
+    struct ArrowSchema arrow;
+    tamis_error error;
+
+    if (!succeeded(tamis_scan_schema(self->handle, &arrow, &error), &error))
+        return NULL;
+    return (PyObject *)new_schema(&arrow);
+}
+
+static PyObject *reads_column(struct scan *self, PyObject *args)
+{
+    long long column;
+
+    if (!PyArg_ParseTuple(args, "L", &column))
+        return NULL;
+    return PyBool_FromLong(tamis_scan_reads_column(self->handle, column));
+}
+
+static PyObject *stream(struct scan *self, PyObject *unused)
+{
+    struct ArrowArrayStream arrow;
+    tamis_error error;
+
+    if (!succeeded(tamis_scan_stream(self->handle, &arrow, &error), &error))
+        return NULL;
+    return new_stream(&arrow);
+}
+
+static PyObject *count(struct scan *self, PyObject *unused)
+{
+    int64_t rows;
+    tamis_error error;
+    PyThreadState *thread = PyEval_SaveThread();
+    const int status = tamis_scan_count(self->handle, &rows, &error);
+
+    PyEval_RestoreThread(thread);
+    return succeeded(status, &error) ? PyLong_FromLongLong(rows) : NULL;
+}
+
+static PyObject *stats(struct scan *self, PyObject *unused)
+{
+    tamis_scan_stats s = {.size = sizeof s};
+
+    tamis_scan_get_stats(self->handle, &s);
+    return Py_BuildValue("{sLsLsLsLsLsL}", "fragments_total", (long long)s.fragments_total,
+                         "fragments_read", (long long)s.fragments_read, "rows_read",
+                         (long long)s.rows_read, "rows_skipped", (long long)s.rows_skipped,
+                         "rows_accepted", (long long)s.rows_accepted, "rows_out",
+                         (long long)s.rows_out);
+}
+
+static PyObject *explain(struct scan *self, PyObject *unused)
+{
+    char *text;
+    tamis_error error;
+    PyThreadState *thread = PyEval_SaveThread();
+    const int status = tamis_scan_explain(self->handle, &text, &error);
+
+    PyEval_RestoreThread(thread);
+    return succeeded(status, &error) ? from_text(text) : NULL;
+}
+
+static PyMethodDef methods[] = {
+    METHOD("schema", schema, METH_NOARGS, NULL),
+    METHOD("reads_column", reads_column, METH_VARARGS, NULL),
+    METHOD("stream", stream, METH_NOARGS, NULL),
+    METHOD("count", count, METH_NOARGS, NULL),
+    METHOD("stats", stats, METH_NOARGS, NULL),
+    METHOD("explain", explain, METH_NOARGS, NULL),
+    {0},
+};
+
+static PyType_Slot slots[] = {
+    {Py_tp_methods, methods},
+    SLOT(Py_tp_new, create),
+    SLOT(Py_tp_dealloc, destroy),
+    {0},
+};
+
+PyType_Spec scan_spec = {"tamis._core.Plan", sizeof(struct scan), 0, Py_TPFLAGS_DEFAULT, slots};

@@ -1,0 +1,109 @@
+/* Sources, which only the package's own code sees. */
+#include "binding.h"
+
+static PyObject *new_source(int status, tamis_source *handle, const tamis_error *error)
+{
+    struct source *self = succeeded(status, error) ? new_object(source_type) : NULL;
+
+    if (self)
+        self->handle = handle;
+    else
+        tamis_source_free(handle);
+    return (PyObject *)self;
+}
+
+PyObject *open_source(PyObject *module, PyObject *args)
+{
+    tamis_source *handle = NULL;
+    tamis_error error;
+    const char *path;
+
+    if (!PyArg_ParseTuple(args, "y", &path))
+        return NULL;
+
+    PyThreadState *thread = PyEval_SaveThread();
+    const int status = tamis_source_open(path, NULL, &handle, &error);
+
+    PyEval_RestoreThread(thread);
+    return new_source(status, handle, &error);
+}
+
+static bool take_batch(const struct schema *schema, PyObject *object, Py_ssize_t number,
+                       struct ArrowArray *out)
+{
+    struct array *array = as_array(object);
+    tamis_error error;
+    int status = 0;
+
+    if (array && array->schema != schema)
+        status = tamis_schema_check(&schema->arrow, &array->schema->arrow, &error);
+    if (status)
+        fail_with(status, "batch %zd does not match the first: %s", number, error.message);
+
+    const bool taken = array && !status && share_array(array, out);
+
+    Py_XDECREF((PyObject *)array);
+    return taken;
+}
+
+PyObject *source_of_batches(PyObject *module, PyObject *args)
+{
+    struct schema *schema;
+    PyObject *tuple, *self = NULL;
+
+    if (!PyArg_ParseTuple(args, "O!O!", schema_type, &schema, &PyTuple_Type, &tuple))
+        return NULL;
+
+    const Py_ssize_t count = PyTuple_Size(tuple);
+    struct ArrowArray *batches = PyMem_Calloc((size_t)count + 1, sizeof *batches);
+    Py_ssize_t taken = 0;
+
+    if (!batches)
+        return PyErr_NoMemory();
+    while (taken < count &&
+           take_batch(schema, PyTuple_GetItem(tuple, taken), taken, &batches[taken]))
+        taken++;
+    if (taken == count) {
+        tamis_source *handle;
+        tamis_error error;
+        const int status =
+            tamis_source_from_batches(&schema->arrow, batches, (size_t)count, &handle, &error);
+
+        self = new_source(status, handle, &error);
+    }
+    for (Py_ssize_t i = 0; i < taken; i++)
+        if (batches[i].release)
+            batches[i].release(&batches[i]);
+    PyMem_Free(batches);
+    return self;
+}
+
+PyObject *source_of_stream(PyObject *module, PyObject *object)
+{
+    struct ArrowArrayStream stream;
+    tamis_source *handle;
+    tamis_error error;
+
+    if (!import_stream(object, &stream))
+        return NULL;
+
+    PyThreadState *thread = PyEval_SaveThread();
+    const int status = tamis_source_from_stream(&stream, &handle, &error);
+
+    PyEval_RestoreThread(thread);
+    return new_source(status, handle, &error);
+}
+
+/* Releasing a host's stream may wait for threads that need the GIL. */
+static void destroy(struct source *self)
+{
+    PyThreadState *thread = PyEval_SaveThread();
+
+    tamis_source_free(self->handle);
+    PyEval_RestoreThread(thread);
+    free_object(self);
+}
+
+static PyType_Slot slots[] = {SLOT(Py_tp_dealloc, destroy), {0}};
+
+PyType_Spec source_spec = {"tamis._core.Source", sizeof(struct source), 0, MADE_BY_US, slots};

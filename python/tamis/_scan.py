@@ -1,0 +1,93 @@
+"""Scans."""
+
+from collections.abc import Callable, Iterable, Iterator
+from functools import partial
+from typing import Literal
+
+from tamis import _core
+from tamis._arguments import invalid, names, positive_or_default
+from tamis._source import SourceLike, is_dataset, open_source, read_dataset, without_rows
+
+
+class Scan:
+    """The rows of a source that pass a filter. See scan().
+
+    pyarrow, Polars and DuckDB read it directly, and iterating over it gives its batches. Each
+    reading is a new run, which a source that is itself a stream allows only once.
+    """
+
+    def __init__(self, plan: _core.Plan, replan: Callable[[], _core.Plan] | None = None) -> None:
+        self._plan = plan
+        self._replan = replan
+
+    def _for_run(self) -> _core.Plan:
+        if self._replan:
+            self._plan = self._replan()
+        return self._plan
+
+    @property
+    def schema(self) -> _core.Schema:
+        """The schema of the output."""
+        return self._plan.schema()
+
+    @property
+    def stats(self) -> dict[str, int]:
+        """What the latest run has read, skipped and delivered."""
+        return self._plan.stats()
+
+    def count(self) -> int:
+        """The number of rows. Reads only what the filter needs."""
+        return self._for_run().count()
+
+    def explain(self) -> str:
+        """The plan in words."""
+        return (self._replan() if self._replan else self._plan).explain()
+
+    def __iter__(self) -> Iterator[_core.Array]:
+        return self._for_run().stream()
+
+    def __arrow_c_schema__(self) -> object:
+        return self.schema.__arrow_c_schema__()
+
+    def __arrow_c_stream__(self, requested_schema: object = None) -> object:
+        return self._for_run().stream().__arrow_c_stream__(requested_schema)
+
+
+def scan(
+    source: SourceLike,
+    where: str | None = None,
+    columns: Iterable[str] | None = None,
+    limit: int | None = None,
+    offset: int = 0,
+    version: int | str | None = None,
+    zonemap: _core.Zonemap | None = None,
+    batch_size: int | None = None,
+    threads: int | None = None,
+    *,
+    float_order: Literal["sql", "ieee"] = "sql",
+    widen_structs: bool = False,
+) -> Scan:
+    """Plans a scan, and reads no rows yet.
+
+    `source` is a path, Arrow data or a pyarrow dataset. `where` is a SQL predicate. A name in
+    `columns` such as "m.b" keeps only that field of its struct, or all of them with
+    `widen_structs`. `offset` and `limit` count the rows that pass.
+    """
+    if version is not None:
+        raise invalid("this source has no versions")
+    plan = partial(
+        _core.Plan,
+        where=where,
+        columns=None if columns is None else names(columns),
+        limit=limit,
+        offset=offset,
+        zonemap=zonemap,
+        batch_size=positive_or_default("batch_size", batch_size),
+        threads=positive_or_default("threads", threads),
+        float_order=float_order,
+        widen_structs=widen_structs,
+    )
+    if not is_dataset(source):
+        return Scan(plan(open_source(source)))
+    draft = plan(without_rows(source))
+    return Scan(draft, lambda: plan(read_dataset(source, draft.reads_column)))

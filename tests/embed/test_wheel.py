@@ -1,0 +1,32 @@
+"""The Python package as users get it: built by pip from a git URL, and installed elsewhere."""
+
+import sys
+import zipfile
+
+from building import run, snapshot
+
+PROGRAM = """
+import duckdb, polars, pyarrow, tamis
+batch = pyarrow.record_batch({"n": [1, 2, 3]})
+scan = tamis.scan(batch, "n >= 2")
+print(tamis.__file__)
+print(pyarrow.array(tamis.Filter("n >= 2", batch.schema).mask(batch)).to_pylist())
+print(pyarrow.table(scan)["n"].to_pylist(), polars.DataFrame(scan)["n"].to_list())
+print(duckdb.sql("SELECT sum(n) FROM scan").fetchone()[0])
+"""
+
+
+def test_a_wheel_from_a_git_url(tmp_path):
+    pip = [sys.executable, "-m", "pip", "--quiet", "--disable-pip-version-check"]
+    url = "git+" + snapshot(tmp_path / "repository")
+    run(*pip, "wheel", "--no-build-isolation", "--wheel-dir", tmp_path, url)
+
+    (wheel,) = tmp_path.glob("tamis-*-cp311-abi3-*.whl")
+    files = zipfile.ZipFile(wheel).namelist()
+    assert {"tamis/py.typed", "tamis/_core.pyi", "tamis/_core.abi3.so"} <= set(files)
+    assert all(name.startswith(("tamis/", "tamis-")) for name in files)
+
+    site = tmp_path / "site"
+    run(*pip, "install", "--no-index", "--target", site, wheel)
+    lines = run(sys.executable, "-c", PROGRAM, cwd=site, env={"PYTHONPATH": ""}).splitlines()
+    assert lines == [str(site / "tamis/__init__.py"), "[False, True, True]", "[2, 3] [2, 3]", "5"]
