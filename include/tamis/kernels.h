@@ -38,6 +38,16 @@ typedef enum tamis_number {
     TAMIS_NUMBER_FLOAT64,
 } tamis_number;
 
+/* What embedding vectors are made of. */
+typedef enum tamis_element {
+    TAMIS_ELEMENT_DEFAULT, /* as an option; each function says what it means */
+    TAMIS_ELEMENT_FLOAT32,
+    TAMIS_ELEMENT_FLOAT64,
+    TAMIS_ELEMENT_FLOAT16,
+    TAMIS_ELEMENT_BFLOAT16,
+    TAMIS_ELEMENT_INT8,
+} tamis_element;
+
 typedef enum tamis_logic {
     TAMIS_LOGIC_COPY,    /* bits */
     TAMIS_LOGIC_NOT,     /* ~bits */
