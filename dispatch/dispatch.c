@@ -12,6 +12,8 @@ static const struct {
     unsigned needs, avoids;
 } layers[] = {
     {tam_range_scalar, 0, 0},
+    {tam_member_scalar, 0, 0},
+    {tam_pair_scalar, 0, 0},
     {tam_bitmap_scalar, 0, 0},
     {tam_compact_scalar, 0, 0},
     {tam_compact_strings_scalar, 0, 0},
@@ -19,6 +21,8 @@ static const struct {
     {tam_convert_scalar, 0, 0},
 #ifdef __aarch64__
     {tam_range_neon, TAM_CPU_NEON, 0},
+    {tam_member_neon, TAM_CPU_NEON, 0},
+    {tam_pair_neon, TAM_CPU_NEON, 0},
     {tam_bitmap_neon, TAM_CPU_NEON, 0},
     {tam_compact_neon, TAM_CPU_NEON, 0},
     {tam_compact_bits_neon, TAM_CPU_NEON, 0},
@@ -27,6 +31,8 @@ static const struct {
     {tam_convert_neon, TAM_CPU_NEON, 0},
 #else
     {tam_range_portable, TAM_CPU_PORTABLE, 0},
+    {tam_member_portable, TAM_CPU_PORTABLE, 0},
+    {tam_pair_portable, TAM_CPU_PORTABLE, 0},
     {tam_bitmap_portable, TAM_CPU_PORTABLE, 0},
     {tam_compact_portable, TAM_CPU_PORTABLE, 0},
     {tam_compact_bits_portable, TAM_CPU_PORTABLE, 0},
@@ -36,6 +42,8 @@ static const struct {
 #endif
 #ifdef __x86_64__
     {tam_range_avx2, TAM_CPU_AVX2, 0},
+    {tam_member_avx2, TAM_CPU_AVX2, 0},
+    {tam_pair_avx2, TAM_CPU_AVX2, 0},
     {tam_bitmap_avx2, TAM_CPU_AVX2, 0},
     {tam_compact_avx2, TAM_CPU_AVX2, 0},
     {tam_compact_bits_avx2, TAM_CPU_AVX2, 0},
@@ -46,6 +54,8 @@ static const struct {
 #endif
 #if defined(__x86_64__) || defined(TAM_AVX512_MODEL)
     {tam_range_avx512, TAM_CPU_AVX512, 0},
+    {tam_member_avx512, TAM_CPU_AVX512, 0},
+    {tam_pair_avx512, TAM_CPU_AVX512, 0},
     {tam_bitmap_avx512, TAM_CPU_AVX512, 0},
     {tam_compact_avx512, TAM_CPU_AVX512, 0},
     {tam_compact_strings_avx512, TAM_CPU_AVX512, 0},

@@ -108,6 +108,18 @@ static int compare_with_float(const struct tam_field *a, struct tam_bytes x, dou
 
         if (fabs(rough - y) > 1e-14 * fabs(rough))
             return rough < y ? -1 : 1;
+        /* A double holds both the integer and the power, and fma() rounds only the difference. */
+        if (integer && fabs((double)integer) < 0x1p53 && a->scale > 0 && a->scale <= 18) {
+            tam_int128 power = 1;
+
+            scale_up(&power, a->scale);
+
+            const double excess = fma(y, (double)power, -(double)integer);
+
+            return (excess < 0) - (excess > 0);
+        }
+        if (!integer)
+            return (tam_place_double(y, 8).ordinal < 0) - (tam_place_double(y, 8).ordinal > 0);
         if (!a->scale && fabs(y) >= 1 && fabs(y) < 0x1p120 && y == floor(y))
             return (integer > (tam_int128)y) - (integer < (tam_int128)y);
     }

@@ -56,6 +56,7 @@ struct tam_dictionary_cache {
     uint64_t generation;
     uint64_t *passing;
     size_t capacity, count; /* in words; of values that pass */
+    size_t first, last;     /* of those, if there are any */
 };
 
 TAM_MUST_USE int tam_eval_column(struct tam_evaluator *e, const struct tam_column *column,

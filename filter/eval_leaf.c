@@ -27,6 +27,16 @@ static struct place decoded(struct place place, size_t row)
     return (struct place){tam_descent_decode(place.at, row), place.dictionary + 1, place.scratch};
 }
 
+/* Of a mask that is not empty. */
+static size_t last_set(const uint64_t *mask, size_t n)
+{
+    size_t w = tam_words(n) - 1;
+
+    while (!mask[w])
+        w--;
+    return 64 * w + 63 - (size_t)__builtin_clzll(mask[w]);
+}
+
 static int test_dictionary(const struct leaf *leaf, struct place place)
 {
     struct tam_dictionary_cache *cache = place.dictionary;
@@ -40,11 +50,14 @@ static int test_dictionary(const struct leaf *leaf, struct place place)
         if (!cache->passing)
             return tam_out_of_memory(leaf->e->error);
     }
+    cache->passing[size / 64] = 0; /* a bitset ends in a clear bit */
     tam_mask_fill(cache->passing, size);
     for (size_t start = 0; start < size; start += TAM_TILE_ROWS)
         TAM_TRY(narrow(leaf, decoded(place, start), cache->passing + start / 64,
                        TAM_MIN(size - start, TAM_TILE_ROWS)));
     cache->count = leaf->e->kernels->count(cache->passing, 0, size);
+    cache->first = tam_next_set(cache->passing, 0, size);
+    cache->last = cache->count ? last_set(cache->passing, size) : 0;
     cache->array = place.at.array->dictionary;
     cache->generation = leaf->e->generation;
     return 0;
@@ -65,6 +78,34 @@ static int narrow_by_used_values(const struct leaf *leaf, struct place place, ui
     return 0;
 }
 
+/* Codes outside the dictionary fail, whatever lies under a null. */
+static void test_codes(const struct tamis_kernels *k, const struct tam_dictionary_cache *cache,
+                       const struct tam_descent *at, uint64_t *mask, size_t n)
+{
+    const size_t width = at->field->width;
+    const uint8_t *codes = tam_value_at(at->field, at->array, at->slot);
+    const size_t last_code = tam_low_bits(8 * width - (at->field->type != TAM_TYPE_UINT));
+    const size_t last = TAM_MIN(cache->last, last_code);
+
+    if (!cache->count || cache->first > last) {
+        memset(mask, 0, 8 * tam_words(n));
+    } else if (cache->last - cache->first + 1 == cache->count) {
+        k->range[tam_width_of(width)](mask, codes, n,
+                                      &(struct tam_range){{{cache->first}}, {{last}}, false});
+    } else if (last == cache->last && last < UINT32_MAX) {
+        const struct tam_bitset passing = {cache->passing, 0, (uint32_t)last + 1, false};
+
+        k->in_bitset[tam_width_of(width)](mask, codes, n, &passing);
+    } else {
+        for (size_t i = tam_next_set(mask, 0, n); i < n; i = tam_next_set(mask, i + 1, n)) {
+            const size_t code = tam_load_uint(codes, i, width);
+
+            if (code > last || !tam_bit(cache->passing, code))
+                tam_clear_bit(mask, i);
+        }
+    }
+}
+
 static int narrow_by_codes(const struct leaf *leaf, struct place place, uint64_t *mask, size_t n)
 {
     const struct tam_dictionary_cache *cache = place.dictionary;
@@ -76,12 +117,7 @@ static int narrow_by_codes(const struct leaf *leaf, struct place place, uint64_t
             return narrow_by_used_values(leaf, place, mask, n);
         TAM_TRY(test_dictionary(leaf, place));
     }
-    for (size_t i = tam_next_set(mask, 0, n); i < n; i = tam_next_set(mask, i + 1, n)) {
-        const size_t code = (size_t)tam_int_at(place.at.field, place.at.array, place.at.slot + i);
-
-        if (code >= size || !tam_bit(cache->passing, code))
-            tam_clear_bit(mask, i);
-    }
+    test_codes(leaf->e->kernels, cache, &place.at, mask, n);
     return 0;
 }
 

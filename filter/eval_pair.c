@@ -2,6 +2,8 @@
 #include "column/mask.h"
 #include "filter/compare.h"
 #include "filter/eval.h"
+#include "filter/key.h"
+#include "filter/pair.h"
 
 static bool row_passes(const struct tam_evaluator *e, const struct tam_node *node,
                        const struct ArrowArray *const arrays[2], size_t row)
@@ -23,16 +25,48 @@ static bool row_passes(const struct tam_evaluator *e, const struct tam_node *nod
                : test->others_pass;
 }
 
+/* Goes down to a column's values, and clears the rows that are null on the way. */
+static struct tam_cell descend(const struct tam_evaluator *e, const struct tam_column *column,
+                               const struct ArrowArray *array, uint64_t *mask)
+{
+    struct tam_descent at = tam_descent_begin(column, array, e->start);
+
+    do {
+        const void *validity = tam_validity(at.field, at.array);
+
+        if (validity)
+            e->kernels->logic[TAM_AND](mask, validity, at.slot, e->n);
+    } while (tam_descend(&at));
+    return (struct tam_cell){at.field, at.array, at.slot};
+}
+
+static void narrow_flat(const struct tam_evaluator *e, const struct tam_node *node,
+                        const struct ArrowArray *const arrays[2], uint64_t *mask, uint64_t *scratch)
+{
+    uint64_t *nulls = node->nulls_pass ? tam_mask_copy(scratch, mask, e->n) : NULL;
+    const struct tam_cell a = descend(e, &node->column, arrays[0], mask);
+    const struct tam_cell b = descend(e, &node->other, arrays[1], mask);
+
+    if (nulls)
+        e->kernels->logic[TAM_AND_NOT](nulls, mask, 0, e->n);
+    tam_pair_run(e->kernels, &a, &b, node->relations, e->program->float_order, mask, e->n);
+    if (nulls)
+        e->kernels->logic[TAM_OR](mask, nulls, 0, e->n);
+}
+
 int tam_eval_pair(struct tam_evaluator *e, const struct tam_node *node, uint64_t *mask,
                   uint64_t *scratch)
 {
     const struct ArrowArray *arrays[2] = {NULL, NULL};
     const size_t n = e->n;
 
-    (void)scratch;
     TAM_TRY(tam_eval_column(e, &node->column, &arrays[0]));
     if (node->other.depth)
         TAM_TRY(tam_eval_column(e, &node->other, &arrays[1]));
+    if (node->flat && !tam_type_is_bytes(tam_column_values(&node->column)->type)) {
+        narrow_flat(e, node, arrays, mask, scratch);
+        return 0;
+    }
     for (size_t i = tam_next_set(mask, 0, n); i < n; i = tam_next_set(mask, i + 1, n))
         if (!row_passes(e, node, arrays, e->start + i))
             tam_clear_bit(mask, i);

@@ -3,8 +3,6 @@
 
 #include "filter/key.h"
 
-#define MOST_RANGES 8
-
 /* A lone step can test for the opposite itself, which saves a pass over the mask. */
 static void fold_negation(struct tam_method *method)
 {
@@ -14,8 +12,14 @@ static void fold_negation(struct tam_method *method)
         return;
     if (step->kind == TAM_STEP_BOOL)
         step->truth = !step->truth;
-    else
+    else if (step->kind == TAM_STEP_RANGE || step->kind == TAM_STEP_SPAN)
         step->range.negate = true;
+    else if (step->kind == TAM_STEP_LIST)
+        step->list.negate = true;
+    else if (step->kind == TAM_STEP_BITSET)
+        step->bitset.negate = true;
+    else
+        return;
     method->negate = false;
 }
 
@@ -24,8 +28,7 @@ int tam_method_choose(struct tam_arena *arena, const struct tam_field *type, str
 {
     struct tam_method *method = tam_arena_alloc(arena, 1, sizeof *method);
 
-    if (!method || !(method->steps = tam_arena_alloc(arena, TAM_MIN(set.count, MOST_RANGES),
-                                                     sizeof *method->steps)))
+    if (!method || !(method->steps = tam_arena_alloc(arena, 1, sizeof *method->steps)))
         return tam_out_of_memory(error);
     *out = method;
 
@@ -33,19 +36,21 @@ int tam_method_choose(struct tam_arena *arena, const struct tam_field *type, str
     method->negate = set.count && !set.intervals[set.count - 1].end.data;
     if (method->negate)
         TAM_TRY(tam_set_invert(arena, &set, error));
-    if (set.count && (set.count > MOST_RANGES || tam_type_is_bytes(type->type))) {
+    if (set.count && tam_type_is_bytes(type->type)) {
         method->steps[method->n_steps++] = (struct tam_step){TAM_STEP_SEARCH, .set = set};
         method->cost = 200;
         return 0;
     }
-    for (size_t i = 0; i < set.count; i++) {
-        const struct tam_range range = tam_interval_range(type, &set.intervals[i]);
+    if (set.count > 1) {
+        TAM_TRY(tam_method_for_numbers(arena, type, set, method, error));
+    } else if (set.count) {
+        const struct tam_range range = tam_interval_range(type, set.intervals);
 
         method->steps[method->n_steps++] =
             type->type == TAM_TYPE_BOOL
                 ? (struct tam_step){TAM_STEP_BOOL, .truth = range.lo.words[0]}
                 : (struct tam_step){TAM_STEP_RANGE, .range = range};
-        method->cost += (float)type->width / 4;
+        method->cost = (float)type->width / 4;
     }
     fold_negation(method);
     return 0;

@@ -3,11 +3,17 @@
 #define TAMIS_FILTER_METHOD_H
 
 #include "dispatch/dispatch.h"
+#include "filter/lookup.h"
 #include "filter/node.h"
 
 enum tam_step_kind {
     TAM_STEP_BOOL,
     TAM_STEP_RANGE,
+    TAM_STEP_SPAN, /* a range of the bits as integers, whatever the type */
+    TAM_STEP_LIST,
+    TAM_STEP_BITSET,
+    TAM_STEP_HASHED,
+    TAM_STEP_SORTED,
     TAM_STEP_SEARCH, /* a binary search for each row, when nothing better fits */
 };
 
@@ -16,6 +22,10 @@ struct tam_step {
     union {
         bool truth;
         struct tam_range range;
+        struct tam_list list;
+        struct tam_bitset bitset;
+        struct tam_hash_set hashed;
+        struct tam_sorted_ranges sorted;
         struct tam_set set;
     };
 };
@@ -31,6 +41,11 @@ struct tam_method {
 TAM_MUST_USE int tam_method_choose(struct tam_arena *arena, const struct tam_field *type,
                                    struct tam_set set, const struct tam_method **out,
                                    tamis_error *error);
+
+/* Gives a method its steps and cost, for several intervals of fixed-width values without NaN. */
+TAM_MUST_USE int tam_method_for_numbers(struct tam_arena *arena, const struct tam_field *type,
+                                        struct tam_set set, struct tam_method *method,
+                                        tamis_error *error);
 
 /* Narrows a mask over the n values from `first`, none of which is both selected and null.
  * `scratch` has room for two such masks. */

@@ -25,6 +25,31 @@ static void run_range(const struct tamis_kernels *k, const struct tam_range *ran
         mask, tam_value_at(type, first->array, first->slot), n, range);
 }
 
+static void run_on_integers(const struct tamis_kernels *k, const struct tam_step *step,
+                            const struct tam_cell *first, uint64_t *mask, size_t n)
+{
+    const uint8_t *values = tam_value_at(first->field, first->array, first->slot);
+    const size_t width = first->field->width;
+
+    switch (step->kind) {
+    case TAM_STEP_SPAN:
+        k->range[tam_width_of(width)](mask, values, n, &step->range);
+        break;
+    case TAM_STEP_LIST:
+        k->in_list[tam_width_of(width)](mask, values, n, &step->list);
+        break;
+    case TAM_STEP_BITSET:
+        k->in_bitset[tam_width_of(width)](mask, values, n, &step->bitset);
+        break;
+    case TAM_STEP_HASHED:
+        k->in_sieve[tam_width_of(width)](mask, values, n, &step->hashed.sieve);
+        tam_hash_set_probe(&step->hashed, mask, values, n, width);
+        break;
+    default:
+        tam_sorted_ranges_search(&step->sorted, mask, values, n, width);
+    }
+}
+
 static void run_step(const struct tamis_kernels *k, const struct tam_step *step,
                      const struct tam_cell *first, uint64_t *mask, size_t n)
 {
@@ -35,6 +60,13 @@ static void run_step(const struct tamis_kernels *k, const struct tam_step *step,
         break;
     case TAM_STEP_RANGE:
         run_range(k, &step->range, first, mask, n);
+        break;
+    case TAM_STEP_SPAN:
+    case TAM_STEP_LIST:
+    case TAM_STEP_BITSET:
+    case TAM_STEP_HASHED:
+    case TAM_STEP_SORTED:
+        run_on_integers(k, step, first, mask, n);
         break;
     case TAM_STEP_SEARCH:
         search(step->set, first, mask, n);

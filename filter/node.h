@@ -47,6 +47,7 @@ struct tam_node {
 
     /* Filled in by tam_prepare(). */
     const struct tam_method *method; /* sets */
+    bool flat;                       /* pairs: neither column has a dictionary or runs */
     float cost, pass_rate;           /* guesses, for one row */
     size_t state; /* in an evaluator: a junction's first edge, or a leaf's first dictionary */
 };

@@ -7,6 +7,7 @@
 #include "filter/bind.h"
 #include "filter/key.h"
 #include "filter/method.h"
+#include "filter/pair.h"
 #include "filter/parse.h"
 
 /* A leaf takes a mask for its nulls at each level of encoding, one for the values of runs, and a
@@ -71,7 +72,11 @@ static TAM_NOINLINE int prepare_leaf(const struct preparer *p, struct tam_node *
         node->pass_rate = node->negated ? 0.8f : 0.2f;
         break;
     default:
-        node->cost = tam_type_is_bytes(type->type) ? 100 : (float)tam_value_width(type) / 2;
+        node->flat = node->kind == TAM_NODE_PAIR && !n_encodings && !count_encodings(&node->other);
+        node->cost = !node->flat ? 1000
+                     : tam_type_is_bytes(type->type)
+                         ? 100
+                         : tam_pair_cost(type, tam_column_values(&node->other));
         node->pass_rate = 0.4f;
         return 0;
     }

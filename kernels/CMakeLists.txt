@@ -14,7 +14,7 @@ function(tamis_add_tier name folder)
 endfunction()
 
 # The families that every tier has.
-set(families range.c bitmap.c compact.c compact_strings.c minmax.c convert.c)
+set(families range.c member.c pair.c bitmap.c compact.c compact_strings.c minmax.c convert.c)
 
 # The tests build these two lists again, on any CPU, over a model of the instructions.
 set(avx512_files ${families})

@@ -8,6 +8,9 @@
 typedef void tam_layer(struct tamis_kernels *kernels);
 
 tam_layer tam_range_scalar, tam_range_portable, tam_range_neon, tam_range_avx2, tam_range_avx512;
+tam_layer tam_member_scalar, tam_member_portable, tam_member_neon, tam_member_avx2,
+    tam_member_avx512;
+tam_layer tam_pair_scalar, tam_pair_portable, tam_pair_neon, tam_pair_avx2, tam_pair_avx512;
 tam_layer tam_bitmap_scalar, tam_bitmap_portable, tam_bitmap_neon, tam_bitmap_avx2,
     tam_bitmap_avx512, tam_bitmap_vbmi2;
 tam_layer tam_compact_scalar, tam_compact_portable, tam_compact_neon, tam_compact_avx2,

@@ -52,6 +52,16 @@ struct tam_range {
     bool negate;
 };
 
+/* a = b or else a > b; or the opposite. */
+struct tam_pairing {
+    bool equal, negate;
+    bool nan_is_least[2]; /* in a and in b: NaNs are all one value, below or above every number */
+};
+
+struct tam_list;
+struct tam_bitset;
+struct tam_sieve;
+
 struct tam_extremes {
     struct tam_value min, max; /* of the valid values other than NaN; undefined without any */
     size_t null_count, nan_count;
@@ -69,6 +79,26 @@ struct tamis_kernels {
      * even if the host flushes denormals to zero. */
     void (*range_float[TAM_WIDTHS])(uint64_t *mask, const void *values, size_t n,
                                     const struct tam_range *range);
+
+    /* Tests against the sets of kernels/member.h: a list for TAM_W16 to TAM_W64, a bitset for
+     * every width, and a sieve from TAM_W32 on. */
+    void (*in_list[TAM_WIDTHS])(uint64_t *mask, const void *values, size_t n,
+                                const struct tam_list *list);
+    void (*in_bitset[TAM_WIDTHS])(uint64_t *mask, const void *values, size_t n,
+                                  const struct tam_bitset *set);
+    void (*in_sieve[TAM_WIDTHS])(uint64_t *mask, const void *values, size_t n,
+                                 const struct tam_sieve *sieve);
+
+    /* Test of a[i] against b[i], for the types of `minmax`. Among floats -0 equals 0. Exact even if
+     * the host flushes denormals to zero. */
+    void (*pair[TAM_ORDERS][TAM_WIDTHS])(uint64_t *mask, const void *a, const void *b, size_t n,
+                                         struct tam_pairing how);
+
+    /* Test that a value is no further from 0 than INT64_MAX / factor, for a positive factor. Writes
+     * the product for each row that passes. `out` has room for whole words of rows, and the others
+     * may get junk. Unsigned up to TAM_W64, signed up to TAM_W256. */
+    void (*to_int64[TAM_FLOAT][TAM_WIDTHS])(uint64_t *mask, int64_t *out, const void *values,
+                                            size_t n, int64_t factor);
 
     /* mask = mask OP bits, with `bits` starting at bit `offset`. TAM_COPY does not read mask. */
     void (*logic[TAM_LOGICS])(uint64_t *mask, const void *bits, size_t offset, size_t n);

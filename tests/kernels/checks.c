@@ -4,6 +4,7 @@
 #include "dispatch/cpu.h"
 #include "kernels/chunk.h"
 #include "kernels/value.h"
+#include "tests/kernels/check_sets.h"
 #include "tests/kernels/harness.h"
 
 static size_t slot_width(const struct trial *t)
@@ -174,6 +175,11 @@ static void check_to_float32(struct trial *t)
 const struct check checks[] = {
     {MEMBER(range), .run = check_range},
     {MEMBER(range_float), .run = check_range_float},
+    {MEMBER(in_list), .run = check_in_list},
+    {MEMBER(in_bitset), .run = check_in_bitset},
+    {MEMBER(in_sieve), .run = check_in_sieve},
+    {MEMBER(pair), .run = check_pair},
+    {MEMBER(to_int64), .run = check_to_int64},
     {MEMBER(logic), .run = check_logic},
     {MEMBER(count), .run = check_bit_count},
     {MEMBER(indices), .run = check_indices},

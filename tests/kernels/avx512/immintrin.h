@@ -82,6 +82,15 @@ static inline __m512i model_resize(__m512i a, size_t from, size_t to)
     return dst;
 }
 
+static inline __m512i model_sign_extend(__m512i a, size_t from, size_t to)
+{
+    __m512i dst;
+
+    for (size_t j = 0; j < 64 / to; j++)
+        tam_store_int(&dst, j, to, tam_load_int(&a, j, from));
+    return dst;
+}
+
 static inline uint32_t model_widen_half(uint32_t half)
 {
     const uint32_t sign = half >> 15 << 31;
@@ -174,6 +183,22 @@ static inline void model_store(void *at, uint64_t k, __m512i a, size_t width)
 #define _mm512_cvtepu8_epi32(a) model_resize(_mm512_castsi128_si512(a), 1, 4)
 #undef _mm512_cvtepu16_epi32
 #define _mm512_cvtepu16_epi32(a) model_resize(_mm512_castsi256_si512(a), 2, 4)
+#undef _mm512_cvtepu8_epi64
+#define _mm512_cvtepu8_epi64(a) model_resize(_mm512_castsi128_si512(a), 1, 8)
+#undef _mm512_cvtepu16_epi64
+#define _mm512_cvtepu16_epi64(a) model_resize(_mm512_castsi128_si512(a), 2, 8)
+#undef _mm512_cvtepu32_epi64
+#define _mm512_cvtepu32_epi64(a) model_resize(_mm512_castsi256_si512(a), 4, 8)
+#undef _mm512_cvtepi8_epi32
+#define _mm512_cvtepi8_epi32(a) model_sign_extend(_mm512_castsi128_si512(a), 1, 4)
+#undef _mm512_cvtepi16_epi32
+#define _mm512_cvtepi16_epi32(a) model_sign_extend(_mm512_castsi256_si512(a), 2, 4)
+#undef _mm512_cvtepi8_epi64
+#define _mm512_cvtepi8_epi64(a) model_sign_extend(_mm512_castsi128_si512(a), 1, 8)
+#undef _mm512_cvtepi16_epi64
+#define _mm512_cvtepi16_epi64(a) model_sign_extend(_mm512_castsi128_si512(a), 2, 8)
+#undef _mm512_cvtepi32_epi64
+#define _mm512_cvtepi32_epi64(a) model_sign_extend(_mm512_castsi256_si512(a), 4, 8)
 #undef _mm512_cvtepi32_epi8
 #define _mm512_cvtepi32_epi8(a) _mm512_castsi512_si128(model_resize(a, 4, 1))
 #undef _mm512_cvtepi32_epi16

@@ -1,0 +1,64 @@
+/* kernels/generic/lanes.h in AVX2. */
+#ifndef TAMIS_KERNELS_AVX2_LANES_H
+#define TAMIS_KERNELS_AVX2_LANES_H
+
+#include "kernels/avx2/vector.h"
+
+#include "kernels/avx2/fetch.h"
+#include "kernels/generic/lanes.h"
+
+static TAM_INLINE vec vec_load_widened(const uint8_t *at, enum tam_order order, size_t from,
+                                       size_t to)
+{
+    const size_t size = VEC_BYTES / to * from;
+    const __m128i v = size == 16 ? _mm_loadu_si128((const void *)at)
+                                 : _mm_cvtsi64_si128((long long)tam_load_uint(at, 0, size));
+    const bool is_signed = order == TAM_SIGNED;
+
+    if (to == 4 && from == 1)
+        return is_signed ? _mm256_cvtepi8_epi32(v) : _mm256_cvtepu8_epi32(v);
+    if (to == 4)
+        return is_signed ? _mm256_cvtepi16_epi32(v) : _mm256_cvtepu16_epi32(v);
+    if (from == 1)
+        return is_signed ? _mm256_cvtepi8_epi64(v) : _mm256_cvtepu8_epi64(v);
+    if (from == 2)
+        return is_signed ? _mm256_cvtepi16_epi64(v) : _mm256_cvtepu16_epi64(v);
+    return is_signed ? _mm256_cvtepi32_epi64(v) : _mm256_cvtepu32_epi64(v);
+}
+
+static TAM_INLINE vec vec_low_halves(vec a, vec b)
+{
+    return join_halves(_mm256_castps_si256(
+        _mm256_shuffle_ps(_mm256_castsi256_ps(a), _mm256_castsi256_ps(b), 0x88)));
+}
+
+static TAM_INLINE vec vec_high_halves(vec a, vec b)
+{
+    return join_halves(_mm256_castps_si256(
+        _mm256_shuffle_ps(_mm256_castsi256_ps(a), _mm256_castsi256_ps(b), 0xdd)));
+}
+
+static TAM_INLINE vec vec_to_bytes(const vec *four)
+{
+    const vec packed = _mm256_packus_epi16(_mm256_packus_epi32(four[0], four[1]),
+                                           _mm256_packus_epi32(four[2], four[3]));
+
+    return _mm256_permutevar8x32_epi32(packed, _mm256_setr_epi32(0, 4, 1, 5, 2, 6, 3, 7));
+}
+
+static TAM_INLINE vec vec_table(const void *bytes)
+{
+    return _mm256_broadcastsi128_si256(_mm_loadu_si128(bytes));
+}
+
+static TAM_INLINE vec vec_look_up(vec table, vec indices)
+{
+    return _mm256_shuffle_epi8(table, indices);
+}
+
+static TAM_INLINE vec vec_fetch(const void *table, const uint32_t *indices)
+{
+    return fetch_eight(table, indices);
+}
+
+#endif

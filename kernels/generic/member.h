@@ -1,0 +1,231 @@
+/* Tests for membership of a set. Include after the tier's lanes.h. */
+#ifndef TAMIS_KERNELS_GENERIC_MEMBER_H
+#define TAMIS_KERNELS_GENERIC_MEMBER_H
+
+#include "kernels/member.h"
+
+enum form { LIST, SMALL_BITSET, BITSET, SIEVE };
+
+/* The rows in a vector of 32-bit lanes. */
+#define LANES (VEC_BYTES / 4)
+
+/* Up to this many live rows in a word, looking up only those is faster. */
+#define FEW_ROWS 8
+
+/* A set of any form, where no store to the mask can change it. */
+struct members {
+    struct tam_list list;
+    struct tam_bitset bitset;
+    struct tam_sieve sieve;
+    vec halves[2]; /* of a small bitset */
+};
+
+static TAM_INLINE uint64_t list_word(const uint8_t *at, const struct tam_list *list, size_t width)
+{
+    vmask groups[VEC_GROUPS], results[8];
+
+    TAM_UNROLL
+    for (size_t g = 0; g < VEC_GROUPS; g++, at += width * VEC_BYTES) {
+        TAM_UNROLL
+        for (size_t i = 0; i < width; i++)
+            results[i] =
+                vec_equal(vec_load(at + i * VEC_BYTES), vec_splat(list->values[0], width), width);
+        for (size_t j = 1; j < list->count; j++) {
+            const vec member = vec_splat(list->values[j], width);
+
+            TAM_UNROLL
+            for (size_t i = 0; i < width; i++)
+                results[i] = vmask_or(
+                    results[i], vec_equal(vec_load(at + i * VEC_BYTES), member, width), width);
+        }
+        groups[g] = vmask_narrow(results, width);
+    }
+    return vmask_word(groups);
+}
+
+/* tam_distance(), in lanes of 64 bits. */
+static TAM_INLINE vec long_distances(const uint8_t *at, uint64_t base, size_t width)
+{
+    if (width == 8)
+        return vec_sub(vec_load(at), vec_splat(base, 8), 8);
+
+    const struct wide x = wide_load(at, width);
+
+    return vec_select(vec_equal(wide_excess(&x, width), vec_splat(0, 8), 8),
+                      vec_sub(x.limbs[0], vec_splat(base, 8), 8), vec_splat(UINT64_MAX, 8), 8);
+}
+
+/* The bits of LANES rows in a bitset. Those outside it get the clear one at its end. */
+static TAM_INLINE vec bitset_places(const uint8_t *at, const struct tam_bitset *set, size_t width)
+{
+    const vec size = vec_splat(set->size, 4);
+
+    if (width <= 4) {
+        const vec x = width == 4 ? vec_load(at) : vec_load_widened(at, TAM_UNSIGNED, width, 4);
+        const vec distances = vec_sub(x, vec_splat(set->base, width), width);
+
+        return vec_min(vec_and(distances, vec_splat(tam_low_bits(8 * width), 4)), size,
+                       TAM_UNSIGNED, 4);
+    }
+
+    const vec a = long_distances(at, set->base, width);
+    const vec b = long_distances(at + LANES / 2 * width, set->base, width);
+
+    return vec_select(vec_equal(vec_high_halves(a, b), vec_splat(0, 4), 4),
+                      vec_min(vec_low_halves(a, b), size, TAM_UNSIGNED, 4), size, 4);
+}
+
+static TAM_INLINE vec limb_sums(const uint8_t *at, size_t width)
+{
+    if (width == 8)
+        return vec_load(at);
+
+    struct wide x = wide_load(at, width);
+
+    TAM_UNROLL
+    for (size_t i = 1; i < width / 8; i++)
+        x.limbs[0] = vec_add(x.limbs[0], x.limbs[i], 8);
+    return x.limbs[0];
+}
+
+static TAM_INLINE vec sieve_places(const uint8_t *at, unsigned shift, size_t width)
+{
+    if (width == 4)
+        return (vec)((lanes_32)vec_load(at) * TAM_SIEVE_LOW >> shift);
+
+    const vec a = limb_sums(at, width), b = limb_sums(at + LANES / 2 * width, width);
+    const lanes_32 low = (lanes_32)vec_low_halves(a, b), high = (lanes_32)vec_high_halves(a, b);
+
+    return (vec)((low * TAM_SIEVE_LOW + high * TAM_SIEVE_HIGH) >> shift);
+}
+
+/* For a byte each: whether `bytes` has the bit that the low three of `places` name. */
+static TAM_INLINE vmask has_bits(vec bytes, vec places)
+{
+    const vec bit = vec_look_up(vec_splat(0x8040201008040201, 8), vec_and(places, vec_splat(7, 1)));
+
+    return vec_equal(vec_and(bytes, bit), bit, 1);
+}
+
+static TAM_INLINE uint64_t small_word(const uint8_t *at, const struct members *m, size_t width)
+{
+    vmask groups[VEC_GROUPS];
+    vec places, four[4];
+
+    TAM_UNROLL
+    for (size_t g = 0; g < VEC_GROUPS; g++, at += width * VEC_BYTES) {
+        if (width == 1) {
+            places = vec_sub(vec_load(at), vec_splat(m->bitset.base, 1), 1);
+        } else {
+            TAM_UNROLL
+            for (size_t i = 0; i < 4; i++)
+                four[i] = bitset_places(at + i * LANES * width, &m->bitset, width);
+            places = vec_to_bytes(four);
+        }
+
+        const vec index = vec_and(vec_shift_right(places, 3), vec_splat(15, 1));
+        const vmask upper = vec_greater(vec_splat(0, 1), places, TAM_SIGNED, 1);
+
+        groups[g] = has_bits(vec_select(upper, vec_look_up(m->halves[1], index),
+                                        vec_look_up(m->halves[0], index), 1),
+                             places);
+    }
+    return vmask_word(groups);
+}
+
+static TAM_INLINE uint64_t fetched_word(const uint8_t *at, const struct members *m, enum form form,
+                                        size_t width)
+{
+    const uint64_t *bits = form == SIEVE ? m->sieve.bits : m->bitset.bits;
+    _Alignas(64) uint32_t indices[64];
+    vec places[64 / LANES];
+    vmask groups[VEC_GROUPS], results[4];
+
+    TAM_UNROLL
+    for (size_t i = 0; i < 64 / LANES; i++, at += LANES * width) {
+        places[i] = form == SIEVE ? sieve_places(at, m->sieve.shift, width)
+                                  : bitset_places(at, &m->bitset, width);
+        vec_store(indices + i * LANES, (vec)((lanes_32)places[i] >> 5));
+    }
+    /* Loading each index is cheaper than the extraction that the compiler would choose. */
+    __asm__("" : "+m"(indices));
+
+    TAM_UNROLL
+    for (size_t g = 0; g < VEC_GROUPS; g++) {
+        TAM_UNROLL
+        for (size_t i = 0; i < 4; i++) {
+            const lanes_32 words = (lanes_32)vec_fetch(bits, indices + (4 * g + i) * LANES);
+            const lanes_32 at_sign = words << (~(lanes_32)places[4 * g + i] & 31);
+
+            results[i] = vec_greater(vec_splat(0, 4), (vec)at_sign, TAM_SIGNED, 4);
+        }
+        groups[g] = vmask_narrow(results, 4);
+    }
+    return vmask_word(groups);
+}
+
+static TAM_INLINE uint64_t member_word(const uint8_t *at, uint64_t live, const struct members *m,
+                                       enum form form, size_t width)
+{
+    uint64_t found = 0;
+
+    if (form == LIST)
+        return list_word(at, &m->list, width);
+    if (form == SMALL_BITSET)
+        return small_word(at, m, width);
+    if (tam_popcount(live) > FEW_ROWS)
+        return fetched_word(at, m, form, width);
+    for (; live; live &= live - 1) {
+        const size_t i = tam_lowest_bit(live);
+        const uint8_t *value = at + i * width;
+        const bool has = form == SIEVE
+                             ? tam_bit(m->sieve.bits, tam_sieve_place(value, m->sieve.shift, width))
+                             : tam_bitset_has(&m->bitset, value, width);
+
+        found |= (uint64_t)has << i;
+    }
+    return found;
+}
+
+static TAM_INLINE void test_words(uint64_t *mask, const uint8_t *values, size_t n,
+                                  const struct members *m, enum form form, size_t width)
+{
+    const uint64_t flip = m->list.negate || m->bitset.negate ? UINT64_MAX : 0;
+    struct tam_padded padded;
+
+    for (size_t row = 0; row < n; row += 64, mask++) {
+        if (*mask) {
+            const uint8_t *at = tam_chunk_values(&padded, values + row * width, n - row, width);
+
+            *mask &= member_word(at, *mask, m, form, width) ^ flip;
+        }
+    }
+}
+
+static TAM_INLINE void member_rows(uint64_t *mask, const uint8_t *values, size_t n, const void *set,
+                                   enum form form, size_t width)
+{
+    struct members m = {0};
+
+    if (form == LIST)
+        m.list = *(const struct tam_list *)set;
+    else if (form == SIEVE)
+        m.sieve = *(const struct tam_sieve *)set;
+    else
+        m.bitset = *(const struct tam_bitset *)set;
+
+    if (form == BITSET && (width == 1 || m.bitset.size <= TAM_SMALL_BITSET)) {
+        uint64_t bits[4] = {0};
+
+        memcpy(bits, m.bitset.bits, 8 * tam_words(m.bitset.size));
+        m.halves[0] = vec_table(bits);
+        m.halves[1] = vec_table(bits + 2);
+        test_words(mask, values, n, &m, SMALL_BITSET, width);
+    } else {
+        test_words(mask, values, n, &m, form, width);
+    }
+}
+
+#include "kernels/generic/member_slots.h"
+
+#endif

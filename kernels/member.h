@@ -1,0 +1,71 @@
+/* The forms in which kernels take a set of integers. */
+#ifndef TAMIS_KERNELS_MEMBER_H
+#define TAMIS_KERNELS_MEMBER_H
+
+#include "kernels/table.h"
+
+/* x is one of the values, or none. Only the bytes of its width count. */
+struct tam_list {
+    const uint64_t *values;
+    size_t count; /* at least 1 */
+    bool negate;
+};
+
+/* Bit x - base is set, or is not. Up to 64 bits the difference wraps, and so serves both signs.
+ * Wider values are signed, and base to base + size - 1 lie within 64 bits. */
+struct tam_bitset {
+    const uint64_t *bits; /* a mask of size + 1 rows, the last of them clear */
+    uint64_t base;
+    uint32_t size; /* at most the number of values of the width */
+    bool negate;
+};
+
+/* Bitsets up to this size stay in registers. */
+#define TAM_SMALL_BITSET 255
+
+/* A bit for each hash, set for those of the members. Most other values find theirs clear. */
+struct tam_sieve {
+    const uint64_t *bits; /* 2^(32 - shift) of them */
+    unsigned shift;       /* from 1 to 26 */
+};
+
+#define TAM_SIEVE_LOW  UINT32_C(0x9e3779b1)
+#define TAM_SIEVE_HIGH UINT32_C(0x85ebca77)
+
+/* Whether a value of any width is the sign extension of its lowest 64 bits. */
+static TAM_INLINE bool tam_fits_64(const void *value, size_t width)
+{
+    uint64_t excess = 0;
+
+    for (size_t i = 1; i < width / 8; i++)
+        excess |= tam_load_uint(value, i, 8) + (tam_load_uint(value, 0, 8) >> 63);
+    return !excess;
+}
+
+/* x - base, as a bitset takes it; UINT64_MAX for a wide value beyond 64 bits. */
+static TAM_INLINE uint64_t tam_distance(const void *value, uint64_t base, size_t width)
+{
+    const uint64_t low = tam_load_uint(value, 0, TAM_MIN(width, 8));
+
+    return tam_fits_64(value, width) ? (low - base) & tam_low_bits(8 * width) : UINT64_MAX;
+}
+
+static TAM_INLINE bool tam_bitset_has(const struct tam_bitset *set, const void *value, size_t width)
+{
+    const uint64_t distance = tam_distance(value, set->base, width);
+
+    return tam_bit(set->bits, TAM_MIN(distance, set->size));
+}
+
+/* The bit of a value of 4 bytes or more. The hash has only what every tier does on lanes of 32
+ * bits. Keys that defeat it cost time in proportion to the rows, and no more. */
+static TAM_INLINE uint32_t tam_sieve_place(const void *value, unsigned shift, size_t width)
+{
+    uint64_t sum = tam_load_uint(value, 0, TAM_MIN(width, 8));
+
+    for (size_t i = 1; i < width / 8; i++)
+        sum += tam_load_uint(value, i, 8);
+    return ((uint32_t)sum * TAM_SIEVE_LOW + (uint32_t)(sum >> 32) * TAM_SIEVE_HIGH) >> shift;
+}
+
+#endif
