@@ -14,6 +14,7 @@
 #include <tamis/cpu.h>
 
 #include "kernels/bits.h"
+#include "kernels/elements.h"
 
 /* Bytes of junk that a kernel may write after its output, where the slot says so. */
 #define TAM_SLACK 64
@@ -130,6 +131,15 @@ struct tamis_kernels {
      * -0 is below 0, and the result is exact even if the host flushes denormals to zero. */
     void (*minmax[TAM_ORDERS][TAM_WIDTHS])(struct tam_extremes *out, const void *values,
                                            const void *validity, size_t offset, size_t n);
+
+    /* Writes the selected rows end to end, and returns how many; a NULL mask selects all n. No
+     * slack; `out` may have any alignment. By the elements of the output, float32 or float64, then
+     * by those of the input. Reads nothing of an unselected row, or between rows. Converts as a
+     * cast does in the default floating-point mode, whatever the host's, and so quiets NaNs; but
+     * the same type in and out keeps every bit, and so does bfloat16 to float32. */
+    size_t (*decode[TAMIS_ELEMENT_FLOAT64 + 1][TAM_ELEMENTS])(void *out,
+                                                              const struct tam_vectors *in,
+                                                              const uint64_t *mask, size_t n);
 
     /* Converts floats of TAM_W16 or TAM_W64, to the same bits in every tier: as a cast does in
      * the host's floating-point mode, quieting NaNs. `out` may have any alignment. */

@@ -1,3 +1,4 @@
+#include "kernels/float_mode.h"
 #include "kernels/layers.h"
 
 static uint32_t widen_half(uint32_t half)
@@ -31,8 +32,59 @@ static void from_float64(void *out, const void *values, size_t n)
     }
 }
 
+static TAM_INLINE void decode_element(uint8_t *out, uint64_t bits, tamis_element from,
+                                      tamis_element to)
+{
+    float narrow;
+    double wide;
+
+    if (from == TAMIS_ELEMENT_FLOAT16)
+        bits = widen_half((uint32_t)bits);
+    else if (from == TAMIS_ELEMENT_BFLOAT16)
+        bits <<= 16;
+    memcpy(&narrow, &bits, 4);
+    memcpy(&wide, &bits, 8);
+    if (from == TAMIS_ELEMENT_INT8)
+        narrow = (int8_t)bits;
+
+    if (from != TAMIS_ELEMENT_FLOAT64)
+        wide = narrow;
+    else
+        narrow = (float)wide;
+    memcpy(out, to == TAMIS_ELEMENT_FLOAT32 ? (void *)&narrow : &wide, tam_element_width(to));
+}
+
+static TAM_INLINE size_t decode_rows(uint8_t *out, const struct tam_vectors *in,
+                                     const uint64_t *mask, size_t n, tamis_element from,
+                                     tamis_element to)
+{
+    const size_t width = tam_element_width(from), dim = in->dim, plane = in->plane;
+    const uint64_t host = tam_mode_enter();
+    size_t kept = 0;
+
+    for (size_t i = 0; i < n; i++) {
+        if (mask && !tam_bit(mask, i))
+            continue;
+
+        const uint8_t *row = in->data + i * in->stride;
+        for (size_t j = 0; j < dim; j++, out += tam_element_width(to)) {
+            uint64_t bits = plane ? 0 : tam_load_uint(row, j, width);
+
+            for (size_t k = 0; plane && k < width; k++)
+                bits |= (uint64_t)row[k * plane + j] << 8 * k;
+            decode_element(out, bits, from, to);
+        }
+        kept++;
+    }
+    tam_mode_leave(host);
+    return kept;
+}
+
+#include "kernels/generic/convert_slots.h"
+
 void tam_convert_scalar(struct tamis_kernels *kernels)
 {
+    install_decode(kernels);
     kernels->to_float32[TAM_W16] = from_float16;
     kernels->to_float32[TAM_W64] = from_float64;
 }

@@ -4,6 +4,7 @@
 #include "dispatch/cpu.h"
 #include "kernels/chunk.h"
 #include "kernels/value.h"
+#include "tests/kernels/check_decode.h"
 #include "tests/kernels/check_sets.h"
 #include "tests/kernels/harness.h"
 
@@ -188,6 +189,7 @@ const struct check checks[] = {
     {MEMBER(compact_offsets), .run = check_compact_offsets},
     {MEMBER(compact_bytes), .run = check_compact_bytes},
     {MEMBER(minmax), .run = check_minmax},
+    {MEMBER(decode), .run = check_decode},
     {MEMBER(to_float32), .run = check_to_float32},
 };
 
