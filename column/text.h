@@ -4,11 +4,7 @@
 #define TAMIS_COLUMN_TEXT_H
 
 #include "column/error.h"
-
-struct tam_bytes {
-    const uint8_t *data;
-    size_t size;
-};
+#include "kernels/strings.h"
 
 /* Starts zeroed. `data` is NULL or ends in a NUL, which `size` does not count. */
 struct tam_text {

@@ -4,6 +4,7 @@
 #include "column/mask.h"
 #include "filter/eval.h"
 #include "filter/method.h"
+#include "filter/method_strings.h"
 
 /* Past this many values for each row, testing just the values that rows use costs less. */
 #define LARGEST_DICTIONARY_PER_ROW 32
@@ -169,7 +170,9 @@ static void narrow_by_values(const struct leaf *leaf, struct place place, uint64
     const struct tam_node *node = leaf->node;
     const struct tam_cell first = {place.at.field, place.at.array, place.at.slot};
 
-    if (node->kind == TAM_NODE_SET) {
+    if (node->string_method) {
+        tam_string_method_run(k, node->string_method, &first, mask, n, place.scratch);
+    } else if (node->kind == TAM_NODE_SET) {
         tam_method_run(k, node->method, &first, mask, n, place.scratch);
     } else if (node->negated) {
         tam_like_run(k, node->like, &first, tam_mask_copy(place.scratch, mask, n), n);

@@ -3,6 +3,7 @@
 #include "filter/compare.h"
 #include "filter/eval.h"
 #include "filter/key.h"
+#include "filter/method_strings.h"
 #include "filter/pair.h"
 
 static bool row_passes(const struct tam_evaluator *e, const struct tam_node *node,
@@ -49,7 +50,10 @@ static void narrow_flat(const struct tam_evaluator *e, const struct tam_node *no
 
     if (nulls)
         e->kernels->logic[TAM_AND_NOT](nulls, mask, 0, e->n);
-    tam_pair_run(e->kernels, &a, &b, node->relations, e->program->float_order, mask, e->n);
+    if (tam_type_is_bytes(a.field->type))
+        tam_string_pair_run(e->kernels, &a, &b, node->relations, mask, e->n);
+    else
+        tam_pair_run(e->kernels, &a, &b, node->relations, e->program->float_order, mask, e->n);
     if (nulls)
         e->kernels->logic[TAM_OR](mask, nulls, 0, e->n);
 }
@@ -63,7 +67,7 @@ int tam_eval_pair(struct tam_evaluator *e, const struct tam_node *node, uint64_t
     TAM_TRY(tam_eval_column(e, &node->column, &arrays[0]));
     if (node->other.depth)
         TAM_TRY(tam_eval_column(e, &node->other, &arrays[1]));
-    if (node->flat && !tam_type_is_bytes(tam_column_values(&node->column)->type)) {
+    if (node->flat) {
         narrow_flat(e, node, arrays, mask, scratch);
         return 0;
     }

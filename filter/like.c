@@ -55,10 +55,14 @@ int tam_like_compile(struct tam_arena *arena, struct tam_bytes pattern, struct t
             n_parts += !part.size++;
             continue;
         }
-        if (!wild)
+        if (!wild) {
             out->prefix = part;
-        else if (part.size > out->infix.size)
+        } else if (part.size > out->infix.size) {
+            out->next_infix = out->infix;
             out->infix = part;
+        } else if (part.size > out->next_infix.size) {
+            out->next_infix = part;
+        }
         part = (struct tam_bytes){plain, 0};
         any_one |= symbol == ANY_ONE;
         wild = true;

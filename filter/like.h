@@ -7,7 +7,7 @@
 /* What any match must have. Kernels test that first, and often it is the whole pattern. */
 struct tam_like {
     struct tam_bytes prefix, suffix;
-    struct tam_bytes infix; /* the longest text between them */
+    struct tam_bytes infix, next_infix; /* the two longest texts between them */
     enum {
         TAM_LIKE_EQUALS,   /* the prefix: there is no wildcard */
         TAM_LIKE_ONE_PART, /* at most one of the three is there, and it decides */

@@ -52,8 +52,4 @@ TAM_MUST_USE int tam_method_for_numbers(struct tam_arena *arena, const struct ta
 void tam_method_run(const struct tamis_kernels *kernels, const struct tam_method *method,
                     const struct tam_cell *first, uint64_t *mask, size_t n, uint64_t *scratch);
 
-/* The same for the matches of a pattern. */
-void tam_like_run(const struct tamis_kernels *kernels, const struct tam_like *like,
-                  const struct tam_cell *first, uint64_t *mask, size_t n);
-
 #endif

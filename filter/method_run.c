@@ -94,19 +94,3 @@ void tam_method_run(const struct tamis_kernels *k, const struct tam_method *meth
     if (!method->negate)
         k->logic[TAM_AND_NOT](mask, misses, 0, n);
 }
-
-void tam_like_run(const struct tamis_kernels *k, const struct tam_like *like,
-                  const struct tam_cell *first, uint64_t *mask, size_t n)
-{
-    (void)k;
-    for (size_t i = tam_next_set(mask, 0, n); i < n; i = tam_next_set(mask, i + 1, n)) {
-        const struct tam_bytes value = tam_bytes_at(first->field, first->array, first->slot + i);
-
-        if (!tam_text_matches(TAMIS_ENDS_WITH, value, like->suffix, like->escape, false) ||
-            !tam_text_matches(TAMIS_CONTAINS, value, like->infix, like->escape, false) ||
-            (like->shape == TAM_LIKE_GENERAL &&
-             !tam_text_matches(TAMIS_LIKE, value, like->pattern, like->escape,
-                               like->by_code_point)))
-            tam_clear_bit(mask, i);
-    }
-}

@@ -46,9 +46,10 @@ struct tam_node {
     };
 
     /* Filled in by tam_prepare(). */
-    const struct tam_method *method; /* sets */
-    bool flat;                       /* pairs: neither column has a dictionary or runs */
-    float cost, pass_rate;           /* guesses, for one row */
+    const struct tam_method *method;               /* sets of any type but strings */
+    const struct tam_string_method *string_method; /* sets of strings */
+    bool flat;             /* pairs: neither column has a dictionary or runs */
+    float cost, pass_rate; /* guesses, for one row */
     size_t state; /* in an evaluator: a junction's first edge, or a leaf's first dictionary */
 };
 

@@ -7,6 +7,7 @@
 #include "filter/bind.h"
 #include "filter/key.h"
 #include "filter/method.h"
+#include "filter/method_strings.h"
 #include "filter/pair.h"
 #include "filter/parse.h"
 
@@ -63,19 +64,25 @@ static TAM_NOINLINE int prepare_leaf(const struct preparer *p, struct tam_node *
 
     switch (node->kind) {
     case TAM_NODE_SET:
-        TAM_TRY(tam_method_choose(p->arena, type, node->set, &node->method, p->error));
-        node->cost = 0.1f + node->method->cost;
+        if (tam_type_is_bytes(type->type)) {
+            TAM_TRY(tam_string_method_choose(p->arena, node->set, &node->string_method, &node->cost,
+                                             p->error));
+        } else {
+            TAM_TRY(tam_method_choose(p->arena, type, node->set, &node->method, p->error));
+            node->cost = node->method->cost;
+        }
+        node->cost += 0.1f;
         node->pass_rate = guess_pass_rate(node);
         break;
     case TAM_NODE_LIKE:
-        node->cost = node->like->shape == TAM_LIKE_GENERAL ? 80 : 30;
+        node->cost = tam_like_cost(node->like);
         node->pass_rate = node->negated ? 0.8f : 0.2f;
         break;
     default:
         node->flat = node->kind == TAM_NODE_PAIR && !n_encodings && !count_encodings(&node->other);
         node->cost = !node->flat ? 1000
                      : tam_type_is_bytes(type->type)
-                         ? 100
+                         ? TAM_STRING_PAIR_COST
                          : tam_pair_cost(type, tam_column_values(&node->other));
         node->pass_rate = 0.4f;
         return 0;

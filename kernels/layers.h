@@ -22,5 +22,7 @@ tam_layer tam_minmax_scalar, tam_minmax_portable, tam_minmax_neon, tam_minmax_av
     tam_minmax_avx512;
 tam_layer tam_convert_scalar, tam_convert_portable, tam_convert_neon, tam_convert_avx2,
     tam_convert_avx512;
+tam_layer tam_strings_scalar, tam_strings_portable, tam_strings_neon, tam_strings_avx2,
+    tam_strings_avx512;
 
 #endif

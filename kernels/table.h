@@ -15,6 +15,7 @@
 
 #include "kernels/bits.h"
 #include "kernels/elements.h"
+#include "kernels/strings.h"
 
 /* Bytes of junk that a kernel may write after its output, where the slot says so. */
 #define TAM_SLACK 64
@@ -144,6 +145,31 @@ struct tamis_kernels {
     /* Converts floats of TAM_W16 or TAM_W64, to the same bits in every tier: as a cast does in
      * the host's floating-point mode, quieting NaNs. `out` may have any alignment. */
     void (*to_float32[TAM_WIDTHS])(void *out, const void *values, size_t n);
+
+    /* Tests of strings, bytewise; kernels/strings.h says what they read. A row is one of 1 to
+     * TAM_MOST_NEEDLES needles; starts with, ends with or contains one; lies in a range; or is in a
+     * table. */
+    void (*strings_equal)(uint64_t *mask, const struct tam_strings *strings, size_t n,
+                          const struct tam_bytes *needles, size_t count);
+    void (*strings_start)(uint64_t *mask, const struct tam_strings *strings, size_t n,
+                          struct tam_bytes needle);
+    void (*strings_end)(uint64_t *mask, const struct tam_strings *strings, size_t n,
+                        struct tam_bytes needle);
+    void (*strings_contain)(uint64_t *mask, const struct tam_strings *strings, size_t n,
+                            struct tam_bytes needle);
+    void (*strings_within)(uint64_t *mask, const struct tam_strings *strings, size_t n,
+                           const struct tam_string_range *range);
+    void (*strings_in)(uint64_t *mask, const struct tam_strings *strings, size_t n,
+                       const struct tam_string_table *table);
+
+    /* Test of a[i] against b[i], in any two layouts. Bits 0, 1 and 2 of `relations` say whether
+     * less, equal and greater pass. */
+    void (*strings_pair)(uint64_t *mask, const struct tam_strings *a, const struct tam_strings *b,
+                         size_t n, unsigned relations);
+
+    /* Moves two strings out to enclose the selected rows, to which they may then point. */
+    void (*strings_minmax)(struct tam_bytes *min, struct tam_bytes *max,
+                           const struct tam_strings *strings, const uint64_t *mask, size_t n);
 };
 
 #endif

@@ -1,6 +1,7 @@
 #include "zonemap/measure.h"
 
 #include "column/mask.h"
+#include "column/strings.h"
 #include "filter/compare.h"
 
 /* The most rows measured at once, and the largest dictionary whose codes are counted. Both bound
@@ -119,13 +120,16 @@ static void measure_bits(struct piece *piece, struct tam_descent at, size_t n)
 
 static void measure_strings(struct piece *piece, struct tam_descent at, size_t n)
 {
-    for (size_t start, end = 0; tam_next_run(piece->valid, n, &start, &end);) {
-        for (size_t i = start; i < end; i++) {
-            const struct tam_bytes value = tam_bytes_at(at.field, at.array, at.slot + i);
+    const size_t first = tam_next_set(piece->valid, 0, n);
 
-            tam_zone_widen(piece->type, &piece->zone, value, value);
-        }
-    }
+    if (first == n)
+        return;
+
+    const struct tam_strings strings = tam_strings_at(at.field, at.array, at.slot, n);
+    struct tam_bytes min = tam_bytes_at(at.field, at.array, at.slot + first), max = min;
+
+    piece->kernels->strings_minmax(&min, &max, &strings, piece->valid, n);
+    tam_zone_widen(piece->type, &piece->zone, min, max);
 }
 
 static void measure_numbers(struct piece *piece, struct tam_descent at, const void *validity,

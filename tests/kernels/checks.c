@@ -6,6 +6,7 @@
 #include "kernels/value.h"
 #include "tests/kernels/check_decode.h"
 #include "tests/kernels/check_sets.h"
+#include "tests/kernels/check_strings.h"
 #include "tests/kernels/harness.h"
 
 static size_t slot_width(const struct trial *t)
@@ -191,6 +192,14 @@ const struct check checks[] = {
     {MEMBER(minmax), .run = check_minmax},
     {MEMBER(decode), .run = check_decode},
     {MEMBER(to_float32), .run = check_to_float32},
+    {MEMBER(strings_equal), .run = check_strings_equal},
+    {MEMBER(strings_start), .run = check_strings_start},
+    {MEMBER(strings_end), .run = check_strings_end},
+    {MEMBER(strings_contain), .run = check_strings_contain},
+    {MEMBER(strings_within), .run = check_strings_within},
+    {MEMBER(strings_in), .run = check_strings_in},
+    {MEMBER(strings_pair), .run = check_strings_pair},
+    {MEMBER(strings_minmax), .run = check_strings_minmax},
 };
 
 const size_t check_count = TAM_COUNT(checks);

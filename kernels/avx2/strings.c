@@ -1,0 +1,29 @@
+#include "kernels/avx2/lanes.h"
+
+#include "kernels/generic/strings.h"
+
+static TAM_INLINE vec vec_load_blocks(const uint8_t *const at[VEC_BLOCKS])
+{
+    return _mm256_inserti128_si256(_mm256_castsi128_si256(_mm_loadu_si128((const void *)at[0])),
+                                   _mm_loadu_si128((const void *)at[1]), 1);
+}
+
+static TAM_INLINE vec vec_zip_low(vec a, vec b, size_t width)
+{
+    return width == 4 ? _mm256_unpacklo_epi32(a, b) : _mm256_unpacklo_epi64(a, b);
+}
+
+static TAM_INLINE vec vec_zip_high(vec a, vec b, size_t width)
+{
+    return width == 4 ? _mm256_unpackhi_epi32(a, b) : _mm256_unpackhi_epi64(a, b);
+}
+
+static TAM_INLINE vec vec_keep_bytes(vmask keep, vec v)
+{
+    return vec_and(keep, v);
+}
+
+void tam_strings_avx2(struct tamis_kernels *kernels)
+{
+    install_strings(kernels);
+}

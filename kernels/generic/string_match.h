@@ -1,0 +1,277 @@
+/* Equality, short lists, prefixes and suffixes. Sizes and limbs are compared 64 rows a step. That
+ * decides a short needle; for a long one, the rows that are left are compared one by one. */
+#ifndef TAMIS_KERNELS_GENERIC_STRING_MATCH_H
+#define TAMIS_KERNELS_GENERIC_STRING_MATCH_H
+
+#include "kernels/generic/string_heads.h"
+
+enum anchor { WHOLE, AT_START, AT_END };
+
+struct match {
+    enum anchor anchor;
+    const struct tam_bytes *needles;
+    size_t count;
+    size_t limbs; /* that any needle has */
+    bool decided; /* by them */
+    struct pattern {
+        uint32_t size, size_cap; /* min(a row's size, size_cap) must be `size` */
+        uint32_t limbs[TAM_KEY_LIMBS], used[TAM_KEY_LIMBS];
+    } patterns[TAM_MOST_NEEDLES];
+};
+
+/* How many of a needle's first bytes the heads of a matching row are sure to hold. */
+static size_t bytes_in_heads(size_t size, enum anchor anchor, enum tam_string_layout layout)
+{
+    if (layout != TAM_VIEWS || (anchor == WHOLE && size <= TAM_VIEW_ROOM))
+        return TAM_MIN(size, (size_t)4 * TAM_KEY_LIMBS);
+    return anchor == AT_END ? 0 : TAM_MIN(size, 4);
+}
+
+static void plan_match(struct match *m, enum tam_string_layout layout)
+{
+    m->limbs = 0;
+    m->decided = true;
+    for (size_t i = 0; i < m->count; i++) {
+        const struct tam_bytes needle = m->needles[i];
+        const size_t known = bytes_in_heads(needle.size, m->anchor, layout);
+        struct pattern *p = &m->patterns[i];
+
+        *p = (struct pattern){.size = (uint32_t)TAM_MIN(needle.size, INT32_MAX)};
+        p->size_cap = p->size + (m->anchor == WHOLE);
+        for (size_t at = 0; at < known; at += 4) {
+            const size_t size = TAM_MIN(known - at, 4);
+
+            p->limbs[at / 4] = (uint32_t)tam_load_short(needle.data + at, size);
+            p->used[at / 4] = (uint32_t)tam_low_bits(8 * size);
+        }
+        m->limbs = TAM_MAX(m->limbs, (known + 3) / 4);
+        m->decided &= known == needle.size;
+    }
+}
+
+static TAM_INLINE vmask match_pattern(const struct heads *heads, const struct pattern *p,
+                                      size_t limbs)
+{
+    vec size = vec_min(heads->size, vec_splat(p->size_cap, 4), TAM_UNSIGNED, 4);
+    vmask same = vec_equal(size, vec_splat(p->size, 4), 4);
+
+    TAM_UNROLL
+    for (size_t i = 0; i < limbs; i++)
+        same = vmask_and(same,
+                         vec_equal(vec_and(heads->limbs[i], vec_splat(p->used[i], 4)),
+                                   vec_splat(p->limbs[i], 4), 4),
+                         4);
+    return same;
+}
+
+static TAM_INLINE uint64_t match_rows_as(const struct match *m, const struct tam_strings *s,
+                                         size_t row, uint64_t rows, enum tam_string_layout layout)
+{
+    const struct tam_bytes first = m->needles[0];
+    const bool at_end = m->anchor == AT_END;
+    const size_t longest = m->anchor == WHOLE ? first.size : SIZE_MAX;
+    uint64_t passed = 0;
+
+    if (m->count == 1) {
+        for (; rows; rows &= rows - 1) {
+            const struct tam_bytes x = tam_string_at(s, row + tam_lowest_bit(rows), layout);
+
+            if (x.size >= first.size && x.size <= longest)
+                passed |= (uint64_t)tam_same_bytes(x.data + (at_end ? x.size - first.size : 0),
+                                                   first.data, first.size)
+                          << tam_lowest_bit(rows);
+        }
+    }
+    for (; rows; rows &= rows - 1) {
+        const struct tam_bytes x = tam_string_at(s, row + tam_lowest_bit(rows), layout);
+
+        for (size_t i = 0; i < m->count; i++)
+            passed |= (uint64_t)tam_same_string(x, m->needles[i]) << tam_lowest_bit(rows);
+    }
+    return passed;
+}
+
+/* Which of some rows, among the 64 from `row`, match. */
+static TAM_NOINLINE uint64_t match_rows(const struct match *m, const struct tam_strings *s,
+                                        size_t row, uint64_t rows)
+{
+    return s->layout == TAM_OFFSETS_32 ? match_rows_as(m, s, row, rows, TAM_OFFSETS_32)
+           : s->layout == TAM_VIEWS    ? match_rows_as(m, s, row, rows, TAM_VIEWS)
+                                       : match_rows_as(m, s, row, rows, s->layout);
+}
+
+/* One pass of vectors over whole words, from row `start` to `end`. */
+struct pass {
+    const struct tam_strings *strings;
+    struct tam_strings source; /* of the limbs: for a suffix, it starts where that would */
+    size_t start, end, limbs;
+    size_t fewest; /* rows in a word, for it to be worth the vectors */
+    bool last;     /* so the other words are decided by rows */
+};
+
+static TAM_INLINE void match_heads(uint64_t *mask, const struct match *restrict m,
+                                   const struct pass *pass, size_t count, size_t limbs,
+                                   enum tam_string_layout layout)
+{
+    /* Copies, which no store to the mask can change. */
+    const struct tam_strings s = *pass->strings, source = pass->source;
+    const size_t end = pass->end, fewest = pass->fewest;
+
+    for (size_t word = pass->start; word < end; word += 64) {
+        const uint64_t rows = mask[word / 64];
+        vmask groups[VEC_GROUPS];
+
+        if (__builtin_expect(tam_popcount(rows) < fewest, false)) {
+            if (rows && pass->last)
+                mask[word / 64] = match_rows(m, pass->strings, word, rows);
+            continue;
+        }
+        NO_UNROLL
+        for (size_t g = 0; g < VEC_GROUPS; g++) {
+            vmask results[4];
+
+            TAM_UNROLL
+            for (size_t v = 0; v < 4; v++) {
+                const size_t row = word + (4 * g + v) * VEC_ROWS;
+                const struct heads heads =
+                    limbs || layout == TAM_VIEWS
+                        ? load_heads(&s, &source, row, layout)
+                        : (struct heads){.size = load_sizes(&s, row, layout)};
+
+                results[v] = match_pattern(&heads, m->patterns, limbs);
+                NO_UNROLL
+                for (size_t i = 1; i < count; i++)
+                    results[v] =
+                        vmask_or(results[v], match_pattern(&heads, &m->patterns[i], limbs), 4);
+            }
+            groups[g] = vmask_narrow(results, 4);
+        }
+        mask[word / 64] = rows & vmask_word(groups);
+    }
+}
+
+static TAM_INLINE void match_limbs(uint64_t *mask, const struct match *m, const struct pass *pass,
+                                   size_t count, enum tam_string_layout layout)
+{
+    if (pass->limbs == 0)
+        match_heads(mask, m, pass, count, 0, layout);
+    else if (pass->limbs == 1)
+        match_heads(mask, m, pass, count, 1, layout);
+    else if (pass->limbs == 2)
+        match_heads(mask, m, pass, count, 2, layout);
+    else
+        match_heads(mask, m, pass, count, 3, layout);
+}
+
+static TAM_INLINE void match_layout(uint64_t *mask, const struct match *m, const struct pass *pass,
+                                    size_t count)
+{
+    switch (pass->strings->layout) {
+    case TAM_OFFSETS_32:
+        match_limbs(mask, m, pass, count, TAM_OFFSETS_32);
+        break;
+    case TAM_OFFSETS_64:
+        match_limbs(mask, m, pass, count, TAM_OFFSETS_64);
+        break;
+    case TAM_VIEWS:
+        match_limbs(mask, m, pass, count, TAM_VIEWS);
+        break;
+    case TAM_FIXED_SIZE:
+        match_limbs(mask, m, pass, count, TAM_FIXED_SIZE);
+        break;
+    }
+}
+
+static TAM_NOINLINE void match_one(uint64_t *mask, const struct match *m, const struct pass *pass)
+{
+    match_layout(mask, m, pass, 1);
+}
+
+static TAM_NOINLINE void match_list(uint64_t *mask, const struct match *m, const struct pass *pass)
+{
+    match_layout(mask, m, pass, m->count);
+}
+
+static void run_pass(uint64_t *mask, const struct match *m, const struct pass *pass)
+{
+    (m->count == 1 ? match_one : match_list)(mask, m, pass);
+}
+
+/* Makes the source start `size` bytes before each row ends, from the first word that has them. */
+static void load_from_ends(struct pass *pass, size_t size)
+{
+    const struct tam_strings *s = pass->strings;
+
+    while (pass->start < pass->end &&
+           (size_t)(tam_string_start(s, pass->start + 1, s->layout) - s->begin) < size)
+        pass->start += 64;
+    if (pass->start == pass->end)
+        return;
+    if (s->layout == TAM_FIXED_SIZE) {
+        pass->source.rows += (ptrdiff_t)(s->width - size);
+    } else {
+        pass->source.rows += s->width;
+        pass->source.data -= size;
+    }
+}
+
+static void match_words(uint64_t *mask, const struct match *m, const struct tam_strings *s,
+                        size_t start, size_t end)
+{
+    for (size_t row = start; row < end; row += 64)
+        if (mask[row / 64])
+            mask[row / 64] = match_rows(m, s, row, mask[row / 64]);
+}
+
+static TAM_NOINLINE void match(uint64_t *mask, const struct tam_strings *s, size_t n,
+                               const struct tam_bytes *needles, size_t count, enum anchor anchor)
+{
+    const size_t end = sizes_fit(s, s->layout) ? n / 64 * 64 : 0;
+    struct match m;
+
+    m.anchor = anchor;
+    m.needles = needles;
+    m.count = count;
+    plan_match(&m, s->layout);
+
+    struct pass heads = {s, *s, 0, end, m.limbs, .fewest = FEW_ROWS, .last = m.decided};
+
+    if (s->layout != TAM_VIEWS) {
+        struct pass sizes = {s, *s, .end = end, .fewest = 2};
+
+        if (anchor == AT_END)
+            load_from_ends(&heads, needles->size);
+        while (heads.start < heads.end && !has_limbs(&heads.source, heads.end - 64, s->layout))
+            heads.end -= 64;
+
+        /* Limbs that cannot decide are worth loading only where the sizes leave many rows. */
+        if (anchor == WHOLE && !m.decided)
+            heads.fewest = 28;
+        else
+            sizes.start = heads.end;
+        run_pass(mask, &m, &sizes);
+    }
+    run_pass(mask, &m, &heads);
+    match_words(mask, &m, s, 0, m.decided ? heads.start : heads.end);
+    match_words(mask, &m, s, heads.end, n);
+}
+
+static void strings_equal(uint64_t *mask, const struct tam_strings *s, size_t n,
+                          const struct tam_bytes *needles, size_t count)
+{
+    match(mask, s, n, needles, count, WHOLE);
+}
+
+static void strings_start(uint64_t *mask, const struct tam_strings *s, size_t n,
+                          struct tam_bytes needle)
+{
+    match(mask, s, n, &needle, 1, AT_START);
+}
+
+static void strings_end(uint64_t *mask, const struct tam_strings *s, size_t n,
+                        struct tam_bytes needle)
+{
+    match(mask, s, n, &needle, 1, AT_END);
+}
+
+#endif

@@ -1,0 +1,87 @@
+#include "kernels/string_table.h"
+
+#define XXH_INLINE_ALL
+#include <xxhash.h>
+
+/* At least 4 slots and 64 bits of sieve for each string, in powers of two. */
+static size_t slot_count(size_t count)
+{
+    size_t slots = 64;
+
+    while (slots < 4 * count)
+        slots *= 2;
+    return slots;
+}
+
+static size_t sieve_bits(size_t count)
+{
+    return TAM_MIN(16 * slot_count(count), (size_t)1 << 31);
+}
+
+size_t tam_string_table_size(size_t count)
+{
+    return sizeof(struct tam_string_table) + slot_count(count) * sizeof(struct tam_string_slot) +
+           sieve_bits(count) / 8;
+}
+
+static size_t sieve_place(const struct tam_string_table *table, struct tam_bytes string)
+{
+    const struct tam_string_key key = tam_string_key_of(string, table->limbs);
+    uint32_t mixed = key.size;
+
+    for (size_t i = 0; i < table->limbs; i++)
+        mixed = (__builtin_bswap32(mixed) ^ key.limbs[i]) * TAM_KEY_FACTOR;
+    return mixed >> table->sieve_shift;
+}
+
+const struct tam_string_table *tam_string_table_build(void *room, const struct tam_bytes *strings,
+                                                      size_t count)
+{
+    struct tam_string_table *table = room;
+    uint64_t *sieve = (uint64_t *)(table + 1);
+    struct tam_string_slot *slots = (struct tam_string_slot *)(sieve + sieve_bits(count) / 64);
+
+    *table = (struct tam_string_table){.strings = strings,
+                                       .slots = slots,
+                                       .slot_mask = slot_count(count) - 1,
+                                       .sieve = sieve,
+                                       .sieve_shift = 32 - tam_lowest_bit(sieve_bits(count)),
+                                       .limbs = 1};
+    for (size_t i = 0; i < count; i++)
+        table->limbs = TAM_MAX(table->limbs, tam_limbs_for(strings[i].size));
+    for (size_t i = 0; i < count; i++) {
+        const uint64_t hash = XXH3_64bits(strings[i].data, strings[i].size);
+        size_t at = hash & table->slot_mask;
+
+        while (slots[at].entry)
+            at = (at + 1) & table->slot_mask;
+        slots[at] = (struct tam_string_slot){(uint32_t)(hash >> 32), (uint32_t)i + 1};
+        tam_set_bit(sieve, sieve_place(table, strings[i]));
+    }
+    return table;
+}
+
+static TAM_INLINE bool has(const struct tam_string_table *table, struct tam_bytes string)
+{
+    const uint64_t hash = XXH3_64bits(string.data, string.size);
+
+    for (size_t i = hash;; i++) {
+        const struct tam_string_slot slot = table->slots[i & table->slot_mask];
+
+        if (!slot.entry)
+            return false;
+        if (slot.tag == hash >> 32 && tam_same_string(table->strings[slot.entry - 1], string))
+            return true;
+    }
+}
+
+uint64_t tam_string_table_find(const struct tam_string_table *table, const struct tam_strings *s,
+                               size_t first, uint64_t rows)
+{
+    uint64_t found = 0;
+
+    for (; rows; rows &= rows - 1)
+        if (has(table, tam_string_at(s, first + tam_lowest_bit(rows), s->layout)))
+            found |= rows & -rows;
+    return found;
+}

@@ -1,0 +1,35 @@
+/* A set of many strings: a hash table on XXH3, behind a sieve. The sieve has a bit for each
+ * string's key, at a place that vectors compute, so most other strings are never hashed. */
+#ifndef TAMIS_KERNELS_STRING_TABLE_H
+#define TAMIS_KERNELS_STRING_TABLE_H
+
+#include "kernels/string_row.h"
+
+struct tam_string_slot {
+    uint32_t tag;   /* the high half of the hash */
+    uint32_t entry; /* the string's index plus one, or 0 if the slot is free */
+};
+
+struct tam_string_table {
+    const struct tam_bytes *strings;
+    const struct tam_string_slot *slots; /* probed in a line, from the low bits of the hash */
+    size_t slot_mask;
+    const uint64_t *sieve;
+    size_t sieve_shift, limbs;
+};
+
+/* A key's place in the sieve is the top of its size and limbs, each mixed in with a product. */
+#define TAM_KEY_FACTOR UINT32_C(0x9e3779b1)
+
+/* The bytes that a table of fewer than 2^32 strings needs. */
+size_t tam_string_table_size(size_t count);
+
+/* Builds it in zeroed room that is aligned to 8. It borrows the strings. */
+const struct tam_string_table *tam_string_table_build(void *room, const struct tam_bytes *strings,
+                                                      size_t count);
+
+/* Which of some rows, among the 64 from `first`, are in the table. It does not use the sieve. */
+uint64_t tam_string_table_find(const struct tam_string_table *table, const struct tam_strings *s,
+                               size_t first, uint64_t rows);
+
+#endif
