@@ -347,6 +347,14 @@ static int parse_field(struct parser *p)
     return reduce(p);
 }
 
+static int parse_time_zone(struct parser *p)
+{
+    if (!take(p, "ZONE"))
+        return expected(p, "the ZONE of AT TIME ZONE");
+    TAM_TRY(reduce_from(p, SIGN));
+    return push_pending(p, (struct pending){.precedence = SIGN, .opaque = "AT TIME ZONE"}, 1);
+}
+
 static int close_call(struct parser *p)
 {
     const size_t needed = top(p)->op == TAMIS_IS_NAN ? 1 : 2;
@@ -401,6 +409,8 @@ static int parse_operator(struct parser *p)
         return parse_is(p);
     if (tam_lexer_at(&p->lexer, "ESCAPE"))
         return parse_escape(p);
+    if (tam_lexer_take_pair(&p->lexer, "AT", "TIME"))
+        return parse_time_zone(p);
     if (take(p, "::"))
         return parse_type(p);
     if (take(p, "."))

@@ -119,6 +119,91 @@ static int parse_interval(tamis_builder *builder, struct tam_lexer *lexer, const
     return status;
 }
 
+/* The fields of SQL's intervals, and what stands before each. */
+static const struct {
+    const char *name;
+    char separator;
+} interval_fields[] = {{"YEAR", 0},   {"MONTH", '-'},  {"DAY", 0},
+                       {"HOUR", ' '}, {"MINUTE", ':'}, {"SECOND", ':'}};
+
+/* Past the last if there is none. */
+static size_t take_interval_field(struct tam_lexer *lexer)
+{
+    size_t i = 0;
+
+    while (i < TAM_COUNT(interval_fields) && !tam_lexer_take(lexer, interval_fields[i].name))
+        i++;
+    return i;
+}
+
+static bool at_interval_fields(const struct tam_lexer *lexer)
+{
+    struct tam_lexer ahead = *lexer;
+
+    tam_lexer_take(&ahead, "-");
+    if (ahead.token != TAM_TOKEN_STRING)
+        return false;
+    tam_lexer_next(&ahead);
+    return take_interval_field(&ahead) < TAM_COUNT(interval_fields) && tam_lexer_at(&ahead, "TO");
+}
+
+/* Spells out the fields in a quoted string, whose sign is that of them all. */
+static bool spell_fields(struct tam_text *words, const struct tam_lexer *string, bool minus,
+                         size_t first, size_t last)
+{
+    const char *at = string->text + 1;
+
+    minus ^= *at == '-';
+    at += *at == '-' || *at == '+';
+    for (size_t i = first; i <= last; i++) {
+        if (i > first && (!interval_fields[i].separator || *at++ != interval_fields[i].separator))
+            return false;
+
+        const size_t length =
+            strspn(at, i + 1 == TAM_COUNT(interval_fields) ? "0123456789." : "0123456789");
+
+        if (!length)
+            return false;
+        tam_text_puts(words, i > first ? " " : "");
+        tam_text_puts(words, minus ? "-" : "");
+        tam_text_append(words, at, length);
+        tam_text_printf(words, " %s", interval_fields[i].name);
+        at += length;
+    }
+    return at == string->text + string->length - 1;
+}
+
+/* Makes one string of `'1 02:03:04' DAY TO SECOND`. */
+static int parse_interval_fields(tamis_builder *builder, struct tam_lexer *lexer,
+                                 const tamis_expr **out)
+{
+    const bool minus = tam_lexer_take(lexer, "-");
+    const struct tam_lexer string = *lexer;
+    struct tam_text words = {0};
+    int status;
+
+    tam_lexer_next(lexer);
+
+    const size_t first = take_interval_field(lexer);
+
+    tam_lexer_next(lexer);
+
+    const struct tam_lexer after_to = *lexer;
+    const size_t last = take_interval_field(lexer);
+
+    if (last <= first || last == TAM_COUNT(interval_fields))
+        return tam_lexer_expected(&after_to, "a shorter unit, as in DAY TO SECOND", builder->error);
+    if (!spell_fields(&words, &string, minus, first, last))
+        status = tam_lexer_expected(
+            &string, "a number for each unit, as in '1 02:03:04' DAY TO SECOND", builder->error);
+    else if (words.failed)
+        status = tam_out_of_memory(builder->error);
+    else
+        status = finish(builder, tamis_expr_string(builder, words.data, words.size), out);
+    tam_text_free(&words);
+    return status;
+}
+
 static int parse_column(tamis_builder *builder, struct tam_lexer *lexer, const tamis_expr **out)
 {
     struct tam_path path = {0};
@@ -182,7 +267,9 @@ static int parse_word(tamis_builder *builder, struct tam_lexer *lexer, const tam
         const bool in_words = type.type == TAM_TYPE_DURATION && at_amount_and_unit(lexer);
 
         if (in_words || lexer->token == TAM_TOKEN_STRING) {
-            TAM_TRY((in_words ? parse_interval : parse_string)(builder, lexer, out));
+            TAM_TRY((!in_words                   ? parse_string
+                     : at_interval_fields(lexer) ? parse_interval_fields
+                                                 : parse_interval)(builder, lexer, out));
             return tam_parse_cast(builder, &start, &type, out);
         }
     }

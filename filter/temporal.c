@@ -263,13 +263,27 @@ static int64_t take_unit(struct reader *r, bool iso, bool after_t)
     return unit_named(r->at - n, n);
 }
 
+/* H:MM[:SS[.f]], of any number of hours. */
+static tam_int128 take_hours(struct reader *r)
+{
+    tam_int128 total = (tam_int128)take_digits(r, 1, 16, INT64_MAX) * HOUR;
+
+    r->faulty |= !take(r, ':');
+    total += take_digits(r, 1, 2, 59) * MINUTE;
+    if (take(r, ':')) {
+        total += take_digits(r, 1, 2, 59) * TAM_SECOND;
+        total += take_fraction(r);
+    }
+    return total;
+}
+
 /* An amount and its unit, or a clock. In billionths of a nanosecond, so that fractions add up. */
 static tam_int128 take_term(struct reader *r, bool iso, bool after_t, bool *by_calendar)
 {
     const int sign = take_sign(r);
 
     if (!iso && r->at[digits_ahead(r)] == ':')
-        return (tam_int128)sign * take_clock(r) * TAM_SECOND;
+        return sign * take_hours(r) * TAM_SECOND;
 
     tam_int128 amount = take_digits(r, 1, 10, INT64_MAX);
 

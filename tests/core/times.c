@@ -87,6 +87,22 @@ Test(times, durations)
     expect_rows(&batch, "d = INTERVAL 1 DAY 2 HOURS", "3");
     expect_rows(&batch, "d IN ('-PT1.5S', 'P1DT2H', INTERVAL '00:01:30')", "0 2 3");
     expect_rows(&batch, "d < INTERVAL '1 nanosecond'", "0 1");
+    expect_rows(&batch, "d = INTERVAL '26:00:00' AND d < INTERVAL '36:00:00'", "3");
+    expect_rows(&batch, "d = INTERVAL '1 02:00:00' DAY TO SECOND", "3");
+    expect_rows(&batch, "d = INTERVAL '1 02' day to hour AND d = INTERVAL '26:00' HOUR TO MINUTE",
+                "3");
+    expect_rows(&batch, "d = INTERVAL '01:30' MINUTE TO SECOND", "2");
+    expect_rows(&batch, "d = INTERVAL '-0 00:00:01.5' DAY TO SECOND", "0");
+    expect_rows(&batch, "d = INTERVAL -'-1 02:00' DAY TO MINUTE", "3");
+    expect_rows(&batch, "d < INTERVAL '9999999999999999:59:59.999999999'", "0 1 2 3");
+    expect_refusal(&batch, "d < INTERVAL '36:60:00'", EINVAL, "not a duration");
+    expect_refusal(&batch, "d < INTERVAL '02:03' DAY TO SECOND", EINVAL, "a number for each unit");
+    expect_refusal(&batch, "d < INTERVAL '1 2' HOUR TO DAY", EINVAL, "a shorter unit");
+    expect_refusal(&batch, "d < INTERVAL '1-6' YEAR TO MONTH", ENOTSUP, "months or years");
+    expect_refusal(&batch, "d AT TIME ZONE 'UTC' < '2024-01-01'", ENOTSUP, "AT TIME ZONE");
+    expect_refusal(&batch, "d < TIMESTAMP '2024-01-01' at time zone 'CET'", ENOTSUP,
+                   "AT TIME ZONE");
+    expect_refusal(&batch, "d AT TIME 'UTC' < d", EINVAL, "ZONE");
     expect_refusal(&batch, "d < INTERVAL 1 MONTH", ENOTSUP, "months or years");
     expect_refusal(&batch, "d < 'P1Y'", ENOTSUP, "months or years");
     expect_refusal(&batch, "d < 5", EINVAL, "duration[ms] with a number");
