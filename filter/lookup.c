@@ -9,8 +9,8 @@
 /* Small tables are sparser, so that the first slot nearly always settles a probe. */
 #define SPARSE_BYTES (128 << 10)
 
-/* The sieve lets one in this many other values through, at worst. */
-#define SIEVE_BITS_PER_MEMBER 64
+/* The sieve lets through one other value in 64 while it is this small, and then one in 16. */
+#define FINE_SIEVE_BITS (1 << 20)
 
 static TAM_INLINE bool is_zero(const uint8_t *value, size_t width)
 {
@@ -67,7 +67,7 @@ bool tam_hash_set_init(struct tam_arena *arena, struct tam_hash_set *set, const 
 
     while (n_slots < 2 * count || (n_slots < 16 * count && n_slots * width < SPARSE_BYTES))
         n_slots *= 2;
-    while (log_bits < 25 && (size_t)1 << log_bits < SIEVE_BITS_PER_MEMBER * count)
+    while ((size_t)1 << log_bits < TAM_MAX(TAM_MIN(64 * count, FINE_SIEVE_BITS), 16 * count))
         log_bits++;
 
     uint64_t *sieve = tam_arena_alloc(arena, tam_words((size_t)1 << log_bits), sizeof *sieve);
@@ -101,8 +101,9 @@ static TAM_INLINE void probe_rows(struct tam_hash_set set, uint64_t *mask, const
     }
 }
 
-void tam_hash_set_probe(const struct tam_hash_set *set, uint64_t *mask, const void *values,
-                        size_t n, size_t width)
+/* Flattened, so that the hash is compiled for each width. */
+__attribute__((flatten)) void tam_hash_set_probe(const struct tam_hash_set *set, uint64_t *mask,
+                                                 const void *values, size_t n, size_t width)
 {
     if (width == 4)
         probe_rows(*set, mask, values, n, 4);

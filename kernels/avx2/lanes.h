@@ -26,16 +26,25 @@ static TAM_INLINE vec vec_load_widened(const uint8_t *at, enum tam_order order, 
     return is_signed ? _mm256_cvtepi32_epi64(v) : _mm256_cvtepu32_epi64(v);
 }
 
-static TAM_INLINE vec vec_low_halves(vec a, vec b)
+static TAM_INLINE vec vec_low_halves(vec a, vec b, size_t width)
 {
-    return join_halves(_mm256_castps_si256(
-        _mm256_shuffle_ps(_mm256_castsi256_ps(a), _mm256_castsi256_ps(b), 0x88)));
+    if (width == 16)
+        return _mm256_unpacklo_epi64(a, b);
+    return _mm256_castps_si256(
+        _mm256_shuffle_ps(_mm256_castsi256_ps(a), _mm256_castsi256_ps(b), 0x88));
 }
 
-static TAM_INLINE vec vec_high_halves(vec a, vec b)
+static TAM_INLINE vec vec_high_halves(vec a, vec b, size_t width)
 {
-    return join_halves(_mm256_castps_si256(
-        _mm256_shuffle_ps(_mm256_castsi256_ps(a), _mm256_castsi256_ps(b), 0xdd)));
+    if (width == 16)
+        return _mm256_unpackhi_epi64(a, b);
+    return _mm256_castps_si256(
+        _mm256_shuffle_ps(_mm256_castsi256_ps(a), _mm256_castsi256_ps(b), 0xdd));
+}
+
+static TAM_INLINE vec vec_reorder(vec v)
+{
+    return join_halves(v);
 }
 
 static TAM_INLINE vec vec_to_bytes(const vec *four)

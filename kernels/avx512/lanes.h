@@ -30,16 +30,25 @@ static TAM_INLINE vec vec_load_widened(const uint8_t *at, enum tam_order order, 
     return is_signed ? _mm512_cvtepi16_epi64(v) : _mm512_cvtepu16_epi64(v);
 }
 
-static TAM_INLINE vec vec_low_halves(vec a, vec b)
+static TAM_INLINE vec vec_low_halves(vec a, vec b, size_t width)
 {
+    if (width == 16)
+        return vec_even(a, b);
     return _mm512_permutex2var_epi32(
         a, _mm512_set_epi32(30, 28, 26, 24, 22, 20, 18, 16, 14, 12, 10, 8, 6, 4, 2, 0), b);
 }
 
-static TAM_INLINE vec vec_high_halves(vec a, vec b)
+static TAM_INLINE vec vec_high_halves(vec a, vec b, size_t width)
 {
+    if (width == 16)
+        return vec_odd(a, b);
     return _mm512_permutex2var_epi32(
         a, _mm512_set_epi32(31, 29, 27, 25, 23, 21, 19, 17, 15, 13, 11, 9, 7, 5, 3, 1), b);
+}
+
+static TAM_INLINE vec vec_reorder(vec v)
+{
+    return v;
 }
 
 static TAM_INLINE vec vec_to_bytes(const vec *four)

@@ -4,7 +4,7 @@
 
 #include "kernels/member.h"
 
-enum form { LIST, SMALL_BITSET, BITSET, SIEVE };
+enum form { LIST, HALF_LIST, SMALL_BITSET, BITSET, SIEVE };
 
 /* The rows in a vector of 32-bit lanes. */
 #define LANES (VEC_BYTES / 4)
@@ -17,42 +17,86 @@ struct members {
     struct tam_list list;
     struct tam_bitset bitset;
     struct tam_sieve sieve;
-    vec halves[2]; /* of a small bitset */
+    uint32_t stranger; /* to a half list */
+    vec halves[2];     /* of a small bitset */
 };
+
+/* Whether each lane of `count` vectors is in the list. */
+static TAM_INLINE void find_listed(vmask *results, const vec *x, size_t count,
+                                   const struct tam_list *list, size_t width)
+{
+    TAM_UNROLL
+    for (size_t i = 0; i < count; i++)
+        results[i] = vec_equal(x[i], vec_splat(list->values[0], width), width);
+    for (size_t j = 1; j < list->count; j++) {
+        const vec member = vec_splat(tam_load_uint(list->values + j, 0, width), width);
+
+        TAM_UNROLL
+        for (size_t i = 0; i < count; i++)
+            results[i] = vmask_or(results[i], vec_equal(x[i], member, width), width);
+    }
+}
 
 static TAM_INLINE uint64_t list_word(const uint8_t *at, const struct tam_list *list, size_t width)
 {
     vmask groups[VEC_GROUPS], results[8];
+    vec x[8];
 
     TAM_UNROLL
-    for (size_t g = 0; g < VEC_GROUPS; g++, at += width * VEC_BYTES) {
+    for (size_t g = 0; g < VEC_GROUPS; g++) {
         TAM_UNROLL
-        for (size_t i = 0; i < width; i++)
-            results[i] =
-                vec_equal(vec_load(at + i * VEC_BYTES), vec_splat(list->values[0], width), width);
-        for (size_t j = 1; j < list->count; j++) {
-            const vec member = vec_splat(list->values[j], width);
-
-            TAM_UNROLL
-            for (size_t i = 0; i < width; i++)
-                results[i] = vmask_or(
-                    results[i], vec_equal(vec_load(at + i * VEC_BYTES), member, width), width);
-        }
+        for (size_t i = 0; i < width; i++, at += VEC_BYTES)
+            x[i] = vec_load(at);
+        find_listed(results, x, width, list, width);
         groups[g] = vmask_narrow(results, width);
     }
     return vmask_word(groups);
 }
 
+/* For members of 64 bits with one high half: twice as many low halves fit a vector. */
+static TAM_INLINE uint64_t half_list_word(const uint8_t *at, const struct tam_list *list,
+                                          uint32_t stranger)
+{
+    const vec high = vec_splat(list->values[0] >> 32, 4);
+    vmask groups[VEC_GROUPS], results[4];
+    vec x[4];
+
+    TAM_UNROLL
+    for (size_t g = 0; g < VEC_GROUPS; g++) {
+        TAM_UNROLL
+        for (size_t i = 0; i < 4; i++, at += 2 * VEC_BYTES) {
+            const vec a = vec_in_register(vec_load(at)),
+                      b = vec_in_register(vec_load(at + VEC_BYTES));
+
+            x[i] = vec_reorder(vec_select(vec_equal(vec_high_halves(a, b, 8), high, 4),
+                                          vec_low_halves(a, b, 8), vec_splat(stranger, 4), 4));
+        }
+        find_listed(results, x, 4, list, 4);
+        groups[g] = vmask_narrow(results, 4);
+    }
+    return vmask_word(groups);
+}
+
+/* Whether that applies, with `stranger` the low half of no member. */
+static bool has_one_high_half(const struct tam_list *list, uint32_t *stranger)
+{
+    uint64_t differences = 0;
+    uint32_t most = 0, least = UINT32_MAX;
+
+    for (size_t i = 0; i < list->count; i++) {
+        differences |= list->values[i] ^ list->values[0];
+        most = TAM_MAX(most, (uint32_t)list->values[i]);
+        least = TAM_MIN(least, (uint32_t)list->values[i]);
+    }
+    *stranger = most + 1;
+    return !(differences >> 32) && *stranger != least;
+}
+
 /* tam_distance(), in lanes of 64 bits. */
 static TAM_INLINE vec long_distances(const uint8_t *at, uint64_t base, size_t width)
 {
-    if (width == 8)
-        return vec_sub(vec_load(at), vec_splat(base, 8), 8);
-
-    const struct wide x = wide_load(at, width);
-
-    return vec_select(vec_equal(wide_excess(&x, width), vec_splat(0, 8), 8),
-                      vec_sub(x.limbs[0], vec_splat(base, 8), 8), vec_splat(UINT64_MAX, 8), 8);
+    return width == 8 ? vec_sub(vec_load(at), vec_splat(base, 8), 8)
+                      : load_short_sums(at, -base, UINT64_MAX, width);
 }
 
 /* The bits of LANES rows in a bitset. Those outside it get the clear one at its end. */
@@ -71,8 +115,9 @@ static TAM_INLINE vec bitset_places(const uint8_t *at, const struct tam_bitset *
     const vec a = long_distances(at, set->base, width);
     const vec b = long_distances(at + LANES / 2 * width, set->base, width);
 
-    return vec_select(vec_equal(vec_high_halves(a, b), vec_splat(0, 4), 4),
-                      vec_min(vec_low_halves(a, b), size, TAM_UNSIGNED, 4), size, 4);
+    return vec_reorder(vec_select(vec_equal(vec_high_halves(a, b, 8), vec_splat(0, 4), 4),
+                                  vec_min(vec_low_halves(a, b, 8), size, TAM_UNSIGNED, 4), size,
+                                  4));
 }
 
 static TAM_INLINE vec limb_sums(const uint8_t *at, size_t width)
@@ -94,9 +139,10 @@ static TAM_INLINE vec sieve_places(const uint8_t *at, unsigned shift, size_t wid
         return (vec)((lanes_32)vec_load(at) * TAM_SIEVE_LOW >> shift);
 
     const vec a = limb_sums(at, width), b = limb_sums(at + LANES / 2 * width, width);
-    const lanes_32 low = (lanes_32)vec_low_halves(a, b), high = (lanes_32)vec_high_halves(a, b);
+    const lanes_32 low = (lanes_32)vec_low_halves(a, b, 8);
+    const lanes_32 high = (lanes_32)vec_high_halves(a, b, 8);
 
-    return (vec)((low * TAM_SIEVE_LOW + high * TAM_SIEVE_HIGH) >> shift);
+    return vec_reorder((vec)((low * TAM_SIEVE_LOW + high * TAM_SIEVE_HIGH) >> shift));
 }
 
 /* For a byte each: whether `bytes` has the bit that the low three of `places` name. */
@@ -171,6 +217,8 @@ static TAM_INLINE uint64_t member_word(const uint8_t *at, uint64_t live, const s
 
     if (form == LIST)
         return list_word(at, &m->list, width);
+    if (form == HALF_LIST)
+        return half_list_word(at, &m->list, m->stranger);
     if (form == SMALL_BITSET)
         return small_word(at, m, width);
     if (tam_popcount(live) > FEW_ROWS)
@@ -221,6 +269,9 @@ static TAM_INLINE void member_rows(uint64_t *mask, const uint8_t *values, size_t
         m.halves[0] = vec_table(bits);
         m.halves[1] = vec_table(bits + 2);
         test_words(mask, values, n, &m, SMALL_BITSET, width);
+    } else if (form == LIST && width == 8 && m.list.count > 2 &&
+               has_one_high_half(&m.list, &m.stranger)) {
+        test_words(mask, values, n, &m, HALF_LIST, width);
     } else {
         test_words(mask, values, n, &m, form, width);
     }

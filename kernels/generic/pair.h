@@ -84,16 +84,10 @@ static TAM_INLINE uint64_t int64_word(int64_t *out, const uint8_t *at, uint64_t 
     for (size_t g = 0; g < VEC_GROUPS; g++) {
         TAM_UNROLL
         for (size_t i = 0; i < 8; i++, at += VEC_BYTES / 8 * width, out += VEC_BYTES / 8) {
-            vec x;
+            const vec x = width > 8    ? load_short_sums(at, 0, tam_sign_bit(8), width)
+                          : width == 8 ? vec_load(at)
+                                       : vec_load_widened(at, order, width, 8);
 
-            if (width > 8) {
-                const struct wide whole = wide_load(at, width);
-
-                x = vec_select(vec_equal(wide_excess(&whole, width), vec_splat(0, 8), 8),
-                               whole.limbs[0], vec_splat(tam_sign_bit(8), 8), 8);
-            } else {
-                x = width == 8 ? vec_load(at) : vec_load_widened(at, order, width, 8);
-            }
             vec_store(out, (vec)((lanes_64)x * factor));
             results[i] = vec_greater(vec_add(x, vec_splat(below ^ tam_sign_bit(8), 8), 8),
                                      vec_splat((most + below) ^ tam_sign_bit(8), 8), TAM_SIGNED, 8);

@@ -1,6 +1,8 @@
-/* Range tests. Include after the tier's vector.h. */
+/* Range tests. Include after the tier's lanes.h. */
 #ifndef TAMIS_KERNELS_GENERIC_RANGE_H
 #define TAMIS_KERNELS_GENERIC_RANGE_H
+
+#include "kernels/member.h"
 
 enum shape {
     NARROW,      /* integers of up to 8 bytes */
@@ -89,6 +91,56 @@ static TAM_INLINE void range_rows(uint64_t *mask, const uint8_t *values, size_t 
     }
 }
 
+/* The bound among the integers of 64 bits that is nearest to a wide one. */
+static TAM_INLINE uint64_t clamped(const struct tam_value *bound, size_t width)
+{
+    return tam_fits_64(bound, width) ? bound->words[0]
+                                     : INT64_MAX + (bound->words[width / 8 - 1] >> 63);
+}
+
+/* Few decimals need more than 64 bits, but only a look at each shows it: no reader checks their
+ * precision. Tests the words before the first with such a value, and returns their rows. */
+static TAM_INLINE size_t range_of_short(uint64_t *mask, const uint8_t *values, size_t n,
+                                        const struct tam_range *range, size_t width)
+{
+    const struct tam_range narrow = {
+        {{clamped(&range->lo, width)}}, {{clamped(&range->hi, width)}}, false};
+    const struct bounds bounds = make_bounds(&narrow, NARROW, 8);
+    const uint64_t flip = range->negate ? 0 : UINT64_MAX;
+    size_t row = 0;
+
+    /* The range may lie wholly beyond them. */
+    if (narrow.lo.words[0] == INT64_MAX || narrow.hi.words[0] == tam_sign_bit(8))
+        return 0;
+    for (; row + 64 <= n; row += 64, mask++) {
+        const uint8_t *at = values + row * width;
+        vmask groups[VEC_GROUPS], exact[VEC_GROUPS], results[8];
+        vec excess = vec_splat(0, 8);
+
+        if (!*mask)
+            continue;
+        TAM_UNROLL
+        for (size_t g = 0; g < VEC_GROUPS; g++) {
+            TAM_UNROLL
+            for (size_t i = 0; i < 8; i++, at += VEC_BYTES / 8 * width) {
+                const struct shortened x = load_shortened(at, width);
+
+                excess = vec_in_register(vec_or(excess, x.excess));
+                results[i] =
+                    vec_greater(vec_reorder(vec_add(x.low, bounds.a, 8)), bounds.b, TAM_SIGNED, 8);
+            }
+            groups[g] = vmask_narrow(results, 8);
+        }
+        TAM_UNROLL
+        for (size_t g = 0; g < VEC_GROUPS; g++)
+            exact[g] = vec_equal(excess, vec_splat(0, 1), 1);
+        if (~vmask_word(exact))
+            break;
+        *mask &= vmask_word(groups) ^ flip;
+    }
+    return row;
+}
+
 static TAM_NOINLINE void range_8(uint64_t *mask, const void *values, size_t n,
                                  const struct tam_range *range)
 {
@@ -116,7 +168,9 @@ static TAM_NOINLINE void range_64(uint64_t *mask, const void *values, size_t n,
 static TAM_NOINLINE void range_128(uint64_t *mask, const void *values, size_t n,
                                    const struct tam_range *range)
 {
-    range_rows(mask, values, n, range, WIDE, 16);
+    const size_t done = range_of_short(mask, values, n, range, 16);
+
+    range_rows(mask + done / 64, (const uint8_t *)values + 16 * done, n - done, range, WIDE, 16);
 }
 
 static TAM_NOINLINE void range_256(uint64_t *mask, const void *values, size_t n,

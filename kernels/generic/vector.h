@@ -102,18 +102,6 @@ static TAM_INLINE struct wide wide_splat(const void *value, size_t width)
     return splat;
 }
 
-/* Zero in the lanes whose value is the sign extension of its lowest limb. */
-static TAM_INLINE vec wide_excess(const struct wide *x, size_t width)
-{
-    const vec sign = vec_shift_right(x->limbs[0], 63);
-    vec excess = vec_add(x->limbs[1], sign, 8);
-
-    TAM_UNROLL
-    for (size_t i = 2; i < width / 8; i++)
-        excess = vec_or(excess, vec_add(x->limbs[i], sign, 8));
-    return excess;
-}
-
 /* Signed. The result has lanes of 64 bits. */
 static TAM_INLINE vmask wide_greater(const struct wide *a, const struct wide *b, size_t width)
 {

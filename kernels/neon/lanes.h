@@ -31,14 +31,23 @@ static TAM_INLINE vec vec_load_widened(const uint8_t *at, enum tam_order order, 
     return to == 8 ? widen_once(v, order, 4) : v;
 }
 
-static TAM_INLINE vec vec_low_halves(vec a, vec b)
+static TAM_INLINE vec vec_low_halves(vec a, vec b, size_t width)
 {
+    if (width == 16)
+        return vec_even(a, b);
     return BYTES(u32, vuzp1q_u32(AS(u32, a), AS(u32, b)));
 }
 
-static TAM_INLINE vec vec_high_halves(vec a, vec b)
+static TAM_INLINE vec vec_high_halves(vec a, vec b, size_t width)
 {
+    if (width == 16)
+        return vec_odd(a, b);
     return BYTES(u32, vuzp2q_u32(AS(u32, a), AS(u32, b)));
+}
+
+static TAM_INLINE vec vec_reorder(vec v)
+{
+    return v;
 }
 
 static TAM_INLINE vec vec_to_bytes(const vec *four)

@@ -43,7 +43,10 @@ static uint64_t *random_bits(struct trial *t, size_t count, size_t room)
 
 void check_in_list(struct trial *t)
 {
-    const uint8_t *values = random_values(t, TAM_SIGNED, slot_width(t));
+    /* Often close together, around the end of a 32-bit half or elsewhere. */
+    const uint64_t base = (random_word(t) << 32 * random_below(t, 2)) - random_below(t, 2) * 20;
+    const uint8_t *values = random_below(t, 2) ? random_values(t, TAM_SIGNED, slot_width(t))
+                                               : values_around(t, base, 18);
     const size_t count = 1 + random_below(t, 12);
     uint64_t *members = trial_buffer(t, 8 * count, 8);
     const struct tam_list list = {members, count, random_below(t, 2)};
@@ -51,6 +54,8 @@ void check_in_list(struct trial *t)
 
     for (size_t i = 0; i < count; i++)
         members[i] = random_bound(t, values, TAM_SIGNED, slot_width(t)).words[0];
+    for (size_t i = random_below(t, 2) * count; i < count; i++)
+        members[i] = base + random_below(t, 20);
     values = if_live(t, want, values);
     t->reference->in_list[t->slot](want, values, t->n, &list);
     t->tested->in_list[t->slot](got, values, t->n, &list);

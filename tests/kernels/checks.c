@@ -19,10 +19,20 @@ static bool same_size(struct trial *t, const char *what, size_t a, size_t b)
     return trial_same(t, what, &a, &b, sizeof a);
 }
 
+/* Wide values often fit 64 bits, up to some row. */
+static uint8_t *shorten_wide(struct trial *t, uint8_t *values, size_t width)
+{
+    const size_t rows = random_below(t, 2) * random_below(t, 3 * t->n);
+
+    for (size_t i = 0; width > 8 && i < TAM_MIN(rows, t->n); i++)
+        memset(values + i * width + 8, values[i * width + 7] >> 7 ? 0xff : 0, width - 8);
+    return values;
+}
+
 static void check_range_of(struct trial *t, enum tam_order order)
 {
     const size_t width = slot_width(t);
-    const uint8_t *values = random_values(t, order, width);
+    const uint8_t *values = shorten_wide(t, random_values(t, order, width), width);
     const struct tam_value a = random_bound(t, values, order, width);
     const struct tam_value b = random_bound(t, values, order, width);
     const bool swap = order == TAM_FLOAT
