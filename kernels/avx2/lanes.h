@@ -26,7 +26,7 @@ static TAM_INLINE vec vec_load_widened(const uint8_t *at, enum tam_order order, 
     return is_signed ? _mm256_cvtepi32_epi64(v) : _mm256_cvtepu32_epi64(v);
 }
 
-static TAM_INLINE vec vec_low_halves(vec a, vec b, size_t width)
+static TAM_INLINE vec vec_lows(vec a, vec b, size_t width)
 {
     if (width == 16)
         return _mm256_unpacklo_epi64(a, b);
@@ -34,7 +34,7 @@ static TAM_INLINE vec vec_low_halves(vec a, vec b, size_t width)
         _mm256_shuffle_ps(_mm256_castsi256_ps(a), _mm256_castsi256_ps(b), 0x88));
 }
 
-static TAM_INLINE vec vec_high_halves(vec a, vec b, size_t width)
+static TAM_INLINE vec vec_highs(vec a, vec b, size_t width)
 {
     if (width == 16)
         return _mm256_unpackhi_epi64(a, b);

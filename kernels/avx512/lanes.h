@@ -30,7 +30,7 @@ static TAM_INLINE vec vec_load_widened(const uint8_t *at, enum tam_order order, 
     return is_signed ? _mm512_cvtepi16_epi64(v) : _mm512_cvtepu16_epi64(v);
 }
 
-static TAM_INLINE vec vec_low_halves(vec a, vec b, size_t width)
+static TAM_INLINE vec vec_lows(vec a, vec b, size_t width)
 {
     if (width == 16)
         return vec_even(a, b);
@@ -38,7 +38,7 @@ static TAM_INLINE vec vec_low_halves(vec a, vec b, size_t width)
         a, _mm512_set_epi32(30, 28, 26, 24, 22, 20, 18, 16, 14, 12, 10, 8, 6, 4, 2, 0), b);
 }
 
-static TAM_INLINE vec vec_high_halves(vec a, vec b, size_t width)
+static TAM_INLINE vec vec_highs(vec a, vec b, size_t width)
 {
     if (width == 16)
         return vec_odd(a, b);

@@ -12,8 +12,8 @@ static TAM_INLINE vec vec_load_widened(const uint8_t *at, enum tam_order order, 
 
 /* The low or high halves of each lane of a and b, of `width` bytes: 8 or 16. They come in an order
  * of the tier's choice. vec_reorder() turns that into the order of the rows, and back. */
-static TAM_INLINE vec vec_low_halves(vec a, vec b, size_t width);
-static TAM_INLINE vec vec_high_halves(vec a, vec b, size_t width);
+static TAM_INLINE vec vec_lows(vec a, vec b, size_t width);
+static TAM_INLINE vec vec_highs(vec a, vec b, size_t width);
 static TAM_INLINE vec vec_reorder(vec v);
 
 /* Four vectors of 32-bit lanes below 256, as one of bytes. */
@@ -25,6 +25,17 @@ static TAM_INLINE vec vec_look_up(vec table, vec indices);
 
 /* The 32-bit words of `table` at each index. By plain loads: a gather is slower on most CPUs. */
 static TAM_INLINE vec vec_fetch(const void *table, const uint32_t *indices);
+
+/* The low or high 32 bits of each 64-bit lane of a, then of b. */
+static TAM_INLINE vec vec_low_halves(vec a, vec b)
+{
+    return vec_reorder(vec_lows(a, b, 8));
+}
+
+static TAM_INLINE vec vec_high_halves(vec a, vec b)
+{
+    return vec_reorder(vec_highs(a, b, 8));
+}
 
 /* The lowest limbs of VEC_BYTES / 8 integers of 16 or 32 bytes, and zero in `excess` for those
  * that they hold whole. Both need vec_reorder(). */
@@ -39,7 +50,7 @@ static TAM_INLINE struct shortened load_shortened(const uint8_t *at, size_t widt
     if (width == 16) {
         const vec a = vec_in_register(vec_load(at)), b = vec_in_register(vec_load(at + VEC_BYTES));
 
-        x = (struct wide){{vec_low_halves(a, b, 16), vec_high_halves(a, b, 16)}};
+        x = (struct wide){{vec_lows(a, b, 16), vec_highs(a, b, 16)}};
     } else {
         x = wide_load(at, width);
     }

@@ -68,8 +68,8 @@ static TAM_INLINE uint64_t half_list_word(const uint8_t *at, const struct tam_li
             const vec a = vec_in_register(vec_load(at)),
                       b = vec_in_register(vec_load(at + VEC_BYTES));
 
-            x[i] = vec_reorder(vec_select(vec_equal(vec_high_halves(a, b, 8), high, 4),
-                                          vec_low_halves(a, b, 8), vec_splat(stranger, 4), 4));
+            x[i] = vec_reorder(vec_select(vec_equal(vec_highs(a, b, 8), high, 4), vec_lows(a, b, 8),
+                                          vec_splat(stranger, 4), 4));
         }
         find_listed(results, x, 4, list, 4);
         groups[g] = vmask_narrow(results, 4);
@@ -115,9 +115,8 @@ static TAM_INLINE vec bitset_places(const uint8_t *at, const struct tam_bitset *
     const vec a = long_distances(at, set->base, width);
     const vec b = long_distances(at + LANES / 2 * width, set->base, width);
 
-    return vec_reorder(vec_select(vec_equal(vec_high_halves(a, b, 8), vec_splat(0, 4), 4),
-                                  vec_min(vec_low_halves(a, b, 8), size, TAM_UNSIGNED, 4), size,
-                                  4));
+    return vec_reorder(vec_select(vec_equal(vec_highs(a, b, 8), vec_splat(0, 4), 4),
+                                  vec_min(vec_lows(a, b, 8), size, TAM_UNSIGNED, 4), size, 4));
 }
 
 static TAM_INLINE vec limb_sums(const uint8_t *at, size_t width)
@@ -139,8 +138,8 @@ static TAM_INLINE vec sieve_places(const uint8_t *at, unsigned shift, size_t wid
         return (vec)((lanes_32)vec_load(at) * TAM_SIEVE_LOW >> shift);
 
     const vec a = limb_sums(at, width), b = limb_sums(at + LANES / 2 * width, width);
-    const lanes_32 low = (lanes_32)vec_low_halves(a, b, 8);
-    const lanes_32 high = (lanes_32)vec_high_halves(a, b, 8);
+    const lanes_32 low = (lanes_32)vec_lows(a, b, 8);
+    const lanes_32 high = (lanes_32)vec_highs(a, b, 8);
 
     return vec_reorder((vec)((low * TAM_SIEVE_LOW + high * TAM_SIEVE_HIGH) >> shift));
 }

@@ -31,14 +31,14 @@ static TAM_INLINE vec vec_load_widened(const uint8_t *at, enum tam_order order, 
     return to == 8 ? widen_once(v, order, 4) : v;
 }
 
-static TAM_INLINE vec vec_low_halves(vec a, vec b, size_t width)
+static TAM_INLINE vec vec_lows(vec a, vec b, size_t width)
 {
     if (width == 16)
         return vec_even(a, b);
     return BYTES(u32, vuzp1q_u32(AS(u32, a), AS(u32, b)));
 }
 
-static TAM_INLINE vec vec_high_halves(vec a, vec b, size_t width)
+static TAM_INLINE vec vec_highs(vec a, vec b, size_t width)
 {
     if (width == 16)
         return vec_odd(a, b);
