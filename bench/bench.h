@@ -22,11 +22,12 @@ struct job {
 
 struct bench {
     const char *name;
-    size_t bits;                      /* of input for each row */
-    void (*run)(struct job *job);     /* what is timed */
-    void (*prepare)(struct job *job); /* optional */
-    int variant;                      /* for those two, such as a tamis_number */
-    unsigned percent;                 /* of the rows, in job_mask() */
+    size_t bits;                       /* of input for each row */
+    void (*run)(struct job *job);      /* what is timed */
+    void (*prepare)(struct job *job);  /* optional */
+    int variant;                       /* for those two, such as a tamis_number */
+    unsigned percent;                  /* of the rows, in job_mask() */
+    void (*baseline)(struct job *job); /* optional: timed in place of the plain read */
 };
 
 void bench_add(const struct bench *benches, size_t count);

@@ -57,12 +57,13 @@ static void run_case(shim_state *state, const void *argument)
     static double kernel[MOST_TURNS], plain[MOST_TURNS];
     const struct bench_case *c = argument;
     const size_t calls = TAM_MAX(TURN_BYTES / c->size, 1);
+    void (*baseline)(struct job *) = c->bench->baseline ? c->bench->baseline : job_read_plainly;
     size_t turns = 0;
     struct job job;
 
     job_open(&job, c->bench, c->isa, c->size);
     for (; shim_keep_running(state); turns++) {
-        plain[turns % MOST_TURNS] = time_turn(job_read_plainly, &job, calls);
+        plain[turns % MOST_TURNS] = time_turn(baseline, &job, calls);
         kernel[turns % MOST_TURNS] = time_turn(c->bench->run, &job, calls);
         shim_set_seconds(state, kernel[turns % MOST_TURNS]);
     }

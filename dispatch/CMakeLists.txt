@@ -1,1 +1,1 @@
-tamis_add_objects(tamis tamis-dispatch cpu.c dispatch.c kernels.c)
+tamis_add_objects(tamis tamis-dispatch cpu.c decode.c dispatch.c kernels.c)

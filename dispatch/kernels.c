@@ -254,15 +254,3 @@ int tamis_kernels_minmax(const tamis_kernels *kernels, tamis_number type, const 
     }
     return 0;
 }
-
-int tamis_kernels_to_float32(const tamis_kernels *kernels, tamis_number type, const void *values,
-                             size_t n, float *out, tamis_error *error)
-{
-    if ((size_t)type >= TAM_COUNT(numbers) || numbers[type].order != TAM_FLOAT)
-        return tam_dispatch_fail(error, EINVAL, "the type must be float16, float32 or float64");
-    if (type != TAMIS_NUMBER_FLOAT32)
-        kernels->to_float32[tam_width_of(numbers[type].width)](out, values, n);
-    else if (n)
-        memcpy(out, values, n * sizeof *out);
-    return 0;
-}

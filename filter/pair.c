@@ -132,23 +132,6 @@ static const void *as_integers(const struct pair *p, size_t side, int64_t factor
     return room;
 }
 
-/* A cast would flush denormals in a host that asks for it, so they are left out. */
-static void widen_singles(const struct tamis_kernels *k, union chunk *room, const uint8_t *singles,
-                          uint64_t *mask, size_t n)
-{
-    static const struct tam_range normal[] = {{{{0x00000001}}, {{0x007fffff}}, true},
-                                              {{{0x80000001}}, {{0x807fffff}}, true}};
-
-    k->range[TAM_W32](mask, singles, n, &normal[0]);
-    k->range[TAM_W32](mask, singles, n, &normal[1]);
-    for (size_t i = 0; i < n; i++) {
-        float single;
-
-        memcpy(&single, singles + 4 * i, 4);
-        room->floats[i] = single;
-    }
-}
-
 /* An integer within 2^51 of zero becomes a double exactly, by way of the bits of 1.5 * 2^52. */
 static void widen_integers(const struct pair *p, size_t side, union chunk *room, uint64_t *mask,
                            size_t n)
@@ -173,15 +156,14 @@ static const void *as_floats(const struct pair *p, size_t side, union chunk *roo
                              size_t n)
 {
     const struct tam_field *type = p->types[side];
-    float singles[CHUNK_ROWS];
 
     if (type->type != TAM_TYPE_FLOAT) {
         widen_integers(p, side, room, mask, n);
-    } else if (type->width == 2) {
-        p->kernels->to_float32[TAM_W16](singles, p->values[side], n);
-        widen_singles(p->kernels, room, (const uint8_t *)singles, mask, n);
-    } else if (type->width == 4) {
-        widen_singles(p->kernels, room, p->values[side], mask, n);
+    } else if (type->width < 8) {
+        const tamis_element from = type->width == 2 ? TAMIS_ELEMENT_FLOAT16 : TAMIS_ELEMENT_FLOAT32;
+        const struct tam_vectors in = {p->values[side], 1, type->width, 0};
+
+        p->kernels->decode[TAMIS_ELEMENT_FLOAT64][from](room, &in, NULL, n);
     } else {
         return p->values[side];
     }

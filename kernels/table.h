@@ -142,10 +142,6 @@ struct tamis_kernels {
                                                               const struct tam_vectors *in,
                                                               const uint64_t *mask, size_t n);
 
-    /* Converts floats of TAM_W16 or TAM_W64, to the same bits in every tier: as a cast does in
-     * the host's floating-point mode, quieting NaNs. `out` may have any alignment. */
-    void (*to_float32[TAM_WIDTHS])(void *out, const void *values, size_t n);
-
     /* Tests of strings, bytewise; kernels/strings.h says what they read. A row is one of 1 to
      * TAM_MOST_NEEDLES needles; starts with, ends with or contains one; lies in a range; or is in a
      * table. */

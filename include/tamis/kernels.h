@@ -48,6 +48,16 @@ typedef enum tamis_element {
     TAMIS_ELEMENT_INT8,
 } tamis_element;
 
+/* Where vectors of `dim` elements lie in memory. Row i starts `i * stride` bytes after `data`. */
+typedef struct tamis_rows {
+    const void *data;
+    tamis_element element;
+    size_t dim, stride;
+    /* 0 if each element's bytes lie together. Otherwise they are byte-stream-split: byte k of
+     * element j lies `k * plane + j` bytes after the start of its row. */
+    size_t plane;
+} tamis_rows;
+
 typedef enum tamis_logic {
     TAMIS_LOGIC_COPY,    /* bits */
     TAMIS_LOGIC_NOT,     /* ~bits */
@@ -105,7 +115,18 @@ TAMIS_API int tamis_kernels_minmax(const tamis_kernels *kernels, tamis_number ty
                                    size_t n, void *min, void *max, size_t *null_count,
                                    size_t *nan_count, tamis_error *error);
 
-/* Converts floats of any of the three types as a cast in C does. */
+/* Writes the selected rows of `in`, or all n if `selection` is NULL, as a row-major matrix of
+ * float32 or float64. Reads nothing of the other rows, nor between rows. `out` takes exactly *count
+ * rows, and may have any alignment. Also fails for a dimension of 0, and for sizes that overflow.
+ *
+ * Converts as a cast in C does by default, even in a process that flushes denormals or rounds
+ * another way, and so quiets NaNs. The same type in and out keeps every bit, as does bfloat16 to
+ * float32. */
+TAMIS_API int tamis_kernels_decode(const tamis_kernels *kernels, const tamis_rows *in,
+                                   const uint8_t *selection, size_t offset, size_t n,
+                                   tamis_element to, void *out, size_t *count, tamis_error *error);
+
+/* Converts floats of any of the three types as tamis_kernels_decode() does. */
 TAMIS_API int tamis_kernels_to_float32(const tamis_kernels *kernels, tamis_number type,
                                        const void *values, size_t n, float *out,
                                        tamis_error *error);

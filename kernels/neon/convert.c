@@ -1,15 +1,52 @@
-#include "kernels/neon/vector.h"
+#include "kernels/neon/compress.h"
 
 #include "kernels/generic/convert.h"
 
-static TAM_INLINE vec load_float16(const uint8_t *at)
+static TAM_INLINE vec vec_load_low(const uint8_t *at, size_t size)
+{
+    if (size == 16)
+        return vec_load(at);
+    return size == 8 ? vec_from_words(tam_load_uint(at, 0, 8), 0)
+                     : vec_splat(tam_load_uint(at, 0, size), 4);
+}
+
+static TAM_INLINE void vec_store_low(uint8_t *at, vec v, size_t size)
+{
+    if (size == 16)
+        vec_store(at, v);
+    else
+        tam_store_int(at, 0, size, vgetq_lane_s64(AS(s64, v), 0));
+}
+
+/* Arm cores notice a stream of stores by themselves. */
+static TAM_INLINE void vec_stream(uint8_t *at, vec v)
+{
+    vec_store(at, v);
+}
+
+static TAM_INLINE void vec_stream_end(void)
+{
+}
+
+static TAM_INLINE struct vec_pair vec_zip(vec a, vec b, size_t width, size_t size)
+{
+    (void)size;
+    if (width == 1)
+        return (struct vec_pair){vzip1q_u8(a, b), vzip2q_u8(a, b)};
+    if (width == 2)
+        return (struct vec_pair){BYTES(u16, vzip1q_u16(AS(u16, a), AS(u16, b))),
+                                 BYTES(u16, vzip2q_u16(AS(u16, a), AS(u16, b)))};
+    return (struct vec_pair){BYTES(u32, vzip1q_u32(AS(u32, a), AS(u32, b))),
+                             BYTES(u32, vzip2q_u32(AS(u32, a), AS(u32, b)))};
+}
+
+static TAM_INLINE vec floats_from_halves(vec v)
 {
 #ifndef TAM_PORTABLE
-    return BYTES(f32, vcvt_f32_f16(vreinterpret_f16_u8(vld1_u8(at))));
+    return BYTES(f32, vcvt_f32_f16(vreinterpret_f16_u8(vget_low_u8(v))));
 #else
     /* SIMDe would convert a lane at a time. This is widen_half() of the scalar tier. */
-    const vec half =
-        BYTES(u16, vzip1q_u16(AS(u16, vec_from_words(tam_load_uint(at, 0, 8), 0)), vdupq_n_u16(0)));
+    const vec half = vec_zip(v, vec_splat(0, 2), 2, 8).low;
     const vec magnitude = vec_and(half, vec_splat(0x7fff, 4));
     const vec rebias = vec_splat((127 - 15) << 23, 4);
     const vmask normal = vec_greater(magnitude, vec_splat(0x3ff, 4), TAM_SIGNED, 4);
@@ -25,13 +62,42 @@ static TAM_INLINE vec load_float16(const uint8_t *at)
 #endif
 }
 
-static TAM_INLINE vec load_float64(const uint8_t *at)
+static TAM_INLINE vec floats_from_narrow(vec v, tamis_element from)
 {
-    return BYTES(f32, vcombine_f32(vcvt_f32_f64(AS(f64, vec_load(at))),
-                                   vcvt_f32_f64(AS(f64, vec_load(at + VEC_BYTES)))));
+    if (from == TAMIS_ELEMENT_FLOAT16)
+        return floats_from_halves(v);
+    if (from == TAMIS_ELEMENT_BFLOAT16)
+        return vec_zip(vec_splat(0, 2), v, 2, 8).low;
+
+    const vec twice = vec_zip(v, v, 1, 4).low, four_times = vec_zip(twice, twice, 2, 8).low;
+    return BYTES(f32, vcvtq_f32_s32(vshrq_n_s32(AS(s32, four_times), 24)));
+}
+
+static TAM_INLINE vec floats_from_doubles(struct vec_pair doubles, size_t count)
+{
+    (void)count;
+    return BYTES(
+        f32, vcombine_f32(vcvt_f32_f64(AS(f64, doubles.low)), vcvt_f32_f64(AS(f64, doubles.high))));
+}
+
+static TAM_INLINE struct vec_pair doubles_from_floats(vec floats)
+{
+#ifndef TAM_PORTABLE
+    return (struct vec_pair){BYTES(f64, vcvt_f64_f32(vget_low_f32(AS(f32, floats)))),
+                             BYTES(f64, vcvt_f64_f32(vget_high_f32(AS(f32, floats))))};
+#else
+    /* GCC 12 crashes on what SIMDe makes of that. It vectorizes this. */
+    float narrow[4];
+    double wide[4];
+
+    vec_store(narrow, floats);
+    for (size_t i = 0; i < 4; i++)
+        wide[i] = narrow[i];
+    return (struct vec_pair){vec_load(wide), vec_load(wide + 2)};
+#endif
 }
 
 void TAM_NEON(tam_convert)(struct tamis_kernels *kernels)
 {
-    install_convert(kernels);
+    install_decode(kernels);
 }

@@ -15,23 +15,6 @@ static uint32_t widen_half(uint32_t half)
     return sign | (uint32_t)tam_load_uint(&small, 0, 4);
 }
 
-static void from_float16(void *out, const void *values, size_t n)
-{
-    for (size_t i = 0; i < n; i++)
-        tam_store_int(out, i, 4, widen_half((uint32_t)tam_load_uint(values, i, 2)));
-}
-
-static void from_float64(void *out, const void *values, size_t n)
-{
-    for (size_t i = 0; i < n; i++) {
-        double wide;
-
-        memcpy(&wide, (const uint8_t *)values + 8 * i, 8);
-        const float narrow = (float)wide;
-        memcpy((uint8_t *)out + 4 * i, &narrow, 4);
-    }
-}
-
 static TAM_INLINE void decode_element(uint8_t *out, uint64_t bits, tamis_element from,
                                       tamis_element to)
 {
@@ -85,6 +68,4 @@ static TAM_INLINE size_t decode_rows(uint8_t *out, const struct tam_vectors *in,
 void tam_convert_scalar(struct tamis_kernels *kernels)
 {
     install_decode(kernels);
-    kernels->to_float32[TAM_W16] = from_float16;
-    kernels->to_float32[TAM_W64] = from_float64;
 }

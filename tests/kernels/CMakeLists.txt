@@ -1,5 +1,5 @@
 add_library(tamis-test-harness OBJECT
-    harness.c inputs.c checks.c check_decode.c check_sets.c check_strings.c)
+    harness.c inputs.c checks.c check_decode.c check_decoders.c check_sets.c check_strings.c)
 tamis_configure(tamis-test-harness)
 target_include_directories(tamis-test-harness PRIVATE ${PROJECT_SOURCE_DIR})
 target_link_libraries(tamis-test-harness PRIVATE tamis-Criterion)
@@ -8,7 +8,7 @@ if(TAMIS_SANITIZE AND CMAKE_C_COMPILER_ID MATCHES Clang)
     target_compile_options(tamis-test-harness PRIVATE -fno-sanitize=function)
 endif()
 
-tamis_add_test(test-kernels differential.c checker.c known.c known_sets.c public.c dispatch.c)
+tamis_add_test(test-kernels differential.c checker.c decode.c known.c known_sets.c public.c dispatch.c)
 target_link_libraries(test-kernels PRIVATE tamis-test-harness)
 
 add_subdirectory(avx512)

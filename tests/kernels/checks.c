@@ -1,6 +1,4 @@
 /* A check for each member of the table. Buffers have exactly the size that the slot asks for. */
-#include <stdlib.h>
-
 #include "dispatch/cpu.h"
 #include "kernels/chunk.h"
 #include "kernels/value.h"
@@ -165,21 +163,6 @@ static void check_minmax(struct trial *t)
     }
 }
 
-static void check_to_float32(struct trial *t)
-{
-    const uint8_t *values = random_values(t, TAM_FLOAT, slot_width(t));
-    void *want = trial_buffer(t, 4 * t->n, 1), *got = trial_buffer(t, 4 * t->n, 1);
-
-#ifdef __x86_64__
-    /* vcvtph2ps ignores DAZ, but qemu 7.2 applies it. */
-    if (t->slot == TAM_W16 && getenv("TAMIS_TEST_QEMU"))
-        flush_denormals(false);
-#endif
-    t->reference->to_float32[t->slot](want, values, t->n);
-    t->tested->to_float32[t->slot](got, values, t->n);
-    trial_same(t, "floats", want, got, 4 * t->n);
-}
-
 #define MEMBER(member)                                                                             \
     .name = #member, .start = offsetof(struct tamis_kernels, member),                              \
     .slots = sizeof((struct tamis_kernels *)0)->member / sizeof(any_kernel *)
@@ -201,7 +184,6 @@ const struct check checks[] = {
     {MEMBER(compact_bytes), .run = check_compact_bytes},
     {MEMBER(minmax), .run = check_minmax},
     {MEMBER(decode), .run = check_decode},
-    {MEMBER(to_float32), .run = check_to_float32},
     {MEMBER(strings_equal), .run = check_strings_equal},
     {MEMBER(strings_start), .run = check_strings_start},
     {MEMBER(strings_end), .run = check_strings_end},
@@ -225,7 +207,6 @@ bool slot_is_left(unsigned tier, const struct check *check, size_t slot)
         {TAM_CPU_PORTABLE, "range", TAM_W256},
         {TAM_CPU_PORTABLE, "minmax", TAM_SIGNED * TAM_WIDTHS + TAM_W128},
         {TAM_CPU_PORTABLE, "minmax", TAM_SIGNED * TAM_WIDTHS + TAM_W256},
-        {TAM_CPU_PORTABLE, "to_float32", TAM_W64},
     };
 
     for (size_t i = 0; i < TAM_COUNT(left); i++)

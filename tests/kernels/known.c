@@ -93,18 +93,3 @@ Test(known, extremes)
     cr_expect_eq(found.null_count, 3);
     cr_expect_eq(found.nan_count, 1);
 }
-
-Test(known, conversions)
-{
-    /* One, the greatest, the least denormal, -inf and a signalling NaN. */
-    static const uint16_t halves[] = {0x3c00, 0x7bff, 0x0001, 0xfc00, 0x7c01};
-    /* Two ties, which go to even, an overflow and an underflow. */
-    static const double doubles[] = {1 + 0x1p-24, 1 + 0x3p-24, 0x1p128, -0x1p-151};
-    uint32_t out[5];
-
-    k.to_float32[TAM_W16](out, halves, 5);
-    cr_expect_arr_eq(
-        out, ((uint32_t[]){0x3f800000, 0x477fe000, 0x33800000, 0xff800000, 0x7fc02000}), 20);
-    k.to_float32[TAM_W64](out, doubles, 4);
-    cr_expect_arr_eq(out, ((uint32_t[]){0x3f800000, 0x3f800002, 0x7f800000, 0x80000000}), 16);
-}

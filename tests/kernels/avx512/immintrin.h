@@ -127,6 +127,34 @@ static inline __m256 model_cvtpd_ps(__m512d a)
     return _mm256_loadu_ps(narrow);
 }
 
+static inline __m512 model_cvtepi32_ps(__m512i a)
+{
+    float floats[16];
+
+    for (size_t j = 0; j < 16; j++)
+        floats[j] = (float)tam_load_int(&a, j, 4);
+    return _mm512_loadu_ps(floats);
+}
+
+static inline __m512d model_cvtps_pd(__m256 a)
+{
+    float narrow[8];
+    double wide[8];
+
+    memcpy(narrow, &a, sizeof narrow);
+    for (size_t j = 0; j < 8; j++)
+        wide[j] = narrow[j];
+    return _mm512_loadu_pd(wide);
+}
+
+/* The instruction faults on an address that is not aligned. */
+static inline void model_stream(void *at, __m512i a)
+{
+    if ((uintptr_t)at % 64)
+        __builtin_trap();
+    _mm512_storeu_si512(at, a);
+}
+
 /* As on the CPU, masked accesses touch their own lanes and no others, so guard pages still bite. */
 static inline __m512i model_load(__m512i src, uint64_t k, const void *at, size_t width)
 {
@@ -207,6 +235,12 @@ static inline void model_store(void *at, uint64_t k, __m512i a, size_t width)
 #define _mm512_cvtph_ps(a) model_cvtph_ps(a)
 #undef _mm512_cvtpd_ps
 #define _mm512_cvtpd_ps(a) model_cvtpd_ps(a)
+#undef _mm512_cvtps_pd
+#define _mm512_cvtps_pd(a) model_cvtps_pd(a)
+#undef _mm512_cvtepi32_ps
+#define _mm512_cvtepi32_ps(a) model_cvtepi32_ps(a)
+#undef _mm512_stream_si512
+#define _mm512_stream_si512(at, a) model_stream(at, a)
 
 #undef _mm512_maskz_loadu_epi8
 #define _mm512_maskz_loadu_epi8(k, at) model_load(_mm512_setzero_si512(), k, at, 1)

@@ -4,6 +4,7 @@
 #include <criterion/criterion.h>
 
 #include "dispatch/cpu.h"
+#include "tests/kernels/check_decode.h"
 #include "tests/kernels/harness.h"
 
 Test(avx512_model, both_layers_agree_with_scalar)
@@ -15,6 +16,11 @@ Test(avx512_model, both_layers_agree_with_scalar)
     cr_assert(base.compact[TAM_W8] != vbmi2.compact[TAM_W8]);
     check_tier_is_whole(TAM_CPU_AVX512);
     check_layers(TAM_CPU_AVX512 | TAM_CPU_VBMI2);
+}
+
+Test(avx512_model, decoders_agree_with_their_references)
+{
+    check_decoders(TAM_CPU_AVX512);
 }
 
 static uint8_t *last_bytes(const struct trial *t, size_t count)
