@@ -9,14 +9,17 @@ static bool is_negative(struct tam_wide value)
 
 static struct tam_wide power_of_two(size_t exponent)
 {
-    struct tam_wide value = {{0}};
+    struct tam_wide value;
 
-    tam_set_bit(value.words, exponent);
+    /* Without an index, so that the limbs stay in registers. */
+    TAM_UNROLL
+    for (size_t i = 0; i < TAM_COUNT(value.words); i++)
+        value.words[i] = (uint64_t)(i == exponent / 64) << exponent % 64;
     return value;
 }
 
 /* The rank of the value whose ordinal is 0. */
-static struct tam_wide rank_of_zero(const struct tam_field *type)
+static TAM_INLINE struct tam_wide rank_of_zero(const struct tam_field *type)
 {
     switch (type->type) {
     case TAM_TYPE_BOOL:
@@ -29,7 +32,7 @@ static struct tam_wide rank_of_zero(const struct tam_field *type)
     }
 }
 
-static struct tam_wide number_of_ranks(const struct tam_field *type)
+static TAM_INLINE struct tam_wide number_of_ranks(const struct tam_field *type)
 {
     switch (type->type) {
     case TAM_TYPE_BOOL:
@@ -43,7 +46,14 @@ static struct tam_wide number_of_ranks(const struct tam_field *type)
 
 static void reverse(uint8_t *to, const void *from, size_t size)
 {
-    for (size_t i = 0; i < size; i++)
+    size_t i = 0;
+
+    for (; i + 8 <= size; i += 8) {
+        const uint64_t word = tam_load_uint((const uint8_t *)from + size - 8 - i, 0, 8);
+
+        tam_store_int(to + i, 0, 8, (int64_t)__builtin_bswap64(word));
+    }
+    for (; i < size; i++)
         to[i] = ((const uint8_t *)from)[size - 1 - i];
 }
 

@@ -85,19 +85,26 @@ bool tam_hash_set_init(struct tam_arena *arena, struct tam_hash_set *set, const 
     return true;
 }
 
+/* The first slot settles most rows, without a branch. The others are taken up afterwards. */
 static TAM_INLINE void probe_rows(struct tam_hash_set set, uint64_t *mask, const uint8_t *values,
                                   size_t n, size_t width)
 {
     for (size_t w = 0; w < tam_words(n); w++, values += 64 * width) {
-        uint64_t found = 0;
+        uint64_t unsettled = 0;
 
         for (uint64_t left = mask[w]; left; left &= left - 1) {
             const uint8_t *value = values + tam_lowest_bit(left) * width;
+            const uint8_t *slot = set.slots + (XXH3_64bits(value, width) & set.last) * width;
+            const bool matches = !memcmp(slot, value, width), vacant = is_zero(slot, width);
 
-            if (is_zero(value, width) ? set.has_zero : !is_zero(slot_of(&set, value, width), width))
-                found |= left & -left;
+            unsettled |= (uint64_t)(!matches | vacant) << tam_lowest_bit(left);
         }
-        mask[w] = found;
+        for (; unsettled; unsettled &= unsettled - 1) {
+            const uint8_t *value = values + tam_lowest_bit(unsettled) * width;
+
+            if (is_zero(value, width) ? !set.has_zero : is_zero(slot_of(&set, value, width), width))
+                mask[w] ^= unsettled & -unsettled;
+        }
     }
 }
 
@@ -115,32 +122,66 @@ __attribute__((flatten)) void tam_hash_set_probe(const struct tam_hash_set *set,
         probe_rows(*set, mask, values, n, 32);
 }
 
-/* A word's rows halve their intervals in step, without a branch, so that their loads overlap. */
-static uint64_t search_word(const struct tam_sorted_ranges *ranges, uint64_t live,
-                            const uint8_t *values, size_t width)
+bool tam_sorted_ranges_index(struct tam_arena *arena, struct tam_sorted_ranges *ranges)
 {
-    const uint64_t *firsts = ranges->firsts;
-    uint64_t distances[64], found = 0;
-    size_t places[64], n = 0;
+    const uint64_t extent = ranges->lasts[ranges->count - 1];
 
-    for (uint64_t left = live; left; left &= left - 1) {
-        const uint8_t *value = values + tam_lowest_bit(left) * width;
+    for (ranges->shift = 0; extent >> ranges->shift >= 4 * ranges->count;)
+        ranges->shift++;
 
-        places[n] = 0;
-        distances[n++] = tam_distance(value, ranges->base, width);
+    const size_t n_buckets = (extent >> ranges->shift) + 1;
+    uint32_t *starts = tam_arena_alloc(arena, n_buckets, sizeof *starts);
+
+    if (!starts)
+        return false;
+    ranges->window = 1;
+    for (size_t bucket = 0, start = 0; bucket < n_buckets; bucket++) {
+        while (ranges->lasts[start] >> ranges->shift < bucket)
+            start++;
+        starts[bucket] = (uint32_t)start;
+        for (size_t end = start + 1;
+             end < ranges->count && ranges->firsts[end] >> ranges->shift == bucket;) {
+            end++;
+            ranges->window = TAM_MAX(ranges->window, end - start);
+        }
     }
-    for (size_t count = ranges->count, half; (half = count / 2); count -= half)
-        for (size_t i = 0; i < n; i++)
-            places[i] += half & -(size_t)(firsts[places[i] + half] <= distances[i]);
-    for (size_t i = 0; i < n; i++, live &= live - 1)
-        found |= (uint64_t)(distances[i] <= ranges->lasts[places[i]]) << tam_lowest_bit(live);
-    return found;
+    for (size_t bucket = 0; bucket < n_buckets; bucket++)
+        starts[bucket] = (uint32_t)TAM_MIN(starts[bucket], ranges->count - ranges->window);
+    ranges->starts = starts;
+    return true;
+}
+
+/* Every row takes the same steps, so no branch is mispredicted and the rows overlap. */
+static TAM_INLINE void search_rows(struct tam_sorted_ranges ranges, uint64_t *mask,
+                                   const uint8_t *values, size_t n, size_t width)
+{
+    const uint64_t extent = ranges.lasts[ranges.count - 1];
+
+    for (size_t w = 0; w < tam_words(n); w++, values += 64 * width) {
+        uint64_t found = 0;
+
+        for (uint64_t left = mask[w]; left; left &= left - 1) {
+            const size_t i = tam_lowest_bit(left);
+            const uint64_t x = tam_distance(values + i * width, ranges.base, width);
+            size_t at = ranges.starts[TAM_MIN(x, extent) >> ranges.shift];
+
+            for (size_t count = ranges.window, half; (half = count / 2); count -= half)
+                at += half & -(size_t)(ranges.firsts[at + half] <= x);
+            found |= (uint64_t)(x - ranges.firsts[at] <= ranges.lasts[at] - ranges.firsts[at]) << i;
+        }
+        mask[w] = found;
+    }
 }
 
 void tam_sorted_ranges_search(const struct tam_sorted_ranges *ranges, uint64_t *mask,
                               const void *values, size_t n, size_t width)
 {
-    for (size_t w = 0; w < tam_words(n); w++)
-        if (mask[w])
-            mask[w] = search_word(ranges, mask[w], (const uint8_t *)values + 64 * w * width, width);
+    if (width == 4)
+        search_rows(*ranges, mask, values, n, 4);
+    else if (width == 8)
+        search_rows(*ranges, mask, values, n, 8);
+    else if (width == 16)
+        search_rows(*ranges, mask, values, n, 16);
+    else
+        search_rows(*ranges, mask, values, n, width);
 }

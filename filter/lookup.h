@@ -28,7 +28,16 @@ struct tam_sorted_ranges {
     const uint64_t *firsts, *lasts;
     uint64_t base;
     size_t count;
+
+    /* A value can only be in the `window` ranges from starts[distance >> shift] on. */
+    const uint32_t *starts;
+    size_t window;
+    unsigned shift;
 };
+
+/* Fills in those last members. False when out of memory. */
+TAM_MUST_USE bool tam_sorted_ranges_index(struct tam_arena *arena,
+                                          struct tam_sorted_ranges *ranges);
 
 /* Narrows a mask to the values in a range. */
 void tam_sorted_ranges_search(const struct tam_sorted_ranges *ranges, uint64_t *mask,

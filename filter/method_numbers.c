@@ -18,10 +18,10 @@
 #define MOST_RANGE_STEPS 64
 
 /* For one row, as measured with AVX2 on values of 4 bytes. */
-#define FETCH_COST   8.0f
-#define PROBE_COST   6.0f /* on a guess that one row in five is a member */
-#define HALVING_COST 10.0f
-#define STEP_COST    0.3f /* of joining a step's result to the others' */
+#define FETCH_COST  8.0f
+#define PROBE_COST  9.0f /* on a guess that one row in five is a member */
+#define SORTED_COST 50.0f
+#define STEP_COST   0.3f /* of joining a step's result to the others' */
 
 /* The integers from `first` to `first + extent`. */
 struct span {
@@ -176,12 +176,14 @@ static int add_sorted(const struct chooser *c, struct spans spans)
         return tam_out_of_memory(c->error);
 
     uint64_t *lasts = firsts + spans.count;
-    const struct tam_sorted_ranges sorted = {firsts, lasts, spans.items->first, spans.count};
+    struct tam_sorted_ranges sorted = {firsts, lasts, spans.items->first, .count = spans.count};
 
     for (size_t i = 0; i < spans.count; i++) {
         firsts[i] = spans.items[i].first - sorted.base;
         lasts[i] = firsts[i] + spans.items[i].extent;
     }
+    if (!tam_sorted_ranges_index(c->arena, &sorted))
+        return tam_out_of_memory(c->error);
     return add_step(c, (struct tam_step){TAM_STEP_SORTED, .sorted = sorted});
 }
 
@@ -200,7 +202,9 @@ static int add_hashed(const struct chooser *c, struct spans spans)
     free(members);
     if (!built)
         return tam_out_of_memory(c->error);
-    return step.hashed.crowded ? ENOTSUP : add_step(c, step);
+    if (!step.hashed.crowded)
+        return add_step(c, step);
+    return width <= 8 || extent_of(spans) < UINT64_MAX ? add_sorted(c, spans) : ENOTSUP;
 }
 
 /* `add` gives ENOTSUP if only a search among the keys will do. */
@@ -231,12 +235,18 @@ static struct choice cheapest(struct spans spans, size_t width)
     const uint64_t extent = extent_of(spans);
     const uint64_t most_bits = TAM_MIN(SURE_BITSET + BITS_PER_SPAN * spans.count, LARGEST_BITSET);
     const size_t n_points = count_points(spans);
-    const float read = (float)width / 4, halvings = (float)(64 - __builtin_clzll(spans.count));
+    const float read = (float)width / 4;
 
     if (spans.count <= MOST_RANGE_STEPS)
         consider(&best, (struct choice){add_ranges, (float)spans.count * (read + STEP_COST)});
-    if (n_points <= MOST_LISTED && width >= 2 && width <= 8)
-        consider(&best, (struct choice){add_list, read * (0.5f + 0.5f * (float)n_points)});
+    if (n_points <= MOST_LISTED && width >= 2 && width <= 8) {
+        /* Values of 8 bytes are compared by their low halves, if the members share the high one. */
+        const bool halved =
+            width == 8 && spans.items->first >> 32 == (spans.items->first + extent) >> 32;
+
+        consider(&best,
+                 (struct choice){add_list, read + (halved ? 1 : read) * 0.5f * (float)n_points});
+    }
     if (extent < TAM_SMALL_BITSET || width == 1)
         consider(&best, (struct choice){add_bitset, 0.5f + 1.5f * read});
     else if (extent < most_bits)
@@ -244,15 +254,20 @@ static struct choice cheapest(struct spans spans, size_t width)
     if (n_points != SIZE_MAX && width >= 4)
         consider(&best, (struct choice){add_hashed, FETCH_COST + read + PROBE_COST});
     if (extent < UINT64_MAX || width <= 8)
-        consider(&best, (struct choice){add_sorted, HALVING_COST * (2 + halvings)});
+        consider(&best, (struct choice){add_sorted, SORTED_COST});
     return best;
 }
 
 /* One method for all spans, or one for the points and one for the rest. `room` holds as many. */
 static int choose(const struct chooser *c, struct spans all, struct span *room)
 {
+    const size_t width = c->type->width;
+    const struct choice whole = cheapest(all, width);
     struct spans points = {room, 0};
 
+    c->method->cost = whole.cost;
+    if (count_points(all) != SIZE_MAX)
+        return whole.add(c, all);
     for (size_t i = 0; i < all.count; i++)
         if (all.items[i].extent < LONGEST_POINTS)
             points.items[points.count++] = all.items[i];
@@ -263,15 +278,12 @@ static int choose(const struct chooser *c, struct spans all, struct span *room)
         if (all.items[i].extent >= LONGEST_POINTS)
             rest.items[rest.count++] = all.items[i];
 
-    const size_t width = c->type->width;
-    const struct choice whole = cheapest(all, width);
     const struct choice for_points = cheapest(points, width), for_rest = cheapest(rest, width);
+    const float cost = for_points.cost + for_rest.cost + STEP_COST;
 
-    c->method->cost = for_points.cost + for_rest.cost + STEP_COST;
-    if (whole.cost <= c->method->cost) {
-        c->method->cost = whole.cost;
+    if (whole.cost <= cost)
         return whole.add(c, all);
-    }
+    c->method->cost = cost;
     TAM_TRY(for_rest.add(c, rest));
     return for_points.add(c, points);
 }

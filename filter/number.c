@@ -83,30 +83,6 @@ struct tam_number tam_number_of_double(double finite, char room[TAM_DOUBLE_DIGIT
     return number;
 }
 
-struct tam_wide tam_wide_of(tam_int128 value)
-{
-    const uint64_t sign = value < 0 ? UINT64_MAX : 0;
-
-    return (struct tam_wide){{(uint64_t)value, (uint64_t)(value >> 64), sign, sign, sign}};
-}
-
-struct tam_wide tam_wide_add(struct tam_wide a, struct tam_wide b)
-{
-    tam_uint128 carry = 0;
-
-    for (size_t i = 0; i < TAM_COUNT(a.words); i++, carry >>= 64) {
-        carry += (tam_uint128)a.words[i] + b.words[i];
-        a.words[i] = (uint64_t)carry;
-    }
-    return a;
-}
-
-struct tam_wide tam_wide_subtract(struct tam_wide a, struct tam_wide b)
-{
-    tam_limbs_negate(b.words, TAM_COUNT(b.words));
-    return tam_wide_add(a, b);
-}
-
 struct tam_number tam_number_of_integer(const void *bytes, size_t width, bool is_signed,
                                         int32_t scale, char room[TAM_INTEGER_DIGITS])
 {
@@ -156,9 +132,15 @@ struct tam_wide tam_number_floor(struct tam_number number, int64_t scale)
     const int64_t whole_digits = number.n_digits ? TAM_MIN(number.point + scale, 80) : 0;
     struct tam_wide value = {{0}};
 
-    for (int64_t i = 0; i < whole_digits; i++)
-        tam_limbs_multiply_add(value.words, TAM_COUNT(value.words), 10,
-                               (size_t)i < number.n_digits ? (uint64_t)number.digits[i] - '0' : 0);
+    /* As many digits at a time as one limb holds. */
+    for (int64_t i = 0; i < whole_digits;) {
+        uint64_t digits = 0, power = 1;
+
+        for (const int64_t end = TAM_MIN(i + 19, whole_digits); i < end; i++, power *= 10)
+            digits =
+                digits * 10 + ((size_t)i < number.n_digits ? (uint64_t)number.digits[i] - '0' : 0);
+        tam_limbs_multiply_add(value.words, TAM_COUNT(value.words), power, digits);
+    }
     if (!number.negative)
         return value;
     return tam_wide_subtract(tam_wide_of(tam_number_fits_scale(number, scale) ? 0 : -1), value);

@@ -45,9 +45,29 @@ struct tam_wide {
     uint64_t words[5];
 };
 
-struct tam_wide tam_wide_of(tam_int128 value);
-struct tam_wide tam_wide_add(struct tam_wide a, struct tam_wide b);
-struct tam_wide tam_wide_subtract(struct tam_wide a, struct tam_wide b);
+static inline struct tam_wide tam_wide_of(tam_int128 value)
+{
+    const uint64_t sign = value < 0 ? UINT64_MAX : 0;
+
+    return (struct tam_wide){{(uint64_t)value, (uint64_t)(value >> 64), sign, sign, sign}};
+}
+
+static inline struct tam_wide tam_wide_add(struct tam_wide a, struct tam_wide b)
+{
+    tam_uint128 carry = 0;
+
+    for (size_t i = 0; i < TAM_COUNT(a.words); i++, carry >>= 64) {
+        carry += (tam_uint128)a.words[i] + b.words[i];
+        a.words[i] = (uint64_t)carry;
+    }
+    return a;
+}
+
+static inline struct tam_wide tam_wide_subtract(struct tam_wide a, struct tam_wide b)
+{
+    tam_limbs_negate(b.words, TAM_COUNT(b.words));
+    return tam_wide_add(a, b);
+}
 
 /* The floor of number * 10^scale; far outside 256 bits, some other value that is so too. */
 struct tam_wide tam_number_floor(struct tam_number number, int64_t scale);

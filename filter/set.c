@@ -14,12 +14,77 @@ static int compare_starts(const void *a, const void *b)
                              ((const struct tam_interval *)b)->start);
 }
 
+/* A bucket for the keys that end before byte `at`, one for each byte, and one for TAM_NO_KEY. */
+enum { BUCKETS = 258, FEW_INTERVALS = 64, MOST_SPLITS = 5 };
+
+static size_t bucket_of(const struct tam_interval *interval, size_t at)
+{
+    const struct tam_bytes key = interval->start;
+
+    return !key.data ? BUCKETS - 1 : at < key.size ? 1 + (size_t)key.data[at] : 0;
+}
+
+/* Orders the intervals by one byte of their starts, in place. */
+static TAM_NOINLINE void distribute(struct tam_interval *intervals, size_t count, size_t at)
+{
+    size_t next[BUCKETS], ends[BUCKETS] = {0};
+
+    for (size_t i = 0; i < count; i++)
+        ends[bucket_of(&intervals[i], at)]++;
+    for (size_t b = 0, start = 0; b < BUCKETS; b++) {
+        next[b] = start;
+        ends[b] = start += ends[b];
+    }
+    for (size_t b = 0; b < BUCKETS; b++) {
+        while (next[b] < ends[b]) {
+            struct tam_interval *here = &intervals[next[b]];
+            const struct tam_interval moved = *here;
+            struct tam_interval *place = &intervals[next[bucket_of(here, at)]++];
+
+            *here = *place;
+            *place = moved;
+        }
+    }
+}
+
+/* How many bytes all the starts share, given that they share `at`. */
+static size_t shared_bytes(const struct tam_interval *intervals, size_t count, size_t at)
+{
+    size_t shared = intervals->start.size;
+
+    for (size_t i = 1; i < count && shared > at; i++) {
+        const struct tam_bytes key = intervals[i].start;
+        size_t same = at;
+
+        while (same < TAM_MIN(shared, key.size) && key.data[same] == intervals->start.data[same])
+            same++;
+        shared = same;
+    }
+    return TAM_MAX(shared, at);
+}
+
+/* A long list is first split by bytes, as qsort() misses the cache on nearly every key. */
+static void sort_starts(struct tam_interval *intervals, size_t count, size_t at, size_t splits)
+{
+    if (count <= FEW_INTERVALS || splits == MOST_SPLITS) {
+        if (count > 1)
+            qsort(intervals, count, sizeof *intervals, compare_starts);
+        return;
+    }
+    at = shared_bytes(intervals, count, at);
+    distribute(intervals, count, at);
+    for (size_t first = 0, end = 0; first < count; first = end) {
+        while (end < count && bucket_of(&intervals[end], at) == bucket_of(&intervals[first], at))
+            end++;
+        sort_starts(intervals + first, end - first, at + 1, splits + 1);
+    }
+}
+
 struct tam_set tam_set_unite(struct tam_interval *intervals, size_t count)
 {
     size_t n = 0;
 
-    if (count > 1)
-        qsort(intervals, count, sizeof *intervals, compare_starts);
+    sort_starts(intervals, count, 0, 0);
     for (size_t i = 0; i < count; i++) {
         const struct tam_interval next = intervals[i];
 

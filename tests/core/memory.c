@@ -31,9 +31,12 @@ void *__wrap_realloc(void *memory, size_t size)
     return n_allocations++ == failing_allocation ? NULL : __real_realloc(memory, size);
 }
 
-static const char where[] = "k BETWEEN 1 AND 3 AND (tint = 'red' OR s LIKE '%e_m%' OR run < k) AND "
-                            "k NOT IN (5, 7, 9, 11, 13, 15, 17, 19, 21, 23) AND "
-                            "INTERVAL 1 DAY > INTERVAL 2 HOURS";
+static const char where[] =
+    "k BETWEEN 1 AND 3 AND (tint = 'red' OR s LIKE '%e_m%' OR run < k) AND "
+    "k NOT IN (5, 7, 9, 11, 13, 15, 17, 19, 21, 23) AND "
+    "INTERVAL 1 DAY > INTERVAL '0 02' DAY TO HOUR AND "
+    "run NOT IN (-1e18, 1e9, 1e10, 1e11, 1e12, 1e13, 1e14, 1e15, 1e16, 1e17, "
+    "2e17, 3e17, 4e17, 5e17, 6e17, 7e17, 8e17, 9e17, 1e18, 2e18, 3e18)";
 static const char passing[] = "{1,oak,red,7,[b,c]} {2,more-than-an-elm,tan,7,_}";
 
 static struct data make_batch(void)

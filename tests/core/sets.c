@@ -104,10 +104,11 @@ static void expect_set(struct type type, tam_int128 first, tam_int128 stride, si
 
     if (first < least || first + stride * (tam_int128)count >= limit)
         return;
-    for (size_t i = 0; i < count; i++) {
+    for (size_t place = 0; place < count; place++) {
+        const size_t i = place * 7919 % count; /* in no order */
         const bool is_range = period && i % period == 0;
 
-        tam_text_printf(&where, "%sx %s ", i ? " OR " : "", is_range ? "BETWEEN" : "=");
+        tam_text_printf(&where, "%sx %s ", place ? " OR " : "", is_range ? "BETWEEN" : "=");
         print_integer(&where, first + stride * (tam_int128)i);
         if (is_range) {
             tam_text_puts(&where, " AND ");
@@ -160,10 +161,36 @@ Test(sets, every_method_on_every_width)
                 expect_set(*t, big - (1 << 30) - 2 * big * negative, 1 << 24, 150, period);
             }
             expect_set(*t, -(1 << 20) * negative, 1 << 16, 90, 40);
+            expect_set(*t, -(1 << 28) * negative, (1 << 20) + 1, 300, 1);
             expect_set(*t, -100 * negative, 3, 70, 0);
             expect_set(*t, -big * 8 * negative, big * 2, 40, 0);
         }
     }
+}
+
+/* Most of the ranges share a bucket of the search. */
+Test(sets, ranges_that_cluster)
+{
+    struct tam_text where = {0};
+    tam_int128 values[ROWS];
+    bool want[ROWS];
+
+    tam_text_puts(&where, "x BETWEEN -9e18 AND -8e18 OR x BETWEEN 8e18 AND 9e18");
+    for (int i = 0; i < 70; i++)
+        tam_text_printf(&where, " OR x BETWEEN %d AND %d", 16 * i, 16 * i + 11);
+    for (int i = 0; i < ROWS; i++) {
+        const int far = i / 9 % 19 - 9;
+
+        values[i] = i % 9 ? i - 50 : (tam_int128)far * 1000000000000000000;
+        want[i] = i % 9 ? i >= 50 && i < 50 + 16 * 70 && (i - 50) % 16 < 12 : !far || abs(far) >= 8;
+    }
+
+    struct data batch =
+        slice(BATCH(numbers("x", plain_types[6], values, some_nulls())), SKIPPED, ROWS - SKIPPED);
+
+    expect_truth(&batch, tam_text_string(&where), TAMIS_FLOAT_SQL, want, some_nulls());
+    data_free(&batch);
+    tam_text_free(&where);
 }
 
 Test(sets, zeros_and_nans_in_lists)

@@ -1,0 +1,127 @@
+/* Tests for membership, and pairs of columns. */
+#include <errno.h>
+#include <stdlib.h>
+
+#include "bench/bench.h"
+#include "kernels/member.h"
+
+static size_t width_of(const struct job *job)
+{
+    return job->bench->bits / 8;
+}
+
+static uint64_t *all_rows(struct job *job)
+{
+    uint64_t *mask = (uint64_t *)job->output;
+
+    tam_mask_fill(mask, job->n);
+    return mask;
+}
+
+/* Gives the input values below `variant`, and the state that many random bits. */
+static void small_values(struct job *job)
+{
+    const size_t width = width_of(job), size = (size_t)job->bench->variant;
+    uint64_t *bits = job->state = calloc(tam_words(size + 1), sizeof *bits);
+
+    job_require(job, bits ? 0 : ENOMEM);
+    for (size_t w = 0; w < tam_words(size); w++)
+        bits[w] = job_random(job) & tam_low_bits(size - 64 * w);
+    for (size_t i = 0; i < job->n; i++) {
+        const struct tam_value value = {{job_random(job) % size}};
+
+        memcpy(job->input + i * width, &value, width);
+    }
+}
+
+static void list(struct job *job)
+{
+    static const uint64_t members[] = {3, 9, 14, 19, 23, 36, 45};
+
+    job->kernels.in_list[tam_width_of(width_of(job))](
+        all_rows(job), job->input, job->n, &(struct tam_list){members, TAM_COUNT(members), false});
+}
+
+static void bitset(struct job *job)
+{
+    const struct tam_bitset set = {job->state, 0, (uint32_t)job->bench->variant, false};
+
+    job->kernels.in_bitset[tam_width_of(width_of(job))](all_rows(job), job->input, job->n, &set);
+}
+
+static void sieve(struct job *job)
+{
+    job->kernels.in_sieve[tam_width_of(width_of(job))](all_rows(job), job->input, job->n,
+                                                       &(struct tam_sieve){job->state, 16});
+}
+
+static void short_range(struct job *job)
+{
+    job->kernels.range[TAM_W128](all_rows(job), job->input, job->n,
+                                 &(struct tam_range){{{25}}, {{75}}, false});
+}
+
+/* A row has a value in each half of the input. */
+static void pair(struct job *job)
+{
+    job->kernels.pair[job->bench->variant][tam_width_of(width_of(job) / 2)](
+        all_rows(job), job->input, job->input + job->size / 2, job->n, (struct tam_pairing){0});
+}
+
+/* In chunks whose output stays in L1, as filters call it. */
+static void to_int64(struct job *job)
+{
+    _Alignas(64) int64_t out[512];
+    uint64_t *mask = all_rows(job);
+
+    for (size_t row = 0; row < job->n; row += TAM_COUNT(out))
+        job->kernels.to_int64[job->bench->variant][tam_width_of(width_of(job))](
+            mask + row / 64, out, job->input + row * width_of(job), TAM_COUNT(out), 1000);
+}
+
+static const struct bench benches[] = {
+    {"range/int128-short", 128, short_range, small_values, .variant = 100},
+    {"in_list/16-bit", 16, list, small_values, .variant = 100},
+    {"in_list/32-bit", 32, list, small_values, .variant = 100},
+    {"in_list/64-bit", 64, list, small_values, .variant = 100},
+    {"in_bitset/8-bit-small", 8, bitset, small_values, .variant = 100},
+    {"in_bitset/16-bit-small", 16, bitset, small_values, .variant = 100},
+    {"in_bitset/32-bit-small", 32, bitset, small_values, .variant = 100},
+    {"in_bitset/64-bit-small", 64, bitset, small_values, .variant = 100},
+    {"in_bitset/128-bit-small", 128, bitset, small_values, .variant = 100},
+    {"in_bitset/256-bit-small", 256, bitset, small_values, .variant = 100},
+    {"in_bitset/16-bit", 16, bitset, small_values, .variant = 1 << 16},
+    {"in_bitset/32-bit", 32, bitset, small_values, .variant = 1 << 16},
+    {"in_bitset/64-bit", 64, bitset, small_values, .variant = 1 << 16},
+    {"in_bitset/128-bit", 128, bitset, small_values, .variant = 1 << 16},
+    {"in_bitset/256-bit", 256, bitset, small_values, .variant = 1 << 16},
+    {"in_sieve/32-bit", 32, sieve, small_values, .variant = 1 << 16},
+    {"in_sieve/64-bit", 64, sieve, small_values, .variant = 1 << 16},
+    {"in_sieve/128-bit", 128, sieve, small_values, .variant = 1 << 16},
+    {"in_sieve/256-bit", 256, sieve, small_values, .variant = 1 << 16},
+    {"pair/int8", 16, pair, .variant = TAM_SIGNED},
+    {"pair/int16", 32, pair, .variant = TAM_SIGNED},
+    {"pair/int32", 64, pair, .variant = TAM_SIGNED},
+    {"pair/int64", 128, pair, .variant = TAM_SIGNED},
+    {"pair/int128", 256, pair, .variant = TAM_SIGNED},
+    {"pair/int256", 512, pair, .variant = TAM_SIGNED},
+    {"pair/uint8", 16, pair, .variant = TAM_UNSIGNED},
+    {"pair/uint16", 32, pair, .variant = TAM_UNSIGNED},
+    {"pair/uint32", 64, pair, .variant = TAM_UNSIGNED},
+    {"pair/uint64", 128, pair, .variant = TAM_UNSIGNED},
+    {"pair/float16", 32, pair, .variant = TAM_FLOAT},
+    {"pair/float32", 64, pair, .variant = TAM_FLOAT},
+    {"pair/float64", 128, pair, .variant = TAM_FLOAT},
+    {"to_int64/int8", 8, to_int64, .variant = TAM_SIGNED},
+    {"to_int64/int16", 16, to_int64, .variant = TAM_SIGNED},
+    {"to_int64/int32", 32, to_int64, .variant = TAM_SIGNED},
+    {"to_int64/int64", 64, to_int64, .variant = TAM_SIGNED},
+    {"to_int64/int128", 128, to_int64, .variant = TAM_SIGNED},
+    {"to_int64/int256", 256, to_int64, .variant = TAM_SIGNED},
+    {"to_int64/uint8", 8, to_int64, .variant = TAM_UNSIGNED},
+    {"to_int64/uint16", 16, to_int64, .variant = TAM_UNSIGNED},
+    {"to_int64/uint32", 32, to_int64, .variant = TAM_UNSIGNED},
+    {"to_int64/uint64", 64, to_int64, .variant = TAM_UNSIGNED},
+};
+
+BENCH_TABLE(benches)
