@@ -34,12 +34,27 @@ static void small_values(struct job *job)
     }
 }
 
-static void list(struct job *job)
+struct listed {
+    struct tam_list list;
+    uint64_t room[TAM_LIST_PLACES];
+};
+
+/* Seven members, arranged if `variant` says so. */
+static void make_list(struct job *job)
 {
     static const uint64_t members[] = {3, 9, 14, 19, 23, 36, 45};
+    struct listed *listed = job->state = malloc(sizeof *listed);
 
-    job->kernels.in_list[tam_width_of(width_of(job))](
-        all_rows(job), job->input, job->n, &(struct tam_list){members, TAM_COUNT(members), false});
+    job_require(job, listed ? 0 : ENOMEM);
+    listed->list = (struct tam_list){members, TAM_COUNT(members), false, 0};
+    if (job->bench->variant)
+        tam_list_arrange(&listed->list, listed->room);
+}
+
+static void list(struct job *job)
+{
+    job->kernels.in_list[tam_width_of(width_of(job))](all_rows(job), job->input, job->n,
+                                                      job->state);
 }
 
 static void bitset(struct job *job)
@@ -81,9 +96,11 @@ static void to_int64(struct job *job)
 
 static const struct bench benches[] = {
     {"range/int128-short", 128, short_range, small_values, .variant = 100},
-    {"in_list/16-bit", 16, list, small_values, .variant = 100},
-    {"in_list/32-bit", 32, list, small_values, .variant = 100},
-    {"in_list/64-bit", 64, list, small_values, .variant = 100},
+    {"in_list/16-bit", 16, list, make_list, .variant = false},
+    {"in_list/32-bit", 32, list, make_list, .variant = false},
+    {"in_list/64-bit", 64, list, make_list, .variant = false},
+    {"in_list/32-bit-arranged", 32, list, make_list, .variant = true},
+    {"in_list/64-bit-arranged", 64, list, make_list, .variant = true},
     {"in_bitset/8-bit-small", 8, bitset, small_values, .variant = 100},
     {"in_bitset/16-bit-small", 16, bitset, small_values, .variant = 100},
     {"in_bitset/32-bit-small", 32, bitset, small_values, .variant = 100},

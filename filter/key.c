@@ -114,9 +114,32 @@ static struct tam_value value_at(const struct tam_field *type, struct tam_wide r
     return value;
 }
 
+static struct tam_value value_of(tam_int128 ordinal)
+{
+    const uint64_t sign = ordinal < 0 ? UINT64_MAX : 0;
+
+    return (struct tam_value){{(uint64_t)ordinal, sign, sign, sign}};
+}
+
+static tam_int128 short_rank(struct tam_bytes key)
+{
+    uint64_t rank = 0;
+
+    for (size_t i = 0; i < key.size; i++)
+        rank = rank << 8 | key.data[i];
+    return rank;
+}
+
 struct tam_range tam_interval_range(const struct tam_field *type,
                                     const struct tam_interval *interval)
 {
+    /* Long lists are mostly of such integers, which need no wide arithmetic. */
+    if (type->width <= 8 && type->type != TAM_TYPE_FLOAT && interval->end.data) {
+        const tam_int128 zero = rank_of_zero(type).words[0];
+
+        return (struct tam_range){.lo = value_of(short_rank(interval->start) - zero),
+                                  .hi = value_of(short_rank(interval->end) - zero - 1)};
+    }
     return (struct tam_range){.lo = value_at(type, rank_at(type, interval->start)),
                               .hi = value_at(type, last_rank(type, interval))};
 }

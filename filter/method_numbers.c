@@ -23,6 +23,9 @@
 #define SORTED_COST 50.0f
 #define STEP_COST   0.3f /* of joining a step's result to the others' */
 
+/* An arranged list takes as long as a plain one of this many values. */
+#define ARRANGED_COMPARES 2
+
 /* The integers from `first` to `first + extent`. */
 struct span {
     uint64_t first, extent;
@@ -144,15 +147,36 @@ static int add_ranges(const struct chooser *c, struct spans spans)
     return 0;
 }
 
+/* Values of 8 bytes are compared by their low halves, if the members share the high one. */
+static bool by_32_bits(struct spans spans, size_t width)
+{
+    const uint64_t first = spans.items->first;
+
+    return width == 4 || (width == 8 && first >> 32 == (first + extent_of(spans)) >> 32);
+}
+
+static float list_cost(struct spans spans, size_t n_points, size_t width)
+{
+    const bool short_lanes = by_32_bits(spans, width);
+    const size_t compares = short_lanes && n_points <= TAM_LIST_PLACES
+                                ? TAM_MIN(n_points, ARRANGED_COMPARES)
+                                : n_points;
+
+    return (float)width / 4 + (float)(compares * (short_lanes ? 4 : width)) / 10;
+}
+
 static int add_list(const struct chooser *c, struct spans spans)
 {
     const size_t count = count_points(spans);
-    uint64_t *values = tam_arena_alloc(c->arena, count, sizeof *values);
+    uint64_t *values = tam_arena_alloc(c->arena, count + TAM_LIST_PLACES, sizeof *values);
+    struct tam_list list = {values, count, false, 0};
 
     if (!values)
         return tam_out_of_memory(c->error);
     write_points(c, spans, (uint8_t *)values, sizeof *values);
-    return add_step(c, (struct tam_step){TAM_STEP_LIST, .list = {values, count, false}});
+    if (count > ARRANGED_COMPARES && by_32_bits(spans, c->type->width))
+        tam_list_arrange(&list, values + count);
+    return add_step(c, (struct tam_step){TAM_STEP_LIST, .list = list});
 }
 
 static int add_bitset(const struct chooser *c, struct spans spans)
@@ -239,16 +263,10 @@ static struct choice cheapest(struct spans spans, size_t width)
 
     if (spans.count <= MOST_RANGE_STEPS)
         consider(&best, (struct choice){add_ranges, (float)spans.count * (read + STEP_COST)});
-    if (n_points <= MOST_LISTED && width >= 2 && width <= 8) {
-        /* Values of 8 bytes are compared by their low halves, if the members share the high one. */
-        const bool halved =
-            width == 8 && spans.items->first >> 32 == (spans.items->first + extent) >> 32;
-
-        consider(&best,
-                 (struct choice){add_list, read + (halved ? 1 : read) * 0.5f * (float)n_points});
-    }
+    if (n_points <= MOST_LISTED && width >= 2 && width <= 8)
+        consider(&best, (struct choice){add_list, list_cost(spans, n_points, width)});
     if (extent < TAM_SMALL_BITSET || width == 1)
-        consider(&best, (struct choice){add_bitset, 0.5f + 1.5f * read});
+        consider(&best, (struct choice){add_bitset, 0.5f + 1.8f * read});
     else if (extent < most_bits)
         consider(&best, (struct choice){add_bitset, FETCH_COST + read});
     if (n_points != SIZE_MAX && width >= 4)

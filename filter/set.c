@@ -35,14 +35,16 @@ static TAM_NOINLINE void distribute(struct tam_interval *intervals, size_t count
         next[b] = start;
         ends[b] = start += ends[b];
     }
-    for (size_t b = 0; b < BUCKETS; b++) {
-        while (next[b] < ends[b]) {
-            struct tam_interval *here = &intervals[next[b]];
-            const struct tam_interval moved = *here;
-            struct tam_interval *place = &intervals[next[bucket_of(here, at)]++];
+    /* Each swap puts one interval in its bucket. Sweeps, unlike cycles, let their loads overlap. */
+    for (size_t left = count; left;) {
+        for (size_t b = 0; b < BUCKETS; b++) {
+            for (size_t i = next[b]; i < ends[b]; i++, left--) {
+                const struct tam_interval moved = intervals[i];
+                struct tam_interval *place = &intervals[next[bucket_of(&moved, at)]++];
 
-            *here = *place;
-            *place = moved;
+                intervals[i] = *place;
+                *place = moved;
+            }
         }
     }
 }

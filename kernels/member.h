@@ -9,7 +9,36 @@ struct tam_list {
     const uint64_t *values;
     size_t count; /* at least 1 */
     bool negate;
+    uint32_t multiplier; /* 0, or what tam_list_arrange() found */
 };
+
+/* An arranged list has this many values. */
+#define TAM_LIST_PLACES 8
+#define TAM_LIST_SHIFT  29
+
+/* Looks for a perfect hash of the low 32 bits of a short list, which leaves each row one member to
+ * compare with. If it finds one, the list moves to `room`, where spare places repeat a member. */
+static inline void tam_list_arrange(struct tam_list *list, uint64_t room[TAM_LIST_PLACES])
+{
+    uint32_t multiplier = 1;
+
+    /* One multiplier in about 400 suits eight members. */
+    for (int tries = 0; list->count <= TAM_LIST_PLACES && tries < 2000; tries++) {
+        unsigned taken = 0;
+
+        multiplier = multiplier * UINT32_C(0x915f77f5) + 2;
+        for (size_t i = 0; i < list->count; i++)
+            taken |= 1u << ((uint32_t)list->values[i] * multiplier >> TAM_LIST_SHIFT);
+        if (tam_popcount(taken) < list->count)
+            continue;
+        for (size_t i = 0; i < TAM_LIST_PLACES; i++)
+            room[i] = list->values[0];
+        for (size_t i = 0; i < list->count; i++)
+            room[(uint32_t)list->values[i] * multiplier >> TAM_LIST_SHIFT] = list->values[i];
+        *list = (struct tam_list){room, TAM_LIST_PLACES, list->negate, multiplier};
+        return;
+    }
+}
 
 /* Bit x - base is set, or is not. Up to 64 bits the difference wraps, and so serves both signs.
  * Wider values are signed, and base to base + size - 1 lie within 64 bits. */

@@ -65,6 +65,11 @@ static TAM_INLINE vec vec_look_up(vec table, vec indices)
     return _mm256_shuffle_epi8(table, indices);
 }
 
+static TAM_INLINE vec vec_pick(const uint32_t *eight, vec indices)
+{
+    return _mm256_permutevar8x32_epi32(vec_load(eight), indices);
+}
+
 static TAM_INLINE vec vec_fetch(const void *table, const uint32_t *indices)
 {
     return fetch_eight(table, indices);

@@ -70,6 +70,12 @@ static TAM_INLINE vec vec_look_up(vec table, vec indices)
     return _mm512_shuffle_epi8(table, indices);
 }
 
+static TAM_INLINE vec vec_pick(const uint32_t *eight, vec indices)
+{
+    return _mm512_permutexvar_epi32(
+        indices, _mm512_castsi256_si512(_mm256_loadu_si256((const void *)eight)));
+}
+
 static TAM_INLINE vec vec_fetch(const void *table, const uint32_t *indices)
 {
     return _mm512_inserti64x4(_mm512_castsi256_si512(fetch_eight(table, indices)),

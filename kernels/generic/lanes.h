@@ -23,6 +23,9 @@ static TAM_INLINE vec vec_to_bytes(const vec *four);
 static TAM_INLINE vec vec_table(const void *bytes);
 static TAM_INLINE vec vec_look_up(vec table, vec indices);
 
+/* Of eight 32-bit values, those at each index below 8. */
+static TAM_INLINE vec vec_pick(const uint32_t *eight, vec indices);
+
 /* The 32-bit words of `table` at each index. By plain loads: a gather is slower on most CPUs. */
 static TAM_INLINE vec vec_fetch(const void *table, const uint32_t *indices);
 

@@ -4,7 +4,7 @@
 
 #include "kernels/member.h"
 
-enum form { LIST, HALF_LIST, SMALL_BITSET, BITSET, SIEVE };
+enum form { LIST, HALF_LIST, ARRANGED_LIST, SMALL_BITSET, BITSET, SIEVE };
 
 /* The rows in a vector of 32-bit lanes. */
 #define LANES (VEC_BYTES / 4)
@@ -17,8 +17,9 @@ struct members {
     struct tam_list list;
     struct tam_bitset bitset;
     struct tam_sieve sieve;
-    uint32_t stranger; /* to a half list */
-    vec halves[2];     /* of a small bitset */
+    uint32_t high, stranger;          /* see load_halves() */
+    uint32_t places[TAM_LIST_PLACES]; /* of an arranged list */
+    vec halves[2];                    /* of a small bitset */
 };
 
 /* Whether each lane of `count` vectors is in the list. */
@@ -53,31 +54,46 @@ static TAM_INLINE uint64_t list_word(const uint8_t *at, const struct tam_list *l
     return vmask_word(groups);
 }
 
-/* For members of 64 bits with one high half: twice as many low halves fit a vector. */
-static TAM_INLINE uint64_t half_list_word(const uint8_t *at, const struct tam_list *list,
-                                          uint32_t stranger)
+/* LANES rows in lanes of 32 bits. Where members of 64 bits have one high half, the low half of a
+ * row stands for it, so that twice as many fit a vector. */
+static TAM_INLINE vec load_halves(const uint8_t *at, const struct members *m, size_t width)
 {
-    const vec high = vec_splat(list->values[0] >> 32, 4);
+    const vec a = vec_in_register(vec_load(at));
+
+    if (width == 4)
+        return a;
+
+    const vec b = vec_in_register(vec_load(at + VEC_BYTES));
+
+    return vec_reorder(vec_select(vec_equal(vec_highs(a, b, 8), vec_splat(m->high, 4), 4),
+                                  vec_lows(a, b, 8), vec_splat(m->stranger, 4), 4));
+}
+
+static TAM_INLINE uint64_t halves_word(const uint8_t *at, const struct members *m, enum form form,
+                                       size_t width)
+{
     vmask groups[VEC_GROUPS], results[4];
     vec x[4];
 
     TAM_UNROLL
     for (size_t g = 0; g < VEC_GROUPS; g++) {
         TAM_UNROLL
-        for (size_t i = 0; i < 4; i++, at += 2 * VEC_BYTES) {
-            const vec a = vec_in_register(vec_load(at)),
-                      b = vec_in_register(vec_load(at + VEC_BYTES));
+        for (size_t i = 0; i < 4; i++, at += LANES * width) {
+            x[i] = load_halves(at, m, width);
+            if (form == ARRANGED_LIST) {
+                const vec places = (vec)((lanes_32)x[i] * m->list.multiplier >> TAM_LIST_SHIFT);
 
-            x[i] = vec_reorder(vec_select(vec_equal(vec_highs(a, b, 8), high, 4), vec_lows(a, b, 8),
-                                          vec_splat(stranger, 4), 4));
+                results[i] = vec_equal(vec_pick(m->places, places), x[i], 4);
+            }
         }
-        find_listed(results, x, 4, list, 4);
+        if (form == HALF_LIST)
+            find_listed(results, x, 4, &m->list, 4);
         groups[g] = vmask_narrow(results, 4);
     }
     return vmask_word(groups);
 }
 
-/* Whether that applies, with `stranger` the low half of no member. */
+/* Whether the members of a list allow that, with `stranger` the low half of no member. */
 static bool has_one_high_half(const struct tam_list *list, uint32_t *stranger)
 {
     uint64_t differences = 0;
@@ -216,8 +232,8 @@ static TAM_INLINE uint64_t member_word(const uint8_t *at, uint64_t live, const s
 
     if (form == LIST)
         return list_word(at, &m->list, width);
-    if (form == HALF_LIST)
-        return half_list_word(at, &m->list, m->stranger);
+    if (form == HALF_LIST || form == ARRANGED_LIST)
+        return halves_word(at, m, form, width);
     if (form == SMALL_BITSET)
         return small_word(at, m, width);
     if (tam_popcount(live) > FEW_ROWS)
@@ -249,31 +265,49 @@ static TAM_INLINE void test_words(uint64_t *mask, const uint8_t *values, size_t 
     }
 }
 
+static TAM_INLINE void list_rows(uint64_t *mask, const uint8_t *values, size_t n,
+                                 const struct tam_list *list, size_t width)
+{
+    struct members m = {.list = *list, .high = (uint32_t)(list->values[0] >> 32)};
+    const bool by_halves = width == 8 && list->count > 2 && has_one_high_half(list, &m.stranger);
+
+    if (list->multiplier && (width == 4 || by_halves)) {
+        for (size_t i = 0; i < TAM_LIST_PLACES; i++)
+            m.places[i] = (uint32_t)list->values[i];
+        test_words(mask, values, n, &m, ARRANGED_LIST, width);
+    } else if (by_halves) {
+        test_words(mask, values, n, &m, HALF_LIST, width);
+    } else {
+        test_words(mask, values, n, &m, LIST, width);
+    }
+}
+
+static TAM_INLINE void bitset_rows(uint64_t *mask, const uint8_t *values, size_t n,
+                                   const struct tam_bitset *set, size_t width)
+{
+    struct members m = {.bitset = *set};
+    uint64_t bits[4] = {0};
+
+    if (width > 1 && set->size > TAM_SMALL_BITSET) {
+        test_words(mask, values, n, &m, BITSET, width);
+        return;
+    }
+    memcpy(bits, set->bits, 8 * tam_words(set->size));
+    m.halves[0] = vec_table(bits);
+    m.halves[1] = vec_table(bits + 2);
+    test_words(mask, values, n, &m, SMALL_BITSET, width);
+}
+
 static TAM_INLINE void member_rows(uint64_t *mask, const uint8_t *values, size_t n, const void *set,
                                    enum form form, size_t width)
 {
-    struct members m = {0};
-
     if (form == LIST)
-        m.list = *(const struct tam_list *)set;
-    else if (form == SIEVE)
-        m.sieve = *(const struct tam_sieve *)set;
+        list_rows(mask, values, n, set, width);
+    else if (form == BITSET)
+        bitset_rows(mask, values, n, set, width);
     else
-        m.bitset = *(const struct tam_bitset *)set;
-
-    if (form == BITSET && (width == 1 || m.bitset.size <= TAM_SMALL_BITSET)) {
-        uint64_t bits[4] = {0};
-
-        memcpy(bits, m.bitset.bits, 8 * tam_words(m.bitset.size));
-        m.halves[0] = vec_table(bits);
-        m.halves[1] = vec_table(bits + 2);
-        test_words(mask, values, n, &m, SMALL_BITSET, width);
-    } else if (form == LIST && width == 8 && m.list.count > 2 &&
-               has_one_high_half(&m.list, &m.stranger)) {
-        test_words(mask, values, n, &m, HALF_LIST, width);
-    } else {
-        test_words(mask, values, n, &m, form, width);
-    }
+        test_words(mask, values, n, &(struct members){.sieve = *(const struct tam_sieve *)set},
+                   SIEVE, width);
 }
 
 #include "kernels/generic/member_slots.h"

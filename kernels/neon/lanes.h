@@ -65,6 +65,15 @@ static TAM_INLINE vec vec_look_up(vec table, vec indices)
     return vqtbl1q_u8(table, indices);
 }
 
+static TAM_INLINE vec vec_pick(const uint32_t *eight, vec indices)
+{
+    const vec bytes = (vec)((lanes_32)indices * 0x04040404 + 0x03020100);
+
+    /* An index past a table gives zero. */
+    return vec_or(vqtbl1q_u8(vec_load(eight), bytes),
+                  vqtbl1q_u8(vec_load(eight + 4), vec_xor(bytes, vec_splat(16, 1))));
+}
+
 static TAM_INLINE vec vec_fetch(const void *table, const uint32_t *indices)
 {
     return (vec)(lanes_32){(uint32_t)tam_load_uint(table, indices[0], 4),

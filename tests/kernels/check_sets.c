@@ -49,7 +49,8 @@ void check_in_list(struct trial *t)
                                                : values_around(t, base, 18);
     const size_t count = 1 + random_below(t, 12);
     uint64_t *members = trial_buffer(t, 8 * count, 8);
-    const struct tam_list list = {members, count, random_below(t, 2)};
+    uint64_t *room = trial_buffer(t, sizeof *room * TAM_LIST_PLACES, 8);
+    struct tam_list list = {members, count, random_below(t, 2), 0};
     uint64_t *want = random_mask(t), *got = copy_mask(t, want);
 
     for (size_t i = 0; i < count; i++)
@@ -58,6 +59,8 @@ void check_in_list(struct trial *t)
         members[i] = base + random_below(t, 20);
     values = if_live(t, want, values);
     t->reference->in_list[t->slot](want, values, t->n, &list);
+    if (t->slot > TAM_W16 && random_below(t, 4))
+        tam_list_arrange(&list, room);
     t->tested->in_list[t->slot](got, values, t->n, &list);
     trial_same(t, "mask", want, got, 8 * tam_words(t->n));
 }

@@ -21,7 +21,7 @@ static const int16_t shorts[] = {-3, -2, -1, 0, 1, 2, 257};
 
 Test(known_sets, lists)
 {
-    struct tam_list list = {(const uint64_t[]){(uint64_t)-2, 1, 2}, 3, false};
+    struct tam_list list = {(const uint64_t[]){(uint64_t)-2, 1, 2}, 3, false, 0};
     uint64_t mask = 0x5f;
 
     k.in_list[TAM_W16](&mask, shorts, 7, &list);
@@ -30,6 +30,18 @@ Test(known_sets, lists)
     mask = 0x7f;
     k.in_list[TAM_W16](&mask, shorts, 7, &list);
     cr_expect_eq(mask, 0x4d);
+}
+
+Test(known_sets, an_arranged_list_has_each_member_at_its_hash)
+{
+    static const uint64_t members[] = {3, 9, 14, 19, 23, 36, 45, 1 << 20};
+    struct tam_list list = {members, 8, false, 0};
+    uint64_t room[TAM_LIST_PLACES];
+
+    tam_list_arrange(&list, room);
+    cr_assert(list.multiplier && list.values == room);
+    for (size_t i = 0; i < 8; i++)
+        cr_expect_eq(room[(uint32_t)(members[i] * list.multiplier) >> 29], members[i]);
 }
 
 Test(known_sets, bitsets)
