@@ -271,7 +271,8 @@ static TAM_INLINE void list_rows(uint64_t *mask, const uint8_t *values, size_t n
     struct members m = {.list = *list, .high = (uint32_t)(list->values[0] >> 32)};
     const bool by_halves = width == 8 && list->count > 2 && has_one_high_half(list, &m.stranger);
 
-    if (list->multiplier && (width == 4 || by_halves)) {
+    /* Emulated, picking a member is slower than comparing with all. */
+    if (VEC_NATIVE && list->multiplier && (width == 4 || by_halves)) {
         for (size_t i = 0; i < TAM_LIST_PLACES; i++)
             m.places[i] = (uint32_t)list->values[i];
         test_words(mask, values, n, &m, ARRANGED_LIST, width);
