@@ -27,11 +27,17 @@ static TAM_INLINE struct tam_bytes tam_string_at(const struct tam_strings *s, si
 
     /* Without a branch, as short and long strings often mix at random. */
     const uint8_t *view = s->rows + row * TAM_VIEW_BYTES;
-    const size_t size = tam_load_uint(view, 0, 4), is_long = -(size_t)(size > TAM_VIEW_ROOM);
-    const void *const bases[] = {view + 4, s->buffers[tam_load_uint(view, 2, 4) & is_long]};
+    const size_t size = tam_load_uint(view, 0, 4);
+    size_t is_long = -(size_t)(size > TAM_VIEW_ROOM);
 
-    return (struct tam_bytes){
-        (const uint8_t *)bases[is_long & 1] + (tam_load_uint(view, 3, 4) & is_long), size};
+    TAM_HIDE_SIZE(is_long);
+
+    const uintptr_t inside = (uintptr_t)view + 4;
+    const uintptr_t outside =
+        (uintptr_t)s->buffers[tam_load_uint(view, 2, 4) & is_long] + tam_load_uint(view, 3, 4);
+
+    /* NOLINTNEXTLINE(performance-no-int-to-ptr) */
+    return (struct tam_bytes){(const uint8_t *)(inside ^ ((inside ^ outside) & is_long)), size};
 }
 
 /* Up to 8 bytes, with zeros after them. */
@@ -96,14 +102,14 @@ static TAM_INLINE int tam_string_order(struct tam_bytes a, struct tam_bytes b)
     return 2 * (__builtin_bswap64(x) > __builtin_bswap64(y)) - 1;
 }
 
-/* A string cut to its first `limbs` groups of 4 bytes, as integers that vectors can compare. Keys
- * sort, by their signed limbs and then by size, as their strings do. Equal keys mean equal strings,
- * unless both were cut. */
+/* A string's size and its first `limbs` groups of 4 bytes, as integers that vectors can compare.
+ * Keys sort as their strings do, by their signed limbs and then by size, unless the limbs tie and
+ * both strings were cut. */
 enum { TAM_KEY_LIMBS = 3 };
 
 struct tam_string_key {
     uint32_t limbs[TAM_KEY_LIMBS]; /* big-endian, padded with zeros, the top bit flipped */
-    uint32_t size;                 /* 4 * limbs + 1 for any string that was cut */
+    uint32_t size;
 };
 
 static TAM_INLINE uint32_t tam_key_limb(uint64_t bytes)
@@ -113,7 +119,7 @@ static TAM_INLINE uint32_t tam_key_limb(uint64_t bytes)
 
 static inline struct tam_string_key tam_string_key_of(struct tam_bytes string, size_t limbs)
 {
-    struct tam_string_key key = {.size = (uint32_t)TAM_MIN(string.size, 4 * limbs + 1)};
+    struct tam_string_key key = {.size = (uint32_t)TAM_MIN(string.size, INT32_MAX)};
 
     for (size_t i = 0; i < limbs; i++) {
         const size_t at = TAM_MIN(4 * i, string.size);

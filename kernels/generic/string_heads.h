@@ -15,8 +15,13 @@ static TAM_INLINE vec vec_load_blocks(const uint8_t *const at[VEC_BLOCKS]);
 static TAM_INLINE vec vec_zip_low(vec a, vec b, size_t width);
 static TAM_INLINE vec vec_zip_high(vec a, vec b, size_t width);
 
+/* Within each block: the bytes at indices below 32, of a's block followed by b's. */
+static TAM_INLINE vec vec_look_up_two(vec a, vec b, vec indices);
+
 /* Zeros in place of the other bytes. */
 static TAM_INLINE vec vec_keep_bytes(vmask keep, vec v);
+
+static TAM_INLINE bool vmask_any(vmask m);
 
 /* Before a loop over groups, whose unrolling gains nothing and takes long to compile. */
 #define NO_UNROLL _Pragma("GCC unroll 1")
@@ -35,11 +40,20 @@ static TAM_INLINE bool sizes_fit(const struct tam_strings *s, enum tam_string_la
     return layout == TAM_VIEWS || s->end - s->begin <= INT32_MAX;
 }
 
-/* Whether the 64 rows from `row` can be loaded: the data has a block from where the last starts. */
+/* Whether the 64 rows from `row` can be loaded: the data has two blocks from the last one's start.
+ */
 static TAM_INLINE bool has_limbs(const struct tam_strings *s, size_t row,
                                  enum tam_string_layout layout)
 {
-    return layout == TAM_VIEWS || s->end - tam_string_start(s, row + 63, layout) >= 16;
+    return layout == TAM_VIEWS || s->end - tam_string_start(s, row + 63, layout) >= 32;
+}
+
+/* The lowest byte of each lane, in all four. */
+static TAM_INLINE vec spread_lanes(vec v)
+{
+    static const uint8_t lowest[] = {0, 0, 0, 0, 4, 4, 4, 4, 8, 8, 8, 8, 12, 12, 12, 12};
+
+    return vec_look_up(v, vec_table(lowest));
 }
 
 static TAM_INLINE vec load_sizes(const struct tam_strings *s, size_t row,
@@ -107,6 +121,55 @@ static TAM_INLINE struct heads load_heads(const struct tam_strings *s,
     if (layout == TAM_VIEWS)
         return (struct heads){columns[0], {columns[1], columns[2], columns[3]}};
     return (struct heads){load_sizes(s, row, layout), {columns[0], columns[1], columns[2]}};
+}
+
+/* How far each row starts after the first of the four in its block. */
+static TAM_INLINE vec load_distances(const struct tam_strings *s, size_t row,
+                                     enum tam_string_layout layout)
+{
+    static const uint32_t counting[] = {0, 1, 2, 3};
+
+    if (layout == TAM_FIXED_SIZE)
+        return (vec)((lanes_32)vec_table(counting) * (uint32_t)s->width);
+
+    const vec starts =
+        layout == TAM_OFFSETS_32
+            ? vec_load(s->rows + 4 * row)
+            : vec_low_halves(vec_load(s->rows + 8 * row), vec_load(s->rows + 8 * row + VEC_BYTES));
+
+    return vec_sub(starts, vec_look_up(starts, vec_splat(0x03020100, 4)), 4);
+}
+
+/* For short strings, but not views: four rows take their limbs from one window of 1 or 2 blocks.
+ * That is right only if window_holds() the distances, whose greatest it keeps in `furthest`. */
+static TAM_INLINE struct heads load_window(const struct tam_strings *s,
+                                           const struct tam_strings *source, size_t row,
+                                           size_t blocks, vec *furthest,
+                                           enum tam_string_layout layout)
+{
+    const vec distances = load_distances(source, row, layout);
+    const vec places = vec_add(spread_lanes(distances), vec_splat(0x03020100, 4), 1);
+    const uint8_t *first[VEC_BLOCKS], *second[VEC_BLOCKS];
+    struct heads heads = {.size = load_sizes(s, row, layout)};
+
+    TAM_UNROLL
+    for (size_t block = 0; block < VEC_BLOCKS; block++) {
+        first[block] = tam_string_start(source, row + 4 * block, layout);
+        second[block] = first[block] + 16;
+    }
+    *furthest = vec_max(*furthest, distances, TAM_UNSIGNED, 4);
+    TAM_UNROLL
+    for (size_t i = 0; i < blocks; i++)
+        heads.limbs[i] = blocks == 1
+                             ? vec_look_up(vec_load_blocks(first), places)
+                             : vec_look_up_two(vec_load_blocks(first), vec_load_blocks(second),
+                                               vec_add(places, vec_splat(4 * i, 1), 1));
+    return heads;
+}
+
+static TAM_INLINE bool window_holds(vec furthest, size_t blocks, size_t limbs)
+{
+    return !vmask_any(vec_greater(furthest, vec_splat(16 * blocks - 4 * limbs, 4), TAM_SIGNED, 4));
 }
 
 #endif

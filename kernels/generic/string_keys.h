@@ -21,11 +21,10 @@ static TAM_INLINE vec reverse_lanes(vec v)
 
 static TAM_INLINE void store_keys(struct heads *keys, const struct heads *heads, size_t limbs)
 {
-    static const uint8_t lowest[] = {0, 0, 0, 0, 4, 4, 4, 4, 8, 8, 8, 8, 12, 12, 12, 12};
-    const vec size = vec_min(heads->size, vec_splat(4 * limbs + 1, 4), TAM_UNSIGNED, 4);
-    const vec size_bytes = vec_look_up(size, vec_table(lowest));
+    const vec size_bytes =
+        spread_lanes(vec_min(heads->size, vec_splat(4 * limbs, 4), TAM_UNSIGNED, 4));
 
-    keys->size = size;
+    keys->size = heads->size;
     TAM_UNROLL
     for (size_t i = 0; i < limbs; i++) {
         const vec places = vec_splat(0x00010203 + 0x04040404 * i, 4);
@@ -50,11 +49,13 @@ static void follow_views(struct keys *keys, const struct tam_strings *s, size_t 
     }
 }
 
-static TAM_INLINE void load_keys_as(struct keys *keys, const struct tam_strings *strings,
-                                    size_t row, uint64_t rows, size_t limbs,
+/* With `blocks`, false unless windows of that many hold the rows. */
+static TAM_INLINE bool load_keys_as(struct keys *keys, const struct tam_strings *strings,
+                                    size_t row, uint64_t rows, size_t limbs, size_t blocks,
                                     enum tam_string_layout layout)
 {
     const struct tam_strings s = *strings;
+    vec furthest = vec_splat(0, 4);
     vmask cut[VEC_GROUPS], outside[VEC_GROUPS];
 
     NO_UNROLL
@@ -63,7 +64,9 @@ static TAM_INLINE void load_keys_as(struct keys *keys, const struct tam_strings 
 
         TAM_UNROLL
         for (size_t v = 0; v < 4; v++) {
-            const struct heads heads = load_heads(&s, &s, row + (4 * g + v) * VEC_ROWS, layout);
+            const size_t at = row + (4 * g + v) * VEC_ROWS;
+            const struct heads heads = blocks ? load_window(&s, &s, at, blocks, &furthest, layout)
+                                              : load_heads(&s, &s, at, layout);
 
             store_keys(&keys->vectors[4 * g + v], &heads, limbs);
             is_cut[v] = vec_greater(heads.size, vec_splat(4 * limbs, 4), TAM_SIGNED, 4);
@@ -75,6 +78,7 @@ static TAM_INLINE void load_keys_as(struct keys *keys, const struct tam_strings 
     keys->cut = vmask_word(cut);
     if (layout == TAM_VIEWS && limbs > 1)
         follow_views(keys, strings, row, rows & vmask_word(outside));
+    return !blocks || window_holds(furthest, blocks, limbs);
 }
 
 static TAM_INLINE bool load_keys_in(struct keys *keys, const struct tam_strings *s, size_t row,
@@ -83,13 +87,13 @@ static TAM_INLINE bool load_keys_in(struct keys *keys, const struct tam_strings 
 {
     if (row + 64 > n || !sizes_fit(s, layout) || !has_limbs(s, row, layout))
         return false;
-    if (limbs == 1)
-        load_keys_as(keys, s, row, rows, 1, layout);
-    else if (limbs == 2)
-        load_keys_as(keys, s, row, rows, 2, layout);
-    else
-        load_keys_as(keys, s, row, rows, 3, layout);
-    return true;
+    if (layout != TAM_VIEWS && limbs == 1 &&
+        tam_string_start(s, row + 64, layout) - tam_string_start(s, row, layout) <= 3 * 64 + 8 &&
+        load_keys_as(keys, s, row, rows, 1, 1, layout))
+        return true;
+    return limbs == 1   ? load_keys_as(keys, s, row, rows, 1, 0, layout)
+           : limbs == 2 ? load_keys_as(keys, s, row, rows, 2, 0, layout)
+                        : load_keys_as(keys, s, row, rows, 3, 0, layout);
 }
 
 /* The keys of the 64 rows from `row`, of which those in `rows` count. False if they are better, or
@@ -136,8 +140,13 @@ static TAM_INLINE struct ordering order_limbs(const struct heads *a, const struc
 
         TAM_UNROLL
         for (size_t v = 0; v < 4; v++, a++, b += step) {
-            less[v] = vec_greater(b->size, a->size, TAM_SIGNED, 4);
-            equal[v] = vec_equal(b->size, a->size, 4);
+            /* All strings that were cut count as one size. */
+            const vec cut = vec_splat(4 * limbs + 1, 4);
+            const vec a_size = vec_min(a->size, cut, TAM_UNSIGNED, 4);
+            const vec b_size = vec_min(b->size, cut, TAM_UNSIGNED, 4);
+
+            less[v] = vec_greater(b_size, a_size, TAM_SIGNED, 4);
+            equal[v] = vec_equal(b_size, a_size, 4);
             TAM_UNROLL
             for (size_t i = 1; i <= limbs; i++) {
                 const vec x = a->limbs[limbs - i], y = b->limbs[limbs - i];
@@ -288,9 +297,9 @@ static void strings_minmax(struct tam_bytes *min, struct tam_bytes *max,
 /* The rows whose bits are set in the table's sieve. */
 static uint64_t sift(const struct keys *keys, const struct tam_string_table *table)
 {
-    const uint64_t *sieve = table->sieve;
-    uint32_t places[64];
-    uint64_t passed = 0;
+    lanes_32 places[64 / VEC_ROWS];
+    uint32_t words[64];
+    vmask groups[VEC_GROUPS];
 
     for (size_t v = 0; v < 64 / VEC_ROWS; v++) {
         lanes_32 mixed = (lanes_32)keys->vectors[v].size;
@@ -298,17 +307,24 @@ static uint64_t sift(const struct keys *keys, const struct tam_string_table *tab
         for (size_t i = 0; i < table->limbs; i++)
             mixed = (lanes_32)vec_xor(reverse_lanes((vec)mixed), keys->vectors[v].limbs[i]) *
                     TAM_KEY_FACTOR;
-        vec_store(places + v * VEC_ROWS, (vec)(mixed >> (uint32_t)table->sieve_shift));
+        places[v] = mixed >> (uint32_t)table->sieve_shift;
+        vec_store(words + v * VEC_ROWS, (vec)(places[v] / 32));
     }
-    for (size_t row = 0; row < 64; row += 8) {
-        uint64_t bits = 0;
+    /* Or the compiler would take each index out of its vector, which is slower than loading it. */
+    __asm__("" : "+m"(words));
+    NO_UNROLL
+    for (size_t g = 0; g < VEC_GROUPS; g++) {
+        vmask results[4];
 
         TAM_UNROLL
-        for (size_t i = 1; i <= 8; i++)
-            bits = 2 * bits + (sieve[places[row + 8 - i] / 64] >> places[row + 8 - i] % 64 & 1);
-        passed |= bits << row;
+        for (size_t v = 0; v < 4; v++) {
+            const lanes_32 bits = (lanes_32)vec_fetch(table->sieve, words + (4 * g + v) * VEC_ROWS);
+
+            results[v] = vec_equal((vec)(bits >> places[4 * g + v] % 32 & 1), vec_splat(1, 4), 4);
+        }
+        groups[g] = vmask_narrow(results, 4);
     }
-    return passed;
+    return vmask_word(groups);
 }
 
 static void strings_in(uint64_t *mask, const struct tam_strings *s, size_t n,

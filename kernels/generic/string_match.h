@@ -105,13 +105,15 @@ struct pass {
     const struct tam_strings *strings;
     struct tam_strings source; /* of the limbs: for a suffix, it starts where that would */
     size_t start, end, limbs;
+    size_t blocks; /* in a window, or 0 */
     size_t fewest; /* rows in a word, for it to be worth the vectors */
     bool last;     /* so the other words are decided by rows */
 };
 
-static TAM_INLINE void match_heads(uint64_t *mask, const struct match *restrict m,
-                                   const struct pass *pass, size_t count, size_t limbs,
-                                   enum tam_string_layout layout)
+/* With `blocks`, it loads windows of that many. Returns the row where those stopped holding. */
+static TAM_INLINE size_t match_heads(uint64_t *mask, const struct match *restrict m,
+                                     const struct pass *pass, size_t count, size_t limbs,
+                                     size_t blocks, enum tam_string_layout layout)
 {
     /* Copies, which no store to the mask can change. */
     const struct tam_strings s = *pass->strings, source = pass->source;
@@ -119,6 +121,7 @@ static TAM_INLINE void match_heads(uint64_t *mask, const struct match *restrict 
 
     for (size_t word = pass->start; word < end; word += 64) {
         const uint64_t rows = mask[word / 64];
+        vec furthest = vec_splat(0, 4);
         vmask groups[VEC_GROUPS];
 
         if (__builtin_expect(tam_popcount(rows) < fewest, false)) {
@@ -128,73 +131,88 @@ static TAM_INLINE void match_heads(uint64_t *mask, const struct match *restrict 
         }
         NO_UNROLL
         for (size_t g = 0; g < VEC_GROUPS; g++) {
+            struct heads heads[4];
             vmask results[4];
 
             TAM_UNROLL
             for (size_t v = 0; v < 4; v++) {
                 const size_t row = word + (4 * g + v) * VEC_ROWS;
-                const struct heads heads =
-                    limbs || layout == TAM_VIEWS
-                        ? load_heads(&s, &source, row, layout)
-                        : (struct heads){.size = load_sizes(&s, row, layout)};
 
-                results[v] = match_pattern(&heads, m->patterns, limbs);
-                NO_UNROLL
-                for (size_t i = 1; i < count; i++)
+                if (blocks)
+                    heads[v] = load_window(&s, &source, row, blocks, &furthest, layout);
+                else if (limbs || layout == TAM_VIEWS)
+                    heads[v] = load_heads(&s, &source, row, layout);
+                else
+                    heads[v] = (struct heads){.size = load_sizes(&s, row, layout)};
+                results[v] = match_pattern(&heads[v], m->patterns, limbs);
+            }
+            NO_UNROLL
+            for (size_t i = 1; i < count; i++) {
+                TAM_UNROLL
+                for (size_t v = 0; v < 4; v++)
                     results[v] =
-                        vmask_or(results[v], match_pattern(&heads, &m->patterns[i], limbs), 4);
+                        vmask_or(results[v], match_pattern(&heads[v], &m->patterns[i], limbs), 4);
             }
             groups[g] = vmask_narrow(results, 4);
         }
+        if (blocks && !window_holds(furthest, blocks, limbs))
+            return word;
         mask[word / 64] = rows & vmask_word(groups);
+    }
+    return end;
+}
+
+static TAM_INLINE size_t match_limbs(uint64_t *mask, const struct match *m, const struct pass *pass,
+                                     size_t count, enum tam_string_layout layout)
+{
+    if (layout != TAM_VIEWS && pass->blocks == 1)
+        return match_heads(mask, m, pass, count, 1, 1, layout);
+    if (layout != TAM_VIEWS && pass->blocks == 2)
+        return pass->limbs == 1 ? match_heads(mask, m, pass, count, 1, 2, layout)
+                                : match_heads(mask, m, pass, count, 2, 2, layout);
+    switch (pass->limbs) {
+    case 0:
+        return match_heads(mask, m, pass, count, 0, 0, layout);
+    case 1:
+        return match_heads(mask, m, pass, count, 1, 0, layout);
+    case 2:
+        return match_heads(mask, m, pass, count, 2, 0, layout);
+    default:
+        return match_heads(mask, m, pass, count, 3, 0, layout);
     }
 }
 
-static TAM_INLINE void match_limbs(uint64_t *mask, const struct match *m, const struct pass *pass,
-                                   size_t count, enum tam_string_layout layout)
-{
-    if (pass->limbs == 0)
-        match_heads(mask, m, pass, count, 0, layout);
-    else if (pass->limbs == 1)
-        match_heads(mask, m, pass, count, 1, layout);
-    else if (pass->limbs == 2)
-        match_heads(mask, m, pass, count, 2, layout);
-    else
-        match_heads(mask, m, pass, count, 3, layout);
-}
-
-static TAM_INLINE void match_layout(uint64_t *mask, const struct match *m, const struct pass *pass,
-                                    size_t count)
+static TAM_INLINE size_t match_layout(uint64_t *mask, const struct match *m,
+                                      const struct pass *pass, size_t count)
 {
     switch (pass->strings->layout) {
     case TAM_OFFSETS_32:
-        match_limbs(mask, m, pass, count, TAM_OFFSETS_32);
-        break;
+        return match_limbs(mask, m, pass, count, TAM_OFFSETS_32);
     case TAM_OFFSETS_64:
-        match_limbs(mask, m, pass, count, TAM_OFFSETS_64);
-        break;
+        return match_limbs(mask, m, pass, count, TAM_OFFSETS_64);
     case TAM_VIEWS:
-        match_limbs(mask, m, pass, count, TAM_VIEWS);
-        break;
-    case TAM_FIXED_SIZE:
-        match_limbs(mask, m, pass, count, TAM_FIXED_SIZE);
-        break;
+        return match_limbs(mask, m, pass, count, TAM_VIEWS);
+    default:
+        return match_limbs(mask, m, pass, count, TAM_FIXED_SIZE);
     }
 }
 
-static TAM_NOINLINE void match_one(uint64_t *mask, const struct match *m, const struct pass *pass)
+static TAM_NOINLINE size_t match_one(uint64_t *mask, const struct match *m, const struct pass *pass)
 {
-    match_layout(mask, m, pass, 1);
+    return match_layout(mask, m, pass, 1);
 }
 
-static TAM_NOINLINE void match_list(uint64_t *mask, const struct match *m, const struct pass *pass)
+static TAM_NOINLINE size_t match_list(uint64_t *mask, const struct match *m,
+                                      const struct pass *pass)
 {
-    match_layout(mask, m, pass, m->count);
+    return match_layout(mask, m, pass, m->count);
 }
 
-static void run_pass(uint64_t *mask, const struct match *m, const struct pass *pass)
+/* Where a window fails, it goes on with a wider one, or without. */
+static void run_pass(uint64_t *mask, const struct match *m, struct pass pass)
 {
-    (m->count == 1 ? match_one : match_list)(mask, m, pass);
+    for (; pass.start < pass.end; pass.blocks = pass.blocks == 1 ? 2 : 0)
+        pass.start = (m->count == 1 ? match_one : match_list)(mask, m, &pass);
 }
 
 /* Makes the source start `size` bytes before each row ends, from the first word that has them. */
@@ -249,9 +267,14 @@ static TAM_NOINLINE void match(uint64_t *mask, const struct tam_strings *s, size
             heads.fewest = 28;
         else
             sizes.start = heads.end;
-        run_pass(mask, &m, &sizes);
+        run_pass(mask, &m, sizes);
+        if (m.limbs == 1 || m.limbs == 2) {
+            const size_t size = (size_t)(s->end - s->begin);
+
+            heads.blocks = size <= 4 * n ? m.limbs : size <= 8 * n ? 2 : 0;
+        }
     }
-    run_pass(mask, &m, &heads);
+    run_pass(mask, &m, heads);
     match_words(mask, &m, s, 0, m.decided ? heads.start : heads.end);
     match_words(mask, &m, s, heads.end, n);
 }
