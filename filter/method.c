@@ -36,11 +36,6 @@ int tam_method_choose(struct tam_arena *arena, const struct tam_field *type, str
     method->negate = set.count && !set.intervals[set.count - 1].end.data;
     if (method->negate)
         TAM_TRY(tam_set_invert(arena, &set, error));
-    if (set.count && tam_type_is_bytes(type->type)) {
-        method->steps[method->n_steps++] = (struct tam_step){TAM_STEP_SEARCH, .set = set};
-        method->cost = 200;
-        return 0;
-    }
     if (set.count > 1) {
         TAM_TRY(tam_method_for_numbers(arena, type, set, method, error));
     } else if (set.count) {

@@ -132,16 +132,19 @@ static TAM_INLINE vec load_distances(const struct tam_strings *s, size_t row,
     if (layout == TAM_FIXED_SIZE)
         return (vec)((lanes_32)vec_table(counting) * (uint32_t)s->width);
 
-    const vec starts =
-        layout == TAM_OFFSETS_32
-            ? vec_load(s->rows + 4 * row)
-            : vec_low_halves(vec_load(s->rows + 8 * row), vec_load(s->rows + 8 * row + VEC_BYTES));
+    const vec starts = vec_load(s->rows + 4 * row);
 
     return vec_sub(starts, vec_look_up(starts, vec_splat(0x03020100, 4)), 4);
 }
 
-/* For short strings, but not views: four rows take their limbs from one window of 1 or 2 blocks.
- * That is right only if window_holds() the distances, whose greatest it keeps in `furthest`. */
+/* Views need no windows, and narrowing offsets of 64 bits costs more than a window saves. */
+static TAM_INLINE bool has_windows(enum tam_string_layout layout)
+{
+    return layout == TAM_OFFSETS_32 || layout == TAM_FIXED_SIZE;
+}
+
+/* For short strings: four rows take their first limb from one window of 1 or 2 blocks. That is
+ * right only if window_holds() their distances, whose greatest it keeps in `furthest`. */
 static TAM_INLINE struct heads load_window(const struct tam_strings *s,
                                            const struct tam_strings *source, size_t row,
                                            size_t blocks, vec *furthest,
@@ -150,7 +153,6 @@ static TAM_INLINE struct heads load_window(const struct tam_strings *s,
     const vec distances = load_distances(source, row, layout);
     const vec places = vec_add(spread_lanes(distances), vec_splat(0x03020100, 4), 1);
     const uint8_t *first[VEC_BLOCKS], *second[VEC_BLOCKS];
-    struct heads heads = {.size = load_sizes(s, row, layout)};
 
     TAM_UNROLL
     for (size_t block = 0; block < VEC_BLOCKS; block++) {
@@ -158,18 +160,17 @@ static TAM_INLINE struct heads load_window(const struct tam_strings *s,
         second[block] = first[block] + 16;
     }
     *furthest = vec_max(*furthest, distances, TAM_UNSIGNED, 4);
-    TAM_UNROLL
-    for (size_t i = 0; i < blocks; i++)
-        heads.limbs[i] = blocks == 1
-                             ? vec_look_up(vec_load_blocks(first), places)
-                             : vec_look_up_two(vec_load_blocks(first), vec_load_blocks(second),
-                                               vec_add(places, vec_splat(4 * i, 1), 1));
-    return heads;
+
+    const vec window = vec_load_blocks(first);
+
+    return (struct heads){load_sizes(s, row, layout),
+                          {blocks == 1 ? vec_look_up(window, places)
+                                       : vec_look_up_two(window, vec_load_blocks(second), places)}};
 }
 
-static TAM_INLINE bool window_holds(vec furthest, size_t blocks, size_t limbs)
+static TAM_INLINE bool window_holds(vec furthest, size_t blocks)
 {
-    return !vmask_any(vec_greater(furthest, vec_splat(16 * blocks - 4 * limbs, 4), TAM_SIGNED, 4));
+    return !vmask_any(vec_greater(furthest, vec_splat(16 * blocks - 4, 4), TAM_SIGNED, 4));
 }
 
 #endif

@@ -6,6 +6,9 @@
 #include "kernels/generic/string_heads.h"
 #include "kernels/string_table.h"
 
+/* 64 strings of no more than this are likely to fit windows of one block. */
+enum { TINY_WORD_BYTES = 200 };
+
 /* Of 64 rows. */
 struct keys {
     struct heads vectors[64 / VEC_ROWS];
@@ -78,7 +81,7 @@ static TAM_INLINE bool load_keys_as(struct keys *keys, const struct tam_strings 
     keys->cut = vmask_word(cut);
     if (layout == TAM_VIEWS && limbs > 1)
         follow_views(keys, strings, row, rows & vmask_word(outside));
-    return !blocks || window_holds(furthest, blocks, limbs);
+    return !blocks || window_holds(furthest, blocks);
 }
 
 static TAM_INLINE bool load_keys_in(struct keys *keys, const struct tam_strings *s, size_t row,
@@ -87,8 +90,9 @@ static TAM_INLINE bool load_keys_in(struct keys *keys, const struct tam_strings 
 {
     if (row + 64 > n || !sizes_fit(s, layout) || !has_limbs(s, row, layout))
         return false;
-    if (layout != TAM_VIEWS && limbs == 1 &&
-        tam_string_start(s, row + 64, layout) - tam_string_start(s, row, layout) <= 3 * 64 + 8 &&
+    if (has_windows(layout) && limbs == 1 &&
+        tam_string_start(s, row + 64, layout) - tam_string_start(s, row, layout) <=
+            TINY_WORD_BYTES &&
         load_keys_as(keys, s, row, rows, 1, 1, layout))
         return true;
     return limbs == 1   ? load_keys_as(keys, s, row, rows, 1, 0, layout)

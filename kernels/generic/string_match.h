@@ -64,24 +64,53 @@ static TAM_INLINE vmask match_pattern(const struct heads *heads, const struct pa
     return same;
 }
 
+/* One needle of `width` to 2 * `width` bytes is two loads that overlap. So are a long one's ends.
+ */
+static TAM_INLINE uint64_t match_ends(const struct match *m, const struct tam_strings *s,
+                                      size_t row, uint64_t rows, size_t width,
+                                      enum tam_string_layout layout)
+{
+    const struct tam_bytes needle = m->needles[0];
+    const size_t last = needle.size - width;
+    const size_t most_spare = m->anchor == WHOLE ? 0 : SIZE_MAX - needle.size;
+    const size_t at_end = m->anchor == AT_END ? SIZE_MAX : 0;
+    const uint64_t head = tam_load_uint(needle.data, 0, width);
+    const uint64_t tail = tam_load_uint(needle.data + last, 0, width);
+    uint64_t passed = 0;
+
+    for (; rows; rows &= rows - 1) {
+        const struct tam_bytes x = tam_string_at(s, row + tam_lowest_bit(rows), layout);
+        const size_t spare = x.size - needle.size;
+
+        if (spare > most_spare)
+            continue;
+
+        const uint8_t *at = x.data + (spare & at_end);
+        uint64_t difference =
+            (tam_load_uint(at, 0, width) ^ head) | (tam_load_uint(at + last, 0, width) ^ tail);
+
+        if (width == 8 && last > 16)
+            difference = difference || !tam_same_bytes(at + 8, needle.data + 8, last - 8);
+        else if (width == 8 && last > 8)
+            difference |= tam_difference(at, needle.data, 8, 8);
+        passed |= (uint64_t)!difference << tam_lowest_bit(rows);
+    }
+    return passed;
+}
+
 static TAM_INLINE uint64_t match_rows_as(const struct match *m, const struct tam_strings *s,
                                          size_t row, uint64_t rows, enum tam_string_layout layout)
 {
-    const struct tam_bytes first = m->needles[0];
-    const bool at_end = m->anchor == AT_END;
-    const size_t longest = m->anchor == WHOLE ? first.size : SIZE_MAX;
+    const size_t size = m->needles->size;
     uint64_t passed = 0;
 
-    if (m->count == 1) {
-        for (; rows; rows &= rows - 1) {
-            const struct tam_bytes x = tam_string_at(s, row + tam_lowest_bit(rows), layout);
-
-            if (x.size >= first.size && x.size <= longest)
-                passed |= (uint64_t)tam_same_bytes(x.data + (at_end ? x.size - first.size : 0),
-                                                   first.data, first.size)
-                          << tam_lowest_bit(rows);
-        }
-    }
+    if (m->count == 1 && size)
+        return size >= 8   ? match_ends(m, s, row, rows, 8, layout)
+               : size >= 4 ? match_ends(m, s, row, rows, 4, layout)
+               : size >= 2 ? match_ends(m, s, row, rows, 2, layout)
+                           : match_ends(m, s, row, rows, 1, layout);
+    if (m->anchor != WHOLE)
+        return rows;
     for (; rows; rows &= rows - 1) {
         const struct tam_bytes x = tam_string_at(s, row + tam_lowest_bit(rows), layout);
 
@@ -111,12 +140,13 @@ struct pass {
 };
 
 /* With `blocks`, it loads windows of that many. Returns the row where those stopped holding. */
-static TAM_INLINE size_t match_heads(uint64_t *mask, const struct match *restrict m,
-                                     const struct pass *pass, size_t count, size_t limbs,
-                                     size_t blocks, enum tam_string_layout layout)
+static TAM_INLINE size_t match_heads(uint64_t *mask, const struct match *m, const struct pass *pass,
+                                     size_t count, size_t limbs, size_t blocks,
+                                     enum tam_string_layout layout)
 {
     /* Copies, which no store to the mask can change. */
     const struct tam_strings s = *pass->strings, source = pass->source;
+    const struct pattern first = m->patterns[0];
     const size_t end = pass->end, fewest = pass->fewest;
 
     for (size_t word = pass->start; word < end; word += 64) {
@@ -144,7 +174,7 @@ static TAM_INLINE size_t match_heads(uint64_t *mask, const struct match *restric
                     heads[v] = load_heads(&s, &source, row, layout);
                 else
                     heads[v] = (struct heads){.size = load_sizes(&s, row, layout)};
-                results[v] = match_pattern(&heads[v], m->patterns, limbs);
+                results[v] = match_pattern(&heads[v], &first, limbs);
             }
             NO_UNROLL
             for (size_t i = 1; i < count; i++) {
@@ -155,7 +185,7 @@ static TAM_INLINE size_t match_heads(uint64_t *mask, const struct match *restric
             }
             groups[g] = vmask_narrow(results, 4);
         }
-        if (blocks && !window_holds(furthest, blocks, limbs))
+        if (blocks && !window_holds(furthest, blocks))
             return word;
         mask[word / 64] = rows & vmask_word(groups);
     }
@@ -165,11 +195,9 @@ static TAM_INLINE size_t match_heads(uint64_t *mask, const struct match *restric
 static TAM_INLINE size_t match_limbs(uint64_t *mask, const struct match *m, const struct pass *pass,
                                      size_t count, enum tam_string_layout layout)
 {
-    if (layout != TAM_VIEWS && pass->blocks == 1)
-        return match_heads(mask, m, pass, count, 1, 1, layout);
-    if (layout != TAM_VIEWS && pass->blocks == 2)
-        return pass->limbs == 1 ? match_heads(mask, m, pass, count, 1, 2, layout)
-                                : match_heads(mask, m, pass, count, 2, 2, layout);
+    if (has_windows(layout) && pass->blocks)
+        return pass->blocks == 1 ? match_heads(mask, m, pass, count, 1, 1, layout)
+                                 : match_heads(mask, m, pass, count, 1, 2, layout);
     switch (pass->limbs) {
     case 0:
         return match_heads(mask, m, pass, count, 0, 0, layout);
@@ -268,10 +296,10 @@ static TAM_NOINLINE void match(uint64_t *mask, const struct tam_strings *s, size
         else
             sizes.start = heads.end;
         run_pass(mask, &m, sizes);
-        if (m.limbs == 1 || m.limbs == 2) {
+        if (m.limbs == 1) {
             const size_t size = (size_t)(s->end - s->begin);
 
-            heads.blocks = size <= 4 * n ? m.limbs : size <= 8 * n ? 2 : 0;
+            heads.blocks = size <= 4 * n ? 1 : size <= 8 * n ? 2 : 0;
         }
     }
     run_pass(mask, &m, heads);

@@ -140,6 +140,54 @@ static TAM_INLINE uint64_t search_text(const struct search *search, const struct
     return found;
 }
 
+/* Writers tend to lay the long strings of views end to end. Where the selected ones of 64 rows are
+ * so, this gives them offsets, with the other rows empty, and returns them. Otherwise it is 0. */
+static uint64_t line_up_views(struct tam_strings *text, uint32_t offsets[65],
+                              const struct tam_strings *s, size_t first, uint64_t rows)
+{
+    const uint8_t *views = s->rows + first * TAM_VIEW_BYTES;
+    vmask groups[VEC_GROUPS];
+
+    NO_UNROLL
+    for (size_t g = 0; g < VEC_GROUPS; g++) {
+        vmask is_long[4];
+
+        TAM_UNROLL
+        for (size_t v = 0; v < 4; v++) {
+            const struct heads heads = load_heads(s, s, first + (4 * g + v) * VEC_ROWS, TAM_VIEWS);
+
+            is_long[v] = vec_greater(heads.size, vec_splat(TAM_VIEW_ROOM, 4), TAM_SIGNED, 4);
+        }
+        groups[g] = vmask_narrow(is_long, 4);
+    }
+    rows &= vmask_word(groups);
+    if (tam_popcount(rows) < DENSE_ROWS)
+        return 0;
+
+    /* A place is a buffer and, in the high half, an offset. */
+    const uint64_t start = tam_load_uint(views, 2 * tam_lowest_bit(rows) + 1, 8);
+    uint64_t place = start, strays = 0;
+
+    for (size_t i = 0; i < 64; i++) {
+        const uint64_t counts = -(rows >> i & 1);
+
+        offsets[i] = (uint32_t)(place >> 32);
+        strays |= (tam_load_uint(views, 2 * i + 1, 8) ^ place) & counts;
+        place += tam_load_uint(views, 2 * i, 8) << 32 & counts;
+    }
+    offsets[64] = (uint32_t)(place >> 32);
+    *text = (struct tam_strings){TAM_OFFSETS_32, (const uint8_t *)offsets, 4,
+                                 .data = s->buffers[(uint32_t)start]};
+    text->end = text->data + tam_load_int(s->buffer_sizes, (uint32_t)start, 8);
+    return strays ? 0 : rows;
+}
+
+static TAM_INLINE bool can_search_text(const struct search *search, const struct tam_strings *s,
+                                       size_t first, enum tam_string_layout layout)
+{
+    return s->end - tam_string_start(s, first + 64, layout) >= (ptrdiff_t)(64 + search->last);
+}
+
 static TAM_INLINE void search_words(uint64_t *mask, const struct tam_strings *strings, size_t n,
                                     struct tam_bytes needle, enum tam_string_layout layout)
 {
@@ -155,15 +203,28 @@ static TAM_INLINE void search_words(uint64_t *mask, const struct tam_strings *st
 
     for (size_t row = 0; row < n; row += 64) {
         const uint64_t rows = mask[row / 64];
+        const bool as_text = tam_popcount(rows) >= DENSE_ROWS && row + 64 <= n &&
+                             needle.size <= LONGEST_PROBED && 2 * n_hits < n_rows;
+        uint64_t searched = 0, found = 0;
 
-        if (layout != TAM_VIEWS && tam_popcount(rows) >= DENSE_ROWS && row + 64 <= n &&
-            needle.size <= LONGEST_PROBED && 2 * n_hits < n_rows &&
-            (size_t)(s.end - tam_string_start(&s, row + 64, layout)) >= 64 + last) {
-            mask[row / 64] = rows & search_text(&search, &s, row, &n_hits, layout);
-            n_rows += tam_popcount(rows);
-        } else {
-            mask[row / 64] = search_rows(&search, &s, row, n, rows, layout);
+        if (as_text && layout != TAM_VIEWS && can_search_text(&search, &s, row, layout)) {
+            searched = rows;
+            found = search_text(&search, &s, row, &n_hits, layout);
+        } else if (as_text && layout == TAM_VIEWS && s.buffer_sizes) {
+            struct tam_strings text;
+            uint32_t offsets[65];
+            const uint64_t lined_up = line_up_views(&text, offsets, strings, row, rows);
+
+            if (lined_up && can_search_text(&search, &text, 0, TAM_OFFSETS_32)) {
+                searched = lined_up;
+                found = search_text(&search, &text, 0, &n_hits, TAM_OFFSETS_32);
+            } else {
+                n_hits += 32; /* soon stops the attempts, if they keep failing */
+            }
         }
+        n_rows += tam_popcount(searched);
+        mask[row / 64] =
+            (found & searched) | search_rows(&search, &s, row, n, rows & ~searched, layout);
     }
 }
 

@@ -84,11 +84,12 @@ static struct tam_strings make_views(struct sample *s, size_t column)
     struct trial *t = s->trial;
     uint8_t *views = trial_buffer(t, TAM_VIEW_BYTES * t->n, 1);
     int64_t *sizes = s->buffer_sizes[column];
+    const size_t stretch = random_below(t, 2) ? 1 : 150; /* rows in one buffer */
 
     sizes[0] = sizes[1] = 0;
     for (size_t i = 0; i < t->n; i++) {
         uint8_t *view = views + TAM_VIEW_BYTES * i;
-        const size_t size = random_size(s), buffer = random_below(t, 2);
+        const size_t size = random_size(s), buffer = i / stretch % 2;
 
         tam_store_int(view, 0, 8, (int64_t)random_word(t));
         tam_store_int(view, 1, 8, (int64_t)random_word(t));
