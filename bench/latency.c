@@ -103,7 +103,8 @@ static void time_mask(shim_state *state, const void *where)
     const struct tam_range range = {{{(uint64_t)INT32_MIN}}, {{23}}, false};
     tamis_filter *filter = compile(where);
     uint64_t mask[ROWS / 64];
-    double in_calls = 0, in_kernel = 0, calls = 0;
+    double in_calls = 0, in_kernel = 0;
+    size_t calls = 0;
     struct tamis_kernels kernels;
     tamis_error error;
 
@@ -124,9 +125,9 @@ static void time_mask(shim_state *state, const void *where)
         in_calls += middle - start;
         shim_set_seconds(state, middle - start);
     }
-    shim_set_counter(state, "call_ns", 1e9 * in_calls / calls);
-    shim_set_counter(state, "kernel_ns", 1e9 * in_kernel / calls);
-    shim_set_counter(state, "added_ns", 1e9 * (in_calls - in_kernel) / calls);
+    shim_set_counter(state, "call_ns", 1e9 * in_calls / (double)calls);
+    shim_set_counter(state, "kernel_ns", 1e9 * in_kernel / (double)calls);
+    shim_set_counter(state, "added_ns", 1e9 * (in_calls - in_kernel) / (double)calls);
     tamis_filter_free(filter);
 }
 

@@ -18,13 +18,19 @@ static uint64_t *all_rows(struct job *job)
     return mask;
 }
 
+static void *new_state(struct job *job, size_t size)
+{
+    job->state = calloc(1, size);
+    job_require(job, job->state ? 0 : ENOMEM);
+    return job->state;
+}
+
 /* Gives the input values below `variant`, and the state that many random bits. */
 static void small_values(struct job *job)
 {
     const size_t width = width_of(job), size = (size_t)job->bench->variant;
-    uint64_t *bits = job->state = calloc(tam_words(size + 1), sizeof *bits);
+    uint64_t *bits = new_state(job, tam_words(size + 1) * sizeof *bits);
 
-    job_require(job, bits ? 0 : ENOMEM);
     for (size_t w = 0; w < tam_words(size); w++)
         bits[w] = job_random(job) & tam_low_bits(size - 64 * w);
     for (size_t i = 0; i < job->n; i++) {
@@ -43,9 +49,8 @@ struct listed {
 static void make_list(struct job *job)
 {
     static const uint64_t members[] = {3, 9, 14, 19, 23, 36, 45};
-    struct listed *listed = job->state = malloc(sizeof *listed);
+    struct listed *listed = new_state(job, sizeof *listed);
 
-    job_require(job, listed ? 0 : ENOMEM);
     listed->list = (struct tam_list){members, TAM_COUNT(members), false, 0};
     if (job->bench->variant)
         tam_list_arrange(&listed->list, listed->room);
