@@ -46,14 +46,7 @@ static TAM_INLINE struct tam_wide number_of_ranks(const struct tam_field *type)
 
 static void reverse(uint8_t *to, const void *from, size_t size)
 {
-    size_t i = 0;
-
-    for (; i + 8 <= size; i += 8) {
-        const uint64_t word = tam_load_uint((const uint8_t *)from + size - 8 - i, 0, 8);
-
-        tam_store_int(to + i, 0, 8, (int64_t)__builtin_bswap64(word));
-    }
-    for (; i < size; i++)
+    for (size_t i = 0; i < size; i++)
         to[i] = ((const uint8_t *)from)[size - 1 - i];
 }
 
