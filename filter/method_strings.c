@@ -11,8 +11,8 @@
 enum {
     MATCH_COST = 6,
     NEEDLE_COST = 2,
-    RANGE_COST = 14,
-    TABLE_COST = 30,
+    RANGE_COST = 18,
+    TABLE_COST = 40,
     CONTAINS_COST = 30,
     ROW_COST = 400, /* of code that takes a row at a time */
 };

@@ -43,8 +43,11 @@ static void follow_views(struct keys *keys, const struct tam_strings *s, size_t 
 {
     for (; rows; rows &= rows - 1) {
         const size_t i = tam_lowest_bit(rows);
-        const uint8_t *bytes = tam_string_at(s, row + i, TAM_VIEWS).data;
+        const uint8_t *view = s->rows + (row + i) * TAM_VIEW_BYTES;
+        const uint8_t *bytes =
+            (const uint8_t *)s->buffers[tam_load_uint(view, 2, 4)] + tam_load_uint(view, 3, 4);
 
+        prefetch_after(bytes);
         TAM_UNROLL
         for (size_t limb = 1; limb < TAM_KEY_LIMBS; limb++)
             tam_store_int(&keys->vectors[i / VEC_ROWS].limbs[limb], i % VEC_ROWS, 4,

@@ -82,6 +82,8 @@ static TAM_INLINE uint64_t match_ends(const struct match *m, const struct tam_st
         const struct tam_bytes x = tam_string_at(s, row + tam_lowest_bit(rows), layout);
         const size_t spare = x.size - needle.size;
 
+        if (layout == TAM_VIEWS)
+            prefetch_after(x.data);
         if (spare > most_spare)
             continue;
 

@@ -8,6 +8,7 @@
 enum {
     LONGEST_PROBED = 64, /* verifying a longer needle at every place could take too long */
     DENSE_ROWS = 20,     /* of a word, from which its text is searched whole */
+    LONGEST_GAP = 512,   /* between the views of one text */
     STEPS_AT_ONCE = 64,
 };
 
@@ -83,6 +84,7 @@ static TAM_INLINE uint64_t search_rows(const struct search *search, const struct
         const size_t row = first + tam_lowest_bit(rows);
         const struct tam_bytes x = tam_string_at(s, row, layout);
 
+        prefetch_after(x.data);
         found |= (uint64_t)search_string(search, x, readable(s, row, n, x, layout))
                  << tam_lowest_bit(rows);
     }
@@ -107,9 +109,11 @@ static TAM_INLINE size_t row_of(const struct tam_strings *s, size_t first, const
     return row;
 }
 
-/* Steps with hits are noted first and visited afterwards, so the scan has no branch to miss. */
+/* Steps with hits are noted first and visited afterwards, so the scan has no branch to miss.
+ * `ends` is NULL if each row ends where the next starts. */
 static TAM_INLINE uint64_t search_text(const struct search *search, const struct tam_strings *s,
-                                       size_t first, size_t *n_hits, enum tam_string_layout layout)
+                                       size_t first, const uint32_t *ends, size_t *n_hits,
+                                       enum tam_string_layout layout)
 {
     const uint8_t *at = tam_string_start(s, first, layout);
     const uint8_t *end = tam_string_start(s, first + 64, layout);
@@ -122,6 +126,7 @@ static TAM_INLINE uint64_t search_text(const struct search *search, const struct
         size_t count = 0;
 
         for (const uint8_t *stop = at + size; at < stop; at += 64) {
+            prefetch_after(at);
             steps[count] = at;
             hits[count] = probe(search, at);
             count += hits[count] != 0;
@@ -129,7 +134,8 @@ static TAM_INLINE uint64_t search_text(const struct search *search, const struct
         for (size_t i = 0; i < count; ++*n_hits) {
             const uint8_t *hit = steps[i] + tam_lowest_bit(hits[i]);
             const size_t row = row_of(s, first, hit, layout);
-            const bool fits = hit + search->last < tam_string_start(s, row + 1, layout);
+            const bool fits = hit + search->last <
+                              (ends ? s->data + ends[row] : tam_string_start(s, row + 1, layout));
             const bool matches = is_needle(search, hit);
 
             found |= (uint64_t)(fits & matches) << (row - first);
@@ -140,10 +146,16 @@ static TAM_INLINE uint64_t search_text(const struct search *search, const struct
     return found;
 }
 
-/* Writers tend to lay the long strings of views end to end. Where the selected ones of 64 rows are
- * so, this gives them offsets, with the other rows empty, and returns them. Otherwise it is 0. */
-static uint64_t line_up_views(struct tam_strings *text, uint32_t offsets[65],
-                              const struct tam_strings *s, size_t first, uint64_t rows)
+/* Views as the offsets of one text, in which gaps may follow the rows. */
+struct lined_up {
+    struct tam_strings text;
+    uint32_t starts[65], ends[64];
+};
+
+/* Writers tend to lay long strings in order in one buffer. If the selected ones of 64 rows are so,
+ * and close together, this lines them up, with the other rows empty, and returns them. */
+static uint64_t line_up_views(struct lined_up *out, const struct tam_strings *s, size_t first,
+                              uint64_t rows)
 {
     const uint8_t *views = s->rows + first * TAM_VIEW_BYTES;
     vmask groups[VEC_GROUPS];
@@ -164,21 +176,25 @@ static uint64_t line_up_views(struct tam_strings *text, uint32_t offsets[65],
     if (tam_popcount(rows) < DENSE_ROWS)
         return 0;
 
-    /* A place is a buffer and, in the high half, an offset. */
-    const uint64_t start = tam_load_uint(views, 2 * tam_lowest_bit(rows) + 1, 8);
-    uint64_t place = start, strays = 0;
+    const uint8_t *leader = views + tam_lowest_bit(rows) * TAM_VIEW_BYTES;
+    const uint32_t buffer = (uint32_t)tam_load_uint(leader, 2, 4);
+    uint32_t end = (uint32_t)tam_load_uint(leader, 3, 4), strays = 0;
 
-    for (size_t i = 0; i < 64; i++) {
-        const uint64_t counts = -(rows >> i & 1);
+    for (size_t i = 0; i < 64; i++, views += TAM_VIEW_BYTES) {
+        const uint32_t counts = -(uint32_t)(rows >> i & 1);
+        const uint32_t start = (uint32_t)tam_load_uint(views, 3, 4);
+        const uint32_t size = (uint32_t)tam_load_uint(views, 0, 4);
+        const uint32_t other_buffer = (uint32_t)tam_load_uint(views, 2, 4) ^ buffer;
+        const uint32_t gap = (start - end) & counts;
 
-        offsets[i] = (uint32_t)(place >> 32);
-        strays |= (tam_load_uint(views, 2 * i + 1, 8) ^ place) & counts;
-        place += tam_load_uint(views, 2 * i, 8) << 32 & counts;
+        strays |= (other_buffer & counts) | gap / LONGEST_GAP | (end > INT32_MAX);
+        out->starts[i] = end + gap;
+        out->ends[i] = end = (end & ~counts) | ((start + size) & counts);
     }
-    offsets[64] = (uint32_t)(place >> 32);
-    *text = (struct tam_strings){TAM_OFFSETS_32, (const uint8_t *)offsets, 4,
-                                 .data = s->buffers[(uint32_t)start]};
-    text->end = text->data + tam_load_int(s->buffer_sizes, (uint32_t)start, 8);
+    out->starts[64] = end;
+    out->text = (struct tam_strings){TAM_OFFSETS_32, (const uint8_t *)out->starts, 4,
+                                     .data = s->buffers[buffer]};
+    out->text.end = out->text.data + tam_load_int(s->buffer_sizes, buffer, 8);
     return strays ? 0 : rows;
 }
 
@@ -209,15 +225,14 @@ static TAM_INLINE void search_words(uint64_t *mask, const struct tam_strings *st
 
         if (as_text && layout != TAM_VIEWS && can_search_text(&search, &s, row, layout)) {
             searched = rows;
-            found = search_text(&search, &s, row, &n_hits, layout);
+            found = search_text(&search, &s, row, NULL, &n_hits, layout);
         } else if (as_text && layout == TAM_VIEWS && s.buffer_sizes) {
-            struct tam_strings text;
-            uint32_t offsets[65];
-            const uint64_t lined_up = line_up_views(&text, offsets, strings, row, rows);
+            struct lined_up views;
+            const uint64_t lined_up = line_up_views(&views, strings, row, rows);
 
-            if (lined_up && can_search_text(&search, &text, 0, TAM_OFFSETS_32)) {
+            if (lined_up && can_search_text(&search, &views.text, 0, TAM_OFFSETS_32)) {
                 searched = lined_up;
-                found = search_text(&search, &text, 0, &n_hits, TAM_OFFSETS_32);
+                found = search_text(&search, &views.text, 0, views.ends, &n_hits, TAM_OFFSETS_32);
             } else {
                 n_hits += 32; /* soon stops the attempts, if they keep failing */
             }

@@ -101,13 +101,16 @@ static struct tam_strings make_views(struct sample *s, size_t column)
         } else {
             tam_store_int(view, 2, 4, (int64_t)buffer);
             tam_store_int(view, 3, 4, sizes[buffer]);
-            sizes[buffer] += (int64_t)size;
+            sizes[buffer] += (int64_t)(size + (random_below(t, 8) ? 0 : random_below(t, 20)));
         }
     }
 
     uint8_t *bytes = trial_buffer(t, (size_t)(sizes[0] + sizes[1]), 1);
     uint8_t *buffers[] = {bytes, bytes + sizes[0]};
 
+    /* The gaps look like strings too. */
+    for (size_t i = 0; i < (size_t)(sizes[0] + sizes[1]); i++)
+        bytes[i] = s->stem[i % 16];
     for (size_t i = 0; i < t->n; i++) {
         uint8_t *view = views + TAM_VIEW_BYTES * i;
 
@@ -117,6 +120,13 @@ static struct tam_strings make_views(struct sample *s, size_t column)
             write_string(s, string, tam_load_uint(view, 0, 4));
             memcpy(view + 4, string, 4);
         }
+    }
+    /* Some views are out of order, or share their bytes. */
+    for (size_t swaps = random_below(t, 3); swaps && t->n; swaps--) {
+        const size_t from = random_below(t, t->n), to = random_below(t, t->n);
+
+        if (tam_bit(s->want, from))
+            memmove(views + TAM_VIEW_BYTES * to, views + TAM_VIEW_BYTES * from, TAM_VIEW_BYTES);
     }
     s->buffers[column][0] = buffers[0];
     s->buffers[column][1] = buffers[1];
