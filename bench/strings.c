@@ -51,7 +51,10 @@ static void make_column(struct job *job, size_t (*write)(struct job *job, uint8_
     const size_t room = (size_t)(job->input + job->size - data);
     size_t used = 0, n = 0;
 
-    job_require(job, state ? 0 : ENOMEM);
+    if (!state) {
+        job_require(job, ENOMEM);
+        return;
+    }
     for (; n < job->n && used + sizeof string <= room; n++) {
         const size_t size = write(job, string);
         uint8_t *row = job->input + n * width;
@@ -84,7 +87,8 @@ static void make_column(struct job *job, size_t (*write)(struct job *job, uint8_
                                           &state->buffer_size};
     /* The list has the first rows: one in 16, at the most. */
     for (size_t i = 0; i < LISTED; i++)
-        state->listed[i] = tam_string_at(&state->strings, i % (job->n / 16), state->strings.layout);
+        state->listed[i] =
+            tam_string_at(&state->strings, i % TAM_MAX(job->n / 16, 1), state->strings.layout);
     state->table = tam_string_table_build(state->table_room, state->listed, LISTED);
 }
 
