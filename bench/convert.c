@@ -5,12 +5,18 @@
 
 #include "bench/bench.h"
 
-enum layout { PACKED, SPLIT, STRIDED /* as in Lance: a control byte before each row */ };
+enum layout {
+    PACKED,
+    SPLIT,
+    STRIDED,   /* as in Lance: a control byte before each row */
+    UNALIGNED, /* packed, to an output aligned to 16 bytes only, as malloc() gives */
+};
 
 struct decoding {
     tamis_element from, to;
     struct tam_vectors in;
     size_t n;
+    uint8_t *out;
 };
 
 static void prepare(struct job *job)
@@ -26,7 +32,11 @@ static void prepare(struct job *job)
     struct decoding *d = job->state = malloc(sizeof *d);
 
     job_require(job, d ? 0 : ENOMEM);
-    *d = (struct decoding){from, to, {job->input, dim, stride, layout == SPLIT ? n * dim : 0}, n};
+    *d = (struct decoding){from,
+                           to,
+                           {job->input, dim, stride, layout == SPLIT ? n * dim : 0},
+                           n,
+                           job->output + (layout == UNALIGNED ? 16 : 0)};
 
     /* With any byte on top, a float of any type is now a normal float32. */
     uint64_t *words = (void *)job->input;
@@ -38,21 +48,21 @@ static void decode_all(struct job *job)
 {
     const struct decoding *d = job->state;
 
-    job->kernels.decode[d->to][d->from](job->output, &d->in, NULL, d->n);
+    job->kernels.decode[d->to][d->from](d->out, &d->in, NULL, d->n);
 }
 
 static void decode_some(struct job *job)
 {
     const struct decoding *d = job->state;
 
-    job->kernels.decode[d->to][d->from](job->output, &d->in, job_mask(job), d->n);
+    job->kernels.decode[d->to][d->from](d->out, &d->in, job_mask(job), d->n);
 }
 
 static void copy(struct job *job)
 {
     const struct decoding *d = job->state;
 
-    memcpy(job->output, job->input,
+    memcpy(d->out, job->input,
            d->n * d->in.dim * (tam_element_width(d->from) + tam_element_width(d->to)) / 2);
 }
 
@@ -101,6 +111,8 @@ static const struct bench benches[] = {
     {"decode/float64-768-50%", SHAPE(FLOAT64, FLOAT32, 64, 768, PACKED), SOME(50)},
     {"decode/float32-4-split-50%", SHAPE(FLOAT32, FLOAT32, 32, 4, SPLIT), SOME(50)},
     {"decode/float32-768-split-1%", SHAPE(FLOAT32, FLOAT32, 32, 768, SPLIT), SOME(1)},
+    {"decode/float16-768-unaligned-50%", SHAPE(FLOAT16, FLOAT32, 32, 768, UNALIGNED), SOME(50)},
+    {"decode/float64-768-unaligned-50%", SHAPE(FLOAT64, FLOAT32, 64, 768, UNALIGNED), SOME(50)},
 };
 
 BENCH_TABLE(benches)

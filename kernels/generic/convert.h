@@ -12,8 +12,10 @@
 enum {
     /* An output this large would only push itself out of the caches. */
     STREAM_BYTES = 16 << 20,
+    STREAM_RAGGED_DIM = 1 << 16,
     /* Room for split elements, between joining and converting them. */
     JOINED_BYTES = 4096,
+    PREFETCH_BYTES = 512,
 };
 
 /* Some rows of `in`, by number. */
@@ -31,8 +33,16 @@ static TAM_INLINE void move_short_rows(uint8_t *out, struct rows rows, size_t st
                                        struct move move)
 {
     const size_t last = rows.in.dim - step, size = rows.in.dim * tam_element_width(move.to);
+    size_t i = 0;
 
-    for (size_t i = 0; i < rows.count; i++, out += size) {
+    /* Only the usual dimensions are worth the code. */
+    for (; !move.join && step >= 4 && !last && i + 4 <= rows.count; i += 4, out += 4 * size) {
+        TAM_UNROLL
+        for (size_t k = 0; k < 4; k++)
+            move_step(out + k * size, rows.in.data + rows.picked[i + k] * rows.in.stride, 0, step,
+                      move, false);
+    }
+    for (; i < rows.count; i++, out += size) {
         const uint8_t *row = rows.in.data + rows.picked[i] * rows.in.stride;
 
         move_step(out, row, 0, step, move, false);
@@ -41,10 +51,23 @@ static TAM_INLINE void move_short_rows(uint8_t *out, struct rows rows, size_t st
     }
 }
 
+/* The CPU is slow to fetch planes that lie a power of two apart. Other input gains nothing. */
+static TAM_INLINE void prefetch_planes(const uint8_t *at, struct move move)
+{
+    const size_t width = tam_element_width(move.from);
+
+    TAM_UNROLL
+    for (size_t k = 0; k < width; k++)
+        __builtin_prefetch(at + k * move.plane);
+}
+
 static TAM_INLINE void move_long_rows(uint8_t *out, struct rows rows, struct move move)
 {
     const size_t step = full_step(move), width = tam_element_width(move.to);
     const size_t last = rows.in.dim - step;
+    /* A cache line that gets both kinds of store costs as much as kilobytes do. */
+    const bool whole_steps = (uintptr_t)out % VEC_BYTES == 0 && rows.in.dim % step == 0;
+    const bool stream = rows.stream && (whole_steps || rows.in.dim >= STREAM_RAGGED_DIM);
 
     for (size_t i = 0; i < rows.count; i++, out += rows.in.dim * width) {
         const uint8_t *row = rows.in.data + rows.picked[i] * rows.in.stride;
@@ -53,9 +76,12 @@ static TAM_INLINE void move_long_rows(uint8_t *out, struct rows rows, struct mov
 
         if (j)
             move_step(out, row, 0, step, move, false);
-        if (rows.stream) {
-            for (; j <= last; j += step)
+        if (stream) {
+            for (; j <= last; j += step) {
+                if (move.join)
+                    prefetch_planes(row + TAM_MIN(j + PREFETCH_BYTES, last), move);
                 move_step(out, row, j, step, move, true);
+            }
         } else {
             for (; !move.join && j + 3 * step <= last; j += 4 * step) {
                 TAM_UNROLL
@@ -240,12 +266,10 @@ static TAM_NOINLINE size_t decode_rows(uint8_t *out, const struct tam_vectors *i
             rows.in.dim *= count;
             rows.picked = first_row;
             rows.count = 1;
-        } else {
+        } else if (!first || total < n) {
             for (uint32_t i = 0; i < count; i++)
                 picked[i] = i;
         }
-        /* A cache line that gets both kinds of store is slow, and an unaligned row has two. */
-        rows.stream &= rows.in.dim >= 4096 || ((uintptr_t)out | size) % VEC_BYTES == 0;
         decode_picked(out, &rows, from, to);
         out += count * size;
     }

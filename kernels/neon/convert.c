@@ -4,10 +4,7 @@
 
 static TAM_INLINE vec vec_load_low(const uint8_t *at, size_t size)
 {
-    if (size == 16)
-        return vec_load(at);
-    return size == 8 ? vec_from_words(tam_load_uint(at, 0, 8), 0)
-                     : vec_splat(tam_load_uint(at, 0, size), 4);
+    return size == 16 ? vec_load(at) : vec_from_words(tam_load_uint(at, 0, size), 0);
 }
 
 static TAM_INLINE void vec_store_low(uint8_t *at, vec v, size_t size)
@@ -62,15 +59,22 @@ static TAM_INLINE vec floats_from_halves(vec v)
 #endif
 }
 
+static TAM_INLINE vec widen_bytes(vec v)
+{
+#ifdef SIMDE_X86_SSE4_1_NATIVE
+    return simde_uint8x16_from_m128i(_mm_cvtepi8_epi32(simde_uint8x16_to_m128i(v)));
+#else
+    return BYTES(s32, vmovl_s16(vget_low_s16(vmovl_s8(vget_low_s8(AS(s8, v))))));
+#endif
+}
+
 static TAM_INLINE vec floats_from_narrow(vec v, tamis_element from)
 {
     if (from == TAMIS_ELEMENT_FLOAT16)
         return floats_from_halves(v);
     if (from == TAMIS_ELEMENT_BFLOAT16)
         return vec_zip(vec_splat(0, 2), v, 2, 8).low;
-
-    const vec twice = vec_zip(v, v, 1, 4).low, four_times = vec_zip(twice, twice, 2, 8).low;
-    return BYTES(f32, vcvtq_f32_s32(vshrq_n_s32(AS(s32, four_times), 24)));
+    return BYTES(f32, vcvtq_f32_s32(AS(s32, widen_bytes(v))));
 }
 
 static TAM_INLINE vec floats_from_doubles(struct vec_pair doubles, size_t count)

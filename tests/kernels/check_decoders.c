@@ -128,6 +128,7 @@ static void check_large(const struct tamis_kernels *k)
         {TAMIS_ELEMENT_FLOAT32, TAMIS_ELEMENT_FLOAT32, 768, 1, 0, false, true},
         {TAMIS_ELEMENT_FLOAT32, TAMIS_ELEMENT_FLOAT32, 128, 1, 16, false, false},
         {TAMIS_ELEMENT_FLOAT64, TAMIS_ELEMENT_FLOAT64, 100, 0, 24, true, false},
+        {TAMIS_ELEMENT_FLOAT16, TAMIS_ELEMENT_FLOAT32, 128, 0, 0, true, true},
         {TAMIS_ELEMENT_FLOAT32, TAMIS_ELEMENT_FLOAT64, 4099, 0, 8, true, true},
     };
     uint8_t *data = malloc(SIZE), *want = malloc(SIZE), *got = aligned_alloc(64, SIZE + 64);
