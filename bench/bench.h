@@ -1,4 +1,4 @@
-/* A benchmark is a row of a table: see convert.c for the shortest. Each runs in every tier, on an
+/* A benchmark is a row of a table: see bitmap.c for the shortest. Each runs in every tier, on an
  * input that fits L1, one that fits L2 and one that fits no cache, in turns with a plain read. */
 #ifndef TAMIS_BENCH_BENCH_H
 #define TAMIS_BENCH_BENCH_H
