@@ -67,6 +67,18 @@ static int set_float_order(struct arguments *arguments, const struct flag *flag,
     return status;
 }
 
+static int set_vectors(struct arguments *arguments, const struct flag *flag, char *value)
+{
+    int index;
+    const int status = parse_choice(flag, value, &index);
+
+    arguments->query.vectors_as_lists = true;
+    arguments->query.vector_element = index == 0   ? TAMIS_ELEMENT_FLOAT32
+                                      : index == 1 ? TAMIS_ELEMENT_FLOAT64
+                                                   : TAMIS_ELEMENT_DEFAULT;
+    return status;
+}
+
 static int set_threads(struct arguments *arguments, const struct flag *flag, char *value)
 {
     int64_t threads;
@@ -87,6 +99,8 @@ const struct flag query_flags[] = {
     {"--limit", "N", "stop after N rows", set_limit},
     {"--offset", "N", "first skip N of the rows that pass", set_offset},
     {"--float-order", "sql|ieee", "NaN is greatest (sql, default) or unordered", set_float_order},
+    {"--vectors", "float32|float64|stored", "give vectors as fixed-size lists of this",
+     set_vectors},
     {"--threads", "N", "use N threads (default 0: one for each CPU)", set_threads},
     {"--batch-size", "N", "put at most N rows in a batch (default 65536)", set_batch_size},
     {0},

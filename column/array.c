@@ -76,6 +76,18 @@ void *tam_array_alloc(struct ArrowArray *array, size_t index, struct tam_pool *p
     return buffer->data;
 }
 
+int tam_stream_status(struct ArrowArrayStream *stream, int status, tamis_error *error)
+{
+    if (!status)
+        return 0;
+
+    const char *message = stream->get_last_error ? stream->get_last_error(stream) : NULL;
+
+    if (message && *message)
+        return TAM_FAIL(error, status, "the input stream failed: %s", message);
+    return TAM_FAIL(error, status, "the input stream failed with error %d", status);
+}
+
 static void destroy_held(struct tam_ref *ref)
 {
     struct tam_held *held = (struct tam_held *)ref;

@@ -25,6 +25,9 @@ static inline void tam_array_release(struct ArrowArray *array)
         array->release(array);
 }
 
+/* Passes on what a call on a host's stream returned, with the stream's message if it failed. */
+TAM_MUST_USE int tam_stream_status(struct ArrowArrayStream *stream, int status, tamis_error *error);
+
 /* Anyone's array under shared ownership. */
 struct tam_held {
     struct tam_ref ref;

@@ -2,6 +2,7 @@
 
 #include <pthread.h>
 #include <stdlib.h>
+#include <sys/mman.h>
 
 #include "kernels/table.h"
 
@@ -50,10 +51,23 @@ static size_t class_of(size_t bytes)
     return (power - SMALLEST_POWER) * STEPS + ((bytes - 1) >> (power - 2)) % STEPS + 1;
 }
 
+void *tam_malloc_large(size_t size)
+{
+    char *memory = malloc(size);
+
+#ifdef MADV_HUGEPAGE
+    const size_t huge_page = (size_t)2 << 20, lead = -(uintptr_t)memory % huge_page;
+
+    if (memory && size >= 2 * huge_page)
+        (void)madvise(memory + lead, (size - lead) / huge_page * huge_page, MADV_HUGEPAGE);
+#endif
+    return memory;
+}
+
 static void *system_allocate(void *context, size_t size)
 {
     (void)context;
-    return malloc(size);
+    return tam_malloc_large(size);
 }
 
 static void system_deallocate(void *context, void *memory, size_t size)

@@ -13,6 +13,9 @@ struct tam_buffer {
     void *data; /* aligned to 64, with TAM_SLACK bytes after the size asked for; not zeroed */
 };
 
+/* malloc(), asking for huge pages if the size is worth them. */
+void *tam_malloc_large(size_t size);
+
 /* `allocator` is copied, or NULL for malloc(). */
 TAM_MUST_USE int tam_pool_new(const tamis_allocator *allocator, struct tam_pool **out,
                               tamis_error *error);

@@ -1,5 +1,7 @@
 #include "column/project.h"
 
+#include "column/metadata.h"
+
 #include <string.h>
 
 #include "column/utf8.h"
@@ -112,37 +114,6 @@ static int add_path(const struct projector *p, struct tam_field *copy,
     }
 }
 
-/* The size of a key or a value of metadata, with the length in front of it. */
-static size_t item_size(const uint8_t *item)
-{
-    return 4 + tam_load_uint(item, 0, 4);
-}
-
-/* An extension type is defined on its whole storage, so a pruned one is just storage. */
-static int drop_extension(const struct projector *p, struct tam_bytes *metadata)
-{
-    static const char prefix[] = "ARROW:extension:";
-    uint8_t *kept = tam_arena_alloc(p->arena, metadata->size, 1);
-    size_t size = 4;
-    int64_t n_pairs = 0;
-
-    if (!kept)
-        return tam_out_of_memory(p->error);
-    for (size_t at = 4, pair_size; at < metadata->size; at += pair_size) {
-        const uint8_t *key = metadata->data + at;
-
-        pair_size = item_size(key) + item_size(key + item_size(key));
-        if (item_size(key) - 4 < strlen(prefix) || memcmp(key + 4, prefix, strlen(prefix))) {
-            memcpy(kept + size, key, pair_size);
-            size += pair_size;
-            n_pairs++;
-        }
-    }
-    tam_store_int(kept, 0, 4, n_pairs);
-    *metadata = (struct tam_bytes){kept, n_pairs ? size : 0};
-    return 0;
-}
-
 /* Completes a copy once all paths are in. Sets *pruned if it differs from the field. */
 static int finish(const struct projector *p, struct tam_field *copy, const struct tam_field *field,
                   bool *pruned)
@@ -161,7 +132,8 @@ static int finish(const struct projector *p, struct tam_field *copy, const struc
     if (field->dictionary && copy->dictionary != field->dictionary)
         TAM_TRY(finish(p, copy->dictionary, field->dictionary, &differs));
     *pruned |= differs;
-    return differs && copy->id && copy->metadata.size ? drop_extension(p, &copy->metadata) : 0;
+    /* An extension type is defined on its whole storage, so a pruned one is just storage. */
+    return differs && copy->id ? tam_metadata_drop_extension(p->arena, copy, p->error) : 0;
 }
 
 int tam_project(struct tam_arena *arena, const struct tam_field *schema, const char *const *columns,

@@ -3,8 +3,15 @@
 #ifndef TAMIS_COLUMN_TEXT_H
 #define TAMIS_COLUMN_TEXT_H
 
+#include <string.h>
+
 #include "column/error.h"
 #include "kernels/strings.h"
+
+static inline struct tam_bytes tam_bytes_of(const char *string)
+{
+    return (struct tam_bytes){(const uint8_t *)string, strlen(string)};
+}
 
 /* Starts zeroed. `data` is NULL or ends in a NUL, which `size` does not count. */
 struct tam_text {

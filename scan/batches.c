@@ -21,15 +21,6 @@ struct open_batch {
     bool handed_out;
 };
 
-static int stream_failure(struct ArrowArrayStream *stream, int status, tamis_error *error)
-{
-    const char *message = stream->get_last_error ? stream->get_last_error(stream) : NULL;
-
-    if (message && *message)
-        return TAM_FAIL(error, status, "the input stream failed: %s", message);
-    return TAM_FAIL(error, status, "the input stream failed with error %d", status);
-}
-
 /* Replaces the batch at hand by the stream's next, or by NULL at its end. */
 static int pull(struct batches *batches, tamis_error *error)
 {
@@ -40,10 +31,8 @@ static int pull(struct batches *batches, tamis_error *error)
     batches->held[0] = NULL;
     batches->first++;
 
-    const int status = batches->stream.get_next(&batches->stream, &batch);
-
-    if (status)
-        return stream_failure(&batches->stream, status, error);
+    TAM_TRY(tam_stream_status(&batches->stream, batches->stream.get_next(&batches->stream, &batch),
+                              error));
     return batch.release ? tam_array_hold(&batch, &batches->held[0], error) : 0;
 }
 
@@ -207,10 +196,10 @@ int tamis_source_from_stream(struct ArrowArrayStream *stream, tamis_source **out
     batches->first = -1;
     stream->release = NULL;
 
-    int status = batches->stream.get_schema(&batches->stream, &schema);
+    int status = tam_stream_status(&batches->stream,
+                                   batches->stream.get_schema(&batches->stream, &schema), error);
 
     if (status) {
-        stream_failure(&batches->stream, status, error);
         close_source(batches);
         return status;
     }

@@ -4,6 +4,7 @@
 #include <stdlib.h>
 
 #include "column/project.h"
+#include "column/vector/schema.h"
 
 /* Smaller batches are cut from morsels of this size, so that they are full and cost little. */
 #define LEAST_MORSEL_ROWS 8192
@@ -56,12 +57,22 @@ static int plan_columns(tamis_scan *scan, const tamis_scan_options *options, tam
 
     TAM_TRY(tam_program_compile(&scan->arena, schema, &where, &scan->program, error));
     TAM_TRY(tam_project(&scan->arena, schema, options->columns, options->n_columns,
-                        options->widen_structs, &scan->output, error));
+                        options->widen_structs, &scan->projection, error));
     if (!(scan->wanted = tam_arena_alloc(&scan->arena, schema->n_ids, 1)))
         return tam_out_of_memory(error);
-    tam_field_mark(&scan->output, scan->wanted);
+    tam_field_mark(&scan->projection, scan->wanted);
     scan->route.program = &scan->program;
     return 0;
+}
+
+static int plan_vectors(tamis_scan *scan, const tamis_scan_options *options, tamis_error *error)
+{
+    scan->output = scan->projection;
+    if (!options->vectors_as_lists && !options->vector_element)
+        return 0;
+    TAM_TRY(tam_vector_present(&scan->arena, &scan->projection, options->vector_element,
+                               &scan->output, error));
+    return tam_recast_plan(&scan->arena, &scan->projection, &scan->output, &scan->recast, error);
 }
 
 static int plan_zonemaps(tamis_scan *scan, const tamis_scan_options *options, tamis_error *error)
@@ -89,6 +100,7 @@ static int init_scan(tamis_scan *scan, const tamis_scan_options *given, tamis_er
     TAM_TRY(tam_kernels_init(&scan->kernels, options.isa, error));
     TAM_TRY(plan_rows(scan, &options, error));
     TAM_TRY(plan_columns(scan, &options, error));
+    TAM_TRY(plan_vectors(scan, &options, error));
     TAM_TRY(plan_zonemaps(scan, &options, error));
     return tam_pool_new(options.allocator, &scan->pool, error);
 }

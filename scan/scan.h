@@ -4,6 +4,7 @@
 
 #include <pthread.h>
 
+#include "column/vector/convert.h"
 #include "scan/pipeline.h"
 
 struct tamis_scan {
@@ -12,8 +13,10 @@ struct tamis_scan {
     struct tam_route route; /* holds references to its source and zonemaps */
     struct tam_crew crew;
     struct tam_program program;
-    struct tam_field output;
-    uint8_t *wanted; /* by field id: what the output needs */
+    struct tam_field projection; /* what the output needs of the source */
+    uint8_t *wanted;             /* the same by field id */
+    struct tam_field output;     /* the same again, unless vectors change */
+    struct tam_recast recast;
     size_t batch_size;
     struct tam_pool *pool;
     struct tamis_kernels kernels;

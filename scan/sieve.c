@@ -2,7 +2,7 @@
 
 #include <stdlib.h>
 
-#include "column/select.h"
+#include "column/mask.h"
 #include "filter/eval.h"
 
 /* One thread's state. */
@@ -127,24 +127,43 @@ static struct tam_held *loaded(const struct sieve *sieve, const struct tam_field
     return sieve->held[field->position];
 }
 
-static int gather_column(struct sieve *sieve, const struct tam_field *field, struct tam_rows rows,
-                         struct ArrowArray *out, tamis_error *error)
+/* Names the row of the fragment. `rows` are those of the morsel that passed. */
+static int blame_vector(const struct sieve *sieve, int status, struct tam_recast_fault fault,
+                        struct tam_rows rows, tamis_error *error)
+{
+    size_t row = tam_next_set(rows.mask, 0, rows.length);
+
+    for (size_t i = 0; i < fault.row; i++)
+        row = tam_next_set(rows.mask, row + 1, rows.length);
+    tam_vector_blame(status, fault.column, sieve->morsel->fragment_row + (int64_t)row, error);
+    tam_fragment_blame(&sieve->morsel->chunk->fragment->info, error);
+    return status;
+}
+
+static int gather_column(struct sieve *sieve, size_t column, struct tam_rows rows,
+                         tamis_error *error)
 {
     const tamis_scan *scan = sieve->scan;
+    const struct tam_field *field = &scan->projection.children[column];
+    struct ArrowArray *out = sieve->result->batch.children[column];
     struct tam_held *held = loaded(sieve, field);
+    struct tam_recast_fault fault = {0};
 
     if (held)
         tam_retain(&held->ref);
     else
         TAM_TRY(read_column(sieve, field, scan->wanted, rows, &held, error));
-    if ((size_t)held->array.length == rows.count)
-        rows = tam_all_rows(0, rows.count);
 
     const struct tam_selector selector = {&scan->kernels, scan->pool, &held->ref, error};
-    const int status = tam_select(&selector, field, &held->array, rows, out);
+    const struct tam_rows kept =
+        (size_t)held->array.length == rows.count ? tam_all_rows(0, rows.count) : rows;
+    const int status =
+        scan->recast.children
+            ? tam_recast(&selector, &scan->recast.children[column], &held->array, kept, out, &fault)
+            : tam_select(&selector, field, &held->array, kept, out);
 
     tam_release(&held->ref);
-    return status;
+    return fault.column ? blame_vector(sieve, status, fault, rows, error) : status;
 }
 
 static int gather(struct sieve *sieve, const uint64_t *mask, tamis_error *error)
@@ -157,10 +176,10 @@ static int gather(struct sieve *sieve, const uint64_t *mask, tamis_error *error)
     /* The columns that other threads are warming come last. */
     for (size_t i = 0; i < output->n_children; i++)
         if (tam_chunk_claim(sieve->morsel->chunk, output->children[i].position) != TAM_WARMING)
-            TAM_TRY(gather_column(sieve, &output->children[i], rows, batch->children[i], error));
+            TAM_TRY(gather_column(sieve, i, rows, error));
     for (size_t i = 0; i < output->n_children; i++)
         if (!batch->children[i]->release)
-            TAM_TRY(gather_column(sieve, &output->children[i], rows, batch->children[i], error));
+            TAM_TRY(gather_column(sieve, i, rows, error));
     return 0;
 }
 

@@ -6,6 +6,7 @@
 #ifndef TAMIS_SCAN_H
 #define TAMIS_SCAN_H
 
+#include <tamis/vector.h>
 #include <tamis/zonemap.h>
 
 #ifdef __cplusplus
@@ -33,6 +34,10 @@ typedef struct tamis_scan_options {
     /* Gives a struct that a path enters all its children in the source's order, for engines that
      * find them by position. See tamis_schema_widen(). */
     bool widen_structs;
+    /* Presents each vector column as a fixed-size list, however it is stored. Its elements become
+     * `vector_element`, float32 or float64, or by default stay as they are. */
+    bool vectors_as_lists;
+    tamis_element vector_element;
 
     /* Of the rows that pass, skips `offset`, then keeps `limit` if `has_limit`. */
     bool has_limit;

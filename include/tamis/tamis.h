@@ -11,6 +11,7 @@
 #include <tamis/scan.h>
 #include <tamis/schema.h>
 #include <tamis/source.h>
+#include <tamis/vector.h>
 #include <tamis/zonemap.h>
 
 #endif

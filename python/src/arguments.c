@@ -35,6 +35,32 @@ int to_float_order(PyObject *object, void *order)
     return true;
 }
 
+static const char *const element_names[] = {
+    [TAMIS_ELEMENT_DEFAULT] = "stored",    [TAMIS_ELEMENT_FLOAT32] = "float32",
+    [TAMIS_ELEMENT_FLOAT64] = "float64",   [TAMIS_ELEMENT_FLOAT16] = "float16",
+    [TAMIS_ELEMENT_BFLOAT16] = "bfloat16", [TAMIS_ELEMENT_INT8] = "int8"};
+
+const char *element_name(tamis_element element)
+{
+    return element_names[element];
+}
+
+int to_element(PyObject *object, void *element)
+{
+    const char *name = *element_names;
+
+    if (!to_text(object, (void *)&name))
+        return false;
+    for (size_t i = 0; i < sizeof element_names / sizeof *element_names; i++) {
+        if (!strcmp(name, element_names[i])) {
+            *(tamis_element *)element = (tamis_element)i;
+            return true;
+        }
+    }
+    fail_with(EINVAL, "'%.40s' is not a type of vector element, such as float32", name);
+    return false;
+}
+
 /* The caller ends with free_names(), even after a failure. One str is one name. */
 int to_names(PyObject *object, void *out)
 {

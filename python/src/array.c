@@ -68,6 +68,23 @@ bool share_array(const struct array *array, struct ArrowArray *out)
     return copy_nodes(array->shared, array->arrow, out) || PyErr_NoMemory();
 }
 
+static void release_flat(struct ArrowArray *array)
+{
+    free(array->private_data);
+    array->release = NULL;
+}
+
+void make_flat(struct flat *flat, int64_t length, struct ArrowArray *out)
+{
+    flat->buffers[0] = NULL;
+    flat->buffers[1] = flat->values;
+    *out = (struct ArrowArray){.length = length,
+                               .n_buffers = 2,
+                               .buffers = flat->buffers,
+                               .release = release_flat,
+                               .private_data = flat};
+}
+
 PyObject *new_array(struct schema *schema, struct ArrowArray *arrow)
 {
     struct shared_array *shared = malloc(sizeof *shared);

@@ -30,9 +30,9 @@
 /* module.c */
 
 extern PyTypeObject *schema_type, *array_type, *filter_type, *source_type, *scan_type, *stream_type,
-    *zonemap_type;
+    *zonemap_type, *matrix_type;
 extern PyType_Spec schema_spec, array_spec, filter_spec, source_spec, scan_spec, stream_spec,
-    zonemap_spec;
+    zonemap_spec, matrix_spec;
 
 /* A zeroed object, and the last step of destroying one. */
 void *new_object(PyTypeObject *type);
@@ -76,8 +76,11 @@ struct names {
 
 int to_text(PyObject *object, void *text);
 int to_float_order(PyObject *object, void *order);
+int to_element(PyObject *object, void *element);
 int to_names(PyObject *object, void *out);
 void free_names(struct names *names);
+
+const char *element_name(tamis_element element);
 
 /* Takes text that Tamis made. */
 PyObject *from_text(char *text);
@@ -107,6 +110,9 @@ struct schema *new_schema(struct ArrowSchema *arrow);
 /* A new reference to the object itself, or to its schema. */
 struct schema *as_schema(PyObject *object);
 
+/* A type without parameters, whose format is a literal. */
+struct schema *plain_schema(const char *format);
+
 PyObject *export_schema(const struct schema *schema);
 PyObject *widen_schema(PyObject *module, PyObject *args);
 
@@ -126,6 +132,29 @@ struct array *as_array(PyObject *object);
 
 /* The same buffers in a struct of their own, which the caller releases. */
 bool share_array(const struct array *array, struct ArrowArray *out);
+
+/* The memory of an array that has values, no nulls and no children. */
+struct flat {
+    const void *buffers[2];
+    _Alignas(16) uint8_t values[];
+};
+
+/* Takes memory from malloc(). Needs no GIL. */
+void make_flat(struct flat *flat, int64_t length, struct ArrowArray *out);
+
+/* selection.c */
+
+/* A bitmap of `rows` bits, as bytes, from a tuple of boolean Arrays or from a buffer of bools. */
+PyObject *selection_bitmap(PyObject *object, int64_t rows);
+
+/* vector.c, matrix.c */
+
+PyObject *parse_vector(PyObject *module, PyObject *args);
+PyObject *print_vector(PyObject *module, PyObject *args);
+PyObject *prepare_vectors(PyObject *module, PyObject *args);
+PyObject *restore_vectors(PyObject *module, PyObject *object);
+PyObject *convert_vectors(PyObject *module, PyObject *args);
+PyObject *decode_vectors(PyObject *module, PyObject *args);
 
 /* source.c, stream.c, zonemap.c */
 

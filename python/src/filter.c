@@ -14,30 +14,6 @@ struct filter {
     PyObject *checked; /* the last schema that was found to match */
 };
 
-/* A mask or indices, in one allocation with its list of buffers. */
-struct flat {
-    const void *buffers[2];
-    _Alignas(16) uint8_t values[];
-};
-
-static void release_flat(struct ArrowArray *array)
-{
-    free(array->private_data);
-    array->release = NULL;
-}
-
-/* Takes the memory. */
-static void make_flat(struct flat *flat, int64_t length, struct ArrowArray *out)
-{
-    flat->buffers[0] = NULL;
-    flat->buffers[1] = flat->values;
-    *out = (struct ArrowArray){.length = length,
-                               .n_buffers = 2,
-                               .buffers = flat->buffers,
-                               .release = release_flat,
-                               .private_data = flat};
-}
-
 static int out_of_memory(tamis_error *error)
 {
     (void)snprintf(error->message, sizeof error->message, "out of memory");
@@ -157,17 +133,6 @@ static PyObject *apply(struct filter *self, PyObject *batch)
     return run_on(self, batch, keep_rows, self->output);
 }
 
-static void release_static(struct ArrowSchema *schema)
-{
-    schema->release = NULL;
-}
-
-static struct schema *flat_type(const char *format)
-{
-    return new_schema(
-        &(struct ArrowSchema){.format = format, .name = "", .release = release_static});
-}
-
 static bool compile(struct filter *self, const char *where, const tamis_filter_options *options)
 {
     struct ArrowSchema output;
@@ -179,7 +144,7 @@ static bool compile(struct filter *self, const char *where, const tamis_filter_o
         status = tamis_filter_schema(self->handle, &output, &error);
     PyEval_RestoreThread(thread);
     return succeeded(status, &error) && (self->output = new_schema(&output)) &&
-           (self->mask_type = flat_type("b")) && (self->indices_type = flat_type("I"));
+           (self->mask_type = plain_schema("b")) && (self->indices_type = plain_schema("I"));
 }
 
 static PyObject *create(PyTypeObject *type, PyObject *args, PyObject *keywords)

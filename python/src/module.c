@@ -1,7 +1,7 @@
 #include "binding.h"
 
 PyTypeObject *schema_type, *array_type, *filter_type, *source_type, *scan_type, *stream_type,
-    *zonemap_type;
+    *zonemap_type, *matrix_type;
 
 void *new_object(PyTypeObject *type)
 {
@@ -36,6 +36,12 @@ static PyMethodDef functions[] = {
     METHOD("source_of_batches", source_of_batches, METH_VARARGS, NULL),
     METHOD("source_of_stream", source_of_stream, METH_O, NULL),
     METHOD("build_zonemap", build_zonemap, METH_VARARGS, NULL),
+    METHOD("parse_vector", parse_vector, METH_VARARGS, NULL),
+    METHOD("print_vector", print_vector, METH_VARARGS, NULL),
+    METHOD("prepare_vectors", prepare_vectors, METH_VARARGS, NULL),
+    METHOD("restore_vectors", restore_vectors, METH_O, NULL),
+    METHOD("convert_vectors", convert_vectors, METH_VARARGS, NULL),
+    METHOD("decode_vectors", decode_vectors, METH_VARARGS, NULL),
     {0},
 };
 
@@ -45,9 +51,9 @@ static bool add_types(PyObject *module)
         PyTypeObject **type;
         PyType_Spec *spec;
     } types[] = {
-        {&schema_type, &schema_spec},   {&array_type, &array_spec}, {&filter_type, &filter_spec},
-        {&source_type, &source_spec},   {&scan_type, &scan_spec},   {&stream_type, &stream_spec},
-        {&zonemap_type, &zonemap_spec},
+        {&schema_type, &schema_spec},   {&array_type, &array_spec},   {&filter_type, &filter_spec},
+        {&source_type, &source_spec},   {&scan_type, &scan_spec},     {&stream_type, &stream_spec},
+        {&zonemap_type, &zonemap_spec}, {&matrix_type, &matrix_spec},
     };
 
     for (size_t i = 0; i < sizeof types / sizeof *types; i++) {

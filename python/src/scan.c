@@ -14,6 +14,14 @@ static int to_limit(PyObject *object, void *out)
     return !PyErr_Occurred();
 }
 
+static int to_vectors(PyObject *object, void *out)
+{
+    tamis_scan_options *options = out;
+
+    options->vectors_as_lists = object != Py_None;
+    return to_element(object, &options->vector_element);
+}
+
 static int to_zonemap(PyObject *object, void *out)
 {
     if (Py_IS_TYPE(object, zonemap_type))
@@ -38,19 +46,19 @@ static PyObject *create(PyTypeObject *type, PyObject *args, PyObject *keywords)
 {
     static char *names[] = {"source",      "where",         "columns",    "limit",
                             "offset",      "zonemap",       "batch_size", "threads",
-                            "float_order", "widen_structs", NULL};
+                            "float_order", "widen_structs", "vectors",    NULL};
     tamis_scan_options options = {.size = sizeof options, .interrupted = poll_signals};
     struct names columns = {0};
     struct source *source;
     struct scan *self = NULL;
-    long long offset, batch_size;
-    int widen_structs;
+    long long offset = 0, batch_size = 0;
+    int widen_structs = false;
 
-    if (PyArg_ParseTupleAndKeywords(args, keywords, "O!O&O&O&LO&LiO&p:scan", names, source_type,
+    if (PyArg_ParseTupleAndKeywords(args, keywords, "O!|O&O&O&LO&LiO&pO&:scan", names, source_type,
                                     &source, to_text, &options.where, to_names, &columns, to_limit,
                                     &options, &offset, to_zonemap, &options.zonemap, &batch_size,
                                     &options.threads, to_float_order, &options.float_order,
-                                    &widen_structs) &&
+                                    &widen_structs, to_vectors, &options) &&
         (self = new_object(type))) {
         options.columns = columns.texts;
         options.n_columns = columns.count;

@@ -12,6 +12,17 @@ struct schema *new_schema(struct ArrowSchema *arrow)
     return self;
 }
 
+static void release_static(struct ArrowSchema *schema)
+{
+    schema->release = NULL;
+}
+
+struct schema *plain_schema(const char *format)
+{
+    return new_schema(
+        &(struct ArrowSchema){.format = format, .name = "", .release = release_static});
+}
+
 struct schema *as_schema(PyObject *object)
 {
     struct ArrowSchema arrow;

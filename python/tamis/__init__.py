@@ -1,20 +1,33 @@
 """Filters Arrow data at the speed of memory."""
 
-from tamis._core import Array, Error, Filter, Schema, Zonemap, isa, widen_schema
+from tamis._core import Array, Error, Filter, Matrix, Schema, Zonemap, isa, widen_schema
 from tamis._core import version as __version__
 from tamis._scan import Scan, scan
+from tamis._vectors import (
+    VectorType,
+    convert_vectors,
+    decode_vectors,
+    prepare_vectors,
+    restore_vectors,
+)
 from tamis._zonemap import build_zonemap
 
 __all__ = [
     "Array",
     "Error",
     "Filter",
+    "Matrix",
     "Scan",
     "Schema",
+    "VectorType",
     "Zonemap",
     "__version__",
     "build_zonemap",
+    "convert_vectors",
+    "decode_vectors",
     "isa",
+    "prepare_vectors",
+    "restore_vectors",
     "scan",
     "widen_schema",
 ]

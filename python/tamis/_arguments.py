@@ -21,3 +21,9 @@ def positive_or_default(name: str, value: int | None) -> int:
 
 def names(columns: Iterable[str]) -> tuple[str, ...]:
     return (columns,) if isinstance(columns, str) else tuple(columns)
+
+
+def element_name(dtype: object) -> str:
+    """From a name, or from a type of Python, NumPy or pyarrow."""
+    name = "float64" if dtype is float else getattr(dtype, "__name__", str(dtype)).lower()
+    return {"halffloat": "float16", "float": "float32", "double": "float64"}.get(name, name)

@@ -1,3 +1,4 @@
+import sys
 from collections.abc import Iterable
 from typing import Literal, Self, final
 
@@ -49,6 +50,18 @@ class Zonemap:
     def zones(self, column: str) -> Stream: ...
 
 @final
+class Matrix:
+    @property
+    def shape(self) -> tuple[int, int]: ...
+    @property
+    def validity(self) -> Array | None: ...
+    @property
+    def element_validity(self) -> Array | None: ...
+    def __len__(self) -> int: ...
+    if sys.version_info >= (3, 12):
+        def __buffer__(self, flags: int, /) -> memoryview: ...
+
+@final
 class Source: ...
 
 @final
@@ -56,15 +69,16 @@ class Plan:
     def __new__(
         cls,
         source: Source,
-        where: str | None,
-        columns: Iterable[str] | None,
-        limit: int | None,
-        offset: int,
-        zonemap: Zonemap | None,
-        batch_size: int,
-        threads: int,
-        float_order: str,
-        widen_structs: bool,
+        where: str | None = None,
+        columns: Iterable[str] | None = None,
+        limit: int | None = None,
+        offset: int = 0,
+        zonemap: Zonemap | None = None,
+        batch_size: int = 0,
+        threads: int = 0,
+        float_order: str = "sql",
+        widen_structs: bool = False,
+        vectors: str | None = None,
     ) -> Self: ...
     def schema(self) -> Schema: ...
     def reads_column(self, column: int, /) -> bool: ...
@@ -83,3 +97,19 @@ def source_of_stream(stream: ArrowStream, /) -> Source: ...
 def build_zonemap(
     source: Source, columns: Iterable[str], rows_per_zone: int, threads: int, /
 ) -> Zonemap: ...
+def parse_vector(descriptor: str, /) -> tuple[int, str]: ...
+def print_vector(dimension: int, element: str, /) -> str: ...
+def prepare_vectors(schema: ArrowSchema, for_parquet: bool, /) -> Schema: ...
+def restore_vectors(schema: ArrowSchema, /) -> Schema: ...
+def convert_vectors(data: Array | Stream, schema: ArrowSchema, /) -> Array | Stream: ...
+def decode_vectors(
+    schema: Schema,
+    arrays: tuple[Array, ...],
+    element: str,
+    out: object,
+    selection: object,
+    column: str | None,
+    descriptor: str | None,
+    fill: float | None,
+    /,
+) -> Matrix: ...

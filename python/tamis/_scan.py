@@ -5,7 +5,7 @@ from functools import partial
 from typing import Literal
 
 from tamis import _core
-from tamis._arguments import invalid, names, positive_or_default
+from tamis._arguments import element_name, invalid, names, positive_or_default
 from tamis._source import SourceLike, is_dataset, open_source, read_dataset, without_rows
 
 
@@ -66,12 +66,14 @@ def scan(
     *,
     float_order: Literal["sql", "ieee"] = "sql",
     widen_structs: bool = False,
+    vectors: object = None,
 ) -> Scan:
     """Plans a scan, and reads no rows yet.
 
     `source` is a path, Arrow data or a pyarrow dataset. `where` is a SQL predicate. A name in
     `columns` such as "m.b" keeps only that field of its struct, or all of them with
-    `widen_structs`. `offset` and `limit` count the rows that pass.
+    `widen_structs`. `offset` and `limit` count the rows that pass. `vectors` presents vector
+    columns as fixed-size lists of "float32", of "float64", or of what is "stored".
     """
     if version is not None:
         raise invalid("this source has no versions")
@@ -86,6 +88,7 @@ def scan(
         threads=positive_or_default("threads", threads),
         float_order=float_order,
         widen_structs=widen_structs,
+        vectors=None if vectors is None else element_name(vectors),
     )
     if not is_dataset(source):
         return Scan(plan(open_source(source)))

@@ -10,7 +10,7 @@ from tamis._source import SourceLike, is_dataset, open_source, read_dataset, wit
 def _open_columns(source: SourceLike, columns: tuple[str, ...]) -> _core.Source:
     if not is_dataset(source):
         return open_source(source)
-    draft = _core.Plan(without_rows(source), None, columns, None, 0, None, 0, 1, "sql", False)
+    draft = _core.Plan(without_rows(source), columns=columns)
     return read_dataset(source, draft.reads_column)
 
 

@@ -1,0 +1,33 @@
+/* Arrays with their vectors in another form. */
+#ifndef TAMIS_COLUMN_VECTOR_CONVERT_H
+#define TAMIS_COLUMN_VECTOR_CONVERT_H
+
+#include "column/select.h"
+#include "column/vector/type.h"
+
+/* How the arrays of one field become those of another. */
+struct tam_recast {
+    struct tam_lineage from;
+    const struct tam_field *to;
+    struct tam_vector_type type; /* of a vector that changes; else zero */
+    tamis_element element;       /* what it then has */
+    struct tam_recast *children; /* NULL unless a vector below changes */
+};
+
+/* `from` may be a projection. EINVAL if the fields differ in more than their vectors. */
+TAM_MUST_USE int tam_recast_plan(struct tam_arena *arena, const struct tam_field *from,
+                                 const struct tam_field *to, struct tam_recast *out,
+                                 tamis_error *error);
+
+/* tam_select(), and the change. The selector needs an owner. For a failure that is the fault of
+ * one of the selected rows, sets `fault` for tam_vector_blame(). */
+struct tam_recast_fault {
+    const struct tam_lineage *column;
+    size_t row; /* how many selected rows come before it */
+};
+
+TAM_MUST_USE int tam_recast(const struct tam_selector *selector, const struct tam_recast *plan,
+                            const struct ArrowArray *array, struct tam_rows rows,
+                            struct ArrowArray *out, struct tam_recast_fault *fault);
+
+#endif
