@@ -31,7 +31,10 @@ static void prepare(struct job *job)
     const size_t n = TAM_MIN(job->n, job->size / stride);
     struct decoding *d = job->state = malloc(sizeof *d);
 
-    job_require(job, d ? 0 : ENOMEM);
+    if (!d) {
+        job_require(job, ENOMEM);
+        return;
+    }
     *d = (struct decoding){from,
                            to,
                            {job->input, dim, stride, layout == SPLIT ? n * dim : 0},

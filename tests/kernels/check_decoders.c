@@ -125,6 +125,8 @@ static void check_large(const struct tamis_kernels *k)
     } cases[] = {
         {TAMIS_ELEMENT_FLOAT16, TAMIS_ELEMENT_FLOAT64, 3, 0, 8, false, false},
         {TAMIS_ELEMENT_FLOAT64, TAMIS_ELEMENT_FLOAT64, 5, 0, 1, false, false},
+        {TAMIS_ELEMENT_FLOAT32, TAMIS_ELEMENT_FLOAT32, 7, 0, 20, false, false},
+        {TAMIS_ELEMENT_FLOAT32, TAMIS_ELEMENT_FLOAT64, 3, 0, 40, false, false},
         {TAMIS_ELEMENT_FLOAT32, TAMIS_ELEMENT_FLOAT32, 768, 1, 0, false, true},
         {TAMIS_ELEMENT_FLOAT32, TAMIS_ELEMENT_FLOAT32, 128, 1, 16, false, false},
         {TAMIS_ELEMENT_FLOAT64, TAMIS_ELEMENT_FLOAT64, 100, 0, 24, true, false},
