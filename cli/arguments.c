@@ -38,7 +38,7 @@ static int parse_flag(const struct command *command, char ***words, uint64_t *se
     if (!flag)
         return fail(EXIT_USAGE, "unknown option '%.*s'; see `tamis %s --help`", (int)length, word,
                     command->name);
-    if (*seen >> index & 1)
+    if (*seen >> index & 1 && !flag->repeats)
         return fail(EXIT_USAGE, "%s is given twice", flag->name);
     *seen |= UINT64_C(1) << index;
 
@@ -59,7 +59,7 @@ int parse_arguments(const struct command *command, char **words, struct argument
     bool flags_ended = false;
     uint64_t seen = 0;
 
-    *out = (struct arguments){.query.size = sizeof out->query};
+    *out = (struct arguments){.query.size = sizeof out->query, .open.size = sizeof out->open};
     for (; *words && !out->help; words++) {
         const char *word = *words;
         int status = EXIT_OK;
@@ -90,7 +90,7 @@ void free_arguments(struct arguments *arguments)
 
 void print_command_help(const struct command *command)
 {
-    enum { HELP_COLUMN = 30 };
+    enum { HELP_COLUMN = 36 };
     const struct flag *flag = flag_at(command, 0);
 
     printf("%s.\n\nUsage: tamis %s", command->summary, command->name);

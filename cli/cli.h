@@ -16,6 +16,10 @@ struct arguments {
     const char *operand;
     tamis_scan_options query;
     void *column_storage;
+    tamis_open_options open;
+    const char *name; /* of a zonemap */
+    int64_t rows_per_zone;
+    tamis_store_layout layout;
     enum format format;
     const char *output;
     bool count, stats, help;
@@ -26,19 +30,21 @@ struct flag {
     const char *value; /* its name in the help; NULL if the flag takes none */
     const char *help;
     int (*set)(struct arguments *arguments, const struct flag *flag, char *value);
+    bool repeats;
 };
 
-enum { MAX_FLAG_GROUPS = 4 };
+enum { MAX_FLAG_GROUPS = 6 };
 
 struct command {
-    const char *name;
+    const char *name;    /* one word or two */
     const char *operand; /* its name in the help; NULL if the command takes none */
     const char *summary, *details;
     const struct flag *flag_groups[MAX_FLAG_GROUPS]; /* each ends with a flag without a name */
     int (*run)(const struct arguments *arguments);
 };
 
-extern const struct command scan_command, explain_command, schema_command, cpu_command;
+extern const struct command scan_command, explain_command, schema_command, cpu_command,
+    zonemap_build_command, zonemap_list_command, zonemap_show_command, zonemap_drop_command;
 
 /* arguments.c */
 
@@ -58,14 +64,14 @@ int parse_choice(const struct flag *flag, const char *value, int *index);
 #define SOURCE_HELP                                                                                \
     "SOURCE is an Arrow IPC file or stream, a folder of them, or - for standard input.\n"
 
-extern const struct flag query_flags[];
+extern const struct flag query_flags[], thread_flags[], source_flags[];
 
-int open_source(const char *path, tamis_source **out);
+int open_source(const struct arguments *arguments, tamis_source **out);
 int plan_query(const struct arguments *arguments, tamis_scan **out);
 
 /* output.c */
 
-extern const struct flag output_flags[];
+extern const struct flag output_flags[], format_flags[];
 
 /* Checks the output flags, and settles the format. */
 int choose_output(const struct arguments *arguments, tamis_write_options *out);
@@ -84,6 +90,7 @@ bool was_interrupted(void *unused);
 /* report.c */
 
 __attribute__((format(printf, 2, 3))) int fail(enum exit_status status, const char *format, ...);
+void warn(const char *message);
 /* The exit status for what a function of the library returned. */
 int report(int status, const tamis_error *error);
 /* Prints text that the library returned, and frees it. */

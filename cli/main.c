@@ -6,7 +6,9 @@
 #include "cli.h"
 
 static const struct command *const commands[] = {
-    &scan_command, &explain_command, &schema_command, &cpu_command, NULL,
+    &scan_command,          &explain_command,      &schema_command,
+    &zonemap_build_command, &zonemap_list_command, &zonemap_show_command,
+    &zonemap_drop_command,  &cpu_command,          NULL,
 };
 
 static void print_help(FILE *to)
@@ -16,7 +18,7 @@ static void print_help(FILE *to)
           "Commands:\n",
           to);
     for (const struct command *const *command = commands; *command; command++)
-        fprintf(to, "  %-9s %s\n", (*command)->name, (*command)->summary);
+        fprintf(to, "  %-14s %s\n", (*command)->name, (*command)->summary);
     fputs(
         "\nExample:\n"
         "  tamis scan orders.arrow --where \"quantity < 24\" --columns id,price --limit 10\n\n"
@@ -25,17 +27,46 @@ static void print_help(FILE *to)
         to);
 }
 
-static int run_command(const char *name, char **words)
+/* How many of the words spell the start of a command's name. Sets *whole if they spell it all. */
+static size_t match_name(const char *name, char **words, bool *whole)
+{
+    size_t count = 0;
+
+    for (*whole = false; !*whole && words[count]; count++) {
+        const size_t length = strcspn(name, " ");
+
+        if (strlen(words[count]) != length || strncmp(words[count], name, length) != 0)
+            break;
+        *whole = !name[length];
+        name += length + 1;
+    }
+    return count;
+}
+
+static int run_command(char **words, bool help)
 {
     const struct command *const *command = commands;
     struct arguments arguments;
+    size_t count = 0, most = 0;
 
-    while (*command && strcmp((*command)->name, name) != 0)
-        command++;
+    for (bool whole; *command; command++) {
+        count = match_name((*command)->name, words, &whole);
+        most = count > most ? count : most;
+        if (whole)
+            break;
+    }
+    if (!*command && most && (help || (words[1] && asks_for_help(words[1])))) {
+        print_help(stdout);
+        return EXIT_OK;
+    }
+    if (!*command && most)
+        return fail(EXIT_USAGE,
+                    "`tamis %s` needs one of the words that `tamis --help` lists after it", *words);
     if (!*command)
-        return fail(EXIT_USAGE, "unknown command '%s'; see `tamis --help`", name);
+        return fail(EXIT_USAGE, "unknown command '%s'; see `tamis --help`", *words);
 
-    int status = parse_arguments(*command, words, &arguments);
+    int status =
+        parse_arguments(*command, help ? (char *[]){"--help", NULL} : words + count, &arguments);
 
     if (!status && arguments.help)
         print_command_help(*command);
@@ -69,12 +100,12 @@ int main(int argc, char **argv)
     const bool help = asks_for_help(argv[1]) || !strcmp(argv[1], "help");
 
     if (help && argc > 2)
-        status = run_command(argv[2], (char *[]){"--help", NULL});
+        status = run_command(argv + 2, true);
     else if (help)
         print_help(stdout);
     else if (!strcmp(argv[1], "--version"))
         printf("tamis %s\n", tamis_version());
     else
-        status = run_command(argv[1], argv + 2);
+        status = run_command(argv + 1, false);
     return status ? status : flush_standard_output();
 }

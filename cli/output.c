@@ -38,11 +38,16 @@ static int set_stats(struct arguments *arguments, const struct flag *flag, char 
     return EXIT_OK;
 }
 
+const struct flag format_flags[] = {
+    {"--format", "table|jsonl|arrow", "default: table on a terminal, else jsonl", set_format,
+     false},
+    {0},
+};
+
 const struct flag output_flags[] = {
-    {"--count", NULL, "print only the number of rows", set_count},
-    {"--format", "table|jsonl|arrow", "default: table on a terminal, else jsonl", set_format},
-    {"--output", "FILE", "write to FILE, in the format of its extension", set_output},
-    {"--stats", NULL, "print what was read, as JSON on standard error", set_stats},
+    {"--count", NULL, "print only the number of rows", set_count, false},
+    {"--output", "FILE", "write to FILE, in the format of its extension", set_output, false},
+    {"--stats", NULL, "print what was read, as JSON on standard error", set_stats, false},
     {0},
 };
 

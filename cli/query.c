@@ -93,25 +93,50 @@ static int set_batch_size(struct arguments *arguments, const struct flag *flag, 
     return parse_number(flag, value, 1, INT64_MAX, &arguments->query.batch_size);
 }
 
+static int set_index(struct arguments *arguments, const struct flag *flag, char *value)
+{
+    arguments->open.index_folder = value;
+    return *value ? EXIT_OK : fail(EXIT_USAGE, "%s needs the name of a folder", flag->name);
+}
+
+static int set_no_index(struct arguments *arguments, const struct flag *flag, char *value)
+{
+    (void)flag, (void)value;
+    arguments->query.ignore_stored_zonemaps = true;
+    return EXIT_OK;
+}
+
 const struct flag query_flags[] = {
-    {"--where", "SQL", "keep the rows for which this is true", set_where},
-    {"--columns", "a,b.c", "keep these columns, in this order", set_columns},
-    {"--limit", "N", "stop after N rows", set_limit},
-    {"--offset", "N", "first skip N of the rows that pass", set_offset},
-    {"--float-order", "sql|ieee", "NaN is greatest (sql, default) or unordered", set_float_order},
-    {"--vectors", "float32|float64|stored", "give vectors as fixed-size lists of this",
-     set_vectors},
-    {"--threads", "N", "use N threads (default 0: one for each CPU)", set_threads},
-    {"--batch-size", "N", "put at most N rows in a batch (default 65536)", set_batch_size},
+    {"--where", "SQL", "keep the rows for which this is true", set_where, false},
+    {"--columns", "a,b.c", "keep these columns, in this order", set_columns, false},
+    {"--limit", "N", "stop after N rows", set_limit, false},
+    {"--offset", "N", "first skip N of the rows that pass", set_offset, false},
+    {"--float-order", "sql|ieee", "NaN is greatest (sql, default) or unordered", set_float_order,
+     false},
+    {"--vectors", "float32|float64|stored", "give vectors as fixed-size lists of this", set_vectors,
+     false},
+    {"--no-index", NULL, "use no stored zonemap", set_no_index, false},
+    {"--batch-size", "N", "put at most N rows in a batch (default 65536)", set_batch_size, false},
     {0},
 };
 
-int open_source(const char *path, tamis_source **out)
+const struct flag thread_flags[] = {
+    {"--threads", "N", "use N threads (default 0: one for each CPU)", set_threads, false},
+    {0},
+};
+
+const struct flag source_flags[] = {
+    {"--index", "DIR", "zonemaps are stored in DIR, not beside the data", set_index, false},
+    {0},
+};
+
+int open_source(const struct arguments *arguments, tamis_source **out)
 {
+    const char *path = arguments->operand;
     tamis_error error;
 
     if (strcmp(path, "-") != 0)
-        return report(tamis_source_open(path, NULL, out, &error), &error);
+        return report(tamis_source_open(path, &arguments->open, out, &error), &error);
     if (isatty(STDIN_FILENO))
         return fail(EXIT_USAGE, "standard input is a terminal; pipe Arrow data in, or name a file");
     return report(tamis_source_open_fd(STDIN_FILENO, "standard input", NULL, out, &error), &error);
@@ -122,11 +147,13 @@ int plan_query(const struct arguments *arguments, tamis_scan **out)
     tamis_scan_options options = arguments->query;
     tamis_source *source = NULL;
     tamis_error error;
-    int status = open_source(arguments->operand, &source);
+    int status = open_source(arguments, &source);
 
     options.interrupted = was_interrupted;
     if (!status)
         status = report(tamis_scan_new(source, &options, out, &error), &error);
+    for (size_t i = 0; !status && tamis_scan_warning(*out, i); i++)
+        warn(tamis_scan_warning(*out, i));
     tamis_source_free(source);
     return status;
 }

@@ -29,6 +29,11 @@ int fail(enum exit_status status, const char *format, ...)
     return status;
 }
 
+void warn(const char *message)
+{
+    fprintf(stderr, "tamis: warning: %s\n", message);
+}
+
 int report(int status, const tamis_error *error)
 {
     /* A reader that closes the pipe, as `head` does, has all that it wants. */

@@ -8,7 +8,7 @@ static int run_schema(const struct arguments *arguments)
     char *text;
     int status;
 
-    if (!(status = open_source(arguments->operand, &source)) &&
+    if (!(status = open_source(arguments, &source)) &&
         !(status = report(tamis_source_schema(source, &schema, &error), &error)) &&
         !(status = report(tamis_schema_describe(&schema, &text, &error), &error)))
         print_and_free(text);

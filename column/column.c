@@ -22,14 +22,20 @@ int tam_column_find(struct tam_arena *arena, const struct tam_field *schema, str
     return 0;
 }
 
-bool tam_column_matches(const struct tam_column *a, const struct tam_column *b)
+bool tam_column_has_same_names(const struct tam_column *a, const struct tam_column *b)
 {
     if (a->depth != b->depth)
         return false;
     for (size_t i = 0; i < a->depth; i++)
         if (strcmp(a->steps[i]->name, b->steps[i]->name) != 0)
             return false;
-    return !strcmp(tam_column_values(a)->format, tam_column_values(b)->format);
+    return true;
+}
+
+bool tam_column_matches(const struct tam_column *a, const struct tam_column *b)
+{
+    return tam_column_has_same_names(a, b) &&
+           !strcmp(tam_column_values(a)->format, tam_column_values(b)->format);
 }
 
 void tam_column_print(struct tam_text *text, const struct tam_column *column)

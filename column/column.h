@@ -26,7 +26,8 @@ static inline const struct tam_field *tam_column_values(const struct tam_column 
     return tam_field_values(tam_column_field(column));
 }
 
-/* Whether two columns, of any schemas, have the same names and values of the same type. */
+/* Whether two columns, of any schemas, have the same names; and also values of the same type. */
+bool tam_column_has_same_names(const struct tam_column *a, const struct tam_column *b);
 bool tam_column_matches(const struct tam_column *a, const struct tam_column *b);
 
 /* Appends `a.b.c`. */

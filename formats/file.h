@@ -22,6 +22,9 @@ TAM_MUST_USE int tam_file_stat(const char *path, struct tam_file_info *out, tami
 TAM_MUST_USE int tam_folder_list(struct tam_arena *arena, const char *path, char ***names,
                                  size_t *n_names, tamis_error *error);
 
+/* That order, for qsort() and bsearch(). */
+int tam_compare_names(const void *a, const void *b);
+
 /* NULL only when out of memory. */
 char *tam_path_join(struct tam_arena *arena, const char *folder, const char *name);
 
@@ -96,5 +99,32 @@ TAM_MUST_USE int tam_output_commit(struct tam_output *output, tamis_error *error
 
 /* Without a commit, no trace of a new file is left. Accepts NULL. */
 void tam_output_close(struct tam_output *output);
+
+/* Durable changes */
+
+#define TAM_RANDOM_DIGITS  32
+#define TAM_PENDING_SUFFIX ".pending"
+
+/* Hexadecimal digits that no other call gives, on any machine. */
+TAM_MUST_USE int tam_random_name(char name[TAM_RANDOM_DIGITS + 1], tamis_error *error);
+
+/* Makes a folder and those above it, if need be, and checks that it can be written. */
+TAM_MUST_USE int tam_folder_create(const char *path, tamis_error *error);
+
+/* Makes the folder's names survive a crash. */
+TAM_MUST_USE int tam_folder_sync(const char *path, tamis_error *error);
+
+/* A lock that many may hold, and that ends with its process. The caller unlocks it, also after a
+ * failure. Trying to have it alone may lose it. */
+TAM_MUST_USE int tam_folder_share(const char *path, int *lock, tamis_error *error);
+bool tam_folder_try_alone(int lock);
+void tam_folder_unlock(int lock);
+
+/* Creates or replaces a file in one step that survives a crash. One that comes sooner may leave a
+ * file with a random name and TAM_PENDING_SUFFIX. */
+TAM_MUST_USE int tam_file_publish(struct tam_arena *arena, const char *folder, const char *name,
+                                  struct tam_bytes bytes, tamis_error *error);
+
+TAM_MUST_USE int tam_file_remove(const char *path, tamis_error *error);
 
 #endif

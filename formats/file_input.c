@@ -48,7 +48,7 @@ int tam_file_stat(const char *path, struct tam_file_info *out, tamis_error *erro
     return 0;
 }
 
-static int compare_names(const void *a, const void *b)
+int tam_compare_names(const void *a, const void *b)
 {
     return strcmp(*(char *const *)a, *(char *const *)b);
 }
@@ -83,7 +83,7 @@ int tam_folder_list(struct tam_arena *arena, const char *path, char ***names, si
     closedir(folder);
     TAM_TRY(status);
     if (count)
-        qsort(list, count, sizeof *list, compare_names);
+        qsort(list, count, sizeof *list, tam_compare_names);
     *names = list;
     *n_names = count;
     return 0;

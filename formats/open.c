@@ -1,6 +1,7 @@
 #include <tamis/formats.h>
 
 #include "formats/ipc/source.h"
+#include "formats/store/store.h"
 
 #define DEFAULT_MAX_BUFFER_SIZE (INT64_C(2) << 30)
 
@@ -27,10 +28,23 @@ int tamis_source_open(const char *path, const tamis_open_options *options, tamis
     *out = NULL;
     TAM_TRY(copy_options(&ours, options, error));
     TAM_TRY(tam_file_stat(path, &info, error));
-    if (info.kind == TAM_FILE_FOLDER)
-        return tam_ipc_open_folder(path, &ours, out, error);
-    TAM_TRY(tam_input_open(&input, path, error));
-    return tam_ipc_open_input(input, &ours, out, error);
+    if (info.kind == TAM_FILE_FOLDER) {
+        TAM_TRY(tam_ipc_open_folder(path, &ours, out, error));
+    } else {
+        TAM_TRY(tam_input_open(&input, path, error));
+        TAM_TRY(tam_ipc_open_input(input, &ours, out, error));
+    }
+    if (info.kind == TAM_FILE_SPECIAL)
+        return 0;
+
+    const int status =
+        tam_store_attach(*out, path, info.kind == TAM_FILE_FOLDER, ours.index_folder, error);
+
+    if (status) {
+        tamis_source_free(*out);
+        *out = NULL;
+    }
+    return status;
 }
 
 int tamis_source_open_fd(int fd, const char *name, const tamis_open_options *options,

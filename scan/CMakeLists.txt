@@ -1,2 +1,2 @@
 tamis_add_objects(tamis tamis-scan
-    batches.c build.c explain.c pipeline.c run.c scan.c sieve.c source.c stream.c walk.c)
+    batches.c build.c explain.c locate.c pipeline.c run.c scan.c sieve.c source.c stream.c walk.c)

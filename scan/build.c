@@ -1,8 +1,8 @@
 /* The zonemap of a source: threads measure morsels, and the caller joins their zones in order. */
+#include "scan/build.h"
+
 #include <inttypes.h>
 #include <stdlib.h>
-
-#include "scan/pipeline.h"
 
 /* Measuring runs at the speed of memory, so morsels are large to keep the threads off the lock. */
 #define MORSEL_ROWS 131072
@@ -105,54 +105,166 @@ static int join(tamis_zonemap *zonemap, const struct tam_morsel *morsel,
     return 0;
 }
 
-static int cover_source(tamis_zonemap *zonemap, tamis_source *source, struct tam_crew crew,
-                        tamis_error *error)
+/* A fragment without rows has no morsel to tell of it. */
+static int cover_unread(tamis_zonemap *zonemap, const tamis_source *source,
+                        struct tam_positions fragments, tamis_error *error)
 {
-    const struct tam_route route = {.source = source, .morsel_rows = MORSEL_ROWS};
+    for (int64_t i = 0; tam_source_is_listed(source) && i < fragments.count; i++) {
+        tamis_fragment_info info;
+        struct tam_covered *fragment;
+
+        TAM_TRY(tam_source_describe(source, tam_position_at(fragments, i), &info, error));
+        for (size_t j = 0; j < zonemap->n_indexes; j++) {
+            TAM_TRY(tam_index_cover(&zonemap->indexes[j], info.id, &fragment, error));
+            memcpy(fragment->identity, info.identity, sizeof info.identity);
+        }
+    }
+    return 0;
+}
+
+static int join_all(tamis_zonemap *zonemap, struct tam_pipeline *pipeline, int64_t n_fragments,
+                    const tamis_zonemap_options *options, tamis_error *error)
+{
+    for (int64_t n_begun = 0, rows = 0;;) {
+        const struct tam_morsel *morsel;
+        void *result;
+
+        TAM_TRY(tam_pipeline_next(pipeline, &morsel, &result, error));
+        if (result) {
+            TAM_TRY(join(zonemap, morsel, result, error));
+            n_begun += !morsel->fragment_row;
+            rows += (int64_t)morsel->rows;
+        }
+        if (options->progress)
+            options->progress(options->context,
+                              result ? n_begun - 1 : TAM_MAX(n_fragments, n_begun), n_fragments,
+                              rows);
+        if (!result)
+            return 0;
+    }
+}
+
+int tam_build_cover(tamis_zonemap *zonemap, tamis_source *source, struct tam_positions fragments,
+                    const tamis_zonemap_options *options, tamis_error *error)
+{
+    const struct tam_route route = {
+        .source = source, .fragments = fragments, .morsel_rows = MORSEL_ROWS};
     const struct tam_task task = {.work = measure_morsel,
                                   .free_worker = free_nothing,
                                   .free_result = free_measured,
                                   .result_size = sizeof(struct measured),
                                   .context = zonemap};
+    struct tam_crew crew = {options->threads, options->interrupted, options->context};
     struct tam_pipeline *pipeline = NULL;
-    const struct tam_morsel *morsel;
     struct tam_walk walk;
-    void *result;
 
     TAM_TRY(tam_crew_resolve(&crew, error));
+    TAM_TRY(cover_unread(zonemap, source, fragments, error));
 
     int status = tam_walk_init(&walk, &route, error);
 
-    if (!status)
-        status = tam_pipeline_new(&walk, &task, &crew, &pipeline, error);
-    while (!status && !(status = tam_pipeline_next(pipeline, &morsel, &result, error)) && result)
-        status = join(zonemap, morsel, result, error);
+    if (!status && !(status = tam_pipeline_new(&walk, &task, &crew, &pipeline, error)))
+        status = join_all(zonemap, pipeline, fragments.count, options, error);
     tam_pipeline_free(pipeline);
     tam_walk_free(&walk);
     return status;
 }
 
-int tamis_zonemap_build(tamis_source *source, const char *const *columns, size_t n_columns,
-                        const tamis_zonemap_options *given, tamis_zonemap **out, tamis_error *error)
+/* A matcher for each index, in the same column of `previous`; NULL if that lacks one. */
+static int match_columns(struct tam_arena *arena, const tamis_zonemap *zonemap,
+                         const tamis_zonemap *previous, struct tam_matcher **out,
+                         tamis_error *error)
 {
-    tamis_zonemap_options options;
+    struct tam_matcher *matchers = tam_arena_alloc(arena, zonemap->n_indexes, sizeof *matchers);
+
+    *out = NULL;
+    if (!matchers)
+        return tam_out_of_memory(error);
+    for (size_t i = 0; i < zonemap->n_indexes; i++) {
+        for (size_t j = 0; j < previous->n_indexes; j++)
+            if (tam_column_matches(&zonemap->indexes[i].column, &previous->indexes[j].column))
+                matchers[i] = (struct tam_matcher){&previous->indexes[j], arena, NULL};
+        if (!matchers[i].index)
+            return 0;
+    }
+    *out = matchers;
+    return 0;
+}
+
+int tam_build_reuse(struct tam_arena *arena, tamis_zonemap *zonemap, const tamis_source *source,
+                    const tamis_zonemap *previous, struct tam_positions *fragments,
+                    tamis_error *error)
+{
+    struct tam_matcher *matchers = NULL;
+
+    if (previous && previous->rows_per_zone == zonemap->rows_per_zone &&
+        tam_source_is_listed(source))
+        TAM_TRY(match_columns(arena, zonemap, previous, &matchers, error));
+    if (!matchers)
+        return 0;
+
+    struct tam_positions left = {
+        tam_arena_alloc(arena, (size_t)fragments->count, sizeof *left.items), 0};
+
+    if (!left.items)
+        return tam_out_of_memory(error);
+    for (int64_t i = 0; i < fragments->count; i++) {
+        tamis_fragment_info info;
+        bool is_known = true;
+
+        TAM_TRY(tam_source_describe(source, tam_position_at(*fragments, i), &info, error));
+        for (size_t j = 0; j < zonemap->n_indexes; j++)
+            is_known &= tam_match_is_sure(tam_index_match(&matchers[j], &info), &info) &&
+                        !tam_index_find(&zonemap->indexes[j], info.id);
+        for (size_t j = 0; is_known && j < zonemap->n_indexes; j++)
+            TAM_TRY(tam_index_copy(&zonemap->indexes[j], info.id,
+                                   tam_index_match(&matchers[j], &info), error));
+        if (!is_known)
+            left.items[left.count++] = tam_position_at(*fragments, i);
+    }
+    *fragments = left;
+    return 0;
+}
+
+int tam_build_begin(const tamis_source *source, const char *const *columns, size_t n_columns,
+                    const tamis_zonemap_options *options, tamis_zonemap **out, tamis_error *error)
+{
     struct ArrowSchema schema;
 
     *out = NULL;
     if (!source)
         return TAM_FAIL(error, EINVAL, "the source is NULL");
-    TAM_TRY(tam_options_copy(&options, sizeof options, given, error));
     TAM_TRY(tamis_source_schema(source, &schema, error));
 
-    const struct tam_crew crew = {options.threads, options.interrupted, options.context};
-    int status = tamis_zonemap_new(&schema, columns, n_columns, given, out, error);
+    const int status = tamis_zonemap_new(&schema, columns, n_columns, options, out, error);
 
     schema.release(&schema);
-    if (!status)
-        status = cover_source(*out, source, crew, error);
-    if (status) {
-        tamis_zonemap_free(*out);
-        *out = NULL;
-    }
     return status;
+}
+
+static int build(struct tam_arena *arena, tamis_zonemap *zonemap, tamis_source *source,
+                 const tamis_zonemap_options *given, tamis_error *error)
+{
+    tamis_zonemap_options options;
+    struct tam_positions fragments;
+
+    TAM_TRY(tam_options_copy(&options, sizeof options, given, error));
+    TAM_TRY(tam_source_locate(arena, source, options.fragment_ids, options.n_fragment_ids,
+                              &fragments, error));
+    TAM_TRY(tam_build_reuse(arena, zonemap, source, options.previous, &fragments, error));
+    return tam_build_cover(zonemap, source, fragments, &options, error);
+}
+
+int tamis_zonemap_build(tamis_source *source, const char *const *columns, size_t n_columns,
+                        const tamis_zonemap_options *options, tamis_zonemap **out,
+                        tamis_error *error)
+{
+    struct tam_arena arena = {0};
+
+    TAM_TRY(tam_build_begin(source, columns, n_columns, options, out, error));
+
+    const int status = build(&arena, *out, source, options, error);
+
+    tam_arena_free(&arena);
+    return tam_zonemap_hand_over(status, *out, out);
 }

@@ -25,24 +25,25 @@ static void print_columns(struct tam_text *text, const char *label, const struct
     tam_text_puts(text, schema->n_children ? "\n" : "no columns\n");
 }
 
-static int print_source(struct tam_text *text, const tamis_source *source, tamis_error *error)
+static int print_source(struct tam_text *text, const struct tam_route *route, tamis_error *error)
 {
+    const tamis_source *source = route->source;
     int64_t rows = 0;
 
-    if (source->callbacks.one_pass || source->n_fragments == TAMIS_UNKNOWN) {
+    if (!tam_source_is_listed(source)) {
         tam_text_puts(text, "source: a stream\n");
         return 0;
     }
-    for (int64_t i = 0; i < source->n_fragments && rows != TAMIS_UNKNOWN; i++) {
+    for (int64_t i = 0; i < route->fragments.count && rows != TAMIS_UNKNOWN; i++) {
         tamis_fragment_info info;
 
-        TAM_TRY(tam_source_describe(source, i, &info, error));
+        TAM_TRY(tam_source_describe(source, tam_position_at(route->fragments, i), &info, error));
         if (info.rows == TAMIS_UNKNOWN || info.deleted_rows == TAMIS_UNKNOWN ||
             __builtin_add_overflow(rows, info.rows - info.deleted_rows, &rows))
             rows = TAMIS_UNKNOWN;
     }
     tam_text_puts(text, "source: ");
-    print_count(text, source->n_fragments, "fragment");
+    print_count(text, route->fragments.count, "fragment");
     if (rows != TAMIS_UNKNOWN) {
         tam_text_puts(text, ", ");
         print_count(text, rows, "row");
@@ -74,10 +75,12 @@ static int tally(const tamis_scan *scan, const tamis_zonemap *const *zonemaps, s
     int status = tam_pruner_init(&pruner, &scan->program, zonemaps, n_zonemaps, error);
 
     *out = (struct pruning){0};
-    for (; !status && pruner.n_cursors && out->fragments < source->n_fragments; out->fragments++) {
+    for (; !status && pruner.n_cursors && out->fragments < scan->route.fragments.count;
+         out->fragments++) {
         tamis_fragment_info info;
 
-        status = tam_source_describe(source, out->fragments, &info, error);
+        status = tam_source_describe(source, tam_position_at(scan->route.fragments, out->fragments),
+                                     &info, error);
         if (!status && tam_pruner_enter(&pruner, &info))
             tally_fragment(&pruner, out);
     }
@@ -92,7 +95,7 @@ static int print_pruning(struct tam_text *text, const tamis_scan *scan,
     const tamis_source *source = scan->route.source;
     struct pruning pruning;
 
-    if (source->callbacks.one_pass || source->n_fragments == TAMIS_UNKNOWN) {
+    if (!tam_source_is_listed(source)) {
         tam_text_puts(text, ": applied as the stream is read\n");
         return 0;
     }
@@ -121,11 +124,11 @@ static int print_zonemaps(struct tam_text *text, const tamis_scan *scan, tamis_e
     for (size_t i = 0; i < route->n_zonemaps; i++) {
         const tamis_zonemap *zonemap = route->zonemaps[i];
 
-        tam_text_puts(text, "zonemap on ");
-        for (size_t j = 0; j < zonemap->n_indexes; j++) {
-            tam_text_puts(text, j ? ", " : "");
-            tam_column_print(text, &zonemap->indexes[j].column);
-        }
+        tam_text_puts(text, "zonemap ");
+        if (zonemap->name)
+            tam_quote(text, tam_bytes_of(zonemap->name), '\'');
+        tam_text_puts(text, zonemap->name ? " on " : "on ");
+        tam_zonemap_print_columns(text, zonemap);
         TAM_TRY(print_pruning(text, scan, route->zonemaps + i, 1, error));
     }
     if (route->n_zonemaps > 1) {
@@ -141,7 +144,7 @@ static int print_plan(struct tam_text *text, const tamis_scan *scan, tamis_error
     const struct tam_node *root = scan->program.root;
     const struct tam_route *route = &scan->route;
 
-    TAM_TRY(print_source(text, route->source, error));
+    TAM_TRY(print_source(text, route, error));
     if (tam_node_is_constant(root)) {
         tam_text_puts(text, root->kind == TAM_NODE_ALL ? "filter: every row passes\n"
                                                        : "filter: no row passes\n");

@@ -1,6 +1,5 @@
 #include "scan/pipeline.h"
 
-#include <pthread.h>
 #include <sched.h>
 #include <signal.h>
 #include <stdlib.h>
@@ -153,21 +152,30 @@ static bool init_worker(struct tam_pipeline *p, struct worker *worker)
     return worker->state;
 }
 
-/* The host's signals are left to its own threads. If a thread cannot be had, fewer will do. */
-static void start_worker(struct tam_pipeline *p)
+bool tam_thread_start(pthread_t *thread, void *(*run)(void *), void *argument)
 {
-    struct worker *worker = &p->workers[p->n_started];
     sigset_t blocked, before;
 
     sigfillset(&blocked);
     sigdelset(&blocked, SIGBUS);
     sigdelset(&blocked, SIGSEGV);
     pthread_sigmask(SIG_BLOCK, &blocked, &before);
-    if (init_worker(p, worker) && !pthread_create(&worker->thread, NULL, run_worker, worker))
+
+    const bool started = !pthread_create(thread, NULL, run, argument);
+
+    pthread_sigmask(SIG_SETMASK, &before, NULL);
+    return started;
+}
+
+/* If a thread cannot be had, fewer will do. */
+static void start_worker(struct tam_pipeline *p)
+{
+    struct worker *worker = &p->workers[p->n_started];
+
+    if (init_worker(p, worker) && tam_thread_start(&worker->thread, run_worker, worker))
         p->n_started++;
     else
         p->crew.threads = p->n_started;
-    pthread_sigmask(SIG_SETMASK, &before, NULL);
 }
 
 static void enqueue(struct tam_pipeline *p, const struct tam_morsel *morsel)

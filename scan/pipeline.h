@@ -4,6 +4,8 @@
 #ifndef TAMIS_SCAN_PIPELINE_H
 #define TAMIS_SCAN_PIPELINE_H
 
+#include <pthread.h>
+
 #include "scan/walk.h"
 
 struct tam_pipeline;
@@ -28,6 +30,9 @@ struct tam_crew {
 
 /* Checks the number of threads, and replaces 0 by that of the CPUs. */
 TAM_MUST_USE int tam_crew_resolve(struct tam_crew *crew, tamis_error *error);
+
+/* Starts a thread that leaves the host's signals to the host's threads. */
+bool tam_thread_start(pthread_t *thread, void *(*run)(void *), void *argument);
 
 /* Borrows the walk. No thread starts until there is enough to do. */
 TAM_MUST_USE int tam_pipeline_new(struct tam_walk *walk, const struct tam_task *task,

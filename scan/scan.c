@@ -16,8 +16,8 @@ static void destroy(struct tam_ref *ref)
 {
     tamis_scan *scan = (tamis_scan *)ref;
 
-    for (size_t i = 0; i < scan->route.n_zonemaps; i++)
-        tamis_zonemap_free((tamis_zonemap *)scan->route.zonemaps[i]);
+    for (size_t i = 0; i < scan->findings.n_zonemaps; i++)
+        tamis_zonemap_free((tamis_zonemap *)scan->findings.zonemaps[i]);
     tamis_source_free(scan->route.source);
     tam_pool_close(scan->pool);
     pthread_mutex_destroy(&scan->lock);
@@ -77,15 +77,19 @@ static int plan_vectors(tamis_scan *scan, const tamis_scan_options *options, tam
 
 static int plan_zonemaps(tamis_scan *scan, const tamis_scan_options *options, tamis_error *error)
 {
-    const tamis_zonemap **zonemaps = tam_arena_alloc(&scan->arena, 1, sizeof(void *));
+    const tamis_source *source = scan->route.source;
+    struct tam_findings *findings = &scan->findings;
 
-    if (!zonemaps)
-        return tam_out_of_memory(error);
-    scan->route.zonemaps = zonemaps;
+    findings->arena = &scan->arena;
     if (options->zonemap) {
         tam_retain((struct tam_ref *)&options->zonemap->ref);
-        zonemaps[scan->route.n_zonemaps++] = options->zonemap;
+        TAM_TRY(tam_findings_add(findings, options->zonemap, error));
     }
+    if (source->find_zonemaps && !options->ignore_stored_zonemaps &&
+        !tam_node_is_constant(scan->program.root))
+        TAM_TRY(source->find_zonemaps(source, findings, error));
+    scan->route.zonemaps = findings->zonemaps;
+    scan->route.n_zonemaps = findings->n_zonemaps;
     return 0;
 }
 
@@ -95,7 +99,9 @@ static int init_scan(tamis_scan *scan, const tamis_scan_options *given, tamis_er
 
     TAM_TRY(tam_options_copy(&options, sizeof options, given, error));
     scan->crew = (struct tam_crew){options.threads, options.interrupted, options.context};
-    scan->stats.fragments_total = TAM_MAX(scan->route.source->n_fragments, 0);
+    TAM_TRY(tam_source_locate(&scan->arena, scan->route.source, options.fragment_ids,
+                              options.n_fragment_ids, &scan->route.fragments, error));
+    scan->stats.fragments_total = TAM_MAX(scan->route.fragments.count, 0);
     TAM_TRY(tam_crew_resolve(&scan->crew, error));
     TAM_TRY(tam_kernels_init(&scan->kernels, options.isa, error));
     TAM_TRY(plan_rows(scan, &options, error));
@@ -133,6 +139,11 @@ void tamis_scan_free(tamis_scan *scan)
 {
     if (scan)
         tam_release(&scan->ref);
+}
+
+const char *tamis_scan_warning(const tamis_scan *scan, size_t index)
+{
+    return index < scan->findings.n_warnings ? scan->findings.warnings[index] : NULL;
 }
 
 int tamis_scan_schema(const tamis_scan *scan, struct ArrowSchema *out, tamis_error *error)

@@ -10,7 +10,8 @@
 struct tamis_scan {
     struct tam_ref ref;
     struct tam_arena arena;
-    struct tam_route route; /* holds references to its source and zonemaps */
+    struct tam_route route; /* holds a reference to its source */
+    struct tam_findings findings;
     struct tam_crew crew;
     struct tam_program program;
     struct tam_field projection; /* what the output needs of the source */

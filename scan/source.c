@@ -69,6 +69,33 @@ void tamis_source_free(tamis_source *source)
         tam_release(&source->ref);
 }
 
+int tam_findings_add(struct tam_findings *findings, const tamis_zonemap *zonemap,
+                     tamis_error *error)
+{
+    const tamis_zonemap **zonemaps =
+        tam_arena_grow(findings->arena, findings->zonemaps, findings->n_zonemaps, sizeof(void *));
+
+    if (!zonemaps) {
+        tamis_zonemap_free((tamis_zonemap *)zonemap);
+        return tam_out_of_memory(error);
+    }
+    findings->zonemaps = zonemaps;
+    zonemaps[findings->n_zonemaps++] = zonemap;
+    return 0;
+}
+
+int tam_findings_warn(struct tam_findings *findings, const char *warning, tamis_error *error)
+{
+    const char **warnings =
+        tam_arena_grow(findings->arena, findings->warnings, findings->n_warnings, sizeof(void *));
+
+    if (!warnings || !(warning = tam_arena_copy(findings->arena, warning, strlen(warning))))
+        return tam_out_of_memory(error);
+    findings->warnings = warnings;
+    warnings[findings->n_warnings++] = warning;
+    return 0;
+}
+
 void tam_fragment_blame(const tamis_fragment_info *info, tamis_error *error)
 {
     if (info->name)

@@ -2,9 +2,23 @@
 #ifndef TAMIS_SCAN_SOURCE_H
 #define TAMIS_SCAN_SOURCE_H
 
-#include <tamis/source.h>
+#include <tamis/zonemap.h>
 
 #include "column/array.h"
+
+/* The zonemaps of a scan, and what went wrong in finding them. */
+struct tam_findings {
+    struct tam_arena *arena;
+    const tamis_zonemap **zonemaps; /* references */
+    const char **warnings;
+    size_t n_zonemaps, n_warnings;
+};
+
+/* Takes a reference to the zonemap, even on failure. */
+TAM_MUST_USE int tam_findings_add(struct tam_findings *findings, const tamis_zonemap *zonemap,
+                                  tamis_error *error);
+TAM_MUST_USE int tam_findings_warn(struct tam_findings *findings, const char *warning,
+                                   tamis_error *error);
 
 struct tamis_source {
     struct tam_ref ref;
@@ -14,6 +28,11 @@ struct tamis_source {
     tamis_source_callbacks callbacks;
     void *state;
     atomic_bool started; /* whether a one-pass source has had its run */
+
+    /* Set by a format that keeps zonemaps beside its data. The store lives in the arena. */
+    const struct tam_store *store;
+    int (*find_zonemaps)(const tamis_source *source, struct tam_findings *findings,
+                         tamis_error *error);
 };
 
 /* An open fragment or chunk, closed when the last reference goes. */
@@ -47,6 +66,28 @@ static inline enum tam_warmth tam_chunk_claim(struct tam_chunk *chunk, size_t co
 
 TAM_MUST_USE int tam_source_describe(const tamis_source *source, int64_t index,
                                      tamis_fragment_info *info, tamis_error *error);
+
+/* Some of a source's fragments. */
+struct tam_positions {
+    int64_t *items; /* rising; NULL for all */
+    int64_t count;  /* may be TAMIS_UNKNOWN for all */
+};
+
+static inline int64_t tam_position_at(struct tam_positions positions, int64_t i)
+{
+    return positions.items ? positions.items[i] : i;
+}
+
+/* Where the fragments with these ids are; NULL asks for all. */
+TAM_MUST_USE int tam_source_locate(struct tam_arena *arena, const tamis_source *source,
+                                   const int64_t *ids, size_t n_ids, struct tam_positions *out,
+                                   tamis_error *error);
+
+/* Whether fragments can be described ahead of their turn. */
+static inline bool tam_source_is_listed(const tamis_source *source)
+{
+    return !source->callbacks.one_pass && source->n_fragments != TAMIS_UNKNOWN;
+}
 
 /* Both set *out to NULL after the last. */
 TAM_MUST_USE int tam_fragment_open(const tamis_source *source, int64_t index,

@@ -7,7 +7,7 @@ int tam_walk_init(struct tam_walk *walk, const struct tam_route *route, tamis_er
     tamis_source *source = route->source;
 
     *walk = (struct tam_walk){.route = *route};
-    walk->stats.fragments_total = TAM_MAX(source->n_fragments, 0);
+    walk->stats.fragments_total = TAM_MAX(route->fragments.count, 0);
     if (source->callbacks.one_pass && atomic_exchange(&source->started, true))
         return TAM_FAIL(error, EINVAL, "the source is a stream, and has been read once already");
     if (!route->program)
@@ -98,12 +98,14 @@ static bool settle_unopened(struct tam_walk *walk, const tamis_fragment_info *in
 static int enter_fragment(struct tam_walk *walk, tamis_error *error)
 {
     const tamis_source *source = walk->route.source;
-    const int64_t index = walk->next_fragment++;
     tamis_fragment_info info;
 
-    walk->finished = index == source->n_fragments;
+    walk->finished = walk->next_fragment == walk->route.fragments.count;
     if (walk->finished)
         return 0;
+
+    const int64_t index = tam_position_at(walk->route.fragments, walk->next_fragment++);
+
     TAM_TRY(tam_source_describe(source, index, &info, error));
     tam_pruner_enter(&walk->pruner, &info);
     walk->row = 0;
@@ -114,7 +116,7 @@ static int enter_fragment(struct tam_walk *walk, tamis_error *error)
         walk->stats.fragments_read += !walk->finished;
     }
     if (!walk->finished)
-        walk->stats.fragments_total = TAM_MAX(walk->stats.fragments_total, index + 1);
+        walk->stats.fragments_total = TAM_MAX(walk->stats.fragments_total, walk->next_fragment);
     return 0;
 }
 

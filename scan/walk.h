@@ -19,6 +19,7 @@ struct tam_morsel {
 
 struct tam_route {
     tamis_source *source;
+    struct tam_positions fragments;
     const struct tam_program *program; /* NULL: every row, even if deleted */
     const tamis_zonemap *const *zonemaps;
     size_t n_zonemaps;
@@ -37,7 +38,7 @@ struct tam_walk {
     int64_t sure_to_pass; /* those, and such rows in morsels */
     bool has_morsels, finished;
 
-    int64_t next_fragment;
+    int64_t next_fragment; /* among those of the route */
     struct tam_fragment *fragment;
     int64_t sure_at_end; /* of the fragment, if more is known of it than of its morsels */
     struct tam_chunk *chunk;

@@ -1,1 +1,2 @@
-tamis_add_objects(tamis tamis-zonemap export.c measure.c verdict.c zone.c zonemap.c)
+tamis_add_objects(tamis tamis-zonemap
+    bytes.c chart.c envelope.c export.c index.c measure.c merge.c verdict.c zone.c zonemap.c)

@@ -1,22 +1,10 @@
 /* A column's zones as Arrow rows. */
-#include <stdlib.h>
-
-#include "column/array.h"
+#include "column/table.h"
 #include "column/utf8.h"
 #include "zonemap/zonemap.h"
 
-enum { FRAGMENT_ID, ZONE_START, ZONE_LENGTH, MIN, MAX, NULL_COUNT, NAN_COUNT, COLUMNS };
-
 /* Raising a character may make it a byte longer. */
 enum { BOUND_ROOM = TAM_BOUND_BYTES + 1 };
-
-/* The stream's state: its schema and its one batch. */
-struct table {
-    struct tam_arena arena;
-    struct tam_field schema, columns[COLUMNS];
-    struct ArrowArray batch;
-    tamis_error error;
-};
 
 /* Where the character that ends a string starts. */
 static size_t last_character(struct tam_bytes text)
@@ -72,71 +60,6 @@ static struct tam_bytes shown_bound(const struct tam_field *type, struct tam_byt
     return is_max ? above(bound, is_text, room) : bound;
 }
 
-/* The buffers are this file's own, so writing to them is safe. */
-static void *buffer_of(const struct ArrowArray *array, size_t index)
-{
-    return (void *)array->buffers[index];
-}
-
-static void put_bound(const struct tam_field *field, struct ArrowArray *array, size_t row,
-                      struct tam_bytes bound)
-{
-    uint8_t *values = buffer_of(array, 1);
-    const size_t start = field->layout == TAM_LAYOUT_BYTES ? tam_offset_at(field, array, row) : 0;
-
-    if (field->layout == TAM_LAYOUT_BYTES)
-        tam_store_int(values, row + 1, field->width, (int64_t)(start + bound.size));
-    if (!bound.data) {
-        array->null_count++;
-        return;
-    }
-    tam_set_bit(buffer_of(array, 0), row);
-    if (field->layout == TAM_LAYOUT_BYTES)
-        memcpy((uint8_t *)buffer_of(array, 2) + start, bound.data, bound.size);
-    else if (field->layout == TAM_LAYOUT_FIXED)
-        memcpy(values + row * field->width, bound.data, bound.size);
-    else if (*bound.data)
-        tam_set_bit(buffer_of(array, 1), row);
-}
-
-static void put_zone(struct table *table, size_t row, int64_t id, struct tam_zone zone)
-{
-    const int64_t numbers[COLUMNS] = {[FRAGMENT_ID] = id,
-                                      [ZONE_START] = zone.start,
-                                      [ZONE_LENGTH] = zone.length,
-                                      [NULL_COUNT] = zone.null_count,
-                                      [NAN_COUNT] = zone.nan_count};
-    uint8_t room[BOUND_ROOM];
-
-    for (size_t i = 0; i < COLUMNS; i++) {
-        const struct tam_field *field = &table->columns[i];
-        struct ArrowArray *array = table->batch.children[i];
-
-        if (i == MIN || i == MAX)
-            put_bound(field, array, row,
-                      shown_bound(field, i == MIN ? zone.min : zone.max, i == MAX, room));
-        else
-            tam_store_int(buffer_of(array, 1), row, 8, numbers[i]);
-    }
-}
-
-static int new_column(const struct tam_field *field, size_t rows, struct tam_pool *pool,
-                      struct ArrowArray *out, tamis_error *error)
-{
-    const size_t sizes[] = {tam_words(rows) * 8, TAM_MAX(field->width, 1) * (rows + 1),
-                            rows * BOUND_ROOM};
-
-    TAM_TRY(tam_array_new(field, rows, 0, out, error));
-    for (size_t i = !field->flags; i < TAM_MIN((size_t)out->n_buffers, TAM_COUNT(sizes)); i++) {
-        void *buffer = tam_array_alloc(out, i, pool, sizes[i]);
-
-        if (!buffer)
-            return tam_out_of_memory(error);
-        memset(buffer, 0, sizes[i]);
-    }
-    return 0;
-}
-
 static const char *bound_format(const struct tam_field *type, size_t rows)
 {
     const bool is_large = rows > INT32_MAX / BOUND_ROOM;
@@ -148,100 +71,38 @@ static const char *bound_format(const struct tam_field *type, size_t rows)
     return type->format;
 }
 
-static int new_table(struct table *table, const struct tam_field *type, size_t rows,
-                     struct tam_pool *pool, tamis_error *error)
+static void add_zone(struct tam_table *table, const struct tam_covered *fragment, size_t number)
 {
-    static const char *const names[] = {"fragment_id", "zone_start", "zone_length", "min",
-                                        "max",         "null_count", "nan_count"};
-    const char *format = bound_format(type, rows);
+    const struct tam_zone zone = tam_zone_at(&fragment->zones, number);
+    uint8_t room[BOUND_ROOM];
 
-    if (!(format = tam_arena_copy(&table->arena, format, strlen(format))))
-        return tam_out_of_memory(error);
-    table->schema = (struct tam_field){
-        .name = "", .format = "+s", .children = table->columns, .n_children = COLUMNS};
-    TAM_TRY(tam_field_parse_format(&table->arena, &table->schema, error));
-    TAM_TRY(tam_array_new(&table->schema, rows, 0, &table->batch, error));
-    for (size_t i = 0; i < COLUMNS; i++) {
-        const bool is_bound = i == MIN || i == MAX;
-
-        table->columns[i] = (struct tam_field){.name = names[i],
-                                               .format = is_bound ? format : "l",
-                                               .flags = is_bound ? ARROW_FLAG_NULLABLE : 0};
-        TAM_TRY(tam_field_parse_format(&table->arena, &table->columns[i], error));
-        TAM_TRY(new_column(&table->columns[i], rows, pool, table->batch.children[i], error));
-    }
-    return 0;
-}
-
-static int fill_table(struct table *table, const struct tam_index *index, tamis_error *error)
-{
-    struct tam_pool *pool;
-    size_t rows = 0;
-
-    for (size_t i = 0; i < index->n_fragments; i++)
-        rows += index->fragments[i].zones.count;
-    TAM_TRY(tam_pool_new(NULL, &pool, error));
-
-    const int status = new_table(table, tam_column_values(&index->column), rows, pool, error);
-
-    tam_pool_close(pool);
-    TAM_TRY(status);
-    for (size_t i = 0, row = 0; i < index->n_fragments; i++) {
-        const struct tam_covered *fragment = &index->fragments[i];
-
-        for (size_t j = 0; j < fragment->zones.count; j++)
-            put_zone(table, row++, fragment->id, tam_zone_at(&fragment->zones, j));
-    }
-    return 0;
-}
-
-static int get_schema(struct ArrowArrayStream *stream, struct ArrowSchema *out)
-{
-    struct table *table = stream->private_data;
-
-    return tam_field_export(&table->schema, out, &table->error);
-}
-
-static int get_next(struct ArrowArrayStream *stream, struct ArrowArray *out)
-{
-    struct table *table = stream->private_data;
-
-    *out = table->batch;
-    table->batch.release = NULL;
-    return 0;
-}
-
-static const char *get_last_error(struct ArrowArrayStream *stream)
-{
-    return ((const struct table *)stream->private_data)->error.message;
-}
-
-static void release(struct ArrowArrayStream *stream)
-{
-    struct table *table = stream->private_data;
-
-    tam_array_release(&table->batch);
-    tam_arena_free(&table->arena);
-    free(table);
-    stream->release = NULL;
+    tam_table_add_int64(table, fragment->id);
+    tam_table_add_int64(table, zone.start);
+    tam_table_add_int64(table, zone.length);
+    tam_table_add(table, shown_bound(fragment->zones.type, zone.min, false, room));
+    tam_table_add(table, shown_bound(fragment->zones.type, zone.max, true, room));
+    tam_table_add_int64(table, zone.null_count);
+    tam_table_add_int64(table, zone.nan_count);
 }
 
 int tamis_zonemap_zones(const tamis_zonemap *zonemap, const char *column,
                         struct ArrowArrayStream *out, tamis_error *error)
 {
     const struct tam_index *index;
+    struct tam_table *table;
 
     TAM_TRY(tam_zonemap_index(zonemap, column, &index, error));
 
-    struct table *table = calloc(1, sizeof *table);
+    const char *format =
+        bound_format(tam_column_values(&index->column), tam_index_count_zones(index));
+    const struct tam_table_column columns[] = {
+        {"fragment_id", "l", false}, {"zone_start", "l", false}, {"zone_length", "l", false},
+        {"min", format, true},       {"max", format, true},      {"null_count", "l", false},
+        {"nan_count", "l", false}};
 
-    if (!table)
-        return tam_out_of_memory(error);
-    *out = (struct ArrowArrayStream){get_schema, get_next, get_last_error, release, table};
-
-    const int status = fill_table(table, index, error);
-
-    if (status)
-        release(out);
-    return status;
+    TAM_TRY(tam_table_new(columns, TAM_COUNT(columns), &table, error));
+    for (size_t i = 0; i < index->n_fragments; i++)
+        for (size_t j = 0; j < index->fragments[i].zones.count; j++)
+            add_zone(table, &index->fragments[i], j);
+    return tam_table_finish(table, out, error);
 }

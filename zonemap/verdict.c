@@ -1,15 +1,12 @@
 #include "zonemap/verdict.h"
 
-#include <stdlib.h>
-
 #include "filter/compare.h"
 #include "filter/filter.h"
 
 /* An index, and its zone at the row being judged. */
 struct tam_cursor {
-    const struct tam_index *index;
+    struct tam_matcher matcher;
     const struct tam_field *field; /* the filter's */
-    const struct tam_covered **by_identity;
     const struct tam_covered *fragment;
     size_t next;
     bool in_zone;
@@ -193,47 +190,12 @@ tamis_verdict tam_pruner_judge(struct tam_pruner *pruner, int64_t start, int64_t
     return verdict;
 }
 
-static int compare_identities(const void *a, const void *b)
-{
-    return memcmp((*(const struct tam_covered *const *)a)->identity,
-                  (*(const struct tam_covered *const *)b)->identity, sizeof(uint64_t[2]));
-}
-
-/* For a fragment whose id has changed, as when a file was added before it. Without the memory to
- * look for it, it is scanned. */
-static const struct tam_covered *find_moved(struct tam_pruner *pruner, struct tam_cursor *cursor,
-                                            const uint64_t identity[2])
-{
-    const size_t n = cursor->index->n_fragments;
-    const struct tam_covered sought = {.identity = {identity[0], identity[1]}}, *key = &sought;
-
-    if (!cursor->by_identity) {
-        if (!(cursor->by_identity = tam_arena_alloc(&pruner->arena, n, sizeof(void *))))
-            return NULL;
-        for (size_t i = 0; i < n; i++)
-            cursor->by_identity[i] = &cursor->index->fragments[i];
-        qsort(cursor->by_identity, n, sizeof(void *), compare_identities);
-    }
-
-    const struct tam_covered **found =
-        bsearch(&key, cursor->by_identity, n, sizeof(void *), compare_identities);
-
-    return found ? *found : NULL;
-}
-
 static void enter(struct tam_pruner *pruner, struct tam_cursor *cursor,
                   const tamis_fragment_info *info)
 {
-    const struct tam_covered *fragment = tam_index_find(cursor->index, info->id);
-    const bool by_identity =
-        tam_has_identity(info->identity) && (!fragment || tam_has_identity(fragment->identity));
+    const struct tam_covered *fragment = tam_index_match(&cursor->matcher, info);
 
-    if (by_identity &&
-        (!fragment || memcmp(fragment->identity, info->identity, sizeof info->identity) != 0))
-        fragment = find_moved(pruner, cursor, info->identity);
-    if (fragment && (fragment->lost || (info->rows >= 0 && info->rows != fragment->rows)))
-        fragment = NULL;
-    if (fragment && by_identity)
+    if (tam_match_is_sure(fragment, info))
         pruner->rows = fragment->rows;
     if (fragment)
         pruner->rows_covered = TAM_MAX(pruner->rows_covered, fragment->rows);
@@ -288,7 +250,7 @@ int tam_pruner_init(struct tam_pruner *pruner, const struct tam_program *program
             if (!pruner->cursors)
                 return tam_out_of_memory(error);
             pruner->cursors[pruner->n_cursors++] =
-                (struct tam_cursor){.index = index, .field = field};
+                (struct tam_cursor){.matcher = {index, &pruner->arena, NULL}, .field = field};
         }
     }
     return 0;

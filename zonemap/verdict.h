@@ -14,8 +14,8 @@ struct tam_pruner {
     int64_t rows_covered;
 };
 
-/* The zonemaps may differ in columns, fragments and zone size. Ends with tam_pruner_free(), also
- * after a failure. */
+/* The zonemaps may differ in columns, fragments and zone size. The pruner must not move, and ends
+ * with tam_pruner_free(), also after a failure. */
 TAM_MUST_USE int tam_pruner_init(struct tam_pruner *pruner, const struct tam_program *program,
                                  const tamis_zonemap *const *zonemaps, size_t n_zonemaps,
                                  tamis_error *error);

@@ -27,7 +27,7 @@ static struct record *record_at(const struct tam_zone_list *list, size_t index)
     return (struct record *)(void *)(list->records + index * record_size(list->type));
 }
 
-static bool is_less(const struct tam_field *type, struct tam_bytes a, struct tam_bytes b)
+bool tam_bound_less(const struct tam_field *type, struct tam_bytes a, struct tam_bytes b)
 {
     if (tam_type_is_bytes(type->type))
         return tam_bytes_compare(a, b) < 0;
@@ -39,9 +39,9 @@ static bool is_less(const struct tam_field *type, struct tam_bytes a, struct tam
 void tam_zone_widen(const struct tam_field *type, struct tam_zone *zone, struct tam_bytes min,
                     struct tam_bytes max)
 {
-    if (!zone->min.data || is_less(type, tam_bound_cut(min), zone->min))
+    if (!zone->min.data || tam_bound_less(type, tam_bound_cut(min), zone->min))
         zone->min = tam_bound_cut(min);
-    if (!zone->max.data || is_less(type, zone->max, tam_bound_cut(max)))
+    if (!zone->max.data || tam_bound_less(type, zone->max, tam_bound_cut(max)))
         zone->max = tam_bound_cut(max);
 }
 
@@ -123,6 +123,20 @@ int tam_zone_extend(struct tam_zone_list *list, const struct tam_zone *rows, int
     if (rows->min.data)
         tam_zone_widen(list->type, &last, rows->min, rows->max);
     store(list, list->count - 1, &last);
+    return 0;
+}
+
+int tam_zone_list_copy(struct tam_zone_list *list, const struct tam_zone_list *from,
+                       tamis_error *error)
+{
+    const size_t size = from->count * record_size(list->type);
+
+    if (!size)
+        return 0;
+    if (!(list->records = malloc(size)))
+        return tam_out_of_memory(error);
+    memcpy(list->records, from->records, size);
+    list->count = list->capacity = from->count;
     return 0;
 }
 

@@ -28,6 +28,8 @@ static inline enum tam_order tam_order_of(const struct tam_field *type)
     return type->type == TAM_TYPE_UINT || type->type == TAM_TYPE_BOOL ? TAM_UNSIGNED : TAM_SIGNED;
 }
 
+bool tam_bound_less(const struct tam_field *type, struct tam_bytes a, struct tam_bytes b);
+
 /* Moves the bounds of a zone out to enclose two values, to which they may then point. */
 void tam_zone_widen(const struct tam_field *type, struct tam_zone *zone, struct tam_bytes min,
                     struct tam_bytes max);
@@ -53,6 +55,10 @@ TAM_MUST_USE int tam_zone_append(struct tam_zone_list *list, const struct tam_zo
  * multiple of `rows_per_zone`. */
 TAM_MUST_USE int tam_zone_extend(struct tam_zone_list *list, const struct tam_zone *rows,
                                  int64_t rows_per_zone, tamis_error *error);
+
+/* Fills an empty list from one of the same type. */
+TAM_MUST_USE int tam_zone_list_copy(struct tam_zone_list *list, const struct tam_zone_list *from,
+                                    tamis_error *error);
 
 void tam_zone_list_free(struct tam_zone_list *list);
 

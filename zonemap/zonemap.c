@@ -4,74 +4,14 @@
 #include <stdlib.h>
 
 #include "column/project.h"
-
-/* The place of the first fragment whose id is not below `id`. */
-static size_t place_of(const struct tam_index *index, int64_t id)
-{
-    size_t low = 0, high = index->n_fragments;
-
-    while (low < high) {
-        const size_t middle = low + (high - low) / 2;
-
-        if (index->fragments[middle].id < id)
-            low = middle + 1;
-        else
-            high = middle;
-    }
-    return low;
-}
-
-const struct tam_covered *tam_index_find(const struct tam_index *index, int64_t id)
-{
-    const size_t at = place_of(index, id);
-
-    return at < index->n_fragments && index->fragments[at].id == id ? &index->fragments[at] : NULL;
-}
-
-static int reserve_fragment(struct tam_index *index, tamis_error *error)
-{
-    if (index->closed)
-        return tam_out_of_memory(error);
-    if (index->n_fragments < index->capacity)
-        return 0;
-
-    const size_t capacity = 2 * index->capacity + 1;
-    struct tam_covered *fragments = realloc(index->fragments, capacity * sizeof *fragments);
-
-    if (!fragments)
-        return tam_out_of_memory(error);
-    index->fragments = fragments;
-    index->capacity = capacity;
-    return 0;
-}
-
-int tam_index_cover(struct tam_index *index, int64_t id, struct tam_covered **out,
-                    tamis_error *error)
-{
-    const size_t at = place_of(index, id);
-
-    if (at == index->n_fragments || index->fragments[at].id != id) {
-        TAM_TRY(reserve_fragment(index, error));
-        memmove(index->fragments + at + 1, index->fragments + at,
-                (index->n_fragments++ - at) * sizeof *index->fragments);
-        index->fragments[at] =
-            (struct tam_covered){.id = id, .zones.type = tam_column_values(&index->column)};
-    }
-    *out = &index->fragments[at];
-    return 0;
-}
+#include "column/utf8.h"
 
 static void destroy(struct tam_ref *ref)
 {
     tamis_zonemap *zonemap = (tamis_zonemap *)ref;
 
-    for (size_t i = 0; i < zonemap->n_indexes; i++) {
-        struct tam_index *index = &zonemap->indexes[i];
-
-        for (size_t j = 0; j < index->n_fragments; j++)
-            tam_zone_list_free(&index->fragments[j].zones);
-        free(index->fragments);
-    }
+    for (size_t i = 0; i < zonemap->n_indexes; i++)
+        tam_index_free(&zonemap->indexes[i]);
     tam_arena_free(&zonemap->arena);
     free(zonemap);
 }
@@ -82,98 +22,175 @@ void tamis_zonemap_free(tamis_zonemap *zonemap)
         tam_release(&zonemap->ref);
 }
 
-static int find_column(struct tam_arena *arena, const struct tam_field *schema, const char *name,
-                       struct tam_column *out, tamis_error *error)
+int tam_zonemap_create(int64_t rows_per_zone, tamis_zonemap **out, tamis_error *error)
 {
-    struct tam_path path;
-
-    if (!name)
-        return TAM_FAIL(error, EINVAL, "the name of a column is NULL");
-    TAM_TRY(tam_path_parse(arena, schema, name, &path, error));
-    return tam_column_find(arena, schema, path, out, error);
+    if (!(*out = calloc(1, sizeof **out)))
+        return tam_out_of_memory(error);
+    tam_ref_init(&(*out)->ref, destroy);
+    (*out)->rows_per_zone = rows_per_zone;
+    return 0;
 }
 
-static const struct tam_index *index_of(const tamis_zonemap *zonemap,
-                                        const struct tam_column *column)
+int tam_zonemap_hand_over(int status, tamis_zonemap *zonemap, tamis_zonemap **out)
 {
-    for (size_t i = 0; i < zonemap->n_indexes; i++)
-        if (tam_column_field(&zonemap->indexes[i].column) == tam_column_field(column))
+    if (status)
+        tamis_zonemap_free(zonemap);
+    *out = status ? NULL : zonemap;
+    return status;
+}
+
+static int append_index(tamis_zonemap *zonemap, struct tam_column column, tamis_error *error)
+{
+    struct tam_index *indexes =
+        tam_arena_grow(&zonemap->arena, zonemap->indexes, zonemap->n_indexes, sizeof *indexes);
+    const struct tam_field *field = tam_column_field(&column);
+
+    if (!indexes)
+        return tam_out_of_memory(error);
+    zonemap->indexes = indexes;
+    if (!tam_type_has_order(tam_field_values(field)->type))
+        return TAM_FAIL(error, EINVAL, "'%s' cannot have a zonemap: its type, %s, has no order",
+                        field->name, tam_type_name(field).text);
+    indexes[zonemap->n_indexes++] = (struct tam_index){.column = column};
+    return 0;
+}
+
+int tam_zonemap_add_index(tamis_zonemap *zonemap, const char *const *names, size_t depth,
+                          const char *format, struct tam_index **out, tamis_error *error)
+{
+    struct tam_arena *arena = &zonemap->arena;
+    struct tam_field *fields = tam_arena_alloc(arena, depth, sizeof *fields);
+    const struct tam_column column = {tam_arena_alloc(arena, depth, sizeof(void *)), depth};
+
+    if (!fields || !column.steps ||
+        !(fields[depth - 1].format = tam_arena_copy(arena, format, strlen(format))))
+        return tam_out_of_memory(error);
+    for (size_t i = 0; i < depth; i++) {
+        column.steps[i] = &fields[i];
+        if (!(fields[i].name = tam_arena_copy(arena, names[i], strlen(names[i]))))
+            return tam_out_of_memory(error);
+    }
+    TAM_TRY(tam_field_parse_format(arena, &fields[depth - 1], error));
+    TAM_TRY(append_index(zonemap, column, error));
+    *out = &zonemap->indexes[zonemap->n_indexes - 1];
+    return 0;
+}
+
+/* 2 for the same names, 1 if some differ in case where they may, and else 0. */
+static int likeness(const struct tam_column *column, struct tam_path path)
+{
+    int score = column->depth == path.length ? 2 : 0;
+
+    for (size_t i = 0; score && i < path.length; i++) {
+        const char *name = column->steps[i]->name;
+
+        if (strcmp(name, path.names[i].text) != 0)
+            score = !path.names[i].exact &&
+                    tam_equal_ignoring_case(name, strlen(name), path.names[i].text);
+    }
+    return score;
+}
+
+static const struct tam_index *best_index(const tamis_zonemap *zonemap, struct tam_path path)
+{
+    const struct tam_index *near = NULL;
+    size_t n_near = 0;
+
+    for (size_t i = 0; i < zonemap->n_indexes; i++) {
+        const int score = likeness(&zonemap->indexes[i].column, path);
+
+        if (score == 2)
             return &zonemap->indexes[i];
-    return NULL;
+        n_near += (size_t)score;
+        near = score ? &zonemap->indexes[i] : near;
+    }
+    return n_near == 1 ? near : NULL;
+}
+
+void tam_zonemap_print_columns(struct tam_text *text, const tamis_zonemap *zonemap)
+{
+    for (size_t i = 0; i < zonemap->n_indexes; i++) {
+        tam_text_puts(text, i ? ", " : "");
+        tam_column_print(text, &zonemap->indexes[i].column);
+    }
 }
 
 int tam_zonemap_index(const tamis_zonemap *zonemap, const char *name, const struct tam_index **out,
                       tamis_error *error)
 {
     struct tam_arena arena = {0};
-    struct tam_column column;
-    int status = find_column(&arena, zonemap->schema, name, &column, error);
+    struct tam_text covered = {0};
+    struct tam_path path;
 
-    if (!status && !(*out = index_of(zonemap, &column)))
-        status = TAM_FAIL(error, EINVAL, "the zonemap does not cover the column '%s'", name);
+    *out = name ? best_index(zonemap, (struct tam_path){&(struct tam_name){name, true}, 1})
+           : zonemap->n_indexes == 1 ? zonemap->indexes
+                                     : NULL;
+    if (!*out && name &&
+        !tam_path_parse(&arena, &(struct tam_field){.name = ""}, name, &path, NULL))
+        *out = best_index(zonemap, path);
     tam_arena_free(&arena);
-    return status;
+    if (*out)
+        return 0;
+    tam_zonemap_print_columns(&covered, zonemap);
+    if (name)
+        tam_error_set(error, "the zonemap has no column '%s', only %s", name,
+                      tam_text_string(&covered));
+    else
+        tam_error_set(error, "name one of the zonemap's columns: %s", tam_text_string(&covered));
+    tam_text_free(&covered);
+    return EINVAL;
 }
 
-static int add_index(tamis_zonemap *zonemap, const char *name, tamis_error *error)
+static int index_column(tamis_zonemap *zonemap, const char *name, tamis_error *error)
 {
+    struct tam_path path;
     struct tam_column column;
 
-    TAM_TRY(find_column(&zonemap->arena, zonemap->schema, name, &column, error));
-    if (!tam_type_has_order(tam_column_values(&column)->type))
-        return TAM_FAIL(error, EINVAL, "'%s' cannot have a zonemap: its type, %s, has no order",
-                        name, tam_type_name(tam_column_field(&column)).text);
-    if (!index_of(zonemap, &column))
-        zonemap->indexes[zonemap->n_indexes++].column = column;
+    if (!name)
+        return TAM_FAIL(error, EINVAL, "the name of a column is NULL");
+    TAM_TRY(tam_path_parse(&zonemap->arena, zonemap->schema, name, &path, error));
+    TAM_TRY(tam_column_find(&zonemap->arena, zonemap->schema, path, &column, error));
     tam_column_mark(&column, zonemap->wanted);
-    return 0;
+    for (size_t i = 0; i < zonemap->n_indexes; i++)
+        if (tam_column_field(&zonemap->indexes[i].column) == tam_column_field(&column))
+            return 0;
+    return append_index(zonemap, column, error);
 }
 
-static int init_zonemap(tamis_zonemap *zonemap, const struct ArrowSchema *schema,
-                        const char *const *columns, size_t n_columns,
-                        const tamis_zonemap_options *given, tamis_error *error)
+static int index_columns(tamis_zonemap *zonemap, const struct ArrowSchema *schema,
+                         const char *const *columns, size_t n_columns, tamis_isa isa,
+                         tamis_error *error)
 {
     struct tam_arena *arena = &zonemap->arena;
-    tamis_zonemap_options options;
 
-    TAM_TRY(tam_options_copy(&options, sizeof options, given, error));
-    if (options.rows_per_zone < 0)
-        return TAM_FAIL(error, EINVAL, "a zone cannot have %" PRId64 " rows",
-                        options.rows_per_zone);
     if (!columns || !n_columns)
         return TAM_FAIL(error, EINVAL, "a zonemap needs at least one column");
-    zonemap->rows_per_zone =
-        options.rows_per_zone ? options.rows_per_zone : TAMIS_DEFAULT_ROWS_PER_ZONE;
-    TAM_TRY(tam_kernels_init(&zonemap->kernels, options.isa, error));
+    TAM_TRY(tam_kernels_init(&zonemap->kernels, isa, error));
     TAM_TRY(tam_schema_import(arena, schema, &zonemap->schema, error));
-
-    zonemap->indexes = tam_arena_alloc(arena, n_columns, sizeof *zonemap->indexes);
-    zonemap->wanted = tam_arena_alloc(arena, zonemap->schema->n_ids, 1);
-    if (!zonemap->indexes || !zonemap->wanted)
+    if (!(zonemap->wanted = tam_arena_alloc(arena, zonemap->schema->n_ids, 1)))
         return tam_out_of_memory(error);
     for (size_t i = 0; i < n_columns; i++)
-        TAM_TRY(add_index(zonemap, columns[i], error));
+        TAM_TRY(index_column(zonemap, columns[i], error));
     return tam_project_wanted(arena, zonemap->schema, zonemap->wanted, &zonemap->inputs, error);
 }
 
 int tamis_zonemap_new(const struct ArrowSchema *schema, const char *const *columns,
-                      size_t n_columns, const tamis_zonemap_options *options, tamis_zonemap **out,
+                      size_t n_columns, const tamis_zonemap_options *given, tamis_zonemap **out,
                       tamis_error *error)
 {
-    tamis_zonemap *zonemap = calloc(1, sizeof *zonemap);
+    tamis_zonemap_options options;
+    tamis_zonemap *zonemap;
 
     *out = NULL;
-    if (!zonemap)
-        return tam_out_of_memory(error);
-    tam_ref_init(&zonemap->ref, destroy);
-
-    const int status = init_zonemap(zonemap, schema, columns, n_columns, options, error);
-
-    if (status)
-        tamis_zonemap_free(zonemap);
-    else
-        *out = zonemap;
-    return status;
+    TAM_TRY(tam_options_copy(&options, sizeof options, given, error));
+    if (options.rows_per_zone < 0)
+        return TAM_FAIL(error, EINVAL, "a zone cannot have %" PRId64 " rows",
+                        options.rows_per_zone);
+    TAM_TRY(tam_zonemap_create(options.rows_per_zone ? options.rows_per_zone
+                                                     : TAMIS_DEFAULT_ROWS_PER_ZONE,
+                               &zonemap, error));
+    return tam_zonemap_hand_over(
+        index_columns(zonemap, schema, columns, n_columns, options.isa, error), zonemap, out);
 }
 
 static int add_batch(tamis_zonemap *zonemap, int64_t id, const struct ArrowArray *batch,
@@ -217,6 +234,9 @@ static void lose_fragment(struct tam_index *index, int64_t id)
 int tamis_zonemap_add(tamis_zonemap *zonemap, int64_t fragment_id, const struct ArrowArray *batch,
                       tamis_error *error)
 {
+    if (!zonemap->schema)
+        return TAM_FAIL(error, EINVAL, "a zonemap that was loaded or merged takes no batches");
+
     const int status = add_batch(zonemap, fragment_id, batch, error);
 
     for (size_t i = 0; status && i < zonemap->n_indexes; i++)

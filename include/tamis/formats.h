@@ -3,6 +3,7 @@
 #define TAMIS_FORMATS_H
 
 #include <tamis/source.h>
+#include <tamis/store.h>
 
 #ifdef __cplusplus
 extern "C" {
@@ -11,6 +12,8 @@ extern "C" {
 typedef struct tamis_open_options {
     size_t size;
     int64_t max_buffer_size; /* the most bytes that one buffer may decompress to; 0: 2 GiB */
+    /* Where the zonemaps of a source with a path are stored. NULL: under `_tamis`, beside it. */
+    const char *index_folder;
 } tamis_open_options;
 
 /* Opens an Arrow IPC file or stream, or a folder of them with a fragment for each file. */

@@ -39,6 +39,10 @@ typedef struct tamis_scan_options {
     bool vectors_as_lists;
     tamis_element vector_element;
 
+    /* The fragments to scan, in the source's order whatever theirs; NULL for all. */
+    const int64_t *fragment_ids;
+    size_t n_fragment_ids;
+
     /* Of the rows that pass, skips `offset`, then keeps `limit` if `has_limit`. */
     bool has_limit;
     int64_t limit;
@@ -50,6 +54,7 @@ typedef struct tamis_scan_options {
     int threads;
     tamis_isa isa;
     const tamis_zonemap *zonemap; /* not to be added to while the scan lives */
+    bool ignore_stored_zonemaps;  /* which the scan otherwise loads, and uses as well */
     const tamis_allocator *allocator;
 
     /* Polled by the thread that pulls the stream, also while no row passes. Returning true ends
@@ -74,6 +79,10 @@ TAMIS_API int tamis_scan_new(tamis_source *source, const tamis_scan_options *opt
 
 /* Its streams keep the scan alive for as long as they need it. */
 TAMIS_API void tamis_scan_free(tamis_scan *scan);
+
+/* The index-th thing that went wrong in planning without changing the rows, such as a stored
+ * zonemap that is damaged; NULL past the last. The text lasts as long as the scan. */
+TAMIS_API const char *tamis_scan_warning(const tamis_scan *scan, size_t index);
 
 /* The schema of the output. The caller releases it. */
 TAMIS_API int tamis_scan_schema(const tamis_scan *scan, struct ArrowSchema *out,

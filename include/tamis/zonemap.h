@@ -27,10 +27,17 @@ typedef struct tamis_zonemap_options {
     size_t size;
     int64_t rows_per_zone; /* 0: TAMIS_DEFAULT_ROWS_PER_ZONE */
     tamis_isa isa;
-    /* For tamis_zonemap_build(), as in tamis_scan_options. */
+
+    /* The rest is for builds. The first four are as in tamis_scan_options. */
     int threads;
+    const int64_t *fragment_ids;
+    size_t n_fragment_ids;
     bool (*interrupted)(void *context);
+    /* Called often, on the caller's thread. `fragments` may be TAMIS_UNKNOWN. */
+    void (*progress)(void *context, int64_t fragments_done, int64_t fragments, int64_t rows_read);
     void *context;
+    /* Fragments whose identity it covers, with the same zone size and columns, are not read. */
+    const tamis_zonemap *previous;
 } tamis_zonemap_options;
 
 /* An empty zonemap of some columns, named as in tamis_scan_options. EINVAL for an unknown column
@@ -49,6 +56,22 @@ TAMIS_API int tamis_zonemap_build(tamis_source *source, const char *const *colum
                                   size_t n_columns, const tamis_zonemap_options *options,
                                   tamis_zonemap **out, tamis_error *error);
 
+/* The zonemap in the format of docs/zonemap-format.md. The caller frees *bytes with tamis_free().
+ */
+TAMIS_API int tamis_zonemap_serialize(const tamis_zonemap *zonemap, void **bytes, size_t *size,
+                                      tamis_error *error);
+
+/* The way back, from bytes that need not be trusted. EINVAL if they are damaged, and ENOTSUP if
+ * their format is a later one. The result takes no batches. */
+TAMIS_API int tamis_zonemap_load(const void *bytes, size_t size, tamis_zonemap **out,
+                                 tamis_error *error);
+
+/* All the columns and fragments of parts with one zone size. A fragment may come twice if its zones
+ * are the same. Of two with one id but other identities, the later gets the next free id. The
+ * result takes no batches. */
+TAMIS_API int tamis_zonemap_merge(const tamis_zonemap *const *parts, size_t n_parts,
+                                  tamis_zonemap **out, tamis_error *error);
+
 /* Scans that use the zonemap keep it alive for as long as they need it. */
 TAMIS_API void tamis_zonemap_free(tamis_zonemap *zonemap);
 
@@ -61,9 +84,15 @@ TAMIS_API int tamis_zonemap_verdicts(const tamis_zonemap *zonemap, const tamis_f
 /* A column's zones as rows of fragment_id, zone_start, zone_length, min, max, null_count and
  * nan_count. The bounds leave NaNs out, and are null in a zone without other values. Those of long
  * strings are cut short: they still enclose every value, and max is null if nothing short does.
- * The caller releases *out, which does not depend on the zonemap. */
+ * `column` may be NULL if there is one. The caller releases *out, which outlives the zonemap. */
 TAMIS_API int tamis_zonemap_zones(const tamis_zonemap *zonemap, const char *column,
                                   struct ArrowArrayStream *out, tamis_error *error);
+
+/* For people: a bar for the range of each zone of a column, or of every column if that is NULL.
+ * Of more than `most_zones` zones, unless that is 0, it draws an even sample. The caller frees
+ * *text with tamis_free(). */
+TAMIS_API int tamis_zonemap_chart(const tamis_zonemap *zonemap, const char *column,
+                                  size_t most_zones, char **text, tamis_error *error);
 
 #ifdef __cplusplus
 }

@@ -88,6 +88,32 @@ void free_names(struct names *names)
     Py_XDECREF(names->owner);
 }
 
+int to_zonemap(PyObject *object, void *out)
+{
+    if (Py_IS_TYPE(object, zonemap_type))
+        *(const tamis_zonemap **)out = ((struct zonemap *)object)->handle;
+    else if (object != Py_None)
+        PyErr_Format(PyExc_TypeError, "expected a tamis.Zonemap, not %R",
+                     (PyObject *)Py_TYPE(object));
+    return !PyErr_Occurred();
+}
+
+int to_ids(PyObject *object, void *out)
+{
+    struct ids *ids = out;
+    PyObject *tuple = object == Py_None ? NULL : PySequence_Tuple(object);
+
+    if (!tuple)
+        return object == Py_None;
+    ids->count = (size_t)PyTuple_Size(tuple);
+    if (!(ids->items = PyMem_Calloc(ids->count + 1, sizeof *ids->items)))
+        PyErr_NoMemory();
+    for (size_t i = 0; ids->items && !PyErr_Occurred() && i < ids->count; i++)
+        ids->items[i] = PyLong_AsLongLong(PyTuple_GetItem(tuple, (Py_ssize_t)i));
+    Py_DECREF(tuple);
+    return !PyErr_Occurred();
+}
+
 PyObject *from_text(char *text)
 {
     PyObject *object = PyUnicode_FromString(text);

@@ -74,6 +74,15 @@ struct names {
     size_t count;
 };
 
+struct ids {
+    int64_t *items;
+    size_t count;
+};
+
+/* The caller ends with PyMem_Free(ids.items), even after a failure. */
+int to_ids(PyObject *object, void *out);
+
+int to_zonemap(PyObject *object, void *out);
 int to_text(PyObject *object, void *text);
 int to_float_order(PyObject *object, void *order);
 int to_element(PyObject *object, void *element);
@@ -170,6 +179,16 @@ PyObject *open_source(PyObject *module, PyObject *args);
 PyObject *source_of_batches(PyObject *module, PyObject *args);
 PyObject *source_of_stream(PyObject *module, PyObject *object);
 PyObject *build_zonemap(PyObject *module, PyObject *args);
+
+/* Takes the handle, which is NULL after a failure. */
+PyObject *new_zonemap(int status, tamis_zonemap *handle, const tamis_error *error);
+
+/* store.c */
+
+PyObject *store_build(PyObject *module, PyObject *args);
+PyObject *store_list(PyObject *module, PyObject *args);
+PyObject *store_load(PyObject *module, PyObject *args);
+PyObject *store_drop(PyObject *module, PyObject *args);
 
 /* Takes the stream, even on failure. */
 PyObject *new_stream(struct ArrowArrayStream *arrow);

@@ -22,16 +22,6 @@ static int to_vectors(PyObject *object, void *out)
     return to_element(object, &options->vector_element);
 }
 
-static int to_zonemap(PyObject *object, void *out)
-{
-    if (Py_IS_TYPE(object, zonemap_type))
-        *(const tamis_zonemap **)out = ((struct zonemap *)object)->handle;
-    else if (object != Py_None)
-        PyErr_Format(PyExc_TypeError, "expected a tamis.Zonemap, not %R",
-                     (PyObject *)Py_TYPE(object));
-    return !PyErr_Occurred();
-}
-
 static bool plan(struct scan *self, const struct source *source, const tamis_scan_options *options)
 {
     tamis_error error;
@@ -44,24 +34,29 @@ static bool plan(struct scan *self, const struct source *source, const tamis_sca
 
 static PyObject *create(PyTypeObject *type, PyObject *args, PyObject *keywords)
 {
-    static char *names[] = {"source",      "where",         "columns",    "limit",
-                            "offset",      "zonemap",       "batch_size", "threads",
-                            "float_order", "widen_structs", "vectors",    NULL};
+    static char *names[] = {
+        "source",  "where",      "columns",       "limit",       "offset",
+        "zonemap", "batch_size", "threads",       "float_order", "widen_structs",
+        "vectors", "fragments",  "ignore_stored", NULL};
     tamis_scan_options options = {.size = sizeof options, .interrupted = poll_signals};
     struct names columns = {0};
     struct source *source;
     struct scan *self = NULL;
     long long offset = 0, batch_size = 0;
-    int widen_structs = false;
+    struct ids fragments = {0};
+    int widen_structs = false, ignore_stored = false;
 
-    if (PyArg_ParseTupleAndKeywords(args, keywords, "O!|O&O&O&LO&LiO&pO&:scan", names, source_type,
-                                    &source, to_text, &options.where, to_names, &columns, to_limit,
-                                    &options, &offset, to_zonemap, &options.zonemap, &batch_size,
-                                    &options.threads, to_float_order, &options.float_order,
-                                    &widen_structs, to_vectors, &options) &&
+    if (PyArg_ParseTupleAndKeywords(
+            args, keywords, "O!|O&O&O&LO&LiO&pO&O&p:scan", names, source_type, &source, to_text,
+            &options.where, to_names, &columns, to_limit, &options, &offset, to_zonemap,
+            &options.zonemap, &batch_size, &options.threads, to_float_order, &options.float_order,
+            &widen_structs, to_vectors, &options, to_ids, &fragments, &ignore_stored) &&
         (self = new_object(type))) {
         options.columns = columns.texts;
         options.n_columns = columns.count;
+        options.fragment_ids = fragments.items;
+        options.n_fragment_ids = fragments.count;
+        options.ignore_stored_zonemaps = ignore_stored;
         options.offset = offset;
         options.batch_size = batch_size;
         options.widen_structs = widen_structs;
@@ -69,6 +64,7 @@ static PyObject *create(PyTypeObject *type, PyObject *args, PyObject *keywords)
             Py_CLEAR(self);
     }
     free_names(&columns);
+    PyMem_Free(fragments.items);
     return (PyObject *)self;
 }
 
@@ -145,7 +141,22 @@ static PyObject *explain(struct scan *self, PyObject *unused)
     return succeeded(status, &error) ? from_text(text) : NULL;
 }
 
+static PyObject *warnings(struct scan *self, PyObject *unused)
+{
+    PyObject *list = PyList_New(0);
+
+    for (size_t i = 0; list && tamis_scan_warning(self->handle, i); i++) {
+        PyObject *text = PyUnicode_FromString(tamis_scan_warning(self->handle, i));
+
+        if (!text || PyList_Append(list, text))
+            Py_CLEAR(list);
+        Py_XDECREF(text);
+    }
+    return list;
+}
+
 static PyMethodDef methods[] = {
+    METHOD("warnings", warnings, METH_NOARGS, NULL),
     METHOD("schema", schema, METH_NOARGS, NULL),
     METHOD("reads_column", reads_column, METH_VARARGS, NULL),
     METHOD("stream", stream, METH_NOARGS, NULL),

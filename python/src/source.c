@@ -16,13 +16,15 @@ PyObject *open_source(PyObject *module, PyObject *args)
 {
     tamis_source *handle = NULL;
     tamis_error error;
+    tamis_open_options options = {.size = sizeof options};
     const char *path;
+    Py_ssize_t unused;
 
-    if (!PyArg_ParseTuple(args, "y", &path))
+    if (!PyArg_ParseTuple(args, "yz#", &path, &options.index_folder, &unused))
         return NULL;
 
     PyThreadState *thread = PyEval_SaveThread();
-    const int status = tamis_source_open(path, NULL, &handle, &error);
+    const int status = tamis_source_open(path, &options, &handle, &error);
 
     PyEval_RestoreThread(thread);
     return new_source(status, handle, &error);

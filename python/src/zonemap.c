@@ -1,7 +1,7 @@
 /* tamis.Zonemap */
 #include "binding.h"
 
-static PyObject *new_zonemap(int status, tamis_zonemap *handle, const tamis_error *error)
+PyObject *new_zonemap(int status, tamis_zonemap *handle, const tamis_error *error)
 {
     struct zonemap *self = succeeded(status, error) ? new_object(zonemap_type) : NULL;
 
@@ -16,16 +16,19 @@ PyObject *build_zonemap(PyObject *module, PyObject *args)
 {
     tamis_zonemap_options options = {.size = sizeof options, .interrupted = poll_signals};
     struct names columns = {0};
+    struct ids fragments = {0};
     struct source *source;
     long long rows_per_zone;
     PyObject *self = NULL;
 
-    if (PyArg_ParseTuple(args, "O!O&Li:build_zonemap", source_type, &source, to_names, &columns,
-                         &rows_per_zone, &options.threads)) {
+    if (PyArg_ParseTuple(args, "O!O&LiO&:build_zonemap", source_type, &source, to_names, &columns,
+                         &rows_per_zone, &options.threads, to_ids, &fragments)) {
         tamis_zonemap *handle;
         tamis_error error;
 
         options.rows_per_zone = rows_per_zone;
+        options.fragment_ids = fragments.items;
+        options.n_fragment_ids = fragments.count;
 
         PyThreadState *thread = PyEval_SaveThread();
         const int status = tamis_zonemap_build(source->handle, columns.texts, columns.count,
@@ -35,6 +38,7 @@ PyObject *build_zonemap(PyObject *module, PyObject *args)
         self = new_zonemap(status, handle, &error);
     }
     free_names(&columns);
+    PyMem_Free(fragments.items);
     return self;
 }
 
@@ -51,17 +55,112 @@ static PyObject *zones(struct zonemap *self, PyObject *args, PyObject *keywords)
     const char *column = NULL;
     tamis_error error;
 
-    if (!PyArg_ParseTupleAndKeywords(args, keywords, "O&:zones", names, to_text, &column) ||
+    if (!PyArg_ParseTupleAndKeywords(args, keywords, "|O&:zones", names, to_text, &column) ||
         !succeeded(tamis_zonemap_zones(self->handle, column, &stream, &error), &error))
         return NULL;
     return new_stream(&stream);
 }
 
+static PyObject *chart(struct zonemap *self, PyObject *args, PyObject *keywords)
+{
+    static char *names[] = {"column", "sample", NULL};
+    const char *column = NULL;
+    Py_ssize_t sample = 40;
+    tamis_error error;
+    char *text;
+
+    if (!PyArg_ParseTupleAndKeywords(args, keywords, "|O&n:chart", names, to_text, &column,
+                                     &sample) ||
+        !succeeded(tamis_zonemap_chart(self->handle, column, (size_t)sample, &text, &error),
+                   &error))
+        return NULL;
+    return from_text(text);
+}
+
+static PyObject *to_bytes(struct zonemap *self, PyObject *unused)
+{
+    tamis_error error;
+    void *bytes;
+    size_t size;
+
+    if (!succeeded(tamis_zonemap_serialize(self->handle, &bytes, &size, &error), &error))
+        return NULL;
+
+    PyObject *object = PyBytes_FromStringAndSize(bytes, (Py_ssize_t)size);
+
+    tamis_free(bytes);
+    return object;
+}
+
+static PyObject *from_bytes(PyObject *type, PyObject *object)
+{
+    tamis_zonemap *handle;
+    tamis_error error;
+    Py_buffer view;
+
+    if (PyObject_GetBuffer(object, &view, PyBUF_SIMPLE))
+        return NULL;
+
+    const int status = tamis_zonemap_load(view.buf, (size_t)view.len, &handle, &error);
+
+    PyBuffer_Release(&view);
+    return new_zonemap(status, handle, &error);
+}
+
+static PyObject *merge_tuple(PyObject *tuple, const tamis_zonemap **parts)
+{
+    const Py_ssize_t count = PyTuple_Size(tuple);
+    tamis_zonemap *handle;
+    tamis_error error;
+
+    for (Py_ssize_t i = 0; i < count; i++)
+        if (!to_zonemap(PyTuple_GetItem(tuple, i), (void *)&parts[i]))
+            return NULL;
+
+    const int status = tamis_zonemap_merge(parts, (size_t)count, &handle, &error);
+
+    return new_zonemap(status, handle, &error);
+}
+
+static PyObject *merge(PyObject *type, PyObject *iterable)
+{
+    PyObject *tuple = PySequence_Tuple(iterable);
+
+    if (!tuple)
+        return NULL;
+
+    const tamis_zonemap **parts = PyMem_Calloc((size_t)PyTuple_Size(tuple) + 1, sizeof(void *));
+    PyObject *merged = parts ? merge_tuple(tuple, parts) : PyErr_NoMemory();
+
+    PyMem_Free((void *)parts);
+    Py_DECREF(tuple);
+    return merged;
+}
+
+/* For pickle, by which schedulers send results. */
+static PyObject *reduce(struct zonemap *self, PyObject *unused)
+{
+    return Py_BuildValue("N(N)", PyObject_GetAttrString((PyObject *)zonemap_type, "from_bytes"),
+                         to_bytes(self, NULL));
+}
+
 static PyMethodDef methods[] = {
-    METHOD(
-        "zones", zones, WITH_KEYWORDS,
-        "zones($self, /, column)\n--\n\nAn Arrow stream of fragment_id, zone_start, zone_length, "
-        "min, max,\nnull_count and nan_count."),
+    METHOD("chart", chart, WITH_KEYWORDS,
+           "chart($self, /, column=None, sample=40)\n--\n\n"
+           "A bar for the range of each zone, or of an even sample of them unless that is 0."),
+    METHOD("to_bytes", to_bytes, METH_NOARGS,
+           "to_bytes($self, /)\n--\n\nThe zonemap, for from_bytes()."),
+    METHOD("from_bytes", from_bytes, METH_O | METH_CLASS,
+           "from_bytes($type, data, /)\n--\n\nThe zonemap that to_bytes() gave, of this or an "
+           "earlier release."),
+    METHOD("merge", merge, METH_O | METH_CLASS,
+           "merge($type, parts, /)\n--\n\nAll the columns and fragments of zonemaps with one zone "
+           "size."),
+    METHOD("__reduce__", reduce, METH_NOARGS, NULL),
+    METHOD("zones", zones, WITH_KEYWORDS,
+           "zones($self, /, column=None)\n--\n\nAn Arrow stream of fragment_id, zone_start, "
+           "zone_length, "
+           "min, max,\nnull_count and nan_count."),
     {0},
 };
 

@@ -10,7 +10,7 @@ from tamis._vectors import (
     prepare_vectors,
     restore_vectors,
 )
-from tamis._zonemap import build_zonemap
+from tamis._zonemap import build_zonemap, drop_zonemap, list_zonemaps, load_zonemap, store_zonemap
 
 __all__ = [
     "Array",
@@ -25,9 +25,13 @@ __all__ = [
     "build_zonemap",
     "convert_vectors",
     "decode_vectors",
+    "drop_zonemap",
     "isa",
+    "list_zonemaps",
+    "load_zonemap",
     "prepare_vectors",
     "restore_vectors",
     "scan",
+    "store_zonemap",
     "widen_schema",
 ]

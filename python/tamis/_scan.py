@@ -1,12 +1,21 @@
 """Scans."""
 
+import warnings
 from collections.abc import Callable, Iterable, Iterator
 from functools import partial
 from typing import Literal
 
 from tamis import _core
 from tamis._arguments import element_name, invalid, names, positive_or_default
-from tamis._source import SourceLike, is_dataset, open_source, read_dataset, without_rows
+from tamis._source import (
+    PathLike,
+    SourceLike,
+    is_dataset,
+    is_path,
+    open_source,
+    read_dataset,
+    without_rows,
+)
 
 
 class Scan:
@@ -67,13 +76,17 @@ def scan(
     float_order: Literal["sql", "ieee"] = "sql",
     widen_structs: bool = False,
     vectors: object = None,
+    fragments: Iterable[int] | None = None,
+    index: PathLike | bool = True,
 ) -> Scan:
     """Plans a scan, and reads no rows yet.
 
     `source` is a path, Arrow data or a pyarrow dataset. `where` is a SQL predicate. A name in
     `columns` such as "m.b" keeps only that field of its struct, or all of them with
     `widen_structs`. `offset` and `limit` count the rows that pass. `vectors` presents vector
-    columns as fixed-size lists of "float32", of "float64", or of what is "stored".
+    columns as fixed-size lists of "float32", of "float64", or of what is "stored". `fragments`
+    lists the ids of those to scan. `index` is the folder of stored zonemaps if they are not beside
+    the data, or False to use none.
     """
     if version is not None:
         raise invalid("this source has no versions")
@@ -89,8 +102,15 @@ def scan(
         float_order=float_order,
         widen_structs=widen_structs,
         vectors=None if vectors is None else element_name(vectors),
+        fragments=None if fragments is None else tuple(fragments),
+        ignore_stored=index is False,
     )
-    if not is_dataset(source):
-        return Scan(plan(open_source(source)))
-    draft = plan(without_rows(source))
-    return Scan(draft, lambda: plan(read_dataset(source, draft.reads_column)))
+    if is_path(index) and not is_path(source):
+        raise invalid("only a file or a folder can have stored zonemaps")
+    if is_dataset(source):
+        draft = plan(without_rows(source))
+        return Scan(draft, lambda: plan(read_dataset(source, draft.reads_column)))
+    planned = plan(open_source(source, index if is_path(index) else None))
+    for warning in planned.warnings():
+        warnings.warn(warning, RuntimeWarning, stacklevel=2)
+    return Scan(planned)

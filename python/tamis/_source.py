@@ -19,9 +19,8 @@ class Dataset(Protocol):
     def scanner(self, *, columns: list[str] | None) -> Any: ...
 
 
-SourceLike: TypeAlias = (
-    str | bytes | os.PathLike[str] | ArrowArray | ArrowStream | Sequence[ArrowArray] | Dataset
-)
+PathLike: TypeAlias = str | bytes | os.PathLike[str]
+SourceLike: TypeAlias = PathLike | ArrowArray | ArrowStream | Sequence[ArrowArray] | Dataset
 
 
 def is_dataset(source: object) -> TypeGuard[Dataset]:
@@ -54,13 +53,25 @@ def _of_batches(batches: Sequence[ArrowArray]) -> _core.Source:
     return _core.source_of_batches(_core.Schema(arrays[0]), arrays)
 
 
-def open_source(source: Any) -> _core.Source:
+def _encode(path: PathLike) -> bytes:
+    encoded = os.fsencode(path)
+    if b"\0" in encoded:
+        raise invalid("the path has a NUL character")
+    return encoded
+
+
+def is_path(source: object) -> TypeGuard[PathLike]:
+    return isinstance(source, str | bytes | os.PathLike)
+
+
+def open_path(path: PathLike, index: PathLike | None) -> _core.Source:
+    return _core.open_source(_encode(path), None if index is None else _encode(index))
+
+
+def open_source(source: Any, index: PathLike | None = None) -> _core.Source:
     """Anything but a dataset."""
-    if isinstance(source, str | bytes | os.PathLike):
-        path = os.fsencode(source)
-        if b"\0" in path:
-            raise invalid("the path has a NUL character")
-        return _core.open_source(path)
+    if is_path(source):
+        return open_path(source, index)
     if isinstance(source, list | tuple):
         return _of_batches(source)
     if hasattr(source, "__arrow_c_array__"):

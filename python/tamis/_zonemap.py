@@ -1,10 +1,19 @@
 """Zonemaps."""
 
 from collections.abc import Iterable
+from typing import Literal
 
 from tamis import _core
-from tamis._arguments import names, positive_or_default
-from tamis._source import SourceLike, is_dataset, open_source, read_dataset, without_rows
+from tamis._arguments import invalid, names, positive_or_default
+from tamis._source import (
+    PathLike,
+    SourceLike,
+    is_dataset,
+    open_path,
+    open_source,
+    read_dataset,
+    without_rows,
+)
 
 
 def _open_columns(source: SourceLike, columns: tuple[str, ...]) -> _core.Source:
@@ -19,12 +28,54 @@ def build_zonemap(
     columns: Iterable[str],
     rows_per_zone: int = 8192,
     threads: int | None = None,
+    *,
+    fragments: Iterable[int] | None = None,
 ) -> _core.Zonemap:
     """Finds the bounds of some columns in each zone of rows, for scan() to skip zones by.
 
+    `fragments` lists the ids of those to cover, so that parts can be built apart and merged.
     A zonemap of data in memory holds only for that same data.
     """
     columns = names(columns)
     zone = positive_or_default("rows_per_zone", rows_per_zone)
     crew = positive_or_default("threads", threads)
-    return _core.build_zonemap(_open_columns(source, columns), columns, zone, crew)
+    return _core.build_zonemap(_open_columns(source, columns), columns, zone, crew, fragments)
+
+
+def store_zonemap(
+    path: PathLike,
+    columns: Iterable[str],
+    name: str | None = None,
+    rows_per_zone: int = 8192,
+    layout: Literal["consolidated", "segments"] = "consolidated",
+    index: PathLike | None = None,
+    threads: int | None = None,
+) -> dict[str, int]:
+    """Builds a zonemap that every later scan of the path uses, and tells what that took.
+
+    It replaces the one of the same name, by default that of its columns, and reuses its zones for
+    the fragments that have not changed. It is stored beside the data, or in the folder `index`.
+    """
+    if layout not in ("consolidated", "segments"):
+        raise invalid(f"the layout is {layout!r}, not 'consolidated' or 'segments'")
+    zone = positive_or_default("rows_per_zone", rows_per_zone)
+    crew = positive_or_default("threads", threads)
+    source = open_path(path, index)
+    return _core.store_build(source, name, names(columns), layout == "segments", zone, crew)
+
+
+def list_zonemaps(path: PathLike, index: PathLike | None = None) -> _core.Stream:
+    """An Arrow stream with a row for each stored zonemap."""
+    return _core.store_list(open_path(path, index))
+
+
+def load_zonemap(
+    path: PathLike, name: str | None = None, index: PathLike | None = None
+) -> _core.Zonemap:
+    """A stored zonemap. The only one needs no name."""
+    return _core.store_load(open_path(path, index), name)
+
+
+def drop_zonemap(path: PathLike, name: str | None = None, index: PathLike | None = None) -> None:
+    """Removes a stored zonemap. The only one needs no name."""
+    _core.store_drop(open_path(path, index), name)

@@ -12,7 +12,7 @@ scan = tamis.scan(batch, "n >= 2")
 print(tamis.__file__)
 print(pyarrow.array(tamis.Filter("n >= 2", batch.schema).mask(batch)).to_pylist())
 print(pyarrow.table(scan)["n"].to_pylist(), polars.DataFrame(scan)["n"].to_list())
-print(duckdb.sql("SELECT sum(n) FROM scan").fetchone()[0])
+print(duckdb.sql("SELECT sum(n) FROM scan").fetchall()[0][0])
 """
 
 

@@ -79,6 +79,7 @@ def test_float_orders():
 
 
 def test_a_result_can_be_read_twice_and_outlives_its_makers():
+    gc.collect()
     before = pa.total_allocated_bytes()
     batch = pa.record_batch({"d": pa.array(["a", "b"] * 500).dictionary_encode()})
     result = tamis.Filter("d = 'b'", batch.schema).apply(batch)

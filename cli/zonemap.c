@@ -1,0 +1,259 @@
+/* tamis zonemap build, list, show and drop */
+#include <inttypes.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <time.h>
+#include <unistd.h>
+
+#include "cli.h"
+
+enum { PROGRESS_AFTER_MS = 300, PROGRESS_EVERY_MS = 100, BAR_CELLS = 30 };
+
+static int add_column(struct arguments *arguments, const struct flag *flag, char *value)
+{
+    const size_t count = arguments->query.n_columns;
+    const char **columns = realloc(arguments->column_storage, (count + 1) * sizeof *columns);
+
+    (void)flag;
+    if (!columns)
+        return fail(EXIT_FAILED, "out of memory");
+    columns[arguments->query.n_columns++] = value;
+    arguments->query.columns = arguments->column_storage = columns;
+    return EXIT_OK;
+}
+
+static int set_name(struct arguments *arguments, const struct flag *flag, char *value)
+{
+    arguments->name = value;
+    return *value ? EXIT_OK : fail(EXIT_USAGE, "%s needs a name", flag->name);
+}
+
+static int set_rows_per_zone(struct arguments *arguments, const struct flag *flag, char *value)
+{
+    return parse_number(flag, value, 1, INT64_MAX, &arguments->rows_per_zone);
+}
+
+static int set_layout(struct arguments *arguments, const struct flag *flag, char *value)
+{
+    int index;
+    const int status = parse_choice(flag, value, &index);
+
+    arguments->layout = index ? TAMIS_STORE_CONSOLIDATED : TAMIS_STORE_SEGMENTS;
+    return status;
+}
+
+static int set_most_zones(struct arguments *arguments, const struct flag *flag, char *value)
+{
+    return parse_number(flag, value, 1, INT64_MAX, &arguments->query.limit);
+}
+
+struct meter {
+    int64_t next_ms;
+    bool is_drawn;
+};
+
+static int64_t now_ms(void)
+{
+    struct timespec now;
+
+    clock_gettime(CLOCK_MONOTONIC, &now);
+    return (int64_t)now.tv_sec * 1000 + now.tv_nsec / 1000000;
+}
+
+static void draw_progress(void *context, int64_t done, int64_t fragments, int64_t rows)
+{
+    struct meter *meter = context;
+
+    if (now_ms() < meter->next_ms)
+        return;
+    meter->next_ms = now_ms() + PROGRESS_EVERY_MS;
+    meter->is_drawn = true;
+    fputc('\r', stderr);
+    for (int64_t cell = 0; cell < BAR_CELLS; cell++)
+        fputs((cell + 1) * fragments <= done * BAR_CELLS ? "█" : "·", stderr);
+    fprintf(stderr, "  %" PRId64 " of %" PRId64 " fragments, %" PRId64 " rows", done, fragments,
+            rows);
+}
+
+static int build(const struct arguments *arguments, tamis_source *source)
+{
+    struct meter meter = {now_ms() + PROGRESS_AFTER_MS, false};
+    const tamis_zonemap_options options = {.size = sizeof options,
+                                           .rows_per_zone = arguments->rows_per_zone,
+                                           .threads = arguments->query.threads,
+                                           .progress = isatty(STDERR_FILENO) ? draw_progress : NULL,
+                                           .context = &meter};
+    tamis_store_report built = {.size = sizeof built};
+    tamis_error error;
+    const int status =
+        tamis_store_build(source, arguments->name, arguments->query.columns,
+                          arguments->query.n_columns, arguments->layout, &options, &built, &error);
+
+    if (meter.is_drawn)
+        fputs("\r\033[K", stderr);
+    if (!status)
+        printf("fragments: %" PRId64 " read, %" PRId64 " reused; rows read: %" PRId64
+               "; bytes stored: %" PRId64 "\n",
+               built.fragments - built.fragments_reused, built.fragments_reused, built.rows_read,
+               built.bytes);
+    return report(status, &error);
+}
+
+/* Takes the stream if `status` says that there is one. */
+static int print_rows(int status, struct ArrowArrayStream *stream,
+                      const tamis_write_options *output, tamis_error *error)
+{
+    if (!status)
+        status = tamis_write_fd(stream, STDOUT_FILENO, "standard output", output, error);
+    return report(status, error);
+}
+
+static int list(const struct arguments *arguments, tamis_source *source)
+{
+    struct ArrowArrayStream stream;
+    tamis_write_options output;
+    tamis_error error;
+    const int status = choose_output(arguments, &output);
+
+    return status ? status
+                  : print_rows(tamis_store_list(source, &stream, &error), &stream, &output, &error);
+}
+
+static int show_zonemap(const struct arguments *arguments, const tamis_zonemap *zonemap)
+{
+    const char *column = arguments->query.n_columns ? *arguments->query.columns : NULL;
+    struct ArrowArrayStream stream;
+    tamis_write_options output;
+    tamis_error error;
+    char *text;
+    int status;
+
+    if (arguments->format) {
+        if ((status = choose_output(arguments, &output)))
+            return status;
+        return print_rows(tamis_zonemap_zones(zonemap, column, &stream, &error), &stream, &output,
+                          &error);
+    }
+    if (!(status =
+              tamis_zonemap_chart(zonemap, column, (size_t)arguments->query.limit, &text, &error)))
+        print_and_free(text);
+    return report(status, &error);
+}
+
+/* A zonemap is named after its column unless it was given a name. */
+static int show(const struct arguments *arguments, tamis_source *source)
+{
+    tamis_zonemap *zonemap = NULL;
+    tamis_error error;
+    int status = EXIT_OK;
+
+    if (arguments->name || !arguments->query.n_columns ||
+        tamis_store_load(source, *arguments->query.columns, &zonemap, NULL))
+        status = report(tamis_store_load(source, arguments->name, &zonemap, &error), &error);
+    if (!status)
+        status = show_zonemap(arguments, zonemap);
+    tamis_zonemap_free(zonemap);
+    return status;
+}
+
+static int drop(const struct arguments *arguments, tamis_source *source)
+{
+    tamis_error error;
+
+    return report(tamis_store_drop(source, arguments->name, &error), &error);
+}
+
+static int with_source(const struct arguments *arguments,
+                       int (*run)(const struct arguments *arguments, tamis_source *source))
+{
+    tamis_source *source = NULL;
+    int status = open_source(arguments, &source);
+
+    if (!status)
+        status = run(arguments, source);
+    tamis_source_free(source);
+    return status;
+}
+
+static int run_build(const struct arguments *arguments)
+{
+    if (!arguments->query.n_columns)
+        return fail(EXIT_USAGE, "--column is missing; see `tamis zonemap build --help`");
+    return with_source(arguments, build);
+}
+
+static int run_list(const struct arguments *arguments)
+{
+    return with_source(arguments, list);
+}
+
+static int run_show(const struct arguments *arguments)
+{
+    if (arguments->format && arguments->query.limit)
+        return fail(EXIT_USAGE, "--sample is for the chart: leave out --format");
+    return with_source(arguments, show);
+}
+
+static int run_drop(const struct arguments *arguments)
+{
+    return with_source(arguments, drop);
+}
+
+#define STORE_HELP "SOURCE is an Arrow IPC file or a folder of them.\n"
+
+static const struct flag build_flags[] = {
+    {"--column", "C", "index this column or field; may be repeated", add_column, true},
+    {"--name", "N", "replace the zonemap of this name (default: C)", set_name, false},
+    {"--rows-per-zone", "N", "default 8192", set_rows_per_zone, false},
+    {"--layout", "segments|consolidated", "a file for each worker, or one (default)", set_layout,
+     false},
+    {0},
+};
+
+static const struct flag name_flags[] = {
+    {"--name", "N", "which zonemap, if there are several", set_name, false},
+    {0},
+};
+
+static const struct flag show_flags[] = {
+    {"--column", "C", "which of its columns", add_column, false},
+    {"--sample", "N", "draw only N zones, evenly spread", set_most_zones, false},
+    {0},
+};
+
+const struct command zonemap_build_command = {
+    .name = "zonemap build",
+    .operand = "SOURCE",
+    .summary = "Store a zonemap, which later scans use to skip rows",
+    .details =
+        STORE_HELP "Fragments that have not changed since the last build are not read again.\n",
+    .flag_groups = {build_flags, thread_flags, source_flags},
+    .run = run_build,
+};
+
+const struct command zonemap_list_command = {
+    .name = "zonemap list",
+    .operand = "SOURCE",
+    .summary = "List the stored zonemaps, and what they still cover",
+    .details = STORE_HELP,
+    .flag_groups = {format_flags, source_flags},
+    .run = run_list,
+};
+
+const struct command zonemap_show_command = {
+    .name = "zonemap show",
+    .operand = "SOURCE",
+    .summary = "Draw the range of each zone",
+    .details = STORE_HELP "Short bars prune well. With --format it gives the numbers instead.\n",
+    .flag_groups = {name_flags, show_flags, format_flags, source_flags},
+    .run = run_show,
+};
+
+const struct command zonemap_drop_command = {
+    .name = "zonemap drop",
+    .operand = "SOURCE",
+    .summary = "Remove a stored zonemap",
+    .details = STORE_HELP,
+    .flag_groups = {name_flags, source_flags},
+    .run = run_drop,
+};

@@ -1,0 +1,193 @@
+/* Changing a store. Changes share a lock on its folder; cleaning up needs that lock alone, so it
+ * never sees the files of a change that is under way. */
+#include <inttypes.h>
+#include <stdlib.h>
+
+#include "formats/store/store.h"
+
+static int begin(tamis_store_change *change, const char *name, tamis_error *error)
+{
+    TAM_TRY(tam_store_folder(change->source, &change->folder, error));
+    TAM_TRY(tam_entry_file(&change->arena, name ? name : "", &change->entry, error));
+    TAM_TRY(tam_folder_create(change->folder, error));
+    return tam_folder_share(change->folder, &change->lock, error);
+}
+
+int tamis_store_begin(tamis_source *source, const char *name, tamis_store_change **out,
+                      tamis_error *error)
+{
+    tamis_store_change *change = malloc(sizeof *change);
+
+    *out = NULL;
+    if (!change)
+        return tam_out_of_memory(error);
+    *change = (tamis_store_change){.source = source, .lock = -1};
+    if (source)
+        tam_retain(&source->ref);
+
+    const int status = begin(change, name, error);
+
+    if (status)
+        tamis_store_change_free(change);
+    else
+        *out = change;
+    return status;
+}
+
+static int publish_zonemap(const char *folder, const char *file, const tamis_zonemap *zonemap,
+                           size_t *size, tamis_error *error)
+{
+    struct tam_arena arena = {0};
+    void *bytes;
+
+    TAM_TRY(tamis_zonemap_serialize(zonemap, &bytes, size, error));
+
+    const int status =
+        tam_file_publish(&arena, folder, file, (struct tam_bytes){bytes, *size}, error);
+
+    tamis_free(bytes);
+    tam_arena_free(&arena);
+    return status;
+}
+
+int tamis_store_write_segment(const tamis_source *source, const tamis_zonemap *zonemap,
+                              char name[TAMIS_SEGMENT_NAME_SIZE], tamis_error *error)
+{
+    const char *folder;
+    size_t size;
+
+    TAM_TRY(tam_store_folder(source, &folder, error));
+    TAM_TRY(tam_random_name(name, error));
+    memcpy(name + TAM_RANDOM_DIGITS, TAM_SEGMENT_SUFFIX, sizeof TAM_SEGMENT_SUFFIX);
+    return publish_zonemap(folder, name, zonemap, &size, error);
+}
+
+static int check_index(const tamis_source *source, const struct tam_index *index,
+                       tamis_error *error)
+{
+    const char *column = tam_column_field(&index->column)->name;
+
+    for (int64_t i = 0; i < source->n_fragments; i++) {
+        tamis_fragment_info info;
+
+        TAM_TRY(tam_source_describe(source, i, &info, error));
+
+        const struct tam_covered *fragment = tam_index_find(index, info.id);
+
+        if (fragment && !memcmp(fragment->identity, info.identity, sizeof info.identity))
+            continue;
+        tam_error_set(error, "the zones of '%s' %s", column,
+                      fragment ? "are of other data, or of another version of it" : "are missing");
+        tam_fragment_blame(&info, error);
+        return EINVAL;
+    }
+    if (index->n_fragments > (size_t)source->n_fragments)
+        return TAM_FAIL(error, EINVAL,
+                        "the zones of '%s' cover %zu fragments, but there are %" PRId64, column,
+                        index->n_fragments, source->n_fragments);
+    return 0;
+}
+
+static int check_coverage(const tamis_source *source, const tamis_zonemap *zonemap,
+                          tamis_error *error)
+{
+    for (size_t i = 0; i < zonemap->n_indexes; i++)
+        TAM_TRY(check_index(source, &zonemap->indexes[i], error));
+    return 0;
+}
+
+int tamis_store_commit(tamis_store_change *change, const tamis_zonemap *const *parts,
+                       size_t n_parts, tamis_error *error)
+{
+    tamis_zonemap *whole;
+    size_t size = 0;
+
+    TAM_TRY(tam_zonemap_merge(parts, n_parts, true, &whole, error));
+
+    int status = check_coverage(change->source, whole, error);
+
+    if (!status)
+        status = publish_zonemap(change->folder, change->entry, whole, &size, error);
+    change->bytes = (int64_t)size;
+    tamis_zonemap_free(whole);
+    return status;
+}
+
+static int publish_manifest(tamis_store_change *change, const char *const *names, size_t n_names,
+                            tamis_error *error)
+{
+    struct tam_text manifest = {0};
+
+    tam_envelope_begin(&tam_manifest_envelope, &manifest);
+    for (size_t i = 0; i < n_names; i++)
+        tam_text_append(&manifest, names[i], TAM_RANDOM_DIGITS);
+    tam_envelope_end(&manifest);
+
+    const struct tam_bytes bytes = {(const uint8_t *)manifest.data, manifest.size};
+    const int status = manifest.failed ? tam_out_of_memory(error)
+                                       : tam_file_publish(&change->arena, change->folder,
+                                                          change->entry, bytes, error);
+
+    change->bytes += (int64_t)bytes.size;
+    tam_text_free(&manifest);
+    return status;
+}
+
+int tamis_store_commit_segments(tamis_store_change *change, const char *const *names,
+                                size_t n_names, tamis_error *error)
+{
+    struct tam_stored whole;
+
+    for (size_t i = 0; i < n_names; i++)
+        if (!names[i] || !tam_is_unique_name(names[i], TAM_SEGMENT_SUFFIX))
+            return TAM_FAIL(error, EINVAL, "'%s' is not the name of a segment",
+                            names[i] ? names[i] : "");
+    TAM_TRY(tam_segments_load(change->folder, names, n_names, &whole, error));
+
+    const int status = check_coverage(change->source, whole.zonemap, error);
+
+    tamis_zonemap_free(whole.zonemap);
+    change->bytes = whole.bytes;
+    return status ? status : publish_manifest(change, names, n_names, error);
+}
+
+static int drop(struct tam_arena *arena, const tamis_source *source, const char *name,
+                tamis_error *error)
+{
+    const char *folder, *file, *path;
+
+    TAM_TRY(tam_store_folder(source, &folder, error));
+    TAM_TRY(tam_store_resolve(arena, folder, &name, error));
+    TAM_TRY(tam_entry_file(arena, name, &file, error));
+    if (!(path = tam_path_join(arena, folder, file)))
+        return tam_out_of_memory(error);
+    TAM_TRY(tam_file_remove(path, error));
+    TAM_TRY(tam_folder_sync(folder, error));
+
+    int lock;
+
+    if (!tam_folder_share(folder, &lock, NULL))
+        tam_store_clean(folder, lock);
+    tam_folder_unlock(lock);
+    return 0;
+}
+
+int tamis_store_drop(const tamis_source *source, const char *name, tamis_error *error)
+{
+    struct tam_arena arena = {0};
+    const int status = drop(&arena, source, name, error);
+
+    tam_arena_free(&arena);
+    return status;
+}
+
+void tamis_store_change_free(tamis_store_change *change)
+{
+    if (!change)
+        return;
+    tam_store_clean(change->folder, change->lock);
+    tam_folder_unlock(change->lock);
+    tamis_source_free(change->source);
+    tam_arena_free(&change->arena);
+    free(change);
+}

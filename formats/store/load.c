@@ -1,0 +1,219 @@
+/* Reading a store. It takes no lock: files never change, and only whole ones have a name. */
+#include "formats/store/store.h"
+
+/* A segment vanishes only when its entry is replaced, so each try follows another commit. */
+enum { MOST_TRIES = 64 };
+
+const struct tam_envelope tam_manifest_envelope = {"TAMIS-SG", 1, "list of segments"};
+
+static int blame(int status, const char *path, tamis_error *error)
+{
+    if (status && status != ENOMEM)
+        tam_error_prefix(error, "%s", path);
+    return status;
+}
+
+static int read_file(const char *path, struct tam_mapping **out, tamis_error *error)
+{
+    struct tam_file_info info;
+    struct tam_input input;
+
+    if (!path)
+        return tam_out_of_memory(error);
+    TAM_TRY(tam_file_stat(path, &info, error));
+    if (info.kind != TAM_FILE_REGULAR)
+        return TAM_FAIL(error, EINVAL, "%s: it is no regular file", path);
+    TAM_TRY(tam_input_open(&input, path, error));
+    *out = input.mapping;
+    input.mapping = NULL;
+    tam_input_close(&input);
+    return *out ? 0 : TAM_FAIL(error, EINVAL, "%s: it is empty", path);
+}
+
+static int read_manifest(struct tam_arena *arena, struct tam_entry *entry, tamis_error *error)
+{
+    struct tam_reader in;
+
+    TAM_TRY(tam_envelope_open(&tam_manifest_envelope, entry->file->bytes, &in, error));
+
+    const size_t count = in.rest.size / TAM_RANDOM_DIGITS;
+    bool is_whole = count && in.rest.size % TAM_RANDOM_DIGITS == 0;
+
+    if (!(entry->segments = tam_arena_alloc(arena, count, sizeof(void *))))
+        return tam_out_of_memory(error);
+    for (; is_whole && entry->n_segments < count; entry->n_segments++) {
+        char *name = tam_arena_alloc(arena, TAMIS_SEGMENT_NAME_SIZE, 1);
+
+        if (!name)
+            return tam_out_of_memory(error);
+        memcpy(name, tam_take(&in, TAM_RANDOM_DIGITS).data, TAM_RANDOM_DIGITS);
+        memcpy(name + TAM_RANDOM_DIGITS, TAM_SEGMENT_SUFFIX, sizeof TAM_SEGMENT_SUFFIX);
+        entry->segments[entry->n_segments] = name;
+        is_whole = tam_is_unique_name(name, TAM_SEGMENT_SUFFIX);
+    }
+    return is_whole ? 0 : TAM_FAIL(error, EINVAL, "the list of segments is damaged");
+}
+
+int tam_entry_open(struct tam_arena *arena, const char *folder, const char *name,
+                   struct tam_entry *out, tamis_error *error)
+{
+    const char *file;
+
+    *out = (struct tam_entry){0};
+    TAM_TRY(tam_entry_file(arena, name, &file, error));
+    out->path = tam_path_join(arena, folder, file);
+    TAM_TRY(read_file(out->path, &out->file, error));
+    if (tam_envelope_is(&tam_manifest_envelope, out->file->bytes))
+        return blame(read_manifest(arena, out, error), out->path, error);
+    return 0;
+}
+
+void tam_entry_close(struct tam_entry *entry)
+{
+    if (entry->file)
+        tam_release(&entry->file->ref);
+    entry->file = NULL;
+}
+
+static int load_file(const struct tam_mapping *file, const char *path, tamis_zonemap **out,
+                     tamis_error *error)
+{
+    return blame(tamis_zonemap_load(file->bytes.data, file->bytes.size, out, error), path, error);
+}
+
+static int load_segment(const char *path, tamis_zonemap **out, int64_t *bytes, tamis_error *error)
+{
+    struct tam_mapping *file;
+
+    TAM_TRY(read_file(path, &file, error));
+    *bytes += (int64_t)file->bytes.size;
+
+    const int status = load_file(file, path, out, error);
+
+    tam_release(&file->ref);
+    return status;
+}
+
+int tam_segments_load(const char *folder, const char *const *segments, size_t n_segments,
+                      struct tam_stored *out, tamis_error *error)
+{
+    struct tam_arena arena = {0};
+    tamis_zonemap **parts = tam_arena_alloc(&arena, n_segments, sizeof(void *));
+    int status = parts ? 0 : tam_out_of_memory(error);
+
+    *out = (struct tam_stored){.layout = TAMIS_STORE_SEGMENTS};
+    for (size_t i = 0; !status && i < n_segments; i++)
+        status =
+            load_segment(tam_path_join(&arena, folder, segments[i]), &parts[i], &out->bytes, error);
+    if (!status)
+        status = tam_zonemap_merge((const tamis_zonemap *const *)parts, n_segments, true,
+                                   &out->zonemap, error);
+    for (size_t i = 0; parts && i < n_segments; i++)
+        tamis_zonemap_free(parts[i]);
+    tam_arena_free(&arena);
+    return status;
+}
+
+static int load_entry(const char *folder, const struct tam_entry *entry, struct tam_stored *out,
+                      tamis_error *error)
+{
+    if (entry->n_segments)
+        TAM_TRY(tam_segments_load(folder, entry->segments, entry->n_segments, out, error));
+    else
+        TAM_TRY(load_file(entry->file, entry->path, &out->zonemap, error));
+    out->bytes += (int64_t)entry->file->bytes.size;
+    return 0;
+}
+
+/* Leaves the entry that it read last in `entry`. */
+static int load_latest(struct tam_arena *arena, const char *folder, const char *name,
+                       struct tam_entry *entry, struct tam_stored *out, tamis_error *error)
+{
+    TAM_TRY(tam_entry_open(arena, folder, name, entry, error));
+    for (int tries = 1;; tries++) {
+        struct tam_entry before = *entry;
+
+        *out = (struct tam_stored){0};
+
+        int status = load_entry(folder, entry, out, error);
+
+        if (status != ENOENT)
+            return status;
+        status = tam_entry_open(arena, folder, name, entry, error);
+        if (!status &&
+            (tries == MOST_TRIES || !tam_bytes_compare(before.file->bytes, entry->file->bytes)))
+            status = EINVAL;
+        tam_entry_close(&before);
+        TAM_TRY(status);
+    }
+}
+
+int tam_store_load(const char *folder, const char *name, struct tam_stored *out, tamis_error *error)
+{
+    struct tam_arena arena = {0};
+    struct tam_entry entry;
+
+    *out = (struct tam_stored){0};
+
+    int status = load_latest(&arena, folder, name, &entry, out, error);
+
+    if (!status && !(out->zonemap->name = tam_arena_copy(&out->zonemap->arena, name, strlen(name))))
+        status = tam_out_of_memory(error);
+    tam_entry_close(&entry);
+    tam_arena_free(&arena);
+    return tam_zonemap_hand_over(status, out->zonemap, &out->zonemap);
+}
+
+int tamis_store_load(const tamis_source *source, const char *name, tamis_zonemap **out,
+                     tamis_error *error)
+{
+    struct tam_arena arena = {0};
+    struct tam_stored stored = {0};
+    const char *folder;
+    int status;
+
+    if (!(status = tam_store_folder(source, &folder, error)) &&
+        !(status = tam_store_resolve(&arena, folder, &name, error)))
+        status = tam_store_load(folder, name, &stored, error);
+    tam_arena_free(&arena);
+    *out = stored.zonemap;
+    return status;
+}
+
+/* Only a lack of memory fails the scan. */
+static int warn(struct tam_findings *findings, int status, tamis_error *problem, tamis_error *error)
+{
+    if (status == ENOMEM)
+        return tam_out_of_memory(error);
+    return tam_findings_warn(findings, problem->message, error);
+}
+
+int tam_store_find_zonemaps(const tamis_source *source, struct tam_findings *findings,
+                            tamis_error *error)
+{
+    const struct tam_store *store = source->store;
+    struct tam_file_info info;
+    tamis_error problem;
+    char **names;
+    size_t n_names;
+    int status = tam_store_names(findings->arena, store->folder, &names, &n_names, &problem);
+
+    if (!status && !n_names && store->was_chosen)
+        status = tam_file_stat(store->folder, &info, &problem);
+    if (status) {
+        tam_error_prefix(&problem, "stored zonemaps are not used");
+        return warn(findings, status, &problem, error);
+    }
+    for (size_t i = 0; i < n_names; i++) {
+        struct tam_stored stored;
+
+        status = tam_store_load(store->folder, names[i], &stored, &problem);
+        if (!status) {
+            TAM_TRY(tam_findings_add(findings, stored.zonemap, error));
+        } else if (status != ENOENT) {
+            tam_error_prefix(&problem, "the zonemap '%s' is not used", names[i]);
+            TAM_TRY(warn(findings, status, &problem, error));
+        }
+    }
+    return 0;
+}

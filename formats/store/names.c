@@ -1,0 +1,151 @@
+/* Where a store is, and what its files are called. */
+#include <stdlib.h>
+
+#include "column/utf8.h"
+#include "formats/store/store.h"
+
+/* Most file systems allow no more. */
+#define LONGEST_FILE_NAME 255
+
+static const char hex_digits[] = "0123456789abcdef";
+
+/* Arrow's, Spark's and our own readers pass over a name that starts with an underscore. */
+static void print_default_folder(struct tam_text *out, const char *path, bool is_folder)
+{
+    const char *slash = strrchr(path, '/'), *file = slash ? slash + 1 : path;
+
+    if (is_folder) {
+        tam_text_printf(out, "%s%s_tamis/zonemaps", path, *file ? "/" : "");
+    } else {
+        tam_text_append(out, path, (size_t)(file - path));
+        tam_text_printf(out, "_tamis/files/%s", file);
+    }
+}
+
+int tam_store_attach(tamis_source *source, const char *path, bool is_folder, const char *folder,
+                     tamis_error *error)
+{
+    struct tam_store *store = tam_arena_alloc(&source->arena, 1, sizeof *store);
+    struct tam_text text = {0};
+
+    if (folder && !*folder)
+        return TAM_FAIL(error, EINVAL, "the folder for zonemaps has an empty name");
+    if (folder)
+        tam_text_puts(&text, folder);
+    else
+        print_default_folder(&text, path, is_folder);
+    if (store && !text.failed)
+        *store = (struct tam_store){tam_arena_copy(&source->arena, text.data, text.size), folder};
+    tam_text_free(&text);
+    if (!store || !store->folder)
+        return tam_out_of_memory(error);
+    source->store = store;
+    source->find_zonemaps = tam_store_find_zonemaps;
+    return 0;
+}
+
+int tam_store_folder(const tamis_source *source, const char **out, tamis_error *error)
+{
+    if (!source || !source->store)
+        return TAM_FAIL(error, EINVAL, "only a file or a folder can have stored zonemaps");
+    *out = source->store->folder;
+    return 0;
+}
+
+/* Escaping capitals keeps names apart where the file system ignores case. */
+static bool is_plain(uint8_t c, bool is_first)
+{
+    return (c >= 'a' && c <= 'z') || tam_is_digit(c) || c == '_' || (!is_first && strchr("-.,", c));
+}
+
+int tam_entry_file(struct tam_arena *arena, const char *name, const char **out, tamis_error *error)
+{
+    char *file = tam_arena_alloc(arena, 3 * strlen(name) + sizeof TAM_ENTRY_SUFFIX, 1), *end = file;
+
+    if (!file)
+        return tam_out_of_memory(error);
+    for (const uint8_t *c = (const uint8_t *)name; *c; c++) {
+        if (is_plain(*c, end == file)) {
+            *end++ = (char)*c;
+        } else {
+            *end++ = '%';
+            *end++ = hex_digits[*c / 16];
+            *end++ = hex_digits[*c % 16];
+        }
+    }
+    memcpy(end, TAM_ENTRY_SUFFIX, sizeof TAM_ENTRY_SUFFIX);
+    if (!*name || strlen(file) > LONGEST_FILE_NAME)
+        return TAM_FAIL(error, EINVAL, "the zonemap's name is %s: give it another",
+                        *name ? "too long" : "empty");
+    *out = file;
+    return 0;
+}
+
+/* Turns the name of a file into that of its zonemap, in place. False if it is no entry. */
+static bool decode_entry(char *file)
+{
+    const char *end = strrchr(file, '.');
+    char *to = file;
+
+    if (!end || end == file || strcmp(end, TAM_ENTRY_SUFFIX) != 0)
+        return false;
+    for (const char *c = file; c < end; to++) {
+        const bool is_escape = *c == '%' && strspn(c + 1, hex_digits) >= 2;
+        const uint8_t byte =
+            is_escape ? (uint8_t)strtoul((char[]){c[1], c[2], 0}, NULL, 16) : (uint8_t)*c;
+
+        if (!byte || is_plain(byte, to == file) == is_escape)
+            return false;
+        *to = (char)byte;
+        c += is_escape ? 3 : 1;
+    }
+    *to = '\0';
+    return true;
+}
+
+int tam_store_names(struct tam_arena *arena, const char *folder, char ***names, size_t *n_names,
+                    tamis_error *error)
+{
+    size_t n_files = 0;
+    const int status = tam_folder_list(arena, folder, names, &n_files, error);
+
+    *n_names = 0;
+    for (size_t i = 0; !status && i < n_files; i++)
+        if (decode_entry((*names)[i]))
+            (*names)[(*n_names)++] = (*names)[i];
+    if (*n_names)
+        qsort(*names, *n_names, sizeof **names, tam_compare_names);
+    return status == ENOENT ? 0 : status;
+}
+
+int tam_store_resolve(struct tam_arena *arena, const char *folder, const char **name,
+                      tamis_error *error)
+{
+    struct tam_text known = {0};
+    char **names;
+    size_t n_names;
+
+    TAM_TRY(tam_store_names(arena, folder, &names, &n_names, error));
+    if (!n_names)
+        return TAM_FAIL(error, ENOENT, "%s: no zonemap is stored there", folder);
+    if (!*name && n_names == 1)
+        *name = names[0];
+    if (*name && bsearch(name, names, n_names, sizeof *names, tam_compare_names))
+        return 0;
+
+    for (size_t i = 0; i < n_names; i++)
+        tam_text_printf(&known, "%s'%s'", i ? ", " : "", names[i]);
+    if (*name)
+        tam_error_set(error, "no zonemap is named '%s'; there is only %s", *name,
+                      tam_text_string(&known));
+    else
+        tam_error_set(error, "name one of the zonemaps: %s", tam_text_string(&known));
+    tam_text_free(&known);
+    return *name ? ENOENT : EINVAL;
+}
+
+bool tam_is_unique_name(const char *file, const char *suffix)
+{
+    return strspn(file, hex_digits) == TAM_RANDOM_DIGITS &&
+           !strcmp(file + TAM_RANDOM_DIGITS, suffix);
+}

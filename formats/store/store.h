@@ -1,0 +1,93 @@
+/* The folder in which a source's zonemaps are kept. docs/zonemap-format.md has its files. */
+#ifndef TAMIS_FORMATS_STORE_STORE_H
+#define TAMIS_FORMATS_STORE_STORE_H
+
+#include <tamis/store.h>
+
+#include "formats/file.h"
+#include "scan/source.h"
+#include "zonemap/envelope.h"
+#include "zonemap/zonemap.h"
+
+#define TAM_ENTRY_SUFFIX   ".zonemap"
+#define TAM_SEGMENT_SUFFIX ".segment"
+
+struct tam_store {
+    const char *folder;
+    bool was_chosen; /* by the caller, who then expects it to exist */
+};
+
+/* names.c */
+
+/* Gives the source that is at `path` its store: `folder`, or by default one beside the data. */
+TAM_MUST_USE int tam_store_attach(tamis_source *source, const char *path, bool is_folder,
+                                  const char *folder, tamis_error *error);
+
+/* The store's folder. Fails for a source that has none. */
+TAM_MUST_USE int tam_store_folder(const tamis_source *source, const char **out, tamis_error *error);
+
+/* The name of the file that is the entry of a zonemap. */
+TAM_MUST_USE int tam_entry_file(struct tam_arena *arena, const char *name, const char **out,
+                                tamis_error *error);
+
+/* The names of the zonemaps, in order. There are none if the folder does not exist. */
+TAM_MUST_USE int tam_store_names(struct tam_arena *arena, const char *folder, char ***names,
+                                 size_t *n_names, tamis_error *error);
+
+/* Checks that *name exists, or finds the only one if it is NULL. */
+TAM_MUST_USE int tam_store_resolve(struct tam_arena *arena, const char *folder, const char **name,
+                                   tamis_error *error);
+
+/* Whether a file has one of our unique names, with this suffix. */
+bool tam_is_unique_name(const char *file, const char *suffix);
+
+/* load.c */
+
+extern const struct tam_envelope tam_manifest_envelope;
+
+/* The file that a name stands for: a zonemap itself, or a manifest of segments. */
+struct tam_entry {
+    const char *path;
+    struct tam_mapping *file; /* a reference, or NULL */
+    const char **segments;
+    size_t n_segments; /* 0 unless it is a manifest */
+};
+
+/* Ends with tam_entry_close(), also after a failure. */
+TAM_MUST_USE int tam_entry_open(struct tam_arena *arena, const char *folder, const char *name,
+                                struct tam_entry *out, tamis_error *error);
+void tam_entry_close(struct tam_entry *entry);
+
+struct tam_stored {
+    tamis_zonemap *zonemap;
+    tamis_store_layout layout;
+    int64_t bytes;
+};
+
+/* Segments as one zonemap. They must not overlap. */
+TAM_MUST_USE int tam_segments_load(const char *folder, const char *const *segments,
+                                   size_t n_segments, struct tam_stored *out, tamis_error *error);
+
+/* ENOENT only if the name has no entry. */
+TAM_MUST_USE int tam_store_load(const char *folder, const char *name, struct tam_stored *out,
+                                tamis_error *error);
+
+TAM_MUST_USE int tam_store_find_zonemaps(const tamis_source *source, struct tam_findings *findings,
+                                         tamis_error *error);
+
+/* clean.c */
+
+/* Does nothing unless the shared lock can become the only one. The caller then unlocks it. */
+void tam_store_clean(const char *folder, int lock);
+
+/* change.c */
+
+struct tamis_store_change {
+    struct tam_arena arena;
+    tamis_source *source; /* a reference */
+    const char *folder, *entry;
+    int lock;
+    int64_t bytes; /* of the files that were committed */
+};
+
+#endif

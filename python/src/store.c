@@ -1,0 +1,84 @@
+/* Zonemaps on disk. */
+#include "binding.h"
+
+PyObject *store_build(PyObject *module, PyObject *args)
+{
+    tamis_zonemap_options options = {.size = sizeof options, .interrupted = poll_signals};
+    tamis_store_report report = {.size = sizeof report};
+    struct names columns = {0};
+    struct source *source;
+    const char *name = NULL;
+    long long rows_per_zone;
+    int segments;
+    tamis_error error;
+    bool built =
+        PyArg_ParseTuple(args, "O!O&O&pLi:store_zonemap", source_type, &source, to_text, &name,
+                         to_names, &columns, &segments, &rows_per_zone, &options.threads);
+
+    if (built) {
+        options.rows_per_zone = rows_per_zone;
+
+        PyThreadState *thread = PyEval_SaveThread();
+        const int status = tamis_store_build(
+            source->handle, name, columns.texts, columns.count,
+            segments ? TAMIS_STORE_SEGMENTS : TAMIS_STORE_CONSOLIDATED, &options, &report, &error);
+
+        PyEval_RestoreThread(thread);
+        built = succeeded(status, &error);
+    }
+    free_names(&columns);
+    if (!built)
+        return NULL;
+    return Py_BuildValue("{sLsLsLsL}", "fragments", (long long)report.fragments, "fragments_reused",
+                         (long long)report.fragments_reused, "rows_read",
+                         (long long)report.rows_read, "bytes", (long long)report.bytes);
+}
+
+PyObject *store_list(PyObject *module, PyObject *args)
+{
+    struct source *source;
+    struct ArrowArrayStream stream;
+    tamis_error error;
+
+    if (!PyArg_ParseTuple(args, "O!", source_type, &source))
+        return NULL;
+
+    PyThreadState *thread = PyEval_SaveThread();
+    const int status = tamis_store_list(source->handle, &stream, &error);
+
+    PyEval_RestoreThread(thread);
+    return succeeded(status, &error) ? new_stream(&stream) : NULL;
+}
+
+PyObject *store_load(PyObject *module, PyObject *args)
+{
+    struct source *source;
+    const char *name = NULL;
+    tamis_zonemap *handle;
+    tamis_error error;
+
+    if (!PyArg_ParseTuple(args, "O!O&", source_type, &source, to_text, &name))
+        return NULL;
+
+    PyThreadState *thread = PyEval_SaveThread();
+    const int status = tamis_store_load(source->handle, name, &handle, &error);
+
+    PyEval_RestoreThread(thread);
+    return new_zonemap(status, handle, &error);
+}
+
+PyObject *store_drop(PyObject *module, PyObject *args)
+{
+    struct source *source;
+    const char *name = NULL;
+    tamis_error error;
+
+    if (!PyArg_ParseTuple(args, "O!O&", source_type, &source, to_text, &name))
+        return NULL;
+
+    PyThreadState *thread = PyEval_SaveThread();
+    const int status = tamis_store_drop(source->handle, name, &error);
+
+    PyEval_RestoreThread(thread);
+    return succeeded(status, &error) ? Py_NewRef(Py_None) : NULL;
+}
