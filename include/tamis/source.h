@@ -27,6 +27,10 @@ typedef struct tamis_fragment_info {
     /* How many of the rows are deleted, or TAMIS_UNKNOWN. If not 0, `live_rows` tells which.
      * Deleted rows keep their place, also in zonemaps, so deleting leaves the identity alone. */
     int64_t deleted_rows;
+    /* Optional, beside `identity`, where columns change apart: that of one top-level column, which
+     * zonemaps then go by. It may be called from any thread, as long as the source lives. */
+    void (*identify_column)(const void *context, const char *column, uint64_t identity[2]);
+    const void *context;
 } tamis_fragment_info;
 
 typedef struct tamis_read_request {
@@ -41,6 +45,12 @@ typedef struct tamis_read_request {
      * with all the rows or with just these, as suits it. */
     const uint64_t *selection;
     int64_t selected;
+    /* NULL, or without a selection a bitmap of the only rows that will be looked at. The answer
+     * has all the rows, but the others may hold any valid value. */
+    const uint64_t *needed;
+    /* Whether the answer may be uint32 codes into a dictionary of the column's type, as where it is
+     * stored so. A code under a null, or in a row that is not needed, may be anything. */
+    bool accepts_codes;
 } tamis_read_request;
 
 /* A callback that fails returns an errno value and writes a message to `error`, which is never
@@ -68,6 +78,13 @@ typedef struct tamis_source_callbacks {
     /* Whether the data can be read only once and may be slow to come, as from a pipe. A scan then
      * asks for no chunk before it has delivered the last one, and a second run is refused. */
     bool one_pass;
+    /* Optional. Fails, as with ENOTSUP, if `read` would refuse a field of this fragment. `wanted`
+     * has a flag for each field, depth first, after one for the schema. Before a stream exists, it
+     * is called for each fragment that the stream may open. */
+    int (*check)(void *source, int64_t index, const uint8_t *wanted, tamis_error *error);
+    /* Whether `read` decodes, so that it pays to ask for few rows at a time, while they stay in the
+     * cache. */
+    bool decodes;
 } tamis_source_callbacks;
 
 /* Makes a source of `n_fragments` fragments, or TAMIS_UNKNOWN. Takes `state`, the first argument

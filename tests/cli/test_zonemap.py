@@ -57,7 +57,8 @@ def test_build_list_scan_explain_drop(tamis, folder, layout):
     assert fragments_read(tamis, folder, "--no-index") == 4
     assert tamis.stats(folder, "--where", "day >= 12", "--count")["rows_read"] == 0
     assert (
-        "zonemap 'day,id' on day, id: skips 2 of 4 fragments; rows: 320 skipped, 60 accepted, 20 to test\n"
+        "zonemap 'day,id' on day, id: skips 2 of 4 fragments; "
+        "rows: 320 skipped, 60 accepted, 20 to test\n"
     ) in tamis.text("explain", folder, "--where", WHERE)
 
     assert tamis.text("zonemap", "drop", folder, "--name", "day,id") == ""
