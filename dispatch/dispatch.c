@@ -20,6 +20,8 @@ static const struct {
     {tam_minmax_scalar, 0, 0},
     {tam_convert_scalar, 0, 0},
     {tam_strings_scalar, 0, 0},
+    {tam_unpack_scalar, 0, 0},
+    {tam_expand_scalar, 0, 0},
 #ifdef __aarch64__
     {tam_range_neon, TAM_CPU_NEON, 0},
     {tam_member_neon, TAM_CPU_NEON, 0},

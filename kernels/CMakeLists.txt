@@ -23,7 +23,7 @@ set(vbmi2_files bitmap.c compact.c)
 
 tamis_add_objects(tamis tamis-positions positions.c)
 tamis_add_objects(tamis tamis-string-table string_table.c)
-tamis_add_tier(scalar scalar FILES ${families})
+tamis_add_tier(scalar scalar FILES ${families} unpack.c expand.c)
 
 if(CMAKE_SYSTEM_PROCESSOR MATCHES "^(aarch64|arm64|ARM64)$")
     tamis_add_tier(neon neon FILES ${families} compact_bits.c)

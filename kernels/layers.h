@@ -24,5 +24,9 @@ tam_layer tam_convert_scalar, tam_convert_portable, tam_convert_neon, tam_conver
     tam_convert_avx512;
 tam_layer tam_strings_scalar, tam_strings_portable, tam_strings_neon, tam_strings_avx2,
     tam_strings_avx512;
+tam_layer tam_unpack_scalar, tam_unpack_portable, tam_unpack_neon, tam_unpack_avx2,
+    tam_unpack_avx512;
+tam_layer tam_expand_scalar, tam_expand_portable, tam_expand_neon, tam_expand_avx2,
+    tam_expand_avx512;
 
 #endif

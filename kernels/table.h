@@ -15,6 +15,7 @@
 
 #include "kernels/bits.h"
 #include "kernels/elements.h"
+#include "kernels/packed.h"
 #include "kernels/strings.h"
 
 /* Bytes of junk that a kernel may write after its output, where the slot says so. */
@@ -166,6 +167,39 @@ struct tamis_kernels {
     /* Moves two strings out to enclose the selected rows, to which they may then point. */
     void (*strings_minmax)(struct tam_bytes *min, struct tam_bytes *max,
                            const struct tam_strings *strings, const uint64_t *mask, size_t n);
+
+    /* Writes the TAM_BLOCK_VALUES values of a block of kernels/packed.h, which has `bits` stripes:
+     * from none up to the bits of a value. Up to TAM_W64. No slack. */
+    void (*unpack[TAM_WIDTHS])(void *out, const void *packed, size_t bits);
+
+    /* Undoes a byte-stream split: byte b of value i is planes[b * stride + i]. From TAM_W16 to
+     * TAM_W64. No slack. */
+    void (*unsplit[TAM_WIDTHS])(void *out, const void *planes, size_t stride, size_t n);
+
+    /* Writes the mask of the uint16 levels that are at most `most`. Returns the greatest level, or
+     * 0 without any. */
+    uint16_t (*levels_up_to)(uint64_t *mask, const void *levels, size_t n, uint16_t most);
+
+    /* Repeats each of `runs` values by its length, which may be 0, but stops after n rows. Returns
+     * how many it wrote. Up to TAM_W128. Needs slack after n rows. */
+    size_t (*expand_runs[TAM_WIDTHS])(void *out, const void *values, const uint8_t *lengths,
+                                      size_t runs, size_t n);
+
+    /* Writes the value of each uint32 code in a dictionary of `count`. Returns false, with junk in
+     * `out`, if a code is not below `count`. No slack. */
+    bool (*expand_codes[TAM_WIDTHS])(void *out, const void *values, size_t count, const void *codes,
+                                     size_t n);
+
+    /* For a dictionary of `count` strings, whose count + 1 offsets never fall. Lays the strings of
+     * the uint32 codes end to end from `start`, and writes the n ends, cut to TAM_W32 or TAM_W64.
+     * Returns the last end uncut, or SIZE_MAX if a code is not below `count`. No slack. */
+    size_t (*expand_offsets[TAM_WIDTHS])(void *out, const uint32_t *offsets, size_t count,
+                                         const void *codes, size_t n, size_t start);
+
+    /* Copies those strings, for codes that expand_offsets has passed. Needs slack, and also reads
+     * up to TAM_SLACK bytes past the dictionary's last offset. */
+    void (*expand_bytes)(void *out, const void *data, const uint32_t *offsets, const void *codes,
+                         size_t n);
 };
 
 #endif

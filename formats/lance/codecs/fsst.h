@@ -1,0 +1,54 @@
+/* FSST as Lance stores it, over untrusted bytes. A code of one byte stands for a symbol of up to
+ * eight, or says that the next byte is itself. */
+#ifndef TAMIS_FORMATS_LANCE_CODECS_FSST_H
+#define TAMIS_FORMATS_LANCE_CODECS_FSST_H
+
+#include "column/error.h"
+#include "kernels/strings.h"
+
+struct tam_fsst {
+    uint64_t symbols[256];
+    uint8_t sizes[256]; /* 0 for a code without a symbol */
+    bool plain;         /* the writer left the strings as they were */
+};
+
+TAM_MUST_USE int tam_fsst_read(struct tam_fsst *fsst, struct tam_bytes table, tamis_error *error);
+
+/* The room that an output needs for `size` bytes of codes. */
+static inline size_t tam_fsst_room(size_t size)
+{
+    return 8 * size;
+}
+
+/* One string. */
+TAM_MUST_USE int tam_fsst_decode(const struct tam_fsst *fsst, struct tam_bytes codes, void *out,
+                                 size_t *size, tamis_error *error);
+
+/* n strings: n + 1 offsets of 4 or 8 bytes, which count from codes.data. They are checked here. */
+struct tam_fsst_input {
+    struct tam_bytes codes;
+    const void *offsets;
+    size_t width, n;
+
+    /* The strings to decode, from bit `mask_offset` on, or NULL for all. The others are left out,
+     * or else become empty. */
+    const uint64_t *mask;
+    size_t mask_offset;
+    bool keeps_rows;
+};
+
+/* Strings are appended at data + size, where there must be tam_fsst_room() of the input's codes.
+ * The end of each goes to offsets[++n], of 4 or 8 bytes; offsets[0] is the caller's to write. */
+struct tam_fsst_output {
+    uint8_t *data;
+    size_t size;
+    void *offsets;
+    size_t width, n;
+};
+
+/* EOVERFLOW if the size outgrows offsets of 4 bytes. */
+TAM_MUST_USE int tam_fsst_decode_strings(const struct tam_fsst *fsst,
+                                         const struct tam_fsst_input *input,
+                                         struct tam_fsst_output *output, tamis_error *error);
+
+#endif
