@@ -8,6 +8,7 @@ project(tamis VERSION ${version} LANGUAGES C
 include(cmake/Options.cmake)
 include(cmake/Dependencies.cmake)
 include(cmake/Targets.cmake)
+include(cmake/Protos.cmake)
 
 foreach(folder kernels dispatch column filter zonemap scan)
     add_subdirectory(${folder})

@@ -70,6 +70,9 @@ TAM_MUST_USE int tam_input_load(struct tam_input *input, struct tam_bytes head, 
 /* Safe after a failure to open. */
 void tam_input_close(struct tam_input *input);
 
+/* All of a regular file; EINVAL for any other kind. The caller releases (*out)->ref. */
+TAM_MUST_USE int tam_file_map(const char *path, struct tam_mapping **out, tamis_error *error);
+
 /* Output */
 
 /* Buffered. Writing cannot fail: the first failure is remembered, what follows is dropped, and

@@ -292,3 +292,24 @@ void tam_input_close(struct tam_input *input)
     input->mapping = NULL;
     input->fd = -1;
 }
+
+int tam_file_map(const char *path, struct tam_mapping **out, tamis_error *error)
+{
+    struct tam_input input;
+    struct tam_file_info info;
+
+    /* Opening a FIFO would wait for a writer. */
+    TAM_TRY(tam_file_stat(path, &info, error));
+    if (info.kind != TAM_FILE_REGULAR)
+        return TAM_FAIL(error, EINVAL, "%s: not a regular file", path);
+    TAM_TRY(tam_input_open(&input, path, error));
+
+    const int status = input.mapping ? 0 : tam_input_load(&input, tam_bytes_of(""), error);
+
+    if (!status) {
+        *out = input.mapping;
+        input.mapping = NULL;
+    }
+    tam_input_close(&input);
+    return status;
+}

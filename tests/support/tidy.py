@@ -19,6 +19,7 @@ ANALYZER = ["-Xclang", "-analyzer-config", "-Xclang", "max-nodes=20000"]
 def main():
     build = Path(sys.argv[1]).resolve()
     commands = json.loads((build / "compile_commands.json").read_text())
+    commands = [c for c in commands if not Path(c["file"]).is_relative_to(build / "generated")]
     commands.sort(key=lambda command: " -o tests/" not in command["command"])
     by_file = {command["file"]: command for command in commands}
     database = build / "tidy"
