@@ -108,6 +108,18 @@ static inline const struct tam_field *tam_field_values(const struct tam_field *f
     return field;
 }
 
+/* The same column as uint32 codes into a dictionary. It points to the field. */
+static inline struct tam_field tam_field_coded(const struct tam_field *field)
+{
+    return (struct tam_field){.name = field->name,
+                              .format = "I",
+                              .type = TAM_TYPE_UINT,
+                              .layout = TAM_LAYOUT_FIXED,
+                              .width = 4,
+                              .dictionary = (struct tam_field *)field,
+                              .position = field->position};
+}
+
 /* Whether the first buffer of its arrays is a validity bitmap. */
 static inline bool tam_field_has_validity(const struct tam_field *field)
 {

@@ -214,8 +214,13 @@ int tam_eval_leaf(struct tam_evaluator *e, const struct tam_node *node, uint64_t
 
     TAM_TRY(tam_eval_column(e, &node->column, &array));
 
-    const struct place place = {tam_descent_begin(&node->column, array, e->start),
-                                e->dictionaries + node->state, scratch};
+    struct place place = {tam_descent_begin(&node->column, array, e->start),
+                          e->dictionaries + node->state, scratch};
+    struct tam_field coded;
 
+    if (array->dictionary && !place.at.field->dictionary) {
+        coded = tam_field_coded(place.at.field);
+        place.at.field = &coded;
+    }
     return narrow(&(struct leaf){e, node}, place, mask, e->n);
 }

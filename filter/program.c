@@ -54,12 +54,18 @@ static TAM_NOINLINE int prepare_leaf(const struct preparer *p, struct tam_node *
 {
     const struct tam_field *type = tam_column_values(&node->column);
     const size_t n_encodings = count_encodings(&node->column);
+    const bool takes_codes = (node->kind == TAM_NODE_SET || node->kind == TAM_NODE_LIKE) &&
+                             node->column.depth == 1 && !n_encodings &&
+                             tam_type_has_order(type->type);
 
     tam_column_mark(&node->column, p->program->wanted);
     tam_column_mark(&node->other, p->program->wanted);
+    p->program->needs_values[node->column.steps[0]->position] |= !takes_codes;
+    if (node->other.depth)
+        p->program->needs_values[node->other.steps[0]->position] = true;
     node->state = p->program->n_dictionaries;
-    p->program->n_dictionaries += n_encodings;
-    n_masks += MASKS_PER_ENCODING * n_encodings + MASKS_PER_LEAF;
+    p->program->n_dictionaries += n_encodings + takes_codes;
+    n_masks += MASKS_PER_ENCODING * (n_encodings + takes_codes) + MASKS_PER_LEAF;
     p->program->n_masks = TAM_MAX(p->program->n_masks, n_masks);
 
     switch (node->kind) {
@@ -176,8 +182,9 @@ int tam_program_compile(struct tam_arena *arena, const struct tam_field *schema,
     TAM_TRY(status);
     *out = (struct tam_program){.root = root,
                                 .float_order = where->float_order,
-                                .wanted = tam_arena_alloc(arena, schema->n_ids, 1)};
-    if (!out->wanted)
+                                .wanted = tam_arena_alloc(arena, schema->n_ids, 1),
+                                .needs_values = tam_arena_alloc(arena, schema->n_children, 1)};
+    if (!out->wanted || !out->needs_values)
         return tam_out_of_memory(error);
     TAM_TRY(prepare(&(struct preparer){arena, out, error}, root, 0));
     return tam_project_wanted(arena, schema, out->wanted, &out->inputs, error);

@@ -9,6 +9,7 @@ struct tam_program {
     tamis_float_order float_order;
     uint8_t *wanted;         /* by field id: what it reads */
     struct tam_field inputs; /* the schema's projection on that */
+    uint8_t *needs_values;   /* by column: see tam_program_takes_codes() */
     /* What an evaluator needs room for. */
     size_t n_edges, n_dictionaries, n_masks;
 };
@@ -25,6 +26,12 @@ struct tam_where {
 TAM_MUST_USE int tam_program_compile(struct tam_arena *arena, const struct tam_field *schema,
                                      const struct tam_where *where, struct tam_program *out,
                                      tamis_error *error);
+
+/* Whether a plain column of its input may come as tam_field_coded() instead. */
+static inline bool tam_program_takes_codes(const struct tam_program *program, size_t column)
+{
+    return !program->needs_values[column];
+}
 
 /* The cost of a child for each row that it settles: the cheapest should go first. */
 static inline float tam_rank(float cost, float settled_share)

@@ -94,7 +94,8 @@ static int join(tamis_zonemap *zonemap, const struct tam_morsel *morsel,
         TAM_TRY(tam_index_cover(&zonemap->indexes[i], info->id, &fragment, error));
         if (fragment->rows != morsel->fragment_row)
             return TAM_FAIL(error, EINVAL, "two fragments have the id %" PRId64, info->id);
-        memcpy(fragment->identity, info->identity, sizeof info->identity);
+        if (!fragment->rows)
+            tam_index_identity(&zonemap->indexes[i], info, fragment->identity);
         fragment->rows += (int64_t)morsel->rows;
         for (size_t j = 0; j < measured->lists[i].count; j++) {
             const struct tam_zone zone = tam_zone_at(&measured->lists[i], j);
@@ -116,7 +117,7 @@ static int cover_unread(tamis_zonemap *zonemap, const tamis_source *source,
         TAM_TRY(tam_source_describe(source, tam_position_at(fragments, i), &info, error));
         for (size_t j = 0; j < zonemap->n_indexes; j++) {
             TAM_TRY(tam_index_cover(&zonemap->indexes[j], info.id, &fragment, error));
-            memcpy(fragment->identity, info.identity, sizeof info.identity);
+            tam_index_identity(&zonemap->indexes[j], &info, fragment->identity);
         }
     }
     return 0;

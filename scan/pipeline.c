@@ -220,13 +220,6 @@ static bool has_room(const struct tam_pipeline *p)
            p->fragments_ahead < MOST_FRAGMENTS_AHEAD;
 }
 
-static int poll_host(const struct tam_pipeline *p, tamis_error *error)
-{
-    if (p->crew.interrupted && p->crew.interrupted(p->crew.context))
-        return TAM_FAIL(error, ECANCELED, "interrupted");
-    return 0;
-}
-
 /* Walks on until enough is under way. Only an interruption fails at once. */
 static int plan(struct tam_pipeline *p, tamis_error *error)
 {
@@ -235,7 +228,7 @@ static int plan(struct tam_pipeline *p, tamis_error *error)
         tamis_error failure;
 
         if (steps % 8 == 7)
-            TAM_TRY(poll_host(p, error));
+            TAM_TRY(tam_crew_poll(&p->crew, error));
 
         const int status = tam_walk_step(p->walk, &morsel, &failure);
 
@@ -287,7 +280,7 @@ int tam_pipeline_next(struct tam_pipeline *p, const struct tam_morsel **morsel, 
     if (p->holds_head)
         retire_head(p);
     p->holds_head = false;
-    TAM_TRY(poll_host(p, error));
+    TAM_TRY(tam_crew_poll(&p->crew, error));
     TAM_TRY(plan(p, error));
     TAM_TRY(await_head(p, error));
     if (p->head < p->queued) {

@@ -11,6 +11,9 @@ struct tam_run {
     int64_t rows_sieved; /* that passed, in the morsels so far */
 };
 
+/* Asks the source whether it can read all that a stream may need. */
+TAM_MUST_USE int tam_run_check(tamis_scan *scan, tamis_error *error);
+
 /* The run must not move. It ends with tam_run_finish(), also after a failure. */
 TAM_MUST_USE int tam_run_begin(struct tam_run *run, tamis_scan *scan, bool count_only,
                                tamis_error *error);

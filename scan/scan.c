@@ -5,6 +5,7 @@
 
 #include "column/project.h"
 #include "column/vector/schema.h"
+#include "filter/eval.h"
 
 /* Smaller batches are cut from morsels of this size, so that they are full and cost little. */
 #define LEAST_MORSEL_ROWS 8192
@@ -35,7 +36,9 @@ static int check_not_negative(const char *name, int64_t value, tamis_error *erro
 static int plan_rows(tamis_scan *scan, const tamis_scan_options *options, tamis_error *error)
 {
     struct tam_route *route = &scan->route;
-    const int64_t batch_size = options->batch_size ? options->batch_size : TAMIS_DEFAULT_BATCH_SIZE;
+    const int64_t usual =
+        route->source->callbacks.decodes ? TAM_TILE_ROWS : TAMIS_DEFAULT_BATCH_SIZE;
+    const int64_t batch_size = options->batch_size ? options->batch_size : usual;
 
     TAM_TRY(check_not_negative("offset", options->offset, error));
     TAM_TRY(check_not_negative("limit", options->has_limit ? options->limit : 0, error));

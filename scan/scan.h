@@ -22,6 +22,8 @@ struct tamis_scan {
     struct tam_pool *pool;
     struct tamis_kernels kernels;
 
+    atomic_bool was_checked; /* with the source, for a stream */
+
     pthread_mutex_t lock; /* for the stats */
     tamis_scan_stats stats;
 };

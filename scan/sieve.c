@@ -18,6 +18,7 @@ struct sieve {
     struct tam_held **held;
 
     const struct tam_morsel *morsel;
+    const uint64_t *mask;
     struct tam_sieved *result;
 };
 
@@ -46,25 +47,30 @@ static void free_sieve(void *worker)
     tam_arena_free(&sieve->arena);
 }
 
-static int read_column(struct sieve *sieve, const struct tam_field *field, const uint8_t *wanted,
-                       struct tam_rows rows, struct tam_held **out, tamis_error *error)
+static int read_column(struct sieve *sieve, const struct tam_field *field,
+                       tamis_read_request request, struct tam_held **out, tamis_error *error)
 {
-    const tamis_read_request request = {.size = sizeof request,
-                                        .column = (int64_t)field->position,
-                                        .start = sieve->morsel->start,
-                                        .rows = (int64_t)rows.length,
-                                        .wanted = wanted + field->id,
-                                        .selection = rows.count < rows.length ? rows.mask : NULL,
-                                        .selected = (int64_t)rows.count};
-
+    request.size = sizeof request;
+    request.column = (int64_t)field->position;
+    request.start = sieve->morsel->start;
+    request.rows = (int64_t)sieve->morsel->rows;
+    request.wanted += field->id;
     sieve->result->was_read = true;
     return tam_chunk_read(sieve->morsel->chunk, field, &request, out, error);
 }
 
+/* Between two tests the mask has all the rows that may still pass, so no other is needed. */
 static int read_input(struct sieve *sieve, size_t column, tamis_error *error)
 {
-    TAM_TRY(read_column(sieve, sieve->fields[column], sieve->scan->program.wanted,
-                        tam_all_rows(0, sieve->morsel->rows), &sieve->held[column], error));
+    const tamis_scan *scan = sieve->scan;
+    const size_t rows = sieve->morsel->rows;
+    const tamis_read_request request = {
+        .wanted = scan->program.wanted,
+        .selected = (int64_t)rows,
+        .needed = tam_mask_find(sieve->mask, 0, rows, UINT64_MAX) < rows ? sieve->mask : NULL,
+        .accepts_codes = tam_program_takes_codes(&scan->program, column)};
+
+    TAM_TRY(read_column(sieve, sieve->fields[column], request, &sieve->held[column], error));
     sieve->arrays[column] = &sieve->held[column]->array;
     return 0;
 }
@@ -107,6 +113,7 @@ static int evaluate(struct sieve *sieve, uint64_t *mask, tamis_error *error)
 
     TAM_TRY(tam_chunk_live_rows(morsel->chunk, morsel->start, morsel->rows, mask, error));
     if (!morsel->all_pass) {
+        sieve->mask = mask;
         sieve->input =
             (struct tam_input){.columns = sieve->arrays, .rows = morsel->rows, .load = load};
         tam_eval_begin(&sieve->evaluator, &sieve->input, error);
@@ -116,15 +123,18 @@ static int evaluate(struct sieve *sieve, uint64_t *mask, tamis_error *error)
     return 0;
 }
 
-/* The filter's array of a column, if it has all the fields that the output needs. */
+/* The filter's array of a column, if it has the values and all the fields that the output needs. */
 static struct tam_held *loaded(const struct sieve *sieve, const struct tam_field *field)
 {
     const tamis_scan *scan = sieve->scan;
+    struct tam_held *held = sieve->held[field->position];
 
+    if (!held || (held->array.dictionary && !field->dictionary))
+        return NULL;
     for (size_t id = field->id; id < field->id + field->n_ids; id++)
         if (scan->wanted[id] && !scan->program.wanted[id])
             return NULL;
-    return sieve->held[field->position];
+    return held;
 }
 
 /* Names the row of the fragment. `rows` are those of the morsel that passed. */
@@ -148,11 +158,14 @@ static int gather_column(struct sieve *sieve, size_t column, struct tam_rows row
     struct ArrowArray *out = sieve->result->batch.children[column];
     struct tam_held *held = loaded(sieve, field);
     struct tam_recast_fault fault = {0};
+    const tamis_read_request request = {.wanted = scan->wanted,
+                                        .selection = rows.count < rows.length ? rows.mask : NULL,
+                                        .selected = (int64_t)rows.count};
 
     if (held)
         tam_retain(&held->ref);
     else
-        TAM_TRY(read_column(sieve, field, scan->wanted, rows, &held, error));
+        TAM_TRY(read_column(sieve, field, request, &held, error));
 
     const struct tam_selector selector = {&scan->kernels, scan->pool, &held->ref, error};
     const struct tam_rows kept =

@@ -149,6 +149,15 @@ int tam_source_describe(const tamis_source *source, int64_t index, tamis_fragmen
     return 0;
 }
 
+int tam_source_check(const tamis_source *source, int64_t index, const tamis_fragment_info *info,
+                     const uint8_t *wanted, tamis_error *error)
+{
+    tamis_error said;
+
+    return relay(source->callbacks.check(source->state, index, wanted, blank(&said)), &said, info,
+                 error);
+}
+
 static void close_fragment(struct tam_ref *ref)
 {
     struct tam_fragment *fragment = (struct tam_fragment *)ref;
@@ -232,7 +241,12 @@ static int check_answer(const struct tam_field *field, const tamis_read_request 
         return TAM_FAIL(error, EINVAL,
                         "the source gave %" PRId64 " rows of '%s' when asked for %" PRId64,
                         array->length, field->name, request->rows);
-    return tam_array_check(field, array, 0, error);
+    if (!request->accepts_codes || !array->dictionary)
+        return tam_array_check(field, array, 0, error);
+
+    const struct tam_field coded = tam_field_coded(field);
+
+    return tam_array_check(&coded, array, 0, error);
 }
 
 int tam_chunk_read(struct tam_chunk *chunk, const struct tam_field *field,

@@ -67,6 +67,11 @@ static inline enum tam_warmth tam_chunk_claim(struct tam_chunk *chunk, size_t co
 TAM_MUST_USE int tam_source_describe(const tamis_source *source, int64_t index,
                                      tamis_fragment_info *info, tamis_error *error);
 
+/* For a source that has the callback. */
+TAM_MUST_USE int tam_source_check(const tamis_source *source, int64_t index,
+                                  const tamis_fragment_info *info, const uint8_t *wanted,
+                                  tamis_error *error);
+
 /* Some of a source's fragments. */
 struct tam_positions {
     int64_t *items; /* rising; NULL for all */

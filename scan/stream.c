@@ -141,6 +141,8 @@ static void release(struct ArrowArrayStream *stream)
 
 int tamis_scan_stream(tamis_scan *scan, struct ArrowArrayStream *out, tamis_error *error)
 {
+    TAM_TRY(tam_run_check(scan, error));
+
     struct stream *s = calloc(1, sizeof *s);
 
     if (!s)

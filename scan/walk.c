@@ -110,7 +110,14 @@ static int enter_fragment(struct tam_walk *walk, tamis_error *error)
     tam_pruner_enter(&walk->pruner, &info);
     walk->row = 0;
     judge(walk);
-    if (!settle_unopened(walk, &info)) {
+
+    const bool is_settled = settle_unopened(walk, &info);
+
+    if (!is_settled && walk->route.check_only) {
+        TAM_TRY(tam_source_check(source, index, &info, walk->route.check_only, error));
+        walk->sure_to_pass = TAM_MAX(walk->sure_to_pass, walk->sure_at_end);
+        walk->has_morsels = true;
+    } else if (!is_settled) {
         TAM_TRY(tam_fragment_open(source, index, &info, &walk->fragment, error));
         walk->finished = !walk->fragment;
         walk->stats.fragments_read += !walk->finished;

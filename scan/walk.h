@@ -26,6 +26,8 @@ struct tam_route {
     size_t morsel_rows;
     int64_t offset, end; /* the rows wanted, among those that pass */
     bool count_only;
+    /* If set, the walk opens nothing: it asks the source whether it could read these fields. */
+    const uint8_t *check_only;
 };
 
 struct tam_walk {

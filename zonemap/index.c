@@ -2,6 +2,14 @@
 
 #include <stdlib.h>
 
+void tam_index_identity(const struct tam_index *index, const tamis_fragment_info *info,
+                        uint64_t identity[2])
+{
+    memcpy(identity, info->identity, sizeof info->identity);
+    if (info->identify_column)
+        info->identify_column(info->context, index->column.steps[0]->name, identity);
+}
+
 void tam_index_free(struct tam_index *index)
 {
     for (size_t i = 0; i < index->n_fragments; i++)
@@ -116,11 +124,13 @@ const struct tam_covered *tam_index_match(struct tam_matcher *matcher,
                                           const tamis_fragment_info *info)
 {
     const struct tam_covered *match = tam_index_find(matcher->index, info->id);
+    uint64_t identity[2];
 
-    if (tam_has_identity(info->identity) &&
+    tam_index_identity(matcher->index, info, identity);
+    if (tam_has_identity(identity) &&
         (!match || (tam_has_identity(match->identity) &&
-                    memcmp(match->identity, info->identity, sizeof info->identity) != 0)))
-        match = find_moved(matcher, info->identity);
+                    memcmp(match->identity, identity, sizeof identity) != 0)))
+        match = find_moved(matcher, identity);
     if (match && (match->lost || (info->rows != TAMIS_UNKNOWN && info->rows != match->rows)))
         return NULL;
     return match;

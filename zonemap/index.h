@@ -26,6 +26,10 @@ static inline bool tam_has_identity(const uint64_t identity[2])
     return identity[0] || identity[1];
 }
 
+/* The identity that the zones of an index have for a fragment. */
+void tam_index_identity(const struct tam_index *index, const tamis_fragment_info *info,
+                        uint64_t identity[2]);
+
 void tam_index_free(struct tam_index *index);
 
 size_t tam_index_count_zones(const struct tam_index *index);

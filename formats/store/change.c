@@ -73,8 +73,10 @@ static int check_index(const tamis_source *source, const struct tam_index *index
         TAM_TRY(tam_source_describe(source, i, &info, error));
 
         const struct tam_covered *fragment = tam_index_find(index, info.id);
+        uint64_t identity[2];
 
-        if (fragment && !memcmp(fragment->identity, info.identity, sizeof info.identity))
+        tam_index_identity(index, &info, identity);
+        if (fragment && !memcmp(fragment->identity, identity, sizeof identity))
             continue;
         tam_error_set(error, "the zones of '%s' %s", column,
                       fragment ? "are of other data, or of another version of it" : "are missing");

@@ -48,7 +48,7 @@ typedef struct tamis_scan_options {
     int64_t limit;
     int64_t offset;
 
-    int64_t batch_size; /* the most rows in a batch; 0: TAMIS_DEFAULT_BATCH_SIZE */
+    int64_t batch_size; /* the most rows in a batch; 0: up to TAMIS_DEFAULT_BATCH_SIZE */
     /* Threads at work, the one that pulls the stream included, so 1 starts none. 0: one for each
      * CPU that the process may use. */
     int threads;
@@ -92,7 +92,8 @@ TAMIS_API int tamis_scan_schema(const tamis_scan *scan, struct ArrowSchema *out,
 TAMIS_API bool tamis_scan_reads_column(const tamis_scan *scan, int64_t column);
 
 /* A run, which starts at the stream's first get_next and yields no empty batch. The caller
- * releases the stream, at any time: that stops its threads. */
+ * releases the stream, at any time: that stops its threads. ENOTSUP if the source can tell that it
+ * would meet something that it cannot read. */
 TAMIS_API int tamis_scan_stream(tamis_scan *scan, struct ArrowArrayStream *out, tamis_error *error);
 
 /* The number of rows that a stream would yield. Reads only what the filter needs. */

@@ -101,10 +101,11 @@ static PyObject *stream(struct scan *self, PyObject *unused)
 {
     struct ArrowArrayStream arrow;
     tamis_error error;
+    PyThreadState *thread = PyEval_SaveThread();
+    const int status = tamis_scan_stream(self->handle, &arrow, &error);
 
-    if (!succeeded(tamis_scan_stream(self->handle, &arrow, &error), &error))
-        return NULL;
-    return new_stream(&arrow);
+    PyEval_RestoreThread(thread);
+    return succeeded(status, &error) ? new_stream(&arrow) : NULL;
 }
 
 static PyObject *count(struct scan *self, PyObject *unused)

@@ -4,6 +4,7 @@
 #include <sched.h>
 #include <stdio.h>
 #include <stdlib.h>
+#include <string.h>
 
 #include "kernels/bits.h"
 
@@ -36,6 +37,22 @@ static int64_t multiples_of_seven_below(int64_t id)
     return (id + 6) / 7;
 }
 
+static void identify_column(const void *context, const char *name, uint64_t identity[2])
+{
+    const struct mock *mock = context;
+
+    if (!strcmp(name, "day"))
+        identity[1] += mock->day_identity - mock->identity;
+}
+
+static int check(void *source, int64_t index, const uint8_t *wanted, tamis_error *error)
+{
+    const struct mock *mock = source;
+
+    (void)error;
+    return index && index == mock->unreadable && wanted[1 + DICE] ? ENOTSUP : 0;
+}
+
 static int describe(void *source, int64_t index, tamis_fragment_info *info, tamis_error *error)
 {
     const struct mock *mock = source;
@@ -46,6 +63,9 @@ static int describe(void *source, int64_t index, tamis_fragment_info *info, tami
         info->rows = mock->fragment_rows;
     if (mock->identity)
         info->identity[1] = mock->identity + (uint64_t)number;
+    if (mock->day_identity)
+        info->identify_column = identify_column;
+    info->context = mock;
     if (mock->deletes_every_seventh)
         info->deleted_rows =
             multiples_of_seven_below(start + mock->fragment_rows) - multiples_of_seven_below(start);
@@ -85,7 +105,8 @@ static int next_chunk(void *state, void **chunk, int64_t *rows, tamis_error *err
 }
 
 struct answer {
-    const void *buffers[2];
+    const void *buffers[2], *dictionary_buffers[2];
+    struct ArrowArray dictionary;
     int64_t values[];
 };
 
@@ -93,6 +114,26 @@ static void release_answer(struct ArrowArray *array)
 {
     free(array->private_data);
     array->release = NULL;
+}
+
+static void release_nothing(struct ArrowArray *array)
+{
+    array->release = NULL;
+}
+
+static void encode_dice(struct ArrowArray *array)
+{
+    static const int64_t faces[] = {5, 4, 3, 2, 1, 0};
+    struct answer *answer = array->private_data;
+
+    for (size_t i = 0; i < (size_t)array->length; i++)
+        tam_store_int(answer->values, i, 4, 5 - answer->values[i]);
+    answer->dictionary_buffers[1] = faces;
+    answer->dictionary = (struct ArrowArray){.length = 6,
+                                             .n_buffers = 2,
+                                             .buffers = answer->dictionary_buffers,
+                                             .release = release_nothing};
+    array->dictionary = &answer->dictionary;
 }
 
 static int read_rows(void *state, const tamis_read_request *request, struct ArrowArray *out,
@@ -123,12 +164,19 @@ static int read_rows(void *state, const tamis_read_request *request, struct Arro
         if (!mock->reads_selected_only || !request->selection ||
             tam_bit(request->selection, (size_t)i))
             answer->values[length++] = mock_value((int)request->column, first + i);
+    for (int64_t i = 0; mock->decodes && request->needed && i < rows; i++)
+        if (!tam_bit(request->needed, (size_t)i))
+            answer->values[i] = -77;
     answer->buffers[1] = answer->values;
     *out = (struct ArrowArray){.length = length,
                                .n_buffers = 2,
                                .buffers = answer->buffers,
                                .release = release_answer,
                                .private_data = answer};
+    if (mock->decodes && request->column == DICE && request->accepts_codes) {
+        encode_dice(out);
+        mock->coded_reads++;
+    }
     mock->rows_read[request->column] += length;
     mock->reads_off_thread += !pthread_equal(pthread_self(), mock->owner);
     return 0;
@@ -181,7 +229,9 @@ tamis_source *mock_source(struct mock *mock)
                                               .close_chunk = close_chunk,
                                               .close_fragment = close_fragment,
                                               .close_source = close_source,
-                                              .one_pass = mock->one_pass};
+                                              .one_pass = mock->one_pass,
+                                              .check = mock->unreadable ? check : NULL,
+                                              .decodes = mock->decodes};
     const int64_t n_fragments = mock->n_fragments - mock->first_fragment;
     struct data empty =
         BATCH(column("id", "l", ""), column("day", "l", ""), column("dice", "l", ""));

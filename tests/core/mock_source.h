@@ -17,6 +17,9 @@ struct mock {
     bool hides_rows, hides_fragments, one_pass;
     bool reads_selected_only;
     bool deletes_every_seventh;
+    bool decodes;            /* gives `dice` as codes where it may, and junk in rows not needed */
+    int64_t unreadable;      /* if not 0, the fragment whose `dice` its check refuses */
+    uint64_t day_identity;   /* if set, stands for `identity` in the column `day` */
     uint64_t identity;       /* if set, added to the fragment's index to make its identity */
     int64_t first_fragment;  /* those before it are left out */
     int64_t failing_row;     /* if not 0, reading its `dice` fails */
@@ -26,7 +29,7 @@ struct mock {
 
     pthread_t owner;
     atomic_uint columns_begun; /* a bit for each */
-    atomic_llong rows_read[MOCK_COLUMNS], reads_off_thread;
+    atomic_llong rows_read[MOCK_COLUMNS], coded_reads, reads_off_thread;
     int64_t fragments_opened, open_fragments, most_open_fragments, chunks_opened, open_chunks;
     bool closed;
 };

@@ -133,6 +133,7 @@ Test(scan, gives_the_same_rows_however_it_is_run)
         mock.hides_fragments = !pick(&r, 4);
         mock.reads_selected_only = pick(&r, 2);
         mock.deletes_every_seventh = !pick(&r, 3);
+        mock.decodes = pick(&r, 2);
         mock.identity = pick(&r, 2) ? 77 : 0;
 
         const int64_t total = mock.n_fragments * mock.fragment_rows + 1;
@@ -248,6 +249,95 @@ Test(scan, follows_fragments_by_identity)
     grown.fragment_rows = 2000;
     cr_assert_eq(run_to_end(&grown, options).rows_out, 1000);
     cr_assert_eq(grown.fragments_opened, 4);
+    tamis_zonemap_free(zonemap);
+}
+
+Test(scan, follows_a_column_that_outlives_changes_to_others)
+{
+    const struct mock before = {
+        .n_fragments = 4, .fragment_rows = 1000, .identity = 100, .day_identity = 500};
+    tamis_zonemap *zonemap = zonemap_of(before, "day", 1000);
+    const tamis_scan_options options = {.where = "day = 2", .zonemap = zonemap};
+    struct mock others_changed = before, day_changed = before;
+
+    others_changed.identity = 200;
+    day_changed.day_identity = 600;
+    cr_assert_eq(run_to_end(&others_changed, options).fragments_read, 1);
+    cr_assert_eq(run_to_end(&day_changed, options).fragments_read, 4);
+    tamis_zonemap_free(zonemap);
+}
+
+/* All three columns of each row that comes out must be right. */
+static int64_t checked_rows(struct mock *mock, const char *where)
+{
+    tamis_scan *scan = new_scan(mock, (tamis_scan_options){.where = where});
+    struct ArrowArrayStream stream = open_stream(scan);
+    struct ArrowArray batch;
+    int64_t rows = 0, wrong = 0;
+
+    for (; !stream.get_next(&stream, &batch) && batch.release; batch.release(&batch)) {
+        for (int64_t row = 0; row < batch.length; row++, rows++)
+            for (int i = DAY; i <= DICE; i++)
+                wrong += ((const int64_t *)batch.children[i]
+                              ->buffers[1])[batch.children[i]->offset + row] !=
+                         mock_value(i, id_at(&batch, row));
+    }
+    cr_assert(!wrong && !stream.get_last_error(&stream), "%s", where);
+    stream.release(&stream);
+    tamis_scan_free(scan);
+    return rows;
+}
+
+Test(scan, lets_a_source_skip_rows_and_keep_its_codes)
+{
+    static const struct {
+        const char *where;
+        bool takes_codes;
+    } cases[] = {{"day = 3 AND dice IN (0, 2, 5)", true},
+                 {"(id < 900 AND dice < 2) OR (day > 30 AND dice > 3) OR day = 7", true},
+                 {"id > 20000 AND (dice = 1 OR day < 25)", true},
+                 {"dice <> 2 AND day < dice", false}};
+
+    for (size_t i = 0; i < TAM_COUNT(cases); i++) {
+        struct mock plain = {.n_fragments = 2, .fragment_rows = 20000}, decoding = plain;
+
+        decoding.decodes = true;
+        cr_assert_eq(checked_rows(&decoding, cases[i].where), checked_rows(&plain, cases[i].where));
+        cr_assert_eq(decoding.coded_reads > 0, cases[i].takes_codes);
+    }
+}
+
+static int stream_status(tamis_scan_options options)
+{
+    struct mock mock = {.n_fragments = 5, .fragment_rows = 1000, .unreadable = 3};
+    tamis_scan *scan = new_scan(&mock, options);
+    struct ArrowArrayStream stream;
+    const int status = tamis_scan_stream(scan, &stream, NULL);
+
+    cr_assert_eq(mock.fragments_opened, 0);
+    if (!status)
+        stream.release(&stream);
+    tamis_scan_free(scan);
+    return status;
+}
+
+Test(scan, is_refused_before_any_row_only_for_what_it_may_read)
+{
+    tamis_zonemap *zonemap =
+        zonemap_of((struct mock){.n_fragments = 5, .fragment_rows = 1000}, "day", 1000);
+
+    cr_assert_eq(stream_status((tamis_scan_options){0}), ENOTSUP);
+    cr_assert_eq(stream_status((tamis_scan_options){.columns = only_id, .n_columns = 1}), 0);
+    cr_assert_eq(stream_status(
+                     (tamis_scan_options){.where = "dice = 1", .columns = only_id, .n_columns = 1}),
+                 ENOTSUP);
+    cr_assert_eq(
+        stream_status((tamis_scan_options){.offset = 500, .has_limit = true, .limit = 2500}), 0);
+    cr_assert_eq(
+        stream_status((tamis_scan_options){.offset = 500, .has_limit = true, .limit = 2501}),
+        ENOTSUP);
+    cr_assert_eq(stream_status((tamis_scan_options){.offset = 4000}), 0);
+    cr_assert_eq(stream_status((tamis_scan_options){.where = "day <> 3", .zonemap = zonemap}), 0);
     tamis_zonemap_free(zonemap);
 }
 
