@@ -177,6 +177,8 @@ class Table:
 
     def literal(self, kind):
         text = "NULL" if self.draw.random() < 0.03 else self.draw.choice(kind.literals)
+        if text == "0.1":  # DuckDB would read it as a double beside one, as in an IN list
+            return text, "0.1::FLOAT" if kind.type == pa.float32() else text
         return text, f"unhex({text[1:]})" if text.startswith("X'") else text
 
     def operand(self, kind):
