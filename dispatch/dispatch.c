@@ -33,6 +33,8 @@ static const struct {
     {tam_minmax_neon, TAM_CPU_NEON, 0},
     {tam_convert_neon, TAM_CPU_NEON, 0},
     {tam_strings_neon, TAM_CPU_NEON, 0},
+    {tam_unpack_neon, TAM_CPU_NEON, 0},
+    {tam_expand_neon, TAM_CPU_NEON, 0},
 #else
     {tam_range_portable, TAM_CPU_PORTABLE, 0},
     {tam_member_portable, TAM_CPU_PORTABLE, 0},
@@ -44,6 +46,8 @@ static const struct {
     {tam_minmax_portable, TAM_CPU_PORTABLE, 0},
     {tam_convert_portable, TAM_CPU_PORTABLE, 0},
     {tam_strings_portable, TAM_CPU_PORTABLE, 0},
+    {tam_unpack_portable, TAM_CPU_PORTABLE, 0},
+    {tam_expand_portable, TAM_CPU_PORTABLE, 0},
 #endif
 #ifdef __x86_64__
     {tam_range_avx2, TAM_CPU_AVX2, 0},
@@ -56,6 +60,8 @@ static const struct {
     {tam_minmax_avx2, TAM_CPU_AVX2, 0},
     {tam_convert_avx2, TAM_CPU_AVX2, 0},
     {tam_strings_avx2, TAM_CPU_AVX2, 0},
+    {tam_unpack_avx2, TAM_CPU_AVX2, 0},
+    {tam_expand_avx2, TAM_CPU_AVX2, 0},
     {tam_pext_avx2, TAM_CPU_AVX2, TAM_CPU_SLOW_PEXT},
 #endif
 #if defined(__x86_64__) || defined(TAM_AVX512_MODEL)
@@ -68,6 +74,8 @@ static const struct {
     {tam_minmax_avx512, TAM_CPU_AVX512, 0},
     {tam_convert_avx512, TAM_CPU_AVX512, 0},
     {tam_strings_avx512, TAM_CPU_AVX512, 0},
+    {tam_unpack_avx512, TAM_CPU_AVX512, 0},
+    {tam_expand_avx512, TAM_CPU_AVX512, 0},
 
     {tam_bitmap_vbmi2, TAM_CPU_VBMI2, 0},
     {tam_compact_vbmi2, TAM_CPU_VBMI2, 0},

@@ -15,7 +15,8 @@ endfunction()
 
 # The families that every tier has.
 set(families
-    range.c member.c pair.c strings.c bitmap.c compact.c compact_strings.c minmax.c convert.c)
+    range.c member.c pair.c strings.c bitmap.c compact.c compact_strings.c minmax.c convert.c
+    unpack.c expand.c)
 
 # The tests build these two lists again, on any CPU, over a model of the instructions.
 set(avx512_files ${families})
@@ -23,7 +24,7 @@ set(vbmi2_files bitmap.c compact.c)
 
 tamis_add_objects(tamis tamis-positions positions.c)
 tamis_add_objects(tamis tamis-string-table string_table.c)
-tamis_add_tier(scalar scalar FILES ${families} unpack.c expand.c)
+tamis_add_tier(scalar scalar FILES ${families})
 
 if(CMAKE_SYSTEM_PROCESSOR MATCHES "^(aarch64|arm64|ARM64)$")
     tamis_add_tier(neon neon FILES ${families} compact_bits.c)

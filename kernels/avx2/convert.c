@@ -2,6 +2,7 @@
 
 #include "kernels/avx2/low.h"
 #include "kernels/generic/convert.h"
+#include "kernels/generic/unsplit.h"
 
 static TAM_INLINE vec vec_load_low(const uint8_t *at, size_t size)
 {
@@ -72,4 +73,5 @@ static TAM_INLINE struct vec_pair doubles_from_floats(vec floats)
 void tam_convert_avx2(struct tamis_kernels *kernels)
 {
     install_decode(kernels);
+    install_unsplit(kernels);
 }

@@ -1,6 +1,7 @@
 #include "kernels/neon/compress.h"
 
 #include "kernels/generic/convert.h"
+#include "kernels/generic/unsplit.h"
 
 static TAM_INLINE vec vec_load_low(const uint8_t *at, size_t size)
 {
@@ -104,4 +105,5 @@ static TAM_INLINE struct vec_pair doubles_from_floats(vec floats)
 void TAM_NEON(tam_convert)(struct tamis_kernels *kernels)
 {
     install_decode(kernels);
+    install_unsplit(kernels);
 }

@@ -1,5 +1,6 @@
 add_library(tamis-test-harness OBJECT
-    harness.c inputs.c checks.c check_decode.c check_decoders.c check_sets.c check_strings.c)
+    harness.c inputs.c checks.c check_decode.c check_decoders.c check_encodings.c check_sets.c
+    check_strings.c)
 tamis_configure(tamis-test-harness)
 target_include_directories(tamis-test-harness PRIVATE ${PROJECT_SOURCE_DIR})
 target_link_libraries(tamis-test-harness PRIVATE tamis-Criterion)

@@ -3,6 +3,7 @@
 #include "kernels/chunk.h"
 #include "kernels/value.h"
 #include "tests/kernels/check_decode.h"
+#include "tests/kernels/check_encodings.h"
 #include "tests/kernels/check_sets.h"
 #include "tests/kernels/check_strings.h"
 #include "tests/kernels/harness.h"
@@ -192,6 +193,13 @@ const struct check checks[] = {
     {MEMBER(strings_in), .run = check_strings_in},
     {MEMBER(strings_pair), .run = check_strings_pair},
     {MEMBER(strings_minmax), .run = check_strings_minmax},
+    {MEMBER(unpack), .run = check_unpack},
+    {MEMBER(unsplit), .run = check_unsplit},
+    {MEMBER(levels_up_to), .run = check_levels_up_to},
+    {MEMBER(expand_runs), .run = check_expand_runs},
+    {MEMBER(expand_codes), .run = check_expand_codes},
+    {MEMBER(expand_offsets), .run = check_expand_offsets},
+    {MEMBER(expand_bytes), .run = check_expand_bytes},
 };
 
 const size_t check_count = TAM_COUNT(checks);

@@ -1,0 +1,268 @@
+/* Expansion of runs and of dictionaries. Include after the tier's compress.h and lanes.h. */
+#ifndef TAMIS_KERNELS_GENERIC_EXPAND_H
+#define TAMIS_KERNELS_GENERIC_EXPAND_H
+
+enum {
+    CODE_LANES = VEC_BYTES / 4,
+    CODE_TILE = 1024, /* codes that are checked at once, and then used while they are in L1 */
+    PICKS = 8,        /* the entries that vec_pick() chooses among */
+};
+
+/* Every run stores TAM_SLACK bytes, so short ones take no branch on their length. */
+static TAM_INLINE size_t run_rows(uint8_t *out, const uint8_t *values, const uint8_t *lengths,
+                                  size_t runs, size_t n, size_t width)
+{
+    const size_t limit = n * width;
+    size_t at = 0;
+
+    for (size_t run = 0; run < runs && at < limit; run++) {
+        const vec value = width == 16 ? vec_table(values + 16 * run)
+                                      : vec_splat(tam_load_uint(values, run, width), width);
+        const size_t end = at + lengths[run] * width;
+
+        do {
+            TAM_UNROLL
+            for (size_t i = 0; i < TAM_SLACK; i += VEC_BYTES)
+                vec_store(out + at + i, value);
+            at += TAM_SLACK;
+        } while (at < end && at < limit);
+        at = end;
+    }
+    return TAM_MIN(at, limit) / width;
+}
+
+static TAM_NOINLINE bool codes_are_below(const uint8_t *codes, size_t n, size_t count)
+{
+    vec greatest = vec_splat(0, 4);
+    uint32_t lanes[CODE_LANES], result = 0;
+    size_t i = 0;
+
+    for (; i + 2 * CODE_LANES <= n; i += 2 * CODE_LANES) {
+        const vec a = vec_load(codes + 4 * i), b = vec_load(codes + 4 * i + VEC_BYTES);
+
+        greatest = vec_max(greatest, vec_max(a, b, TAM_UNSIGNED, 4), TAM_UNSIGNED, 4);
+    }
+    vec_store(lanes, greatest);
+    for (size_t lane = 0; lane < CODE_LANES; lane++)
+        result = TAM_MAX(result, lanes[lane]);
+    for (; i < n; i++)
+        if (tam_load_uint(codes, i, 4) >= count)
+            return false;
+    return result < count;
+}
+
+/* Expands whole vectors from a dictionary that fits a register. Returns how many rows it took. */
+static TAM_INLINE size_t pick_rows(uint8_t *out, const uint8_t *values, size_t count,
+                                   const uint8_t *codes, size_t n, size_t width)
+{
+    uint32_t table[PICKS] = {0};
+    size_t i = 0;
+
+    if (width == 1 && count <= 16) {
+        memcpy(table, values, count);
+        for (const vec bytes = vec_table(table); i + VEC_BYTES <= n; i += VEC_BYTES) {
+            vec four[4];
+
+            TAM_UNROLL
+            for (size_t k = 0; k < 4; k++)
+                four[k] = vec_load(codes + 4 * i + k * VEC_BYTES);
+            vec_store(out + i, vec_look_up(bytes, vec_to_bytes(four)));
+        }
+    } else if (width == 4 && count <= PICKS) {
+        memcpy(table, values, 4 * count);
+        for (; i + CODE_LANES <= n; i += CODE_LANES)
+            vec_store(out + 4 * i, vec_pick(table, vec_load(codes + 4 * i)));
+    }
+    return i;
+}
+
+static TAM_INLINE void copy_entry(uint8_t *out, const uint8_t *values, const uint8_t *codes,
+                                  size_t i, size_t width)
+{
+    const uint8_t *value = values + tam_load_uint(codes, i, 4) * width;
+
+    if (width == VEC_BYTES)
+        vec_store(out + i * width, vec_load(value));
+    else
+        memcpy(out + i * width, value, width);
+}
+
+static TAM_INLINE bool code_rows(uint8_t *out, const uint8_t *values, size_t count,
+                                 const uint8_t *codes, size_t n, size_t width)
+{
+    for (size_t rows; n; n -= rows, codes += 4 * rows, out += rows * width) {
+        rows = TAM_MIN(n, CODE_TILE);
+        if (!codes_are_below(codes, rows, count))
+            return false;
+
+        size_t i = pick_rows(out, values, count, codes, rows, width);
+
+        for (; i + 8 <= rows; i += 8) {
+            TAM_UNROLL
+            for (size_t k = 0; k < 8; k++)
+                copy_entry(out, values, codes, i + k, width);
+        }
+        for (; i < rows; i++)
+            copy_entry(out, values, codes, i, width);
+    }
+    return true;
+}
+
+/* Writes the ends of whole vectors of rows, from a dictionary whose sizes fit a register and add up
+ * within 32 bits. Returns how many rows it took. */
+static TAM_INLINE size_t pick_ends(uint8_t *out, const uint32_t *offsets, size_t count,
+                                   const uint8_t *codes, size_t n, size_t *end, size_t width)
+{
+    uint32_t sizes[PICKS] = {0};
+    const vec start = vec_splat(*end, width);
+    vec before = vec_splat(0, 4);
+    uint8_t narrow[VEC_BYTES];
+    size_t i = 0;
+
+    if (count > PICKS || offsets[count] - offsets[0] > UINT32_MAX / CODE_TILE)
+        return 0;
+    for (size_t code = 0; code < count; code++)
+        sizes[code] = offsets[code + 1] - offsets[code];
+    for (; i + CODE_LANES <= n; i += CODE_LANES, out += CODE_LANES * width) {
+        const vec sums = vec_prefix_sums(vec_pick(sizes, vec_load(codes + 4 * i)), 4);
+        const vec ends = vec_add(before, sums, 4);
+
+        before = vec_add(before, vec_last(sums, 4), 4);
+        if (width == 4) {
+            vec_store(out, vec_add(start, ends, 4));
+            continue;
+        }
+        vec_store(narrow, ends);
+        TAM_UNROLL
+        for (size_t at = 0; at < VEC_BYTES; at += VEC_BYTES / 2)
+            vec_store(out + 2 * at,
+                      vec_add(start, vec_load_widened(narrow + at, TAM_UNSIGNED, 4, 8), 8));
+    }
+    vec_store(narrow, before);
+    *end += tam_load_uint(narrow, 0, 4);
+    return i;
+}
+
+static TAM_INLINE size_t offset_rows(uint8_t *out, const uint32_t *offsets, size_t count,
+                                     const uint8_t *codes, size_t n, size_t end, size_t width)
+{
+    for (size_t rows; n; n -= rows, codes += 4 * rows, out += rows * width) {
+        rows = TAM_MIN(n, CODE_TILE);
+        if (!codes_are_below(codes, rows, count))
+            return SIZE_MAX;
+        for (size_t i = pick_ends(out, offsets, count, codes, rows, &end, width); i < rows; i++) {
+            const size_t code = tam_load_uint(codes, i, 4);
+
+            end += offsets[code + 1] - offsets[code];
+            tam_store_int(out, i, width, (int64_t)end);
+        }
+    }
+    return end;
+}
+
+/* Every string is copied as 32 bytes, so most take no branch on their size. */
+static void expand_bytes(void *out, const void *data, const uint32_t *offsets, const void *codes,
+                         size_t n)
+{
+    uint8_t *to = out;
+
+    for (size_t i = 0; i < n; i++) {
+        const size_t code = tam_load_uint(codes, i, 4), size = offsets[code + 1] - offsets[code];
+        const uint8_t *from = (const uint8_t *)data + offsets[code];
+
+        if (VEC_BYTES == 32)
+            vec_store(to, vec_load(from));
+        else
+            memcpy(to, from, 32);
+        for (size_t at = 32; __builtin_expect(at < size, 0); at += VEC_BYTES)
+            vec_store(to + at, vec_load(from + at));
+        to += size;
+    }
+}
+
+static size_t runs_8(void *out, const void *values, const uint8_t *lengths, size_t runs, size_t n)
+{
+    return run_rows(out, values, lengths, runs, n, 1);
+}
+
+static size_t runs_16(void *out, const void *values, const uint8_t *lengths, size_t runs, size_t n)
+{
+    return run_rows(out, values, lengths, runs, n, 2);
+}
+
+static size_t runs_32(void *out, const void *values, const uint8_t *lengths, size_t runs, size_t n)
+{
+    return run_rows(out, values, lengths, runs, n, 4);
+}
+
+static size_t runs_64(void *out, const void *values, const uint8_t *lengths, size_t runs, size_t n)
+{
+    return run_rows(out, values, lengths, runs, n, 8);
+}
+
+static size_t runs_128(void *out, const void *values, const uint8_t *lengths, size_t runs, size_t n)
+{
+    return run_rows(out, values, lengths, runs, n, 16);
+}
+
+static bool codes_8(void *out, const void *values, size_t count, const void *codes, size_t n)
+{
+    return code_rows(out, values, count, codes, n, 1);
+}
+
+static bool codes_16(void *out, const void *values, size_t count, const void *codes, size_t n)
+{
+    return code_rows(out, values, count, codes, n, 2);
+}
+
+static bool codes_32(void *out, const void *values, size_t count, const void *codes, size_t n)
+{
+    return code_rows(out, values, count, codes, n, 4);
+}
+
+static bool codes_64(void *out, const void *values, size_t count, const void *codes, size_t n)
+{
+    return code_rows(out, values, count, codes, n, 8);
+}
+
+static bool codes_128(void *out, const void *values, size_t count, const void *codes, size_t n)
+{
+    return code_rows(out, values, count, codes, n, 16);
+}
+
+static bool codes_256(void *out, const void *values, size_t count, const void *codes, size_t n)
+{
+    return code_rows(out, values, count, codes, n, 32);
+}
+
+static size_t offsets_32(void *out, const uint32_t *offsets, size_t count, const void *codes,
+                         size_t n, size_t start)
+{
+    return offset_rows(out, offsets, count, codes, n, start, 4);
+}
+
+static size_t offsets_64(void *out, const uint32_t *offsets, size_t count, const void *codes,
+                         size_t n, size_t start)
+{
+    return offset_rows(out, offsets, count, codes, n, start, 8);
+}
+
+static void install_expand(struct tamis_kernels *kernels)
+{
+    kernels->expand_runs[TAM_W8] = runs_8;
+    kernels->expand_runs[TAM_W16] = runs_16;
+    kernels->expand_runs[TAM_W32] = runs_32;
+    kernels->expand_runs[TAM_W64] = runs_64;
+    kernels->expand_runs[TAM_W128] = runs_128;
+    kernels->expand_codes[TAM_W8] = codes_8;
+    kernels->expand_codes[TAM_W16] = codes_16;
+    kernels->expand_codes[TAM_W32] = codes_32;
+    kernels->expand_codes[TAM_W64] = codes_64;
+    kernels->expand_codes[TAM_W128] = codes_128;
+    kernels->expand_codes[TAM_W256] = codes_256;
+    kernels->expand_offsets[TAM_W32] = offsets_32;
+    kernels->expand_offsets[TAM_W64] = offsets_64;
+    kernels->expand_bytes = expand_bytes;
+}
+
+#endif
