@@ -1,0 +1,98 @@
+/* From the pages of format 2.0 to Arrow. Every array that is made has an offset of 0, a known null
+ * count, and offsets that start at 0. It starts zeroed, and the caller releases it also after a
+ * failure. Rows are never none, and have a mask only if it leaves some out. */
+#ifndef TAMIS_FORMATS_LANCE_V20_DECODE_H
+#define TAMIS_FORMATS_LANCE_V20_DECODE_H
+
+#include "column/select.h"
+#include "formats/lance/column.h"
+#include "formats/lance/v20/cache.h"
+#include "formats/lance/v20/page.h"
+
+struct tam_v20_decoder {
+    const struct tam_lance_context *context;
+    struct tam_ref *file;
+    struct tam_v20_cache *cache;
+    const uint8_t *wanted;  /* from the array's own field on */
+    const uint64_t *needed; /* this and the next are as in tamis_read_request */
+    bool accepts_codes;
+    tamis_error *error;
+};
+
+/* Any kind of array but a list. */
+TAM_MUST_USE int tam_v20_decode(const struct tam_v20_decoder *d, const struct tam_v20_array *array,
+                                struct tam_rows rows, struct ArrowArray *out);
+
+/* Parts of one field, end to end. Children that are zeroed in them stay so. */
+TAM_MUST_USE int tam_v20_join(const struct tam_v20_decoder *d, const struct tam_field *field,
+                              const struct ArrowArray *const *parts, size_t n_parts,
+                              struct ArrowArray *out);
+
+/* The rest is what the decoders share. */
+
+/* A buffer's bytes, and a reference to what holds them. */
+struct tam_v20_bytes {
+    struct tam_bytes bytes;
+    struct tam_ref *owner;
+};
+
+TAM_MUST_USE int tam_v20_load(const struct tam_v20_decoder *d, const struct tam_v20_buffer *buffer,
+                              struct tam_v20_bytes *out);
+
+/* Gives an array a buffer of `count` values, and sets the pointer at `data` to it. EOVERFLOW above
+ * max_buffer_size. */
+TAM_MUST_USE int tam_v20_alloc(const struct tam_v20_decoder *d, struct ArrowArray *array,
+                               size_t index, size_t count, size_t width, void *data);
+
+/* EOVERFLOW unless offsets of a field can reach `total`. */
+TAM_MUST_USE int tam_v20_check_total(const struct tam_v20_decoder *d, const struct tam_field *field,
+                                     size_t total);
+
+/* Counts the nulls, and drops a validity bitmap without any. */
+void tam_v20_count_nulls(const struct tam_v20_decoder *d, struct ArrowArray *array);
+
+/* Some rows of `all`, which has just the rows that the mask is over. */
+TAM_MUST_USE int tam_v20_select(const struct tam_v20_decoder *d, const struct tam_field *field,
+                                const struct ArrowArray *all, struct tam_rows rows,
+                                struct ArrowArray *out);
+
+/* Strings or lists whose offsets and validity are being written. */
+struct tam_v20_offsets {
+    const struct tam_field *field;
+    struct ArrowArray *array;
+    uint8_t *offsets;
+    uint64_t *validity; /* NULL until the first null */
+    size_t rows, total;
+};
+
+TAM_MUST_USE int tam_v20_offsets_begin(const struct tam_v20_decoder *d,
+                                       const struct tam_field *field, size_t rows,
+                                       struct ArrowArray *array, struct tam_v20_offsets *out);
+
+/* The stored ends of a page's rows, which must not pass `limit`. */
+struct tam_v20_ends {
+    const uint8_t *values;
+    uint64_t null_bias, limit;
+};
+
+/* Where a row of the page starts, unchecked. */
+uint64_t tam_v20_start_of(struct tam_v20_ends ends, size_t row);
+
+/* Appends the rows [start, end) of a page. */
+TAM_MUST_USE int tam_v20_offsets_append(const struct tam_v20_decoder *d, struct tam_v20_offsets *to,
+                                        struct tam_v20_ends ends, size_t start, size_t end);
+
+TAM_MUST_USE int tam_v20_decode_strings(const struct tam_v20_decoder *d,
+                                        const struct tam_v20_array *array, struct tam_rows rows,
+                                        struct ArrowArray *out);
+TAM_MUST_USE int tam_v20_decode_dictionary(const struct tam_v20_decoder *d,
+                                           const struct tam_v20_array *array, struct tam_rows rows,
+                                           struct ArrowArray *out);
+
+/* The greatest code of a field with a dictionary. */
+static inline uint64_t tam_v20_last_code(const struct tam_field *field)
+{
+    return tam_low_bits(8 * field->width - (field->type != TAM_TYPE_UINT));
+}
+
+#endif

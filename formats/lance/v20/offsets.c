@@ -1,0 +1,229 @@
+/* Offsets from the ends that a page stores, and the strings that they lead to. */
+#include "column/mask.h"
+#include "column/view.h"
+#include "formats/lance/v20/decode.h"
+
+/* With fewer than one row in so many selected, it pays to read only their ends. */
+enum { SPARSE = 12 };
+
+int tam_v20_check_total(const struct tam_v20_decoder *d, const struct tam_field *field,
+                        size_t total)
+{
+    if (total > tam_low_bits(8 * field->width - 1))
+        return TAM_FAIL(d->error, EOVERFLOW, "too much data for one array of %s",
+                        tam_type_name(field).text);
+    return 0;
+}
+
+int tam_v20_offsets_begin(const struct tam_v20_decoder *d, const struct tam_field *field,
+                          size_t rows, struct ArrowArray *array, struct tam_v20_offsets *out)
+{
+    *out = (struct tam_v20_offsets){.field = field, .array = array};
+    TAM_TRY(tam_array_new(field, rows, 0, array, d->error));
+    TAM_TRY(tam_v20_alloc(d, array, 1, rows + 1, field->width, &out->offsets));
+    tam_store_int(out->offsets, 0, field->width, 0);
+    return 0;
+}
+
+static inline uint64_t unbiased(struct tam_v20_ends ends, uint64_t end)
+{
+    return end - (end < ends.null_bias ? 0 : ends.null_bias);
+}
+
+uint64_t tam_v20_start_of(struct tam_v20_ends ends, size_t row)
+{
+    return row ? unbiased(ends, tam_load_uint(ends.values, row - 1, 8)) : 0;
+}
+
+/* Each writes the ends plus `shift`, and returns a word whose top bit is set if an end is below the
+ * one before, or is itself that large. This one is for rows without nulls, and vectorizes. */
+static TAM_INLINE uint64_t copy_ends(uint8_t *restrict out, size_t width, const uint8_t *ends,
+                                     size_t n, uint64_t first, uint64_t shift)
+{
+    const uint64_t head = tam_load_uint(ends, 0, 8);
+    uint64_t faults = head | (head - first);
+
+    tam_store_int(out, 0, width, (int64_t)(head + shift));
+    for (size_t i = 1; i < n; i++) {
+        const uint64_t end = tam_load_uint(ends, i, 8);
+
+        faults |= end | (end - tam_load_uint(ends, i - 1, 8));
+        tam_store_int(out, i, width, (int64_t)(end + shift));
+    }
+    return faults;
+}
+
+static TAM_INLINE uint64_t copy_nullable_ends(const struct tam_v20_offsets *to, size_t width,
+                                              struct tam_v20_ends ends, size_t n, uint64_t previous,
+                                              uint64_t shift)
+{
+    uint8_t *offsets = to->offsets + width;
+    uint64_t faults = 0;
+
+    for (size_t row = to->rows, i = 0; i < n;) {
+        const size_t word = row / 64, stop = TAM_MIN(n, i + 64 - row % 64);
+        uint64_t nulls = 0;
+
+        for (; i < stop; i++, row++) {
+            const uint64_t stored = tam_load_uint(ends.values, i, 8);
+            const uint64_t is_null = stored >= ends.null_bias;
+            const uint64_t end = stored - (ends.null_bias & -is_null);
+
+            nulls |= is_null << row % 64;
+            faults |= end | (end - previous);
+            previous = end;
+            tam_store_int(offsets, row, width, (int64_t)(end + shift));
+        }
+        to->validity[word] &= ~nulls;
+    }
+    return faults;
+}
+
+static int disorder(const struct tam_v20_decoder *d)
+{
+    return TAM_FAIL(d->error, EINVAL, "the offsets of a page fall, or pass its end");
+}
+
+int tam_v20_offsets_append(const struct tam_v20_decoder *d, struct tam_v20_offsets *to,
+                           struct tam_v20_ends ends, size_t start, size_t end)
+{
+    const size_t n = end - start, width = to->field->width, length = (size_t)to->array->length;
+    const uint64_t first = tam_v20_start_of(ends, start), last = tam_v20_start_of(ends, end);
+    const uint64_t shift = to->total - first;
+    uint8_t *out = to->offsets + (to->rows + 1) * width;
+    uint64_t faults = UINT64_MAX;
+
+    if (first > last || last > ends.limit)
+        return disorder(d);
+    TAM_TRY(tam_v20_check_total(d, to->field, last + shift));
+    ends.values += 8 * start;
+
+    /* A null before a row that is none makes the ends fall. */
+    if (!to->validity && tam_load_uint(ends.values, n - 1, 8) < ends.null_bias)
+        faults = width == 4 ? copy_ends(out, 4, ends.values, n, first, shift)
+                            : copy_ends(out, 8, ends.values, n, first, shift);
+    if (faults >> 63) {
+        if (!to->validity) {
+            TAM_TRY(tam_v20_alloc(d, to->array, 0, tam_words(length), 8, &to->validity));
+            tam_mask_fill(to->validity, length);
+        }
+        faults = width == 4 ? copy_nullable_ends(to, 4, ends, n, first, shift)
+                            : copy_nullable_ends(to, 8, ends, n, first, shift);
+    }
+    to->rows += n;
+    to->total = last + shift;
+    return faults >> 63 ? disorder(d) : 0;
+}
+
+/* A page of strings with its buffers at hand. */
+struct strings {
+    const struct tam_field *field;
+    struct tam_v20_ends ends;
+    struct tam_v20_bytes data;
+};
+
+static int share_strings(const struct tam_v20_decoder *d, const struct strings *page,
+                         struct tam_rows rows, struct ArrowArray *out)
+{
+    struct tam_v20_offsets to;
+
+    TAM_TRY(tam_v20_offsets_begin(d, page->field, rows.length, out, &to));
+    TAM_TRY(tam_v20_offsets_append(d, &to, page->ends, rows.start, rows.start + rows.length));
+    tam_v20_count_nulls(d, out);
+    out->buffers[2] = page->data.bytes.data + tam_v20_start_of(page->ends, rows.start);
+    tam_array_keep(out, page->data.owner);
+    return 0;
+}
+
+static int gather_strings(const struct tam_v20_decoder *d, const struct strings *page,
+                          struct tam_rows rows, struct ArrowArray *out)
+{
+    struct tam_v20_offsets to;
+    uint8_t *bytes;
+
+    TAM_TRY(tam_v20_offsets_begin(d, page->field, rows.count, out, &to));
+    for (size_t start, end = 0; tam_next_run(rows.mask, rows.length, &start, &end);)
+        TAM_TRY(tam_v20_offsets_append(d, &to, page->ends, rows.start + start, rows.start + end));
+    tam_v20_count_nulls(d, out);
+    TAM_TRY(tam_v20_alloc(d, out, 2, to.total, 1, &bytes));
+    for (size_t start, end = 0; tam_next_run(rows.mask, rows.length, &start, &end);) {
+        const size_t first = tam_v20_start_of(page->ends, rows.start + start);
+        const size_t size = tam_v20_start_of(page->ends, rows.start + end) - first;
+
+        memcpy(bytes, page->data.bytes.data + first, size);
+        bytes += size;
+    }
+    return 0;
+}
+
+static int select_strings(const struct tam_v20_decoder *d, const struct strings *page,
+                          struct tam_rows rows, struct ArrowArray *out)
+{
+    struct ArrowArray all = {0};
+
+    if (!rows.mask)
+        return share_strings(d, page, rows, out);
+    if (rows.count < rows.length / SPARSE)
+        return gather_strings(d, page, rows, out);
+
+    int status = share_strings(d, page, rows, &all);
+
+    if (!status)
+        status = tam_v20_select(d, page->field, &all, rows, out);
+    tam_array_release(&all);
+    return status;
+}
+
+static int expand_fsst(const struct tam_v20_decoder *d, const struct tam_v20_array *array,
+                       const struct ArrowArray *coded, struct ArrowArray *out)
+{
+    const struct tam_field *field = array->field;
+    const size_t n = (size_t)coded->length;
+    const struct tam_fsst_input input = {
+        .codes = {coded->buffers[2], tam_offset_at(field, coded, n)},
+        .offsets = coded->buffers[1],
+        .width = field->width,
+        .n = n,
+        .mask = d->needed,
+        .keeps_rows = true};
+    struct tam_v20_offsets to;
+    void *validity;
+
+    TAM_TRY(tam_v20_offsets_begin(d, field, n, out, &to));
+    if (coded->null_count) {
+        TAM_TRY(tam_v20_alloc(d, out, 0, tam_words(n), 8, &validity));
+        memcpy(validity, coded->buffers[0], tam_words(n) * 8);
+        out->null_count = coded->null_count;
+    }
+
+    struct tam_fsst_output output = {
+        .data = tam_array_alloc(out, 2, d->context->pool, tam_fsst_room(input.codes.size)),
+        .offsets = to.offsets,
+        .width = field->width};
+
+    if (!output.data)
+        return tam_out_of_memory(d->error);
+    return tam_fsst_decode_strings(array->fsst, &input, &output, d->error);
+}
+
+int tam_v20_decode_strings(const struct tam_v20_decoder *d, const struct tam_v20_array *array,
+                           struct tam_rows rows, struct ArrowArray *out)
+{
+    struct strings page = {.field = array->field};
+    struct tam_v20_bytes ends = {0};
+    struct ArrowArray coded = {0};
+    int status;
+
+    if ((status = tam_v20_load(d, &array->ends, &ends)) ||
+        (status = tam_v20_load(d, &array->data, &page.data)))
+        goto done;
+    page.ends = (struct tam_v20_ends){ends.bytes.data, array->null_bias, page.data.bytes.size};
+    status = select_strings(d, &page, rows, array->fsst ? &coded : out);
+    if (!status && array->fsst)
+        status = expand_fsst(d, array, &coded, out);
+done:
+    tam_array_release(&coded);
+    tam_release(page.data.owner);
+    tam_release(ends.owner);
+    return status;
+}
