@@ -48,6 +48,7 @@ set(tamis_formats_flags "")
 if(TAMIS_FORMATS)
     tamis_require_for_formats(zstd zstd.h libzstd-dev)
     tamis_require_for_formats(lz4 lz4frame.h liblz4-dev)
+    tamis_require_for_formats(jansson jansson.h libjansson-dev)
     tamis_require_for_formats(roaring roaring/roaring.h libroaring-dev)
     tamis_require_for_formats(protobuf-c protobuf-c/protobuf-c.h libprotobuf-c-dev)
 

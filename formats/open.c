@@ -1,7 +1,9 @@
 #include <tamis/formats.h>
 
 #include "formats/ipc/source.h"
+#include "formats/lance/source.h"
 #include "formats/store/store.h"
+#include "formats/uri.h"
 
 #define DEFAULT_MAX_BUFFER_SIZE (INT64_C(2) << 30)
 
@@ -11,39 +13,68 @@ static int copy_options(tamis_open_options *ours, const tamis_open_options *thei
     TAM_TRY(tam_options_copy(ours, sizeof *ours, theirs, error));
     if (ours->max_buffer_size < 0)
         return TAM_FAIL(error, EINVAL, "max_buffer_size is negative");
+    if (ours->version && ours->tag)
+        return TAM_FAIL(error, EINVAL, "give a version or a tag, not both");
     if (!ours->max_buffer_size)
         ours->max_buffer_size = DEFAULT_MAX_BUFFER_SIZE;
     return 0;
 }
 
+static int refuse_version(const char *name, const tamis_open_options *options, tamis_error *error)
+{
+    if (options->version || options->tag)
+        return TAM_FAIL(error, EINVAL, "%s: it has no versions, as it is not a Lance dataset",
+                        name);
+    return 0;
+}
+
+static int open_by_content(const char *path, enum tam_file_kind kind,
+                           const tamis_open_options *options, tamis_source **out,
+                           tamis_error *error)
+{
+    struct tam_input input;
+    bool is_dataset = false;
+
+    if (kind == TAM_FILE_FOLDER)
+        TAM_TRY(tam_lance_is_dataset(path, &is_dataset, error));
+    if (is_dataset)
+        return tam_lance_open(path, options, out, error);
+    TAM_TRY(refuse_version(path, options, error));
+    if (kind == TAM_FILE_FOLDER)
+        return tam_ipc_open_folder(path, options, out, error);
+    TAM_TRY(tam_input_open(&input, path, error));
+    return tam_ipc_open_input(input, options, out, error);
+}
+
+static int open_path(const char *path, const tamis_open_options *options, tamis_source **out,
+                     tamis_error *error)
+{
+    struct tam_file_info info;
+
+    TAM_TRY(tam_file_stat(path, &info, error));
+    TAM_TRY(open_by_content(path, info.kind, options, out, error));
+    if (info.kind == TAM_FILE_SPECIAL)
+        return 0;
+    return tam_store_attach(*out, path, info.kind == TAM_FILE_FOLDER, options->index_folder, error);
+}
+
 int tamis_source_open(const char *path, const tamis_open_options *options, tamis_source **out,
                       tamis_error *error)
 {
+    struct tam_arena arena = {0};
     tamis_open_options ours;
-    struct tam_file_info info;
-    struct tam_input input;
+    int status;
 
     if (!path || !out)
         return TAM_FAIL(error, EINVAL, "the path or the place for the source is NULL");
     *out = NULL;
-    TAM_TRY(copy_options(&ours, options, error));
-    TAM_TRY(tam_file_stat(path, &info, error));
-    if (info.kind == TAM_FILE_FOLDER) {
-        TAM_TRY(tam_ipc_open_folder(path, &ours, out, error));
-    } else {
-        TAM_TRY(tam_input_open(&input, path, error));
-        TAM_TRY(tam_ipc_open_input(input, &ours, out, error));
-    }
-    if (info.kind == TAM_FILE_SPECIAL)
-        return 0;
-
-    const int status =
-        tam_store_attach(*out, path, info.kind == TAM_FILE_FOLDER, ours.index_folder, error);
-
-    if (status) {
+    if ((status = copy_options(&ours, options, error)) ||
+        (status = tam_local_path(&arena, path, &path, error)) ||
+        (status = open_path(path, &ours, out, error))) {
         tamis_source_free(*out);
         *out = NULL;
     }
+    tam_arena_free(&arena);
     return status;
 }
 
@@ -57,6 +88,15 @@ int tamis_source_open_fd(int fd, const char *name, const tamis_open_options *opt
         return TAM_FAIL(error, EINVAL, "the place for the source is NULL");
     *out = NULL;
     TAM_TRY(copy_options(&ours, options, error));
-    TAM_TRY(tam_input_open_fd(&input, fd, name ? name : "the input", error));
+    name = name ? name : "the input";
+    TAM_TRY(refuse_version(name, &ours, error));
+    TAM_TRY(tam_input_open_fd(&input, fd, name, error));
     return tam_ipc_open_input(input, &ours, out, error);
+}
+
+uint64_t tamis_source_version(const tamis_source *source)
+{
+    const struct tam_lance_dataset *dataset = tam_lance_dataset_of(source);
+
+    return dataset ? dataset->checkout.version : 0;
 }

@@ -26,8 +26,7 @@ static const struct known_format by_magic[] = {
     {"version https://git-lfs", "a Git LFS pointer", "fetch the data with `git lfs pull`"},
 };
 
-static const struct known_format lance = {"LANC", "a Lance file",
-                                          "convert its dataset with pylance"},
+static const struct known_format lance = {"LANC", "a Lance file", "give the folder of its dataset"},
                                  json = {"", "JSON text", CONVERT("json.read_json")},
                                  csv = {"", "CSV or other text", CONVERT("csv.read_csv")};
 

@@ -1,14 +1,24 @@
 #include "formats/lance/message.h"
 
+/* Far above what a sound message takes for each of its bytes. One that gives a field again and
+ * again has its lists merged each time, in memory that grows with the square of its size. */
+enum { MOST_GROWTH = 512, SPARE_BYTES = 4096 };
+
 struct heap {
     struct tam_arena *arena;
+    size_t left;
     bool is_exhausted;
 };
 
 static void *allocate(void *state, size_t size)
 {
     struct heap *heap = state;
-    void *memory = tam_arena_alloc(heap->arena, size ? size : 1, 1);
+
+    if (size > heap->left)
+        return NULL;
+    heap->left -= size;
+
+    void *memory = tam_arena_alloc(heap->arena, size, 1);
 
     heap->is_exhausted |= !memory;
     return memory;
@@ -23,7 +33,7 @@ static void leave_to_arena(void *state, void *memory)
 int tam_lance_unpack(struct tam_arena *arena, const ProtobufCMessageDescriptor *type,
                      struct tam_bytes bytes, void *out, tamis_error *error)
 {
-    struct heap heap = {.arena = arena};
+    struct heap heap = {.arena = arena, .left = MOST_GROWTH * bytes.size + SPARE_BYTES};
     ProtobufCAllocator allocator = {allocate, leave_to_arena, &heap};
     const void *message = protobuf_c_message_unpack(type, &allocator, bytes.size, bytes.data);
 

@@ -14,15 +14,22 @@ typedef struct tamis_open_options {
     int64_t max_buffer_size; /* the most bytes that one buffer may decompress to; 0: 2 GiB */
     /* Where the zonemaps of a source with a path are stored. NULL: under `_tamis`, beside it. */
     const char *index_folder;
+    /* Which version of a Lance dataset: this number, or this tag. With 0 and NULL, the latest. */
+    uint64_t version;
+    const char *tag;
 } tamis_open_options;
 
-/* Opens an Arrow IPC file or stream, or a folder of them with a fragment for each file. */
+/* Opens a Lance dataset, an Arrow IPC file or stream, or a folder of those files with a fragment
+ * for each. `path` may be a `file:` URI; any other URI is ENOTSUP. */
 TAMIS_API int tamis_source_open(const char *path, const tamis_open_options *options,
                                 tamis_source **out, tamis_error *error);
 
 /* The same for what a descriptor holds, such as standard input. `name` is for messages. */
 TAMIS_API int tamis_source_open_fd(int fd, const char *name, const tamis_open_options *options,
                                    tamis_source **out, tamis_error *error);
+
+/* The version of the Lance dataset that a source reads; 0 for a source of any other kind. */
+TAMIS_API uint64_t tamis_source_version(const tamis_source *source);
 
 typedef enum tamis_output_format {
     TAMIS_OUTPUT_IPC_FILE,

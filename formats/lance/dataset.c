@@ -1,0 +1,348 @@
+#include "formats/lance/dataset.h"
+
+#include <inttypes.h>
+#include <stdio.h>
+#include <stdlib.h>
+
+#include "formats/uri.h"
+#include "kernels/bits.h"
+
+enum { TAIL_SIZE = 16, LENGTH_SIZE = 4, NAME_SIZE = 96 };
+
+/* The bits of a manifest's reader flags. Many only concern what we never look at. */
+enum {
+    DELETION_FILES = 1 << 0,
+    STABLE_ROW_IDS = 1 << 1,
+    OBSOLETE_FORMAT_FLAG = 1 << 2,
+    TABLE_CONFIG = 1 << 3,
+    BASE_PATHS = 1 << 4,
+    NO_TRANSACTION_FILE = 1 << 5,
+    OVERLAY_FILES = 1 << 6,
+    COVERING_INDEXES = 1 << 7,
+    MIXED_FILE_VERSIONS = 1 << 8,
+    KNOWN_FLAGS = DELETION_FILES | STABLE_ROW_IDS | OBSOLETE_FORMAT_FLAG | TABLE_CONFIG |
+                  BASE_PATHS | NO_TRANSACTION_FILE | COVERING_INDEXES | MIXED_FILE_VERSIONS,
+};
+
+/* A place with files: the dataset's own folder, or one that it was cloned or branched from. */
+struct base {
+    uint32_t id;
+    const char *uri;
+    bool is_dataset;
+    const char *folder, *data; /* once it is used */
+};
+
+struct loader {
+    struct tam_lance_dataset *dataset;
+    struct tam_arena scratch;
+    const TamLance__Manifest *manifest;
+    struct base own, *bases;
+    tamis_error *error;
+};
+
+static int compare_bases(const void *a, const void *b)
+{
+    const uint32_t x = ((const struct base *)a)->id, y = ((const struct base *)b)->id;
+
+    return (x > y) - (x < y);
+}
+
+static int read_bases(struct loader *l)
+{
+    const size_t n = l->manifest->n_bases;
+
+    l->own = (struct base){.folder = l->dataset->checkout.folder, .is_dataset = true};
+    if (!(l->bases = tam_arena_alloc(&l->scratch, n, sizeof *l->bases)))
+        return tam_out_of_memory(l->error);
+    for (size_t i = 0; i < n; i++) {
+        const TamLance__Base *stored = l->manifest->bases[i];
+
+        l->bases[i] = (struct base){.id = stored->id, .is_dataset = stored->is_dataset};
+        TAM_TRY(tam_lance_string(&l->dataset->arena, stored->path, "a base path", &l->bases[i].uri,
+                                 l->error));
+    }
+    qsort(l->bases, n, sizeof *l->bases, compare_bases);
+    return 0;
+}
+
+static int find_base(struct loader *l, bool has_id, uint32_t id, const struct base **out)
+{
+    struct tam_arena *arena = &l->dataset->arena;
+    struct base *base = !has_id ? &l->own
+                                : bsearch(&(struct base){.id = id}, l->bases, l->manifest->n_bases,
+                                          sizeof *base, compare_bases);
+
+    if (!(*out = base))
+        return TAM_FAIL(l->error, EINVAL, "there is no base path %" PRIu32, id);
+    if (!base->folder)
+        TAM_TRY(tam_local_path(arena, base->uri, &base->folder, l->error));
+    if (!base->data)
+        base->data = base->is_dataset ? tam_path_join(arena, base->folder, "data") : base->folder;
+    return base->data ? 0 : tam_out_of_memory(l->error);
+}
+
+static int read_data_file(struct loader *l, const TamLance__DataFile *stored,
+                          struct tam_lance_data_file *file)
+{
+    const struct base *base;
+
+    TAM_TRY(tam_lance_string(&l->dataset->arena, stored->path, "a path", &file->name, l->error));
+    if (!tam_lance_stays_below(file->name))
+        return TAM_FAIL(l->error, EINVAL, "the data file '%s' is not in the dataset", file->name);
+    if (!stored->major_version && stored->minor_version < 3)
+        return TAM_FAIL(l->error, ENOTSUP,
+                        "Lance's legacy file format is not supported: write the dataset again, "
+                        "with a data_storage_version of 2.0 or later");
+    if (stored->n_columns != stored->n_field_ids)
+        return TAM_FAIL(l->error, EINVAL, "the data file '%s' has %zu fields but %zu columns",
+                        file->name, stored->n_field_ids, stored->n_columns);
+    TAM_TRY(find_base(l, stored->has_base_id, stored->base_id, &base));
+    file->folder = base->data;
+    file->size = stored->size;
+    return 0;
+}
+
+static int compare_holdings(const void *a, const void *b)
+{
+    const struct tam_lance_holding *x = a, *y = b;
+
+    if (x->field_id != y->field_id)
+        return x->field_id < y->field_id ? -1 : 1;
+    return (x->file > y->file) - (x->file < y->file);
+}
+
+/* Most fragments hold their fields as the one before does, and share its list. */
+static int read_holdings(struct loader *l, struct tam_arena *scratch,
+                         const TamLance__Fragment *stored, struct tam_lance_fragment *fragment)
+{
+    const struct tam_lance_fragment *before = fragment - (fragment > l->dataset->fragments);
+    struct tam_lance_holding *holdings;
+    size_t n = 0;
+
+    for (size_t i = 0; i < stored->n_files; i++)
+        n += stored->files[i]->n_field_ids;
+    if (!(holdings = tam_arena_alloc(scratch, n, sizeof *holdings)))
+        return tam_out_of_memory(l->error);
+    n = 0;
+    for (size_t i = 0; i < stored->n_files; i++) {
+        const TamLance__DataFile *file = stored->files[i];
+
+        /* A negative id marks a field that was written again elsewhere. */
+        for (size_t j = 0; j < file->n_field_ids; j++)
+            if (file->field_ids[j] >= 0 && file->columns[j] >= 0)
+                holdings[n++] = (struct tam_lance_holding){file->field_ids[j], (uint32_t)i,
+                                                           (uint32_t)file->columns[j]};
+    }
+    qsort(holdings, n, sizeof *holdings, compare_holdings);
+
+    const size_t size = n * sizeof *holdings;
+    const bool is_alike = n && before->n_holdings == n && !memcmp(before->holdings, holdings, size);
+
+    fragment->holdings =
+        is_alike ? before->holdings : tam_arena_copy(&l->dataset->arena, holdings, size);
+    fragment->n_holdings = n;
+    return fragment->holdings ? 0 : tam_out_of_memory(l->error);
+}
+
+static int read_deletions(struct loader *l, const TamLance__DeletionFile *stored,
+                          struct tam_lance_fragment *fragment)
+{
+    const int64_t most = fragment->rows == TAMIS_UNKNOWN ? TAM_LANCE_MOST_ROWS : fragment->rows;
+    const struct base *base;
+    char name[NAME_SIZE];
+
+    if (stored->kind != TAM_LANCE_DELETED_ARROW && stored->kind != TAM_LANCE_DELETED_ROARING)
+        return TAM_FAIL(l->error, ENOTSUP, "deletion files of kind %" PRId32 " are not supported",
+                        stored->kind);
+    if (stored->rows > (uint64_t)most)
+        return TAM_FAIL(l->error, EINVAL, "more rows are deleted than there are");
+    TAM_TRY(find_base(l, stored->has_base_id, stored->base_id, &base));
+    snprintf(name, sizeof name, "_deletions/%" PRId64 "-%" PRIu64 "-%" PRIu64 ".%s", fragment->id,
+             stored->read_version, stored->id,
+             stored->kind == TAM_LANCE_DELETED_ARROW ? "arrow" : "bin");
+    fragment->deletion_kind = (enum tam_lance_deletion_kind)stored->kind;
+    fragment->deleted_rows = stored->rows ? (int64_t)stored->rows : TAMIS_UNKNOWN;
+    fragment->deletions = tam_path_join(&l->dataset->arena, base->folder, name);
+    return fragment->deletions ? 0 : tam_out_of_memory(l->error);
+}
+
+static int name_fragment(struct loader *l, struct tam_lance_fragment *fragment)
+{
+    const char *folder = l->dataset->checkout.folder;
+    const size_t size = strlen(folder) + sizeof ", fragment 4294967295";
+    char *name = tam_arena_alloc(&l->dataset->arena, size, 1);
+
+    if (!(fragment->name = name))
+        return tam_out_of_memory(l->error);
+    snprintf(name, size, "%s, fragment %" PRId64, folder, fragment->id);
+    return 0;
+}
+
+static int read_fragment(struct loader *l, struct tam_arena *scratch, struct tam_bytes packed,
+                         struct tam_lance_fragment *fragment)
+{
+    struct tam_lance_data_file *files;
+    TamLance__Fragment *stored;
+
+    TAM_TRY(tam_lance_unpack(scratch, &tam_lance__fragment__descriptor, packed, &stored, l->error));
+    if (stored->id > UINT32_MAX || stored->rows > (uint64_t)TAM_LANCE_MOST_ROWS)
+        return TAM_FAIL(l->error, EINVAL, "a fragment has the id %" PRIu64 " and %" PRIu64 " rows",
+                        stored->id, stored->rows);
+    if (!(files = tam_arena_alloc(&l->dataset->arena, stored->n_files, sizeof *files)))
+        return tam_out_of_memory(l->error);
+    *fragment = (struct tam_lance_fragment){
+        .dataset = l->dataset,
+        .id = (int64_t)stored->id,
+        .rows = stored->rows || !stored->n_files ? (int64_t)stored->rows : TAMIS_UNKNOWN,
+        .files = files,
+        .n_files = stored->n_files,
+    };
+    for (size_t i = 0; i < stored->n_files; i++)
+        TAM_TRY(read_data_file(l, stored->files[i], &files[i]));
+    TAM_TRY(read_holdings(l, scratch, stored, fragment));
+    if (stored->deletions)
+        TAM_TRY(read_deletions(l, stored->deletions, fragment));
+    return name_fragment(l, fragment);
+}
+
+static int read_fragments(struct loader *l)
+{
+    struct tam_lance_dataset *dataset = l->dataset;
+    const size_t n = dataset->n_fragments = l->manifest->n_fragments;
+
+    if (!(dataset->fragments = tam_arena_alloc(&dataset->arena, n, sizeof *dataset->fragments)))
+        return tam_out_of_memory(l->error);
+    for (size_t i = 0; i < n; i++) {
+        struct tam_arena scratch = {0};
+        const int status = read_fragment(l, &scratch, tam_lance_bytes(l->manifest->fragments[i]),
+                                         &dataset->fragments[i]);
+
+        tam_arena_free(&scratch);
+        TAM_TRY(status);
+    }
+    return 0;
+}
+
+static int check_flags(uint64_t flags, tamis_error *error)
+{
+    const uint64_t unknown = flags & ~(uint64_t)KNOWN_FLAGS;
+
+    if (unknown & OVERLAY_FILES)
+        return TAM_FAIL(error, ENOTSUP, "data overlay files (reader flag %d) are not supported",
+                        OVERLAY_FILES);
+    if (unknown)
+        return TAM_FAIL(error, ENOTSUP, "the reader flag %" PRIu64 " is not supported",
+                        unknown & -unknown);
+    return 0;
+}
+
+int tam_lance_manifest_section(const struct tam_lance_dataset *dataset, uint64_t position,
+                               struct tam_bytes *out, tamis_error *error)
+{
+    const struct tam_bytes all = dataset->manifest->bytes;
+
+    if (position <= all.size && all.size - position >= LENGTH_SIZE) {
+        const uint8_t *at = all.data + position;
+
+        *out = (struct tam_bytes){at + LENGTH_SIZE, tam_load_uint(at, 0, LENGTH_SIZE)};
+        if (out->size <= all.size - position - LENGTH_SIZE)
+            return 0;
+    }
+    return TAM_FAIL(error, EINVAL, "the section at %" PRIu64 " ends past the file's %zu bytes",
+                    position, all.size);
+}
+
+static int read_manifest(struct loader *l)
+{
+    struct tam_lance_dataset *dataset = l->dataset;
+    const struct tam_bytes all = dataset->manifest->bytes;
+    struct tam_bytes packed;
+
+    if (all.size < TAIL_SIZE || memcmp(all.data + all.size - 4, "LANC", 4))
+        return TAM_FAIL(l->error, EINVAL, "it is cut short, or not a Lance manifest");
+    TAM_TRY(tam_lance_manifest_section(
+        dataset, tam_load_uint(all.data + all.size - TAIL_SIZE, 0, 8), &packed, l->error));
+    TAM_TRY(tam_lance_unpack(&l->scratch, &tam_lance__manifest__descriptor, packed, &l->manifest,
+                             l->error));
+
+    const TamLance__Manifest *manifest = l->manifest;
+    const TamLance__Schema schema = {.fields = manifest->fields,
+                                     .n_fields = manifest->n_fields,
+                                     .metadata = manifest->metadata,
+                                     .n_metadata = manifest->n_metadata};
+
+    TAM_TRY(check_flags(manifest->reader_flags, l->error));
+    if (manifest->version != dataset->checkout.version)
+        return TAM_FAIL(l->error, EINVAL, "it holds version %" PRIu64 ", not %" PRIu64,
+                        manifest->version, dataset->checkout.version);
+    dataset->has_stable_row_ids = manifest->reader_flags & STABLE_ROW_IDS;
+    dataset->has_indexes = manifest->has_index_position;
+    dataset->index_position = manifest->index_position;
+    dataset->writer_version = "";
+    if (manifest->writer)
+        TAM_TRY(tam_lance_string(&dataset->arena, manifest->writer->version, "the writer's version",
+                                 &dataset->writer_version, l->error));
+    TAM_TRY(tam_lance_schema_read(&dataset->arena, &schema, &dataset->schema, l->error));
+    TAM_TRY(read_bases(l));
+    return read_fragments(l);
+}
+
+static int load(struct tam_lance_dataset *dataset, const char *folder,
+                const tamis_open_options *options, tamis_error *error)
+{
+    struct loader loader = {.dataset = dataset, .error = error};
+
+    dataset->context.max_buffer_size = (size_t)options->max_buffer_size;
+    TAM_TRY(tam_kernels_init(&dataset->context.kernels, TAMIS_ISA_BEST, error));
+    TAM_TRY(tam_pool_new(NULL, &dataset->context.pool, error));
+    TAM_TRY(tam_lance_check_out(&dataset->arena, folder, options, &dataset->checkout, error));
+    TAM_TRY(tam_file_map(dataset->checkout.manifest, &dataset->manifest, error));
+
+    const int status = read_manifest(&loader);
+
+    if (status)
+        tam_error_prefix(error, "%s", dataset->checkout.manifest);
+    tam_arena_free(&loader.scratch);
+    return status;
+}
+
+int tam_lance_dataset_open(const char *folder, const tamis_open_options *options,
+                           struct tam_lance_dataset **out, tamis_error *error)
+{
+    struct tam_lance_dataset *dataset = calloc(1, sizeof *dataset);
+    const int status = dataset ? load(dataset, folder, options, error) : tam_out_of_memory(error);
+
+    if (status)
+        tam_lance_dataset_close(dataset);
+    else
+        *out = dataset;
+    return status;
+}
+
+void tam_lance_dataset_close(struct tam_lance_dataset *dataset)
+{
+    if (!dataset)
+        return;
+    if (dataset->manifest)
+        tam_release(&dataset->manifest->ref);
+    tam_pool_close(dataset->context.pool);
+    tam_arena_free(&dataset->arena);
+    free(dataset);
+}
+
+const struct tam_lance_holding *tam_lance_holding_of(const struct tam_lance_fragment *fragment,
+                                                     int32_t field_id)
+{
+    const struct tam_lance_holding *holdings = fragment->holdings;
+    size_t low = 0, high = fragment->n_holdings;
+
+    while (low < high) {
+        const size_t middle = low + (high - low) / 2;
+
+        if (holdings[middle].field_id < field_id)
+            low = middle + 1;
+        else
+            high = middle;
+    }
+    return low < fragment->n_holdings && holdings[low].field_id == field_id ? &holdings[low] : NULL;
+}

@@ -1,0 +1,70 @@
+/* One version of a dataset, as its manifest has it. It never changes once it is open. */
+#ifndef TAMIS_FORMATS_LANCE_DATASET_H
+#define TAMIS_FORMATS_LANCE_DATASET_H
+
+#include "formats/lance/column.h"
+#include "formats/lance/schema.h"
+#include "formats/lance/versions.h"
+
+/* A row's address has 32 bits for its fragment, and 32 for its place in it. */
+#define TAM_LANCE_MOST_ROWS (INT64_C(1) << 32)
+
+struct tam_lance_data_file {
+    const char *folder, *name;
+    uint64_t size; /* 0 if the manifest does not say */
+};
+
+/* That one of a fragment's files holds a field. */
+struct tam_lance_holding {
+    int32_t field_id;
+    uint32_t file, column;
+};
+
+enum tam_lance_deletion_kind { TAM_LANCE_DELETED_ARROW, TAM_LANCE_DELETED_ROARING };
+
+struct tam_lance_fragment {
+    const struct tam_lance_dataset *dataset;
+    int64_t id;
+    int64_t rows, deleted_rows; /* either may be TAMIS_UNKNOWN */
+    const char *name;           /* for messages */
+
+    const struct tam_lance_data_file *files;
+    const struct tam_lance_holding *holdings; /* in the order of their field ids */
+    size_t n_files, n_holdings;
+
+    const char *deletions; /* the path of the file, or NULL */
+    enum tam_lance_deletion_kind deletion_kind;
+};
+
+struct tam_lance_dataset {
+    struct tam_arena arena;
+    struct tam_lance_context context;
+    struct tam_lance_checkout checkout;
+    struct tam_lance_schema schema;
+    struct tam_lance_fragment *fragments;
+    size_t n_fragments;
+
+    struct tam_mapping *manifest;
+    bool has_indexes, has_stable_row_ids;
+    uint64_t index_position;    /* for tam_lance_manifest_section() */
+    const char *writer_version; /* such as "0.38.3"; empty if it is not known */
+};
+
+/* `options` have their defaults filled in. */
+TAM_MUST_USE int tam_lance_dataset_open(const char *folder, const tamis_open_options *options,
+                                        struct tam_lance_dataset **out, tamis_error *error);
+
+/* Accepts NULL. */
+void tam_lance_dataset_close(struct tam_lance_dataset *dataset);
+
+/* The packed message at a position of the manifest's file. */
+TAM_MUST_USE int tam_lance_manifest_section(const struct tam_lance_dataset *dataset,
+                                            uint64_t position, struct tam_bytes *out,
+                                            tamis_error *error);
+
+/* The first of the holdings of a field, or NULL. In 2.0, a parent may have one in each file that
+ * holds a child. */
+const struct tam_lance_holding *tam_lance_holding_of(const struct tam_lance_fragment *fragment,
+                                                     int32_t field_id);
+
+#endif

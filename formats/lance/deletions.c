@@ -1,0 +1,123 @@
+#include "formats/lance/deletions.h"
+
+#include <inttypes.h>
+#include <stdlib.h>
+
+#include "formats/ipc/reader.h"
+#include "formats/lance/roaring.h"
+
+struct marks {
+    uint64_t *mask;
+    uint64_t rows, count;
+};
+
+static void mark(void *state, uint32_t row)
+{
+    struct marks *marks = state;
+    const uint64_t bit = UINT64_C(1) << row % 64;
+
+    marks->count += !(marks->mask[row / 64] & bit);
+    marks->mask[row / 64] |= bit;
+}
+
+static int mark_array(const struct ArrowArray *array, struct marks *marks, tamis_error *error)
+{
+    if (array->null_count && array->buffers[0])
+        return TAM_FAIL(error, EINVAL, "a deleted row is null");
+    for (int64_t i = 0; i < array->length; i++) {
+        const uint64_t row = tam_load_uint(array->buffers[1], (size_t)(array->offset + i), 4);
+
+        if (row >= marks->rows)
+            return TAM_FAIL(error, EINVAL, "it deletes row %" PRIu64 " of only %" PRIu64, row,
+                            marks->rows);
+        mark(marks, (uint32_t)row);
+    }
+    return 0;
+}
+
+static int mark_batches(struct tam_ipc_reader *reader, struct marks *marks, tamis_error *error)
+{
+    const struct tam_field *root = reader->schema.root, *column = root->children;
+
+    if (root->n_children != 1 || column->dictionary ||
+        (strcmp(column->format, "I") != 0 && strcmp(column->format, "i") != 0))
+        return TAM_FAIL(error, EINVAL, "it does not have one column of 32-bit integers");
+    for (;;) {
+        struct tam_ipc_batch *batch;
+        struct ArrowArray array = {0};
+
+        TAM_TRY(tam_ipc_reader_next(reader, &batch, error));
+        if (!batch)
+            return 0;
+
+        const struct tam_span all = {0, tam_ipc_batch_rows(batch)};
+        int status = tam_ipc_batch_read(batch, 0, all, NULL, &array, error);
+
+        if (!status)
+            status = mark_array(&array, marks, error);
+        tam_array_release(&array);
+        tam_ipc_batch_release(batch);
+        TAM_TRY(status);
+    }
+}
+
+static int mark_arrow(const struct tam_lance_fragment *fragment, struct tam_mapping *file,
+                      struct marks *marks, tamis_error *error)
+{
+    const struct tam_lance_context *ours = &fragment->dataset->context;
+    const struct tam_ipc_context context = {ours->kernels, ours->pool, ours->max_buffer_size};
+    const struct tam_input input = {.name = fragment->deletions, .mapping = file, .fd = -1};
+    struct tam_ipc_reader *reader;
+
+    tam_retain(&file->ref);
+    TAM_TRY(tam_ipc_reader_open(&context, input, &reader, error));
+
+    const int status = mark_batches(reader, marks, error);
+
+    tam_ipc_reader_close(reader);
+    return status;
+}
+
+static int mark_file(const struct tam_lance_fragment *fragment, struct tam_mapping *file,
+                     struct marks *marks, tamis_error *error)
+{
+    if (!(marks->mask = calloc(tam_words(marks->rows) + 1, sizeof *marks->mask)))
+        return tam_out_of_memory(error);
+    TAM_TRY(fragment->deletion_kind == TAM_LANCE_DELETED_ARROW
+                ? mark_arrow(fragment, file, marks, error)
+                : tam_lance_roaring_visit(file->bytes, marks->rows, mark, marks, error));
+    if (fragment->deleted_rows != TAMIS_UNKNOWN && marks->count != (uint64_t)fragment->deleted_rows)
+        return TAM_FAIL(error, EINVAL,
+                        "it deletes %" PRIu64 " rows, but the manifest says %" PRId64, marks->count,
+                        fragment->deleted_rows);
+    return 0;
+}
+
+int tam_lance_deletions_read(const struct tam_lance_fragment *fragment, uint64_t rows,
+                             uint64_t **out, tamis_error *error)
+{
+    struct marks marks = {.rows = rows};
+    struct tam_mapping *file;
+
+    TAM_TRY(tam_file_map(fragment->deletions, &file, error));
+
+    const int status = mark_file(fragment, file, &marks, error);
+
+    tam_release(&file->ref);
+    if (status) {
+        tam_error_prefix(error, "%s", fragment->deletions);
+        free(marks.mask);
+    } else {
+        *out = marks.mask;
+    }
+    return status;
+}
+
+void tam_lance_deletions_apply(const uint64_t *deleted, size_t start, size_t rows, uint64_t *bitmap)
+{
+    const uint64_t *words = deleted + start / 64;
+    const size_t shift = start % 64;
+
+    for (size_t i = 0; i < tam_words(rows); i++)
+        bitmap[i] &= ~(words[i] >> shift | words[i + 1] << 1 << (63 - shift));
+}

@@ -1,0 +1,275 @@
+#include "formats/lance/reader.h"
+
+#include <inttypes.h>
+#include <pthread.h>
+#include <stdlib.h>
+
+/* A column, opened for one choice of its fields: a filter's and a projection's may differ. */
+struct open_column {
+    struct open_column *next;
+    struct tam_arena arena;
+    struct tam_lance_column stored;
+    const struct tam_lance_format *format; /* NULL if no file holds any of it */
+    const char *path;                      /* of the first file that does */
+    void *state;
+};
+
+struct tam_lance_reader {
+    const struct tam_lance_fragment *fragment;
+    int64_t rows;
+    pthread_mutex_t lock; /* over all below */
+    struct tam_arena arena;
+    struct tam_lance_file *files;
+    struct open_column **columns;
+};
+
+static int check_file(struct tam_lance_reader *reader, const struct tam_lance_file *file,
+                      uint64_t size, tamis_error *error)
+{
+    struct tam_arena arena = {0};
+    TamLance__FileDescriptor *descriptor;
+
+    if (size && size != file->mapping->bytes.size)
+        return TAM_FAIL(error, EINVAL, "it has %zu bytes, but the manifest says %" PRIu64,
+                        file->mapping->bytes.size, size);
+
+    const int status = tam_lance_file_describe(file, &arena, &descriptor, error);
+    const uint64_t rows = status ? 0 : descriptor->rows;
+
+    tam_arena_free(&arena);
+    TAM_TRY(status);
+    if (rows > (uint64_t)TAM_LANCE_MOST_ROWS)
+        return TAM_FAIL(error, EINVAL, "it claims %" PRIu64 " rows", rows);
+    if (reader->rows == TAMIS_UNKNOWN)
+        reader->rows = (int64_t)rows;
+    if (rows != (uint64_t)reader->rows)
+        return TAM_FAIL(error, EINVAL, "it has %" PRIu64 " rows, but its fragment has %" PRId64,
+                        rows, reader->rows);
+    return 0;
+}
+
+static int open_file(struct tam_lance_reader *reader, size_t index, tamis_error *error)
+{
+    const struct tam_lance_data_file *listed = &reader->fragment->files[index];
+    struct tam_lance_file *file = &reader->files[index];
+
+    if (file->mapping)
+        return 0;
+
+    const char *path = tam_path_join(&reader->arena, listed->folder, listed->name);
+
+    TAM_TRY(path ? tam_lance_file_open(file, path, error) : tam_out_of_memory(error));
+
+    const int status = check_file(reader, file, listed->size, error);
+
+    if (status) {
+        tam_error_prefix(error, "%s", path);
+        tam_lance_file_close(file);
+    }
+    return status;
+}
+
+static int add_place(struct tam_lance_reader *reader, struct open_column *column,
+                     const struct tam_lance_holding *holding, struct tam_lance_place *place,
+                     tamis_error *error)
+{
+    const struct tam_lance_file *file = &reader->files[holding->file];
+
+    TAM_TRY(open_file(reader, holding->file, error));
+
+    const struct tam_lance_format *format = tam_lance_format_of(file->version);
+
+    if (!format || (column->format && column->format != format))
+        return TAM_FAIL(error, ENOTSUP,
+                        "%s: a column that lies in files of both 2.0 and a later format is not "
+                        "supported",
+                        file->path);
+    if (!column->format)
+        column->path = file->path;
+    column->format = format;
+    *place = (struct tam_lance_place){file, holding->column};
+    return 0;
+}
+
+/* Sets *is_stored if a file holds the field, or one below it. */
+static int find_places(struct tam_lance_reader *reader, struct open_column *column,
+                       const struct tam_field *field, struct tam_lance_place *places,
+                       bool *is_stored, tamis_error *error)
+{
+    const struct tam_lance_fragment *fragment = reader->fragment;
+    const int32_t id = fragment->dataset->schema.fields[field->id].id;
+    const struct tam_lance_holding *holding = tam_lance_holding_of(fragment, id);
+    bool is_stored_below = false;
+
+    for (size_t i = 0; i < field->n_children; i++) {
+        const struct tam_field *child = &field->children[i];
+
+        TAM_TRY(find_places(reader, column, child, places + (child->id - field->id),
+                            &is_stored_below, error));
+    }
+    *is_stored |= holding || is_stored_below;
+    if (!holding)
+        return 0;
+    if (!is_stored_below && holding + 1 < fragment->holdings + fragment->n_holdings &&
+        holding[1].field_id == id)
+        return TAM_FAIL(error, EINVAL, "%s: the field \"%s\" is stored twice", fragment->name,
+                        field->name);
+    TAM_TRY(add_place(reader, column, holding, places, error));
+    /* Early writers of 2.1 listed a parent with the column of its first leaf. */
+    if (is_stored_below && places->file->version != TAM_LANCE_2_0)
+        places->file = NULL;
+    return 0;
+}
+
+static int blame(const struct open_column *column, int status, tamis_error *error)
+{
+    if (status)
+        tam_error_prefix(error, "%s: column \"%s\"", column->path, column->stored.field->name);
+    return status;
+}
+
+static int open_column(struct tam_lance_reader *reader, const struct tam_field *field,
+                       const uint8_t *wanted, struct open_column *column, tamis_error *error)
+{
+    const struct tam_lance_dataset *dataset = reader->fragment->dataset;
+    const struct tam_lance_field *fields = &dataset->schema.fields[field->id];
+    struct tam_lance_place *places = tam_arena_alloc(&column->arena, field->n_ids, sizeof *places);
+    bool is_stored = false;
+
+    column->path = reader->fragment->name;
+    column->stored = (struct tam_lance_column){
+        .context = &dataset->context,
+        .field = field,
+        .rows = (uint64_t)reader->rows,
+        .places = places,
+        .wanted = tam_arena_copy(&column->arena, wanted, field->n_ids),
+    };
+    if (!places || !column->stored.wanted)
+        return tam_out_of_memory(error);
+    for (size_t i = 0; i < field->n_ids; i++)
+        if (wanted[i] && fields[i].refusal)
+            return blame(column, TAM_FAIL(error, ENOTSUP, "%s is not supported", fields[i].refusal),
+                         error);
+
+    TAM_TRY(find_places(reader, column, field, places, &is_stored, error));
+    if (is_stored)
+        return blame(column,
+                     column->format->open(&column->stored, &column->arena, &column->state, error),
+                     error);
+    if (field->flags & ARROW_FLAG_NULLABLE)
+        return 0;
+    return blame(column, TAM_FAIL(error, EINVAL, "no file holds it, and it cannot be null"), error);
+}
+
+static void free_column(struct open_column *column)
+{
+    tam_arena_free(&column->arena);
+    free(column);
+}
+
+static int find_column(struct tam_lance_reader *reader, size_t position, const uint8_t *wanted,
+                       struct open_column **out, tamis_error *error)
+{
+    const struct tam_field *field = &reader->fragment->dataset->schema.root.children[position];
+    struct open_column *column;
+    int status = 0;
+
+    pthread_mutex_lock(&reader->lock);
+    column = reader->columns[position];
+    while (column && memcmp(column->stored.wanted, wanted, field->n_ids))
+        column = column->next;
+    if (column)
+        goto done;
+    if (!(column = calloc(1, sizeof *column))) {
+        status = tam_out_of_memory(error);
+    } else if ((status = open_column(reader, field, wanted, column, error))) {
+        free_column(column);
+        column = NULL;
+    } else {
+        column->next = reader->columns[position];
+        reader->columns[position] = column;
+    }
+done:
+    pthread_mutex_unlock(&reader->lock);
+    *out = column;
+    return status;
+}
+
+int tam_lance_reader_check(struct tam_lance_reader *reader, size_t column, const uint8_t *wanted,
+                           tamis_error *error)
+{
+    struct open_column *unused;
+
+    return find_column(reader, column, wanted, &unused, error);
+}
+
+int tam_lance_reader_read(struct tam_lance_reader *reader, const tamis_read_request *request,
+                          struct ArrowArray *out, tamis_error *error)
+{
+    const size_t rows = (size_t)(request->selection ? request->selected : request->rows);
+    struct open_column *column;
+
+    *out = (struct ArrowArray){0};
+    TAM_TRY(find_column(reader, (size_t)request->column, request->wanted, &column, error));
+
+    const int status =
+        column->format && rows
+            ? column->format->read(column->state, request, out, error)
+            : tam_lance_nulls(column->stored.context, column->stored.field, rows, out, error);
+
+    if (status)
+        tam_array_release(out);
+    return blame(column, status, error);
+}
+
+int64_t tam_lance_reader_rows(const struct tam_lance_reader *reader)
+{
+    return reader->rows;
+}
+
+int tam_lance_reader_open(const struct tam_lance_fragment *fragment, struct tam_lance_reader **out,
+                          tamis_error *error)
+{
+    struct tam_lance_reader *reader = malloc(sizeof *reader);
+    int status = 0;
+
+    if (!reader)
+        return tam_out_of_memory(error);
+    *reader = (struct tam_lance_reader){
+        .fragment = fragment, .rows = fragment->rows, .lock = PTHREAD_MUTEX_INITIALIZER};
+    reader->files = tam_arena_alloc(&reader->arena, fragment->n_files, sizeof *reader->files);
+    reader->columns =
+        tam_arena_alloc(&reader->arena, fragment->dataset->schema.root.n_children, sizeof(void *));
+    if (!reader->files || !reader->columns)
+        status = tam_out_of_memory(error);
+    else if (reader->rows == TAMIS_UNKNOWN)
+        status = open_file(reader, 0, error);
+
+    if (status)
+        tam_lance_reader_close(reader);
+    else
+        *out = reader;
+    return status;
+}
+
+void tam_lance_reader_close(struct tam_lance_reader *reader)
+{
+    if (!reader)
+        return;
+
+    const struct tam_lance_fragment *fragment = reader->fragment;
+
+    for (size_t i = 0; reader->columns && i < fragment->dataset->schema.root.n_children; i++) {
+        for (struct open_column *column = reader->columns[i], *next; column; column = next) {
+            next = column->next;
+            if (column->format)
+                column->format->close(column->state);
+            free_column(column);
+        }
+    }
+    for (size_t i = 0; reader->files && i < fragment->n_files; i++)
+        tam_lance_file_close(&reader->files[i]);
+    pthread_mutex_destroy(&reader->lock);
+    tam_arena_free(&reader->arena);
+    free(reader);
+}

@@ -1,0 +1,28 @@
+/* Lance's flat list of fields as an Arrow schema. */
+#ifndef TAMIS_FORMATS_LANCE_SCHEMA_H
+#define TAMIS_FORMATS_LANCE_SCHEMA_H
+
+#include "column/field.h"
+#include "formats/lance/lance.pb-c.h"
+#include "formats/lance/message.h"
+
+/* The id of a field that only a type spells out, such as the item of a list of floats. */
+#define TAM_LANCE_NO_ID (-1)
+
+struct tam_lance_field {
+    int32_t id; /* Lance's, which a rename keeps */
+    /* NULL, or the feature that keeps it from being read. A field of an unknown type is given as
+     * large binary. */
+    const char *refusal;
+};
+
+struct tam_lance_schema {
+    struct tam_field root;
+    const struct tam_lance_field *fields; /* by the id of the tam_field */
+};
+
+/* The result lasts as long as the arena, and does not point into `stored`. */
+TAM_MUST_USE int tam_lance_schema_read(struct tam_arena *arena, const TamLance__Schema *stored,
+                                       struct tam_lance_schema *out, tamis_error *error);
+
+#endif

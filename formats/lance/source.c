@@ -1,0 +1,147 @@
+#include "formats/lance/source.h"
+
+#include <stdlib.h>
+
+#include "formats/lance/deletions.h"
+#include "formats/lance/identity.h"
+#include "formats/lance/reader.h"
+#include "scan/source.h"
+
+/* A fragment is also its only chunk. */
+struct fragment {
+    struct tam_lance_reader *reader;
+    uint64_t *deleted;
+    bool has_begun;
+};
+
+static const struct tam_lance_fragment *listed(void *dataset, int64_t index)
+{
+    return &((const struct tam_lance_dataset *)dataset)->fragments[index];
+}
+
+static int describe(void *dataset, int64_t index, tamis_fragment_info *info, tamis_error *error)
+{
+    const struct tam_lance_fragment *fragment = listed(dataset, index);
+
+    (void)error;
+    info->id = fragment->id;
+    info->rows = fragment->rows;
+    info->deleted_rows = fragment->deleted_rows;
+    info->name = fragment->name;
+    info->identify_column = tam_lance_identify_column;
+    info->context = fragment;
+    tam_lance_identify_fragment(fragment, info->identity);
+    return 0;
+}
+
+static int check(void *dataset, int64_t index, const uint8_t *wanted, tamis_error *error)
+{
+    const struct tam_lance_fragment *fragment = listed(dataset, index);
+    const struct tam_field *root = &fragment->dataset->schema.root;
+    struct tam_lance_reader *reader = NULL;
+    int status = tam_lance_reader_open(fragment, &reader, error);
+
+    for (size_t i = 0; !status && i < root->n_children; i++)
+        if (wanted[root->children[i].id])
+            status = tam_lance_reader_check(reader, i, wanted + root->children[i].id, error);
+    tam_lance_reader_close(reader);
+    return status;
+}
+
+static void close_fragment(void *state)
+{
+    struct fragment *fragment = state;
+
+    tam_lance_reader_close(fragment->reader);
+    free(fragment->deleted);
+    free(fragment);
+}
+
+static int open_fragment(void *dataset, int64_t index, void **out, tamis_error *error)
+{
+    const struct tam_lance_fragment *stored = listed(dataset, index);
+    struct fragment *fragment = calloc(1, sizeof *fragment);
+
+    if (!fragment)
+        return tam_out_of_memory(error);
+
+    int status = tam_lance_reader_open(stored, &fragment->reader, error);
+
+    if (!status && stored->deletions)
+        status = tam_lance_deletions_read(stored, (uint64_t)tam_lance_reader_rows(fragment->reader),
+                                          &fragment->deleted, error);
+    if (status)
+        close_fragment(fragment);
+    else
+        *out = fragment;
+    return status;
+}
+
+static int next_chunk(void *state, void **out, int64_t *rows, tamis_error *error)
+{
+    struct fragment *fragment = state;
+
+    (void)error;
+    *out = fragment->has_begun ? NULL : fragment;
+    *rows = tam_lance_reader_rows(fragment->reader);
+    fragment->has_begun = true;
+    return 0;
+}
+
+static int read_column(void *state, const tamis_read_request *request, struct ArrowArray *out,
+                       tamis_error *error)
+{
+    return tam_lance_reader_read(((struct fragment *)state)->reader, request, out, error);
+}
+
+static int live_rows(void *state, int64_t start, int64_t rows, uint64_t *bitmap, tamis_error *error)
+{
+    const struct fragment *fragment = state;
+
+    (void)error;
+    if (fragment->deleted)
+        tam_lance_deletions_apply(fragment->deleted, (size_t)start, (size_t)rows, bitmap);
+    return 0;
+}
+
+static void close_source(void *dataset)
+{
+    tam_lance_dataset_close(dataset);
+}
+
+int tam_lance_open(const char *folder, const tamis_open_options *options, tamis_source **out,
+                   tamis_error *error)
+{
+    static const tamis_source_callbacks callbacks = {
+        .size = sizeof callbacks,
+        .describe = describe,
+        .check = check,
+        .open_fragment = open_fragment,
+        .next_chunk = next_chunk,
+        .read = read_column,
+        .live_rows = live_rows,
+        .close_fragment = close_fragment,
+        .close_source = close_source,
+        .decodes = true,
+    };
+    struct tam_lance_dataset *dataset;
+    struct ArrowSchema schema;
+
+    TAM_TRY(tam_lance_dataset_open(folder, options, &dataset, error));
+
+    int status = tam_field_export(&dataset->schema.root, &schema, error);
+
+    if (status) {
+        tam_lance_dataset_close(dataset);
+        return status;
+    }
+    status =
+        tamis_source_new(&schema, (int64_t)dataset->n_fragments, &callbacks, dataset, out, error);
+    schema.release(&schema);
+    return status;
+}
+
+const struct tam_lance_dataset *tam_lance_dataset_of(const tamis_source *source)
+{
+    return source->callbacks.close_source == close_source ? source->state : NULL;
+}

@@ -1,0 +1,26 @@
+/* Finding the manifest of a version. */
+#ifndef TAMIS_FORMATS_LANCE_VERSIONS_H
+#define TAMIS_FORMATS_LANCE_VERSIONS_H
+
+#include <tamis/formats.h>
+
+#include "formats/file.h"
+
+struct tam_lance_checkout {
+    const char *folder; /* the dataset's, or that of the branch which a tag names */
+    const char *manifest;
+    uint64_t version;
+};
+
+/* Whether a folder is a dataset, whatever it is called. */
+TAM_MUST_USE int tam_lance_is_dataset(const char *folder, bool *out, tamis_error *error);
+
+/* The version or the tag in the options, or else the latest. ENOENT if there is no such one. */
+TAM_MUST_USE int tam_lance_check_out(struct tam_arena *arena, const char *folder,
+                                     const tamis_open_options *options,
+                                     struct tam_lance_checkout *out, tamis_error *error);
+
+/* Whether a path that a dataset's files name stays in the folder that it is joined to. */
+bool tam_lance_stays_below(const char *path);
+
+#endif
