@@ -48,6 +48,20 @@ Test(syntax, names)
     expect_refusal(&batch, "qty.net > 1", EINVAL, "it is int32, not a struct");
 }
 
+Test(syntax, a_string_without_single_quotes_gets_a_hint)
+{
+    static const char *const filters[] = {"city = \"Oslo\"",          "`Oslo` <> city",
+                                          "city IN ('a', \"Oslo\")",  "city LIKE \"Oslo\"",
+                                          "contains(city, \"Oslo\")", "date > \"Oslo\""};
+
+    for (size_t i = 0; i < sizeof filters / sizeof *filters; i++)
+        expect_refusal(&batch, filters[i], EINVAL,
+                       "unknown column 'Oslo' (a string takes single quotes: 'Oslo')");
+    expect_refusal(&batch, "city = \"qty\"", EINVAL, "int32 (a string takes single quotes: 'qty')");
+    expect_refusal(&batch, "city = ctiy", EINVAL, "'city'? (a string takes single quotes: 'ctiy')");
+    expect_refusal(&batch, "id = \"qyt\"", EINVAL, "unknown column 'qyt'; did you mean 'qty'?");
+}
+
 Test(syntax, keywords_as_names)
 {
     expect_rows(&batch, "case == true AND and < 2", "0");
