@@ -218,7 +218,7 @@ static uint64_t *take_bitmap(uint8_t **next, size_t n)
     return bitmap;
 }
 
-static int check_size(const struct decoder *d, size_t *size)
+static int check_room(const struct decoder *d, size_t *size)
 {
     const size_t row_size = d->type.dim * tam_element_width(d->options.element);
 
@@ -229,6 +229,9 @@ static int check_size(const struct decoder *d, size_t *size)
         return TAM_FAIL(d->error, EOVERFLOW,
                         "%zu rows of dimension %zu need %zu bytes, but the buffer has %zu", d->rows,
                         d->type.dim, *size, d->options.buffer_size);
+    for (size_t i = 0; d->options.buffer && i < d->n_parts; i++)
+        if (tam_vector_overlaps(&d->parts[i], d->options.buffer, *size))
+            return TAM_FAIL(d->error, EINVAL, "the buffer would overwrite the vectors themselves");
     return 0;
 }
 
@@ -241,7 +244,7 @@ static int make_matrix(const struct decoder *d, tamis_matrix **out)
     const float narrow_fill = (float)d->options.fill;
     size_t size;
 
-    TAM_TRY(blame(d, check_size(d, &size), -1));
+    TAM_TRY(blame(d, check_room(d, &size), -1));
 
     tamis_matrix *matrix = tam_malloc_large(
         sizeof *matrix + ALIGNMENT + padded(tam_words(row_bits) * 8) +

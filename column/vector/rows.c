@@ -87,6 +87,24 @@ int tam_vector_survey(struct tam_vector_rows *rows, tamis_error *error)
     return 0;
 }
 
+static bool meets(const uint8_t *a, size_t a_size, const void *b, size_t b_size)
+{
+    return (uintptr_t)a < (uintptr_t)b + b_size && (uintptr_t)b < (uintptr_t)a + a_size;
+}
+
+bool tam_vector_overlaps(const struct tam_vector_rows *rows, const void *memory, size_t size)
+{
+    const size_t stride = rows->type.dim * tam_element_width(rows->type.element);
+
+    if (rows->evenly_from && !meets(rows->evenly_from, rows->n * stride, memory, size))
+        return false;
+    for (size_t row = next_selected(rows, 0); row < rows->n; row = next_selected(rows, row + 1))
+        if (is_valid(rows, row) &&
+            meets(element_at(rows, elements_of(rows, row).start), stride, memory, size))
+            return true;
+    return false;
+}
+
 static uint8_t *sink_at(const struct tam_vector_rows *rows, const struct tam_vector_sink *sink,
                         size_t row)
 {

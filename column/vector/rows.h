@@ -31,6 +31,9 @@ struct tam_vector_sink {
 /* Checks the length of each selected row that is not null. */
 TAM_MUST_USE int tam_vector_survey(struct tam_vector_rows *rows, tamis_error *error);
 
+/* Whether some of the selected rows, once surveyed, have elements in this memory. */
+bool tam_vector_overlaps(const struct tam_vector_rows *rows, const void *memory, size_t size);
+
 /* Appends the selected rows, once surveyed. */
 void tam_vector_write(const struct tam_vector_rows *rows, struct tam_vector_sink *sink);
 

@@ -66,7 +66,8 @@ typedef struct tamis_vector_options {
     /* NULL, or a bitmap over the rows of all the arrays. The other rows are never looked at. */
     const uint8_t *selection;
 
-    /* NULL, or where to put the matrix. EOVERFLOW, before any of it is written, if it is short. */
+    /* NULL, or where to put the matrix. Before any of it is written, EOVERFLOW if it is short, and
+     * EINVAL if it holds the selected rows. */
     void *buffer;
     size_t buffer_size;
 
