@@ -16,9 +16,14 @@ static const char *text_of(PyObject *object)
     return text;
 }
 
+int to_required_text(PyObject *object, void *text)
+{
+    return (*(const char **)text = text_of(object)) != NULL;
+}
+
 int to_text(PyObject *object, void *text)
 {
-    return object == Py_None || (*(const char **)text = text_of(object));
+    return object == Py_None || to_required_text(object, text);
 }
 
 int to_float_order(PyObject *object, void *order)

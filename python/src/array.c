@@ -10,7 +10,8 @@ struct shared_array {
     struct ArrowArray arrow;
 };
 
-/* One node of a copy. The list of its children follows them. */
+/* One node of a copy, or of an empty array, which shares nothing. The list of its children follows
+ * them. */
 struct node {
     struct shared_array *shared;
     struct ArrowArray dictionary, children[];
@@ -33,34 +34,79 @@ static void release_node(struct ArrowArray *array)
             node->children[i].release(&node->children[i]);
     if (node->dictionary.release)
         node->dictionary.release(&node->dictionary);
-    drop(node->shared);
+    if (node->shared)
+        drop(node->shared);
     free(node);
     array->release = NULL;
+}
+
+/* Gives `out` a node of its own, with children and a dictionary that are yet to be filled in. */
+static bool add_node(struct shared_array *shared, bool has_dictionary, struct ArrowArray *out)
+{
+    const size_t n = (size_t)out->n_children;
+    struct node *node = calloc(1, sizeof *node + n * (sizeof *out + sizeof(void *)));
+
+    out->release = node ? release_node : NULL;
+    if (!node)
+        return false;
+    if ((node->shared = shared))
+        atomic_fetch_add(&shared->count, 1);
+    out->children = (struct ArrowArray **)(node->children + n);
+    out->dictionary = has_dictionary ? &node->dictionary : NULL;
+    out->private_data = node;
+    for (size_t i = 0; i < n; i++)
+        out->children[i] = &node->children[i];
+    return true;
 }
 
 static bool copy_nodes(struct shared_array *shared, const struct ArrowArray *from,
                        struct ArrowArray *out)
 {
-    const size_t n = (size_t)from->n_children;
-    struct node *node = calloc(1, sizeof *node + n * (sizeof *from + sizeof(void *)));
-    bool copied = true;
-
-    if (!node)
-        return false;
-    atomic_fetch_add(&shared->count, 1);
-    node->shared = shared;
     *out = *from;
-    out->children = (struct ArrowArray **)(node->children + n);
-    out->dictionary = from->dictionary ? &node->dictionary : NULL;
-    out->release = release_node;
-    out->private_data = node;
-    for (size_t i = 0; copied && i < n; i++)
-        copied = copy_nodes(shared, from->children[i], out->children[i] = &node->children[i]);
+
+    bool copied = add_node(shared, from->dictionary, out);
+
+    for (int64_t i = 0; copied && i < from->n_children; i++)
+        copied = copy_nodes(shared, from->children[i], out->children[i]);
     if (copied && from->dictionary)
         copied = copy_nodes(shared, from->dictionary, out->dictionary);
-    if (!copied)
+    if (!copied && out->release)
         release_node(out);
     return copied;
+}
+
+static int64_t count_buffers(const char *format)
+{
+    static const struct {
+        const char *prefix;
+        int64_t count;
+    } layouts[] = {{"n", 0}, {"+r", 0}, {"+s", 1}, {"+w", 1}, {"+us", 1}, {"u", 3},
+                   {"U", 3}, {"z", 3},  {"Z", 3},  {"v", 3},  {"+v", 3}};
+
+    for (size_t i = 0; i < sizeof layouts / sizeof *layouts; i++)
+        if (!strncmp(format, layouts[i].prefix, strlen(layouts[i].prefix)))
+            return layouts[i].count;
+    return 2;
+}
+
+bool make_empty(const struct ArrowSchema *type, struct ArrowArray *out)
+{
+    static const _Alignas(64) int64_t zero;
+    static const void *buffers[] = {NULL, &zero, &zero};
+
+    *out = (struct ArrowArray){.n_buffers = count_buffers(type->format),
+                               .buffers = buffers,
+                               .n_children = type->n_children};
+
+    bool made = add_node(NULL, type->dictionary, out);
+
+    for (int64_t i = 0; made && i < type->n_children; i++)
+        made = make_empty(type->children[i], out->children[i]);
+    if (made && type->dictionary)
+        made = make_empty(type->dictionary, out->dictionary);
+    if (!made && out->release)
+        release_node(out);
+    return made;
 }
 
 bool share_array(const struct array *array, struct ArrowArray *out)
@@ -158,6 +204,11 @@ static PyObject *arrow_c_schema(struct array *self, PyObject *unused)
     return export_schema(self->schema);
 }
 
+static PyObject *get_schema(struct array *self, void *unused)
+{
+    return Py_NewRef((PyObject *)self->schema);
+}
+
 /* A requested schema is a wish, which the protocol lets a producer ignore. */
 static PyObject *arrow_c_array(struct array *self, PyObject *args, PyObject *keywords)
 {
@@ -174,6 +225,59 @@ static PyObject *arrow_c_array(struct array *self, PyObject *args, PyObject *key
     return pair;
 }
 
+/* What a view points to. Arrow's bits become bytes. */
+struct view_memory {
+    Py_ssize_t length;
+    bool flags[];
+};
+
+/* Masks and indices, for NumPy. */
+static int get_buffer(struct array *self, Py_buffer *view, int flags)
+{
+    const struct ArrowArray *arrow = self->arrow;
+    const char *format = self->schema->arrow.format;
+    const bool is_mask = !strcmp(format, "b");
+    const Py_ssize_t width = is_mask ? sizeof(bool) : sizeof(uint32_t);
+
+    view->obj = NULL;
+    if ((!is_mask && strcmp(format, "I") != 0) || arrow->dictionary ||
+        (arrow->null_count && arrow->buffers[0])) {
+        PyErr_SetString(PyExc_BufferError, "only booleans and uint32 without nulls are a buffer");
+        return -1;
+    }
+
+    struct view_memory *memory =
+        PyMem_Malloc(sizeof *memory + (is_mask ? (size_t)arrow->length : 0));
+
+    if (!memory) {
+        PyErr_NoMemory();
+        return -1;
+    }
+    memory->length = arrow->length;
+    if (is_mask)
+        unpack_bools(memory->flags, arrow);
+
+    void *values = is_mask || !arrow->length ? (void *)memory->flags
+                                             : (uint32_t *)arrow->buffers[1] + arrow->offset;
+
+    if (PyBuffer_FillInfo(view, (PyObject *)self, values, arrow->length * width, true, flags)) {
+        PyMem_Free(memory);
+        return -1;
+    }
+    view->internal = memory;
+    if ((flags & PyBUF_ND) && (flags & PyBUF_FORMAT)) {
+        view->format = is_mask ? "?" : "I";
+        view->itemsize = width;
+        view->shape = &memory->length;
+    }
+    return 0;
+}
+
+static void release_buffer(struct array *self, Py_buffer *view)
+{
+    PyMem_Free(view->internal);
+}
+
 static PyMethodDef methods[] = {
     METHOD("__arrow_c_schema__", arrow_c_schema, METH_NOARGS, NULL),
     METHOD("__arrow_c_array__", arrow_c_array, WITH_KEYWORDS,
@@ -181,16 +285,22 @@ static PyMethodDef methods[] = {
     {0},
 };
 
+static PyGetSetDef properties[] = {{.name = "schema", .get = (getter)get_schema}, {0}};
+
 static PyType_Slot slots[] = {
     {Py_tp_doc,
      "Array(data)\n--\n\n"
      "An Arrow array or batch, for pyarrow.array(), pyarrow.record_batch() and the like.\n"
+     "numpy.asarray() takes a mask or indices too.\n"
      "Wrapping a batch that is filtered many times saves exporting it each time."},
     {Py_tp_methods, methods},
+    {Py_tp_getset, properties},
     SLOT(Py_tp_new, create),
     SLOT(Py_tp_dealloc, destroy),
     SLOT(Py_tp_repr, describe),
     SLOT(Py_mp_length, length),
+    SLOT(Py_bf_getbuffer, get_buffer),
+    SLOT(Py_bf_releasebuffer, release_buffer),
     {0},
 };
 

@@ -84,6 +84,7 @@ int to_ids(PyObject *object, void *out);
 
 int to_zonemap(PyObject *object, void *out);
 int to_text(PyObject *object, void *text);
+int to_required_text(PyObject *object, void *text); /* but this one refuses None */
 int to_float_order(PyObject *object, void *order);
 int to_element(PyObject *object, void *element);
 int to_names(PyObject *object, void *out);
@@ -104,6 +105,9 @@ PyObject *stream_capsule(struct ArrowArrayStream *stream);
 bool import_schema(PyObject *object, struct ArrowSchema *schema);
 bool import_array(PyObject *object, struct ArrowSchema *schema, struct ArrowArray *array);
 bool import_stream(PyObject *object, struct ArrowArrayStream *stream);
+
+/* A stream's release may wait for threads that need the GIL. */
+void release_without_gil(struct ArrowArrayStream *stream);
 
 void *fail_stream(struct ArrowArrayStream *stream, int status);
 
@@ -151,10 +155,16 @@ struct flat {
 /* Takes memory from malloc(). Needs no GIL. */
 void make_flat(struct flat *flat, int64_t length, struct ArrowArray *out);
 
+/* No rows of a type. False, with no exception, when out of memory. */
+bool make_empty(const struct ArrowSchema *type, struct ArrowArray *out);
+
 /* selection.c */
 
 /* A bitmap of `rows` bits, as bytes, from a tuple of boolean Arrays or from a buffer of bools. */
 PyObject *selection_bitmap(PyObject *object, int64_t rows);
+
+/* A byte for each row of a boolean array without nulls. */
+void unpack_bools(bool *bools, const struct ArrowArray *array);
 
 /* vector.c, matrix.c */
 

@@ -114,11 +114,35 @@ bool import_stream(PyObject *object, struct ArrowArrayStream *stream)
     return moved;
 }
 
+void release_without_gil(struct ArrowArrayStream *stream)
+{
+    PyObject *type, *value, *traceback;
+
+    /* It may run Python code, which must not find an exception set. */
+    PyErr_Fetch(&type, &value, &traceback);
+
+    PyThreadState *thread = PyEval_SaveThread();
+
+    stream->release(stream);
+    PyEval_RestoreThread(thread);
+    PyErr_Restore(type, value, traceback);
+}
+
 void *fail_stream(struct ArrowArrayStream *stream, int status)
 {
     const char *message = stream->get_last_error(stream);
 
     return fail(status, message ? message : "the stream failed");
+}
+
+/* Passes over batches without rows. */
+static int next_rows(struct ArrowArrayStream *stream, struct ArrowArray *array)
+{
+    int status;
+
+    while (!(status = stream->get_next(stream, array)) && array->release && !array->length)
+        array->release(array);
+    return status;
 }
 
 static bool read_only_batch(struct ArrowArrayStream *stream, struct ArrowSchema *schema,
@@ -129,18 +153,20 @@ static bool read_only_batch(struct ArrowArrayStream *stream, struct ArrowSchema 
     int status = stream->get_schema(stream, schema);
 
     if (!status)
-        status = stream->get_next(stream, array);
+        status = next_rows(stream, array);
     if (!status && array->release)
-        status = stream->get_next(stream, &second);
+        status = next_rows(stream, &second);
     PyEval_RestoreThread(thread);
 
-    const bool is_one = array->release && !second.release;
+    const bool has_more = second.release;
 
     release(&second, array_name);
     if (status)
         return fail_stream(stream, status);
-    return is_one || fail(EINVAL, "the data is not in exactly one batch: use tamis.scan(), or pass "
-                                  "its batches one at a time");
+    if (has_more)
+        return fail(EINVAL,
+                    "the data is in several batches: use tamis.scan(), or pass them one at a time");
+    return array->release || make_empty(schema, array) || PyErr_NoMemory();
 }
 
 /* Tables and data frames offer only a stream, even when they hold one batch. */
@@ -154,7 +180,7 @@ static bool import_only_batch(PyObject *object, struct ArrowSchema *schema,
 
     const bool was_read = read_only_batch(&stream, schema, array);
 
-    stream.release(&stream);
+    release_without_gil(&stream);
     return was_read;
 }
 

@@ -156,8 +156,8 @@ static PyObject *create(PyTypeObject *type, PyObject *args, PyObject *keywords)
     const char *where = NULL;
     PyObject *schema;
 
-    if (PyArg_ParseTupleAndKeywords(args, keywords, "O&O|O&$O&:Filter", names, to_text, &where,
-                                    &schema, to_float_order, &options.float_order, to_names,
+    if (PyArg_ParseTupleAndKeywords(args, keywords, "O&O|O&$O&:Filter", names, to_required_text,
+                                    &where, &schema, to_float_order, &options.float_order, to_names,
                                     &columns) &&
         (self = new_object(type))) {
         pthread_mutex_init(&self->lock, NULL);

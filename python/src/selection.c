@@ -1,4 +1,4 @@
-/* A boolean for each row, from Arrow or NumPy, as a bitmap. */
+/* A boolean for each row, between Arrow, NumPy and a bitmap. */
 #include "binding.h"
 
 static bool bit_at(const void *bits, int64_t i)
@@ -22,6 +22,12 @@ static void append_bits(uint8_t *bitmap, int64_t at, const struct ArrowArray *ar
                                 << (at + i) % 8;
 }
 
+static bool refuse_type(void)
+{
+    PyErr_SetString(PyExc_TypeError, "a selection has a boolean for each row");
+    return false;
+}
+
 static bool check_length(int64_t length, int64_t rows)
 {
     return length == rows ||
@@ -38,7 +44,7 @@ static bool from_arrays(uint8_t *bitmap, PyObject *tuple, int64_t rows)
 
         if (!Py_IS_TYPE((PyObject *)array, array_type) ||
             strcmp(array->schema->arrow.format, "b") != 0)
-            return PyErr_Format(PyExc_TypeError, "a selection has a boolean for each row");
+            return refuse_type();
         if (length + array->arrow->length <= rows)
             append_bits(bitmap, length, array->arrow);
         length += array->arrow->length;
@@ -63,17 +69,34 @@ static void pack_bools(uint8_t *bitmap, const Py_buffer *view)
         bitmap[i / 8] |= (bools[i * stride] != 0) << i % 8;
 }
 
+void unpack_bools(bool *bools, const struct ArrowArray *array)
+{
+    const uint8_t *bits = array->buffers[1];
+    int64_t i = 0;
+
+    /* Each byte of the word keeps one bit of a copy, which an addition carries to its top. */
+    for (; array->offset % 8 == 0 && i + 8 <= array->length; i += 8) {
+        uint64_t word = bits[(array->offset + i) / 8] * UINT64_C(0x0101010101010101);
+
+        word = ((word & 0x8040201008040201) + 0x7f7f7f7f7f7f7f7f) >> 7 & 0x0101010101010101;
+        memcpy(bools + i, &word, 8);
+    }
+    for (; i < array->length; i++)
+        bools[i] = bit_at(bits, array->offset + i);
+}
+
 static bool from_buffer(uint8_t *bitmap, PyObject *object, int64_t rows)
 {
     Py_buffer view;
 
+    if (!PyObject_CheckBuffer(object))
+        return refuse_type();
     if (PyObject_GetBuffer(object, &view, PyBUF_RECORDS_RO))
         return false;
 
-    const bool fits =
-        view.ndim == 1 && !strcmp(view.format, "?")
-            ? check_length(view.shape[0], rows)
-            : !!PyErr_Format(PyExc_TypeError, "a selection has a boolean for each row");
+    const bool fits = view.ndim == 1 && !strcmp(view.format, "?")
+                          ? check_length(view.shape[0], rows)
+                          : refuse_type();
 
     if (fits)
         pack_bools(bitmap, &view);

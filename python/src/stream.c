@@ -4,18 +4,9 @@
 #include <stdlib.h>
 
 struct stream {
-    PyObject_HEAD struct ArrowArrayStream
-        arrow; /* released while a thread pulls it, and once handed on */
-    struct schema *schema;
+    PyObject_HEAD struct schema *schema;
+    struct ArrowArrayStream arrow; /* released while a thread pulls it, and once handed on */
 };
-
-static void release_without_gil(struct ArrowArrayStream *arrow)
-{
-    PyThreadState *thread = PyEval_SaveThread();
-
-    arrow->release(arrow);
-    PyEval_RestoreThread(thread);
-}
 
 PyObject *new_stream(struct ArrowArrayStream *arrow)
 {

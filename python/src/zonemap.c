@@ -70,8 +70,11 @@ static PyObject *chart(struct zonemap *self, PyObject *args, PyObject *keywords)
     char *text;
 
     if (!PyArg_ParseTupleAndKeywords(args, keywords, "|O&n:chart", names, to_text, &column,
-                                     &sample) ||
-        !succeeded(tamis_zonemap_chart(self->handle, column, (size_t)sample, &text, &error),
+                                     &sample))
+        return NULL;
+    if (sample < 0)
+        return fail_with(EINVAL, "the sample is negative: %zd", sample);
+    if (!succeeded(tamis_zonemap_chart(self->handle, column, (size_t)sample, &text, &error),
                    &error))
         return NULL;
     return from_text(text);

@@ -1,6 +1,8 @@
-"""The Arrow PyCapsule interface, as types."""
+"""The Arrow PyCapsule interface."""
 
-from typing import Protocol
+from typing import Any, Protocol
+
+from tamis import _core
 
 
 class ArrowSchema(Protocol):
@@ -13,3 +15,12 @@ class ArrowArray(Protocol):
 
 class ArrowStream(Protocol):
     def __arrow_c_stream__(self) -> object: ...
+
+
+def whole_of(data: Any) -> _core.Array | _core.Stream:
+    return _core.Array(data) if hasattr(data, "__arrow_c_array__") else _core.Stream(data)
+
+
+def parts_of(data: Any) -> tuple[_core.Schema, tuple[_core.Array, ...]]:
+    whole = whole_of(data)
+    return whole.schema, (whole,) if isinstance(whole, _core.Array) else tuple(whole)

@@ -7,7 +7,7 @@ from typing import Any, Protocol, TypeAlias, TypeGuard
 
 from tamis import _core
 from tamis._arguments import invalid
-from tamis._arrow import ArrowArray, ArrowStream
+from tamis._arrow import ArrowArray, ArrowStream, parts_of
 
 
 class Dataset(Protocol):
@@ -20,7 +20,8 @@ class Dataset(Protocol):
 
 
 PathLike: TypeAlias = str | bytes | os.PathLike[str]
-SourceLike: TypeAlias = PathLike | ArrowArray | ArrowStream | Sequence[ArrowArray] | Dataset
+Data: TypeAlias = ArrowArray | ArrowStream
+SourceLike: TypeAlias = PathLike | Data | Sequence[Data] | Dataset
 
 
 def is_dataset(source: object) -> TypeGuard[Dataset]:
@@ -46,11 +47,14 @@ def _is_in_memory(source: object) -> bool:
     return isinstance(source, Sized) and "duckdb" not in type(source).__module__
 
 
-def _of_batches(batches: Sequence[ArrowArray]) -> _core.Source:
-    if not batches:
+def _of_batches(items: Sequence[object]) -> _core.Source:
+    if not items:
         raise invalid("an empty list of batches has no schema")
-    arrays = tuple(_core.Array(batch) for batch in batches)
-    return _core.source_of_batches(_core.Schema(arrays[0]), arrays)
+    if any(map(is_path, items)):
+        raise TypeError("a list of paths is no source: pass their folder, or a pyarrow dataset")
+    parts = [parts_of(item) for item in items]
+    batches = tuple(batch for _, batches in parts for batch in batches)
+    return _core.source_of_batches(parts[0][0], batches)
 
 
 def _encode(path: PathLike) -> bytes:
@@ -78,7 +82,4 @@ def open_source(source: Any, index: PathLike | None = None) -> _core.Source:
         return _of_batches([source])
     if not hasattr(source, "__arrow_c_stream__"):
         raise TypeError(f"expected a path, Arrow data or a pyarrow dataset, not {type(source)}")
-    if not _is_in_memory(source):
-        return _core.source_of_stream(source)
-    stream = _core.Stream(source)
-    return _core.source_of_batches(stream.schema, tuple(stream))
+    return _of_batches([source]) if _is_in_memory(source) else _core.source_of_stream(source)

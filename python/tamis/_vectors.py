@@ -1,10 +1,10 @@
 """Columns of embedding vectors."""
 
-from typing import Any, Literal, NamedTuple, Self
+from typing import Literal, NamedTuple, Self
 
 from tamis import _core
 from tamis._arguments import element_name, invalid
-from tamis._arrow import ArrowArray, ArrowSchema, ArrowStream
+from tamis._arrow import ArrowArray, ArrowSchema, ArrowStream, parts_of, whole_of
 
 
 class VectorType(NamedTuple):
@@ -21,15 +21,11 @@ class VectorType(NamedTuple):
         return _core.print_vector(self.dimension, element_name(self.element))
 
 
-def _whole(data: Any) -> _core.Array | _core.Stream:
-    return _core.Array(data) if hasattr(data, "__arrow_c_array__") else _core.Stream(data)
-
-
-def _parts(data: Any) -> tuple[_core.Schema, tuple[_core.Array, ...]]:
-    whole = _whole(data)
-    if isinstance(whole, _core.Array):
-        return _core.Schema(whole), (whole,)
-    return whole.schema, tuple(whole)
+def _is_selected(flag: object) -> bool:
+    """NumPy's booleans are no bools."""
+    if flag is None or isinstance(flag, bool) or getattr(flag, "dtype", None) == "bool":
+        return bool(flag)
+    raise TypeError("a selection has a boolean for each row")
 
 
 def decode_vectors(
@@ -50,14 +46,12 @@ def decode_vectors(
     error, unless `fill` stands for it.
     """
     if hasattr(selection, "__arrow_c_array__") or hasattr(selection, "__arrow_c_stream__"):
-        _, selection = _parts(selection)
+        _, selection = parts_of(selection)
     elif isinstance(selection, list | tuple):
-        if not all(isinstance(flag, bool) for flag in selection):
-            raise TypeError("a selection has a boolean for each row")
-        selection = memoryview(bytes(selection)).cast("?")
+        selection = memoryview(bytes(map(_is_selected, selection))).cast("?")
     described = None if descriptor is None else str(descriptor)
     return _core.decode_vectors(
-        *_parts(array), element_name(dtype), out, selection, column, described, fill
+        *parts_of(array), element_name(dtype), out, selection, column, described, fill
     )
 
 
@@ -81,4 +75,4 @@ def convert_vectors(
     An array or a batch gives one of its kind. A stream or a table gives a stream, whose batches are
     converted as they are read.
     """
-    return _core.convert_vectors(_whole(data), schema)
+    return _core.convert_vectors(whole_of(data), schema)

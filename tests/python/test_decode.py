@@ -164,6 +164,18 @@ def test_a_callers_buffer():
         assert not wrong.any()
 
 
+@pytest.mark.parametrize("kind", [pa.list_(pa.float32(), 4), pa.list_(pa.float32())])
+def test_a_buffer_that_holds_the_column_is_refused(kind):
+    memory = np.arange(96, dtype="float32")
+    column = pa.FixedSizeListArray.from_arrays(pa.array(memory[:32]), 4).cast(kind)
+    for out in [memory, memory[31:], memory.view("float64")]:
+        with pytest.raises(tamis.Error, match="overwrite the vectors"):
+            tamis.decode_vectors(column, out.dtype, out)
+    assert memory.tolist() == list(range(96))
+    tamis.decode_vectors(column, out=memory[32:])
+    assert memory[:64].tolist() == list(range(32)) * 2
+
+
 def test_every_kind_of_selection():
     batch, matrix = stored("fixed", "float32")
     kept = SELECTIONS[1]
@@ -175,10 +187,12 @@ def test_every_kind_of_selection():
         tamis.Filter("n = 1", numbers.schema).mask(numbers),
         np.repeat(kept, 2)[::2],
         kept.tolist(),
+        list(kept),
+        flags.to_pylist(),
         pl.Series(kept),
     ]:
         assert_same(tamis.decode_vectors(batch, selection=selection), matrix[kept])
-    for indices in [np.arange(ROWS), pa.array(range(ROWS)), [1] * ROWS]:
+    for indices in [np.arange(ROWS), pa.array(range(ROWS)), [1] * ROWS, range(ROWS), "n = 1"]:
         with pytest.raises(TypeError, match="boolean"):
             tamis.decode_vectors(batch, selection=indices)
     for short in [kept[1:], flags[1:]]:

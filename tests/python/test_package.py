@@ -66,6 +66,55 @@ def test_a_filter_takes_any_single_batch(wrap):
     assert pa.record_batch(where.apply(wrap(BATCH))).to_pydict() == KEPT
 
 
+def test_a_filter_takes_a_table_without_rows():
+    item, members = pa.int8(), [pa.field("a", pa.int8())]
+    kinds = [
+        *(pa.null(), pa.bool_(), pa.binary(3), pa.decimal128(5), pa.timestamp("us", "UTC")),
+        *(pa.string(), pa.large_string(), pa.string_view()),
+        *(pa.binary(), pa.large_binary(), pa.binary_view()),
+        *(pa.list_(item), pa.large_list(item), pa.list_(item, 2), pa.map_(item, item)),
+        *(pa.list_view(item), pa.large_list_view(item), pa.struct(members)),
+        *(pa.sparse_union(members), pa.dense_union(members)),
+        *(pa.dictionary(item, pa.string()), pa.run_end_encoded(pa.int32(), item)),
+    ]
+    schema = pa.schema([("n", pa.int64()), *((f"c{i}", kind) for i, kind in enumerate(kinds))])
+    table, where = pa.Table.from_batches([], schema), tamis.Filter("n > 1", schema)
+    assert len(where.mask(table)) == len(where.indices(table)) == 0
+    for result in [where.apply(table), tamis.Array(table)]:
+        batch = pa.record_batch(result)
+        batch.validate(full=True)
+        assert (batch.schema, batch.num_rows) == (schema, 0)
+
+    padded = pa.RecordBatchReader.from_batches(BATCH.schema, [BATCH[:0], BATCH, BATCH[:0]])
+    assert pa.record_batch(tamis.Filter("n > 1", BATCH.schema).apply(padded)).to_pydict() == KEPT
+
+
+@pytest.mark.parametrize("rows", [0, 7, 1003])
+def test_numpy_takes_masks_and_indices(rows):
+    numbers = np.random.default_rng(rows).integers(0, 3, rows)
+    batch, kept = pa.record_batch({"n": numbers}), numbers == 1
+    where = tamis.Filter("n = 1", batch.schema)
+    for found, expected in [
+        (where.mask(batch), kept),
+        (where.indices(batch), np.flatnonzero(kept).astype("uint32")),
+        (tamis.Array(pa.array(kept)[3:]), kept[3:]),
+        (tamis.Array(pa.array(numbers, pa.uint32())[3:]), numbers[3:].astype("uint32")),
+    ]:
+        np.testing.assert_array_equal(np.asarray(found), expected, strict=True)
+        assert pl.Series(found).to_list() == expected.tolist()
+    for other in [batch, pa.array([True, None])]:
+        with pytest.raises(BufferError):
+            memoryview(tamis.Array(other))
+
+
+def test_a_list_of_tables_is_a_source():
+    scan = tamis.scan([pa.Table.from_batches([BATCH, BATCH]), BATCH], "n > 1")
+    assert read(scan)["n"].to_pylist() == KEPT["n"] * 3
+    assert scan.stats["fragments_total"] == 3
+    with pytest.raises(TypeError, match="pass their folder"):
+        tamis.scan(["a.arrow", "b.arrow"])
+
+
 def test_a_filter_projects():
     where = tamis.Filter("n > 1", BATCH.schema, columns=["s"])
     assert pa.record_batch(where.apply(BATCH)).to_pydict() == {"s": KEPT["s"]}
@@ -128,6 +177,7 @@ def test_bad_arguments_of_a_scan(options, number, message):
 
 def test_wrong_types_are_type_errors():
     for call in [
+        lambda: tamis.Filter(None, BATCH.schema),
         lambda: tamis.scan(7),
         lambda: tamis.scan([7]),
         lambda: tamis.scan(BATCH, where=7),
