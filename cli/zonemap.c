@@ -1,7 +1,9 @@
 /* tamis zonemap build, list, show and drop */
+#include <errno.h>
 #include <inttypes.h>
 #include <stdio.h>
 #include <stdlib.h>
+#include <string.h>
 #include <time.h>
 #include <unistd.h>
 
@@ -140,16 +142,74 @@ static int show_zonemap(const struct arguments *arguments, const tamis_zonemap *
     return report(status, &error);
 }
 
-/* A zonemap is named after its column unless it was given a name. */
+static bool has_column(const tamis_zonemap *zonemap, const char *column)
+{
+    struct ArrowArrayStream zones;
+
+    if (tamis_zonemap_zones(zonemap, column, &zones, NULL))
+        return false;
+    zones.release(&zones);
+    return true;
+}
+
+/* The first zonemap that has the column, among the names in a batch of tamis_store_list(). */
+static tamis_zonemap *find_among(tamis_source *source, const struct ArrowArray *names,
+                                 const char *column)
+{
+    const int32_t *offsets = (const int32_t *)names->buffers[1] + names->offset;
+
+    for (int64_t i = 0; i < names->length; i++) {
+        char *name = strndup((const char *)names->buffers[2] + offsets[i],
+                             (size_t)(offsets[i + 1] - offsets[i]));
+        tamis_zonemap *zonemap = NULL;
+        const bool is_loaded = name && !tamis_store_load(source, name, &zonemap, NULL);
+
+        free(name);
+        if (is_loaded && has_column(zonemap, column))
+            return zonemap;
+        tamis_zonemap_free(zonemap);
+    }
+    return NULL;
+}
+
+static tamis_zonemap *find_with_column(tamis_source *source, const char *column)
+{
+    struct ArrowArrayStream stored;
+    struct ArrowArray batch;
+    tamis_zonemap *found = NULL;
+
+    if (tamis_store_list(source, &stored, NULL))
+        return NULL;
+    while (!found && !stored.get_next(&stored, &batch) && batch.release) {
+        found = find_among(source, batch.children[0], column);
+        batch.release(&batch);
+    }
+    stored.release(&stored);
+    return found;
+}
+
+/* Without a name, a column chooses the zonemap that is named after it, or else any that has it. */
+static int choose(const struct arguments *arguments, tamis_source *source, tamis_zonemap **out,
+                  tamis_error *error)
+{
+    if (!arguments->name && arguments->query.n_columns) {
+        const char *column = *arguments->query.columns;
+        const int status = tamis_store_load(source, column, out, error);
+
+        if (status != ENOENT)
+            return status;
+        if ((*out = find_with_column(source, column)))
+            return 0;
+    }
+    return tamis_store_load(source, arguments->name, out, error);
+}
+
 static int show(const struct arguments *arguments, tamis_source *source)
 {
     tamis_zonemap *zonemap = NULL;
     tamis_error error;
-    int status = EXIT_OK;
+    int status = report(choose(arguments, source, &zonemap, &error), &error);
 
-    if (arguments->name || !arguments->query.n_columns ||
-        tamis_store_load(source, *arguments->query.columns, &zonemap, NULL))
-        status = report(tamis_store_load(source, arguments->name, &zonemap, &error), &error);
     if (!status)
         status = show_zonemap(arguments, zonemap);
     tamis_zonemap_free(zonemap);
@@ -216,7 +276,7 @@ static const struct flag name_flags[] = {
 };
 
 static const struct flag show_flags[] = {
-    {"--column", "C", "which of its columns", add_column, false},
+    {"--column", "C", "which column; enough to find its zonemap", add_column, false},
     {"--sample", "N", "draw only N zones, evenly spread", set_most_zones, false},
     {0},
 };

@@ -114,6 +114,10 @@ TAM_MUST_USE int tam_random_name(char name[TAM_RANDOM_DIGITS + 1], tamis_error *
 /* Makes a folder and those above it, if need be, and checks that it can be written. */
 TAM_MUST_USE int tam_folder_create(const char *path, tamis_error *error);
 
+/* A folder's absolute path, without links as far as it exists. If all of it does, it ends with a
+ * slash. NULL only when out of memory. */
+char *tam_path_resolve(struct tam_arena *arena, const char *path);
+
 /* Makes the folder's names survive a crash. */
 TAM_MUST_USE int tam_folder_sync(const char *path, tamis_error *error);
 

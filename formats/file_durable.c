@@ -2,6 +2,7 @@
 #include "formats/file.h"
 
 #include <fcntl.h>
+#include <limits.h>
 #include <poll.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -69,6 +70,23 @@ int tam_folder_create(const char *path, tamis_error *error)
     if (faccessat(AT_FDCWD, path, W_OK, AT_EACCESS))
         return tam_file_failed(error, errno, path, "write");
     return 0;
+}
+
+char *tam_path_resolve(struct tam_arena *arena, const char *path)
+{
+    const size_t length = strlen(path);
+    char real[PATH_MAX], *head = tam_arena_copy(arena, path, length);
+
+    if (!head)
+        return NULL;
+    for (size_t end = length + 1; end--;) {
+        if (end && end < length && path[end] != '/')
+            continue;
+        head[end] = '\0';
+        if (realpath(end ? head : *path == '/' ? "/" : ".", real))
+            return tam_path_join(arena, real, path + end + strspn(path + end, "/"));
+    }
+    return tam_arena_copy(arena, path, length);
 }
 
 /* Where the file system has no locks, nobody can have the folder alone either. */

@@ -151,33 +151,82 @@ static void print_zone(struct chart *c, const struct place *at)
     tam_text_puts(c->text, "\n");
 }
 
-static int compare_doubles(const void *a, const void *b)
-{
-    const double x = *(const double *)a, y = *(const double *)b;
+/* A value as a big-endian number. Unlike positions, these stay apart beside a far outlier. */
+struct point {
+    uint8_t digits[TAM_BOUND_BYTES];
+};
 
-    return (x > y) - (x < y);
+static struct point point_of_float(double value)
+{
+    struct point point = {0};
+    uint64_t bits;
+
+    value += 0; /* -0 becomes 0 */
+    memcpy(&bits, &value, sizeof bits);
+    bits = __builtin_bswap64(value < 0 ? ~bits : bits | UINT64_C(1) << 63);
+    memcpy(point.digits, &bits, sizeof bits);
+    return point;
+}
+
+static struct point point_of(const struct chart *c, struct tam_bytes value)
+{
+    const bool is_string = tam_type_is_bytes(c->type->type);
+    struct point point = {0};
+
+    if (c->type->type == TAM_TYPE_FLOAT)
+        return point_of_float(float_value(value));
+    for (size_t i = 0; i < value.size; i++)
+        point.digits[i] = value.data[is_string ? i : value.size - 1 - i];
+    if (!is_string && tam_order_of(c->type) == TAM_SIGNED)
+        point.digits[0] ^= 0x80;
+    return point;
+}
+
+static struct point middle_of(struct point a, const struct point *b)
+{
+    unsigned carry = 0;
+
+    for (size_t i = TAM_BOUND_BYTES; i--; carry >>= 8)
+        a.digits[i] = (uint8_t)(carry += a.digits[i] + b->digits[i]);
+    for (size_t i = 0; i < TAM_BOUND_BYTES; i++, carry &= 1)
+        a.digits[i] = (uint8_t)((carry = carry << 8 | a.digits[i]) >> 1);
+    return a;
+}
+
+static struct point middle_of_floats(const struct tam_zone *zone)
+{
+    const double min = float_value(zone->min), max = float_value(zone->max);
+
+    return point_of_float(min == max ? min : min == -max ? 0 : min / 2 + max / 2);
+}
+
+static int compare_points(const void *a, const void *b)
+{
+    return memcmp(a, b, sizeof(struct point));
 }
 
 /* How many zones hold the middle of a zone, on average. `ends` has room for three a zone. */
-static double mean_overlap(const struct chart *c, double *ends, size_t n_zones)
+static double mean_overlap(const struct chart *c, struct point *ends, size_t n_zones)
 {
-    double *starts = ends + n_zones, *middles = starts + n_zones, sum = 0;
+    struct point *starts = ends + n_zones, *middles = starts + n_zones;
+    double sum = 0;
     size_t n = 0;
 
     for (struct place at = {0}; next_zone(c->index, &at);) {
         if (at.zone.min.data) {
-            starts[n] = position(c, at.zone.min);
-            ends[n] = position(c, at.zone.max);
-            middles[n] = (starts[n] + ends[n]) / 2;
+            starts[n] = point_of(c, at.zone.min);
+            ends[n] = point_of(c, at.zone.max);
+            middles[n] = c->type->type == TAM_TYPE_FLOAT ? middle_of_floats(&at.zone)
+                                                         : middle_of(starts[n], &ends[n]);
             n++;
         }
     }
     for (size_t i = 0; i < 3; i++)
-        qsort(ends + i * n_zones, n, sizeof *ends, compare_doubles);
+        qsort(ends + i * n_zones, n, sizeof *ends, compare_points);
     for (size_t i = 0, begun = 0, ended = 0; i < n; i++) {
-        while (begun < n && starts[begun] <= middles[i])
+        while (begun < n && compare_points(&starts[begun], &middles[i]) <= 0)
             begun++;
-        while (ended < n && ends[ended] < middles[i])
+        while (ended < n && compare_points(&ends[ended], &middles[i]) < 0)
             ended++;
         sum += (double)(begun - ended);
     }
@@ -186,7 +235,7 @@ static double mean_overlap(const struct chart *c, double *ends, size_t n_zones)
 
 static void print_summary(const struct chart *c, size_t n_zones)
 {
-    double *room = malloc((3 * n_zones + 1) * sizeof *room);
+    struct point *room = malloc((3 * n_zones + 1) * sizeof *room);
 
     c->text->failed |= !room;
     if (room && c->whole.min.data)

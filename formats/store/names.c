@@ -22,6 +22,26 @@ static void print_default_folder(struct tam_text *out, const char *path, bool is
     }
 }
 
+/* Readers would take the store's files for data, and fail from then on. */
+static int check_apart(struct tam_arena *arena, const char *data, const char *folder,
+                       tamis_error *error)
+{
+    const char *outer = tam_path_resolve(arena, data), *inner = tam_path_resolve(arena, folder);
+
+    if (!outer || !inner)
+        return tam_out_of_memory(error);
+
+    const size_t length = strlen(outer);
+
+    if (strncmp(outer, inner, length) || strstr(inner + length - 1, "/_") ||
+        strstr(inner + length - 1, "/."))
+        return 0;
+    return TAM_FAIL(error, EINVAL,
+                    "%s: zonemaps there would be taken for data of %s: choose a folder outside "
+                    "it, or one whose name starts with `_`",
+                    folder, data);
+}
+
 int tam_store_attach(tamis_source *source, const char *path, bool is_folder, const char *folder,
                      tamis_error *error)
 {
@@ -30,6 +50,8 @@ int tam_store_attach(tamis_source *source, const char *path, bool is_folder, con
 
     if (folder && !*folder)
         return TAM_FAIL(error, EINVAL, "the folder for zonemaps has an empty name");
+    if (folder && is_folder)
+        TAM_TRY(check_apart(&source->arena, path, folder, error));
     if (folder)
         tam_text_puts(&text, folder);
     else
@@ -58,6 +80,16 @@ static bool is_plain(uint8_t c, bool is_first)
     return (c >= 'a' && c <= 'z') || tam_is_digit(c) || c == '_' || (!is_first && strchr("-.,", c));
 }
 
+static bool is_utf8(struct tam_bytes text)
+{
+    uint32_t unused;
+
+    for (size_t at = 0, length; at < text.size; at += length)
+        if (!(length = tam_utf8_decode(text.data + at, text.size - at, &unused)))
+            return false;
+    return true;
+}
+
 int tam_entry_file(struct tam_arena *arena, const char *name, const char **out, tamis_error *error)
 {
     char *file = tam_arena_alloc(arena, 3 * strlen(name) + sizeof TAM_ENTRY_SUFFIX, 1), *end = file;
@@ -77,6 +109,8 @@ int tam_entry_file(struct tam_arena *arena, const char *name, const char **out, 
     if (!*name || strlen(file) > LONGEST_FILE_NAME)
         return TAM_FAIL(error, EINVAL, "the zonemap's name is %s: give it another",
                         *name ? "too long" : "empty");
+    if (!is_utf8(tam_bytes_of(name)))
+        return TAM_FAIL(error, EINVAL, "the zonemap's name is not UTF-8: give it another");
     *out = file;
     return 0;
 }
@@ -100,7 +134,7 @@ static bool decode_entry(char *file)
         c += is_escape ? 3 : 1;
     }
     *to = '\0';
-    return true;
+    return is_utf8(tam_bytes_of(file));
 }
 
 int tam_store_names(struct tam_arena *arena, const char *folder, char ***names, size_t *n_names,

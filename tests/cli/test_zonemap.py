@@ -99,6 +99,53 @@ def test_show_draws_the_ranges(tamis, folder):
     assert tamis.error("zonemap", "show", folder) == "name one of the zonemaps: 'day', 'dice'"
 
 
+def test_a_column_is_enough_to_show(tamis, folder):
+    build(tamis, folder)
+    tamis.run("zonemap", "build", folder, "--column", "id", "--column", "dice", "--name", "two")
+    for column in ["dice", "id", "DAY"]:
+        chart = tamis.text("zonemap", "show", folder, "--column", column)
+        assert chart.startswith(f"{column.lower()} (int64)")
+        assert chart.count("(int64)") == 1
+    (folder / "_tamis/zonemaps/day.zonemap").write_text("junk")
+    assert "is no zonemap" in tamis.error("zonemap", "show", folder, "--column", "day")
+
+
+@pytest.mark.parametrize(
+    ("outlier", "values"),
+    [
+        ("", [f"https://example.com/items/{i:08}" for i in range(999)]),
+        (-(2**63), [2**62 + i for i in range(999)]),
+        (-1e300, [(i - 500) / 7 for i in range(999)]),
+    ],
+)
+def test_an_outlier_does_not_hide_that_a_column_is_sorted(tamis, save, outlier, values):
+    shuffled = [values[i * 100 % 999] for i in range(999)]
+    path = save(pa.table({"up": [outlier, *values], "mixed": [outlier, *shuffled]}))
+    tamis.run("zonemap", "build", path, "--column=up", "--column=mixed", "--rows-per-zone", 100)
+    assert "about 1 of 10 zones" in tamis.text("zonemap", "show", path, "--column", "up")
+    assert "about 9 of 10 zones" in tamis.text("zonemap", "show", path, "--column", "mixed")
+
+
+def test_a_store_among_the_data_is_refused(tamis, folder):
+    (folder.parent / "link").symlink_to(folder)
+    for index in ["data", "data/", "data/zones", "./data//a/b", "link/zones", "data/../data/z"]:
+        done = build(tamis, folder, "--index", index, cwd=folder.parent, status=1)
+        assert b"would be taken for data" in done.stderr
+    assert len(os.listdir(folder)) == 4
+    for index in ["data/_zones", "data/.zones/a", "data/a/_zones", "data-zones", "."]:
+        build(tamis, folder, "--index", index, cwd=folder.parent)
+        assert fragments_read(tamis, folder, "--index", folder.parent / index) == 2
+
+
+def test_a_name_is_text(tamis, folder):
+    name = os.fsdecode(b"caf\xe9")
+    assert "not UTF-8" in tamis.error("zonemap", "build", folder, "--column=day", "--name", name)
+    build(tamis, folder, "--name", "café")
+    store = folder / "_tamis/zonemaps"
+    shutil.copy(store / "caf%c3%a9.zonemap", store / "caf%e9.zonemap")
+    assert [row["name"] for row in lines(tamis.text("zonemap", "list", folder))] == ["café"]
+
+
 def test_show_copes_with_any_values(tamis, save):
     nan, inf = float("nan"), float("inf")
     path = save(
