@@ -9,7 +9,8 @@ if(TAMIS_SANITIZE AND CMAKE_C_COMPILER_ID MATCHES Clang)
     target_compile_options(tamis-test-harness PRIVATE -fno-sanitize=function)
 endif()
 
-tamis_add_test(test-kernels differential.c checker.c decode.c known.c known_strings.c known_sets.c public.c dispatch.c)
+tamis_add_test(test-kernels differential.c checker.c decode.c known.c known_strings.c known_sets.c
+    known_encodings.c public.c dispatch.c)
 target_link_libraries(test-kernels PRIVATE tamis-test-harness)
 
 add_subdirectory(avx512)
