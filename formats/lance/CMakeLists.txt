@@ -5,3 +5,4 @@ tamis_add_objects(tamis-formats tamis-formats-lance
 
 add_subdirectory(codecs)
 add_subdirectory(v20)
+add_subdirectory(v21)

@@ -1,14 +1,14 @@
 #include "formats/lance/column.h"
 
 #include "formats/lance/v20/v20.h"
+#include "formats/lance/v21/v21.h"
 
 const struct tam_lance_format *tam_lance_format_of(enum tam_lance_version version)
 {
     static const struct tam_lance_format *const formats[] = {
         [TAM_LANCE_2_0] = &tam_lance_v20,
-
-        [TAM_LANCE_2_1] = NULL,
-        [TAM_LANCE_2_2] = NULL,
+        [TAM_LANCE_2_1] = &tam_lance_v21,
+        [TAM_LANCE_2_2] = &tam_lance_v21,
     };
 
     return formats[version];

@@ -1,0 +1,289 @@
+/* The layouts that are read a chunk at a time: mini-block and constant. */
+#include "column/mask.h"
+#include "column/varint.h"
+#include "formats/lance/v21/read.h"
+
+/* A mini-block chunk, taken apart. */
+struct parts {
+    size_t n_levels;
+    struct tam_bytes rep, def, values[TAM_V21_MOST_BUFFERS];
+};
+
+static struct tam_bytes take_padded(struct tam_reader *body, size_t size)
+{
+    const struct tam_bytes part = tam_take(body, size);
+
+    tam_take(body, -size % 8);
+    return part;
+}
+
+/* Its header has the number of levels and the size of each part. All are padded to 8 bytes. */
+static int take_apart(const struct tam_v21_read *read, const struct tam_v21_chunk *chunk,
+                      struct parts *out)
+{
+    const struct tam_v21_page *page = read->page;
+    const size_t n_buffers = tam_v21_count_buffers(&page->values), width = page->mini.size_width;
+    const size_t n_words = 1 + (size_t)(page->rep.form != 0) + (page->def.form != 0);
+    struct tam_reader body = {
+        .rest = {page->data.data + chunk->position, chunk[1].position - chunk->position}};
+    const uint8_t *header = take_padded(&body, 2 * n_words + width * n_buffers).data;
+
+    if (body.broken)
+        return tam_v21_corrupt(read->job, "a chunk is shorter than its header");
+    out->n_levels = tam_load_uint(header, 0, 2);
+    out->rep = take_padded(&body, page->rep.form ? tam_load_uint(header, 1, 2) : 0);
+    out->def = take_padded(&body, page->def.form ? tam_load_uint(header, n_words - 1, 2) : 0);
+    out->values[0] = (struct tam_bytes){header, 0};
+    for (size_t i = 0; i < n_buffers; i++)
+        out->values[i] = take_padded(&body, tam_load_uint(header + 2 * n_words, i, width));
+    return body.broken ? tam_v21_corrupt(read->job, "a chunk is shorter than its parts") : 0;
+}
+
+static int decode_levels(const struct tam_v21_read *read, const struct parts *parts,
+                         struct tam_v21_levels *out)
+{
+    const struct tam_v21_page *page = read->page;
+    struct tam_v21_scratch *scratch = read->job->scratch;
+
+    *out = (struct tam_v21_levels){page->rep.form ? scratch->rep : NULL,
+                                   page->def.form ? scratch->def : NULL, parts->n_levels};
+    if (out->rep)
+        TAM_TRY(tam_v21_decode_levels(read->job, &page->rep, parts->rep, out->n, scratch->rep));
+    if (out->def)
+        TAM_TRY(tam_v21_decode_levels(read->job, &page->def, parts->def, out->n, scratch->def));
+    return 0;
+}
+
+static int add_codes(const struct tam_v21_read *read, const void *codes, size_t n)
+{
+    if (!read->keeps_codes)
+        return tam_v21_add_coded(read->values, &read->index->dictionary, codes, n);
+    return tam_v21_add_values(read->values, &(struct tam_v21_block){.data.data = codes},
+                              tam_all_rows(0, n));
+}
+
+/* Makes uint32 codes of the wanted ones among words of any width. */
+static const void *gather_codes(const struct tam_v21_read *read, const uint8_t *words,
+                                struct tam_rows rows)
+{
+    const size_t width = read->page->values.bits / 8;
+    uint32_t *codes = read->job->scratch->codes;
+
+    words += rows.start * width;
+    if (width == 4 && !rows.mask)
+        return words;
+    if (width == 4) {
+        read->job->kernels->compact[TAM_W32](codes, words, rows.mask, rows.length);
+        return codes;
+    }
+    for (size_t i = 0, count = 0; i < rows.length; i++) {
+        const uint64_t code = tam_load_uint(words, i, width);
+
+        codes[count] = (uint32_t)TAM_MIN(code, UINT32_MAX);
+        count += !rows.mask || tam_bit(rows.mask, i);
+    }
+    return codes;
+}
+
+/* Appends some of a chunk's n values. */
+static int add_values(const struct tam_v21_read *read, struct parts *parts, size_t n,
+                      struct tam_rows rows)
+{
+    const struct tam_v21_encoding *encoding = &read->page->values;
+    const bool is_as_stored =
+        !read->page->has_dictionary || (read->keeps_codes && encoding->bits == 32);
+    const struct tam_rows kept = read->keeps_rows ? tam_all_rows(rows.start, rows.length) : rows;
+    struct tam_v21_block block;
+
+    if (!read->values || !rows.count)
+        return 0;
+    TAM_TRY(tam_v21_inflate(read->job, encoding, parts->values));
+    if (is_as_stored && tam_v21_is_computed(encoding) && !kept.start && !kept.mask)
+        return tam_v21_add_computed(read->values, encoding, parts->values, n, kept.count);
+    TAM_TRY(tam_v21_decode(read->job, encoding, parts->values, n, &block));
+    block.fsst = read->index->fsst;
+    if (!is_as_stored)
+        return add_codes(read, gather_codes(read, block.data.data, kept), kept.count);
+    return read->keeps_rows ? tam_v21_add_needed(read->values, &block, rows)
+                            : tam_v21_add_values(read->values, &block, rows);
+}
+
+static int miscounted(const struct tam_v21_read *read)
+{
+    return tam_v21_corrupt(read->job, "the levels of a chunk do not match its rows and values");
+}
+
+/* Without lists, a row is an entry and a value. */
+static int read_flat_chunk(const struct tam_v21_read *read, const struct tam_v21_chunk *chunk)
+{
+    const uint64_t first = TAM_MAX(chunk->row, read->start);
+    struct tam_rows rows = tam_v21_rows_at(read, first, TAM_MIN(chunk[1].row, read->end) - first);
+    struct tam_v21_levels levels;
+    struct parts parts;
+
+    if (!rows.count)
+        return tam_v21_skip_rows(read, rows.length);
+    rows.start = first - chunk->row;
+    TAM_TRY(take_apart(read, chunk, &parts));
+    TAM_TRY(decode_levels(read, &parts, &levels));
+    if (levels.def && levels.n != chunk->n_values)
+        return miscounted(read);
+    levels.def = levels.def ? levels.def + rows.start : NULL;
+    levels.n = rows.length;
+    TAM_TRY(
+        tam_v21_add_levels(read->shape, read->page, levels, read->keeps_rows ? NULL : rows.mask));
+    return add_values(read, &parts, chunk->n_values, rows);
+}
+
+/* Those that matter of the rows of which a chunk holds a part; they count from the first of all. */
+static struct tam_rows rows_in(const struct tam_v21_read *read, const struct tam_v21_chunk *chunk)
+{
+    const uint64_t own = chunk->row - chunk->continues, first = TAM_MAX(own, read->start);
+    struct tam_rows rows = tam_v21_rows_at(read, first, TAM_MIN(chunk[1].row, read->end) - first);
+
+    rows.start = first - own;
+    return rows;
+}
+
+/* Sets *out to the mask of those rows' entries, or to NULL if that is all. */
+static int find_entries(const struct tam_v21_read *read, const struct tam_v21_chunk *chunk,
+                        struct tam_v21_levels levels, struct tam_rows rows, const uint64_t **out)
+{
+    const struct tamis_kernels *kernels = read->job->kernels;
+    const size_t n_rows = chunk[1].row - chunk->row + chunk->continues;
+    uint64_t *mask = read->job->scratch->levels;
+    uint32_t *starts = read->job->scratch->codes;
+
+    TAM_TRY(tam_v21_find_rows(read->job, read->leaf, levels.rep, levels.n, mask));
+    if (!levels.n || tam_bit(mask, 0) == chunk->continues ||
+        kernels->count(mask, 0, levels.n) + chunk->continues != n_rows)
+        return miscounted(read);
+    *out = rows.count == n_rows ? NULL : mask;
+    if (!*out)
+        return 0;
+
+    tam_set_bit(mask, 0);
+    kernels->indices(starts, mask, levels.n, 0);
+    starts[n_rows] = (uint32_t)levels.n;
+    starts += rows.start;
+    memset(mask, 0, 8 * tam_words(levels.n));
+    if (!rows.mask)
+        tam_mask_assign(mask, starts[0], starts[rows.length], true);
+    for (size_t from, to = 0; rows.mask && tam_next_run(rows.mask, rows.length, &from, &to);)
+        tam_mask_assign(mask, starts[from], starts[to], true);
+    return 0;
+}
+
+/* The values of the entries in a mask, or of all: a null or empty list has none. */
+static int find_values(const struct tam_v21_read *read, struct tam_v21_levels levels,
+                       const uint64_t *entries, struct tam_rows *values)
+{
+    const struct tamis_kernels *kernels = read->job->kernels;
+    struct tam_v21_scratch *scratch = read->job->scratch;
+    size_t n = levels.n;
+
+    if (levels.def) {
+        kernels->levels_up_to(scratch->test, levels.def, n,
+                              read->page->layers[read->leaf->depth - 1].visible);
+        n = entries ? kernels->compact_bits(scratch->values, entries, 0, scratch->test, n)
+                    : kernels->count(scratch->test, 0, n);
+    }
+    if (n != values->length)
+        return miscounted(read);
+    if (entries) {
+        values->mask = levels.def ? scratch->values : entries;
+        values->count = kernels->count(values->mask, 0, n);
+    }
+    return 0;
+}
+
+static int read_list_chunk(const struct tam_v21_read *read, const struct tam_v21_chunk *chunk)
+{
+    const struct tam_rows rows = rows_in(read, chunk);
+    struct tam_rows values = tam_all_rows(0, chunk->n_values);
+    struct tam_v21_levels levels;
+    const uint64_t *entries;
+    struct parts parts;
+
+    if (!rows.count)
+        return 0;
+    TAM_TRY(take_apart(read, chunk, &parts));
+    TAM_TRY(decode_levels(read, &parts, &levels));
+    TAM_TRY(find_entries(read, chunk, levels, rows, &entries));
+    TAM_TRY(find_values(read, levels, entries, &values));
+    TAM_TRY(tam_v21_add_levels(read->shape, read->page, levels, entries));
+    return add_values(read, &parts, chunk->n_values, values);
+}
+
+static int add_constants(const struct tam_v21_read *read, struct tam_v21_levels levels,
+                         const uint64_t *entries)
+{
+    uint32_t *zeros = read->job->scratch->codes;
+
+    TAM_TRY(tam_v21_add_levels(read->shape, read->page, levels, entries));
+    if (!read->values)
+        return 0;
+
+    const size_t n = tam_v21_shape_values(read->shape) - read->values->count;
+
+    if (!read->page->has_dictionary || read->keeps_codes)
+        return tam_v21_add_blanks(read->values, n);
+    memset(zeros, 0, n * sizeof *zeros);
+    return add_codes(read, zeros, n);
+}
+
+static const uint16_t *levels_at(const struct tam_v21_buffer *levels, uint64_t entry)
+{
+    return levels->data ? (const uint16_t *)levels->data + entry : NULL;
+}
+
+static int read_constant_chunk(const struct tam_v21_read *read, const struct tam_v21_chunk *chunk)
+{
+    const struct tam_rows rows = rows_in(read, chunk);
+    const struct tam_v21_levels levels = {levels_at(&read->index->rep, chunk->position),
+                                          levels_at(&read->index->def, chunk->position),
+                                          chunk[1].position - chunk->position};
+    const uint64_t *entries;
+
+    if (!rows.count)
+        return 0;
+    TAM_TRY(find_entries(read, chunk, levels, rows, &entries));
+    return add_constants(read, levels, entries);
+}
+
+static int each_chunk(const struct tam_v21_read *read,
+                      int (*visit)(const struct tam_v21_read *, const struct tam_v21_chunk *))
+{
+    const struct tam_v21_chunk *chunk = read->index->chunks, *end = chunk + read->index->n_chunks;
+
+    /* The first row starts in the last chunk that has no more rows before it. */
+    for (size_t left = read->index->n_chunks; left > 1; left -= left / 2)
+        chunk += chunk[left / 2].row <= read->start ? left / 2 : 0;
+    for (; chunk < end && chunk->row - chunk->continues < read->end; chunk++)
+        TAM_TRY(visit(read, chunk));
+    return 0;
+}
+
+int tam_v21_read_mini_block(const struct tam_v21_read *read)
+{
+    return each_chunk(read, read->leaf->max_rep ? read_list_chunk : read_flat_chunk);
+}
+
+int tam_v21_read_constant(const struct tam_v21_read *read)
+{
+    const bool is_null = !read->page->has_dictionary && !read->index->def.data;
+    uint16_t *ones = read->job->scratch->def;
+
+    if (read->leaf->max_rep)
+        return each_chunk(read, read_constant_chunk);
+    for (size_t i = 0; is_null && i < TAM_V21_CONSTANT_CHUNK; i++)
+        ones[i] = 1;
+    for (uint64_t row = read->start; row < read->end; row += TAM_V21_CONSTANT_CHUNK) {
+        const size_t n = TAM_MIN(read->end - row, TAM_V21_CONSTANT_CHUNK);
+        const uint16_t *def = is_null ? ones : levels_at(&read->index->def, row);
+
+        TAM_TRY(add_constants(read, (struct tam_v21_levels){NULL, def, n},
+                              read->keeps_rows ? NULL : tam_v21_rows_at(read, row, n).mask));
+    }
+    return 0;
+}

@@ -1,0 +1,71 @@
+/* A leaf, which is a field that has a column, and what the metadata says of each of its pages. */
+#ifndef TAMIS_FORMATS_LANCE_V21_PAGE_H
+#define TAMIS_FORMATS_LANCE_V21_PAGE_H
+
+#include "formats/lance/v21/encoding.h"
+
+/* What the definition levels of a page mean for one field on the way to its leaf. They count up
+ * from 0, a valid value, through the nulls and empty lists of each field from the leaf outwards. */
+struct tam_v21_layer {
+    uint16_t inner;   /* the levels up to this one belong to the fields within */
+    uint16_t visible; /* the field has no slot for a higher one, which is of a list around it */
+    bool has_nulls;   /* at level inner + 1 */
+    bool has_empties; /* at the level after that, or in its place */
+};
+
+enum tam_v21_layout { TAM_V21_MINI_BLOCK, TAM_V21_FULL_ZIP, TAM_V21_CONSTANT };
+
+struct tam_v21_page {
+    const struct tam_lance_page *stored;
+    enum tam_v21_layout layout;
+    struct tam_v21_layer *layers; /* as the leaf's path */
+    uint16_t max_def;
+    struct tam_v21_encoding rep, def, values, dictionary;
+    struct tam_bytes data; /* the chunks, the zipped rows, or the constant */
+    bool has_dictionary;   /* a constant counts as one, unless all values are null */
+    size_t dictionary_size;
+
+    union {
+        struct {
+            struct tam_bytes sizes, dictionary, row_ends;
+            size_t size_width, index_stride;
+            uint64_t n_values;
+        } mini;
+        struct {
+            struct tam_bytes starts; /* of the rows, unless all are of one size */
+            size_t start_width, control_width, def_bits;
+            size_t value_width; /* with the validity of its items; for strings, of a length */
+        } zip;
+        struct {
+            struct tam_bytes rep, def;
+            uint64_t n_levels;
+            bool is_framed; /* `data` starts with a table of Arrow buffers */
+        } constant;
+    };
+
+    struct tam_v21_index *_Atomic index; /* made at the first read */
+};
+
+struct tam_v21_leaf {
+    const struct tam_field **path; /* from the top-level column to the leaf */
+    size_t depth;
+    const struct tam_field *type; /* of its values, below any dictionary */
+    uint16_t max_rep;             /* the number of lists on the path, less those of fixed size */
+    /* The rows of its pages for each of the table: the product of the fixed sizes on the path. */
+    size_t scale;
+
+    const struct tam_lance_file *file;
+    struct tam_lance_pages stored;
+    struct tam_v21_page *pages;
+};
+
+/* Fills in a leaf that has its path. */
+TAM_MUST_USE int tam_v21_leaf_open(struct tam_v21_leaf *leaf, const struct tam_lance_column *column,
+                                   struct tam_arena *arena, tamis_error *error);
+
+static inline const struct tam_field *tam_v21_leaf_field(const struct tam_v21_leaf *leaf)
+{
+    return leaf->path[leaf->depth - 1];
+}
+
+#endif

@@ -1,0 +1,165 @@
+/* The full-zip layout, for large values: each entry is a word that holds both its levels, and then
+ * its value, if it has one. */
+#include "column/mask.h"
+#include "column/varint.h"
+#include "formats/lance/v21/read.h"
+
+/* Rows, and entries, at a time. */
+#define BATCH 4096
+
+struct unzipper {
+    const struct tam_v21_read *read;
+    size_t n_levels; /* in the scratch, and not yet in the shape */
+};
+
+static int flush_levels(struct unzipper *u)
+{
+    const struct tam_v21_read *read = u->read;
+    const struct tam_v21_levels levels = {read->leaf->max_rep ? read->job->scratch->rep : NULL,
+                                          read->job->scratch->def, u->n_levels};
+
+    u->n_levels = 0;
+    return tam_v21_add_levels(read->shape, read->page, levels, NULL);
+}
+
+/* The validity of each list's items comes first, in whole bytes. */
+static int add_fixed(const struct tam_v21_read *read, const uint8_t *value)
+{
+    const struct tam_v21_encoding *encoding = &read->page->values;
+    struct tam_v21_block block = {0};
+
+    for (size_t i = 0, items = 1; i < encoding->n_lists; i++) {
+        items *= encoding->lists[i].size;
+        if (encoding->lists[i].has_validity) {
+            block.validity[i] = value;
+            value += (items + 7) / 8;
+        }
+    }
+    block.data.data = encoding->form == TAM_V21_NULLS ? NULL : value;
+    return tam_v21_add_values(read->values, &block, tam_all_rows(0, 1));
+}
+
+static int cut_short(const struct tam_v21_read *read)
+{
+    return tam_v21_corrupt(read->job, "a zipped value runs past the end of its row");
+}
+
+/* A null of fixed width keeps its room, but a null string has not even a length. */
+static int take_value(const struct tam_v21_read *read, struct tam_reader *reader, bool is_null)
+{
+    const struct tam_v21_page *page = read->page;
+    const bool is_string = page->values.form == TAM_V21_VARIABLE;
+
+    if (is_string && is_null)
+        return read->values ? tam_v21_add_blanks(read->values, 1) : 0;
+
+    struct tam_bytes value = tam_take(reader, page->zip.value_width);
+
+    if (is_string && !reader->broken)
+        value = tam_take(reader, tam_load_uint(value.data, 0, page->zip.value_width));
+    if (reader->broken)
+        return cut_short(read);
+    if (!read->values)
+        return 0;
+    if (!is_string)
+        return add_fixed(read, value.data);
+    if (value.size)
+        TAM_TRY(tam_v21_inflate(read->job, &page->values, &value));
+    return tam_v21_add_string(read->values, read->index->fsst, value);
+}
+
+static uint64_t row_start(const struct tam_v21_page *page, uint64_t row)
+{
+    return page->zip.start_width ? tam_load_uint(page->zip.starts.data, row, page->zip.start_width)
+                                 : row * (page->zip.control_width + page->zip.value_width);
+}
+
+static int unzip_rows(struct unzipper *u, uint64_t first, size_t n)
+{
+    const struct tam_v21_read *read = u->read;
+    const struct tam_v21_page *page = read->page;
+    const uint64_t start = row_start(page, first), end = row_start(page, first + n);
+    const size_t width = page->zip.control_width;
+    const uint16_t visible = page->layers[read->leaf->depth - 1].visible;
+    size_t started = 0;
+
+    if (start > end || end > page->data.size)
+        return tam_v21_corrupt(read->job, "the index of zipped rows is out of range");
+    for (struct tam_reader reader = {.rest = {page->data.data + start, end - start}};
+         reader.rest.size;) {
+        const struct tam_bytes control = tam_take(&reader, width);
+        const uint64_t word = control.size ? tam_load_uint(control.data, 0, width) : 0;
+        const uint64_t rep = word >> page->zip.def_bits, def = word - (rep << page->zip.def_bits);
+
+        started += rep == read->leaf->max_rep;
+        if (reader.broken)
+            return cut_short(read);
+        if (!started || rep > read->leaf->max_rep || def > page->max_def)
+            return tam_v21_corrupt(read->job, "a zipped level is out of range");
+        read->job->scratch->rep[u->n_levels] = (uint16_t)rep;
+        read->job->scratch->def[u->n_levels] = (uint16_t)def;
+        if (++u->n_levels == BATCH)
+            TAM_TRY(flush_levels(u));
+        if (def <= visible)
+            TAM_TRY(take_value(read, &reader, def));
+    }
+    return started == n ? 0 : tam_v21_corrupt(read->job, "zipped rows do not match their index");
+}
+
+static int unzip_batch(const struct tam_v21_read *read, uint64_t first, struct tam_rows rows)
+{
+    struct unzipper u = {read, 0};
+
+    for (size_t done = 0, from = 0, to = rows.length; done < rows.length; done = to) {
+        if (rows.mask) {
+            to = done;
+            tam_next_run(rows.mask, rows.length, &from, &to);
+        }
+        if (read->keeps_rows && from > done) {
+            TAM_TRY(flush_levels(&u));
+            TAM_TRY(tam_v21_skip_rows(read, from - done));
+        }
+        if (from < to)
+            TAM_TRY(unzip_rows(&u, first + from, to - from));
+    }
+    return flush_levels(&u);
+}
+
+/* Whether the page is nothing but its items, end to end. */
+static bool is_plain(const struct tam_v21_page *page)
+{
+    return page->values.form == TAM_V21_FLAT && !page->zip.control_width &&
+           tam_v21_count_buffers(&page->values) == 1;
+}
+
+static int copy_batch(const struct tam_v21_read *read, uint64_t first, struct tam_rows rows,
+                      bool copies_values)
+{
+    if (read->keeps_rows)
+        rows = tam_all_rows(0, rows.length);
+    rows.start = first;
+    TAM_TRY(tam_v21_add_levels(read->shape, read->page, (struct tam_v21_levels){.n = rows.length},
+                               rows.mask));
+    if (!copies_values)
+        return 0;
+    return tam_v21_add_values(read->values, &(struct tam_v21_block){.data = read->page->data},
+                              rows);
+}
+
+int tam_v21_read_full_zip(const struct tam_v21_read *read)
+{
+    const struct tam_v21_page *page = read->page;
+    const bool borrows = is_plain(page) && read->values && read->values->width && read->is_alone &&
+                         (!read->mask || read->keeps_rows);
+
+    if (borrows)
+        tam_v21_borrow_values(read->values, page->data.data + row_start(page, read->start),
+                              read->end - read->start, &read->leaf->file->mapping->ref);
+    for (uint64_t row = read->start; row < read->end; row += BATCH) {
+        const struct tam_rows rows = tam_v21_rows_at(read, row, TAM_MIN(read->end - row, BATCH));
+
+        TAM_TRY(is_plain(page) ? copy_batch(read, row, rows, read->values && !borrows)
+                               : unzip_batch(read, row, rows));
+    }
+    return 0;
+}
