@@ -260,9 +260,11 @@ static void install_expand(struct tamis_kernels *kernels)
     kernels->expand_codes[TAM_W64] = codes_64;
     kernels->expand_codes[TAM_W128] = codes_128;
     kernels->expand_codes[TAM_W256] = codes_256;
-    kernels->expand_offsets[TAM_W32] = offsets_32;
-    kernels->expand_offsets[TAM_W64] = offsets_64;
     kernels->expand_bytes = expand_bytes;
+    if (VEC_NATIVE) {
+        kernels->expand_offsets[TAM_W32] = offsets_32;
+        kernels->expand_offsets[TAM_W64] = offsets_64;
+    }
 }
 
 #endif

@@ -38,6 +38,8 @@ static void unsplit_64(void *out, const void *planes, size_t stride, size_t n)
 
 static void install_unsplit(struct tamis_kernels *kernels)
 {
+    if (!VEC_NATIVE)
+        return;
     kernels->unsplit[TAM_W16] = unsplit_16;
     kernels->unsplit[TAM_W32] = unsplit_32;
     kernels->unsplit[TAM_W64] = unsplit_64;

@@ -213,6 +213,11 @@ bool slot_is_left(unsigned tier, const struct check *check, size_t slot)
     } left[] = {
         {TAM_CPU_AVX512, "compact_bits", 0},
         {TAM_CPU_PORTABLE, "range", TAM_W256},
+        {TAM_CPU_PORTABLE, "unsplit", TAM_W16},
+        {TAM_CPU_PORTABLE, "unsplit", TAM_W32},
+        {TAM_CPU_PORTABLE, "unsplit", TAM_W64},
+        {TAM_CPU_PORTABLE, "expand_offsets", TAM_W32},
+        {TAM_CPU_PORTABLE, "expand_offsets", TAM_W64},
         {TAM_CPU_PORTABLE, "minmax", TAM_SIGNED * TAM_WIDTHS + TAM_W128},
         {TAM_CPU_PORTABLE, "minmax", TAM_SIGNED * TAM_WIDTHS + TAM_W256},
     };
