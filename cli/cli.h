@@ -62,9 +62,10 @@ int parse_choice(const struct flag *flag, const char *value, int *index);
 /* query.c */
 
 #define SOURCE_HELP                                                                                \
-    "SOURCE is an Arrow IPC file or stream, a folder of them, or - for standard input.\n"
+    "SOURCE is a Lance dataset, an Arrow IPC file or stream, a folder of those files,\n"           \
+    "or - for standard input.\n"
 
-extern const struct flag query_flags[], thread_flags[], source_flags[];
+extern const struct flag query_flags[], thread_flags[], source_flags[], version_flags[];
 
 int open_source(const struct arguments *arguments, tamis_source **out);
 int plan_query(const struct arguments *arguments, tamis_scan **out);

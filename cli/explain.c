@@ -19,6 +19,6 @@ const struct command explain_command = {
     .operand = "SOURCE",
     .summary = "Show the plan of a scan without running it",
     .details = SOURCE_HELP,
-    .flag_groups = {query_flags, thread_flags, source_flags},
+    .flag_groups = {query_flags, thread_flags, version_flags, source_flags},
     .run = run_explain,
 };

@@ -1,4 +1,5 @@
 /* From a SOURCE and the flags that choose rows and columns, to a scan. */
+#include <errno.h>
 #include <limits.h>
 #include <stdlib.h>
 #include <string.h>
@@ -99,6 +100,24 @@ static int set_index(struct arguments *arguments, const struct flag *flag, char 
     return *value ? EXIT_OK : fail(EXIT_USAGE, "%s needs the name of a folder", flag->name);
 }
 
+/* No tag holds a colon, so `tag:` can mark one that looks like a number. */
+static int set_version(struct arguments *arguments, const struct flag *flag, char *value)
+{
+    static const char mark[] = "tag:";
+    const char *digits = value + (*value == '-');
+
+    if (digits[strspn(digits, "0123456789")]) {
+        arguments->open.tag = value + (strncmp(value, mark, strlen(mark)) ? 0 : strlen(mark));
+        return EXIT_OK;
+    }
+    errno = 0;
+    arguments->open.version = strtoull(digits, NULL, 10);
+    if (errno || digits != value || !arguments->open.version)
+        return fail(EXIT_USAGE, "%s takes a version, from 1 on, or a tag, not '%s'", flag->name,
+                    value);
+    return EXIT_OK;
+}
+
 static int set_no_index(struct arguments *arguments, const struct flag *flag, char *value)
 {
     (void)flag, (void)value;
@@ -125,6 +144,11 @@ const struct flag thread_flags[] = {
     {0},
 };
 
+const struct flag version_flags[] = {
+    {"--at-version", "V", "read this version or tag of a Lance dataset", set_version, false},
+    {0},
+};
+
 const struct flag source_flags[] = {
     {"--index", "DIR", "zonemaps are stored in DIR, not beside the data", set_index, false},
     {0},
@@ -139,7 +163,9 @@ int open_source(const struct arguments *arguments, tamis_source **out)
         return report(tamis_source_open(path, &arguments->open, out, &error), &error);
     if (isatty(STDIN_FILENO))
         return fail(EXIT_USAGE, "standard input is a terminal; pipe Arrow data in, or name a file");
-    return report(tamis_source_open_fd(STDIN_FILENO, "standard input", NULL, out, &error), &error);
+    return report(
+        tamis_source_open_fd(STDIN_FILENO, "standard input", &arguments->open, out, &error),
+        &error);
 }
 
 int plan_query(const struct arguments *arguments, tamis_scan **out)

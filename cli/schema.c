@@ -23,5 +23,6 @@ const struct command schema_command = {
     .operand = "SOURCE",
     .summary = "List the columns and their types",
     .details = SOURCE_HELP,
+    .flag_groups = {version_flags},
     .run = run_schema,
 };

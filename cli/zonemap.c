@@ -259,7 +259,7 @@ static int run_drop(const struct arguments *arguments)
     return with_source(arguments, drop);
 }
 
-#define STORE_HELP "SOURCE is an Arrow IPC file or a folder of them.\n"
+#define STORE_HELP "SOURCE is a Lance dataset, an Arrow IPC file or a folder of those files.\n"
 
 static const struct flag build_flags[] = {
     {"--column", "C", "index this column or field; may be repeated", add_column, true},
@@ -287,7 +287,7 @@ const struct command zonemap_build_command = {
     .summary = "Store a zonemap, which later scans use to skip rows",
     .details =
         STORE_HELP "Fragments that have not changed since the last build are not read again.\n",
-    .flag_groups = {build_flags, thread_flags, source_flags},
+    .flag_groups = {build_flags, thread_flags, version_flags, source_flags},
     .run = run_build,
 };
 
@@ -296,7 +296,7 @@ const struct command zonemap_list_command = {
     .operand = "SOURCE",
     .summary = "List the stored zonemaps, and what they still cover",
     .details = STORE_HELP,
-    .flag_groups = {format_flags, source_flags},
+    .flag_groups = {format_flags, version_flags, source_flags},
     .run = run_list,
 };
 
@@ -305,7 +305,7 @@ const struct command zonemap_show_command = {
     .operand = "SOURCE",
     .summary = "Draw the range of each zone",
     .details = STORE_HELP "Short bars prune well. With --format it gives the numbers instead.\n",
-    .flag_groups = {name_flags, show_flags, format_flags, source_flags},
+    .flag_groups = {name_flags, show_flags, format_flags, version_flags, source_flags},
     .run = run_show,
 };
 
@@ -314,6 +314,6 @@ const struct command zonemap_drop_command = {
     .operand = "SOURCE",
     .summary = "Remove a stored zonemap",
     .details = STORE_HELP,
-    .flag_groups = {name_flags, source_flags},
+    .flag_groups = {name_flags, version_flags, source_flags},
     .run = run_drop,
 };

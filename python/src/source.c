@@ -19,9 +19,12 @@ PyObject *open_source(PyObject *module, PyObject *args)
     tamis_open_options options = {.size = sizeof options};
     const char *path;
     Py_ssize_t unused;
+    unsigned long long version;
 
-    if (!PyArg_ParseTuple(args, "yz#", &path, &options.index_folder, &unused))
+    if (!PyArg_ParseTuple(args, "yz#Kz#", &path, &options.index_folder, &unused, &version,
+                          &options.tag, &unused))
         return NULL;
+    options.version = version;
 
     PyThreadState *thread = PyEval_SaveThread();
     const int status = tamis_source_open(path, &options, &handle, &error);
@@ -106,6 +109,13 @@ static void destroy(struct source *self)
     free_object(self);
 }
 
-static PyType_Slot slots[] = {SLOT(Py_tp_dealloc, destroy), {0}};
+static PyObject *get_version(PyObject *self, PyObject *unused)
+{
+    return PyLong_FromUnsignedLongLong(tamis_source_version(((struct source *)self)->handle));
+}
+
+static PyMethodDef methods[] = {{"version", get_version, METH_NOARGS, NULL}, {0}};
+
+static PyType_Slot slots[] = {SLOT(Py_tp_dealloc, destroy), {Py_tp_methods, methods}, {0}};
 
 PyType_Spec source_spec = {"tamis._core.Source", sizeof(struct source), 0, MADE_BY_US, slots};

@@ -10,8 +10,11 @@ from tamis._arguments import element_name, invalid, names, positive_or_default
 from tamis._source import (
     PathLike,
     SourceLike,
+    Version,
+    check_version,
     is_dataset,
     is_path,
+    is_stored,
     open_source,
     read_dataset,
     without_rows,
@@ -25,9 +28,15 @@ class Scan:
     reading is a new run, which a source that is itself a stream allows only once.
     """
 
-    def __init__(self, plan: _core.Plan, replan: Callable[[], _core.Plan] | None = None) -> None:
+    def __init__(
+        self,
+        plan: _core.Plan,
+        replan: Callable[[], _core.Plan] | None = None,
+        version: int | None = None,
+    ) -> None:
         self._plan = plan
         self._replan = replan
+        self._version = version
 
     def _for_run(self) -> _core.Plan:
         if self._replan:
@@ -38,6 +47,11 @@ class Scan:
     def schema(self) -> _core.Schema:
         """The schema of the output."""
         return self._plan.schema()
+
+    @property
+    def version(self) -> int | None:
+        """The version of the Lance dataset that every run reads."""
+        return self._version
 
     @property
     def stats(self) -> dict[str, int]:
@@ -68,7 +82,7 @@ def scan(
     columns: Iterable[str] | None = None,
     limit: int | None = None,
     offset: int = 0,
-    version: int | str | None = None,
+    version: Version = None,
     zonemap: _core.Zonemap | None = None,
     batch_size: int | None = None,
     threads: int | None = None,
@@ -81,15 +95,14 @@ def scan(
 ) -> Scan:
     """Plans a scan, and reads no rows yet.
 
-    `source` is a path, Arrow data or a pyarrow dataset. `where` is a SQL predicate. A name in
-    `columns` such as "m.b" keeps only that field of its struct, or all of them with
-    `widen_structs`. `offset` and `limit` count the rows that pass. `vectors` presents vector
-    columns as fixed-size lists of "float32", of "float64", or of what is "stored". `fragments`
-    lists the ids of those to scan. `index` is the folder of stored zonemaps if they are not beside
-    the data, or False to use none.
+    `source` is a path, a LanceDataset, Arrow data or a pyarrow dataset. `where` is a SQL predicate.
+    A name in `columns` such as "m.b" keeps only that field of its struct, or all of them with
+    `widen_structs`. `offset` and `limit` count the rows that pass. `version` is a number or a tag
+    of a Lance dataset. `vectors` presents vector columns as fixed-size lists of "float32", of
+    "float64", or of what is "stored". `fragments` lists the ids of those to scan. `index` is the
+    folder of stored zonemaps if they are not beside the data, or False to use none.
     """
-    if version is not None:
-        raise invalid("this source has no versions")
+    check_version(source, version)
     plan = partial(
         _core.Plan,
         where=where,
@@ -105,12 +118,13 @@ def scan(
         fragments=None if fragments is None else tuple(fragments),
         ignore_stored=index is False,
     )
-    if is_path(index) and not is_path(source):
+    if is_path(index) and not is_stored(source):
         raise invalid("only a file or a folder can have stored zonemaps")
     if is_dataset(source):
         draft = plan(without_rows(source))
         return Scan(draft, lambda: plan(read_dataset(source, draft.reads_column)))
-    planned = plan(open_source(source, index if is_path(index) else None))
+    opened = open_source(source, index if is_path(index) else None, version)
+    planned = plan(opened)
     for warning in planned.warnings():
         warnings.warn(warning, RuntimeWarning, stacklevel=2)
-    return Scan(planned)
+    return Scan(planned, version=opened.version() or None)

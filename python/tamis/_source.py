@@ -1,5 +1,6 @@
 """From what users pass as a source to one that the library reads."""
 
+import operator
 import os
 import sys
 from collections.abc import Callable, Sequence, Sized
@@ -19,14 +20,37 @@ class Dataset(Protocol):
     def scanner(self, *, columns: list[str] | None) -> Any: ...
 
 
+class LanceDataset(Protocol):
+    """A lance.LanceDataset."""
+
+    @property
+    def uri(self) -> str: ...
+
+    @property
+    def version(self) -> int: ...
+
+
 PathLike: TypeAlias = str | bytes | os.PathLike[str]
 Data: TypeAlias = ArrowArray | ArrowStream
-SourceLike: TypeAlias = PathLike | Data | Sequence[Data] | Dataset
+Stored: TypeAlias = PathLike | LanceDataset
+SourceLike: TypeAlias = Stored | Data | Sequence[Data] | Dataset
+Version: TypeAlias = int | str | None
+
+
+def _is_instance(source: object, module_name: str, class_name: str) -> bool:
+    """Without importing the module."""
+    return isinstance(source, getattr(sys.modules.get(module_name), class_name, ()))
+
+
+def _is_lance(source: object) -> TypeGuard[LanceDataset]:
+    """One with default scan options has other rows or columns than its files."""
+    if not _is_instance(source, "lance", "LanceDataset"):
+        return False
+    return not getattr(source, "_default_scan_options", None)
 
 
 def is_dataset(source: object) -> TypeGuard[Dataset]:
-    module = sys.modules.get("pyarrow._dataset")
-    return module is not None and isinstance(source, module.Dataset)
+    return _is_instance(source, "pyarrow._dataset", "Dataset") and not _is_lance(source)
 
 
 def without_rows(dataset: Dataset) -> _core.Source:
@@ -57,10 +81,10 @@ def _of_batches(items: Sequence[object]) -> _core.Source:
     return _core.source_of_batches(parts[0][0], batches)
 
 
-def _encode(path: PathLike) -> bytes:
+def _encode(path: PathLike, what: str = "path") -> bytes:
     encoded = os.fsencode(path)
     if b"\0" in encoded:
-        raise invalid("the path has a NUL character")
+        raise invalid(f"the {what} has a NUL character")
     return encoded
 
 
@@ -68,14 +92,40 @@ def is_path(source: object) -> TypeGuard[PathLike]:
     return isinstance(source, str | bytes | os.PathLike)
 
 
-def open_path(path: PathLike, index: PathLike | None) -> _core.Source:
-    return _core.open_source(_encode(path), None if index is None else _encode(index))
+def is_stored(source: object) -> TypeGuard[Stored]:
+    return is_path(source) or _is_lance(source)
 
 
-def open_source(source: Any, index: PathLike | None = None) -> _core.Source:
-    """Anything but a dataset."""
-    if is_path(source):
-        return open_path(source, index)
+def _number_and_tag(version: Version) -> tuple[int, bytes | None]:
+    if version is None:
+        return 0, None
+    if isinstance(version, str):
+        return 0, _encode(version, "tag")
+    number = operator.index(version)
+    if not 0 < number < 2**64:
+        raise invalid(f"there can be no version {number}: they count from 1")
+    return number, None
+
+
+def check_version(source: object, version: Version) -> None:
+    if version is not None and not is_stored(source):
+        raise invalid("this source has no versions")
+
+
+def open_path(path: Any, index: PathLike | None, version: Version = None) -> _core.Source:
+    """Also the folder of a LanceDataset, by default at its version."""
+    if _is_lance(path):
+        path, version = path.uri, path.version if version is None else version
+    folder = None if index is None else _encode(index)
+    return _core.open_source(_encode(path), folder, *_number_and_tag(version))
+
+
+def open_source(
+    source: Any, index: PathLike | None = None, version: Version = None
+) -> _core.Source:
+    """Anything but a pyarrow dataset."""
+    if is_stored(source):
+        return open_path(source, index, version)
     if isinstance(source, list | tuple):
         return _of_batches(source)
     if hasattr(source, "__arrow_c_array__"):

@@ -8,6 +8,9 @@ from tamis._arguments import invalid, names, positive_or_default
 from tamis._source import (
     PathLike,
     SourceLike,
+    Stored,
+    Version,
+    check_version,
     is_dataset,
     open_path,
     open_source,
@@ -16,9 +19,10 @@ from tamis._source import (
 )
 
 
-def _open_columns(source: SourceLike, columns: tuple[str, ...]) -> _core.Source:
+def _open_columns(source: SourceLike, columns: tuple[str, ...], version: Version) -> _core.Source:
+    check_version(source, version)
     if not is_dataset(source):
-        return open_source(source)
+        return open_source(source, version=version)
     draft = _core.Plan(without_rows(source), columns=columns)
     return read_dataset(source, draft.reads_column)
 
@@ -30,6 +34,7 @@ def build_zonemap(
     threads: int | None = None,
     *,
     fragments: Iterable[int] | None = None,
+    version: Version = None,
 ) -> _core.Zonemap:
     """Finds the bounds of some columns in each zone of rows, for scan() to skip zones by.
 
@@ -39,17 +44,20 @@ def build_zonemap(
     columns = names(columns)
     zone = positive_or_default("rows_per_zone", rows_per_zone)
     crew = positive_or_default("threads", threads)
-    return _core.build_zonemap(_open_columns(source, columns), columns, zone, crew, fragments)
+    opened = _open_columns(source, columns, version)
+    return _core.build_zonemap(opened, columns, zone, crew, fragments)
 
 
 def store_zonemap(
-    path: PathLike,
+    path: Stored,
     columns: Iterable[str],
     name: str | None = None,
     rows_per_zone: int = 8192,
     layout: Literal["consolidated", "segments"] = "consolidated",
     index: PathLike | None = None,
     threads: int | None = None,
+    *,
+    version: Version = None,
 ) -> dict[str, int]:
     """Builds a zonemap that every later scan of the path uses, and tells what that took.
 
@@ -60,22 +68,26 @@ def store_zonemap(
         raise invalid(f"the layout is {layout!r}, not 'consolidated' or 'segments'")
     zone = positive_or_default("rows_per_zone", rows_per_zone)
     crew = positive_or_default("threads", threads)
-    source = open_path(path, index)
+    source = open_path(path, index, version)
     return _core.store_build(source, name, names(columns), layout == "segments", zone, crew)
 
 
-def list_zonemaps(path: PathLike, index: PathLike | None = None) -> _core.Stream:
+def list_zonemaps(
+    path: Stored, index: PathLike | None = None, *, version: Version = None
+) -> _core.Stream:
     """An Arrow stream with a row for each stored zonemap."""
-    return _core.store_list(open_path(path, index))
+    return _core.store_list(open_path(path, index, version))
 
 
 def load_zonemap(
-    path: PathLike, name: str | None = None, index: PathLike | None = None
+    path: Stored, name: str | None = None, index: PathLike | None = None, *, version: Version = None
 ) -> _core.Zonemap:
     """A stored zonemap. The only one needs no name."""
-    return _core.store_load(open_path(path, index), name)
+    return _core.store_load(open_path(path, index, version), name)
 
 
-def drop_zonemap(path: PathLike, name: str | None = None, index: PathLike | None = None) -> None:
+def drop_zonemap(
+    path: Stored, name: str | None = None, index: PathLike | None = None, *, version: Version = None
+) -> None:
     """Removes a stored zonemap. The only one needs no name."""
-    _core.store_drop(open_path(path, index), name)
+    _core.store_drop(open_path(path, index, version), name)
