@@ -1,5 +1,6 @@
 #include "column/vector/convert.h"
 
+#include "column/mask.h"
 #include "column/vector/rows.h"
 
 struct converter {
@@ -108,6 +109,32 @@ static int find_valid(const struct converter *c, const struct tam_field *field,
     return 0;
 }
 
+/* The mask of a list's items that lie in such rows. A null row may have items, of any length. */
+static int find_valid_items(const struct converter *c, const struct tam_field *field,
+                            const struct ArrowArray *array, const uint64_t *parents,
+                            struct tam_buffer **out)
+{
+    const void *validity = tam_validity(field, array);
+    const size_t size = tam_words((size_t)array->children[0]->length) * 8;
+
+    *out = NULL;
+    if (!validity && !parents)
+        return 0;
+    TAM_TRY(tam_buffer_new(c->s->pool, size, out, c->s->error));
+
+    uint64_t *mask = memset((*out)->data, 0, size);
+
+    for (size_t row = 0, slot = (size_t)array->offset; row < (size_t)array->length; row++, slot++) {
+        if ((parents && !tam_bit(parents, row)) || (validity && !tam_bit(validity, slot)))
+            continue;
+
+        const struct tam_span items = tam_items_at(field, array, slot);
+
+        tam_mask_assign(mask, items.start, items.start + items.length, true);
+    }
+    return 0;
+}
+
 static void drop(struct tam_buffer *buffer)
 {
     if (buffer)
@@ -176,6 +203,8 @@ static int convert_children(const struct converter *c, const struct tam_recast *
     if (field->type == TAM_TYPE_STRUCT)
         TAM_TRY(find_valid(c, field, array, tam_all_rows(0, (size_t)array->length), parents,
                            (size_t)array->offset, &valid));
+    else
+        TAM_TRY(find_valid_items(c, field, array, parents, &valid));
     for (size_t i = 0; !status && i < field->n_children; i++) {
         const struct tam_recast *child = &plan->children[i];
 

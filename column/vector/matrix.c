@@ -88,7 +88,7 @@ static int find_vector(struct decoder *d, const struct ArrowSchema *schema)
     if (!(d->path = tam_arena_alloc(&d->arena, d->depth + 1, sizeof *d->path)))
         return tam_out_of_memory(d->error);
     d->path[0].field = root;
-    for (size_t i = 0; i < d->depth; i++)
+    for (size_t i = 0; i < column.depth; i++)
         d->path[i + 1] = (struct tam_lineage){&d->path[i], column.steps[i]};
     return blame(d, check_type(d), -1);
 }

@@ -273,3 +273,30 @@ def test_a_scan_converts_vectors_inside_lists():
         assert (found.type, found.to_pylist()) == (pa.list_(pa.list_(pa.float32(), 2)), kept)
     with pytest.raises(tamis.Error, match=r"^fragment 0: column 'many\.item', row 4: .* not 2"):
         list(tamis.scan(table, "k IN (1, 4)", vectors="float32"))
+
+
+@pytest.mark.parametrize("kind", ["fixed", "list", "view", "map", "struct of list"])
+@pytest.mark.parametrize("where", [None, "id <> 2"])
+def test_what_lies_under_a_null_list_is_no_vector(kind, where):
+    item = pa.field("v", pa.list_(pa.float32()), metadata={"hudi_type": "VECTOR(2)"})
+    items = pa.array([[1, 2], [], [3, 4], [9, None, 9], [5, 6]], item.type)
+    offsets, nulls = pa.array(range(6), pa.int32()), pa.array([False, True, False, True, False])
+    if kind == "fixed":
+        column = pa.FixedSizeListArray.from_arrays(items, type=pa.list_(item, 1), mask=nulls)
+    elif kind == "list":
+        column = pa.ListArray.from_arrays(offsets, items, pa.list_(item), mask=nulls)
+    elif kind == "view":
+        column = pa.ListViewArray.from_arrays(
+            offsets[:5], [1] * 5, items, pa.list_view(item), mask=nulls
+        )
+    elif kind == "map":
+        keys = pa.array(range(5))
+        column = pa.MapArray.from_arrays(offsets, keys, items, pa.map_(keys.type, item), mask=nulls)
+    else:
+        lists = pa.ListArray.from_arrays(offsets, items, pa.list_(item))
+        column = pa.StructArray.from_arrays([lists], ["l"], mask=nulls)
+    batch = pa.record_batch({"id": range(5), "c": column})[1:]
+
+    found = read(tamis.scan(batch, where, vectors="float64"))
+    assert "double>[2]" in str(found["c"].type)
+    assert found.to_pylist() == [row for row in batch.to_pylist() if not where or row["id"] != 2]
