@@ -121,6 +121,10 @@ char *tam_path_resolve(struct tam_arena *arena, const char *path);
 /* Makes the folder's names survive a crash. */
 TAM_MUST_USE int tam_folder_sync(const char *path, tamis_error *error);
 
+/* Many kernels stamp files with a clock that moves only every few milliseconds. Waits until it has,
+ * so that a file written from then on differs in its times from how it was seen before. */
+void tam_await_file_clock(void);
+
 /* A lock that many may hold, and that ends with its process. The caller unlocks it, also after a
  * failure. Trying to have it alone may lose it. */
 TAM_MUST_USE int tam_folder_share(const char *path, int *lock, tamis_error *error);

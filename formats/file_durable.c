@@ -9,11 +9,12 @@
 #include <sys/file.h>
 #include <sys/random.h>
 #include <sys/stat.h>
+#include <time.h>
 #include <unistd.h>
 
 #include "formats/file_error.h"
 
-enum { LOCK_POLL_MS = 5, LOCK_PATIENCE_MS = 30000 };
+enum { LOCK_POLL_MS = 5, LOCK_PATIENCE_MS = 30000, LONGEST_TICK_MS = 100 };
 
 static int open_folder(const char *path)
 {
@@ -87,6 +88,19 @@ char *tam_path_resolve(struct tam_arena *arena, const char *path)
             return tam_path_join(arena, real, path + end + strspn(path + end, "/"));
     }
     return tam_arena_copy(arena, path, length);
+}
+
+void tam_await_file_clock(void)
+{
+    struct timespec before, now;
+
+    if (clock_gettime(CLOCK_REALTIME_COARSE, &before))
+        return;
+    for (int waited = 0; waited < LONGEST_TICK_MS; waited++) {
+        poll(NULL, 0, 1);
+        if (clock_gettime(CLOCK_REALTIME_COARSE, &now) || now.tv_nsec != before.tv_nsec)
+            return;
+    }
 }
 
 /* Where the file system has no locks, nobody can have the folder alone either. */

@@ -10,6 +10,8 @@ static int begin(tamis_store_change *change, const char *name, tamis_error *erro
     TAM_TRY(tam_store_folder(change->source, &change->folder, error));
     TAM_TRY(tam_entry_file(&change->arena, name ? name : "", &change->entry, error));
     TAM_TRY(tam_folder_create(change->folder, error));
+    /* Else a file could be read, and then rewritten in place under the same identity. */
+    tam_await_file_clock();
     return tam_folder_share(change->folder, &change->lock, error);
 }
 

@@ -3,6 +3,7 @@
 #include <ftw.h>
 #include <stdio.h>
 #include <stdlib.h>
+#include <time.h>
 #include <unistd.h>
 
 #include <tamis/formats.h>
@@ -224,5 +225,24 @@ Test(store, survives_any_byte_under_a_right_checksum)
     cr_assert_gt(refused, size);
     tamis_free(whole);
     tamis_zonemap_free(zonemap);
+    tamis_source_free(source);
+}
+
+/* Newer kernels take a finer time after a stat(), so a rewritten file would show even without. */
+Test(store, a_build_begins_after_the_tick_in_which_its_files_were_seen)
+{
+    tamis_source *source = open_folder();
+    tamis_error error;
+
+    for (int i = 0; i < 10; i++) {
+        struct timespec before, after;
+        tamis_store_change *change;
+
+        clock_gettime(CLOCK_REALTIME_COARSE, &before);
+        OK(tamis_store_begin(source, "n", &change, &error));
+        clock_gettime(CLOCK_REALTIME_COARSE, &after);
+        cr_expect(after.tv_sec != before.tv_sec || after.tv_nsec != before.tv_nsec);
+        tamis_store_change_free(change);
+    }
     tamis_source_free(source);
 }
