@@ -4,14 +4,18 @@
 #include <pthread.h>
 #include <stdlib.h>
 
+#include "formats/lance/jsonb.h"
+
 /* A column, opened for one choice of its fields: a filter's and a projection's may differ. */
 struct open_column {
     struct open_column *next;
     struct tam_arena arena;
+    struct tam_field field; /* as it is stored */
     struct tam_lance_column stored;
     const struct tam_lance_format *format; /* NULL if no file holds any of it */
     const char *path;                      /* of the first file that does */
     void *state;
+    bool has_json; /* among the wanted fields */
 };
 
 struct tam_lance_reader {
@@ -121,6 +125,38 @@ static int find_places(struct tam_lance_reader *reader, struct open_column *colu
     return 0;
 }
 
+/* Makes a copy of a field say what its files hold. */
+static int retype_json(struct tam_arena *arena, const struct tam_lance_field *fields,
+                       struct tam_field *field, tamis_error *error)
+{
+    if (fields[field->id].is_json) {
+        field->format = "Z";
+        return tam_field_parse_format(arena, field, error);
+    }
+    field->children = tam_arena_copy(arena, field->children, field->n_children * sizeof *field);
+    if (!field->children)
+        return tam_out_of_memory(error);
+    for (size_t i = 0; i < field->n_children; i++)
+        TAM_TRY(retype_json(arena, fields, &field->children[i], error));
+    return 0;
+}
+
+static int print_json(const struct tam_lance_dataset *dataset, const struct tam_field *field,
+                      const uint8_t *wanted, struct ArrowArray *array, tamis_error *error)
+{
+    if (!*wanted)
+        return 0;
+    if (dataset->schema.fields[field->id].is_json)
+        return tam_lance_jsonb_to_text(dataset->context.pool, field, array, error);
+    for (size_t i = 0; i < field->n_children; i++) {
+        const struct tam_field *child = &field->children[i];
+
+        TAM_TRY(print_json(dataset, child, wanted + (child->id - field->id), array->children[i],
+                           error));
+    }
+    return 0;
+}
+
 static int blame(const struct open_column *column, int status, tamis_error *error)
 {
     if (status)
@@ -137,19 +173,23 @@ static int open_column(struct tam_lance_reader *reader, const struct tam_field *
     bool is_stored = false;
 
     column->path = reader->fragment->name;
+    column->field = *field;
     column->stored = (struct tam_lance_column){
         .context = &dataset->context,
-        .field = field,
+        .field = &column->field,
         .rows = (uint64_t)reader->rows,
         .places = places,
         .wanted = tam_arena_copy(&column->arena, wanted, field->n_ids),
     };
     if (!places || !column->stored.wanted)
         return tam_out_of_memory(error);
-    for (size_t i = 0; i < field->n_ids; i++)
+    for (size_t i = 0; i < field->n_ids; i++) {
         if (wanted[i] && fields[i].refusal)
             return blame(column, TAM_FAIL(error, ENOTSUP, "%s is not supported", fields[i].refusal),
                          error);
+        column->has_json |= wanted[i] && fields[i].is_json;
+    }
+    TAM_TRY(retype_json(&column->arena, dataset->schema.fields, &column->field, error));
 
     TAM_TRY(find_places(reader, column, field, places, &is_stored, error));
     if (is_stored)
@@ -203,19 +243,31 @@ int tam_lance_reader_check(struct tam_lance_reader *reader, size_t column, const
     return find_column(reader, column, wanted, &unused, error);
 }
 
+static int read_column(const struct tam_lance_dataset *dataset, const struct open_column *column,
+                       tamis_read_request request, struct ArrowArray *out, tamis_error *error)
+{
+    const struct tam_field *field = &dataset->schema.root.children[request.column];
+    const size_t rows = (size_t)(request.selection ? request.selected : request.rows);
+
+    if (!column->format || !rows)
+        return tam_lance_nulls(&dataset->context, field, rows, out, error);
+    if (!column->has_json)
+        return column->format->read(column->state, &request, out, error);
+    request.accepts_codes = false;
+    request.needed = NULL;
+    TAM_TRY(column->format->read(column->state, &request, out, error));
+    return print_json(dataset, field, request.wanted, out, error);
+}
+
 int tam_lance_reader_read(struct tam_lance_reader *reader, const tamis_read_request *request,
                           struct ArrowArray *out, tamis_error *error)
 {
-    const size_t rows = (size_t)(request->selection ? request->selected : request->rows);
     struct open_column *column;
 
     *out = (struct ArrowArray){0};
     TAM_TRY(find_column(reader, (size_t)request->column, request->wanted, &column, error));
 
-    const int status =
-        column->format && rows
-            ? column->format->read(column->state, request, out, error)
-            : tam_lance_nulls(column->stored.context, column->stored.field, rows, out, error);
+    const int status = read_column(reader->fragment->dataset, column, *request, out, error);
 
     if (status)
         tam_array_release(out);

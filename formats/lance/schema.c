@@ -155,6 +155,12 @@ static int read_type(struct builder *b, const struct node *node, int depth, stru
 
     TAM_TRY(tam_lance_string(&b->scratch, node->stored->logical_type, "a type", &type, b->error));
 
+    if (!strcmp(type, "json")) {
+        type = "string";
+        b->fields[field->id].is_json = true;
+        TAM_TRY(tam_metadata_set(b->arena, field, EXTENSION_KEY, "arrow.json", b->error));
+    }
+
     const int status = tam_lance_type_parse(b->arena, type, depth, field, b->error);
 
     if (status == ENOTSUP)

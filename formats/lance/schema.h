@@ -14,6 +14,7 @@ struct tam_lance_field {
     /* NULL, or the feature that keeps it from being read. A field of an unknown type is given as
      * large binary. */
     const char *refusal;
+    bool is_json; /* a string that is stored as JSONB */
 };
 
 struct tam_lance_schema {
