@@ -49,7 +49,6 @@ struct tam_lance_format {
     void (*close)(void *reader);
 };
 
-/* NULL if there is no reader for it. */
 const struct tam_lance_format *tam_lance_format_of(enum tam_lance_version version);
 
 /* An array of any of Lance's types in which every row is null. The caller releases it, also after

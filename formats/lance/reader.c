@@ -83,7 +83,7 @@ static int add_place(struct tam_lance_reader *reader, struct open_column *column
 
     const struct tam_lance_format *format = tam_lance_format_of(file->version);
 
-    if (!format || (column->format && column->format != format))
+    if (column->format && column->format != format)
         return TAM_FAIL(error, ENOTSUP,
                         "%s: a column that lies in files of both 2.0 and a later format is not "
                         "supported",

@@ -42,7 +42,11 @@ def write(table, path, format="2.2", **options):
 
 
 def assert_same(scan, expected):
-    assert read(scan).equals(expected, check_metadata=True)
+    table = read(scan)
+    assert table.schema.equals(expected.schema, check_metadata=True)
+    for ours, theirs in zip(table.columns, expected.columns, strict=True):
+        kind = ours.type.value_type if pa.types.is_dictionary(ours.type) else ours.type
+        assert ours.cast(kind) == theirs.cast(kind)
     assert scan.count() == expected.num_rows
 
 
@@ -122,6 +126,7 @@ def test_branches_and_shallow_clones(path, tmp_path):
     assert_same(tamis.scan(path), lance.dataset(path).to_table())
     assert_same(tamis.scan(path, version="tried"), branch.to_table())
     assert_same(tamis.scan(dataset.checkout_version("tried")), branch.to_table())
+    assert read(tamis.scan(branch.checkout_version(("main", 1)))) == rows(0, 40)
     assert_same(tamis.scan(clone), clone.to_table())
 
 
@@ -182,9 +187,8 @@ def test_changed_columns(path, format):
     assert_every_version(path)
 
 
-@pytest.mark.parametrize("format", ["2.2"])
-def test_fields_added_to_a_struct(path, format):
-    dataset = write(rows(0, 90), path, format, max_rows_per_file=30)
+def test_fields_added_to_a_struct(path):
+    dataset = write(rows(0, 90), path, max_rows_per_file=30)
     dataset.add_columns(pa.table({"m": [{"c": str(k)} for k in range(90)]}))
     dataset.add_columns(pa.schema({"m": pa.struct({"d": pa.int8()})}))
     assert_every_version(path, "m.a > 50")
@@ -323,8 +327,9 @@ def test_versions_and_copies_share_the_zones_of_what_did_not_change(path, tmp_pa
     assert fragments_read(path, "k = -41") == fragments_read(path, "m.a = -41") == 4
     assert fragments_read(path, "n = 123") == 1
 
-    fragment, _ = dataset.get_fragment(0).update_columns(pa.table({"up": [5], "n": [123]}), "up")
-    update = lance.LanceOperation.Update(updated_fragments=[fragment], fields_modified=_)
+    changes = pa.table({"up": [5], "n": pa.array([123], pa.int32())})
+    fragment, ids = dataset.get_fragment(0).update_columns(changes, "up")
+    update = lance.LanceOperation.Update(updated_fragments=[fragment], fields_modified=ids)
     dataset = lance.LanceDataset.commit(dataset, update, read_version=dataset.version)
     assert fragments_read(path, "n = 123") == 2
 
