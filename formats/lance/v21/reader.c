@@ -1,115 +1,12 @@
 #include "formats/lance/v21/v21.h"
 
 #include "formats/lance/v21/dictionary.h"
+#include "formats/lance/v21/plan.h"
 #include "formats/lance/v21/read.h"
-
-/* A leaf to read, which makes the arrays of the fields [first, end) on its path. Earlier leaves
- * have made those before. */
-struct task {
-    struct tam_v21_leaf leaf;
-    size_t first, end;
-};
-
-struct reader {
-    struct tam_lance_column column;
-    struct task *tasks;
-    size_t n_tasks;
-};
-
-/* Planning */
-
-struct planner {
-    struct reader *reader;
-    struct tam_arena *arena;
-    tamis_error *error;
-    const struct tam_field *path[TAM_MAX_TYPE_DEPTH + 1];
-    size_t made; /* the fields on the path that a task makes already */
-};
-
-static bool is_wanted(const struct tam_lance_column *column, const struct tam_field *field)
-{
-    return column->wanted[field->id - column->field->id];
-}
-
-static bool is_leaf(const struct tam_lance_column *column, const struct tam_field *field)
-{
-    return column->places[field->id - column->field->id].file;
-}
-
-/* Whether a file holds the field or any below it. */
-static bool is_stored(const struct tam_lance_column *column, const struct tam_field *field)
-{
-    for (size_t i = 0; i < field->n_ids; i++)
-        if (column->places[field->id - column->field->id + i].file)
-            return true;
-    return false;
-}
-
-/* Makes the path's fields before `end` out of the first leaf that is stored below them. */
-static int add_task(struct planner *p, size_t end)
-{
-    struct reader *reader = p->reader;
-    size_t depth = end;
-
-    for (; !is_leaf(&reader->column, p->path[depth - 1]); depth++)
-        for (p->path[depth] = p->path[depth - 1]->children;
-             !is_stored(&reader->column, p->path[depth]);)
-            p->path[depth]++;
-
-    struct task *tasks = tam_arena_grow(p->arena, reader->tasks, reader->n_tasks, sizeof *tasks);
-    const struct tam_field **path = tam_arena_copy(p->arena, p->path, depth * sizeof *path);
-
-    if (!tasks || !path)
-        return tam_out_of_memory(p->error);
-
-    struct task *task = &tasks[reader->n_tasks++];
-
-    reader->tasks = tasks;
-    *task = (struct task){{.path = path, .depth = depth}, p->made, end};
-    p->made = end;
-    return tam_v21_leaf_open(&task->leaf, &reader->column, p->arena, p->error);
-}
-
-/* For a field that is wanted and stored. */
-static int plan(struct planner *p, const struct tam_field *field, size_t step)
-{
-    const struct tam_lance_column *column = &p->reader->column;
-
-    p->path[step] = field;
-    p->made = TAM_MIN(p->made, step);
-    for (size_t i = 0; !is_leaf(column, field) && i < field->n_children; i++)
-        if (is_wanted(column, &field->children[i]) && is_stored(column, &field->children[i]))
-            TAM_TRY(plan(p, &field->children[i], step + 1));
-    return p->made > step ? 0 : add_task(p, step + 1);
-}
-
-static int open_column(const struct tam_lance_column *column, struct tam_arena *arena, void **out,
-                       tamis_error *error)
-{
-    struct reader *reader = tam_arena_alloc(arena, 1, sizeof *reader);
-
-    if (!reader)
-        return tam_out_of_memory(error);
-    reader->column = *column;
-    *out = reader;
-    return plan(&(struct planner){.reader = reader, .arena = arena, .error = error}, column->field,
-                0);
-}
-
-static void close_column(void *state)
-{
-    const struct reader *reader = state;
-
-    for (size_t i = 0; i < reader->n_tasks; i++)
-        for (size_t page = 0; page < reader->tasks[i].leaf.stored.count; page++)
-            tam_v21_index_free(reader->tasks[i].leaf.pages[page].index);
-}
-
-/* Reading */
 
 /* One task's work for one request. */
 struct gathering {
-    const struct task *task;
+    const struct tam_v21_task *task;
     struct tam_v21_read read;
     struct tam_v21_shape shape;
     struct tam_v21_values values;
@@ -191,7 +88,7 @@ static int finish_leaf(struct gathering *g, struct ArrowArray *out)
 
 static int gather(struct gathering *g, size_t rows, struct ArrowArray *array)
 {
-    const struct task *task = g->task;
+    const struct tam_v21_task *task = g->task;
 
     if (g->read.mask && task->leaf.scale > 1)
         TAM_TRY(scale_mask(g, rows));
@@ -218,7 +115,7 @@ static bool answers_with_codes(const struct gathering *g, const tamis_read_reque
            page->dictionary_size <= (size_t)request->rows;
 }
 
-static int run_task(struct tam_v21_job *job, const struct task *task,
+static int run_task(struct tam_v21_job *job, const struct tam_v21_task *task, bool is_split,
                     const tamis_read_request *request, struct ArrowArray *out)
 {
     static const struct tam_field code = {
@@ -247,7 +144,7 @@ static int run_task(struct tam_v21_job *job, const struct task *task,
                                    .is_alone = g.n_pages == 1,
                                    .mask = keeps_rows ? request->needed : request->selection,
                                    .keeps_rows = keeps_rows};
-    tam_v21_shape_init(&g.shape, job, leaf, task->first, expected);
+    tam_v21_shape_init(&g.shape, job, leaf, task->first, is_split, expected);
     tam_v21_values_init(&g.values, job, g.read.keeps_codes ? &code : leaf->type, expected);
 
     const int status = gather(&g, (size_t)request->rows, out);
@@ -273,7 +170,7 @@ static int complete(const struct tam_lance_column *column, const struct tam_fiel
     else if (field->layout == TAM_LAYOUT_FIXED_LIST)
         length *= field->width;
     for (size_t i = 0; i < field->n_children; i++)
-        if (is_wanted(column, &field->children[i]))
+        if (tam_v21_is_wanted(column, &field->children[i]))
             TAM_TRY(complete(column, &field->children[i], length, array->children[i], error));
     return 0;
 }
@@ -281,16 +178,32 @@ static int complete(const struct tam_lance_column *column, const struct tam_fiel
 static int read_column(void *state, const tamis_read_request *request, struct ArrowArray *out,
                        tamis_error *error)
 {
-    const struct reader *reader = state;
+    const struct tam_v21_plan *plan = state;
     struct tam_v21_job job;
-    int status = tam_v21_job_begin(&job, reader->column.context, error);
+    int status = tam_v21_job_begin(&job, plan->column.context, error);
 
-    for (size_t i = 0; !status && i < reader->n_tasks; i++)
-        status = run_task(&job, &reader->tasks[i], request, out);
+    for (size_t i = 0; !status && i < plan->n_tasks; i++)
+        status = run_task(&job, &plan->tasks[i], plan->is_split, request, out);
     tam_v21_job_end(&job);
     TAM_TRY(status);
-    return complete(&reader->column, reader->column.field,
+    return complete(&plan->column, plan->column.field,
                     (size_t)(request->selection ? request->selected : request->rows), out, error);
+}
+
+static int open_column(const struct tam_lance_column *column, struct tam_arena *arena, void **out,
+                       tamis_error *error)
+{
+    *out = tam_arena_alloc(arena, 1, sizeof(struct tam_v21_plan));
+    return *out ? tam_v21_plan(column, arena, *out, error) : tam_out_of_memory(error);
+}
+
+static void close_column(void *state)
+{
+    const struct tam_v21_plan *plan = state;
+
+    for (size_t i = 0; i < plan->n_tasks; i++)
+        for (size_t page = 0; page < plan->tasks[i].leaf.stored.count; page++)
+            tam_v21_index_free(plan->tasks[i].leaf.pages[page].index);
 }
 
 const struct tam_lance_format tam_lance_v21 = {open_column, read_column, close_column};

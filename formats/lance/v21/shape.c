@@ -4,11 +4,13 @@
 #include "column/mask.h"
 
 void tam_v21_shape_init(struct tam_v21_shape *shape, struct tam_v21_job *job,
-                        const struct tam_v21_leaf *leaf, size_t first, size_t rows)
+                        const struct tam_v21_leaf *leaf, size_t first, bool inherits_nulls,
+                        size_t rows)
 {
     shape->job = job;
     shape->leaf = leaf;
     shape->first = first;
+    shape->inherits_nulls = inherits_nulls;
     for (size_t i = 0; i < leaf->depth; i++)
         shape->nodes[i] =
             (struct tam_v21_node){.validity.words.expected = 8 * tam_words(rows),
@@ -86,14 +88,15 @@ static int add_validity(struct tam_v21_shape *shape, const struct tam_v21_page *
     struct tam_v21_job *job = shape->job;
     struct tam_v21_bitmap *validity = &shape->nodes[step].validity;
     const struct tam_v21_layer layer = page->layers[step];
+    const uint16_t empty = layer.inner + layer.has_nulls + 1;
     const size_t n = slots.length;
     uint64_t *valid = job->scratch->valid;
 
-    if (!def || !layer.has_nulls)
+    if (!def || !(layer.has_nulls || shape->inherits_nulls))
         return tam_v21_add_ones(job, validity, slots.count);
     if (layer.has_empties) {
-        TAM_TRY(test_levels(job, valid, TAM_COPY, def, n, layer.inner + 2, page->max_def));
-        TAM_TRY(test_levels(job, valid, TAM_AND_NOT, def, n, layer.inner + 1, page->max_def));
+        TAM_TRY(test_levels(job, valid, TAM_COPY, def, n, empty, page->max_def));
+        TAM_TRY(test_levels(job, valid, TAM_AND_NOT, def, n, empty - 1, page->max_def));
     }
     TAM_TRY(test_levels(job, valid, layer.has_empties ? TAM_OR : TAM_COPY, def, n, layer.inner,
                         page->max_def));
@@ -147,6 +150,24 @@ int tam_v21_add_levels(struct tam_v21_shape *shape, const struct tam_v21_page *p
     return 0;
 }
 
+static int share_nulls(const struct tam_v21_job *job, const struct tam_v21_bitmap *validity,
+                       struct ArrowArray *array)
+{
+    const size_t n = validity->length;
+    uint64_t *valid = (uint64_t *)array->buffers[0];
+
+    if ((size_t)array->length != n)
+        return tam_v21_corrupt(job, "the files of a column disagree on the sizes of its lists");
+    if (!valid)
+        return 0;
+    if (validity->words.data)
+        job->kernels->logic[TAM_OR](valid, validity->words.data, 0, n);
+    else
+        tam_mask_fill(valid, n);
+    array->null_count = (int64_t)(n - job->kernels->count(valid, 0, n));
+    return 0;
+}
+
 int tam_v21_shape_finish(struct tam_v21_shape *shape, size_t step, struct ArrowArray *out)
 {
     struct tam_v21_job *job = shape->job;
@@ -154,6 +175,8 @@ int tam_v21_shape_finish(struct tam_v21_shape *shape, size_t step, struct ArrowA
     const struct tam_field *field = shape->leaf->path[step];
     const size_t items = shape->nodes[step + 1].validity.length;
 
+    if (out->release)
+        return share_nulls(job, &node->validity, out);
     TAM_TRY(tam_array_new(field, node->validity.length, 0, out, job->error));
     tam_v21_give_validity(job, &node->validity, out);
     if (field->layout != TAM_LAYOUT_LIST)

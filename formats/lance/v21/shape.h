@@ -19,7 +19,8 @@ struct tam_v21_node {
 struct tam_v21_shape {
     struct tam_v21_job *job;
     const struct tam_v21_leaf *leaf;
-    size_t first; /* on the path: the fields before it are left out */
+    size_t first;        /* on the path: the fields before it are left out */
+    bool inherits_nulls; /* a field is also null where one around it is */
     struct tam_v21_node nodes[TAM_MAX_TYPE_DEPTH + 1];
 };
 
@@ -31,7 +32,8 @@ struct tam_v21_levels {
 
 /* For about `rows` rows of the leaf's pages. The caller frees it. */
 void tam_v21_shape_init(struct tam_v21_shape *shape, struct tam_v21_job *job,
-                        const struct tam_v21_leaf *leaf, size_t first, size_t rows);
+                        const struct tam_v21_leaf *leaf, size_t first, bool inherits_nulls,
+                        size_t rows);
 void tam_v21_shape_free(struct tam_v21_shape *shape);
 
 /* Appends the entries in a mask, or all without one. */
@@ -44,8 +46,8 @@ static inline size_t tam_v21_shape_values(const struct tam_v21_shape *shape)
     return shape->nodes[shape->leaf->depth - 1].validity.length;
 }
 
-/* The array of a field before the leaf, without its children. The caller releases it, also after a
- * failure. */
+/* The array of a field before the leaf, without its children. If another leaf has made it already,
+ * it keeps the nulls that both have. The caller releases it, also after a failure. */
 TAM_MUST_USE int tam_v21_shape_finish(struct tam_v21_shape *shape, size_t step,
                                       struct ArrowArray *out);
 
