@@ -9,7 +9,24 @@ import pyarrow as pa
 from lance.file import LanceFileReader, LanceFileWriter
 from lance.fragment import DataFile, FragmentMetadata
 
-WORDS = np.array("a slow sieve keeps the finest grains of über long hauls and quiet rivers".split())
+WORDS = np.array(
+    [
+        "a",
+        "slow",
+        "sieve",
+        "keeps",
+        "the",
+        "finest",
+        "grains",
+        "of",
+        "über",
+        "long",
+        "hauls",
+        "and",
+        "quiet",
+        "rivers",
+    ]
+)
 
 
 class Maker:

@@ -9,6 +9,7 @@ import pyarrow as pa
 import pytest
 
 ROWS = 2000
+ROUNDS = 16
 
 
 def sample(name):
@@ -19,7 +20,7 @@ def sample(name):
         "strings": lambda: m.blobs(ROWS, 3, pa.binary()),
         "fsst": lambda: m.text(ROWS, words=9, kind=pa.binary()),
         "dictionary": lambda: m.pick(ROWS, [b"AIR", b"RAIL"]),
-        "codes": lambda: m.codes(ROWS, pa.array([5, 6]), "int8"),
+        "codes": lambda: m.codes(ROWS, pa.array([5, 6, 7]), "int8"),
         "constant": lambda: m.lists(40, lambda n: m.pick(n, [b"same"])),
         "nulls": lambda: m.lists(ROWS, lambda n: pa.nulls(n, pa.int8())),
         "lists": lambda: m.lists(
@@ -52,17 +53,29 @@ class Victim:
         self.file.write_bytes(data)
 
 
-NAMES = "packed runs strings fsst dictionary codes constant nulls lists fixed zipped".split()
+NAMES = [
+    "packed",
+    "runs",
+    "strings",
+    "fsst",
+    "dictionary",
+    "codes",
+    "constant",
+    "nulls",
+    "lists",
+    "fixed",
+    "zipped",
+]
 
 
 @pytest.mark.parametrize("name", NAMES)
-def test_random_damage(tamis, tmp_path, name, rounds=16):
+def test_random_damage(tamis, tmp_path, name):
     victim, chance = Victim(tmp_path, name), random.Random(name)
     # Sizes, counts and offsets are at the start of a buffer, and at the end of the metadata.
     places = [victim.metadata[-50:], *filter(None, victim.buffers)]
     places += [place[:24] for place in places[1:]]
     failures = 0
-    for turn in range(rounds):
+    for turn in range(ROUNDS):
         position = chance.choice(chance.choice(places))
         victim.patch(position, [victim.intact[position] ^ chance.choice([1, 2, 16, 128, 255])])
         where = ["--where", "n IN (1, 2, 19, 1050)"] if turn % 2 else []
@@ -85,7 +98,7 @@ def test_random_damage(tamis, tmp_path, name, rounds=16):
         ("packed", 1, 4, b"\xff\xff", "a chunk is shorter than its parts"),
         ("strings", 1, 600, b"\xff" * 300, "the offsets of strings are out of order or of range"),
         ("dictionary", 1, 200, b"\xff" * 32, "a code is outside its dictionary"),
-        ("codes", 1, 600, b"\xff" * 32, "a code is outside its dictionary"),
+        ("codes", 1, 200, b"\xff" * 32, "a code is outside its dictionary"),
         ("constant", 0, 0, b"\x07", "a constant does not match its type"),
         ("constant", 1, 4, b"\x09", "a level is higher than its page allows"),
         ("constant", 1, 0, b"\x00", "the chunks do not add up to the page's rows"),
