@@ -1,6 +1,7 @@
 #include <tamis/formats.h>
 
 #include "formats/ipc/source.h"
+#include "formats/lance/index/find.h"
 #include "formats/lance/source.h"
 #include "formats/store/store.h"
 #include "formats/uri.h"
@@ -46,6 +47,13 @@ static int open_by_content(const char *path, enum tam_file_kind kind,
     return tam_ipc_open_input(input, options, out, error);
 }
 
+static int find_lance_zonemaps(const tamis_source *source, struct tam_findings *findings,
+                               tamis_error *error)
+{
+    TAM_TRY(tam_store_find_zonemaps(source, findings, error));
+    return tam_lance_find_indexes(tam_lance_dataset_of(source), findings, error);
+}
+
 static int open_path(const char *path, const tamis_open_options *options, tamis_source **out,
                      tamis_error *error)
 {
@@ -55,7 +63,11 @@ static int open_path(const char *path, const tamis_open_options *options, tamis_
     TAM_TRY(open_by_content(path, info.kind, options, out, error));
     if (info.kind == TAM_FILE_SPECIAL)
         return 0;
-    return tam_store_attach(*out, path, info.kind == TAM_FILE_FOLDER, options->index_folder, error);
+    TAM_TRY(
+        tam_store_attach(*out, path, info.kind == TAM_FILE_FOLDER, options->index_folder, error));
+    if (tam_lance_dataset_of(*out))
+        (*out)->find_zonemaps = find_lance_zonemaps;
+    return 0;
 }
 
 int tamis_source_open(const char *path, const tamis_open_options *options, tamis_source **out,

@@ -84,6 +84,7 @@ static int plan_zonemaps(tamis_scan *scan, const tamis_scan_options *options, ta
     struct tam_findings *findings = &scan->findings;
 
     findings->arena = &scan->arena;
+    findings->wanted = scan->program.wanted;
     if (options->zonemap) {
         tam_retain((struct tam_ref *)&options->zonemap->ref);
         TAM_TRY(tam_findings_add(findings, options->zonemap, error));

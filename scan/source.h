@@ -9,6 +9,7 @@
 /* The zonemaps of a scan, and what went wrong in finding them. */
 struct tam_findings {
     struct tam_arena *arena;
+    const uint8_t *wanted;          /* by field id: what the filter reads */
     const tamis_zonemap **zonemaps; /* references */
     const char **warnings;
     size_t n_zonemaps, n_warnings;

@@ -4,5 +4,6 @@ tamis_add_objects(tamis-formats tamis-formats-lance
     schema.c source.c versions.c)
 
 add_subdirectory(codecs)
+add_subdirectory(index)
 add_subdirectory(v20)
 add_subdirectory(v21)
