@@ -21,8 +21,9 @@ PyObject *build_zonemap(PyObject *module, PyObject *args)
     long long rows_per_zone;
     PyObject *self = NULL;
 
-    if (PyArg_ParseTuple(args, "O!O&LiO&:build_zonemap", source_type, &source, to_names, &columns,
-                         &rows_per_zone, &options.threads, to_ids, &fragments)) {
+    if (PyArg_ParseTuple(args, "O!O&LiO&O&:build_zonemap", source_type, &source, to_names, &columns,
+                         &rows_per_zone, &options.threads, to_ids, &fragments, to_zonemap,
+                         &options.previous)) {
         tamis_zonemap *handle;
         tamis_error error;
 

@@ -1,5 +1,8 @@
 """Filters Arrow data at the speed of memory."""
 
+import importlib
+from typing import TYPE_CHECKING
+
 from tamis._core import Array, Error, Filter, Matrix, Schema, Zonemap, isa, widen_schema
 from tamis._core import version as __version__
 from tamis._scan import Scan, scan
@@ -35,3 +38,11 @@ __all__ = [
     "store_zonemap",
     "widen_schema",
 ]
+
+if not TYPE_CHECKING:
+
+    def __getattr__(name: str) -> object:
+        """tamis.lance needs pylance, so it is imported at its first use."""
+        if name == "lance":
+            return importlib.import_module("tamis.lance")
+        raise AttributeError(f"module 'tamis' has no attribute {name!r}")

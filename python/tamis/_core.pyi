@@ -115,6 +115,7 @@ def build_zonemap(
     rows_per_zone: int,
     threads: int,
     fragments: Iterable[int] | None,
+    previous: Zonemap | None,
     /,
 ) -> Zonemap: ...
 def parse_vector(descriptor: str, /) -> tuple[int, str]: ...

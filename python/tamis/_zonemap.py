@@ -35,17 +35,19 @@ def build_zonemap(
     *,
     fragments: Iterable[int] | None = None,
     version: Version = None,
+    previous: _core.Zonemap | None = None,
 ) -> _core.Zonemap:
     """Finds the bounds of some columns in each zone of rows, for scan() to skip zones by.
 
     `fragments` lists the ids of those to cover, so that parts can be built apart and merged.
+    Files that `previous` still covers, with the same columns and zone size, are not read.
     A zonemap of data in memory holds only for that same data.
     """
     columns = names(columns)
     zone = positive_or_default("rows_per_zone", rows_per_zone)
     crew = positive_or_default("threads", threads)
     opened = _open_columns(source, columns, version)
-    return _core.build_zonemap(opened, columns, zone, crew, fragments)
+    return _core.build_zonemap(opened, columns, zone, crew, fragments, previous)
 
 
 def store_zonemap(

@@ -1,0 +1,228 @@
+"""Zonemap indexes for Lance's own scanner, computed by Tamis. Needs the extra `lance`."""
+
+import os
+import shutil
+import uuid
+from collections.abc import Iterable
+from pathlib import Path
+from typing import Any, TypeAlias
+from urllib.parse import unquote, urlsplit
+
+import lance
+import pyarrow as pa
+import pyarrow.compute as pc
+from lance.bitmap import Bitmap
+from lance.file import LanceFileWriter
+
+from tamis._arguments import invalid
+from tamis._core import Zonemap, version
+from tamis._source import PathLike
+from tamis._zonemap import build_zonemap
+
+__all__ = ["compute_zones", "create_index", "publish_index"]
+
+DatasetLike: TypeAlias = PathLike | lance.LanceDataset
+
+_FILE = "zonemap.lance"
+_DETAILS = ("/lance.table.ZoneMapIndexDetails", b"")
+# Version 1 counts the NaNs of each sign, which are one value to Tamis.
+_INDEX_VERSION = 0
+_MOST_ROWS_PER_ZONE = 2**32 - 1
+
+
+def _open(dataset: DatasetLike) -> lance.LanceDataset:
+    if isinstance(dataset, lance.LanceDataset):
+        return dataset
+    return lance.dataset(os.fsdecode(dataset))
+
+
+def _folder(dataset: lance.LanceDataset) -> str:
+    uri: str = dataset.uri
+    return unquote(urlsplit(uri).path) if uri.startswith("file:") else uri
+
+
+def _field(dataset: lance.LanceDataset, column: str) -> Any:
+    field: Any = dataset.lance_schema.field(column)
+    if field is None:
+        raise invalid(f"{dataset.uri} has no column {column!r}")
+    kind = field.to_arrow().type
+    types = pa.types
+    # Lance keeps no bounds for the last two, and cannot compare with them.
+    if (
+        types.is_nested(kind)
+        or types.is_null(kind)
+        or types.is_dictionary(kind)
+        or types.is_fixed_size_binary(kind)
+    ):
+        raise invalid(f"Lance cannot prune by the bounds of {column!r}, whose type is {kind}")
+    return field
+
+
+def _as_lance_zones(zones: Any, kind: Any, rows_per_zone: int) -> Any:
+    """The rows of an index file, without the fragments that it cannot describe."""
+    # A string may have no short upper bound, and Lance takes a null one to be below every prefix.
+    unbounded = zones.filter(pc.and_(zones["min"].is_valid(), zones["max"].is_null()))
+    zones = zones.filter(~pc.field("fragment_id").isin(unbounded["fragment_id"]))
+
+    least, greatest = zones["min"].cast(kind), zones["max"].cast(kind)
+    if pa.types.is_floating(kind):
+        # Lance puts NaN above every number, and bounds a zone of nothing else by it.
+        nan = pa.array([float("nan")]).cast(kind)[0]
+        has_nan = pc.greater(zones["nan_count"], 0)
+        least = pc.if_else(pc.and_(has_nan, least.is_null()), nan, least)
+        greatest = pc.if_else(has_nan, nan, greatest)
+
+    counts = [pa.field(name, pa.uint32(), False) for name in ("null_count", "nan_count")]
+    places = [
+        pa.field(name, pa.uint64(), False) for name in ("fragment_id", "zone_start", "zone_length")
+    ]
+    # The mark tells our scans that this is not the work of Lance's first builder.
+    metadata = {"rows_per_zone": str(rows_per_zone), "tamis": version}
+    schema = pa.schema([("min", kind), ("max", kind), *counts, *places], metadata)
+    return pa.table([least, greatest, *(zones[f.name] for f in counts + places)], schema=schema)
+
+
+def _write_segment(
+    dataset: lance.LanceDataset, folder: Path, name: str, field: Any, zones: Any
+) -> lance.Index:
+    folder.mkdir(parents=True)
+    with LanceFileWriter(str(folder / _FILE), zones.schema, version="2.0") as writer:
+        writer.write_batch(zones)
+    return lance.Index(
+        uuid=folder.name,
+        name=name,
+        fields=[field.id()],
+        dataset_version=dataset.version,
+        fragment_ids=Bitmap(zones["fragment_id"].unique().to_pylist()),
+        index_version=_INDEX_VERSION,
+        files=[lance.IndexFile(_FILE, (folder / _FILE).stat().st_size)],
+        index_details=_DETAILS,
+    )
+
+
+def _replaced(
+    dataset: lance.LanceDataset, name: str, field: Any, replace: bool
+) -> list[lance.Index]:
+    """The segments of the index that has this name now."""
+    old = next((index for index in dataset.describe_indices() if index.name == name), None)
+    if old is None:
+        return []
+    if old.fields != [field.id()]:
+        raise invalid(f"{dataset.uri} has an index {name!r} of another column")
+    if not replace:
+        raise invalid(f"{dataset.uri} has an index {name!r} already")
+    return [
+        lance.Index(
+            segment.uuid,
+            name,
+            old.fields,
+            segment.dataset_version_at_last_update,
+            segment.fragment_ids,
+            segment.index_version,
+        )
+        for segment in old.segments
+    ]
+
+
+def _current_zones(
+    dataset: lance.LanceDataset, column: str, parts: Iterable[Zonemap], rows_per_zone: int
+) -> list[Any]:
+    """The zones of each part, true of this version even if the part is of another."""
+    present = {fragment.fragment_id for fragment in dataset.get_fragments()}
+    taken: set[int] = set()
+    tables = []
+    for part in parts:
+        ids = present.intersection(pa.table(part.zones(column))["fragment_id"].to_pylist())
+        if ids & taken:
+            raise invalid(f"fragment {min(ids & taken)} is in more than one segment")
+        taken |= ids
+        current = build_zonemap(
+            _folder(dataset),
+            column,
+            rows_per_zone,
+            fragments=sorted(ids),
+            version=dataset.version,
+            previous=part,
+        )
+        tables.append(pa.table(current.zones()))
+    return tables
+
+
+def compute_zones(
+    dataset: DatasetLike,
+    column: str,
+    rows_per_zone: int = 8192,
+    threads: int | None = None,
+    *,
+    fragments: Iterable[int] | None = None,
+) -> Zonemap:
+    """The zones of a column in all fragments or in some, for publish_index(). Writes nothing."""
+    dataset = _open(dataset)
+    _field(dataset, column)
+    return build_zonemap(
+        _folder(dataset),
+        column,
+        rows_per_zone,
+        threads,
+        fragments=fragments,
+        version=dataset.version,
+    )
+
+
+def publish_index(
+    dataset: DatasetLike,
+    column: str,
+    zones: Zonemap | Iterable[Zonemap],
+    name: str | None = None,
+    rows_per_zone: int = 8192,
+    *,
+    replace: bool = True,
+) -> lance.LanceDataset:
+    """Commits an index with a segment for each zonemap, and returns the new version.
+
+    Zones that no longer hold, or are not of `rows_per_zone` rows, are computed again. Lance scans
+    the fragments that no zonemap covers.
+    """
+    dataset = _open(dataset)
+    field = _field(dataset, column)
+    name = f"{column}_idx" if name is None else name
+    if rows_per_zone > _MOST_ROWS_PER_ZONE:
+        raise invalid(f"rows_per_zone must be at most {_MOST_ROWS_PER_ZONE}, not {rows_per_zone}")
+    replaced = _replaced(dataset, name, field, replace)
+    parts = [zones] if isinstance(zones, Zonemap) else zones
+    tables = [
+        _as_lance_zones(table, field.to_arrow().type, rows_per_zone)
+        for table in _current_zones(dataset, column, parts, rows_per_zone)
+    ]
+    if not tables:
+        raise invalid("an index needs at least one zonemap")
+    tables = [table for table in tables if table.num_rows] or tables[:1]
+
+    folders = [Path(_folder(dataset), "_indices", str(uuid.uuid4())) for _ in tables]
+    try:
+        segments = [
+            _write_segment(dataset, folder, name, field, table)
+            for folder, table in zip(folders, tables, strict=True)
+        ]
+    except BaseException:
+        for folder in folders:
+            shutil.rmtree(folder, ignore_errors=True)
+        raise
+    # A commit that raises may have happened, so its files are left to Lance's clean-up.
+    operation = lance.LanceOperation.CreateIndex(segments, replaced)
+    return lance.LanceDataset.commit(dataset, operation, read_version=dataset.version)
+
+
+def create_index(
+    dataset: DatasetLike,
+    column: str,
+    name: str | None = None,
+    rows_per_zone: int = 8192,
+    threads: int | None = None,
+    *,
+    replace: bool = True,
+) -> lance.LanceDataset:
+    """Computes and commits a zonemap index of a column, and returns the new version."""
+    dataset = _open(dataset)
+    zones = compute_zones(dataset, column, rows_per_zone, threads)
+    return publish_index(dataset, column, zones, name, rows_per_zone, replace=replace)
