@@ -46,7 +46,7 @@ def test_imports_nothing_else():
 def test_the_stubs_match_the_extension(tmp_path):
     folder = str(Path(tamis.__file__).parents[1])
     env = os.environ | {"MYPYPATH": folder, "PYTHONPATH": folder}
-    command = [sys.executable, "-m", "mypy.stubtest", "tamis"]
+    command = [sys.executable, "-m", "mypy.stubtest", "tamis._core"]
     subprocess.run(command, cwd=tmp_path, env=env, check=True)
 
 
