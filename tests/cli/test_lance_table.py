@@ -227,3 +227,21 @@ def test_cut_and_mutated_files(tamis, path, part):
             assert bytes(path) in done.stderr
             refused += 1
     assert refused > 10
+
+
+def test_each_byte_of_a_json_value_damaged(tamis, tmp_path):
+    text = '{"a":[-300,1.5,null,true],"key":"x"}'
+    lance.write_dataset(pa.table({"j": pa.array([text], pa.json_())}), tmp_path)
+    assert tamis.table(tmp_path)["j"].to_pylist() == [text]
+    file = only(tmp_path, "data/*")
+    sound = file.read_bytes()
+    causes = set()
+    for place in range(sound.index(b"akey") - 20, sound.index(b"akey") + 37):
+        file.write_bytes(sound[:place] + b"\x7f" + sound[place + 1 :])
+        done = subprocess.run([tamis.path, "scan", tmp_path], capture_output=True, timeout=60)
+        causes.add((done.returncode, done.stderr.rpartition(b": ")[2].strip().decode()))
+    assert causes == {
+        (0, ""),
+        (1, "a JSON value is malformed"),
+        (3, "JSONB numbers of kind 0x7f are not supported"),
+    }
