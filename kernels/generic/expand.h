@@ -6,27 +6,34 @@ enum {
     CODE_LANES = VEC_BYTES / 4,
     CODE_TILE = 1024, /* codes that are checked at once, and then used while they are in L1 */
     PICKS = 8,        /* the entries that vec_pick() chooses among */
+    STRING_STEP = 8,
 };
 
-/* Every run stores TAM_SLACK bytes, so short ones take no branch on their length. */
+/* Every run stores TAM_SLACK bytes, so short ones take no branch on their length. Lengths are
+ * loaded eight at a time, ahead of the stores whose addresses they decide. */
 static TAM_INLINE size_t run_rows(uint8_t *out, const uint8_t *values, const uint8_t *lengths,
                                   size_t runs, size_t n, size_t width)
 {
     const size_t limit = n * width;
     size_t at = 0;
 
-    for (size_t run = 0; run < runs && at < limit; run++) {
-        const vec value = width == 16 ? vec_table(values + 16 * run)
-                                      : vec_splat(tam_load_uint(values, run, width), width);
-        const size_t end = at + lengths[run] * width;
+    for (size_t run = 0; run < runs && at < limit;) {
+        const size_t step = runs - run >= 8 ? 8 : 1, stop = run + step;
+        uint64_t ahead = tam_load_uint(lengths + run, 0, step);
 
-        do {
-            TAM_UNROLL
-            for (size_t i = 0; i < TAM_SLACK; i += VEC_BYTES)
-                vec_store(out + at + i, value);
-            at += TAM_SLACK;
-        } while (at < end && at < limit);
-        at = end;
+        for (; run < stop && at < limit; run++, ahead >>= 8) {
+            const vec value = width == 16 ? vec_table(values + 16 * run)
+                                          : vec_splat(tam_load_uint(values, run, width), width);
+            const size_t end = at + (ahead & 0xff) * width;
+
+            do {
+                TAM_UNROLL
+                for (size_t i = 0; i < TAM_SLACK; i += VEC_BYTES)
+                    vec_store(out + at + i, value);
+                at += TAM_SLACK;
+            } while (at < end && at < limit);
+            at = end;
+        }
     }
     return TAM_MIN(at, limit) / width;
 }
@@ -160,24 +167,40 @@ static TAM_INLINE size_t offset_rows(uint8_t *out, const uint32_t *offsets, size
     return end;
 }
 
-/* Every string is copied as 32 bytes, so most take no branch on their size. */
+/* Every string is copied as 32 bytes, so most take no branch on their size. The offsets of a step
+ * are all loaded before its first store, whose address depends on them. */
+static TAM_INLINE uint8_t *copy_strings(uint8_t *out, const uint8_t *data, const uint32_t *offsets,
+                                        const uint8_t *codes, size_t n)
+{
+    uint64_t bounds[STRING_STEP];
+
+    TAM_UNROLL
+    for (size_t i = 0; i < n; i++)
+        bounds[i] = tam_load_uint(offsets + tam_load_uint(codes, i, 4), 0, 8);
+    TAM_UNROLL
+    for (size_t i = 0; i < n; i++) {
+        const size_t start = (uint32_t)bounds[i], size = (bounds[i] >> 32) - start;
+
+        if (VEC_BYTES == 32)
+            vec_store(out, vec_load(data + start));
+        else
+            memcpy(out, data + start, 32);
+        for (size_t at = 32; __builtin_expect(at < size, 0); at += VEC_BYTES)
+            vec_store(out + at, vec_load(data + start + at));
+        out += size;
+    }
+    return out;
+}
+
 static void expand_bytes(void *out, const void *data, const uint32_t *offsets, const void *codes,
                          size_t n)
 {
-    uint8_t *to = out;
+    const uint8_t *next = codes;
 
-    for (size_t i = 0; i < n; i++) {
-        const size_t code = tam_load_uint(codes, i, 4), size = offsets[code + 1] - offsets[code];
-        const uint8_t *from = (const uint8_t *)data + offsets[code];
-
-        if (VEC_BYTES == 32)
-            vec_store(to, vec_load(from));
-        else
-            memcpy(to, from, 32);
-        for (size_t at = 32; __builtin_expect(at < size, 0); at += VEC_BYTES)
-            vec_store(to + at, vec_load(from + at));
-        to += size;
-    }
+    for (; n >= STRING_STEP; n -= STRING_STEP, next += 4 * STRING_STEP)
+        out = copy_strings(out, data, offsets, next, STRING_STEP);
+    for (; n; n--, next += 4)
+        out = copy_strings(out, data, offsets, next, 1);
 }
 
 static size_t runs_8(void *out, const void *values, const uint8_t *lengths, size_t runs, size_t n)

@@ -98,6 +98,19 @@ Test(fsst, all_or_selected_strings)
     }
 }
 
+Test(fsst, escapes_at_the_end_of_a_tile)
+{
+    static uint8_t codes[6001], out[8 * sizeof codes];
+    struct tam_fsst fsst;
+    size_t size;
+
+    OK(tam_fsst_read(&fsst, (struct tam_bytes){table, sizeof table - 1}, &error));
+    memset(codes + 1, 255, 6000);
+    OK(tam_fsst_decode(&fsst, (struct tam_bytes){codes, sizeof codes}, out, &size, &error));
+    cr_assert(size == 3001 && out[0] == 'a');
+    cr_expect_arr_eq(out + 1, codes + 1, 3000);
+}
+
 static int decode_three(const char *codes, const uint64_t *offsets, uint64_t mask)
 {
     const struct tam_fsst_input input = {

@@ -15,16 +15,17 @@ int tam_fsst_read(struct tam_fsst *fsst, struct tam_bytes table, tamis_error *er
     const uint8_t *symbols = table.data + HEADER_SIZE;
     const size_t count = table.data[0];
 
-    *fsst = (struct tam_fsst){.plain = !(table.data[3] & 1)};
+    *fsst = (struct tam_fsst){.count = count, .plain = !(table.data[3] & 1)};
     if (fsst->plain)
         return 0;
     if (table.size < HEADER_SIZE + 9 * count)
         return TAM_FAIL(error, EINVAL, "an FSST table of %zu symbols is cut short", count);
     memcpy(fsst->symbols, symbols, 8 * count);
-    memcpy(fsst->sizes, symbols + 8 * count, count);
-    for (size_t i = 0; i < count; i++)
+    for (size_t i = 0; i < count; i++) {
+        fsst->sizes[i] = symbols[8 * count + i];
         if (!fsst->sizes[i] || fsst->sizes[i] > 8)
-            return TAM_FAIL(error, EINVAL, "an FSST symbol has %d bytes", fsst->sizes[i]);
+            return TAM_FAIL(error, EINVAL, "an FSST symbol has %zu bytes", fsst->sizes[i]);
+    }
     return 0;
 }
 
@@ -38,56 +39,102 @@ static int bad_offsets(tamis_error *error)
     return TAM_FAIL(error, EINVAL, "the offsets of FSST strings fall, or pass their buffer");
 }
 
-/* Returns the size of the result, or SIZE_MAX. `starts`, if given, learns where the result of each
- * code starts, and where the last ends. */
-static TAM_INLINE size_t decode_codes(const struct tam_fsst *fsst, const uint8_t *codes, size_t n,
-                                      uint8_t *out, uint16_t *starts)
+/* Whether any byte of `codes` is above the one that fills `greatest`. */
+static TAM_INLINE bool any_above(uint64_t codes, uint64_t greatest)
 {
+    const uint64_t tops = 0x8080808080808080, lows = (codes & ~tops) + (~greatest & ~tops);
+
+    return ((codes & ~greatest) | ((codes | ~greatest) & lows)) & tops;
+}
+
+/* Decodes from code i on, eight at a time, for as long as all eight are symbols. Returns where it
+ * stopped. It places them all before it copies any: on Zen 3 that takes 1.25 ns a code, and one
+ * loop for both 1.6. */
+static TAM_INLINE size_t decode_eights(const struct tam_fsst *fsst, struct tam_bytes codes,
+                                       size_t i, uint8_t *out, size_t *size, uint16_t *starts)
+{
+    const uint64_t greatest = (fsst->count - 1) * 0x0101010101010101;
+    const size_t first = i, n = fsst->count ? codes.size : 0;
+
+    for (; i + 8 <= n && !any_above(tam_load_uint(codes.data + i, 0, 8), greatest); i += 8) {
+        TAM_UNROLL
+        for (size_t k = 0; k < 8; k++) {
+            starts[i + k] = (uint16_t)*size;
+            *size += fsst->sizes[codes.data[i + k]];
+        }
+    }
+    for (size_t j = first; j < i; j += 8) {
+        size_t places[8];
+
+        TAM_UNROLL
+        for (size_t k = 0; k < 8; k++)
+            places[k] = starts[j + k];
+        TAM_UNROLL
+        for (size_t k = 0; k < 8; k++)
+            memcpy(out + places[k], &fsst->symbols[codes.data[j + k]], 8);
+    }
+    return i;
+}
+
+/* Returns the size of the result, or SIZE_MAX. `starts` learns where the result of each code
+ * starts, and where the last ends. */
+static TAM_NOINLINE size_t decode_tile(const struct tam_fsst *fsst, struct tam_bytes codes,
+                                       uint8_t *out, uint16_t starts[static TILE + 1])
+{
+    const size_t count = fsst->count;
     size_t size = 0;
 
-    for (size_t i = 0; i < n; i++) {
-        /* Eight at a time, up to the first that is no symbol. */
-        while (i + 8 < n) {
-            TAM_UNROLL
-            for (size_t k = 0; k < 8; k++, i++) {
-                const size_t code = codes[i], step = fsst->sizes[code];
+    for (size_t i = 0; i < codes.size; i++) {
+        i = decode_eights(fsst, codes, i, out, &size, starts);
+        for (; i < codes.size && codes.data[i] < count; i++) {
+            const size_t code = codes.data[i], step = fsst->sizes[code];
 
-                if (__builtin_expect(!step, 0))
-                    goto singly;
-                if (starts)
-                    starts[i] = (uint16_t)size;
-                memcpy(out + size, &fsst->symbols[code], 8);
-                size += step;
-            }
-        }
-    singly:;
-        const size_t code = codes[i], step = fsst->sizes[code];
-
-        if (starts)
             starts[i] = (uint16_t)size;
-        if (step) {
             memcpy(out + size, &fsst->symbols[code], 8);
             size += step;
-            continue;
         }
-        if (code != ESCAPE || ++i == n)
+        if (i == codes.size)
+            break;
+        if (codes.data[i] != ESCAPE || ++i == codes.size)
             return SIZE_MAX;
-        if (starts)
-            starts[i] = INSIDE_ESCAPE;
-        out[size++] = codes[i];
+        starts[i - 1] = (uint16_t)size;
+        starts[i] = INSIDE_ESCAPE;
+        out[size++] = codes.data[i];
     }
-    if (starts)
-        starts[n] = (uint16_t)size;
+    starts[codes.size] = (uint16_t)size;
     return size;
+}
+
+/* The first tile of a string. It must not part an escape from its byte, which may look like one. */
+static struct tam_bytes first_tile(struct tam_bytes codes)
+{
+    size_t escapes = 0;
+
+    if (codes.size <= TILE)
+        return codes;
+    while (escapes < TILE && codes.data[TILE - 1 - escapes] == ESCAPE)
+        escapes++;
+    return (struct tam_bytes){codes.data, TILE - escapes % 2};
 }
 
 int tam_fsst_decode(const struct tam_fsst *fsst, struct tam_bytes codes, void *out, size_t *size,
                     tamis_error *error)
 {
-    if (fsst->plain && codes.size)
+    uint16_t starts[TILE + 1];
+
+    *size = fsst->plain ? codes.size : 0;
+    if (*size)
         memcpy(out, codes.data, codes.size);
-    *size = fsst->plain ? codes.size : decode_codes(fsst, codes.data, codes.size, out, NULL);
-    return *size == SIZE_MAX ? bad_codes(error) : 0;
+    while (!fsst->plain && codes.size) {
+        const struct tam_bytes tile = first_tile(codes);
+        const size_t added = decode_tile(fsst, tile, (uint8_t *)out + *size, starts);
+
+        if (added == SIZE_MAX)
+            return bad_codes(error);
+        *size += added;
+        codes = (struct tam_bytes){codes.data + tile.size, codes.size - tile.size};
+    }
+    return 0;
 }
 
 static TAM_INLINE size_t offset_at(const struct tam_fsst_input *input, size_t i)
@@ -130,7 +177,7 @@ static int decode_run(const struct tam_fsst *fsst, const struct tam_fsst_input i
             while (++row < stop)
                 push_end(&to, to.size + offset_at(&input, row) - first);
         } else {
-            size = decode_codes(fsst, codes.data, codes.size, to.data + to.size, starts);
+            size = decode_tile(fsst, codes, to.data + to.size, starts);
             if (size == SIZE_MAX)
                 return bad_codes(error);
             while (++row < stop) {

@@ -8,8 +8,9 @@
 
 struct tam_fsst {
     uint64_t symbols[256];
-    uint8_t sizes[256]; /* 0 for a code without a symbol */
-    bool plain;         /* the writer left the strings as they were */
+    size_t sizes[256]; /* whole words, which are added straight from memory */
+    size_t count;
+    bool plain; /* the writer left the strings as they were */
 };
 
 TAM_MUST_USE int tam_fsst_read(struct tam_fsst *fsst, struct tam_bytes table, tamis_error *error);
