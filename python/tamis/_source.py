@@ -112,7 +112,7 @@ def check_version(source: object, version: Version) -> None:
         raise invalid("this source has no versions")
 
 
-def _folder_of(dataset: Any) -> str:
+def folder_of(dataset: Any) -> str:
     """Its `uri` stays the same when another branch is checked out, whose versions count apart."""
     if hasattr(dataset, "branches") and dataset.branches.list():
         batches = dataset.tracked_files(min_version=dataset.version)
@@ -125,7 +125,7 @@ def open_path(path: Any, index: PathLike | None, version: Version = None) -> _co
     """Also the folder of a LanceDataset, by default at its version."""
     if _is_lance(path):
         version = path.version if version is None else version
-        path = path.uri if isinstance(version, str) else _folder_of(path)
+        path = path.uri if isinstance(version, str) else folder_of(path)
     folder = None if index is None else _encode(index)
     return _core.open_source(_encode(path), folder, *_number_and_tag(version))
 

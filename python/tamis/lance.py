@@ -16,7 +16,7 @@ from lance.file import LanceFileWriter
 
 from tamis._arguments import invalid
 from tamis._core import Zonemap, version
-from tamis._source import PathLike
+from tamis._source import PathLike, folder_of
 from tamis._zonemap import build_zonemap
 
 __all__ = ["compute_zones", "create_index", "publish_index"]
@@ -37,7 +37,7 @@ def _open(dataset: DatasetLike) -> lance.LanceDataset:
 
 
 def _folder(dataset: lance.LanceDataset) -> str:
-    uri: str = dataset.uri
+    uri = folder_of(dataset)
     return unquote(urlsplit(uri).path) if uri.startswith("file:") else uri
 
 
@@ -47,12 +47,14 @@ def _field(dataset: lance.LanceDataset, column: str) -> Any:
         raise invalid(f"{dataset.uri} has no column {column!r}")
     kind = field.to_arrow().type
     types = pa.types
-    # Lance keeps no bounds for the last two, and cannot compare with them.
+    # Lance keeps no bounds for these, or orders what it stores rather than what we read.
     if (
         types.is_nested(kind)
         or types.is_null(kind)
         or types.is_dictionary(kind)
         or types.is_fixed_size_binary(kind)
+        or isinstance(kind, pa.BaseExtensionType)
+        or field.metadata.get("ARROW:extension:name") == "lance.json"
     ):
         raise invalid(f"Lance cannot prune by the bounds of {column!r}, whose type is {kind}")
     return field
@@ -129,6 +131,7 @@ def _current_zones(
 ) -> list[Any]:
     """The zones of each part, true of this version even if the part is of another."""
     present = {fragment.fragment_id for fragment in dataset.get_fragments()}
+    folder = _folder(dataset)
     taken: set[int] = set()
     tables = []
     for part in parts:
@@ -137,7 +140,7 @@ def _current_zones(
             raise invalid(f"fragment {min(ids & taken)} is in more than one segment")
         taken |= ids
         current = build_zonemap(
-            _folder(dataset),
+            folder,
             column,
             rows_per_zone,
             fragments=sorted(ids),
@@ -198,7 +201,8 @@ def publish_index(
         raise invalid("an index needs at least one zonemap")
     tables = [table for table in tables if table.num_rows] or tables[:1]
 
-    folders = [Path(_folder(dataset), "_indices", str(uuid.uuid4())) for _ in tables]
+    indices = Path(_folder(dataset), "_indices")
+    folders = [indices / str(uuid.uuid4()) for _ in tables]
     try:
         segments = [
             _write_segment(dataset, folder, name, field, table)

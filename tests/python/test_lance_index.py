@@ -304,6 +304,8 @@ def test_a_field_of_a_null_struct(tmp_path, build, nullable):
     for where in ["x.`a b` IS NULL", "x.`a b` < 200", "x.`a b` = 420"]:
         scan = tamis.scan(tmp_path, where)
         assert ids_of(read(scan)) == ids_of(read(tamis.scan(table, where)))
+        if build is build_by_tamis:
+            rows_lance_reads(tmp_path, where)
     assert scan.stats["rows_read"] == ZONE
 
 
@@ -311,6 +313,7 @@ UNBOUNDED = {
     "dictionary": digits().dictionary_encode(),
     "fixed": digits().cast(pa.binary(4)),
     "list": pa.array([[1]] * ROWS),
+    "json": pa.array(map(str, range(ROWS)), pa.json_()),
 }
 
 
@@ -323,7 +326,7 @@ def test_types_that_lance_does_not_bound(tmp_path, x):
     build_by_lance(dataset, "x")
     assert tamis.scan(tmp_path, "x IS NOT NULL").count() == ROWS
     if not pa.types.is_list(x.type):
-        assert tamis.scan(tmp_path, "x = '0420'").count() == 1
+        assert tamis.scan(tmp_path, "x IN ('0420', '420')").count() == 1
 
 
 def commit_zones(dataset, zones, version=0):
@@ -418,6 +421,25 @@ def test_replacing_an_index(tmp_path):
         tamis.lance.create_index(tmp_path, "x", rows_per_zone=zone)
         assert zones_of(tmp_path).schema.metadata[b"rows_per_zone"] == b"%d" % zone
         assert rows_lance_reads(tmp_path, "x = 420") == zone
+
+
+def test_a_branch(tmp_path):
+    branch = write(tmp_path).create_branch("side")
+    update(branch)
+    branch = build_by_tamis(branch, "x")
+    assert not lance.dataset(tmp_path).describe_indices()
+    scanner = branch.scanner(filter="x = 420")
+    assert "ScalarIndexQuery" in scanner.explain_plan()
+    scan = tamis.scan(branch, "x = 420")
+    assert ids_of(scanner.to_table()) == ids_of(read(scan)) == [7, 420, 1000]
+    assert scan.stats["rows_read"] == ZONE + 2
+
+
+def test_a_uri_and_default_scan_options(tmp_path):
+    path = tmp_path / "a b"
+    write(path)
+    build_by_tamis(lance.dataset(path.as_uri(), default_scan_options={"filter": "x > 9"}), "x")
+    assert rows_read(path, "x = 5") == rows_lance_reads(path, "x = 5") == ZONE
 
 
 def test_a_dataset_without_rows(tmp_path):

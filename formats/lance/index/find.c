@@ -28,7 +28,7 @@ static bool find_target(const struct search *s, const struct tam_field *parent, 
         const struct tam_field *field = &parent->children[i];
         const struct tam_lance_field *known = &s->dataset->schema.fields[field->id];
 
-        if (!s->findings->wanted[field->id] || known->refusal)
+        if (!s->findings->wanted[field->id] || known->refusal || known->is_json)
             continue;
         out->names[depth] = field->name;
         if (known->id == id) {
