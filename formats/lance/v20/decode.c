@@ -156,7 +156,8 @@ static int share(const struct tam_v20_decoder *d, const struct tam_v20_array *ar
                  size_t n, struct ArrowArray *out)
 {
     const struct tam_field *field = array->field;
-    const struct tam_v20_decoder inner = {d->context, d->file, d->cache, .error = d->error};
+    const struct tam_v20_decoder inner = {d->context, d->file, d->cache, d->wanted,
+                                          .error = d->error};
 
     TAM_TRY(tam_array_new(field, n, 0, out, d->error));
     if (array->validity) {
