@@ -272,6 +272,15 @@ def test_a_blob_stops_only_the_scans_that_use_it(path, format):
         refusal(errno.ENOTSUP, 'column "blob": the blob encoding', scan.__arrow_c_stream__)
 
 
+@each_format
+def test_a_packed_struct_with_a_dropped_field_is_refused(path, format):
+    """pylance gives the values of another field."""
+    table = rows(0, 10).select(["m"])
+    packed = table.field("m").with_metadata({"lance-encoding:packed": "true"})
+    write(table.cast(pa.schema([packed])), path, format).drop_columns(["m.a"])
+    refusal(errno.ENOTSUP, "packed struct", tamis.scan(path).__arrow_c_stream__)
+
+
 def test_the_legacy_format_is_refused(path):
     write(rows(0, 10), path, "legacy")
     refusal(errno.ENOTSUP, "legacy file format", lambda: tamis.scan(path))

@@ -199,6 +199,9 @@ static int parse_fixed_list(struct parser *p, const TamV20__FixedList *list,
 static int parse_packed(const struct parser *p, const TamV20__Packed *packed,
                         struct tam_v20_array *out)
 {
+    /* Its bytes stay in each row, and nothing tells which they are. */
+    if (packed->n_fields > out->field->n_children)
+        return TAM_FAIL(p->error, ENOTSUP, "a packed struct with a dropped field is not supported");
     out->kind = TAM_V20_PACKED;
     for (size_t i = 0; i < out->field->n_children; i++) {
         const size_t size = tam_v20_packed_size(&out->field->children[i]);
