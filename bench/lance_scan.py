@@ -48,7 +48,7 @@ SCANS: dict[str, tuple[str | None, list[str] | None]] = {
 # Each scan gets the fastest of these.
 SETTINGS = [
     {"batch_size": rows, "late_materialization": late}
-    for rows, late in product([8192, 65536], [None, False, True])
+    for rows, late in product([8192, 65536, 262144], [None, False, True])
 ]
 
 

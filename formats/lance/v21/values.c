@@ -80,6 +80,14 @@ static TAM_INLINE void shift_offsets(void *restrict out, size_t out_width, const
         tam_store_int(out, i, out_width, (int64_t)(tam_load_uint(in, i + 1, in_width) + shift));
 }
 
+/* With sums of 32 bits and no inlining to hide `restrict`, the compiler vectorizes this. */
+static TAM_NOINLINE void shift_offsets_32(uint32_t *restrict out, const void *restrict in, size_t n,
+                                          uint32_t shift)
+{
+    for (size_t i = 0; i < n; i++)
+        out[i] = (uint32_t)tam_load_uint(in, i + 1, 4) + shift;
+}
+
 /* Writes the ends of n strings, moved to start at the end of the data. */
 static void write_offsets(struct tam_v21_values *values, const void *in, size_t width, size_t n)
 {
@@ -89,7 +97,7 @@ static void write_offsets(struct tam_v21_values *values, const void *in, size_t 
     if (width != values->item->width)
         shift_offsets(out, values->item->width, in, width, n, shift);
     else if (width == 4)
-        shift_offsets(out, 4, in, 4, n, shift);
+        shift_offsets_32(out, in, n, (uint32_t)shift);
     else
         shift_offsets(out, 8, in, 8, n, shift);
 }
