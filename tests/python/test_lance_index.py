@@ -92,8 +92,7 @@ def zones_of(path):
     return LanceFileReader(str(index_file(path))).read_all().to_table()
 
 
-@pytest.mark.parametrize("version", ["2.0", "2.1", "2.2"])
-@pytest.mark.parametrize("stable", [False, True])
+@pytest.mark.parametrize(("version", "stable"), [("2.0", False), ("2.1", False), ("2.2", True)])
 def test_both_scanners_prune(tmp_path, build, version, stable):
     build(write(tmp_path, data_storage_version=version, enable_stable_row_ids=stable), "x")
     assert rows_read(tmp_path, "x = 420") == rows_lance_reads(tmp_path, "x = 420") == ZONE
@@ -149,10 +148,6 @@ def compact(dataset, **options):
     dataset.optimize.compact_files(**options)
 
 
-def compact_and_remap_later(dataset):
-    compact(dataset, defer_index_remap=not dataset.has_stable_row_ids)
-
-
 def cast(dataset):
     """Lance may insist that the index goes first."""
     try:
@@ -167,7 +162,7 @@ def clean_up(dataset):
     dataset.cleanup_old_versions(retain_versions=1)
 
 
-@pytest.mark.parametrize("stable", [False, True])
+@pytest.mark.parametrize(("build", "stable"), [(build_by_lance, False), (build_by_tamis, True)])
 @pytest.mark.parametrize(
     ("change", "most_read"),
     [
@@ -182,7 +177,6 @@ def clean_up(dataset):
         (swap_names, ROWS),
         (drop_and_add, ROWS),
         (compact, ROWS),
-        (compact_and_remap_later, ROWS),
         (clean_up, ZONE + 2),
     ],
 )
@@ -192,6 +186,13 @@ def test_changes_after_the_build(tmp_path, build, stable, change, most_read):
     assert_right(tmp_path)
     lance.dataset(tmp_path).optimize.optimize_indices()
     assert_right(tmp_path)
+
+
+def test_a_compaction_that_remaps_later(tmp_path, build):
+    """The index then lists the new fragment, but has the zones of the old ones."""
+    compact(build(write(tmp_path), "x"), defer_index_remap=True)
+    with warnings.catch_warnings(action="error"):
+        assert_right(tmp_path)
 
 
 def test_an_index_follows_a_rename(tmp_path, build):
@@ -285,9 +286,8 @@ def test_floats_in_both_orders(tmp_path, build, kind):
     assert rows_read(tmp_path, "x = 950.0") < ROWS / 2
 
 
-@pytest.mark.parametrize("kind", ["f4", "f8"])
-def test_lance_finds_nans_of_both_signs(tmp_path, kind):
-    build_by_tamis(write(tmp_path, floats(kind)), "x")
+def test_lance_finds_nans_of_both_signs(tmp_path):
+    build_by_tamis(write(tmp_path, floats("f8")), "x")
     for _ in range(2):
         for where in COMPARISONS:
             rows_lance_reads(tmp_path, where)

@@ -57,3 +57,12 @@ def test_the_pages_that_pylance_cuts(tmp_path, batch_size):
     for where in [None, "text LIKE '%7'"]:
         ours = read(tamis.scan(tmp_path, where, batch_size=batch_size))
         assert ours == dataset.to_table(filter=where)
+
+
+def test_fields_of_a_struct_that_were_dropped_or_never_written(tmp_path):
+    rows = [{"a": i, "b": str(i), "c": [i]} for i in range(50)]
+    dataset = lance.write_dataset(pa.table({"s": rows}), tmp_path, data_storage_version="2.0")
+    dataset.drop_columns(["s.a"])
+    dataset.insert(pa.table({"s": [{"b": "7"}, {"b": None}]}))
+    for where in [None, "s.b = '7'"]:
+        assert read(tamis.scan(tmp_path, where)) == dataset.to_table(filter=where)
