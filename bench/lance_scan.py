@@ -95,7 +95,7 @@ def race(path: Path, name: str) -> float:
     best = min(SETTINGS, key=lambda settings: seconds(partial(theirs, settings)))
     rounds = [(seconds(partial(theirs, best)), seconds(ours)) for _ in range(ROUNDS)]
     peer, own = map(statistics.median, zip(*rounds, strict=True))
-    figures = f"{100 * share:.2g}% | {1000 * peer:.0f} | {1000 * own:.1f} | {peer / own:.1f}"
+    figures = f"{100 * share:.3g}% | {1000 * peer:.0f} | {1000 * own:.1f} | {peer / own:.1f}"
     print(f"| `{name}` | {figures} | {best}", flush=True)
     return float(peer / own)
 
