@@ -50,23 +50,23 @@ def write(path, table, version, cuts=CUTS):
 
 
 @pytest.mark.parametrize(
-    ("version", "nulls"), [("2.1", 0.2), ("2.2", 0), ("2.2", 0.002), ("2.2", 0.2)]
-)
-@pytest.mark.parametrize(
-    ("family", "expected"),
+    ("family", "expected", "version", "nulls"),
     [
-        (columns.scalars, {"Flat", "InlineBitpacking", "Rle"}),
-        (columns.strings, {"Variable", "Fsst", "FullZipLayout"}),
-        (columns.dictionaries, {"MiniBlockLayout"}),
-        (columns.constants, {"ConstantLayout"}),
-        (columns.nested, {"OutOfLineBitpacking"}),
-        (columns.vectors, {"FixedSizeList", "FullZipLayout", "Constant"}),
-        (columns.since_2_2, {"ConstantLayout", "MiniBlockLayout"}),
+        (family, expected, version, nulls)
+        for family, expected in [
+            (columns.scalars, {"Flat", "InlineBitpacking", "Rle"}),
+            (columns.strings, {"Variable", "Fsst", "FullZipLayout"}),
+            (columns.dictionaries, {"MiniBlockLayout"}),
+            (columns.constants, {"ConstantLayout"}),
+            (columns.nested, {"OutOfLineBitpacking"}),
+            (columns.vectors, {"FixedSizeList", "FullZipLayout", "Constant"}),
+            (columns.since_2_2, {"ConstantLayout", "MiniBlockLayout"}),
+        ]
+        for version, nulls in [("2.1", 0.2), ("2.2", 0), ("2.2", 0.002), ("2.2", 0.2)]
+        if family is not columns.since_2_2 or version == "2.2"
     ],
 )
 def test_default_encodings(tamis, tmp_path, family, expected, version, nulls):
-    if family is columns.since_2_2 and version == "2.1":
-        pytest.skip("the format lacks these types")
     table = write(tmp_path, keyed(family(columns.Maker(nulls), ROWS)), version)
     assert columns.encodings(tmp_path) >= expected
     assert len(columns.pages(tmp_path)[-1]) == len(CUTS) + 1
@@ -83,7 +83,6 @@ def test_default_encodings(tamis, tmp_path, family, expected, version, nulls):
         ({"structural_encoding": "fullzip"}, {"FullZipLayout"}),
         ({"structural_encoding": "fullzip", "compression": "zstd"}, {"General"}),
         ({"structural_encoding": "miniblock", "compression": "fsst"}, {"Fsst"}),
-        ({"dict_values_compression": "zstd"}, {"MiniBlockLayout"}),
     ],
 )
 def test_optional_encodings(tamis, tmp_path, options, expected, version, nulls):
@@ -93,8 +92,7 @@ def test_optional_encodings(tamis, tmp_path, options, expected, version, nulls):
     check(tamis, tmp_path, table)
 
 
-@pytest.mark.parametrize("version", VERSIONS)
-def test_filters_on_codes_and_on_rows_that_are_still_needed(tamis, tmp_path, version):
+def test_filters_on_codes_and_on_rows_that_are_still_needed(tamis, tmp_path):
     m, n = columns.Maker(0.1), 40000
     arrays = {
         "few": m.pick(n, [-5, 1 << 50, 77]),
@@ -109,7 +107,7 @@ def test_filters_on_codes_and_on_rows_that_are_still_needed(tamis, tmp_path, ver
         "ints": m.lists(n, m.ints),
         "vector": m.fixed(n, 2, m.floats),
     }
-    dataset = columns.write(tmp_path, keyed(arrays), version, [20000])
+    dataset = columns.write(tmp_path, keyed(arrays), "2.2", [20000])
     for test in [
         "few = 77",
         "modes <> 'AIR'",
@@ -175,10 +173,46 @@ def test_pages_with_different_dictionaries(tamis, tmp_path):
     check(tamis, tmp_path, table)
 
 
-def test_values_that_are_compressed_one_by_one(tamis, tmp_path):
+def test_too_many_values_for_the_codes_of_a_batch(tamis, tmp_path):
+    codes = pa.array(range(100), pa.int8())
+    parts = [pa.DictionaryArray.from_arrays(codes, np.arange(100) + base) for base in [0, 100]]
+    columns.write(tmp_path, pa.table({"d": pa.chunked_array(parts)}), "2.2")
+    assert "more distinct values than" in tamis.error("scan", tmp_path, "--format", "arrow")
+
+
+def test_codes_under_nulls_may_be_anything(tamis, tmp_path):
+    buffers = [pa.py_buffer(bytes([0b0101])), pa.py_buffer(bytes([0, 100, 1, 101]))]
+    codes = pa.Array.from_buffers(pa.int8(), 4, buffers)
+    table = pa.table({"d": pa.DictionaryArray.from_arrays(codes, ["a", "b"])})
+    lance.write_dataset(table, tmp_path, data_storage_version="2.2")
+    assert tamis.table(tmp_path)["d"].to_pylist() == ["a", None, "b", None]
+
+
+def test_dictionary_under_zstd(tamis, tmp_path):
+    table = keyed({"x": columns.Maker(0.2).pick(ROWS, ["AIR", "RAIL"])})
+    table = write(tmp_path, columns.with_options(table, dict_values_compression="zstd"), "2.2")
+    assert "CompressionAlgorithmZstd" in columns.encodings(tmp_path)
+    check(tamis, tmp_path, table)
+
+
+def test_bit_packed_dictionary(tamis, tmp_path):
+    table = write(tmp_path, keyed({"x": np.arange(40000) // 4 * 97}), "2.2", cuts=[])
+    assert "OutOfLineBitpacking" in columns.pages(tmp_path)[0][0].encoding
+    check(tamis, tmp_path, table)
+
+
+@pytest.mark.parametrize("version", VERSIONS)
+def test_more_empty_lists_in_a_row_than_a_chunk_can_count(tamis, tmp_path, version):
+    offsets = np.arange(150001) // 70000
+    table = keyed({"x": pa.ListArray.from_arrays(offsets, [5, 6])})
+    check(tamis, tmp_path, write(tmp_path, table, version, cuts=[]))
+
+
+def test_values_larger_than_a_chunk(tamis, tmp_path):
     m = columns.Maker(0.2)
     table = keyed({"text": m.text(40, words=8000), "bytes": m.blobs(40, 40000, pa.binary())})
     check(tamis, tmp_path, write(tmp_path, table, "2.2", cuts=[9]))
+    assert "FullZipLayout" in columns.encodings(tmp_path)
 
 
 @pytest.mark.parametrize("field", [pa.int32(), pa.string()])

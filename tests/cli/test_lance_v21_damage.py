@@ -50,7 +50,8 @@ class Victim:
     def patch(self, position, replacement):
         data = bytearray(self.intact)
         data[position : position + len(replacement)] = replacement
-        self.file.write_bytes(data)
+        with self.file.open("r+b") as file:
+            file.write(data)
 
 
 NAMES = [

@@ -39,7 +39,7 @@ int tam_v21_grow(struct tam_v21_job *job, struct tam_v21_buffer *buffer, size_t 
     const size_t capacity = TAM_MAX(buffer->size + more, TAM_MIN(guess, limit));
 
     TAM_TRY(tam_buffer_new(job->context->pool, capacity, &larger, job->error));
-    if (buffer->size)
+    if (buffer->data)
         memcpy(larger->data, buffer->data, buffer->size);
     tam_release(buffer->owner);
     buffer->owner = &larger->ref;

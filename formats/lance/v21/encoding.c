@@ -306,7 +306,7 @@ int tam_v21_decode_levels(struct tam_v21_job *job, const struct tam_v21_encoding
 int tam_v21_decode_dictionary(struct tam_v21_job *job, const struct tam_v21_encoding *encoding,
                               struct tam_bytes bytes, size_t n, struct tam_v21_block *out)
 {
-    struct tam_bytes buffers[2];
+    struct tam_bytes buffers[TAM_V21_MOST_BUFFERS] = {0};
 
     TAM_TRY(unframe(job, encoding, bytes, buffers));
     if (encoding->form != TAM_V21_VARIABLE)

@@ -90,6 +90,9 @@ static int gather(struct gathering *g, size_t rows, struct ArrowArray *array)
 {
     const struct tam_v21_task *task = g->task;
 
+    if (task->leaf.scale > 1 && g->end - g->start > g->read.job->context->max_buffer_size)
+        return TAM_FAIL(g->read.job->error, EOVERFLOW,
+                        "the fixed-size lists of one batch have too many items");
     if (g->read.mask && task->leaf.scale > 1)
         TAM_TRY(scale_mask(g, rows));
     TAM_TRY(read_pages(g));

@@ -112,7 +112,7 @@ int tam_v21_add_levels(struct tam_v21_shape *shape, const struct tam_v21_page *p
     const struct tam_v21_leaf *leaf = shape->leaf;
     const size_t n = levels.n;
     uint64_t *entries = job->scratch->entries;
-    struct tam_rows inner = {0};
+    struct tam_rows inner = {.mask = entries};
     uint16_t lists = 0;
 
     if (!levels.rep && leaf->scale == 1) {
