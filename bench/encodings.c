@@ -53,7 +53,7 @@ static void make_codes(struct job *job)
     uint32_t *offsets = job->state = calloc(count + 1, 32);
 
     job_require(job, offsets ? 0 : ENOMEM);
-    for (size_t i = 0; i < count; i++)
+    for (size_t i = 0; offsets && i < count; i++)
         offsets[i + 1] = offsets[i] + 4 + (uint32_t)(i * 5 % 9);
     for (size_t i = 0; i < job->size / 4; i++)
         tam_store_int(job->input, i, 4, (int64_t)(tam_load_uint(job->input, i, 4) % count));
