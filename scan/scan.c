@@ -47,8 +47,10 @@ static int plan_rows(tamis_scan *scan, const tamis_scan_options *options, tamis_
     if (!options->has_limit || __builtin_add_overflow(options->offset, options->limit, &route->end))
         route->end = INT64_MAX;
     scan->batch_size = (size_t)TAM_MIN(batch_size, MOST_MORSEL_ROWS);
-    route->morsel_rows =
-        (LEAST_MORSEL_ROWS + scan->batch_size - 1) / scan->batch_size * scan->batch_size;
+    route->morsel_rows = scan->batch_size;
+    /* A small batch size is how a caller bounds what a source decodes at once. */
+    if (!route->source->callbacks.decodes)
+        route->morsel_rows *= (LEAST_MORSEL_ROWS + scan->batch_size - 1) / scan->batch_size;
     return 0;
 }
 

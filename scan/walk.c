@@ -2,6 +2,9 @@
 
 #include <inttypes.h>
 
+/* Far enough below the 2 GiB of one array to allow for compression and for uneven rows. */
+#define MOST_MORSEL_BYTES (INT64_C(32) << 20)
+
 int tam_walk_init(struct tam_walk *walk, const struct tam_route *route, tamis_error *error)
 {
     tamis_source *source = route->source;
@@ -149,6 +152,16 @@ static int enter_chunk(struct tam_walk *walk, tamis_error *error)
     return 0;
 }
 
+static int64_t morsel_rows(const struct tam_walk *walk)
+{
+    const tamis_fragment_info *info = &walk->fragment->info;
+    const int64_t row_bytes = info->rows > 0 ? info->bytes / info->rows : 0;
+    const int64_t usual = (int64_t)walk->route.morsel_rows;
+
+    return row_bytes > MOST_MORSEL_BYTES / usual ? TAM_MAX(MOST_MORSEL_BYTES / row_bytes, 1)
+                                                 : usual;
+}
+
 /* Takes rows of one verdict from the chunk, and returns how many. */
 static int64_t take_rows(struct tam_walk *walk, int64_t rows, struct tam_morsel *out)
 {
@@ -163,7 +176,7 @@ static int64_t take_rows(struct tam_walk *walk, int64_t rows, struct tam_morsel 
         return rows;
     }
 
-    rows = TAM_MIN(rows, (int64_t)walk->route.morsel_rows);
+    rows = TAM_MIN(rows, morsel_rows(walk));
     if (all_count) {
         rows = TAM_MIN(rows, walk->route.end - walk->sure_to_pass);
         walk->sure_to_pass += rows;

@@ -30,6 +30,8 @@ static int describe(void *dataset, int64_t index, tamis_fragment_info *info, tam
     info->name = fragment->name;
     info->identify_column = tam_lance_identify_column;
     info->context = fragment;
+    for (size_t i = 0; i < fragment->n_files; i++)
+        info->bytes += (int64_t)TAM_MIN(fragment->files[i].size, INT64_MAX / fragment->n_files);
     tam_lance_identify_fragment(fragment, info->identity);
     return 0;
 }

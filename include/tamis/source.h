@@ -31,6 +31,8 @@ typedef struct tamis_fragment_info {
      * zonemaps then go by. It may be called from any thread, as long as the source lives. */
     void (*identify_column)(const void *context, const char *column, uint64_t identity[2]);
     const void *context;
+    /* Roughly what its rows take, or 0. Long rows are then read fewer at a time. */
+    int64_t bytes;
 } tamis_fragment_info;
 
 typedef struct tamis_read_request {
