@@ -13,4 +13,7 @@ tamis_add_test(test-kernels differential.c checker.c decode.c known.c known_stri
     known_encodings.c public.c dispatch.c)
 target_link_libraries(test-kernels PRIVATE tamis-test-harness)
 
-add_subdirectory(avx512)
+# The model is the same on every CPU, and very slow under an emulator.
+if(NOT CMAKE_CROSSCOMPILING)
+    add_subdirectory(avx512)
+endif()
