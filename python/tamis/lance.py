@@ -46,6 +46,7 @@ def _field(dataset: lance.LanceDataset, column: str) -> Any:
     if field is None:
         raise invalid(f"{dataset.uri} has no column {column!r}")
     kind = field.to_arrow().type
+    is_json = field.metadata.get("ARROW:extension:name") == "lance.json"
     types = pa.types
     # Lance keeps no bounds for these, or orders what it stores rather than what we read.
     if (
@@ -54,9 +55,10 @@ def _field(dataset: lance.LanceDataset, column: str) -> Any:
         or types.is_dictionary(kind)
         or types.is_fixed_size_binary(kind)
         or isinstance(kind, pa.BaseExtensionType)
-        or field.metadata.get("ARROW:extension:name") == "lance.json"
+        or is_json
     ):
-        raise invalid(f"Lance cannot prune by the bounds of {column!r}, whose type is {kind}")
+        name = "extension<arrow.json>" if is_json else kind
+        raise invalid(f"Lance cannot prune by the bounds of {column!r}, whose type is {name}")
     return field
 
 

@@ -320,8 +320,9 @@ UNBOUNDED = {
 @pytest.mark.parametrize("x", UNBOUNDED.values(), ids=UNBOUNDED)
 def test_types_that_lance_does_not_bound(tmp_path, x):
     dataset = write(tmp_path, x)
-    with pytest.raises(tamis.Error, match="Lance cannot prune by the bounds of 'x'"):
+    with pytest.raises(tamis.Error, match="Lance cannot prune by the bounds of 'x'") as refusal:
         build_by_tamis(dataset, "x")
+    assert str(refusal.value).endswith(f"whose type is {x.type}")
     assert not (tmp_path / "_indices").exists()
     build_by_lance(dataset, "x")
     assert tamis.scan(tmp_path, "x IS NOT NULL").count() == ROWS
