@@ -90,9 +90,7 @@ def main() -> None:
         query = ["--where", f"day = {day}", "--stats", "--threads", "2", "--output", "/dev/null"]
         stats = json.loads(run(tamis, "scan", folder / form, *query).stderr)
         beyond = stats["rows_read"] - stats["rows_out"]
-        print(
-            f"one day: {stats['fragments_read']} fragments opened, {beyond} rows read beyond its matches"
-        )
+        print(f"one day: {stats['fragments_read']} fragments, {beyond} rows beyond its matches")
 
 
 if __name__ == "__main__":

@@ -3,7 +3,6 @@
 import lance
 import numpy as np
 import pyarrow as pa
-
 import tamis
 from helpers import read
 
