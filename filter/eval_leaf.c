@@ -218,7 +218,7 @@ int tam_eval_leaf(struct tam_evaluator *e, const struct tam_node *node, uint64_t
                           e->dictionaries + node->state, scratch};
     struct tam_field coded;
 
-    if (array->dictionary && !place.at.field->dictionary) {
+    if (!place.at.field->dictionary && array->dictionary) {
         coded = tam_field_coded(place.at.field);
         place.at.field = &coded;
     }

@@ -156,10 +156,9 @@ static int64_t morsel_rows(const struct tam_walk *walk)
 {
     const tamis_fragment_info *info = &walk->fragment->info;
     const int64_t row_bytes = info->rows > 0 ? info->bytes / info->rows : 0;
-    const int64_t usual = (int64_t)walk->route.morsel_rows;
+    const int64_t fitting = row_bytes > 0 ? TAM_MAX(MOST_MORSEL_BYTES / row_bytes, 1) : INT64_MAX;
 
-    return row_bytes > MOST_MORSEL_BYTES / usual ? TAM_MAX(MOST_MORSEL_BYTES / row_bytes, 1)
-                                                 : usual;
+    return TAM_MIN(fitting, (int64_t)walk->route.morsel_rows);
 }
 
 /* Takes rows of one verdict from the chunk, and returns how many. */
