@@ -45,7 +45,7 @@ struct tam_node {
         const struct tam_text_test *text;
     };
 
-    /* Filled in by tam_prepare(). */
+    /* Filled in by tam_program_compile(). */
     const struct tam_method *method;               /* sets of any type but strings */
     const struct tam_string_method *string_method; /* sets of strings */
     bool flat;             /* pairs: neither column has a dictionary or runs */

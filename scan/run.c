@@ -1,40 +1,20 @@
 #include "scan/run.h"
 
-#include <stdlib.h>
-
-static int check_fields(const tamis_scan *scan, const uint8_t *wanted, tamis_error *error)
+int tam_run_check(tamis_scan *scan, tamis_error *error)
 {
     struct tam_route route = scan->route;
     struct tam_morsel none;
     struct tam_walk walk;
 
-    route.check_only = wanted;
+    if (!route.source->callbacks.check || !tam_source_is_listed(route.source) || scan->was_checked)
+        return 0;
+    route.check_only = scan->used;
 
     int status = tam_walk_init(&walk, &route, error);
 
     while (!status && !walk.finished && !(status = tam_crew_poll(&scan->crew, error)))
         status = tam_walk_step(&walk, &none, error);
     tam_walk_free(&walk);
-    return status;
-}
-
-int tam_run_check(tamis_scan *scan, tamis_error *error)
-{
-    const tamis_source *source = scan->route.source;
-
-    if (!source->callbacks.check || !tam_source_is_listed(source) || scan->was_checked)
-        return 0;
-
-    uint8_t *wanted = malloc(source->schema->n_ids);
-
-    if (!wanted)
-        return tam_out_of_memory(error);
-    for (size_t id = 0; id < source->schema->n_ids; id++)
-        wanted[id] = scan->wanted[id] | scan->program.wanted[id];
-
-    const int status = check_fields(scan, wanted, error);
-
-    free(wanted);
     scan->was_checked = !status;
     return status;
 }

@@ -63,9 +63,12 @@ static int plan_columns(tamis_scan *scan, const tamis_scan_options *options, tam
     TAM_TRY(tam_program_compile(&scan->arena, schema, &where, &scan->program, error));
     TAM_TRY(tam_project(&scan->arena, schema, options->columns, options->n_columns,
                         options->widen_structs, &scan->projection, error));
-    if (!(scan->wanted = tam_arena_alloc(&scan->arena, schema->n_ids, 1)))
+    scan->wanted = tam_arena_alloc(&scan->arena, schema->n_ids, 1);
+    scan->used = tam_arena_copy(&scan->arena, scan->program.wanted, schema->n_ids);
+    if (!scan->wanted || !scan->used)
         return tam_out_of_memory(error);
     tam_field_mark(&scan->projection, scan->wanted);
+    tam_field_mark(&scan->projection, scan->used);
     scan->route.program = &scan->program;
     return 0;
 }
@@ -163,8 +166,7 @@ bool tamis_scan_reads_column(const tamis_scan *scan, int64_t column)
 
     if (column < 0 || (size_t)column >= schema->n_children)
         return false;
-    return scan->wanted[schema->children[column].id] ||
-           scan->program.wanted[schema->children[column].id];
+    return scan->used[schema->children[column].id];
 }
 
 void tamis_scan_get_stats(tamis_scan *scan, tamis_scan_stats *stats)

@@ -18,6 +18,7 @@ struct tamis_scan {
     uint8_t *wanted;             /* the same by field id */
     struct tam_field output;     /* the same again, unless vectors change */
     struct tam_recast recast;
+    uint8_t *used; /* by field id: what the output or the filter needs */
     size_t batch_size;
     struct tam_pool *pool;
     struct tamis_kernels kernels;

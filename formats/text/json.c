@@ -88,8 +88,7 @@ static void put_fields(struct tam_json *json, const struct tam_cell *cell, bool 
         if (i)
             put(&json->text, ',');
         if (named) {
-            put_string(&json->text,
-                       (struct tam_bytes){(const uint8_t *)child->name, strlen(child->name)});
+            put_string(&json->text, tam_bytes_of(child->name));
             put(&json->text, ':');
         }
         tam_json_value(json, child, cell->array->children[child->position], cell->slot);
