@@ -63,6 +63,33 @@ int tamis_source_schema(const tamis_source *source, struct ArrowSchema *out, tam
     return tam_field_export(source->schema, out, error);
 }
 
+int tamis_source_fragment_ids(const tamis_source *source, int64_t **ids, size_t *n_ids,
+                              tamis_error *error)
+{
+    *ids = NULL;
+    *n_ids = 0;
+    if (source->n_fragments == TAMIS_UNKNOWN)
+        return TAM_FAIL(error, EINVAL, "only reading this source can tell its fragments");
+
+    int64_t *found = calloc((size_t)source->n_fragments + 1, sizeof *found);
+
+    if (!found)
+        return tam_out_of_memory(error);
+    for (int64_t i = 0; i < source->n_fragments; i++) {
+        tamis_fragment_info info;
+        const int status = tam_source_describe(source, i, &info, error);
+
+        if (status) {
+            free(found);
+            return status;
+        }
+        found[i] = info.id;
+    }
+    *ids = found;
+    *n_ids = (size_t)source->n_fragments;
+    return 0;
+}
+
 void tamis_source_free(tamis_source *source)
 {
     if (source)

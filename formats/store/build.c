@@ -172,24 +172,6 @@ static int reuse(struct build *b, const char *name, tamis_zonemap *zonemap, tami
     return status;
 }
 
-static const char *default_name(struct tam_arena *arena, const tamis_zonemap *zonemap)
-{
-    struct tam_text text = {0};
-
-    for (size_t i = 0; i < zonemap->n_indexes; i++) {
-        const struct tam_column *column = &zonemap->indexes[i].column;
-
-        for (size_t j = 0; j < column->depth; j++)
-            tam_text_printf(&text, "%s%s", j ? "." : i ? "," : "", column->steps[j]->name);
-    }
-
-    const char *name =
-        text.failed ? NULL : tam_arena_copy(arena, tam_text_string(&text), text.size);
-
-    tam_text_free(&text);
-    return name;
-}
-
 static int run_build(struct build *b, const char *name, tamis_store_layout layout,
                      tamis_zonemap *zonemap, tamis_error *error)
 {
@@ -199,7 +181,7 @@ static int run_build(struct build *b, const char *name, tamis_store_layout layou
         return TAM_FAIL(error, EINVAL, "%d is not a value of tamis_store_layout", (int)layout);
     if (b->options.fragment_ids)
         return TAM_FAIL(error, EINVAL, "a stored zonemap covers all fragments: none can be chosen");
-    if (!name && !(name = default_name(&b->arena, zonemap)))
+    if (!name && !(name = tam_default_name(&b->arena, zonemap)))
         return tam_out_of_memory(error);
     TAM_TRY(tam_crew_resolve(&crew, error));
     TAM_TRY(tamis_store_begin(b->source, name, &b->change, error));

@@ -8,7 +8,8 @@
 static int begin(tamis_store_change *change, const char *name, tamis_error *error)
 {
     TAM_TRY(tam_store_folder(change->source, &change->folder, error));
-    TAM_TRY(tam_entry_file(&change->arena, name ? name : "", &change->entry, error));
+    if (name)
+        TAM_TRY(tam_entry_file(&change->arena, name, &change->entry, error));
     TAM_TRY(tam_folder_create(change->folder, error));
     /* Else a file could be read, and then rewritten in place under the same identity. */
     tam_await_file_clock();
@@ -92,12 +93,19 @@ static int check_index(const tamis_source *source, const struct tam_index *index
     return 0;
 }
 
-static int check_coverage(const tamis_source *source, const tamis_zonemap *zonemap,
+/* Checks the coverage, and names a change that began without a name. */
+static int prepare_commit(tamis_store_change *change, const tamis_zonemap *zonemap,
                           tamis_error *error)
 {
     for (size_t i = 0; i < zonemap->n_indexes; i++)
-        TAM_TRY(check_index(source, &zonemap->indexes[i], error));
-    return 0;
+        TAM_TRY(check_index(change->source, &zonemap->indexes[i], error));
+    if (change->entry)
+        return 0;
+
+    const char *name = tam_default_name(&change->arena, zonemap);
+
+    return name ? tam_entry_file(&change->arena, name, &change->entry, error)
+                : tam_out_of_memory(error);
 }
 
 int tamis_store_commit(tamis_store_change *change, const tamis_zonemap *const *parts,
@@ -108,7 +116,7 @@ int tamis_store_commit(tamis_store_change *change, const tamis_zonemap *const *p
 
     TAM_TRY(tam_zonemap_merge(parts, n_parts, true, &whole, error));
 
-    int status = check_coverage(change->source, whole, error);
+    int status = prepare_commit(change, whole, error);
 
     if (!status)
         status = publish_zonemap(change->folder, change->entry, whole, &size, error);
@@ -148,7 +156,7 @@ int tamis_store_commit_segments(tamis_store_change *change, const char *const *n
                             names[i] ? names[i] : "");
     TAM_TRY(tam_segments_load(change->folder, names, n_names, &whole, error));
 
-    const int status = check_coverage(change->source, whole.zonemap, error);
+    const int status = prepare_commit(change, whole.zonemap, error);
 
     tamis_zonemap_free(whole.zonemap);
     change->bytes = whole.bytes;

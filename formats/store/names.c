@@ -183,3 +183,21 @@ bool tam_is_unique_name(const char *file, const char *suffix)
     return strspn(file, hex_digits) == TAM_RANDOM_DIGITS &&
            !strcmp(file + TAM_RANDOM_DIGITS, suffix);
 }
+
+const char *tam_default_name(struct tam_arena *arena, const tamis_zonemap *zonemap)
+{
+    struct tam_text text = {0};
+
+    for (size_t i = 0; i < zonemap->n_indexes; i++) {
+        const struct tam_column *column = &zonemap->indexes[i].column;
+
+        for (size_t j = 0; j < column->depth; j++)
+            tam_text_printf(&text, "%s%s", j ? "." : i ? "," : "", column->steps[j]->name);
+    }
+
+    const char *name =
+        text.failed ? NULL : tam_arena_copy(arena, tam_text_string(&text), text.size);
+
+    tam_text_free(&text);
+    return name;
+}

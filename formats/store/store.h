@@ -19,6 +19,9 @@ struct tam_store {
 
 /* names.c */
 
+/* Its columns, parted by commas. NULL when out of memory. */
+const char *tam_default_name(struct tam_arena *arena, const tamis_zonemap *zonemap);
+
 /* Gives the source that is at `path` its store: `folder`, or by default one beside the data. */
 TAM_MUST_USE int tam_store_attach(tamis_source *source, const char *path, bool is_folder,
                                   const char *folder, tamis_error *error);

@@ -108,6 +108,11 @@ TAMIS_API int tamis_source_from_stream(struct ArrowArrayStream *stream, tamis_so
 TAMIS_API int tamis_source_schema(const tamis_source *source, struct ArrowSchema *out,
                                   tamis_error *error);
 
+/* The id of every fragment in order, even of one without rows. EINVAL if their number is unknown.
+ * The caller frees *ids with tamis_free(). */
+TAMIS_API int tamis_source_fragment_ids(const tamis_source *source, int64_t **ids, size_t *n_ids,
+                                        tamis_error *error);
+
 /* Scans of the source keep it alive for as long as they need it. */
 TAMIS_API void tamis_source_free(tamis_source *source);
 

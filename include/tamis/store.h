@@ -49,7 +49,8 @@ typedef struct tamis_store_change tamis_store_change;
 /* Room for the name of a segment, with its NUL. */
 #define TAMIS_SEGMENT_NAME_SIZE 48
 
-/* Until the change is freed, no segment is cleaned up. */
+/* A NULL name is made of the columns that are committed. Until the change is freed, no segment is
+ * cleaned up. */
 TAMIS_API int tamis_store_begin(tamis_source *source, const char *name, tamis_store_change **out,
                                 tamis_error *error);
 

@@ -199,6 +199,8 @@ PyObject *store_build(PyObject *module, PyObject *args);
 PyObject *store_list(PyObject *module, PyObject *args);
 PyObject *store_load(PyObject *module, PyObject *args);
 PyObject *store_drop(PyObject *module, PyObject *args);
+PyObject *store_write_segment(PyObject *module, PyObject *args);
+PyObject *store_change(PyObject *module, PyObject *args);
 
 /* Takes the stream, even on failure. */
 PyObject *new_stream(struct ArrowArrayStream *arrow);

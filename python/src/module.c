@@ -40,6 +40,8 @@ static PyMethodDef functions[] = {
     METHOD("store_list", store_list, METH_VARARGS, NULL),
     METHOD("store_load", store_load, METH_VARARGS, NULL),
     METHOD("store_drop", store_drop, METH_VARARGS, NULL),
+    METHOD("store_write_segment", store_write_segment, METH_VARARGS, NULL),
+    METHOD("store_change", store_change, METH_VARARGS, NULL),
     METHOD("parse_vector", parse_vector, METH_VARARGS, NULL),
     METHOD("print_vector", print_vector, METH_VARARGS, NULL),
     METHOD("prepare_vectors", prepare_vectors, METH_VARARGS, NULL),

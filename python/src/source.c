@@ -114,7 +114,33 @@ static PyObject *get_version(PyObject *self, PyObject *unused)
     return PyLong_FromUnsignedLongLong(tamis_source_version(((struct source *)self)->handle));
 }
 
-static PyMethodDef methods[] = {{"version", get_version, METH_NOARGS, NULL}, {0}};
+static PyObject *get_fragment_ids(PyObject *self, PyObject *unused)
+{
+    tamis_error error;
+    int64_t *ids;
+    size_t count;
+
+    if (!succeeded(tamis_source_fragment_ids(((struct source *)self)->handle, &ids, &count, &error),
+                   &error))
+        return NULL;
+
+    PyObject *list = PyList_New((Py_ssize_t)count);
+
+    for (size_t i = 0; list && i < count; i++) {
+        PyObject *id = PyLong_FromLongLong(ids[i]);
+
+        if (!id || PyList_SetItem(list, (Py_ssize_t)i, id))
+            Py_CLEAR(list);
+    }
+    tamis_free(ids);
+    return list;
+}
+
+static PyMethodDef methods[] = {
+    {"version", get_version, METH_NOARGS, NULL},
+    {"fragment_ids", get_fragment_ids, METH_NOARGS, NULL},
+    {0},
+};
 
 static PyType_Slot slots[] = {SLOT(Py_tp_dealloc, destroy), {Py_tp_methods, methods}, {0}};
 

@@ -82,3 +82,68 @@ PyObject *store_drop(PyObject *module, PyObject *args)
     PyEval_RestoreThread(thread);
     return succeeded(status, &error) ? Py_NewRef(Py_None) : NULL;
 }
+
+PyObject *store_write_segment(PyObject *module, PyObject *args)
+{
+    struct source *source;
+    struct zonemap *zonemap;
+    char name[TAMIS_SEGMENT_NAME_SIZE];
+    tamis_error error;
+
+    if (!PyArg_ParseTuple(args, "O!O!", source_type, &source, zonemap_type, &zonemap))
+        return NULL;
+
+    PyThreadState *thread = PyEval_SaveThread();
+    const int status = tamis_store_write_segment(source->handle, zonemap->handle, name, &error);
+
+    PyEval_RestoreThread(thread);
+    return succeeded(status, &error) ? PyUnicode_FromString(name) : NULL;
+}
+
+static bool commit(tamis_store_change *change, PyObject *result)
+{
+    const tamis_zonemap *zonemap = NULL;
+    struct names segments = {0};
+    tamis_error error;
+    bool done = Py_IS_TYPE(result, zonemap_type) ? to_zonemap(result, (void *)&zonemap)
+                                                 : to_names(result, &segments);
+
+    if (done) {
+        PyThreadState *thread = PyEval_SaveThread();
+        const int status =
+            zonemap ? tamis_store_commit(change, &zonemap, 1, &error)
+                    : tamis_store_commit_segments(change, segments.texts, segments.count, &error);
+
+        PyEval_RestoreThread(thread);
+        done = succeeded(status, &error);
+    }
+    free_names(&segments);
+    return done;
+}
+
+/* Calls work() within a change, and commits what it returns: a zonemap, or names of segments. */
+PyObject *store_change(PyObject *module, PyObject *args)
+{
+    struct source *source;
+    const char *name = NULL;
+    PyObject *work;
+    tamis_store_change *change;
+    tamis_error error;
+
+    if (!PyArg_ParseTuple(args, "O!O&O", source_type, &source, to_text, &name, &work))
+        return NULL;
+
+    PyThreadState *thread = PyEval_SaveThread();
+    const int status = tamis_store_begin(source->handle, name, &change, &error);
+
+    PyEval_RestoreThread(thread);
+
+    PyObject *result = succeeded(status, &error) ? PyObject_CallNoArgs(work) : NULL;
+    const bool committed = result && commit(change, result);
+
+    Py_XDECREF(result);
+    thread = PyEval_SaveThread();
+    tamis_store_change_free(change);
+    PyEval_RestoreThread(thread);
+    return committed ? Py_NewRef(Py_None) : NULL;
+}

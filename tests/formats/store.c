@@ -145,6 +145,29 @@ Test(store, commits_only_segments_that_cover_each_fragment_once)
     tamis_source_free(source);
 }
 
+Test(store, names_a_change_after_its_columns)
+{
+    tamis_source *source = open_folder();
+    tamis_store_change *change;
+    tamis_zonemap *loaded;
+    tamis_error error;
+    int64_t *ids;
+    size_t n_ids;
+
+    OK(tamis_source_fragment_ids(source, &ids, &n_ids, &error));
+    cr_assert(n_ids == 3 && ids[0] == 0 && ids[1] == 1 && ids[2] == 2);
+    OK(tamis_store_begin(source, NULL, &change, &error));
+
+    const struct segment whole = write_segment(0, n_ids);
+
+    OK(tamis_store_commit_segments(change, (const char *[]){whole.name}, 1, &error));
+    tamis_store_change_free(change);
+    OK(tamis_store_load(source, "n,s,f,b", &loaded, &error));
+    tamis_zonemap_free(loaded);
+    tamis_free(ids);
+    tamis_source_free(source);
+}
+
 Test(store, leaves_the_segments_of_a_running_build_alone)
 {
     tamis_source *source = open_folder();
