@@ -68,6 +68,8 @@ int parse_choice(const struct flag *flag, const char *value, int *index);
 extern const struct flag query_flags[], thread_flags[], source_flags[], version_flags[];
 
 int open_source(const struct arguments *arguments, tamis_source **out);
+int plan_scan(const struct arguments *arguments, tamis_source *source, tamis_scan **out);
+/* Both of those. */
 int plan_query(const struct arguments *arguments, tamis_scan **out);
 
 /* output.c */
@@ -94,6 +96,8 @@ __attribute__((format(printf, 2, 3))) int fail(enum exit_status status, const ch
 void warn(const char *message);
 /* The exit status for what a function of the library returned. */
 int report(int status, const tamis_error *error);
+/* Prints text from the command line, with '?' for control characters other than tab and newline. */
+void print_harmless(const char *text);
 /* Prints text that the library returned, and frees it. */
 void print_and_free(char *text);
 /* Fails if anything printed to standard output did not arrive. */

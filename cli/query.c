@@ -168,18 +168,27 @@ int open_source(const struct arguments *arguments, tamis_source **out)
         &error);
 }
 
-int plan_query(const struct arguments *arguments, tamis_scan **out)
+int plan_scan(const struct arguments *arguments, tamis_source *source, tamis_scan **out)
 {
     tamis_scan_options options = arguments->query;
-    tamis_source *source = NULL;
     tamis_error error;
-    int status = open_source(arguments, &source);
 
     options.interrupted = was_interrupted;
-    if (!status)
-        status = report(tamis_scan_new(source, &options, out, &error), &error);
+
+    const int status = report(tamis_scan_new(source, &options, out, &error), &error);
+
     for (size_t i = 0; !status && tamis_scan_warning(*out, i); i++)
         warn(tamis_scan_warning(*out, i));
+    return status;
+}
+
+int plan_query(const struct arguments *arguments, tamis_scan **out)
+{
+    tamis_source *source = NULL;
+    int status = open_source(arguments, &source);
+
+    if (!status)
+        status = plan_scan(arguments, source, out);
     tamis_source_free(source);
     return status;
 }

@@ -42,6 +42,16 @@ int report(int status, const tamis_error *error)
     return fail(status == ENOTSUP ? EXIT_FALLBACK : EXIT_FAILED, "%s", error->message);
 }
 
+void print_harmless(const char *text)
+{
+    for (const unsigned char *c = (const unsigned char *)text; *c; c++) {
+        const bool hidden = is_control(c) && *c != '\t' && *c != '\n';
+
+        putchar(hidden ? '?' : *c);
+        c += hidden && *c == 0xc2;
+    }
+}
+
 void print_and_free(char *text)
 {
     fputs(text, stdout);

@@ -67,6 +67,7 @@ struct tam_field {
     struct tam_field *children;
     size_t n_children;
     struct tam_field *dictionary;
+    const struct tam_name_link *names; /* NULL, or see tam_index_names() */
 
     /* The place in the imported schema, which a projection keeps: so a projected field still
      * finds its array in a batch that is whole. */

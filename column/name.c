@@ -171,25 +171,75 @@ static int not_found(const struct tam_field *parent, const char *name, tamis_err
     return EINVAL;
 }
 
+/* A hash table with a bucket for each child. Both members are a child's index plus 1, or 0. */
+struct tam_name_link {
+    size_t first_of_bucket, next_of_child;
+};
+
+static size_t bucket_of(const struct tam_field *parent, struct tam_bytes name)
+{
+    uint64_t hash = 0;
+
+    for (size_t i = 0; i < name.size; i++)
+        hash = (hash + (uint64_t)tam_to_lower(name.data[i])) * 0x9e3779b97f4a7c15;
+    return (size_t)((hash >> 32) % parent->n_children);
+}
+
+int tam_index_names(struct tam_arena *arena, struct tam_field *field, tamis_error *error)
+{
+    if (field->dictionary)
+        return tam_index_names(arena, field->dictionary, error);
+    if (!field->n_children)
+        return 0;
+
+    struct tam_name_link *links = tam_arena_alloc(arena, field->n_children, sizeof *links);
+
+    if (!(field->names = links))
+        return tam_out_of_memory(error);
+    for (size_t i = field->n_children; i--;) {
+        const size_t bucket = bucket_of(field, tam_bytes_of(field->children[i].name));
+
+        links[i].next_of_child = links[bucket].first_of_bucket;
+        links[bucket].first_of_bucket = i + 1;
+        TAM_TRY(tam_index_names(arena, &field->children[i], error));
+    }
+    return 0;
+}
+
+const struct tam_field *tam_next_namesake(const struct tam_field *parent, struct tam_bytes name,
+                                          const struct tam_field *last)
+{
+    const struct tam_name_link *links = parent->names;
+
+    for (size_t at = last ? (size_t)(last - parent->children) + 1 : 0;;) {
+        at = !links ? at + 1
+             : at   ? links[at - 1].next_of_child
+                    : links[bucket_of(parent, name)].first_of_bucket;
+        if (!at || at > parent->n_children)
+            return NULL;
+        if (tam_equal_ignoring_case((const char *)name.data, name.size,
+                                    parent->children[at - 1].name))
+            return &parent->children[at - 1];
+    }
+}
+
 int tam_find_child(const struct tam_field *parent, struct tam_name name,
                    const struct tam_field **out, tamis_error *error)
 {
-    const size_t size = strlen(name.text);
+    const struct tam_bytes text = tam_bytes_of(name.text);
 
     for (int ignore_case = 0; ignore_case <= !name.exact; ignore_case++) {
         const struct tam_field *match = NULL;
 
-        for (size_t i = 0; i < parent->n_children; i++) {
-            const struct tam_field *child = &parent->children[i];
-
-            if (ignore_case ? !tam_equal_ignoring_case(name.text, size, child->name)
-                            : strcmp(name.text, child->name) != 0)
+        for (const struct tam_field *child = NULL;
+             (child = tam_next_namesake(parent, text, child));) {
+            if (!ignore_case && strcmp(name.text, child->name) != 0)
                 continue;
             if (match)
                 return TAM_FAIL(
                     error, EINVAL,
                     "'%s' is ambiguous: it matches '%s' at position %zu and '%s' at %zu", name.text,
-                    match->name, match->position, child->name, i);
+                    match->name, match->position, child->name, child->position);
             match = child;
         }
         if (match) {

@@ -233,12 +233,12 @@ static int expand(struct machine *m, struct task task)
 }
 
 int tam_bind(const struct tam_binder *binder, const tamis_expr *expr, size_t size,
-             struct tam_node **out)
+             size_t *spare_work, struct tam_node **out)
 {
     /* A few rewrites bind an operand twice, so nesting them could take exponential time. */
     struct machine m = {.binder = binder,
                         .rewrites.error = binder->error,
-                        .budget = 12 * size + (1 << 20),
+                        .budget = 12 * size + *spare_work,
                         .allowance = 1 << 16};
     int status = open_junction(&m, TAM_NODE_ALL);
 
@@ -252,6 +252,7 @@ int tam_bind(const struct tam_binder *binder, const tamis_expr *expr, size_t siz
     }
     if (!status)
         *out = *(struct tam_node **)m.nodes.items;
+    *spare_work = TAM_MIN(*spare_work, m.budget);
     free(m.tasks.items);
     free(m.frames.items);
     free(m.nodes.items);

@@ -16,9 +16,19 @@ struct tam_binder {
     tamis_error *error;
 };
 
-/* `size` is that of the expression's builder. */
+static inline int tam_check_float_order(tamis_float_order order, tamis_error *error)
+{
+    if ((unsigned)order > TAMIS_FLOAT_IEEE)
+        return TAM_FAIL(error, EINVAL, "%d is not a float order", (int)order);
+    return 0;
+}
+
+/* The work that binding a filter may take beyond what its size accounts for. */
+#define TAM_SPARE_WORK ((size_t)1 << 20)
+
+/* `size` is that of the expression's builder. Lowers `spare_work` by what it uses of it. */
 TAM_MUST_USE int tam_bind(const struct tam_binder *binder, const tamis_expr *expr, size_t size,
-                          struct tam_node **out);
+                          size_t *spare_work, struct tam_node **out);
 
 /* Binds a column, a literal, or an operator on nothing but those. IN tests a column, and its
  * list has only literals. */
@@ -28,6 +38,12 @@ TAM_MUST_USE int tam_bind_leaf(const struct tam_binder *binder, const tamis_expr
 /* Whether an expression is a literal, or a word such as NaN that names no column. */
 bool tam_as_literal(const struct tam_binder *binder, const tamis_expr *expr,
                     struct tam_literal *out);
+
+/* Whether it is a name that can only be a column's, unlike NaN or CURRENT_DATE. */
+bool tam_is_column(const struct tam_binder *binder, const tamis_expr *expr);
+
+/* Returns `status`. If a predicate failed on what looks like a string, adds that to the message. */
+int tam_hint_at_quotes(const struct tam_binder *binder, const tamis_expr *predicate, int status);
 
 /* The junction of some nodes, with constants folded and the sets on each column merged. It may
  * turn out to be of another kind. Changes `nodes`. Large sets and junctions are taken apart only

@@ -7,6 +7,7 @@
 #include "filter/compare.h"
 #include "filter/constant.h"
 #include "filter/key.h"
+#include "filter/lexer.h"
 
 /* A column, or else a literal. A column of the null type is the literal NULL. */
 struct operand {
@@ -30,10 +31,7 @@ static const char *bare_word(const tamis_expr *expr)
 
 static bool matches_no_column(const struct tam_binder *binder, const char *word)
 {
-    for (size_t i = 0; i < binder->schema->n_children; i++)
-        if (tam_equal_ignoring_case(word, strlen(word), binder->schema->children[i].name))
-            return false;
-    return true;
+    return !tam_next_namesake(binder->schema, tam_bytes_of(word), NULL);
 }
 
 bool tam_as_literal(const struct tam_binder *binder, const tamis_expr *expr,
@@ -60,14 +58,19 @@ bool tam_as_literal(const struct tam_binder *binder, const tamis_expr *expr,
 /* SQL's functions that go without parentheses. */
 static bool is_bare_function(const struct tam_binder *binder, const char *word)
 {
-    static const char *const names[] = {"CURRENT_DATE", "CURRENT_TIME", "CURRENT_TIMESTAMP",
-                                        "CURRENT_USER", "LOCALTIME",    "LOCALTIMESTAMP"};
-    const size_t size = strlen(word);
+    return tam_is_any_word(word, strlen(word),
+                           "CURRENT_CATALOG CURRENT_DATE CURRENT_ROLE CURRENT_SCHEMA CURRENT_TIME "
+                           "CURRENT_TIMESTAMP CURRENT_USER LOCALTIME LOCALTIMESTAMP SESSION_USER "
+                           "SYSDATE SYSTEM_USER USER") &&
+           matches_no_column(binder, word);
+}
 
-    for (size_t i = 0; i < TAM_COUNT(names); i++)
-        if (tam_equal_ignoring_case(word, size, names[i]))
-            return matches_no_column(binder, word);
-    return false;
+bool tam_is_column(const struct tam_binder *binder, const tamis_expr *expr)
+{
+    struct tam_literal literal;
+
+    return expr->kind == TAM_EXPR_COLUMN && !tam_as_literal(binder, expr, &literal) &&
+           !is_bare_function(binder, bare_word(expr));
 }
 
 static int resolve(const struct tam_binder *b, const tamis_expr *expr, struct operand *out)
@@ -478,10 +481,14 @@ static const struct tam_name *mistaken_string(const struct tam_binder *b, const 
 }
 
 /* In `mode = "AIR"`, the nearest column is no help. A bare word may well be a slip for one. */
-static void hint_at_quotes(const struct tam_binder *b, const struct tam_name *name)
+int tam_hint_at_quotes(const struct tam_binder *b, const tamis_expr *predicate, int status)
 {
+    const struct tam_name *name =
+        status == EINVAL && b->error ? mistaken_string(b, predicate) : NULL;
     struct tam_text text = {0};
 
+    if (!name)
+        return status;
     if (name->exact && matches_no_column(b, name->text))
         tam_text_printf(&text, "unknown column '%.200s'", name->text);
     else
@@ -490,15 +497,11 @@ static void hint_at_quotes(const struct tam_binder *b, const struct tam_name *na
     tam_quote(&text, tam_bytes_of(name->text), '\'');
     tam_error_set(b->error, "%s)", tam_text_string(&text));
     tam_text_free(&text);
+    return status;
 }
 
 int tam_bind_leaf(const struct tam_binder *b, const tamis_expr *expr, unsigned accepted,
                   struct tam_node *out)
 {
-    const int status = bind_predicate(b, expr, accepted, out);
-    const struct tam_name *name = status == EINVAL && b->error ? mistaken_string(b, expr) : NULL;
-
-    if (name)
-        hint_at_quotes(b, name);
-    return status;
+    return tam_hint_at_quotes(b, expr, bind_predicate(b, expr, accepted, out));
 }

@@ -13,6 +13,21 @@ static size_t space_length(const char *text)
     return !strncmp(text, "\xc2\xa0", 2) ? 2 : !strncmp(text, "\xef\xbb\xbf", 3) ? 3 : 0;
 }
 
+/* Comments nest, as in standard SQL. NULL if this one does not end. */
+static const char *skip_comment(const char *text)
+{
+    for (size_t depth = 0; *text;) {
+        const bool opens = text[0] == '/' && text[1] == '*';
+        const bool closes = text[0] == '*' && text[1] == '/';
+
+        text += opens || closes ? 2 : 1;
+        depth += opens;
+        if (closes && !--depth)
+            return text;
+    }
+    return NULL;
+}
+
 /* Stops at a comment that does not end. */
 static const char *skip_blanks(const char *text)
 {
@@ -23,8 +38,8 @@ static const char *skip_blanks(const char *text)
             text += space_length(text);
         else if (text[0] == '-' && text[1] == '-')
             text += strcspn(text, "\r\n");
-        else if (text[0] == '/' && text[1] == '*' && (end = strstr(text + 2, "*/")))
-            text = end + 2;
+        else if (text[0] == '/' && text[1] == '*' && (end = skip_comment(text)))
+            text = end;
         else
             return text;
     }
@@ -94,6 +109,25 @@ struct tam_lexer tam_lexer_begin(const char *source)
 
     tam_lexer_next(&lexer);
     return lexer;
+}
+
+bool tam_lexer_at_any(const struct tam_lexer *lexer, const char *spellings)
+{
+    return (lexer->token == TAM_TOKEN_WORD || lexer->token == TAM_TOKEN_SYMBOL) &&
+           tam_is_any_word(lexer->text, lexer->length, spellings);
+}
+
+bool tam_is_any_word(const char *text, size_t length, const char *words)
+{
+    for (size_t n; *words; words += n + (words[n] == ' ')) {
+        bool same = true;
+
+        for (n = 0; words[n] > ' '; n++)
+            same = same && n < length && tam_to_lower(text[n]) == tam_to_lower(words[n]);
+        if (same && n == length)
+            return true;
+    }
+    return false;
 }
 
 bool tam_lexer_take(struct tam_lexer *lexer, const char *spelling)

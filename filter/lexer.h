@@ -35,7 +35,11 @@ static inline bool tam_lexer_at(const struct tam_lexer *lexer, const char *spell
            tam_equal_ignoring_case(lexer->text, lexer->length, spelling);
 }
 
-/* The same, and moves on if it is. */
+/* The same for any of some spellings, parted by spaces. */
+bool tam_lexer_at_any(const struct tam_lexer *lexer, const char *spellings);
+bool tam_is_any_word(const char *text, size_t length, const char *words);
+
+/* As tam_lexer_at(), and moves on if it is. */
 bool tam_lexer_take(struct tam_lexer *lexer, const char *spelling);
 
 /* The same for two tokens in a row: takes both or neither. */

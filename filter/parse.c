@@ -115,14 +115,18 @@ static int push_operand(struct parser *p, const tamis_expr *expr)
     return 0;
 }
 
+int tam_nested_too_deeply(const struct tam_lexer *lexer, tamis_error *error)
+{
+    tam_error_set(error, "the limit is %d levels of parentheses", TAM_MAX_NESTING);
+    tam_lexer_locate(lexer, "nested too deeply", error);
+    return EOVERFLOW;
+}
+
 /* `n_taken` of the operands already on the stack are its own. */
 static int push_pending(struct parser *p, struct pending pending, size_t n_taken)
 {
-    if (pending.precedence == BRACKET && p->nesting++ > TAM_MAX_NESTING) {
-        tam_error_set(p->builder->error, "the limit is %d levels of parentheses", TAM_MAX_NESTING);
-        tam_lexer_locate(&p->lexer, "nested too deeply", p->builder->error);
-        return EOVERFLOW;
-    }
+    if (pending.precedence == BRACKET && p->nesting++ > TAM_MAX_NESTING)
+        return tam_nested_too_deeply(&p->lexer, p->builder->error);
     if (!tam_stack_push(&p->pending, sizeof pending))
         return tam_out_of_memory(p->builder->error);
     pending.first = p->operands.count - n_taken;
@@ -435,19 +439,33 @@ static int parse_operator(struct parser *p)
     return negated ? expected(p, "IN, BETWEEN or LIKE") : parse_in_bracket(p);
 }
 
-int tam_parse(tamis_builder *builder, const char *text, const tamis_expr **out)
+int tam_parse_part(tamis_builder *builder, struct tam_lexer *lexer, const tamis_expr **out)
 {
-    if (strnlen(text, TAM_MAX_FILTER_BYTES + 1) > TAM_MAX_FILTER_BYTES)
-        return TAM_FAIL(builder->error, EOVERFLOW, "the filter is longer than the limit, 64 MiB");
+    tam_lexer_next(lexer);
 
-    struct parser p = {.builder = builder, .lexer = tam_lexer_begin(text)};
+    struct parser p = {.builder = builder, .lexer = *lexer};
     int status = push_pending(&p, (struct pending){.role = GROUP}, 0);
 
-    while (!status && p.pending.count)
+    while (!status && p.pending.count) {
+        *lexer = p.lexer;
         status = p.wants_operand ? parse_operand(&p) : parse_operator(&p);
+    }
     if (!status)
         *out = *last_operand(&p);
     free(p.pending.items);
     free(p.operands.items);
     return status;
+}
+
+int tam_check_filter_length(const char *text, tamis_error *error)
+{
+    if (strnlen(text, TAM_MAX_FILTER_BYTES + 1) > TAM_MAX_FILTER_BYTES)
+        return TAM_FAIL(error, EOVERFLOW, "the filter is longer than the limit, 64 MiB");
+    return 0;
+}
+
+int tam_parse(tamis_builder *builder, const char *text, const tamis_expr **out)
+{
+    TAM_TRY(tam_check_filter_length(text, builder->error));
+    return tam_parse_part(builder, &(struct tam_lexer){.source = text, .text = text}, out);
 }

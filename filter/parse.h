@@ -10,6 +10,14 @@
 /* Parses a WHERE clause. Failures go to the builder's error. */
 TAM_MUST_USE int tam_parse(tamis_builder *builder, const char *text, const tamis_expr **out);
 
+/* The same from the token after the lexer's. On failure the lexer is at the operand or operator
+ * that failed. */
+TAM_MUST_USE int tam_parse_part(tamis_builder *builder, struct tam_lexer *lexer,
+                                const tamis_expr **out);
+
+TAM_MUST_USE int tam_check_filter_length(const char *text, tamis_error *error);
+TAM_MUST_USE int tam_nested_too_deeply(const struct tam_lexer *lexer, tamis_error *error);
+
 /* Parses a literal or a column, where the grammar needs an operand. */
 TAM_MUST_USE int tam_parse_atom(tamis_builder *builder, struct tam_lexer *lexer,
                                 const tamis_expr **out);

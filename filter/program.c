@@ -163,7 +163,8 @@ static int bind_where(const struct tam_binder *binder, const struct tam_where *w
         return TAM_FAIL(binder->error, EINVAL, "an expression and its builder are both needed");
     if (!expr)
         TAM_TRY(tam_parse(own, where->text ? where->text : "TRUE", &expr));
-    return tam_bind(binder, expr, (where->builder ? where->builder : own)->size, out);
+    return tam_bind(binder, expr, (where->builder ? where->builder : own)->size,
+                    &(size_t){TAM_SPARE_WORK}, out);
 }
 
 int tam_program_compile(struct tam_arena *arena, const struct tam_field *schema,
@@ -173,8 +174,7 @@ int tam_program_compile(struct tam_arena *arena, const struct tam_field *schema,
     tamis_builder own = {.error = error};
     struct tam_node *root;
 
-    if ((unsigned)where->float_order > TAMIS_FLOAT_IEEE)
-        return TAM_FAIL(error, EINVAL, "%d is not a float order", (int)where->float_order);
+    TAM_TRY(tam_check_float_order(where->float_order, error));
 
     const int status = bind_where(&binder, where, &own, &root);
 

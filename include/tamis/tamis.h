@@ -8,6 +8,7 @@
 #include <tamis/expr.h>
 #include <tamis/filter.h>
 #include <tamis/kernels.h>
+#include <tamis/pushdown.h>
 #include <tamis/scan.h>
 #include <tamis/schema.h>
 #include <tamis/source.h>

@@ -158,6 +158,10 @@ void make_flat(struct flat *flat, int64_t length, struct ArrowArray *out);
 /* No rows of a type. False, with no exception, when out of memory. */
 bool make_empty(const struct ArrowSchema *type, struct ArrowArray *out);
 
+/* pushdown.c */
+
+PyObject *split_filter(PyObject *module, PyObject *args);
+
 /* selection.c */
 
 /* A bitmap of `rows` bits, as bytes, from a tuple of boolean Arrays or from a buffer of bools. */

@@ -32,6 +32,7 @@ static PyMethodDef functions[] = {
     METHOD("widen_schema", widen_schema, METH_VARARGS,
            "widen_schema(table, requested, /)\n--\n\n"
            "Gives each struct of a pruned schema all the children that it has in the table."),
+    METHOD("split_filter", split_filter, METH_VARARGS, NULL),
     METHOD("open_source", open_source, METH_VARARGS, NULL),
     METHOD("source_of_batches", source_of_batches, METH_VARARGS, NULL),
     METHOD("source_of_stream", source_of_stream, METH_O, NULL),

@@ -5,6 +5,7 @@ from typing import TYPE_CHECKING
 
 from tamis._core import Array, Error, Filter, Matrix, Schema, Zonemap, isa, widen_schema
 from tamis._core import version as __version__
+from tamis._pushdown import Pushdown, split_filter
 from tamis._scan import Scan, scan
 from tamis._vectors import (
     VectorType,
@@ -20,6 +21,7 @@ __all__ = [
     "Error",
     "Filter",
     "Matrix",
+    "Pushdown",
     "Scan",
     "Schema",
     "VectorType",
@@ -35,6 +37,7 @@ __all__ = [
     "prepare_vectors",
     "restore_vectors",
     "scan",
+    "split_filter",
     "store_zonemap",
     "widen_schema",
 ]

@@ -97,6 +97,20 @@ def test_explain_shows_the_bound_filter(tamis, folder):
     assert "17" in plan
 
 
+@pytest.mark.parametrize(
+    ("where", "pushed", "residual"),
+    [
+        ("n < 4 AND n + 1 < id AND id > 2", "n < 4 AND id > 2", "n + 1 < id"),
+        ("n < 4 OR upper(label) = 'X'", "none", "n < 4 OR upper(label) = 'X'"),
+        ("label = '\x1b[2J\x9b' AND f(n -- é\n)", "label = '?[2J?'", "f(n -- é\n)"),
+    ],
+)
+def test_explain_splits_an_unsupported_filter(tamis, folder, where, pushed, residual):
+    result = tamis.run("explain", folder, "--where", where, status=3)
+    assert result.stdout.decode() == f"pushed: {pushed}\nresidual: {residual}\n"
+    assert b"not supported" in result.stderr
+
+
 @pytest.mark.parametrize("command", ["scan", "explain"])
 @pytest.mark.parametrize(
     ("flag", "value", "status", "words"),

@@ -171,6 +171,29 @@ Test(memory, each_allocation_may_fail)
     }
 }
 
+Test(memory, each_allocation_of_a_pushdown_may_fail)
+{
+    struct data batch = make_batch();
+
+    for (size_t i = 0, failed = true; failed; i++) {
+        tamis_pushdown *pushdown;
+
+        failing_allocation = n_allocations + i;
+
+        const int status =
+            tamis_pushdown_new(&batch.schema, "(k = 1 OR NOT run = 2) AND f(\"s\") AND k < 3",
+                               TAMIS_FLOAT_SQL, &pushdown, &error);
+
+        failed = n_allocations > failing_allocation;
+        failing_allocation = SIZE_MAX;
+        cr_assert_eq(status, failed ? ENOMEM : 0, "allocation %zu: %s", i, error.message);
+        if (!failed)
+            cr_assert_str_eq(tamis_pushdown_sql(pushdown, TAMIS_RESIDUAL), "f(\"s\")");
+        tamis_pushdown_free(pushdown);
+    }
+    data_free(&batch);
+}
+
 /* The bytes allocated for a filter of 2,000 terms inside 999 parentheses. */
 static size_t bytes_to_compile(const char *level, const char *comparison, const char *rows)
 {

@@ -1,0 +1,297 @@
+/* A conjunct is pushed if it parses and binds. Both parts keep the user's own text. */
+#include <tamis/pushdown.h>
+
+#include "filter/bind.h"
+#include "filter/conjuncts.h"
+#include "filter/parse.h"
+
+struct part {
+    struct tam_text sql;
+    bool *needs; /* by position in the schema */
+    const char **columns;
+    size_t n_columns;
+};
+
+struct tamis_pushdown {
+    struct tam_arena arena;
+    struct part parts[2];
+};
+
+struct splitter {
+    struct part *parts;
+    struct tam_binder binder;
+    char *text;        /* a copy, in which a NUL can end one conjunct at a time */
+    size_t spare_work; /* shared, as it will be when the pushed part is compiled */
+    bool residual_needs_all;
+    struct tam_stack unvisited;
+};
+
+/* Whether the parser stopped where no dialect goes on: at a missing operand. `=>`, `->` and a list
+ * that ends in a comma are some engine's. */
+static bool lacks_operand(const char *start, const char *stop)
+{
+    const char *before = stop;
+
+    while (before > start && tam_is_space(before[-1]))
+        before--;
+    if (*stop == ')')
+        return before == start || before[-1] != ',';
+    return !*stop || ((*stop == '=' || *stop == '>') && (before < stop || stop == start));
+}
+
+/* Sets the column's flag in `needs`, unless that is NULL. */
+static int check_column(const struct tam_binder *b, const tamis_expr *name, bool *needs)
+{
+    struct tam_column column;
+    const int status = tam_column_find(b->arena, b->schema, name->path, &column, b->error);
+
+    if (!status && needs)
+        needs[column.steps[0]->position] = true;
+    if (status != EINVAL || !column.steps[0])
+        return status;
+    while (!tam_column_field(&column))
+        column.depth--;
+
+    /* Engines also reach with a dot into JSON, lists, maps and unions. */
+    const enum tam_type parent = tam_column_values(&column)->type;
+
+    return parent >= TAM_TYPE_STRING && parent != TAM_TYPE_STRUCT ? 0 : EINVAL;
+}
+
+/* Checks the names that can only be columns. Inside a function, one may be anything. */
+static int check_columns(struct splitter *s, const tamis_expr *root, bool *needs)
+{
+    const struct tam_binder *b = &s->binder;
+
+    for (const tamis_expr *expr = root;;) {
+        const bool is_op = expr->kind == TAM_EXPR_OP;
+
+        for (size_t i = 0; i < (is_op ? expr->n_operands : 1); i++) {
+            const tamis_expr *operand = is_op ? expr->operands[i] : expr, **later;
+
+            if (operand->kind == TAM_EXPR_OP) {
+                if (!(later = tam_stack_push(&s->unvisited, sizeof(void *))))
+                    return tam_out_of_memory(b->error);
+                *later = operand;
+            } else if (tam_is_column(b, operand)) {
+                TAM_TRY(tam_hint_at_quotes(b, expr, check_column(b, operand, needs)));
+            }
+        }
+        if (!s->unvisited.count)
+            return 0;
+        expr = ((const tamis_expr **)s->unvisited.items)[--s->unvisited.count];
+    }
+}
+
+/* Any name in the text may be a column, unless it is a function, a literal's type or a struct's
+ * field. Engines differ on case, so every spelling counts. */
+static int guess_columns(struct splitter *s, const char *text)
+{
+    const struct tam_field *schema = s->binder.schema, *parent = NULL;
+    struct tam_lexer next = {.source = text, .text = text}, before = next;
+    bool *needs = s->parts[TAMIS_RESIDUAL].needs;
+
+    tam_next_in_any_dialect(&next);
+    for (struct tam_lexer at; (at = next).token != TAM_TOKEN_END; before = at) {
+        tam_next_in_any_dialect(&next);
+
+        const bool is_call = tam_lexer_at(&next, "(");
+        struct tam_bytes name = {(const uint8_t *)at.text, at.length};
+
+        /* hash(*), t.*, #1 and COLUMNS('a.*') reach columns without naming them. */
+        s->residual_needs_all |= (tam_lexer_at(&next, "*") && tam_lexer_at_any(&at, "( , .") &&
+                                  !tam_lexer_at(&before, "COUNT")) ||
+                                 (*at.text == '#' && next.token == TAM_TOKEN_NUMBER) ||
+                                 (is_call && tam_lexer_at_any(&at, "COLUMNS IDENTIFIER"));
+        if (at.token == TAM_TOKEN_QUOTED)
+            name = tam_unquote(s->binder.arena, at.text, at.length);
+        else if (at.token != TAM_TOKEN_WORD || is_call || next.token == TAM_TOKEN_STRING) {
+            parent = tam_lexer_at(&at, ".") ? parent : NULL;
+            continue;
+        }
+        if (!name.data)
+            return tam_out_of_memory(s->binder.error);
+        if (parent && tam_lexer_at(&before, ".") &&
+            (parent = tam_next_namesake(tam_field_values(parent), name, NULL)))
+            continue;
+        parent = tam_next_namesake(schema, name, NULL);
+        for (const struct tam_field *column = parent; column && !needs[column->position];
+             column = tam_next_namesake(schema, name, column))
+            needs[column->position] = true;
+    }
+    return 0;
+}
+
+/* Sets *pushed, and notes the columns. Most failures to parse or bind are none of ours. */
+static int judge(struct splitter *s, tamis_builder *builder, struct tam_conjunct conjunct,
+                 bool *pushed)
+{
+    char *end = s->text + (conjunct.end - s->text);
+    const char after = *end;
+    struct tam_lexer lexer = {.source = conjunct.start, .text = conjunct.start};
+    const tamis_expr *expr = NULL;
+    struct tam_node *node;
+
+    *end = '\0';
+
+    int status = tam_parse_part(builder, &lexer, &expr);
+
+    if (status == EINVAL && lacks_operand(conjunct.start, lexer.text)) {
+        /* Once more in its surroundings, for the message. Finding a position takes long. */
+        *end = after;
+        lexer = (struct tam_lexer){.source = s->text, .text = conjunct.start};
+        status = tam_parse_part(builder, &lexer, &expr);
+        return status == ENOMEM ? status : EINVAL;
+    }
+    if (!status)
+        status = tam_bind(&s->binder, expr, builder->size, &s->spare_work, &node);
+    if (status && status != EINVAL && status != ENOTSUP)
+        return status;
+    *pushed = !status;
+    if (expr)
+        TAM_TRY(check_columns(s, expr, *pushed ? s->parts[TAMIS_PUSHED].needs : NULL));
+    if (!*pushed)
+        TAM_TRY(guess_columns(s, conjunct.start));
+    *end = after;
+    return 0;
+}
+
+/* Moves the pushed conjuncts to their text, and leaves the others. */
+static int push_conjuncts(struct splitter *s, struct tam_stack *conjuncts)
+{
+    struct tam_conjunct *items = conjuncts->items;
+    struct tam_text *sql = &s->parts[TAMIS_PUSHED].sql;
+    size_t n_left = 0;
+
+    for (size_t i = 0; i < conjuncts->count; i++) {
+        tamis_builder builder = {.error = s->binder.error};
+        bool pushed = false;
+
+        s->binder.arena = &builder.arena;
+
+        const int status = judge(s, &builder, items[i], &pushed);
+
+        s->binder.arena = NULL;
+        tam_arena_free(&builder.arena);
+        TAM_TRY(status);
+        if (pushed) {
+            tam_text_puts(sql, sql->size ? " AND " : "");
+            tam_text_append(sql, items[i].start, (size_t)(items[i].end - items[i].start));
+        } else {
+            items[n_left++] = items[i];
+        }
+    }
+    conjuncts->count = n_left;
+    /* It can grow by the spaces around its ANDs. */
+    return sql->data ? tam_check_filter_length(sql->data, s->binder.error) : 0;
+}
+
+/* Only the engine knows how tightly its own operators bind. */
+static void print_residual(struct tam_text *sql, const struct tam_conjunct *items, size_t n)
+{
+    for (size_t i = 0; i < n; i++) {
+        const bool wrap = n > 1 && !items[i].in_parentheses;
+
+        tam_text_puts(sql, i ? " AND " : "");
+        tam_text_append(sql, "(", wrap);
+        tam_text_append(sql, items[i].start, (size_t)(items[i].end - items[i].start));
+        tam_text_append(sql, ")", wrap);
+    }
+}
+
+static void list_columns(struct part *part, const struct tam_field *schema, bool all)
+{
+    for (size_t i = 0; i < schema->n_children; i++) {
+        const char *name = schema->children[i].name;
+        const struct tam_field *first = NULL;
+
+        if (!all && !part->needs[i])
+            continue;
+        do
+            first = tam_next_namesake(schema, tam_bytes_of(name), first);
+        while (strcmp(first->name, name) != 0);
+        if (first->position == i)
+            part->columns[part->n_columns++] = name;
+    }
+}
+
+static int split(tamis_pushdown *pushdown, const struct ArrowSchema *arrow, struct splitter *s,
+                 struct tam_stack *conjuncts)
+{
+    struct tam_arena *arena = &pushdown->arena;
+    struct part *parts = s->parts = pushdown->parts;
+    tamis_error *error = s->binder.error;
+    struct tam_field *schema;
+
+    TAM_TRY(tam_schema_import(arena, arrow, &schema, error));
+    TAM_TRY(tam_index_names(arena, schema, error));
+    s->binder.schema = schema;
+    for (int i = 0; i < 2; i++)
+        if (!(parts[i].needs = tam_arena_alloc(arena, schema->n_children, sizeof(bool))) ||
+            !(parts[i].columns = tam_arena_alloc(arena, schema->n_children, sizeof(char *))))
+            return tam_out_of_memory(error);
+
+    TAM_TRY(tam_find_conjuncts(s->text, conjuncts, error));
+    TAM_TRY(push_conjuncts(s, conjuncts));
+    print_residual(&parts[TAMIS_RESIDUAL].sql, conjuncts->items, conjuncts->count);
+    for (int i = 0; i < 2; i++) {
+        if (parts[i].sql.failed)
+            return tam_out_of_memory(error);
+        list_columns(&parts[i], schema, i == TAMIS_RESIDUAL && s->residual_needs_all);
+    }
+    return 0;
+}
+
+int tamis_pushdown_new(const struct ArrowSchema *schema, const char *where,
+                       tamis_float_order float_order, tamis_pushdown **out, tamis_error *error)
+{
+    *out = NULL;
+    if (!where)
+        return TAM_FAIL(error, EINVAL, "the filter's text is NULL");
+    TAM_TRY(tam_check_float_order(float_order, error));
+    TAM_TRY(tam_check_filter_length(where, error));
+
+    const size_t size = strlen(where) + 1;
+    tamis_pushdown *pushdown = calloc(1, sizeof *pushdown);
+    struct splitter s = {.binder = {.float_order = float_order, .error = error},
+                         .text = malloc(size),
+                         .spare_work = TAM_SPARE_WORK};
+    struct tam_stack conjuncts = {0};
+
+    if (s.text)
+        memcpy(s.text, where, size);
+
+    const int status =
+        pushdown && s.text ? split(pushdown, schema, &s, &conjuncts) : tam_out_of_memory(error);
+
+    if (status)
+        tamis_pushdown_free(pushdown);
+    else
+        *out = pushdown;
+    free(conjuncts.items);
+    free(s.unvisited.items);
+    free(s.text);
+    return status;
+}
+
+const char *tamis_pushdown_sql(const tamis_pushdown *pushdown, tamis_pushdown_part part)
+{
+    return pushdown->parts[part != TAMIS_PUSHED].sql.data;
+}
+
+const char *const *tamis_pushdown_columns(const tamis_pushdown *pushdown, tamis_pushdown_part part,
+                                          size_t *n_columns)
+{
+    *n_columns = pushdown->parts[part != TAMIS_PUSHED].n_columns;
+    return pushdown->parts[part != TAMIS_PUSHED].columns;
+}
+
+void tamis_pushdown_free(tamis_pushdown *pushdown)
+{
+    if (!pushdown)
+        return;
+    tam_text_free(&pushdown->parts[TAMIS_PUSHED].sql);
+    tam_text_free(&pushdown->parts[TAMIS_RESIDUAL].sql);
+    tam_arena_free(&pushdown->arena);
+    free(pushdown);
+}

@@ -1,0 +1,37 @@
+/* Splits a WHERE clause into the part that Tamis evaluates exactly and a residual for the engine.
+ * A row passes the clause when it passes both. docs/filters.md has the rules. */
+#ifndef TAMIS_PUSHDOWN_H
+#define TAMIS_PUSHDOWN_H
+
+#include <tamis/filter.h>
+
+#ifdef __cplusplus
+extern "C" {
+#endif
+
+/* It never changes, so threads may share it. What it returns lasts until it is freed. */
+typedef struct tamis_pushdown tamis_pushdown;
+
+typedef enum tamis_pushdown_part { TAMIS_PUSHED, TAMIS_RESIDUAL } tamis_pushdown_part;
+
+/* SQL that Tamis does not know is no failure: it is residual. EINVAL for what no engine would take,
+ * such as unbalanced text, a missing operand or a comparison of an unknown column. */
+TAMIS_API int tamis_pushdown_new(const struct ArrowSchema *schema, const char *where,
+                                 tamis_float_order float_order, tamis_pushdown **out,
+                                 tamis_error *error);
+
+/* The part's conjuncts as they were written, joined by AND; NULL if it has none. */
+TAMIS_API const char *tamis_pushdown_sql(const tamis_pushdown *pushdown, tamis_pushdown_part part);
+
+/* The names of the top-level columns that the part needs, each once, in the schema's order. Those
+ * of the residual may be more than it needs. Never NULL. */
+TAMIS_API const char *const *tamis_pushdown_columns(const tamis_pushdown *pushdown,
+                                                    tamis_pushdown_part part, size_t *n_columns);
+
+TAMIS_API void tamis_pushdown_free(tamis_pushdown *pushdown);
+
+#ifdef __cplusplus
+}
+#endif
+
+#endif

@@ -1,0 +1,49 @@
+/* tamis.split_filter */
+#include "binding.h"
+
+static PyObject *columns_of(const tamis_pushdown *pushdown, tamis_pushdown_part part)
+{
+    size_t n;
+    const char *const *names = tamis_pushdown_columns(pushdown, part, &n);
+    PyObject *list = PyList_New((Py_ssize_t)n);
+
+    for (size_t i = 0; list && i < n; i++) {
+        PyObject *name = PyUnicode_FromString(names[i]);
+
+        if (!name || PyList_SetItem(list, (Py_ssize_t)i, name))
+            Py_CLEAR(list);
+    }
+    return list;
+}
+
+PyObject *split_filter(PyObject *module, PyObject *args)
+{
+    tamis_float_order float_order = TAMIS_FLOAT_SQL;
+    const char *where = NULL;
+    PyObject *object;
+    struct schema *schema;
+    tamis_pushdown *pushdown;
+    tamis_error error;
+
+    if (!PyArg_ParseTuple(args, "O&OO&:split_filter", to_required_text, &where, &object,
+                          to_float_order, &float_order) ||
+        !(schema = as_schema(object)))
+        return NULL;
+
+    PyThreadState *thread = PyEval_SaveThread();
+    const int status = tamis_pushdown_new(&schema->arrow, where, float_order, &pushdown, &error);
+
+    PyEval_RestoreThread(thread);
+    Py_DECREF(schema);
+    if (!succeeded(status, &error))
+        return NULL;
+
+    PyObject *pushed = columns_of(pushdown, TAMIS_PUSHED);
+    PyObject *residual = pushed ? columns_of(pushdown, TAMIS_RESIDUAL) : NULL;
+    PyObject *result =
+        Py_BuildValue("zzNN", tamis_pushdown_sql(pushdown, TAMIS_PUSHED),
+                      tamis_pushdown_sql(pushdown, TAMIS_RESIDUAL), pushed, residual);
+
+    tamis_pushdown_free(pushdown);
+    return result;
+}
