@@ -41,6 +41,8 @@ static int parse_flag(const struct command *command, char ***words, uint64_t *se
     if (*seen >> index & 1 && !flag->repeats)
         return fail(EXIT_USAGE, "%s is given twice", flag->name);
     *seen |= UINT64_C(1) << index;
+    if (flag != thread_flags && flag != split_flags)
+        out->query_flag = flag->name;
 
     if (!flag->value && value)
         return fail(EXIT_USAGE, "%s takes no value", flag->name);

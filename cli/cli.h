@@ -4,6 +4,7 @@
 #ifndef TAMIS_CLI_H
 #define TAMIS_CLI_H
 
+#include <tamis/descriptor.h>
 #include <tamis/formats.h>
 #include <tamis/tamis.h>
 
@@ -17,12 +18,15 @@ struct arguments {
     tamis_scan_options query;
     void *column_storage;
     tamis_open_options open;
+    bool has_split;
+    int64_t split;
     const char *name; /* of a zonemap */
     int64_t rows_per_zone;
     tamis_store_layout layout;
     enum format format;
     const char *output;
     bool count, stats, help;
+    const char *query_flag; /* the last one given, other than --threads and --split */
 };
 
 struct flag {
@@ -43,8 +47,9 @@ struct command {
     int (*run)(const struct arguments *arguments);
 };
 
-extern const struct command scan_command, explain_command, schema_command, cpu_command,
-    zonemap_build_command, zonemap_list_command, zonemap_show_command, zonemap_drop_command;
+extern const struct command scan_command, explain_command, plan_command, run_command,
+    schema_command, cpu_command, zonemap_build_command, zonemap_list_command, zonemap_show_command,
+    zonemap_drop_command;
 
 /* arguments.c */
 
@@ -72,15 +77,22 @@ int plan_scan(const struct arguments *arguments, tamis_source *source, tamis_sca
 /* Both of those. */
 int plan_query(const struct arguments *arguments, tamis_scan **out);
 
+/* descriptor.c */
+
+extern const struct flag split_flags[];
+
+bool is_descriptor(const char *path);
+int scan_descriptor(const struct arguments *arguments, tamis_scan **out);
+
 /* output.c */
 
 extern const struct flag output_flags[], format_flags[];
 
 /* Checks the output flags, and settles the format. */
 int choose_output(const struct arguments *arguments, tamis_write_options *out);
-/* Runs the scan, and writes its rows or their number. */
-int write_output(const struct arguments *arguments, const tamis_write_options *options,
-                 tamis_scan *scan);
+/* Makes a scan, runs it, and writes its rows or their number. */
+int write_scan(const struct arguments *arguments,
+               int (*make)(const struct arguments *arguments, tamis_scan **out));
 
 /* interrupt.c */
 
@@ -94,6 +106,7 @@ bool was_interrupted(void *unused);
 
 __attribute__((format(printf, 2, 3))) int fail(enum exit_status status, const char *format, ...);
 void warn(const char *message);
+void print_warnings(const tamis_scan *scan);
 /* The exit status for what a function of the library returned. */
 int report(int status, const tamis_error *error);
 /* Prints text from the command line, with '?' for control characters other than tab and newline. */

@@ -29,28 +29,35 @@ static int explain_pushdown(const tamis_scan_options *query, const tamis_source 
     return status ? report(status, &error) : EXIT_FALLBACK;
 }
 
-static int explain(const struct arguments *arguments, tamis_source *source)
+static int print_plan(const tamis_scan *scan)
 {
-    tamis_scan *scan = NULL;
     tamis_error error;
     char *text;
-    int status = plan_scan(arguments, source, &scan);
+    const int status = tamis_scan_explain(scan, &text, &error);
 
-    if (status == EXIT_FALLBACK && arguments->query.where)
-        return explain_pushdown(&arguments->query, source);
-    if (!status && !(status = report(tamis_scan_explain(scan, &text, &error), &error)))
+    if (!status)
         print_and_free(text);
-    tamis_scan_free(scan);
-    return status;
+    return report(status, &error);
 }
 
 static int run_explain(const struct arguments *arguments)
 {
     tamis_source *source = NULL;
-    int status = open_source(arguments, &source);
+    tamis_scan *scan = NULL;
+    int status;
 
+    if (arguments->has_split || is_descriptor(arguments->operand))
+        status = arguments->query_flag
+                     ? fail(EXIT_USAGE, "%s is not for a descriptor, which holds its own query",
+                            arguments->query_flag)
+                     : scan_descriptor(arguments, &scan);
+    else if (!(status = open_source(arguments, &source)) &&
+             (status = plan_scan(arguments, source, &scan)) == EXIT_FALLBACK &&
+             arguments->query.where)
+        status = explain_pushdown(&arguments->query, source);
     if (!status)
-        status = explain(arguments, source);
+        status = print_plan(scan);
+    tamis_scan_free(scan);
     tamis_source_free(source);
     return status;
 }
@@ -59,7 +66,7 @@ const struct command explain_command = {
     .name = "explain",
     .operand = "SOURCE",
     .summary = "Show the plan of a scan without running it",
-    .details = SOURCE_HELP,
-    .flag_groups = {query_flags, thread_flags, version_flags, source_flags},
+    .details = SOURCE_HELP "It may also be a descriptor from `tamis plan`.\n",
+    .flag_groups = {query_flags, thread_flags, version_flags, source_flags, split_flags},
     .run = run_explain,
 };

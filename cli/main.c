@@ -6,9 +6,17 @@
 #include "cli.h"
 
 static const struct command *const commands[] = {
-    &scan_command,          &explain_command,      &schema_command,
-    &zonemap_build_command, &zonemap_list_command, &zonemap_show_command,
-    &zonemap_drop_command,  &cpu_command,          NULL,
+    &scan_command,
+    &explain_command,
+    &plan_command,
+    &run_command,
+    &schema_command,
+    &zonemap_build_command,
+    &zonemap_list_command,
+    &zonemap_show_command,
+    &zonemap_drop_command,
+    &cpu_command,
+    NULL,
 };
 
 static void print_help(FILE *to)
@@ -43,7 +51,7 @@ static size_t match_name(const char *name, char **words, bool *whole)
     return count;
 }
 
-static int run_command(char **words, bool help)
+static int dispatch(char **words, bool help)
 {
     const struct command *const *command = commands;
     struct arguments arguments;
@@ -100,12 +108,12 @@ int main(int argc, char **argv)
     const bool help = asks_for_help(argv[1]) || !strcmp(argv[1], "help");
 
     if (help && argc > 2)
-        status = run_command(argv + 2, true);
+        status = dispatch(argv + 2, true);
     else if (help)
         print_help(stdout);
     else if (!strcmp(argv[1], "--version"))
         printf("tamis %s\n", tamis_version());
     else
-        status = run_command(argv + 1, false);
+        status = dispatch(argv + 1, false);
     return status ? status : flush_standard_output();
 }

@@ -153,13 +153,18 @@ static void print_stats(tamis_scan *scan)
             stats.rows_accepted, stats.rows_out);
 }
 
-int write_output(const struct arguments *arguments, const tamis_write_options *options,
-                 tamis_scan *scan)
+int write_scan(const struct arguments *arguments,
+               int (*make)(const struct arguments *arguments, tamis_scan **out))
 {
-    const int status =
-        arguments->count ? print_count(scan) : write_rows(scan, arguments->output, options);
+    tamis_write_options options;
+    tamis_scan *scan = NULL;
+    int status;
 
+    if (!(status = choose_output(arguments, &options)) && !(status = make(arguments, &scan)))
+        status =
+            arguments->count ? print_count(scan) : write_rows(scan, arguments->output, &options);
     if (!status && arguments->stats)
         print_stats(scan);
+    tamis_scan_free(scan);
     return status;
 }

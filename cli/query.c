@@ -177,8 +177,8 @@ int plan_scan(const struct arguments *arguments, tamis_source *source, tamis_sca
 
     const int status = report(tamis_scan_new(source, &options, out, &error), &error);
 
-    for (size_t i = 0; !status && tamis_scan_warning(*out, i); i++)
-        warn(tamis_scan_warning(*out, i));
+    if (!status)
+        print_warnings(*out);
     return status;
 }
 

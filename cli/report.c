@@ -34,6 +34,12 @@ void warn(const char *message)
     fprintf(stderr, "tamis: warning: %s\n", message);
 }
 
+void print_warnings(const tamis_scan *scan)
+{
+    for (size_t i = 0; tamis_scan_warning(scan, i); i++)
+        warn(tamis_scan_warning(scan, i));
+}
+
 int report(int status, const tamis_error *error)
 {
     /* A reader that closes the pipe, as `head` does, has all that it wants. */

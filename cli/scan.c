@@ -2,14 +2,7 @@
 
 static int run_scan(const struct arguments *arguments)
 {
-    tamis_write_options output;
-    tamis_scan *scan = NULL;
-    int status;
-
-    if (!(status = choose_output(arguments, &output)) && !(status = plan_query(arguments, &scan)))
-        status = write_output(arguments, &output, scan);
-    tamis_scan_free(scan);
-    return status;
+    return write_scan(arguments, plan_query);
 }
 
 const struct command scan_command = {

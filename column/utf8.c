@@ -29,6 +29,16 @@ size_t tam_utf8_decode(const uint8_t *bytes, size_t size, uint32_t *code_point)
     return length;
 }
 
+bool tam_is_utf8(const void *bytes, size_t size)
+{
+    uint32_t unused;
+
+    for (size_t at = 0, length; at < size; at += length)
+        if (!(length = tam_utf8_decode((const uint8_t *)bytes + at, size - at, &unused)))
+            return false;
+    return true;
+}
+
 size_t tam_utf8_encode(uint8_t *out, uint32_t code_point)
 {
     static const uint8_t lead[] = {[2] = 0xc0, [3] = 0xe0, [4] = 0xf0};

@@ -9,6 +9,8 @@
 /* Decodes the first of `size` > 0 bytes' characters, and returns its length; 0 if malformed. */
 size_t tam_utf8_decode(const uint8_t *bytes, size_t size, uint32_t *code_point);
 
+bool tam_is_utf8(const void *bytes, size_t size);
+
 /* Returns the length, at most 4. */
 size_t tam_utf8_encode(uint8_t *out, uint32_t code_point);
 
@@ -37,6 +39,14 @@ static inline bool tam_is_space(int c)
 static inline int tam_to_lower(int c)
 {
     return c >= 'A' && c <= 'Z' ? c + ('a' - 'A') : c;
+}
+
+/* -1 if it is no hexadecimal digit. */
+static inline int tam_hex_value(int c)
+{
+    const int lower = tam_to_lower(c);
+
+    return tam_is_digit(c) ? c - '0' : lower >= 'a' && lower <= 'f' ? lower - 'a' + 10 : -1;
 }
 
 /* Whether `size` bytes spell `word`, whatever the case of their ASCII letters. */

@@ -27,7 +27,9 @@ static int add_file(struct search *search, const char *path, struct tam_file_inf
     found->files = tam_arena_grow(search->arena, found->files, found->count, sizeof *found->files);
     if (!found->files)
         return tam_out_of_memory(search->error);
-    found->files[found->count++] = (struct tam_data_file){path, name + (*name == '/'), info, 0};
+    found->files[found->count] =
+        (struct tam_data_file){path, name + (*name == '/'), info, .id = (int64_t)found->count};
+    found->count++;
     return 0;
 }
 
@@ -82,6 +84,40 @@ int tam_data_files_find(struct tam_arena *arena, const char *path, struct tam_da
     return 0;
 }
 
+int tam_data_file_check_pin(const struct tam_data_file *file, const struct tam_pinned_file *pin,
+                            tamis_error *error)
+{
+    uint64_t identity[2];
+
+    tam_data_file_identity(file, identity);
+    if (identity[0] != pin->identity[0] || identity[1] != pin->identity[1])
+        return TAM_FAIL(error, ESTALE, "%s: it changed after the scan was planned: plan it again",
+                        file->path);
+    return 0;
+}
+
+int tam_data_files_recall(struct tam_arena *arena, const char *path, struct tam_pinned_files pinned,
+                          struct tam_data_files *out, tamis_error *error)
+{
+    *out = (struct tam_data_files){tam_arena_alloc(arena, pinned.count, sizeof *out->files),
+                                   pinned.count};
+    for (size_t i = 0; i < pinned.count; i++) {
+        const struct tam_pinned_file *pin = &pinned.files[i];
+        const char *below = tam_path_join(arena, path, pin->name);
+
+        if (!out->files || !below)
+            return tam_out_of_memory(error);
+
+        struct tam_data_file *file = &out->files[i];
+
+        *file =
+            (struct tam_data_file){below, below + strlen(below) - strlen(pin->name), .id = pin->id};
+        TAM_TRY(tam_file_stat(below, &file->info, error));
+        TAM_TRY(tam_data_file_check_pin(file, pin, error));
+    }
+    return 0;
+}
+
 bool tam_data_file_changed(const struct tam_data_file *file, const struct tam_file_info *now)
 {
     return now->inode != file->info.inode || now->size != file->info.size ||
@@ -91,7 +127,7 @@ bool tam_data_file_changed(const struct tam_data_file *file, const struct tam_fi
 struct tam_data_file tam_data_file_of(const char *path, const struct tam_input *input)
 {
     const char *slash = strrchr(path, '/');
-    struct tam_data_file file = {path, slash ? slash + 1 : path, input->info, 0};
+    struct tam_data_file file = {path, slash ? slash + 1 : path, input->info, 0, 0};
     struct timespec now;
 
     /* A descriptor may stand anywhere in its file, and a pipe brings other rows each time. */

@@ -9,12 +9,34 @@ struct tam_data_file {
     const char *name; /* the end of the path, below the source's folder */
     struct tam_file_info info;
     uint64_t salt; /* what else decides its rows */
+    int64_t id;    /* as a fragment: its place in the whole listing */
 };
 
 struct tam_data_files {
     struct tam_data_file *files;
     size_t count;
 };
+
+/* A file as a plan saw it. */
+struct tam_pinned_file {
+    int64_t id;
+    const char *name;
+    uint64_t identity[2];
+};
+
+struct tam_pinned_files {
+    const struct tam_pinned_file *files; /* by rising id */
+    size_t count;
+};
+
+/* The pinned files of a folder as they are now, whatever else it holds. */
+TAM_MUST_USE int tam_data_files_recall(struct tam_arena *arena, const char *path,
+                                       struct tam_pinned_files pinned, struct tam_data_files *out,
+                                       tamis_error *error);
+
+/* ESTALE unless it is the file that was pinned. */
+TAM_MUST_USE int tam_data_file_check_pin(const struct tam_data_file *file,
+                                         const struct tam_pinned_file *pin, tamis_error *error);
 
 /* Lists a folder depth first, in name order, without opening a file. Names that start with `.` or
  * `_` are passed over. Fails if no file is left. */

@@ -1,4 +1,4 @@
-#include <tamis/formats.h>
+#include "formats/open.h"
 
 #include "formats/ipc/source.h"
 #include "formats/lance/index/find.h"
@@ -29,22 +29,36 @@ static int refuse_version(const char *name, const tamis_open_options *options, t
     return 0;
 }
 
-static int open_by_content(const char *path, enum tam_file_kind kind,
-                           const tamis_open_options *options, tamis_source **out,
-                           tamis_error *error)
+static int open_file(const char *path, const tamis_open_options *options,
+                     struct tam_pinned_files pinned, tamis_source **out, tamis_error *error)
 {
     struct tam_input input;
+
+    TAM_TRY(tam_input_open(&input, path, error));
+
+    const struct tam_data_file file = tam_data_file_of(path, &input);
+    const int status = pinned.count ? tam_data_file_check_pin(&file, pinned.files, error) : 0;
+
+    if (!status)
+        return tam_ipc_open_input(input, options, out, error);
+    tam_input_close(&input);
+    return status;
+}
+
+static int open_by_content(const char *path, enum tam_file_kind kind,
+                           const tamis_open_options *options, struct tam_pinned_files pinned,
+                           tamis_source **out, tamis_error *error)
+{
     bool is_dataset = false;
 
-    if (kind == TAM_FILE_FOLDER)
+    if (kind == TAM_FILE_FOLDER && !pinned.count)
         TAM_TRY(tam_lance_is_dataset(path, &is_dataset, error));
     if (is_dataset)
         return tam_lance_open(path, options, out, error);
     TAM_TRY(refuse_version(path, options, error));
     if (kind == TAM_FILE_FOLDER)
-        return tam_ipc_open_folder(path, options, out, error);
-    TAM_TRY(tam_input_open(&input, path, error));
-    return tam_ipc_open_input(input, options, out, error);
+        return tam_ipc_open_folder(path, pinned, options, out, error);
+    return open_file(path, options, pinned, out, error);
 }
 
 static int find_lance_zonemaps(const tamis_source *source, struct tam_findings *findings,
@@ -54,13 +68,13 @@ static int find_lance_zonemaps(const tamis_source *source, struct tam_findings *
     return tam_lance_find_indexes(tam_lance_dataset_of(source), findings, error);
 }
 
-static int open_path(const char *path, const tamis_open_options *options, tamis_source **out,
-                     tamis_error *error)
+static int open_path(const char *path, const tamis_open_options *options,
+                     struct tam_pinned_files pinned, tamis_source **out, tamis_error *error)
 {
     struct tam_file_info info;
 
     TAM_TRY(tam_file_stat(path, &info, error));
-    TAM_TRY(open_by_content(path, info.kind, options, out, error));
+    TAM_TRY(open_by_content(path, info.kind, options, pinned, out, error));
     if (info.kind == TAM_FILE_SPECIAL)
         return 0;
     TAM_TRY(
@@ -70,22 +84,34 @@ static int open_path(const char *path, const tamis_open_options *options, tamis_
     return 0;
 }
 
+int tam_open_pinned(const char *path, const tamis_open_options *options,
+                    struct tam_pinned_files pinned, tamis_source **out, tamis_error *error)
+{
+    tamis_open_options ours;
+
+    *out = NULL;
+    TAM_TRY(copy_options(&ours, options, error));
+
+    const int status = open_path(path, &ours, pinned, out, error);
+
+    if (status) {
+        tamis_source_free(*out);
+        *out = NULL;
+    }
+    return status;
+}
+
 int tamis_source_open(const char *path, const tamis_open_options *options, tamis_source **out,
                       tamis_error *error)
 {
     struct tam_arena arena = {0};
-    tamis_open_options ours;
     int status;
 
     if (!path || !out)
         return TAM_FAIL(error, EINVAL, "the path or the place for the source is NULL");
     *out = NULL;
-    if ((status = copy_options(&ours, options, error)) ||
-        (status = tam_local_path(&arena, path, &path, error)) ||
-        (status = open_path(path, &ours, out, error))) {
-        tamis_source_free(*out);
-        *out = NULL;
-    }
+    if (!(status = tam_local_path(&arena, path, &path, error)))
+        status = tam_open_pinned(path, options, (struct tam_pinned_files){0}, out, error);
     tam_arena_free(&arena);
     return status;
 }

@@ -143,6 +143,7 @@ static int print_plan(struct tam_text *text, const tamis_scan *scan, tamis_error
 {
     const struct tam_node *root = scan->program.root;
     const struct tam_route *route = &scan->route;
+    const char *scope = scan->n_legs > 1 ? " in each split" : "";
 
     TAM_TRY(print_source(text, route, error));
     if (tam_node_is_constant(root)) {
@@ -156,9 +157,9 @@ static int print_plan(struct tam_text *text, const tamis_scan *scan, tamis_error
     }
     print_columns(text, "read where rows pass: ", &scan->output);
     if (route->offset)
-        tam_text_printf(text, "offset: %" PRId64 "\n", route->offset);
+        tam_text_printf(text, "offset: %" PRId64 "%s\n", route->offset, scope);
     if (route->end < INT64_MAX)
-        tam_text_printf(text, "limit: %" PRId64 "\n", route->end - route->offset);
+        tam_text_printf(text, "limit: %" PRId64 "%s\n", route->end - route->offset, scope);
     tam_text_printf(text, "kernels: %s, on up to ", tamis_isa_name(scan->kernels.isa));
     print_count(text, scan->crew.threads, "thread");
     tam_text_puts(text, "\n");

@@ -4,7 +4,7 @@
 
 #include "scan/source.h"
 
-static int compare(const void *a, const void *b)
+int tam_compare_ids(const void *a, const void *b)
 {
     const int64_t x = *(const int64_t *)a, y = *(const int64_t *)b;
 
@@ -46,7 +46,7 @@ int tam_source_locate(struct tam_arena *arena, const tamis_source *source, const
         return tam_out_of_memory(error);
     for (size_t i = 0; i < n_ids; i++)
         TAM_TRY(locate(source, ids[i], &out->items[i], error));
-    qsort(out->items, n_ids, sizeof *out->items, compare);
+    qsort(out->items, n_ids, sizeof *out->items, tam_compare_ids);
 
     out->count = 0;
     for (size_t i = 0; i < n_ids; i++)

@@ -21,22 +21,8 @@ struct tam_task {
     const void *context;
 };
 
-/* Who works, and who may stop them; as in tamis_scan_options. */
-struct tam_crew {
-    int threads;
-    bool (*interrupted)(void *context);
-    void *context;
-};
-
 /* Checks the number of threads, and replaces 0 by that of the CPUs. */
 TAM_MUST_USE int tam_crew_resolve(struct tam_crew *crew, tamis_error *error);
-
-static inline int tam_crew_poll(const struct tam_crew *crew, tamis_error *error)
-{
-    if (crew->interrupted && crew->interrupted(crew->context))
-        return TAM_FAIL(error, ECANCELED, "interrupted");
-    return 0;
-}
 
 /* Starts a thread that leaves the host's signals to the host's threads. */
 bool tam_thread_start(pthread_t *thread, void *(*run)(void *), void *argument);

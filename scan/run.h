@@ -6,9 +6,11 @@
 
 struct tam_run {
     tamis_scan *scan;
+    size_t leg;
+    int64_t rows_of_earlier_legs; /* within their windows */
     struct tam_walk walk;
     struct tam_pipeline *pipeline;
-    int64_t rows_sieved; /* that passed, in the morsels so far */
+    int64_t rows_sieved; /* that passed, in the leg's morsels so far */
 };
 
 /* Asks the source whether it can read all that a stream may need. */
@@ -24,7 +26,7 @@ void tam_run_finish(struct tam_run *run);
 /* The result of the next morsel, valid until the next call. NULL once the rows or the limit end. */
 TAM_MUST_USE int tam_run_next(struct tam_run *run, struct tam_sieved **out, tamis_error *error);
 
-/* How many rows are known to have passed so far, those before the offset included. */
+/* How many rows are known to have passed in this leg, those before the offset included. */
 static inline int64_t tam_run_passed(const struct tam_run *run)
 {
     return run->walk.passed_over + run->rows_sieved;

@@ -3,6 +3,7 @@
 #include <inttypes.h>
 #include <stdlib.h>
 
+#include "column/conform.h"
 #include "column/project.h"
 #include "column/vector/schema.h"
 #include "filter/eval.h"
@@ -54,6 +55,76 @@ static int plan_rows(tamis_scan *scan, const tamis_scan_options *options, tamis_
     return 0;
 }
 
+static int plan_splits(tamis_scan *scan, const tamis_scan_options *options, tamis_error *error)
+{
+    struct tam_positions *all = &scan->route.fragments;
+    struct tam_positions *legs = tam_arena_alloc(&scan->arena, options->n_splits, sizeof *legs);
+    size_t n_ids = 0;
+
+    for (size_t i = 0; i < options->n_splits; i++)
+        n_ids += options->splits[i].n_fragment_ids;
+    if (!legs || !(all->items = tam_arena_alloc(&scan->arena, n_ids, sizeof *all->items)))
+        return tam_out_of_memory(error);
+    for (size_t i = 0; i < options->n_splits; i++) {
+        const tamis_split *split = &options->splits[i];
+
+        TAM_TRY(tam_source_locate(&scan->arena, scan->route.source,
+                                  split->n_fragment_ids ? split->fragment_ids : all->items,
+                                  split->n_fragment_ids, &legs[i], error));
+        memcpy(all->items + all->count, legs[i].items, (size_t)legs[i].count * sizeof *all->items);
+        all->count += legs[i].count;
+    }
+    /* Without a window, threads need not stop where a split ends. */
+    if (options->n_splits && (options->has_limit || options->offset)) {
+        scan->legs = legs;
+        scan->n_legs = options->n_splits;
+    }
+    return 0;
+}
+
+static int plan_fragments(tamis_scan *scan, const tamis_scan_options *options, tamis_error *error)
+{
+    scan->legs = &scan->route.fragments;
+    scan->n_legs = 1;
+    if (!options->splits)
+        return tam_source_locate(&scan->arena, scan->route.source, options->fragment_ids,
+                                 options->n_fragment_ids, &scan->route.fragments, error);
+    if (options->fragment_ids)
+        return TAM_FAIL(error, EINVAL, "give fragment_ids or splits, not both");
+    return plan_splits(scan, options, error);
+}
+
+static int project_columns(tamis_scan *scan, const tamis_scan_options *options, tamis_error *error)
+{
+    TAM_TRY(tam_project(&scan->arena, scan->route.source->schema, options->columns,
+                        options->n_columns, options->widen_structs, &scan->projection, error));
+    scan->output = scan->projection;
+    if (!options->vectors_as_lists && !options->vector_element)
+        return 0;
+    TAM_TRY(tam_vector_present(&scan->arena, &scan->projection, options->vector_element,
+                               &scan->output, error));
+    return tam_recast_plan(&scan->arena, &scan->projection, &scan->output, false, &scan->recast,
+                           error);
+}
+
+static int project_schema(tamis_scan *scan, const tamis_scan_options *options, tamis_error *error)
+{
+    struct tam_conformed conformed;
+    struct tam_field *wanted;
+
+    if (options->columns || options->widen_structs || options->vectors_as_lists ||
+        options->vector_element)
+        return TAM_FAIL(error, EINVAL, "output_schema leaves no choice of columns or vectors");
+    TAM_TRY(tam_schema_import(&scan->arena, options->output_schema, &wanted, error));
+    TAM_TRY(tam_conform(&scan->arena, scan->route.source->schema, wanted, &conformed, error));
+    scan->projection = conformed.projection;
+    scan->output = conformed.output;
+    if (!conformed.converts)
+        return 0;
+    return tam_recast_plan(&scan->arena, &scan->projection, &scan->output, true, &scan->recast,
+                           error);
+}
+
 static int plan_columns(tamis_scan *scan, const tamis_scan_options *options, tamis_error *error)
 {
     const struct tam_field *schema = scan->route.source->schema;
@@ -61,8 +132,7 @@ static int plan_columns(tamis_scan *scan, const tamis_scan_options *options, tam
                                     options->float_order};
 
     TAM_TRY(tam_program_compile(&scan->arena, schema, &where, &scan->program, error));
-    TAM_TRY(tam_project(&scan->arena, schema, options->columns, options->n_columns,
-                        options->widen_structs, &scan->projection, error));
+    TAM_TRY((options->output_schema ? project_schema : project_columns)(scan, options, error));
     scan->wanted = tam_arena_alloc(&scan->arena, schema->n_ids, 1);
     scan->used = tam_arena_copy(&scan->arena, scan->program.wanted, schema->n_ids);
     if (!scan->wanted || !scan->used)
@@ -71,16 +141,6 @@ static int plan_columns(tamis_scan *scan, const tamis_scan_options *options, tam
     tam_field_mark(&scan->projection, scan->used);
     scan->route.program = &scan->program;
     return 0;
-}
-
-static int plan_vectors(tamis_scan *scan, const tamis_scan_options *options, tamis_error *error)
-{
-    scan->output = scan->projection;
-    if (!options->vectors_as_lists && !options->vector_element)
-        return 0;
-    TAM_TRY(tam_vector_present(&scan->arena, &scan->projection, options->vector_element,
-                               &scan->output, error));
-    return tam_recast_plan(&scan->arena, &scan->projection, &scan->output, &scan->recast, error);
 }
 
 static int plan_zonemaps(tamis_scan *scan, const tamis_scan_options *options, tamis_error *error)
@@ -108,14 +168,12 @@ static int init_scan(tamis_scan *scan, const tamis_scan_options *given, tamis_er
 
     TAM_TRY(tam_options_copy(&options, sizeof options, given, error));
     scan->crew = (struct tam_crew){options.threads, options.interrupted, options.context};
-    TAM_TRY(tam_source_locate(&scan->arena, scan->route.source, options.fragment_ids,
-                              options.n_fragment_ids, &scan->route.fragments, error));
+    TAM_TRY(plan_fragments(scan, &options, error));
     scan->stats.fragments_total = TAM_MAX(scan->route.fragments.count, 0);
     TAM_TRY(tam_crew_resolve(&scan->crew, error));
     TAM_TRY(tam_kernels_init(&scan->kernels, options.isa, error));
     TAM_TRY(plan_rows(scan, &options, error));
     TAM_TRY(plan_columns(scan, &options, error));
-    TAM_TRY(plan_vectors(scan, &options, error));
     TAM_TRY(plan_zonemaps(scan, &options, error));
     return tam_pool_new(options.allocator, &scan->pool, error);
 }

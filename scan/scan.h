@@ -10,13 +10,15 @@
 struct tamis_scan {
     struct tam_ref ref;
     struct tam_arena arena;
-    struct tam_route route; /* holds a reference to its source */
+    struct tam_route route;     /* holds a reference to its source */
+    struct tam_positions *legs; /* its fragments, cut where the offset and the limit start anew */
+    size_t n_legs;
     struct tam_findings findings;
     struct tam_crew crew;
     struct tam_program program;
     struct tam_field projection; /* what the output needs of the source */
     uint8_t *wanted;             /* the same by field id */
-    struct tam_field output;     /* the same again, unless vectors change */
+    struct tam_field output;     /* the same again, unless types change */
     struct tam_recast recast;
     uint8_t *used; /* by field id: what the output or the filter needs */
     size_t batch_size;
@@ -28,5 +30,13 @@ struct tamis_scan {
     pthread_mutex_t lock; /* for the stats */
     tamis_scan_stats stats;
 };
+
+static inline struct tam_route tam_scan_leg(const tamis_scan *scan, size_t leg)
+{
+    struct tam_route route = scan->route;
+
+    route.fragments = scan->legs[leg];
+    return route;
+}
 
 #endif

@@ -114,13 +114,16 @@ static int enter_fragment(struct tam_walk *walk, tamis_error *error)
     walk->row = 0;
     judge(walk);
 
-    const bool is_settled = settle_unopened(walk, &info);
+    bool opens = !settle_unopened(walk, &info);
 
-    if (!is_settled && walk->route.check_only) {
-        TAM_TRY(tam_source_check(source, index, &info, walk->route.check_only, error));
+    if (opens && walk->visitor) {
+        TAM_TRY(walk->visitor->visit(walk->visitor->context, index, &info, error));
         walk->sure_to_pass = TAM_MAX(walk->sure_to_pass, walk->sure_at_end);
         walk->has_morsels = true;
-    } else if (!is_settled) {
+        opens = walk->visitor->may_count && walk->route.end < INT64_MAX &&
+                walk->verdict == TAMIS_VERDICT_ALL && walk->pruner.rows == TAMIS_UNKNOWN;
+    }
+    if (opens) {
         TAM_TRY(tam_fragment_open(source, index, &info, &walk->fragment, error));
         walk->finished = !walk->fragment;
         walk->stats.fragments_read += !walk->finished;
@@ -219,4 +222,22 @@ int tam_walk_step(struct tam_walk *walk, struct tam_morsel *out, tamis_error *er
         TAM_TRY(walk->fragment ? enter_chunk(walk, error) : enter_fragment(walk, error));
     walk->finished |= walk->route.program && walk->sure_to_pass >= walk->route.end;
     return 0;
+}
+
+int tam_walk_visit(const struct tam_route *route, const struct tam_visitor *visitor,
+                   const struct tam_crew *crew, int64_t *passed_over, tamis_error *error)
+{
+    struct tam_morsel morsel;
+    struct tam_walk walk;
+    int status = tam_walk_init(&walk, route, error);
+
+    walk.visitor = visitor;
+    while (!status && !walk.finished && !(status = tam_crew_poll(crew, error))) {
+        status = tam_walk_step(&walk, &morsel, error);
+        if (morsel.chunk)
+            tam_release(&morsel.chunk->ref);
+    }
+    *passed_over = walk.passed_over;
+    tam_walk_free(&walk);
+    return status;
 }

@@ -17,6 +17,20 @@ struct tam_morsel {
     bool all_pass; /* unless deleted */
 };
 
+/* Who works, and who may stop them; as in tamis_scan_options. */
+struct tam_crew {
+    int threads;
+    bool (*interrupted)(void *context);
+    void *context;
+};
+
+static inline int tam_crew_poll(const struct tam_crew *crew, tamis_error *error)
+{
+    if (crew->interrupted && crew->interrupted(crew->context))
+        return TAM_FAIL(error, ECANCELED, "interrupted");
+    return 0;
+}
+
 struct tam_route {
     tamis_source *source;
     struct tam_positions fragments;
@@ -26,12 +40,18 @@ struct tam_route {
     size_t morsel_rows;
     int64_t offset, end; /* the rows wanted, among those that pass */
     bool count_only;
-    /* If set, the walk opens nothing: it asks the source whether it could read these fields. */
-    const uint8_t *check_only;
+};
+
+/* Stands in for opening the fragments that a run may need. */
+struct tam_visitor {
+    int (*visit)(void *context, int64_t index, const tamis_fragment_info *info, tamis_error *error);
+    void *context;
+    bool may_count; /* opens a fragment after all, if its number of rows may reach the limit */
 };
 
 struct tam_walk {
     struct tam_route route;
+    const struct tam_visitor *visitor; /* NULL in a run */
     struct tam_pruner pruner;
     tamis_scan_stats stats; /* but for rows_read and rows_out */
 
@@ -55,6 +75,11 @@ void tam_walk_free(struct tam_walk *walk);
 
 /* Takes one short step, which may or may not yield a morsel. */
 TAM_MUST_USE int tam_walk_step(struct tam_walk *walk, struct tam_morsel *out, tamis_error *error);
+
+/* A whole walk with a visitor. *passed_over rows of the offset lie in fragments that it skipped. */
+TAM_MUST_USE int tam_walk_visit(const struct tam_route *route, const struct tam_visitor *visitor,
+                                const struct tam_crew *crew, int64_t *passed_over,
+                                tamis_error *error);
 
 /* Whether the next step may ask the source for more. */
 static inline bool tam_walk_needs_source(const struct tam_walk *walk)

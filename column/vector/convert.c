@@ -1,6 +1,7 @@
 #include "column/vector/convert.h"
 
 #include "column/mask.h"
+#include "column/rescale.h"
 #include "column/vector/rows.h"
 
 struct converter {
@@ -193,6 +194,25 @@ static int replace_vectors(const struct converter *c, const struct tam_recast *p
     return status;
 }
 
+static int replace_values(const struct converter *c, const struct tam_recast *plan,
+                          struct ArrowArray *array, const uint64_t *parents)
+{
+    struct ArrowArray old = *array;
+
+    *array = (struct ArrowArray){0};
+
+    const int status =
+        tam_rescale(c->s, plan->from.field, plan->to, &old, parents, array, &c->fault->row);
+
+    if (status == EINVAL)
+        c->fault->column = &plan->from;
+    old.release(&old);
+    return status;
+}
+
+static int replace(const struct converter *c, const struct tam_recast *plan,
+                   struct ArrowArray *array, const uint64_t *parents);
+
 static int convert_children(const struct converter *c, const struct tam_recast *plan,
                             struct ArrowArray *array, const uint64_t *parents)
 {
@@ -205,17 +225,22 @@ static int convert_children(const struct converter *c, const struct tam_recast *
                            (size_t)array->offset, &valid));
     else
         TAM_TRY(find_valid_items(c, field, array, parents, &valid));
-    for (size_t i = 0; !status && i < field->n_children; i++) {
-        const struct tam_recast *child = &plan->children[i];
-
-        if (child->element || child->children)
-            status = (child->element ? replace_vectors : convert_children)(
-                c, child, array->children[i], valid ? valid->data : NULL);
-    }
+    for (size_t i = 0; !status && i < field->n_children; i++)
+        status = replace(c, &plan->children[i], array->children[i], valid ? valid->data : NULL);
     if (c->fault->column)
         c->fault->row = row_above(field, array, c->fault->row);
     drop(valid);
     return status;
+}
+
+static int replace(const struct converter *c, const struct tam_recast *plan,
+                   struct ArrowArray *array, const uint64_t *parents)
+{
+    if (plan->element)
+        return replace_vectors(c, plan, array, parents);
+    if (plan->rescales)
+        return replace_values(c, plan, array, parents);
+    return plan->children ? convert_children(c, plan, array, parents) : 0;
 }
 
 /* A slice of a list keeps all its items, which must not all be converted. */
@@ -241,8 +266,8 @@ int tam_recast(const struct tam_selector *selector, const struct tam_recast *pla
         copier.owner = NULL;
     if (plan->element)
         status = convert_vectors(&c, plan, array, rows, NULL, out);
-    else if (!(status = tam_select(&copier, plan->from.field, array, rows, out)) && plan->children)
-        status = convert_children(&c, plan, out, NULL);
+    else if (!(status = tam_select(&copier, plan->from.field, array, rows, out)))
+        status = replace(&c, plan, out, NULL);
     if (status)
         tam_array_release(out);
     return status;

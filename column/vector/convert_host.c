@@ -22,7 +22,7 @@ static int begin(struct conversion *c, const struct ArrowSchema *from, const str
 
     TAM_TRY(tam_field_import(&c->arena, from, &source, error));
     TAM_TRY(tam_field_import(&c->arena, to, &target, error));
-    TAM_TRY(tam_recast_plan(&c->arena, source, target, &c->plan, error));
+    TAM_TRY(tam_recast_plan(&c->arena, source, target, false, &c->plan, error));
     TAM_TRY(tam_kernels_init(&c->kernels, TAMIS_ISA_BEST, error));
     return tam_pool_new(NULL, &c->pool, error);
 }

@@ -2,6 +2,7 @@
 #include <string.h>
 
 #include "column/match.h"
+#include "column/rescale.h"
 #include "column/vector/convert.h"
 #include "column/vector/schema.h"
 
@@ -43,7 +44,8 @@ static bool has_same_shape(const struct tam_field *a, const struct tam_field *b)
            !a->dictionary == !b->dictionary;
 }
 
-static int plan_node(struct tam_recast *plan, const struct tam_lineage *to, tamis_error *error)
+static int plan_node(struct tam_recast *plan, const struct tam_lineage *to, bool may_rescale,
+                     tamis_error *error)
 {
     const struct tam_field *from = plan->from.field;
     struct tam_vector_type source, target;
@@ -57,7 +59,10 @@ static int plan_node(struct tam_recast *plan, const struct tam_lineage *to, tami
     if (!stays && (tam_is_fixed_binary(to->field) ||
                    (to->field->layout == TAM_LAYOUT_FIXED_LIST && target.element)))
         return plan_vector(plan, source, target, error);
-    if (!stays || (!tam_may_hold_vectors(from) && tam_match_types(from, to->field, NULL)))
+    if (may_rescale && !has_same_shape(from, to->field) && tam_can_rescale(from, to->field))
+        plan->rescales = true;
+    else if (!(may_rescale ? has_same_shape(from, to->field) : stays) ||
+             (!tam_may_hold_vectors(from) && tam_match_types(from, to->field, NULL)))
         return cannot_convert(plan, "", error);
     if (plan->from.parent && plan->from.parent->field->type == TAM_TYPE_STRUCT &&
         strcmp(from->name, to->field->name) != 0)
@@ -66,12 +71,12 @@ static int plan_node(struct tam_recast *plan, const struct tam_lineage *to, tami
 }
 
 static int plan_tree(struct tam_arena *arena, struct tam_recast *plan, const struct tam_lineage *to,
-                     tamis_error *error)
+                     bool may_rescale, tamis_error *error)
 {
     const struct tam_field *from = plan->from.field;
 
     plan->to = to->field;
-    TAM_TRY(tam_vector_blame(plan_node(plan, to, error), &plan->from, -1, error));
+    TAM_TRY(tam_vector_blame(plan_node(plan, to, may_rescale, error), &plan->from, -1, error));
     if (plan->element || !tam_may_hold_vectors(from))
         return 0;
 
@@ -82,16 +87,17 @@ static int plan_tree(struct tam_arena *arena, struct tam_recast *plan, const str
     for (size_t i = 0; i < from->n_children; i++) {
         children[i].from = (struct tam_lineage){&plan->from, &from->children[i]};
         TAM_TRY(plan_tree(arena, &children[i], &(struct tam_lineage){to, &to->field->children[i]},
-                          error));
-        if (children[i].element || children[i].children)
+                          may_rescale, error));
+        if (tam_recast_changes(&children[i]))
             plan->children = children;
     }
     return 0;
 }
 
 int tam_recast_plan(struct tam_arena *arena, const struct tam_field *from,
-                    const struct tam_field *to, struct tam_recast *out, tamis_error *error)
+                    const struct tam_field *to, bool may_rescale, struct tam_recast *out,
+                    tamis_error *error)
 {
     *out = (struct tam_recast){.from.field = from};
-    return plan_tree(arena, out, &(struct tam_lineage){NULL, to}, error);
+    return plan_tree(arena, out, &(struct tam_lineage){NULL, to}, may_rescale, error);
 }

@@ -75,7 +75,7 @@ static bool suits_footer(const char *name)
 static int describe(struct reshaper *r, const struct tam_lineage *at, struct tam_field *field,
                     struct tam_vector_type type)
 {
-    char descriptor[TAMIS_DESCRIPTOR_SIZE];
+    char descriptor[TAMIS_VECTOR_DESCRIPTOR_SIZE];
 
     TAM_TRY(tamis_vector_print((int64_t)type.dim, type.element, descriptor, r->error));
     TAM_TRY(tam_metadata_set(r->arena, field, TAM_DESCRIPTOR_KEY, descriptor, r->error));

@@ -117,7 +117,7 @@ int tamis_vector_parse(const char *descriptor, int64_t *dimension, tamis_element
 }
 
 int tamis_vector_print(int64_t dimension, tamis_element element,
-                       char descriptor[TAMIS_DESCRIPTOR_SIZE], tamis_error *error)
+                       char descriptor[TAMIS_VECTOR_DESCRIPTOR_SIZE], tamis_error *error)
 {
     const bool is_default = element == TAMIS_ELEMENT_DEFAULT || element == TAMIS_ELEMENT_FLOAT32;
 
@@ -127,7 +127,7 @@ int tamis_vector_print(int64_t dimension, tamis_element element,
     if (!is_default && ((unsigned)element >= TAM_ELEMENTS || !hudi_names[element]))
         return TAM_FAIL(error, ENOTSUP, "no descriptor has %s elements: convert them to float32",
                         tam_element_name(element));
-    (void)snprintf(descriptor, TAMIS_DESCRIPTOR_SIZE, "VECTOR(%d%s%s)", (int)dimension,
+    (void)snprintf(descriptor, TAMIS_VECTOR_DESCRIPTOR_SIZE, "VECTOR(%d%s%s)", (int)dimension,
                    is_default ? "" : ", ", is_default ? "" : hudi_names[element]);
     return 0;
 }

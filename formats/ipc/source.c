@@ -3,7 +3,6 @@
 #include <stdlib.h>
 
 #include "column/match.h"
-#include "formats/folder.h"
 #include "formats/ipc/reader.h"
 
 struct source {
@@ -43,6 +42,7 @@ static int describe(void *state, int64_t index, tamis_fragment_info *info, tamis
     const struct tam_data_file *file = &((const struct source *)state)->data.files[index];
 
     (void)error;
+    info->id = file->id;
     info->name = file->path;
     tam_data_file_identity(file, info->identity);
     return 0;
@@ -224,8 +224,8 @@ static int publish(struct source *source, struct tam_input input, const tamis_op
                             source, out, error);
 }
 
-int tam_ipc_open_folder(const char *path, const tamis_open_options *options, tamis_source **out,
-                        tamis_error *error)
+int tam_ipc_open_folder(const char *path, struct tam_pinned_files pinned,
+                        const tamis_open_options *options, tamis_source **out, tamis_error *error)
 {
     struct source *source = calloc(1, sizeof *source);
     struct tam_input input;
@@ -233,7 +233,9 @@ int tam_ipc_open_folder(const char *path, const tamis_open_options *options, tam
 
     if (!source)
         return tam_out_of_memory(error);
-    if ((status = tam_data_files_find(&source->arena, path, &source->data, error)) ||
+    if ((status = pinned.count
+                      ? tam_data_files_recall(&source->arena, path, pinned, &source->data, error)
+                      : tam_data_files_find(&source->arena, path, &source->data, error)) ||
         (status = open_listed(&source->data.files[0], &input, error))) {
         close_source(source);
         return status;

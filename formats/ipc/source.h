@@ -4,12 +4,14 @@
 
 #include <tamis/formats.h>
 
-#include "formats/file.h"
+#include "formats/folder.h"
 
 /* `options` have their defaults filled in. */
 
-TAM_MUST_USE int tam_ipc_open_folder(const char *path, const tamis_open_options *options,
-                                     tamis_source **out, tamis_error *error);
+/* Its pinned files, or all if there are none. */
+TAM_MUST_USE int tam_ipc_open_folder(const char *path, struct tam_pinned_files pinned,
+                                     const tamis_open_options *options, tamis_source **out,
+                                     tamis_error *error);
 
 /* Takes the input, even on failure. */
 TAM_MUST_USE int tam_ipc_open_input(struct tam_input input, const tamis_open_options *options,

@@ -80,16 +80,6 @@ static bool is_plain(uint8_t c, bool is_first)
     return (c >= 'a' && c <= 'z') || tam_is_digit(c) || c == '_' || (!is_first && strchr("-.,", c));
 }
 
-static bool is_utf8(struct tam_bytes text)
-{
-    uint32_t unused;
-
-    for (size_t at = 0, length; at < text.size; at += length)
-        if (!(length = tam_utf8_decode(text.data + at, text.size - at, &unused)))
-            return false;
-    return true;
-}
-
 int tam_entry_file(struct tam_arena *arena, const char *name, const char **out, tamis_error *error)
 {
     char *file = tam_arena_alloc(arena, 3 * strlen(name) + sizeof TAM_ENTRY_SUFFIX, 1), *end = file;
@@ -109,7 +99,7 @@ int tam_entry_file(struct tam_arena *arena, const char *name, const char **out, 
     if (!*name || strlen(file) > LONGEST_FILE_NAME)
         return TAM_FAIL(error, EINVAL, "the zonemap's name is %s: give it another",
                         *name ? "too long" : "empty");
-    if (!is_utf8(tam_bytes_of(name)))
+    if (!tam_is_utf8(name, strlen(name)))
         return TAM_FAIL(error, EINVAL, "the zonemap's name is not UTF-8: give it another");
     *out = file;
     return 0;
@@ -134,7 +124,7 @@ static bool decode_entry(char *file)
         c += is_escape ? 3 : 1;
     }
     *to = '\0';
-    return is_utf8(tam_bytes_of(file));
+    return tam_is_utf8(file, strlen(file));
 }
 
 int tam_store_names(struct tam_arena *arena, const char *folder, char ***names, size_t *n_names,

@@ -17,6 +17,13 @@ typedef struct tamis_scan tamis_scan;
 
 #define TAMIS_DEFAULT_BATCH_SIZE 65536
 
+/* Fragments that are scanned together, such as by one task of a cluster. */
+typedef struct tamis_split {
+    int64_t index; /* names it in a descriptor; a scan ignores it */
+    const int64_t *fragment_ids;
+    size_t n_fragment_ids;
+} tamis_split;
+
 typedef struct tamis_scan_options {
     size_t size;
 
@@ -38,10 +45,21 @@ typedef struct tamis_scan_options {
      * `vector_element`, float32 or float64, or by default stay as they are. */
     bool vectors_as_lists;
     tamis_element vector_element;
+    /* In place of all the above, the output as an engine's own schema has it. Columns and the
+     * children of structs are found by exact name, and come in its order. A number is widened to
+     * its type, a time changes its unit, and a vector becomes its fixed-size list. Any other
+     * difference of type is ENOTSUP; a value that the new type lacks ends the run with EINVAL.
+     * Layouts (offsets, views, dictionaries, runs), time zones and metadata stay those of the
+     * source. */
+    const struct ArrowSchema *output_schema;
 
     /* The fragments to scan, in the source's order whatever theirs; NULL for all. */
     const int64_t *fragment_ids;
     size_t n_fragment_ids;
+    /* In place of those: splits to scan one after the other, each with the whole offset and limit.
+     */
+    const tamis_split *splits;
+    size_t n_splits;
 
     /* Of the rows that pass, skips `offset`, then keeps `limit` if `has_limit`. */
     bool has_limit;

@@ -13,7 +13,7 @@ extern "C" {
 #endif
 
 /* Room for any descriptor, with its NUL. */
-#define TAMIS_DESCRIPTOR_SIZE 32
+#define TAMIS_VECTOR_DESCRIPTOR_SIZE 32
 
 /* Reads `VECTOR(dimension[, FLOAT|DOUBLE|INT8[, FIXED_BYTES]])`. */
 TAMIS_API int tamis_vector_parse(const char *descriptor, int64_t *dimension, tamis_element *element,
@@ -21,7 +21,7 @@ TAMIS_API int tamis_vector_parse(const char *descriptor, int64_t *dimension, tam
 
 /* Writes it without the defaults, as Hudi does. ENOTSUP for elements that it cannot name. */
 TAMIS_API int tamis_vector_print(int64_t dimension, tamis_element element,
-                                 char descriptor[TAMIS_DESCRIPTOR_SIZE], tamis_error *error);
+                                 char descriptor[TAMIS_VECTOR_DESCRIPTOR_SIZE], tamis_error *error);
 
 typedef enum tamis_vector_target {
     TAMIS_VECTOR_LANCE,   /* fixed-size lists, of float32 or float64 only */

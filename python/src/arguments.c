@@ -126,3 +126,16 @@ PyObject *from_text(char *text)
     tamis_free(text);
     return object;
 }
+
+PyObject *from_ids(const int64_t *ids, size_t count)
+{
+    PyObject *list = PyList_New((Py_ssize_t)count);
+
+    for (size_t i = 0; list && i < count; i++) {
+        PyObject *id = PyLong_FromLongLong(ids[i]);
+
+        if (!id || PyList_SetItem(list, (Py_ssize_t)i, id))
+            Py_CLEAR(list);
+    }
+    return list;
+}

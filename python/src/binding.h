@@ -10,6 +10,7 @@
 #include <stdio.h>
 #include <string.h>
 
+#include <tamis/descriptor.h>
 #include <tamis/formats.h>
 #include <tamis/tamis.h>
 
@@ -30,9 +31,9 @@
 /* module.c */
 
 extern PyTypeObject *schema_type, *array_type, *filter_type, *source_type, *scan_type, *stream_type,
-    *zonemap_type, *matrix_type;
+    *zonemap_type, *matrix_type, *descriptor_type;
 extern PyType_Spec schema_spec, array_spec, filter_spec, source_spec, scan_spec, stream_spec,
-    zonemap_spec, matrix_spec;
+    zonemap_spec, matrix_spec, descriptor_spec;
 
 /* A zeroed object, and the last step of destroying one. */
 void *new_object(PyTypeObject *type);
@@ -40,7 +41,7 @@ void free_object(void *object);
 
 /* errors.c */
 
-bool add_error_type(PyObject *module);
+bool add_error_types(PyObject *module);
 
 /* Raises tamis.Error, or what a signal handler raised while Tamis worked. */
 void raise_error(int status, const char *message);
@@ -94,6 +95,8 @@ const char *element_name(tamis_element element);
 
 /* Takes text that Tamis made. */
 PyObject *from_text(char *text);
+
+PyObject *from_ids(const int64_t *ids, size_t count);
 
 /* capsule.c: the Arrow PyCapsule interface. Making a capsule takes the struct, even on failure. */
 
@@ -189,6 +192,9 @@ struct zonemap {
     PyObject_HEAD tamis_zonemap *handle;
 };
 
+/* Reads the arguments of open_source(). */
+bool parse_place(PyObject *args, const char **path, tamis_open_options *options);
+
 PyObject *open_source(PyObject *module, PyObject *args);
 PyObject *source_of_batches(PyObject *module, PyObject *args);
 PyObject *source_of_stream(PyObject *module, PyObject *object);
@@ -196,6 +202,22 @@ PyObject *build_zonemap(PyObject *module, PyObject *args);
 
 /* Takes the handle, which is NULL after a failure. */
 PyObject *new_zonemap(int status, tamis_zonemap *handle, const tamis_error *error);
+
+/* scan.c, descriptor.c */
+
+struct query {
+    tamis_scan_options options;
+    struct names columns;
+    struct ids fragments;
+};
+
+/* The caller ends with free_query(), even after a failure. */
+bool parse_query(PyObject *keywords, struct query *out);
+void free_query(struct query *query);
+
+PyObject *new_scan(int status, tamis_scan *handle, const tamis_error *error);
+PyObject *plan_scan(PyObject *module, PyObject *args, PyObject *keywords);
+PyObject *plan_descriptor(PyObject *module, PyObject *args, PyObject *keywords);
 
 /* store.c */
 

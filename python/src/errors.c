@@ -7,7 +7,7 @@
 /* Taking the GIL can cost a switch interval, 5 ms, so it is done far less often than that. */
 #define POLL_NANOSECONDS 50000000
 
-static PyObject *error_type;
+static PyObject *error_type, *fallback_type;
 
 /* What a signal handler raised, until it can be raised again. */
 static _Thread_local struct {
@@ -32,12 +32,18 @@ static bool find_main_thread(void)
     return !PyErr_Occurred();
 }
 
-bool add_error_type(PyObject *module)
+bool add_error_types(PyObject *module)
 {
     error_type = PyErr_NewExceptionWithDoc(
         "tamis.Error", "A failure of Tamis. `errno` tells its kind, such as errno.ENOTSUP.", NULL,
         NULL);
-    return error_type && !PyModule_AddObjectRef(module, "Error", error_type) && find_main_thread();
+    if (!error_type || PyModule_AddObjectRef(module, "Error", error_type))
+        return false;
+    fallback_type = PyErr_NewExceptionWithDoc(
+        "tamis.Fallback", "A scan that the engine must run itself. `reason` names why.", error_type,
+        NULL);
+    return fallback_type && !PyModule_AddObjectRef(module, "Fallback", fallback_type) &&
+           find_main_thread();
 }
 
 static int raise_caught(void *unused)
@@ -49,18 +55,32 @@ static int raise_caught(void *unused)
     return -1;
 }
 
+/* Takes the value. */
+static bool set_attribute(PyObject *object, const char *name, PyObject *value)
+{
+    const bool is_set = value && !PyObject_SetAttrString(object, name, value);
+
+    Py_XDECREF(value);
+    return is_set;
+}
+
 void raise_error(int status, const char *message)
 {
+    tamis_error failure;
+
     if (raise_caught(NULL))
         return;
+    (void)snprintf(failure.message, sizeof failure.message, "%.*s", (int)sizeof failure.message - 1,
+                   message);
 
+    const char *reason = tamis_fallback_reason(status, &failure);
+    PyObject *type = reason ? fallback_type : error_type;
     PyObject *text = PyUnicode_DecodeUTF8(message, (Py_ssize_t)strlen(message), "replace");
-    PyObject *error = text ? PyObject_CallFunctionObjArgs(error_type, text, NULL) : NULL;
-    PyObject *number = error ? PyLong_FromLong(status) : NULL;
+    PyObject *error = text ? PyObject_CallFunctionObjArgs(type, text, NULL) : NULL;
 
-    if (number && !PyObject_SetAttrString(error, "errno", number))
-        PyErr_SetObject(error_type, error);
-    Py_XDECREF(number);
+    if (error && set_attribute(error, "errno", PyLong_FromLong(status)) &&
+        (!reason || set_attribute(error, "reason", PyUnicode_FromString(reason))))
+        PyErr_SetObject(type, error);
     Py_XDECREF(error);
     Py_XDECREF(text);
 }

@@ -1,7 +1,7 @@
 #include "binding.h"
 
 PyTypeObject *schema_type, *array_type, *filter_type, *source_type, *scan_type, *stream_type,
-    *zonemap_type, *matrix_type;
+    *zonemap_type, *matrix_type, *descriptor_type;
 
 void *new_object(PyTypeObject *type)
 {
@@ -36,6 +36,8 @@ static PyMethodDef functions[] = {
     METHOD("open_source", open_source, METH_VARARGS, NULL),
     METHOD("source_of_batches", source_of_batches, METH_VARARGS, NULL),
     METHOD("source_of_stream", source_of_stream, METH_O, NULL),
+    METHOD("plan_scan", plan_scan, WITH_KEYWORDS, NULL),
+    METHOD("plan_descriptor", plan_descriptor, WITH_KEYWORDS, NULL),
     METHOD("build_zonemap", build_zonemap, METH_VARARGS, NULL),
     METHOD("store_build", store_build, METH_VARARGS, NULL),
     METHOD("store_list", store_list, METH_VARARGS, NULL),
@@ -58,9 +60,15 @@ static bool add_types(PyObject *module)
         PyTypeObject **type;
         PyType_Spec *spec;
     } types[] = {
-        {&schema_type, &schema_spec},   {&array_type, &array_spec},   {&filter_type, &filter_spec},
-        {&source_type, &source_spec},   {&scan_type, &scan_spec},     {&stream_type, &stream_spec},
-        {&zonemap_type, &zonemap_spec}, {&matrix_type, &matrix_spec},
+        {&schema_type, &schema_spec},
+        {&array_type, &array_spec},
+        {&filter_type, &filter_spec},
+        {&source_type, &source_spec},
+        {&scan_type, &scan_spec},
+        {&stream_type, &stream_spec},
+        {&zonemap_type, &zonemap_spec},
+        {&matrix_type, &matrix_spec},
+        {&descriptor_type, &descriptor_spec},
     };
 
     for (size_t i = 0; i < sizeof types / sizeof *types; i++) {
@@ -79,7 +87,7 @@ PyMODINIT_FUNC PyInit__core(void)
                                      .m_methods = functions};
     PyObject *module = PyModule_Create(&definition);
 
-    if (module && (!add_error_type(module) || !add_types(module) ||
+    if (module && (!add_error_types(module) || !add_types(module) ||
                    PyModule_AddStringConstant(module, "version", tamis_version())))
         Py_CLEAR(module);
     return module;

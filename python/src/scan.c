@@ -22,50 +22,75 @@ static int to_vectors(PyObject *object, void *out)
     return to_element(object, &options->vector_element);
 }
 
-static bool plan(struct scan *self, const struct source *source, const tamis_scan_options *options)
-{
-    tamis_error error;
-    PyThreadState *thread = PyEval_SaveThread();
-    const int status = tamis_scan_new(source->handle, options, &self->handle, &error);
-
-    PyEval_RestoreThread(thread);
-    return succeeded(status, &error);
-}
-
-static PyObject *create(PyTypeObject *type, PyObject *args, PyObject *keywords)
+bool parse_query(PyObject *keywords, struct query *out)
 {
     static char *names[] = {
-        "source",  "where",      "columns",       "limit",       "offset",
-        "zonemap", "batch_size", "threads",       "float_order", "widen_structs",
-        "vectors", "fragments",  "ignore_stored", NULL};
-    tamis_scan_options options = {.size = sizeof options, .interrupted = poll_signals};
-    struct names columns = {0};
-    struct source *source;
-    struct scan *self = NULL;
+        "where",      "columns",       "limit",       "offset",        "zonemap",
+        "batch_size", "threads",       "float_order", "widen_structs", "vectors",
+        "fragments",  "ignore_stored", NULL};
+    tamis_scan_options *options = &out->options;
+    PyObject *nothing = PyTuple_New(0);
     long long offset = 0, batch_size = 0;
-    struct ids fragments = {0};
     int widen_structs = false, ignore_stored = false;
 
-    if (PyArg_ParseTupleAndKeywords(
-            args, keywords, "O!|O&O&O&LO&LiO&pO&O&p:scan", names, source_type, &source, to_text,
-            &options.where, to_names, &columns, to_limit, &options, &offset, to_zonemap,
-            &options.zonemap, &batch_size, &options.threads, to_float_order, &options.float_order,
-            &widen_structs, to_vectors, &options, to_ids, &fragments, &ignore_stored) &&
-        (self = new_object(type))) {
-        options.columns = columns.texts;
-        options.n_columns = columns.count;
-        options.fragment_ids = fragments.items;
-        options.n_fragment_ids = fragments.count;
-        options.ignore_stored_zonemaps = ignore_stored;
-        options.offset = offset;
-        options.batch_size = batch_size;
-        options.widen_structs = widen_structs;
-        if (!plan(self, source, &options))
-            Py_CLEAR(self);
-    }
-    free_names(&columns);
-    PyMem_Free(fragments.items);
+    *out = (struct query){.options = {.size = sizeof *options, .interrupted = poll_signals}};
+
+    const bool parsed =
+        nothing &&
+        PyArg_ParseTupleAndKeywords(
+            nothing, keywords, "|$O&O&O&LO&LiO&pO&O&p:scan", names, to_text, &options->where,
+            to_names, &out->columns, to_limit, options, &offset, to_zonemap, &options->zonemap,
+            &batch_size, &options->threads, to_float_order, &options->float_order, &widen_structs,
+            to_vectors, options, to_ids, &out->fragments, &ignore_stored);
+
+    options->columns = out->columns.texts;
+    options->n_columns = out->columns.count;
+    options->fragment_ids = out->fragments.items;
+    options->n_fragment_ids = out->fragments.count;
+    options->ignore_stored_zonemaps = ignore_stored;
+    options->offset = offset;
+    options->batch_size = batch_size;
+    options->widen_structs = widen_structs;
+    Py_XDECREF(nothing);
+    return parsed;
+}
+
+void free_query(struct query *query)
+{
+    free_names(&query->columns);
+    PyMem_Free(query->fragments.items);
+}
+
+PyObject *new_scan(int status, tamis_scan *handle, const tamis_error *error)
+{
+    struct scan *self = succeeded(status, error) ? new_object(scan_type) : NULL;
+
+    if (self)
+        self->handle = handle;
+    else
+        tamis_scan_free(handle);
     return (PyObject *)self;
+}
+
+PyObject *plan_scan(PyObject *module, PyObject *args, PyObject *keywords)
+{
+    struct source *source;
+    struct query query;
+    PyObject *self = NULL;
+
+    if (!PyArg_ParseTuple(args, "O!", source_type, &source))
+        return NULL;
+    if (parse_query(keywords, &query)) {
+        tamis_scan *handle;
+        tamis_error error;
+        PyThreadState *thread = PyEval_SaveThread();
+        const int status = tamis_scan_new(source->handle, &query.options, &handle, &error);
+
+        PyEval_RestoreThread(thread);
+        self = new_scan(status, handle, &error);
+    }
+    free_query(&query);
+    return self;
 }
 
 /* It may be the last to hold its source. */
@@ -142,22 +167,15 @@ static PyObject *explain(struct scan *self, PyObject *unused)
     return succeeded(status, &error) ? from_text(text) : NULL;
 }
 
-static PyObject *warnings(struct scan *self, PyObject *unused)
+static PyObject *warning(struct scan *self, PyObject *index)
 {
-    PyObject *list = PyList_New(0);
+    const size_t i = PyLong_AsSize_t(index);
 
-    for (size_t i = 0; list && tamis_scan_warning(self->handle, i); i++) {
-        PyObject *text = PyUnicode_FromString(tamis_scan_warning(self->handle, i));
-
-        if (!text || PyList_Append(list, text))
-            Py_CLEAR(list);
-        Py_XDECREF(text);
-    }
-    return list;
+    return PyErr_Occurred() ? NULL : Py_BuildValue("z", tamis_scan_warning(self->handle, i));
 }
 
 static PyMethodDef methods[] = {
-    METHOD("warnings", warnings, METH_NOARGS, NULL),
+    METHOD("warning", warning, METH_O, NULL),
     METHOD("schema", schema, METH_NOARGS, NULL),
     METHOD("reads_column", reads_column, METH_VARARGS, NULL),
     METHOD("stream", stream, METH_NOARGS, NULL),
@@ -169,9 +187,8 @@ static PyMethodDef methods[] = {
 
 static PyType_Slot slots[] = {
     {Py_tp_methods, methods},
-    SLOT(Py_tp_new, create),
     SLOT(Py_tp_dealloc, destroy),
     {0},
 };
 
-PyType_Spec scan_spec = {"tamis._core.Plan", sizeof(struct scan), 0, Py_TPFLAGS_DEFAULT, slots};
+PyType_Spec scan_spec = {"tamis._core.Plan", sizeof(struct scan), 0, MADE_BY_US, slots};

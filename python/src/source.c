@@ -12,19 +12,29 @@ static PyObject *new_source(int status, tamis_source *handle, const tamis_error 
     return (PyObject *)self;
 }
 
+bool parse_place(PyObject *args, const char **path, tamis_open_options *options)
+{
+    unsigned long long version = 0;
+    Py_ssize_t unused;
+
+    *options = (tamis_open_options){.size = sizeof *options};
+
+    const bool parsed = PyArg_ParseTuple(args, "yz#Kz#", path, &options->index_folder, &unused,
+                                         &version, &options->tag, &unused);
+
+    options->version = version;
+    return parsed;
+}
+
 PyObject *open_source(PyObject *module, PyObject *args)
 {
     tamis_source *handle = NULL;
+    tamis_open_options options;
     tamis_error error;
-    tamis_open_options options = {.size = sizeof options};
     const char *path;
-    Py_ssize_t unused;
-    unsigned long long version;
 
-    if (!PyArg_ParseTuple(args, "yz#Kz#", &path, &options.index_folder, &unused, &version,
-                          &options.tag, &unused))
+    if (!parse_place(args, &path, &options))
         return NULL;
-    options.version = version;
 
     PyThreadState *thread = PyEval_SaveThread();
     const int status = tamis_source_open(path, &options, &handle, &error);
@@ -124,14 +134,8 @@ static PyObject *get_fragment_ids(PyObject *self, PyObject *unused)
                    &error))
         return NULL;
 
-    PyObject *list = PyList_New((Py_ssize_t)count);
+    PyObject *list = from_ids(ids, count);
 
-    for (size_t i = 0; list && i < count; i++) {
-        PyObject *id = PyLong_FromLongLong(ids[i]);
-
-        if (!id || PyList_SetItem(list, (Py_ssize_t)i, id))
-            Py_CLEAR(list);
-    }
     tamis_free(ids);
     return list;
 }

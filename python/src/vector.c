@@ -16,7 +16,7 @@ PyObject *parse_vector(PyObject *module, PyObject *args)
 
 PyObject *print_vector(PyObject *module, PyObject *args)
 {
-    char descriptor[TAMIS_DESCRIPTOR_SIZE];
+    char descriptor[TAMIS_VECTOR_DESCRIPTOR_SIZE];
     long long dimension;
     tamis_element element;
     tamis_error error;

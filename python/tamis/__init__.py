@@ -3,8 +3,9 @@
 import importlib
 from typing import TYPE_CHECKING
 
-from tamis._core import Array, Error, Filter, Matrix, Schema, Zonemap, isa, widen_schema
+from tamis._core import Array, Error, Fallback, Filter, Matrix, Schema, Zonemap, isa, widen_schema
 from tamis._core import version as __version__
+from tamis._descriptor import Descriptor, plan, run
 from tamis._pushdown import Pushdown, split_filter
 from tamis._scan import Scan, scan
 from tamis._vectors import (
@@ -18,7 +19,9 @@ from tamis._zonemap import build_zonemap, drop_zonemap, list_zonemaps, load_zone
 
 __all__ = [
     "Array",
+    "Descriptor",
     "Error",
+    "Fallback",
     "Filter",
     "Matrix",
     "Pushdown",
@@ -34,8 +37,10 @@ __all__ = [
     "isa",
     "list_zonemaps",
     "load_zonemap",
+    "plan",
     "prepare_vectors",
     "restore_vectors",
+    "run",
     "scan",
     "split_filter",
     "store_zonemap",

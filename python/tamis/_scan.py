@@ -1,5 +1,6 @@
 """Scans."""
 
+import itertools
 import warnings
 from collections.abc import Callable, Iterable, Iterator
 from functools import partial
@@ -76,6 +77,31 @@ class Scan:
         return self._for_run().stream().__arrow_c_stream__(requested_schema)
 
 
+def query_arguments(
+    columns: Iterable[str] | None,
+    batch_size: int | None,
+    vectors: object,
+    fragments: Iterable[int] | None,
+    index: PathLike | bool,
+) -> dict[str, object]:
+    """Those that the extension spells differently."""
+    return {
+        "columns": None if columns is None else names(columns),
+        "batch_size": positive_or_default("batch_size", batch_size),
+        "vectors": None if vectors is None else element_name(vectors),
+        "fragments": None if fragments is None else tuple(fragments),
+        "ignore_stored": index is False,
+    }
+
+
+def pass_on_warnings(warning: Callable[[int], str | None]) -> None:
+    """To whoever called our caller."""
+    for index in itertools.count():
+        if (text := warning(index)) is None:
+            return
+        warnings.warn(text, RuntimeWarning, stacklevel=3)
+
+
 def scan(
     source: SourceLike,
     where: str | None = None,
@@ -104,19 +130,15 @@ def scan(
     """
     check_version(source, version)
     plan = partial(
-        _core.Plan,
+        _core.plan_scan,
+        **query_arguments(columns, batch_size, vectors, fragments, index),
         where=where,
-        columns=None if columns is None else names(columns),
         limit=limit,
         offset=offset,
         zonemap=zonemap,
-        batch_size=positive_or_default("batch_size", batch_size),
         threads=positive_or_default("threads", threads),
         float_order=float_order,
         widen_structs=widen_structs,
-        vectors=None if vectors is None else element_name(vectors),
-        fragments=None if fragments is None else tuple(fragments),
-        ignore_stored=index is False,
     )
     if is_path(index) and not is_stored(source):
         raise invalid("only a file or a folder can have stored zonemaps")
@@ -125,6 +147,5 @@ def scan(
         return Scan(draft, lambda: plan(read_dataset(source, draft.reads_column)))
     opened = open_source(source, index if is_path(index) else None, version)
     planned = plan(opened)
-    for warning in planned.warnings():
-        warnings.warn(warning, RuntimeWarning, stacklevel=2)
+    pass_on_warnings(planned.warning)
     return Scan(planned, version=opened.version() or None)

@@ -121,13 +121,18 @@ def folder_of(dataset: Any) -> str:
     return str(dataset.uri)
 
 
-def open_path(path: Any, index: PathLike | None, version: Version = None) -> _core.Source:
+def place_of(
+    path: Any, index: PathLike | None, version: Version
+) -> tuple[bytes, bytes | None, int, bytes | None]:
     """Also the folder of a LanceDataset, by default at its version."""
     if _is_lance(path):
         version = path.version if version is None else version
         path = path.uri if isinstance(version, str) else folder_of(path)
-    folder = None if index is None else _encode(index)
-    return _core.open_source(_encode(path), folder, *_number_and_tag(version))
+    return _encode(path), None if index is None else _encode(index), *_number_and_tag(version)
+
+
+def open_path(path: Any, index: PathLike | None, version: Version = None) -> _core.Source:
+    return _core.open_source(*place_of(path, index, version))
 
 
 def open_source(

@@ -23,7 +23,7 @@ def _open_columns(source: SourceLike, columns: tuple[str, ...], version: Version
     check_version(source, version)
     if not is_dataset(source):
         return open_source(source, version=version)
-    draft = _core.Plan(without_rows(source), columns=columns)
+    draft = _core.plan_scan(without_rows(source), columns=columns)
     return read_dataset(source, draft.reads_column)
 
 

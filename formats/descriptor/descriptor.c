@@ -1,0 +1,80 @@
+#include "formats/descriptor/descriptor.h"
+
+#include <stdlib.h>
+
+int tam_descriptor_new(tamis_descriptor **out, tamis_error *error)
+{
+    *out = calloc(1, sizeof **out);
+    return *out ? 0 : tam_out_of_memory(error);
+}
+
+int tam_descriptor_settle(int status, tamis_descriptor **descriptor)
+{
+    if (status) {
+        tamis_descriptor_free(*descriptor);
+        *descriptor = NULL;
+    }
+    return status;
+}
+
+void tamis_descriptor_free(tamis_descriptor *descriptor)
+{
+    if (!descriptor)
+        return;
+    json_decref(descriptor->json);
+    json_decref(descriptor->table_schema);
+    tam_arena_free(&descriptor->arena);
+    free(descriptor);
+}
+
+static int check_size(size_t size, tamis_error *error)
+{
+    if (size > TAMIS_MAX_DESCRIPTOR_SIZE)
+        return TAM_FAIL(error, EOVERFLOW, "the descriptor is longer than %d MiB",
+                        TAMIS_MAX_DESCRIPTOR_SIZE >> 20);
+    return 0;
+}
+
+int tamis_descriptor_from_json(const void *json, size_t size, tamis_descriptor **out,
+                               tamis_error *error)
+{
+    int status;
+
+    *out = NULL;
+    TAM_TRY(check_size(size, error));
+    TAM_TRY(tam_descriptor_new(out, error));
+    if (!(status = tam_json_parse((struct tam_bytes){json, size}, "the descriptor", &(*out)->json,
+                                  error)))
+        status = tam_descriptor_read(*out, error);
+    return tam_descriptor_settle(status, out);
+}
+
+int tamis_descriptor_to_json(const tamis_descriptor *descriptor, char **json, tamis_error *error)
+{
+    TAM_TRY(tam_json_print(descriptor->json, JSON_ENSURE_ASCII, json, error));
+
+    /* With room for the end of a line. */
+    const int status = check_size(strlen(*json) + 2, error);
+
+    if (status) {
+        free(*json);
+        *json = NULL;
+    }
+    return status;
+}
+
+const char *tamis_descriptor_warning(const tamis_descriptor *descriptor, size_t index)
+{
+    return index < descriptor->n_warnings ? descriptor->warnings[index] : NULL;
+}
+
+const tamis_split *tamis_descriptor_splits(const tamis_descriptor *descriptor, size_t *n_splits)
+{
+    *n_splits = descriptor->query.n_splits;
+    return descriptor->query.splits;
+}
+
+uint64_t tamis_descriptor_source_version(const tamis_descriptor *descriptor)
+{
+    return descriptor->open.version;
+}

@@ -1,0 +1,36 @@
+/* A descriptor is its JSON, and what was read from that. docs/descriptors.md has the fields. */
+#ifndef TAMIS_FORMATS_DESCRIPTOR_DESCRIPTOR_H
+#define TAMIS_FORMATS_DESCRIPTOR_DESCRIPTOR_H
+
+#include <tamis/descriptor.h>
+
+#include "column/field.h"
+#include "formats/descriptor/json.h"
+#include "formats/folder.h"
+
+#define TAM_DESCRIPTOR_VERSION 1
+#define TAM_IDENTITY_DIGITS    32
+
+struct tamis_descriptor {
+    struct tam_arena arena;
+    json_t *json, *table_schema; /* references */
+
+    const char *path;
+    tamis_open_options open;
+    tamis_scan_options query; /* with all the splits, but without the output's schema */
+    struct tam_field output;
+    struct tam_pinned_files pinned; /* none for a Lance dataset */
+
+    const char **warnings;
+    size_t n_warnings;
+};
+
+/* Fills in the rest from `json`. */
+TAM_MUST_USE int tam_descriptor_read(tamis_descriptor *descriptor, tamis_error *error);
+
+TAM_MUST_USE int tam_descriptor_new(tamis_descriptor **out, tamis_error *error);
+
+/* Passes a status on. If it is a failure, first frees *descriptor and sets it to NULL. */
+TAM_MUST_USE int tam_descriptor_settle(int status, tamis_descriptor **descriptor);
+
+#endif

@@ -1,0 +1,69 @@
+#include "formats/descriptor/fallback.h"
+
+#include "filter/program.h"
+#include "formats/file.h"
+#include "scan/source.h"
+
+static const char *const reasons[] = {
+    [TAM_PUSHED_AGGREGATION] = "PUSHED_AGGREGATION",
+    [TAM_TOP_N] = "TOP_N",
+    [TAM_FULL_TEXT_SEARCH] = "FULL_TEXT_SEARCH",
+    [TAM_MISSING_RESOLVED_VERSION] = "MISSING_RESOLVED_VERSION",
+    [TAM_MISSING_SPLIT_STATE] = "MISSING_SPLIT_STATE",
+    [TAM_UNSAFE_V1_STATE] = "UNSAFE_V1_STATE",
+    [TAM_UNSUPPORTED_DESCRIPTOR_VERSION] = "UNSUPPORTED_DESCRIPTOR_VERSION",
+    [TAM_UNSUPPORTED_FILTER] = "UNSUPPORTED_FILTER",
+    [TAM_UNSUPPORTED_TYPE] = "UNSUPPORTED_TYPE",
+    [TAM_UNSUPPORTED_STORAGE] = "UNSUPPORTED_STORAGE",
+    [TAM_UNSUPPORTED_FORMAT] = "UNSUPPORTED_FORMAT",
+    [TAM_SCHEMA_MISMATCH] = "SCHEMA_MISMATCH",
+};
+
+void tam_name_reason(enum tam_reason reason, tamis_error *error)
+{
+    tam_error_prefix(error, "%s", reasons[reason]);
+}
+
+const char *tamis_fallback_reason(int status, const tamis_error *error)
+{
+    for (size_t i = 0; status == ENOTSUP && error && i < TAM_COUNT(reasons); i++) {
+        const size_t length = strlen(reasons[i]);
+
+        if (!strncmp(error->message, reasons[i], length) && error->message[length] == ':')
+            return reasons[i];
+    }
+    return NULL;
+}
+
+bool tam_filter_is_at_fault(const tamis_source *source, const tamis_scan_options *options,
+                            int status)
+{
+    const struct tam_where where = {.text = options->where, .float_order = options->float_order};
+    struct tam_arena arena = {0};
+    struct tam_program program;
+    const bool fails_alike = status != ENOMEM && tam_program_compile(&arena, source->schema, &where,
+                                                                     &program, NULL) == status;
+
+    tam_arena_free(&arena);
+    return fails_alike;
+}
+
+int tam_check_storage(const char *path, tamis_error *error)
+{
+    struct tam_file_info info;
+
+    TAM_TRY(tam_file_stat(path, &info, error));
+    if (info.kind == TAM_FILE_SPECIAL)
+        return TAM_FALL_BACK(error, TAM_UNSUPPORTED_STORAGE,
+                             "%s: a pipe or a device cannot be read again", path);
+    return 0;
+}
+
+int tam_check_readable(tamis_scan *scan, tamis_error *error)
+{
+    struct ArrowArrayStream stream;
+
+    TAM_TRY(tam_because(TAM_UNSUPPORTED_FORMAT, tamis_scan_stream(scan, &stream, error), error));
+    stream.release(&stream);
+    return 0;
+}

@@ -1,0 +1,50 @@
+/* The named reasons for which an engine must run a scan itself. */
+#ifndef TAMIS_FORMATS_DESCRIPTOR_FALLBACK_H
+#define TAMIS_FORMATS_DESCRIPTOR_FALLBACK_H
+
+#include <tamis/descriptor.h>
+
+#include "column/error.h"
+
+enum tam_reason {
+    /* lance-spark's */
+    TAM_PUSHED_AGGREGATION,
+    TAM_TOP_N,
+    TAM_FULL_TEXT_SEARCH,
+    TAM_MISSING_RESOLVED_VERSION,
+    TAM_MISSING_SPLIT_STATE,
+    TAM_UNSAFE_V1_STATE,
+    /* ours */
+    TAM_UNSUPPORTED_DESCRIPTOR_VERSION,
+    TAM_UNSUPPORTED_FILTER,
+    TAM_UNSUPPORTED_TYPE,
+    TAM_UNSUPPORTED_STORAGE,
+    TAM_UNSUPPORTED_FORMAT,
+    TAM_SCHEMA_MISMATCH,
+};
+
+/* Puts the reason in front of the message that is there. */
+void tam_name_reason(enum tam_reason reason, tamis_error *error);
+
+#define TAM_FALL_BACK(error, reason, ...)                                                          \
+    (tam_error_set(error, __VA_ARGS__), tam_name_reason(reason, error), ENOTSUP)
+
+/* Passes a status on, and names the reason if it is ENOTSUP. */
+static inline int tam_because(enum tam_reason reason, int status, tamis_error *error)
+{
+    if (status == ENOTSUP)
+        tam_name_reason(reason, error);
+    return status;
+}
+
+/* After tamis_scan_new() failed with `status`: whether the filter is the cause. */
+bool tam_filter_is_at_fault(const tamis_source *source, const tamis_scan_options *options,
+                            int status);
+
+/* Fails unless the path is a file or a folder, which can be read again. */
+TAM_MUST_USE int tam_check_storage(const char *path, tamis_error *error);
+
+/* Finds what a stream would refuse, while the engine can still fall back. */
+TAM_MUST_USE int tam_check_readable(tamis_scan *scan, tamis_error *error);
+
+#endif

@@ -1,0 +1,288 @@
+/* From a query to the JSON of its descriptor. */
+#include <inttypes.h>
+#include <stdio.h>
+#include <stdlib.h>
+
+#include "column/conform.h"
+#include "column/utf8.h"
+#include "formats/descriptor/descriptor.h"
+#include "formats/descriptor/fallback.h"
+#include "formats/descriptor/spark.h"
+#include "formats/lance/source.h"
+#include "formats/uri.h"
+#include "scan/survey.h"
+
+struct planner {
+    struct tam_arena arena;
+    tamis_open_options open;
+    tamis_scan_options query;
+    const char *path; /* absolute */
+    tamis_source *source;
+    tamis_scan *scan;
+    struct tam_survey survey;
+    json_t *json;
+    tamis_error *error;
+};
+
+static int set_integer(const struct planner *p, const char *key, int64_t value)
+{
+    return tam_json_set(p->json, key, json_integer(value), p->error);
+}
+
+static int set_string(const struct planner *p, const char *key, const char *value)
+{
+    return tam_json_set(p->json, key, value ? json_string(value) : NULL, p->error);
+}
+
+/* JSON holds only Unicode, so a path of other bytes goes as a URI. */
+static int set_path(struct planner *p, const char *key, const char *path)
+{
+    const bool is_text = path && tam_is_utf8(path, strlen(path));
+
+    return set_string(p, key, is_text || !path ? path : tam_uri_escape(&p->arena, "file://", path));
+}
+
+/* NULL when out of memory. */
+static const char *absolute_folder(struct planner *p, const char *folder)
+{
+    char *path = tam_path_resolve(&p->arena, folder);
+
+    for (size_t end = path ? strlen(path) : 0; end > 1 && path[end - 1] == '/'; end--)
+        path[end - 1] = '\0';
+    return path;
+}
+
+/* A file keeps its own name even if that is a link, as its identity and its zonemaps go by it. */
+static int resolve(struct planner *p, const char *path)
+{
+    const char *slash = strrchr(path, '/'), *name = slash ? slash + 1 : path;
+    struct tam_file_info info;
+
+    TAM_TRY(tam_file_stat(path, &info, p->error));
+    if (info.kind == TAM_FILE_FOLDER) {
+        p->path = absolute_folder(p, path);
+    } else {
+        const char *folder = tam_arena_copy(&p->arena, path, (size_t)(name - path));
+
+        if (folder && (folder = absolute_folder(p, folder)))
+            p->path = tam_path_join(&p->arena, folder, name);
+    }
+    return p->path ? 0 : tam_out_of_memory(p->error);
+}
+
+static int survey(struct planner *p, const char *path)
+{
+    tamis_error *error = p->error;
+
+    TAM_TRY(
+        tam_because(TAM_UNSUPPORTED_STORAGE, tam_local_path(&p->arena, path, &path, error), error));
+    TAM_TRY(tam_check_storage(path, error));
+    TAM_TRY(resolve(p, path));
+    TAM_TRY(tam_because(TAM_UNSUPPORTED_FORMAT,
+                        tamis_source_open(p->path, &p->open, &p->source, error), error));
+
+    const int status = tamis_scan_new(p->source, &p->query, &p->scan, error);
+
+    if (status)
+        return tam_because(tam_filter_is_at_fault(p->source, &p->query, status)
+                               ? TAM_UNSUPPORTED_FILTER
+                               : TAM_UNSUPPORTED_TYPE,
+                           status, error);
+    TAM_TRY(tam_check_readable(p->scan, error));
+    return tam_because(TAM_UNSUPPORTED_FORMAT,
+                       tam_scan_survey(&p->arena, p->scan, &p->survey, error), error);
+}
+
+/* A random UUID. */
+static int write_id(const struct planner *p)
+{
+    char digits[TAM_RANDOM_DIGITS + 1];
+
+    TAM_TRY(tam_random_name(digits, p->error));
+    return tam_json_set(p->json, "scanId",
+                        json_sprintf("%.8s-%.4s-4%.3s-%c%.3s-%.12s", digits, digits + 8,
+                                     digits + 13, "89ab"[tam_hex_value(digits[16]) & 3],
+                                     digits + 17, digits + 20),
+                        p->error);
+}
+
+static int write_place(struct planner *p)
+{
+    const struct tam_lance_dataset *dataset = tam_lance_dataset_of(p->source);
+    const uint64_t version = tamis_source_version(p->source);
+
+    if (version > INT64_MAX)
+        return TAM_FALL_BACK(p->error, TAM_MISSING_RESOLVED_VERSION,
+                             "a descriptor cannot pin a detached version");
+    TAM_TRY(set_path(p, "datasetUri", dataset ? dataset->checkout.folder : p->path));
+    return set_integer(p, "resolvedVersion", (int64_t)version);
+}
+
+static int write_schema(const struct planner *p, const char *key, const struct tam_field *schema,
+                        bool skip_unsupported)
+{
+    char *text;
+
+    TAM_TRY(tam_because(TAM_UNSUPPORTED_TYPE,
+                        tam_spark_schema_write(schema, skip_unsupported, &text, p->error),
+                        p->error));
+
+    const int status = set_string(p, key, text);
+
+    free(text);
+    return status;
+}
+
+static int write_rows(const struct planner *p)
+{
+    const tamis_scan_options *query = &p->query;
+
+    if (query->where && !tam_is_utf8(query->where, strlen(query->where)))
+        return TAM_FALL_BACK(p->error, TAM_UNSUPPORTED_FILTER, "the filter is not UTF-8");
+    if (query->where)
+        TAM_TRY(set_string(p, "pushedFilterSql", query->where));
+    if (query->float_order == TAMIS_FLOAT_IEEE)
+        TAM_TRY(set_string(p, "floatOrder", "ieee"));
+    if (query->has_limit)
+        TAM_TRY(set_integer(p, "limit", query->limit));
+    if (p->survey.offset)
+        TAM_TRY(set_integer(p, "offset", p->survey.offset));
+    return set_integer(p, "batchSize", query->batch_size);
+}
+
+static int write_storage(struct planner *p)
+{
+    TAM_TRY(tam_json_set(p->json, "storageOptions", json_object(), p->error));
+    if (p->query.ignore_stored_zonemaps)
+        return tam_json_set(p->json, "useIndex", json_false(), p->error);
+    if (p->open.index_folder)
+        return set_path(p, "indexFolder", absolute_folder(p, p->open.index_folder));
+    return 0;
+}
+
+/* A split for each fragment, unless an offset is left: that counts rows across them. */
+static int write_splits(const struct planner *p)
+{
+    json_t *splits = json_array(), *ids = NULL;
+
+    TAM_TRY(tam_json_set(p->json, "splits", splits, p->error));
+    for (size_t i = 0; i < p->survey.n_fragments; i++) {
+        if (!i || !p->survey.offset) {
+            json_t *split = json_object();
+
+            TAM_TRY(tam_json_append(splits, split, p->error));
+            TAM_TRY(tam_json_set(split, "splitIndex", json_integer((json_int_t)i), p->error));
+            TAM_TRY(tam_json_set(split, "fragmentIds", ids = json_array(), p->error));
+        }
+        TAM_TRY(tam_json_append(ids, json_integer(p->survey.fragments[i].id), p->error));
+    }
+    return 0;
+}
+
+static int pin_file(struct planner *p, json_t *files, const tamis_fragment_info *info)
+{
+    const size_t root = strlen(p->path);
+    const char *below = info->name[root] ? info->name + root : strrchr(info->name, '/');
+    const char *name = tam_uri_escape(&p->arena, "", below + (*below == '/'));
+    json_t *file = json_object();
+
+    TAM_TRY(tam_json_append(files, file, p->error));
+    TAM_TRY(tam_json_set(file, "fragmentId", json_integer(info->id), p->error));
+    TAM_TRY(tam_json_set(file, "name", name ? json_string(name) : NULL, p->error));
+    return tam_json_set(
+        file, "identity",
+        json_sprintf("%016" PRIx64 "%016" PRIx64, info->identity[0], info->identity[1]), p->error);
+}
+
+/* The first file is always there, for the schema. */
+static int pin_files(struct planner *p)
+{
+    json_t *files = json_array();
+    tamis_fragment_info first;
+
+    TAM_TRY(tam_json_set(p->json, "files", files, p->error));
+    TAM_TRY(tam_source_describe(p->source, 0, &first, p->error));
+    TAM_TRY(pin_file(p, files, &first));
+    for (size_t i = 0; i < p->survey.n_fragments; i++)
+        if (p->survey.fragments[i].id != first.id)
+            TAM_TRY(pin_file(p, files, &p->survey.fragments[i]));
+    tam_await_file_clock();
+    return 0;
+}
+
+static int write_descriptor(struct planner *p)
+{
+    TAM_TRY(set_integer(p, "descriptorVersion", TAM_DESCRIPTOR_VERSION));
+    TAM_TRY(write_id(p));
+    TAM_TRY(write_place(p));
+    TAM_TRY(write_schema(p, "sparkReadSchemaJson", p->source->schema, true));
+    TAM_TRY(write_schema(p, "projectedReadSchemaJson", &p->scan->output, false));
+    TAM_TRY(write_rows(p));
+    TAM_TRY(write_storage(p));
+    TAM_TRY(write_splits(p));
+    return tam_lance_dataset_of(p->source) ? 0 : pin_files(p);
+}
+
+/* Whether a run can give the types that Spark has for the output. */
+static int check_output(struct planner *p, const tamis_descriptor *descriptor)
+{
+    struct tam_conformed conformed;
+    struct ArrowSchema schema;
+    struct tam_field *wanted;
+    int status;
+
+    TAM_TRY(tam_field_export(&descriptor->output, &schema, p->error));
+    if (!(status = tam_schema_import(&p->arena, &schema, &wanted, p->error)))
+        status = tam_conform(&p->arena, p->source->schema, wanted, &conformed, p->error);
+    schema.release(&schema);
+    return tam_because(TAM_UNSUPPORTED_TYPE, status, p->error);
+}
+
+static int keep_warnings(tamis_descriptor *d, const struct tam_findings *findings,
+                         tamis_error *error)
+{
+    if (!(d->warnings = tam_arena_alloc(&d->arena, findings->n_warnings, sizeof *d->warnings)))
+        return tam_out_of_memory(error);
+    for (; d->n_warnings < findings->n_warnings; d->n_warnings++) {
+        const char *text = findings->warnings[d->n_warnings];
+
+        if (!(d->warnings[d->n_warnings] = tam_arena_copy(&d->arena, text, strlen(text))))
+            return tam_out_of_memory(error);
+    }
+    return 0;
+}
+
+static int plan(struct planner *p, const char *path, tamis_descriptor *descriptor)
+{
+    if (!path)
+        return TAM_FAIL(p->error, EINVAL, "the path is NULL");
+    if (p->query.expr || p->query.splits)
+        return TAM_FAIL(p->error, EINVAL, "a descriptor is planned from SQL text, without splits");
+    TAM_TRY(survey(p, path));
+    p->json = descriptor->json = json_object();
+    TAM_TRY(write_descriptor(p));
+    TAM_TRY(tam_descriptor_read(descriptor, p->error));
+    TAM_TRY(check_output(p, descriptor));
+    return keep_warnings(descriptor, &p->scan->findings, p->error);
+}
+
+int tamis_descriptor_plan(const char *path, const tamis_open_options *open,
+                          const tamis_scan_options *query, tamis_descriptor **out,
+                          tamis_error *error)
+{
+    struct planner p = {.error = error};
+
+    *out = NULL;
+    TAM_TRY(tam_options_copy(&p.open, sizeof p.open, open, error));
+    TAM_TRY(tam_options_copy(&p.query, sizeof p.query, query, error));
+    TAM_TRY(tam_descriptor_new(out, error));
+    p.open.size = sizeof p.open;
+    p.query.size = sizeof p.query;
+
+    const int status = plan(&p, path, *out);
+
+    tamis_scan_free(p.scan);
+    tamis_source_free(p.source);
+    tam_arena_free(&p.arena);
+    return tam_descriptor_settle(status, out);
+}

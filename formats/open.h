@@ -1,0 +1,15 @@
+/* Opening the files that a plan has pinned. */
+#ifndef TAMIS_FORMATS_OPEN_H
+#define TAMIS_FORMATS_OPEN_H
+
+#include <tamis/formats.h>
+
+#include "formats/folder.h"
+
+/* As tamis_source_open() on a plain path. With pinned files, a source has just those: ESTALE if one
+ * has changed. */
+TAM_MUST_USE int tam_open_pinned(const char *path, const tamis_open_options *options,
+                                 struct tam_pinned_files pinned, tamis_source **out,
+                                 tamis_error *error);
+
+#endif

@@ -1,0 +1,135 @@
+/* The handle behind tamis.Descriptor. */
+#include "binding.h"
+
+struct descriptor {
+    PyObject_HEAD tamis_descriptor *handle;
+};
+
+static PyObject *new_descriptor(int status, tamis_descriptor *handle, const tamis_error *error)
+{
+    struct descriptor *self = succeeded(status, error) ? new_object(descriptor_type) : NULL;
+
+    if (self)
+        self->handle = handle;
+    else
+        tamis_descriptor_free(handle);
+    return (PyObject *)self;
+}
+
+PyObject *plan_descriptor(PyObject *module, PyObject *args, PyObject *keywords)
+{
+    tamis_open_options open;
+    struct query query;
+    const char *path;
+    PyObject *self = NULL;
+
+    if (!parse_place(args, &path, &open))
+        return NULL;
+    if (parse_query(keywords, &query)) {
+        tamis_descriptor *handle;
+        tamis_error error;
+        PyThreadState *thread = PyEval_SaveThread();
+        const int status = tamis_descriptor_plan(path, &open, &query.options, &handle, &error);
+
+        PyEval_RestoreThread(thread);
+        self = new_descriptor(status, handle, &error);
+    }
+    free_query(&query);
+    return self;
+}
+
+static PyObject *create(PyTypeObject *type, PyObject *args, PyObject *keywords)
+{
+    static char *names[] = {"json", NULL};
+    tamis_descriptor *handle;
+    tamis_error error;
+    const char *json;
+    Py_ssize_t size;
+
+    if (!PyArg_ParseTupleAndKeywords(args, keywords, "s#:Descriptor", names, &json, &size))
+        return NULL;
+
+    const int status = tamis_descriptor_from_json(json, (size_t)size, &handle, &error);
+
+    return new_descriptor(status, handle, &error);
+}
+
+static void destroy(struct descriptor *self)
+{
+    tamis_descriptor_free(self->handle);
+    free_object(self);
+}
+
+static PyObject *to_json(struct descriptor *self, PyObject *unused)
+{
+    tamis_error error;
+    char *json;
+
+    return succeeded(tamis_descriptor_to_json(self->handle, &json, &error), &error)
+               ? from_text(json)
+               : NULL;
+}
+
+static PyObject *version(struct descriptor *self, PyObject *unused)
+{
+    return PyLong_FromUnsignedLongLong(tamis_descriptor_source_version(self->handle));
+}
+
+static PyObject *splits(struct descriptor *self, PyObject *unused)
+{
+    size_t count;
+    const tamis_split *all = tamis_descriptor_splits(self->handle, &count);
+    PyObject *list = PyList_New((Py_ssize_t)count);
+
+    for (size_t i = 0; list && i < count; i++) {
+        PyObject *split = from_ids(all[i].fragment_ids, all[i].n_fragment_ids);
+
+        if (!split || PyList_SetItem(list, (Py_ssize_t)i, split))
+            Py_CLEAR(list);
+    }
+    return list;
+}
+
+static PyObject *warning(struct descriptor *self, PyObject *index)
+{
+    const size_t i = PyLong_AsSize_t(index);
+
+    return PyErr_Occurred() ? NULL : Py_BuildValue("z", tamis_descriptor_warning(self->handle, i));
+}
+
+static PyObject *scan(struct descriptor *self, PyObject *args)
+{
+    tamis_run_options options = {.size = sizeof options, .interrupted = poll_signals};
+    PyObject *split;
+    tamis_scan *handle;
+    tamis_error error;
+
+    if (!PyArg_ParseTuple(args, "Oi", &split, &options.threads))
+        return NULL;
+    options.has_split = split != Py_None;
+    options.split = options.has_split ? PyLong_AsLongLong(split) : 0;
+    if (PyErr_Occurred())
+        return NULL;
+
+    PyThreadState *thread = PyEval_SaveThread();
+    const int status = tamis_descriptor_scan(self->handle, &options, &handle, &error);
+
+    PyEval_RestoreThread(thread);
+    return new_scan(status, handle, &error);
+}
+
+static PyMethodDef methods[] = {
+    METHOD("to_json", to_json, METH_NOARGS, NULL), METHOD("version", version, METH_NOARGS, NULL),
+    METHOD("splits", splits, METH_NOARGS, NULL),   METHOD("warning", warning, METH_O, NULL),
+    METHOD("scan", scan, METH_VARARGS, NULL),      {0},
+};
+
+static PyType_Slot slots[] = {
+    {Py_tp_methods, methods},
+    SLOT(Py_tp_new, create),
+    SLOT(Py_tp_dealloc, destroy),
+    {0},
+};
+
+PyType_Spec descriptor_spec = {"tamis._core.Descriptor", sizeof(struct descriptor), 0,
+                               Py_TPFLAGS_DEFAULT, slots};

@@ -1,0 +1,85 @@
+"""Scans that are planned in one place and run in many."""
+
+from collections.abc import Callable, Iterable
+from typing import Literal
+
+from tamis import _core
+from tamis._arguments import invalid, positive_or_default
+from tamis._scan import Scan, pass_on_warnings, query_arguments
+from tamis._source import PathLike, Stored, Version, is_path, is_stored, place_of
+
+
+class Descriptor:
+    """A planned scan of pinned data, cut into splits. See plan(). It can be pickled."""
+
+    def __init__(self, handle: _core.Descriptor) -> None:
+        self._handle = handle
+
+    @staticmethod
+    def from_json(json: str | bytes) -> "Descriptor":
+        """Raises Fallback if it asks for what Tamis does not do."""
+        return Descriptor(_core.Descriptor(json))
+
+    def to_json(self) -> str:
+        return self._handle.to_json()
+
+    @property
+    def version(self) -> int | None:
+        """The version of the Lance dataset."""
+        return self._handle.version() or None
+
+    @property
+    def splits(self) -> list[list[int]]:
+        """The fragment ids of each split. plan() numbers the splits from 0, in this order."""
+        return self._handle.splits()
+
+    def __reduce__(self) -> tuple[Callable[[str], "Descriptor"], tuple[str]]:
+        return Descriptor.from_json, (self.to_json(),)
+
+
+def plan(
+    source: Stored,
+    where: str | None = None,
+    columns: Iterable[str] | None = None,
+    limit: int | None = None,
+    offset: int = 0,
+    version: Version = None,
+    batch_size: int | None = None,
+    *,
+    float_order: Literal["sql", "ieee"] = "sql",
+    widen_structs: bool = False,
+    vectors: object = None,
+    fragments: Iterable[int] | None = None,
+    zonemap: _core.Zonemap | None = None,
+    index: PathLike | bool = True,
+) -> Descriptor:
+    """Pins a path or a LanceDataset, and lists the splits that zonemaps and the limit leave.
+
+    The arguments are those of scan(), but each split gets the whole limit, and the output has
+    Spark's types.
+    """
+    if not is_stored(source):
+        raise invalid("only a file or a folder can be planned for other processes")
+    handle = _core.plan_descriptor(
+        *place_of(source, index if is_path(index) else None, version),
+        **query_arguments(columns, batch_size, vectors, fragments, index),
+        where=where,
+        limit=limit,
+        offset=offset,
+        zonemap=zonemap,
+        float_order=float_order,
+        widen_structs=widen_structs,
+    )
+    pass_on_warnings(handle.warning)
+    return Descriptor(handle)
+
+
+def run(
+    descriptor: Descriptor | str | bytes, split: int | None = None, threads: int | None = None
+) -> Scan:
+    """The scan of one split, or of all in turn, of a descriptor or its JSON."""
+    if not isinstance(descriptor, Descriptor):
+        descriptor = Descriptor.from_json(descriptor)
+    planned = descriptor._handle.scan(split, positive_or_default("threads", threads))
+    pass_on_warnings(planned.warning)
+    return Scan(planned, version=descriptor.version)
