@@ -279,6 +279,7 @@ def test_types_become_sparks(tmp_path, stored, value, spark, output):
 
 # Spark lacks the digits, and IPC has no dictionary of a dictionary.
 UNFIT = "decimal256|dictionary<values=dictionary"
+ENCODED_STRUCT = "(dictionary|run_end_encoded)<.*struct"
 
 
 def comparable(value):
@@ -296,7 +297,11 @@ def test_random_columns_keep_their_values(tmp_path):
         with pa.ipc.new_stream(path, table.schema) as writer:
             writer.write_table(table)
         for field in table.schema:
-            descriptor = tamis.plan(path, '"#" <> 3', [field.name])
+            try:
+                descriptor = tamis.plan(path, '"#" <> 3', [field.name])
+            except tamis.Fallback:
+                assert re.search(ENCODED_STRUCT, str(field.type)), f"seed {seed}: {field}"
+                continue
             expected = [comparable(value) for value in table[field.name].to_pylist()]
             found = [comparable(value) for value in read(tamis.run(descriptor))[0].to_pylist()]
             assert found == expected[:3] + expected[4:], f"seed {seed}: {field}"
