@@ -13,7 +13,7 @@ struct level {
     size_t first;  /* its first conjunct's place on the stack */
     size_t n_open_betweens;
 
-    const char *piece_start;
+    const char *start, *piece_start;
     size_t piece_first, piece_length; /* in which a bracket counts once */
 };
 
@@ -98,6 +98,8 @@ static int end_piece(struct cutter *c)
     const char *start = level->piece_length ? level->piece_start : c->lexer.text;
     const bool in_parentheses = level->piece_length == 1 && *start == '(';
 
+    if (level->piece_first == level->first)
+        level->start = start;
     if (!in_parentheses || c->conjuncts->count - level->piece_first < 2)
         TAM_TRY(merge(c, level->piece_first, start, in_parentheses));
     level->piece_first = c->conjuncts->count;
@@ -134,8 +136,7 @@ static int close_level(struct cutter *c, char closer)
         return unexpected(c);
     TAM_TRY(end_piece(c));
     if (level->is_whole)
-        TAM_TRY(merge(c, level->first,
-                      ((struct tam_conjunct *)c->conjuncts->items)[level->first].start, false));
+        TAM_TRY(merge(c, level->first, level->start, false));
     c->levels.count--;
     c->wants_operand = false;
     return 0;

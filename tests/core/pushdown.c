@@ -86,6 +86,8 @@ Test(pushdown, one_leaf_keeps_its_or_and_not_out)
 {
     expect_parts("a = 1 AND b = 2 OR f(s)", NULL, "a = 1 AND b = 2 OR f(s)");
     expect_parts("f(s) OR a = 1 AND b = 2", NULL, "f(s) OR a = 1 AND b = 2");
+    expect_parts("((a = 1 AND b = 2)) AND f(s) OR a = 3", NULL,
+                 "((a = 1 AND b = 2)) AND f(s) OR a = 3");
     expect_parts("NOT (a = 1 AND f(s)) AND b = 2", "b = 2", "NOT (a = 1 AND f(s))");
     expect_parts("(a = 1 AND f(s)) IS NULL", NULL, "(a = 1 AND f(s)) IS NULL");
     expect_parts("(a = 1 OR b = 2) AND (f(a) OR f(b)) AND s = 'x' AND g(s)",
