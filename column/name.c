@@ -76,8 +76,9 @@ static const char *read_name(struct tam_arena *arena, const char *text, struct t
 
 static bool has_child(const struct tam_field *parent, const char *name)
 {
-    for (size_t i = 0; i < parent->n_children; i++)
-        if (!strcmp(parent->children[i].name, name))
+    for (const struct tam_field *child = NULL;
+         (child = tam_next_namesake(parent, tam_bytes_of(name), child));)
+        if (!strcmp(child->name, name))
             return true;
     return false;
 }

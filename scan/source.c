@@ -3,6 +3,7 @@
 #include <inttypes.h>
 #include <stdlib.h>
 
+#include "column/name.h"
 #include "column/view.h"
 
 static void destroy_source(struct tam_ref *ref)
@@ -26,7 +27,8 @@ static int init_source(tamis_source *source, const struct ArrowSchema *schema,
     if (source->n_fragments < TAMIS_UNKNOWN)
         return TAM_FAIL(error, EINVAL, "a source cannot have %" PRId64 " fragments",
                         source->n_fragments);
-    return tam_schema_import(&source->arena, schema, &source->schema, error);
+    TAM_TRY(tam_schema_import(&source->arena, schema, &source->schema, error));
+    return tam_index_names(&source->arena, source->schema, error);
 }
 
 int tamis_source_new(const struct ArrowSchema *schema, int64_t n_fragments,
