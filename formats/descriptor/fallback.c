@@ -1,5 +1,7 @@
 #include "formats/descriptor/fallback.h"
 
+#include "column/name.h"
+#include "filter/lexer.h"
 #include "filter/program.h"
 #include "formats/file.h"
 #include "scan/source.h"
@@ -46,6 +48,37 @@ bool tam_filter_is_at_fault(const tamis_source *source, const tamis_scan_options
 
     tam_arena_free(&arena);
     return fails_alike;
+}
+
+/* Whether lance-spark would mean a column by what we read as a literal, or the other way round. */
+static bool may_be_misread(const struct tam_lexer *before, const struct tam_lexer *at,
+                           bool starts_list)
+{
+    struct tam_lexer next = *at;
+
+    if (tam_lexer_at_any(at, "NAN INFINITY"))
+        return starts_list || tam_lexer_at_any(before, "== = < <= > >= , -");
+    if (!tam_lexer_at_any(at, "NULL TRUE FALSE") || tam_lexer_at(before, "."))
+        return false;
+    tam_lexer_next(&next);
+    return tam_lexer_at_any(&next, "== = < <= > >= IS IN");
+}
+
+int tam_check_unambiguous(const struct tam_field *schema, const char *where, tamis_error *error)
+{
+    struct tam_lexer at = tam_lexer_begin(where ? where : ""), before = {.text = ""};
+
+    for (bool starts_list = false; at.token != TAM_TOKEN_END; before = at, tam_lexer_next(&at)) {
+        const struct tam_bytes word = {(const uint8_t *)at.text, at.length};
+
+        if (may_be_misread(&before, &at, starts_list) && tam_next_namesake(schema, word, NULL))
+            return TAM_FALL_BACK(error, TAM_UNSUPPORTED_FILTER,
+                                 "%.*s may be a literal or the column of that name: quote the "
+                                 "column, or CAST the literal",
+                                 (int)at.length, at.text);
+        starts_list = tam_lexer_at(&before, "IN") && tam_lexer_at(&at, "(");
+    }
+    return 0;
 }
 
 int tam_check_storage(const char *path, tamis_error *error)

@@ -5,6 +5,7 @@
 #include <tamis/descriptor.h>
 
 #include "column/error.h"
+#include "column/field.h"
 
 enum tam_reason {
     /* lance-spark's */
@@ -40,6 +41,11 @@ static inline int tam_because(enum tam_reason reason, int status, tamis_error *e
 /* After tamis_scan_new() failed with `status`: whether the filter is the cause. */
 bool tam_filter_is_at_fault(const tamis_source *source, const tamis_scan_options *options,
                             int status);
+
+/* lance-spark quotes no keyword and writes NaN bare, so beside a column of such a name its filter
+ * has two readings. Fails if so. `where` may be NULL. */
+TAM_MUST_USE int tam_check_unambiguous(const struct tam_field *schema, const char *where,
+                                       tamis_error *error);
 
 /* Fails unless the path is a file or a folder, which can be read again. */
 TAM_MUST_USE int tam_check_storage(const char *path, tamis_error *error);

@@ -36,7 +36,7 @@ static bool starts_with(struct tam_bytes text, const char *mark)
 
 static int parse_utf8(struct tam_bytes text, const char *what, json_t **out, tamis_error *error)
 {
-    const size_t flags = JSON_REJECT_DUPLICATES | JSON_DECODE_ANY;
+    const size_t flags = JSON_REJECT_DUPLICATES | JSON_DECODE_ANY | JSON_ALLOW_NUL;
     const char *chars = text.size ? (const char *)text.data : "";
     json_error_t fault;
 
@@ -130,13 +130,23 @@ int tam_json_integer(const json_t *object, const char *key, int64_t *out, tamis_
                                                 : expected(key, "a whole number of 64 bits", error);
 }
 
+const char *tam_json_text(const json_t *value)
+{
+    const char *text = json_string_value(value);
+
+    return text && strlen(text) == json_string_length(value) ? text : NULL;
+}
+
 int tam_json_string(const json_t *object, const char *key, const char **out, tamis_error *error)
 {
     const json_t *value = tam_json_get(object, key);
+    const char *text = tam_json_text(value);
 
-    if (json_is_string(value))
-        *out = json_string_value(value);
-    return !value || json_is_string(value) ? 0 : expected(key, "a string", error);
+    if (text)
+        *out = text;
+    else if (value)
+        return expected(key, json_is_string(value) ? "free of NUL" : "a string", error);
+    return 0;
 }
 
 int tam_json_boolean(const json_t *object, const char *key, bool *out, tamis_error *error)

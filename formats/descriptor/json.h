@@ -16,6 +16,9 @@ TAM_MUST_USE int tam_json_print(const json_t *value, size_t flags, char **out, t
 /* NULL if the member is missing or null. */
 json_t *tam_json_get(const json_t *object, const char *key);
 
+/* NULL unless it is a string without a NUL, at which C would cut it short. */
+const char *tam_json_text(const json_t *value);
+
 /* Whether it is a whole number, however spelled. */
 bool tam_json_whole(const json_t *value, int64_t *out);
 

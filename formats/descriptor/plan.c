@@ -88,6 +88,7 @@ static int survey(struct planner *p, const char *path)
                                ? TAM_UNSUPPORTED_FILTER
                                : TAM_UNSUPPORTED_TYPE,
                            status, error);
+    TAM_TRY(tam_check_unambiguous(p->source->schema, p->query.where, error));
     TAM_TRY(tam_check_readable(p->scan, error));
     return tam_because(TAM_UNSUPPORTED_FORMAT,
                        tam_scan_survey(&p->arena, p->scan, &p->survey, error), error);
@@ -235,6 +236,9 @@ static int check_output(struct planner *p, const tamis_descriptor *descriptor)
     if (!(status = tam_schema_import(&p->arena, &schema, &wanted, p->error)))
         status = tam_conform(&p->arena, p->source->schema, wanted, &conformed, p->error);
     schema.release(&schema);
+    /* Two fields of one name can be scanned, but a schema cannot choose between them. */
+    if (status == EINVAL)
+        return tam_because(TAM_SCHEMA_MISMATCH, ENOTSUP, p->error);
     return tam_because(TAM_UNSUPPORTED_TYPE, status, p->error);
 }
 

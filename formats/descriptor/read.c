@@ -9,6 +9,8 @@
 #include "formats/uri.h"
 #include "scan/source.h"
 
+#define FILTER_KEY "pushedFilterSql"
+
 /* Version 1 has no field for work that we cannot do, so a writer who has pushed some will have made
  * up a name. To pass over it as unknown would drop its meaning. In lance-spark's order. */
 static const struct {
@@ -32,19 +34,24 @@ static bool is_lower(char c)
     return c >= 'a' && c <= 'z';
 }
 
-static bool starts_word(const char *key, const char *at)
+static bool parts_words(char c)
 {
-    return at == key || !is_lower(*at) || at[-1] == '_' || at[-1] == '-';
+    return c && strchr("_-. ", c);
 }
 
-/* Whether a key in camelCase or snake_case holds these words in a row, or their plural. */
+static bool starts_word(const char *key, const char *at)
+{
+    return at == key || !is_lower(*at) || parts_words(at[-1]);
+}
+
+/* Whether a key, in camelCase or in parts, holds these words in a row, or their plural. */
 static bool has_words(const char *key, const char *words)
 {
     for (const char *start = key; *start; start++) {
         const char *at = start, *word = words;
 
         for (; *word && tam_to_lower(*at) == *word; word++)
-            at += 1 + (word[1] && (at[1] == '_' || at[1] == '-'));
+            at += 1 + (word[1] && parts_words(at[1]));
         if (!*word && starts_word(key, start) && !is_lower(at[*at == 's']))
             return true;
     }
@@ -71,6 +78,22 @@ static int refuse_foreign_work(json_t *json, tamis_error *error)
                                      "\"%.80s\" asks for more than a filter, columns and a limit",
                                      key);
         }
+    }
+    return 0;
+}
+
+/* Comet calls it `filter_sql`. To pass over that would return rows that nobody checks again. */
+static int refuse_misnamed_filter(json_t *json, tamis_error *error)
+{
+    const char *key;
+    json_t *value;
+
+    json_object_foreach(json, key, value)
+    {
+        if (has_words(key, "filtersql") && !says_nothing(value) &&
+            !json_equal(value, json_object_get(json, FILTER_KEY)))
+            return TAM_FALL_BACK(error, TAM_UNSUPPORTED_FILTER,
+                                 "\"%.80s\" holds a filter that \"" FILTER_KEY "\" does not", key);
     }
     return 0;
 }
@@ -268,7 +291,9 @@ static int parse_schema(const json_t *json, const char *key, json_t **out, tamis
 
     TAM_TRY(require(json, key, error));
     if (json_is_string(value))
-        return tam_json_parse(tam_bytes_of(json_string_value(value)), key, out, error);
+        return tam_json_parse((struct tam_bytes){(const uint8_t *)json_string_value(value),
+                                                 json_string_length(value)},
+                              key, out, error);
     *out = json_incref(value);
     return json_is_object(value) ? 0 : TAM_FAIL(error, EINVAL, "\"%s\" must be a string", key);
 }
@@ -297,9 +322,12 @@ static int read_count(const json_t *json, const char *key, int64_t *out, tamis_e
 
 static int read_rows(const json_t *json, tamis_scan_options *query, tamis_error *error)
 {
+    const json_t *filter = tam_json_get(json, FILTER_KEY);
     const char *where = "", *order = "sql";
 
-    TAM_TRY(tam_json_string(json, "pushedFilterSql", &where, error));
+    if (json_is_string(filter) && !tam_json_text(filter))
+        return TAM_FALL_BACK(error, TAM_UNSUPPORTED_FILTER, "the filter holds a NUL");
+    TAM_TRY(tam_json_string(json, FILTER_KEY, &where, error));
     TAM_TRY(tam_json_string(json, "floatOrder", &order, error));
     TAM_TRY(read_count(json, "limit", &query->limit, error));
     TAM_TRY(read_count(json, "offset", &query->offset, error));
@@ -326,5 +354,6 @@ int tam_descriptor_read(tamis_descriptor *d, tamis_error *error)
     TAM_TRY(read_splits(d, error));
     TAM_TRY(read_place(d, error));
     TAM_TRY(read_schemas(d, error));
+    TAM_TRY(refuse_misnamed_filter(d->json, error));
     return read_rows(d->json, &d->query, error);
 }

@@ -130,6 +130,7 @@ static int start(struct run *run, const tamis_run_options *given, tamis_error *e
 
     if (status)
         return explain_failure(run, status, error);
+    TAM_TRY(tam_check_unambiguous(run->source->schema, query->where, error));
     TAM_TRY(refuse_collations(run, error));
     return tam_check_readable(run->scan, error);
 }

@@ -123,8 +123,8 @@ static int read_nullable(const struct reader *r, const json_t *object, const cha
 static int read_dimension(const struct reader *r, const json_t *metadata, struct tam_field *out)
 {
     const json_t *size = tam_json_get(metadata, TAM_DIMENSION_KEY);
-    const char *digits = json_string_value(size);
-    const char *hudi = json_string_value(json_object_get(metadata, TAM_DESCRIPTOR_KEY));
+    const char *digits = tam_json_text(size);
+    const char *hudi = tam_json_text(json_object_get(metadata, TAM_DESCRIPTOR_KEY));
     tamis_element unused;
     int64_t dimension = -1;
     char format[32];
@@ -197,7 +197,7 @@ static int read_map(const struct reader *r, const json_t *type, int depth, struc
 
 static const char *kind_of(const json_t *type)
 {
-    const char *kind = json_string_value(json_object_get(type, "type"));
+    const char *kind = tam_json_text(json_object_get(type, "type"));
 
     return kind ? kind : "";
 }
@@ -212,8 +212,8 @@ static int read_type(const struct reader *r, const json_t *type, int depth, stru
     if (depth > TAM_MAX_TYPE_DEPTH)
         return TAM_FAIL(r->error, EOVERFLOW, "types are nested more than %d deep",
                         TAM_MAX_TYPE_DEPTH);
-    if (json_is_string(type))
-        return read_plain(r, json_string_value(type), out);
+    if (tam_json_text(type))
+        return read_plain(r, tam_json_text(type), out);
     if (!strcmp(kind, "struct"))
         return read_struct(r, type, depth, out);
     if (!strcmp(kind, "array"))

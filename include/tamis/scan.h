@@ -47,10 +47,10 @@ typedef struct tamis_scan_options {
     tamis_element vector_element;
     /* In place of all the above, the output as an engine's own schema has it. Columns and the
      * children of structs are found by exact name, and come in its order. A number is widened to
-     * its type, a time changes its unit, and a vector becomes its fixed-size list. Any other
-     * difference of type is ENOTSUP; a value that the new type lacks ends the run with EINVAL.
-     * Layouts (offsets, views, dictionaries, runs), time zones and metadata stay those of the
-     * source. */
+     * its type, a time changes its unit, and a vector becomes its fixed-size list, rounded if that
+     * is of float32. Any other difference of type is ENOTSUP; a value that the new type lacks ends
+     * the run with EINVAL. A nullable field stays so, and one that is not converted keeps its
+     * layout (offsets, views, a dictionary, runs), time zone and metadata. */
     const struct ArrowSchema *output_schema;
 
     /* The fragments to scan, in the source's order whatever theirs; NULL for all. */

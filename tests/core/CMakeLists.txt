@@ -15,5 +15,5 @@ tamis_add_core_test(test-filter
 
 tamis_add_core_test(test-filter-memory memory.c)
 target_link_options(test-filter-memory PRIVATE LINKER:--wrap=malloc,--wrap=calloc,--wrap=realloc)
-tamis_add_core_test(test-scan batches.c mock_source.c scan.c scan_life.c zonemap.c)
+tamis_add_core_test(test-scan batches.c mock_source.c scan.c scan_life.c scan_shape.c zonemap.c)
 tamis_add_core_test(test-vectors vectors.c)

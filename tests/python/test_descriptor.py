@@ -376,6 +376,72 @@ def test_a_fallback_has_a_reason(dataset, tmp_path):
         assert (again.reason, again.errno) == (reason, errno.ENOTSUP)
 
 
+@pytest.fixture
+def literal_names(tmp_path):
+    columns = {"id": [0, 1], "x": [float("nan"), 2.0], "nan": [1.0, 2.0], "infinity": [0.0, 9.0]}
+    return save(
+        tmp_path / "t.arrow", pa.table(columns | {"null": [1, None], "true": [False, True]})
+    )
+
+
+@pytest.mark.parametrize(
+    "where",
+    ["(x == NaN)", "(x IN (NaN))", "(x IN (1,Infinity))", "(null IS NULL)", "(true == true)"],
+)
+def test_a_filter_with_two_readings_falls_back(literal_names, where):
+    text = edited(tamis.plan(literal_names), pushedFilterSql=where)
+    for call in [lambda: tamis.run(text), lambda: tamis.plan(literal_names, where)]:
+        with pytest.raises(tamis.Fallback, match="^UNSUPPORTED_FILTER: .* a literal or the column"):
+            call()
+
+
+@pytest.mark.parametrize(
+    "where", ["(nan > 1)", "x = `nan`", "`null` IS NULL", "(`true` == true)", "x IS NOT NAN"]
+)
+def test_a_filter_with_one_reading_runs(literal_names, where):
+    assert ids(tamis.run(tamis.plan(literal_names, where))) == [1]
+
+
+@pytest.mark.parametrize(
+    ("fields", "reason"),
+    [
+        ({"filter_sql": "id = 1"}, "UNSUPPORTED_FILTER"),
+        ({"filterSql": "id = 1", "pushedFilterSql": "id = 2"}, "UNSUPPORTED_FILTER"),
+        ({"pushedFilterSql": "id > 0\0 AND id < 5"}, "UNSUPPORTED_FILTER"),
+        ({"pushed.aggregation": "count(*)"}, "PUSHED_AGGREGATION"),
+        ({"order by": "id"}, "TOP_N"),
+    ],
+)
+def test_no_spelling_hides_work(folder, fields, reason):
+    with pytest.raises(tamis.Fallback, match=f"^{reason}: "):
+        tamis.run(edited(tamis.plan(folder), **fields))
+
+
+def test_a_nul_matters_only_in_what_is_read(folder):
+    descriptor = tamis.plan(folder)
+    assert read(tamis.run(edited(descriptor, storageOptions={"key": "a\0b"}))) == TABLE
+    with pytest.raises(tamis.Error, match='"datasetUri" must be free of NUL'):
+        tamis.run(edited(descriptor, datasetUri=f"{folder}\0/other"))
+
+
+def test_columns_of_one_name_fall_back(tmp_path):
+    path = save(tmp_path / "t.arrow", pa.table([[1], [2], [3]], ["a", "a", "id"]))
+    assert ids(tamis.run(tamis.plan(path, columns=["id"]))) == [3]
+    with pytest.raises(tamis.Fallback, match="^SCHEMA_MISMATCH: 'a' is ambiguous"):
+        tamis.plan(path)
+
+
+def test_a_wide_table(tmp_path):
+    table = pa.table([pa.array([1])] * 20_000, [f"column{i}" for i in range(20_000)])
+    assert read(tamis.run(tamis.plan(save(tmp_path / "t.arrow", table)))) == table
+
+
+def test_a_vector_is_rounded_on_request(tmp_path):
+    vectors = pa.array([[0.1, 2.0]], pa.list_(pa.float64(), 2))
+    descriptor = tamis.plan(save(tmp_path / "t.arrow", pa.table({"v": vectors})), vectors="float32")
+    assert read(tamis.run(descriptor))["v"].to_pylist() == [[float(np.float32(0.1)), 2.0]]
+
+
 def test_a_mistake_in_planning_is_no_fallback(dataset):
     for call in [
         lambda: tamis.plan(dataset, "missing = 1"),
