@@ -163,7 +163,7 @@ static int take_word(struct cutter *c, bool is_name)
     /* What binds more loosely than AND, or shows that this is a query. */
     level->is_whole |= tam_lexer_at_any(lexer, "OR WHEN THEN ELSE SELECT") ||
                        (is_first && level->closer && tam_lexer_at_any(lexer, "FROM WITH VALUES"));
-    c->wants_operand = tam_lexer_at_any(lexer, "AND OR NOT BETWEEN LIKE WHEN THEN ELSE");
+    c->wants_operand = tam_lexer_at_any(lexer, "AND OR NOT BETWEEN LIKE FROM WHEN THEN ELSE");
     return 0;
 }
 

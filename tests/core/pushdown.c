@@ -80,6 +80,7 @@ Test(pushdown, nested_ands_are_flattened)
     expect_parts("((a>1 and f(a))) AND (b<2 AND (g(b) AND s='x'))", "a>1 AND b<2 AND s='x'",
                  "(f(a)) AND (g(b))");
     expect_parts("and = 1 AND f(a) AND and IN (2)", "and = 1 AND and IN (2)", "f(a)");
+    expect_parts("a IS DISTINCT FROM and IS NULL", "a IS DISTINCT FROM and IS NULL", NULL);
 }
 
 Test(pushdown, one_leaf_keeps_its_or_and_not_out)
