@@ -47,10 +47,16 @@ __all__ = [
     "widen_schema",
 ]
 
-if not TYPE_CHECKING:
+if TYPE_CHECKING:
+    # Not in __all__, or `import *` would need the extra.
+    from tamis.sql import load as load
+    from tamis.sql import optimize_scan as optimize_scan
+else:
 
     def __getattr__(name: str) -> object:
         """tamis.lance needs pylance, so it is imported at its first use."""
         if name == "lance":
             return importlib.import_module("tamis.lance")
+        if name in ("load", "optimize_scan"):
+            return getattr(importlib.import_module("tamis.sql"), name)
         raise AttributeError(f"module 'tamis' has no attribute {name!r}")

@@ -7,16 +7,12 @@ from functools import partial
 from typing import Literal
 
 from tamis import _core
-from tamis._arguments import element_name, invalid, names, positive_or_default
+from tamis._arguments import element_name, names, positive_or_default
 from tamis._source import (
     PathLike,
     SourceLike,
     Version,
-    check_version,
-    is_dataset,
-    is_path,
-    is_stored,
-    open_source,
+    open_for_scans,
     read_dataset,
     without_rows,
 )
@@ -128,7 +124,6 @@ def scan(
     "float64", or of what is "stored". `fragments` lists the ids of those to scan. `index` is the
     folder of stored zonemaps if they are not beside the data, or False to use none.
     """
-    check_version(source, version)
     plan = partial(
         _core.plan_scan,
         **query_arguments(columns, batch_size, vectors, fragments, index),
@@ -140,12 +135,10 @@ def scan(
         float_order=float_order,
         widen_structs=widen_structs,
     )
-    if is_path(index) and not is_stored(source):
-        raise invalid("only a file or a folder can have stored zonemaps")
-    if is_dataset(source):
-        draft = plan(without_rows(source))
-        return Scan(draft, lambda: plan(read_dataset(source, draft.reads_column)))
-    opened = open_source(source, index if is_path(index) else None, version)
+    opened = open_for_scans(source, version, index)
+    if not isinstance(opened, _core.Source):
+        draft = plan(without_rows(opened))
+        return Scan(draft, lambda: plan(read_dataset(opened, draft.reads_column)))
     planned = plan(opened)
     pass_on_warnings(planned.warning)
     return Scan(planned, version=opened.version() or None)

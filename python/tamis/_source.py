@@ -148,3 +148,13 @@ def open_source(
     if not hasattr(source, "__arrow_c_stream__"):
         raise TypeError(f"expected a path, Arrow data or a pyarrow dataset, not {type(source)}")
     return _of_batches([source]) if _is_in_memory(source) else _core.source_of_stream(source)
+
+
+def open_for_scans(source: Any, version: Version, index: PathLike | bool) -> _core.Source | Dataset:
+    """The result is a source for scan() in its turn, so that a stream or a pipe is opened once."""
+    check_version(source, version)
+    if is_path(index) and not is_stored(source):
+        raise invalid("only a file or a folder can have stored zonemaps")
+    if isinstance(source, _core.Source) or is_dataset(source):
+        return source
+    return open_source(source, index if is_path(index) else None, version)
