@@ -269,6 +269,12 @@ def test_names_that_differ_in_case_or_need_quotes():
     assert loader.plan.source_columns == ['x."y', "é"]
 
 
+@pytest.mark.parametrize("path", ["box.s.x", "s.box.s.x"])
+def test_a_field_named_like_the_table(path):
+    table = pa.table({"x": [1, 2], "box": [{"s": {"x": 2}}, {"s": {"x": 1}}]})
+    assert check(f"SELECT x FROM shop.orders s WHERE {path} = 1", table).row_filter is None
+
+
 def test_a_cte_with_the_name_of_the_table():
     sql = "WITH t AS (SELECT qty + 5 AS qty FROM t WHERE bay = 1) SELECT * FROM t WHERE qty > 8"
     expected = run("SELECT qty + 5 AS qty FROM shop.orders WHERE bay = 1 AND qty > 3", ORDERS)

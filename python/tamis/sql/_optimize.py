@@ -85,10 +85,11 @@ class _Level:
 
     def _is_whole(self, column: exp.Column) -> bool:
         """Not a field of a struct, nor a column of an outer query."""
-        qualifier = column.args.get("table")
-        if qualifier and self.alias in self.inputs:  # The table, or a struct of its name?
-            return False
-        return not qualifier or name_of(qualifier) == self.alias
+        *qualifiers, _ = map(name_of, column.parts)
+        if not qualifiers:
+            return True
+        may_be_struct = qualifiers[0] in self.inputs or self.alias in qualifiers[:-1]
+        return qualifiers[-1] == self.alias and not may_be_struct
 
     def field_of(self, node: exp.Expr) -> pa.Field | None:
         while isinstance(node, exp.Paren):
