@@ -18,7 +18,8 @@ if(SKBUILD)
     install(TARGETS tamis-python DESTINATION tamis)
 else()
     # With links to the sources beside the extension, this folder serves as a PYTHONPATH.
-    file(GLOB sources CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} tamis/*.py* tamis/sql)
+    file(GLOB sources CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR}
+         tamis/*.py* tamis/spark tamis/sql)
     file(MAKE_DIRECTORY ${CMAKE_CURRENT_BINARY_DIR}/tamis)
     foreach(source IN LISTS sources)
         file(CREATE_LINK ${CMAKE_CURRENT_SOURCE_DIR}/${source} ${CMAKE_CURRENT_BINARY_DIR}/${source}

@@ -54,9 +54,9 @@ if TYPE_CHECKING:
 else:
 
     def __getattr__(name: str) -> object:
-        """tamis.lance needs pylance, so it is imported at its first use."""
-        if name == "lance":
-            return importlib.import_module("tamis.lance")
+        """These modules need extras, so each is imported at its first use."""
+        if name in ("lance", "spark"):
+            return importlib.import_module(f"tamis.{name}")
         if name in ("load", "optimize_scan"):
             return getattr(importlib.import_module("tamis.sql"), name)
         raise AttributeError(f"module 'tamis' has no attribute {name!r}")

@@ -24,6 +24,7 @@ def test_a_wheel_from_a_git_url(tmp_path):
     (wheel,) = tmp_path.glob("tamis-*-cp311-abi3-*.whl")
     files = zipfile.ZipFile(wheel).namelist()
     assert {"tamis/py.typed", "tamis/_core.pyi", "tamis/_core.abi3.so"} <= set(files)
+    assert {"tamis/spark/__init__.py", "tamis/spark/DefaultSource.java"} <= set(files)
     assert all(name.startswith(("tamis/", "tamis-")) for name in files)
 
     site = tmp_path / "site"

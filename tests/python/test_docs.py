@@ -9,7 +9,8 @@ ROOT = Path(__file__).parents[2]
 EXAMPLES = {
     page.name: blocks
     for page in [ROOT / "README.md", *sorted(ROOT.glob("docs/*.md"))]
-    if (blocks := re.findall(r"```python\n(.*?)```", page.read_text(), re.DOTALL))
+    if page.name != "spark.md"  # tests/spark has the cluster for it
+    and (blocks := re.findall(r"```python\n(.*?)```", page.read_text(), re.DOTALL))
 }
 
 

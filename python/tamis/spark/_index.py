@@ -1,0 +1,182 @@
+"""Zonemaps whose zones are computed by Spark's tasks, and committed once by the driver."""
+
+import errno
+import os
+import re
+from collections.abc import Callable, Iterable
+from dataclasses import dataclass
+from typing import Literal, TypeVar
+
+import pyarrow as pa
+from py4j.protocol import Py4JJavaError
+from pyspark.errors import PySparkException
+from pyspark.sql import SparkSession
+
+from tamis import _core
+from tamis._arguments import invalid, names, positive_or_default
+from tamis._core import Error, Zonemap
+from tamis._source import PathLike, Stored, Version, open_path, place_of
+
+Result = TypeVar("Result")
+
+# Spark gives the driver a task's exception only as the text of its traceback.
+_TASK_FAILURE = re.compile(r"^tamis\.Error: (cannot index .*) \[errno (\d+)\]$", re.M)
+_LOST_TASK = re.compile(r"Task (\d+) in stage \S+ failed.*")
+
+
+def _cannot_index(fragments: list[int], reason: object) -> str:
+    if len(fragments) > 1:
+        return f"cannot index fragments {fragments[0]} to {fragments[-1]}: {reason}"
+    return f"cannot index {f'fragment {fragments[0]}' if fragments else 'the source'}: {reason}"
+
+
+@dataclass(frozen=True)
+class _Build:
+    """What every task is told. A task changes nothing that a reader sees, so it may run twice."""
+
+    path: str
+    index: str | None
+    version: Version
+    columns: tuple[str, ...]
+    rows_per_zone: int
+    threads: int
+
+    def open(self) -> _core.Source:
+        return open_path(self.path, self.index, self.version)
+
+    def zones_of(self, source: _core.Source, fragments: list[int]) -> Zonemap:
+        return _core.build_zonemap(
+            source, self.columns, self.rows_per_zone, self.threads, fragments, None
+        )
+
+    def run_task(self, fragments: list[int], finish: Callable[..., Result]) -> Result:
+        at_hand = fragments
+        try:
+            source = self.open()
+            parts = [self.zones_of(source, [])]
+            for fragment in fragments:
+                at_hand = [fragment]
+                parts.append(self.zones_of(source, at_hand))
+            at_hand = fragments
+            return finish(source, Zonemap.merge(parts))
+        except Error as error:
+            raise Error(f"{_cannot_index(at_hand, error)} [errno {error.errno}]") from None
+
+
+def _hand_back(_: _core.Source, zonemap: Zonemap) -> Zonemap:
+    return zonemap
+
+
+def _write_segment(source: _core.Source, zonemap: Zonemap) -> str:
+    return _core.store_write_segment(source, zonemap)
+
+
+def _run_tasks(
+    spark: SparkSession, build: _Build, shares: list[list[int]], finish: Callable[..., Result]
+) -> list[Result]:
+    """One result for each share, however often Spark ran its task."""
+    tasks = spark.sparkContext.parallelize(shares, len(shares))
+    try:
+        return list(tasks.map(lambda share: build.run_task(share, finish)).collect())
+    except (Py4JJavaError, PySparkException) as cause:
+        if found := _TASK_FAILURE.search(str(cause)):
+            error = Error(found[1])
+            error.errno = int(found[2])
+        elif found := _LOST_TASK.search(str(cause)):
+            error = Error(_cannot_index(shares[int(found[1])], found[0]))
+            error.errno = errno.EIO
+        else:
+            raise
+        raise error from cause
+
+
+def _share_out(fragments: list[int], tasks: int) -> list[list[int]]:
+    """Runs of about one length. A source without fragments gets one, which is empty."""
+    count = len(fragments)
+    tasks = max(1, min(tasks, count))
+    return [fragments[i * count // tasks : (i + 1) * count // tasks] for i in range(tasks)]
+
+
+def _absolute(path: bytes) -> str:
+    """Executors have working folders of their own."""
+    text = os.fsdecode(path)
+    return text if text.startswith("file:") else os.path.join(os.getcwd(), text)
+
+
+def _publish_to_lance(
+    build: _Build, name: str | None, compute: Callable[[], list[Zonemap]]
+) -> None:
+    if build.version is None:
+        raise invalid(f"{build.path} is no Lance dataset, so it can have no Lance index")
+    if len(build.columns) != 1:
+        raise invalid(f"a Lance index has one column, not {len(build.columns)}")
+    if build.index is not None:
+        raise invalid("a Lance index is kept in its dataset, so it takes no `index` folder")
+    import lance
+
+    from tamis.lance import compute_zones, publish_index
+
+    (column,) = build.columns
+    dataset = lance.dataset(build.path, build.version)
+    # Refuses a column that Lance cannot prune by, before any task is run.
+    compute_zones(dataset, column, fragments=[])
+    parts = compute()
+
+    missing = {f.fragment_id for f in dataset.get_fragments() if f.physical_rows}
+    for part in parts:
+        missing.difference_update(pa.table(part.zones())["fragment_id"].unique().to_pylist())
+    if missing:
+        raise invalid(f"the zones of {column!r} are missing for fragment {min(missing)}")
+    publish_index(dataset, column, parts, name, build.rows_per_zone)
+
+
+def create_index(
+    spark: SparkSession,
+    path: Stored,
+    column: str | Iterable[str],
+    name: str | None = None,
+    rows_per_zone: int = 8192,
+    layout: Literal["consolidated", "segments"] = "consolidated",
+    *,
+    target: Literal["tamis", "lance"] = "tamis",
+    index: PathLike | None = None,
+    version: Version = None,
+    tasks: int | None = None,
+    threads: int = 1,
+) -> None:
+    """Builds a zonemap on the cluster, and commits it in place of any other of that name.
+
+    The `target` "tamis" is the store of store_zonemap(), and "lance" an index of the dataset, as
+    from tamis.lance.create_index(). The fragments are shared among at most `tasks` tasks, by
+    default four for each core, of `threads` threads each. The layout "segments" has a file for
+    each task. If a task keeps failing, the error names its fragment and nothing is committed.
+    """
+    if layout not in ("consolidated", "segments"):
+        raise invalid(f"the layout is {layout!r}, not 'consolidated' or 'segments'")
+    if target not in ("tamis", "lance"):
+        raise invalid(f"the target is {target!r}, not 'tamis' or 'lance'")
+    source = open_path(path, index, version)
+    folder, index_folder, _, tag = place_of(path, index, version)
+    build = _Build(
+        _absolute(folder),
+        None if index_folder is None else _absolute(index_folder),
+        # A tag may point into a branch, where numbers mean other versions.
+        version if tag else source.version() or None,
+        names(column),
+        positive_or_default("rows_per_zone", rows_per_zone),
+        positive_or_default("threads", threads),
+    )
+    build.zones_of(source, [])  # a wrong column fails here, and not in every task
+    tasks = positive_or_default("tasks", tasks) or 4 * spark.sparkContext.defaultParallelism
+    shares = _share_out(source.fragment_ids(), tasks)
+
+    def zonemaps() -> list[Zonemap]:
+        parts = _run_tasks(spark, build, shares, _hand_back)
+        return parts if layout == "segments" else [Zonemap.merge(parts)]
+
+    if target == "lance":
+        _publish_to_lance(build, name, zonemaps)
+    elif layout == "segments":
+        _core.store_change(source, name, lambda: _run_tasks(spark, build, shares, _write_segment))
+    else:
+        _core.store_change(source, name, lambda: zonemaps()[0])

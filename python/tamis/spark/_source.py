@@ -1,0 +1,106 @@
+"""The Python data source: the driver plans a descriptor, and each task runs a split of it."""
+
+import json
+from collections.abc import Iterator, MutableMapping
+from dataclasses import replace
+from typing import Any
+
+import pyarrow as pa
+from pyspark import TaskContext
+from pyspark.sql.datasource import DataSource, DataSourceReader, Filter, InputPartition
+from pyspark.sql.pandas.types import to_arrow_schema
+from pyspark.sql.types import StructType
+
+import tamis
+from tamis.spark._filters import to_sql
+from tamis.spark._layouts import conform
+from tamis.spark._options import Options, parse_options
+
+
+def _plan(options: Options) -> dict[str, Any]:
+    descriptor = tamis.plan(
+        options.path,
+        options.where,
+        options.columns,
+        version=options.version,
+        batch_size=options.batch_size,
+        vectors=options.vectors,
+        index=options.index,
+    )
+    fields: dict[str, Any] = json.loads(descriptor.to_json())
+    return fields
+
+
+class TamisSource(DataSource):
+    """What load() found. Every query of its DataFrame reads that same data."""
+
+    def __init__(self, options: MutableMapping[str, str]) -> None:
+        super().__init__(options)
+        given = parse_options(options)
+        self._loaded = _plan(given)
+        version = self._loaded["resolvedVersion"] or None
+        self._options = replace(given, path=self._loaded["datasetUri"], version=version)
+
+    @classmethod
+    def name(cls) -> str:
+        return "tamis"
+
+    def schema(self) -> StructType:
+        return StructType.fromJson(json.loads(self._loaded["projectedReadSchemaJson"]))
+
+    def reader(self, schema: StructType) -> DataSourceReader:
+        kind = _FilteringReader if self._options.takes_filters else _Reader
+        return kind(self._options, self._loaded, schema)
+
+
+class PlannedSource(TamisSource):
+    """The same, under the name by which DefaultSource.java asks for it."""
+
+    @classmethod
+    def name(cls) -> str:
+        return "tamis_planned"
+
+
+class _Reader(DataSourceReader):
+    def __init__(self, options: Options, loaded: dict[str, Any], schema: StructType) -> None:
+        self._options = options
+        self._schema = schema
+        self._descriptor = loaded | {"projectedReadSchemaJson": schema.json()}
+
+    def partitions(self) -> list[InputPartition]:
+        return [InputPartition(split) for split in self._descriptor["splits"]]
+
+    def read(self, partition: InputPartition) -> Iterator[Any]:
+        # Spark runs one task without a split where all were pruned.
+        if partition.value is None:
+            return
+        task = TaskContext.get()
+        scan = tamis.run(
+            json.dumps(self._descriptor | {"splits": [partition.value]}),
+            threads=self._options.threads or (task.cpus() if task else 1),
+        )
+        schema = to_arrow_schema(self._schema, timezone="UTC")
+        for batch in scan:
+            yield conform(pa.record_batch(batch), schema)
+
+
+class _FilteringReader(_Reader):
+    """Only for a scan that shares its read with no other: see DefaultSource.java."""
+
+    def pushFilters(self, filters: list[Filter]) -> list[Filter]:
+        options = self._options
+        stored = tamis.scan(options.path, version=options.version, index=False).schema
+        texts = [to_sql(condition, stored, self._schema) for condition in filters]
+        if any(texts):
+            # The user's text may end in a comment.
+            conjuncts = [options.where and options.where + "\n", *texts]
+            self._narrow(" AND ".join(f"({text})" for text in conjuncts if text))
+        return [condition for condition, text in zip(filters, texts, strict=True) if not text]
+
+    def _narrow(self, where: str) -> None:
+        pruned = _plan(replace(self._options, where=where))
+        self._descriptor["pushedFilterSql"] = where
+        # Files have no versions: once they are not those of load(), a new plan is of other data.
+        files = self._descriptor.get("files")
+        if files is None or files == _plan(self._options)["files"]:
+            self._descriptor["splits"] = pruned["splits"]
