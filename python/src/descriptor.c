@@ -82,7 +82,8 @@ static PyObject *splits(struct descriptor *self, PyObject *unused)
     PyObject *list = PyList_New((Py_ssize_t)count);
 
     for (size_t i = 0; list && i < count; i++) {
-        PyObject *split = from_ids(all[i].fragment_ids, all[i].n_fragment_ids);
+        PyObject *split = Py_BuildValue("LN", (long long)all[i].index,
+                                        from_ids(all[i].fragment_ids, all[i].n_fragment_ids));
 
         if (!split || PyList_SetItem(list, (Py_ssize_t)i, split))
             Py_CLEAR(list);

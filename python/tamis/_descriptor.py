@@ -31,7 +31,12 @@ class Descriptor:
     @property
     def splits(self) -> list[list[int]]:
         """The fragment ids of each split. plan() numbers the splits from 0, in this order."""
-        return self._handle.splits()
+        return [fragment_ids for _, fragment_ids in self._handle.splits()]
+
+    @property
+    def split_indexes(self) -> list[int]:
+        """What run() calls each of those splits. Other planners may number them freely."""
+        return [index for index, _ in self._handle.splits()]
 
     def __reduce__(self) -> tuple[Callable[[str], "Descriptor"], tuple[str]]:
         return Descriptor.from_json, (self.to_json(),)

@@ -159,12 +159,13 @@ def test_each_split_has_the_whole_limit(source, threads):
     descriptor = tamis.plan(source, "mode = 'AIR'", limit=4)
     expected = [[i for i in range(200 * k, 200 * k + 200) if i % 3 == 0][:4] for k in range(5)]
     assert [ids(tamis.run(descriptor, k, threads)) for k in range(5)] == expected
-    assert ids(tamis.run(descriptor, threads=threads)) == sum(expected, [])
+    assert ids(tamis.run(descriptor, threads=threads)) == [i for part in expected for i in part]
     assert tamis.run(descriptor, threads=threads).count() == 20
 
     joined = [{"splitIndex": 7, "fragmentIds": [3, 4]}, {"splitIndex": 2, "fragmentIds": [0]}]
     assert ids(tamis.run(edited(descriptor, splits=joined))) == expected[3] + expected[0]
     assert ids(tamis.run(edited(descriptor, splits=joined), 2)) == expected[0]
+    assert tamis.Descriptor.from_json(edited(descriptor, splits=joined)).split_indexes == [7, 2]
 
 
 @pytest.mark.parametrize("where", [None, "mode = 'RAIL'"])
@@ -317,7 +318,7 @@ def test_random_columns_keep_their_values(tmp_path):
 )
 def test_a_value_that_spark_cannot_hold_is_an_error(tmp_path, kind, value, spark):
     path = save(tmp_path / "t.arrow", pa.table({"x": pa.array([0, 0, value], kind)}))
-    with pytest.raises(tamis.Error, match="column 'x', row 2: .* cannot hold this value"):
+    with pytest.raises(tamis.Error, match=r"column 'x', row 2: .* cannot hold this value"):
         list(run_as(path, x=spark))
 
 
@@ -391,7 +392,9 @@ def literal_names(tmp_path):
 def test_a_filter_with_two_readings_falls_back(literal_names, where):
     text = edited(tamis.plan(literal_names), pushedFilterSql=where)
     for call in [lambda: tamis.run(text), lambda: tamis.plan(literal_names, where)]:
-        with pytest.raises(tamis.Fallback, match="^UNSUPPORTED_FILTER: .* a literal or the column"):
+        with pytest.raises(
+            tamis.Fallback, match=r"^UNSUPPORTED_FILTER: .* a literal or the column"
+        ):
             call()
 
 
@@ -427,7 +430,7 @@ def test_a_nul_matters_only_in_what_is_read(folder):
 def test_columns_of_one_name_fall_back(tmp_path):
     path = save(tmp_path / "t.arrow", pa.table([[1], [2], [3]], ["a", "a", "id"]))
     assert ids(tamis.run(tamis.plan(path, columns=["id"]))) == [3]
-    with pytest.raises(tamis.Fallback, match="^SCHEMA_MISMATCH: 'a' is ambiguous"):
+    with pytest.raises(tamis.Fallback, match=r"^SCHEMA_MISMATCH: 'a' is ambiguous"):
         tamis.plan(path)
 
 
