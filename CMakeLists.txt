@@ -25,6 +25,7 @@ if(TAMIS_FORMATS)
     endif()
     if(PROJECT_IS_TOP_LEVEL)
         add_subdirectory(examples/demo)
+        add_subdirectory(bench/gate)
     endif()
 endif()
 

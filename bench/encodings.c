@@ -89,6 +89,7 @@ static const struct bench benches[] = {
     {"unsplit/64", 64, .run = unsplit},
     {"levels/16", 16, .run = levels},
     {"expand-runs/8-up-to-7", 8, runs, make_lengths, .variant = 7},
+    {"expand-runs/16-up-to-7", 16, runs, make_lengths, .variant = 7},
     {"expand-runs/32-up-to-255", 32, runs, make_lengths, .variant = 255},
     {"expand-runs/64-up-to-7", 64, runs, make_lengths, .variant = 7},
     {"expand-runs/128-up-to-7", 128, runs, make_lengths, .variant = 7},

@@ -57,6 +57,19 @@ static void repeat(uint8_t *bytes, size_t size)
         memcpy(bytes + at, bytes, TAM_MIN(size - at, PERIOD));
 }
 
+/* Drawn once for each share, as that takes longer than all the rest of a small job. */
+static const uint8_t *random_mask(unsigned percent)
+{
+    static uint8_t bits[101][PERIOD];
+    static bool drawn[101];
+    struct job dice = {.random = percent};
+
+    for (size_t i = 0; percent && !drawn[percent] && i < 8 * PERIOD; i++)
+        bits[percent][i / 8] |= (job_random(&dice) % 100 < percent) << i % 8;
+    drawn[percent] = true;
+    return bits[percent];
+}
+
 void job_open(struct job *job, const struct bench *bench, tamis_isa isa, size_t size)
 {
     *job = (struct job){.bench = bench, .n = 8 * size / bench->bits, .size = size};
@@ -69,9 +82,7 @@ void job_open(struct job *job, const struct bench *bench, tamis_isa isa, size_t 
         tam_store_int(job->input, i, 8, (int64_t)job_random(job));
     repeat(job->input, size);
 
-    memset(bitmap.bytes, 0, PERIOD);
-    for (size_t i = 0; bench->percent && i < 8 * PERIOD; i++)
-        bitmap.bytes[i / 8] |= (job_random(job) % 100 < bench->percent) << i % 8;
+    memcpy(bitmap.bytes, random_mask(bench->percent), PERIOD);
     repeat(bitmap.bytes, (job->n + 7) / 8);
 
     if (bench->prepare)

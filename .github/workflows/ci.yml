@@ -1,0 +1,53 @@
+name: CI
+
+on:
+  push:
+    branches: [main]
+  pull_request:
+
+permissions:
+  contents: read
+
+jobs:
+  check:
+    name: ${{ matrix.check }} on ${{ matrix.runner }}
+    strategy:
+      fail-fast: false
+      matrix:
+        runner: [ubuntu-24.04, ubuntu-24.04-arm]
+        check: [tests, times]
+    runs-on: ${{ matrix.runner }}
+    # The toolchain of the pinned instruction counts.
+    container: debian:12
+    timeout-minutes: 60
+    steps:
+      - name: Install git, without which the checkout has no history
+        run: |
+          apt-get update
+          apt-get install --yes --no-install-recommends ca-certificates git python3
+          git config --global --add safe.directory "$GITHUB_WORKSPACE"
+      - uses: actions/checkout@v4
+        with:
+          fetch-depth: 0
+          persist-credentials: false
+
+      - name: Tests, instruction counts and linters
+        if: matrix.check == 'tests'
+        run: .ci/run
+
+      - name: Times against the code before this change
+        if: matrix.check == 'times'
+        env:
+          BASE: ${{ github.event.pull_request.base.sha || github.event.before }}
+        run: |
+          # A first or forced push has no earlier tip in this history.
+          git cat-file -e "$BASE^{commit}" || BASE=HEAD^
+          ./dev perf-check --against "$BASE"
+      - name: Show the ratios
+        if: ${{ !cancelled() && hashFiles('build/perf-check/times.md') != '' }}
+        run: cat build/perf-check/times.md >>"$GITHUB_STEP_SUMMARY"
+      - uses: actions/upload-artifact@v4
+        if: ${{ !cancelled() && hashFiles('build/perf-check/times.md') != '' }}
+        with:
+          name: times-${{ matrix.runner }}
+          path: build/perf-check/times.*

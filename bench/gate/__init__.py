@@ -1,0 +1,1 @@
+"""The gate against slowdowns: `./dev perf-check`. See docs/perf-check.md."""

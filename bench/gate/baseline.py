@@ -1,0 +1,105 @@
+"""Keeps the pinned instruction counts, and holds new ones against them."""
+
+import re
+from dataclasses import dataclass, field
+from pathlib import Path
+
+from . import counter
+from .counter import Count, Counts
+from .driver import HERE, ROOT, GateError, build_like, has_history, run
+
+LIMIT_PERCENT = 3
+RENEW = "./dev perf-check --renew"
+HEADER = "case\tinstructions\trows"
+
+
+@dataclass
+class Verdict:
+    failures: list[str] = field(default_factory=list)
+    gains: list[str] = field(default_factory=list)
+    changes: list[float] = field(default_factory=list)
+
+
+def path_of(tier: str) -> Path:
+    return HERE / f"baseline-{tier}.tsv"
+
+
+def save(path: Path, counts: Counts) -> None:
+    rows = [f"{case}\t{c.instructions}\t{c.rows}" for case, c in sorted(counts.cases.items())]
+    path.write_text("\n".join([f"# {counts.toolchain}", HEADER, *rows, ""]))
+
+
+def load(path: Path) -> Counts:
+    lines = path.read_text().splitlines() if path.exists() else []
+    if len(lines) < 3 or lines[1] != HEADER:
+        raise GateError(f"{path} holds no baseline; make one with {RENEW}")
+    cases = {}
+    for number, line in enumerate(lines[2:], 3):
+        if not (row := re.fullmatch(r"([^\t]+)\t([1-9]\d*)\t([1-9]\d*)", line)):
+            raise GateError(f"{path}:{number}: expected a case, its instructions and its rows")
+        cases[row[1]] = Count(int(row[2]), int(row[3]))
+    return Counts(lines[0].removeprefix("# "), cases)
+
+
+def pinned_commit(root: Path, path: Path) -> str | None:
+    """The commit that last renewed a baseline. Where the history starts there, as a shallow clone's
+    does, it may be the very code under test, so it does not count."""
+    if not has_history(root):
+        return None
+    found = run("git", "log", "-1", "--format=%H %P", "--", path, cwd=root).stdout.split()
+    return found[0] if len(found) > 1 else None
+
+
+def for_toolchain(tier: str, toolchain: str, folder: Path, pattern: re.Pattern[str]) -> Counts:
+    """The baseline: as stored, or else counted afresh with the compiler of the build `folder`."""
+    stored = load(path_of(tier))
+    if stored.toolchain == toolchain:
+        return Counts(toolchain, {k: v for k, v in stored.cases.items() if pattern.search(k)})
+
+    print(f"{tier}: the baseline is of {stored.toolchain}\n{tier}: this build is of {toolchain}")
+    if not (commit := pinned_commit(ROOT, path_of(tier))):
+        raise GateError(
+            "nothing was compared: the pinned revision must be built with this toolchain, and this "
+            "tree lacks its history. Use a full clone (git fetch --unshallow), or pin code that "
+            f"you trust with {RENEW}"
+        )
+    pinned = counter.count(tier, build_like(folder, commit), pattern)
+    if pinned.toolchain != toolchain:
+        raise GateError(f"the pinned revision came out as of {pinned.toolchain}")
+    return pinned
+
+
+def compare(old: dict[str, Count], new: dict[str, Count]) -> Verdict:
+    verdict = Verdict()
+    if not old and not new:
+        verdict.failures.append("there is no case to compare")
+    for case in sorted(old | new):
+        if case not in old:
+            verdict.failures.append(f"{case}: not in the baseline")
+        elif case not in new:
+            verdict.failures.append(f"{case}: in the baseline, but no longer run")
+        elif old[case].rows != new[case].rows:
+            verdict.failures.append(f"{case}: {new[case].rows:,} rows, not {old[case].rows:,}")
+        else:
+            before, after = old[case].instructions, new[case].instructions
+            verdict.changes.append(after / before - 1)
+            line = f"{case}: {before:,} -> {after:,} instructions, {verdict.changes[-1]:+.1%}"
+            if 100 * after > (100 + LIMIT_PERCENT) * before:
+                verdict.failures.append(line)
+            elif 100 * after < (100 - LIMIT_PERCENT) * before:
+                verdict.gains.append(line)
+    return verdict
+
+
+def table(tier: str, old: dict[str, Count], new: dict[str, Count]) -> str:
+    """Markdown that is aligned for a terminal."""
+    width = max(map(len, new)) + 1
+    lines = [
+        f"| {tier:{width}} | Instructions | For each row |  Change |",
+        f"|{'-' * (width + 2)}|-------------:|-------------:|--------:|",
+    ]
+    for case, c in new.items():
+        change = f"{c.instructions / old[case].instructions - 1:+.1%}" if case in old else "new"
+        per_row = c.instructions / c.rows
+        lines.append(f"| {case:{width}} | {c.instructions:12,} | {per_row:12.3f} | {change:>7} |")
+    return "\n".join(lines)

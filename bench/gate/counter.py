@@ -1,0 +1,119 @@
+"""Counts the instructions of each case: AVX2 under callgrind, and NEON under qemu."""
+
+import os
+import platform
+import re
+import shutil
+from dataclasses import dataclass
+from pathlib import Path
+
+from .driver import DRIVER, HERE, ROOT, GateError, cached_settings, matching, run, sandbox
+
+TIERS = ("avx2", "neon")
+
+# Above these sizes glibc copies with `rep movsb`, which callgrind counts once for each byte, or
+# with stores that it chooses by the size of the cache.
+TUNABLES = ":".join(
+    f"glibc.cpu.x86_{name}_threshold={1 << 30}"
+    for name in ("rep_movsb", "rep_stosb", "non_temporal")
+)
+
+
+@dataclass(frozen=True)
+class Count:
+    instructions: int
+    rows: int
+
+
+@dataclass(frozen=True)
+class Counts:
+    toolchain: str
+    cases: dict[str, Count]
+
+
+def program(name: str) -> str:
+    if path := shutil.which(name):
+        return path
+    raise GateError(f"{name} is not installed")
+
+
+def parse_counts(cases: list[str], log: str, rows: str) -> dict[str, Count]:
+    """The log has a total at each mark: one before a case, and then the case's own."""
+    totals = re.findall(r"^totals: (\d+)$", log, re.MULTILINE)[1::2]
+    if len(totals) != len(cases) or "0" in totals:
+        raise GateError(f"expected {len(cases)} counts above zero, but the counter gave {totals}")
+    return {
+        case: Count(int(total), int(n))
+        for case, total, n in zip(cases, totals, rows.split(), strict=True)
+    }
+
+
+class Emulator:
+    """Runs the driver on a CPU that is the same everywhere, and without the user's environment."""
+
+    def __init__(self, tier: str, folder: Path) -> None:
+        self.tier, self.folder = tier, folder
+        if tier == "avx2":
+            # On any CPU with AVX2, valgrind poses as the same Haswell. Debian wraps it in a script,
+            # whose shell would put the folder's path in the environment.
+            valgrind = shutil.which("valgrind.bin") or program("valgrind")
+            self.command = [valgrind, "--quiet", "--command-line-only=yes"]
+            self.env = {"GLIBC_TUNABLES": TUNABLES}
+        else:
+            self.command = [program("qemu-aarch64"), "-cpu", "neoverse-n1"]
+            self.env = {}
+            if platform.machine() != "aarch64":
+                (folder / "arm").symlink_to(ROOT / "build/arm64-root")
+                libraries = "arm/usr/lib/aarch64-linux-gnu:arm/lib/aarch64-linux-gnu"
+                self.command += ["-L", "/usr/aarch64-linux-gnu"]
+                self.command += ["-E", f"LD_LIBRARY_PATH={libraries}"]
+        if libraries := os.environ.get("LD_LIBRARY_PATH", ""):
+            self.env["LD_LIBRARY_PATH"] = libraries
+
+    def ask(self, question: str) -> list[str]:
+        tool = ["--tool=none"] if self.tier == "avx2" else []
+        done = run(*self.command, *tool, DRIVER, question, cwd=self.folder, env=self.env)
+        return done.stdout.splitlines()
+
+    def count(self, cases: list[str]) -> dict[str, Count]:
+        if self.tier == "avx2":
+            tool = ["--tool=callgrind", "--dump-before=gate_mark", "--combine-dumps=yes"]
+            tool += ["--dump-line=no", "--callgrind-out-file=log"]
+        else:
+            tool = ["-plugin", self.build_plugin()]
+        lines = "".join(f"{self.tier} {case}\n" for case in cases)
+        done = run(*self.command, *tool, DRIVER, "count", cwd=self.folder, text=lines, env=self.env)
+        log = (self.folder / "log").read_text() if self.tier == "avx2" else done.stderr
+        return parse_counts(cases, log, done.stdout)
+
+    def build_plugin(self) -> str:
+        banner = run(self.command[0], "--version").stdout
+        version = 1 if re.search(r"version [0-8]\.", banner) else 2
+        flags = ["-O2", "-Wall", "-Wextra", "-shared", "-fPIC", f"-DPLUGIN_VERSION={version}"]
+        run(program("gcc"), *flags, HERE / "qemu_counter.c", "-o", self.folder / "counter.so")
+        return "./counter.so"
+
+
+def describe_system(build_folder: Path) -> str:
+    """Distributions give one version of a compiler different defaults."""
+    try:
+        release = platform.freedesktop_os_release()
+    except OSError:
+        release = {}
+    flags = cached_settings(build_folder).get("CMAKE_C_FLAGS", "")
+    return f"{release.get('ID', 'linux')} {release.get('VERSION_ID', '')} {flags}".strip()
+
+
+def count(tier: str, build_folder: Path, pattern: re.Pattern[str]) -> Counts:
+    with sandbox(build_folder) as folder:
+        emulator = Emulator(tier, folder)
+        toolchain = f"{emulator.ask('toolchain')[0]}, {describe_system(build_folder)}"
+        return Counts(toolchain, emulator.count(matching(emulator.ask("cases"), pattern)))
+
+
+def idle_slots(tier: str, build_folder: Path) -> list[str]:
+    """The slots of the table of kernels that no case calls."""
+    with sandbox(build_folder) as folder:
+        if tier == "avx2":  # the CPU runs it, and far sooner
+            return run(DRIVER, "slots", cwd=folder).stdout.splitlines()
+        return Emulator(tier, folder).ask("slots")

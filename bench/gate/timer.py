@@ -1,0 +1,151 @@
+"""Times this tree and another revision in turns, and reports the ratios."""
+
+import json
+import os
+import platform
+import re
+import statistics
+import subprocess
+from collections.abc import Iterator
+from contextlib import contextmanager
+from dataclasses import asdict
+from functools import partial
+from pathlib import Path
+
+from .driver import (
+    DRIVER,
+    OUTPUT,
+    ROOT,
+    GateError,
+    build,
+    build_like,
+    matching,
+    resolve,
+    run,
+    sandbox,
+)
+from .ratios import CONFIDENCE, FALSE_ALARM, Case, Ratio, Timings, judge
+
+# A function that did not change keeps its place in the cache lines, however its neighbours grew.
+STEADY_LAYOUT = "-falign-functions=64"
+TURNS = (0, 1, 1, 0)
+
+Process = subprocess.Popen[str]
+
+
+def clean_environment() -> dict[str, str]:
+    return {name: value for name, value in os.environ.items() if name == "LD_LIBRARY_PATH"}
+
+
+def ask(folder: Path, question: str) -> list[str]:
+    return run(DRIVER, question, cwd=folder, env=clean_environment()).stdout.splitlines()
+
+
+@contextmanager
+def start(folder: Path) -> Iterator[Process]:
+    with subprocess.Popen(
+        [DRIVER, "time"],
+        cwd=folder,
+        env=clean_environment(),
+        stdin=subprocess.PIPE,
+        stdout=subprocess.PIPE,
+        text=True,
+    ) as process:
+        yield process
+
+
+def take_turn(process: Process, case: Case) -> float:
+    assert process.stdin
+    assert process.stdout
+    print(case.tier, case.name, file=process.stdin, flush=True)
+    if answer := process.stdout.readline():
+        return float(answer)
+    raise GateError(f"{case.name} on {case.tier} ended with exit status {process.wait()}")
+
+
+def measure(builds: tuple[Path, Path], cases: list[Case], rounds: int) -> Timings:
+    """Each round has new processes and files, so that no lucky placement in memory lasts. The
+    revisions swap places from round to round."""
+    print(f"Timing {len(cases)} cases, {rounds} rounds", flush=True)
+    timings: Timings = {case: [] for case in cases}
+    for number in range(rounds):
+        step = -1 if number % 2 else 1
+        first, second = builds[::step]
+        with sandbox(first) as a, sandbox(second) as b, start(a) as one, start(b) as other:
+            for case in cases:
+                times: tuple[list[float], list[float]] = [], []
+                for side in TURNS:
+                    times[side].append(take_turn((one, other)[side], case))
+                old, new = times[::step]
+                timings[case].append((min(old), min(new)))
+    return timings
+
+
+def table(ratios: list[Ratio]) -> list[str]:
+    lines = ["| Tier | Case | Old ns | New ns | Ratio | Interval | Rounds |"]
+    lines += ["|---|---|--:|--:|--:|---|--:|"]
+    return lines + [
+        f"| {r.tier} | `{r.case}` | {r.old_ns:,.0f} | {r.new_ns:,.0f} | {r.ratio:.3f} "
+        f"| {r.low:.3f} to {r.high:.3f} | {r.rounds} |"
+        for r in ratios
+    ]
+
+
+def summary(commit: str, ratios: list[Ratio], unmatched: list[str], tolerance: float) -> list[str]:
+    slower = [r for r in ratios if r.slower]
+    lines = [f"## Time against {commit[:12]}", ""]
+    lines += [f"{len(slower)} of {len(ratios)} cases are surely over {tolerance:.1%} slower.", ""]
+    if slower:
+        lines += [*table(slower), ""]
+    lines += ["| Tier | Cases | Geometric mean | Least ratio | Greatest ratio |"]
+    lines += ["|---|--:|--:|--:|--:|"]
+    for tier in dict.fromkeys(r.tier for r in ratios):
+        each = [r.ratio for r in ratios if r.tier == tier]
+        mean = statistics.geometric_mean(each)
+        lines.append(f"| {tier} | {len(each)} | {mean:.3f} | {min(each):.3f} | {max(each):.3f} |")
+    if unmatched:
+        lines += ["", f"In one revision only, so not compared: `{'`, `'.join(unmatched)}`."]
+    return lines
+
+
+def report(commit: str, ratios: list[Ratio], unmatched: list[str], tolerance: float) -> None:
+    head = summary(commit, ratios, unmatched, tolerance)
+    legend = (
+        f"A ratio is the new time over the old. An interval holds with {CONFIDENCE:.0%} "
+        f"confidence; those of the cases that were timed again, with more rounds, all hold "
+        f"together with {1 - FALSE_ALARM:.1%}."
+    )
+    details = ["<details><summary>All cases</summary>", "", *table(ratios), "", "</details>"]
+    (OUTPUT / "times.md").write_text("\n".join([*head, "", legend, "", *details, ""]))
+    facts = {
+        "against": commit,
+        "machine": platform.machine(),
+        "tolerance": tolerance,
+        "passed": not any(r.slower for r in ratios),
+        "unmatched": unmatched,
+        "cases": [asdict(r) for r in ratios],
+    }
+    (OUTPUT / "times.json").write_text(json.dumps(facts, indent=1, allow_nan=False) + "\n")
+    print("", *head, "", "Every ratio: build/perf-check/times.md and times.json", sep="\n")
+
+
+def check(revision: str, tier: str | None, pattern: re.Pattern[str], tolerance: float) -> bool:
+    for stale in OUTPUT.glob("times.*"):
+        stale.unlink()
+    commit = resolve(revision)
+    new = build(ROOT, "timed", [f"-DCMAKE_C_FLAGS={os.environ.get('CFLAGS', '')} {STEADY_LAYOUT}"])
+    old = build_like(new, commit)
+
+    # A tier that only the old revision runs is asked of the new one too, which then fails.
+    tiers = ask(old, "tiers")
+    if tier and tier not in tiers:
+        raise GateError(f"this CPU runs {', '.join(tiers)}, but not {tier}")
+    ours, theirs = ask(new, "cases"), ask(old, "cases")
+    shared = matching([name for name in ours if name in theirs], pattern)
+    unmatched = sorted(filter(pattern.search, set(ours) ^ set(theirs)))
+    cases = [Case(each, name) for each in ([tier] if tier else tiers) for name in shared]
+
+    os.sched_setaffinity(0, {max(os.sched_getaffinity(0))})
+    ratios = judge(partial(measure, (old, new)), cases, tolerance)
+    report(commit, ratios, unmatched, tolerance)
+    return not any(r.slower for r in ratios)
