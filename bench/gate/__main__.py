@@ -63,7 +63,7 @@ def renew(tier: str, counts: Counts) -> None:
 
 def check(tier: str, counts: Counts, folder: Path, arguments: argparse.Namespace) -> bool:
     pinned = baseline.for_toolchain(tier, counts.toolchain, folder, arguments.match)
-    verdict = baseline.compare(pinned.cases, counts.cases)
+    verdict = baseline.compare(pinned, counts)
 
     if arguments.table:
         print(baseline.table(tier, pinned.cases, counts.cases), end="\n\n")
@@ -86,10 +86,6 @@ def count_instructions(arguments: argparse.Namespace) -> bool:
 
     with ThreadPoolExecutor(os.cpu_count()) as pool:
         counting = {t: pool.submit(counter.count, t, builds[t], arguments.match) for t in builds}
-        # All tiers have the same slots.
-        idle = [] if arguments.match.pattern else counter.idle_slots(*next(iter(builds.items())))
-    if idle:
-        raise GateError("\n  ".join(["a table in bench/ needs a case for each of these:", *idle]))
 
     counts = {tier: future.result() for tier, future in counting.items()}
     if arguments.renew:

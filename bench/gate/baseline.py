@@ -1,7 +1,8 @@
 """Keeps the pinned instruction counts, and holds new ones against them."""
 
 import re
-from dataclasses import dataclass, field
+from collections import Counter
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 
 from . import counter
@@ -26,19 +27,22 @@ def path_of(tier: str) -> Path:
 
 def save(path: Path, counts: Counts) -> None:
     rows = [f"{case}\t{c.instructions}\t{c.rows}" for case, c in sorted(counts.cases.items())]
-    path.write_text("\n".join([f"# {counts.toolchain}", HEADER, *rows, ""]))
+    notes = [f"# {note}" for note in (counts.toolchain, *counts.fallbacks)]
+    path.write_text("\n".join([*notes, HEADER, *rows, ""]))
 
 
 def load(path: Path) -> Counts:
     lines = path.read_text().splitlines() if path.exists() else []
-    if len(lines) < 3 or lines[1] != HEADER:
+    if HEADER not in lines[1:-1]:
         raise GateError(f"{path} holds no baseline; make one with {RENEW}")
+    header = lines.index(HEADER, 1)
+    toolchain, *fallbacks = (line.removeprefix("# ") for line in lines[:header])
     cases = {}
-    for number, line in enumerate(lines[2:], 3):
+    for number, line in enumerate(lines[header + 1 :], header + 2):
         if not (row := re.fullmatch(r"([^\t]+)\t([1-9]\d*)\t([1-9]\d*)", line)):
             raise GateError(f"{path}:{number}: expected a case, its instructions and its rows")
         cases[row[1]] = Count(int(row[2]), int(row[3]))
-    return Counts(lines[0].removeprefix("# "), cases)
+    return Counts(toolchain, cases, tuple(fallbacks))
 
 
 def pinned_commit(root: Path, path: Path) -> str | None:
@@ -54,7 +58,7 @@ def for_toolchain(tier: str, toolchain: str, folder: Path, pattern: re.Pattern[s
     """The baseline: as stored, or else counted afresh with the compiler of the build `folder`."""
     stored = load(path_of(tier))
     if stored.toolchain == toolchain:
-        return Counts(toolchain, {k: v for k, v in stored.cases.items() if pattern.search(k)})
+        return replace(stored, cases={k: v for k, v in stored.cases.items() if pattern.search(k)})
 
     print(f"{tier}: the baseline is of {stored.toolchain}\n{tier}: this build is of {toolchain}")
     if not (commit := pinned_commit(ROOT, path_of(tier))):
@@ -69,8 +73,10 @@ def for_toolchain(tier: str, toolchain: str, folder: Path, pattern: re.Pattern[s
     return pinned
 
 
-def compare(old: dict[str, Count], new: dict[str, Count]) -> Verdict:
-    verdict = Verdict()
+def compare(pinned: Counts, present: Counts) -> Verdict:
+    old, new = pinned.cases, present.cases
+    dropped = Counter(present.fallbacks) - Counter(pinned.fallbacks)
+    verdict = Verdict(failures=[f"a slot was dropped: {line}" for line in dropped])
     if not old and not new:
         verdict.failures.append("there is no case to compare")
     for case in sorted(old | new):

@@ -29,6 +29,9 @@ class Count:
 class Counts:
     toolchain: str
     cases: dict[str, Count]
+    # The slots that a lower tier fills. Counts alone would miss a new one, as a scalar loop can
+    # take fewer instructions and yet more time.
+    fallbacks: tuple[str, ...] = ()
 
 
 def program(name: str) -> str:
@@ -104,16 +107,16 @@ def describe_system(build_folder: Path) -> str:
     return f"{release.get('ID', 'linux')} {release.get('VERSION_ID', '')} {flags}".strip()
 
 
+def parse_fallbacks(slots: list[str]) -> tuple[str, ...]:
+    if idle := [line for line in slots if line.startswith("idle: ")]:
+        raise GateError("\n  ".join(["a table in bench/ needs a case for each of these:", *idle]))
+    return tuple(sorted(line.removeprefix("fallback: ") for line in slots))
+
+
 def count(tier: str, build_folder: Path, pattern: re.Pattern[str]) -> Counts:
     with sandbox(build_folder) as folder:
         emulator = Emulator(tier, folder)
         toolchain = f"{emulator.ask('toolchain')[0]}, {describe_system(build_folder)}"
-        return Counts(toolchain, emulator.count(matching(emulator.ask("cases"), pattern)))
-
-
-def idle_slots(tier: str, build_folder: Path) -> list[str]:
-    """The slots of the table of kernels that no case calls."""
-    with sandbox(build_folder) as folder:
-        if tier == "avx2":  # the CPU runs it, and far sooner
-            return run(DRIVER, "slots", cwd=folder).stdout.splitlines()
-        return Emulator(tier, folder).ask("slots")
+        fallbacks = parse_fallbacks(emulator.ask("slots"))
+        cases = emulator.count(matching(emulator.ask("cases"), pattern))
+    return Counts(toolchain, cases, fallbacks)

@@ -8,19 +8,19 @@
 
 #include "bench/gate/gate.h"
 
-enum { MOST_BENCHES = 1 << 12, INPUT_BYTES = 256 << 10, TURN_NS = 100000 };
+enum { MOST_CASES = 1 << 12, INPUT_BYTES = 256 << 10, TURN_NS = 100000 };
 
 static const char usage[] =
     "Usage: tamis-gate COMMAND\n"
     "  toolchain  what the counts depend on, besides the code\n"
     "  tiers      the tiers that this CPU runs\n"
     "  cases      the name of each case\n"
-    "  slots      the slots that no case calls\n"
+    "  slots      the slots that no case calls, and those that a lower tier fills\n"
     "  count      for each line TIER CASE of the input: run it between two marks, print its rows\n"
     "  time       for each such line: print the nanoseconds of a run\n";
 
-static struct bench benches[MOST_BENCHES];
-static size_t bench_count;
+static struct bench cases[MOST_CASES];
+static size_t case_count;
 
 static _Noreturn void die(const char *problem, const char *subject)
 {
@@ -28,12 +28,12 @@ static _Noreturn void die(const char *problem, const char *subject)
     exit(1);
 }
 
-void bench_add(const struct bench *table, size_t count)
+void bench_add(const struct bench *benches, size_t count)
 {
-    if (count > MOST_BENCHES - bench_count)
-        die("too many cases", "raise MOST_BENCHES");
-    memcpy(benches + bench_count, table, count * sizeof *table);
-    bench_count += count;
+    if (count > MOST_CASES - case_count)
+        die("too many cases", "raise MOST_CASES");
+    memcpy(cases + case_count, benches, count * sizeof *benches);
+    case_count += count;
 }
 
 static bool runs(tamis_isa isa)
@@ -53,9 +53,9 @@ static tamis_isa find_tier(const char *name)
 
 static const struct bench *find_bench(const char *name)
 {
-    for (size_t i = 0; i < bench_count; i++)
-        if (!strcmp(benches[i].name, name))
-            return &benches[i];
+    for (size_t i = 0; i < case_count; i++)
+        if (!strcmp(cases[i].name, name))
+            return &cases[i];
     die("no such case", name);
 }
 
@@ -72,7 +72,7 @@ static bool next_job(struct job *job)
     const tamis_isa isa = find_tier(tier);
     const struct bench *bench = find_bench(name);
 
-    if (job->bench != bench || job->kernels.isa != isa) {
+    if (!job->bench || job->bench != bench || job->kernels.isa != isa) {
         job_close(job);
         job_open(job, bench, isa, INPUT_BYTES);
     }
@@ -139,7 +139,7 @@ static void print_toolchain(void)
 int main(int argc, char **argv)
 {
     const char *command = argc == 2 ? argv[1] : "";
-    const size_t kernel_count = bench_count;
+    const size_t kernel_count = case_count;
 
     bench_add(scan_benches, scan_bench_count);
     if (!strcmp(command, "toolchain")) {
@@ -149,10 +149,10 @@ int main(int argc, char **argv)
             if (runs(isa))
                 puts(tamis_isa_name(isa));
     } else if (!strcmp(command, "cases")) {
-        for (size_t i = 0; i < bench_count; i++)
-            puts(benches[i].name);
+        for (size_t i = 0; i < case_count; i++)
+            puts(cases[i].name);
     } else if (!strcmp(command, "slots")) {
-        print_idle_slots(benches, kernel_count);
+        print_odd_slots(cases, kernel_count);
     } else if (!strcmp(command, "count")) {
         count_cases();
     } else if (!strcmp(command, "time")) {

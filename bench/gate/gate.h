@@ -17,7 +17,8 @@ struct ArrowArray orders_batch(size_t index);
 extern const struct bench scan_benches[];
 extern const size_t scan_bench_count;
 
-/* Prints a line for each slot of the table of kernels that none of the benchmarks calls. */
-void print_idle_slots(const struct bench *benches, size_t count);
+/* Prints a line for each slot of the best tier that none of the benchmarks calls, and for each that
+ * falls back to a lower tier. */
+void print_odd_slots(const struct bench *benches, size_t count);
 
 #endif

@@ -28,11 +28,10 @@ def root(tmp_path, monkeypatch):
 def gate(root, monkeypatch):
     """Runs the command line, with these counts for neon, and returns its exit status."""
 
-    def run(neon, *arguments, idle=()):
+    def run(neon, *arguments):
         builds = ["--build", "avx2", "x", "--build", "neon", "y"] if neon else []
         monkeypatch.setattr("sys.argv", ["gate", *builds, *arguments])
         monkeypatch.setattr(counter, "count", lambda tier, *_: neon if tier == "neon" else PINNED)
-        monkeypatch.setattr(counter, "idle_slots", lambda *_: idle)
         return command.main()
 
     return run
@@ -64,6 +63,7 @@ def test_the_limit_is_three_percent(gate, count, status):
         (changed(a=Count(1100, 64)), "a: 1,000 -> 1,100 instructions, +10.0%"),
         (changed(c=Count(1, 1)), "c: not in the baseline"),
         (Counts("gcc 12", {"a": Count(1000, 64)}), "b 50%: in the baseline, but no longer run"),
+        (Counts("gcc 12", PINNED.cases, ("a is scalar",)), "a slot was dropped: a is scalar"),
         (changed(a=Count(900, 32)), "a: 32 rows, not 64"),
     ],
 )
@@ -78,14 +78,15 @@ def test_comparing_nothing_fails(gate, capsys):
     assert gate(None) == 2
     assert gate(Counts("clang 14", PINNED.cases)) == 2
     assert capsys.readouterr().err.count("nothing was compared") == 2
-    assert baseline.compare({}, {}).failures
+    assert baseline.compare(Counts("", {}), Counts("", {})).failures
     with pytest.raises(GateError, match="no case matches"):
         driver.matching(["a"], re.compile("b"))
 
 
-def test_a_slot_without_a_case_fails(gate):
-    assert gate(PINNED, idle=["a slot"]) == 2
-    assert gate(PINNED, "--renew", idle=["a slot"]) == 2
+def test_a_slot_without_a_case_fails():
+    assert counter.parse_fallbacks(["fallback: a"]) == ("a",)
+    with pytest.raises(GateError, match="idle: b"):
+        counter.parse_fallbacks(["fallback: a", "idle: b"])
 
 
 @pytest.mark.parametrize("rows", ["", "a\t0\t64\n", "a\t1000\n", "<<<<<<< HEAD\n"])
