@@ -39,12 +39,6 @@ TAM_MUST_USE int tam_bind_leaf(const struct tam_binder *binder, const tamis_expr
 bool tam_as_literal(const struct tam_binder *binder, const tamis_expr *expr,
                     struct tam_literal *out);
 
-/* Whether it is a name that can only be a column's, unlike NaN or CURRENT_DATE. */
-bool tam_is_column(const struct tam_binder *binder, const tamis_expr *expr);
-
-/* Returns `status`. If a predicate failed on what looks like a string, adds that to the message. */
-int tam_hint_at_quotes(const struct tam_binder *binder, const tamis_expr *predicate, int status);
-
 /* The junction of some nodes, with constants folded and the sets on each column merged. It may
  * turn out to be of another kind. Changes `nodes`. Large sets and junctions are taken apart only
  * while `allowance` lasts, or one deep in parentheses would be sorted again at every level. */

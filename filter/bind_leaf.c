@@ -65,14 +65,6 @@ static bool is_bare_function(const struct tam_binder *binder, const char *word)
            matches_no_column(binder, word);
 }
 
-bool tam_is_column(const struct tam_binder *binder, const tamis_expr *expr)
-{
-    struct tam_literal literal;
-
-    return expr->kind == TAM_EXPR_COLUMN && !tam_as_literal(binder, expr, &literal) &&
-           !is_bare_function(binder, bare_word(expr));
-}
-
 static int resolve(const struct tam_binder *b, const tamis_expr *expr, struct operand *out)
 {
     *out = (struct operand){0};
@@ -481,7 +473,7 @@ static const struct tam_name *mistaken_string(const struct tam_binder *b, const 
 }
 
 /* In `mode = "AIR"`, the nearest column is no help. A bare word may well be a slip for one. */
-int tam_hint_at_quotes(const struct tam_binder *b, const tamis_expr *predicate, int status)
+static int hint_at_quotes(const struct tam_binder *b, const tamis_expr *predicate, int status)
 {
     const struct tam_name *name =
         status == EINVAL && b->error ? mistaken_string(b, predicate) : NULL;
@@ -503,5 +495,5 @@ int tam_hint_at_quotes(const struct tam_binder *b, const tamis_expr *predicate, 
 int tam_bind_leaf(const struct tam_binder *b, const tamis_expr *expr, unsigned accepted,
                   struct tam_node *out)
 {
-    return tam_hint_at_quotes(b, expr, bind_predicate(b, expr, accepted, out));
+    return hint_at_quotes(b, expr, bind_predicate(b, expr, accepted, out));
 }

@@ -39,29 +39,11 @@ static bool lacks_operand(const char *start, const char *stop)
     return !*stop || ((*stop == '=' || *stop == '>') && (before < stop || stop == start));
 }
 
-/* Sets the column's flag in `needs`, unless that is NULL. */
-static int check_column(const struct tam_binder *b, const tamis_expr *name, bool *needs)
-{
-    struct tam_column column;
-    const int status = tam_column_find(b->arena, b->schema, name->path, &column, b->error);
-
-    if (!status && needs)
-        needs[column.steps[0]->position] = true;
-    if (status != EINVAL || !column.steps[0])
-        return status;
-    while (!tam_column_field(&column))
-        column.depth--;
-
-    /* Engines also reach with a dot into JSON, lists, maps and unions. */
-    const enum tam_type parent = tam_column_values(&column)->type;
-
-    return parent >= TAM_TYPE_STRING && parent != TAM_TYPE_STRUCT ? 0 : EINVAL;
-}
-
-/* Checks the names that can only be columns. Inside a function, one may be anything. */
-static int check_columns(struct splitter *s, const tamis_expr *root, bool *needs)
+static int note_pushed_columns(struct splitter *s, const tamis_expr *root)
 {
     const struct tam_binder *b = &s->binder;
+    struct tam_literal literal;
+    struct tam_column column;
 
     for (const tamis_expr *expr = root;;) {
         const bool is_op = expr->kind == TAM_EXPR_OP;
@@ -73,8 +55,9 @@ static int check_columns(struct splitter *s, const tamis_expr *root, bool *needs
                 if (!(later = tam_stack_push(&s->unvisited, sizeof(void *))))
                     return tam_out_of_memory(b->error);
                 *later = operand;
-            } else if (tam_is_column(b, operand)) {
-                TAM_TRY(tam_hint_at_quotes(b, expr, check_column(b, operand, needs)));
+            } else if (operand->kind == TAM_EXPR_COLUMN && !tam_as_literal(b, operand, &literal)) {
+                TAM_TRY(tam_column_find(b->arena, b->schema, operand->path, &column, b->error));
+                s->parts[TAMIS_PUSHED].needs[column.steps[0]->position] = true;
             }
         }
         if (!s->unvisited.count)
@@ -122,7 +105,8 @@ static int guess_columns(struct splitter *s, const char *text)
     return 0;
 }
 
-/* Sets *pushed, and notes the columns. Most failures to parse or bind are none of ours. */
+/* Sets *pushed, and notes the columns. Most failures to parse or bind are none of ours: even a
+ * name that the schema lacks may be the engine's, such as _rowid or a table's alias. */
 static int judge(struct splitter *s, tamis_builder *builder, struct tam_conjunct conjunct,
                  bool *pushed)
 {
@@ -148,10 +132,7 @@ static int judge(struct splitter *s, tamis_builder *builder, struct tam_conjunct
     if (status && status != EINVAL && status != ENOTSUP)
         return status;
     *pushed = !status;
-    if (expr)
-        TAM_TRY(check_columns(s, expr, *pushed ? s->parts[TAMIS_PUSHED].needs : NULL));
-    if (!*pushed)
-        TAM_TRY(guess_columns(s, conjunct.start));
+    TAM_TRY(*pushed ? note_pushed_columns(s, expr) : guess_columns(s, conjunct.start));
     *end = after;
     return 0;
 }

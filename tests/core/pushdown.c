@@ -134,6 +134,14 @@ Test(pushdown, the_sql_of_other_engines_stays_whole)
                      "a BETWEEN 1 AND 2 AND s <> ' AND '", conjuncts[i]);
 }
 
+Test(pushdown, names_that_the_schema_lacks_are_the_engines)
+{
+    expect_parts("_rowid = 2 AND a = 1 AND t.b = 2", "a = 1", "(_rowid = 2) AND (t.b = 2)");
+    expect_parts("a = 1 AND (TRUE OR dya = 1)", "a = 1", "(TRUE OR dya = 1)");
+    expect_parts("s = \"x\"", NULL, "s = \"x\"");
+    expect_columns("_rowid = 2 AND a = 1 AND t.b = 2 AND geo.c = 1", "a", "b,geo");
+}
+
 Test(pushdown, columns)
 {
     expect_columns("geo.a > 1 AND A = b AND a < NaN", "a,b,geo", "");
@@ -156,8 +164,6 @@ Test(pushdown, what_no_engine_takes_is_refused)
     expect_failure("f(a) AND s = 'x", EINVAL, "never closed");
     expect_failure("f(a) /* AND b = 1", EINVAL, "never closed");
     expect_failure("a = 1; SELECT 1", EINVAL, "position 6");
-    expect_failure("f(a) OR dya = 1", EINVAL, "did you mean 'day'");
-    expect_failure("geo.b = 1", EINVAL, "unknown field 'b'");
 }
 
 static char *nest(const char *opening, const char *core, const char *closing, size_t times)

@@ -59,6 +59,7 @@ THEIRS = [
     "s @ $$~AND~$$",
     "s @ $q$($q$",
     "b NOTNULL",
+    "t.b @ N",
     "a @ '3'",
     "NOT a",
     "day < CURRENT_DATE",
@@ -124,7 +125,7 @@ def test_the_parts_agree_with_duckdb(table):
 
     def rows(where, columns):
         names = ", ".join(f'"{name}"' for name in [*columns, "#"])
-        found = database.execute(f'SELECT "#" FROM (SELECT {names} FROM t) WHERE {where or True}')
+        found = database.execute(f'SELECT "#" FROM (SELECT {names} FROM t) t WHERE {where or True}')
         return {row for (row,) in found.fetchall()}
 
     both_parts_mattered = 0
@@ -153,7 +154,6 @@ def test_the_parts_agree_with_duckdb(table):
     ("where", "float_order", "message"),
     [
         ("a = 1 AND", "sql", "position 10"),
-        ("dya = 1", "sql", "did you mean 'day'"),
         ("a = 1\0 AND b = 2", "sql", "NUL"),
         ("a = 1", "total", "ieee"),
     ],
