@@ -40,7 +40,7 @@ CASES = [
     ("SELECT oid, qty FROM (SELECT oid, qty FROM T) s", "oid qty", None),
     ("SELECT lc FROM (SELECT lower(city) AS lc FROM T) s", "city", None),
     ("SELECT oid, note FROM (SELECT oid, 'n/a' AS note FROM T) s", "oid", None),
-    ('SELECT * FROM (SELECT * FROM T WHERE allowed("userId", now())) s', ALL, None),
+    ("SELECT * FROM (SELECT * FROM T WHERE allowed(userId, now())) s", ALL, None),
     ("SELECT * FROM (SELECT * FROM T) s", ALL, None),
     ("SELECT * FROM (SELECT * FROM (SELECT * FROM T) r) s", ALL, None),
     *[(f"SELECT {s.format('s')} FROM (SELECT * FROM T) s", "amt userId", None) for s in SPELLINGS],
@@ -134,7 +134,7 @@ BARRIERS = [
     (over("SELECT max(qty) AS qty FROM T GROUP BY bay HAVING count(*) > 8"), "bay qty", None),
     (over("SELECT qty + 3 AS qty FROM T"), "qty", None),
     (over("SELECT * REPLACE (qty + 3 AS qty) FROM T"), "qty", None),
-    (over("SELECT * FROM (SELECT qty, oid FROM T) r(oid, qty)"), "oid qty", None),
+    (over("SELECT * FROM (SELECT qty, oid FROM T) r(oid, qty)"), "oid", "oid > 8"),
     (over("SELECT qty FROM T UNION ALL SELECT amt FROM T"), "amt qty", None),
     (over("SELECT qty, bay FROM T EXCEPT SELECT qty, amt FROM T"), "amt bay qty", None),
     (over("SELECT qty, unnest([oid, amt]) AS u FROM T"), "amt oid qty", "qty > 8"),
@@ -142,7 +142,7 @@ BARRIERS = [
     (over("SELECT qty, bay, sum(amt) AS a FROM T GROUP BY ALL"), "amt bay qty", "qty > 8"),
     (over("SELECT qty, sum(amt) AS a FROM T GROUP BY qty"), "qty", "qty > 8"),
     (over("SELECT amt AS qty, qty AS amt FROM T WHERE qty < 5"), "amt qty", "qty < 5 AND amt > 8"),
-    (over("SELECT * EXCLUDE (note) FROM T"), "note qty", "qty > 8"),
+    (over("SELECT * EXCLUDE (note) FROM T"), "qty", "qty > 8"),
     ("SELECT * FROM (SELECT qty, count(*) OVER () AS n FROM T) WHERE qty > 8", "qty", None),
     *[
         (
@@ -165,7 +165,34 @@ BARRIERS = [
         "bay = 1",
     ),
     (OID + "qty > 8 UNION ALL " + OID + "bay = 1", "bay oid qty", "qty > 8 OR bay = 1"),
-    ("SELECT a.oid FROM T a JOIN T b ON a.qty = b.oid WHERE a.bay = 1", ALL, None),
+    ("SELECT a.oid FROM T a JOIN T b ON a.qty = b.oid WHERE a.bay = 1", "bay oid qty", None),
+    ("SELECT count(*) FROM T a JOIN T b USING (qty)", "qty", None),
+    ("SELECT oid FROM T NATURAL JOIN (VALUES (1)) v(bay)", ALL, None),
+    ("SELECT b.* FROM T a JOIN T b ON a.qty = b.oid", ALL, None),
+    (
+        "WITH c AS (SELECT * FROM T) SELECT oid FROM c WHERE qty > 8 UNION ALL SELECT amt FROM c",
+        "amt oid qty",
+        None,
+    ),
+    (
+        "WITH c(i, qty) AS (SELECT qty, oid FROM T) SELECT i FROM c WHERE qty > 8",
+        "oid qty",
+        "oid > 8",
+    ),
+    (
+        "WITH c(a, b) AS (SELECT qty, oid FROM T) SELECT a FROM c UNION SELECT b FROM c",
+        "oid qty",
+        None,
+    ),
+    ("SELECT b FROM (SELECT * FROM (SELECT qty, oid FROM T)) s(a, b)", "oid qty", None),
+    ("SELECT n FROM (SELECT bay, count(*) n, sum(amt) a FROM T GROUP BY 1) s", "bay", None),
+    ("SELECT n FROM (SELECT count(*) n, sum(amt) a FROM T) s", "", None),
+    ("SELECT n FROM (SELECT count(*) OVER () n, sum(amt) a FROM T) s", "amt", None),
+    ("SELECT oid FROM (SELECT * FROM T ORDER BY qty % 2, oid LIMIT 5) s", "oid qty", None),
+    ("SELECT oid FROM (SELECT * FROM T ORDER BY 7, 6 LIMIT 5) s", ALL, None),
+    ("(SELECT oid FROM T) ORDER BY qty, oid LIMIT 5", "oid qty", None),
+    ("SELECT * EXCLUDE (geo, note) FROM T", "amt bay city oid qty userId", None),
+    ("SELECT o.* EXCLUDE geo FROM T o", "amt bay city note oid qty userId", None),
     (OID + "random() < 2 AND qty > 8", "oid qty", "qty > 8"),
     (OID + "NOT (qty > 8 AND lower(city) = 'oslo')", "city oid qty", None),
 ]
@@ -182,6 +209,41 @@ def test_plans(query, columns, pushed):
         pushed = query.rpartition("WHERE ")[2] if pushed is SAME else pushed
         expected = run(f"SELECT * FROM shop.orders WHERE {pushed}", ORDERS)
         assert rows_of(pa.table(tamis.scan(ORDERS, plan.row_filter))) == rows_of(expected)
+
+
+@pytest.mark.parametrize(
+    "query",
+    [
+        "SELECT * FROM T",
+        "SELECT*FROM T",
+        "FROM T",
+        "SELECT *, qty + 1 FROM T",
+        "SELECT shop.orders.* FROM T WHERE orders.qty > 8",
+        "SELECT shop.orders.* REPLACE (qty + 1 AS qty) FROM T",
+        "WITH unused(a, b, c, d, e, f, g, h) AS (SELECT * FROM T) SELECT oid FROM T",
+        "SELECT * FROM (SELECT * EXCEPT (geo) FROM T) s ORDER BY 1, 3 LIMIT 5",
+        "SELECT * REPLACE (qty + 1 AS qty) FROM T WHERE shop.orders.bay = 1",
+        "SELECT a.* FROM T a JOIN T b ON a.qty = b.oid",
+        "SELECT * FROM T JOIN (VALUES (1)) v(k) ON shop.orders.bay = k",
+        "SELECT b FROM T o(a, b, c, d, e, f, g, h)",
+        "SELECT * FROM T UNION ALL SELECT userId, qty, oid, note, geo, city, bay, amt FROM T",
+    ],
+)
+def test_stars_keep_the_schemas_order_over_sorted_columns(query):
+    table = ORDERS.select(ORDERS.column_names[::-1])
+    plan = check(query.replace(" T", " shop.orders"), table)
+    assert plan.source_columns == sorted(set(plan.source_columns))
+
+
+def test_wrong_arguments():
+    with pytest.raises(tamis.Error, match="no columns"):
+        tamis.optimize_scan("SELECT * FROM t", pa.schema([]))
+    with pytest.raises(TypeError, match="Arrow schema, with types, not list"):
+        tamis.optimize_scan("SELECT * FROM t", ["oid"])
+    with pytest.raises(TypeError, match="str, not NoneType"):
+        tamis.optimize_scan(None, ORDERS.schema)
+    with pytest.raises(TypeError, match=r"datafusion\.udf"):
+        tamis.load(ORDERS, functions=[len])
 
 
 @pytest.mark.parametrize(
@@ -232,7 +294,8 @@ def test_errors(sql, message):
         ({"columns": ["nope"]}, "unknown column 'nope'"),
         ({"where": "nope(qty)"}, "nope"),
         ({"where": "qty > 1) OR (qty < 1"}, "invalid SQL"),
-        ({"where": "qty >"}, "invalid SQL"),
+        ({"where": "qty >"}, "column 27.* in the filter:\nSELECT . FROM t WHERE qty >$"),
+        ({"transform": "SELECT * FROM t", "where": "nope"}, "line 2, in the query:\n.*\n.*nope"),
         ({"transform": "SELECT 1) a, (SELECT * FROM t", "where": "true"}, "invalid SQL"),
     ],
 )

@@ -113,7 +113,9 @@ def _compose(transform: str | None, columns: Iterable[str] | None, where: str | 
     if transform is not None and columns is None and where is None:
         return transform
     if where is not None:
-        check_alone(f"SELECT * FROM t WHERE {where}")
+        check_alone("the filter", where, "SELECT * FROM t WHERE ")
+    if transform is not None:
+        check_alone("the transform", transform)
     source = "t" if transform is None else f"({without_terminator(transform)}\n) AS t"
     return f"SELECT {items} FROM {source}" + ("" if where is None else f" WHERE ({where}\n)")
 
@@ -135,8 +137,10 @@ def _context(
             context.register_udaf(function)
         elif isinstance(function, datafusion.WindowUDF):
             context.register_udwf(function)
-        else:
+        elif isinstance(function, datafusion.ScalarUDF):
             context.register_udf(function)
+        else:
+            raise TypeError(f"{function!r} is no DataFusion function: wrap it in datafusion.udf()")
     # DataFusion hands filters to a dataset for good, but none of them past a limit.
     context.register_view(quote(name), context.read_table(table).limit(_MORE_ROWS_THAN_ANY_TABLE))
     return context
@@ -163,8 +167,12 @@ def load(
     opened: Any = open_for_scans(source, version, index)
     start = partial(scan, opened, zonemap=zonemap, threads=threads, index=index is not False)
     schema = pa.schema(start().schema)
-    query = parse(_compose(transform, columns, where), schema)
-    plan = optimize(query, schema)
+    sql = _compose(transform, columns, where)
+    try:
+        query = parse(sql, schema)
+        plan = optimize(query, schema)
+    except _core.Error as error:  # Its place is in a text that the caller has not seen.
+        raise invalid(f"{error}, in the query:\n{sql}") from error
     table = _Table(schema, partial(start, plan.row_filter))
     context = _context(query, table, functions, positive_or_default("batch_size", batch_size))
     try:

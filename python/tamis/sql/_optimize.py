@@ -2,10 +2,10 @@
 
 Each place that reads the table starts a chain of SELECTs, each the only reader of the one before.
 Filters come from going up the chain, and columns from coming down. A chain ends below anything that
-is not understood, which is then taken to need every row and column.
+is not understood, which is then taken to need every row, and every column that it might name.
 """
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
 import pyarrow as pa
@@ -19,6 +19,8 @@ from tamis.sql._query import Edit, Query, has_only, name_of
 
 _ROW_BY_ROW = ("expressions", "from_", "where", "with_", "order", "distinct", "group", "having")
 _CLAUSES = (*_ROW_BY_ROW, "limit", "offset", "qualify", "windows")
+_PLAIN_SOURCE = ("this", "db", "catalog", "alias")
+_AROUND_A_KEY = (exp.Ordered, exp.Paren, exp.Tuple, exp.Rollup, exp.Cube, exp.GroupingSets)
 
 
 @dataclass(frozen=True)
@@ -47,21 +49,59 @@ def _mentions(node: exp.Expr) -> set[str]:
     return {name_of(part) for column in node.find_all(exp.Column) for part in column.parts}
 
 
+def _identifiers(root: exp.Expr, *skipped: exp.Expr | None) -> set[str]:
+    nodes = root.walk(prune=lambda node: any(node is part for part in skipped))
+    return {name_of(node) for node in nodes if isinstance(node, exp.Identifier)}
+
+
 def _may_aggregate(item: exp.Expr) -> bool:
     """A function of the user's might."""
     return item.find(exp.AggFunc, exp.Anonymous) is not None
 
 
+def _positions(node: exp.Expr) -> Iterator[int]:
+    """In a GROUP BY or an ORDER BY, the items that are named by their number."""
+    for part in node.iter_expressions():
+        if part.is_int:
+            yield int(part.to_py())
+        elif isinstance(part, _AROUND_A_KEY):
+            yield from _positions(part)
+
+
+def _outer_keys(select: exp.Select) -> Iterator[str]:
+    """In `(SELECT a FROM t) ORDER BY b`, the key may be an input of the SELECT."""
+    node = select.parent
+    while isinstance(node, exp.Subquery):
+        if order := node.args.get("order"):
+            yield from _mentions(order)
+        node = node.parent
+
+
+def _hides_names(select: exp.Select) -> bool:
+    """Whether it has a star that stands for columns, perhaps as `s.*` in a subquery."""
+    return any(
+        isinstance(star.parent, exp.Column) or star.parent_select is select
+        for star in select.find_all(exp.Star)
+        if not isinstance(star.parent, exp.Count)
+    )
+
+
 class _Level:
     """A SELECT with one input, whose columns map to the table's fields, or to None if computed."""
 
-    def __init__(self, select: exp.Select, alias: str, inputs: dict[str, pa.Field | None]) -> None:
+    def __init__(
+        self, select: exp.Select, alias: str, inputs: dict[str, pa.Field | None], reads_table: bool
+    ) -> None:
+        self.reads_table = reads_table
         self.select = select
         self.alias = alias
         self.inputs = inputs
         self.starred: list[str] = []
+        # The outputs by the names that the next level has for them, if those are others.
+        self.renamed: dict[str, str] = {}
         self.outputs: dict[str, pa.Field | None] = {}
         self.names_all = True
+        self.keeps_a_star = False
         for item in select.expressions:
             if star := _star(item):
                 self._expand(star)
@@ -75,13 +115,15 @@ class _Level:
     def _add(self, name: str, field: pa.Field | None) -> None:
         self.outputs[name] = None if name in self.outputs else field
 
-    def _expand(self, star: exp.Star) -> None:
+    def _names_for(self, star: exp.Star) -> list[str]:
         excluded = {_item_name(item) for item in star.args.get("except_") or ()}
+        return [name for name in self.inputs if name not in excluded]
+
+    def _expand(self, star: exp.Star) -> None:
         replaced = {_item_name(item) for item in star.args.get("replace") or ()}
-        for name, field in self.inputs.items():
-            if name not in excluded:
-                self.starred.append(name)
-                self._add(name, None if name in replaced else field)
+        for name in self._names_for(star):
+            self.starred.append(name)
+            self._add(name, None if name in replaced else self.inputs[name])
 
     def _is_whole(self, column: exp.Column) -> bool:
         """Not a field of a struct, nor a column of an outer query."""
@@ -127,43 +169,69 @@ class _Level:
         skipped = ("from_", "with_", *without)
         return [part for part in self.select.iter_expressions() if part.arg_key not in skipped]
 
-    def _uses_every_item(self) -> bool:
-        """DISTINCT does, and so may an ALL or a position in GROUP BY or ORDER BY."""
-        if self.select.args.get("distinct"):
-            return True
+    def _used_outputs(self, wanted: set[str] | None) -> set[str] | None:
+        """By the next level, or by its own clauses after WHERE."""
+        if wanted is None or self.select.args.get("distinct") or (self.renamed and self.starred):
+            return None
+        if self.renamed:
+            wanted = {own for name, own in self.renamed.items() if name in wanted}
+        used = wanted.union(*map(_mentions, self._own_parts("expressions", "where")))
         for clause in filter(None, map(self.select.args.get, ("group", "order"))):
-            if clause.args.get("all") or clause.find(exp.Var):
-                return True
-            if any(literal.is_int for literal in clause.find_all(exp.Literal)):
-                return True
-        return False
+            positions = set(_positions(clause))
+            if clause.args.get("all") or clause.find(exp.Var) or (positions and self.starred):
+                return None
+            numbered = enumerate(map(_item_name, self.select.expressions), 1)
+            used |= {name for position, name in numbered if name and position in positions}
+        return used
 
-    def _shapes_rows(self, item: exp.Expr) -> bool:
-        """Unnesting multiplies rows, and an aggregate without GROUP BY makes one of them all."""
-        if item.find(exp.Explode, exp.Unnest):
-            return True
-        if any(isinstance(other.unalias(), exp.Column) for other in self.select.expressions):
-            return False
-        return _may_aggregate(item) and not self.select.args.get("group")
+    def _has_settled_rows(self, wanted: set[str]) -> bool:
+        """Whether what stays shows if it aggregates, which would make one row of them all."""
+        items = self.select.expressions
+        return (
+            bool(self.select.args.get("group"))
+            or any(isinstance(item.unalias(), exp.Column) for item in items)
+            or any(
+                call.find_ancestor(exp.Window, exp.Select) is self.select
+                for item in items
+                if _item_name(item) in wanted
+                for call in item.find_all(exp.Count, exp.Sum, exp.Avg, exp.Min, exp.Max)
+            )
+        )
+
+    def _idle_items(self, wanted: set[str]) -> Iterator[exp.Expr]:
+        is_settled = self._has_settled_rows(wanted)
+        for item in self.select.expressions:
+            name = _item_name(item)
+            if name is None or name in wanted or item.find(exp.Explode, exp.Unnest):
+                continue
+            if isinstance(item, exp.Column) and not self._is_whole(item):
+                continue
+            if is_settled or not _may_aggregate(item):
+                yield item
+
+    def _is_of_table(self, star: exp.Expr) -> bool:
+        qualifier = star.args.get("table")
+        return self.reads_table and (not qualifier or name_of(qualifier) == self.alias)
 
     def prune(self, wanted: set[str] | None, query: Query, edits: list[Edit]) -> set[str] | None:
         """From the outputs that are wanted to the inputs that are; None is all of them."""
-        if self._uses_every_item():
-            wanted = None
-        if wanted is not None:
-            # Clauses after WHERE may name an item by its alias.
-            wanted = wanted.union(*map(_mentions, self._own_parts("expressions", "where")))
+        wanted = self._used_outputs(wanted)
+        idle = set() if wanted is None else set(map(id, self._idle_items(wanted)))
         kept = self._own_parts("expressions")
+        needed = set(_outer_keys(self.select))
         for item in self.select.expressions:
-            name = _item_name(item)
-            is_idle = wanted is not None and name is not None and name not in wanted
-            if isinstance(item, exp.Column) and not self._is_whole(item):
-                is_idle = False
-            if is_idle and not self._shapes_rows(item) and (edit := query.blank(item)):
+            edit = query.blank(item) if id(item) in idle else None
+            if (star := _star(item)) and self._is_of_table(item):
+                names = self._names_for(star)
+                names = [name for name in names if wanted is None or name in wanted] or names[:1]
+                needed.update(names)
+                edit = query.expand(star, names) if names else None
+            if edit:
                 edits.append(edit)
             else:
                 kept.append(item)
-        needed: set[str] = set().union(*map(_mentions, kept))
+        needed.update(*map(_mentions, kept))
+        self.keeps_a_star = any(map(_star, kept))
         for star in (star for part in kept for star in part.find_all(exp.Star)):
             item = star.parent if isinstance(star.parent, exp.Column) else star
             if item.parent is self.select and wanted is not None:
@@ -179,7 +247,7 @@ class _Level:
 def _reader_of(source: exp.Expr) -> tuple[exp.Select, str] | None:
     """The SELECT that reads this table or subquery as it is, and nothing else; and its alias."""
     alias = source.args.get("alias")
-    if not has_only(source, "this", "db", "catalog", "alias") or (alias and alias.columns):
+    if not has_only(source, *_PLAIN_SOURCE):
         return None
     select = source.parent.parent if isinstance(source.parent, exp.From) else None
     if not isinstance(select, exp.Select) or not has_only(select, *_CLAUSES):
@@ -191,30 +259,54 @@ def _reader_of(source: exp.Expr) -> tuple[exp.Select, str] | None:
     return select, name_of(source.this) if isinstance(source, exp.Table) else ""
 
 
-def _as_source(select: exp.Select, query: Query) -> exp.Expr | None:
-    """The only place where its rows are read."""
+def _as_sources(select: exp.Select, query: Query) -> Sequence[exp.Expr]:
+    """The places where its rows are read."""
     node: exp.Expr = select
     while isinstance(node.parent, exp.Subquery):
         node = node.parent
         if not has_only(node, "this"):
-            return node
-    if isinstance(node.parent, exp.CTE) and not node.parent.args["alias"].columns:
-        uses = query.uses_of(node.parent)
-        return uses[0] if len(uses) == 1 else None
-    return node
+            return [node]
+    return query.uses_of(node.parent) if isinstance(node.parent, exp.CTE) else [node]
 
 
-def _chain(table: exp.Table, query: Query, schema: pa.Schema) -> list[_Level]:
+def _chain(
+    table: exp.Table, query: Query, schema: pa.Schema
+) -> tuple[list[_Level], Sequence[exp.Expr]]:
+    """Its levels, and the places where the rows of the last are read."""
     levels: list[_Level] = []
     columns = {field.name: field for field in schema}
-    source: exp.Expr | None = table
-    while source and (reader := _reader_of(source)):
+    sources: Sequence[exp.Expr] = [table]
+    while len(sources) == 1 and (reader := _reader_of(sources[0])):
         if any(level.select is reader[0] for level in levels):  # A CTE that reads itself.
             break
-        levels.append(_Level(*reader, columns))
+        if names := query.new_names(sources[0]):
+            if not levels or not levels[-1].names_all or len(set(names)) != len(columns):
+                break
+            levels[-1].renamed = dict(zip(names, columns, strict=False))
+            columns = dict(zip(names, columns.values(), strict=False))
+        levels.append(_Level(*reader, columns, reads_table=not levels))
         columns = levels[-1].outputs
-        source = _as_source(reader[0], query)
-    return levels
+        sources = _as_sources(reader[0], query)
+    return levels, sources
+
+
+def _named_in_readers(sources: Sequence[exp.Expr], query: Query) -> set[str] | None:
+    """What is wanted above the end of a chain, as by a join. None is every column."""
+    names: set[str] = set()
+    for source in sources:
+        select = source.parent.parent if isinstance(source.parent, exp.From | exp.Join) else None
+        if (
+            not isinstance(select, exp.Select)
+            or not has_only(select, *_CLAUSES, "joins")
+            or not has_only(source, *_PLAIN_SOURCE)
+            or query.new_names(source)
+            or _hides_names(select)
+            or any(join.method for join in select.args.get("joins") or ())  # Such as NATURAL.
+        ):
+            return None
+        names.update(_identifiers(select, source, select.args.get("with_")))
+        names.update(_outer_keys(select))
+    return names if sources else None
 
 
 def _check_names(levels: list[_Level], query: Query) -> None:
@@ -243,6 +335,8 @@ def _names_in(fields: list[pa.Field]) -> Iterator[str]:
 
 
 def parse(sql: str, schema: pa.Schema) -> Query:
+    if not schema.names:
+        raise invalid("the table has no columns")
     return Query.checked(sql, list(_names_in(list(schema))))
 
 
@@ -250,21 +344,25 @@ def optimize(query: Query, schema: pa.Schema) -> ScanPlan:
     columns: set[str] = set()
     filters: list[str] = []
     edits: list[Edit] = []
+    by_position: list[exp.Table] = []
     for table in query.uses_of(None):
-        levels = _chain(table, query, schema)
+        levels, top = _chain(table, query, schema)
         _check_names(levels, query)
         filters.append(_filter(levels))
-        wanted = None
+        wanted = _named_in_readers(top, query)
         for level in reversed(levels):
             wanted = level.prune(wanted, query, edits)
         columns.update(name for name in schema.names if wanted is None or name in wanted)
+        if levels[0].keeps_a_star if levels else wanted is None:
+            by_position.append(table)
+    in_order = [name for name in schema.names if name in columns]
+    if in_order != sorted(in_order):
+        edits += [edit for table in by_position for edit in query.reorder(table, in_order)]
     row_filter = None
     if all(filters):
         either = filters[0] if len(filters) == 1 else " OR ".join(f"({f})" for f in filters)
         row_filter = split_filter(either, schema).pushed
-    return ScanPlan(
-        [name for name in schema.names if name in columns], row_filter, query.edited(edits)
-    )
+    return ScanPlan(sorted(columns), row_filter, query.edited(edits))
 
 
 def optimize_scan(sql: str, schema: ArrowSchema) -> ScanPlan:
@@ -272,5 +370,9 @@ def optimize_scan(sql: str, schema: ArrowSchema) -> ScanPlan:
 
     The filter may keep more rows than the query does, so the plan's `sql` keeps every predicate.
     """
+    if not hasattr(schema, "__arrow_c_schema__"):
+        raise TypeError(
+            f"the schema must be an Arrow schema, with types, not {type(schema).__name__}"
+        )
     table_schema = pa.schema(schema)
     return optimize(parse(sql, table_schema), table_schema)

@@ -14,6 +14,7 @@ from sqlglot.dialects.duckdb import DuckDB
 from sqlglot.errors import ParseError, SqlglotError
 
 from tamis._arguments import invalid
+from tamis._core import Error
 
 _OPENERS = (TokenType.L_PAREN, TokenType.L_BRACKET, TokenType.L_BRACE)
 _CLOSERS = (TokenType.R_PAREN, TokenType.R_BRACKET, TokenType.R_BRACE)
@@ -51,13 +52,15 @@ def run_read_only(context: datafusion.SessionContext, sql: str) -> datafusion.Da
     return context.sql_with_options(sql, options.with_allow_statements(False))
 
 
-def check_alone(sql: str) -> None:
+def check_alone(part: str, sql: str, prefix: str = "") -> None:
     """For a part of a query, whose parentheses must not pair with those around it."""
-    _parse(sql)
+    try:
+        _parse(prefix + sql)
+    except Error as error:
+        raise invalid(f"{error}, in {part}:\n{prefix}{sql}") from error
 
 
 def without_terminator(sql: str) -> str:
-    check_alone(sql)
     tokens = _Dialect().tokenize(sql)
     return sql[: max(t.end for t in tokens if t.token_type != TokenType.SEMICOLON) + 1]
 
@@ -117,6 +120,8 @@ class Query:
     """One SELECT statement that reads one table, perhaps in several places."""
 
     def __init__(self, sql: str) -> None:
+        if not isinstance(sql, str):
+            raise TypeError(f"the query must be a str, not {type(sql).__name__}")
         self.sql = sql
         self.tree = _parse(sql)
         self._tokens = _Dialect().tokenize(sql)
@@ -147,9 +152,16 @@ class Query:
         """The places that read a CTE, or with None the table."""
         return [table for table, target in self._uses if target is cte]
 
+    def new_names(self, source: exp.Expr) -> list[str]:
+        """Those that `s(a, b)` gives a source's columns by position, there or at its CTE."""
+        for node in (source, _cte_of(source) if isinstance(source, exp.Table) else None):
+            if node and (alias := node.args.get("alias")) and alias.columns:
+                return list(map(name_of, alias.columns))
+        return []
+
     def edited(self, edits: Iterable[Edit]) -> str:
         pieces, done = [], 0
-        for edit in sorted(edits):
+        for edit in sorted(set(edits), key=lambda edit: (edit.start, -edit.stop)):
             if edit.start >= done:  # Else it lies within the previous one.
                 pieces += [self.sql[done : edit.start], edit.text]
                 done = edit.stop
@@ -162,7 +174,7 @@ class Query:
             return None
         start = stop = name.meta["end"] + 1
         depth = 0
-        for position in reversed(range(bisect_left(self._tokens, stop, key=lambda t: t.start))):
+        for position in reversed(range(self._position(stop))):
             token = self._tokens[position]
             if depth == 0 and token.token_type in (TokenType.COMMA, TokenType.SELECT):
                 break
@@ -176,6 +188,38 @@ class Query:
             return None
         space = "" if self.sql[start - 1].isspace() else " "
         return Edit(start, stop, f"{space}NULL AS {quote(name_of(name))}")
+
+    def expand(self, star: exp.Star, names: Iterable[str]) -> Edit | None:
+        """Puts the names for a star and its EXCLUDE. None if it has more, or is only implied."""
+        start = stop = star.meta.get("start", 0)
+        if self.sql[start] != "*" or not has_only(star, "except_"):
+            return None
+        if excluded := star.args.get("except_"):
+            if not isinstance(excluded[-1], exp.Column) or "end" not in excluded[-1].this.meta:
+                return None
+            stop = excluded[-1].this.meta["end"]
+            if self._tokens[self._position(start) + 2].token_type == TokenType.L_PAREN:
+                after = self._tokens[self._position(stop + 1) :]
+                stop = next(t.end for t in after if t.token_type == TokenType.R_PAREN)
+        return Edit(start, stop + 1, ", ".join(map(quote, names)))
+
+    def reorder(self, table: exp.Table, names: Iterable[str]) -> Iterator[Edit]:
+        """Puts a subquery of those columns for the table. Its alias can have but one part."""
+        start, stop = table.parts[0].meta["start"], table.this.meta["end"] + 1
+        alias = "" if table.alias else f" AS {quote(self.table_name[-1])}"
+        items = ", ".join(map(quote, names))
+        yield Edit(
+            start, stop, f"(SELECT {items} FROM {'.'.join(map(quote, self.table_name))}){alias}"
+        )
+        for column in self.tree.find_all(exp.Column) if alias else ():
+            n_qualifiers = len(column.parts) - (not column.is_star)
+            for n in range(2, min(n_qualifiers, len(self.table_name)) + 1):
+                if tuple(map(name_of, column.parts[:n])) == self.table_name[-n:]:
+                    yield Edit(column.parts[0].meta["start"], column.parts[n - 1].meta["start"], "")
+
+    def _position(self, offset: int) -> int:
+        """Of the first token that starts there or later."""
+        return bisect_left(self._tokens, offset, key=lambda token: token.start)
 
     def _respell(self, known_names: Sequence[str]) -> Iterator[Edit]:
         spellings: dict[str, set[str]] = {}
