@@ -104,7 +104,7 @@ def describe_system(build_folder: Path) -> str:
     except OSError:
         release = {}
     flags = cached_settings(build_folder).get("CMAKE_C_FLAGS", "")
-    return f"{release.get('ID', 'linux')} {release.get('VERSION_ID', '')} {flags}".strip()
+    return " ".join([release.get("ID", "linux"), release.get("VERSION_ID", ""), *flags.split()])
 
 
 def parse_fallbacks(slots: list[str]) -> tuple[str, ...]:

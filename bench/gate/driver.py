@@ -62,6 +62,7 @@ def export(commit: str) -> Path:
         run("tar", "-xf", archive, "-C", files)
         if not (files / "bench/gate").exists():
             shutil.copytree(HERE, files / "bench/gate")
+            shutil.copy(ROOT / "bench/job.c", files / "bench")  # for the same inputs
             with (files / "CMakeLists.txt").open("a") as lists:
                 lists.write("add_subdirectory(bench/gate)\n")
         files.rename(tree)

@@ -10,7 +10,7 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 
 FIRST_ROUNDS = 9
-RETRIAL_ROUNDS = 40
+RETRIAL_ROUNDS = 100
 CONFIDENCE = 0.95
 # The chance that a whole run fails although no case is slower than the tolerance allows.
 FALSE_ALARM = 0.001

@@ -3,7 +3,9 @@
 import json
 import os
 import platform
+import random
 import re
+import shlex
 import statistics
 import subprocess
 from collections.abc import Iterator
@@ -41,17 +43,32 @@ def ask(folder: Path, question: str) -> list[str]:
     return run(DRIVER, question, cwd=folder, env=clean_environment()).stdout.splitlines()
 
 
+def link_shuffled(build_folder: Path, seed: float, driver: Path) -> None:
+    """Links the driver with its object files in a random order. Where a loop happens to lie can
+    change its time by a tenth, which one binary would show in every round."""
+    commands = run("ninja", "-t", "commands", "tamis-gate", cwd=build_folder).stdout
+    objects = re.findall(r" -o (\S+\.o) -c ", commands)
+    objects.sort(key=lambda name: random.Random(f"{seed} {name}").random())
+    link = shlex.split(commands.splitlines()[-1])
+    link = [word for word in link if word not in (":", "&&", *objects)]
+    link[link.index("-o") + 1] = str(driver)
+    driver.unlink()
+    run(link[0], *objects, *link[1:], cwd=build_folder)
+
+
 @contextmanager
-def start(folder: Path) -> Iterator[Process]:
-    with subprocess.Popen(
-        [DRIVER, "time"],
-        cwd=folder,
-        env=clean_environment(),
-        stdin=subprocess.PIPE,
-        stdout=subprocess.PIPE,
-        text=True,
-    ) as process:
-        yield process
+def start(build_folder: Path, seed: float) -> Iterator[Process]:
+    with sandbox(build_folder) as folder:
+        link_shuffled(build_folder, seed, folder / DRIVER)
+        with subprocess.Popen(
+            [DRIVER, "time"],
+            cwd=folder,
+            env=clean_environment(),
+            stdin=subprocess.PIPE,
+            stdout=subprocess.PIPE,
+            text=True,
+        ) as process:
+            yield process
 
 
 def take_turn(process: Process, case: Case) -> float:
@@ -64,14 +81,15 @@ def take_turn(process: Process, case: Case) -> float:
 
 
 def measure(builds: tuple[Path, Path], cases: list[Case], rounds: int) -> Timings:
-    """Each round has new processes and files, so that no lucky placement in memory lasts. The
+    """Each round has new binaries, processes and files, so that no lucky placement lasts. The
     revisions swap places from round to round."""
     print(f"Timing {len(cases)} cases, {rounds} rounds", flush=True)
     timings: Timings = {case: [] for case in cases}
     for number in range(rounds):
         step = -1 if number % 2 else 1
         first, second = builds[::step]
-        with sandbox(first) as a, sandbox(second) as b, start(a) as one, start(b) as other:
+        seed = random.random()
+        with start(first, seed) as one, start(second, seed) as other:
             for case in cases:
                 times: tuple[list[float], list[float]] = [], []
                 for side in TURNS:
