@@ -25,6 +25,17 @@ static TAM_INLINE const uint8_t *tam_chunk_values(struct tam_padded *padded, con
     return memcpy(padded->bytes, values, rows * width);
 }
 
+/* From memory, a CPU fetches several streams faster than one. So loops cut their words into parts
+ * of this many, and take one of each in turn:
+ *
+ *     for (size_t turn = 0; turn < part; turn++)
+ *         for (size_t w = turn; w < words; w += part)
+ */
+static inline size_t tam_stream_words(size_t words)
+{
+    return (words + 3) / 4;
+}
+
 static inline size_t tam_mask_count(const uint64_t *mask, size_t n)
 {
     size_t count = 0;

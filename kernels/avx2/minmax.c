@@ -1,4 +1,4 @@
-#include "kernels/avx2/vector.h"
+#include "kernels/avx2/lanes.h"
 
 #include "kernels/generic/minmax.h"
 

@@ -1,4 +1,4 @@
-#include "kernels/avx512/vector.h"
+#include "kernels/avx512/lanes.h"
 
 #include "kernels/generic/minmax.h"
 

@@ -4,12 +4,38 @@
 
 #include "kernels/generic/indices.h"
 
+/* Both halves in step, as two streams come from memory faster than one. The first then ends with
+ * junk over the start of the second, which is copied again. */
 static TAM_INLINE void compact_dense(uint8_t *out, const uint8_t *values, const uint64_t *mask,
                                      size_t words, size_t width)
 {
-    for (size_t w = 0; w < words; w++, values += 64 * width)
+    const size_t half = width < 4 ? words : (words + 1) / 2;
+    uint8_t *const middle = half < words ? out + tam_mask_count(mask, 64 * half) * width : out;
+    uint8_t *second = middle;
+
+    for (size_t w = 0; w < half; w++) {
         if (mask[w])
-            out = compress_word(out, values, mask[w], width);
+            out = compress_word(out, values + w * 64 * width, mask[w], width);
+        if (half + w < words && mask[half + w])
+            second = compress_word(second, values + (half + w) * 64 * width, mask[half + w], width);
+    }
+
+    const uint8_t *const spoilt = middle + compress_rows(width) * width;
+
+    second = middle;
+    for (size_t w = half; w < words && second < spoilt; w++)
+        for (uint64_t left = mask[w]; left && second < spoilt; left &= left - 1, second += width)
+            memcpy(second, values + (64 * w + tam_lowest_bit(left)) * width, width);
+}
+
+/* Likewise in two halves. */
+static TAM_INLINE void copy_picked(uint8_t *out, const uint8_t *values, const uint32_t *picked,
+                                   size_t count, size_t width)
+{
+    for (size_t i = 0, j = count / 2; j < count; i++, j++) {
+        memcpy(out + i * width, values + picked[i] * width, width);
+        memcpy(out + j * width, values + picked[j] * width, width);
+    }
 }
 
 static TAM_INLINE size_t compact_rows(uint8_t *out, const uint8_t *values, const uint64_t *mask,
@@ -20,7 +46,7 @@ static TAM_INLINE size_t compact_rows(uint8_t *out, const uint8_t *values, const
 
     for (size_t rows; n; n -= rows, values += rows * width, mask += rows / 64) {
         rows = tam_chunk_rows(n, CHUNK_ROWS);
-        const size_t selected = tam_mask_count(mask, rows);
+        size_t selected = tam_mask_count(mask, rows);
         uint8_t *to = out + kept * width;
 
         if (selected == rows) {
@@ -28,9 +54,8 @@ static TAM_INLINE size_t compact_rows(uint8_t *out, const uint8_t *values, const
         } else if (worth_compressing(selected, rows, width)) {
             compact_dense(to, values, mask, rows / 64, width);
         } else {
-            chunk_indices(picked, mask, rows, 0, selected);
-            for (size_t i = 0; i < selected; i++)
-                memcpy(to + i * width, values + picked[i] * width, width);
+            rows = pick_rows(picked, mask, n, &selected);
+            copy_picked(to, values, picked, selected, width);
         }
         kept += selected;
     }

@@ -41,14 +41,14 @@ static TAM_INLINE size_t offset_rows(uint8_t *out, const uint8_t *offsets, const
     tam_store_int(out, 0, width, 0);
     for (size_t rows; n; n -= rows, offsets += rows * width, mask += rows / 64) {
         rows = tam_chunk_rows(n, CHUNK_ROWS);
-        const size_t selected = tam_mask_count(mask, rows);
+        size_t selected = tam_mask_count(mask, rows);
 
         if (worth_compressing(selected, rows, width)) {
             compress_lengths(out + width, offsets, mask, rows / 64, width);
             sum_lengths(out + width, selected, end, width);
             end = tam_load_uint(out, selected, width);
         } else {
-            chunk_indices(picked, mask, rows, 0, selected);
+            rows = pick_rows(picked, mask, n, &selected);
             for (size_t i = 0; i < selected; i++) {
                 const size_t row = picked[i];
 
@@ -89,6 +89,37 @@ static TAM_INLINE void copy_loosely(uint8_t *out, const uint8_t *in, size_t size
     } while (done < size);
 }
 
+static TAM_INLINE uint8_t *copy_bytes(uint8_t *out, const uint8_t *data, size_t start, size_t end,
+                                      size_t limit)
+{
+    if (end + 64 <= limit)
+        copy_loosely(out, data + start, end - start);
+    else if (end > start) /* data may be NULL when every string is empty */
+        memcpy(out, data + start, end - start);
+    return out + (end - start);
+}
+
+/* Strings that lie far apart are two cache misses each, so both are asked for ahead. */
+static TAM_INLINE uint8_t *copy_scattered(uint8_t *out, const uint8_t *data, const uint8_t *offsets,
+                                          const uint32_t *picked, size_t count, size_t limit,
+                                          size_t width)
+{
+    enum { AHEAD = 12 };
+
+    for (size_t i = 0; i < count; i++) {
+        if (i + 2 * AHEAD < count && limit) {
+            const uint8_t *soon = data + tam_load_uint(offsets, picked[i + AHEAD], width);
+
+            __builtin_prefetch(offsets + picked[i + 2 * AHEAD] * width);
+            __builtin_prefetch(soon);
+            __builtin_prefetch(soon + TAM_MIN(63, data + limit - soon));
+        }
+        out = copy_bytes(out, data, tam_load_uint(offsets, picked[i], width),
+                         tam_load_uint(offsets, picked[i] + 1, width), limit);
+    }
+    return out;
+}
+
 /* Selected neighbours are neighbours in the data too, so a run of them is one copy. */
 static TAM_INLINE void byte_rows(uint8_t *out, const uint8_t *data, const uint8_t *offsets,
                                  const uint64_t *mask, size_t n, size_t width)
@@ -96,19 +127,17 @@ static TAM_INLINE void byte_rows(uint8_t *out, const uint8_t *data, const uint8_
     const size_t limit = n ? tam_load_uint(offsets, n, width) : 0;
     uint32_t edges[CHUNK_INDICES];
 
-    for (size_t row = 0; row < n; row += CHUNK_ROWS) {
-        const size_t count = find_edges(edges, mask + row / 64, TAM_MIN(n - row, CHUNK_ROWS));
-
-        for (size_t i = 0; i < count; i += 2) {
-            const size_t start = tam_load_uint(offsets + row * width, edges[i], width);
-            const size_t end = tam_load_uint(offsets + row * width, edges[i + 1], width);
-
-            if (end + 64 <= limit)
-                copy_loosely(out, data + start, end - start);
-            else if (end > start) /* data may be NULL when every string is empty */
-                memcpy(out, data + start, end - start);
-            out += end - start;
+    for (size_t rows, count; n; n -= rows, offsets += rows * width, mask += rows / 64) {
+        rows = TAM_MIN(n, CHUNK_ROWS);
+        if (tam_mask_count(mask, rows) < rows / 16) {
+            rows = pick_rows(edges, mask, n, &count);
+            out = copy_scattered(out, data, offsets, edges, count, limit, width);
+            continue;
         }
+        count = find_edges(edges, mask, rows);
+        for (size_t i = 0; i < count; i += 2)
+            out = copy_bytes(out, data, tam_load_uint(offsets, edges[i], width),
+                             tam_load_uint(offsets, edges[i + 1], width), limit);
     }
 }
 

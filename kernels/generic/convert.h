@@ -16,6 +16,8 @@ enum {
     /* Room for split elements, between joining and converting them. */
     JOINED_BYTES = 4096,
     PREFETCH_BYTES = 512,
+    ROWS_AHEAD = 6,
+    PART_ELEMENTS = 8192,
 };
 
 /* Some rows of `in`, by number. */
@@ -23,7 +25,7 @@ struct rows {
     struct tam_vectors in;
     const uint32_t *picked;
     size_t count;
-    bool stream;
+    bool stream, scattered;
 };
 
 static const uint32_t first_row[1];
@@ -61,6 +63,27 @@ static TAM_INLINE void prefetch_planes(const uint8_t *at, struct move move)
         __builtin_prefetch(at + k * move.plane);
 }
 
+/* The CPU cannot guess where the next selected row starts. It follows a long one by itself. */
+static TAM_INLINE void prefetch_row(const uint8_t *row, size_t size)
+{
+    for (size_t at = 0; at < size; at += 64)
+        __builtin_prefetch(row + at);
+    if (size)
+        __builtin_prefetch(row + size - 1);
+}
+
+/* In step, as two streams come from memory faster than one. */
+static TAM_INLINE void stream_two_parts(uint8_t *out, const uint8_t *row, size_t first,
+                                        struct move move)
+{
+    enum { TURN = 64 };
+
+    for (size_t j = first; j < first + PART_ELEMENTS; j += TURN)
+        for (size_t part = 0; part < 2 * PART_ELEMENTS; part += PART_ELEMENTS)
+            for (size_t k = 0; k < TURN; k += FLOAT_LANES)
+                move_step(out, row, j + part + k, FLOAT_LANES, move, true);
+}
+
 static TAM_INLINE void move_long_rows(uint8_t *out, struct rows rows, struct move move)
 {
     const size_t step = full_step(move), width = tam_element_width(move.to);
@@ -68,15 +91,21 @@ static TAM_INLINE void move_long_rows(uint8_t *out, struct rows rows, struct mov
     /* A cache line that gets both kinds of store costs as much as kilobytes do. */
     const bool whole_steps = (uintptr_t)out % VEC_BYTES == 0 && rows.in.dim % step == 0;
     const bool stream = rows.stream && (whole_steps || rows.in.dim >= STREAM_RAGGED_DIM);
+    const size_t ahead =
+        rows.scattered ? TAM_MIN(rows.in.dim * tam_element_width(move.from), PREFETCH_BYTES) : 0;
 
     for (size_t i = 0; i < rows.count; i++, out += rows.in.dim * width) {
         const uint8_t *row = rows.in.data + rows.picked[i] * rows.in.stride;
         /* Stores that straddle cache lines are slow, so the second step starts aligned. */
         size_t j = -(uintptr_t)out % VEC_BYTES / width;
 
+        if (!move.join && i + ROWS_AHEAD < rows.count)
+            prefetch_row(rows.in.data + rows.picked[i + ROWS_AHEAD] * rows.in.stride, ahead);
         if (j)
             move_step(out, row, 0, step, move, false);
         if (stream) {
+            for (; !move.join && j + 2 * PART_ELEMENTS <= last; j += 2 * PART_ELEMENTS)
+                stream_two_parts(out, row, j, move);
             for (; j <= last; j += step) {
                 if (move.join)
                     prefetch_planes(row + TAM_MIN(j + PREFETCH_BYTES, last), move);
@@ -213,7 +242,8 @@ static void join_and_convert(uint8_t *out, const struct rows *rows, tamis_elemen
     const size_t width = tam_element_width(from), room = JOINED_BYTES / width, dim = rows->in.dim;
     const size_t batch = TAM_MAX(room / dim, 1);
     _Alignas(64) uint8_t joined[JOINED_BYTES];
-    struct rows piece = {.in = rows->in}, whole = {{.data = joined}, first_row, 1, rows->stream};
+    struct rows piece = {.in = rows->in},
+                whole = {{.data = joined}, first_row, 1, rows->stream, false};
 
     for (size_t i = 0; i < rows->count; i += batch) {
         piece.picked = rows->picked + i;
@@ -257,7 +287,7 @@ static TAM_NOINLINE size_t decode_rows(uint8_t *out, const struct tam_vectors *i
     for (size_t first = 0; first < n; first += chunk) {
         const size_t length = TAM_MIN(n - first, chunk);
         const size_t count = total == n ? length : tam_mask_count(mask + first / 64, length);
-        struct rows rows = {*in, picked, count, large};
+        struct rows rows = {*in, picked, count, large, count < length};
 
         rows.in.data += first * in->stride;
         if (count < length) {

@@ -1,4 +1,4 @@
-/* The inner loops of min and max. Include after the tier's vector.h. */
+/* The inner loops of min and max. Include after the tier's lanes.h. */
 #ifndef TAMIS_KERNELS_GENERIC_FOLD_H
 #define TAMIS_KERNELS_GENERIC_FOLD_H
 
@@ -42,11 +42,10 @@ static TAM_INLINE void fold_word(vec chains[2][4], const uint8_t *at, const uint
     TAM_UNROLL
     for (size_t i = 0; i < width * VEC_GROUPS; i++) {
         const size_t c = i % FOLD_CHAINS(width);
-        vec x = vec_load(at + i * VEC_BYTES);
+        vec x = vec_load_next(at + i * VEC_BYTES);
 
         if (valid)
             x = vec_select(vmask_load(valid, i, width), x, filler, width);
-        x = vec_in_register(x);
         chains[0][c] = fold_side(chains[0][c], flip_side(x, 0, order, width), 0, order, width);
         chains[1][c] = fold_side(chains[1][c], flip_side(x, 1, order, width), 1, order, width);
     }
@@ -59,22 +58,14 @@ static TAM_INLINE void fold_narrow(struct tam_value pair[2], const uint8_t *valu
     const vec filler = vec_splat(pair[0].words[0], width);
     const vec a = flip_side(filler, 0, order, width), b = flip_side(filler, 1, order, width);
     vec chains[2][4] = {{a, a, a, a}, {b, b, b, b}};
+    const size_t part = tam_stream_words(words);
 
-    /* Both halves in step, as the CPU fetches two streams from memory faster than one. To fold
-     * the middle one of an odd number of words twice does no harm. */
-    const size_t half = words / 2;
-    if (valid) {
-        for (size_t i = 0; i < words; i++) {
-            const size_t w = i / 2 + i % 2 * (words - half);
-
+    for (size_t turn = 0; valid && turn < part; turn++)
+        for (size_t w = turn; w < words; w += part)
             fold_word(chains, values + w * 64 * width, &valid[w], filler, order, width);
-        }
-    } else {
-        for (size_t w = 0; w < words - half; w++, values += 64 * width) {
-            fold_word(chains, values, NULL, filler, order, width);
-            fold_word(chains, values + half * 64 * width, NULL, filler, order, width);
-        }
-    }
+    for (size_t turn = 0; !valid && turn < part; turn++)
+        for (size_t w = turn; w < words; w += part)
+            fold_word(chains, values + w * 64 * width, NULL, filler, order, width);
 
     TAM_UNROLL
     for (size_t side = 0; side < 2; side++) {
@@ -90,6 +81,66 @@ static TAM_INLINE void fold_narrow(struct tam_value pair[2], const uint8_t *valu
         all = flip_side(all, side, order, width);
         memcpy(&pair[side], &all, width);
     }
+}
+
+/* Few decimals need more than 64 bits. Folds the low limbs of a word, and returns zero if those
+ * were all of each value. Any junk under a null only makes it say otherwise. */
+static TAM_INLINE vec fold_short_word(vec chains[2][2], const uint8_t *at, const uint64_t *valid,
+                                      vec filler)
+{
+    vec excess = vec_splat(0, 8);
+
+    TAM_UNROLL
+    for (size_t i = 0; i < 8 * VEC_GROUPS; i++) {
+        const struct shortened x = load_shortened(at + 2 * i * VEC_BYTES, 16);
+        const vec low =
+            valid ? vec_select(vmask_load(valid, i, 8), vec_reorder(x.low), filler, 8) : x.low;
+
+        excess = vec_in_register(vec_or(excess, x.excess));
+        chains[0][i % 2] = vec_min(chains[0][i % 2], low, TAM_SIGNED, 8);
+        chains[1][i % 2] = vec_max(chains[1][i % 2], low, TAM_SIGNED, 8);
+    }
+    return excess;
+}
+
+/* False, with the pair as it was, unless each value fits 64 bits. */
+static TAM_INLINE bool fold_short(struct tam_value pair[2], const uint8_t *values,
+                                  const uint64_t *valid, size_t words)
+{
+    const vec filler = vec_splat(pair[0].words[0], 8);
+    const size_t part = tam_stream_words(words);
+    vec chains[2][2] = {{filler, filler}, {filler, filler}};
+    int64_t lanes[4 * VEC_BYTES / 8];
+
+    for (size_t turn = 0; turn < part; turn++) {
+        vec excess = vec_splat(0, 8);
+        vmask exact[VEC_GROUPS];
+
+        for (size_t w = turn; w < words; w += part) {
+            const uint8_t *at = values + w * 64 * 16;
+
+            excess = vec_or(excess, valid ? fold_short_word(chains, at, &valid[w], filler)
+                                          : fold_short_word(chains, at, NULL, filler));
+        }
+        TAM_UNROLL
+        for (size_t g = 0; g < VEC_GROUPS; g++)
+            exact[g] = vec_equal(excess, vec_splat(0, 1), 1);
+        if (~vmask_word(exact))
+            return false;
+    }
+    TAM_UNROLL
+    for (size_t i = 0; i < 4; i++)
+        vec_store(lanes + i * VEC_BYTES / 8, chains[i / 2][i % 2]);
+
+    int64_t least = lanes[0], most = lanes[0];
+
+    for (size_t i = 1; i < TAM_COUNT(lanes); i++) {
+        least = TAM_MIN(least, lanes[i]);
+        most = TAM_MAX(most, lanes[i]);
+    }
+    pair[0] = (struct tam_value){{(uint64_t)least, -(uint64_t)(least < 0)}};
+    pair[1] = (struct tam_value){{(uint64_t)most, -(uint64_t)(most < 0)}};
+    return true;
 }
 
 static TAM_INLINE void fold_wide(struct tam_value pair[2], const uint8_t *values,
@@ -178,7 +229,8 @@ static TAM_NOINLINE void fold_i64(struct tam_value pair[2], const uint8_t *value
 static TAM_NOINLINE void fold_i128(struct tam_value pair[2], const uint8_t *values,
                                    const uint64_t *valid, size_t words)
 {
-    fold_wide(pair, values, valid, words, 16);
+    if (!fold_short(pair, values, valid, words))
+        fold_wide(pair, values, valid, words, 16);
 }
 
 static TAM_NOINLINE void fold_i256(struct tam_value pair[2], const uint8_t *values,

@@ -46,4 +46,26 @@ static TAM_NOINLINE void chunk_indices(uint32_t *out, const uint64_t *mask, size
     }
 }
 
+/* Picks from sparse chunks until there is enough to keep many cache misses under way. Returns the
+ * rows that it covered, and sets *count. */
+static TAM_INLINE size_t pick_rows(uint32_t picked[CHUNK_INDICES], const uint64_t *mask, size_t n,
+                                   size_t *count)
+{
+    enum { MOST_ROWS = 256 * CHUNK_ROWS };
+    size_t done = 0;
+
+    *count = 0;
+    for (size_t rows; done < TAM_MIN(n, MOST_ROWS); done += rows) {
+        rows = tam_chunk_rows(n - done, CHUNK_ROWS);
+
+        const size_t selected = tam_mask_count(mask + done / 64, rows);
+
+        if (done && (*count + selected > CHUNK_ROWS || selected > rows / 8))
+            break;
+        chunk_indices(picked + *count, mask + done / 64, rows, (uint32_t)done, selected);
+        *count += selected;
+    }
+    return done;
+}
+
 #endif

@@ -28,11 +28,11 @@ static TAM_INLINE vmask holds(const uint8_t *a, const uint8_t *b, const vec *nan
         return equal ? same : wide_greater(&x, &y, width);
     }
 
-    vec x = vec_load(a), y = vec_load(b);
+    vec x = vec_load_next(a), y = vec_load_next(b);
 
     if (order == TAM_FLOAT) {
-        x = float_ranks(vec_in_register(x), nans[0], width);
-        y = float_ranks(vec_in_register(y), nans[1], width);
+        x = float_ranks(x, nans[0], width);
+        y = float_ranks(y, nans[1], width);
     }
     return equal ? vec_equal(x, y, width)
                  : vec_greater(x, y, order == TAM_UNSIGNED ? order : TAM_SIGNED, width);
@@ -85,7 +85,7 @@ static TAM_INLINE uint64_t int64_word(int64_t *out, const uint8_t *at, uint64_t 
         TAM_UNROLL
         for (size_t i = 0; i < 8; i++, at += VEC_BYTES / 8 * width, out += VEC_BYTES / 8) {
             const vec x = width > 8    ? load_short_sums(at, 0, tam_sign_bit(8), width)
-                          : width == 8 ? vec_load(at)
+                          : width == 8 ? vec_load_next(at)
                                        : vec_load_widened(at, order, width, 8);
 
             vec_store(out, (vec)((lanes_64)x * factor));

@@ -7,6 +7,7 @@
 enum shape {
     NARROW,      /* integers of up to 8 bytes */
     WIDE,        /* integers of 16 or 32 bytes */
+    SHORT,       /* those, while they fit 8 bytes */
     AROUND_ZERO, /* floats, from a negative bound to a positive one */
 };
 
@@ -41,7 +42,7 @@ static TAM_INLINE vmask outside(const uint8_t *at, const struct bounds *bounds, 
                         8);
     }
 
-    const vec x = vec_load(at);
+    const vec x = vec_load_next(at);
     if (shape == NARROW)
         return vec_greater(vec_add(x, bounds->a, width), bounds->b, TAM_SIGNED, width);
     return vec_beyond(x, bounds->a, bounds->b, width);
@@ -63,34 +64,6 @@ static TAM_INLINE uint64_t outside_word(const uint8_t *at, const struct bounds *
     return vmask_word(groups);
 }
 
-static TAM_INLINE void range_rows(uint64_t *mask, const uint8_t *values, size_t n,
-                                  const struct tam_range *range, enum shape shape, size_t width)
-{
-    const struct bounds bounds = make_bounds(range, shape, width);
-    const uint64_t flip = range->negate ? 0 : UINT64_MAX;
-    struct tam_padded padded;
-
-    for (size_t rows; n; n -= rows, values += rows * width) {
-        rows = tam_chunk_rows(n, n);
-        if (rows < 64 && !*mask)
-            break;
-
-        const uint8_t *at = tam_chunk_values(&padded, values, rows, width);
-        const size_t words = tam_words(rows), half = shape == WIDE ? 0 : words / 2;
-        uint64_t *const second = mask + words - half;
-
-        /* Both halves in step, as the CPU fetches two streams from memory faster than one. */
-        for (size_t w = 0; w < words - half; w++, at += 64 * width) {
-            if (mask[w])
-                mask[w] &= outside_word(at, &bounds, shape, width) ^ flip;
-            if (w < half && second[w])
-                second[w] &=
-                    outside_word(at + (words - half) * 64 * width, &bounds, shape, width) ^ flip;
-        }
-        mask += words;
-    }
-}
-
 /* The bound among the integers of 64 bits that is nearest to a wide one. */
 static TAM_INLINE uint64_t clamped(const struct tam_value *bound, size_t width)
 {
@@ -99,46 +72,64 @@ static TAM_INLINE uint64_t clamped(const struct tam_value *bound, size_t width)
 }
 
 /* Few decimals need more than 64 bits, but only a look at each shows it: no reader checks their
- * precision. Tests the words before the first with such a value, and returns their rows. */
-static TAM_INLINE size_t range_of_short(uint64_t *mask, const uint8_t *values, size_t n,
-                                        const struct tam_range *range, size_t width)
+ * precision. False if a value of the word does. */
+static TAM_INLINE bool outside_short_word(uint64_t *out, const uint8_t *at,
+                                          const struct bounds *bounds, size_t width)
 {
-    const struct tam_range narrow = {
-        {{clamped(&range->lo, width)}}, {{clamped(&range->hi, width)}}, false};
-    const struct bounds bounds = make_bounds(&narrow, NARROW, 8);
-    const uint64_t flip = range->negate ? 0 : UINT64_MAX;
-    size_t row = 0;
+    vmask groups[VEC_GROUPS], exact[VEC_GROUPS], results[8];
+    vec excess = vec_splat(0, 8);
 
-    /* The range may lie wholly beyond them. */
-    if (narrow.lo.words[0] == INT64_MAX || narrow.hi.words[0] == tam_sign_bit(8))
-        return 0;
-    for (; row + 64 <= n; row += 64, mask++) {
-        const uint8_t *at = values + row * width;
-        vmask groups[VEC_GROUPS], exact[VEC_GROUPS], results[8];
-        vec excess = vec_splat(0, 8);
-
-        if (!*mask)
-            continue;
+    TAM_UNROLL
+    for (size_t g = 0; g < VEC_GROUPS; g++) {
         TAM_UNROLL
-        for (size_t g = 0; g < VEC_GROUPS; g++) {
-            TAM_UNROLL
-            for (size_t i = 0; i < 8; i++, at += VEC_BYTES / 8 * width) {
-                const struct shortened x = load_shortened(at, width);
+        for (size_t i = 0; i < 8; i++, at += VEC_BYTES / 8 * width) {
+            const struct shortened x = load_shortened(at, width);
 
-                excess = vec_in_register(vec_or(excess, x.excess));
-                results[i] =
-                    vec_greater(vec_reorder(vec_add(x.low, bounds.a, 8)), bounds.b, TAM_SIGNED, 8);
-            }
-            groups[g] = vmask_narrow(results, 8);
+            excess = vec_in_register(vec_or(excess, x.excess));
+            results[i] =
+                vec_greater(vec_reorder(vec_add(x.low, bounds->a, 8)), bounds->b, TAM_SIGNED, 8);
         }
-        TAM_UNROLL
-        for (size_t g = 0; g < VEC_GROUPS; g++)
-            exact[g] = vec_equal(excess, vec_splat(0, 1), 1);
-        if (~vmask_word(exact))
-            break;
-        *mask &= vmask_word(groups) ^ flip;
+        groups[g] = vmask_narrow(results, 8);
     }
-    return row;
+    TAM_UNROLL
+    for (size_t g = 0; g < VEC_GROUPS; g++)
+        exact[g] = vec_equal(excess, vec_splat(0, 1), 1);
+    *out = vmask_word(groups);
+    return !~vmask_word(exact);
+}
+
+/* False if it met a value that is not SHORT. The words that it had tested stay so. */
+static TAM_INLINE bool range_rows(uint64_t *mask, const uint8_t *values, size_t n,
+                                  const struct tam_range *range, enum shape shape, size_t width)
+{
+    const struct bounds bounds = make_bounds(range, shape, shape == SHORT ? 8 : width);
+    const uint64_t flip = range->negate ? 0 : UINT64_MAX;
+    struct tam_padded padded;
+
+    for (size_t rows; n; n -= rows, values += rows * width, mask += rows / 64) {
+        rows = tam_chunk_rows(n, n);
+        if (rows < 64 && !*mask)
+            break;
+
+        const uint8_t *chunk = tam_chunk_values(&padded, values, rows, width);
+        const size_t words = tam_words(rows), part = tam_stream_words(words);
+
+        for (size_t turn = 0; turn < part; turn++) {
+            for (size_t w = turn; w < words; w += part) {
+                const uint8_t *at = chunk + w * 64 * width;
+                uint64_t word;
+
+                if (!mask[w])
+                    continue;
+                if (shape != SHORT)
+                    word = outside_word(at, &bounds, shape, width);
+                else if (!outside_short_word(&word, at, &bounds, width))
+                    return false;
+                mask[w] &= word ^ flip;
+            }
+        }
+    }
+    return true;
 }
 
 static TAM_NOINLINE void range_8(uint64_t *mask, const void *values, size_t n,
@@ -168,9 +159,14 @@ static TAM_NOINLINE void range_64(uint64_t *mask, const void *values, size_t n,
 static TAM_NOINLINE void range_128(uint64_t *mask, const void *values, size_t n,
                                    const struct tam_range *range)
 {
-    const size_t done = range_of_short(mask, values, n, range, 16);
+    const struct tam_range narrow = {
+        {{clamped(&range->lo, 16)}}, {{clamped(&range->hi, 16)}}, range->negate};
+    const bool may_lie_beyond =
+        narrow.lo.words[0] == INT64_MAX || narrow.hi.words[0] == tam_sign_bit(8);
 
-    range_rows(mask + done / 64, (const uint8_t *)values + 16 * done, n - done, range, WIDE, 16);
+    /* To test a word twice does no harm. */
+    if (may_lie_beyond || !range_rows(mask, values, n, &narrow, SHORT, 16))
+        range_rows(mask, values, n, range, WIDE, 16);
 }
 
 static TAM_NOINLINE void range_256(uint64_t *mask, const void *values, size_t n,

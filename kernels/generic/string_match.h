@@ -141,6 +141,43 @@ struct pass {
     bool last;     /* so the other words are decided by rows */
 };
 
+/* Which of the 64 rows from `word` match in their heads. `first` is a copy of the first pattern. */
+static TAM_INLINE uint64_t match_word(const struct match *m, const struct pattern *first,
+                                      const struct tam_strings *s, const struct tam_strings *source,
+                                      size_t word, size_t count, size_t limbs, size_t blocks,
+                                      vec *furthest, enum tam_string_layout layout)
+{
+    vmask groups[VEC_GROUPS];
+
+    NO_UNROLL
+    for (size_t g = 0; g < VEC_GROUPS; g++) {
+        struct heads heads[4];
+        vmask results[4];
+
+        TAM_UNROLL
+        for (size_t v = 0; v < 4; v++) {
+            const size_t row = word + (4 * g + v) * VEC_ROWS;
+
+            if (blocks)
+                heads[v] = load_window(s, source, row, blocks, furthest, layout);
+            else if (limbs || layout == TAM_VIEWS)
+                heads[v] = load_heads(s, source, row, layout);
+            else
+                heads[v] = (struct heads){.size = load_sizes(s, row, layout)};
+            results[v] = match_pattern(&heads[v], first, limbs);
+        }
+        NO_UNROLL
+        for (size_t i = 1; i < count; i++) {
+            TAM_UNROLL
+            for (size_t v = 0; v < 4; v++)
+                results[v] =
+                    vmask_or(results[v], match_pattern(&heads[v], &m->patterns[i], limbs), 4);
+        }
+        groups[g] = vmask_narrow(results, 4);
+    }
+    return vmask_word(groups);
+}
+
 /* With `blocks`, it loads windows of that many. Returns the row where those stopped holding. */
 static TAM_INLINE size_t match_heads(uint64_t *mask, const struct match *m, const struct pass *pass,
                                      size_t count, size_t limbs, size_t blocks,
@@ -149,47 +186,28 @@ static TAM_INLINE size_t match_heads(uint64_t *mask, const struct match *m, cons
     /* Copies, which no store to the mask can change. */
     const struct tam_strings s = *pass->strings, source = pass->source;
     const struct pattern first = m->patterns[0];
-    const size_t end = pass->end, fewest = pass->fewest;
+    const size_t start = pass->start, end = pass->end, fewest = pass->fewest;
+    /* Offsets and their data are two streams already. */
+    const size_t part = 64 * (layout == TAM_VIEWS ? tam_stream_words((end - start) / 64) : 1);
 
-    for (size_t word = pass->start; word < end; word += 64) {
-        const uint64_t rows = mask[word / 64];
-        vec furthest = vec_splat(0, 4);
-        vmask groups[VEC_GROUPS];
+    for (size_t turn = start; turn < start + part; turn += 64) {
+        for (size_t word = turn; word < end; word += part) {
+            const uint64_t rows = mask[word / 64];
+            vec furthest = vec_splat(0, 4);
 
-        if (__builtin_expect(tam_popcount(rows) < fewest, false)) {
-            if (rows && pass->last)
-                mask[word / 64] = match_rows(m, pass->strings, word, rows);
-            continue;
-        }
-        NO_UNROLL
-        for (size_t g = 0; g < VEC_GROUPS; g++) {
-            struct heads heads[4];
-            vmask results[4];
-
-            TAM_UNROLL
-            for (size_t v = 0; v < 4; v++) {
-                const size_t row = word + (4 * g + v) * VEC_ROWS;
-
-                if (blocks)
-                    heads[v] = load_window(&s, &source, row, blocks, &furthest, layout);
-                else if (limbs || layout == TAM_VIEWS)
-                    heads[v] = load_heads(&s, &source, row, layout);
-                else
-                    heads[v] = (struct heads){.size = load_sizes(&s, row, layout)};
-                results[v] = match_pattern(&heads[v], &first, limbs);
+            if (__builtin_expect(tam_popcount(rows) < fewest, false)) {
+                if (rows && pass->last)
+                    mask[word / 64] = match_rows(m, pass->strings, word, rows);
+                continue;
             }
-            NO_UNROLL
-            for (size_t i = 1; i < count; i++) {
-                TAM_UNROLL
-                for (size_t v = 0; v < 4; v++)
-                    results[v] =
-                        vmask_or(results[v], match_pattern(&heads[v], &m->patterns[i], limbs), 4);
-            }
-            groups[g] = vmask_narrow(results, 4);
+
+            const uint64_t found =
+                match_word(m, &first, &s, &source, word, count, limbs, blocks, &furthest, layout);
+
+            if (blocks && !window_holds(furthest, blocks))
+                return word;
+            mask[word / 64] = rows & found;
         }
-        if (blocks && !window_holds(furthest, blocks))
-            return word;
-        mask[word / 64] = rows & vmask_word(groups);
     }
     return end;
 }
@@ -263,12 +281,21 @@ static void load_from_ends(struct pass *pass, size_t size)
     }
 }
 
+/* Rows that lie far apart are each a cache miss, so they are asked for some words ahead. */
 static void match_words(uint64_t *mask, const struct match *m, const struct tam_strings *s,
                         size_t start, size_t end)
 {
-    for (size_t row = start; row < end; row += 64)
+    enum { ROWS_AHEAD = 8 * 64 };
+
+    for (size_t row = start; row < end; row += 64) {
+        const size_t soon = row + ROWS_AHEAD;
+        const uint64_t coming = soon < end ? mask[soon / 64] : 0;
+
+        for (uint64_t left = tam_popcount(coming) > FEW_ROWS ? 0 : coming; left; left &= left - 1)
+            __builtin_prefetch(tam_string_at(s, soon + tam_lowest_bit(left), s->layout).data);
         if (mask[row / 64])
             mask[row / 64] = match_rows(m, s, row, mask[row / 64]);
+    }
 }
 
 static TAM_NOINLINE void match(uint64_t *mask, const struct tam_strings *s, size_t n,

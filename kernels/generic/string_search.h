@@ -78,13 +78,15 @@ static TAM_INLINE uint64_t search_rows(const struct search *search, const struct
                                        size_t first, size_t n, uint64_t rows,
                                        enum tam_string_layout layout)
 {
+    const bool is_dense = tam_popcount(rows) > FEW_ROWS;
     uint64_t found = 0;
 
     for (; rows; rows &= rows - 1) {
         const size_t row = first + tam_lowest_bit(rows);
         const struct tam_bytes x = tam_string_at(s, row, layout);
 
-        prefetch_after(x.data);
+        if (is_dense)
+            prefetch_after(x.data);
         found |= (uint64_t)search_string(search, x, readable(s, row, n, x, layout))
                  << tam_lowest_bit(rows);
     }

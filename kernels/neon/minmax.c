@@ -1,4 +1,4 @@
-#include "kernels/neon/vector.h"
+#include "kernels/neon/lanes.h"
 
 #include "kernels/generic/minmax.h"
 
