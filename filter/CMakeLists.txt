@@ -2,4 +2,4 @@ tamis_add_objects(tamis tamis-filter
     bind.c bind_leaf.c cast.c compare.c conjuncts.c constant.c eval.c eval_leaf.c eval_pair.c
     expr.c filter.c floats.c key.c lexer.c like.c lookup.c method.c method_numbers.c
     method_run.c method_strings.c number.c pair.c parse.c parse_atom.c print.c program.c
-    pushdown.c set.c simplify.c temporal.c)
+    pushdown.c set.c simplify.c sparse.c temporal.c)

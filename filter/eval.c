@@ -4,6 +4,8 @@
 
 #include <stdlib.h>
 
+#include "filter/sparse.h"
+
 /* A junction's child, and how many of the rows that it has lately seen it settled. */
 struct tam_edge {
     const struct tam_node *child;
@@ -48,7 +50,8 @@ int tam_evaluator_init(struct tam_evaluator *e, const struct tamis_kernels *kern
     e->edges = malloc((program->n_edges + 1) * sizeof *e->edges);
     e->dictionaries = calloc(program->n_dictionaries + 1, sizeof *e->dictionaries);
     e->masks = malloc((program->n_masks * TAM_TILE_WORDS + 1) * sizeof *e->masks);
-    if (!e->edges || !e->dictionaries || !e->masks)
+    e->gathered = program->n_edges ? malloc(sizeof *e->gathered) : NULL;
+    if (!e->edges || !e->dictionaries || !e->masks || (program->n_edges && !e->gathered))
         return tam_out_of_memory(error);
     e->levels = malloc((init_edges(e->edges, program->root) + 1) * sizeof *e->levels);
     return e->levels ? 0 : tam_out_of_memory(error);
@@ -62,6 +65,7 @@ void tam_evaluator_free(struct tam_evaluator *e)
     free(e->edges);
     free(e->levels);
     free(e->masks);
+    free(e->gathered);
 }
 
 int tam_eval_column(struct tam_evaluator *e, const struct tam_column *column,
@@ -168,6 +172,7 @@ static int eval_junction(struct tam_evaluator *e, const struct tam_node *root, u
             level[1] = enter(e, child, level->trial, level->scratch);
             level++;
         } else {
+            e->n_open = level->n_open;
             TAM_TRY(eval_test(e, child, level->trial, level->scratch));
             after_child(e, level);
         }
@@ -185,7 +190,7 @@ int tam_eval(struct tam_evaluator *e, size_t start, size_t n, uint64_t *mask)
     }
     for (size_t done = 0; done < n; done += TAM_TILE_ROWS) {
         e->start = start + done;
-        e->n = TAM_MIN(n - done, TAM_TILE_ROWS);
+        e->n_open = e->n = TAM_MIN(n - done, TAM_TILE_ROWS);
         TAM_TRY(tam_node_is_junction(root) ? eval_junction(e, root, mask + done / 64)
                                            : eval_test(e, root, mask + done / 64, e->masks));
     }

@@ -25,10 +25,12 @@ struct tam_evaluator {
     struct tam_level *levels;
     struct tam_dictionary_cache *dictionaries;
     uint64_t *masks;
+    struct tam_gathered *gathered;
 
     struct tam_input *input;
     uint64_t generation; /* counts inputs: a dictionary's address means nothing across them */
     size_t start, n;     /* the tile */
+    size_t n_open;       /* the most rows of it that the next test can get */
     tamis_error *error;
 };
 

@@ -2,9 +2,12 @@
 #include <stdlib.h>
 
 #include "column/mask.h"
+#include "column/strings.h"
 #include "filter/eval.h"
+#include "filter/key.h"
 #include "filter/method.h"
 #include "filter/method_strings.h"
+#include "filter/sparse.h"
 
 /* Past this many values for each row, testing just the values that rows use costs less. */
 #define LARGEST_DICTIONARY_PER_ROW 32
@@ -19,13 +22,15 @@ struct place {
     struct tam_descent at;
     struct tam_dictionary_cache *dictionary;
     uint64_t *scratch;
+    bool is_tile; /* its rows are the tile's, and not those of a dictionary or of runs */
 };
 
 static int narrow(const struct leaf *leaf, struct place place, uint64_t *mask, size_t n);
 
 static struct place decoded(struct place place, size_t row)
 {
-    return (struct place){tam_descent_decode(place.at, row), place.dictionary + 1, place.scratch};
+    return (struct place){tam_descent_decode(place.at, row), place.dictionary + 1, place.scratch,
+                          false};
 }
 
 /* Of a mask that is not empty. */
@@ -164,21 +169,66 @@ static void drop_nulls(const struct tamis_kernels *k, struct tam_descent *at, ui
     }
 }
 
-static void narrow_by_values(const struct leaf *leaf, struct place place, uint64_t *mask, size_t n)
+static void test_strings(const struct leaf *leaf, const struct tam_strings *strings, uint64_t *mask,
+                         size_t n, uint64_t *scratch)
 {
     const struct tamis_kernels *k = leaf->e->kernels;
     const struct tam_node *node = leaf->node;
-    const struct tam_cell first = {place.at.field, place.at.array, place.at.slot};
 
     if (node->string_method) {
-        tam_string_method_run(k, node->string_method, &first, mask, n, place.scratch);
-    } else if (node->kind == TAM_NODE_SET) {
-        tam_method_run(k, node->method, &first, mask, n, place.scratch);
+        tam_string_method_run(k, node->string_method, strings, mask, n, scratch);
     } else if (node->negated) {
-        tam_like_run(k, node->like, &first, tam_mask_copy(place.scratch, mask, n), n);
-        k->logic[TAM_AND_NOT](mask, place.scratch, 0, n);
+        tam_like_run(k, node->like, strings, tam_mask_copy(scratch, mask, n), n);
+        k->logic[TAM_AND_NOT](mask, scratch, 0, n);
     } else {
-        tam_like_run(k, node->like, &first, mask, n);
+        tam_like_run(k, node->like, strings, mask, n);
+    }
+}
+
+static void test_values(const struct leaf *leaf, const struct tam_cell *first, uint64_t *mask,
+                        size_t n, uint64_t *scratch)
+{
+    if (leaf->node->kind == TAM_NODE_SET && !leaf->node->string_method) {
+        tam_method_run(leaf->e->kernels, leaf->node->method, first, mask, n, scratch);
+    } else if (!tam_mask_is_empty(mask, n)) {
+        const struct tam_strings strings =
+            tam_strings_at(first->field, first->array, first->slot, n);
+
+        test_strings(leaf, &strings, mask, n, scratch);
+    }
+}
+
+static void test_gathered(const struct leaf *leaf, const struct tam_cell *first, uint64_t *scratch)
+{
+    struct tam_gathered *gathered = leaf->e->gathered;
+    const struct ArrowArray array = {.buffers = (const void *[]){NULL, gathered->values}};
+
+    if (first->field->layout == TAM_LAYOUT_VIEW) {
+        struct tam_strings strings = tam_strings_at(first->field, first->array, first->slot, 1);
+
+        strings.rows = gathered->values;
+        test_strings(leaf, &strings, gathered->mask, gathered->count, scratch);
+    } else {
+        test_values(leaf, &(struct tam_cell){first->field, &array, 0}, gathered->mask,
+                    gathered->count, scratch);
+    }
+}
+
+static void narrow_by_values(const struct leaf *leaf, struct place place, uint64_t *mask, size_t n)
+{
+    const struct tam_evaluator *e = leaf->e;
+    const struct tam_node *node = leaf->node;
+    const struct tam_cell first = {place.at.field, place.at.array, place.at.slot};
+    const bool is_like = node->kind != TAM_NODE_SET;
+    /* Any other test of strings has no kernel, or needs no values. */
+    const bool has_kernel = is_like || node->string_method || !tam_type_is_bytes(first.field->type);
+
+    if (place.is_tile && has_kernel &&
+        tam_gather(e->kernels, &first, mask, n, e->n_open, is_like, e->gathered)) {
+        test_gathered(leaf, &first, place.scratch);
+        tam_scatter(e->gathered, mask, n);
+    } else {
+        test_values(leaf, &first, mask, n, place.scratch);
     }
 }
 
@@ -215,7 +265,7 @@ int tam_eval_leaf(struct tam_evaluator *e, const struct tam_node *node, uint64_t
     TAM_TRY(tam_eval_column(e, &node->column, &array));
 
     struct place place = {tam_descent_begin(&node->column, array, e->start),
-                          e->dictionaries + node->state, scratch};
+                          e->dictionaries + node->state, scratch, true};
     struct tam_field coded;
 
     if (!place.at.field->dictionary && array->dictionary) {

@@ -11,6 +11,7 @@
 enum {
     MATCH_COST = 6,
     NEEDLE_COST = 2,
+    LONG_NEEDLE_COST = 12, /* the rows that match its first bytes are compared one by one */
     RANGE_COST = 18,
     TABLE_COST = 40,
     CONTAINS_COST = 30,
@@ -75,8 +76,15 @@ static float step_cost(const struct step *step)
     static const float costs[] = {
         [TABLE] = TABLE_COST, [PREFIX] = MATCH_COST, [RANGE] = RANGE_COST, [SEARCH] = ROW_COST};
 
-    return step->kind == LIST ? MATCH_COST + NEEDLE_COST * (float)(step->count - 1)
-                              : costs[step->kind];
+    if (step->kind != LIST)
+        return costs[step->kind];
+
+    size_t longest = 0;
+
+    for (size_t i = 0; i < step->count; i++)
+        longest = TAM_MAX(longest, step->strings[i].size);
+    return MATCH_COST + NEEDLE_COST * (float)(step->count - 1) +
+           (longest > TAM_VIEW_ROOM ? LONG_NEEDLE_COST : 0);
 }
 
 int tam_string_method_choose(struct tam_arena *arena, struct tam_set set,
@@ -141,18 +149,12 @@ static void run_step(const struct tamis_kernels *k, const struct step *step,
 }
 
 void tam_string_method_run(const struct tamis_kernels *k, const struct tam_string_method *method,
-                           const struct tam_cell *first, uint64_t *mask, size_t n,
-                           uint64_t *scratch)
+                           const struct tam_strings *s, uint64_t *mask, size_t n, uint64_t *scratch)
 {
     const size_t words = tam_words(n);
 
-    if (tam_mask_is_empty(mask, n))
-        return;
-
-    const struct tam_strings s = tam_strings_at(first->field, first->array, first->slot, n);
-
     if (method->n_steps == 1 && !method->negate) {
-        run_step(k, method->steps, &s, mask, n);
+        run_step(k, method->steps, s, mask, n);
         return;
     }
 
@@ -160,7 +162,7 @@ void tam_string_method_run(const struct tamis_kernels *k, const struct tam_strin
     uint64_t *misses = method->negate ? mask : memcpy(scratch + words, mask, words * 8);
 
     for (size_t i = 0; i < method->n_steps; i++) {
-        run_step(k, &method->steps[i], &s, memcpy(hits, misses, words * 8), n);
+        run_step(k, &method->steps[i], s, memcpy(hits, misses, words * 8), n);
         k->logic[TAM_AND_NOT](misses, hits, 0, n);
     }
     if (!method->negate)
@@ -177,25 +179,20 @@ float tam_like_cost(const struct tam_like *like)
 }
 
 void tam_like_run(const struct tamis_kernels *k, const struct tam_like *like,
-                  const struct tam_cell *first, uint64_t *mask, size_t n)
+                  const struct tam_strings *s, uint64_t *mask, size_t n)
 {
-    if (tam_mask_is_empty(mask, n))
-        return;
-
-    const struct tam_strings s = tam_strings_at(first->field, first->array, first->slot, n);
-
     if (like->prefix.size)
-        k->strings_start(mask, &s, n, like->prefix);
+        k->strings_start(mask, s, n, like->prefix);
     if (like->suffix.size)
-        k->strings_end(mask, &s, n, like->suffix);
+        k->strings_end(mask, s, n, like->suffix);
     if (like->infix.size)
-        k->strings_contain(mask, &s, n, like->infix);
+        k->strings_contain(mask, s, n, like->infix);
     if (like->shape != TAM_LIKE_GENERAL)
         return;
     if (like->next_infix.size)
-        k->strings_contain(mask, &s, n, like->next_infix);
+        k->strings_contain(mask, s, n, like->next_infix);
     for (size_t i = tam_next_set(mask, 0, n); i < n; i = tam_next_set(mask, i + 1, n))
-        if (!tam_text_matches(TAMIS_LIKE, tam_string_at(&s, i, s.layout), like->pattern,
+        if (!tam_text_matches(TAMIS_LIKE, tam_string_at(s, i, s->layout), like->pattern,
                               like->escape, like->by_code_point))
             tam_clear_bit(mask, i);
 }

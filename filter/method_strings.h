@@ -17,14 +17,15 @@ TAM_MUST_USE int tam_string_method_choose(struct tam_arena *arena, struct tam_se
 
 /* As tam_method_run(). */
 void tam_string_method_run(const struct tamis_kernels *kernels,
-                           const struct tam_string_method *method, const struct tam_cell *first,
-                           uint64_t *mask, size_t n, uint64_t *scratch);
+                           const struct tam_string_method *method,
+                           const struct tam_strings *strings, uint64_t *mask, size_t n,
+                           uint64_t *scratch);
 
 float tam_like_cost(const struct tam_like *like);
 
 /* Narrows a mask in the same way, to the matches of a pattern. */
 void tam_like_run(const struct tamis_kernels *kernels, const struct tam_like *like,
-                  const struct tam_cell *first, uint64_t *mask, size_t n);
+                  const struct tam_strings *strings, uint64_t *mask, size_t n);
 
 /* As tam_pair_run(). */
 void tam_string_pair_run(const struct tamis_kernels *kernels, const struct tam_cell *a,
