@@ -5,6 +5,8 @@ from collections.abc import Iterable
 
 from tamis._core import Error
 
+_ARROW_NAMES = {"halffloat": "float16", "float": "float32", "double": "float64"}
+
 
 def invalid(message: str) -> Error:
     error = Error(message)
@@ -25,5 +27,7 @@ def names(columns: Iterable[str]) -> tuple[str, ...]:
 
 def element_name(dtype: object) -> str:
     """From a name, or from a type of Python, NumPy or pyarrow."""
-    name = "float64" if dtype is float else getattr(dtype, "__name__", str(dtype)).lower()
-    return {"halffloat": "float16", "float": "float32", "double": "float64"}.get(name, name)
+    if dtype is float:
+        return "float64"
+    name = (dtype if isinstance(dtype, str) else getattr(dtype, "__name__", str(dtype))).lower()
+    return _ARROW_NAMES.get(name, name)

@@ -22,5 +22,7 @@ def whole_of(data: Any) -> _core.Array | _core.Stream:
 
 
 def parts_of(data: Any) -> tuple[_core.Schema, tuple[_core.Array, ...]]:
+    if type(data) is _core.Array:
+        return data.schema, (data,)
     whole = whole_of(data)
     return whole.schema, (whole,) if isinstance(whole, _core.Array) else tuple(whole)

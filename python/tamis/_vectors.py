@@ -28,6 +28,15 @@ def _is_selected(flag: object) -> bool:
     raise TypeError("a selection has a boolean for each row")
 
 
+def _booleans(selection: object) -> object:
+    """Arrow arrays, or a buffer."""
+    if hasattr(selection, "__arrow_c_array__") or hasattr(selection, "__arrow_c_stream__"):
+        return parts_of(selection)[1]
+    if isinstance(selection, list | tuple):
+        return memoryview(bytes(map(_is_selected, selection))).cast("?")
+    return selection
+
+
 def decode_vectors(
     array: ArrowArray | ArrowStream,
     dtype: object = "float32",
@@ -45,13 +54,11 @@ def decode_vectors(
     boolean for each row. `descriptor` is for binary that lacks one. A null vector or element is an
     error, unless `fill` stands for it.
     """
-    if hasattr(selection, "__arrow_c_array__") or hasattr(selection, "__arrow_c_stream__"):
-        _, selection = parts_of(selection)
-    elif isinstance(selection, list | tuple):
-        selection = memoryview(bytes(map(_is_selected, selection))).cast("?")
+    schema, parts = parts_of(array)
+    selected = None if selection is None else _booleans(selection)
     described = None if descriptor is None else str(descriptor)
     return _core.decode_vectors(
-        *parts_of(array), element_name(dtype), out, selection, column, described, fill
+        schema, parts, element_name(dtype), out, selected, column, described, fill
     )
 
 

@@ -21,6 +21,8 @@ from tamis._source import (
 
 def _open_columns(source: SourceLike, columns: tuple[str, ...], version: Version) -> _core.Source:
     check_version(source, version)
+    if type(source) is _core.Array:  # ruling out the other kinds takes longer than a small build
+        return _core.source_of_batches(source.schema, (source,))
     if not is_dataset(source):
         return open_source(source, version=version)
     draft = _core.plan_scan(without_rows(source), columns=columns)
