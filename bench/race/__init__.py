@@ -1,0 +1,1 @@
+"""Races Tamis against other engines. docs/performance.md has the rules."""

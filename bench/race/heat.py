@@ -1,0 +1,37 @@
+"""One heat of the race, in a process of its own, as engines size their pools when they start.
+
+Usage: python -m race.heat FOLDER ROWS THREADS PATTERN. Prints a line of JSON for each workload.
+"""
+
+import json
+import re
+import sys
+from pathlib import Path
+
+import pyarrow as pa
+
+from race import batches, datasets, predicates, vectors, zonemaps
+from race.contest import contest
+from race.data import Setting
+
+GROUPS = {
+    "Predicate to bitmap": predicates.workloads,
+    "Filter a batch": batches.workloads,
+    "Zonemap": zonemaps.workloads,
+    "Vectors": vectors.workloads,
+    "Lance": datasets.workloads,
+}
+
+
+def main() -> None:
+    setting = Setting(Path(sys.argv[1]), int(sys.argv[2]), int(sys.argv[3]))
+    pa.set_cpu_count(setting.threads)
+    for group, workloads in GROUPS.items():
+        for workload in workloads(setting):
+            if re.search(sys.argv[4], f"{group}: {workload.name}"):
+                result = {"group": group, "name": workload.name, "engines": contest(workload)}
+                print(json.dumps(result), flush=True)
+
+
+if __name__ == "__main__":
+    main()
