@@ -126,8 +126,14 @@ def plan_of(frame):
 
 def passing(frame, filters):
     """One query, with a scan for each filter."""
-    scans = (frame.where(text).select(f.lit(text), "id") for text in filters)
+    scans = (frame.where(text).select(f.lit(text).alias("filter"), "id") for text in filters)
     return reduce(lambda a, b: a.union(b), scans)
+
+
+def passing_at_once(frame, filters):
+    """The rows of passing(), from one scan."""
+    texts = f.array_compact(f.array(*(f.when(f.expr(text), text) for text in filters)))
+    return frame.select(f.explode(texts).alias("filter"), "id")
 
 
 @pytest.fixture(scope="module")
@@ -160,8 +166,8 @@ def test_all_rows_on_two_executors(spark, ours, theirs):
 def test_filters(spark, theirs, tmp_path):
     ours = load(spark, write_lance(tmp_path, fragments=1))
     pushed, left = passing(ours, PUSHED), passing(ours, LEFT_TO_SPARK)
-    assert_same(pushed, passing(theirs, PUSHED))
-    assert_same(left, passing(theirs, LEFT_TO_SPARK))
+    assert_same(pushed, passing_at_once(theirs, PUSHED))
+    assert_same(left, passing_at_once(theirs, LEFT_TO_SPARK))
     assert "- Filter " not in plan_of(pushed)
     assert plan_of(left).count("- Filter ") == len(LEFT_TO_SPARK)
 
@@ -241,7 +247,7 @@ def test_layouts_that_spark_lacks(spark, tmp_path):
     )
     assert_same(ours, theirs)
     filters = ["runs = 'ash' AND codes < 'b'", "half > 0.5001F", "span > INTERVAL 1 MINUTE"]
-    assert_same(passing(ours, filters), passing(theirs, filters))
+    assert_same(passing(ours, filters), passing_at_once(theirs, filters))
 
 
 def test_a_frame_keeps_its_version(spark, tmp_path):
