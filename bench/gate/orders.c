@@ -36,13 +36,13 @@ const struct ArrowSchema *orders_schema(void)
 {
     static struct ArrowSchema *children[COLUMNS],
         fields[COLUMNS] = {
-            [ID] = {"l", "id"},
-            [DAY] = {"tdD", "day"},
-            [QUANTITY] = {"i", "quantity"},
-            [DISCOUNT] = {"d:15,2", "discount"},
-            [WEIGHT] = {"g", "weight", .flags = ARROW_FLAG_NULLABLE},
-            [MODE] = {"u", "mode"},
-            [NOTE] = {"u", "note"},
+            [ID] = {"l", .name = "id"},
+            [DAY] = {"tdD", .name = "day"},
+            [QUANTITY] = {"i", .name = "quantity"},
+            [DISCOUNT] = {"d:15,2", .name = "discount"},
+            [WEIGHT] = {"g", .name = "weight", .flags = ARROW_FLAG_NULLABLE},
+            [MODE] = {"u", .name = "mode"},
+            [NOTE] = {"u", .name = "note"},
         };
     static const struct ArrowSchema schema = {"+s", "", .n_children = COLUMNS, .children = children,
                                               .release = keep_schema};
