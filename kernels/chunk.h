@@ -25,6 +25,8 @@ static TAM_INLINE const uint8_t *tam_chunk_values(struct tam_padded *padded, con
     return memcpy(padded->bytes, values, rows * width);
 }
 
+#define TAM_STREAMS 4
+
 /* From memory, a CPU fetches several streams faster than one. So loops cut their words into parts
  * of this many, and take one of each in turn:
  *
@@ -33,7 +35,7 @@ static TAM_INLINE const uint8_t *tam_chunk_values(struct tam_padded *padded, con
  */
 static inline size_t tam_stream_words(size_t words)
 {
-    return (words + 3) / 4;
+    return (words + TAM_STREAMS - 1) / TAM_STREAMS;
 }
 
 static inline size_t tam_mask_count(const uint64_t *mask, size_t n)

@@ -44,7 +44,7 @@ static TAM_INLINE vec vec_splat(uint64_t value, size_t width)
 
 static TAM_INLINE vec vec_in_register(vec v)
 {
-    __asm__("" : "+v"(v));
+    __asm__ volatile("" : "+v"(v));
     return v;
 }
 

@@ -51,7 +51,7 @@ static TAM_INLINE vec vec_splat(uint64_t value, size_t width)
 static TAM_INLINE vec vec_in_register(vec v)
 {
 #ifndef TAM_AVX512_MODEL /* the tests' model has no such registers */
-    __asm__("" : "+v"(v));
+    __asm__ volatile("" : "+v"(v));
 #endif
     return v;
 }

@@ -42,10 +42,11 @@ static TAM_INLINE void fold_word(vec chains[2][4], const uint8_t *at, const uint
     TAM_UNROLL
     for (size_t i = 0; i < width * VEC_GROUPS; i++) {
         const size_t c = i % FOLD_CHAINS(width);
-        vec x = vec_load_next(at + i * VEC_BYTES);
+        vec x = vec_load(at + i * VEC_BYTES);
 
         if (valid)
             x = vec_select(vmask_load(valid, i, width), x, filler, width);
+        x = vec_in_register(x);
         chains[0][c] = fold_side(chains[0][c], flip_side(x, 0, order, width), 0, order, width);
         chains[1][c] = fold_side(chains[1][c], flip_side(x, 1, order, width), 1, order, width);
     }
@@ -63,9 +64,11 @@ static TAM_INLINE void fold_narrow(struct tam_value pair[2], const uint8_t *valu
     for (size_t turn = 0; valid && turn < part; turn++)
         for (size_t w = turn; w < words; w += part)
             fold_word(chains, values + w * 64 * width, &valid[w], filler, order, width);
+    /* To fold a word twice does no harm, so these parts may overlap, and are of one length. */
     for (size_t turn = 0; !valid && turn < part; turn++)
-        for (size_t w = turn; w < words; w += part)
-            fold_word(chains, values + w * 64 * width, NULL, filler, order, width);
+        for (size_t i = 0; i < TAM_STREAMS; i++)
+            fold_word(chains, values + (turn + i * (words - part) / (TAM_STREAMS - 1)) * 64 * width,
+                      NULL, filler, order, width);
 
     TAM_UNROLL
     for (size_t side = 0; side < 2; side++) {
@@ -97,8 +100,8 @@ static TAM_INLINE vec fold_short_word(vec chains[2][2], const uint8_t *at, const
             valid ? vec_select(vmask_load(valid, i, 8), vec_reorder(x.low), filler, 8) : x.low;
 
         excess = vec_in_register(vec_or(excess, x.excess));
-        chains[0][i % 2] = vec_min(chains[0][i % 2], low, TAM_SIGNED, 8);
-        chains[1][i % 2] = vec_max(chains[1][i % 2], low, TAM_SIGNED, 8);
+        chains[0][i % 2] = vec_in_register(vec_min(chains[0][i % 2], low, TAM_SIGNED, 8));
+        chains[1][i % 2] = vec_in_register(vec_max(chains[1][i % 2], low, TAM_SIGNED, 8));
     }
     return excess;
 }

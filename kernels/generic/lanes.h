@@ -51,7 +51,7 @@ static TAM_INLINE struct shortened load_shortened(const uint8_t *at, size_t widt
     struct wide x;
 
     if (width == 16) {
-        const vec a = vec_load_next(at), b = vec_load_next(at + VEC_BYTES);
+        const vec a = vec_in_register(vec_load(at)), b = vec_in_register(vec_load(at + VEC_BYTES));
 
         x = (struct wide){{vec_lows(a, b, 16), vec_highs(a, b, 16)}};
     } else {

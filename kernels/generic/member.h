@@ -47,7 +47,7 @@ static TAM_INLINE uint64_t list_word(const uint8_t *at, const struct tam_list *l
     for (size_t g = 0; g < VEC_GROUPS; g++) {
         TAM_UNROLL
         for (size_t i = 0; i < width; i++, at += VEC_BYTES)
-            x[i] = vec_load_next(at);
+            x[i] = vec_load(at);
         find_listed(results, x, width, list, width);
         groups[g] = vmask_narrow(results, width);
     }
@@ -58,12 +58,12 @@ static TAM_INLINE uint64_t list_word(const uint8_t *at, const struct tam_list *l
  * row stands for it, so that twice as many fit a vector. */
 static TAM_INLINE vec load_halves(const uint8_t *at, const struct members *m, size_t width)
 {
-    const vec a = vec_load_next(at);
+    const vec a = vec_in_register(vec_load(at));
 
     if (width == 4)
         return a;
 
-    const vec b = vec_load_next(at + VEC_BYTES);
+    const vec b = vec_in_register(vec_load(at + VEC_BYTES));
 
     return vec_reorder(vec_select(vec_equal(vec_highs(a, b, 8), vec_splat(m->high, 4), 4),
                                   vec_lows(a, b, 8), vec_splat(m->stranger, 4), 4));
@@ -111,7 +111,7 @@ static bool has_one_high_half(const struct tam_list *list, uint32_t *stranger)
 /* tam_distance(), in lanes of 64 bits. */
 static TAM_INLINE vec long_distances(const uint8_t *at, uint64_t base, size_t width)
 {
-    return width == 8 ? vec_sub(vec_load_next(at), vec_splat(base, 8), 8)
+    return width == 8 ? vec_in_register(vec_add(vec_load(at), vec_splat(-base, 8), 8))
                       : load_short_sums(at, -base, UINT64_MAX, width);
 }
 
@@ -121,7 +121,7 @@ static TAM_INLINE vec bitset_places(const uint8_t *at, const struct tam_bitset *
     const vec size = vec_splat(set->size, 4);
 
     if (width <= 4) {
-        const vec x = width == 4 ? vec_load_next(at) : vec_load_widened(at, TAM_UNSIGNED, width, 4);
+        const vec x = width == 4 ? vec_load(at) : vec_load_widened(at, TAM_UNSIGNED, width, 4);
         const vec distances = vec_sub(x, vec_splat(set->base, width), width);
 
         return vec_min(vec_and(distances, vec_splat(tam_low_bits(8 * width), 4)), size,
@@ -138,7 +138,7 @@ static TAM_INLINE vec bitset_places(const uint8_t *at, const struct tam_bitset *
 static TAM_INLINE vec limb_sums(const uint8_t *at, size_t width)
 {
     if (width == 8)
-        return vec_load_next(at);
+        return vec_load(at);
 
     struct wide x = wide_load(at, width);
 
@@ -151,7 +151,7 @@ static TAM_INLINE vec limb_sums(const uint8_t *at, size_t width)
 static TAM_INLINE vec sieve_places(const uint8_t *at, unsigned shift, size_t width)
 {
     if (width == 4)
-        return (vec)((lanes_32)vec_load_next(at) * TAM_SIEVE_LOW >> shift);
+        return (vec)((lanes_32)vec_load(at) * TAM_SIEVE_LOW >> shift);
 
     const vec a = limb_sums(at, width), b = limb_sums(at + LANES / 2 * width, width);
     const lanes_32 low = (lanes_32)vec_lows(a, b, 8);
@@ -176,7 +176,7 @@ static TAM_INLINE uint64_t small_word(const uint8_t *at, const struct members *m
     TAM_UNROLL
     for (size_t g = 0; g < VEC_GROUPS; g++, at += width * VEC_BYTES) {
         if (width == 1) {
-            places = vec_sub(vec_load_next(at), vec_splat(m->bitset.base, 1), 1);
+            places = vec_sub(vec_load(at), vec_splat(m->bitset.base, 1), 1);
         } else {
             TAM_UNROLL
             for (size_t i = 0; i < 4; i++)

@@ -67,7 +67,7 @@ static TAM_INLINE size_t drop_nans(struct chunk *chunk, size_t width)
             TAM_UNROLL
             for (size_t i = 0; i < width; i++, at += VEC_BYTES)
                 results[i] =
-                    vec_greater(vec_and(vec_load_next(at), magnitude), infinity, TAM_SIGNED, width);
+                    vec_greater(vec_and(vec_load(at), magnitude), infinity, TAM_SIGNED, width);
             groups[g] = vmask_narrow(results, width);
         }
         chunk->valid[w] &= ~vmask_word(groups);

@@ -28,11 +28,11 @@ static TAM_INLINE vmask holds(const uint8_t *a, const uint8_t *b, const vec *nan
         return equal ? same : wide_greater(&x, &y, width);
     }
 
-    vec x = vec_load_next(a), y = vec_load_next(b);
+    vec x = vec_load(a), y = vec_load(b);
 
     if (order == TAM_FLOAT) {
-        x = float_ranks(x, nans[0], width);
-        y = float_ranks(y, nans[1], width);
+        x = float_ranks(vec_in_register(x), nans[0], width);
+        y = float_ranks(vec_in_register(y), nans[1], width);
     }
     return equal ? vec_equal(x, y, width)
                  : vec_greater(x, y, order == TAM_UNSIGNED ? order : TAM_SIGNED, width);
@@ -53,8 +53,9 @@ static TAM_INLINE uint64_t pair_word(const uint8_t *a, const uint8_t *b, const v
     return vmask_word(groups);
 }
 
-static TAM_INLINE void pair_rows(uint64_t *mask, const uint8_t *a, const uint8_t *b, size_t n,
-                                 struct tam_pairing how, enum tam_order order, size_t width)
+static TAM_INLINE void pair_words(uint64_t *mask, const uint8_t *a, const uint8_t *b, size_t n,
+                                  struct tam_pairing how, bool equal, enum tam_order order,
+                                  size_t width)
 {
     const size_t lane = TAM_MIN(width, 8);
     const vec nans[] = {vec_splat(tam_sign_bit(lane) - !how.nan_is_least[0], lane),
@@ -69,9 +70,18 @@ static TAM_INLINE void pair_rows(uint64_t *mask, const uint8_t *a, const uint8_t
         const uint8_t *x = tam_chunk_values(&padded[0], a + row * width, n - row, width);
         const uint8_t *y = tam_chunk_values(&padded[1], b + row * width, n - row, width);
 
-        *mask &= flip ^ (how.equal ? pair_word(x, y, nans, true, order, width)
-                                   : pair_word(x, y, nans, false, order, width));
+        *mask &= flip ^ pair_word(x, y, nans, equal, order, width);
     }
+}
+
+/* Two loops: with one, the compiler loads a whole word before it branches, and spills it. */
+static TAM_INLINE void pair_rows(uint64_t *mask, const uint8_t *a, const uint8_t *b, size_t n,
+                                 struct tam_pairing how, enum tam_order order, size_t width)
+{
+    if (how.equal)
+        pair_words(mask, a, b, n, how, true, order, width);
+    else
+        pair_words(mask, a, b, n, how, false, order, width);
 }
 
 /* Converts 64 rows, and returns those that are beyond `most`. */
@@ -85,7 +95,7 @@ static TAM_INLINE uint64_t int64_word(int64_t *out, const uint8_t *at, uint64_t 
         TAM_UNROLL
         for (size_t i = 0; i < 8; i++, at += VEC_BYTES / 8 * width, out += VEC_BYTES / 8) {
             const vec x = width > 8    ? load_short_sums(at, 0, tam_sign_bit(8), width)
-                          : width == 8 ? vec_load_next(at)
+                          : width == 8 ? vec_load(at)
                                        : vec_load_widened(at, order, width, 8);
 
             vec_store(out, (vec)((lanes_64)x * factor));

@@ -42,10 +42,11 @@ static TAM_INLINE vmask outside(const uint8_t *at, const struct bounds *bounds, 
                         8);
     }
 
-    const vec x = vec_load_next(at);
+    const vec x = vec_load(at);
     if (shape == NARROW)
-        return vec_greater(vec_add(x, bounds->a, width), bounds->b, TAM_SIGNED, width);
-    return vec_beyond(x, bounds->a, bounds->b, width);
+        return vec_greater(vec_in_register(vec_add(x, bounds->a, width)), bounds->b, TAM_SIGNED,
+                           width);
+    return vec_beyond(vec_in_register(x), bounds->a, bounds->b, width);
 }
 
 static TAM_INLINE uint64_t outside_word(const uint8_t *at, const struct bounds *bounds,

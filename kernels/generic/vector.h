@@ -19,22 +19,10 @@ static TAM_INLINE vec vec_load(const void *at);
 static TAM_INLINE void vec_store(void *at, vec v);
 static TAM_INLINE vec vec_splat(uint64_t value, size_t width);
 
-/* Keeps the compiler from loading a vector once for each use, which halves the speed from L2. */
+/* Has the compiler make a vector once, and in its turn. Otherwise it loads it again for each use,
+ * which halves the speed from L2, and shuffles the loads of a word, so that the CPU no longer sees
+ * a stream to fetch from memory. */
 static TAM_INLINE vec vec_in_register(vec v);
-
-/* vec_load() of a column's next values. The compiler would shuffle the loads of a word, and a CPU
- * that no longer sees them rise fetches from memory at half the speed. Arm needs them free, to be
- * paired. */
-static TAM_INLINE vec vec_load_next(const void *at)
-{
-#if defined(__AVX2__) && !defined(TAM_AVX512_MODEL)
-    typedef vec loose_vec __attribute__((aligned(1), may_alias));
-
-    return *(const volatile loose_vec *)at;
-#else
-    return vec_load(at);
-#endif
-}
 
 static TAM_INLINE vec vec_and(vec a, vec b);
 static TAM_INLINE vec vec_or(vec a, vec b);
@@ -94,13 +82,13 @@ struct wide {
 
 static TAM_INLINE struct wide wide_load(const uint8_t *at, size_t width)
 {
-    const vec a = vec_load_next(at), b = vec_load_next(at + VEC_BYTES);
+    const vec a = vec_load(at), b = vec_load(at + VEC_BYTES);
     const vec even = vec_even(a, b), odd = vec_odd(a, b);
 
     if (width == 16)
         return (struct wide){{even, odd}};
 
-    const vec c = vec_load_next(at + 2 * VEC_BYTES), d = vec_load_next(at + 3 * VEC_BYTES);
+    const vec c = vec_load(at + 2 * VEC_BYTES), d = vec_load(at + 3 * VEC_BYTES);
     const vec even2 = vec_even(c, d), odd2 = vec_odd(c, d);
     return (struct wide){
         {vec_even(even, even2), vec_even(odd, odd2), vec_odd(even, even2), vec_odd(odd, odd2)}};
