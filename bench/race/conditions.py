@@ -119,7 +119,10 @@ class In(Test):
 
     def numpy(self, table: pa.Table) -> Kernel:
         array, valid, values = _in_numpy(table[self.name], self.values)
-        test = functools.partial(np.isin, array, values)
+        test: Kernel = functools.partial(np.isin, array, values)
+        if values.min() > 0:  # a table that fails at both ends, where all other rows are clipped
+            members = np.bincount(values, minlength=int(values.max()) + 2) > 0
+            test = functools.partial(members.take, array, mode="clip")
         return test if valid is None else lambda: IN_PLACE["AND"](test(), valid)
 
 

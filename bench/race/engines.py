@@ -44,18 +44,20 @@ def in_polars(table: pa.Table) -> pl.DataFrame:
     return pl.DataFrame(table).with_columns(enums).rechunk()
 
 
-def in_duckdb(table: pa.Table, threads: int) -> duckdb.DuckDBPyConnection:
+def in_duckdb(table: pa.Table, threads: int, compress: bool = False) -> duckdb.DuckDBPyConnection:
     """With a table `t` of DuckDB's own."""
     database = duckdb.connect(config={"threads": threads})
+    if compress:
+        database.execute("ATTACH ':memory:' AS compressed (COMPRESS); USE compressed")
     enums = {name: f"{name}::ENUM{tuple(_names(table[name]))}" for name in _dictionaries(table)}
     columns = ", ".join(f"{enums.get(name, name)} AS {name}" for name in table.column_names)
     database.register("source", table)
-    database.execute(f"CREATE TABLE t AS SELECT {columns} FROM source")
+    database.execute(f"CREATE TABLE t AS SELECT {columns} FROM source; CHECKPOINT")
     return database
 
 
 def in_datafusion(table: pa.Table, threads: int, query: str) -> Callable[[], list[Any]]:
-    """A planned query on a table `t`, with a partition for each thread."""
+    """A parsed query on a table `t`, with a partition for each thread. Each call optimizes it."""
     config = datafusion.SessionConfig().with_target_partitions(threads).with_batch_size(65536)
     context = datafusion.SessionContext(config)
     batches = table.to_batches(65536)

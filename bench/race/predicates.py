@@ -84,8 +84,13 @@ def _count_entrants(
     table: pa.Table, condition: Condition, threads: int
 ) -> Iterator[tuple[str, str, Callable[[], Any]]]:
     query = f"SELECT count(*) FROM t WHERE {condition.sql()}"
-    duck = engines.in_duckdb(table, threads).execute(f"PREPARE query AS {query}")
-    yield "DuckDB", "count", lambda: duck.execute("EXECUTE query").fetchall()[0][0]
+
+    def execute(duck: Any) -> Any:
+        return duck.execute("EXECUTE query").fetchall()[0][0]
+
+    for idiom, compress in [("count", False), ("count, compressed", True)]:
+        duck = engines.in_duckdb(table, threads, compress).execute(f"PREPARE query AS {query}")
+        yield "DuckDB", idiom, partial(execute, duck)
 
     lazy = engines.in_polars(table).lazy().filter(condition.polars(pl.col)).select(pl.len())
     yield "Polars", "count", lambda: lazy.collect().item()
