@@ -8,7 +8,7 @@
 
 #include "bench/gate/gate.h"
 
-enum { MOST_CASES = 1 << 12, INPUT_BYTES = 256 << 10, TURN_NS = 100000 };
+enum { MOST_CASES = 1 << 12, INPUT_BYTES = 256 << 10, L1_INPUT_BYTES = 32 << 10, TURN_NS = 100000 };
 
 static const char usage[] =
     "Usage: tamis-gate COMMAND\n"
@@ -17,6 +17,7 @@ static const char usage[] =
     "  cases      the name of each case\n"
     "  slots      the slots that no case calls, and those that a lower tier fills\n"
     "  count      for each line TIER CASE of the input: run it between two marks, print its rows\n"
+    "  count-l1   the same, on an input that fits L1\n"
     "  time       for each such line: print the nanoseconds of a run\n";
 
 static struct bench cases[MOST_CASES];
@@ -60,7 +61,7 @@ static const struct bench *find_bench(const char *name)
 }
 
 /* Makes `job` the next case of the input, unless it is that already. False at the end. */
-static bool next_job(struct job *job)
+static bool next_job(struct job *job, size_t size)
 {
     char tier[16], name[128];
 
@@ -74,7 +75,7 @@ static bool next_job(struct job *job)
 
     if (!job->bench || job->bench != bench || job->kernels.isa != isa) {
         job_close(job);
-        job_open(job, bench, isa, INPUT_BYTES);
+        job_open(job, bench, isa, size);
     }
     if (job->kernels.isa != isa)
         die("this case runs in another tier", name);
@@ -87,9 +88,9 @@ static __attribute__((noinline)) void gate_mark(void)
     getppid();
 }
 
-static void count_cases(void)
+static void count_cases(size_t size)
 {
-    for (struct job job = {0}; next_job(&job);) {
+    for (struct job job = {0}; next_job(&job, size);) {
         gate_mark();
         job.bench->run(&job);
         gate_mark();
@@ -107,7 +108,7 @@ static int64_t now_ns(void)
 
 static void time_cases(void)
 {
-    for (struct job job = {0}; next_job(&job);) {
+    for (struct job job = {0}; next_job(&job, INPUT_BYTES);) {
         int64_t elapsed = 0, calls = 0;
 
         job.bench->run(&job); /* takes the cache back from the other revision */
@@ -154,7 +155,9 @@ int main(int argc, char **argv)
     } else if (!strcmp(command, "slots")) {
         print_odd_slots(cases, kernel_count);
     } else if (!strcmp(command, "count")) {
-        count_cases();
+        count_cases(INPUT_BYTES);
+    } else if (!strcmp(command, "count-l1")) {
+        count_cases(L1_INPUT_BYTES);
     } else if (!strcmp(command, "time")) {
         time_cases();
     } else {

@@ -160,13 +160,19 @@ static TAM_INLINE vec sieve_places(const uint8_t *at, unsigned shift, size_t wid
     return vec_reorder((vec)((low * TAM_SIEVE_LOW + high * TAM_SIEVE_HIGH) >> shift));
 }
 
-/* For a byte each: whether `bytes` has the bit that the low three of `places` name. */
-static TAM_INLINE vmask has_bits(vec bytes, vec places)
+/* For a byte each: whether the 256 bits have that place. A tier with wider look-ups has its own. */
+#ifndef VEC_HAS_IN_SMALL_BITSET
+static TAM_INLINE vmask in_small_bitset(const vec halves[2], vec places)
 {
+    const vec index = vec_and(vec_shift_right(places, 3), vec_splat(15, 1));
+    const vmask upper = vec_greater(vec_splat(0, 1), places, TAM_SIGNED, 1);
+    const vec bytes =
+        vec_select(upper, vec_look_up(halves[1], index), vec_look_up(halves[0], index), 1);
     const vec bit = vec_look_up(vec_splat(0x8040201008040201, 8), vec_and(places, vec_splat(7, 1)));
 
     return vec_equal(vec_and(bytes, bit), bit, 1);
 }
+#endif
 
 static TAM_INLINE uint64_t small_word(const uint8_t *at, const struct members *m, size_t width)
 {
@@ -183,13 +189,7 @@ static TAM_INLINE uint64_t small_word(const uint8_t *at, const struct members *m
                 four[i] = bitset_places(at + i * LANES * width, &m->bitset, width);
             places = vec_to_bytes(four);
         }
-
-        const vec index = vec_and(vec_shift_right(places, 3), vec_splat(15, 1));
-        const vmask upper = vec_greater(vec_splat(0, 1), places, TAM_SIGNED, 1);
-
-        groups[g] = has_bits(vec_select(upper, vec_look_up(m->halves[1], index),
-                                        vec_look_up(m->halves[0], index), 1),
-                             places);
+        groups[g] = in_small_bitset(m->halves, places);
     }
     return vmask_word(groups);
 }

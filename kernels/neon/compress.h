@@ -7,6 +7,28 @@
 #include "kernels/generic/compress.h"
 #include "kernels/positions.h"
 
+/* For each four bits, the bytes of the 32-bit lanes that they select. */
+#define LANE(i) (0x03020100 + 0x04040404 * (i))
+static _Alignas(16) const uint32_t selected_lanes[16][4] = {
+    {LANE(0)},
+    {LANE(0)},
+    {LANE(1)},
+    {LANE(0), LANE(1)},
+    {LANE(2)},
+    {LANE(0), LANE(2)},
+    {LANE(1), LANE(2)},
+    {LANE(0), LANE(1), LANE(2)},
+    {LANE(3)},
+    {LANE(0), LANE(3)},
+    {LANE(1), LANE(3)},
+    {LANE(0), LANE(1), LANE(3)},
+    {LANE(2), LANE(3)},
+    {LANE(0), LANE(2), LANE(3)},
+    {LANE(1), LANE(2), LANE(3)},
+    {LANE(0), LANE(1), LANE(2), LANE(3)},
+};
+#undef LANE
+
 static TAM_INLINE size_t compress_rows(size_t width)
 {
     return width <= 2 ? 8 : width == 4 ? 4 : 0;
@@ -19,13 +41,14 @@ static TAM_INLINE void compress_step(uint8_t *out, const uint8_t *values, uint64
         const vec v = vec_from_words(tam_load_uint(values, 0, 8), 0);
 
         vst1_u8(out, vget_low_u8(vqtbl1q_u8(v, vec_from_words(tam_positions[bits], 0))));
-    } else {
-        const vec halves =
-            vec_from_words(tam_positions[width == 2 ? bits : tam_doubled_bits[bits]], 0);
-        const vec low = vec_add(halves, halves, 1);
+    } else if (width == 2) {
+        const vec rows = vec_from_words(tam_positions[bits], 0);
+        const vec low = vec_add(rows, rows, 1);
 
         vec_store(out,
                   vqtbl1q_u8(vec_load(values), vzip1q_u8(low, vec_add(low, vec_splat(1, 1), 1))));
+    } else {
+        vec_store(out, vqtbl1q_u8(vec_load(values), vec_load(selected_lanes[bits])));
     }
 }
 
@@ -35,20 +58,32 @@ static TAM_INLINE size_t step_popcount(uint64_t bits)
     return tam_bit_counts[bits];
 }
 
-static TAM_INLINE void store_positions(uint32_t *out, uint64_t word, uint32_t base)
+/* Writes base + first + each of the eight bytes of `positions`. */
+static TAM_INLINE void store_eight(uint32_t *out, uint64_t positions, uint32_t base, uint8_t first)
 {
+#ifdef TAM_PORTABLE
+    /* SIMDe's widening adds are slow. */
     const vec low = vec_from_words(0xffffff01ffffff00, 0xffffff03ffffff02);
     const vec high = vec_from_words(0xffffff05ffffff04, 0xffffff07ffffff06);
-    vec first = vec_splat(base, 4);
+    const vec rows = vec_from_words(positions, 0);
+    const vec start = vec_add(vec_splat(base, 4), vec_splat(first, 4), 4);
 
+    vec_store(out, vec_add(start, vqtbl1q_u8(rows, low), 4));
+    vec_store(out + 4, vec_add(start, vqtbl1q_u8(rows, high), 4));
+#else
+    const uint16x8_t rows = vaddl_u8(vcreate_u8(positions), vdup_n_u8(first));
+
+    vec_store(out, BYTES(u32, vaddw_u16(vdupq_n_u32(base), vget_low_u16(rows))));
+    vec_store(out + 4, BYTES(u32, vaddw_high_u16(vdupq_n_u32(base), rows)));
+#endif
+}
+
+static TAM_INLINE void store_positions(uint32_t *out, uint64_t word, uint32_t base)
+{
     TAM_UNROLL
-    for (size_t i = 0; i < 8; i++, word >>= 8) {
-        const vec rows = vec_from_words(tam_positions[word & 0xff], 0);
-
-        vec_store(out, vec_add(first, vqtbl1q_u8(rows, low), 4));
-        vec_store(out + 4, vec_add(first, vqtbl1q_u8(rows, high), 4));
+    for (uint8_t first = 0; first < 64; first += 8, word >>= 8) {
+        store_eight(out, tam_positions[word & 0xff], base, first);
         out += step_popcount(word & 0xff);
-        first = vec_add(first, vec_splat(8, 4), 4);
     }
 }
 

@@ -65,13 +65,31 @@ static TAM_INLINE vec vec_look_up(vec table, vec indices)
     return vqtbl1q_u8(table, indices);
 }
 
+static TAM_INLINE vec vec_look_up_two(vec a, vec b, vec indices)
+{
+#ifdef TAM_PORTABLE
+    /* SIMDe's table of two is slow. An index past a table gives zero. */
+    return vec_or(vqtbl1q_u8(a, indices), vqtbl1q_u8(b, vec_sub(indices, vec_splat(16, 1), 1)));
+#else
+    return vqtbl2q_u8((uint8x16x2_t){{a, b}}, indices);
+#endif
+}
+
+#ifndef TAM_PORTABLE
+#define VEC_HAS_IN_SMALL_BITSET
+static TAM_INLINE vmask in_small_bitset(const vec halves[2], vec places)
+{
+    return vtstq_u8(
+        vec_look_up_two(halves[0], halves[1], vshrq_n_u8(places, 3)),
+        vec_look_up(vec_splat(0x8040201008040201, 8), vec_and(places, vec_splat(7, 1))));
+}
+#endif
+
 static TAM_INLINE vec vec_pick(const uint32_t *eight, vec indices)
 {
     const vec bytes = (vec)((lanes_32)indices * 0x04040404 + 0x03020100);
 
-    /* An index past a table gives zero. */
-    return vec_or(vqtbl1q_u8(vec_load(eight), bytes),
-                  vqtbl1q_u8(vec_load(eight + 4), vec_xor(bytes, vec_splat(16, 1))));
+    return vec_look_up_two(vec_load(eight), vec_load(eight + 4), bytes);
 }
 
 static TAM_INLINE vec vec_fetch(const void *table, const uint32_t *indices)

@@ -1,3 +1,8 @@
+/* GCC would start all the look-ups of a word at once, and spill them. */
+#if !defined(TAM_PORTABLE) && !defined(__clang__)
+#pragma GCC optimize("no-schedule-insns")
+#endif
+
 #include "kernels/neon/lanes.h"
 
 #include "kernels/generic/member.h"

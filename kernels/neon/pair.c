@@ -1,3 +1,8 @@
+/* GCC would load a whole word before it branches on the kind of test, and spill it. */
+#if !defined(TAM_PORTABLE) && !defined(__clang__)
+#pragma GCC optimize("no-code-hoisting")
+#endif
+
 #include "kernels/neon/lanes.h"
 
 #include "kernels/generic/pair.h"

@@ -17,16 +17,6 @@ static TAM_INLINE vec vec_zip_high(vec a, vec b, size_t width)
     return width == 4 ? BYTES(u32, vzip2q_u32(AS(u32, a), AS(u32, b))) : vec_odd(a, b);
 }
 
-static TAM_INLINE vec vec_look_up_two(vec a, vec b, vec indices)
-{
-#ifdef TAM_PORTABLE
-    /* SIMDe's table of two is slow. An index past a table gives zero. */
-    return vec_or(vqtbl1q_u8(a, indices), vqtbl1q_u8(b, vec_sub(indices, vec_splat(16, 1), 1)));
-#else
-    return vqtbl2q_u8((uint8x16x2_t){{a, b}}, indices);
-#endif
-}
-
 static TAM_INLINE bool vmask_any(vmask m)
 {
     return vgetq_lane_u64(AS(u64, vec_or(m, vec_odd(m, m))), 0);

@@ -103,7 +103,16 @@ static TAM_INLINE vec vec_sub(vec a, vec b, size_t width)
     }
 }
 
-static TAM_INLINE vec vec_min(vec a, vec b, enum tam_order order, size_t width)
+/* Hides which type of lanes made `v`, or GCC keeps a running minimum in two registers. */
+static TAM_INLINE vec untyped(vec v)
+{
+#ifndef TAM_PORTABLE
+    __asm__("" : "+w"(v));
+#endif
+    return v;
+}
+
+static TAM_INLINE vec narrow_min(vec a, vec b, enum tam_order order, size_t width)
 {
     const bool is_signed = order == TAM_SIGNED;
 
@@ -113,15 +122,13 @@ static TAM_INLINE vec vec_min(vec a, vec b, enum tam_order order, size_t width)
     case 2:
         return is_signed ? BYTES(s16, vminq_s16(AS(s16, a), AS(s16, b)))
                          : BYTES(u16, vminq_u16(AS(u16, a), AS(u16, b)));
-    case 4:
+    default:
         return is_signed ? BYTES(s32, vminq_s32(AS(s32, a), AS(s32, b)))
                          : BYTES(u32, vminq_u32(AS(u32, a), AS(u32, b)));
-    default:
-        return vec_select(vec_greater(a, b, order, 8), b, a, 8);
     }
 }
 
-static TAM_INLINE vec vec_max(vec a, vec b, enum tam_order order, size_t width)
+static TAM_INLINE vec narrow_max(vec a, vec b, enum tam_order order, size_t width)
 {
     const bool is_signed = order == TAM_SIGNED;
 
@@ -131,12 +138,24 @@ static TAM_INLINE vec vec_max(vec a, vec b, enum tam_order order, size_t width)
     case 2:
         return is_signed ? BYTES(s16, vmaxq_s16(AS(s16, a), AS(s16, b)))
                          : BYTES(u16, vmaxq_u16(AS(u16, a), AS(u16, b)));
-    case 4:
+    default:
         return is_signed ? BYTES(s32, vmaxq_s32(AS(s32, a), AS(s32, b)))
                          : BYTES(u32, vmaxq_u32(AS(u32, a), AS(u32, b)));
-    default:
-        return vec_select(vec_greater(a, b, order, 8), a, b, 8);
     }
+}
+
+static TAM_INLINE vec vec_min(vec a, vec b, enum tam_order order, size_t width)
+{
+    if (width == 8)
+        return vec_select(vec_greater(a, b, order, 8), b, a, 8);
+    return untyped(narrow_min(a, b, order, width));
+}
+
+static TAM_INLINE vec vec_max(vec a, vec b, enum tam_order order, size_t width)
+{
+    if (width == 8)
+        return vec_select(vec_greater(a, b, order, 8), a, b, 8);
+    return untyped(narrow_max(a, b, order, width));
 }
 
 /* The intrinsics take only literals, or a count for each lane, which SIMDe emulates slowly. */
@@ -243,8 +262,10 @@ static TAM_INLINE vmask vmask_load(const uint64_t *word, size_t i, size_t width)
         own = vec_from_words(0x0808040402020101, 0x8080404020201010);
         break;
     case 4:
-        own = vec_shift_left(vec_from_words(0x0202020201010101, 0x0808080804040404), first % 8);
-        break;
+        /* Sixteen rows share a splat. At 8 bytes, their own bits would take too many registers. */
+        bits = vec_splat(tam_load_uint(word, first / 16, 2), 2);
+        own = vec_shift_left(vec_from_words(0x0002000200010001, 0x0008000800040004), first % 16);
+        return BYTES(u16, vtstq_u16(AS(u16, bits), AS(u16, own)));
     default:
         own = vec_shift_left(vec_from_words(0x0101010101010101, 0x0202020202020202), first % 8);
     }
