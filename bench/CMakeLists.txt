@@ -13,3 +13,8 @@ target_link_libraries(tamis-bench PRIVATE tamis-static tamis-benchmark Threads::
 
 add_test(NAME benchmarks-run
          COMMAND tamis-bench "--benchmark_filter=/L1/|five-terms|1024-rows" --benchmark_min_time=0.00001)
+
+option(TAMIS_HIGHWAY "Add the target tamis-highway, which compares kernels with Highway" OFF)
+if(TAMIS_HIGHWAY)
+    add_subdirectory(highway)
+endif()
