@@ -1,4 +1,5 @@
 option(TAMIS_FORMATS "Build libtamis-formats and the command-line tool" ON)
+option(TAMIS_SIMD "Build the vector tiers, which take most of the build's time" ON)
 option(TAMIS_PYTHON "Build the Python extension, which needs TAMIS_FORMATS" OFF)
 option(TAMIS_INSTALL "Add install rules" ${PROJECT_IS_TOP_LEVEL})
 option(TAMIS_WERROR "Treat warnings as errors" OFF)

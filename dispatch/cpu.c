@@ -120,6 +120,9 @@ unsigned tam_cpu_flags(void)
         flags = detect();
         atomic_store_explicit(&detected, flags, memory_order_relaxed);
     }
+#ifdef TAM_SCALAR_ONLY
+    flags = 0;
+#endif
     return flags;
 }
 

@@ -22,6 +22,7 @@ static const struct {
     {tam_strings_scalar, 0, 0},
     {tam_unpack_scalar, 0, 0},
     {tam_expand_scalar, 0, 0},
+#ifndef TAM_SCALAR_ONLY
 #ifdef __aarch64__
     {tam_range_neon, TAM_CPU_NEON, 0},
     {tam_member_neon, TAM_CPU_NEON, 0},
@@ -79,6 +80,7 @@ static const struct {
 
     {tam_bitmap_vbmi2, TAM_CPU_VBMI2, 0},
     {tam_compact_vbmi2, TAM_CPU_VBMI2, 0},
+#endif
 #endif
 };
 

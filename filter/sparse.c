@@ -49,7 +49,10 @@ bool tam_gather(const struct tamis_kernels *k, const struct tam_cell *first, con
                 size_t n, size_t n_open, bool reads_text, struct tam_gathered *out)
 {
     const enum tam_layout layout = first->field->layout;
-    const size_t width = layout == TAM_LAYOUT_BYTES ? HINTED_BYTES : first->field->width;
+    const bool has_values = layout == TAM_LAYOUT_FIXED || layout == TAM_LAYOUT_VIEW;
+    const size_t width = has_values                   ? first->field->width
+                         : layout == TAM_LAYOUT_BYTES ? HINTED_BYTES
+                                                      : 0;
 
     if ((width != 4 && width != 8 && width != 16) || !is_sparse(mask, n, n_open, width) ||
         !(out->count = k->indices(out->rows, mask, n, 0)))

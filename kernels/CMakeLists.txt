@@ -10,6 +10,9 @@ function(tamis_add_tier name folder)
     if(NOT TAMIS_SANITIZE)
         target_compile_options(tamis-${name} PRIVATE
             $<$<NOT:$<CONFIG:Release,RelWithDebInfo,MinSizeRel>>:-O2>)
+    elseif(TAMIS_SANITIZE MATCHES address)
+        # Tracking the scope of each inlined temporary would take over half of the build.
+        target_compile_options(tamis-${name} PRIVATE -fno-sanitize-address-use-after-scope)
     endif()
 endfunction()
 
@@ -26,7 +29,9 @@ tamis_add_objects(tamis tamis-positions positions.c)
 tamis_add_objects(tamis tamis-string-table string_table.c)
 tamis_add_tier(scalar scalar FILES ${families})
 
-if(CMAKE_SYSTEM_PROCESSOR MATCHES "^(aarch64|arm64|ARM64)$")
+if(NOT TAMIS_SIMD)
+    return()
+elseif(CMAKE_SYSTEM_PROCESSOR MATCHES "^(aarch64|arm64|ARM64)$")
     tamis_add_tier(neon neon FILES ${families} compact_bits.c)
 elseif(CMAKE_SYSTEM_PROCESSOR MATCHES "^(x86_64|amd64|AMD64)$")
     set(sse4 -msse4.2 -mpopcnt)

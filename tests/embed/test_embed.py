@@ -146,7 +146,7 @@ def test_the_core_alone_needs_nothing_more(bare_machine, tmp_path):
 
 def test_fetch_content(bare_machine, tmp_path):
     url, build = snapshot(tmp_path / "tamis"), tmp_path / "build"
-    configure(ROOT / "examples", build, *bare_machine, f"-DTAMIS_GIT_URL={url}")
+    configure(ROOT / "examples", build, *bare_machine, f"-DTAMIS_GIT_URL={url}", "-DTAMIS_SIMD=OFF")
     run("cmake", "--build", build)
     assert run(build / "filter_batch") == EXAMPLE_OUTPUT
 

@@ -55,3 +55,64 @@ def test_few_rows_of_fixed_binary(tier, width):
     batch = pa.record_batch({"key": key, "x": column})
     found = tamis.Filter(f"key < 2 AND x = '{'b' * width}'", batch.schema).indices(batch)
     assert np.array_equal(found, np.flatnonzero((key < 2) & (letters == 98)))
+
+
+NESTED = [
+    *(pa.list_(pa.int8(), size) for size in [4, 8, 16]),
+    pa.list_(pa.int8()),
+    pa.large_list(pa.int8()),
+    pa.list_view(pa.int8()),
+]
+
+
+@pytest.mark.parametrize("kind", NESTED, ids=str)
+def test_few_rows_without_values_of_their_own(kind):
+    random = np.random.default_rng(0)
+    key, is_null = random.integers(0, 100, ROWS, np.int8), random.random(ROWS) < 0.3
+    row = [1] * getattr(kind, "list_size", 2)
+    batch = pa.record_batch(
+        {"key": key, "x": pa.array([None if n else row for n in is_null], kind)}
+    )
+    found = tamis.Filter("key < 1 AND x IS NOT NULL", batch.schema).indices(batch)
+    assert np.array_equal(found, np.flatnonzero((key < 1) & ~is_null))
+
+
+def test_few_rows_in_structs_runs_and_nested_junctions(tier):
+    random = np.random.default_rng(0)
+    key, numbers = random.integers(0, 100, ROWS, np.int8), random.integers(0, 9, (2, ROWS))
+    is_null = random.random(ROWS) < 0.3
+    batch = pa.record_batch(
+        {
+            "key": key,
+            "s": pa.StructArray.from_arrays([numbers[0]], ["n"], mask=pa.array(is_null)),
+            "r": pc.run_end_encode(pa.array(numbers[1])),
+        }
+    )
+    where = "key < 3 AND (s.n < 2 OR (r > 3 AND s.n <> 5))"
+    inner = (numbers[0] < 2) | ((numbers[1] > 3) & (numbers[0] != 5))
+    found = tamis.Filter(where, batch.schema).indices(batch)
+    assert np.array_equal(found, np.flatnonzero((key < 3) & ~is_null & inner))
+
+
+def test_junk_views_under_nulls_are_not_followed(tier):
+    random = np.random.default_rng(0)
+    key, is_null = random.integers(0, 100, ROWS, np.int8), random.random(ROWS) < 0.5
+    _, views, *data = pa.array([WORDS[-1]] * ROWS, pa.string_view()).buffers()
+    junk = np.frombuffer(views, np.int32).reshape(-1, 4).copy()
+    junk[is_null] = 2**31 - 1
+    buffers = [pa.array(~is_null).buffers()[1], pa.py_buffer(junk), *data]
+    batch = pa.record_batch(
+        {"key": key, "x": pa.Array.from_buffers(pa.string_view(), ROWS, buffers)}
+    )
+    found = tamis.Filter("key < 5 AND x LIKE '%far%'", batch.schema).indices(batch)
+    assert np.array_equal(found, np.flatnonzero((key < 5) & ~is_null))
+
+
+def test_few_rows_of_a_long_batch_are_copied(tier):
+    """Past the rows that one pass of picking covers."""
+    numbers = np.arange(1_200_000)
+    batch = pa.record_batch(
+        {"n": numbers, "key": numbers % 1009, "s": pa.array(numbers).cast("string")}
+    )
+    found = pa.record_batch(tamis.Filter("key = 7", batch.schema).apply(batch))
+    assert found == batch.filter(pc.field("key") == 7)
