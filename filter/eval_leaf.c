@@ -201,7 +201,7 @@ static void test_values(const struct leaf *leaf, const struct tam_cell *first, u
 static void test_gathered(const struct leaf *leaf, const struct tam_cell *first, uint64_t *scratch)
 {
     struct tam_gathered *gathered = leaf->e->gathered;
-    const struct ArrowArray array = {.buffers = (const void *[]){NULL, gathered->values}};
+    const struct ArrowArray array = {.buffers = (const void *[3]){NULL, gathered->values}};
 
     if (first->field->layout == TAM_LAYOUT_VIEW) {
         struct tam_strings strings = tam_strings_at(first->field, first->array, first->slot, 1);
