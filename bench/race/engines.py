@@ -52,7 +52,9 @@ def in_duckdb(table: pa.Table, threads: int, compress: bool = False) -> duckdb.D
     enums = {name: f"{name}::ENUM{tuple(_names(table[name]))}" for name in _dictionaries(table)}
     columns = ", ".join(f"{enums.get(name, name)} AS {name}" for name in table.column_names)
     database.register("source", table)
-    database.execute(f"CREATE TABLE t AS SELECT {columns} FROM source; CHECKPOINT")
+    database.execute(f"CREATE TABLE t AS SELECT {columns} FROM source")
+    if compress:
+        database.execute("CHECKPOINT")
     return database
 
 
