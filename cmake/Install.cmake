@@ -15,11 +15,12 @@ function(tamis_install_library library description requires private_flags)
     install(FILES ${PROJECT_BINARY_DIR}/${library}.pc DESTINATION ${CMAKE_INSTALL_LIBDIR}/pkgconfig)
 endfunction()
 
-install(DIRECTORY include/tamis TYPE INCLUDE PATTERN formats.h EXCLUDE)
+install(DIRECTORY include/tamis TYPE INCLUDE REGEX "/(descriptor|formats|store)[.]h$" EXCLUDE)
 tamis_install_library(tamis "${PROJECT_DESCRIPTION}" "" "-pthread;-lm")
 
 if(TARGET tamis-formats-static)
-    install(FILES include/tamis/formats.h DESTINATION ${CMAKE_INSTALL_INCLUDEDIR}/tamis)
+    install(FILES include/tamis/descriptor.h include/tamis/formats.h include/tamis/store.h
+            DESTINATION ${CMAKE_INSTALL_INCLUDEDIR}/tamis)
     tamis_install_library(tamis-formats "Sources and outputs on disk for Tamis"
                           "tamis = ${PROJECT_VERSION}" "${tamis_formats_flags}")
 endif()

@@ -46,6 +46,7 @@ struct tam_pipeline {
     size_t rows_ahead, fragments_ahead;
     int64_t last_fragment;
     int n_started;
+    pid_t process; /* in which the threads run */
 
     pthread_mutex_t lock;
     pthread_cond_t has_work, has_result;
@@ -172,10 +173,17 @@ static void start_worker(struct tam_pipeline *p)
 {
     struct worker *worker = &p->workers[p->n_started];
 
+    p->process = getpid();
     if (init_worker(p, worker) && tam_thread_start(&worker->thread, run_worker, worker))
         p->n_started++;
     else
         p->crew.threads = p->n_started;
+}
+
+/* A child of fork() has none of the threads, whose work stopped at any point. */
+static bool is_orphaned(const struct tam_pipeline *p)
+{
+    return p->n_started > 1 && p->process != getpid();
 }
 
 static void enqueue(struct tam_pipeline *p, const struct tam_morsel *morsel)
@@ -277,6 +285,9 @@ int tam_pipeline_next(struct tam_pipeline *p, const struct tam_morsel **morsel, 
                       tamis_error *error)
 {
     *result = NULL;
+    if (is_orphaned(p))
+        return TAM_FAIL(error, EINVAL,
+                        "this run was begun on threads before a fork: start another");
     if (p->holds_head)
         retire_head(p);
     p->holds_head = false;
@@ -322,7 +333,7 @@ int tam_pipeline_new(struct tam_walk *walk, const struct tam_task *task,
 
 void tam_pipeline_free(struct tam_pipeline *p)
 {
-    if (!p)
+    if (!p || is_orphaned(p))
         return;
     pthread_mutex_lock(&p->lock);
     p->stopping = true;

@@ -333,3 +333,26 @@ def test_ctrl_c_stops_endless_work(work):
         feeder.kill()
     """
     assert run_python(code) == "stopped\n"
+
+
+def test_a_forked_child_cannot_read_on_but_can_start_anew():
+    program = """
+import os, pyarrow as pa, tamis
+scan = tamis.scan(pa.table({"n": range(2_000_000)}), "n <> 5", threads=2)
+begun = iter(scan)
+rows = len(next(begun))
+if not os.fork():
+    try:
+        list(begun)
+    except tamis.Error as error:
+        del begun
+        print(error, sum(map(len, tamis.scan(pa.table({"n": range(200_000)}), "n <> 5"))), flush=True)
+    os._exit(0)
+os.wait()
+print(rows + sum(map(len, begun)))
+"""
+    done = subprocess.run([sys.executable, "-c", program], capture_output=True, timeout=120)
+    assert done.stdout.decode().splitlines() == [
+        "this run was begun on threads before a fork: start another 199999",
+        "1999999",
+    ]
