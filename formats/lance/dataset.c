@@ -20,8 +20,14 @@ enum {
     OVERLAY_FILES = 1 << 6,
     COVERING_INDEXES = 1 << 7,
     MIXED_FILE_VERSIONS = 1 << 8,
+    FRAGMENT_REUSE_INDEX = 1 << 10,
+    ROW_IDS_IN_DATA_FILES = 1 << 11,
+    MANAGED_BLOBS = 1 << 14,
+    STATISTICS_IN_DATA_FILES = 1 << 16,
     KNOWN_FLAGS = DELETION_FILES | STABLE_ROW_IDS | OBSOLETE_FORMAT_FLAG | TABLE_CONFIG |
-                  BASE_PATHS | NO_TRANSACTION_FILE | COVERING_INDEXES | MIXED_FILE_VERSIONS,
+                  BASE_PATHS | NO_TRANSACTION_FILE | COVERING_INDEXES | MIXED_FILE_VERSIONS |
+                  FRAGMENT_REUSE_INDEX | ROW_IDS_IN_DATA_FILES | MANAGED_BLOBS |
+                  STATISTICS_IN_DATA_FILES,
 };
 
 /* A place with files: the dataset's own folder, or one that it was cloned or branched from. */
@@ -111,6 +117,58 @@ static int compare_holdings(const void *a, const void *b)
     return (x->file > y->file) - (x->file < y->file);
 }
 
+static int compare_keys(const void *a, const void *b)
+{
+    const uint64_t x = *(const uint64_t *)a, y = *(const uint64_t *)b;
+
+    return (x > y) - (x < y);
+}
+
+/* Sorts the keys, and returns one that is there twice, or NULL. */
+static const uint64_t *find_repeat(uint64_t *keys, size_t n)
+{
+    qsort(keys, n, sizeof *keys, compare_keys);
+    for (size_t i = 1; i < n; i++)
+        if (keys[i] == keys[i - 1])
+            return &keys[i];
+    return NULL;
+}
+
+/* Appends the file and the column of each stored field that has no listed children. */
+static void list_leaves(const struct tam_lance_fragment *fragment, const struct tam_field *field,
+                        uint64_t *keys, size_t *n)
+{
+    const struct tam_lance_field *fields = fragment->dataset->schema.fields;
+    const struct tam_lance_holding *holding = tam_lance_holding_of(fragment, fields[field->id].id);
+
+    if (fields[field->id].refusal)
+        return;
+    if (holding && (!field->n_children || fields[field->children->id].id == TAM_LANCE_NO_ID))
+        keys[(*n)++] = (uint64_t)holding->file << 32 | holding->column;
+    for (size_t i = 0; i < field->n_children; i++)
+        list_leaves(fragment, &field->children[i], keys, n);
+}
+
+/* One of two fields that share a column would be given the values of the other. */
+static int check_columns(struct loader *l, struct tam_arena *scratch,
+                         const struct tam_lance_fragment *fragment)
+{
+    uint64_t *keys = tam_arena_alloc(scratch, fragment->n_holdings, sizeof *keys);
+    size_t n = 0;
+
+    if (!keys)
+        return tam_out_of_memory(l->error);
+    list_leaves(fragment, &l->dataset->schema.root, keys, &n);
+
+    const uint64_t *repeat = find_repeat(keys, n);
+
+    if (repeat)
+        return TAM_FAIL(l->error, EINVAL,
+                        "two fields share column %" PRIu32 " of the data file '%s'",
+                        (uint32_t)*repeat, fragment->files[*repeat >> 32].name);
+    return 0;
+}
+
 /* Most fragments hold their fields as the one before does, and share its list. */
 static int read_holdings(struct loader *l, struct tam_arena *scratch,
                          const TamLance__Fragment *stored, struct tam_lance_fragment *fragment)
@@ -127,7 +185,7 @@ static int read_holdings(struct loader *l, struct tam_arena *scratch,
     for (size_t i = 0; i < stored->n_files; i++) {
         const TamLance__DataFile *file = stored->files[i];
 
-        /* A negative id marks a field that was written again elsewhere. */
+        /* A negative id marks a field that was written again elsewhere, or a system column. */
         for (size_t j = 0; j < file->n_field_ids; j++)
             if (file->field_ids[j] >= 0 && file->columns[j] >= 0)
                 holdings[n++] = (struct tam_lance_holding){file->field_ids[j], (uint32_t)i,
@@ -141,7 +199,9 @@ static int read_holdings(struct loader *l, struct tam_arena *scratch,
     fragment->holdings =
         is_alike ? before->holdings : tam_arena_copy(&l->dataset->arena, holdings, size);
     fragment->n_holdings = n;
-    return fragment->holdings ? 0 : tam_out_of_memory(l->error);
+    if (!fragment->holdings)
+        return tam_out_of_memory(l->error);
+    return is_alike || !n ? 0 : check_columns(l, scratch, fragment);
 }
 
 static int read_deletions(struct loader *l, const TamLance__DeletionFile *stored,
@@ -209,8 +269,10 @@ static int read_fragments(struct loader *l)
 {
     struct tam_lance_dataset *dataset = l->dataset;
     const size_t n = dataset->n_fragments = l->manifest->n_fragments;
+    uint64_t *ids = tam_arena_alloc(&l->scratch, n, sizeof *ids);
 
-    if (!(dataset->fragments = tam_arena_alloc(&dataset->arena, n, sizeof *dataset->fragments)))
+    dataset->fragments = tam_arena_alloc(&dataset->arena, n, sizeof *dataset->fragments);
+    if (!dataset->fragments || !ids)
         return tam_out_of_memory(l->error);
     for (size_t i = 0; i < n; i++) {
         struct tam_arena scratch = {0};
@@ -219,7 +281,13 @@ static int read_fragments(struct loader *l)
 
         tam_arena_free(&scratch);
         TAM_TRY(status);
+        ids[i] = (uint64_t)dataset->fragments[i].id;
     }
+
+    const uint64_t *repeat = find_repeat(ids, n);
+
+    if (repeat)
+        return TAM_FAIL(l->error, EINVAL, "two fragments have the id %" PRIu64, *repeat);
     return 0;
 }
 
@@ -262,6 +330,10 @@ static int read_manifest(struct loader *l)
         return TAM_FAIL(l->error, EINVAL, "it is cut short, or not a Lance manifest");
     TAM_TRY(tam_lance_manifest_section(
         dataset, tam_load_uint(all.data + all.size - TAIL_SIZE, 0, 8), &packed, l->error));
+    /* What is left of a message that is cut between two fields is a sound one. */
+    if (packed.data + packed.size != all.data + all.size - TAIL_SIZE)
+        return TAM_FAIL(l->error, EINVAL, "its message of %zu bytes does not end at its footer",
+                        packed.size);
     TAM_TRY(tam_lance_unpack(&l->scratch, &tam_lance__manifest__descriptor, packed, &l->manifest,
                              l->error));
 
@@ -275,13 +347,8 @@ static int read_manifest(struct loader *l)
     if (manifest->version != dataset->checkout.version)
         return TAM_FAIL(l->error, EINVAL, "it holds version %" PRIu64 ", not %" PRIu64,
                         manifest->version, dataset->checkout.version);
-    dataset->has_stable_row_ids = manifest->reader_flags & STABLE_ROW_IDS;
     dataset->has_indexes = manifest->has_index_position;
     dataset->index_position = manifest->index_position;
-    dataset->writer_version = "";
-    if (manifest->writer)
-        TAM_TRY(tam_lance_string(&dataset->arena, manifest->writer->version, "the writer's version",
-                                 &dataset->writer_version, l->error));
     TAM_TRY(tam_lance_schema_read(&dataset->arena, &schema, &dataset->schema, l->error));
     TAM_TRY(read_bases(l));
     return read_fragments(l);

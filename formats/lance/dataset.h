@@ -45,9 +45,8 @@ struct tam_lance_dataset {
     size_t n_fragments;
 
     struct tam_mapping *manifest;
-    bool has_indexes, has_stable_row_ids;
-    uint64_t index_position;    /* for tam_lance_manifest_section() */
-    const char *writer_version; /* such as "0.38.3"; empty if it is not known */
+    bool has_indexes;
+    uint64_t index_position; /* for tam_lance_manifest_section() */
 };
 
 /* `options` have their defaults filled in. */

@@ -41,6 +41,10 @@ static int check(void *dataset, int64_t index, const uint8_t *wanted, tamis_erro
     const struct tam_lance_fragment *fragment = listed(dataset, index);
     const struct tam_field *root = &fragment->dataset->schema.root;
     struct tam_lance_reader *reader = NULL;
+
+    if (fragment->deletions)
+        TAM_TRY(tam_file_stat(fragment->deletions, &(struct tam_file_info){0}, error));
+
     int status = tam_lance_reader_open(fragment, &reader, error);
 
     for (size_t i = 0; !status && i < root->n_children; i++)

@@ -121,6 +121,30 @@ static int follow_tag(struct tam_arena *arena, const json_t *tag, const char *pa
     return checkout->folder ? 0 : tam_out_of_memory(error);
 }
 
+/* Sets *path to the tag's file, or to NULL. A branch has the tags of the dataset above its `tree`,
+ * which then becomes the checkout's folder. */
+static int find_tag(struct tam_arena *arena, const char *below, struct tam_lance_checkout *checkout,
+                    const char **path, tamis_error *error)
+{
+    const char *whole = tam_path_resolve(arena, checkout->folder), *root = checkout->folder;
+
+    for (const char *tree = whole; whole && root; tree++) {
+        bool is_there;
+
+        TAM_TRY(
+            exists(*path = tam_path_join(arena, root, below), TAM_FILE_REGULAR, &is_there, error));
+        if (is_there) {
+            checkout->folder = root;
+            return 0;
+        }
+        *path = NULL;
+        if (!(tree = strstr(tree, "/tree/")))
+            return 0;
+        root = tam_arena_copy(arena, whole, (size_t)(tree - whole));
+    }
+    return tam_out_of_memory(error);
+}
+
 static int read_tag(struct tam_arena *arena, const char *name, struct tam_lance_checkout *checkout,
                     tamis_error *error)
 {
@@ -128,17 +152,14 @@ static int read_tag(struct tam_arena *arena, const char *name, struct tam_lance_
     char *below = tam_arena_alloc(arena, size, 1);
     struct tam_mapping *file;
     json_error_t fault = {.text = "it is too large"};
-    bool is_there = false;
+    const char *path = NULL;
 
     if (!below)
         return tam_out_of_memory(error);
     snprintf(below, size, "_refs/tags/%s.json", name);
-
-    const char *path = tam_path_join(arena, checkout->folder, below);
-
     if (!strchr(name, '/'))
-        TAM_TRY(exists(path, TAM_FILE_REGULAR, &is_there, error));
-    if (!is_there)
+        TAM_TRY(find_tag(arena, below, checkout, &path, error));
+    if (!path)
         return TAM_FAIL(error, ENOENT, "%s: there is no tag '%s'", checkout->folder, name);
     TAM_TRY(tam_file_map(path, &file, error));
 

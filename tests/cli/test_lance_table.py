@@ -82,6 +82,7 @@ def test_at_version(tamis, path, save):
 
 
 DATA_FILE = field(1, b"x.lance") + field(4, 2)
+SHARED_COLUMN = field(2, bytes([0, 2])) + field(3, bytes([1, 1]))
 BAD_MANIFESTS = [
     (field(9, 64), 3, "overlay files"),
     (field(9, 1 << 40), 3, f"reader flag {1 << 40}"),
@@ -90,6 +91,8 @@ BAD_MANIFESTS = [
     (field(18, field(4, b"gs://b")) + field(2, field(2, DATA_FILE + field(7, 0))), 3, "remote"),
     (field(3, 5), 1, "holds version 5"),
     (field(2, field(1, 1 << 32)), 1, "has the id"),
+    (field(2, field(1, 1)), 1, "two fragments have the id 1"),
+    (field(2, field(2, DATA_FILE + SHARED_COLUMN)), 1, "two fields share column 1"),
     (field(2, field(2, DATA_FILE + field(7, 4))), 1, "no base path 4"),
     (field(2, field(2, DATA_FILE + field(2, 0))), 1, "1 fields but 0 columns"),
     (field(2, field(2, DATA_FILE + field(1, b"../x"))), 1, "not in the dataset"),
@@ -112,6 +115,22 @@ def test_manifests_that_are_refused(tamis, path):
         assert message.startswith(f"{file}: ")
         assert cause in message
         file.write_bytes(sound)
+
+
+def test_a_manifest_whose_length_hides_its_flags(tamis, path):
+    overlays = field(9, 64)
+    file = edit_manifest(path, lambda message: message + overlays)
+    data = bytearray(file.read_bytes())
+    (start,) = struct.unpack("<Q", data[-16:-8])
+    struct.pack_into("<I", data, start, len(data) - start - 20 - len(overlays))
+    file.write_bytes(data)
+    assert "does not end at its footer" in tamis.error("scan", path)
+
+
+@pytest.mark.parametrize("flag", [1 << 10, 1 << 16])
+def test_reader_flags_that_leave_the_rows_alone(tamis, path, flag):
+    edit_manifest(path, lambda message: message + field(9, flag | 1) + field(10, flag | 1))
+    assert tamis.table(path) == lance.dataset(path).to_table()
 
 
 def test_an_unknown_type_stops_only_the_scans_that_use_it(tamis, path):
@@ -145,6 +164,15 @@ def test_a_later_file_format_is_refused_before_any_row(tamis, path):
     done = tamis.run("scan", path, "--format", "jsonl", status=3)
     assert b"file format 2.3" in done.stderr
     assert not done.stdout
+
+
+def test_a_missing_deletion_file_is_told_before_any_row(tamis, path):
+    file = only(path, "_deletions/1-*")
+    file.unlink()
+    done = tamis.run("scan", path, "--format", "jsonl", status=1)
+    assert bytes(file) in done.stderr
+    assert not done.stdout
+    assert tamis.table(path, "--limit", 11)["k"].to_pylist() == list(range(11))
 
 
 def test_damaged_tags(tamis, path):

@@ -238,6 +238,24 @@ def test_offsets_out_of_order(tamis, tmp_path, values, damaged):
     assert "offsets" in message
 
 
+@pytest.mark.parametrize(
+    ("values", "tag"), [(["a", "bc", "def"], b"\x18"), ([[1], [2, 3], [4, 5, 6]], b"\x10")]
+)
+def test_a_mark_of_nulls_that_every_offset_has(tamis, tmp_path, values, tag):
+    patch(write(tmp_path, pa.table({"c": values})), tag + b"\x07", tag + b"\x00")
+    assert "cannot be told from those of nulls" in tamis.error("scan", tmp_path)
+
+
+def test_strings_as_lists_of_bytes_are_refused(tamis, tmp_path):
+    """The first writers of 2.0 stored them so."""
+    write(tmp_path, pa.table({"c": pa.array([[97]], pa.list_(pa.uint8()))}))
+    fragments = [fragment.metadata for fragment in lance.dataset(tmp_path).get_fragments()]
+    fragments[0].files = [DataFile("pages.lance", [0], [0], 2, 0)]
+    retyped = lance.LanceOperation.Overwrite(pa.schema({"c": pa.string()}), fragments)
+    lance.LanceDataset.commit(tmp_path, retyped, read_version=2)
+    assert "lists of bytes are not supported" in tamis.error("scan", tmp_path, status=3)
+
+
 @pytest.mark.parametrize("encode", [pa.array, pc.dictionary_encode])
 def test_a_code_outside_its_dictionary(tamis, tmp_path, encode):
     file = write(tmp_path, pa.table({"c": encode(pa.array(["a", "b"] * 100))}))

@@ -208,6 +208,29 @@ def test_more_empty_lists_in_a_row_than_a_chunk_can_count(tamis, tmp_path, versi
     check(tamis, tmp_path, write(tmp_path, table, version, cuts=[]))
 
 
+@pytest.mark.parametrize(("version", "nulls"), [("2.1", 0), ("2.2", 0.2)])
+def test_zipped_booleans(tamis, tmp_path, version, nulls):
+    m = columns.Maker(nulls)
+
+    def bools(n):
+        return m.ints(n, 2, "bool")
+
+    table = keyed({"x": bools(ROWS), "lists": m.lists(ROWS, bools)})
+    table = write(tmp_path, columns.with_options(table, structural_encoding="fullzip"), version)
+    assert "FullZipLayout" in columns.pages(tmp_path)[0][1].encoding
+    check(tamis, tmp_path, table)
+    assert tamis.count(tmp_path, "--where", "luck < 500 AND x") == len(
+        table.filter(pc.field("x") & (pc.field("luck") < 500))
+    )
+
+
+def test_booleans_in_a_row_with_more_lists_than_a_chunk_can_count(tamis, tmp_path):
+    inner = pa.ListArray.from_arrays(np.arange(150001) // 70000, [True, False])
+    table = pa.table({"x": pa.ListArray.from_arrays([0, len(inner)], inner)})
+    lance.write_dataset(table, tmp_path, data_storage_version="2.2")
+    assert_same(tamis.table(tmp_path), table)
+
+
 def test_values_larger_than_a_chunk(tamis, tmp_path):
     m = columns.Maker(0.2)
     table = keyed({"text": m.text(40, words=8000), "bytes": m.blobs(40, 40000, pa.binary())})

@@ -131,3 +131,10 @@ def test_unknown_encodings_are_refused_before_any_row(tamis, tmp_path, known, un
     assert message in done.stderr.decode()
     assert done.stdout == b""
     assert tamis.count(tmp_path, "--where", "n < 5") == 5
+
+
+def test_nulls_in_a_page_that_claims_to_have_none(tamis, tmp_path):
+    victim = Victim(tmp_path, "packed")
+    # The layers of the page: its one nullable item becomes an item that is always valid.
+    victim.patch(victim.intact.index(b"\x32\x01\x03", victim.metadata.start), b"\x32\x01\x01")
+    assert "a level is higher than its page allows" in tamis.error("scan", tmp_path)

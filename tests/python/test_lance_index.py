@@ -335,7 +335,7 @@ def commit_zones(dataset, zones, version=0):
     name = str(uuid.uuid4())
     with LanceFileWriter(f"{dataset.uri}/_indices/{name}/zonemap.lance", version="2.0") as writer:
         writer.write_batch(zones.replace_schema_metadata(None))
-    details = ("/lance.table.ZoneMapIndexDetails", b"")
+    details = ("/lance.table.zonemapindexdetails", b"")  # whose case does not matter
     fragments = [fragment.fragment_id for fragment in dataset.get_fragments()]
     index = lance.Index(
         name, "old", [1], dataset.version, fragments, version, index_details=details

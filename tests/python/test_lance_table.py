@@ -127,6 +127,10 @@ def test_branches_and_shallow_clones(path, tmp_path):
     assert_same(tamis.scan(path, version="tried"), branch.to_table())
     assert_same(tamis.scan(dataset.checkout_version("tried")), branch.to_table())
     assert read(tamis.scan(branch.checkout_version(("main", 1)))) == rows(0, 40)
+    dataset.tags.create("first", 1)
+    for tag in ["first", "tried"]:
+        expected = lance.dataset(path / "tree/try", version=tag).to_table()
+        assert_same(tamis.scan(path / "tree/try", version=tag), expected)
     assert_same(tamis.scan(clone), clone.to_table())
 
 
@@ -157,6 +161,18 @@ def test_deletes_updates_and_compaction(path, format, stable):
     dataset.update({"n": "n + 1"}, "k % 1000 = 30")
     dataset.optimize.compact_files()
     lance.dataset(path).delete("true")
+    assert_every_version(path)
+
+
+def test_row_ids_in_data_files(path):
+    dataset = write(rows(0, 90), path, max_rows_per_file=30, enable_stable_row_ids=True)
+    dataset.update_config(
+        {"lance.row_lineage.spill": "true", "lance.row_lineage.inline_max_bytes": "0"}
+    )
+    dataset.delete("k % 7 = 0")
+    dataset.optimize.compact_files()
+    (fragment,) = lance.dataset(path).get_fragments()
+    assert any(-3 in file.fields for file in fragment.data_files())
     assert_every_version(path)
 
 
@@ -191,6 +207,7 @@ def test_fields_added_to_a_struct(path):
     dataset = write(rows(0, 90), path, max_rows_per_file=30)
     dataset.add_columns(pa.table({"m": [{"c": str(k)} for k in range(90)]}))
     dataset.add_columns(pa.schema({"m": pa.struct({"d": pa.int8()})}))
+    dataset.add_columns(pa.table({"m": [{"empty": {}}] * 90}))
     assert_every_version(path, "m.a > 50")
     assert tamis.scan(path, "m.d IS NULL AND m.c = '7'").count() == 1
 
@@ -270,6 +287,12 @@ def test_a_blob_stops_only_the_scans_that_use_it(path, format):
     assert_same(tamis.scan(path, "k > 3", ["s"]), dataset.to_table(["s"], filter="k > 3"))
     for scan in [tamis.scan(path), tamis.scan(path, "blob IS NULL", ["k"])]:
         refusal(errno.ENOTSUP, 'column "blob": the blob encoding', scan.__arrow_c_stream__)
+
+
+def test_managed_blobs_leave_the_other_columns_readable(path):
+    table = rows(0, 1).append_column(lance.blob_field("blob"), [lance.blob_array([b"x" * 10**6])])
+    dataset = write(table.replace_schema_metadata({"lance.blob.managed": "true"}), path)
+    assert_same(tamis.scan(path, columns=["s"]), dataset.to_table(["s"]))
 
 
 @each_format

@@ -2,6 +2,7 @@
 
 #include <stdlib.h>
 
+#include "column/utf8.h"
 #include "formats/lance/index/segment.h"
 #include "zonemap/zonemap.h"
 
@@ -47,15 +48,16 @@ static bool find_target(const struct search *s, const struct tam_field *parent, 
 /* One with a base has its files in the dataset that this one was cloned from. */
 static bool is_local_zonemap(const TamLanceIndex__Segment *segment)
 {
-    const struct tam_bytes suffix = tam_bytes_of(".ZoneMapIndexDetails");
+    static const char suffix[] = ".ZoneMapIndexDetails";
+    const size_t size = sizeof suffix - 1;
 
     if (!segment->details || segment->n_field_ids != 1 || segment->has_base_id)
         return false;
 
     const struct tam_bytes type = tam_lance_bytes(segment->details->type);
 
-    return type.size >= suffix.size &&
-           !memcmp(type.data + type.size - suffix.size, suffix.data, suffix.size);
+    return type.size >= size &&
+           tam_equal_ignoring_case((const char *)type.data + type.size - size, size, suffix);
 }
 
 static int compare_segments(const void *a, const void *b)

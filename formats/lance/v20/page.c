@@ -213,10 +213,17 @@ static int parse_packed(const struct parser *p, const TamV20__Packed *packed,
     return parse_buffer(p, packed->buffer, out->rows, 8 * out->stride, &out->data);
 }
 
+static int low_bias(const struct parser *p)
+{
+    return TAM_FAIL(p->error, EINVAL, "its offsets cannot be told from those of nulls");
+}
+
 static int parse_strings(struct parser *p, const TamV20__Binary *binary, struct tam_v20_array *out)
 {
     if (!binary)
         return misfit(p, out->field);
+    if (!binary->null_bias)
+        return low_bias(p);
     out->kind = TAM_V20_STRINGS;
     out->null_bias = binary->null_bias;
     TAM_TRY(parse_plain(p, binary->ends, out->rows, 64, &out->ends));
@@ -240,6 +247,8 @@ static int parse_list(struct parser *p, const TamV20__List *list, struct tam_v20
 {
     if (list->items > TAM_MAX_ROWS)
         return TAM_FAIL(p->error, EINVAL, "it claims %" PRIu64 " items", list->items);
+    if (list->null_bias <= list->items)
+        return low_bias(p);
     out->kind = TAM_V20_LIST;
     out->null_bias = list->null_bias;
     out->n_items = list->items;
@@ -280,6 +289,8 @@ static int parse_by_layout(struct parser *p, const TamV20__Array *values, struct
 
     if (field->dictionary || (layout == TAM_LAYOUT_BYTES && values->dictionary))
         return values->dictionary ? parse_dictionary(p, values->dictionary, out) : misfit(p, field);
+    if (layout == TAM_LAYOUT_BYTES && values->list)
+        return TAM_FAIL(p->error, ENOTSUP, "strings stored as lists of bytes are not supported");
     if (layout == TAM_LAYOUT_BYTES)
         return values->fsst ? parse_fsst(p, values->fsst, out)
                             : parse_strings(p, values->binary, out);

@@ -271,7 +271,8 @@ int tam_v21_read_mini_block(const struct tam_v21_read *read)
 
 int tam_v21_read_constant(const struct tam_v21_read *read)
 {
-    const bool is_null = !read->page->has_dictionary && !read->index->def.data;
+    const bool is_null = !read->page->has_dictionary && !read->index->def.data &&
+                         read->page->layers[read->leaf->depth - 1].has_nulls;
     uint16_t *ones = read->job->scratch->def;
 
     if (read->leaf->max_rep)

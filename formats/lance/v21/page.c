@@ -160,7 +160,11 @@ static int parse_full_zip(const struct parser *p, const TamV21__FullZip *zip)
     const size_t level_bits = (size_t)zip->rep_bits + zip->def_bits;
 
     page->layout = TAM_V21_FULL_ZIP;
-    TAM_TRY(parse_values(p, zip->values, &page->values));
+    TAM_TRY(tam_v21_encoding_parse(p->arena, zip->values, &page->values, p->error));
+    page->zip.has_wide_booleans = p->leaf->type->layout == TAM_LAYOUT_BITS &&
+                                  tam_v21_yields_words(&page->values) && page->values.bits == 8;
+    if (!page->zip.has_wide_booleans && !yields(&page->values, p->leaf->type))
+        return mismatch(p, "the values");
     TAM_TRY(parse_layers(p, zip->layers, zip->n_layers));
 
     const bool is_variable = page->values.form == TAM_V21_VARIABLE;

@@ -34,7 +34,8 @@ struct tam_v21_page {
         struct {
             struct tam_bytes starts; /* of the rows, unless all are of one size */
             size_t start_width, control_width, def_bits;
-            size_t value_width; /* with the validity of its items; for strings, of a length */
+            size_t value_width;     /* with the validity of its items; for strings, of a length */
+            bool has_wide_booleans; /* a byte each */
         } zip;
         struct {
             struct tam_bytes rep, def;

@@ -92,8 +92,12 @@ static int add_validity(struct tam_v21_shape *shape, const struct tam_v21_page *
     const size_t n = slots.length;
     uint64_t *valid = job->scratch->valid;
 
-    if (!def || !(layer.has_nulls || shape->inherits_nulls))
+    if (!def || !(layer.has_nulls || shape->inherits_nulls)) {
+        /* Maybe no other field looks at the levels, but a damaged one must not pass as valid. */
+        if (def && step + 1 == shape->leaf->depth)
+            TAM_TRY(test_levels(job, valid, TAM_COPY, def, n, 0, page->max_def));
         return tam_v21_add_ones(job, validity, slots.count);
+    }
     if (layer.has_empties) {
         TAM_TRY(test_levels(job, valid, TAM_COPY, def, n, empty, page->max_def));
         TAM_TRY(test_levels(job, valid, TAM_AND_NOT, def, n, empty - 1, page->max_def));

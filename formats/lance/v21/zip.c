@@ -61,6 +61,8 @@ static int take_value(const struct tam_v21_read *read, struct tam_reader *reader
         return cut_short(read);
     if (!read->values)
         return 0;
+    if (page->zip.has_wide_booleans)
+        return add_fixed(read, &(uint8_t){*value.data != 0});
     if (!is_string)
         return add_fixed(read, value.data);
     if (value.size)
@@ -129,7 +131,7 @@ static int unzip_batch(const struct tam_v21_read *read, uint64_t first, struct t
 static bool is_plain(const struct tam_v21_page *page)
 {
     return page->values.form == TAM_V21_FLAT && !page->zip.control_width &&
-           tam_v21_count_buffers(&page->values) == 1;
+           !page->zip.has_wide_booleans && tam_v21_count_buffers(&page->values) == 1;
 }
 
 static int copy_batch(const struct tam_v21_read *read, uint64_t first, struct tam_rows rows,
