@@ -15,6 +15,8 @@ static const char *buffers_fault(const struct tam_field *field, const struct Arr
         return "the number of buffers is wrong";
     if (expected && !array->buffers)
         return "the buffers are missing";
+    if (tam_data_buffers(field, array) && !array->buffers[array->n_buffers - 1])
+        return "the sizes of the data buffers are missing";
     if (!array->length || !expected)
         return NULL;
     if (!array->buffers[0] && (array->null_count > 0 || !tam_field_has_validity(field)))

@@ -82,6 +82,8 @@ int tam_field_import(struct tam_arena *arena, const struct ArrowSchema *schema,
 {
     struct importer in = {.arena = arena, .error = error};
 
+    if (!schema || !schema->release)
+        return TAM_FAIL(error, EINVAL, "the schema is missing or released");
     if (!(*out = tam_arena_alloc(arena, 1, sizeof **out)))
         return tam_out_of_memory(error);
     return import(&in, schema, 0, *out);
@@ -90,8 +92,6 @@ int tam_field_import(struct tam_arena *arena, const struct ArrowSchema *schema,
 int tam_schema_import(struct tam_arena *arena, const struct ArrowSchema *schema,
                       struct tam_field **out, tamis_error *error)
 {
-    if (!schema || !schema->release)
-        return TAM_FAIL(error, EINVAL, "the schema is missing or released");
     TAM_TRY(tam_field_import(arena, schema, out, error));
     if ((*out)->type != TAM_TYPE_STRUCT)
         return TAM_FAIL(error, EINVAL, "the schema of record batches must be a struct, not %s",

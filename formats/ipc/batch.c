@@ -8,6 +8,9 @@
 #include "formats/decompress.h"
 #include "formats/ipc/dictionary.h"
 
+/* The null count of the C Data Interface, which nanoarrow writes as it finds it. */
+enum { NOT_COUNTED = -1 };
+
 struct node {
     struct ipc_node stated;
     size_t first_buffer, n_buffers;
@@ -104,6 +107,9 @@ static int locate_buffers(struct tam_ipc_batch *batch, struct tam_fb_vector buff
         if (buffer.size && ((size_t)buffer.offset > body.size ||
                             (size_t)buffer.size > body.size - (size_t)buffer.offset))
             return IPC_CORRUPT(error, "buffer %zu lies outside the body of its message", i);
+        /* No writer may put it there, so the offset is damaged and the values would be shifted. */
+        if (buffer.size && buffer.offset % IPC_LEAST_ALIGNMENT)
+            return IPC_CORRUPT(error, "buffer %zu is not aligned within its message", i);
         batch->data[i] = buffer.size ? body.data + buffer.offset : zeros;
         batch->sizes[i] = buffer.size;
     }
@@ -120,8 +126,8 @@ static int describe_nodes(struct tam_ipc_batch *batch, struct tam_fb_vector node
         struct node *node = &batch->nodes[i];
 
         memcpy(&node->stated, nodes.items + i * sizeof node->stated, sizeof node->stated);
-        if ((uint64_t)node->stated.length > TAM_MAX_ROWS ||
-            (uint64_t)node->stated.null_count > (uint64_t)node->stated.length)
+        if ((uint64_t)node->stated.length > TAM_MAX_ROWS || node->stated.null_count < NOT_COUNTED ||
+            node->stated.null_count > node->stated.length)
             return IPC_CORRUPT(error, "\"%s\" has %" PRId64 " nulls in %" PRId64 " rows",
                                field->name, node->stated.null_count, node->stated.length);
         /* In version 4 every type but null has a validity bitmap. */
@@ -247,7 +253,7 @@ static int load_buffer(struct tam_ipc_batch *batch, size_t index, tamis_error *e
         TAM_TRY(tam_decompress(batch->codec, bytes, (size_t)size, context->max_buffer_size,
                                context->pool, copy, error));
         bytes.size = (size_t)size;
-    } else if ((uintptr_t)bytes.data % sizeof(int64_t)) {
+    } else if ((uintptr_t)bytes.data % IPC_LEAST_ALIGNMENT) {
         /* Kernels would not mind, but those who are handed the arrays may. */
         TAM_TRY(tam_buffer_new(context->pool, bytes.size, copy, error));
         memcpy((*copy)->data, bytes.data, bytes.size);
@@ -255,6 +261,21 @@ static int load_buffer(struct tam_ipc_batch *batch, size_t index, tamis_error *e
     batch->data[index] = !bytes.size ? zeros : *copy ? (*copy)->data : bytes.data;
     batch->sizes[index] = (int64_t)bytes.size;
     return 0;
+}
+
+/* Counts the nulls if the writer did not, and drops a bitmap that has none. One that is too short
+ * gets some, so that validation sees it. */
+static void settle_validity(struct tam_ipc_batch *batch, struct node *node)
+{
+    const void **bitmap = &batch->data[node->first_buffer];
+    const size_t length = (size_t)node->stated.length;
+    const size_t bits = TAM_MIN(length, 8 * (size_t)batch->sizes[node->first_buffer]);
+
+    if (node->stated.null_count == NOT_COUNTED)
+        node->stated.null_count =
+            bits ? (int64_t)(length - batch->context->kernels.count(*bitmap, 0, bits)) : 0;
+    if (!node->stated.null_count)
+        *bitmap = NULL;
 }
 
 static int load_node(struct tam_ipc_batch *batch, size_t index, tamis_error *error)
@@ -269,14 +290,14 @@ static int load_node(struct tam_ipc_batch *batch, size_t index, tamis_error *err
         const size_t buffer = node->first_buffer + i;
         const bool is_validity = i == 0 && tam_field_has_validity(batch->layout[index].field);
 
-        if (is_validity && !node->stated.null_count) {
-            batch->data[buffer] = NULL;
-        } else if (!node->stated.length) {
+        if (!node->stated.length) {
             batch->data[buffer] = zeros;
             batch->sizes[buffer] = 0;
-        } else {
+        } else if (!is_validity || node->stated.null_count) {
             status = load_buffer(batch, buffer, error);
         }
+        if (is_validity && !status)
+            settle_validity(batch, node);
         node->n_loaded += !status;
     }
     pthread_mutex_unlock(&node->loading);
@@ -297,12 +318,10 @@ static struct tam_untrusted untrusted(const struct tam_ipc_batch *batch, size_t 
                                   batch->sizes + batch->nodes[index].first_buffer};
 }
 
-/* The format rules out nulls among a map's entries and keys. */
-static int check_map(const struct tam_ipc_batch *batch, size_t index, tamis_error *error)
+/* The format rules out nulls among a map's entries and keys, which may not have been wanted. */
+static int check_map(const struct ArrowArray *entries, tamis_error *error)
 {
-    const struct node *entries = &batch->nodes[index + 1], *keys = entries + 1;
-
-    if (entries->stated.null_count || keys->stated.null_count)
+    if (entries->release && (entries->null_count || entries->children[0]->null_count))
         return TAM_FAIL(error, EINVAL, "a map has a null key");
     return 0;
 }
@@ -325,8 +344,6 @@ static int assemble(const struct read *read, size_t index, struct ArrowArray *ou
         out->buffers[node->n_buffers] = batch->sizes + node->first_buffer + 2;
     if (tam_field_has_validity(field))
         out->null_count = node->stated.null_count;
-    if (field->type == TAM_TYPE_MAP)
-        TAM_TRY(check_map(batch, index, read->error));
     if (field->dictionary)
         TAM_TRY(tam_ipc_dictionary_read(node->dictionary, node->dictionary_length, out->dictionary,
                                         read->error));
@@ -338,6 +355,8 @@ static int assemble(const struct read *read, size_t index, struct ArrowArray *ou
         if (!read->wanted || read->wanted[child - read->column] || is_run_ends)
             TAM_TRY(assemble(read, child, out->children[i]));
     }
+    if (field->type == TAM_TYPE_MAP)
+        TAM_TRY(check_map(out->children[0], read->error));
 
     const struct tam_untrusted checked = untrusted(batch, index, out);
 

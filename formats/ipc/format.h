@@ -11,8 +11,8 @@ enum { IPC_MAGIC_SIZE = 6, IPC_HEAD_SIZE = 8, IPC_TAIL_SIZE = 10 };
 /* Comes before the size of each message's metadata, since Arrow 0.15. */
 enum { IPC_CONTINUATION = -1, IPC_PREFIX_SIZE = 8 };
 
-/* Of the buffers that we write. The format asks for 8, and recommends this. */
-enum { IPC_ALIGNMENT = 64 };
+/* Of buffers: what the format asks for, and what it recommends and we write. */
+enum { IPC_LEAST_ALIGNMENT = 8, IPC_ALIGNMENT = 64 };
 
 static inline size_t ipc_padding(size_t size)
 {

@@ -4,6 +4,7 @@
 #include <stdlib.h>
 
 #include "column/match.h"
+#include "column/utf8.h"
 #include "kernels/bits.h"
 
 /* Tables and strings may be shared, so a small message could describe a vast schema. Each field
@@ -89,12 +90,14 @@ static void print_time(struct tam_text *text, struct tam_fb_table type)
     tam_text_printf(text, "tt%c", pick(units, tam_fb_int(type, TEMPORAL_UNIT, 2, 1)));
 }
 
-static void print_timestamp(struct tam_text *text, struct tam_fb_table type)
+/* False if the zone is not text. */
+static bool print_timestamp(struct tam_text *text, struct tam_fb_table type)
 {
     const struct tam_bytes zone = tam_fb_string(type, TIMESTAMP_ZONE);
 
     tam_text_printf(text, "ts%c:", pick("smun", tam_fb_int(type, TEMPORAL_UNIT, 2, 0)));
     tam_text_append(text, zone.data, zone.size);
+    return tam_is_utf8(zone.data, zone.size) && !memchr(zone.data, 0, zone.size);
 }
 
 static void print_union(struct tam_text *text, struct tam_fb_table type, size_t n_children)
@@ -140,7 +143,8 @@ static int decode_type(struct decoder *decoder, struct tam_fb_table field, const
         print_time(text, type);
         break;
     case IPC_TIMESTAMP:
-        print_timestamp(text, type);
+        if (!print_timestamp(text, type))
+            return IPC_CORRUPT(decoder->error, "the time zone of \"%s\" is not text", name);
         break;
     case IPC_DURATION:
         tam_text_printf(text, "tD%c", pick("smun", tam_fb_int(type, TEMPORAL_UNIT, 2, 1)));
@@ -234,6 +238,8 @@ static int decode_field(struct decoder *decoder, struct tam_fb_table table, int 
     if (strlen(out->name) != name.size)
         return TAM_FAIL(decoder->error, ENOTSUP, "the name of a field holds a NUL after \"%s\"",
                         out->name);
+    if (!tam_is_utf8(name.data, name.size))
+        return IPC_CORRUPT(decoder->error, "the name \"%s\" is not UTF-8", out->name);
     out->flags = tam_fb_int(table, FIELD_NULLABLE, 1, 0) ? ARROW_FLAG_NULLABLE : 0;
     TAM_TRY(decode_metadata(decoder, table, FIELD_METADATA, &out->metadata));
     if (encoding.at)

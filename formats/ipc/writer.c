@@ -12,7 +12,7 @@ struct encoded {
     struct tam_ref *owner;
     /* For files. The merge is begun when the dictionary first changes. */
     struct tam_merge merge;
-    size_t written;
+    size_t written; /* the values in the block that the footer lists */
     struct ipc_block block;
 };
 
@@ -85,16 +85,16 @@ static int end_message(struct writer *w, struct ipc_block *block)
 
 /* Dictionaries */
 
-/* With `known` values sent before, this is a delta. */
+/* The values from `start` on. */
 static int write_dictionary(struct writer *w, size_t id, const struct ArrowArray *values,
-                            size_t known)
+                            size_t start, bool is_delta)
 {
     struct encoded *encoded = &w->encoded[id];
-    const struct tam_span rows = {known, (size_t)values->length - known};
+    const struct tam_span rows = {start, (size_t)values->length - start};
     const int64_t members[] = {
         [DICTIONARY_ID] = (int64_t)id,
         [DICTIONARY_DATA] = TAM_FB_LATER,
-        [DICTIONARY_IS_DELTA] = known != 0,
+        [DICTIONARY_IS_DELTA] = is_delta,
     };
 
     TAM_TRY(
@@ -105,6 +105,8 @@ static int write_dictionary(struct writer *w, size_t id, const struct ArrowArray
 
     tam_ipc_body_describe(&w->body, rows.length, &w->metadata,
                           tam_fb_member(table, DICTIONARY_DATA));
+    if (is_delta)
+        return end_message(w, &(struct ipc_block){0});
     encoded->written = (size_t)values->length;
     return end_message(w, &encoded->block);
 }
@@ -185,8 +187,11 @@ static int merge_dictionary(struct writer *w, size_t id, const struct ArrowArray
         TAM_TRY(tam_merge_begin(merge, &of_last, encoded->last));
     TAM_TRY(tam_merge_index(merge, &w->selector, values, known, &fresh));
 
-    const int status = visit_codes(w, merge->field->dictionary, &fresh, &(size_t){id + 1}, recode);
+    int status = visit_codes(w, merge->field->dictionary, &fresh, &(size_t){id + 1}, recode);
 
+    /* A file holds a valid stream, for readers that go without the footer. */
+    if (!status && fresh.length)
+        status = write_dictionary(w, id, &fresh, 0, true);
     if (!status)
         return tam_merge_append(merge, &fresh, w->selector.error);
     tam_array_release(&fresh);
@@ -209,7 +214,7 @@ static int update_dictionary(struct writer *w, size_t id, const struct ArrowArra
     const size_t known = extends && encoded->end == id + 1 ? (size_t)last->length : 0;
 
     TAM_TRY(w->is_file && last ? merge_dictionary(w, id, values, known)
-                               : write_dictionary(w, id, values, known));
+                               : write_dictionary(w, id, values, known, known != 0));
     tam_release(encoded->owner);
     tam_retain(encoded->owner = w->selector.owner);
     encoded->last = values;
@@ -223,8 +228,8 @@ static int prepare_codes(struct writer *w, size_t id, const struct ArrowArray *c
     return 0;
 }
 
-/* A dictionary that grew is written again whole, and the footer lists only that one: a delta would
- * be smaller, but not every reader takes it. */
+/* A dictionary that grew is written again whole, and the footer lists only that one: not every
+ * reader of files takes deltas. */
 static int write_merged(struct writer *w, size_t id)
 {
     const struct encoded *encoded = &w->encoded[id];
@@ -237,7 +242,7 @@ static int write_merged(struct writer *w, size_t id)
     TAM_TRY(tam_array_hold(&values, &held, w->selector.error));
     w->selector.owner = &held->ref;
 
-    const int status = write_dictionary(w, id, &held->array, 0);
+    const int status = write_dictionary(w, id, &held->array, 0, false);
 
     tam_release(&held->ref);
     return status;

@@ -209,12 +209,11 @@ static PyObject *get_schema(struct array *self, void *unused)
     return Py_NewRef((PyObject *)self->schema);
 }
 
-/* A requested schema is a wish, which the protocol lets a producer ignore. */
 static PyObject *arrow_c_array(struct array *self, PyObject *args, PyObject *keywords)
 {
     struct ArrowArray copy;
 
-    if (!share_array(self, &copy))
+    if (!check_request(&self->schema->arrow, args, keywords) || !share_array(self, &copy))
         return NULL;
 
     PyObject *data = array_capsule(&copy), *type = data ? export_schema(self->schema) : NULL;

@@ -104,6 +104,10 @@ PyObject *schema_capsule(struct ArrowSchema *schema);
 PyObject *array_capsule(struct ArrowArray *array);
 PyObject *stream_capsule(struct ArrowArrayStream *stream);
 
+/* Reads the arguments of an export method. The protocol lets a producer ignore a request for other
+ * types, but not one for another number of columns. */
+bool check_request(const struct ArrowSchema *schema, PyObject *args, PyObject *keywords);
+
 /* The caller releases what these fill in. */
 bool import_schema(PyObject *object, struct ArrowSchema *schema);
 bool import_array(PyObject *object, struct ArrowSchema *schema, struct ArrowArray *array);

@@ -17,7 +17,7 @@ static void release(void *arrow, const char *name)
     else if (name == array_name && array->release)
         array->release(array);
     else if (name == stream_name && stream->release)
-        stream->release(stream);
+        release_without_gil(stream);
 }
 
 static void destroy_capsule(PyObject *capsule)
@@ -56,6 +56,30 @@ PyObject *array_capsule(struct ArrowArray *array)
 PyObject *stream_capsule(struct ArrowArrayStream *stream)
 {
     return new_capsule(stream, sizeof *stream, stream_name);
+}
+
+bool check_request(const struct ArrowSchema *schema, PyObject *args, PyObject *keywords)
+{
+    static char *names[] = {"requested_schema", NULL};
+    PyObject *capsule = Py_None;
+
+    if (!PyArg_ParseTupleAndKeywords(args, keywords, "|O", names, &capsule))
+        return false;
+    if (capsule == Py_None)
+        return true;
+
+    const struct ArrowSchema *requested = PyCapsule_GetPointer(capsule, schema_name);
+
+    if (!requested)
+        return false;
+    if (!requested->release)
+        return fail(EINVAL, "the requested schema has been consumed already");
+    if (strcmp(schema->format, "+s") != 0 || strcmp(requested->format, "+s") != 0 ||
+        requested->n_children == schema->n_children)
+        return true;
+    fail_with(EINVAL, "the data has %lld columns, but the requested schema has %lld",
+              (long long)schema->n_children, (long long)requested->n_children);
+    return false;
 }
 
 static PyObject *call_export(PyObject *object, const char *method, const char *expected)

@@ -111,6 +111,9 @@ static void relay_release(struct ArrowArrayStream *outer)
 
 static PyObject *arrow_c_stream(struct stream *self, PyObject *args, PyObject *keywords)
 {
+    if (!check_request(&self->schema->arrow, args, keywords))
+        return NULL;
+
     struct ArrowArrayStream *inner = malloc(sizeof *inner);
 
     if (!inner)

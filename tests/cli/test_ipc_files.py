@@ -199,6 +199,50 @@ def test_a_code_outside_its_dictionary(tamis, save):
     assert "row 3 has the code 5, in a dictionary of 5 values" in tamis.error("scan", path)
 
 
+def test_a_buffer_whose_offset_is_not_aligned(tamis, save):
+    path = save(pa.table({"n": pa.array([1, 2, 3], "int32")}), stream=True)
+    patch(path, struct.pack("<4q", 0, 0, 0, 12), struct.pack("<4q", 0, 0, 1, 12))
+    with pytest.raises(pa.ArrowInvalid, match="aligned"):
+        pa.ipc.open_stream(path).read_all()
+    assert "buffer 1 is not aligned" in tamis.error("scan", path)
+
+
+@pytest.mark.parametrize("compression", [None, "zstd"])
+def test_nulls_that_the_writer_did_not_count(tamis, save, compression):
+    entries = pa.array([[(1, None)], None, [(2, 3), (4, 5)]], pa.map_(pa.int8(), pa.int8()))
+    runs = pa.RunEndEncodedArray.from_arrays([2, 3], ["oak", None])
+    table = pa.table({"m": entries, "r": runs, "n": [7, 8, 9]})
+    path = save(table, stream=True, compression=compression)
+    lengths, nulls = [3, 3, 3, 3, 3, 2, 2, 3], [1, 0, 0, 1, 0, 0, 1, 0]
+    counted = b"".join(struct.pack("<2q", *node) for node in zip(lengths, nulls, strict=True))
+    patch(path, counted, b"".join(struct.pack("<2q", length, -1) for length in lengths))
+    assert tamis.table(path) == table
+    assert tamis.table(path, "--where", "m IS NULL") == table.slice(1, 1)
+
+
+def test_a_map_with_a_null_key(tamis, save):
+    entry = pa.struct([("key", pa.int8()), ("value", pa.int8())])
+    lists = pa.table({"m": pa.array([[(None, 1)]], pa.list_(entry))})
+    maps = pa.schema({"m": pa.map_(pa.int8(), pa.int8())})
+    batch = lists.to_batches()[0].serialize().to_pybytes()
+    stream = maps.serialize().to_pybytes() + batch
+    assert "a map has a null key" in tamis.error("scan", "-", input=stream)
+
+
+@pytest.mark.parametrize(
+    ("old", "new", "cause"),
+    [
+        (b"when", b"wh\xffn", r'the name "wh\xffn" is not UTF-8'),
+        (b"UTC", b"U\xffC", 'the time zone of "when" is not text'),
+        (b"UTC", b"\0TC", 'the time zone of "when" is not text'),
+    ],
+)
+def test_text_that_the_c_data_interface_cannot_carry(tamis, save, old, new, cause):
+    path = save(pa.table({"when": pa.array([1], pa.timestamp("s", "UTC"))}), stream=True)
+    patch(path, old, new)
+    assert cause in tamis.error("scan", path)
+
+
 def test_a_dictionary_is_written_once(tamis, save):
     path = save(encoded([str(i) for i in range(100)]))
     options = ["--batch-size", 7, "--where", "d <> '50'"]
@@ -225,6 +269,7 @@ def test_a_file_gets_each_value_once_and_no_delta(tamis, save, tmp_path):
     assert written.to_pylist() == table.to_pylist()
     assert written["d"].chunk(0).dictionary.to_pylist() == ["oak", "elm", "ash", None, "yew"]
     assert reader.stats.num_dictionary_deltas == 0
+    assert pa.ipc.open_stream(out.read_bytes()[8:]).read_all().to_pylist() == table.to_pylist()
 
 
 @pytest.mark.parametrize(

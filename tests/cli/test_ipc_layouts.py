@@ -274,6 +274,9 @@ def test_dictionaries_that_change(tamis, save, tmp_path):
     assert merged.schema == table.schema
     assert merged.to_pylist() == table.slice(5).to_pylist()
     assert_same(tamis.table(tmp_path / "out.arrow"), merged)
+    written = (tmp_path / "out.arrow").read_bytes()
+    embedded = written[8 : -10 - int.from_bytes(written[-10:-6], "little")]
+    assert tamis.table("-", input=embedded).to_pylist() == merged.to_pylist()
 
 
 @pytest.mark.parametrize("stream", [False, True])

@@ -222,6 +222,33 @@ Test(output, wrong_batches_are_refused)
     data_free(&batch);
 }
 
+Test(output, views_need_the_sizes_of_their_data)
+{
+    struct data batch = BATCH(column("s", "vu", "longer_than_twelve_bytes"));
+    const struct ArrowArray *views = batch.array.children[0];
+    const void **last = &views->buffers[views->n_buffers - 1], *sizes = *last;
+    tamis_filter *filter = compile(&batch, "s = 'oak'", (tamis_filter_options){0});
+    uint8_t bitmap;
+
+    *last = NULL;
+    cr_expect_eq(tamis_filter_mask(filter, &batch.array, &bitmap, &error), EINVAL);
+    cr_expect(strstr(error.message, "sizes of the data buffers"), "%s", error.message);
+    *last = sizes;
+    tamis_filter_free(filter);
+    data_free(&batch);
+}
+
+Test(output, a_released_schema_is_not_copied)
+{
+    struct data data = column("k", "i", "1");
+    struct ArrowSchema copy;
+
+    data.schema.release(&data.schema);
+    cr_expect_eq(tamis_schema_copy(&data.schema, &copy, &error), EINVAL);
+    cr_expect(strstr(error.message, "released"), "%s", error.message);
+    data_free(&data);
+}
+
 Test(output, wrong_schemas_and_options_are_refused)
 {
     struct data batch = column("k", "i", "1");

@@ -187,6 +187,8 @@ struct blob compress(enum tam_codec codec, const void *bytes, size_t size)
 static struct ipc_buffer add_compressed(struct tam_text *body, enum tam_codec codec,
                                         const void *bytes, size_t size)
 {
+    tam_text_append(body, &(int64_t){0}, -body->size % IPC_LEAST_ALIGNMENT);
+
     const size_t start = body->size;
     const struct blob frame = compress(codec, bytes, size);
 

@@ -107,6 +107,19 @@ def test_numpy_takes_masks_and_indices(rows):
             memoryview(tamis.Array(other))
 
 
+def test_a_requested_schema_may_differ_in_its_types_but_not_in_its_columns():
+    wider = BATCH.schema.set(1, pa.field("s", pa.large_string()))
+    fewer = BATCH.schema.remove(1)
+    for export in [tamis.scan(BATCH).__arrow_c_stream__, tamis.Array(BATCH).__arrow_c_array__]:
+        with pytest.raises(tamis.Error, match="has 2 columns, but the requested schema has 1"):
+            export(requested_schema=fewer.__arrow_c_schema__())
+        with pytest.raises(TypeError):
+            export(schema=None)
+    reader = pa.RecordBatchReader.from_stream(tamis.scan(BATCH), schema=wider)
+    assert reader.read_all().to_pydict() == BATCH.to_pydict()
+    assert pa.record_batch(tamis.Array(BATCH), schema=wider) == BATCH.cast(wider)
+
+
 def test_a_list_of_tables_is_a_source():
     scan = tamis.scan([pa.Table.from_batches([BATCH, BATCH]), BATCH], "n > 1")
     assert read(scan)["n"].to_pylist() == KEPT["n"] * 3
