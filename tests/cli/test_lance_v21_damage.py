@@ -133,8 +133,15 @@ def test_unknown_encodings_are_refused_before_any_row(tamis, tmp_path, known, un
     assert tamis.count(tmp_path, "--where", "n < 5") == 5
 
 
-def test_nulls_in_a_page_that_claims_to_have_none(tamis, tmp_path):
+@pytest.mark.parametrize(
+    ("sound", "damaged", "message"),
+    [
+        # The one layer, a nullable item, becomes always valid; the levels of one bit get none.
+        (b"\x32\x01\x03", b"\x32\x01\x01", "a level is higher than its page allows"),
+        (b"\x0a\x02\x08\x01", b"\x0a\x02\x08\x00", "0-bit values do not fill their buffer"),
+    ],
+)
+def test_nulls_in_a_page_that_claims_to_have_none(tamis, tmp_path, sound, damaged, message):
     victim = Victim(tmp_path, "packed")
-    # The layers of the page: its one nullable item becomes an item that is always valid.
-    victim.patch(victim.intact.index(b"\x32\x01\x03", victim.metadata.start), b"\x32\x01\x01")
-    assert "a level is higher than its page allows" in tamis.error("scan", tmp_path)
+    victim.patch(victim.intact.index(sound, victim.metadata.start), damaged)
+    assert message in tamis.error("scan", tmp_path)

@@ -51,10 +51,13 @@ int tam_bitpack_out_of_line(const struct tamis_kernels *kernels, struct tam_byte
         uint8_t *to = (uint8_t *)out + row * width;
 
         /* Only its size tells a plain tail from a packed one. */
-        if (n - row < TAM_BLOCK_VALUES && input.size == (n - row) * width)
+        if (n - row < TAM_BLOCK_VALUES && input.size == (n - row) * width) {
             memcpy(to, input.data, input.size);
-        else
-            TAM_TRY(take_block(kernels, &input, width, bits, to, error));
+            return 0;
+        }
+        TAM_TRY(take_block(kernels, &input, width, bits, to, error));
     }
+    if (input.size)
+        return TAM_FAIL(error, EINVAL, "blocks of %zu-bit values do not fill their buffer", bits);
     return 0;
 }
