@@ -359,7 +359,8 @@ if not os.fork():
         list(begun)
     except tamis.Error as error:
         del begun
-        print(error, sum(map(len, tamis.scan(pa.table({"n": range(200_000)}), "n <> 5"))), flush=True)
+        anew = tamis.scan(pa.table({"n": range(200_000)}), "n <> 5")
+        print(error, anew.count(), flush=True)
     os._exit(0)
 os.wait()
 print(rows + sum(map(len, begun)))
