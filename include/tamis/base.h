@@ -1,18 +1,31 @@
 /* What every part of the interface shares.
  *
  * Errors. A function that can fail returns 0 or an errno value, and describes the failure in
- * `error` unless that is NULL. After a failure its outputs hold nothing to free. The usual values:
+ * `error` unless that is NULL. After a failure its outputs hold nothing to use or free, and a
+ * handle that it was to make is NULL. These values hold for all functions, whose comments name only
+ * the cases worth telling apart:
  *   EINVAL     a wrong argument, filter or file
  *   ENOTSUP    valid, but not something Tamis does: an engine can fall back on its own code
- *   EOVERFLOW  past a documented limit
+ *   EOVERFLOW  past a documented limit, such as types nested more than 64 deep
  *   ENOMEM     out of memory
  *   ECANCELED  stopped by the caller's `interrupted` callback
+ * Any other comes from the system, or from a callback or stream of the caller's.
  *
  * Options. A NULL pointer or a zeroed member asks for the default. Each struct starts with its own
- * size, so that later releases can add members: `tamis_scan_options o = {.size = sizeof o};`.
+ * size, so that later releases can add members: `tamis_scan_options o = {.size = sizeof o};`. A
+ * size of 0 is EINVAL, and a member that is set but that this release lacks is ENOTSUP.
  *
- * Ownership. Arguments are borrowed for the length of the call unless a function says that it
- * takes them. Every `_free` function accepts NULL. */
+ * Pointers. Only `error`, options and what a comment names may be NULL; Tamis may not notice
+ * another. An output must not overlap an input. Text ends with a NUL unless it comes with a size.
+ *
+ * Ownership. Arguments, and all that options point to, are borrowed for the length of the call
+ * unless a comment says otherwise. A function that takes an Arrow struct moves it, and leaves the
+ * caller's marked as released. Arrays and schemas that Tamis makes may outlive their maker, and be
+ * released from any thread. Every `_free` function accepts NULL, and must be the last call that is
+ * given the handle.
+ *
+ * Trust. The shape of a caller's arrays is checked, as far as they are used, but what their buffers
+ * hold (offsets, views, codes) is trusted. Files, filter text and serialized bytes are checked. */
 #ifndef TAMIS_BASE_H
 #define TAMIS_BASE_H
 
@@ -34,18 +47,20 @@ typedef struct tamis_error {
     char message[1024]; /* one line of UTF-8, free of control characters */
 } tamis_error;
 
-/* Where the buffers of output arrays come from. Both functions may be called from any thread,
- * until the handle that was given them is freed and the last array it made is released. */
+/* Where the new buffers of output arrays come from; all else is from malloc(). A handle copies the
+ * struct, and keeps up to 256 MiB of released buffers for reuse. Both functions are needed, and may
+ * be called from several threads at once, until the handle that was given them is freed and the
+ * last array it made is released. */
 typedef struct tamis_allocator {
     void *(*allocate)(void *context, size_t size); /* any alignment; NULL when out of memory */
     void (*deallocate)(void *context, void *memory, size_t size);
     void *context;
 } tamis_allocator;
 
-/* The version of the library in use, which may be later than TAMIS_VERSION. */
+/* The version of the library in use, which may be later than TAMIS_VERSION. The text is static. */
 TAMIS_API const char *tamis_version(void);
 
-/* Frees text or bytes that a function of Tamis returned. */
+/* Frees the text, bytes, ids or matrix that a function of Tamis returned. */
 TAMIS_API void tamis_free(void *memory);
 
 #ifdef __cplusplus

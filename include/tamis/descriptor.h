@@ -1,8 +1,9 @@
 /* Scan descriptors: a scan that is planned in one place and run in many, as JSON. It pins the data,
  * and lists the splits that are left after pruning. Part of libtamis-formats.
  *
- * A descriptor never changes, so all functions are thread-safe. Each of their ENOTSUP failures is a
- * fallback, with a reason: the engine should run that scan itself. */
+ * A descriptor never changes, so all functions are thread-safe. Each of their ENOTSUP failures, but
+ * for an option of a later release, is a fallback with a reason: the engine should run that scan
+ * itself. */
 #ifndef TAMIS_DESCRIPTOR_H
 #define TAMIS_DESCRIPTOR_H
 
@@ -17,18 +18,20 @@ typedef struct tamis_descriptor tamis_descriptor;
 
 #define TAMIS_MAX_DESCRIPTOR_SIZE (64 << 20)
 
-/* Plans the scan of what tamis_source_open() finds at `path`, and reads no rows. The filter must be
- * text. Of `query`, the descriptor keeps all that decides the rows, and the batch size. */
+/* Plans the scan of what tamis_source_open() finds at `path`, and reads no rows. Fails as that and
+ * tamis_scan_new() do. `open` and `query` are options; EINVAL if the query has `expr` or `splits`.
+ * Of `query`, the descriptor keeps all that decides the rows, and the batch size. */
 TAMIS_API int tamis_descriptor_plan(const char *path, const tamis_open_options *open,
                                     const tamis_scan_options *query, tamis_descriptor **out,
                                     tamis_error *error);
 
-/* Touches no file. EINVAL if it is malformed, and EOVERFLOW past TAMIS_MAX_DESCRIPTOR_SIZE. */
+/* Touches no file. EINVAL if it is malformed, ENOTSUP if it asks for what Tamis does not do, and
+ * EOVERFLOW past TAMIS_MAX_DESCRIPTOR_SIZE. */
 TAMIS_API int tamis_descriptor_from_json(const void *json, size_t size, tamis_descriptor **out,
                                          tamis_error *error);
 
-/* In ASCII, with every field that was read, known or not. The caller frees *json with
- * tamis_free(). */
+/* In ASCII, with every field that was read, known or not. EOVERFLOW if that does not fit
+ * TAMIS_MAX_DESCRIPTOR_SIZE. The caller frees *json with tamis_free(). */
 TAMIS_API int tamis_descriptor_to_json(const tamis_descriptor *descriptor, char **json,
                                        tamis_error *error);
 
@@ -46,7 +49,8 @@ TAMIS_API uint64_t tamis_descriptor_source_version(const tamis_descriptor *descr
 
 typedef struct tamis_run_options {
     size_t size;
-    /* Scans only the split with this index. By default, one after the other. */
+    /* Scans only the split with this index; EINVAL if there is none. By default, one after the
+     * other. */
     bool has_split;
     int64_t split;
 
@@ -59,14 +63,16 @@ typedef struct tamis_run_options {
     void *context;
 } tamis_run_options;
 
-/* Opens the pinned data, and makes a scan that may outlive the descriptor. Each split has the whole
- * limit. ENOENT if the data is gone, and ESTALE if an IPC file has changed. */
+/* Opens the pinned data, at whatever path the descriptor names, and makes a scan that may outlive
+ * the descriptor. Each split has the whole limit. ENOENT if the data is gone, and ESTALE if an IPC
+ * file has changed. */
 TAMIS_API int tamis_descriptor_scan(const tamis_descriptor *descriptor,
                                     const tamis_run_options *options, tamis_scan **out,
                                     tamis_error *error);
 
 /* The name of the reason, such as "TOP_N", which also starts the message; NULL if the failure is no
- * fallback. docs/descriptors.md lists the names, and later releases may add some. */
+ * fallback, or if `error` is NULL. The text is static. docs/descriptors.md lists the names, and
+ * later releases may add some. */
 TAMIS_API const char *tamis_fallback_reason(int status, const tamis_error *error);
 
 #ifdef __cplusplus

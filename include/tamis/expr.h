@@ -1,8 +1,10 @@
 /* Builds a filter from an engine's own expression tree, without going through SQL text.
  *
  * A builder owns its expressions and copies what it is given. A function that fails returns NULL,
- * any function given NULL does too, and tamis_filter_compile_expr() reports the first failure: so
- * calls nest without checks. One thread at a time may use a builder. */
+ * as does any that is given a NULL builder or operand, and compiling reports the first failure: so
+ * calls nest without checks. A builder that has failed stays so, and none of its expressions
+ * compiles. Names and types are checked only in compiling. One thread at a time may use a
+ * builder. */
 #ifndef TAMIS_EXPR_H
 #define TAMIS_EXPR_H
 
@@ -33,7 +35,7 @@ typedef enum tamis_op {
     TAMIS_IS_TRUE,
     TAMIS_IS_FALSE,
     TAMIS_IS_NAN,
-    /* Any number of operands. */
+    /* Any number of operands. Without any, AND is TRUE and OR is FALSE. */
     TAMIS_AND,
     TAMIS_OR,
     TAMIS_BETWEEN, /* value, low, high */
@@ -50,7 +52,7 @@ typedef enum tamis_time_unit {
 
 TAMIS_API int tamis_builder_new(tamis_builder **out, tamis_error *error);
 
-/* Frees the builder's expressions too. Filters compiled from them stay valid. */
+/* Frees the builder's expressions too. Filters and scans made from them stay valid. */
 TAMIS_API void tamis_builder_free(tamis_builder *builder);
 
 /* A column, or with several names a field inside structs. Names match exactly. */
@@ -66,7 +68,7 @@ TAMIS_API tamis_expr *tamis_expr_double(tamis_builder *builder, double value);
 /* `unscaled` is a little-endian two's complement integer of 4, 8, 16 or 32 bytes. */
 TAMIS_API tamis_expr *tamis_expr_decimal(tamis_builder *builder, const void *unscaled, size_t size,
                                          int32_t scale);
-/* For string and binary columns alike. */
+/* For string and binary columns alike. `bytes` may be NULL if `size` is 0. */
 TAMIS_API tamis_expr *tamis_expr_string(tamis_builder *builder, const void *bytes, size_t size);
 /* Days, or ticks, since 1970-01-01 00:00 UTC. */
 TAMIS_API tamis_expr *tamis_expr_date(tamis_builder *builder, int32_t days);
@@ -77,7 +79,8 @@ TAMIS_API tamis_expr *tamis_expr_time(tamis_builder *builder, int64_t ticks, tam
 TAMIS_API tamis_expr *tamis_expr_duration(tamis_builder *builder, int64_t ticks,
                                           tamis_time_unit unit);
 
-/* Applies an operator to expressions of the same builder. */
+/* Applies an operator to expressions of the same builder. The failure is EINVAL for a wrong number
+ * of operands, and EOVERFLOW for a list of more than 1,000,000. */
 TAMIS_API tamis_expr *tamis_expr_op(tamis_builder *builder, tamis_op op,
                                     tamis_expr *const *operands, size_t n_operands);
 TAMIS_API tamis_expr *tamis_expr_unary(tamis_builder *builder, tamis_op op, tamis_expr *operand);

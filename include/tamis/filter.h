@@ -1,12 +1,13 @@
-/* Filters on Arrow record batches. A row passes when the predicate is TRUE under SQL's
- * three-valued logic; docs/filters.md has the language.
+/* Filters on Arrow record batches. A row passes when the predicate is TRUE under SQL's three-valued
+ * logic; docs/filters.md has the language.
  *
- * A batch is a struct array of the schema that the filter was compiled for, without null rows. Its
- * shape is checked; what its buffers hold (offsets, views) is trusted. A bitmap or selection has
- * (rows + 7) / 8 bytes, with row i in bit i % 8 of byte i / 8, whatever the batch's offset.
+ * A batch is a struct array of the schema that the filter was compiled for, without null rows.
+ * EINVAL if the shape of a column that is used does not fit; a wrong type of the same shape goes
+ * unnoticed, so see tamis_schema_check(). A bitmap or selection has (rows + 7) / 8 bytes, with row
+ * i in bit i % 8 of byte i / 8, whatever the batch's offset.
  *
  * A filter learns from the rows it sees, so one thread at a time may run it: compile one for each
- * thread. Arrays that it made may be released from any thread, also after it is freed. */
+ * thread. It stays usable after a failure, but a bitmap or indices may then be partly written. */
 #ifndef TAMIS_FILTER_H
 #define TAMIS_FILTER_H
 
@@ -36,12 +37,14 @@ typedef struct tamis_filter_options {
 } tamis_filter_options;
 
 /* Compiles the text of a WHERE clause. EINVAL for a syntax error, an unknown column or a type
- * mismatch; ENOTSUP for arithmetic, CASE or an unknown function. */
+ * mismatch; ENOTSUP for arithmetic, CASE or an unknown function; EOVERFLOW past the limits in
+ * docs/filters.md. */
 TAMIS_API int tamis_filter_compile(const struct ArrowSchema *schema, const char *where,
                                    const tamis_filter_options *options, tamis_filter **out,
                                    tamis_error *error);
 
-/* The same from a builder's expression. If that is NULL, reports why the builder failed. */
+/* The same from a builder's expression. If the builder has failed, reports why, and `where` may be
+ * NULL. */
 TAMIS_API int tamis_filter_compile_expr(const struct ArrowSchema *schema,
                                         const tamis_builder *builder, const tamis_expr *where,
                                         const tamis_filter_options *options, tamis_filter **out,
@@ -78,7 +81,8 @@ TAMIS_API int tamis_filter_apply_selected(tamis_filter *filter, const struct Arr
                                           tamis_error *error);
 
 /* The same, but takes `batch`, even on failure. That lets `out` share dictionaries and the data of
- * views with it, and everything when all rows pass. */
+ * views with it, and everything when all rows pass. If it does, `batch` is released along with
+ * `out`, on whichever thread that is. */
 TAMIS_API int tamis_filter_consume(tamis_filter *filter, struct ArrowArray *batch,
                                    const uint8_t *selection, struct ArrowArray *out,
                                    tamis_error *error);

@@ -1,4 +1,11 @@
-/* Sources and outputs on disk: libtamis-formats. All functions are thread-safe. */
+/* Sources and outputs on disk: libtamis-formats. All functions are thread-safe.
+ *
+ * A damaged file is EINVAL, a feature that Tamis lacks ENOTSUP, and a failed system call its errno
+ * value. Files are checked as they are read, so these may also end a run, as does ESTALE if an IPC
+ * file has changed since its source was opened.
+ *
+ * Files are mapped, and batches may point into them. Writing into one while a source or a batch
+ * uses it is not safe, and truncating it raises SIGBUS: replace it by renaming. */
 #ifndef TAMIS_FORMATS_H
 #define TAMIS_FORMATS_H
 
@@ -20,11 +27,15 @@ typedef struct tamis_open_options {
 } tamis_open_options;
 
 /* Opens a Lance dataset, an Arrow IPC file or stream, or a folder of those files with a fragment
- * for each. `path` may be a `file:` URI; any other URI is ENOTSUP. */
+ * for each. `path` may be a `file:` URI; any other URI is ENOTSUP. A relative path is used again
+ * later, so the working directory must stay. ENOENT also for an unknown version or tag; EINVAL for
+ * both at once, or for either without a Lance dataset. */
 TAMIS_API int tamis_source_open(const char *path, const tamis_open_options *options,
                                 tamis_source **out, tamis_error *error);
 
-/* The same for what a descriptor holds, such as standard input. `name` is for messages. */
+/* The same for the IPC data that is left to read of a file descriptor, such as standard input. `fd`
+ * is duplicated, and stays the caller's. A stream on a pipe can be scanned once. `name` is for
+ * messages, and may be NULL. */
 TAMIS_API int tamis_source_open_fd(int fd, const char *name, const tamis_open_options *options,
                                    tamis_source **out, tamis_error *error);
 
@@ -43,12 +54,14 @@ typedef struct tamis_write_options {
     tamis_output_format format;
 } tamis_write_options;
 
-/* Writes all that is left of a stream, and takes it, even on failure. The file appears whole or
- * not at all. */
+/* Writes all that is left of a stream, and takes it, even on failure. A regular file appears, or is
+ * replaced, whole or not at all, and is not synced; a pipe or a device is written in place. A
+ * closed pipe is EPIPE, without a signal. The default format is an IPC file. */
 TAMIS_API int tamis_write(struct ArrowArrayStream *stream, const char *path,
                           const tamis_write_options *options, tamis_error *error);
 
-/* The same to a descriptor, which stays open. `name` is for messages. */
+/* The same to a file descriptor, which stays open, and keeps what was written before a failure.
+ * `name` is for messages, and may be NULL. */
 TAMIS_API int tamis_write_fd(struct ArrowArrayStream *stream, int fd, const char *name,
                              const tamis_write_options *options, tamis_error *error);
 

@@ -1,12 +1,13 @@
 /* Kernels on raw pointers, for engines that have vectors of their own.
  *
  * A bitmap is Arrow's: row i is bit i % 8 of byte i / 8. One that is read may start at any bit
- * `offset`. One that is written starts at bit 0, takes exactly (n + 7) / 8 bytes, and gets zeros
- * past its last row.
+ * `offset`, which does not apply to the values. One that is written starts at bit 0, takes exactly
+ * (n + 7) / 8 bytes, and gets zeros past its last row.
  *
  * Values may have any alignment, and nothing is read past the n rows. Inputs and outputs must not
- * overlap. Kernels allocate nothing, and any number of threads may share a handle. Those that take
- * a type or a width fail only with EINVAL, for one that they do not list. */
+ * overlap. Kernels allocate nothing, and any number of threads may share a handle. They fail only
+ * with EINVAL, as for a type, width or operation that they do not list, and have then written
+ * nothing. Pointers and sizes are trusted. */
 #ifndef TAMIS_KERNELS_H
 #define TAMIS_KERNELS_H
 
@@ -89,7 +90,8 @@ TAMIS_API size_t tamis_kernels_count(const tamis_kernels *kernels, const uint8_t
 TAMIS_API size_t tamis_kernels_indices(const tamis_kernels *kernels, const uint8_t *selection,
                                        size_t offset, uint32_t n, uint32_t *out);
 
-/* Writes the bitmap of the selected rows' bits, and returns how many. */
+/* Writes the bitmap of the selected rows' bits, and returns how many. `offset` is the
+ * selection's. */
 TAMIS_API size_t tamis_kernels_compact_bits(const tamis_kernels *kernels, const uint8_t *bits,
                                             size_t bits_offset, const uint8_t *selection,
                                             size_t offset, size_t n, uint8_t *out);
@@ -109,7 +111,8 @@ TAMIS_API int tamis_kernels_compact_strings(const tamis_kernels *kernels, size_t
                                             tamis_error *error);
 
 /* Finds the least and greatest values that are neither null nor NaN, with -0 below 0. Without any,
- * when the two counts add up to n, `min` and `max` are untouched. `validity` may be NULL. */
+ * when the two counts add up to n, `min` and `max` are untouched. Each has room for one value of
+ * the type. `validity` may be NULL. */
 TAMIS_API int tamis_kernels_minmax(const tamis_kernels *kernels, tamis_number type,
                                    const void *values, const uint8_t *validity, size_t offset,
                                    size_t n, void *min, void *max, size_t *null_count,

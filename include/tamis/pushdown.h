@@ -15,7 +15,8 @@ typedef struct tamis_pushdown tamis_pushdown;
 typedef enum tamis_pushdown_part { TAMIS_PUSHED, TAMIS_RESIDUAL } tamis_pushdown_part;
 
 /* SQL that Tamis does not know, or a name that the schema lacks, is no failure: it is residual.
- * EINVAL for what no engine would take, such as unbalanced text or a missing operand. */
+ * EINVAL for what no engine would take, such as unbalanced text or a missing operand; EOVERFLOW
+ * past the limits of a filter. Compile the pushed part with the same `float_order`. */
 TAMIS_API int tamis_pushdown_new(const struct ArrowSchema *schema, const char *where,
                                  tamis_float_order float_order, tamis_pushdown **out,
                                  tamis_error *error);

@@ -1,4 +1,5 @@
-/* Functions on Arrow schemas. All are thread-safe. */
+/* Functions on Arrow schemas. All are thread-safe. Except for tamis_schema_copy(), a schema is that
+ * of record batches: EINVAL unless it is a struct. */
 #ifndef TAMIS_SCHEMA_H
 #define TAMIS_SCHEMA_H
 

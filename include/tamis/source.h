@@ -1,6 +1,9 @@
 /* What a scan reads. A source is a schema and a list of fragments (files, say); a fragment is a
  * sequence of chunks (record batches, say); a scan reads row ranges of single columns of a chunk.
- * An engine brings its own storage by filling in tamis_source_callbacks. */
+ * An engine brings its own storage by filling in tamis_source_callbacks.
+ *
+ * All functions are thread-safe, and any number of scans may share a source that is not
+ * one-pass. */
 #ifndef TAMIS_SOURCE_H
 #define TAMIS_SOURCE_H
 
@@ -16,6 +19,8 @@ typedef struct tamis_source tamis_source;
 /* A number of rows or fragments that only reading can tell. */
 #define TAMIS_UNKNOWN (-1)
 
+/* Tamis presets it, with zeros where nothing else is said, and `describe` fills in what it knows.
+ * No two fragments may have one id. */
 typedef struct tamis_fragment_info {
     size_t size;
     int64_t id;   /* preset to the fragment's index */
@@ -35,6 +40,8 @@ typedef struct tamis_fragment_info {
     int64_t bytes;
 } tamis_fragment_info;
 
+/* A request and what it points to last for the call. In its bitmaps, and in that of `live_rows`,
+ * the i-th row from `start` is bit i % 64 of word i / 64. */
 typedef struct tamis_read_request {
     size_t size;
     int64_t column; /* its position in the schema */
@@ -56,14 +63,20 @@ typedef struct tamis_read_request {
 } tamis_read_request;
 
 /* A callback that fails returns an errno value and writes a message to `error`, which is never
- * NULL. `read` and `live_rows` are called from any thread, several at once, also on one chunk. A
- * run calls the others from the thread that pulls its stream; several runs may be under way. */
+ * NULL. Tamis passes both on, and neither closes nor releases what that call put out. Answers are
+ * trusted as any array is.
+ *
+ * `read` and `live_rows` are called from any thread, several at once, also on one chunk. The others
+ * are called from a thread that is in a call to Tamis: one that plans, explains, counts, builds a
+ * zonemap, or makes, pulls or releases a stream. Several may be at once, but each open fragment
+ * belongs to one run. `close_source` comes from the thread that lets go of the source last. */
 typedef struct tamis_source_callbacks {
     size_t size;
-    /* Optional. Tells what is known of a fragment without opening it. */
+    /* Optional. Tells what is known of a fragment without opening it. It may be asked many times,
+     * and where the number of fragments is unknown, also of the one past the last. */
     int (*describe)(void *source, int64_t index, tamis_fragment_info *info, tamis_error *error);
     /* Sets *fragment to NULL if there is no such fragment, which ends a source whose number of
-     * fragments is unknown. */
+     * fragments is unknown, and is EINVAL in any other. */
     int (*open_fragment)(void *source, int64_t index, void **fragment, tamis_error *error);
     /* Sets *chunk to NULL after the last. Should be cheap: a chunk may be closed unread. */
     int (*next_chunk)(void *fragment, void **chunk, int64_t *rows, tamis_error *error);
@@ -81,26 +94,30 @@ typedef struct tamis_source_callbacks {
      * asks for no chunk before it has delivered the last one, and a second run is refused. */
     bool one_pass;
     /* Optional. Fails, as with ENOTSUP, if `read` would refuse a field of this fragment. `wanted`
-     * has a flag for each field, depth first, after one for the schema. Before a stream exists, it
-     * is called for each fragment that the stream may open. */
+     * has a flag for each field, depth first, after one for the schema. Before a stream exists, a
+     * scan calls it for each fragment that it may open, unless the source is one-pass or their
+     * number is unknown. Counts and zonemap builds do not call it. */
     int (*check)(void *source, int64_t index, const uint8_t *wanted, tamis_error *error);
     /* Whether `read` decodes, so that it pays to ask for few rows at a time, while they stay in the
      * cache. */
     bool decodes;
 } tamis_source_callbacks;
 
-/* Makes a source of `n_fragments` fragments, or TAMIS_UNKNOWN. Takes `state`, the first argument
- * of the source's callbacks, even on failure. */
+/* Makes a source of `n_fragments` fragments, or TAMIS_UNKNOWN. Copies `callbacks`. Takes `state`,
+ * the first argument of the source's callbacks, even on failure: `close_source` is then called
+ * before it returns. */
 TAMIS_API int tamis_source_new(const struct ArrowSchema *schema, int64_t n_fragments,
                                const tamis_source_callbacks *callbacks, void *state,
                                tamis_source **out, tamis_error *error);
 
-/* A source with a fragment for each batch. Takes the batches, even on failure. */
+/* A source with a fragment for each batch. Takes the batches, even on failure, but not the C array
+ * that holds them. Their shape is checked when a run reads them. */
 TAMIS_API int tamis_source_from_batches(const struct ArrowSchema *schema,
                                         struct ArrowArray *batches, size_t n_batches,
                                         tamis_source **out, tamis_error *error);
 
-/* A one-pass source with a fragment for each batch. Takes the stream, even on failure. */
+/* A one-pass source with a fragment for each batch. Takes the stream, even on failure, and pulls no
+ * batch until a run does. */
 TAMIS_API int tamis_source_from_stream(struct ArrowArrayStream *stream, tamis_source **out,
                                        tamis_error *error);
 
@@ -113,7 +130,7 @@ TAMIS_API int tamis_source_schema(const tamis_source *source, struct ArrowSchema
 TAMIS_API int tamis_source_fragment_ids(const tamis_source *source, int64_t **ids, size_t *n_ids,
                                         tamis_error *error);
 
-/* Scans of the source keep it alive for as long as they need it. */
+/* Scans and store changes keep the source alive for as long as they need it. */
 TAMIS_API void tamis_source_free(tamis_source *source);
 
 #ifdef __cplusplus

@@ -1,7 +1,8 @@
 /* Columns of embedding vectors. One is stored as a fixed-size list, as a list whose rows have one
  * length, or as fixed-size binary with a descriptor; docs/vectors.md says how it is recognized.
  *
- * All functions are thread-safe. An error names the column, and the row where there is one. */
+ * All functions are thread-safe. An error names the column, and the row where there is one. A
+ * dimension of 0 is EINVAL, and one above 1,048,576 is EOVERFLOW. */
 #ifndef TAMIS_VECTOR_H
 #define TAMIS_VECTOR_H
 
@@ -42,12 +43,14 @@ TAMIS_API int tamis_vector_restore_schema(const struct ArrowSchema *schema, stru
 
 /* Converts a column or a batch to a type that differs only in its vectors, each of which becomes a
  * fixed-size list or fixed-size binary. Their elements stay, or become float32 or float64. Takes
- * `array`, even on failure, and shares its buffers where it can. The caller releases *out. */
+ * `array`, even on failure, and shares its buffers where it can. EINVAL for a row of the wrong
+ * length. The caller releases *out. */
 TAMIS_API int tamis_vector_convert(const struct ArrowSchema *from, struct ArrowArray *array,
                                    const struct ArrowSchema *to, struct ArrowArray *out,
                                    tamis_error *error);
 
-/* The same for each batch of a stream, as it is read. Takes `stream`, even on failure. */
+/* The same for each batch of a stream, as it is read. Takes `stream`, even on failure. The caller
+ * releases *out, which one thread at a time may use. */
 TAMIS_API int tamis_vector_convert_stream(struct ArrowArrayStream *stream,
                                           const struct ArrowSchema *to,
                                           struct ArrowArrayStream *out, tamis_error *error);
@@ -88,7 +91,9 @@ typedef struct tamis_matrix {
 } tamis_matrix;
 
 /* The selected rows of a column, which may come in several arrays, as one dense matrix. The caller
- * frees *out with tamis_free(). */
+ * frees *out with tamis_free(), and with it the bitmaps and any values that are neither borrowed
+ * nor in `buffer`. EINVAL if the column is no vector, or a row has the wrong length; ENOTSUP if it
+ * lies under a dictionary or runs. */
 TAMIS_API int tamis_vector_decode(const struct ArrowSchema *schema, const struct ArrowArray *arrays,
                                   size_t n_arrays, const tamis_vector_options *options,
                                   tamis_matrix **out, tamis_error *error);

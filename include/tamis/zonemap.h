@@ -2,7 +2,9 @@
  * each zone of consecutive rows in each fragment. They let a scan skip the zones in which no row
  * can pass, and hand on those in which all do.
  *
- * While no thread adds to a zonemap, any number may read it. */
+ * While no thread adds to a zonemap, any number may read it. Its zones are trusted: a zonemap of
+ * other rows makes a scan wrong. A fragment from tamis_zonemap_add() has no identity, and is
+ * matched by id and number of rows alone. */
 #ifndef TAMIS_ZONEMAP_H
 #define TAMIS_ZONEMAP_H
 
@@ -46,12 +48,13 @@ TAMIS_API int tamis_zonemap_new(const struct ArrowSchema *schema, const char *co
                                 size_t n_columns, const tamis_zonemap_options *options,
                                 tamis_zonemap **out, tamis_error *error);
 
-/* Appends the rows of a batch of that schema to a fragment, new or not. After a failure the
- * zonemap no longer covers the fragment. */
+/* Appends the rows of a batch of that schema to a fragment, new or not. After a failure the zonemap
+ * no longer covers the fragment, and more batches of it are EINVAL. */
 TAMIS_API int tamis_zonemap_add(tamis_zonemap *zonemap, int64_t fragment_id,
                                 const struct ArrowArray *batch, tamis_error *error);
 
-/* The zonemap of a whole source, computed in parallel. */
+/* The zonemap of a source, or of its `fragment_ids`, computed in parallel. It is a run, which uses
+ * up a one-pass source. Fails as tamis_zonemap_new() and the source do. */
 TAMIS_API int tamis_zonemap_build(tamis_source *source, const char *const *columns,
                                   size_t n_columns, const tamis_zonemap_options *options,
                                   tamis_zonemap **out, tamis_error *error);
@@ -67,7 +70,8 @@ TAMIS_API int tamis_zonemap_load(const void *bytes, size_t size, tamis_zonemap *
                                  tamis_error *error);
 
 /* All the columns and fragments of parts with one zone size. A fragment may come twice if its zones
- * are the same. Of two with one id but other identities, the later gets the next free id. The
+ * are the same. Of two with one id but other identities, the later gets the next free id. EINVAL
+ * without parts, or if they differ in zone size, in a column's type or in a fragment's zones. The
  * result takes no batches. */
 TAMIS_API int tamis_zonemap_merge(const tamis_zonemap *const *parts, size_t n_parts,
                                   tamis_zonemap **out, tamis_error *error);
@@ -76,7 +80,7 @@ TAMIS_API int tamis_zonemap_merge(const tamis_zonemap *const *parts, size_t n_pa
 TAMIS_API void tamis_zonemap_free(tamis_zonemap *zonemap);
 
 /* The filter's verdict on each of the first `n_zones` zones of a fragment. What the zonemap does
- * not cover, be it a column, a fragment or a zone, tells nothing. */
+ * not cover, be it a column, a fragment or a zone, tells nothing, and is no failure. */
 TAMIS_API int tamis_zonemap_verdicts(const tamis_zonemap *zonemap, const tamis_filter *filter,
                                      int64_t fragment_id, tamis_verdict *verdicts, size_t n_zones,
                                      tamis_error *error);
@@ -84,7 +88,8 @@ TAMIS_API int tamis_zonemap_verdicts(const tamis_zonemap *zonemap, const tamis_f
 /* A column's zones as rows of fragment_id, zone_start, zone_length, min, max, null_count and
  * nan_count. The bounds leave NaNs out, and are null in a zone without other values. Those of long
  * strings are cut short: they still enclose every value, and max is null if nothing short does.
- * `column` may be NULL if there is one. The caller releases *out, which outlives the zonemap. */
+ * `column` may be NULL if there is only one; EINVAL if the zonemap lacks it. The caller releases
+ * *out, which outlives the zonemap. */
 TAMIS_API int tamis_zonemap_zones(const tamis_zonemap *zonemap, const char *column,
                                   struct ArrowArrayStream *out, tamis_error *error);
 
