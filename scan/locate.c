@@ -39,7 +39,7 @@ int tam_source_locate(struct tam_arena *arena, const tamis_source *source, const
 {
     *out = (struct tam_positions){NULL, source->n_fragments};
     if (!ids)
-        return 0;
+        return n_ids ? TAM_FAIL(error, EINVAL, "the %zu fragment ids are NULL", n_ids) : 0;
     if (!tam_source_is_listed(source))
         return TAM_FAIL(error, EINVAL, "the fragments of a stream cannot be chosen");
     if (!(out->items = tam_arena_alloc(arena, n_ids, sizeof *out->items)))

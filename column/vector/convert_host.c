@@ -64,11 +64,16 @@ int tamis_vector_convert(const struct ArrowSchema *from, struct ArrowArray *arra
     if (!array || !array->release)
         return TAM_FAIL(error, EINVAL, "the array is missing or released");
 
+    /* Moved first, as `out` may be the same struct. */
+    struct ArrowArray taken = *array;
+
+    array->release = NULL;
+
     int status = begin(&c, from, to, error);
 
     if (!status)
-        status = convert(&c, array, out, error);
-    tam_array_release(array);
+        status = convert(&c, &taken, out, error);
+    tam_array_release(&taken);
     end(&c);
     return status;
 }

@@ -55,8 +55,8 @@ typedef struct tamis_scan_options {
      * converted keeps its layout (offsets, views, a dictionary, runs), time zone and metadata. */
     const struct ArrowSchema *output_schema;
 
-    /* The fragments to scan, in the source's order whatever theirs, and each once; NULL for all,
-     * whatever the count. EINVAL for an unknown id, or if the source is one-pass or cannot count
+    /* The fragments to scan, in the source's order whatever theirs, and each once; NULL for all.
+     * EINVAL for an unknown id, or if the source is one-pass or cannot count
      * its fragments. */
     const int64_t *fragment_ids;
     size_t n_fragment_ids;

@@ -44,7 +44,7 @@ TAMIS_API int tamis_vector_restore_schema(const struct ArrowSchema *schema, stru
 /* Converts a column or a batch to a type that differs only in its vectors, each of which becomes a
  * fixed-size list or fixed-size binary. Their elements stay, or become float32 or float64. Takes
  * `array`, even on failure, and shares its buffers where it can. EINVAL for a row of the wrong
- * length. The caller releases *out. */
+ * length. The caller releases *out, which may be *array. */
 TAMIS_API int tamis_vector_convert(const struct ArrowSchema *from, struct ArrowArray *array,
                                    const struct ArrowSchema *to, struct ArrowArray *out,
                                    tamis_error *error);

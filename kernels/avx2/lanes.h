@@ -65,6 +65,13 @@ static TAM_INLINE vec vec_look_up(vec table, vec indices)
     return _mm256_shuffle_epi8(table, indices);
 }
 
+static TAM_INLINE vec vec_look_up_two(vec a, vec b, vec indices)
+{
+    /* A shuffle ignores bit 4 of an index, and a blend takes it from bit 7. */
+    return _mm256_blendv_epi8(vec_look_up(a, indices), vec_look_up(b, indices),
+                              _mm256_slli_epi16(indices, 3));
+}
+
 static TAM_INLINE vec vec_pick(const uint32_t *eight, vec indices)
 {
     return _mm256_permutevar8x32_epi32(vec_load(eight), indices);

@@ -18,13 +18,6 @@ static TAM_INLINE vec vec_zip_high(vec a, vec b, size_t width)
     return width == 4 ? _mm256_unpackhi_epi32(a, b) : _mm256_unpackhi_epi64(a, b);
 }
 
-static TAM_INLINE vec vec_look_up_two(vec a, vec b, vec indices)
-{
-    /* A shuffle ignores bit 4 of an index, and a blend takes it from bit 7. */
-    return _mm256_blendv_epi8(vec_look_up(a, indices), vec_look_up(b, indices),
-                              _mm256_slli_epi16(indices, 3));
-}
-
 static TAM_INLINE bool vmask_any(vmask m)
 {
     return _mm256_movemask_epi8(m);

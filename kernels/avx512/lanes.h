@@ -70,6 +70,12 @@ static TAM_INLINE vec vec_look_up(vec table, vec indices)
     return _mm512_shuffle_epi8(table, indices);
 }
 
+static TAM_INLINE vec vec_look_up_two(vec a, vec b, vec indices)
+{
+    return vec_select(vec_greater(indices, vec_splat(15, 1), TAM_SIGNED, 1),
+                      vec_look_up(b, indices), vec_look_up(a, indices), 1);
+}
+
 static TAM_INLINE vec vec_pick(const uint32_t *eight, vec indices)
 {
     return _mm512_permutexvar_epi32(

@@ -21,12 +21,6 @@ static TAM_INLINE vec vec_zip_high(vec a, vec b, size_t width)
     return width == 4 ? _mm512_unpackhi_epi32(a, b) : _mm512_unpackhi_epi64(a, b);
 }
 
-static TAM_INLINE vec vec_look_up_two(vec a, vec b, vec indices)
-{
-    return vec_select(vec_greater(indices, vec_splat(15, 1), TAM_SIGNED, 1),
-                      vec_look_up(b, indices), vec_look_up(a, indices), 1);
-}
-
 static TAM_INLINE bool vmask_any(vmask m)
 {
     return m;

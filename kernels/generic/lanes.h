@@ -23,6 +23,9 @@ static TAM_INLINE vec vec_to_bytes(const vec *four);
 static TAM_INLINE vec vec_table(const void *bytes);
 static TAM_INLINE vec vec_look_up(vec table, vec indices);
 
+/* Within each 128 bits: the bytes at indices below 32, of a's followed by b's. */
+static TAM_INLINE vec vec_look_up_two(vec a, vec b, vec indices);
+
 /* Of eight 32-bit values, those at each index below 8. */
 static TAM_INLINE vec vec_pick(const uint32_t *eight, vec indices);
 

@@ -15,9 +15,6 @@ static TAM_INLINE vec vec_load_blocks(const uint8_t *const at[VEC_BLOCKS]);
 static TAM_INLINE vec vec_zip_low(vec a, vec b, size_t width);
 static TAM_INLINE vec vec_zip_high(vec a, vec b, size_t width);
 
-/* Within each block: the bytes at indices below 32, of a's block followed by b's. */
-static TAM_INLINE vec vec_look_up_two(vec a, vec b, vec indices);
-
 /* Zeros in place of the other bytes. */
 static TAM_INLINE vec vec_keep_bytes(vmask keep, vec v);
 

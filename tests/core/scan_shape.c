@@ -94,6 +94,29 @@ static void expect_ids(tamis_scan_options options, const int64_t *ids, int64_t n
     tamis_scan_free(scan);
 }
 
+static void release_nothing(struct ArrowSchema *schema)
+{
+    schema->release = NULL;
+}
+
+Test(splits, ids_that_are_counted_but_null_are_refused)
+{
+    const tamis_scan_options mistakes[] = {
+        {.size = sizeof *mistakes, .n_fragment_ids = 2},
+        {.size = sizeof *mistakes, .splits = &(tamis_split){0, NULL, 2}, .n_splits = 1}};
+    const struct ArrowSchema schema = {.format = "+s", .release = release_nothing};
+    tamis_source *source;
+    tamis_scan *scan;
+    tamis_error error;
+
+    cr_assert_eq(tamis_source_from_batches(&schema, NULL, 0, &source, &error), 0);
+    for (size_t i = 0; i < 2; i++) {
+        cr_assert_eq(tamis_scan_new(source, &mistakes[i], &scan, &error), EINVAL);
+        cr_assert_str_eq(error.message, "the 2 fragment ids are NULL");
+    }
+    tamis_source_free(source);
+}
+
 Test(splits, come_in_turn_and_each_has_the_whole_window)
 {
     const tamis_split splits[] = {{0, (int64_t[]){3, 1}, 2}, {1, NULL, 0}, {2, (int64_t[]){0}, 1}};

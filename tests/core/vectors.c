@@ -89,3 +89,16 @@ Test(vectors, convert_alone_and_under_parents)
     cr_assert_str_eq(converted(BATCH(ragged()), BATCH(pairs_of("f"))),
                      "! column 'v', row 0: the vector has 1 elements, not 2");
 }
+
+Test(vectors, are_converted_in_place)
+{
+    struct data data = list_of("v", "+l", "2", column("item", "f", "1 2")), like = pairs_of("g");
+    tamis_error error;
+
+    cr_assert_eq(tamis_vector_convert(&data.schema, &data.array, &like.schema, &data.array, &error),
+                 0);
+    cr_assert_not_null(data.array.release);
+    cr_assert_eq(((const double *)data.array.children[0]->buffers[1])[1], 2);
+    data_free(&data);
+    data_free(&like);
+}
