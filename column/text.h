@@ -13,6 +13,11 @@ static inline struct tam_bytes tam_bytes_of(const char *string)
     return (struct tam_bytes){(const uint8_t *)string, strlen(string)};
 }
 
+static inline bool tam_bytes_start_with(struct tam_bytes bytes, const char *start)
+{
+    return bytes.size >= strlen(start) && !memcmp(bytes.data, start, strlen(start));
+}
+
 /* Starts zeroed. `data` is NULL or ends in a NUL, which `size` does not count. */
 struct tam_text {
     char *data;

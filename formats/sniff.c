@@ -30,23 +30,18 @@ static const struct known_format lance = {"LANC", "a Lance file", "give the fold
                                  json = {"", "JSON text", CONVERT("json.read_json")},
                                  csv = {"", "CSV or other text", CONVERT("csv.read_csv")};
 
-static bool starts_with(struct tam_bytes bytes, const char *magic)
-{
-    return bytes.size >= strlen(magic) && !memcmp(bytes.data, magic, strlen(magic));
-}
-
 static const struct known_format *recognise(struct tam_bytes bytes)
 {
     static const char byte_order_mark[] = "\xef\xbb\xbf";
     const size_t size = TAM_MIN(bytes.size, TAM_SNIFF_SIZE), tail = strlen(lance.magic);
-    size_t first = starts_with(bytes, byte_order_mark) ? strlen(byte_order_mark) : 0;
+    size_t first = tam_bytes_start_with(bytes, byte_order_mark) ? strlen(byte_order_mark) : 0;
 
     for (size_t i = 0; i < TAM_COUNT(by_magic); i++)
-        if (starts_with(bytes, by_magic[i].magic))
+        if (tam_bytes_start_with(bytes, by_magic[i].magic))
             return &by_magic[i];
     if (bytes.size >= tail && !memcmp(bytes.data + bytes.size - tail, lance.magic, tail))
         return &lance;
-    if (starts_with(bytes, "\xff\xfe")) /* UTF-16, as spreadsheets export it */
+    if (tam_bytes_start_with(bytes, "\xff\xfe")) /* UTF-16, as spreadsheets export it */
         return &csv;
     for (size_t i = 0; i < size; i++)
         if (bytes.data[i] < ' ' && !tam_is_space(bytes.data[i]))

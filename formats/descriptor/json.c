@@ -29,11 +29,6 @@ static void from_utf16(struct tam_text *out, struct tam_bytes text)
     }
 }
 
-static bool starts_with(struct tam_bytes text, const char *mark)
-{
-    return text.size >= strlen(mark) && !memcmp(text.data, mark, strlen(mark));
-}
-
 static int parse_utf8(struct tam_bytes text, const char *what, json_t **out, tamis_error *error)
 {
     const size_t flags = JSON_REJECT_DUPLICATES | JSON_DECODE_ANY | JSON_ALLOW_NUL;
@@ -63,9 +58,9 @@ int tam_json_parse(struct tam_bytes text, const char *what, json_t **out, tamis_
 {
     struct tam_text converted = {0};
 
-    if (starts_with(text, UTF8_MARK)) {
+    if (tam_bytes_start_with(text, UTF8_MARK)) {
         text = (struct tam_bytes){text.data + strlen(UTF8_MARK), text.size - strlen(UTF8_MARK)};
-    } else if (starts_with(text, "\xff\xfe") || starts_with(text, "\xfe\xff")) {
+    } else if (tam_bytes_start_with(text, "\xff\xfe") || tam_bytes_start_with(text, "\xfe\xff")) {
         from_utf16(&converted, text);
         text = (struct tam_bytes){(const uint8_t *)converted.data, converted.size};
     }
