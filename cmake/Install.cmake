@@ -3,33 +3,47 @@
 include(CMakePackageConfigHelpers)
 include(GNUInstallDirs)
 
-# tamis_install_library(<library> <description> <pkg-config requirement> <static link flags>)
-function(tamis_install_library library description requires private_flags)
-    install(TARGETS ${library}-static ${library}-shared EXPORT tamis-targets
-            INCLUDES DESTINATION ${CMAKE_INSTALL_INCLUDEDIR})
+write_basic_package_version_file(tamis-config-version.cmake COMPATIBILITY SameMajorVersion)
 
+# A step of tamis_install(), whose variables it sees.
+function(tamis_install_library library description requires private_flags)
+    install(TARGETS ${library}-static ${library}-shared EXPORT ${component}-targets
+            DESTINATION ${libdir} ${rule} INCLUDES DESTINATION ${CMAKE_INSTALL_INCLUDEDIR})
+
+    cmake_path(ABSOLUTE_PATH libdir BASE_DIRECTORY ${CMAKE_INSTALL_PREFIX} OUTPUT_VARIABLE from)
     cmake_path(RELATIVE_PATH CMAKE_INSTALL_FULL_INCLUDEDIR
-               BASE_DIRECTORY ${CMAKE_INSTALL_FULL_LIBDIR} OUTPUT_VARIABLE lib_to_include)
+               BASE_DIRECTORY ${from} OUTPUT_VARIABLE lib_to_include)
     list(JOIN private_flags " " private_flags)
-    configure_file(cmake/tamis.pc.in ${library}.pc @ONLY)
-    install(FILES ${PROJECT_BINARY_DIR}/${library}.pc DESTINATION ${CMAKE_INSTALL_LIBDIR}/pkgconfig)
+    set(pc ${PROJECT_BINARY_DIR}/pkgconfig/${component}/${library}.pc)
+    configure_file(cmake/tamis.pc.in ${pc} @ONLY)
+    install(FILES ${pc} DESTINATION ${libdir}/pkgconfig ${rule})
 endfunction()
 
-install(DIRECTORY include/tamis TYPE INCLUDE REGEX "/(descriptor|formats|store)[.]h$" EXCLUDE)
-tamis_install_library(tamis "${PROJECT_DESCRIPTION}" "" "-pthread;-lm")
+# tamis_install(<component> <folder of the libraries> [EXCLUDE_FROM_ALL])
+# Each component is all of Tamis, so that one build serves packages of different layouts.
+function(tamis_install component libdir)
+    set(rule COMPONENT ${component} ${ARGN})
 
-if(TARGET tamis-formats-static)
-    install(FILES include/tamis/descriptor.h include/tamis/formats.h include/tamis/store.h
-            DESTINATION ${CMAKE_INSTALL_INCLUDEDIR}/tamis)
-    tamis_install_library(tamis-formats "Sources and outputs on disk for Tamis"
-                          "tamis = ${PROJECT_VERSION}" "${tamis_formats_flags}")
-endif()
-if(TARGET tamis-cli)
-    install(TARGETS tamis-cli)
-endif()
+    install(DIRECTORY include/tamis TYPE INCLUDE ${rule}
+            REGEX "/(descriptor|formats|store)[.]h$" EXCLUDE)
+    tamis_install_library(tamis "${PROJECT_DESCRIPTION}" "" "-pthread;-lm")
+    if(TAMIS_FORMATS)
+        install(FILES include/tamis/descriptor.h include/tamis/formats.h include/tamis/store.h
+                DESTINATION ${CMAKE_INSTALL_INCLUDEDIR}/tamis ${rule})
+        tamis_install_library(tamis-formats "Sources and outputs on disk for Tamis"
+                              "tamis = ${PROJECT_VERSION}" "${tamis_formats_flags}")
+        install(TARGETS tamis-cli ${rule})
+    endif()
 
-set(package_dir ${CMAKE_INSTALL_LIBDIR}/cmake/tamis)
-write_basic_package_version_file(tamis-config-version.cmake COMPATIBILITY SameMajorVersion)
-install(EXPORT tamis-targets NAMESPACE tamis:: DESTINATION ${package_dir})
-install(FILES cmake/tamis-config.cmake ${PROJECT_BINARY_DIR}/tamis-config-version.cmake
-        DESTINATION ${package_dir})
+    install(EXPORT ${component}-targets FILE tamis-targets.cmake NAMESPACE tamis::
+            DESTINATION ${libdir}/cmake/tamis ${rule})
+    install(FILES cmake/tamis-config.cmake ${PROJECT_BINARY_DIR}/tamis-config-version.cmake
+            DESTINATION ${libdir}/cmake/tamis ${rule})
+
+    if(PROJECT_IS_TOP_LEVEL)
+        install(FILES README.md TYPE DOC ${rule})
+        install(DIRECTORY docs examples TYPE DOC ${rule})
+    endif()
+endfunction()
+
+tamis_install(tamis ${CMAKE_INSTALL_LIBDIR})

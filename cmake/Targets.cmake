@@ -53,9 +53,12 @@ function(tamis_add_library library name)
         tamis_build_on_demand(${target})
     endforeach()
 
+    set(exports ${PROJECT_BINARY_DIR}/${library}.map)
+    configure_file(${PROJECT_SOURCE_DIR}/cmake/${library}.map.in ${exports} @ONLY)
     set_target_properties(${library}-shared PROPERTIES
-        VERSION ${PROJECT_VERSION} SOVERSION ${PROJECT_VERSION_MAJOR})
-    target_link_options(${library}-shared PRIVATE LINKER:--exclude-libs,ALL)
+        VERSION ${PROJECT_VERSION} SOVERSION ${PROJECT_VERSION_MAJOR} LINK_DEPENDS ${exports})
+    target_link_options(${library}-shared PRIVATE
+        LINKER:--exclude-libs,ALL LINKER:--version-script=${exports})
 
     if(BUILD_SHARED_LIBS)
         add_library(tamis::${name} ALIAS ${library}-shared)
@@ -65,11 +68,14 @@ function(tamis_add_library library name)
 endfunction()
 
 # Builds a library on libtamis. The shared one finds tamis_* in the shared libtamis, beside it, and
-# then takes a hidden copy of the private helpers that it needs from the static one.
+# then takes a hidden copy of the private helpers that it needs from the static one. Those
+# read private structs, so it also asks for a symbol whose version names this very release.
 function(tamis_link_core library)
     target_link_libraries(${library}-static PUBLIC tamis-static)
     target_link_libraries(${library}-shared
         PUBLIC tamis-shared PRIVATE $<BUILD_INTERFACE:tamis-static>)
     set_target_properties(${library}-shared PROPERTIES
         INSTALL_RPATH $ORIGIN BUILD_WITH_INSTALL_RPATH ON)
+    target_sources(tamis-shared PRIVATE ${PROJECT_SOURCE_DIR}/column/release.c)
+    target_sources(${library}-shared PRIVATE ${PROJECT_SOURCE_DIR}/formats/release.c)
 endfunction()

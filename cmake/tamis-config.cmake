@@ -5,7 +5,9 @@
 
 include(CMakeFindDependencyMacro)
 find_dependency(Threads)
-include(${CMAKE_CURRENT_LIST_DIR}/tamis-targets.cmake)
+# The targets find the headers by going up, which fails from a link such as /lib to /usr/lib.
+get_filename_component(_tamis_targets ${CMAKE_CURRENT_LIST_DIR}/tamis-targets.cmake REALPATH)
+include(${_tamis_targets})
 
 foreach(_tamis_name tamis formats)
     if(TARGET tamis::${_tamis_name}-static AND NOT TARGET tamis::${_tamis_name})

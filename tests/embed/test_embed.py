@@ -99,7 +99,9 @@ def test_the_libraries_export_what_the_headers_declare(prefix, libraries):
         for library in libraries.glob("*.so")
         for line in run("nm", "--dynamic", "--defined-only", library).splitlines()
     ]
-    assert sorted(exported) == sorted(declared)
+    release = "tamis_release_" + re.search(r'TAMIS_VERSION "(.*)"', headers)[1]
+    versions = ["tamis_0", "tamis_0", release, f"tamis_private_release@@{release}"]
+    assert sorted(exported) == sorted([*(f"{name}@@tamis_0" for name in declared), *versions])
 
 
 def test_the_static_libraries_keep_to_their_prefixes(libraries):

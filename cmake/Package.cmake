@@ -1,0 +1,32 @@
+# `cpack` in the build folder makes a tarball, and `cpack -G DEB` a Debian package.
+
+tamis_install(deb lib/${CMAKE_LIBRARY_ARCHITECTURE} EXCLUDE_FROM_ALL)
+
+set(CPACK_GENERATOR TGZ)
+set(CPACK_VERBATIM_VARIABLES ON)
+set(CPACK_STRIP_FILES ON)
+set(CPACK_PACKAGE_FILE_NAME tamis-${PROJECT_VERSION}-linux-${CMAKE_SYSTEM_PROCESSOR})
+set(CPACK_PROJECT_CONFIG_FILE ${CMAKE_CURRENT_LIST_DIR}/cpack-layout.cmake)
+set(CPACK_TAMIS_BUILD ${PROJECT_BINARY_DIR})
+
+# One package holds both libraries, so their releases cannot differ.
+set(CPACK_DEBIAN_FILE_NAME DEB-DEFAULT)
+set(CPACK_DEBIAN_PACKAGE_MAINTAINER Tamis)
+set(CPACK_DEBIAN_PACKAGE_SECTION libs)
+set(CPACK_DEBIAN_PACKAGE_DESCRIPTION
+    "A C library that query engines embed to evaluate SQL filters on Arrow data,
+with its headers and the tamis tool, which filters Arrow IPC files and Lance
+datasets.")
+set(CPACK_DEBIAN_PACKAGE_SHLIBDEPS ON)
+# Only a program that links libtamis-formats statically needs these.
+list(JOIN tamis_formats_packages ", " CPACK_DEBIAN_PACKAGE_RECOMMENDS)
+
+# Left to write `shlibs` itself, CPack would add scripts that run ldconfig, in place of the trigger.
+set(control ${PROJECT_BINARY_DIR}/deb)
+set(provided "${PROJECT_VERSION_MAJOR} tamis (>= ${PROJECT_VERSION})")
+file(WRITE ${control}/shlibs "libtamis ${provided}\nlibtamis-formats ${provided}\n")
+file(WRITE ${control}/triggers "activate-noawait ldconfig\n")
+set(CPACK_DEBIAN_PACKAGE_CONTROL_EXTRA ${control}/shlibs ${control}/triggers)
+set(CPACK_DEBIAN_PACKAGE_CONTROL_STRICT_PERMISSION ON)
+
+include(CPack)
