@@ -12,18 +12,20 @@ static void print_part(const char *label, const char *sql)
 /* After a fallback, which may have had another cause than the filter. */
 static int explain_pushdown(const tamis_scan_options *query, const tamis_source *source)
 {
+    const tamis_filter_options options = {.size = sizeof options,
+                                          .float_order = query->float_order};
     struct ArrowSchema schema;
     tamis_pushdown *pushdown = NULL;
     tamis_error error;
     int status = tamis_source_schema(source, &schema, &error);
 
     if (!status) {
-        status = tamis_pushdown_new(&schema, query->where, query->float_order, &pushdown, &error);
+        status = tamis_pushdown_new(&schema, query->where, &options, &pushdown, &error);
         schema.release(&schema);
     }
-    if (!status && tamis_pushdown_sql(pushdown, TAMIS_RESIDUAL)) {
-        print_part("pushed", tamis_pushdown_sql(pushdown, TAMIS_PUSHED));
-        print_part("residual", tamis_pushdown_sql(pushdown, TAMIS_RESIDUAL));
+    if (!status && tamis_pushdown_sql(pushdown, TAMIS_PART_RESIDUAL)) {
+        print_part("pushed", tamis_pushdown_sql(pushdown, TAMIS_PART_PUSHED));
+        print_part("residual", tamis_pushdown_sql(pushdown, TAMIS_PART_RESIDUAL));
     }
     tamis_pushdown_free(pushdown);
     return status ? report(status, &error) : EXIT_FALLBACK;

@@ -144,7 +144,7 @@ static void print_stats(tamis_scan *scan)
 {
     tamis_scan_stats stats = {.size = sizeof stats};
 
-    tamis_scan_get_stats(scan, &stats);
+    tamis_scan_get_stats(scan, &stats, NULL);
     fprintf(stderr,
             "{\"fragments_total\":%" PRId64 ",\"fragments_read\":%" PRId64 ",\"rows_read\":%" PRId64
             ",\"rows_skipped\":%" PRId64 ",\"rows_accepted\":%" PRId64 ",\"rows_out\":%" PRId64

@@ -48,22 +48,39 @@ void tam_error_prefix(tamis_error *error, const char *format, ...)
     tam_error_set(error, "%s: %s", place, error->message);
 }
 
-int tam_options_copy(void *ours, size_t size, const void *theirs, tamis_error *error)
+int tam_size_check(size_t size, tamis_error *error)
 {
     const size_t largest_plausible = 4096;
+
+    if (size < sizeof size || size > largest_plausible)
+        return TAM_FAIL(error, EINVAL, "the member `size` is %zu: set it to the struct's size",
+                        size);
+    return 0;
+}
+
+int tam_options_copy(void *ours, size_t size, const void *theirs, tamis_error *error)
+{
     size_t their_size;
 
     memset(ours, 0, size);
     if (!theirs)
         return 0;
     memcpy(&their_size, theirs, sizeof their_size);
-    if (their_size < sizeof their_size || their_size > largest_plausible)
-        return TAM_FAIL(error, EINVAL, "the member `size` is %zu: set it to the struct's size",
-                        their_size);
+    TAM_TRY(tam_size_check(their_size, error));
     for (size_t i = size; i < their_size; i++)
         if (((const uint8_t *)theirs)[i])
             return TAM_FAIL(error, ENOTSUP, "an option is set that Tamis %s does not have",
                             TAMIS_VERSION);
     memcpy(ours, theirs, TAM_MIN(size, their_size));
     return 0;
+}
+
+void tam_figures_copy(void *theirs, const void *ours, size_t size)
+{
+    size_t their_size;
+
+    memcpy(&their_size, theirs, sizeof their_size);
+    memset(theirs, 0, their_size);
+    memcpy(theirs, ours, TAM_MIN(size, their_size));
+    memcpy(theirs, &their_size, sizeof their_size);
 }

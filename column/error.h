@@ -34,4 +34,8 @@ static inline int tam_out_of_memory(tamis_error *error)
  * if it comes from a later release and sets members that this one lacks. */
 TAM_MUST_USE int tam_options_copy(void *ours, size_t size, const void *theirs, tamis_error *error);
 
+/* The other way, once their size has passed the check. Members that this release lacks get 0. */
+TAM_MUST_USE int tam_size_check(size_t size, tamis_error *error);
+void tam_figures_copy(void *theirs, const void *ours, size_t size);
+
 #endif

@@ -8,10 +8,10 @@ struct unit {
 };
 
 static const struct unit units[] = {
-    [TAMIS_SECONDS] = {1, 0},
-    [TAMIS_MILLISECONDS] = {1000, 3},
-    [TAMIS_MICROSECONDS] = {1000000, 6},
-    [TAMIS_NANOSECONDS] = {1000000000, 9},
+    [TAMIS_UNIT_SECONDS] = {1, 0},
+    [TAMIS_UNIT_MILLISECONDS] = {1000, 3},
+    [TAMIS_UNIT_MICROSECONDS] = {1000000, 6},
+    [TAMIS_UNIT_NANOSECONDS] = {1000000000, 9},
 };
 
 /* Rounds the quotient down, and returns the remainder, which is never negative. */
@@ -107,13 +107,13 @@ static char *print_interval(char *out, const uint8_t *value, size_t width)
 {
     if (width == 8) {
         out = print_count(out, tam_load_int(value, 0, 4), 'D');
-        return print_seconds(out, tam_load_int(value, 1, 4), units[TAMIS_MILLISECONDS]);
+        return print_seconds(out, tam_load_int(value, 1, 4), units[TAMIS_UNIT_MILLISECONDS]);
     }
     out = print_count(out, tam_load_int(value, 0, 4), 'M');
     if (width == 4)
         return out;
     out = print_count(out, tam_load_int(value, 1, 4), 'D');
-    return print_seconds(out, tam_load_int(value, 1, 8), units[TAMIS_NANOSECONDS]);
+    return print_seconds(out, tam_load_int(value, 1, 8), units[TAMIS_UNIT_NANOSECONDS]);
 }
 
 char *tam_print_temporal(char *out, const struct tam_field *field, const void *bytes)

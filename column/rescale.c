@@ -42,7 +42,7 @@ static int64_t nanoseconds_a_tick(const struct tam_field *field)
 
     if (!is_temporal(field))
         return 1;
-    return field->type == TAM_TYPE_DATE && field->width == 4 ? 86400 * by_unit[TAMIS_SECONDS]
+    return field->type == TAM_TYPE_DATE && field->width == 4 ? 86400 * by_unit[TAMIS_UNIT_SECONDS]
                                                              : by_unit[field->unit];
 }
 

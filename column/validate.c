@@ -90,11 +90,16 @@ static bool rise_64(const uint8_t *values, size_t n)
     return !(signs >> 63);
 }
 
+static size_t slot_of(const struct tam_untrusted *node, size_t row)
+{
+    return (size_t)node->array->offset + row;
+}
+
 static int check_offsets(const struct tam_untrusted *node, struct tam_span rows, int64_t limit,
                          tamis_error *error)
 {
     const size_t width = node->field->width;
-    const uint8_t *offsets = tam_value_at(node->field, node->array, rows.start);
+    const uint8_t *offsets = tam_value_at(node->field, node->array, slot_of(node, rows.start));
     size_t i = 0;
 
     if ((width == 4 ? rise_32(offsets, rows.length) : rise_64(offsets, rows.length)) &&
@@ -131,11 +136,11 @@ static int check_views(const struct tam_untrusted *node, struct tam_span rows, t
     const size_t n_buffers = (size_t)array->n_buffers - tam_field_buffers(node->field);
     const int64_t *sizes = n_buffers ? node->sizes + 2 : node->sizes;
     const void *validity = tam_validity(node->field, array);
-    const uint8_t *views = array->buffers[1];
+    const uint8_t *views = tam_value_at(node->field, array, slot_of(node, 0));
 
     for (size_t row = rows.start; row < rows.start + rows.length; row++)
         if (view_strays(views + row * sizeof(struct tam_view), sizes, n_buffers) &&
-            (!validity || tam_bit(validity, row)))
+            (!validity || tam_bit(validity, slot_of(node, row))))
             return TAM_FAIL(error, EINVAL, "the view in row %zu points outside its data", row);
     return 0;
 }
@@ -151,14 +156,14 @@ static int check_codes(const struct tamis_kernels *kernels, const struct tam_unt
     uint64_t mask[BLOCK_ROWS / 64];
 
     for (size_t row = rows.start, end = row + rows.length; row < end; row += BLOCK_ROWS) {
-        const size_t n = TAM_MIN(end - row, BLOCK_ROWS);
+        const size_t n = TAM_MIN(end - row, BLOCK_ROWS), slot = slot_of(node, row);
 
         if (validity)
-            kernels->logic[TAM_COPY](mask, validity, row, n);
+            kernels->logic[TAM_COPY](mask, validity, slot, n);
         else
             tam_mask_fill(mask, n);
         if (n_values)
-            kernels->range[tam_width_of(field->width)](mask, tam_value_at(field, node->array, row),
+            kernels->range[tam_width_of(field->width)](mask, tam_value_at(field, node->array, slot),
                                                        n, &unknown);
         for (size_t i = 0; i < tam_words(n); i++) {
             if (!mask[i])
@@ -167,7 +172,7 @@ static int check_codes(const struct tamis_kernels *kernels, const struct tam_unt
             return TAM_FAIL(error, EINVAL,
                             "row %zu has the code %" PRId64 ", in a dictionary of %" PRIu64
                             " values",
-                            row, tam_int_at(field, node->array, row), n_values);
+                            row, tam_int_at(field, node->array, slot_of(node, row)), n_values);
         }
     }
     return 0;
@@ -181,8 +186,10 @@ static int check_list_views(const struct tam_untrusted *node, struct tam_span ro
     const int64_t limit = array->children[0]->length;
 
     for (size_t row = rows.start; row < rows.start + rows.length; row++) {
-        const int64_t first = tam_load_int(array->buffers[1], row, node->field->width);
-        const int64_t size = tam_load_int(array->buffers[2], row, node->field->width);
+        const int64_t first =
+            tam_load_int(array->buffers[1], slot_of(node, row), node->field->width);
+        const int64_t size =
+            tam_load_int(array->buffers[2], slot_of(node, row), node->field->width);
 
         if (first < 0 || size < 0 || size > limit - first)
             return TAM_FAIL(error, EINVAL,
@@ -195,7 +202,7 @@ static int check_list_views(const struct tam_untrusted *node, struct tam_span ro
 static int check_union(const struct tam_untrusted *node, struct tam_span rows, tamis_error *error)
 {
     const struct ArrowArray *array = node->array;
-    const uint8_t *tags = array->buffers[0];
+    const uint8_t *tags = (const uint8_t *)array->buffers[0] + slot_of(node, 0);
 
     for (size_t row = rows.start; row < rows.start + rows.length; row++) {
         if (tags[row] > INT8_MAX || node->field->child_of_tag[tags[row]] < 0)
@@ -203,7 +210,7 @@ static int check_union(const struct tam_untrusted *node, struct tam_span rows, t
         if (node->field->layout == TAM_LAYOUT_SPARSE_UNION)
             continue;
 
-        const int64_t offset = tam_load_int(array->buffers[1], row, sizeof(int32_t));
+        const int64_t offset = tam_load_int(array->buffers[1], slot_of(node, row), sizeof(int32_t));
         const int64_t limit = array->children[node->field->child_of_tag[tags[row]]]->length;
 
         if (offset < 0 || offset >= limit)
@@ -219,17 +226,17 @@ static int check_run_ends(const struct tam_untrusted *node, tamis_error *error)
     const struct ArrowArray *ends = node->array->children[0];
     int64_t last = 0;
 
-    if (ends->null_count || ends->length > node->array->children[1]->length)
+    if (ends->null_count > 0 || ends->length > node->array->children[1]->length)
         return TAM_FAIL(error, EINVAL, "a run lacks its end or its value");
     for (size_t run = 0; run < (size_t)ends->length; run++) {
-        const int64_t end = tam_load_int(ends->buffers[1], run, node->field->children[0].width);
+        const int64_t end = tam_int_at(node->field->children, ends, (size_t)ends->offset + run);
 
         if (end <= last)
             return TAM_FAIL(error, EINVAL, "run %zu goes from row %" PRId64 " to %" PRId64, run,
                             last, end);
         last = end;
     }
-    if (last < node->array->length)
+    if (last - node->array->offset < node->array->length)
         return TAM_FAIL(error, EINVAL, "the runs cover %" PRId64 " of %" PRId64 " rows", last,
                         node->array->length);
     return 0;
@@ -239,7 +246,8 @@ static int check_null_count(const struct tamis_kernels *kernels, const struct Ar
                             tamis_error *error)
 {
     const int64_t nulls =
-        array->length - (int64_t)kernels->count(array->buffers[0], 0, (size_t)array->length);
+        array->length -
+        (int64_t)kernels->count(array->buffers[0], (size_t)array->offset, (size_t)array->length);
 
     if (nulls != array->null_count)
         return TAM_FAIL(error, EINVAL, "%" PRId64 " rows are null, but the null count is %" PRId64,
@@ -256,7 +264,8 @@ int tam_validate_rows(const struct tamis_kernels *kernels, const struct tam_untr
         return check_run_ends(node, error);
     if (!rows.length)
         return 0;
-    if (rows.length == (size_t)array->length && tam_validity(node->field, array))
+    if (rows.length == (size_t)array->length && array->null_count >= 0 &&
+        tam_field_has_validity(node->field) && array->buffers[0])
         TAM_TRY(check_null_count(kernels, array, error));
     if (node->field->dictionary)
         return check_codes(kernels, node, rows, error);

@@ -56,18 +56,3 @@ int tamis_kernels_decode(const tamis_kernels *kernels, const tamis_rows *in,
     }
     return 0;
 }
-
-int tamis_kernels_to_float32(const tamis_kernels *kernels, tamis_number type, const void *values,
-                             size_t n, float *out, tamis_error *error)
-{
-    if (type < TAMIS_NUMBER_FLOAT16 || type > TAMIS_NUMBER_FLOAT64)
-        return tam_dispatch_fail(error, EINVAL, "the type must be float16, float32 or float64");
-
-    const tamis_element from = type == TAMIS_NUMBER_FLOAT16   ? TAMIS_ELEMENT_FLOAT16
-                               : type == TAMIS_NUMBER_FLOAT32 ? TAMIS_ELEMENT_FLOAT32
-                                                              : TAMIS_ELEMENT_FLOAT64;
-    const struct tam_vectors in = {values, 1, tam_element_width(from), 0};
-
-    kernels->decode[TAMIS_ELEMENT_FLOAT32][from](out, &in, NULL, n);
-    return 0;
-}

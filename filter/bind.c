@@ -107,7 +107,7 @@ static int expand_connective(struct machine *m, const tamis_expr *expr, unsigned
 
     const bool above = accepted & TAM_TRUE;
 
-    TAM_TRY(open_junction(m, above == (expr->op == TAMIS_AND) ? TAM_NODE_ALL : TAM_NODE_ANY));
+    TAM_TRY(open_junction(m, above == (expr->op == TAMIS_OP_AND) ? TAM_NODE_ALL : TAM_NODE_ANY));
     for (size_t i = expr->n_operands; i--;)
         TAM_TRY(push_task(m, expr->operands[i], accepted));
     return 0;
@@ -128,16 +128,16 @@ static unsigned accepted_by_not(unsigned accepted)
 
 static const tamis_expr *rewrite_between(tamis_builder *b, const tamis_expr *const *x)
 {
-    return tam_expr_binary(b, TAMIS_AND, tam_expr_binary(b, TAMIS_GE, x[0], x[1]),
-                           tam_expr_binary(b, TAMIS_LE, x[0], x[2]));
+    return tam_expr_binary(b, TAMIS_OP_AND, tam_expr_binary(b, TAMIS_OP_GE, x[0], x[1]),
+                           tam_expr_binary(b, TAMIS_OP_LE, x[0], x[2]));
 }
 
 static const tamis_expr *rewrite_not_distinct(tamis_builder *b, const tamis_expr *const *x)
 {
-    return tam_expr_binary(b, TAMIS_OR,
-                           tam_expr_unary(b, TAMIS_IS_TRUE, tam_expr_op(b, TAMIS_EQ, x, 2)),
-                           tam_expr_binary(b, TAMIS_AND, tam_expr_unary(b, TAMIS_IS_NULL, x[0]),
-                                           tam_expr_unary(b, TAMIS_IS_NULL, x[1])));
+    return tam_expr_binary(
+        b, TAMIS_OP_OR, tam_expr_unary(b, TAMIS_OP_IS_TRUE, tam_expr_op(b, TAMIS_OP_EQ, x, 2)),
+        tam_expr_binary(b, TAMIS_OP_AND, tam_expr_unary(b, TAMIS_OP_IS_NULL, x[0]),
+                        tam_expr_unary(b, TAMIS_OP_IS_NULL, x[1])));
 }
 
 static const tamis_expr *rewrite_in(tamis_builder *b, const tamis_expr *const *x, size_t n)
@@ -145,8 +145,8 @@ static const tamis_expr *rewrite_in(tamis_builder *b, const tamis_expr *const *x
     const tamis_expr **equalities = tam_builder_alloc(b, n, sizeof(void *));
 
     for (size_t i = 1; equalities && i < n; i++)
-        equalities[i - 1] = tam_expr_binary(b, TAMIS_EQ, x[0], x[i]);
-    return tam_expr_op(b, TAMIS_OR, equalities, n - 1);
+        equalities[i - 1] = tam_expr_binary(b, TAMIS_OP_EQ, x[0], x[i]);
+    return tam_expr_op(b, TAMIS_OP_OR, equalities, n - 1);
 }
 
 /* A comparison of truth values: one of the pairs of them that make it true. The last two terms are
@@ -154,21 +154,21 @@ static const tamis_expr *rewrite_in(tamis_builder *b, const tamis_expr *const *x
 static const tamis_expr *rewrite_truth_comparison(tamis_builder *b, tamis_op op,
                                                   const tamis_expr *const *x)
 {
-    static const uint8_t true_pairs[] = {[TAMIS_EQ] = 9,  [TAMIS_NE] = 6, [TAMIS_LT] = 2,
-                                         [TAMIS_LE] = 11, [TAMIS_GT] = 4, [TAMIS_GE] = 13};
-    const tamis_expr *left[] = {tam_expr_unary(b, TAMIS_NOT, x[0]), x[0]};
-    const tamis_expr *right[] = {tam_expr_unary(b, TAMIS_NOT, x[1]), x[1]};
+    static const uint8_t true_pairs[] = {[TAMIS_OP_EQ] = 9,  [TAMIS_OP_NE] = 6, [TAMIS_OP_LT] = 2,
+                                         [TAMIS_OP_LE] = 11, [TAMIS_OP_GT] = 4, [TAMIS_OP_GE] = 13};
+    const tamis_expr *left[] = {tam_expr_unary(b, TAMIS_OP_NOT, x[0]), x[0]};
+    const tamis_expr *right[] = {tam_expr_unary(b, TAMIS_OP_NOT, x[1]), x[1]};
     const tamis_expr *terms[5];
     size_t n = 0;
 
     for (int pair = 0; pair < 4; pair++)
         if (true_pairs[op] >> pair & 1)
-            terms[n++] = tam_expr_binary(b, TAMIS_AND, left[pair / 2], right[pair % 2]);
+            terms[n++] = tam_expr_binary(b, TAMIS_OP_AND, left[pair / 2], right[pair % 2]);
     if (n == 1) {
-        terms[n++] = tam_expr_op(b, TAMIS_AND, left, 2);
-        terms[n++] = tam_expr_op(b, TAMIS_AND, right, 2);
+        terms[n++] = tam_expr_op(b, TAMIS_OP_AND, left, 2);
+        terms[n++] = tam_expr_op(b, TAMIS_OP_AND, right, 2);
     }
-    return tam_expr_op(b, TAMIS_OR, terms, n);
+    return tam_expr_op(b, TAMIS_OP_OR, terms, n);
 }
 
 static bool is_constant_list(const struct machine *m, const tamis_expr *in)
@@ -205,28 +205,28 @@ static int expand(struct machine *m, struct task task)
     const tamis_expr *const *x = expr->operands;
 
     switch (expr->op) {
-    case TAMIS_AND:
-    case TAMIS_OR:
+    case TAMIS_OP_AND:
+    case TAMIS_OP_OR:
         return expand_connective(m, expr, accepted);
-    case TAMIS_NOT:
+    case TAMIS_OP_NOT:
         return push_task(m, x[0], accepted_by_not(accepted));
-    case TAMIS_IS_TRUE:
+    case TAMIS_OP_IS_TRUE:
         return push_task(m, x[0], accepted_by_test(TAM_TRUE, accepted));
-    case TAMIS_IS_FALSE:
+    case TAMIS_OP_IS_FALSE:
         return push_task(m, x[0], accepted_by_test(TAM_FALSE, accepted));
-    case TAMIS_IS_NULL:
+    case TAMIS_OP_IS_NULL:
         return x[0]->kind == TAM_EXPR_OP ? push_task(m, x[0], accepted_by_test(TAM_NULL, accepted))
                                          : bind_leaf(m, task);
-    case TAMIS_BETWEEN:
+    case TAMIS_OP_BETWEEN:
         return push_task(m, rewrite_between(&m->rewrites, x), accepted);
-    case TAMIS_NOT_DISTINCT:
+    case TAMIS_OP_NOT_DISTINCT:
         return push_task(m, rewrite_not_distinct(&m->rewrites, x), accepted);
-    case TAMIS_IN:
+    case TAMIS_OP_IN:
         return is_constant_list(m, expr)
                    ? bind_leaf(m, task)
                    : push_task(m, rewrite_in(&m->rewrites, x, expr->n_operands), accepted);
     default:
-        if (expr->op <= TAMIS_GE && (x[0]->kind == TAM_EXPR_OP || x[1]->kind == TAM_EXPR_OP))
+        if (expr->op <= TAMIS_OP_GE && (x[0]->kind == TAM_EXPR_OP || x[1]->kind == TAM_EXPR_OP))
             return push_task(m, rewrite_truth_comparison(&m->rewrites, expr->op, x), accepted);
         return bind_leaf(m, task);
     }

@@ -222,9 +222,9 @@ static int bind_comparison(const struct tam_binder *b, tamis_op op, const struct
                            const struct operand *y, unsigned accepted, struct tam_node *out)
 {
     static const uint8_t relations_of[] = {
-        [TAMIS_EQ] = TAM_EQUAL,   [TAMIS_NE] = TAM_LESS | TAM_GREATER | TAM_UNORDERED,
-        [TAMIS_LT] = TAM_LESS,    [TAMIS_LE] = TAM_LESS | TAM_EQUAL,
-        [TAMIS_GT] = TAM_GREATER, [TAMIS_GE] = TAM_GREATER | TAM_EQUAL,
+        [TAMIS_OP_EQ] = TAM_EQUAL,   [TAMIS_OP_NE] = TAM_LESS | TAM_GREATER | TAM_UNORDERED,
+        [TAMIS_OP_LT] = TAM_LESS,    [TAMIS_OP_LE] = TAM_LESS | TAM_EQUAL,
+        [TAMIS_OP_GT] = TAM_GREATER, [TAMIS_OP_GE] = TAM_GREATER | TAM_EQUAL,
     };
     const unsigned relations = relations_of[op];
     unsigned relation;
@@ -307,13 +307,13 @@ static int bind_truth(const struct tam_binder *b, const struct operand *x, unsig
 
     if (x->type ? x->type->type != TAM_TYPE_BOOL : x->literal.kind > TAM_LITERAL_BOOL)
         return refuse(b, EINVAL, "a condition must be a boolean, not ", x, "", NULL);
-    return bind_comparison(b, TAMIS_EQ, x, &yes, accepted, out);
+    return bind_comparison(b, TAMIS_OP_EQ, x, &yes, accepted, out);
 }
 
 static int compile_pattern(const struct tam_binder *b, const struct tam_text_test *test,
                            struct tam_bytes pattern, struct tam_like *like)
 {
-    if (test->op == TAMIS_LIKE)
+    if (test->op == TAMIS_OP_LIKE)
         return tam_like_compile(b->arena, pattern, test->escape, test->by_code_point, like,
                                 b->error);
 
@@ -321,9 +321,9 @@ static int compile_pattern(const struct tam_binder *b, const struct tam_text_tes
         (struct tam_like){TAM_FIRST_KEY, TAM_FIRST_KEY, TAM_FIRST_KEY, .shape = TAM_LIKE_ONE_PART};
     if (!(pattern.data = tam_arena_copy(b->arena, pattern.data, pattern.size)))
         return tam_out_of_memory(b->error);
-    *(test->op == TAMIS_STARTS_WITH ? &like->prefix
-      : test->op == TAMIS_ENDS_WITH ? &like->suffix
-                                    : &like->infix) = pattern;
+    *(test->op == TAMIS_OP_STARTS_WITH ? &like->prefix
+      : test->op == TAMIS_OP_ENDS_WITH ? &like->suffix
+                                       : &like->infix) = pattern;
     return 0;
 }
 
@@ -420,20 +420,20 @@ static int bind_predicate(const struct tam_binder *b, const tamis_expr *expr, un
         TAM_TRY(resolve(b, expr, x));
         return bind_truth(b, x, accepted, out);
     }
-    for (size_t i = 0; i < (expr->op == TAMIS_IN ? 1 : expr->n_operands); i++)
+    for (size_t i = 0; i < (expr->op == TAMIS_OP_IN ? 1 : expr->n_operands); i++)
         TAM_TRY(resolve(b, expr->operands[i], &x[i]));
 
     switch (expr->op) {
-    case TAMIS_IN:
+    case TAMIS_OP_IN:
         return bind_list(b, x, expr, accepted, out);
-    case TAMIS_IS_NULL:
+    case TAMIS_OP_IS_NULL:
         return bind_is_null(b, x, accepted, out);
-    case TAMIS_IS_NAN:
+    case TAMIS_OP_IS_NAN:
         return bind_is_nan(b, x, accepted, out);
-    case TAMIS_STARTS_WITH:
-    case TAMIS_ENDS_WITH:
-    case TAMIS_CONTAINS:
-    case TAMIS_LIKE:
+    case TAMIS_OP_STARTS_WITH:
+    case TAMIS_OP_ENDS_WITH:
+    case TAMIS_OP_CONTAINS:
+    case TAMIS_OP_LIKE:
         return bind_text(b, expr->op, x, expr->n_operands, accepted, out);
     default:
         return bind_comparison(b, expr->op, &x[0], &x[1], accepted, out);

@@ -81,17 +81,17 @@ static tamis_expr *with_operands(tamis_builder *builder, tamis_expr content,
 static bool takes(tamis_op op, size_t n)
 {
     switch (op) {
-    case TAMIS_AND:
-    case TAMIS_OR:
+    case TAMIS_OP_AND:
+    case TAMIS_OP_OR:
         return true;
-    case TAMIS_BETWEEN:
+    case TAMIS_OP_BETWEEN:
         return n == 3;
-    case TAMIS_IN:
+    case TAMIS_OP_IN:
         return n >= 1;
-    case TAMIS_LIKE:
+    case TAMIS_OP_LIKE:
         return n == 2 || n == 3;
     default:
-        return (unsigned)op < TAMIS_NOT ? n == 2 : (unsigned)op < TAMIS_AND && n == 1;
+        return (unsigned)op < TAMIS_OP_NOT ? n == 2 : (unsigned)op < TAMIS_OP_AND && n == 1;
     }
 }
 
@@ -103,11 +103,11 @@ tamis_expr *tam_expr_op(tamis_builder *builder, tamis_op op, const tamis_expr *c
     if (!takes(op, n_operands))
         return REFUSE(builder, EINVAL, "operator %d does not take %zu operands", (int)op,
                       n_operands);
-    if (op == TAMIS_IN && n_operands - 1 > TAM_MAX_IN_VALUES)
+    if (op == TAMIS_OP_IN && n_operands - 1 > TAM_MAX_IN_VALUES)
         return REFUSE(builder, EOVERFLOW, "an IN list has %zu values, and the limit is %d",
                       n_operands - 1, TAM_MAX_IN_VALUES);
     if (!n_operands)
-        return tamis_expr_bool(builder, op == TAMIS_AND);
+        return tamis_expr_bool(builder, op == TAMIS_OP_AND);
     return with_operands(builder, (tamis_expr){.kind = TAM_EXPR_OP, .op = op}, operands,
                          n_operands);
 }
@@ -216,7 +216,7 @@ tamis_expr *tamis_expr_string(tamis_builder *builder, const void *bytes, size_t 
 static tamis_expr *temporal(tamis_builder *builder, enum tam_literal_kind kind, int64_t ticks,
                             tamis_time_unit unit)
 {
-    if ((unsigned)unit > TAMIS_NANOSECONDS)
+    if ((unsigned)unit > TAMIS_UNIT_NANOSECONDS)
         return builder ? REFUSE(builder, EINVAL, "%d is not a unit of time", (int)unit) : NULL;
 
     const struct tam_time time = tam_time_of((tam_int128)ticks * tam_unit_nanoseconds(unit), false);
@@ -226,7 +226,8 @@ static tamis_expr *temporal(tamis_builder *builder, enum tam_literal_kind kind, 
 
 tamis_expr *tamis_expr_date(tamis_builder *builder, int32_t days)
 {
-    return temporal(builder, TAM_LITERAL_INSTANT, days * (TAM_DAY / TAM_SECOND), TAMIS_SECONDS);
+    return temporal(builder, TAM_LITERAL_INSTANT, days * (TAM_DAY / TAM_SECOND),
+                    TAMIS_UNIT_SECONDS);
 }
 
 tamis_expr *tamis_expr_timestamp(tamis_builder *builder, int64_t ticks, tamis_time_unit unit)

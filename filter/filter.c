@@ -6,6 +6,7 @@
 
 #include "column/project.h"
 #include "column/select.h"
+#include "column/validate.h"
 
 static int init_filter(tamis_filter *filter, const struct ArrowSchema *schema,
                        struct tam_where where, const tamis_filter_options *given,
@@ -15,6 +16,7 @@ static int init_filter(tamis_filter *filter, const struct ArrowSchema *schema,
 
     TAM_TRY(tam_options_copy(&options, sizeof options, given, error));
     where.float_order = options.float_order;
+    filter->validates = options.validate;
     TAM_TRY(tam_kernels_init(&filter->kernels, options.isa, error));
     TAM_TRY(tam_schema_import(&filter->arena, schema, &filter->schema, error));
     TAM_TRY(tam_program_compile(&filter->arena, filter->schema, &where, &filter->program, error));
@@ -75,12 +77,19 @@ int tamis_filter_schema(const tamis_filter *filter, struct ArrowSchema *out, tam
     return tam_field_export(&filter->output, out, error);
 }
 
+static int check_columns(const tamis_filter *filter, const struct tam_field *projection,
+                         const struct ArrowArray *batch, tamis_error *error)
+{
+    TAM_TRY(tam_columns_check(projection, batch, error));
+    return filter->validates ? tam_validate_columns(&filter->kernels, projection, batch, error) : 0;
+}
+
 /* Checks what the filter reads, and no other column. */
 static int begin(tamis_filter *filter, const struct ArrowArray *batch, struct tam_input *input,
                  tamis_error *error)
 {
     TAM_TRY(tam_batch_check(filter->schema, batch, error));
-    TAM_TRY(tam_columns_check(&filter->program.inputs, batch, error));
+    TAM_TRY(check_columns(filter, &filter->program.inputs, batch, error));
     *input = (struct tam_input){.columns = (const struct ArrowArray *const *)batch->children,
                                 .rows = (size_t)batch->length};
     tam_eval_begin(&filter->evaluator, input, error);
@@ -177,7 +186,7 @@ static int select_passing(tamis_filter *filter, const struct ArrowArray *batch,
     struct tam_buffer *mask;
 
     TAM_TRY(begin(filter, batch, &input, error));
-    TAM_TRY(tam_columns_check(&filter->output, batch, error));
+    TAM_TRY(check_columns(filter, &filter->output, batch, error));
     TAM_TRY(tam_buffer_new(filter->pool, tam_words(input.rows) * 8, &mask, error));
 
     int status = eval_rows(filter, batch, selection, 0, input.rows, mask->data);

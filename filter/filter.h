@@ -12,6 +12,7 @@ struct tamis_filter {
     struct tam_evaluator evaluator;
     struct tam_pool *pool;
     struct tamis_kernels kernels;
+    bool validates;
 };
 
 #endif

@@ -129,11 +129,11 @@ bool tam_text_matches(tamis_op op, struct tam_bytes value, struct tam_bytes patt
                       struct tam_bytes escape, bool by_code_point)
 {
     switch (op) {
-    case TAMIS_STARTS_WITH:
+    case TAMIS_OP_STARTS_WITH:
         return has_at(value, 0, pattern);
-    case TAMIS_ENDS_WITH:
+    case TAMIS_OP_ENDS_WITH:
         return pattern.size <= value.size && has_at(value, value.size - pattern.size, pattern);
-    case TAMIS_CONTAINS:
+    case TAMIS_OP_CONTAINS:
         return memmem(value.data, value.size, pattern.data, pattern.size) != NULL;
     default:
         return like(value, pattern, escape, by_code_point);

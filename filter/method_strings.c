@@ -192,7 +192,7 @@ void tam_like_run(const struct tamis_kernels *k, const struct tam_like *like,
     if (like->next_infix.size)
         k->strings_contain(mask, s, n, like->next_infix);
     for (size_t i = tam_next_set(mask, 0, n); i < n; i = tam_next_set(mask, i + 1, n))
-        if (!tam_text_matches(TAMIS_LIKE, tam_string_at(s, i, s->layout), like->pattern,
+        if (!tam_text_matches(TAMIS_OP_LIKE, tam_string_at(s, i, s->layout), like->pattern,
                               like->escape, like->by_code_point))
             tam_clear_bit(mask, i);
 }

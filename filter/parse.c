@@ -36,17 +36,17 @@ static const struct infix {
     tamis_op op;
     const char *opaque;
 } infixes[] = {
-    {"=", COMPARISON, TAMIS_EQ, NULL},
-    {"==", COMPARISON, TAMIS_EQ, NULL},
-    {"<>", COMPARISON, TAMIS_NE, NULL},
-    {"!=", COMPARISON, TAMIS_NE, NULL},
-    {"<", COMPARISON, TAMIS_LT, NULL},
-    {"<=", COMPARISON, TAMIS_LE, NULL},
-    {">", COMPARISON, TAMIS_GT, NULL},
-    {">=", COMPARISON, TAMIS_GE, NULL},
-    {"<=>", COMPARISON, TAMIS_NOT_DISTINCT, NULL},
-    {"BETWEEN", RANGE, TAMIS_BETWEEN, NULL},
-    {"LIKE", RANGE, TAMIS_LIKE, NULL},
+    {"=", COMPARISON, TAMIS_OP_EQ, NULL},
+    {"==", COMPARISON, TAMIS_OP_EQ, NULL},
+    {"<>", COMPARISON, TAMIS_OP_NE, NULL},
+    {"!=", COMPARISON, TAMIS_OP_NE, NULL},
+    {"<", COMPARISON, TAMIS_OP_LT, NULL},
+    {"<=", COMPARISON, TAMIS_OP_LE, NULL},
+    {">", COMPARISON, TAMIS_OP_GT, NULL},
+    {">=", COMPARISON, TAMIS_OP_GE, NULL},
+    {"<=>", COMPARISON, TAMIS_OP_NOT_DISTINCT, NULL},
+    {"BETWEEN", RANGE, TAMIS_OP_BETWEEN, NULL},
+    {"LIKE", RANGE, TAMIS_OP_LIKE, NULL},
     {"ILIKE", RANGE, 0, "ILIKE"},
     {"RLIKE", RANGE, 0, "RLIKE"},
     {"REGEXP", RANGE, 0, "REGEXP"},
@@ -72,9 +72,9 @@ static const struct function {
     const char *name;
     tamis_op op;
 } functions[] = {
-    {"starts_with", TAMIS_STARTS_WITH}, {"startswith", TAMIS_STARTS_WITH},
-    {"ends_with", TAMIS_ENDS_WITH},     {"endswith", TAMIS_ENDS_WITH},
-    {"contains", TAMIS_CONTAINS},       {"isnan", TAMIS_IS_NAN},
+    {"starts_with", TAMIS_OP_STARTS_WITH}, {"startswith", TAMIS_OP_STARTS_WITH},
+    {"ends_with", TAMIS_OP_ENDS_WITH},     {"endswith", TAMIS_OP_ENDS_WITH},
+    {"contains", TAMIS_OP_CONTAINS},       {"isnan", TAMIS_OP_IS_NAN},
 };
 
 static bool take(struct parser *p, const char *spelling)
@@ -174,7 +174,7 @@ static int reduce(struct parser *p)
         expr = *operands;
     else if (pending.opaque)
         expr = tam_expr_opaque(p->builder, pending.opaque, operands, n);
-    else if (pending.op == TAMIS_BETWEEN && n < 3)
+    else if (pending.op == TAMIS_OP_BETWEEN && n < 3)
         return expected(p, "the AND of BETWEEN");
     else
         expr = tam_expr_op(p->builder, pending.op, operands, n);
@@ -182,7 +182,7 @@ static int reduce(struct parser *p)
     p->operands.count -= n;
     p->pending.count--;
     p->nesting -= pending.precedence == BRACKET;
-    return push_operand(p, pending.negated ? tam_expr_unary(p->builder, TAMIS_NOT, expr) : expr);
+    return push_operand(p, pending.negated ? tam_expr_unary(p->builder, TAMIS_OP_NOT, expr) : expr);
 }
 
 /* Finishes the operators that bind at least this tightly. */
@@ -250,7 +250,7 @@ static int parse_operand(struct parser *p)
     if (take(p, "~"))
         return push_pending(p, (struct pending){.precedence = SIGN, .opaque = "arithmetic (~)"}, 0);
     if (take_keyword(p, "NOT"))
-        return push_pending(p, (struct pending){.precedence = NOT, .op = TAMIS_NOT}, 0);
+        return push_pending(p, (struct pending){.precedence = NOT, .op = TAMIS_OP_NOT}, 0);
     if (take_keyword(p, "CASE")) {
         take(p, "WHEN");
         return push_pending(p, (struct pending){.role = CASE, .opaque = "CASE"}, 0);
@@ -274,7 +274,8 @@ static int parse_connective(struct parser *p, tamis_op op, enum precedence prece
 {
     TAM_TRY(reduce_from(p, RANGE + 1));
 
-    const bool ends_between = op == TAMIS_AND && top(p)->op == TAMIS_BETWEEN && n_gathered(p) == 2;
+    const bool ends_between =
+        op == TAMIS_OP_AND && top(p)->op == TAMIS_OP_BETWEEN && n_gathered(p) == 2;
 
     if (!ends_between)
         TAM_TRY(reduce_from(p, precedence + 1));
@@ -293,18 +294,18 @@ static int parse_is(struct parser *p)
     tam_lexer_next(&p->lexer);
     is.negated = take(p, "NOT");
     if (tam_lexer_take_pair(&p->lexer, "DISTINCT", "FROM")) {
-        is.op = TAMIS_NOT_DISTINCT;
+        is.op = TAMIS_OP_NOT_DISTINCT;
         is.negated = !is.negated;
         return push_pending(p, is, 1);
     }
     if (take(p, "NULL") || take(p, "UNKNOWN"))
-        is.op = TAMIS_IS_NULL;
+        is.op = TAMIS_OP_IS_NULL;
     else if (take(p, "TRUE"))
-        is.op = TAMIS_IS_TRUE;
+        is.op = TAMIS_OP_IS_TRUE;
     else if (take(p, "FALSE"))
-        is.op = TAMIS_IS_FALSE;
+        is.op = TAMIS_OP_IS_FALSE;
     else if (take(p, "NAN"))
-        is.op = TAMIS_IS_NAN;
+        is.op = TAMIS_OP_IS_NAN;
     else
         return expected(p, "NULL, TRUE, FALSE, NAN or DISTINCT FROM");
     TAM_TRY(push_pending(p, is, 1));
@@ -316,14 +317,15 @@ static int parse_in(struct parser *p, bool negated)
     TAM_TRY(reduce_from(p, RANGE));
     if (!take(p, "("))
         return expected(p, "the list of IN, in parentheses");
-    TAM_TRY(push_pending(p, (struct pending){.role = LIST, .op = TAMIS_IN, .negated = negated}, 1));
+    TAM_TRY(
+        push_pending(p, (struct pending){.role = LIST, .op = TAMIS_OP_IN, .negated = negated}, 1));
     return take(p, ")") ? reduce(p) : 0;
 }
 
 static int parse_escape(struct parser *p)
 {
     TAM_TRY(reduce_from(p, RANGE + 1));
-    if (top(p)->precedence != RANGE || top(p)->op == TAMIS_BETWEEN || n_gathered(p) != 2)
+    if (top(p)->precedence != RANGE || top(p)->op == TAMIS_OP_BETWEEN || n_gathered(p) != 2)
         return expected(p, "an operator; ESCAPE belongs after LIKE and its pattern");
     tam_lexer_next(&p->lexer);
     p->wants_operand = true;
@@ -361,7 +363,7 @@ static int parse_time_zone(struct parser *p)
 
 static int close_call(struct parser *p)
 {
-    const size_t needed = top(p)->op == TAMIS_IS_NAN ? 1 : 2;
+    const size_t needed = top(p)->op == TAMIS_OP_IS_NAN ? 1 : 2;
 
     if (!top(p)->opaque && n_gathered(p) != needed)
         return expected(p, needed == 1 ? "one argument" : "two arguments");
@@ -406,9 +408,9 @@ static int parse_operator(struct parser *p)
     if (tam_lexer_at(&p->lexer, ",") || tam_lexer_at(&p->lexer, ")"))
         return parse_in_bracket(p);
     if (tam_lexer_at(&p->lexer, "AND"))
-        return parse_connective(p, TAMIS_AND, AND);
+        return parse_connective(p, TAMIS_OP_AND, AND);
     if (tam_lexer_at(&p->lexer, "OR"))
-        return parse_connective(p, TAMIS_OR, OR);
+        return parse_connective(p, TAMIS_OP_OR, OR);
     if (tam_lexer_at(&p->lexer, "IS"))
         return parse_is(p);
     if (tam_lexer_at(&p->lexer, "ESCAPE"))

@@ -57,7 +57,7 @@ static int note_pushed_columns(struct splitter *s, const tamis_expr *root)
                 *later = operand;
             } else if (operand->kind == TAM_EXPR_COLUMN && !tam_as_literal(b, operand, &literal)) {
                 TAM_TRY(tam_column_find(b->arena, b->schema, operand->path, &column, b->error));
-                s->parts[TAMIS_PUSHED].needs[column.steps[0]->position] = true;
+                s->parts[TAMIS_PART_PUSHED].needs[column.steps[0]->position] = true;
             }
         }
         if (!s->unvisited.count)
@@ -72,7 +72,7 @@ static int guess_columns(struct splitter *s, const char *text)
 {
     const struct tam_field *schema = s->binder.schema, *parent = NULL;
     struct tam_lexer next = {.source = text, .text = text}, before = next;
-    bool *needs = s->parts[TAMIS_RESIDUAL].needs;
+    bool *needs = s->parts[TAMIS_PART_RESIDUAL].needs;
 
     tam_next_in_any_dialect(&next);
     for (struct tam_lexer at; (at = next).token != TAM_TOKEN_END; before = at) {
@@ -141,7 +141,7 @@ static int judge(struct splitter *s, tamis_builder *builder, struct tam_conjunct
 static int push_conjuncts(struct splitter *s, struct tam_stack *conjuncts)
 {
     struct tam_conjunct *items = conjuncts->items;
-    struct tam_text *sql = &s->parts[TAMIS_PUSHED].sql;
+    struct tam_text *sql = &s->parts[TAMIS_PART_PUSHED].sql;
     size_t n_left = 0;
 
     for (size_t i = 0; i < conjuncts->count; i++) {
@@ -214,27 +214,30 @@ static int split(tamis_pushdown *pushdown, const struct ArrowSchema *arrow, stru
 
     TAM_TRY(tam_find_conjuncts(s->text, conjuncts, error));
     TAM_TRY(push_conjuncts(s, conjuncts));
-    print_residual(&parts[TAMIS_RESIDUAL].sql, conjuncts->items, conjuncts->count);
+    print_residual(&parts[TAMIS_PART_RESIDUAL].sql, conjuncts->items, conjuncts->count);
     for (int i = 0; i < 2; i++) {
         if (parts[i].sql.failed)
             return tam_out_of_memory(error);
-        list_columns(&parts[i], schema, i == TAMIS_RESIDUAL && s->residual_needs_all);
+        list_columns(&parts[i], schema, i == TAMIS_PART_RESIDUAL && s->residual_needs_all);
     }
     return 0;
 }
 
 int tamis_pushdown_new(const struct ArrowSchema *schema, const char *where,
-                       tamis_float_order float_order, tamis_pushdown **out, tamis_error *error)
+                       const tamis_filter_options *given, tamis_pushdown **out, tamis_error *error)
 {
+    tamis_filter_options options;
+
     *out = NULL;
     if (!where)
         return TAM_FAIL(error, EINVAL, "the filter's text is NULL");
-    TAM_TRY(tam_check_float_order(float_order, error));
+    TAM_TRY(tam_options_copy(&options, sizeof options, given, error));
+    TAM_TRY(tam_check_float_order(options.float_order, error));
     TAM_TRY(tam_check_filter_length(where, error));
 
     const size_t size = strlen(where) + 1;
     tamis_pushdown *pushdown = calloc(1, sizeof *pushdown);
-    struct splitter s = {.binder = {.float_order = float_order, .error = error},
+    struct splitter s = {.binder = {.float_order = options.float_order, .error = error},
                          .text = malloc(size),
                          .spare_work = TAM_SPARE_WORK};
     struct tam_stack conjuncts = {0};
@@ -257,22 +260,22 @@ int tamis_pushdown_new(const struct ArrowSchema *schema, const char *where,
 
 const char *tamis_pushdown_sql(const tamis_pushdown *pushdown, tamis_pushdown_part part)
 {
-    return pushdown->parts[part != TAMIS_PUSHED].sql.data;
+    return pushdown->parts[part != TAMIS_PART_PUSHED].sql.data;
 }
 
 const char *const *tamis_pushdown_columns(const tamis_pushdown *pushdown, tamis_pushdown_part part,
                                           size_t *n_columns)
 {
-    *n_columns = pushdown->parts[part != TAMIS_PUSHED].n_columns;
-    return pushdown->parts[part != TAMIS_PUSHED].columns;
+    *n_columns = pushdown->parts[part != TAMIS_PART_PUSHED].n_columns;
+    return pushdown->parts[part != TAMIS_PART_PUSHED].columns;
 }
 
 void tamis_pushdown_free(tamis_pushdown *pushdown)
 {
     if (!pushdown)
         return;
-    tam_text_free(&pushdown->parts[TAMIS_PUSHED].sql);
-    tam_text_free(&pushdown->parts[TAMIS_RESIDUAL].sql);
+    tam_text_free(&pushdown->parts[TAMIS_PART_PUSHED].sql);
+    tam_text_free(&pushdown->parts[TAMIS_PART_RESIDUAL].sql);
     tam_arena_free(&pushdown->arena);
     free(pushdown);
 }

@@ -2,13 +2,14 @@
 #include <inttypes.h>
 #include <stdlib.h>
 
-#include "column/view.h"
+#include "column/validate.h"
 #include "scan/source.h"
 
 struct batches {
     const struct tam_field *schema; /* the source's */
     struct ArrowArrayStream stream; /* released unless they come from one */
     int64_t first;                  /* the fragment that is held[0] */
+    tamis_batches_options options;
     size_t count;
     struct tam_held *held[];
 };
@@ -20,6 +21,33 @@ struct open_batch {
     int64_t index;
     bool handed_out;
 };
+
+static int blame_batch(int status, int64_t index, tamis_error *error)
+{
+    if (status)
+        tam_error_prefix(error, "batch %" PRId64, index);
+    return status;
+}
+
+static int check_in_full(const struct tam_field *schema, const struct ArrowArray *batch,
+                         tamis_error *error)
+{
+    struct tamis_kernels kernels;
+
+    TAM_TRY(tam_kernels_init(&kernels, TAMIS_ISA_BEST, error));
+    TAM_TRY(tam_batch_check(schema, batch, error));
+    TAM_TRY(tam_columns_check(schema, batch, error));
+    return tam_validate_columns(&kernels, schema, batch, error);
+}
+
+/* Those at hand, if the options ask for it. */
+static int validate(const struct batches *batches, tamis_error *error)
+{
+    for (size_t i = 0; batches->options.validate && i < batches->count && batches->held[i]; i++)
+        TAM_TRY(blame_batch(check_in_full(batches->schema, &batches->held[i]->array, error),
+                            batches->first + (int64_t)i, error));
+    return 0;
+}
 
 /* Replaces the batch at hand by the stream's next, or by NULL at its end. */
 static int pull(struct batches *batches, tamis_error *error)
@@ -33,7 +61,9 @@ static int pull(struct batches *batches, tamis_error *error)
 
     TAM_TRY(tam_stream_status(&batches->stream, batches->stream.get_next(&batches->stream, &batch),
                               error));
-    return batch.release ? tam_array_hold(&batch, &batches->held[0], error) : 0;
+    if (batch.release)
+        TAM_TRY(tam_array_hold(&batch, &batches->held[0], error));
+    return validate(batches, error);
 }
 
 /* A scan asks for the fragments of a stream in order, and for none after the end. */
@@ -53,13 +83,6 @@ static int describe(void *source, int64_t index, tamis_fragment_info *info, tami
     if (held)
         info->rows = held->array.length;
     return 0;
-}
-
-static int blame_batch(int status, int64_t index, tamis_error *error)
-{
-    if (status)
-        tam_error_prefix(error, "batch %" PRId64, index);
-    return status;
 }
 
 static int open_fragment(void *source, int64_t index, void **fragment, tamis_error *error)
@@ -138,8 +161,8 @@ static struct batches *new_batches(size_t count)
 }
 
 /* Takes `batches`. */
-static int new_source(const struct ArrowSchema *schema, struct batches *batches, tamis_source **out,
-                      tamis_error *error)
+static int new_source(const struct ArrowSchema *schema, struct batches *batches,
+                      const tamis_batches_options *options, tamis_source **out, tamis_error *error)
 {
     const tamis_source_callbacks callbacks = {.size = sizeof callbacks,
                                               .describe = describe,
@@ -153,11 +176,19 @@ static int new_source(const struct ArrowSchema *schema, struct batches *batches,
     TAM_TRY(tamis_source_new(schema, callbacks.one_pass ? TAMIS_UNKNOWN : (int64_t)batches->count,
                              &callbacks, batches, out, error));
     batches->schema = (*out)->schema;
-    return 0;
+
+    int status = tam_options_copy(&batches->options, sizeof batches->options, options, error);
+
+    if (status || (status = validate(batches, error))) {
+        tamis_source_free(*out);
+        *out = NULL;
+    }
+    return status;
 }
 
 int tamis_source_from_batches(const struct ArrowSchema *schema, struct ArrowArray *arrays,
-                              size_t n_batches, tamis_source **out, tamis_error *error)
+                              size_t n_batches, const tamis_batches_options *options,
+                              tamis_source **out, tamis_error *error)
 {
     struct batches *batches = new_batches(n_batches);
     int status = batches ? 0 : tam_out_of_memory(error);
@@ -172,14 +203,14 @@ int tamis_source_from_batches(const struct ArrowSchema *schema, struct ArrowArra
             status = tam_array_hold(&arrays[i], &batches->held[i], error);
     }
     if (!status)
-        return new_source(schema, batches, out, error);
+        return new_source(schema, batches, options, out, error);
     if (batches)
         close_source(batches);
     return status;
 }
 
-int tamis_source_from_stream(struct ArrowArrayStream *stream, tamis_source **out,
-                             tamis_error *error)
+int tamis_source_from_stream(struct ArrowArrayStream *stream, const tamis_batches_options *options,
+                             tamis_source **out, tamis_error *error)
 {
     *out = NULL;
     if (!stream || !stream->release)
@@ -203,7 +234,7 @@ int tamis_source_from_stream(struct ArrowArrayStream *stream, tamis_source **out
         close_source(batches);
         return status;
     }
-    status = new_source(&schema, batches, out, error);
+    status = new_source(&schema, batches, options, out, error);
     if (schema.release)
         schema.release(&schema);
     return status;

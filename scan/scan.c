@@ -227,12 +227,11 @@ bool tamis_scan_reads_column(const tamis_scan *scan, int64_t column)
     return scan->used[schema->children[column].id];
 }
 
-void tamis_scan_get_stats(tamis_scan *scan, tamis_scan_stats *stats)
+int tamis_scan_get_stats(tamis_scan *scan, tamis_scan_stats *stats, tamis_error *error)
 {
-    const size_t size = stats->size;
-
+    TAM_TRY(tam_size_check(stats->size, error));
     pthread_mutex_lock(&scan->lock);
-    memcpy(stats, &scan->stats, TAM_MIN(size, sizeof *stats));
+    tam_figures_copy(stats, &scan->stats, sizeof scan->stats);
     pthread_mutex_unlock(&scan->lock);
-    stats->size = size;
+    return 0;
 }

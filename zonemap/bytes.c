@@ -97,8 +97,8 @@ static void put_index(struct tam_text *out, const struct tam_index *index)
     }
 }
 
-int tamis_zonemap_serialize(const tamis_zonemap *zonemap, void **bytes, size_t *size,
-                            tamis_error *error)
+int tamis_zonemap_to_bytes(const tamis_zonemap *zonemap, void **bytes, size_t *size,
+                           tamis_error *error)
 {
     struct tam_text out = {0};
     char *data = NULL;
@@ -255,7 +255,8 @@ static int take_zonemap(struct loader *l)
     return require(l, !l->in.rest.size, "bytes follow its end");
 }
 
-int tamis_zonemap_load(const void *bytes, size_t size, tamis_zonemap **out, tamis_error *error)
+int tamis_zonemap_from_bytes(const void *bytes, size_t size, tamis_zonemap **out,
+                             tamis_error *error)
 {
     struct loader l = {.error = error};
 

@@ -118,7 +118,8 @@ static tamis_source *open_source(const struct job *job, enum place place)
     }
     for (size_t i = 0; i < ORDER_BATCHES; i++)
         batches[i] = orders_batch(i);
-    check(job, tamis_source_from_batches(orders_schema(), batches, ORDER_BATCHES, &source, &error));
+    check(job, tamis_source_from_batches(orders_schema(), batches, ORDER_BATCHES, NULL, &source,
+                                         &error));
     return source;
 }
 

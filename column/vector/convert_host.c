@@ -16,15 +16,17 @@ struct conversion {
 };
 
 static int begin(struct conversion *c, const struct ArrowSchema *from, const struct ArrowSchema *to,
-                 tamis_error *error)
+                 const tamis_convert_options *given, tamis_error *error)
 {
     struct tam_field *source, *target;
+    tamis_convert_options options;
 
+    TAM_TRY(tam_options_copy(&options, sizeof options, given, error));
     TAM_TRY(tam_field_import(&c->arena, from, &source, error));
     TAM_TRY(tam_field_import(&c->arena, to, &target, error));
     TAM_TRY(tam_recast_plan(&c->arena, source, target, false, &c->plan, error));
-    TAM_TRY(tam_kernels_init(&c->kernels, TAMIS_ISA_BEST, error));
-    return tam_pool_new(NULL, &c->pool, error);
+    TAM_TRY(tam_kernels_init(&c->kernels, options.isa, error));
+    return tam_pool_new(options.allocator, &c->pool, error);
 }
 
 static void end(struct conversion *c)
@@ -57,7 +59,8 @@ static int convert(struct conversion *c, struct ArrowArray *array, struct ArrowA
 }
 
 int tamis_vector_convert(const struct ArrowSchema *from, struct ArrowArray *array,
-                         const struct ArrowSchema *to, struct ArrowArray *out, tamis_error *error)
+                         const struct ArrowSchema *to, const tamis_convert_options *options,
+                         struct ArrowArray *out, tamis_error *error)
 {
     struct conversion c = {0};
 
@@ -69,7 +72,7 @@ int tamis_vector_convert(const struct ArrowSchema *from, struct ArrowArray *arra
 
     array->release = NULL;
 
-    int status = begin(&c, from, to, error);
+    int status = begin(&c, from, to, options, error);
 
     if (!status)
         status = convert(&c, &taken, out, error);
@@ -111,7 +114,8 @@ static void release(struct ArrowArrayStream *stream)
 }
 
 int tamis_vector_convert_stream(struct ArrowArrayStream *stream, const struct ArrowSchema *to,
-                                struct ArrowArrayStream *out, tamis_error *error)
+                                const tamis_convert_options *options, struct ArrowArrayStream *out,
+                                tamis_error *error)
 {
     if (!stream || !stream->release)
         return TAM_FAIL(error, EINVAL, "the input stream is missing or released");
@@ -130,7 +134,7 @@ int tamis_vector_convert_stream(struct ArrowArrayStream *stream, const struct Ar
     int status = tam_stream_status(&c->input, c->input.get_schema(&c->input, &from), error);
 
     if (!status) {
-        status = begin(c, &from, to, error);
+        status = begin(c, &from, to, options, error);
         from.release(&from);
     }
     if (status)

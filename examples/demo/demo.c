@@ -110,7 +110,7 @@ static void show_zonemap(tamis_source *orders)
         orders, (tamis_scan_options){.where = IN_MARCH " AND " SMALL_ORDERS, .zonemap = zonemap});
 
     check(tamis_scan_count(scan, &count, &error));
-    tamis_scan_get_stats(scan, &stats);
+    check(tamis_scan_get_stats(scan, &stats, &error));
     printf("The same filter, with a zonemap: the first and last day of every %d rows.\n\n",
            TAMIS_DEFAULT_ROWS_PER_ZONE);
     print_share("skipped", stats.rows_skipped);

@@ -200,17 +200,19 @@ int tamis_store_build(tamis_source *source, const char *name, const char *const 
     tamis_zonemap *zonemap;
 
     TAM_TRY(tam_options_copy(&b.options, sizeof b.options, options, error));
+    if (report)
+        TAM_TRY(tam_size_check(report->size, error));
     b.options.size = sizeof b.options;
     TAM_TRY(tam_build_begin(source, columns, n_columns, &b.options, &zonemap, error));
 
     const int status = run_build(&b, name, layout, zonemap, error);
 
     if (!status && report) {
-        const tamis_store_report ours = {report->size, source->n_fragments,
+        const tamis_store_report ours = {sizeof ours, source->n_fragments,
                                          source->n_fragments - b.unread.count, b.rows_read,
                                          b.change->bytes};
 
-        memcpy(report, &ours, TAM_MIN(report->size, sizeof ours));
+        tam_figures_copy(report, &ours, sizeof ours);
     }
     tamis_store_change_free(b.change);
     tamis_zonemap_free(zonemap);

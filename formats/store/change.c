@@ -43,7 +43,7 @@ static int publish_zonemap(const char *folder, const char *file, const tamis_zon
     struct tam_arena arena = {0};
     void *bytes;
 
-    TAM_TRY(tamis_zonemap_serialize(zonemap, &bytes, size, error));
+    TAM_TRY(tamis_zonemap_to_bytes(zonemap, &bytes, size, error));
 
     const int status =
         tam_file_publish(&arena, folder, file, (struct tam_bytes){bytes, *size}, error);

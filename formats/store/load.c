@@ -78,7 +78,8 @@ void tam_entry_close(struct tam_entry *entry)
 static int load_file(const struct tam_mapping *file, const char *path, tamis_zonemap **out,
                      tamis_error *error)
 {
-    return blame(tamis_zonemap_load(file->bytes.data, file->bytes.size, out, error), path, error);
+    return blame(tamis_zonemap_from_bytes(file->bytes.data, file->bytes.size, out, error), path,
+                 error);
 }
 
 static int load_segment(const char *path, tamis_zonemap **out, int64_t *bytes, tamis_error *error)

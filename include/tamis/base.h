@@ -13,7 +13,8 @@
  *
  * Options. A NULL pointer or a zeroed member asks for the default. Each struct starts with its own
  * size, so that later releases can add members: `tamis_scan_options o = {.size = sizeof o};`. A
- * size of 0 is EINVAL, and a member that is set but that this release lacks is ENOTSUP.
+ * size of 0 is EINVAL, and a member that is set but that this release lacks is ENOTSUP. A struct
+ * without a size never changes, unless its comment says so. Enums may gain values.
  *
  * Pointers. Only `error`, options and what a comment names may be NULL; Tamis may not notice
  * another. An output must not overlap an input. Text ends with a NUL unless it comes with a size.
@@ -25,7 +26,8 @@
  * given the handle.
  *
  * Trust. The shape of a caller's arrays is checked, as far as they are used, but what their buffers
- * hold (offsets, views, codes) is trusted. Files, filter text and serialized bytes are checked. */
+ * hold (offsets, views, codes) is trusted: see tamis_array_validate(). Files, filter text and
+ * serialized bytes are checked. */
 #ifndef TAMIS_BASE_H
 #define TAMIS_BASE_H
 

@@ -1,9 +1,9 @@
 /* Scan descriptors: a scan that is planned in one place and run in many, as JSON. It pins the data,
  * and lists the splits that are left after pruning. Part of libtamis-formats.
  *
- * A descriptor never changes, so all functions are thread-safe. Each of their ENOTSUP failures, but
- * for an option of a later release, is a fallback with a reason: the engine should run that scan
- * itself. */
+ * A descriptor never changes, so all functions are thread-safe. Each of their ENOTSUP failures is
+ * a fallback: the engine should run that scan itself. All have a named reason, but for an option of
+ * a later release. */
 #ifndef TAMIS_DESCRIPTOR_H
 #define TAMIS_DESCRIPTOR_H
 

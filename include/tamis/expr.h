@@ -19,35 +19,35 @@ typedef struct tamis_expr tamis_expr;
 
 typedef enum tamis_op {
     /* Two operands. */
-    TAMIS_EQ,
-    TAMIS_NE,
-    TAMIS_LT,
-    TAMIS_LE,
-    TAMIS_GT,
-    TAMIS_GE,
-    TAMIS_NOT_DISTINCT,
-    TAMIS_STARTS_WITH,
-    TAMIS_ENDS_WITH,
-    TAMIS_CONTAINS,
+    TAMIS_OP_EQ,
+    TAMIS_OP_NE,
+    TAMIS_OP_LT,
+    TAMIS_OP_LE,
+    TAMIS_OP_GT,
+    TAMIS_OP_GE,
+    TAMIS_OP_NOT_DISTINCT,
+    TAMIS_OP_STARTS_WITH,
+    TAMIS_OP_ENDS_WITH,
+    TAMIS_OP_CONTAINS,
     /* One operand. */
-    TAMIS_NOT,
-    TAMIS_IS_NULL,
-    TAMIS_IS_TRUE,
-    TAMIS_IS_FALSE,
-    TAMIS_IS_NAN,
+    TAMIS_OP_NOT,
+    TAMIS_OP_IS_NULL,
+    TAMIS_OP_IS_TRUE,
+    TAMIS_OP_IS_FALSE,
+    TAMIS_OP_IS_NAN,
     /* Any number of operands. Without any, AND is TRUE and OR is FALSE. */
-    TAMIS_AND,
-    TAMIS_OR,
-    TAMIS_BETWEEN, /* value, low, high */
-    TAMIS_IN,      /* value, then the members of the list */
-    TAMIS_LIKE,    /* value, pattern, and optionally the escape character */
+    TAMIS_OP_AND,
+    TAMIS_OP_OR,
+    TAMIS_OP_BETWEEN, /* value, low, high */
+    TAMIS_OP_IN,      /* value, then the members of the list */
+    TAMIS_OP_LIKE,    /* value, pattern, and optionally the escape character */
 } tamis_op;
 
 typedef enum tamis_time_unit {
-    TAMIS_SECONDS,
-    TAMIS_MILLISECONDS,
-    TAMIS_MICROSECONDS,
-    TAMIS_NANOSECONDS,
+    TAMIS_UNIT_SECONDS,
+    TAMIS_UNIT_MILLISECONDS,
+    TAMIS_UNIT_MICROSECONDS,
+    TAMIS_UNIT_NANOSECONDS,
 } tamis_time_unit;
 
 TAMIS_API int tamis_builder_new(tamis_builder **out, tamis_error *error);

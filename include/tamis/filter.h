@@ -33,6 +33,8 @@ typedef struct tamis_filter_options {
     /* The columns of filtered batches, as in tamis_scan_options; NULL for all. */
     const char *const *columns;
     size_t n_columns;
+    /* Checks the columns that each call uses as tamis_array_validate() does. */
+    bool validate;
     const tamis_allocator *allocator;
 } tamis_filter_options;
 

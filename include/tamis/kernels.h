@@ -129,11 +129,6 @@ TAMIS_API int tamis_kernels_decode(const tamis_kernels *kernels, const tamis_row
                                    const uint8_t *selection, size_t offset, size_t n,
                                    tamis_element to, void *out, size_t *count, tamis_error *error);
 
-/* Converts floats of any of the three types as tamis_kernels_decode() does. */
-TAMIS_API int tamis_kernels_to_float32(const tamis_kernels *kernels, tamis_number type,
-                                       const void *values, size_t n, float *out,
-                                       tamis_error *error);
-
 #ifdef __cplusplus
 }
 #endif

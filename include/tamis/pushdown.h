@@ -12,13 +12,13 @@ extern "C" {
 /* It never changes, so threads may share it. What it returns lasts until it is freed. */
 typedef struct tamis_pushdown tamis_pushdown;
 
-typedef enum tamis_pushdown_part { TAMIS_PUSHED, TAMIS_RESIDUAL } tamis_pushdown_part;
+typedef enum tamis_pushdown_part { TAMIS_PART_PUSHED, TAMIS_PART_RESIDUAL } tamis_pushdown_part;
 
 /* SQL that Tamis does not know, or a name that the schema lacks, is no failure: it is residual.
  * EINVAL for what no engine would take, such as unbalanced text or a missing operand; EOVERFLOW
- * past the limits of a filter. Compile the pushed part with the same `float_order`. */
+ * past the limits of a filter. `options` are those that the pushed part is to be compiled with. */
 TAMIS_API int tamis_pushdown_new(const struct ArrowSchema *schema, const char *where,
-                                 tamis_float_order float_order, tamis_pushdown **out,
+                                 const tamis_filter_options *options, tamis_pushdown **out,
                                  tamis_error *error);
 
 /* The part's conjuncts as they were written, joined by AND; NULL if it has none. */

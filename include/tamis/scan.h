@@ -56,12 +56,10 @@ typedef struct tamis_scan_options {
     const struct ArrowSchema *output_schema;
 
     /* The fragments to scan, in the source's order whatever theirs, and each once; NULL for all.
-     * EINVAL for an unknown id, or if the source is one-pass or cannot count
-     * its fragments. */
+     * EINVAL for an unknown id, or if the source is one-pass or cannot count its fragments. */
     const int64_t *fragment_ids;
     size_t n_fragment_ids;
-    /* In place of those: splits to scan one after the other, each with the whole offset and limit.
-     */
+    /* In place of those: splits to scan in turn, each with the whole offset and limit. */
     const tamis_split *splits;
     size_t n_splits;
 
@@ -127,9 +125,9 @@ TAMIS_API int tamis_scan_stream(tamis_scan *scan, struct ArrowArrayStream *out, 
  * needs. */
 TAMIS_API int tamis_scan_count(tamis_scan *scan, int64_t *count, tamis_error *error);
 
-/* The figures of the run that last made progress. The caller sets stats->size, and no more than
- * that is written. */
-TAMIS_API void tamis_scan_get_stats(tamis_scan *scan, tamis_scan_stats *stats);
+/* The figures of the run that last made progress. The caller sets stats->size as for options, and
+ * no more than that is written. Fails only for a wrong size. */
+TAMIS_API int tamis_scan_get_stats(tamis_scan *scan, tamis_scan_stats *stats, tamis_error *error);
 
 /* The plan in words, for people: its lines may change between releases. The caller frees *text
  * with tamis_free(). */

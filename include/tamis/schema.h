@@ -1,5 +1,5 @@
-/* Functions on Arrow schemas. All are thread-safe. Except for tamis_schema_copy(), a schema is that
- * of record batches: EINVAL unless it is a struct. */
+/* Functions on Arrow schemas. All are thread-safe. Unless a comment says otherwise, a schema is
+ * that of record batches: EINVAL unless it is a struct. */
 #ifndef TAMIS_SCHEMA_H
 #define TAMIS_SCHEMA_H
 
@@ -23,6 +23,16 @@ TAMIS_API int tamis_schema_copy(const struct ArrowSchema *schema, struct ArrowSc
  * do not show. If not, EINVAL says what differs. Nullability and metadata do not count. */
 TAMIS_API int tamis_schema_check(const struct ArrowSchema *expected,
                                  const struct ArrowSchema *found, tamis_error *error);
+
+/* Checks all that can be known of an array of any type, for hosts that cannot vouch for it: its
+ * shape, null counts, offsets, views, dictionary codes, union tags and run ends, also in rows of
+ * its children that it does not use. EINVAL names the column and the row. It takes time in
+ * proportion to the rows.
+ *
+ * The C Data Interface does not carry the sizes of buffers, so they are still trusted to be what
+ * the length and the last offset imply. Strings need not be UTF-8. */
+TAMIS_API int tamis_array_validate(const struct ArrowSchema *schema, const struct ArrowArray *array,
+                                   tamis_error *error);
 
 /* Widens a pruned schema for an engine that finds the children of a struct by position. The
  * top-level columns stay as requested. Each struct below them, also in lists and maps, gets all

@@ -50,6 +50,9 @@ typedef struct tamis_read_request {
     /* A flag for the column and for each field below it, depth first, not entering dictionaries.
      * The scan never looks at the array of a field whose flag is 0. */
     const uint8_t *wanted;
+    /* Whether the answer may be uint32 codes into a dictionary of the column's type, as where it is
+     * stored so. A code under a null, or in a row that is not needed, may be anything. */
+    bool accepts_codes;
     /* NULL, or a bitmap over the `rows` rows, of which `selected` are set. The source then answers
      * with all the rows or with just these, as suits it. */
     const uint64_t *selection;
@@ -57,9 +60,6 @@ typedef struct tamis_read_request {
     /* NULL, or without a selection a bitmap of the only rows that will be looked at. The answer
      * has all the rows, but the others may hold any valid value. */
     const uint64_t *needed;
-    /* Whether the answer may be uint32 codes into a dictionary of the column's type, as where it is
-     * stored so. A code under a null, or in a row that is not needed, may be anything. */
-    bool accepts_codes;
 } tamis_read_request;
 
 /* A callback that fails returns an errno value and writes a message to `error`, which is never
@@ -72,9 +72,21 @@ typedef struct tamis_read_request {
  * belongs to one run. `close_source` comes from the thread that lets go of the source last. */
 typedef struct tamis_source_callbacks {
     size_t size;
+    /* Whether the data can be read only once and may be slow to come, as from a pipe. A scan then
+     * asks for no chunk before it has delivered the last one, and a second run is refused. */
+    bool one_pass;
+    /* Whether `read` decodes, so that it pays to ask for few rows at a time, while they stay in the
+     * cache. */
+    bool decodes;
+
     /* Optional. Tells what is known of a fragment without opening it. It may be asked many times,
      * and where the number of fragments is unknown, also of the one past the last. */
     int (*describe)(void *source, int64_t index, tamis_fragment_info *info, tamis_error *error);
+    /* Optional. Fails, as with ENOTSUP, if `read` would refuse a field of this fragment. `wanted`
+     * has a flag for each field, depth first, after one for the schema. Before a stream exists, a
+     * scan calls it for each fragment that it may open, unless the source is one-pass or their
+     * number is unknown. Counts and zonemap builds do not call it. */
+    int (*check)(void *source, int64_t index, const uint8_t *wanted, tamis_error *error);
     /* Sets *fragment to NULL if there is no such fragment, which ends a source whose number of
      * fragments is unknown, and is EINVAL in any other. */
     int (*open_fragment)(void *source, int64_t index, void **fragment, tamis_error *error);
@@ -90,17 +102,6 @@ typedef struct tamis_source_callbacks {
     void (*close_chunk)(void *chunk);
     void (*close_fragment)(void *fragment);
     void (*close_source)(void *source);
-    /* Whether the data can be read only once and may be slow to come, as from a pipe. A scan then
-     * asks for no chunk before it has delivered the last one, and a second run is refused. */
-    bool one_pass;
-    /* Optional. Fails, as with ENOTSUP, if `read` would refuse a field of this fragment. `wanted`
-     * has a flag for each field, depth first, after one for the schema. Before a stream exists, a
-     * scan calls it for each fragment that it may open, unless the source is one-pass or their
-     * number is unknown. Counts and zonemap builds do not call it. */
-    int (*check)(void *source, int64_t index, const uint8_t *wanted, tamis_error *error);
-    /* Whether `read` decodes, so that it pays to ask for few rows at a time, while they stay in the
-     * cache. */
-    bool decodes;
 } tamis_source_callbacks;
 
 /* Makes a source of `n_fragments` fragments, or TAMIS_UNKNOWN. Copies `callbacks`. Takes `state`,
@@ -110,15 +111,24 @@ TAMIS_API int tamis_source_new(const struct ArrowSchema *schema, int64_t n_fragm
                                const tamis_source_callbacks *callbacks, void *state,
                                tamis_source **out, tamis_error *error);
 
+typedef struct tamis_batches_options {
+    size_t size;
+    /* Checks each batch once, as tamis_array_validate() does: those of a list at once, and those of
+     * a stream as they are pulled. */
+    bool validate;
+} tamis_batches_options;
+
 /* A source with a fragment for each batch. Takes the batches, even on failure, but not the C array
  * that holds them. Their shape is checked when a run reads them. */
 TAMIS_API int tamis_source_from_batches(const struct ArrowSchema *schema,
                                         struct ArrowArray *batches, size_t n_batches,
-                                        tamis_source **out, tamis_error *error);
+                                        const tamis_batches_options *options, tamis_source **out,
+                                        tamis_error *error);
 
 /* A one-pass source with a fragment for each batch. Takes the stream, even on failure, and pulls no
  * batch until a run does. */
-TAMIS_API int tamis_source_from_stream(struct ArrowArrayStream *stream, tamis_source **out,
+TAMIS_API int tamis_source_from_stream(struct ArrowArrayStream *stream,
+                                       const tamis_batches_options *options, tamis_source **out,
                                        tamis_error *error);
 
 /* The caller releases *out. */

@@ -41,8 +41,8 @@ TAMIS_API int tamis_store_list(const tamis_source *source, struct ArrowArrayStre
                                tamis_error *error);
 
 /* Both give ENOENT for an unknown name, and take NULL for the only one there is: EINVAL if there
- * are several. Loading also fails as tamis_zonemap_load() does. Scans that exist keep a zonemap
- * that is dropped. */
+ * are several. Loading also fails as tamis_zonemap_from_bytes() does. Scans that exist keep a
+ * zonemap that is dropped. */
 TAMIS_API int tamis_store_load(const tamis_source *source, const char *name, tamis_zonemap **out,
                                tamis_error *error);
 TAMIS_API int tamis_store_drop(const tamis_source *source, const char *name, tamis_error *error);

@@ -41,18 +41,26 @@ TAMIS_API int tamis_vector_prepare_schema(const struct ArrowSchema *schema,
 TAMIS_API int tamis_vector_restore_schema(const struct ArrowSchema *schema, struct ArrowSchema *out,
                                           tamis_error *error);
 
+typedef struct tamis_convert_options {
+    size_t size;
+    tamis_isa isa;
+    const tamis_allocator *allocator;
+} tamis_convert_options;
+
 /* Converts a column or a batch to a type that differs only in its vectors, each of which becomes a
  * fixed-size list or fixed-size binary. Their elements stay, or become float32 or float64. Takes
  * `array`, even on failure, and shares its buffers where it can. EINVAL for a row of the wrong
  * length. The caller releases *out, which may be *array. */
 TAMIS_API int tamis_vector_convert(const struct ArrowSchema *from, struct ArrowArray *array,
-                                   const struct ArrowSchema *to, struct ArrowArray *out,
+                                   const struct ArrowSchema *to,
+                                   const tamis_convert_options *options, struct ArrowArray *out,
                                    tamis_error *error);
 
 /* The same for each batch of a stream, as it is read. Takes `stream`, even on failure. The caller
  * releases *out, which one thread at a time may use. */
 TAMIS_API int tamis_vector_convert_stream(struct ArrowArrayStream *stream,
                                           const struct ArrowSchema *to,
+                                          const tamis_convert_options *options,
                                           struct ArrowArrayStream *out, tamis_error *error);
 
 typedef struct tamis_vector_options {

@@ -59,15 +59,15 @@ TAMIS_API int tamis_zonemap_build(tamis_source *source, const char *const *colum
                                   size_t n_columns, const tamis_zonemap_options *options,
                                   tamis_zonemap **out, tamis_error *error);
 
-/* The zonemap in the format of docs/zonemap-format.md. The caller frees *bytes with tamis_free().
- */
-TAMIS_API int tamis_zonemap_serialize(const tamis_zonemap *zonemap, void **bytes, size_t *size,
-                                      tamis_error *error);
+/* The zonemap in the format of docs/zonemap-format.md. The caller frees *bytes with
+ * tamis_free(). */
+TAMIS_API int tamis_zonemap_to_bytes(const tamis_zonemap *zonemap, void **bytes, size_t *size,
+                                     tamis_error *error);
 
 /* The way back, from bytes that need not be trusted. EINVAL if they are damaged, and ENOTSUP if
  * their format is a later one. The result takes no batches. */
-TAMIS_API int tamis_zonemap_load(const void *bytes, size_t size, tamis_zonemap **out,
-                                 tamis_error *error);
+TAMIS_API int tamis_zonemap_from_bytes(const void *bytes, size_t size, tamis_zonemap **out,
+                                       tamis_error *error);
 
 /* All the columns and fragments of parts with one zone size. A fragment may come twice if its zones
  * are the same. Of two with one id but other identities, the later gets the next free id. EINVAL

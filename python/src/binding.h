@@ -201,7 +201,7 @@ bool parse_place(PyObject *args, const char **path, tamis_open_options *options)
 
 PyObject *open_source(PyObject *module, PyObject *args);
 PyObject *source_of_batches(PyObject *module, PyObject *args);
-PyObject *source_of_stream(PyObject *module, PyObject *object);
+PyObject *source_of_stream(PyObject *module, PyObject *args);
 PyObject *build_zonemap(PyObject *module, PyObject *args);
 
 /* Takes the handle, which is NULL after a failure. */

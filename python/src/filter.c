@@ -149,18 +149,20 @@ static bool compile(struct filter *self, const char *where, const tamis_filter_o
 
 static PyObject *create(PyTypeObject *type, PyObject *args, PyObject *keywords)
 {
-    static char *names[] = {"where", "schema", "float_order", "columns", NULL};
+    static char *names[] = {"where", "schema", "float_order", "columns", "validate", NULL};
     tamis_filter_options options = {.size = sizeof options};
     struct filter *self = NULL;
     struct names columns = {0};
     const char *where = NULL;
     PyObject *schema;
+    int validate = 0;
 
-    if (PyArg_ParseTupleAndKeywords(args, keywords, "O&O|O&$O&:Filter", names, to_required_text,
+    if (PyArg_ParseTupleAndKeywords(args, keywords, "O&O|O&$O&p:Filter", names, to_required_text,
                                     &where, &schema, to_float_order, &options.float_order, to_names,
-                                    &columns) &&
+                                    &columns, &validate) &&
         (self = new_object(type))) {
         pthread_mutex_init(&self->lock, NULL);
+        options.validate = validate;
         options.columns = columns.texts;
         options.n_columns = columns.count;
         if (!(self->input = as_schema(schema)) || !compile(self, where, &options))
@@ -192,9 +194,10 @@ static PyMethodDef methods[] = {
 };
 
 static PyType_Slot slots[] = {
-    {Py_tp_doc, "Filter(where, schema, float_order='sql', *, columns=None)\n--\n\n"
+    {Py_tp_doc, "Filter(where, schema, float_order='sql', *, columns=None, validate=False)\n--\n\n"
                 "A SQL predicate, compiled for the batches of a schema. `columns` chooses what\n"
-                "apply() returns. Threads that share a filter take turns."},
+                "apply() returns. `validate` checks offsets, views and codes, which are otherwise\n"
+                "trusted. Threads that share a filter take turns."},
     {Py_tp_methods, methods},
     SLOT(Py_tp_new, create),
     SLOT(Py_tp_dealloc, destroy),

@@ -35,7 +35,7 @@ static PyMethodDef functions[] = {
     METHOD("split_filter", split_filter, METH_VARARGS, NULL),
     METHOD("open_source", open_source, METH_VARARGS, NULL),
     METHOD("source_of_batches", source_of_batches, METH_VARARGS, NULL),
-    METHOD("source_of_stream", source_of_stream, METH_O, NULL),
+    METHOD("source_of_stream", source_of_stream, METH_VARARGS, NULL),
     METHOD("plan_scan", plan_scan, WITH_KEYWORDS, NULL),
     METHOD("plan_descriptor", plan_descriptor, WITH_KEYWORDS, NULL),
     METHOD("build_zonemap", build_zonemap, METH_VARARGS, NULL),

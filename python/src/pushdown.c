@@ -18,7 +18,7 @@ static PyObject *columns_of(const tamis_pushdown *pushdown, tamis_pushdown_part 
 
 PyObject *split_filter(PyObject *module, PyObject *args)
 {
-    tamis_float_order float_order = TAMIS_FLOAT_SQL;
+    tamis_filter_options options = {.size = sizeof options};
     const char *where = NULL;
     PyObject *object;
     struct schema *schema;
@@ -26,23 +26,23 @@ PyObject *split_filter(PyObject *module, PyObject *args)
     tamis_error error;
 
     if (!PyArg_ParseTuple(args, "O&OO&:split_filter", to_required_text, &where, &object,
-                          to_float_order, &float_order) ||
+                          to_float_order, &options.float_order) ||
         !(schema = as_schema(object)))
         return NULL;
 
     PyThreadState *thread = PyEval_SaveThread();
-    const int status = tamis_pushdown_new(&schema->arrow, where, float_order, &pushdown, &error);
+    const int status = tamis_pushdown_new(&schema->arrow, where, &options, &pushdown, &error);
 
     PyEval_RestoreThread(thread);
     Py_DECREF(schema);
     if (!succeeded(status, &error))
         return NULL;
 
-    PyObject *pushed = columns_of(pushdown, TAMIS_PUSHED);
-    PyObject *residual = pushed ? columns_of(pushdown, TAMIS_RESIDUAL) : NULL;
+    PyObject *pushed = columns_of(pushdown, TAMIS_PART_PUSHED);
+    PyObject *residual = pushed ? columns_of(pushdown, TAMIS_PART_RESIDUAL) : NULL;
     PyObject *result =
-        Py_BuildValue("zzNN", tamis_pushdown_sql(pushdown, TAMIS_PUSHED),
-                      tamis_pushdown_sql(pushdown, TAMIS_RESIDUAL), pushed, residual);
+        Py_BuildValue("zzNN", tamis_pushdown_sql(pushdown, TAMIS_PART_PUSHED),
+                      tamis_pushdown_sql(pushdown, TAMIS_PART_RESIDUAL), pushed, residual);
 
     tamis_pushdown_free(pushdown);
     return result;

@@ -148,7 +148,7 @@ static PyObject *stats(struct scan *self, PyObject *unused)
 {
     tamis_scan_stats s = {.size = sizeof s};
 
-    tamis_scan_get_stats(self->handle, &s);
+    tamis_scan_get_stats(self->handle, &s, NULL);
     return Py_BuildValue("{sLsLsLsLsLsL}", "fragments_total", (long long)s.fragments_total,
                          "fragments_read", (long long)s.fragments_read, "rows_read",
                          (long long)s.rows_read, "rows_skipped", (long long)s.rows_skipped,

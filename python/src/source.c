@@ -65,8 +65,9 @@ PyObject *source_of_batches(PyObject *module, PyObject *args)
 {
     struct schema *schema;
     PyObject *tuple, *self = NULL;
+    int validate = 0;
 
-    if (!PyArg_ParseTuple(args, "O!O!", schema_type, &schema, &PyTuple_Type, &tuple))
+    if (!PyArg_ParseTuple(args, "O!O!|p", schema_type, &schema, &PyTuple_Type, &tuple, &validate))
         return NULL;
 
     const Py_ssize_t count = PyTuple_Size(tuple);
@@ -79,10 +80,11 @@ PyObject *source_of_batches(PyObject *module, PyObject *args)
            take_batch(schema, PyTuple_GetItem(tuple, taken), taken, &batches[taken]))
         taken++;
     if (taken == count) {
+        const tamis_batches_options options = {.size = sizeof options, .validate = validate};
         tamis_source *handle;
         tamis_error error;
-        const int status =
-            tamis_source_from_batches(&schema->arrow, batches, (size_t)count, &handle, &error);
+        const int status = tamis_source_from_batches(&schema->arrow, batches, (size_t)count,
+                                                     &options, &handle, &error);
 
         self = new_source(status, handle, &error);
     }
@@ -93,17 +95,20 @@ PyObject *source_of_batches(PyObject *module, PyObject *args)
     return self;
 }
 
-PyObject *source_of_stream(PyObject *module, PyObject *object)
+PyObject *source_of_stream(PyObject *module, PyObject *args)
 {
     struct ArrowArrayStream stream;
     tamis_source *handle;
     tamis_error error;
+    PyObject *object;
+    int validate = 0;
 
-    if (!import_stream(object, &stream))
+    if (!PyArg_ParseTuple(args, "O|p", &object, &validate) || !import_stream(object, &stream))
         return NULL;
 
+    const tamis_batches_options options = {.size = sizeof options, .validate = validate};
     PyThreadState *thread = PyEval_SaveThread();
-    const int status = tamis_source_from_stream(&stream, &handle, &error);
+    const int status = tamis_source_from_stream(&stream, &options, &handle, &error);
 
     PyEval_RestoreThread(thread);
     return new_source(status, handle, &error);

@@ -70,7 +70,7 @@ static PyObject *convert_array(const struct array *array, struct schema *to)
 
     PyThreadState *thread = PyEval_SaveThread();
     const int status =
-        tamis_vector_convert(&array->schema->arrow, &taken, &to->arrow, &out, &error);
+        tamis_vector_convert(&array->schema->arrow, &taken, &to->arrow, NULL, &out, &error);
 
     PyEval_RestoreThread(thread);
     return succeeded(status, &error) ? new_array(to, &out) : NULL;
@@ -82,7 +82,7 @@ static PyObject *convert_stream(PyObject *object, const struct schema *to)
     tamis_error error;
 
     if (!import_stream(object, &taken) ||
-        !succeeded(tamis_vector_convert_stream(&taken, &to->arrow, &out, &error), &error))
+        !succeeded(tamis_vector_convert_stream(&taken, &to->arrow, NULL, &out, &error), &error))
         return NULL;
     return new_stream(&out);
 }

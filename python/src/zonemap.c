@@ -87,7 +87,7 @@ static PyObject *to_bytes(struct zonemap *self, PyObject *unused)
     void *bytes;
     size_t size;
 
-    if (!succeeded(tamis_zonemap_serialize(self->handle, &bytes, &size, &error), &error))
+    if (!succeeded(tamis_zonemap_to_bytes(self->handle, &bytes, &size, &error), &error))
         return NULL;
 
     PyObject *object = PyBytes_FromStringAndSize(bytes, (Py_ssize_t)size);
@@ -105,7 +105,7 @@ static PyObject *from_bytes(PyObject *type, PyObject *object)
     if (PyObject_GetBuffer(object, &view, PyBUF_SIMPLE))
         return NULL;
 
-    const int status = tamis_zonemap_load(view.buf, (size_t)view.len, &handle, &error);
+    const int status = tamis_zonemap_from_bytes(view.buf, (size_t)view.len, &handle, &error);
 
     PyBuffer_Release(&view);
     return new_zonemap(status, handle, &error);

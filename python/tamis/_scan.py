@@ -114,6 +114,7 @@ def scan(
     vectors: object = None,
     fragments: Iterable[int] | None = None,
     index: PathLike | bool = True,
+    validate: bool = False,
 ) -> Scan:
     """Plans a scan, and reads no rows yet.
 
@@ -122,7 +123,8 @@ def scan(
     `widen_structs`. `offset` and `limit` count the rows that pass. `version` is a number or a tag
     of a Lance dataset. `vectors` presents vector columns as fixed-size lists of "float32", of
     "float64", or of what is "stored". `fragments` lists the ids of those to scan. `index` is the
-    folder of stored zonemaps if they are not beside the data, or False to use none.
+    folder of stored zonemaps if they are not beside the data, or False to use none. `validate`
+    checks the offsets, views and codes of Arrow data, as those of files always are.
     """
     plan = partial(
         _core.plan_scan,
@@ -135,10 +137,10 @@ def scan(
         float_order=float_order,
         widen_structs=widen_structs,
     )
-    opened = open_for_scans(source, version, index)
+    opened = open_for_scans(source, version, index, validate)
     if not isinstance(opened, _core.Source):
         draft = plan(without_rows(opened))
-        return Scan(draft, lambda: plan(read_dataset(opened, draft.reads_column)))
+        return Scan(draft, lambda: plan(read_dataset(opened, draft.reads_column, validate)))
     planned = plan(opened)
     pass_on_warnings(planned.warning)
     return Scan(planned, version=opened.version() or None)

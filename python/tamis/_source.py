@@ -57,13 +57,16 @@ def without_rows(dataset: Dataset) -> _core.Source:
     return _core.source_of_batches(_core.Schema(dataset.schema), ())
 
 
-def read_dataset(dataset: Dataset, is_needed: Callable[[int], bool]) -> _core.Source:
+def read_dataset(
+    dataset: Dataset, is_needed: Callable[[int], bool], validate: bool = False
+) -> _core.Source:
     """One pass over the columns that are needed, so that Parquet decodes no others."""
     names: list[str] = dataset.schema.names
     needed = [name for position, name in enumerate(names) if is_needed(position)]
     # pyarrow takes a leading dot for a path, and cannot choose among columns of one name.
     by_name = len(set(names)) == len(names) and not any(name.startswith(".") for name in needed)
-    return _core.source_of_stream(dataset.scanner(columns=needed if by_name else None).to_reader())
+    reader = dataset.scanner(columns=needed if by_name else None).to_reader()
+    return _core.source_of_stream(reader, validate)
 
 
 def _is_in_memory(source: object) -> bool:
@@ -71,14 +74,14 @@ def _is_in_memory(source: object) -> bool:
     return isinstance(source, Sized) and "duckdb" not in type(source).__module__
 
 
-def _of_batches(items: Sequence[object]) -> _core.Source:
+def _of_batches(items: Sequence[object], validate: bool) -> _core.Source:
     if not items:
         raise invalid("an empty list of batches has no schema")
     if any(map(is_path, items)):
         raise TypeError("a list of paths is no source: pass their folder, or a pyarrow dataset")
     parts = [parts_of(item) for item in items]
     batches = tuple(batch for _, batches in parts for batch in batches)
-    return _core.source_of_batches(parts[0][0], batches)
+    return _core.source_of_batches(parts[0][0], batches, validate)
 
 
 def _encode(path: PathLike, what: str = "path") -> bytes:
@@ -136,25 +139,29 @@ def open_path(path: Any, index: PathLike | None, version: Version = None) -> _co
 
 
 def open_source(
-    source: Any, index: PathLike | None = None, version: Version = None
+    source: Any, index: PathLike | None = None, version: Version = None, validate: bool = False
 ) -> _core.Source:
     """Anything but a pyarrow dataset."""
     if is_stored(source):
         return open_path(source, index, version)
     if isinstance(source, list | tuple):
-        return _of_batches(source)
+        return _of_batches(source, validate)
     if hasattr(source, "__arrow_c_array__"):
-        return _of_batches([source])
+        return _of_batches([source], validate)
     if not hasattr(source, "__arrow_c_stream__"):
         raise TypeError(f"expected a path, Arrow data or a pyarrow dataset, not {type(source)}")
-    return _of_batches([source]) if _is_in_memory(source) else _core.source_of_stream(source)
+    if _is_in_memory(source):
+        return _of_batches([source], validate)
+    return _core.source_of_stream(source, validate)
 
 
-def open_for_scans(source: Any, version: Version, index: PathLike | bool) -> _core.Source | Dataset:
+def open_for_scans(
+    source: Any, version: Version, index: PathLike | bool, validate: bool = False
+) -> _core.Source | Dataset:
     """The result is a source for scan() in its turn, so that a stream or a pipe is opened once."""
     check_version(source, version)
     if is_path(index) and not is_stored(source):
         raise invalid("only a file or a folder can have stored zonemaps")
     if isinstance(source, _core.Source) or is_dataset(source):
         return source
-    return open_source(source, index if is_path(index) else None, version)
+    return open_source(source, index if is_path(index) else None, version, validate)

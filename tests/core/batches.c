@@ -43,7 +43,7 @@ static tamis_source *source_of(struct data first, struct data second)
     tamis_source *source;
     tamis_error error;
 
-    OK(tamis_source_from_batches(&first.schema, batches, 2, &source, &error));
+    OK(tamis_source_from_batches(&first.schema, batches, 2, NULL, &source, &error));
     cr_assert(!batches[0].release && !batches[1].release);
     first.schema.release(&first.schema);
     second.schema.release(&second.schema);
@@ -153,7 +153,7 @@ static const char *scanned_feed(struct feed *feed, tamis_scan_options options)
     tamis_source *source;
     tamis_error error;
 
-    OK(tamis_source_from_stream(&stream, &source, &error));
+    OK(tamis_source_from_stream(&stream, NULL, &source, &error));
     options.columns = columns;
     options.n_columns = 1;
     return scanned(source, options);

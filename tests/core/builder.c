@@ -62,19 +62,20 @@ static void expect_failure(const tamis_expr *where, const char *part)
 
 Test(builder, literals_are_exact)
 {
-    cr_expect_str_eq(rows_where("u", TAMIS_EQ, tamis_expr_uint(b, UINT64_MAX)), "1");
-    cr_expect_str_eq(rows_where("u", TAMIS_GT, tamis_expr_int(b, -1)), "0 1 2");
-    cr_expect_str_eq(rows_where("f", TAMIS_EQ, tamis_expr_double(b, 0.1)), "");
-    cr_expect_str_eq(rows_where("f", TAMIS_EQ, tamis_expr_double(b, 0.1f)), "0");
-    cr_expect_str_eq(rows_where("f", TAMIS_LE, tamis_expr_decimal(b, &(tam_int128){1}, 16, 1)), "");
-    cr_expect_str_eq(rows_where("s", TAMIS_LT, tamis_expr_string(b, "ab\0", 3)), "0 1");
-    cr_expect_str_eq(rows_where("day", TAMIS_LT, tamis_expr_date(b, 0)), "0");
-    cr_expect_str_eq(rows_where("day", TAMIS_GE, tamis_expr_timestamp(b, 1, TAMIS_NANOSECONDS)),
-                     "2");
-    cr_expect_str_eq(rows_where("clock", TAMIS_LE, tamis_expr_time(b, 2999, TAMIS_MILLISECONDS)),
-                     "0 1");
-    cr_expect_str_eq(rows_where("span", TAMIS_EQ, tamis_expr_duration(b, 2, TAMIS_MILLISECONDS)),
-                     "1");
+    cr_expect_str_eq(rows_where("u", TAMIS_OP_EQ, tamis_expr_uint(b, UINT64_MAX)), "1");
+    cr_expect_str_eq(rows_where("u", TAMIS_OP_GT, tamis_expr_int(b, -1)), "0 1 2");
+    cr_expect_str_eq(rows_where("f", TAMIS_OP_EQ, tamis_expr_double(b, 0.1)), "");
+    cr_expect_str_eq(rows_where("f", TAMIS_OP_EQ, tamis_expr_double(b, 0.1f)), "0");
+    cr_expect_str_eq(rows_where("f", TAMIS_OP_LE, tamis_expr_decimal(b, &(tam_int128){1}, 16, 1)),
+                     "");
+    cr_expect_str_eq(rows_where("s", TAMIS_OP_LT, tamis_expr_string(b, "ab\0", 3)), "0 1");
+    cr_expect_str_eq(rows_where("day", TAMIS_OP_LT, tamis_expr_date(b, 0)), "0");
+    cr_expect_str_eq(
+        rows_where("day", TAMIS_OP_GE, tamis_expr_timestamp(b, 1, TAMIS_UNIT_NANOSECONDS)), "2");
+    cr_expect_str_eq(
+        rows_where("clock", TAMIS_OP_LE, tamis_expr_time(b, 2999, TAMIS_UNIT_MILLISECONDS)), "0 1");
+    cr_expect_str_eq(
+        rows_where("span", TAMIS_OP_EQ, tamis_expr_duration(b, 2, TAMIS_UNIT_MILLISECONDS)), "1");
 }
 
 Test(builder, other_operators)
@@ -82,33 +83,33 @@ Test(builder, other_operators)
     tamis_expr *const like[] = {named("s"), string("a!%_"), string("!")};
     tamis_expr *kg = tamis_expr_column(b, (const char *[]){"box", "kg"}, 2);
 
-    cr_expect_str_eq(rows_of(tamis_expr_op(b, TAMIS_LIKE, like, 3)), "0");
-    cr_expect_str_eq(rows_where("s", TAMIS_CONTAINS, string("%")), "0");
-    cr_expect_str_eq(rows_of(tamis_expr_unary(b, TAMIS_IS_NAN, named("f"))), "2");
-    cr_expect_str_eq(rows_of(tamis_expr_binary(b, TAMIS_LT, kg, named("u"))), "0 1 2");
-    cr_expect_str_eq(rows_of(tamis_expr_op(b, TAMIS_AND, NULL, 0)), "0 1 2");
-    cr_expect_str_eq(rows_of(tamis_expr_op(b, TAMIS_OR, NULL, 0)), "");
+    cr_expect_str_eq(rows_of(tamis_expr_op(b, TAMIS_OP_LIKE, like, 3)), "0");
+    cr_expect_str_eq(rows_where("s", TAMIS_OP_CONTAINS, string("%")), "0");
+    cr_expect_str_eq(rows_of(tamis_expr_unary(b, TAMIS_OP_IS_NAN, named("f"))), "2");
+    cr_expect_str_eq(rows_of(tamis_expr_binary(b, TAMIS_OP_LT, kg, named("u"))), "0 1 2");
+    cr_expect_str_eq(rows_of(tamis_expr_op(b, TAMIS_OP_AND, NULL, 0)), "0 1 2");
+    cr_expect_str_eq(rows_of(tamis_expr_op(b, TAMIS_OP_OR, NULL, 0)), "");
 }
 
 Test(builder, names_match_exactly)
 {
-    expect_failure(tamis_expr_unary(b, TAMIS_IS_NULL, named("U")), "did you mean 'u'?");
+    expect_failure(tamis_expr_unary(b, TAMIS_OP_IS_NULL, named("U")), "did you mean 'u'?");
 }
 
 Test(builder, the_first_failure_is_reported)
 {
-    tamis_expr *wrong = tamis_expr_unary(b, TAMIS_BETWEEN, named("u"));
+    tamis_expr *wrong = tamis_expr_unary(b, TAMIS_OP_BETWEEN, named("u"));
 
     cr_assert_null(wrong);
     cr_assert_null(tamis_expr_decimal(b, "", 1, 0));
-    expect_failure(tamis_expr_unary(b, TAMIS_NOT, wrong), "does not take 1 operands");
+    expect_failure(tamis_expr_unary(b, TAMIS_OP_NOT, wrong), "does not take 1 operands");
 }
 
 Test(builder, a_filter_outlives_it)
 {
-    tamis_expr *where =
-        tamis_expr_binary(b, TAMIS_OR, tamis_expr_binary(b, TAMIS_LIKE, named("s"), string("a_b")),
-                          tamis_expr_binary(b, TAMIS_ENDS_WITH, string("crab"), named("s")));
+    tamis_expr *where = tamis_expr_binary(
+        b, TAMIS_OP_OR, tamis_expr_binary(b, TAMIS_OP_LIKE, named("s"), string("a_b")),
+        tamis_expr_binary(b, TAMIS_OP_ENDS_WITH, string("crab"), named("s")));
     tamis_filter *filter;
 
     OK(tamis_filter_compile_expr(&batch.schema, b, where, NULL, &filter, &error));
@@ -125,7 +126,7 @@ Test(builder, a_long_binary_chain)
     tamis_expr *u = named("u"), *where = tamis_expr_bool(b, true);
 
     for (int64_t i = 1; i < 50000; i++)
-        where = tamis_expr_binary(b, TAMIS_AND, where,
-                                  tamis_expr_binary(b, TAMIS_NE, u, tamis_expr_int(b, i)));
+        where = tamis_expr_binary(b, TAMIS_OP_AND, where,
+                                  tamis_expr_binary(b, TAMIS_OP_NE, u, tamis_expr_int(b, i)));
     cr_expect_str_eq(rows_of(where), "0 1");
 }

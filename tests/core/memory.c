@@ -181,14 +181,14 @@ Test(memory, each_allocation_of_a_pushdown_may_fail)
         failing_allocation = n_allocations + i;
 
         const int status =
-            tamis_pushdown_new(&batch.schema, "(k = 1 OR NOT run = 2) AND f(\"s\") AND k < 3",
-                               TAMIS_FLOAT_SQL, &pushdown, &error);
+            tamis_pushdown_new(&batch.schema, "(k = 1 OR NOT run = 2) AND f(\"s\") AND k < 3", NULL,
+                               &pushdown, &error);
 
         failed = n_allocations > failing_allocation;
         failing_allocation = SIZE_MAX;
         cr_assert_eq(status, failed ? ENOMEM : 0, "allocation %zu: %s", i, error.message);
         if (!failed)
-            cr_assert_str_eq(tamis_pushdown_sql(pushdown, TAMIS_RESIDUAL), "f(\"s\")");
+            cr_assert_str_eq(tamis_pushdown_sql(pushdown, TAMIS_PART_RESIDUAL), "f(\"s\")");
         tamis_pushdown_free(pushdown);
     }
     data_free(&batch);

@@ -142,7 +142,7 @@ static struct operand time_operand(struct model *m, const struct type *type)
         text("TIMESTAMP '%s-%02d %02d:%02d:%02d.%03d'", day < 0 ? "1969-12" : "1970-01",
              day < 0 ? 32 + day : 1 + day, in_day / 3600000, in_day / 60000 % 60,
              in_day / 1000 % 60, in_day % 1000),
-        tamis_expr_timestamp(m->builder, ms, TAMIS_MILLISECONDS), .constant = halves / 2.0};
+        tamis_expr_timestamp(m->builder, ms, TAMIS_UNIT_MILLISECONDS), .constant = halves / 2.0};
 }
 
 static struct operand draw_operand(struct model *m, size_t c)
@@ -180,7 +180,9 @@ static enum truth compare(const struct model *m, tamis_op op, const struct opera
     double b = y->values ? y->values[row] : y->constant;
 
     if (is_null(x, row) || is_null(y, row))
-        return op != TAMIS_NOT_DISTINCT ? UNKNOWN : is_null(x, row) == is_null(y, row) ? YES : NO;
+        return op != TAMIS_OP_NOT_DISTINCT          ? UNKNOWN
+               : is_null(x, row) == is_null(y, row) ? YES
+                                                    : NO;
     if (m->order == TAMIS_FLOAT_SQL && (isnan(a) || isnan(b))) {
         a = isnan(a) != 0;
         b = isnan(b) != 0;
@@ -211,21 +213,21 @@ static void draw_leaf(struct model *m, struct predicate *p)
 
     if (shape == 0) {
         set_text(p, text("%s IS NULL", x[0].text));
-        p->expr = tamis_expr_unary(m->builder, TAMIS_IS_NULL, x[0].expr);
+        p->expr = tamis_expr_unary(m->builder, TAMIS_OP_IS_NULL, x[0].expr);
         for (size_t i = 0; i < m->rows; i++)
             p->truth[i] = is_null(x, i) ? YES : NO;
     } else if (shape == 1) {
         set_text(p, text("%s BETWEEN %s AND %s", x[0].text, x[1].text, x[2].text));
-        p->expr = tamis_expr_op(m->builder, TAMIS_BETWEEN, exprs, 3);
+        p->expr = tamis_expr_op(m->builder, TAMIS_OP_BETWEEN, exprs, 3);
         for (size_t i = 0; i < m->rows; i++)
             p->truth[i] =
-                TAM_MIN(compare(m, TAMIS_GE, x, x + 1, i), compare(m, TAMIS_LE, x, x + 2, i));
+                TAM_MIN(compare(m, TAMIS_OP_GE, x, x + 1, i), compare(m, TAMIS_OP_LE, x, x + 2, i));
     } else if (shape == 2) {
         set_text(p, text("%s IN (%s, %s)", x[0].text, x[1].text, x[2].text));
-        p->expr = tamis_expr_op(m->builder, TAMIS_IN, exprs, 3);
+        p->expr = tamis_expr_op(m->builder, TAMIS_OP_IN, exprs, 3);
         for (size_t i = 0; i < m->rows; i++)
             p->truth[i] =
-                TAM_MAX(compare(m, TAMIS_EQ, x, x + 1, i), compare(m, TAMIS_EQ, x, x + 2, i));
+                TAM_MAX(compare(m, TAMIS_OP_EQ, x, x + 1, i), compare(m, TAMIS_OP_EQ, x, x + 2, i));
     } else {
         const struct operand *left = &x[shape == 3], *right = &x[shape != 3];
 
@@ -243,10 +245,10 @@ static void draw_predicate(struct model *m, size_t depth, struct predicate *p)
         tamis_op op;
         uint8_t truth[3];
     } unary[] = {
-        {"NOT ", "", TAMIS_NOT, {YES, UNKNOWN, NO}},
-        {"", " IS NULL", TAMIS_IS_NULL, {NO, YES, NO}},
-        {"", " IS TRUE", TAMIS_IS_TRUE, {NO, NO, YES}},
-        {"", " IS FALSE", TAMIS_IS_FALSE, {YES, NO, NO}},
+        {"NOT ", "", TAMIS_OP_NOT, {YES, UNKNOWN, NO}},
+        {"", " IS NULL", TAMIS_OP_IS_NULL, {NO, YES, NO}},
+        {"", " IS TRUE", TAMIS_OP_IS_TRUE, {NO, NO, YES}},
+        {"", " IS FALSE", TAMIS_OP_IS_FALSE, {YES, NO, NO}},
     };
     const size_t shape = draw(m, 10);
 
@@ -268,7 +270,7 @@ static void draw_predicate(struct model *m, size_t depth, struct predicate *p)
 
     draw_predicate(m, draw(m, depth), &q);
     set_text(p, text("%s %s %s", p->text, both ? "AND" : "OR", q.text));
-    p->expr = tamis_expr_binary(m->builder, both ? TAMIS_AND : TAMIS_OR, p->expr, q.expr);
+    p->expr = tamis_expr_binary(m->builder, both ? TAMIS_OP_AND : TAMIS_OP_OR, p->expr, q.expr);
     for (size_t i = 0; i < m->rows; i++)
         p->truth[i] = both ? TAM_MIN(p->truth[i], q.truth[i]) : TAM_MAX(p->truth[i], q.truth[i]);
     free(q.truth);

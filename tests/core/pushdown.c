@@ -28,7 +28,7 @@ static tamis_pushdown *split(const char *where)
 {
     tamis_pushdown *pushdown;
 
-    OK(tamis_pushdown_new(&batch.schema, where, TAMIS_FLOAT_SQL, &pushdown, &error));
+    OK(tamis_pushdown_new(&batch.schema, where, NULL, &pushdown, &error));
     return pushdown;
 }
 
@@ -36,9 +36,9 @@ static void expect_parts(const char *where, const char *pushed, const char *resi
 {
     tamis_pushdown *pushdown = split(where);
 
-    for (tamis_pushdown_part part = TAMIS_PUSHED; part <= TAMIS_RESIDUAL; part++) {
+    for (tamis_pushdown_part part = TAMIS_PART_PUSHED; part <= TAMIS_PART_RESIDUAL; part++) {
         const char *found = tamis_pushdown_sql(pushdown, part);
-        const char *wanted = part == TAMIS_PUSHED ? pushed : residual;
+        const char *wanted = part == TAMIS_PART_PUSHED ? pushed : residual;
 
         cr_expect(found && wanted ? !strcmp(found, wanted) : found == wanted, "%.200s gave %.200s",
                   where, found ? found : "nothing");
@@ -52,14 +52,15 @@ static void expect_columns(const char *where, const char *pushed, const char *re
 {
     tamis_pushdown *pushdown = split(where);
 
-    for (tamis_pushdown_part part = TAMIS_PUSHED; part <= TAMIS_RESIDUAL; part++) {
+    for (tamis_pushdown_part part = TAMIS_PART_PUSHED; part <= TAMIS_PART_RESIDUAL; part++) {
         size_t n;
         const char *const *names = tamis_pushdown_columns(pushdown, part, &n);
         const char *list = "";
 
         for (size_t i = 0; i < n; i++)
             list = text("%s%s%s", list, i ? "," : "", names[i]);
-        cr_expect_str_eq(list, part == TAMIS_PUSHED ? pushed : residual, "%s gave %s", where, list);
+        cr_expect_str_eq(list, part == TAMIS_PART_PUSHED ? pushed : residual, "%s gave %s", where,
+                         list);
     }
     tamis_pushdown_free(pushdown);
 }
@@ -68,8 +69,8 @@ static void expect_failure(const char *where, int status, const char *part)
 {
     tamis_pushdown *pushdown;
 
-    cr_assert_eq(tamis_pushdown_new(&batch.schema, where, TAMIS_FLOAT_SQL, &pushdown, &error),
-                 status, "%.200s", where ? where : "NULL");
+    cr_assert_eq(tamis_pushdown_new(&batch.schema, where, NULL, &pushdown, &error), status,
+                 "%.200s", where ? where : "NULL");
     cr_expect(!pushdown && strstr(error.message, part), "%s", error.message);
 }
 

@@ -63,7 +63,8 @@ static inline tamis_scan_stats run_to_end(struct mock *mock, tamis_scan_options 
     int64_t rows;
 
     cr_assert_eq(drain(&stream, &rows), 0, "%s", stream.get_last_error(&stream));
-    tamis_scan_get_stats(scan, &stats);
+    cr_assert_eq(tamis_scan_get_stats(scan, &(tamis_scan_stats){0}, NULL), EINVAL);
+    cr_assert_eq(tamis_scan_get_stats(scan, &stats, NULL), 0);
     cr_assert_eq(stats.rows_out, rows);
     stream.release(&stream);
     tamis_scan_free(scan);

@@ -12,7 +12,7 @@ static const char *read_as(struct data batch, const char *where, struct data wan
     tamis_scan *scan;
     tamis_error error;
 
-    OK(tamis_source_from_batches(&batch.schema, &batch.array, 1, &source, &error));
+    OK(tamis_source_from_batches(&batch.schema, &batch.array, 1, NULL, &source, &error));
 
     const int planned = tamis_scan_new(source, &options, &scan, &error);
 
@@ -109,7 +109,7 @@ Test(splits, ids_that_are_counted_but_null_are_refused)
     tamis_scan *scan;
     tamis_error error;
 
-    cr_assert_eq(tamis_source_from_batches(&schema, NULL, 0, &source, &error), 0);
+    cr_assert_eq(tamis_source_from_batches(&schema, NULL, 0, NULL, &source, &error), 0);
     for (size_t i = 0; i < 2; i++) {
         cr_assert_eq(tamis_scan_new(source, &mistakes[i], &scan, &error), EINVAL);
         cr_assert_str_eq(error.message, "the 2 fragment ids are NULL");

@@ -32,7 +32,7 @@ static const char *converted(struct data data, struct data like)
     like.array.release(&like.array);
 
     const int status =
-        tamis_vector_convert(&data.schema, &data.array, &like.schema, &like.array, &error);
+        tamis_vector_convert(&data.schema, &data.array, &like.schema, NULL, &like.array, &error);
     const char *shown = status ? text("! %s", error.message) : show(&like.schema, &like.array);
 
     cr_assert_null(data.array.release);
@@ -95,8 +95,9 @@ Test(vectors, are_converted_in_place)
     struct data data = list_of("v", "+l", "2", column("item", "f", "1 2")), like = pairs_of("g");
     tamis_error error;
 
-    cr_assert_eq(tamis_vector_convert(&data.schema, &data.array, &like.schema, &data.array, &error),
-                 0);
+    cr_assert_eq(
+        tamis_vector_convert(&data.schema, &data.array, &like.schema, NULL, &data.array, &error),
+        0);
     cr_assert_not_null(data.array.release);
     cr_assert_eq(((const double *)data.array.children[0]->buffers[1])[1], 2);
     data_free(&data);

@@ -24,7 +24,7 @@ static void write_part(int number, const char *values)
     struct ArrowArrayStream stream;
     tamis_error error;
 
-    OK(tamis_source_from_batches(&batch.schema, &batch.array, 1, &source, &error));
+    OK(tamis_source_from_batches(&batch.schema, &batch.array, 1, NULL, &source, &error));
     OK(tamis_scan_new(source, NULL, &scan, &error));
     OK(tamis_scan_stream(scan, &stream, &error));
     OK(tamis_write(&stream, text("%s/%d", folder, number), &options, &error));
@@ -206,7 +206,7 @@ static bool try_body(tamis_source *source, struct tam_text *bytes)
 
     tam_envelope_end(bytes);
 
-    const int status = tamis_zonemap_load(bytes->data, bytes->size, &zonemap, NULL);
+    const int status = tamis_zonemap_from_bytes(bytes->data, bytes->size, &zonemap, NULL);
 
     tam_text_free(bytes);
     if (status)
@@ -233,7 +233,7 @@ Test(store, survives_any_byte_under_a_right_checksum)
     tamis_error error;
     void *whole;
 
-    OK(tamis_zonemap_serialize(zonemap, &whole, &size, &error));
+    OK(tamis_zonemap_to_bytes(zonemap, &whole, &size, &error));
     for (size_t at = 12; at < size - 8; at++) {
         struct tam_text bytes = {0};
 

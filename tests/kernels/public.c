@@ -142,13 +142,20 @@ static void test_minmax(struct trial *t)
     REQUIRE(!memcmp(min, least, type->width) && !memcmp(max, greatest, type->width));
 }
 
-static void test_to_float32(struct trial *t)
+static void test_decode(struct trial *t)
 {
     const struct type *type = &types[TAMIS_NUMBER_FLOAT16 + t->slot];
     uint8_t *values = random_values(t, TAM_FLOAT, type->width);
     float *out = trial_buffer(t, 4 * t->n, 4);
+    const tamis_element elements[] = {TAMIS_ELEMENT_FLOAT16, TAMIS_ELEMENT_FLOAT32,
+                                      TAMIS_ELEMENT_FLOAT64};
+    const tamis_rows in = {
+        .data = values, .element = elements[t->slot], .dim = 1, .stride = type->width};
+    size_t count;
 
-    REQUIRE(!tamis_kernels_to_float32(t->tested, type->number, values, t->n, out, NULL));
+    REQUIRE(!tamis_kernels_decode(t->tested, &in, NULL, 0, t->n, TAMIS_ELEMENT_FLOAT32, out, &count,
+                                  NULL));
+    REQUIRE(count == t->n);
     for (size_t i = 0; i < t->n; i++) {
         const float want = (float)as_double(values + i * type->width, type->width);
 
@@ -252,7 +259,7 @@ Test(public, numbers)
 {
     in_every_tier(test_range, TAM_COUNT(types));
     in_every_tier(test_minmax, TAM_COUNT(types));
-    in_every_tier(test_to_float32, 3);
+    in_every_tier(test_decode, 3);
 }
 
 Test(public, selections)
@@ -267,6 +274,8 @@ Test(public, every_half_widens_exactly)
 {
     static uint16_t halves[1 << 16];
     static float floats[1 << 16];
+    const tamis_rows row = {
+        .data = halves, .element = TAMIS_ELEMENT_FLOAT16, .dim = TAM_COUNT(halves)};
 
     for (size_t i = 0; i < TAM_COUNT(halves); i++)
         halves[i] = (uint16_t)i;
@@ -274,8 +283,8 @@ Test(public, every_half_widens_exactly)
         tamis_kernels *k;
 
         cr_assert_eq(tamis_kernels_new(isa, &k, NULL), 0);
-        cr_assert_eq(tamis_kernels_to_float32(k, TAMIS_NUMBER_FLOAT16, halves, TAM_COUNT(halves),
-                                              floats, NULL),
+        cr_assert_eq(tamis_kernels_decode(k, &row, NULL, 0, 1, TAMIS_ELEMENT_FLOAT32, floats,
+                                          &(size_t){0}, NULL),
                      0);
         for (uint32_t i = 0; i < TAM_COUNT(halves); i++) {
             const float value = (float)tam_float16_value(halves[i]);
@@ -303,7 +312,6 @@ Test(public, wrong_arguments_are_refused)
     cr_expect_eq(tamis_kernels_minmax(k, no_type, b, NULL, 0, 1, b, b, &count, &count, NULL),
                  EINVAL);
     cr_expect_eq(tamis_kernels_logic(k, (tamis_logic)5, b, 0, 1, b, NULL), EINVAL);
-    cr_expect_eq(tamis_kernels_to_float32(k, TAMIS_NUMBER_INT16, b, 0, NULL, NULL), EINVAL);
     cr_expect_eq(tamis_kernels_compact_strings(k, 2, b, b, b, 0, 1, b, b, &count, NULL), EINVAL);
     cr_expect_eq(tamis_kernels_compact(k, 0, b, b, 0, 1, b, &count, NULL), EINVAL);
     cr_expect_eq(tamis_kernels_compact(k, 32, b, b, 0, 1, b, &count, NULL), EINVAL);
