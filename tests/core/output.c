@@ -238,6 +238,21 @@ Test(output, views_need_the_sizes_of_their_data)
     data_free(&batch);
 }
 
+Test(output, validation_passes_every_layout_and_finds_a_falling_offset)
+{
+    struct data batch = mixed_batch();
+    int32_t *offsets = (int32_t *)batch.array.children[2]->buffers[1];
+
+    OK(tamis_array_validate(&batch.schema, &batch.array, &error));
+    offsets[4] = -1;
+    cr_expect_eq(tamis_array_validate(&batch.schema, &batch.array, &error), EINVAL);
+    cr_expect(strstr(error.message, "'string': row 3 has the offsets 5 to -1"), "%s",
+              error.message);
+    batch.array.release(&batch.array);
+    cr_expect_eq(tamis_array_validate(&batch.schema, &batch.array, &error), EINVAL);
+    data_free(&batch);
+}
+
 Test(output, a_released_schema_is_not_copied)
 {
     struct data data = column("k", "i", "1");
