@@ -6,22 +6,24 @@
 /* In LZ4 a byte lengthens a match by at most 255. In zstd four bytes fill at most one block. */
 enum { LZ4_BEST_RATIO = 255, ZSTD_BEST_RATIO = ZSTD_BLOCKSIZE_MAX / 4 };
 
-static int wrong_size(size_t size, tamis_error *error)
+int tam_check_inflation(enum tam_codec codec, size_t input_size, size_t size, size_t limit,
+                        tamis_error *error)
 {
-    return TAM_FAIL(error, EINVAL, "a buffer does not decompress to its stated %zu bytes", size);
+    if (size / (codec == TAM_CODEC_ZSTD ? ZSTD_BEST_RATIO : LZ4_BEST_RATIO) > input_size)
+        return tam_wrong_inflation(size, error);
+    if (size > limit)
+        return TAM_FAIL(error, EOVERFLOW,
+                        "a buffer decompresses to %zu bytes, but max_buffer_size is %zu", size,
+                        limit);
+    return 0;
 }
 
-static bool can_reach(enum tam_codec codec, struct tam_bytes input, size_t size)
+static bool zstd_states_another(struct tam_bytes input, size_t size)
 {
-    if (codec == TAM_CODEC_LZ4_FRAME)
-        return size / LZ4_BEST_RATIO <= input.size;
-
     const unsigned long long stated = ZSTD_getFrameContentSize(input.data, input.size);
 
-    if (stated != ZSTD_CONTENTSIZE_UNKNOWN && stated != size &&
-        ZSTD_findFrameCompressedSize(input.data, input.size) == input.size)
-        return false;
-    return size / ZSTD_BEST_RATIO <= input.size;
+    return stated != ZSTD_CONTENTSIZE_UNKNOWN && stated != size &&
+           ZSTD_findFrameCompressedSize(input.data, input.size) == input.size;
 }
 
 static int from_zstd(struct tam_bytes input, void *out, size_t size, tamis_error *error)
@@ -36,7 +38,7 @@ static int from_zstd(struct tam_bytes input, void *out, size_t size, tamis_error
     ZSTD_freeDCtx(context);
     if (ZSTD_isError(result))
         return TAM_FAIL(error, EINVAL, "zstd: %s", ZSTD_getErrorName(result));
-    return result == size ? 0 : wrong_size(size, error);
+    return result == size ? 0 : tam_wrong_inflation(size, error);
 }
 
 static int from_lz4(struct tam_bytes input, uint8_t *out, size_t size, tamis_error *error)
@@ -57,7 +59,7 @@ static int from_lz4(struct tam_bytes input, uint8_t *out, size_t size, tamis_err
     LZ4F_freeDecompressionContext(context);
     if (LZ4F_isError(awaited))
         return TAM_FAIL(error, EINVAL, "LZ4: %s", LZ4F_getErrorName(awaited));
-    return !awaited && filled == size ? 0 : wrong_size(size, error);
+    return !awaited && filled == size ? 0 : tam_wrong_inflation(size, error);
 }
 
 int tam_decompress(enum tam_codec codec, struct tam_bytes input, size_t size, size_t limit,
@@ -65,12 +67,9 @@ int tam_decompress(enum tam_codec codec, struct tam_bytes input, size_t size, si
 {
     struct tam_buffer *buffer;
 
-    if (!can_reach(codec, input, size))
-        return wrong_size(size, error);
-    if (size > limit)
-        return TAM_FAIL(error, EOVERFLOW,
-                        "a buffer decompresses to %zu bytes, but max_buffer_size is %zu", size,
-                        limit);
+    if (codec == TAM_CODEC_ZSTD && zstd_states_another(input, size))
+        return tam_wrong_inflation(size, error);
+    TAM_TRY(tam_check_inflation(codec, input.size, size, limit, error));
     TAM_TRY(tam_buffer_new(pool, size, &buffer, error));
 
     const int status = codec == TAM_CODEC_ZSTD ? from_zstd(input, buffer->data, size, error)

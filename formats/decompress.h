@@ -13,4 +13,14 @@ TAM_MUST_USE int tam_decompress(enum tam_codec codec, struct tam_bytes input, si
                                 size_t limit, struct tam_pool *pool, struct tam_buffer **out,
                                 tamis_error *error);
 
+/* Its parts, for other framings. LZ4 blocks have the bounds of frames. */
+
+TAM_MUST_USE int tam_check_inflation(enum tam_codec codec, size_t input_size, size_t size,
+                                     size_t limit, tamis_error *error);
+
+static inline int tam_wrong_inflation(size_t size, tamis_error *error)
+{
+    return TAM_FAIL(error, EINVAL, "a buffer does not decompress to its stated %zu bytes", size);
+}
+
 #endif

@@ -28,6 +28,10 @@ int tam_compare_names(const void *a, const void *b);
 /* NULL only when out of memory. */
 char *tam_path_join(struct tam_arena *arena, const char *folder, const char *name);
 
+/* A copy of a path that a change of the working directory leaves alone. It stays relative if that
+ * directory cannot be reached from the root. NULL only when out of memory. */
+char *tam_path_anchor(struct tam_arena *arena, const char *path);
+
 /* Input */
 
 /* The bytes of a file in memory. It holds no descriptor. */
@@ -96,6 +100,11 @@ uint64_t tam_output_position(const struct tam_output *output);
 void tam_output_deliver(struct tam_output *output);
 
 TAM_MUST_USE int tam_output_status(const struct tam_output *output, tamis_error *error);
+
+/* Starts a new file again, and hands over what it held; the caller releases (*old)->ref. An output
+ * that is written in place stays as it is, and *old is NULL. */
+TAM_MUST_USE int tam_output_restart(struct tam_output *output, struct tam_mapping **old,
+                                    tamis_error *error);
 
 /* Sends on what is buffered, and puts a new file in its place. */
 TAM_MUST_USE int tam_output_commit(struct tam_output *output, tamis_error *error);

@@ -2,6 +2,7 @@
 
 #include <dirent.h>
 #include <fcntl.h>
+#include <limits.h>
 #include <poll.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -98,6 +99,16 @@ char *tam_path_join(struct tam_arena *arena, const char *folder, const char *nam
         snprintf(path, size, "%s%s%s", folder, length && folder[length - 1] != '/' ? "/" : "",
                  name);
     return path;
+}
+
+char *tam_path_anchor(struct tam_arena *arena, const char *path)
+{
+    char here[PATH_MAX];
+
+    if (!*path || *path == '/' || !getcwd(here, sizeof here) ||
+        faccessat(AT_FDCWD, here, X_OK, AT_EACCESS))
+        return tam_arena_copy(arena, path, strlen(path));
+    return tam_path_join(arena, here, path);
 }
 
 struct mapping {

@@ -198,8 +198,8 @@ static int name_temporary(struct tam_output *output)
             failure = ENAMETOOLONG;
         else if (output->fd >= 0
                      ? linkat(AT_FDCWD, unnamed, AT_FDCWD, output->temporary, AT_SYMLINK_FOLLOW)
-                     : (output->fd = open(output->temporary,
-                                          O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, 0666)) < 0)
+                     : (output->fd = open(output->temporary, O_RDWR | O_CREAT | O_EXCL | O_CLOEXEC,
+                                          0666)) < 0)
             failure = errno;
         else
             return 0;
@@ -216,7 +216,7 @@ static int open_unnamed(const char *target)
 
     snprintf(path, sizeof path, "%.*s.", folder_length(target), target);
 
-    const int fd = open(path, O_WRONLY | O_TMPFILE | O_CLOEXEC, 0666);
+    const int fd = open(path, O_RDWR | O_TMPFILE | O_CLOEXEC, 0666);
 
     name_descriptor(path, fd);
     if (fd < 0 || !access(path, F_OK))
@@ -229,8 +229,6 @@ static int open_unnamed(const char *target)
 
 static int open_replacement(struct tam_output *output, const struct stat *old)
 {
-    if (old && faccessat(AT_FDCWD, output->target, W_OK, AT_EACCESS))
-        return errno;
     if ((output->fd = open_unnamed(output->target)) < 0)
         TAM_TRY(name_temporary(output));
     if (old) {
@@ -253,8 +251,11 @@ static int open_path(struct tam_output *output, const char *path)
     output->fd = descriptor_named(output->target);
     output->owns_fd = output->fd < 0;
     output->awaited = exists && !S_ISREG(old.st_mode);
-    if (output->owns_fd && !output->awaited)
+    if (output->owns_fd && !output->awaited) {
+        if (exists && faccessat(AT_FDCWD, output->target, W_OK, AT_EACCESS))
+            return errno;
         return open_replacement(output, exists ? &old : NULL);
+    }
 
     output->target[0] = '\0';
     while (output->fd < 0)
@@ -265,17 +266,52 @@ static int open_path(struct tam_output *output, const char *path)
 
 int tam_output_create(const char *path, struct tam_output **out, tamis_error *error)
 {
+    struct tam_arena arena = {0};
     struct tam_output *output;
 
     TAM_TRY(tam_output_open_fd(-1, path, &output, error));
 
-    const int failure = open_path(output, path);
+    const char *anchored = tam_path_anchor(&arena, path);
+    const int failure = anchored ? open_path(output, anchored) : ENOMEM;
 
+    tam_arena_free(&arena);
     if (failure) {
         tam_output_close(output);
         return tam_file_failed(error, failure, path, "create");
     }
     *out = output;
+    return 0;
+}
+
+static void discard(struct tam_output *output)
+{
+    if (output->owns_fd && output->fd >= 0)
+        close(output->fd);
+    if (output->temporary[0])
+        unlink(output->temporary);
+    output->fd = -1;
+    output->temporary[0] = '\0';
+}
+
+int tam_output_restart(struct tam_output *output, struct tam_mapping **old, tamis_error *error)
+{
+    struct tam_input input;
+    struct stat facts;
+
+    *old = NULL;
+    if (!output->target[0])
+        return 0;
+    drain(output, NULL, 0);
+    TAM_TRY(tam_output_status(output, error));
+    if (fstat(output->fd, &facts) || lseek(output->fd, 0, SEEK_SET))
+        return tam_file_failed(error, errno, output->name, "read");
+    TAM_TRY(tam_input_open_fd(&input, output->fd, output->name, error));
+    discard(output);
+    output->position = 0;
+    output->failure = open_replacement(output, &facts);
+    *old = input.mapping;
+    input.mapping = NULL;
+    tam_input_close(&input);
     return 0;
 }
 
@@ -305,9 +341,6 @@ void tam_output_close(struct tam_output *output)
 {
     if (!output)
         return;
-    if (output->owns_fd && output->fd >= 0)
-        close(output->fd);
-    if (output->temporary[0])
-        unlink(output->temporary);
+    discard(output);
     free(output);
 }

@@ -27,8 +27,8 @@ static int add_file(struct search *search, const char *path, struct tam_file_inf
     found->files = tam_arena_grow(search->arena, found->files, found->count, sizeof *found->files);
     if (!found->files)
         return tam_out_of_memory(search->error);
-    found->files[found->count] =
-        (struct tam_data_file){path, name + (*name == '/'), info, .id = (int64_t)found->count};
+    found->files[found->count] = (struct tam_data_file){
+        .path = path, .name = name + (*name == '/'), .info = info, .id = (int64_t)found->count};
     found->count++;
     return 0;
 }
@@ -68,6 +68,17 @@ static int enter(struct search *search, const char *path, size_t level)
     return 0;
 }
 
+static int place_files(struct tam_arena *arena, const char *folder, struct tam_data_files *data,
+                       tamis_error *error)
+{
+    const char *anchored = tam_path_anchor(arena, folder);
+
+    for (struct tam_data_file *file = data->files; file < data->files + data->count; file++)
+        if (!anchored || !(file->place = tam_path_join(arena, anchored, file->name)))
+            return tam_out_of_memory(error);
+    return 0;
+}
+
 int tam_data_files_find(struct tam_arena *arena, const char *path, struct tam_data_files *out,
                         tamis_error *error)
 {
@@ -81,7 +92,7 @@ int tam_data_files_find(struct tam_arena *arena, const char *path, struct tam_da
                         "%s: the folder is empty, or holds only names that start with `.` or `_`: "
                         "give one with Arrow IPC files in it",
                         path);
-    return 0;
+    return place_files(arena, path, out, error);
 }
 
 int tam_data_file_check_pin(const struct tam_data_file *file, const struct tam_pinned_file *pin,
@@ -110,12 +121,12 @@ int tam_data_files_recall(struct tam_arena *arena, const char *path, struct tam_
 
         struct tam_data_file *file = &out->files[i];
 
-        *file =
-            (struct tam_data_file){below, below + strlen(below) - strlen(pin->name), .id = pin->id};
+        *file = (struct tam_data_file){
+            .path = below, .name = below + strlen(below) - strlen(pin->name), .id = pin->id};
         TAM_TRY(tam_file_stat(below, &file->info, error));
         TAM_TRY(tam_data_file_check_pin(file, pin, error));
     }
-    return 0;
+    return place_files(arena, path, out, error);
 }
 
 bool tam_data_file_changed(const struct tam_data_file *file, const struct tam_file_info *now)
@@ -127,7 +138,8 @@ bool tam_data_file_changed(const struct tam_data_file *file, const struct tam_fi
 struct tam_data_file tam_data_file_of(const char *path, const struct tam_input *input)
 {
     const char *slash = strrchr(path, '/');
-    struct tam_data_file file = {path, slash ? slash + 1 : path, input->info, 0, 0};
+    struct tam_data_file file = {
+        .path = path, .name = slash ? slash + 1 : path, .info = input->info};
     struct timespec now;
 
     /* A descriptor may stand anywhere in its file, and a pipe brings other rows each time. */

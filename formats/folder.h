@@ -5,8 +5,9 @@
 #include "formats/file.h"
 
 struct tam_data_file {
-    const char *path;
-    const char *name; /* the end of the path, below the source's folder */
+    const char *path;  /* as the user spelled it */
+    const char *place; /* the same, anchored */
+    const char *name;  /* the end of the path, below the source's folder */
     struct tam_file_info info;
     uint64_t salt; /* what else decides its rows */
     int64_t id;    /* as a fragment: its place in the whole listing */
@@ -43,7 +44,7 @@ TAM_MUST_USE int tam_data_file_check_pin(const struct tam_data_file *file,
 TAM_MUST_USE int tam_data_files_find(struct tam_arena *arena, const char *path,
                                      struct tam_data_files *out, tamis_error *error);
 
-/* A file that is a source by itself. It points into `path`. */
+/* A file that is a source by itself. It points into `path`, and has no place yet. */
 struct tam_data_file tam_data_file_of(const char *path, const struct tam_input *input);
 
 /* Whether its rows may differ from those that its identity stands for. */

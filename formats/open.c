@@ -68,23 +68,19 @@ static int find_lance_zonemaps(const tamis_source *source, struct tam_findings *
     return tam_lance_find_indexes(tam_lance_dataset_of(source), findings, error);
 }
 
-static int open_path(const char *path, const tamis_open_options *options,
+static int open_path(const char *path, enum tam_file_kind kind, const tamis_open_options *options,
                      struct tam_pinned_files pinned, tamis_source **out, tamis_error *error)
 {
-    struct tam_file_info info;
-
-    TAM_TRY(tam_file_stat(path, &info, error));
-    TAM_TRY(open_by_content(path, info.kind, options, pinned, out, error));
-    if (info.kind == TAM_FILE_SPECIAL)
+    TAM_TRY(open_by_content(path, kind, options, pinned, out, error));
+    if (kind == TAM_FILE_SPECIAL)
         return 0;
-    TAM_TRY(
-        tam_store_attach(*out, path, info.kind == TAM_FILE_FOLDER, options->index_folder, error));
+    TAM_TRY(tam_store_attach(*out, path, kind == TAM_FILE_FOLDER, options->index_folder, error));
     if (tam_lance_dataset_of(*out))
         (*out)->find_zonemaps = find_lance_zonemaps;
     return 0;
 }
 
-int tam_open_pinned(const char *path, const tamis_open_options *options,
+int tam_open_pinned(const char *path, enum tam_file_kind kind, const tamis_open_options *options,
                     struct tam_pinned_files pinned, tamis_source **out, tamis_error *error)
 {
     tamis_open_options ours;
@@ -92,7 +88,7 @@ int tam_open_pinned(const char *path, const tamis_open_options *options,
     *out = NULL;
     TAM_TRY(copy_options(&ours, options, error));
 
-    const int status = open_path(path, &ours, pinned, out, error);
+    const int status = open_path(path, kind, &ours, pinned, out, error);
 
     if (status) {
         tamis_source_free(*out);
@@ -105,13 +101,16 @@ int tamis_source_open(const char *path, const tamis_open_options *options, tamis
                       tamis_error *error)
 {
     struct tam_arena arena = {0};
+    struct tam_file_info info;
     int status;
 
     if (!path || !out)
         return TAM_FAIL(error, EINVAL, "the path or the place for the source is NULL");
     *out = NULL;
-    if (!(status = tam_local_path(&arena, path, &path, error)))
-        status = tam_open_pinned(path, options, (struct tam_pinned_files){0}, out, error);
+    if (!(status = tam_local_path(&arena, path, &path, error)) &&
+        !(status = tam_file_stat(path, &info, error)))
+        status =
+            tam_open_pinned(path, info.kind, options, (struct tam_pinned_files){0}, out, error);
     tam_arena_free(&arena);
     return status;
 }

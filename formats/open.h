@@ -6,10 +6,10 @@
 
 #include "formats/folder.h"
 
-/* As tamis_source_open() on a plain path. With pinned files, a source has just those: ESTALE if one
- * has changed. */
-TAM_MUST_USE int tam_open_pinned(const char *path, const tamis_open_options *options,
-                                 struct tam_pinned_files pinned, tamis_source **out,
-                                 tamis_error *error);
+/* As tamis_source_open() on a plain path of a known kind. With pinned files, a source has just
+ * those: ESTALE if one has changed. */
+TAM_MUST_USE int tam_open_pinned(const char *path, enum tam_file_kind kind,
+                                 const tamis_open_options *options, struct tam_pinned_files pinned,
+                                 tamis_source **out, tamis_error *error);
 
 #endif

@@ -2,14 +2,8 @@
 #include <inttypes.h>
 #include <stdlib.h>
 
+#include "column/ids.h"
 #include "scan/source.h"
-
-int tam_compare_ids(const void *a, const void *b)
-{
-    const int64_t x = *(const int64_t *)a, y = *(const int64_t *)b;
-
-    return (x > y) - (x < y);
-}
 
 /* Ids mostly rise with the position, so a bisection comes first. */
 static int locate(const tamis_source *source, int64_t id, int64_t *position, tamis_error *error)

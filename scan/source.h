@@ -84,9 +84,6 @@ static inline int64_t tam_position_at(struct tam_positions positions, int64_t i)
     return positions.items ? positions.items[i] : i;
 }
 
-/* For qsort() and bsearch(), on items that start with an int64_t. */
-int tam_compare_ids(const void *a, const void *b);
-
 /* Where the fragments with these ids are, in rising order; NULL asks for all. */
 TAM_MUST_USE int tam_source_locate(struct tam_arena *arena, const tamis_source *source,
                                    const int64_t *ids, size_t n_ids, struct tam_positions *out,

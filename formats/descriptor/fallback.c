@@ -3,7 +3,6 @@
 #include "column/name.h"
 #include "filter/lexer.h"
 #include "filter/program.h"
-#include "formats/file.h"
 #include "scan/source.h"
 
 static const char *const reasons[] = {
@@ -81,11 +80,12 @@ int tam_check_unambiguous(const struct tam_field *schema, const char *where, tam
     return 0;
 }
 
-int tam_check_storage(const char *path, tamis_error *error)
+int tam_check_storage(const char *path, enum tam_file_kind *kind, tamis_error *error)
 {
     struct tam_file_info info;
 
     TAM_TRY(tam_file_stat(path, &info, error));
+    *kind = info.kind;
     if (info.kind == TAM_FILE_SPECIAL)
         return TAM_FALL_BACK(error, TAM_UNSUPPORTED_STORAGE,
                              "%s: a pipe or a device cannot be read again", path);

@@ -6,6 +6,7 @@
 
 #include "column/error.h"
 #include "column/field.h"
+#include "formats/file.h"
 
 enum tam_reason {
     /* lance-spark's */
@@ -48,7 +49,7 @@ TAM_MUST_USE int tam_check_unambiguous(const struct tam_field *schema, const cha
                                        tamis_error *error);
 
 /* Fails unless the path is a file or a folder, which can be read again. */
-TAM_MUST_USE int tam_check_storage(const char *path, tamis_error *error);
+TAM_MUST_USE int tam_check_storage(const char *path, enum tam_file_kind *kind, tamis_error *error);
 
 /* Finds what a stream would refuse, while the engine can still fall back. */
 TAM_MUST_USE int tam_check_readable(tamis_scan *scan, tamis_error *error);

@@ -9,6 +9,7 @@
 #include "formats/descriptor/fallback.h"
 #include "formats/descriptor/spark.h"
 #include "formats/lance/source.h"
+#include "formats/open.h"
 #include "formats/uri.h"
 #include "scan/survey.h"
 
@@ -53,13 +54,11 @@ static const char *absolute_folder(struct planner *p, const char *folder)
 }
 
 /* A file keeps its own name even if that is a link, as its identity and its zonemaps go by it. */
-static int resolve(struct planner *p, const char *path)
+static int resolve(struct planner *p, const char *path, enum tam_file_kind kind)
 {
     const char *slash = strrchr(path, '/'), *name = slash ? slash + 1 : path;
-    struct tam_file_info info;
 
-    TAM_TRY(tam_file_stat(path, &info, p->error));
-    if (info.kind == TAM_FILE_FOLDER) {
+    if (kind == TAM_FILE_FOLDER) {
         p->path = absolute_folder(p, path);
     } else {
         const char *folder = tam_arena_copy(&p->arena, path, (size_t)(name - path));
@@ -73,13 +72,16 @@ static int resolve(struct planner *p, const char *path)
 static int survey(struct planner *p, const char *path)
 {
     tamis_error *error = p->error;
+    enum tam_file_kind kind;
 
     TAM_TRY(
         tam_because(TAM_UNSUPPORTED_STORAGE, tam_local_path(&p->arena, path, &path, error), error));
-    TAM_TRY(tam_check_storage(path, error));
-    TAM_TRY(resolve(p, path));
-    TAM_TRY(tam_because(TAM_UNSUPPORTED_FORMAT,
-                        tamis_source_open(p->path, &p->open, &p->source, error), error));
+    TAM_TRY(tam_check_storage(path, &kind, error));
+    TAM_TRY(resolve(p, path, kind));
+    TAM_TRY(tam_because(
+        TAM_UNSUPPORTED_FORMAT,
+        tam_open_pinned(p->path, kind, &p->open, (struct tam_pinned_files){0}, &p->source, error),
+        error));
 
     const int status = tamis_scan_new(p->source, &p->query, &p->scan, error);
 

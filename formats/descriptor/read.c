@@ -2,12 +2,12 @@
 #include <inttypes.h>
 #include <stdlib.h>
 
+#include "column/ids.h"
 #include "column/utf8.h"
 #include "formats/descriptor/descriptor.h"
 #include "formats/descriptor/fallback.h"
 #include "formats/descriptor/spark.h"
 #include "formats/uri.h"
-#include "scan/source.h"
 
 #define FILTER_KEY "pushedFilterSql"
 
@@ -208,11 +208,11 @@ static int read_split(struct tam_arena *arena, const json_t *object, tamis_split
 /* Sorts the numbers. */
 static int check_distinct(int64_t *numbers, size_t n, const char *what, tamis_error *error)
 {
-    qsort(numbers, n, sizeof *numbers, tam_compare_ids);
-    for (size_t i = 1; i < n; i++)
-        if (numbers[i] == numbers[i - 1])
-            return TAM_FALL_BACK(error, TAM_UNSAFE_V1_STATE, "%s %" PRId64 " is listed twice", what,
-                                 numbers[i]);
+    const int64_t *repeat = tam_find_repeat(numbers, n);
+
+    if (repeat)
+        return TAM_FALL_BACK(error, TAM_UNSAFE_V1_STATE, "%s %" PRId64 " is listed twice", what,
+                             *repeat);
     return 0;
 }
 

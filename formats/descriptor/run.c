@@ -3,6 +3,7 @@
 #include <stdlib.h>
 
 #include "column/conform.h"
+#include "column/ids.h"
 #include "column/utf8.h"
 #include "formats/descriptor/descriptor.h"
 #include "formats/descriptor/fallback.h"
@@ -65,14 +66,15 @@ static int open_source(struct run *run, int64_t max_buffer_size, tamis_error *er
 {
     tamis_open_options options = run->descriptor->open;
     struct tam_pinned_files pinned = {0};
+    enum tam_file_kind kind;
 
     options.max_buffer_size = max_buffer_size;
-    TAM_TRY(tam_check_storage(run->descriptor->path, error));
+    TAM_TRY(tam_check_storage(run->descriptor->path, &kind, error));
     if (run->descriptor->pinned.count)
         TAM_TRY(choose_files(run, &pinned, error));
     return tam_because(
         TAM_UNSUPPORTED_FORMAT,
-        tam_open_pinned(run->descriptor->path, &options, pinned, &run->source, error), error);
+        tam_open_pinned(run->descriptor->path, kind, &options, pinned, &run->source, error), error);
 }
 
 /* The engine has checked its query, so what we cannot make of it is for the engine to run. */

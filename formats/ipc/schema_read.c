@@ -3,6 +3,7 @@
 #include <inttypes.h>
 #include <stdlib.h>
 
+#include "column/ids.h"
 #include "column/match.h"
 #include "column/utf8.h"
 #include "kernels/bits.h"
@@ -273,17 +274,10 @@ static int decode_children(struct decoder *decoder, struct tam_fb_table table, i
     return 0;
 }
 
-static int compare_ids(const void *a, const void *b)
-{
-    const int64_t x = *(const int64_t *)a, y = *(const int64_t *)b;
-
-    return (x > y) - (x < y);
-}
-
 const struct tam_ipc_encoding *tam_ipc_schema_find(const struct tam_ipc_schema *schema, int64_t id)
 {
     return bsearch(&id, schema->dictionaries, schema->n_dictionaries, sizeof *schema->dictionaries,
-                   compare_ids);
+                   tam_compare_ids);
 }
 
 static int list_dictionaries(struct decoder *decoder, struct tam_ipc_schema *schema)
@@ -294,7 +288,7 @@ static int list_dictionaries(struct decoder *decoder, struct tam_ipc_schema *sch
         return tam_out_of_memory(decoder->error);
     for (size_t i = 0; i < decoder->n_ids; i++)
         all[i].id = decoder->ids[i];
-    qsort(all, decoder->n_ids, sizeof *all, compare_ids);
+    qsort(all, decoder->n_ids, sizeof *all, tam_compare_ids);
     for (size_t i = 0; i < decoder->n_ids; i++)
         if (!i || all[i].id != all[i - 1].id)
             all[schema->n_dictionaries++].id = all[i].id;

@@ -58,7 +58,8 @@ static int stale(const struct tam_data_file *file, tamis_error *error)
 static int open_listed(const struct tam_data_file *file, struct tam_input *input,
                        tamis_error *error)
 {
-    TAM_TRY(tam_input_open(input, file->path, error));
+    TAM_TRY(tam_input_open(input, file->place, error));
+    input->name = file->path;
     if (!tam_data_file_changed(file, &input->info))
         return 0;
     tam_input_close(input);
@@ -70,7 +71,7 @@ static int check_mapped(const struct tam_data_file *file, tamis_error *error)
 {
     struct tam_file_info now;
 
-    if (!tam_file_stat(file->path, &now, NULL) && now.device == file->info.device &&
+    if (!tam_file_stat(file->place, &now, NULL) && now.device == file->info.device &&
         now.inode == file->info.inode && tam_data_file_changed(file, &now))
         return stale(file, error);
     return 0;
@@ -251,6 +252,8 @@ static bool list_lone_file(struct source *source, struct tam_input *input)
     if (!file || !path)
         return false;
     *file = tam_data_file_of(path, input);
+    if (!(file->place = tam_path_anchor(&source->arena, path)))
+        return false;
     source->data = (struct tam_data_files){file, 1};
     input->name = path;
     return true;

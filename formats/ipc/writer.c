@@ -30,6 +30,8 @@ struct writer {
     struct tam_text metadata;
     struct tam_ipc_body body;
     struct tam_stack blocks; /* of a file's record batches */
+    size_t head_size;        /* of all before the first dictionary or batch */
+    bool has_merged;
 };
 
 /* Messages */
@@ -189,7 +191,7 @@ static int merge_dictionary(struct writer *w, size_t id, const struct ArrowArray
 
     int status = visit_codes(w, merge->field->dictionary, &fresh, &(size_t){id + 1}, recode);
 
-    /* A file holds a valid stream, for readers that go without the footer. */
+    /* For those who read a file from a pipe as a stream. */
     if (!status && fresh.length)
         status = write_dictionary(w, id, &fresh, 0, true);
     if (!status)
@@ -242,10 +244,39 @@ static int write_merged(struct writer *w, size_t id)
     TAM_TRY(tam_array_hold(&values, &held, w->selector.error));
     w->selector.owner = &held->ref;
 
+    w->has_merged = true;
+
     const int status = write_dictionary(w, id, &held->array, 0, false);
 
     tam_release(&held->ref);
     return status;
+}
+
+/* Every message starts aligned, so it can move. */
+static void copy_message(struct writer *w, const struct tam_mapping *from, struct ipc_block *block)
+{
+    const uint8_t *message = from->bytes.data + block->offset;
+
+    block->offset = (int64_t)tam_output_position(w->output);
+    tam_output_write(w->output, message, (size_t)(block->metadata_size + block->body_size));
+}
+
+/* A file may not replace a dictionary, so it is written anew with just what its footer lists. */
+static int drop_superseded(struct writer *w, tamis_error *error)
+{
+    struct ipc_block *batches = w->blocks.items;
+    struct tam_mapping *draft;
+
+    TAM_TRY(tam_output_restart(w->output, &draft, error));
+    if (!draft)
+        return 0;
+    tam_output_write(w->output, draft->bytes.data, w->head_size);
+    for (size_t id = w->n_encoded; id--;)
+        copy_message(w, draft, &w->encoded[id].block);
+    for (size_t i = 0; i < w->blocks.count; i++)
+        copy_message(w, draft, &batches[i]);
+    tam_release(&draft->ref);
+    return 0;
 }
 
 static bool list_encoded(struct writer *w, const struct tam_field *field)
@@ -286,6 +317,7 @@ static int begin_stream(void *state, const struct tam_field *schema, struct tam_
         return tam_out_of_memory(error);
     TAM_TRY(tam_ipc_schema_write(&w->metadata, begin_message(w, IPC_SCHEMA), schema, error));
     TAM_TRY(end_message(w, &(struct ipc_block){0}));
+    w->head_size = tam_output_position(output);
     w->is_open = true;
     return 0;
 }
@@ -371,6 +403,8 @@ static int finish_file(void *state, tamis_error *error)
     w->selector.error = error;
     for (size_t id = w->n_encoded; id--;)
         TAM_TRY(write_merged(w, id));
+    if (w->has_merged)
+        TAM_TRY(drop_superseded(w, error));
     TAM_TRY(finish_stream(w, error));
     return write_footer(w, error);
 }

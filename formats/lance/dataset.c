@@ -4,12 +4,13 @@
 #include <stdio.h>
 #include <stdlib.h>
 
+#include "column/ids.h"
 #include "formats/uri.h"
 #include "kernels/bits.h"
 
 enum { TAIL_SIZE = 16, LENGTH_SIZE = 4, NAME_SIZE = 96 };
 
-/* The bits of a manifest's reader flags. Many only concern what we never look at. */
+/* The bits of a manifest's reader flags. */
 enum {
     DELETION_FILES = 1 << 0,
     STABLE_ROW_IDS = 1 << 1,
@@ -20,10 +21,10 @@ enum {
     OVERLAY_FILES = 1 << 6,
     COVERING_INDEXES = 1 << 7,
     MIXED_FILE_VERSIONS = 1 << 8,
-    FRAGMENT_REUSE_INDEX = 1 << 10,
-    ROW_IDS_IN_DATA_FILES = 1 << 11,
-    MANAGED_BLOBS = 1 << 14,
-    STATISTICS_IN_DATA_FILES = 1 << 16,
+    FRAGMENT_REUSE_INDEX = 1 << 10,     /* rows move to new fragment ids, which no old zone has */
+    ROW_IDS_IN_DATA_FILES = 1 << 11,    /* under negative field ids */
+    MANAGED_BLOBS = 1 << 14,            /* a blob column is refused by itself */
+    STATISTICS_IN_DATA_FILES = 1 << 16, /* in global buffers that we never read */
     KNOWN_FLAGS = DELETION_FILES | STABLE_ROW_IDS | OBSOLETE_FORMAT_FLAG | TABLE_CONFIG |
                   BASE_PATHS | NO_TRANSACTION_FILE | COVERING_INDEXES | MIXED_FILE_VERSIONS |
                   FRAGMENT_REUSE_INDEX | ROW_IDS_IN_DATA_FILES | MANAGED_BLOBS |
@@ -57,7 +58,7 @@ static int read_bases(struct loader *l)
 {
     const size_t n = l->manifest->n_bases;
 
-    l->own = (struct base){.folder = l->dataset->checkout.folder, .is_dataset = true};
+    l->own = (struct base){.folder = l->dataset->checkout.place, .is_dataset = true};
     if (!(l->bases = tam_arena_alloc(&l->scratch, n, sizeof *l->bases)))
         return tam_out_of_memory(l->error);
     for (size_t i = 0; i < n; i++) {
@@ -80,8 +81,13 @@ static int find_base(struct loader *l, bool has_id, uint32_t id, const struct ba
 
     if (!(*out = base))
         return TAM_FAIL(l->error, EINVAL, "there is no base path %" PRIu32, id);
-    if (!base->folder)
-        TAM_TRY(tam_local_path(arena, base->uri, &base->folder, l->error));
+    if (!base->folder) {
+        const char *path;
+
+        TAM_TRY(tam_local_path(arena, base->uri, &path, l->error));
+        if (!(base->folder = tam_path_anchor(arena, path)))
+            return tam_out_of_memory(l->error);
+    }
     if (!base->data)
         base->data = base->is_dataset ? tam_path_join(arena, base->folder, "data") : base->folder;
     return base->data ? 0 : tam_out_of_memory(l->error);
@@ -117,26 +123,9 @@ static int compare_holdings(const void *a, const void *b)
     return (x->file > y->file) - (x->file < y->file);
 }
 
-static int compare_keys(const void *a, const void *b)
-{
-    const uint64_t x = *(const uint64_t *)a, y = *(const uint64_t *)b;
-
-    return (x > y) - (x < y);
-}
-
-/* Sorts the keys, and returns one that is there twice, or NULL. */
-static const uint64_t *find_repeat(uint64_t *keys, size_t n)
-{
-    qsort(keys, n, sizeof *keys, compare_keys);
-    for (size_t i = 1; i < n; i++)
-        if (keys[i] == keys[i - 1])
-            return &keys[i];
-    return NULL;
-}
-
 /* Appends the file and the column of each stored field that has no listed children. */
 static void list_leaves(const struct tam_lance_fragment *fragment, const struct tam_field *field,
-                        uint64_t *keys, size_t *n)
+                        int64_t *keys, size_t *n)
 {
     const struct tam_lance_field *fields = fragment->dataset->schema.fields;
     const struct tam_lance_holding *holding = tam_lance_holding_of(fragment, fields[field->id].id);
@@ -144,7 +133,7 @@ static void list_leaves(const struct tam_lance_fragment *fragment, const struct 
     if (fields[field->id].refusal)
         return;
     if (holding && (!field->n_children || fields[field->children->id].id == TAM_LANCE_NO_ID))
-        keys[(*n)++] = (uint64_t)holding->file << 32 | holding->column;
+        keys[(*n)++] = (int64_t)holding->file << 32 | holding->column;
     for (size_t i = 0; i < field->n_children; i++)
         list_leaves(fragment, &field->children[i], keys, n);
 }
@@ -153,14 +142,14 @@ static void list_leaves(const struct tam_lance_fragment *fragment, const struct 
 static int check_columns(struct loader *l, struct tam_arena *scratch,
                          const struct tam_lance_fragment *fragment)
 {
-    uint64_t *keys = tam_arena_alloc(scratch, fragment->n_holdings, sizeof *keys);
+    int64_t *keys = tam_arena_alloc(scratch, fragment->n_holdings, sizeof *keys);
     size_t n = 0;
 
     if (!keys)
         return tam_out_of_memory(l->error);
     list_leaves(fragment, &l->dataset->schema.root, keys, &n);
 
-    const uint64_t *repeat = find_repeat(keys, n);
+    const int64_t *repeat = tam_find_repeat(keys, n);
 
     if (repeat)
         return TAM_FAIL(l->error, EINVAL,
@@ -269,7 +258,7 @@ static int read_fragments(struct loader *l)
 {
     struct tam_lance_dataset *dataset = l->dataset;
     const size_t n = dataset->n_fragments = l->manifest->n_fragments;
-    uint64_t *ids = tam_arena_alloc(&l->scratch, n, sizeof *ids);
+    int64_t *ids = tam_arena_alloc(&l->scratch, n, sizeof *ids);
 
     dataset->fragments = tam_arena_alloc(&dataset->arena, n, sizeof *dataset->fragments);
     if (!dataset->fragments || !ids)
@@ -281,13 +270,13 @@ static int read_fragments(struct loader *l)
 
         tam_arena_free(&scratch);
         TAM_TRY(status);
-        ids[i] = (uint64_t)dataset->fragments[i].id;
+        ids[i] = dataset->fragments[i].id;
     }
 
-    const uint64_t *repeat = find_repeat(ids, n);
+    const int64_t *repeat = tam_find_repeat(ids, n);
 
     if (repeat)
-        return TAM_FAIL(l->error, EINVAL, "two fragments have the id %" PRIu64, *repeat);
+        return TAM_FAIL(l->error, EINVAL, "two fragments have the id %" PRId64, *repeat);
     return 0;
 }
 

@@ -5,9 +5,10 @@
 #include <stdlib.h>
 
 #include "column/print.h"
+#include "column/stack.h"
 #include "column/view.h"
 
-enum { WORD_SIZE = 4, COUNT_BITS = 29, SIZE_BITS = 28, MOST_LEVELS = 1000 };
+enum { WORD_SIZE = 4, COUNT_BITS = 29, SIZE_BITS = 28 };
 
 enum container { SCALAR = 1, OBJECT = 2, ARRAY = 4 };
 enum entry { IS_NULL, IS_STRING, IS_NUMBER, IS_FALSE, IS_TRUE, IS_CONTAINER };
@@ -24,6 +25,7 @@ enum number {
 struct printer {
     struct tam_text text;
     struct tam_powers powers;
+    struct tam_stack levels; /* not the call stack, as JSON nests without limit */
     tamis_error *error;
 };
 
@@ -31,6 +33,13 @@ struct printer {
 struct cursor {
     const uint8_t *entry;
     struct tam_bytes rest;
+};
+
+/* A container that is being printed. */
+struct level {
+    enum container kind;
+    struct cursor keys, values;
+    size_t count, done;
 };
 
 static uint64_t load_big_endian(const uint8_t *bytes, size_t size)
@@ -146,9 +155,40 @@ static int print_number(struct printer *p, struct tam_bytes number)
     return TAM_FAIL(p->error, ENOTSUP, "JSONB numbers of kind %#x are not supported", kind);
 }
 
-static int print_container(struct printer *p, struct tam_bytes bytes, int level);
+static int enter(struct printer *p, struct tam_bytes bytes)
+{
+    if (bytes.size < WORD_SIZE)
+        return malformed(p);
 
-static int print_next(struct printer *p, struct cursor *from, int level)
+    const uint64_t header = load_big_endian(bytes.data, WORD_SIZE), kind = header >> COUNT_BITS;
+    const size_t count = kind == SCALAR ? 1 : header & tam_low_bits(COUNT_BITS);
+    const size_t n_keys = kind == OBJECT ? count : 0;
+    const size_t start = (1 + n_keys + count) * WORD_SIZE;
+
+    if (start > bytes.size || (kind != SCALAR && kind != OBJECT && kind != ARRAY))
+        return malformed(p);
+
+    const struct cursor first = {bytes.data + WORD_SIZE, {bytes.data + start, bytes.size - start}};
+    struct level *level = tam_stack_push(&p->levels, sizeof *level);
+
+    if (!level)
+        return tam_out_of_memory(p->error);
+    *level = (struct level){(enum container)kind, first, first, count, 0};
+    for (size_t i = 0; i < n_keys; i++) {
+        struct tam_bytes key;
+        enum entry key_kind;
+
+        TAM_TRY(take(p, &level->values, &key_kind, &key));
+        if (key_kind != IS_STRING)
+            return malformed(p);
+    }
+    if (kind != SCALAR)
+        tam_text_puts(&p->text, kind == OBJECT ? "{" : "[");
+    return 0;
+}
+
+/* A container is only entered, which may move the levels. */
+static int print_next(struct printer *p, struct cursor *from)
 {
     struct tam_bytes value;
     enum entry kind;
@@ -166,59 +206,31 @@ static int print_next(struct printer *p, struct cursor *from, int level)
     case IS_NUMBER:
         return print_number(p, value);
     case IS_CONTAINER:
-        return print_container(p, value, level + 1);
+        return enter(p, value);
     }
     return TAM_FAIL(p->error, ENOTSUP, "JSONB values of kind %d are not supported", kind);
 }
 
-static int print_members(struct printer *p, struct cursor keys, size_t n_keys, size_t n_values,
-                         int level)
+static int print_document(struct printer *p, struct tam_bytes bytes)
 {
-    struct cursor values = keys;
+    TAM_TRY(enter(p, bytes));
+    while (p->levels.count) {
+        struct level *level = (struct level *)p->levels.items + p->levels.count - 1;
 
-    for (size_t i = 0; i < n_keys; i++) {
-        struct tam_bytes key;
-        enum entry kind;
-
-        TAM_TRY(take(p, &values, &kind, &key));
-        if (kind != IS_STRING)
-            return malformed(p);
-    }
-    for (size_t i = 0; i < n_values; i++) {
-        if (i)
+        if (level->done == level->count) {
+            if (level->kind != SCALAR)
+                tam_text_puts(&p->text, level->kind == OBJECT ? "}" : "]");
+            p->levels.count--;
+            continue;
+        }
+        if (level->done++)
             tam_text_puts(&p->text, ",");
-        if (n_keys) {
-            TAM_TRY(print_next(p, &keys, level));
+        if (level->kind == OBJECT) {
+            TAM_TRY(print_next(p, &level->keys));
             tam_text_puts(&p->text, ":");
         }
-        TAM_TRY(print_next(p, &values, level));
+        TAM_TRY(print_next(p, &level->values));
     }
-    return 0;
-}
-
-static int print_container(struct printer *p, struct tam_bytes bytes, int level)
-{
-    if (level > MOST_LEVELS)
-        return TAM_FAIL(p->error, EOVERFLOW, "a JSON value is nested more than %d deep",
-                        MOST_LEVELS);
-    if (bytes.size < WORD_SIZE)
-        return malformed(p);
-
-    const uint64_t header = load_big_endian(bytes.data, WORD_SIZE), kind = header >> COUNT_BITS;
-    const size_t n_values = kind == SCALAR ? 1 : header & tam_low_bits(COUNT_BITS);
-    const size_t n_keys = kind == OBJECT ? n_values : 0;
-    const size_t start = (1 + n_keys + n_values) * WORD_SIZE;
-
-    if (start > bytes.size || (kind != SCALAR && kind != OBJECT && kind != ARRAY))
-        return malformed(p);
-
-    struct cursor first = {bytes.data + WORD_SIZE, {bytes.data + start, bytes.size - start}};
-
-    if (kind == SCALAR)
-        return print_next(p, &first, level);
-    tam_text_puts(&p->text, kind == OBJECT ? "{" : "[");
-    TAM_TRY(print_members(p, first, n_keys, n_values, level));
-    tam_text_puts(&p->text, kind == OBJECT ? "}" : "]");
     return 0;
 }
 
@@ -243,7 +255,7 @@ static int print_rows(struct printer *p, struct tam_pool *pool, const struct Arr
 
             /* What lies under a null parent is empty. */
             if (value.size)
-                TAM_TRY(print_container(p, value, 1));
+                TAM_TRY(print_document(p, value));
             else
                 tam_text_puts(&p->text, "null");
             valid[row / 64] |= UINT64_C(1) << row % 64;
@@ -274,6 +286,7 @@ int tam_lance_jsonb_to_text(struct tam_pool *pool, const struct tam_field *field
     const int status = print_rows(&printer, pool, array, &text);
 
     tam_text_free(&printer.text);
+    free(printer.levels.items);
     tam_array_release(array);
     *array = text;
     return status;

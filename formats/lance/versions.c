@@ -187,5 +187,7 @@ int tam_lance_check_out(struct tam_arena *arena, const char *folder,
         TAM_TRY(read_tag(arena, options->tag, out, error));
     else if (!out->version)
         TAM_TRY(find_latest(folder, &out->version, error));
+    if (!(out->place = tam_path_anchor(arena, out->folder)))
+        return tam_out_of_memory(error);
     return find_manifest(arena, out, error);
 }

@@ -8,6 +8,7 @@
 
 struct tam_lance_checkout {
     const char *folder; /* the dataset's, or that of the branch which a tag names */
+    const char *place;  /* the same, anchored */
     const char *manifest;
     uint64_t version;
 };

@@ -15,19 +15,7 @@ static int blame(int status, const char *path, tamis_error *error)
 
 static int read_file(const char *path, struct tam_mapping **out, tamis_error *error)
 {
-    struct tam_file_info info;
-    struct tam_input input;
-
-    if (!path)
-        return tam_out_of_memory(error);
-    TAM_TRY(tam_file_stat(path, &info, error));
-    if (info.kind != TAM_FILE_REGULAR)
-        return TAM_FAIL(error, EINVAL, "%s: it is no regular file", path);
-    TAM_TRY(tam_input_open(&input, path, error));
-    *out = input.mapping;
-    input.mapping = NULL;
-    tam_input_close(&input);
-    return *out ? 0 : TAM_FAIL(error, EINVAL, "%s: it is empty", path);
+    return path ? tam_file_map(path, out, error) : tam_out_of_memory(error);
 }
 
 static int read_manifest(struct tam_arena *arena, struct tam_entry *entry, tamis_error *error)

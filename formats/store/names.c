@@ -57,7 +57,7 @@ int tam_store_attach(tamis_source *source, const char *path, bool is_folder, con
     else
         print_default_folder(&text, path, is_folder);
     if (store && !text.failed)
-        *store = (struct tam_store){tam_arena_copy(&source->arena, text.data, text.size), folder};
+        *store = (struct tam_store){tam_path_anchor(&source->arena, text.data), folder};
     tam_text_free(&text);
     if (!store || !store->folder)
         return tam_out_of_memory(error);

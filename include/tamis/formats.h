@@ -27,9 +27,9 @@ typedef struct tamis_open_options {
 } tamis_open_options;
 
 /* Opens a Lance dataset, an Arrow IPC file or stream, or a folder of those files with a fragment
- * for each. `path` may be a `file:` URI; any other URI is ENOTSUP. A relative path is used again
- * later, so the working directory must stay. ENOENT also for an unknown version or tag; EINVAL for
- * both at once, or for either without a Lance dataset. */
+ * for each. `path` may be a `file:` URI; any other URI is ENOTSUP. The working directory may change
+ * afterwards. ENOENT also for an unknown version or tag; EINVAL for both at once, or for either
+ * without a Lance dataset. */
 TAMIS_API int tamis_source_open(const char *path, const tamis_open_options *options,
                                 tamis_source **out, tamis_error *error);
 

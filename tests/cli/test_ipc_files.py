@@ -7,6 +7,7 @@ import struct
 import subprocess
 import threading
 
+import polars as pl
 import pyarrow as pa
 import pyarrow.csv
 import pyarrow.parquet
@@ -269,7 +270,30 @@ def test_a_file_gets_each_value_once_and_no_delta(tamis, save, tmp_path):
     assert written.to_pylist() == table.to_pylist()
     assert written["d"].chunk(0).dictionary.to_pylist() == ["oak", "elm", "ash", None, "yew"]
     assert reader.stats.num_dictionary_deltas == 0
-    assert pa.ipc.open_stream(out.read_bytes()[8:]).read_all().to_pylist() == table.to_pylist()
+    assert pl.read_ipc(out).to_dicts() == table.to_pylist()
+
+    embedded = pa.ipc.open_stream(out.read_bytes()[8:])
+    assert embedded.read_all() == written
+    assert embedded.stats.num_dictionary_batches == 1
+
+
+def test_a_file_on_a_pipe_with_a_dictionary_that_changes(tamis, save):
+    table = encoded(["oak", "elm"], ["elm", "ash", None])
+    options = ["--format", "arrow", "--output", "/dev/stdout"]
+    data = tamis.run("scan", save(table, stream=True), *options).stdout
+    assert pa.ipc.open_file(data).read_all().to_pylist() == table.to_pylist()
+    assert pa.ipc.open_stream(data[8:]).read_all().to_pylist() == table.to_pylist()
+    assert pl.read_ipc(data).to_dicts() == table.to_pylist()
+
+
+def test_a_file_that_is_copied_for_its_dictionary_keeps_the_old_mode(tamis, save):
+    table = encoded(*([f"{i:09}" for i in range(at, at + 9000)] for at in (0, 9)), kind="int16")
+    out = save(TABLE, "out/old.arrow")
+    out.chmod(0o640)
+    tamis.run("scan", save(table, stream=True), "--format", "arrow", "--output", out)
+    assert pa.ipc.open_file(out).read_all().to_pylist() == table.to_pylist()
+    assert out.stat().st_mode & 0o777 == 0o640
+    assert list(out.parent.iterdir()) == [out]
 
 
 @pytest.mark.parametrize(

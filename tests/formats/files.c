@@ -116,6 +116,28 @@ Test(files, a_failed_write_leaves_what_was_there)
     cr_assert_str_eq(rows_of(open_path(path), 0), "{1} {2}");
 }
 
+static int end_elsewhere(struct ArrowArrayStream *stream, struct ArrowArray *out)
+{
+    (void)stream;
+    out->release = NULL;
+    return chdir("elsewhere");
+}
+
+Test(files, an_output_stays_where_its_relative_path_led)
+{
+    struct data batch = BATCH(column("n", "i", "7 8"));
+    struct batches state = {.next = &batch, .end = &batch + 1};
+    struct ArrowArrayStream stream = stream_of(&state);
+
+    stream.get_next = end_elsewhere;
+    cr_assert_eq(chdir(folder), 0);
+    cr_assert_eq(mkdir("elsewhere", 0700), 0);
+    OK(tamis_write(&stream, "data.arrow", NULL, &error));
+    cr_assert_eq(rmdir("../elsewhere"), 0);
+    cr_assert_eq(access(path, R_OK), 0);
+    data_free(&batch);
+}
+
 Test(files, a_failed_stream_does_not_pass_for_a_short_one)
 {
     tamis_source *source;

@@ -195,6 +195,18 @@ def test_a_compaction_that_remaps_later(tmp_path, build):
         assert_right(tmp_path)
 
 
+def test_an_index_made_of_statistics_in_the_data_files(tmp_path):
+    x = pa.array([float("nan") if i % 400 == 7 else float(i) for i in range(ROWS)])
+    dataset = write(tmp_path, x)
+    dataset.update_config({"lance.zone_write_seeds.version": "1"})
+    config = IndexConfig("zonemap", {"rows_per_zone": ZONE, "use_seeds": True})
+    dataset.create_scalar_index("x", config)
+    write(tmp_path, x, mode="append").optimize.optimize_indices()
+    assert any(b"negative_nan_count" in file.read_bytes() for file in tmp_path.glob("data/*"))
+    for where in ["x = 420", "x < 130", "x > 2000"]:
+        assert rows_read(tmp_path, where) < 2 * ROWS
+
+
 def test_an_index_follows_a_rename(tmp_path, build):
     swap_names(build(write(tmp_path), "x"))
     assert rows_read(tmp_path, "y = 420") == ZONE

@@ -6,6 +6,8 @@ import errno
 import json
 import os
 import shutil
+import threading
+from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
 import lance
@@ -405,3 +407,24 @@ def test_datasets_of_old_releases():
         else:
             assert_same(tamis.scan(path), lance.dataset(path).to_table())
     assert len(refused) == 2
+
+
+def test_a_relative_path_outlasts_a_change_of_directory(path, monkeypatch):
+    dataset = write(rows(0, 90), path, max_rows_per_file=30)
+    dataset.delete("k % 7 = 0")
+    monkeypatch.chdir(Path(path).parent)
+    scan = tamis.scan(Path(path).name)
+    monkeypatch.chdir(path)
+    assert read(scan) == dataset.to_table()
+
+
+def test_deep_json_on_a_small_stack(path):
+    text = '[{"a":' * 600 + "1" + "}]" * 600
+    write(pa.table({"j": pa.array([text], pa.json_())}), path)
+    before = threading.stack_size(256 << 10)
+    try:
+        with ThreadPoolExecutor(1) as pool:
+            table = pool.submit(read, tamis.scan(path, threads=1)).result()
+    finally:
+        threading.stack_size(before)
+    assert table["j"].to_pylist() == [text]

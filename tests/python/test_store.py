@@ -207,8 +207,8 @@ def make_later(path):
     [
         (flip, "damaged"),
         (make_later, "format version 2"),
-        (lambda path: path.write_bytes(b""), "empty"),
-        (lambda path: (path.unlink(), os.mkfifo(path)), "no regular file"),
+        (lambda path: path.write_bytes(b""), "no zonemap of Tamis"),
+        (lambda path: (path.unlink(), os.mkfifo(path)), "not a regular file"),
     ],
 )
 def test_an_unreadable_one_is_skipped_with_a_warning(folder, layout, suffix, harm, message):
@@ -291,3 +291,15 @@ def test_two_builders_race_a_reader(folder):
         reader.result()
     tamis.store_zonemap(folder, "day")
     assert os.listdir(store_of(folder)) == ["day.zonemap"]
+
+
+def test_a_relative_path_outlasts_a_change_of_directory(tmp_path, monkeypatch):
+    for place, first_day in [("here", 20), ("there", 0)]:
+        (tmp_path / place / "data").mkdir(parents=True)
+        for part in range(2):
+            write(tmp_path / place / f"data/{part}.arrow", first_day + 10 * part)
+    monkeypatch.chdir(tmp_path / "here")
+    expected = ds.dataset("data", format="arrow").to_table(filter=EXPRESSION)
+    scan = tamis.scan("data", WHERE)
+    monkeypatch.chdir(tmp_path / "there")
+    assert read(scan) == expected

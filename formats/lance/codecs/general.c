@@ -4,8 +4,7 @@
 #include <lz4.h>
 #include <zstd.h>
 
-/* In LZ4 a byte lengthens a match by at most 255. In zstd four bytes fill at most one block. */
-enum { LZ4_BEST_RATIO = 255, ZSTD_BEST_RATIO = ZSTD_BLOCKSIZE_MAX / 4 };
+#include "formats/decompress.h"
 
 void tam_general_clear(struct tam_general *context)
 {
@@ -23,11 +22,6 @@ static int start_zstd(struct tam_general *context, tamis_error *error)
 static int zstd_failed(size_t result, tamis_error *error)
 {
     return TAM_FAIL(error, EINVAL, "zstd: %s", ZSTD_getErrorName(result));
-}
-
-static int wrong_size(size_t size, tamis_error *error)
-{
-    return TAM_FAIL(error, EINVAL, "a buffer does not decompress to its stated %zu bytes", size);
 }
 
 static bool starts_frame(struct tam_bytes input, size_t at)
@@ -80,13 +74,8 @@ int tam_general_size(struct tam_general *context, enum tam_general_scheme scheme
     else
         TAM_TRY(measure_frame(context, input, limit, size, error));
 
-    if (*size / (scheme == TAM_GENERAL_LZ4 ? LZ4_BEST_RATIO : ZSTD_BEST_RATIO) > input.size)
-        return wrong_size(*size, error);
-    if (*size > limit)
-        return TAM_FAIL(error, EOVERFLOW,
-                        "a buffer decompresses to %zu bytes, but max_buffer_size is %zu", *size,
-                        limit);
-    return 0;
+    return tam_check_inflation(scheme == TAM_GENERAL_LZ4 ? TAM_CODEC_LZ4_FRAME : TAM_CODEC_ZSTD,
+                               input.size, *size, limit, error);
 }
 
 int tam_general_decode(struct tam_general *context, enum tam_general_scheme scheme,
@@ -95,14 +84,14 @@ int tam_general_decode(struct tam_general *context, enum tam_general_scheme sche
     const size_t prefix = prefix_size(scheme, input);
 
     if (input.size <= prefix)
-        return size ? wrong_size(size, error) : 0;
+        return size ? tam_wrong_inflation(size, error) : 0;
     input = (struct tam_bytes){input.data + prefix, input.size - prefix};
 
     if (scheme == TAM_GENERAL_LZ4) {
         if (input.size > INT_MAX || size > INT_MAX ||
             LZ4_decompress_safe((const char *)input.data, out, (int)input.size, (int)size) !=
                 (int)size)
-            return wrong_size(size, error);
+            return tam_wrong_inflation(size, error);
         return 0;
     }
     TAM_TRY(start_zstd(context, error));
@@ -111,5 +100,5 @@ int tam_general_decode(struct tam_general *context, enum tam_general_scheme sche
 
     if (ZSTD_isError(result))
         return zstd_failed(result, error);
-    return result == size ? 0 : wrong_size(size, error);
+    return result == size ? 0 : tam_wrong_inflation(size, error);
 }

@@ -82,7 +82,7 @@ static int open_past(struct tam_lance_segments *all, uint64_t version, tamis_err
     all->past = (struct tam_lance_version_view){0};
 
     const int status =
-        tam_lance_dataset_open(now->checkout.folder, &options, &all->past_dataset, error);
+        tam_lance_dataset_open(now->checkout.place, &options, &all->past_dataset, error);
 
     if (status) {
         all->past_dataset = NULL;
@@ -185,7 +185,7 @@ static int locate(struct segment *s, const char **path, tamis_error *error)
                                i >= 4 && i <= 10 && i % 2 == 0 ? "-" : "",
                                s->stored->uuid->bytes.data[i]);
     snprintf(name + at, sizeof name - at, "/zonemap.lance");
-    *path = tam_path_join(&s->arena, s->all->now.dataset->checkout.folder, name);
+    *path = tam_path_join(&s->arena, s->all->now.dataset->checkout.place, name);
     return *path ? 0 : tam_out_of_memory(error);
 }
 

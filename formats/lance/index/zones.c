@@ -65,8 +65,6 @@ static int open_columns(struct zones *z, bool *is_ours)
     TAM_TRY(tam_lance_schema_read(&z->arena, descriptor->schema, &schema, z->error));
     z->rows = descriptor->rows;
     z->format = tam_lance_format_of(z->file.version);
-    if (!z->format)
-        return TAM_FAIL(z->error, ENOTSUP, "its file format is not supported");
     if (z->rows / MOST_ZONES_A_BYTE > z->file.mapping->bytes.size)
         return TAM_FAIL(z->error, EINVAL, "it claims %" PRIu64 " zones", z->rows);
     if (schema.root.n_ids != schema.root.n_children + 1)
