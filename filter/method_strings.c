@@ -47,7 +47,7 @@ static size_t count_strings(struct tam_set set)
     return count;
 }
 
-/* One step for all the intervals that hold a single string. */
+/* One step for all the intervals that hold a single string, or else a search of the whole set. */
 static int choose_list(struct tam_arena *arena, struct tam_set set, size_t count, struct step *out,
                        tamis_error *error)
 {
@@ -67,7 +67,10 @@ static int choose_list(struct tam_arena *arena, struct tam_set set, size_t count
 
     if (!room)
         return tam_out_of_memory(error);
-    *out = (struct step){TABLE, .table = tam_string_table_build(room, strings, count)};
+
+    const struct tam_string_table *table = tam_string_table_build(room, strings, count);
+
+    *out = table ? (struct step){TABLE, .table = table} : (struct step){SEARCH, .set = set};
     return 0;
 }
 
@@ -109,7 +112,7 @@ int tam_string_method_choose(struct tam_arena *arena, struct tam_set set,
         method->steps[method->n_steps++] = (struct step){SEARCH, .set = set};
     else if (n_strings)
         TAM_TRY(choose_list(arena, set, n_strings, &method->steps[method->n_steps++], error));
-    for (size_t i = 0; i < set.count && !search; i++) {
+    for (size_t i = 0; i < set.count && method->steps->kind != SEARCH; i++) {
         const struct tam_interval *interval = &set.intervals[i];
 
         if (!tam_interval_is_string(interval))

@@ -3,6 +3,9 @@
 #define XXH_INLINE_ALL
 #include <xxhash.h>
 
+/* With at most every fourth slot taken, chance does not make a run this long. */
+enum { LONGEST_RUN = 128 };
+
 /* At least 4 slots and 64 bits of sieve for each string, in powers of two. */
 static size_t slot_count(size_t count)
 {
@@ -34,6 +37,31 @@ static size_t sieve_place(const struct tam_string_table *table, struct tam_bytes
     return mixed >> table->sieve_shift;
 }
 
+/* The slot that holds a string, or the free one where it belongs. */
+static TAM_INLINE size_t slot_of(const struct tam_string_table *table, struct tam_bytes string,
+                                 uint64_t hash)
+{
+    for (size_t i = hash;; i++) {
+        const struct tam_string_slot slot = table->slots[i & table->slot_mask];
+
+        if (!slot.entry ||
+            (slot.tag == hash >> 32 && tam_same_string(table->strings[slot.entry - 1], string)))
+            return i & table->slot_mask;
+    }
+}
+
+/* The length of the run of taken slots around one. */
+static size_t run_around(const struct tam_string_table *table, size_t at)
+{
+    size_t first = at, last = at;
+
+    while (table->slots[(first - 1) & table->slot_mask].entry)
+        first--;
+    while (table->slots[(last + 1) & table->slot_mask].entry)
+        last++;
+    return last - first + 1;
+}
+
 const struct tam_string_table *tam_string_table_build(void *room, const struct tam_bytes *strings,
                                                       size_t count)
 {
@@ -51,28 +79,19 @@ const struct tam_string_table *tam_string_table_build(void *room, const struct t
         table->limbs = TAM_MAX(table->limbs, tam_limbs_for(strings[i].size));
     for (size_t i = 0; i < count; i++) {
         const uint64_t hash = XXH3_64bits(strings[i].data, strings[i].size);
-        size_t at = hash & table->slot_mask;
+        const size_t at = slot_of(table, strings[i], hash);
 
-        while (slots[at].entry)
-            at = (at + 1) & table->slot_mask;
         slots[at] = (struct tam_string_slot){(uint32_t)(hash >> 32), (uint32_t)i + 1};
         tam_set_bit(sieve, sieve_place(table, strings[i]));
+        if (run_around(table, at) > LONGEST_RUN)
+            return NULL;
     }
     return table;
 }
 
 static TAM_INLINE bool has(const struct tam_string_table *table, struct tam_bytes string)
 {
-    const uint64_t hash = XXH3_64bits(string.data, string.size);
-
-    for (size_t i = hash;; i++) {
-        const struct tam_string_slot slot = table->slots[i & table->slot_mask];
-
-        if (!slot.entry)
-            return false;
-        if (slot.tag == hash >> 32 && tam_same_string(table->strings[slot.entry - 1], string))
-            return true;
-    }
+    return table->slots[slot_of(table, string, XXH3_64bits(string.data, string.size))].entry;
 }
 
 uint64_t tam_string_table_find(const struct tam_string_table *table, const struct tam_strings *s,

@@ -24,7 +24,8 @@ struct tam_string_table {
 /* The bytes that a table of fewer than 2^32 strings needs. */
 size_t tam_string_table_size(size_t count);
 
-/* Builds it in zeroed room that is aligned to 8. It borrows the strings. */
+/* Builds it in zeroed room that is aligned to 8. It borrows the strings. NULL if they were
+ * chosen to collide, which would make each look-up a long search. */
 const struct tam_string_table *tam_string_table_build(void *room, const struct tam_bytes *strings,
                                                       size_t count);
 

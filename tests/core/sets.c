@@ -2,11 +2,12 @@
  * pass is worked out with C's own operators. */
 #include <inttypes.h>
 #include <math.h>
+#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 
 #include "column/text.h"
-#include "kernels/bits.h"
+#include "kernels/string_table.h"
 #include "tests/core/expect.h"
 
 #define XXH_INLINE_ALL
@@ -224,6 +225,42 @@ Test(sets, members_that_collide)
 
     struct data batch =
         slice(BATCH(numbers("x", plain_types[6], values, some_nulls())), SKIPPED, ROWS - SKIPPED);
+
+    expect_truth(&batch, tam_text_string(&where), TAMIS_FLOAT_SQL, want, some_nulls());
+    data_free(&batch);
+    tam_text_free(&where);
+}
+
+Test(sets, strings_that_collide)
+{
+    static char keys[ROWS][12];
+    static uint64_t room[6000];
+    struct tam_text where = {0};
+    struct tam_bytes members[ROWS / 2];
+    const char *values[ROWS];
+    bool want[ROWS];
+    unsigned key = 0;
+
+    /* The table has 2^12 slots, and these all fall in 16 of them. */
+    for (size_t i = 0; i < ROWS; i++) {
+        size_t size;
+
+        do
+            size = (size_t)snprintf(keys[i], sizeof keys[i], "%u", key++);
+        while (XXH3_64bits(keys[i], size) % (1 << 12) >= 16);
+        values[i] = keys[i];
+        if ((want[i] = i % 2)) {
+            members[i / 2] = (struct tam_bytes){(const uint8_t *)keys[i], size};
+            tam_text_printf(&where, "%s'%s'", i == 1 ? "x IN (" : ",", keys[i]);
+        }
+        want[i] |= keys[i][0] == '9';
+    }
+    tam_text_puts(&where, ") OR x LIKE '9%'");
+    cr_assert_leq(tam_string_table_size(ROWS / 2), sizeof room);
+    cr_expect_null(tam_string_table_build(room, members, ROWS / 2));
+
+    struct data batch =
+        slice(BATCH(column_of("x", "u", values, some_nulls(), ROWS)), SKIPPED, ROWS - SKIPPED);
 
     expect_truth(&batch, tam_text_string(&where), TAMIS_FLOAT_SQL, want, some_nulls());
     data_free(&batch);
