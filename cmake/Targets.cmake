@@ -34,6 +34,12 @@ function(tamis_add_objects library target)
     set_property(GLOBAL APPEND PROPERTY ${library}_OBJECTS $<TARGET_OBJECTS:${target}>)
 endfunction()
 
+# tamis_mark_cold(<source>...)
+# For sources that run once for a filter, a schema or a file, where -O3 adds only size.
+function(tamis_mark_cold)
+    set_source_files_properties(${ARGN} PROPERTIES COMPILE_OPTIONS $<$<CONFIG:Release>:-O2>)
+endfunction()
+
 # tamis_add_library(<library> <public name> <link>...)
 # Makes tamis::<public name>-static and -shared, and tamis::<public name> for the one that
 # BUILD_SHARED_LIBS chooses.

@@ -5,3 +5,4 @@ tamis_add_objects(tamis tamis-column
 tamis_add_objects(tamis tamis-vector
     vector/convert.c vector/convert_host.c vector/convert_plan.c vector/matrix.c vector/rows.c
     vector/schema.c vector/type.c)
+tamis_mark_cold(field.c name.c print_number.c shortest.c type_name.c)

@@ -3,3 +3,6 @@ tamis_add_objects(tamis tamis-filter
     expr.c filter.c floats.c key.c lexer.c like.c lookup.c method.c method_numbers.c
     method_run.c method_strings.c number.c pair.c parse.c parse_atom.c print.c program.c
     pushdown.c set.c simplify.c sparse.c temporal.c)
+tamis_mark_cold(
+    bind.c bind_leaf.c expr.c lexer.c method_numbers.c method_strings.c parse.c parse_atom.c
+    print.c program.c pushdown.c set.c simplify.c temporal.c)

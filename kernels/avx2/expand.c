@@ -6,4 +6,5 @@
 void tam_expand_avx2(struct tamis_kernels *kernels)
 {
     install_expand(kernels);
+    install_expand_offsets(kernels);
 }

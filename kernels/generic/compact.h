@@ -62,38 +62,6 @@ static TAM_INLINE size_t compact_rows(uint8_t *out, const uint8_t *values, const
     return kept;
 }
 
-static size_t compact_8(void *out, const void *values, const uint64_t *mask, size_t n)
-{
-    return compact_rows(out, values, mask, n, 1);
-}
-
-static size_t compact_16(void *out, const void *values, const uint64_t *mask, size_t n)
-{
-    return compact_rows(out, values, mask, n, 2);
-}
-
-static size_t compact_32(void *out, const void *values, const uint64_t *mask, size_t n)
-{
-    return compact_rows(out, values, mask, n, 4);
-}
-
-static size_t compact_64(void *out, const void *values, const uint64_t *mask, size_t n)
-{
-    return compact_rows(out, values, mask, n, 8);
-}
-
-static size_t compact_128(void *out, const void *values, const uint64_t *mask, size_t n)
-{
-    return compact_rows(out, values, mask, n, 16);
-}
-
-static void install_compact(struct tamis_kernels *kernels)
-{
-    kernels->compact[TAM_W8] = compact_8;
-    kernels->compact[TAM_W16] = compact_16;
-    kernels->compact[TAM_W32] = compact_32;
-    kernels->compact[TAM_W64] = compact_64;
-    kernels->compact[TAM_W128] = compact_128;
-}
+#include "kernels/generic/compact_slots.h"
 
 #endif

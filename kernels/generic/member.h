@@ -43,7 +43,7 @@ static TAM_INLINE uint64_t list_word(const uint8_t *at, const struct tam_list *l
     vmask groups[VEC_GROUPS], results[8];
     vec x[8];
 
-    TAM_UNROLL
+    UNROLL_IF_NATIVE
     for (size_t g = 0; g < VEC_GROUPS; g++) {
         TAM_UNROLL
         for (size_t i = 0; i < width; i++, at += VEC_BYTES)
@@ -75,7 +75,7 @@ static TAM_INLINE uint64_t halves_word(const uint8_t *at, const struct members *
     vmask groups[VEC_GROUPS], results[4];
     vec x[4];
 
-    TAM_UNROLL
+    UNROLL_IF_NATIVE
     for (size_t g = 0; g < VEC_GROUPS; g++) {
         TAM_UNROLL
         for (size_t i = 0; i < 4; i++, at += LANES * width) {
@@ -179,7 +179,7 @@ static TAM_INLINE uint64_t small_word(const uint8_t *at, const struct members *m
     vmask groups[VEC_GROUPS];
     vec places, four[4];
 
-    TAM_UNROLL
+    UNROLL_IF_NATIVE
     for (size_t g = 0; g < VEC_GROUPS; g++, at += width * VEC_BYTES) {
         if (width == 1) {
             places = vec_sub(vec_load(at), vec_splat(m->bitset.base, 1), 1);
@@ -202,7 +202,7 @@ static TAM_INLINE uint64_t fetched_word(const uint8_t *at, const struct members 
     vec places[64 / LANES];
     vmask groups[VEC_GROUPS], results[4];
 
-    TAM_UNROLL
+    UNROLL_IF_NATIVE
     for (size_t i = 0; i < 64 / LANES; i++, at += LANES * width) {
         places[i] = form == SIEVE ? sieve_places(at, m->sieve.shift, width)
                                   : bitset_places(at, &m->bitset, width);
@@ -211,7 +211,7 @@ static TAM_INLINE uint64_t fetched_word(const uint8_t *at, const struct members 
     /* Loading each index is cheaper than the extraction that the compiler would choose. */
     __asm__("" : "+m"(indices));
 
-    TAM_UNROLL
+    UNROLL_IF_NATIVE
     for (size_t g = 0; g < VEC_GROUPS; g++) {
         TAM_UNROLL
         for (size_t i = 0; i < 4; i++) {

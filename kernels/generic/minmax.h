@@ -62,7 +62,7 @@ static TAM_INLINE size_t drop_nans(struct chunk *chunk, size_t width)
     for (size_t w = 0; w < tam_words(chunk->rows); w++) {
         vmask groups[VEC_GROUPS], results[8];
 
-        TAM_UNROLL
+        UNROLL_IF_NATIVE
         for (size_t g = 0; g < VEC_GROUPS; g++) {
             TAM_UNROLL
             for (size_t i = 0; i < width; i++, at += VEC_BYTES)

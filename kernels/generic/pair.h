@@ -44,6 +44,7 @@ static TAM_INLINE uint64_t pair_word(const uint8_t *a, const uint8_t *b, const v
     const size_t lane = TAM_MIN(width, 8), step = VEC_BYTES / lane * width;
     vmask groups[VEC_GROUPS], results[8];
 
+    MAY_UNROLL_IF_NATIVE
     for (size_t g = 0; g < VEC_GROUPS; g++) {
         TAM_UNROLL
         for (size_t i = 0; i < lane; i++, a += step, b += step)
@@ -91,6 +92,7 @@ static TAM_INLINE uint64_t int64_word(int64_t *out, const uint8_t *at, uint64_t 
     const uint64_t below = order == TAM_SIGNED ? most : 0;
     vmask groups[VEC_GROUPS], results[8];
 
+    MAY_UNROLL_IF_NATIVE
     for (size_t g = 0; g < VEC_GROUPS; g++) {
         TAM_UNROLL
         for (size_t i = 0; i < 8; i++, at += VEC_BYTES / 8 * width, out += VEC_BYTES / 8) {

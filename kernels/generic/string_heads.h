@@ -20,9 +20,6 @@ static TAM_INLINE vec vec_keep_bytes(vmask keep, vec v);
 
 static TAM_INLINE bool vmask_any(vmask m);
 
-/* Before a loop over groups, whose unrolling gains nothing and takes long to compile. */
-#define NO_UNROLL _Pragma("GCC unroll 1")
-
 /* A word with no more rows than this is cheaper to test a row at a time. */
 enum { FEW_ROWS = 8 };
 

@@ -259,8 +259,9 @@ static TAM_NOINLINE size_t match_list(uint64_t *mask, const struct match *m,
 /* Where a window fails, it goes on with a wider one, or without. */
 static void run_pass(uint64_t *mask, const struct match *m, struct pass pass)
 {
+    /* An emulated tier does without the loops for one needle, which are large. */
     for (; pass.start < pass.end; pass.blocks = pass.blocks == 1 ? 2 : 0)
-        pass.start = (m->count == 1 ? match_one : match_list)(mask, m, &pass);
+        pass.start = (VEC_NATIVE && m->count == 1 ? match_one : match_list)(mask, m, &pass);
 }
 
 /* Makes the source start `size` bytes before each row ends, from the first word that has them. */

@@ -15,6 +15,19 @@
 /* The vectors that 64 rows of one byte take. */
 #define VEC_GROUPS (64 / VEC_BYTES)
 
+/* Before a loop over groups, whose unrolling gains nothing and takes long to compile. */
+#define NO_UNROLL _Pragma("GCC unroll 1")
+
+/* Before one that a native tier unrolls, or leaves to the compiler. An emulated group is so long
+ * that copies of it would only make the library larger. */
+#if VEC_NATIVE
+#define UNROLL_IF_NATIVE TAM_UNROLL
+#define MAY_UNROLL_IF_NATIVE
+#else
+#define UNROLL_IF_NATIVE     NO_UNROLL
+#define MAY_UNROLL_IF_NATIVE NO_UNROLL
+#endif
+
 static TAM_INLINE vec vec_load(const void *at);
 static TAM_INLINE void vec_store(void *at, vec v);
 static TAM_INLINE vec vec_splat(uint64_t value, size_t width);

@@ -34,32 +34,9 @@ static TAM_INLINE void byte_rows(uint8_t *out, const uint8_t *data, const void *
     }
 }
 
-static size_t offsets_32(void *out, const void *offsets, const uint64_t *mask, size_t n)
-{
-    return offset_rows(out, offsets, mask, n, 4);
-}
-
-static size_t offsets_64(void *out, const void *offsets, const uint64_t *mask, size_t n)
-{
-    return offset_rows(out, offsets, mask, n, 8);
-}
-
-static void bytes_32(void *out, const void *data, const void *offsets, const uint64_t *mask,
-                     size_t n)
-{
-    byte_rows(out, data, offsets, mask, n, 4);
-}
-
-static void bytes_64(void *out, const void *data, const void *offsets, const uint64_t *mask,
-                     size_t n)
-{
-    byte_rows(out, data, offsets, mask, n, 8);
-}
+#include "kernels/generic/compact_strings_slots.h"
 
 void tam_compact_strings_scalar(struct tamis_kernels *kernels)
 {
-    kernels->compact_offsets[TAM_W32] = offsets_32;
-    kernels->compact_offsets[TAM_W64] = offsets_64;
-    kernels->compact_bytes[TAM_W32] = bytes_32;
-    kernels->compact_bytes[TAM_W64] = bytes_64;
+    install_compact_strings(kernels);
 }

@@ -155,22 +155,6 @@ static inline void model_stream(void *at, __m512i a)
     _mm512_storeu_si512(at, a);
 }
 
-/* As on the CPU, masked accesses touch their own lanes and no others, so guard pages still bite. */
-static inline __m512i model_load(__m512i src, uint64_t k, const void *at, size_t width)
-{
-    for (size_t j = 0; j < 64 / width; j++)
-        if (k >> j & 1)
-            tam_store_int(&src, j, width, tam_load_int(at, j, width));
-    return src;
-}
-
-static inline void model_store(void *at, uint64_t k, __m512i a, size_t width)
-{
-    for (size_t j = 0; j < 64 / width; j++)
-        if (k >> j & 1)
-            tam_store_int(at, j, width, tam_load_int(&a, j, width));
-}
-
 /* Later versions of SIMDe have some of these. */
 #undef _kor_mask8
 #define _kor_mask8(a, b) ((__mmask8)((a) | (b)))
@@ -241,30 +225,5 @@ static inline void model_store(void *at, uint64_t k, __m512i a, size_t width)
 #define _mm512_cvtepi32_ps(a) model_cvtepi32_ps(a)
 #undef _mm512_stream_si512
 #define _mm512_stream_si512(at, a) model_stream(at, a)
-
-#undef _mm512_maskz_loadu_epi8
-#define _mm512_maskz_loadu_epi8(k, at) model_load(_mm512_setzero_si512(), k, at, 1)
-#undef _mm512_mask_loadu_epi8
-#define _mm512_mask_loadu_epi8(src, k, at) model_load(src, k, at, 1)
-#undef _mm512_mask_storeu_epi8
-#define _mm512_mask_storeu_epi8(at, k, a) model_store(at, k, a, 1)
-#undef _mm512_maskz_loadu_epi16
-#define _mm512_maskz_loadu_epi16(k, at) model_load(_mm512_setzero_si512(), k, at, 2)
-#undef _mm512_mask_loadu_epi16
-#define _mm512_mask_loadu_epi16(src, k, at) model_load(src, k, at, 2)
-#undef _mm512_mask_storeu_epi16
-#define _mm512_mask_storeu_epi16(at, k, a) model_store(at, k, a, 2)
-#undef _mm512_maskz_loadu_epi32
-#define _mm512_maskz_loadu_epi32(k, at) model_load(_mm512_setzero_si512(), k, at, 4)
-#undef _mm512_mask_loadu_epi32
-#define _mm512_mask_loadu_epi32(src, k, at) model_load(src, k, at, 4)
-#undef _mm512_mask_storeu_epi32
-#define _mm512_mask_storeu_epi32(at, k, a) model_store(at, k, a, 4)
-#undef _mm512_maskz_loadu_epi64
-#define _mm512_maskz_loadu_epi64(k, at) model_load(_mm512_setzero_si512(), k, at, 8)
-#undef _mm512_mask_loadu_epi64
-#define _mm512_mask_loadu_epi64(src, k, at) model_load(src, k, at, 8)
-#undef _mm512_mask_storeu_epi64
-#define _mm512_mask_storeu_epi64(at, k, a) model_store(at, k, a, 8)
 
 #endif
