@@ -20,13 +20,10 @@ datasets.")
 set(CPACK_DEBIAN_PACKAGE_SHLIBDEPS ON)
 # Only a program that links libtamis-formats statically needs these.
 list(JOIN tamis_formats_packages ", " CPACK_DEBIAN_PACKAGE_RECOMMENDS)
-
-# Left to write `shlibs` itself, CPack would add scripts that run ldconfig, in place of the trigger.
-set(control ${PROJECT_BINARY_DIR}/deb)
-set(provided "${PROJECT_VERSION_MAJOR} tamis (>= ${PROJECT_VERSION})")
-file(WRITE ${control}/shlibs "libtamis ${provided}\nlibtamis-formats ${provided}\n")
-file(WRITE ${control}/triggers "activate-noawait ldconfig\n")
-set(CPACK_DEBIAN_PACKAGE_CONTROL_EXTRA ${control}/shlibs ${control}/triggers)
+set(CPACK_DEBIAN_PACKAGE_GENERATE_SHLIBS ON)
+set(CPACK_DEBIAN_PACKAGE_GENERATE_SHLIBS_POLICY ">=")
+file(WRITE ${PROJECT_BINARY_DIR}/deb/triggers "activate-noawait ldconfig\n")
+set(CPACK_DEBIAN_PACKAGE_CONTROL_EXTRA ${PROJECT_BINARY_DIR}/deb/triggers)
 set(CPACK_DEBIAN_PACKAGE_CONTROL_STRICT_PERMISSION ON)
 
 include(CPack)

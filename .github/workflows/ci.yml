@@ -15,7 +15,7 @@ jobs:
       fail-fast: false
       matrix:
         runner: [ubuntu-24.04, ubuntu-24.04-arm]
-        check: [tests, times]
+        check: [tests, clang, packages, times]
     runs-on: ${{ matrix.runner }}
     # The toolchain of the pinned instruction counts.
     container: debian:12
@@ -31,9 +31,22 @@ jobs:
           fetch-depth: 0
           persist-credentials: false
 
-      - name: Tests, instruction counts and linters
+      - name: Tests, ABI, instruction counts and linters
         if: matrix.check == 'tests'
         run: .ci/run
+
+      - name: Everything built by Clang
+        if: matrix.check == 'clang'
+        run: ./dev test clang
+
+      - name: The packages
+        if: matrix.check == 'packages'
+        run: ./dev package
+      - uses: actions/upload-artifact@v4
+        if: matrix.check == 'packages'
+        with:
+          name: packages-${{ matrix.runner }}
+          path: build/packages/
 
       - name: Times against the code before this change
         if: matrix.check == 'times'

@@ -1,11 +1,15 @@
 """Commands that must succeed, and a git repository of the project."""
 
 import os
+import re
+import shlex
 import shutil
 import subprocess
 from pathlib import Path
 
 ROOT = Path(__file__).parents[2]
+BUILD = Path(os.environ.get("TAMIS_CLI", ROOT / "build/release/tamis")).resolve().parent
+FILTER_FILE = Path(__file__).with_name("filter_file")
 
 
 def run(*command, status=0, env=None, **options):
@@ -14,6 +18,20 @@ def run(*command, status=0, env=None, **options):
     )
     assert done.returncode == status, done.stdout + done.stderr
     return done.stdout + done.stderr
+
+
+def configure(source, build, *settings, **options):
+    return run("cmake", "-GNinja", "-S", source, "-B", build, *settings, **options)
+
+
+def pkg_config(libraries, *arguments):
+    env = {"PKG_CONFIG_PATH": str(libraries / "pkgconfig")}
+    return shlex.split(run("pkg-config", "--cflags", "--libs", *arguments, env=env))
+
+
+def needed(path):
+    """The libraries that a binary names, without their versions."""
+    return set(re.findall(r"\(NEEDED\).*\[([^.]*)", run("readelf", "--dynamic", path)))
 
 
 def snapshot(repository):

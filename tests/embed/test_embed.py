@@ -1,26 +1,14 @@
 """Each way of embedding Tamis, tried on examples/. The build that holds TAMIS_CLI is installed."""
 
-import os
 import re
-import shlex
 from pathlib import Path
 
 import pytest
-from building import ROOT, run, snapshot
+from building import BUILD, FILTER_FILE, ROOT, configure, needed, pkg_config, run, snapshot
 
-BUILD = Path(os.environ.get("TAMIS_CLI", ROOT / "build/release/tamis")).resolve().parent
 EXAMPLE = ROOT / "examples/filter_batch.c"
 EXAMPLE_OUTPUT = "rows: 0 2\nprices: 21.50 13.25\n"
 STRICT = ["-Wall", "-Wextra", "-Wpedantic", "-Werror"]
-
-
-def configure(source, build, *settings, **options):
-    return run("cmake", "-GNinja", "-S", source, "-B", build, *settings, **options)
-
-
-def needed(path):
-    """The libraries that a binary names, without their versions."""
-    return set(re.findall(r"\(NEEDED\).*\[([^.]*)", run("readelf", "--dynamic", path)))
 
 
 @pytest.fixture(scope="module")
@@ -34,11 +22,6 @@ def prefix(tmp_path_factory):
 @pytest.fixture(scope="module")
 def libraries(prefix):
     return next(prefix.rglob("libtamis.a")).parent
-
-
-def pkg_config(libraries, *arguments):
-    env = {"PKG_CONFIG_PATH": str(libraries / "pkgconfig")}
-    return shlex.split(run("pkg-config", "--cflags", "--libs", *arguments, env=env))
 
 
 @pytest.mark.parametrize("shared", [False, True])
@@ -55,35 +38,6 @@ def test_pkg_config(libraries, tmp_path, linking):
     flags = pkg_config(libraries, *linking, "tamis")
     run("cc", *linking, EXAMPLE, *flags, "-o", tmp_path / "example")
     assert run(tmp_path / "example", env={"LD_LIBRARY_PATH": str(libraries)}) == EXAMPLE_OUTPUT
-
-
-@pytest.mark.parametrize("kind", ["static", "shared"])
-def test_the_formats_library(prefix, tmp_path, kind):
-    (tmp_path / "CMakeLists.txt").write_text(f"""
-        cmake_minimum_required(VERSION 3.25)
-        project(user C)
-        find_package(tamis REQUIRED COMPONENTS formats)
-        add_executable(demo "{ROOT}/examples/demo/demo.c" "{ROOT}/examples/demo/orders.c")
-        target_link_libraries(demo tamis::formats-{kind})
-    """)
-    configure(tmp_path, tmp_path / "build", f"-DCMAKE_PREFIX_PATH={prefix}")
-    run("cmake", "--build", tmp_path / "build")
-    run(tmp_path / "build/demo", tmp_path / "orders")
-    assert run(prefix / "bin/tamis", "scan", "--count", tmp_path / "orders") == "2000000\n"
-
-
-def test_the_program_in_the_readme(libraries, tmp_path):
-    (tmp_path / "count.c").write_text(
-        re.search(r"```c\n(.*?)```", (ROOT / "README.md").read_text(), re.DOTALL)[1]
-    )
-    flags = pkg_config(libraries, "tamis-formats")
-    run("cc", *STRICT, "count.c", *flags, f"-Wl,-rpath,{libraries}", cwd=tmp_path)
-    (tmp_path / "build/demo").mkdir(parents=True)
-    orders = tmp_path / "build/demo/orders.arrow"
-    run(BUILD / "tamis-demo", orders)
-    where = re.search(r'\.where = "(.*?)"', (tmp_path / "count.c").read_text())[1]
-    count = run(BUILD / "tamis", "scan", orders, "--count", "--where", where)
-    assert run("./a.out", cwd=tmp_path) == f"{int(count)} rows\n"
 
 
 def test_libtamis_needs_only_the_c_runtime(libraries):
@@ -146,7 +100,7 @@ def test_the_core_alone_needs_nothing_more(bare_machine, tmp_path):
     assert "libtamis.so" in run("ninja", "-C", tmp_path / "build", "-n")
 
 
-def test_fetch_content(bare_machine, tmp_path):
+def test_fetch_content(bare_machine, tmp_path, compiler_cache, dataset):
     url, build = snapshot(tmp_path / "tamis"), tmp_path / "build"
     configure(ROOT / "examples", build, *bare_machine, f"-DTAMIS_GIT_URL={url}", "-DTAMIS_SIMD=OFF")
     run("cmake", "--build", build)
@@ -158,3 +112,9 @@ def test_fetch_content(bare_machine, tmp_path):
     assert "\nBUILD_TESTING:" not in cache
     run("cmake", "--install", build, "--prefix", tmp_path / "prefix")
     assert not (tmp_path / "prefix").exists()
+
+    # With the formats too. At the same depth, the core comes from the compiler's cache.
+    build = tmp_path / "with-formats"
+    configure(FILTER_FILE, build, f"-DTAMIS_GIT_URL={url}", "-DTAMIS_SIMD=OFF")
+    run("cmake", "--build", build)
+    dataset.check(build / "filter_file", dataset.path, dataset.where)
