@@ -1,5 +1,6 @@
 <abi-corpus version='2.1' soname='libtamis.so.0'>
 <elf-function-symbols>
+<elf-symbol name='tamis_array_validate' version='tamis_0' is-default-version='yes' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes' />
 <elf-symbol name='tamis_builder_free' version='tamis_0' is-default-version='yes' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes' />
 <elf-symbol name='tamis_builder_new' version='tamis_0' is-default-version='yes' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes' />
 <elf-symbol name='tamis_cpu_feature' version='tamis_0' is-default-version='yes' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes' />
@@ -43,7 +44,6 @@
 <elf-symbol name='tamis_kernels_minmax' version='tamis_0' is-default-version='yes' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes' />
 <elf-symbol name='tamis_kernels_new' version='tamis_0' is-default-version='yes' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes' />
 <elf-symbol name='tamis_kernels_range' version='tamis_0' is-default-version='yes' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes' />
-<elf-symbol name='tamis_kernels_to_float32' version='tamis_0' is-default-version='yes' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes' />
 <elf-symbol name='tamis_pushdown_columns' version='tamis_0' is-default-version='yes' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes' />
 <elf-symbol name='tamis_pushdown_free' version='tamis_0' is-default-version='yes' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes' />
 <elf-symbol name='tamis_pushdown_new' version='tamis_0' is-default-version='yes' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes' />
@@ -79,10 +79,10 @@
 <elf-symbol name='tamis_zonemap_build' version='tamis_0' is-default-version='yes' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes' />
 <elf-symbol name='tamis_zonemap_chart' version='tamis_0' is-default-version='yes' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes' />
 <elf-symbol name='tamis_zonemap_free' version='tamis_0' is-default-version='yes' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes' />
-<elf-symbol name='tamis_zonemap_load' version='tamis_0' is-default-version='yes' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes' />
+<elf-symbol name='tamis_zonemap_from_bytes' version='tamis_0' is-default-version='yes' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes' />
 <elf-symbol name='tamis_zonemap_merge' version='tamis_0' is-default-version='yes' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes' />
 <elf-symbol name='tamis_zonemap_new' version='tamis_0' is-default-version='yes' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes' />
-<elf-symbol name='tamis_zonemap_serialize' version='tamis_0' is-default-version='yes' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes' />
+<elf-symbol name='tamis_zonemap_to_bytes' version='tamis_0' is-default-version='yes' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes' />
 <elf-symbol name='tamis_zonemap_verdicts' version='tamis_0' is-default-version='yes' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes' />
 <elf-symbol name='tamis_zonemap_zones' version='tamis_0' is-default-version='yes' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes' />
 </elf-function-symbols>
@@ -184,8 +184,27 @@
 <var-decl name='context' type-id='eaa32e2f' visibility='default' />
 </data-member>
 </class-decl>
+<class-decl name='tamis_batches_options' size-in-bits='128' is-struct='yes' visibility='default' id='5c1517af'>
+<data-member access='public' layout-offset-in-bits='0'>
+<var-decl name='size' type-id='b59d7dce' visibility='default' />
+</data-member>
+<data-member access='public' layout-offset-in-bits='64'>
+<var-decl name='validate' type-id='c894953d' visibility='default' />
+</data-member>
+</class-decl>
 <class-decl name='tamis_builder' is-struct='yes' visibility='default' id='9b58307d' is-declaration-only='yes'>
       </class-decl>
+<class-decl name='tamis_convert_options' size-in-bits='192' is-struct='yes' visibility='default' id='9768f594'>
+<data-member access='public' layout-offset-in-bits='0'>
+<var-decl name='size' type-id='b59d7dce' visibility='default' />
+</data-member>
+<data-member access='public' layout-offset-in-bits='64'>
+<var-decl name='isa' type-id='3424ed8a' visibility='default' />
+</data-member>
+<data-member access='public' layout-offset-in-bits='128'>
+<var-decl name='allocator' type-id='42a5f58a' visibility='default' />
+</data-member>
+</class-decl>
 <class-decl name='tamis_error' size-in-bits='8192' is-struct='yes' visibility='default' id='8574d1d4'>
 <data-member access='public' layout-offset-in-bits='0'>
 <var-decl name='message' type-id='b54ce520' visibility='default' />
@@ -195,7 +214,7 @@
       </class-decl>
 <class-decl name='tamis_filter' is-struct='yes' visibility='default' id='42f33eac' is-declaration-only='yes'>
       </class-decl>
-<class-decl name='tamis_filter_options' size-in-bits='320' is-struct='yes' visibility='default' id='37fd91d1'>
+<class-decl name='tamis_filter_options' size-in-bits='384' is-struct='yes' visibility='default' id='37fd91d1'>
 <data-member access='public' layout-offset-in-bits='0'>
 <var-decl name='size' type-id='b59d7dce' visibility='default' />
 </data-member>
@@ -212,6 +231,9 @@
 <var-decl name='n_columns' type-id='b59d7dce' visibility='default' />
 </data-member>
 <data-member access='public' layout-offset-in-bits='256'>
+<var-decl name='validate' type-id='c894953d' visibility='default' />
+</data-member>
+<data-member access='public' layout-offset-in-bits='320'>
 <var-decl name='allocator' type-id='42a5f58a' visibility='default' />
 </data-member>
 </class-decl>
@@ -285,16 +307,16 @@
 <var-decl name='wanted' type-id='9f7200cf' visibility='default' />
 </data-member>
 <data-member access='public' layout-offset-in-bits='320'>
-<var-decl name='selection' type-id='713a56f5' visibility='default' />
+<var-decl name='accepts_codes' type-id='c894953d' visibility='default' />
 </data-member>
 <data-member access='public' layout-offset-in-bits='384'>
-<var-decl name='selected' type-id='9da381c4' visibility='default' />
+<var-decl name='selection' type-id='713a56f5' visibility='default' />
 </data-member>
 <data-member access='public' layout-offset-in-bits='448'>
-<var-decl name='needed' type-id='713a56f5' visibility='default' />
+<var-decl name='selected' type-id='9da381c4' visibility='default' />
 </data-member>
 <data-member access='public' layout-offset-in-bits='512'>
-<var-decl name='accepts_codes' type-id='c894953d' visibility='default' />
+<var-decl name='needed' type-id='713a56f5' visibility='default' />
 </data-member>
 </class-decl>
 <class-decl name='tamis_rows' size-in-bits='320' is-struct='yes' visibility='default' id='68bffe17'>
@@ -421,42 +443,42 @@
 </class-decl>
 <class-decl name='tamis_source' is-struct='yes' visibility='default' id='786798ef' is-declaration-only='yes'>
       </class-decl>
-<class-decl name='tamis_source_callbacks' size-in-bits='768' is-struct='yes' visibility='default' id='334a7668'>
+<class-decl name='tamis_source_callbacks' size-in-bits='704' is-struct='yes' visibility='default' id='334a7668'>
 <data-member access='public' layout-offset-in-bits='0'>
 <var-decl name='size' type-id='b59d7dce' visibility='default' />
 </data-member>
 <data-member access='public' layout-offset-in-bits='64'>
-<var-decl name='describe' type-id='4895b369' visibility='default' />
-</data-member>
-<data-member access='public' layout-offset-in-bits='128'>
-<var-decl name='open_fragment' type-id='45169f59' visibility='default' />
-</data-member>
-<data-member access='public' layout-offset-in-bits='192'>
-<var-decl name='next_chunk' type-id='c4a6c62e' visibility='default' />
-</data-member>
-<data-member access='public' layout-offset-in-bits='256'>
-<var-decl name='read' type-id='cbf84bcc' visibility='default' />
-</data-member>
-<data-member access='public' layout-offset-in-bits='320'>
-<var-decl name='live_rows' type-id='031825ed' visibility='default' />
-</data-member>
-<data-member access='public' layout-offset-in-bits='384'>
-<var-decl name='close_chunk' type-id='b7f9d8e6' visibility='default' />
-</data-member>
-<data-member access='public' layout-offset-in-bits='448'>
-<var-decl name='close_fragment' type-id='b7f9d8e6' visibility='default' />
-</data-member>
-<data-member access='public' layout-offset-in-bits='512'>
-<var-decl name='close_source' type-id='b7f9d8e6' visibility='default' />
-</data-member>
-<data-member access='public' layout-offset-in-bits='576'>
 <var-decl name='one_pass' type-id='c894953d' visibility='default' />
 </data-member>
-<data-member access='public' layout-offset-in-bits='640'>
+<data-member access='public' layout-offset-in-bits='72'>
+<var-decl name='decodes' type-id='c894953d' visibility='default' />
+</data-member>
+<data-member access='public' layout-offset-in-bits='128'>
+<var-decl name='describe' type-id='4895b369' visibility='default' />
+</data-member>
+<data-member access='public' layout-offset-in-bits='192'>
 <var-decl name='check' type-id='cd79dca5' visibility='default' />
 </data-member>
-<data-member access='public' layout-offset-in-bits='704'>
-<var-decl name='decodes' type-id='c894953d' visibility='default' />
+<data-member access='public' layout-offset-in-bits='256'>
+<var-decl name='open_fragment' type-id='45169f59' visibility='default' />
+</data-member>
+<data-member access='public' layout-offset-in-bits='320'>
+<var-decl name='next_chunk' type-id='c4a6c62e' visibility='default' />
+</data-member>
+<data-member access='public' layout-offset-in-bits='384'>
+<var-decl name='read' type-id='cbf84bcc' visibility='default' />
+</data-member>
+<data-member access='public' layout-offset-in-bits='448'>
+<var-decl name='live_rows' type-id='031825ed' visibility='default' />
+</data-member>
+<data-member access='public' layout-offset-in-bits='512'>
+<var-decl name='close_chunk' type-id='b7f9d8e6' visibility='default' />
+</data-member>
+<data-member access='public' layout-offset-in-bits='576'>
+<var-decl name='close_fragment' type-id='b7f9d8e6' visibility='default' />
+</data-member>
+<data-member access='public' layout-offset-in-bits='640'>
+<var-decl name='close_source' type-id='b7f9d8e6' visibility='default' />
 </data-member>
 </class-decl>
 <class-decl name='tamis_split' size-in-bits='192' is-struct='yes' visibility='default' id='0874a912'>
@@ -588,38 +610,38 @@
 </enum-decl>
 <enum-decl name='tamis_op' id='de2bdd48'>
 <underlying-type type-id='9cac1fee' />
-<enumerator name='TAMIS_EQ' value='0' />
-<enumerator name='TAMIS_NE' value='1' />
-<enumerator name='TAMIS_LT' value='2' />
-<enumerator name='TAMIS_LE' value='3' />
-<enumerator name='TAMIS_GT' value='4' />
-<enumerator name='TAMIS_GE' value='5' />
-<enumerator name='TAMIS_NOT_DISTINCT' value='6' />
-<enumerator name='TAMIS_STARTS_WITH' value='7' />
-<enumerator name='TAMIS_ENDS_WITH' value='8' />
-<enumerator name='TAMIS_CONTAINS' value='9' />
-<enumerator name='TAMIS_NOT' value='10' />
-<enumerator name='TAMIS_IS_NULL' value='11' />
-<enumerator name='TAMIS_IS_TRUE' value='12' />
-<enumerator name='TAMIS_IS_FALSE' value='13' />
-<enumerator name='TAMIS_IS_NAN' value='14' />
-<enumerator name='TAMIS_AND' value='15' />
-<enumerator name='TAMIS_OR' value='16' />
-<enumerator name='TAMIS_BETWEEN' value='17' />
-<enumerator name='TAMIS_IN' value='18' />
-<enumerator name='TAMIS_LIKE' value='19' />
+<enumerator name='TAMIS_OP_EQ' value='0' />
+<enumerator name='TAMIS_OP_NE' value='1' />
+<enumerator name='TAMIS_OP_LT' value='2' />
+<enumerator name='TAMIS_OP_LE' value='3' />
+<enumerator name='TAMIS_OP_GT' value='4' />
+<enumerator name='TAMIS_OP_GE' value='5' />
+<enumerator name='TAMIS_OP_NOT_DISTINCT' value='6' />
+<enumerator name='TAMIS_OP_STARTS_WITH' value='7' />
+<enumerator name='TAMIS_OP_ENDS_WITH' value='8' />
+<enumerator name='TAMIS_OP_CONTAINS' value='9' />
+<enumerator name='TAMIS_OP_NOT' value='10' />
+<enumerator name='TAMIS_OP_IS_NULL' value='11' />
+<enumerator name='TAMIS_OP_IS_TRUE' value='12' />
+<enumerator name='TAMIS_OP_IS_FALSE' value='13' />
+<enumerator name='TAMIS_OP_IS_NAN' value='14' />
+<enumerator name='TAMIS_OP_AND' value='15' />
+<enumerator name='TAMIS_OP_OR' value='16' />
+<enumerator name='TAMIS_OP_BETWEEN' value='17' />
+<enumerator name='TAMIS_OP_IN' value='18' />
+<enumerator name='TAMIS_OP_LIKE' value='19' />
 </enum-decl>
 <enum-decl name='tamis_pushdown_part' id='7e3ccb95'>
 <underlying-type type-id='9cac1fee' />
-<enumerator name='TAMIS_PUSHED' value='0' />
-<enumerator name='TAMIS_RESIDUAL' value='1' />
+<enumerator name='TAMIS_PART_PUSHED' value='0' />
+<enumerator name='TAMIS_PART_RESIDUAL' value='1' />
 </enum-decl>
 <enum-decl name='tamis_time_unit' id='0d1803d1'>
 <underlying-type type-id='9cac1fee' />
-<enumerator name='TAMIS_SECONDS' value='0' />
-<enumerator name='TAMIS_MILLISECONDS' value='1' />
-<enumerator name='TAMIS_MICROSECONDS' value='2' />
-<enumerator name='TAMIS_NANOSECONDS' value='3' />
+<enumerator name='TAMIS_UNIT_SECONDS' value='0' />
+<enumerator name='TAMIS_UNIT_MILLISECONDS' value='1' />
+<enumerator name='TAMIS_UNIT_MICROSECONDS' value='2' />
+<enumerator name='TAMIS_UNIT_NANOSECONDS' value='3' />
 </enum-decl>
 <enum-decl name='tamis_vector_target' id='90eb8fb4'>
 <underlying-type type-id='9cac1fee' />
@@ -632,6 +654,12 @@
 <enumerator name='TAMIS_VERDICT_SOME' value='1' />
 <enumerator name='TAMIS_VERDICT_ALL' value='2' />
 </enum-decl>
+<function-decl name='tamis_array_validate' mangled-name='tamis_array_validate' visibility='default' binding='global' size-in-bits='64' elf-symbol-id='tamis_array_validate@@tamis_0'>
+<parameter type-id='d0b7e36c' />
+<parameter type-id='9529881c' />
+<parameter type-id='64cfc682' />
+<return type-id='95e97e5e' />
+</function-decl>
 <function-decl name='tamis_builder_free' mangled-name='tamis_builder_free' visibility='default' binding='global' size-in-bits='64' elf-symbol-id='tamis_builder_free@@tamis_0'>
 <parameter type-id='4f97b9ad' />
 <return type-id='48b5725f' />
@@ -930,15 +958,6 @@
 <parameter type-id='64cfc682' />
 <return type-id='95e97e5e' />
 </function-decl>
-<function-decl name='tamis_kernels_to_float32' mangled-name='tamis_kernels_to_float32' visibility='default' binding='global' size-in-bits='64' elf-symbol-id='tamis_kernels_to_float32@@tamis_0'>
-<parameter type-id='b5b47a7b' />
-<parameter type-id='9e8daeaa' />
-<parameter type-id='eaa32e2f' />
-<parameter type-id='b59d7dce' />
-<parameter type-id='361f7a7d' />
-<parameter type-id='64cfc682' />
-<return type-id='95e97e5e' />
-</function-decl>
 <function-decl name='tamis_pushdown_columns' mangled-name='tamis_pushdown_columns' visibility='default' binding='global' size-in-bits='64' elf-symbol-id='tamis_pushdown_columns@@tamis_0'>
 <parameter type-id='94b20253' />
 <parameter type-id='51c6da29' />
@@ -952,7 +971,7 @@
 <function-decl name='tamis_pushdown_new' mangled-name='tamis_pushdown_new' visibility='default' binding='global' size-in-bits='64' elf-symbol-id='tamis_pushdown_new@@tamis_0'>
 <parameter type-id='d0b7e36c' />
 <parameter type-id='80f4b756' />
-<parameter type-id='6b0b37d8' />
+<parameter type-id='2d4a88de' />
 <parameter type-id='85d9db96' />
 <parameter type-id='64cfc682' />
 <return type-id='95e97e5e' />
@@ -981,7 +1000,8 @@
 <function-decl name='tamis_scan_get_stats' mangled-name='tamis_scan_get_stats' visibility='default' binding='global' size-in-bits='64' elf-symbol-id='tamis_scan_get_stats@@tamis_0'>
 <parameter type-id='39b0e43f' />
 <parameter type-id='9e528c8b' />
-<return type-id='48b5725f' />
+<parameter type-id='64cfc682' />
+<return type-id='95e97e5e' />
 </function-decl>
 <function-decl name='tamis_scan_new' mangled-name='tamis_scan_new' visibility='default' binding='global' size-in-bits='64' elf-symbol-id='tamis_scan_new@@tamis_0'>
 <parameter type-id='e1a99c17' />
@@ -1052,12 +1072,14 @@
 <parameter type-id='d0b7e36c' />
 <parameter type-id='18988cbf' />
 <parameter type-id='b59d7dce' />
+<parameter type-id='6d6b9e6a' />
 <parameter type-id='7b00f407' />
 <parameter type-id='64cfc682' />
 <return type-id='95e97e5e' />
 </function-decl>
 <function-decl name='tamis_source_from_stream' mangled-name='tamis_source_from_stream' visibility='default' binding='global' size-in-bits='64' elf-symbol-id='tamis_source_from_stream@@tamis_0'>
 <parameter type-id='a2c1fcbf' />
+<parameter type-id='6d6b9e6a' />
 <parameter type-id='7b00f407' />
 <parameter type-id='64cfc682' />
 <return type-id='95e97e5e' />
@@ -1081,6 +1103,7 @@
 <parameter type-id='d0b7e36c' />
 <parameter type-id='18988cbf' />
 <parameter type-id='d0b7e36c' />
+<parameter type-id='7ddc19ef' />
 <parameter type-id='18988cbf' />
 <parameter type-id='64cfc682' />
 <return type-id='95e97e5e' />
@@ -1088,6 +1111,7 @@
 <function-decl name='tamis_vector_convert_stream' mangled-name='tamis_vector_convert_stream' visibility='default' binding='global' size-in-bits='64' elf-symbol-id='tamis_vector_convert_stream@@tamis_0'>
 <parameter type-id='a2c1fcbf' />
 <parameter type-id='d0b7e36c' />
+<parameter type-id='7ddc19ef' />
 <parameter type-id='a2c1fcbf' />
 <parameter type-id='64cfc682' />
 <return type-id='95e97e5e' />
@@ -1159,7 +1183,7 @@
 <parameter type-id='76f8b360' />
 <return type-id='48b5725f' />
 </function-decl>
-<function-decl name='tamis_zonemap_load' mangled-name='tamis_zonemap_load' visibility='default' binding='global' size-in-bits='64' elf-symbol-id='tamis_zonemap_load@@tamis_0'>
+<function-decl name='tamis_zonemap_from_bytes' mangled-name='tamis_zonemap_from_bytes' visibility='default' binding='global' size-in-bits='64' elf-symbol-id='tamis_zonemap_from_bytes@@tamis_0'>
 <parameter type-id='eaa32e2f' />
 <parameter type-id='b59d7dce' />
 <parameter type-id='93823d7e' />
@@ -1182,7 +1206,7 @@
 <parameter type-id='64cfc682' />
 <return type-id='95e97e5e' />
 </function-decl>
-<function-decl name='tamis_zonemap_serialize' mangled-name='tamis_zonemap_serialize' visibility='default' binding='global' size-in-bits='64' elf-symbol-id='tamis_zonemap_serialize@@tamis_0'>
+<function-decl name='tamis_zonemap_to_bytes' mangled-name='tamis_zonemap_to_bytes' visibility='default' binding='global' size-in-bits='64' elf-symbol-id='tamis_zonemap_to_bytes@@tamis_0'>
 <parameter type-id='42c6bd45' />
 <parameter type-id='63e171df' />
 <parameter type-id='78c01427' />
@@ -1318,7 +1342,6 @@
 <pointer-type-def type-id='a42e62b4' size-in-bits='64' id='25c39576' />
 <pointer-type-def type-id='a84c031d' size-in-bits='64' id='26a90f95' />
 <pointer-type-def type-id='95c3d640' size-in-bits='64' id='2d4a88de' />
-<pointer-type-def type-id='a6c45d85' size-in-bits='64' id='361f7a7d' />
 <pointer-type-def type-id='c61168da' size-in-bits='64' id='39b0e43f' />
 <pointer-type-def type-id='a1cc52a4' size-in-bits='64' id='42a5f58a' />
 <pointer-type-def type-id='d7a6eced' size-in-bits='64' id='42c6bd45' />
@@ -1337,11 +1360,13 @@
 <pointer-type-def type-id='eaa32e2f' size-in-bits='64' id='63e171df' />
 <pointer-type-def type-id='971ba0d3' size-in-bits='64' id='64cfc682' />
 <pointer-type-def type-id='9427ebac' size-in-bits='64' id='6a8cfedb' />
+<pointer-type-def type-id='50d51204' size-in-bits='64' id='6d6b9e6a' />
 <pointer-type-def type-id='c3b7ba7d' size-in-bits='64' id='713a56f5' />
 <pointer-type-def type-id='e27c0d5d' size-in-bits='64' id='76f8b360' />
 <pointer-type-def type-id='b59d7dce' size-in-bits='64' id='78c01427' />
 <pointer-type-def type-id='7b92833e' size-in-bits='64' id='7a5936e0' />
 <pointer-type-def type-id='e1a99c17' size-in-bits='64' id='7b00f407' />
+<pointer-type-def type-id='f3cb2f9f' size-in-bits='64' id='7ddc19ef' />
 <pointer-type-def type-id='bb03b930' size-in-bits='64' id='80dc63ee' />
 <pointer-type-def type-id='9b45d938' size-in-bits='64' id='80f4b756' />
 <pointer-type-def type-id='c6a3cbf8' size-in-bits='64' id='85d9db96' />
@@ -1398,6 +1423,7 @@
 <qualified-type-def type-id='d2141ee9' const='yes' id='298f624e' />
 <qualified-type-def type-id='b96825af' const='yes' id='2b61797f' />
 <qualified-type-def type-id='ab15aa45' const='yes' id='451f153a' />
+<qualified-type-def type-id='e09078b4' const='yes' id='50d51204' />
 <qualified-type-def type-id='0cc58a7b' const='yes' id='5183d68b' />
 <qualified-type-def type-id='baa7f3a1' const='yes' id='5637d6b1' />
 <qualified-type-def type-id='c61168da' const='yes' id='6bd1e22a' />
@@ -1414,11 +1440,11 @@
 <qualified-type-def type-id='d895c73a' const='yes' id='da120a8a' />
 <qualified-type-def type-id='b16eb27b' const='yes' id='e9f9746b' />
 <qualified-type-def type-id='9da381c4' const='yes' id='f07b7694' />
+<qualified-type-def type-id='05271a6f' const='yes' id='f3cb2f9f' />
 <qualified-type-def type-id='42c6bd45' const='yes' id='f8af903a' />
 <type-decl name='bool' size-in-bits='8' id='c894953d' />
 <type-decl name='char' size-in-bits='8' id='a84c031d' />
 <type-decl name='double' size-in-bits='64' id='a0eb0f08' />
-<type-decl name='float' size-in-bits='32' id='a6c45d85' />
 <type-decl name='int' size-in-bits='32' id='95e97e5e' />
 <type-decl name='long int' size-in-bits='64' id='95e97e5f' />
 <type-decl name='unnamed-enum-underlying-type-32' is-anonymous='yes' size-in-bits='32' alignment-in-bits='32' id='9cac1fee' />
@@ -1435,7 +1461,9 @@
 <typedef-decl name='int64_t' type-id='0c9942d2' id='9da381c4' />
 <typedef-decl name='size_t' type-id='f0981eeb' id='b59d7dce' />
 <typedef-decl name='tamis_allocator' type-id='49ca630b' id='e36cbb54' />
+<typedef-decl name='tamis_batches_options' type-id='5c1517af' id='e09078b4' />
 <typedef-decl name='tamis_builder' type-id='9b58307d' id='d895c73a' />
+<typedef-decl name='tamis_convert_options' type-id='9768f594' id='05271a6f' />
 <typedef-decl name='tamis_element' type-id='aff89e99' id='289b33dd' />
 <typedef-decl name='tamis_error' type-id='8574d1d4' id='971ba0d3' />
 <typedef-decl name='tamis_expr' type-id='11593235' id='f949ee20' />

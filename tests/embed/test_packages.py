@@ -89,6 +89,10 @@ def test_contents(prefix):
     assert [path for path in files if bytes(ROOT) + b"/build" in path.read_bytes()] == []
 
 
+def test_libtamis_is_small(tarball_prefix):
+    assert (libraries(tarball_prefix) / "libtamis.so").stat().st_size < 1_500_000
+
+
 @needs_dpkg
 def test_the_deb_follows_debian(deb, deb_prefix):
     assert libraries(deb_prefix) == deb_prefix / "lib" / run("cc", "-print-multiarch").strip()
