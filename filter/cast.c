@@ -94,7 +94,8 @@ bool tam_take_sql_type(struct tam_lexer *lexer, struct tam_sql_type *out)
     return true;
 }
 
-bool tam_parse_special_float(const char *word, size_t size, double *out)
+/* Reads NaN, Infinity or inf, in any case. */
+static bool parse_special_float(const char *word, size_t size, double *out)
 {
     const bool is_nan = tam_equal_ignoring_case(word, size, "nan");
 
@@ -133,7 +134,7 @@ static int string_to_number(struct tam_arena *arena, struct tam_literal *literal
 
     const size_t length = (size_t)(end - text);
 
-    if (tam_parse_special_float(text, length, &special)) {
+    if (parse_special_float(text, length, &special)) {
         *literal = (struct tam_literal){TAM_LITERAL_FLOAT, .real = negative ? -special : special};
         return 0;
     }

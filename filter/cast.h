@@ -28,9 +28,6 @@ TAM_MUST_USE int tam_cast_to_temporal(struct tam_literal *literal, enum tam_type
 /* The kind of literal that a temporal type holds; TAM_LITERAL_NULL for other types. */
 enum tam_literal_kind tam_temporal_kind(enum tam_type type);
 
-/* Reads NaN, Infinity or inf, in any case. */
-bool tam_parse_special_float(const char *word, size_t size, double *out);
-
 /* The value of a hexadecimal digit, or -1. */
 static inline int tam_hex_digit(int c)
 {

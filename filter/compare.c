@@ -6,6 +6,7 @@
 #include "filter/constant.h"
 #include "filter/floats.h"
 #include "filter/key.h"
+#include "kernels/value.h"
 
 static bool is_numeric(enum tam_type type)
 {
@@ -39,8 +40,7 @@ static uint64_t bits_of(struct tam_bytes value)
 
 bool tam_value_is_nan(const struct tam_field *type, struct tam_bytes value)
 {
-    return type->type == TAM_TYPE_FLOAT &&
-           tam_float_ordinal(bits_of(value), value.size) > tam_float_infinity(value.size);
+    return type->type == TAM_TYPE_FLOAT && tam_bits_are_nan(bits_of(value), value.size);
 }
 
 /* False if the stored integer needs more than 128 bits. */

@@ -68,6 +68,10 @@ TAM_MUST_USE int tam_eval_leaf(struct tam_evaluator *e, const struct tam_node *n
 TAM_MUST_USE int tam_eval_pair(struct tam_evaluator *e, const struct tam_node *node, uint64_t *mask,
                                uint64_t *scratch);
 
+/* Goes down through structs, and clears the rows that are null on the way. */
+void tam_drop_nulls(const struct tamis_kernels *k, struct tam_descent *at, uint64_t *mask,
+                    size_t n);
+
 static inline uint64_t *tam_mask_copy(uint64_t *to, const uint64_t *from, size_t n)
 {
     return memcpy(to, from, tam_words(n) * 8);

@@ -4,7 +4,6 @@
 #include "column/mask.h"
 #include "column/strings.h"
 #include "filter/eval.h"
-#include "filter/key.h"
 #include "filter/method.h"
 #include "filter/method_strings.h"
 #include "filter/sparse.h"
@@ -147,9 +146,7 @@ static int narrow_by_runs(const struct leaf *leaf, struct place place, uint64_t 
     return 0;
 }
 
-/* Goes down through structs, and clears the rows that are null on the way. */
-static void drop_nulls(const struct tamis_kernels *k, struct tam_descent *at, uint64_t *mask,
-                       size_t n)
+void tam_drop_nulls(const struct tamis_kernels *k, struct tam_descent *at, uint64_t *mask, size_t n)
 {
     do {
         const void *validity = tam_validity(at->field, at->array);
@@ -217,14 +214,10 @@ static void test_gathered(const struct leaf *leaf, const struct tam_cell *first,
 static void narrow_by_values(const struct leaf *leaf, struct place place, uint64_t *mask, size_t n)
 {
     const struct tam_evaluator *e = leaf->e;
-    const struct tam_node *node = leaf->node;
     const struct tam_cell first = {place.at.field, place.at.array, place.at.slot};
-    const bool is_like = node->kind != TAM_NODE_SET;
-    /* Any other test of strings has no kernel, or needs no values. */
-    const bool has_kernel = is_like || node->string_method || !tam_type_is_bytes(first.field->type);
+    const bool is_like = leaf->node->kind == TAM_NODE_LIKE;
 
-    if (place.is_tile && has_kernel &&
-        tam_gather(e->kernels, &first, mask, n, e->n_open, is_like, e->gathered)) {
+    if (place.is_tile && tam_gather(e->kernels, &first, mask, n, e->n_open, is_like, e->gathered)) {
         test_gathered(leaf, &first, place.scratch);
         tam_scatter(e->gathered, mask, n);
     } else {
@@ -241,7 +234,7 @@ static int narrow(const struct leaf *leaf, struct place place, uint64_t *mask, s
         nulls = tam_mask_copy(place.scratch, mask, n);
         place.scratch += TAM_TILE_WORDS;
     }
-    drop_nulls(k, &place.at, mask, n);
+    tam_drop_nulls(k, &place.at, mask, n);
     if (nulls)
         k->logic[TAM_AND_NOT](nulls, mask, 0, n);
 

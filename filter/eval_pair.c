@@ -32,12 +32,7 @@ static struct tam_cell descend(const struct tam_evaluator *e, const struct tam_c
 {
     struct tam_descent at = tam_descent_begin(column, array, e->start);
 
-    do {
-        const void *validity = tam_validity(at.field, at.array);
-
-        if (validity)
-            e->kernels->logic[TAM_AND](mask, validity, at.slot, e->n);
-    } while (tam_descend(&at));
+    tam_drop_nulls(e->kernels, &at, mask, e->n);
     return (struct tam_cell){at.field, at.array, at.slot};
 }
 

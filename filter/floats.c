@@ -1,11 +1,12 @@
 #include "filter/floats.h"
 
+#include <fenv.h>
 #include <inttypes.h>
 #include <math.h>
 #include <stdio.h>
 #include <stdlib.h>
 
-#include "kernels/bits.h"
+#include "kernels/value.h"
 
 static int fraction_bits(size_t width)
 {
@@ -17,28 +18,20 @@ static int exponent_bias(size_t width)
     return width == 2 ? 15 : width == 4 ? 127 : 1023;
 }
 
-static uint64_t sign_bit(size_t width)
-{
-    return UINT64_C(1) << (8 * width - 1);
-}
-
 int64_t tam_float_infinity(size_t width)
 {
-    return (int64_t)(2 * exponent_bias(width) + 1) << fraction_bits(width);
+    return (int64_t)tam_infinity_bits(width);
 }
 
 int64_t tam_float_ordinal(uint64_t bits, size_t width)
 {
-    const int64_t magnitude = (int64_t)(bits & (sign_bit(width) - 1));
-
-    if (magnitude > tam_float_infinity(width))
-        return tam_float_infinity(width) + 1;
-    return bits & sign_bit(width) ? -magnitude : magnitude;
+    return tam_bits_are_nan(bits, width) ? tam_float_infinity(width) + 1
+                                         : tam_float_rank(bits, width);
 }
 
 uint64_t tam_float_bits(int64_t ordinal, size_t width)
 {
-    return ordinal < 0 ? (uint64_t)-ordinal | sign_bit(width) : (uint64_t)ordinal;
+    return ordinal < 0 ? (uint64_t)-ordinal | tam_sign_bit(width) : (uint64_t)ordinal;
 }
 
 double tam_float_value(uint64_t bits, size_t width)
@@ -118,7 +111,16 @@ static double nearest_double(struct tam_number number, char room[TAM_DOUBLE_DIGI
     if (n < number.n_digits)
         room[++n] = '1';
     snprintf(room + 1 + n, 24, "e%" PRId64, number.point - (int64_t)n);
-    return strtod(room, NULL);
+
+    /* strtod() would round in whatever way the host has set. */
+    const int host = fegetround();
+
+    fesetround(FE_TONEAREST);
+
+    const double nearest = strtod(room, NULL);
+
+    fesetround(host);
+    return nearest;
 }
 
 struct tam_float_place tam_place_number(struct tam_number number, size_t width, bool round)

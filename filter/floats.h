@@ -1,5 +1,5 @@
-/* Where a value lies among the floats of 2, 4 or 8 bytes. Integer arithmetic only, so a host that
- * flushes denormals to zero changes nothing. */
+/* Where a value lies among the floats of 2, 4 or 8 bytes. A host that flushes denormals to zero, or
+ * rounds another way, changes nothing. */
 #ifndef TAMIS_FILTER_FLOATS_H
 #define TAMIS_FILTER_FLOATS_H
 

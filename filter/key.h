@@ -30,7 +30,7 @@ static inline size_t tam_value_width(const struct tam_field *type)
 struct tam_bytes tam_key_of(const struct tam_field *type, struct tam_bytes value,
                             uint8_t room[TAM_MAX_KEY]);
 
-/* The rest is not for strings. An ordinal is a value as an integer, or that of a float. */
+/* The next three are not for strings. An ordinal is a value as an integer, or that of a float. */
 
 /* The bound below the first value that is not less than an ordinal, in or out of range. */
 struct tam_bytes tam_bound_at(const struct tam_field *type, struct tam_wide ordinal,
@@ -42,5 +42,13 @@ struct tam_range tam_interval_range(const struct tam_field *type,
 
 /* The number of keys in an interval, less one, or UINT64_MAX if that is more. */
 uint64_t tam_interval_span(const struct tam_field *type, const struct tam_interval *interval);
+
+/* Whether an interval of any ordered type, strings too, holds one value. */
+static inline bool tam_interval_is_point(const struct tam_field *type,
+                                         const struct tam_interval *interval)
+{
+    return tam_type_is_bytes(type->type) ? tam_interval_is_string(interval)
+                                         : !tam_interval_span(type, interval);
+}
 
 #endif

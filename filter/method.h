@@ -1,4 +1,4 @@
-/* Which kernels test the values of a flat array against a set or a pattern, and with what. */
+/* Which kernels test a flat array of anything but strings against a set, and with what. */
 #ifndef TAMIS_FILTER_METHOD_H
 #define TAMIS_FILTER_METHOD_H
 

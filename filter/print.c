@@ -69,12 +69,6 @@ static void print_bound(struct printer *p, const struct tam_field *type, struct 
     tam_text_puts(p->text, by_lower ? lower.text : upper.text);
 }
 
-static bool is_point(const struct tam_field *type, const struct tam_interval *interval)
-{
-    return tam_type_is_bytes(type->type) ? tam_interval_is_string(interval)
-                                         : !tam_interval_span(type, interval);
-}
-
 static void print_point(struct printer *p, const struct tam_field *type,
                         const struct tam_interval *interval)
 {
@@ -93,7 +87,7 @@ static void print_interval(struct printer *p, const struct tam_column *column,
     const struct tam_field *type = tam_column_values(column);
 
     tam_column_print(p->text, column);
-    if (is_point(type, interval)) {
+    if (tam_interval_is_point(type, interval)) {
         tam_text_puts(p->text, " = ");
         print_point(p, type, interval);
     } else if (tam_type_is_bytes(type->type) && tam_interval_is_prefix(interval)) {
@@ -128,7 +122,7 @@ static void print_intervals(struct printer *p, const struct tam_column *column, 
     for (size_t i = 0; i < count; i++) {
         const struct tam_interval part = part_at(set, i, of_gaps);
 
-        is_list &= is_point(type, &part);
+        is_list &= tam_interval_is_point(type, &part);
     }
     tam_text_puts(p->text, of_gaps ? "NOT (" : "");
     if (is_list) {
@@ -150,6 +144,22 @@ static void print_intervals(struct printer *p, const struct tam_column *column, 
     tam_text_puts(p->text, of_gaps ? ")" : "");
 }
 
+static const char *verb_of(tamis_op op)
+{
+    return op == TAMIS_OP_STARTS_WITH ? " starts with "
+           : op == TAMIS_OP_ENDS_WITH ? " ends with "
+           : op == TAMIS_OP_CONTAINS  ? " contains "
+                                      : " LIKE ";
+}
+
+static void print_escape(struct printer *p, struct tam_bytes escape)
+{
+    if (escape.size == 1 && *escape.data == '\\')
+        return;
+    tam_text_puts(p->text, " ESCAPE ");
+    tam_quote(p->text, escape, '\'');
+}
+
 static void print_like(struct printer *p, const struct tam_node *node)
 {
     const struct tam_field *type = tam_column_values(&node->column);
@@ -158,13 +168,33 @@ static void print_like(struct printer *p, const struct tam_node *node)
     tam_text_puts(p->text, node->negated ? "NOT (" : "");
     tam_column_print(p->text, &node->column);
     if (like->shape == TAM_LIKE_GENERAL) {
-        tam_text_puts(p->text, " LIKE ");
+        tam_text_puts(p->text, verb_of(TAMIS_OP_LIKE));
         print_bytes(p, type, like->pattern);
+        print_escape(p, like->escape);
     } else {
-        tam_text_puts(p->text, like->suffix.size ? " ends with " : " contains ");
+        tam_text_puts(p->text, verb_of(like->suffix.size ? TAMIS_OP_ENDS_WITH : TAMIS_OP_CONTAINS));
         print_bytes(p, type, like->suffix.size ? like->suffix : like->infix);
     }
     tam_text_puts(p->text, node->negated ? ")" : "");
+}
+
+static void print_text_test(struct printer *p, const struct tam_node *node)
+{
+    /* By whether matches pass, and whether the others do. */
+    static const char *const around[2][2][2] = {{{"(", ") IS NULL"}, {"NOT (", ")"}},
+                                                {{"", ""}, {"(", ") IS NOT NULL"}}};
+    const struct tam_text_test *test = node->text;
+    const char *const *ends = around[test->matches_pass][test->others_pass];
+
+    tam_text_puts(p->text, ends[0]);
+    if (node->other.depth)
+        tam_column_print(p->text, &node->other);
+    else
+        tam_quote(p->text, test->subject, '\'');
+    tam_text_puts(p->text, verb_of(test->op));
+    tam_column_print(p->text, &node->column);
+    print_escape(p, test->escape);
+    tam_text_puts(p->text, ends[1]);
 }
 
 static void print_pair(struct printer *p, const struct tam_node *node)
@@ -173,14 +203,8 @@ static void print_pair(struct printer *p, const struct tam_node *node)
         " is unordered with ", " < ", " = ", " <= ", " > ", " <> ", " >= ", " is ordered with "};
 
     tam_column_print(p->text, &node->column);
-    if (node->kind == TAM_NODE_PAIR)
-        tam_text_puts(p->text, signs[node->relations % TAM_UNORDERED]);
-    else
-        tam_text_puts(p->text, " is a pattern for ");
-    if (node->other.depth)
-        tam_column_print(p->text, &node->other);
-    else
-        tam_quote(p->text, node->text->subject, '\'');
+    tam_text_puts(p->text, signs[node->relations % TAM_UNORDERED]);
+    tam_column_print(p->text, &node->other);
 }
 
 static TAM_NOINLINE void print_leaf(struct printer *p, const struct tam_node *node)
@@ -194,6 +218,8 @@ static TAM_NOINLINE void print_leaf(struct printer *p, const struct tam_node *no
         print_intervals(p, &node->column, node->set);
     else if (node->kind == TAM_NODE_LIKE)
         print_like(p, node);
+    else if (node->kind == TAM_NODE_TEXT)
+        print_text_test(p, node);
     else
         print_pair(p, node);
     tam_text_puts(p->text, node->nulls_pass ? ", or null" : "");

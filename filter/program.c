@@ -42,8 +42,7 @@ static float guess_pass_rate(const struct tam_node *node)
     if (!set.intervals[0].start.size && !set.intervals[set.count - 1].end.data)
         return 0.8f;
 
-    const bool is_point = tam_type_is_bytes(type->type) ? tam_interval_is_string(set.intervals)
-                                                        : !tam_interval_span(type, set.intervals);
+    const bool is_point = tam_interval_is_point(type, set.intervals);
     const bool is_open = !set.intervals[0].start.size || !set.intervals[0].end.data;
 
     return TAM_MIN((is_point ? 0.1f : is_open ? 0.4f : 0.25f) * (float)set.count, 0.6f);

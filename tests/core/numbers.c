@@ -1,5 +1,6 @@
 /* Numbers at the edges of their types. */
 #include <errno.h>
+#include <fenv.h>
 
 #include "tests/core/expect.h"
 
@@ -103,6 +104,23 @@ Test(numbers, only_bare_numbers_are_rounded)
     expect_rows(&batch, "f = 1e39", "");
     expect_rows(&batch, "f > 1e39", "4");
     expect_rows(&batch, "f = 1.4e-45", "5");
+    data_free(&batch);
+}
+
+/* The nearest double is above 0.1 and below 0.3, so each other way misses one of them. */
+Test(numbers, the_rounding_of_the_host_changes_nothing)
+{
+    static const int modes[] = {FE_UPWARD, FE_DOWNWARD, FE_TOWARDZERO};
+    static const double values[] = {0.1, 0.3, 0.5};
+    struct data batch = BATCH(column_of("x", "g", values, NULL, TAM_COUNT(values)));
+
+    for (size_t i = 0; i < TAM_COUNT(modes); i++) {
+        fesetround(modes[i]);
+        expect_rows(&batch, "x IN (0.1, 0.3)", "0 1");
+        expect_rows(&batch, "x = CAST(0.1 AS DOUBLE) OR x = CAST('0.3' AS DOUBLE)", "0 1");
+        cr_expect_eq(fegetround(), modes[i]);
+    }
+    fesetround(FE_TONEAREST);
     data_free(&batch);
 }
 

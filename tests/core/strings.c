@@ -3,6 +3,8 @@
 #include <fnmatch.h>
 #include <stdio.h>
 
+#include "filter/filter.h"
+#include "filter/print.h"
 #include "tests/core/expect.h"
 
 #define WORDS "'' oak oaken _ n\xc3\xa9t 5%_off a\\b an-oak-of-more-than-12-bytes"
@@ -181,4 +183,29 @@ Test(strings, many_rows_agree_with_libc)
     }
     check_many_words("w:2", "w:2", 2, 2);
     check_many_words("w:14", "vz", 14, 14);
+}
+
+Test(strings, plans_show_what_a_pattern_means)
+{
+    static const char *const plans[][2] = {
+        {"s LIKE 'a#%_b' ESCAPE '#'", "s LIKE 'a#%_b' ESCAPE '#'\n"},
+        {"s NOT LIKE 'a_b'", "NOT (s LIKE 'a_b')\n"},
+        {"s LIKE '%b'", "s ends with 'b'\n"},
+        {"s NOT LIKE t ESCAPE ''", "NOT (s LIKE t ESCAPE '')\n"},
+        {"starts_with('oak', t)", "'oak' starts with t\n"},
+        {"contains(s, t) IS NOT FALSE", "s contains t, or null\n"},
+        {"ends_with(s, t) IS NOT NULL", "(s ends with t) IS NOT NULL\n"},
+    };
+    struct data batch = BATCH(column("s", "u", "oak"), column("t", "u", "o"));
+
+    for (size_t i = 0; i < TAM_COUNT(plans); i++) {
+        tamis_filter *filter = compile(&batch, plans[i][0], (tamis_filter_options){0});
+        struct tam_text plan = {0};
+
+        tam_node_print(&plan, filter->program.root, 0);
+        cr_expect_str_eq(tam_text_string(&plan), plans[i][1]);
+        tam_text_free(&plan);
+        tamis_filter_free(filter);
+    }
+    data_free(&batch);
 }
