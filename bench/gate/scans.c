@@ -7,7 +7,9 @@
 
 #include "bench/gate/gate.h"
 
-#define ARROW_FILE "orders.arrow"
+/* A relative path would be joined to the working folder's, whose length would then be counted. */
+#define HERE       "/proc/self/cwd/"
+#define ARROW_FILE HERE "orders.arrow"
 
 enum { SMALL_BATCH_ROWS = 1024, COMPILATIONS = 16, ZONE_ROWS = 4096 };
 
@@ -112,8 +114,8 @@ static tamis_source *open_source(const struct job *job, enum place place)
     tamis_source *source;
 
     if (place != MEMORY) {
-        check(job,
-              tamis_source_open(place == IPC ? ARROW_FILE : "orders.lance", NULL, &source, &error));
+        check(job, tamis_source_open(place == IPC ? ARROW_FILE : HERE "orders.lance", NULL, &source,
+                                     &error));
         return source;
     }
     for (size_t i = 0; i < ORDER_BATCHES; i++)
