@@ -55,7 +55,7 @@ else:
 
     def __getattr__(name: str) -> object:
         """These modules need extras, so each is imported at its first use."""
-        if name in ("lance", "spark"):
+        if name in ("lance", "spark", "sql"):
             return importlib.import_module(f"tamis.{name}")
         if name in ("load", "optimize_scan"):
             return getattr(importlib.import_module("tamis.sql"), name)

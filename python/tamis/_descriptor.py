@@ -21,6 +21,7 @@ class Descriptor:
         return Descriptor(_core.Descriptor(json))
 
     def to_json(self) -> str:
+        """The text for run() or from_json(), in ASCII."""
         return self._handle.to_json()
 
     @property
@@ -48,9 +49,9 @@ def plan(
     columns: Iterable[str] | None = None,
     limit: int | None = None,
     offset: int = 0,
+    *,
     version: Version = None,
     batch_size: int | None = None,
-    *,
     float_order: Literal["sql", "ieee"] = "sql",
     widen_structs: bool = False,
     vectors: object = None,
@@ -80,7 +81,7 @@ def plan(
 
 
 def run(
-    descriptor: Descriptor | str | bytes, split: int | None = None, threads: int | None = None
+    descriptor: Descriptor | str | bytes, split: int | None = None, *, threads: int | None = None
 ) -> Scan:
     """The scan of one split, or of all in turn, of a descriptor or its JSON."""
     if not isinstance(descriptor, Descriptor):

@@ -16,7 +16,7 @@ class Pushdown(NamedTuple):
 
 
 def split_filter(
-    where: str, schema: ArrowSchema, float_order: Literal["sql", "ieee"] = "sql"
+    where: str, schema: ArrowSchema, *, float_order: Literal["sql", "ieee"] = "sql"
 ) -> Pushdown:
     """The conjuncts that Tamis evaluates exactly, the rest, and the top-level columns of each."""
     return Pushdown(*_core.split_filter(where, schema, float_order))

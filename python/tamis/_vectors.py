@@ -15,6 +15,7 @@ class VectorType(NamedTuple):
 
     @classmethod
     def parse(cls, descriptor: str) -> Self:
+        """Raises Error if the text is no descriptor."""
         return cls(*_core.parse_vector(descriptor))
 
     def __str__(self) -> str:

@@ -56,11 +56,11 @@ def store_zonemap(
     path: Stored,
     columns: Iterable[str],
     name: str | None = None,
+    *,
     rows_per_zone: int = 8192,
     layout: Literal["consolidated", "segments"] = "consolidated",
     index: PathLike | None = None,
     threads: int | None = None,
-    *,
     version: Version = None,
 ) -> dict[str, int]:
     """Builds a zonemap that every later scan of the path uses, and tells what that took.
@@ -77,21 +77,21 @@ def store_zonemap(
 
 
 def list_zonemaps(
-    path: Stored, index: PathLike | None = None, *, version: Version = None
+    path: Stored, *, index: PathLike | None = None, version: Version = None
 ) -> _core.Stream:
     """An Arrow stream with a row for each stored zonemap."""
     return _core.store_list(open_path(path, index, version))
 
 
 def load_zonemap(
-    path: Stored, name: str | None = None, index: PathLike | None = None, *, version: Version = None
+    path: Stored, name: str | None = None, *, index: PathLike | None = None, version: Version = None
 ) -> _core.Zonemap:
     """A stored zonemap. The only one needs no name."""
     return _core.store_load(open_path(path, index, version), name)
 
 
 def drop_zonemap(
-    path: Stored, name: str | None = None, index: PathLike | None = None, *, version: Version = None
+    path: Stored, name: str | None = None, *, index: PathLike | None = None, version: Version = None
 ) -> None:
     """Removes a stored zonemap. The only one needs no name."""
     _core.store_drop(open_path(path, index, version), name)

@@ -8,11 +8,17 @@ from pathlib import Path
 from typing import Any, TypeAlias
 from urllib.parse import unquote, urlsplit
 
-import lance
-import pyarrow as pa
-import pyarrow.compute as pc
-from lance.bitmap import Bitmap
-from lance.file import LanceFileWriter
+try:
+    import lance
+    import pyarrow as pa
+    import pyarrow.compute as pc
+    from lance.bitmap import Bitmap
+    from lance.file import LanceFileWriter
+except ModuleNotFoundError as error:
+    # The distribution that is called `lance` is another project.
+    raise ModuleNotFoundError(
+        f"tamis.lance needs {error.name}, from pylance: pip install 'tamis[lance]'", name=error.name
+    ) from error
 
 from tamis._arguments import invalid
 from tamis._core import Zonemap, version
@@ -156,9 +162,9 @@ def _current_zones(
 def compute_zones(
     dataset: DatasetLike,
     column: str,
+    *,
     rows_per_zone: int = 8192,
     threads: int | None = None,
-    *,
     fragments: Iterable[int] | None = None,
 ) -> Zonemap:
     """The zones of a column in all fragments or in some, for publish_index(). Writes nothing."""
@@ -179,8 +185,8 @@ def publish_index(
     column: str,
     zones: Zonemap | Iterable[Zonemap],
     name: str | None = None,
-    rows_per_zone: int = 8192,
     *,
+    rows_per_zone: int = 8192,
     replace: bool = True,
 ) -> lance.LanceDataset:
     """Commits an index with a segment for each zonemap, and returns the new version.
@@ -223,12 +229,12 @@ def create_index(
     dataset: DatasetLike,
     column: str,
     name: str | None = None,
+    *,
     rows_per_zone: int = 8192,
     threads: int | None = None,
-    *,
     replace: bool = True,
 ) -> lance.LanceDataset:
     """Computes and commits a zonemap index of a column, and returns the new version."""
     dataset = _open(dataset)
-    zones = compute_zones(dataset, column, rows_per_zone, threads)
-    return publish_index(dataset, column, zones, name, rows_per_zone, replace=replace)
+    zones = compute_zones(dataset, column, rows_per_zone=rows_per_zone, threads=threads)
+    return publish_index(dataset, column, zones, name, rows_per_zone=rows_per_zone, replace=replace)

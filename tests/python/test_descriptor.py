@@ -158,7 +158,7 @@ def test_deleted_rows_do_not_count_towards_a_limit(dataset):
 def test_each_split_has_the_whole_limit(source, threads):
     descriptor = tamis.plan(source, "mode = 'AIR'", limit=4)
     expected = [[i for i in range(200 * k, 200 * k + 200) if i % 3 == 0][:4] for k in range(5)]
-    assert [ids(tamis.run(descriptor, k, threads)) for k in range(5)] == expected
+    assert [ids(tamis.run(descriptor, k, threads=threads)) for k in range(5)] == expected
     assert ids(tamis.run(descriptor, threads=threads)) == [i for part in expected for i in part]
     assert tamis.run(descriptor, threads=threads).count() == 20
 

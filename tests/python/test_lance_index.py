@@ -463,7 +463,10 @@ def test_a_dataset_without_rows(tmp_path):
 
 
 def parts_of(path, fragments=range(3)):
-    sent = [tamis.lance.compute_zones(path, "x", ZONE, fragments=[i]).to_bytes() for i in fragments]
+    sent = [
+        tamis.lance.compute_zones(path, "x", rows_per_zone=ZONE, fragments=[i]).to_bytes()
+        for i in fragments
+    ]
     return [tamis.Zonemap.from_bytes(part) for part in sent]
 
 

@@ -43,6 +43,18 @@ def test_imports_nothing_else():
     assert run_python(code) == "{'tamis'}\n"
 
 
+def test_a_missing_pylance_is_named():
+    code = """
+        import sys, tamis
+        sys.modules["lance"] = None
+        try:
+            tamis.lance
+        except ModuleNotFoundError as error:
+            print(error)
+    """
+    assert "from pylance: pip install 'tamis[lance]'" in run_python(code)
+
+
 def test_the_stubs_match_the_extension(tmp_path):
     folder = str(Path(tamis.__file__).parents[1])
     env = os.environ | {"MYPYPATH": folder, "PYTHONPATH": folder}

@@ -160,4 +160,4 @@ def test_the_parts_agree_with_duckdb(table):
 )
 def test_bad_arguments(table, where, float_order, message):
     with pytest.raises(tamis.Error, match=message):
-        tamis.split_filter(where, table.schema, float_order)
+        tamis.split_filter(where, table.schema, float_order=float_order)

@@ -183,7 +183,9 @@ def test_any_history_of_changes_and_builds(folder):
             path.unlink(missing_ok=True)
         else:
             layout = draw.choice(["consolidated", "segments"])
-            tamis.store_zonemap(folder, "day", draw.choice("ab"), draw.choice([7, 50]), layout)
+            tamis.store_zonemap(
+                folder, "day", draw.choice("ab"), rows_per_zone=draw.choice([7, 50]), layout=layout
+            )
         checked_stats(folder)
 
 
@@ -272,7 +274,7 @@ def test_two_builders_race_a_reader(folder):
     def build(layouts):
         for turn in range(40):
             layout = layouts[turn % len(layouts)]
-            tamis.store_zonemap(folder, "day", None, 5 + turn % 3, layout, threads=2)
+            tamis.store_zonemap(folder, "day", rows_per_zone=5 + turn % 3, layout=layout, threads=2)
 
     def scan():
         while True:

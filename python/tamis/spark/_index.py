@@ -127,7 +127,7 @@ def _publish_to_lance(
         missing.difference_update(pa.table(part.zones())["fragment_id"].unique().to_pylist())
     if missing:
         raise invalid(f"the zones of {column!r} are missing for fragment {min(missing)}")
-    publish_index(dataset, column, parts, name, build.rows_per_zone)
+    publish_index(dataset, column, parts, name, rows_per_zone=build.rows_per_zone)
 
 
 def create_index(
@@ -135,9 +135,9 @@ def create_index(
     path: Stored,
     column: str | Iterable[str],
     name: str | None = None,
+    *,
     rows_per_zone: int = 8192,
     layout: Literal["consolidated", "segments"] = "consolidated",
-    *,
     target: Literal["tamis", "lance"] = "tamis",
     index: PathLike | None = None,
     version: Version = None,
