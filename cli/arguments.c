@@ -18,6 +18,13 @@ static const struct flag *flag_at(const struct command *command, size_t index)
     return NULL;
 }
 
+static bool is_among(const struct flag *flag, const struct flag *group)
+{
+    while (group->name && group != flag)
+        group++;
+    return group == flag;
+}
+
 static bool spells(const char *text, size_t length, const char *word)
 {
     return strlen(word) == length && !memcmp(text, word, length);
@@ -41,7 +48,7 @@ static int parse_flag(const struct command *command, char ***words, uint64_t *se
     if (*seen >> index & 1 && !flag->repeats)
         return fail(EXIT_USAGE, "%s is given twice", flag->name);
     *seen |= UINT64_C(1) << index;
-    if (flag != thread_flags && flag != split_flags)
+    if (!is_among(flag, reading_flags) && !is_among(flag, split_flags))
         out->query_flag = flag->name;
 
     if (!flag->value && value)

@@ -21,12 +21,12 @@ struct arguments {
     bool has_split;
     int64_t split;
     const char *name; /* of a zonemap */
-    int64_t rows_per_zone;
+    int64_t rows_per_zone, most_zones;
     tamis_store_layout layout;
     enum format format;
     const char *output;
     bool count, stats, help;
-    const char *query_flag; /* the last one given, other than --threads and --split */
+    const char *query_flag; /* the last one given, of those that a descriptor settles */
 };
 
 struct flag {
@@ -70,7 +70,7 @@ int parse_choice(const struct flag *flag, const char *value, int *index);
     "SOURCE is a Lance dataset, an Arrow IPC file or stream, a folder of those files,\n"           \
     "or - for standard input.\n"
 
-extern const struct flag query_flags[], thread_flags[], source_flags[], version_flags[];
+extern const struct flag query_flags[], reading_flags[], index_flags[], version_flags[];
 
 int open_source(const struct arguments *arguments, tamis_source **out);
 int plan_scan(const struct arguments *arguments, tamis_source *source, tamis_scan **out);

@@ -62,6 +62,7 @@ int scan_descriptor(const struct arguments *arguments, tamis_scan **out)
                                        .has_split = arguments->has_split,
                                        .split = arguments->split,
                                        .threads = arguments->query.threads,
+                                       .max_buffer_size = arguments->open.max_buffer_size,
                                        .interrupted = was_interrupted};
     tamis_descriptor *descriptor = NULL;
     tamis_error error;
@@ -112,7 +113,7 @@ const struct command plan_command = {
     .summary = "Print a scan's descriptor: JSON that `tamis run` executes",
     .details = "SOURCE is a Lance dataset, an Arrow IPC file or stream, or a folder of those "
                "files.\nThe limit applies to each split.\n",
-    .flag_groups = {query_flags, thread_flags, version_flags, source_flags},
+    .flag_groups = {query_flags, reading_flags, version_flags, index_flags},
     .run = run_plan,
 };
 
@@ -121,6 +122,6 @@ const struct command run_command = {
     .operand = "DESCRIPTOR",
     .summary = "Run one split of a descriptor, or all of them",
     .details = "DESCRIPTOR is a file from `tamis plan`, or - for standard input.\n",
-    .flag_groups = {split_flags, thread_flags, format_flags, output_flags},
+    .flag_groups = {split_flags, reading_flags, format_flags, output_flags},
     .run = run_run,
 };

@@ -69,6 +69,6 @@ const struct command explain_command = {
     .operand = "SOURCE",
     .summary = "Show the plan of a scan without running it",
     .details = SOURCE_HELP "It may also be a descriptor from `tamis plan`.\n",
-    .flag_groups = {query_flags, thread_flags, version_flags, source_flags, split_flags},
+    .flag_groups = {query_flags, reading_flags, version_flags, index_flags, split_flags},
     .run = run_explain,
 };

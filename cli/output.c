@@ -1,4 +1,5 @@
 /* The flags that say where a scan's rows go, and in what form. */
+#include <errno.h>
 #include <fcntl.h>
 #include <inttypes.h>
 #include <stdio.h>
@@ -68,24 +69,32 @@ static bool is_terminal(const char *path)
     return terminal;
 }
 
-static bool has_extension(const char *path, const char *extension)
+/* `extensions` ends in NULL. */
+static bool has_extension(const char *path, const char *const *extensions)
 {
     const char *dot = path ? strrchr(path, '.') : NULL;
 
-    return dot && !strcasecmp(dot + 1, extension);
+    for (; dot && *extensions; extensions++)
+        if (!strcasecmp(dot + 1, *extensions))
+            return true;
+    return false;
 }
 
 static int guess_format(const char *path, tamis_output_format *out)
 {
-    if (has_extension(path, "arrow") || has_extension(path, "feather") ||
-        has_extension(path, "ipc"))
-        *out = TAMIS_OUTPUT_IPC_FILE;
-    else if (has_extension(path, "arrows"))
-        *out = TAMIS_OUTPUT_IPC_STREAM;
-    else if (has_extension(path, "parquet") || has_extension(path, "csv") ||
-             has_extension(path, "tsv"))
+    /* JSON lines under such a name would mislead, and a later release could not write the real
+     * thing. */
+    static const char *const foreign[] = {"parquet", "pq",  "lance", "orc", "avro",
+                                          "csv",     "tsv", "xlsx",  "gz",  "zst",
+                                          "lz4",     "bz2", "xz",    "zip", NULL};
+
+    if (has_extension(path, foreign))
         return fail(EXIT_USAGE, "%s: Tamis does not write this format; use .arrow or .jsonl", path);
-    else if (has_extension(path, "txt") || is_terminal(path))
+    if (has_extension(path, (const char *[]){"arrow", "feather", "ipc", NULL}))
+        *out = TAMIS_OUTPUT_IPC_FILE;
+    else if (has_extension(path, (const char *[]){"arrows", NULL}))
+        *out = TAMIS_OUTPUT_IPC_STREAM;
+    else if (has_extension(path, (const char *[]){"txt", NULL}) || is_terminal(path))
         *out = TAMIS_OUTPUT_TABLE;
     else
         *out = TAMIS_OUTPUT_JSONL;
@@ -140,7 +149,7 @@ static int write_rows(tamis_scan *scan, const char *path, const tamis_write_opti
     return report(status, &error);
 }
 
-static void print_stats(tamis_scan *scan)
+static int print_stats(tamis_scan *scan)
 {
     tamis_scan_stats stats = {.size = sizeof stats};
 
@@ -151,6 +160,8 @@ static void print_stats(tamis_scan *scan)
             "}\n",
             stats.fragments_total, stats.fragments_read, stats.rows_read, stats.rows_skipped,
             stats.rows_accepted, stats.rows_out);
+    /* There is nowhere left to say why. */
+    return ferror(stderr) && errno != EPIPE ? EXIT_FAILED : EXIT_OK;
 }
 
 int write_scan(const struct arguments *arguments,
@@ -164,7 +175,7 @@ int write_scan(const struct arguments *arguments,
         status =
             arguments->count ? print_count(scan) : write_rows(scan, arguments->output, &options);
     if (!status && arguments->stats)
-        print_stats(scan);
+        status = print_stats(scan);
     tamis_scan_free(scan);
     return status;
 }

@@ -89,6 +89,11 @@ static int set_threads(struct arguments *arguments, const struct flag *flag, cha
     return status;
 }
 
+static int set_max_buffer_size(struct arguments *arguments, const struct flag *flag, char *value)
+{
+    return parse_number(flag, value, 1, INT64_MAX, &arguments->open.max_buffer_size);
+}
+
 static int set_batch_size(struct arguments *arguments, const struct flag *flag, char *value)
 {
     return parse_number(flag, value, 1, INT64_MAX, &arguments->query.batch_size);
@@ -139,8 +144,10 @@ const struct flag query_flags[] = {
     {0},
 };
 
-const struct flag thread_flags[] = {
+const struct flag reading_flags[] = {
     {"--threads", "N", "use N threads (default 0: one for each CPU)", set_threads, false},
+    {"--max-buffer-size", "BYTES", "decompress no larger buffer (default 2 GiB)",
+     set_max_buffer_size, false},
     {0},
 };
 
@@ -149,7 +156,7 @@ const struct flag version_flags[] = {
     {0},
 };
 
-const struct flag source_flags[] = {
+const struct flag index_flags[] = {
     {"--index", "DIR", "zonemaps are stored in DIR, not beside the data", set_index, false},
     {0},
 };

@@ -6,10 +6,18 @@
 
 #include "cli.h"
 
-/* Whether a C0 or C1 control character starts here, in UTF-8. */
-static bool is_control(const unsigned char *c)
+/* The bytes of a character here that would steer a terminal, or 0: a C0 or C1 control, a separator
+ * of lines, or an override of the writing direction. */
+static size_t control_length(const unsigned char *c)
 {
-    return c[0] < ' ' || c[0] == 0x7f || (c[0] == 0xc2 && c[1] >= 0x80 && c[1] < 0xa0);
+    if (c[0] == 0xc2)
+        return c[1] >= 0x80 && c[1] < 0xa0 ? 2 : 0;
+    if (c[0] == 0xe2)
+        return (c[1] == 0x80 && c[2] >= 0xa8 && c[2] <= 0xae) ||
+                       (c[1] == 0x81 && c[2] >= 0xa6 && c[2] <= 0xa9)
+                   ? 3
+                   : 0;
+    return c[0] < ' ' || c[0] == 0x7f;
 }
 
 int fail(enum exit_status status, const char *format, ...)
@@ -23,8 +31,7 @@ int fail(enum exit_status status, const char *format, ...)
 
     /* Messages quote the command line, which must not steer the terminal. */
     for (unsigned char *c = (unsigned char *)message; *c; c++)
-        if (is_control(c))
-            memset(c, '?', *c == 0xc2 ? 2 : 1);
+        memset(c, '?', control_length(c));
     fprintf(stderr, "tamis: %s\n", message);
     return status;
 }
@@ -50,11 +57,11 @@ int report(int status, const tamis_error *error)
 
 void print_harmless(const char *text)
 {
-    for (const unsigned char *c = (const unsigned char *)text; *c; c++) {
-        const bool hidden = is_control(c) && *c != '\t' && *c != '\n';
+    for (const unsigned char *c = (const unsigned char *)text; *c;) {
+        const size_t hidden = *c == '\t' || *c == '\n' ? 0 : control_length(c);
 
         putchar(hidden ? '?' : *c);
-        c += hidden && *c == 0xc2;
+        c += hidden ? hidden : 1;
     }
 }
 

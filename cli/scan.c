@@ -11,7 +11,7 @@ const struct command scan_command = {
     .summary = "Print or save the rows that pass a filter",
     .details = SOURCE_HELP "The arrow format is an IPC stream on standard output, and an IPC file "
                            "with --output.\n",
-    .flag_groups = {query_flags, thread_flags, version_flags, source_flags, format_flags,
+    .flag_groups = {query_flags, reading_flags, version_flags, index_flags, format_flags,
                     output_flags},
     .run = run_scan,
 };

@@ -46,7 +46,7 @@ static int set_layout(struct arguments *arguments, const struct flag *flag, char
 
 static int set_most_zones(struct arguments *arguments, const struct flag *flag, char *value)
 {
-    return parse_number(flag, value, 1, INT64_MAX, &arguments->query.limit);
+    return parse_number(flag, value, 1, INT64_MAX, &arguments->most_zones);
 }
 
 struct meter {
@@ -137,7 +137,7 @@ static int show_zonemap(const struct arguments *arguments, const tamis_zonemap *
                           &error);
     }
     if (!(status =
-              tamis_zonemap_chart(zonemap, column, (size_t)arguments->query.limit, &text, &error)))
+              tamis_zonemap_chart(zonemap, column, (size_t)arguments->most_zones, &text, &error)))
         print_and_free(text);
     return report(status, &error);
 }
@@ -249,7 +249,7 @@ static int run_list(const struct arguments *arguments)
 
 static int run_show(const struct arguments *arguments)
 {
-    if (arguments->format && arguments->query.limit)
+    if (arguments->format && arguments->most_zones)
         return fail(EXIT_USAGE, "--sample is for the chart: leave out --format");
     return with_source(arguments, show);
 }
@@ -263,7 +263,7 @@ static int run_drop(const struct arguments *arguments)
 
 static const struct flag build_flags[] = {
     {"--column", "C", "index this column or field; may be repeated", add_column, true},
-    {"--name", "N", "replace the zonemap of this name (default: C)", set_name, false},
+    {"--name", "NAME", "replace the zonemap of this name (default: C)", set_name, false},
     {"--rows-per-zone", "N", "default 8192", set_rows_per_zone, false},
     {"--layout", "segments|consolidated", "a file for each worker, or one (default)", set_layout,
      false},
@@ -271,7 +271,7 @@ static const struct flag build_flags[] = {
 };
 
 static const struct flag name_flags[] = {
-    {"--name", "N", "which zonemap, if there are several", set_name, false},
+    {"--name", "NAME", "which zonemap, if there are several", set_name, false},
     {0},
 };
 
@@ -287,7 +287,7 @@ const struct command zonemap_build_command = {
     .summary = "Store a zonemap, which later scans use to skip rows",
     .details =
         STORE_HELP "Fragments that have not changed since the last build are not read again.\n",
-    .flag_groups = {build_flags, thread_flags, version_flags, source_flags},
+    .flag_groups = {build_flags, reading_flags, version_flags, index_flags},
     .run = run_build,
 };
 
@@ -296,7 +296,7 @@ const struct command zonemap_list_command = {
     .operand = "SOURCE",
     .summary = "List the stored zonemaps, and what they still cover",
     .details = STORE_HELP,
-    .flag_groups = {format_flags, version_flags, source_flags},
+    .flag_groups = {format_flags, version_flags, index_flags},
     .run = run_list,
 };
 
@@ -305,7 +305,7 @@ const struct command zonemap_show_command = {
     .operand = "SOURCE",
     .summary = "Draw the range of each zone",
     .details = STORE_HELP "Short bars prune well. With --format it gives the numbers instead.\n",
-    .flag_groups = {name_flags, show_flags, format_flags, version_flags, source_flags},
+    .flag_groups = {name_flags, show_flags, format_flags, version_flags, index_flags},
     .run = run_show,
 };
 
@@ -314,6 +314,6 @@ const struct command zonemap_drop_command = {
     .operand = "SOURCE",
     .summary = "Remove a stored zonemap",
     .details = STORE_HELP,
-    .flag_groups = {name_flags, version_flags, source_flags},
+    .flag_groups = {name_flags, version_flags, index_flags},
     .run = run_drop,
 };

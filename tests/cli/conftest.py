@@ -103,6 +103,13 @@ def save(tmp_path):
 
 
 @pytest.fixture(scope="session")
+def faults(tamis):
+    """The environment that preloads faults.c."""
+    sanitizer = os.environ["ASAN_OPTIONS"] + ":verify_asan_link_order=0"
+    return {"LD_PRELOAD": str(tamis.path.parent / "tests/libfaults.so"), "ASAN_OPTIONS": sanitizer}
+
+
+@pytest.fixture(scope="session")
 def test_data():
     """The folder of other projects' sample files, which are not part of Tamis."""
     if not os.environ.get("TAMIS_TEST_DATA"):

@@ -1,5 +1,6 @@
 """Where the rows go: terminals, files, pipes, and what happens when these fail."""
 
+import errno
 import json
 import os
 import pty
@@ -75,7 +76,8 @@ def test_stats_stay_out_of_the_rows(tamis, save):
     assert json.loads(done.stderr)["rows_out"] == 2
 
 
-OUTPUTS = [["scan", "--format", name] for name in FORMATS] + [["scan", "--count"], ["schema"]]
+OUTPUTS = [["scan", "--format", name] for name in FORMATS] + [["scan", "--count"]]
+OUTPUTS += [["schema"], ["explain"], ["plan"], ["zonemap", "build", "--column=n"]]
 
 
 @pytest.mark.parametrize("command", OUTPUTS, ids=" ".join)
@@ -91,6 +93,27 @@ def test_a_full_disk_is_one(tamis, save, command):
     with open("/dev/full", "wb") as full:
         message = tamis.error(*command, save(SMALL), stdout=full)
     assert message == "standard output: cannot write: No space left on device"
+
+
+def test_stats_that_are_lost_are_a_failure(tamis, save):
+    command = [tamis.path, "scan", save(SMALL), "--stats"]
+    with open("/dev/full", "wb") as full:
+        done = subprocess.run(command, stdout=subprocess.PIPE, stderr=full)
+    assert (done.returncode, done.stdout.decode()) == (1, AS_JSONL)
+
+
+@pytest.mark.parametrize("name", FORMATS)
+def test_ctrl_c_ends_a_scan_whose_reader_is_slow(tamis, save, name):
+    with subprocess.Popen(
+        [tamis.path, "scan", save(LARGE), "--format", name],
+        stdout=subprocess.PIPE,
+        stderr=subprocess.PIPE,
+        preexec_fn=lambda: signal.signal(signal.SIGINT, signal.SIG_DFL),
+    ) as process:
+        process.stdout.read(1)
+        process.send_signal(signal.SIGINT)
+        assert process.wait(HANG_SECONDS) == -signal.SIGINT
+        assert process.stderr.read() == b""
 
 
 def test_an_output_that_cannot_be_created(tamis, save, tmp_path):
@@ -119,6 +142,13 @@ def old_output(tmp_path):
     yield path
     assert list(path.parent.iterdir()) == [path]
     assert path.read_text() == "old"
+
+
+@pytest.mark.parametrize("name", FORMATS)
+def test_a_disk_that_fills_up_leaves_no_partial_file(tamis, save, old_output, faults, name):
+    env = faults | {"FAULT_AT": "2", "FAULT_ERRNO": str(errno.ENOSPC)}
+    message = tamis.error("scan", save(LARGE), "--format", name, "--output", old_output, env=env)
+    assert message == f"{old_output}: cannot write: No space left on device"
 
 
 @pytest.mark.parametrize("name", FORMATS)

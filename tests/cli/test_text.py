@@ -147,6 +147,38 @@ def test_a_table_shows_control_characters(draw):
     assert (heading, row) == ("a\\tb", "\\x1b[2J\\n")
 
 
+def test_no_command_lets_a_name_or_a_value_steer_the_terminal(tamis, save):
+    text = "x\x1b[2J\x07\r\x9b\u202e"
+    time = pa.array([1], pa.timestamp("s", text))
+    path = save(pa.table({text: [text], "m": [{text: 1}], "t": time}), f"{text}/{text}.arrow").parent
+    where = ["--where", f"\"{text}\" = '{text}'"]
+    commands = [
+        (0, ["zonemap", "build", "--column", text]),
+        (0, ["zonemap", "show"]),
+        (0, ["schema"]),
+        (0, ["explain", *where]),
+        (0, ["plan", *where]),
+        (3, ["explain", "--where", f"upper(\"{text}\") = '{text}'"]),
+        (1, ["scan", "--where", "x = 1"]),
+        (1, ["zonemap", "drop", "--name", text + "?"]),
+        (2, ["scan", "--limit", text]),
+        *[
+            (0, [*command, "--format", name])
+            for command in (["scan"], ["zonemap", "list"], ["zonemap", "show"])
+            for name in ("table", "jsonl")
+        ],
+    ]
+    for status, command in commands:
+        done = tamis.run(*command, path, status=status)
+        shown = (done.stdout + done.stderr).decode()
+        assert shown.replace("\n", "").isprintable(), command
+    for stored in path.glob("_tamis/zonemaps/*"):
+        stored.write_text("damaged")
+    warning = tamis.run("scan", path, *where).stderr.decode()
+    assert warning.startswith("tamis: warning: ")
+    assert warning[:-1].isprintable()
+
+
 def test_long_cells_are_cut_short(draw):
     rows = draw({"v": ["x" * 100, "x" * 101, "語" * 5000]})[2:5]
     assert rows == ["x" * 100, "x" * 99 + "…", "語" * 49 + "…"]

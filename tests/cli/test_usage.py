@@ -68,6 +68,8 @@ def test_version(tamis):
         ("scan x --output=", "--output needs the name of a file"),
         ("scan x --count --output y", "leave out --output"),
         ("scan x --output y.parquet", "does not write this format"),
+        ("scan x --output y.lance", "does not write this format"),
+        ("scan x --output y.arrow.zst", "does not write this format"),
     ],
 )
 def test_wrong_usage(tamis, line, message):

@@ -214,13 +214,6 @@ def test_progress_shows_on_a_terminal_and_is_wiped(tamis, folder, faults):
     assert b"2 of 4 fragments, 300 rows" in shown
 
 
-@pytest.fixture(scope="module")
-def faults(tamis):
-    """The environment that preloads faults.c."""
-    sanitizer = os.environ["ASAN_OPTIONS"] + ":verify_asan_link_order=0"
-    return {"LD_PRELOAD": str(tamis.path.parent / "tests/libfaults.so"), "ASAN_OPTIONS": sanitizer}
-
-
 def logged_build(tamis, folder, faults, log, *options):
     log.write_text("")
     build(tamis, folder, *options, env=faults | {"FAULT_LOG": str(log)})
