@@ -74,13 +74,14 @@ static const char *read_name(struct tam_arena *arena, const char *text, struct t
     return skip_spaces(text + length);
 }
 
-static bool has_child(const struct tam_field *parent, const char *name)
+const struct tam_field *tam_child_named(const struct tam_field *parent, const char *name)
 {
-    for (const struct tam_field *child = NULL;
-         (child = tam_next_namesake(parent, tam_bytes_of(name), child));)
-        if (!strcmp(child->name, name))
-            return true;
-    return false;
+    const struct tam_field *child = NULL;
+
+    do
+        child = tam_next_namesake(parent, tam_bytes_of(name), child);
+    while (child && strcmp(child->name, name) != 0);
+    return child;
 }
 
 int tam_path_parse(struct tam_arena *arena, const struct tam_field *schema, const char *text,
@@ -90,7 +91,7 @@ int tam_path_parse(struct tam_arena *arena, const struct tam_field *schema, cons
     if (!text)
         return TAM_FAIL(error, EINVAL, "the name of a column is NULL");
 
-    const bool is_column = has_child(schema, text);
+    const bool is_column = tam_child_named(schema, text);
 
     for (const char *at = text;; at++) {
         if (!(out->names = tam_arena_grow(arena, out->names, out->length, sizeof *out->names)))
@@ -154,6 +155,8 @@ static int not_found(const struct tam_field *parent, const char *name, tamis_err
     size_t least = SIZE_MAX;
     struct tam_text message = {0};
 
+    if (!error)
+        return EINVAL;
     for (size_t i = 0; i < parent->n_children; i++) {
         const size_t distance = name_distance(name, parent->children[i].name);
 
@@ -188,9 +191,14 @@ static size_t bucket_of(const struct tam_field *parent, struct tam_bytes name)
 
 int tam_index_names(struct tam_arena *arena, struct tam_field *field, tamis_error *error)
 {
+    enum { FEW_CHILDREN = 16 }; /* which are as quickly compared one by one */
+
     if (field->dictionary)
         return tam_index_names(arena, field->dictionary, error);
-    if (!field->n_children)
+    for (size_t i = 0; i < field->n_children; i++)
+        if (field->children[i].n_children || field->children[i].dictionary)
+            TAM_TRY(tam_index_names(arena, &field->children[i], error));
+    if (field->n_children <= FEW_CHILDREN)
         return 0;
 
     struct tam_name_link *links = tam_arena_alloc(arena, field->n_children, sizeof *links);
@@ -202,7 +210,6 @@ int tam_index_names(struct tam_arena *arena, struct tam_field *field, tamis_erro
 
         links[i].next_of_child = links[bucket].first_of_bucket;
         links[bucket].first_of_bucket = i + 1;
-        TAM_TRY(tam_index_names(arena, &field->children[i], error));
     }
     return 0;
 }

@@ -32,7 +32,7 @@ void tam_name_print(struct tam_text *text, const char *name);
 TAM_MUST_USE int tam_path_parse(struct tam_arena *arena, const struct tam_field *schema,
                                 const char *text, struct tam_path *out, tamis_error *error);
 
-/* Lets the two functions below find a name in constant time, in the field and all below it. A copy
+/* Lets the functions below find a name in constant time, in the field and all below it. A copy
  * of the field with other children, such as a projection, cannot be searched afterwards. */
 TAM_MUST_USE int tam_index_names(struct tam_arena *arena, struct tam_field *field,
                                  tamis_error *error);
@@ -41,7 +41,11 @@ TAM_MUST_USE int tam_index_names(struct tam_arena *arena, struct tam_field *fiel
 const struct tam_field *tam_next_namesake(const struct tam_field *parent, struct tam_bytes name,
                                           const struct tam_field *last);
 
-/* The child of a struct that a name means. The error suggests the nearest name. */
+/* The first child of exactly this name, or NULL. */
+const struct tam_field *tam_child_named(const struct tam_field *parent, const char *name);
+
+/* The child of a struct that a name means. An error suggests the nearest name, which takes a look
+ * at every child. */
 TAM_MUST_USE int tam_find_child(const struct tam_field *parent, struct tam_name name,
                                 const struct tam_field **out, tamis_error *error);
 

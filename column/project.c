@@ -10,6 +10,7 @@
 struct projector {
     struct tam_arena *arena;
     bool widen_structs;
+    size_t *places; /* by field id, among the children of the copy; NULL inside a dictionary */
     tamis_error *error;
 };
 
@@ -40,15 +41,32 @@ static int open_copy(const struct projector *p, struct tam_field *copy,
     return below ? 0 : tam_out_of_memory(p->error);
 }
 
+/* Where a copy has the child, or else its number of children. */
+static size_t place_of(const struct projector *p, const struct tam_field *copy,
+                       const struct tam_field *child)
+{
+    size_t i = 0;
+
+    if (!p->places) {
+        while (i < copy->n_children && copy->children[i].position != child->position)
+            i++;
+        return i;
+    }
+    i = p->places[child->id];
+    if (i >= copy->n_children || copy->children[i].position != child->position)
+        i = p->places[child->id] = copy->n_children;
+    return i;
+}
+
 static int add_to_struct(const struct projector *p, struct tam_field *copy,
                          const struct tam_field *field, struct tam_path path)
 {
     const struct tam_field *child;
-    size_t i = 0;
 
     TAM_TRY(tam_find_child(field, path.names[0], &child, p->error));
-    while (i < copy->n_children && copy->children[i].position != child->position)
-        i++;
+
+    const size_t i = place_of(p, copy, child);
+
     if (i == copy->n_children) {
         if (!(copy->children = tam_arena_grow(p->arena, copy->children, i, sizeof *copy)))
             return tam_out_of_memory(p->error);
@@ -97,7 +115,8 @@ static int add_path(const struct projector *p, struct tam_field *copy,
     TAM_TRY(open_copy(p, copy, field, field->type == TAM_TYPE_STRUCT));
 
     if (field->dictionary)
-        return add_path(p, copy->dictionary, field->dictionary, path);
+        return add_path(&(struct projector){p->arena, p->widen_structs, NULL, p->error},
+                        copy->dictionary, field->dictionary, path);
     switch (field->type) {
     case TAM_TYPE_STRUCT:
         return add_to_struct(p, copy, field, path);
@@ -139,11 +158,13 @@ static int finish(const struct projector *p, struct tam_field *copy, const struc
 int tam_project(struct tam_arena *arena, const struct tam_field *schema, const char *const *columns,
                 size_t n_columns, bool widen_structs, struct tam_field *out, tamis_error *error)
 {
-    const struct projector p = {arena, widen_structs, error};
+    struct projector p = {arena, widen_structs, NULL, error};
 
     *out = *schema;
     if (!columns)
         return n_columns ? TAM_FAIL(error, EINVAL, "n_columns is set, but columns is NULL") : 0;
+    if (!(p.places = tam_arena_alloc(arena, schema->n_ids, sizeof *p.places)))
+        return tam_out_of_memory(error);
     out->children = NULL;
     out->n_children = 0;
     for (size_t i = 0; i < n_columns; i++) {

@@ -1,17 +1,7 @@
 /* Widening a pruned schema, for engines that find the children of a struct by position. */
-#include <string.h>
-
 #include <tamis/schema.h>
 
-#include "column/field.h"
-
-static struct tam_field *child_named(const struct tam_field *parent, const char *name)
-{
-    for (size_t i = 0; i < parent->n_children; i++)
-        if (!strcmp(parent->children[i].name, name))
-            return &parent->children[i];
-    return NULL;
-}
+#include "column/name.h"
 
 static int widen(struct tam_arena *arena, const struct tam_field *table,
                  struct tam_field *requested, tamis_error *error);
@@ -20,7 +10,7 @@ static int widen_struct(struct tam_arena *arena, const struct tam_field *table,
                         struct tam_field *requested, tamis_error *error)
 {
     for (size_t i = 0; i < requested->n_children; i++)
-        if (!child_named(table, requested->children[i].name))
+        if (!tam_child_named(table, requested->children[i].name))
             return 0;
 
     struct tam_field *children = tam_arena_alloc(arena, table->n_children, sizeof *children);
@@ -29,7 +19,7 @@ static int widen_struct(struct tam_arena *arena, const struct tam_field *table,
         return tam_out_of_memory(error);
     for (size_t i = 0; i < table->n_children; i++) {
         const struct tam_field *own = &table->children[i];
-        const struct tam_field *asked = child_named(requested, own->name);
+        const struct tam_field *asked = tam_child_named(requested, own->name);
 
         children[i] = asked ? *asked : *own;
         if (asked)
@@ -37,6 +27,7 @@ static int widen_struct(struct tam_arena *arena, const struct tam_field *table,
     }
     requested->children = children;
     requested->n_children = table->n_children;
+    requested->names = table->names;
     return 0;
 }
 
@@ -72,8 +63,10 @@ static int widen_schema(struct tam_arena *arena, const struct ArrowSchema *table
 
     TAM_TRY(tam_schema_import(arena, table, &whole, error));
     TAM_TRY(tam_schema_import(arena, requested, &result, error));
+    TAM_TRY(tam_index_names(arena, whole, error));
+    TAM_TRY(tam_index_names(arena, result, error));
     for (size_t i = 0; i < result->n_children; i++) {
-        const struct tam_field *own = child_named(whole, result->children[i].name);
+        const struct tam_field *own = tam_child_named(whole, result->children[i].name);
 
         if (own)
             TAM_TRY(widen(arena, own, &result->children[i], error));

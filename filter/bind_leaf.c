@@ -338,6 +338,14 @@ static int bind_constant_pattern(const struct tam_binder *b, const struct tam_te
         return tam_out_of_memory(b->error);
     TAM_TRY(compile_pattern(b, test, pattern, like));
     if (!x->type) {
+        /* Matching may take the product of the lengths, and compiling must stay linear. */
+        enum { LONG_TEXT = 256 };
+
+        if (test->op == TAMIS_OP_LIKE && TAM_MIN(x->literal.bytes.size, pattern.size) > LONG_TEXT)
+            return TAM_FAIL(b->error, ENOTSUP,
+                            "not supported in a filter: LIKE between two literals of over %d bytes",
+                            LONG_TEXT);
+
         const bool matches = tam_text_matches(test->op, x->literal.bytes, pattern, test->escape,
                                               test->by_code_point);
 

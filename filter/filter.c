@@ -19,6 +19,7 @@ static int init_filter(tamis_filter *filter, const struct ArrowSchema *schema,
     filter->validates = options.validate;
     TAM_TRY(tam_kernels_init(&filter->kernels, options.isa, error));
     TAM_TRY(tam_schema_import(&filter->arena, schema, &filter->schema, error));
+    TAM_TRY(tam_index_names(&filter->arena, filter->schema, error));
     TAM_TRY(tam_program_compile(&filter->arena, filter->schema, &where, &filter->program, error));
     TAM_TRY(tam_project(&filter->arena, filter->schema, options.columns, options.n_columns, false,
                         &filter->output, error));

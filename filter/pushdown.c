@@ -105,6 +105,22 @@ static int guess_columns(struct splitter *s, const char *text)
     return 0;
 }
 
+/* First without a message, as that for an unknown name takes a look at every column. */
+static int try_binding(struct splitter *s, const tamis_expr *expr, size_t size)
+{
+    struct tam_binder quiet = s->binder;
+    size_t spare_work = s->spare_work;
+    struct tam_node *node;
+
+    quiet.error = NULL;
+
+    const int status = tam_bind(&quiet, expr, size, &s->spare_work, &node);
+
+    if (status == EOVERFLOW)
+        return tam_bind(&s->binder, expr, size, &spare_work, &node);
+    return status == ENOMEM ? tam_out_of_memory(s->binder.error) : status;
+}
+
 /* Sets *pushed, and notes the columns. Most failures to parse or bind are none of ours: even a
  * name that the schema lacks may be the engine's, such as _rowid or a table's alias. */
 static int judge(struct splitter *s, tamis_builder *builder, struct tam_conjunct conjunct,
@@ -114,7 +130,6 @@ static int judge(struct splitter *s, tamis_builder *builder, struct tam_conjunct
     const char after = *end;
     struct tam_lexer lexer = {.source = conjunct.start, .text = conjunct.start};
     const tamis_expr *expr = NULL;
-    struct tam_node *node;
 
     *end = '\0';
 
@@ -128,7 +143,7 @@ static int judge(struct splitter *s, tamis_builder *builder, struct tam_conjunct
         return status == ENOMEM ? status : EINVAL;
     }
     if (!status)
-        status = tam_bind(&s->binder, expr, builder->size, &s->spare_work, &node);
+        status = try_binding(s, expr, builder->size);
     if (status && status != EINVAL && status != ENOTSUP)
         return status;
     *pushed = !status;
@@ -184,14 +199,8 @@ static void list_columns(struct part *part, const struct tam_field *schema, bool
 {
     for (size_t i = 0; i < schema->n_children; i++) {
         const char *name = schema->children[i].name;
-        const struct tam_field *first = NULL;
 
-        if (!all && !part->needs[i])
-            continue;
-        do
-            first = tam_next_namesake(schema, tam_bytes_of(name), first);
-        while (strcmp(first->name, name) != 0);
-        if (first->position == i)
+        if ((all || part->needs[i]) && tam_child_named(schema, name)->position == i)
             part->columns[part->n_columns++] = name;
     }
 }

@@ -150,7 +150,9 @@ def test_a_table_shows_control_characters(draw):
 def test_no_command_lets_a_name_or_a_value_steer_the_terminal(tamis, save):
     text = "x\x1b[2J\x07\r\x9b\u202e"
     time = pa.array([1], pa.timestamp("s", text))
-    path = save(pa.table({text: [text], "m": [{text: 1}], "t": time}), f"{text}/{text}.arrow").parent
+    path = save(
+        pa.table({text: [text], "m": [{text: 1}], "t": time}), f"{text}/{text}.arrow"
+    ).parent
     where = ["--where", f"\"{text}\" = '{text}'"]
     commands = [
         (0, ["zonemap", "build", "--column", text]),

@@ -4,6 +4,7 @@
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/resource.h>
 
 #include "tests/core/expect.h"
 
@@ -12,8 +13,20 @@ static char *where;
 static size_t where_size;
 static FILE *sql;
 
+/* Each test has a process of its own. Work that grew by its square would take far more. */
+static void cap_time_and_memory(void)
+{
+#if !defined(__SANITIZE_ADDRESS__) && !defined(__SANITIZE_THREAD__)
+    if (getenv("TAMIS_TEST_QEMU"))
+        return;
+    cr_assert_eq(setrlimit(RLIMIT_CPU, &(struct rlimit){20, 20}), 0);
+    cr_assert_eq(setrlimit(RLIMIT_DATA, &(struct rlimit){1 << 30, 1 << 30}), 0);
+#endif
+}
+
 static void begin(void)
 {
+    cap_time_and_memory();
     batch = BATCH(column("a", "i", "0 1 2 _"), column("b", "i", "1 1 0 1"),
                   column("s", "u", "x y z _"));
     sql = open_memstream(&where, &where_size);
@@ -128,6 +141,71 @@ Test(limits, a_million_values)
     fseek(sql, -1, SEEK_CUR);
     repeat(",7)", 1);
     expect_refusal(&batch, where, EOVERFLOW, "1000001 values, and the limit is 1000000");
+}
+
+/* Frees the builder. */
+static struct run mask_built(tamis_builder *builder, const tamis_expr *expr)
+{
+    struct run run = {0};
+    tamis_filter *filter;
+
+    run.status = tamis_filter_compile_expr(&batch.schema, builder, expr, NULL, &filter, &run.error);
+    if (!run.status)
+        run.status = tamis_filter_mask(filter, &batch.array, &run.bitmap, &run.error);
+    tamis_filter_free(filter);
+    tamis_builder_free(builder);
+    return run;
+}
+
+static tamis_expr *equals(tamis_builder *b, const char *name, int64_t value)
+{
+    return tamis_expr_binary(b, TAMIS_OP_EQ, tamis_expr_column(b, &name, 1),
+                             tamis_expr_int(b, value));
+}
+
+/* a IN (1, 7, 7, ...) */
+static struct run build_list(size_t n_values)
+{
+    tamis_expr **operands = calloc(n_values + 1, sizeof(void *));
+    tamis_builder *b;
+
+    cr_assert_eq(tamis_builder_new(&b, NULL), 0);
+    operands[0] = tamis_expr_column(b, &(const char *){"a"}, 1);
+    for (size_t i = 1; i <= n_values; i++)
+        operands[i] = i > 2 ? operands[2] : tamis_expr_int(b, i == 1 ? 1 : 7);
+
+    const tamis_expr *in = tamis_expr_op(b, TAMIS_OP_IN, operands, n_values + 1);
+
+    free(operands);
+    return mask_built(b, in);
+}
+
+Test(limits, a_million_values_in_a_builder)
+{
+    cr_expect_eq(build_list(1000000).bitmap, 0x2);
+    cr_expect_eq(build_list(1000001).status, EOVERFLOW);
+}
+
+/* a = 2 OR b = 1 AND (... (a = 1)) */
+static struct run build_levels(int n_levels)
+{
+    tamis_builder *b;
+
+    cr_assert_eq(tamis_builder_new(&b, NULL), 0);
+
+    tamis_expr *expr = equals(b, "a", 1);
+
+    while (n_levels--)
+        expr = tamis_expr_binary(b, TAMIS_OP_OR, equals(b, "a", 2),
+                                 tamis_expr_binary(b, TAMIS_OP_AND, equals(b, "b", 1), expr));
+    return mask_built(b, expr);
+}
+
+/* A tree has no parentheses to count, so it gets the few more levels that text may have too. */
+Test(limits, a_thousand_levels_in_a_builder)
+{
+    cr_expect_eq(build_levels(1000).bitmap, 0x6);
+    cr_expect_eq(build_levels(1005).status, EOVERFLOW);
 }
 
 Test(limits, the_length_of_the_text)
