@@ -319,5 +319,6 @@ def test_wrong_options(path, options, message):
 def test_the_docs(spark, tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
     page = (Path(__file__).parents[2] / "docs/spark.md").read_text()
-    (example,) = re.findall(r"```python\n(.*?)```", page, re.DOTALL)
-    exec(example, {})
+    examples = re.findall(r"^```(\w+)\n(.*?)^```", page, re.DOTALL | re.MULTILINE)
+    assert {kind for kind, _ in examples} == {"python"}
+    exec("\n".join(code for _, code in examples), {})
