@@ -2,6 +2,7 @@
 
 #include <lz4frame.h>
 #include <zstd.h>
+#include <zstd_errors.h>
 
 /* In LZ4 a byte lengthens a match by at most 255. In zstd four bytes fill at most one block. */
 enum { LZ4_BEST_RATIO = 255, ZSTD_BEST_RATIO = ZSTD_BLOCKSIZE_MAX / 4 };
@@ -26,6 +27,21 @@ static bool zstd_states_another(struct tam_bytes input, size_t size)
            ZSTD_findFrameCompressedSize(input.data, input.size) == input.size;
 }
 
+int tam_zstd_failed(size_t result, tamis_error *error)
+{
+    if (ZSTD_getErrorCode(result) == ZSTD_error_memory_allocation)
+        return tam_out_of_memory(error);
+    return TAM_FAIL(error, EINVAL, "zstd: %s", ZSTD_getErrorName(result));
+}
+
+/* LZ4's stable interface has names for its errors, but no codes. */
+static int lz4_failed(size_t result, tamis_error *error)
+{
+    if (!strcmp(LZ4F_getErrorName(result), "ERROR_allocation_failed"))
+        return tam_out_of_memory(error);
+    return TAM_FAIL(error, EINVAL, "LZ4: %s", LZ4F_getErrorName(result));
+}
+
 static int from_zstd(struct tam_bytes input, void *out, size_t size, tamis_error *error)
 {
     ZSTD_DCtx *context = ZSTD_createDCtx();
@@ -37,7 +53,7 @@ static int from_zstd(struct tam_bytes input, void *out, size_t size, tamis_error
 
     ZSTD_freeDCtx(context);
     if (ZSTD_isError(result))
-        return TAM_FAIL(error, EINVAL, "zstd: %s", ZSTD_getErrorName(result));
+        return tam_zstd_failed(result, error);
     return result == size ? 0 : tam_wrong_inflation(size, error);
 }
 
@@ -58,7 +74,7 @@ static int from_lz4(struct tam_bytes input, uint8_t *out, size_t size, tamis_err
     } while (!LZ4F_isError(awaited) && (awaited || filled < size) && (read || written));
     LZ4F_freeDecompressionContext(context);
     if (LZ4F_isError(awaited))
-        return TAM_FAIL(error, EINVAL, "LZ4: %s", LZ4F_getErrorName(awaited));
+        return lz4_failed(awaited, error);
     return !awaited && filled == size ? 0 : tam_wrong_inflation(size, error);
 }
 

@@ -18,6 +18,8 @@ TAM_MUST_USE int tam_decompress(enum tam_codec codec, struct tam_bytes input, si
 TAM_MUST_USE int tam_check_inflation(enum tam_codec codec, size_t input_size, size_t size,
                                      size_t limit, tamis_error *error);
 
+TAM_MUST_USE int tam_zstd_failed(size_t result, tamis_error *error);
+
 static inline int tam_wrong_inflation(size_t size, tamis_error *error)
 {
     return TAM_FAIL(error, EINVAL, "a buffer does not decompress to its stated %zu bytes", size);

@@ -140,8 +140,14 @@ TAM_MUST_USE int tam_folder_share(const char *path, int *lock, tamis_error *erro
 bool tam_folder_try_alone(int lock);
 void tam_folder_unlock(int lock);
 
+/* For a child of fork(), in place of unlocking: the parent keeps the lock. */
+void tam_folder_leave(int lock);
+
+/* Removes a file of the locked folder, if it can. Takes no memory. */
+void tam_folder_discard(int lock, const char *name);
+
 /* Creates or replaces a file in one step that survives a crash. One that comes sooner may leave a
- * file with a random name and TAM_PENDING_SUFFIX. */
+ * file with a random name and TAM_PENDING_SUFFIX. After ENOMEM, nothing has changed. */
 TAM_MUST_USE int tam_file_publish(struct tam_arena *arena, const char *folder, const char *name,
                                   struct tam_bytes bytes, tamis_error *error);
 

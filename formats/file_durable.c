@@ -125,10 +125,20 @@ bool tam_folder_try_alone(int lock)
 /* A child process may have a copy of the descriptor, so closing it would not be enough. */
 void tam_folder_unlock(int lock)
 {
-    if (lock >= 0) {
+    if (lock >= 0)
         flock(lock, LOCK_UN);
+    tam_folder_leave(lock);
+}
+
+void tam_folder_leave(int lock)
+{
+    if (lock >= 0)
         close(lock);
-    }
+}
+
+void tam_folder_discard(int lock, const char *name)
+{
+    unlinkat(lock, name, 0);
 }
 
 int tam_random_name(char name[TAM_RANDOM_DIGITS + 1], tamis_error *error)
@@ -189,7 +199,10 @@ int tam_file_publish(struct tam_arena *arena, const char *folder, const char *na
     if (!pending || !path)
         return tam_out_of_memory(error);
     TAM_TRY(write_and_rename(pending, path, bytes, error));
-    return tam_folder_sync(folder, error);
+
+    const int status = tam_folder_sync(folder, error);
+
+    return status == ENOMEM ? EIO : status;
 }
 
 int tam_file_remove(const char *path, tamis_error *error)

@@ -253,7 +253,9 @@ static void print_index(struct tam_text *text, const struct tam_index *index, si
 
     find_range(&c);
     tam_column_print(text, &index->column);
-    tam_text_printf(text, " (%s): ", tam_type_name(c.type).text);
+    tam_text_puts(text, " (");
+    tam_type_print(text, c.type);
+    tam_text_puts(text, "): ");
     print_range(&c, &c.whole);
     if (step > 1)
         tam_text_printf(text, "; one zone in %zu is drawn", step);

@@ -99,8 +99,17 @@ static int compare_identities(const void *a, const void *b)
                   (*(const struct tam_covered *const *)b)->identity, sizeof(uint64_t[2]));
 }
 
-/* For a fragment whose id has changed, as when a file was added before it. Without the memory to
- * look for it, it counts as not covered. */
+static const struct tam_covered *search_in_order(const struct tam_index *index,
+                                                 const struct tam_covered *sought)
+{
+    for (size_t i = 0; i < index->n_fragments; i++)
+        if (!memcmp(index->fragments[i].identity, sought->identity, sizeof sought->identity))
+            return &index->fragments[i];
+    return NULL;
+}
+
+/* For a fragment whose id has changed, as when a file was added before it. A lack of memory only
+ * makes it slower. */
 static const struct tam_covered *find_moved(struct tam_matcher *matcher, const uint64_t identity[2])
 {
     const size_t n = matcher->index->n_fragments;
@@ -108,7 +117,7 @@ static const struct tam_covered *find_moved(struct tam_matcher *matcher, const u
 
     if (!matcher->by_identity) {
         if (!(matcher->by_identity = tam_arena_alloc(matcher->arena, n, sizeof(void *))))
-            return NULL;
+            return search_in_order(matcher->index, key);
         for (size_t i = 0; i < n; i++)
             matcher->by_identity[i] = &matcher->index->fragments[i];
         qsort(matcher->by_identity, n, sizeof(void *), compare_identities);

@@ -125,12 +125,15 @@ int tam_zonemap_index(const tamis_zonemap *zonemap, const char *name, const stru
     *out = name ? best_index(zonemap, (struct tam_path){&(struct tam_name){name, true}, 1})
            : zonemap->n_indexes == 1 ? zonemap->indexes
                                      : NULL;
+
+    int status = 0;
+
     if (!*out && name &&
-        !tam_path_parse(&arena, &(struct tam_field){.name = ""}, name, &path, NULL))
+        !(status = tam_path_parse(&arena, &(struct tam_field){.name = ""}, name, &path, error)))
         *out = best_index(zonemap, path);
     tam_arena_free(&arena);
-    if (*out)
-        return 0;
+    if (*out || status == ENOMEM)
+        return status;
     tam_zonemap_print_columns(&covered, zonemap);
     if (name)
         tam_error_set(error, "the zonemap has no column '%s', only %s", name,

@@ -1,6 +1,7 @@
 #include "formats/descriptor/json.h"
 
 #include "column/utf8.h"
+#include "formats/descriptor/jansson_load.h"
 
 #define UTF8_MARK "\xef\xbb\xbf"
 
@@ -31,19 +32,18 @@ static void from_utf16(struct tam_text *out, struct tam_bytes text)
 
 static int parse_utf8(struct tam_bytes text, const char *what, json_t **out, tamis_error *error)
 {
-    const size_t flags = JSON_REJECT_DUPLICATES | JSON_DECODE_ANY | JSON_ALLOW_NUL;
-    const char *chars = text.size ? (const char *)text.data : "";
+    const size_t flags = JSON_REJECT_DUPLICATES | JSON_ALLOW_NUL;
     json_error_t fault;
+    int status = tam_jansson_load(text, flags, out, &fault);
 
-    /* Jansson passes over some failures to allocate, and then reads other text than it was given.
-     */
-    errno = 0;
-    *out = json_loadb(chars, text.size, flags, &fault);
-    if (!*out && errno != ENOMEM && json_error_code(&fault) == json_error_numeric_overflow)
-        *out = json_loadb(chars, text.size, flags | JSON_DECODE_INT_AS_REAL, &fault);
-    if (errno == ENOMEM)
+    if (status == EINVAL && json_error_code(&fault) == json_error_numeric_overflow)
+        status = tam_jansson_load(text, flags | JSON_DECODE_INT_AS_REAL, out, &fault);
+    if (status == ENOMEM)
         return tam_out_of_memory(error);
-    if (*out)
+    if (status == EOVERFLOW)
+        return TAM_FAIL(error, EOVERFLOW, "%s is nested more than %d deep", what,
+                        TAM_MAX_JSON_DEPTH);
+    if (!status)
         return json_is_object(*out) ? 0 : TAM_FAIL(error, EINVAL, "%s is no JSON object", what);
 
     char *quotation = strstr(fault.text, " near '");

@@ -1,10 +1,10 @@
 #include "formats/lance/versions.h"
 
 #include <inttypes.h>
-#include <jansson.h>
 #include <stdio.h>
 
 #include "column/utf8.h"
+#include "formats/descriptor/json.h"
 
 #define VERSIONS "_versions"
 
@@ -151,7 +151,7 @@ static int read_tag(struct tam_arena *arena, const char *name, struct tam_lance_
     const size_t size = strlen(name) + sizeof "_refs/tags/.json";
     char *below = tam_arena_alloc(arena, size, 1);
     struct tam_mapping *file;
-    json_error_t fault = {.text = "it is too large"};
+    json_t *tag = NULL;
     const char *path = NULL;
 
     if (!below)
@@ -163,13 +163,14 @@ static int read_tag(struct tam_arena *arena, const char *name, struct tam_lance_
         return TAM_FAIL(error, ENOENT, "%s: there is no tag '%s'", checkout->folder, name);
     TAM_TRY(tam_file_map(path, &file, error));
 
-    json_t *tag = file->bytes.size > MOST_TAG_BYTES
-                      ? NULL
-                      : json_loadb((const char *)file->bytes.data, file->bytes.size, 0, &fault);
-    const int status =
-        tag ? follow_tag(arena, tag, path, checkout, error)
-            : TAM_FAIL(error, EINVAL, "%s: the tag is damaged: %s", path, fault.text);
+    int status = file->bytes.size > MOST_TAG_BYTES
+                     ? TAM_FAIL(error, EINVAL, "the tag is too large")
+                     : tam_json_parse(file->bytes, "the tag", &tag, error);
 
+    if (status)
+        tam_error_prefix(error, "%s", path);
+    else
+        status = follow_tag(arena, tag, path, checkout, error);
     json_decref(tag);
     tam_release(&file->ref);
     return status;

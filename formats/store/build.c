@@ -142,7 +142,14 @@ static int build_segments(struct build *b, tamis_zonemap *reused, int threads, t
         pthread_join(workers[i].thread, NULL);
     for (int i = 1; i < wanted; i++)
         tamis_zonemap_free(workers[i].zonemap);
-    return commit_segments(b, workers, n, error);
+
+    const int status = commit_segments(b, workers, n, error);
+
+    /* Cleaning up would take memory. */
+    for (size_t i = 0; status == ENOMEM && i < n; i++)
+        if (*workers[i].segment)
+            tam_folder_discard(b->change->lock, workers[i].segment);
+    return status;
 }
 
 static int build_consolidated(struct build *b, tamis_zonemap *reused, int threads,

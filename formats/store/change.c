@@ -2,6 +2,7 @@
  * never sees the files of a change that is under way. */
 #include <inttypes.h>
 #include <stdlib.h>
+#include <unistd.h>
 
 #include "formats/store/store.h"
 
@@ -24,7 +25,7 @@ int tamis_store_begin(tamis_source *source, const char *name, tamis_store_change
     *out = NULL;
     if (!change)
         return tam_out_of_memory(error);
-    *change = (tamis_store_change){.source = source, .lock = -1};
+    *change = (tamis_store_change){.source = source, .lock = -1, .process = getpid()};
     if (source)
         tam_retain(&source->ref);
 
@@ -197,8 +198,14 @@ void tamis_store_change_free(tamis_store_change *change)
 {
     if (!change)
         return;
-    tam_store_clean(change->folder, change->lock);
-    tam_folder_unlock(change->lock);
+
+    /* A child of fork() shares the lock, and would take the parent's segments for litter. */
+    if (change->process == getpid()) {
+        tam_store_clean(change->folder, change->lock);
+        tam_folder_unlock(change->lock);
+    } else {
+        tam_folder_leave(change->lock);
+    }
     tamis_source_free(change->source);
     tam_arena_free(&change->arena);
     free(change);

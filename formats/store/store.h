@@ -2,6 +2,8 @@
 #ifndef TAMIS_FORMATS_STORE_STORE_H
 #define TAMIS_FORMATS_STORE_STORE_H
 
+#include <sys/types.h>
+
 #include <tamis/store.h>
 
 #include "formats/file.h"
@@ -90,6 +92,7 @@ struct tamis_store_change {
     tamis_source *source; /* a reference */
     const char *folder, *entry;
     int lock;
+    pid_t process; /* whose lock it is */
     int64_t bytes; /* of the files that were committed */
 };
 

@@ -191,6 +191,8 @@ static int table_begin(void *state, const struct tam_field *schema, struct tam_o
     table->output = output;
     table->json.limit = CELL_BYTES;
     table->utf8 = newlocale(LC_CTYPE_MASK, "C.UTF-8", (locale_t)0);
+    if (!table->utf8 && errno == ENOMEM)
+        return tam_out_of_memory(error);
     if (!(table->columns = calloc(schema->n_children + 1, sizeof *table->columns)))
         return tam_out_of_memory(error);
     for (size_t i = 0; i < schema->n_children; i++) {

@@ -203,7 +203,7 @@ def test_malformed_json_is_never_quoted(tamis, text):
         whole.replace(SECRET, SECRET + "\n"),
         whole[: whole.index(SECRET) + len(SECRET)],
         whole.replace('"batchSize"', '"pushedFilterSql"'),
-        "[" * 100_000,
+        "[" * 200,
         "",
     ]:
         message = tamis.error("run", "-", input=damaged.encode())

@@ -19,11 +19,6 @@ static int start_zstd(struct tam_general *context, tamis_error *error)
     return context->zstd ? 0 : tam_out_of_memory(error);
 }
 
-static int zstd_failed(size_t result, tamis_error *error)
-{
-    return TAM_FAIL(error, EINVAL, "zstd: %s", ZSTD_getErrorName(result));
-}
-
 static bool starts_frame(struct tam_bytes input, size_t at)
 {
     return input.size >= at + 4 && tam_load_uint(input.data + at, 0, 4) == ZSTD_MAGICNUMBER;
@@ -52,7 +47,7 @@ static int measure_frame(struct tam_general *context, struct tam_bytes input, si
 
         awaited = ZSTD_decompressStream(context->zstd, &to, &from);
         if (ZSTD_isError(awaited))
-            return zstd_failed(awaited, error);
+            return tam_zstd_failed(awaited, error);
         if (awaited && !to.pos && from.pos == from.size)
             return TAM_FAIL(error, EINVAL, "a zstd frame is cut short");
         *size += to.pos;
@@ -99,6 +94,6 @@ int tam_general_decode(struct tam_general *context, enum tam_general_scheme sche
     const size_t result = ZSTD_decompressDCtx(context->zstd, out, size, input.data, input.size);
 
     if (ZSTD_isError(result))
-        return zstd_failed(result, error);
+        return tam_zstd_failed(result, error);
     return result == size ? 0 : tam_wrong_inflation(size, error);
 }
