@@ -1,9 +1,9 @@
 #include "column/pool.h"
 
-#include <pthread.h>
 #include <stdlib.h>
 #include <sys/mman.h>
 
+#include "column/lock.h"
 #include "kernels/table.h"
 
 /* Sizes are rounded up to one of four steps between powers of two, which wastes under a fifth of
@@ -30,8 +30,8 @@ _Static_assert(sizeof(struct block) <= ALIGNMENT, "the header fits one line");
 struct tam_pool {
     struct tam_ref ref; /* the owner's, and one for each buffer in use */
     tamis_allocator allocator;
-    pthread_mutex_t lock;
-    bool closed;
+    struct tam_lock lock; /* without it, buffers go to and from the allocator */
+    atomic_bool closed;
     size_t idle_bytes;
     struct block *idle[CLASSES];
 };
@@ -83,11 +83,22 @@ static void deallocate(struct tam_pool *pool, struct block *block)
                                class_bytes(block->size_class));
 }
 
+static void free_idle(struct tam_pool *pool)
+{
+    for (size_t i = 0; pool->idle_bytes && i < CLASSES; i++) {
+        for (struct block *block = pool->idle[i], *next; block; block = next) {
+            next = block->next_idle;
+            deallocate(pool, block);
+        }
+    }
+    pool->idle_bytes = 0;
+}
+
 static void destroy_pool(struct tam_ref *ref)
 {
     struct tam_pool *pool = (struct tam_pool *)ref;
 
-    pthread_mutex_destroy(&pool->lock);
+    free_idle(pool);
     free(pool);
 }
 
@@ -100,8 +111,8 @@ int tam_pool_new(const tamis_allocator *allocator, struct tam_pool **out, tamis_
 
     if (!pool)
         return tam_out_of_memory(error);
-    *pool = (struct tam_pool){.allocator = {system_allocate, system_deallocate, NULL},
-                              .lock = PTHREAD_MUTEX_INITIALIZER};
+    *pool = (struct tam_pool){.allocator = {system_allocate, system_deallocate, NULL}};
+    tam_lock_init(&pool->lock);
     if (allocator)
         pool->allocator = *allocator;
     tam_ref_init(&pool->ref, destroy_pool);
@@ -113,15 +124,11 @@ void tam_pool_close(struct tam_pool *pool)
 {
     if (!pool)
         return;
-    pthread_mutex_lock(&pool->lock);
     pool->closed = true;
-    pthread_mutex_unlock(&pool->lock);
-
-    for (size_t i = 0; i < CLASSES; i++) {
-        for (struct block *block = pool->idle[i], *next; block; block = next) {
-            next = block->next_idle;
-            deallocate(pool, block);
-        }
+    /* Whoever gets the lock after this leaves the idle blocks alone. */
+    if (tam_lock(&pool->lock)) {
+        tam_unlock(&pool->lock);
+        free_idle(pool);
     }
     tam_release(&pool->ref);
 }
@@ -132,15 +139,16 @@ static void return_to_pool(struct tam_ref *ref)
     struct tam_pool *pool = block->pool;
     const size_t bytes = class_bytes(block->size_class);
 
-    pthread_mutex_lock(&pool->lock);
-    const bool keep = !pool->closed && pool->idle_bytes + bytes <= MOST_IDLE_BYTES;
+    const bool is_locked = tam_lock(&pool->lock);
+    const bool keep = is_locked && !pool->closed && pool->idle_bytes + bytes <= MOST_IDLE_BYTES;
+
     if (keep) {
         block->next_idle = pool->idle[block->size_class];
         pool->idle[block->size_class] = block;
         pool->idle_bytes += bytes;
     }
-    pthread_mutex_unlock(&pool->lock);
-
+    if (is_locked)
+        tam_unlock(&pool->lock);
     if (!keep)
         deallocate(pool, block);
     tam_release(&pool->ref);
@@ -151,14 +159,15 @@ static struct block *take_idle(struct tam_pool *pool, size_t size_class)
 {
     struct block *block = NULL;
 
-    pthread_mutex_lock(&pool->lock);
+    if (!tam_lock(&pool->lock))
+        return NULL;
     for (size_t i = size_class; !block && i <= size_class + STEPS && i < CLASSES; i++)
         block = pool->idle[i];
     if (block) {
         pool->idle[block->size_class] = block->next_idle;
         pool->idle_bytes -= class_bytes(block->size_class);
     }
-    pthread_mutex_unlock(&pool->lock);
+    tam_unlock(&pool->lock);
     return block;
 }
 

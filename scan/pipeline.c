@@ -16,6 +16,8 @@ enum {
     ROWS_WORTH_A_THREAD = 32768,
     JOBS_WORTH_A_THREAD = 16,
     CACHE_LINE = 64,
+    /* Work needs 256 KiB. The rest is for callbacks and the host's thread-local variables. */
+    LEAST_STACK = 1 << 20,
 };
 
 struct job {
@@ -155,16 +157,23 @@ static bool init_worker(struct tam_pipeline *p, struct worker *worker)
 
 bool tam_thread_start(pthread_t *thread, void *(*run)(void *), void *argument)
 {
+    pthread_attr_t attributes;
     sigset_t blocked, before;
+    size_t stack_size;
 
+    if (pthread_attr_init(&attributes))
+        return false;
+    if (!pthread_attr_getstacksize(&attributes, &stack_size) && stack_size < LEAST_STACK)
+        pthread_attr_setstacksize(&attributes, LEAST_STACK);
     sigfillset(&blocked);
     sigdelset(&blocked, SIGBUS);
     sigdelset(&blocked, SIGSEGV);
     pthread_sigmask(SIG_BLOCK, &blocked, &before);
 
-    const bool started = !pthread_create(thread, NULL, run, argument);
+    const bool started = !pthread_create(thread, &attributes, run, argument);
 
     pthread_sigmask(SIG_SETMASK, &before, NULL);
+    pthread_attr_destroy(&attributes);
     return started;
 }
 

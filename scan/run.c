@@ -91,9 +91,7 @@ int tam_run_next(struct tam_run *run, struct tam_sieved **out, tamis_error *erro
 void tam_run_report(struct tam_run *run, int64_t rows_out)
 {
     run->walk.stats.rows_out += rows_out;
-    pthread_mutex_lock(&run->scan->lock);
-    run->scan->stats = run->walk.stats;
-    pthread_mutex_unlock(&run->scan->lock);
+    tam_scan_set_stats(run->scan, &run->walk.stats);
 }
 
 int tamis_scan_count(tamis_scan *scan, int64_t *count, tamis_error *error)

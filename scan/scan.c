@@ -22,7 +22,6 @@ static void destroy(struct tam_ref *ref)
         tamis_zonemap_free((tamis_zonemap *)scan->findings.zonemaps[i]);
     tamis_source_free(scan->route.source);
     tam_pool_close(scan->pool);
-    pthread_mutex_destroy(&scan->lock);
     tam_arena_free(&scan->arena);
     free(scan);
 }
@@ -169,7 +168,8 @@ static int init_scan(tamis_scan *scan, const tamis_scan_options *given, tamis_er
     TAM_TRY(tam_options_copy(&options, sizeof options, given, error));
     scan->crew = (struct tam_crew){options.threads, options.interrupted, options.context};
     TAM_TRY(plan_fragments(scan, &options, error));
-    scan->stats.fragments_total = TAM_MAX(scan->route.fragments.count, 0);
+    tam_scan_set_stats(
+        scan, &(tamis_scan_stats){.fragments_total = TAM_MAX(scan->route.fragments.count, 0)});
     TAM_TRY(tam_crew_resolve(&scan->crew, error));
     TAM_TRY(tam_kernels_init(&scan->kernels, options.isa, error));
     TAM_TRY(plan_rows(scan, &options, error));
@@ -189,7 +189,8 @@ int tamis_scan_new(tamis_source *source, const tamis_scan_options *options, tami
 
     if (!scan)
         return tam_out_of_memory(error);
-    *scan = (tamis_scan){.route.source = source, .lock = PTHREAD_MUTEX_INITIALIZER};
+    *scan = (tamis_scan){.route.source = source};
+    tam_lock_init(&scan->lock);
     tam_ref_init(&scan->ref, destroy);
     tam_retain(&source->ref);
 
@@ -227,11 +228,29 @@ bool tamis_scan_reads_column(const tamis_scan *scan, int64_t column)
     return scan->used[schema->children[column].id];
 }
 
+void tam_scan_set_stats(tamis_scan *scan, const tamis_scan_stats *stats)
+{
+    int64_t figures[TAM_COUNT(scan->figures)];
+    const bool is_locked = tam_lock(&scan->lock);
+
+    memcpy(figures, stats, sizeof figures);
+    for (size_t i = 0; i < TAM_COUNT(figures); i++)
+        atomic_store_explicit(&scan->figures[i], figures[i], memory_order_relaxed);
+    if (is_locked)
+        tam_unlock(&scan->lock);
+}
+
 int tamis_scan_get_stats(tamis_scan *scan, tamis_scan_stats *stats, tamis_error *error)
 {
     TAM_TRY(tam_size_check(stats->size, error));
-    pthread_mutex_lock(&scan->lock);
-    tam_figures_copy(stats, &scan->stats, sizeof scan->stats);
-    pthread_mutex_unlock(&scan->lock);
+
+    int64_t figures[TAM_COUNT(scan->figures)];
+    const bool is_locked = tam_lock(&scan->lock);
+
+    for (size_t i = 0; i < TAM_COUNT(figures); i++)
+        figures[i] = atomic_load_explicit(&scan->figures[i], memory_order_relaxed);
+    if (is_locked)
+        tam_unlock(&scan->lock);
+    tam_figures_copy(stats, figures, sizeof figures);
     return 0;
 }

@@ -2,8 +2,7 @@
 #ifndef TAMIS_SCAN_SCAN_H
 #define TAMIS_SCAN_SCAN_H
 
-#include <pthread.h>
-
+#include "column/lock.h"
 #include "column/vector/convert.h"
 #include "scan/pipeline.h"
 
@@ -27,9 +26,12 @@ struct tamis_scan {
 
     atomic_bool was_checked; /* with the source, for a stream */
 
-    pthread_mutex_t lock; /* for the stats */
-    tamis_scan_stats stats;
+    /* The words of a tamis_scan_stats. The lock only keeps those of two runs from mixing. */
+    struct tam_lock lock;
+    _Atomic int64_t figures[sizeof(tamis_scan_stats) / sizeof(int64_t)];
 };
+
+void tam_scan_set_stats(tamis_scan *scan, const tamis_scan_stats *stats);
 
 static inline struct tam_route tam_scan_leg(const tamis_scan *scan, size_t leg)
 {

@@ -41,6 +41,9 @@ void free_object(void *object);
 
 /* errors.c */
 
+/* How many forks lie between this process and the one that imported the module. */
+extern unsigned long n_forks;
+
 bool add_error_types(PyObject *module);
 
 /* Raises tamis.Error, or what a signal handler raised while Tamis worked. */

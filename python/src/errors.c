@@ -1,6 +1,7 @@
 /* tamis.Error, and Ctrl-C while the GIL is released. */
 #include "binding.h"
 
+#include <pthread.h>
 #include <stdarg.h>
 #include <time.h>
 
@@ -18,8 +19,20 @@ static _Thread_local int64_t next_poll;
 
 static unsigned long main_thread;
 
+unsigned long n_forks;
+
+/* As in Python, the thread that forked becomes the main one. */
+static void note_fork(void)
+{
+    main_thread = (unsigned long)pthread_self();
+    n_forks++;
+}
+
 static bool find_main_thread(void)
 {
+    if (pthread_atfork(NULL, NULL, note_fork))
+        return PyErr_NoMemory();
+
     PyObject *threading = PyImport_ImportModule("threading");
     PyObject *thread = threading ? PyObject_CallMethod(threading, "main_thread", NULL) : NULL;
     PyObject *ident = thread ? PyObject_GetAttrString(thread, "ident") : NULL;

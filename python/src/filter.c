@@ -9,7 +9,11 @@
 
 struct filter {
     PyObject_HEAD tamis_filter *handle;
-    pthread_mutex_t lock; /* the handle serves one thread at a time */
+    pthread_mutex_t lock;  /* the handle serves one thread at a time */
+    unsigned long n_forks; /* before the handle was last known to be sound */
+    char *where;
+    struct names columns;
+    tamis_filter_options options;
     struct schema *input, *output, *mask_type, *indices_type;
     PyObject *checked; /* the last schema that was found to match */
 };
@@ -82,6 +86,29 @@ static bool accepts(struct filter *self, struct schema *schema)
 typedef int operation(tamis_filter *filter, struct ArrowArray *batch, struct ArrowArray *out,
                       tamis_error *error);
 
+/* A thread that ran the filter during a fork has left it locked and half changed, so it is made
+ * anew. The GIL keeps other threads off meanwhile. */
+static bool recover_from_fork(struct filter *self)
+{
+    tamis_filter *handle;
+    tamis_error error;
+
+    if (self->n_forks == n_forks)
+        return true;
+    if (!pthread_mutex_trylock(&self->lock)) {
+        pthread_mutex_unlock(&self->lock);
+    } else if (succeeded(tamis_filter_compile(&self->input->arrow, self->where, &self->options,
+                                              &handle, &error),
+                         &error)) {
+        self->handle = handle;
+        pthread_mutex_init(&self->lock, NULL);
+    } else {
+        return false;
+    }
+    self->n_forks = n_forks;
+    return true;
+}
+
 static bool run_locked(struct filter *self, operation *run, struct ArrowArray *batch,
                        struct ArrowArray *out)
 {
@@ -110,7 +137,7 @@ static PyObject *run_on(struct filter *self, PyObject *object, operation *run, s
 
     /* Only keep_rows() takes the batch, and so needs a struct of its own. */
     struct ArrowArray batch = *array->arrow, out;
-    const bool ran = accepts(self, array->schema) &&
+    const bool ran = accepts(self, array->schema) && recover_from_fork(self) &&
                      (run != keep_rows || share_array(array, &batch)) &&
                      run_locked(self, run, &batch, &out);
 
@@ -133,12 +160,16 @@ static PyObject *apply(struct filter *self, PyObject *batch)
     return run_on(self, batch, keep_rows, self->output);
 }
 
-static bool compile(struct filter *self, const char *where, const tamis_filter_options *options)
+static bool compile(struct filter *self, const char *where)
 {
+    if (!(self->where = strdup(where)))
+        return PyErr_NoMemory();
+
     struct ArrowSchema output;
     tamis_error error;
     PyThreadState *thread = PyEval_SaveThread();
-    int status = tamis_filter_compile(&self->input->arrow, where, options, &self->handle, &error);
+    int status =
+        tamis_filter_compile(&self->input->arrow, where, &self->options, &self->handle, &error);
 
     if (!status)
         status = tamis_filter_schema(self->handle, &output, &error);
@@ -165,7 +196,11 @@ static PyObject *create(PyTypeObject *type, PyObject *args, PyObject *keywords)
         options.validate = validate;
         options.columns = columns.texts;
         options.n_columns = columns.count;
-        if (!(self->input = as_schema(schema)) || !compile(self, where, &options))
+        self->options = options;
+        self->columns = columns;
+        columns = (struct names){0};
+        self->n_forks = n_forks;
+        if (!(self->input = as_schema(schema)) || !compile(self, where))
             Py_CLEAR(self);
     }
     free_names(&columns);
@@ -176,6 +211,8 @@ static void destroy(struct filter *self)
 {
     tamis_filter_free(self->handle);
     pthread_mutex_destroy(&self->lock);
+    free(self->where);
+    free_names(&self->columns);
     Py_XDECREF((PyObject *)self->input);
     Py_XDECREF((PyObject *)self->output);
     Py_XDECREF((PyObject *)self->mask_type);
