@@ -4,6 +4,14 @@ tamis_require(Criterion HEADER criterion/criterion.h LIBRARY criterion
 add_library(tamis-test-reexec OBJECT support/reexec.c)
 tamis_configure(tamis-test-reexec)
 
+add_library(tamis-test-scarcity OBJECT support/scarcity.c)
+tamis_configure(tamis-test-scarcity)
+target_include_directories(tamis-test-scarcity PRIVATE ${PROJECT_SOURCE_DIR})
+foreach(name mmap munmap pthread_create tam_arena_alloc tam_arena_copy tam_arena_grow
+        tam_buffer_new)
+    target_link_options(tamis-test-scarcity INTERFACE LINKER:--wrap=${name})
+endforeach()
+
 # A Criterion program that sees the private headers and links the static libraries.
 function(tamis_add_test name)
     add_executable(${name} ${ARGN})
@@ -32,6 +40,9 @@ add_subdirectory(kernels)
 add_subdirectory(core)
 if(TAMIS_FORMATS)
     add_subdirectory(formats)
+endif()
+if(TAMIS_FORMATS AND NOT CMAKE_CROSSCOMPILING)
+    add_subdirectory(life)
 endif()
 
 find_program(TAMIS_QEMU_X86 qemu-x86_64)

@@ -1,5 +1,4 @@
-/* What a filter allocates, from whom, and what becomes of it when there is no memory. The linker
- * sends the library's calls of malloc(), calloc() and realloc() through here. */
+/* What a filter allocates, from whom, and what becomes of it when there is no memory. */
 #include <errno.h>
 #include <pthread.h>
 #include <stdio.h>
@@ -7,29 +6,9 @@
 #include <string.h>
 
 #include "tests/core/expect.h"
+#include "tests/support/scarcity.h"
 
-void *__real_malloc(size_t size), *__wrap_malloc(size_t size);
-void *__real_calloc(size_t count, size_t size), *__wrap_calloc(size_t count, size_t size);
-void *__real_realloc(void *memory, size_t size), *__wrap_realloc(void *memory, size_t size);
-
-static size_t n_allocations, n_bytes, failing_allocation = SIZE_MAX;
 static tamis_error error;
-
-void *__wrap_malloc(size_t size)
-{
-    n_bytes += size;
-    return n_allocations++ == failing_allocation ? NULL : __real_malloc(size);
-}
-
-void *__wrap_calloc(size_t count, size_t size)
-{
-    return n_allocations++ == failing_allocation ? NULL : __real_calloc(count, size);
-}
-
-void *__wrap_realloc(void *memory, size_t size)
-{
-    return n_allocations++ == failing_allocation ? NULL : __real_realloc(memory, size);
-}
 
 static const char where[] =
     "k BETWEEN 1 AND 3 AND (tint = 'red' OR s LIKE '%e_m%' OR run < k) AND "
@@ -51,20 +30,20 @@ Test(memory, nothing_is_allocated_once_warm)
 {
     for (tamis_isa isa = next_isa(0); isa; isa = next_isa(isa)) {
         struct data first = make_batch(), second = make_batch();
-        const size_t cold = n_allocations;
         tamis_filter *filter = compile(&first, where, (tamis_filter_options){.isa = isa});
         uint32_t indices[4];
         uint8_t bitmap;
         int64_t count;
 
+        scarcity_begin(NO_FAILURE, false);
         OK(tamis_filter_mask(filter, &first.array, &bitmap, &error));
+        cr_assert_gt(scarcity_end().allocations, 0);
 
-        const size_t warm = n_allocations;
-
+        scarcity_begin(NO_FAILURE, false);
         OK(tamis_filter_mask(filter, &second.array, &bitmap, &error));
         OK(tamis_filter_refine(filter, &first.array, &bitmap, &error));
         OK(tamis_filter_indices(filter, &second.array, &bitmap, indices, &count, &error));
-        cr_assert(warm > cold && n_allocations == warm);
+        cr_assert_eq(scarcity_end().allocations, 0);
         cr_assert(bitmap == 0x6 && count == 2);
         tamis_filter_free(filter);
         data_free(&first);
@@ -154,12 +133,11 @@ Test(memory, each_allocation_may_fail)
         for (size_t i = 0, failed = true; failed; i++) {
             struct data batch = make_batch(), out = {0};
 
-            failing_allocation = n_allocations + i;
+            scarcity_begin(i, false);
 
             const int status = filter_batch(&batch, consume, &out);
 
-            failed = n_allocations > failing_allocation;
-            failing_allocation = SIZE_MAX;
+            failed = scarcity_end().ran_out;
             cr_assert_eq(status, failed ? ENOMEM : 0, "allocation %zu: %s", i, error.message);
             if (failed)
                 cr_assert(strstr(error.message, "out of memory") && !out.array.release);
@@ -178,14 +156,13 @@ Test(memory, each_allocation_of_a_pushdown_may_fail)
     for (size_t i = 0, failed = true; failed; i++) {
         tamis_pushdown *pushdown;
 
-        failing_allocation = n_allocations + i;
+        scarcity_begin(i, false);
 
         const int status =
             tamis_pushdown_new(&batch.schema, "(k = 1 OR NOT run = 2) AND f(\"s\") AND k < 3", NULL,
                                &pushdown, &error);
 
-        failed = n_allocations > failing_allocation;
-        failing_allocation = SIZE_MAX;
+        failed = scarcity_end().ran_out;
         cr_assert_eq(status, failed ? ENOMEM : 0, "allocation %zu: %s", i, error.message);
         if (!failed)
             cr_assert_str_eq(tamis_pushdown_sql(pushdown, TAMIS_PART_RESIDUAL), "f(\"s\")");
@@ -210,9 +187,10 @@ static size_t bytes_to_compile(const char *level, const char *comparison, const 
         fputc(')', to);
     fclose(to);
 
-    const size_t before = n_bytes;
+    scarcity_begin(NO_FAILURE, false);
+
     tamis_filter *filter = compile(&batch, sql, (tamis_filter_options){0});
-    const size_t used = n_bytes - before;
+    const size_t used = scarcity_end().malloc_bytes;
 
     cr_expect_str_eq(passing_rows(filter, &batch), rows);
     tamis_filter_free(filter);

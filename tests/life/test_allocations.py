@@ -1,0 +1,182 @@
+"""Each allocation of each job fails in turn. For the build with sanitizers, which find leaks."""
+
+import decimal
+import json
+
+import lance
+import pyarrow as pa
+import pyarrow.compute as pc
+import pytest
+from lance.indices import IndexConfig
+from sources import FORMATS, WHERE, orders, passing, rows_of, save, save_ipc
+
+TABLE = orders(24)
+NARROW = TABLE.select(["id", "m"])
+
+
+@pytest.fixture
+def starve(run):
+    def starve(job, *arguments, threads=1, **options):
+        done = run("allocations", job, *arguments, threads=threads, **options)
+        allocations, started = map(int, done.stderr.split())
+        assert allocations > 10 and bool(started) == (threads > 1)
+        return done
+
+    return starve
+
+
+@pytest.fixture
+def narrow(tmp_path):
+    return save(NARROW, tmp_path, "zstd")
+
+
+def bounds(done):
+    return [(zone["min"], zone["max"]) for zone in rows_of(done)]
+
+
+ZONES = [(i, i + 3) for i in range(0, 24, 4)]
+
+
+@pytest.mark.parametrize("format", FORMATS)
+def test_a_scan(starve, tmp_path, format):
+    done = starve("scan", save(TABLE, tmp_path, format, fragments=1), WHERE)
+    assert rows_of(done) == passing(TABLE).to_pylist()
+
+
+@pytest.mark.parametrize(
+    "job", ["scan-memory", "scan-stream", "vectors", "write-file", "write-stream"]
+)
+def test_a_job_that_gives_the_rows(starve, tmp_path, job):
+    path = save_ipc(TABLE, tmp_path / "data", batch_rows=12)
+    assert rows_of(starve(job, path, WHERE, "v")) == passing(TABLE).to_pylist()
+
+
+@pytest.mark.parametrize(
+    "job, format", [("scan", "zstd"), ("scan", "2.0"), ("scan", "2.1"), ("scan-memory", "zstd")]
+)
+def test_a_scan_on_threads(starve, tmp_path, job, format):
+    table = pa.table({"id": range(50_000)})
+    done = starve(job, save(table, tmp_path, format, 1), "id IN (7, 49000)", threads=3)
+    assert rows_of(done) == [{"id": 7}, {"id": 49000}]
+
+
+def test_a_filter(starve, tmp_path):
+    path = save_ipc(TABLE, tmp_path / "data", batch_rows=12)
+    assert rows_of(starve("filter", path, f"f(id) AND {WHERE}")) == passing(TABLE).to_pylist()
+
+
+def test_a_built_filter(starve, narrow):
+    assert rows_of(starve("filter-built", narrow)) == NARROW.slice(1, 2).to_pylist()
+
+
+def test_each_kind_of_condition(starve, tmp_path):
+    columns = {
+        "id": [0, 1],
+        "s": pa.array(["oak", "a name too long to inline"], pa.string_view()),
+        "f": [0.5, float("nan")],
+        "d": [decimal.Decimal("1.25"), None],
+        "t": pa.array([0, 86400], pa.timestamp("s")),
+        "r": pc.run_end_encode(pa.array([7, 7])),
+    }
+    words = ", ".join(f"'word {i}'" for i in range(20))
+    where = (
+        f"\"s\" IN ('oak', \"s\", {words}) AND s NOT LIKE 'a_%m%e' AND f IN (0.5, 2, 3) AND f > id "
+        "AND d BETWEEN CAST('1' AS DECIMAL(5, 2)) AND 1e3 AND d IN (1.25, 3) AND r <=> 7 "
+        "AND t < '1970-01-02' AND (t < DATE '1971-01-01') IS NOT NULL AND s >= 'o'"
+    )
+    path = save_ipc(pa.table(columns), tmp_path / "data")
+    assert [row["id"] for row in rows_of(starve("filter", path, where))] == [0]
+    assert starve("explain", path, where).stdout.startswith("1\n")
+
+
+@pytest.mark.parametrize("job", ["scan-pipe", "write-file"])
+def test_dictionaries_that_grow(starve, tmp_path, job):
+    words = ["oak", "elm", "ash"]
+    batches = [
+        pa.record_batch({"w": pa.DictionaryArray.from_arrays([i, 0], words[: i + 1])})
+        for i in range(3)
+    ]
+    table = pa.Table.from_batches(batches)
+    path = save_ipc(table, tmp_path / "data", new=pa.ipc.new_stream, emit_dictionary_deltas=True)
+    assert rows_of(starve(job, path, "w <> 'oak'")) == [{"w": "elm"}, {"w": "ash"}]
+
+
+def test_a_table_for_people(starve, tmp_path):
+    path = save_ipc(pa.table({"w": ["漢字", "abcde"], "n": [[1], [2]]}), tmp_path / "data")
+    assert starve("write-table", path).stdout.splitlines()[2:4] == ["漢字   [1]", "abcde  [2]"]
+
+
+@pytest.mark.parametrize("format", ["2.0", "2.1"])
+def test_compressed_lance_pages(starve, tmp_path, format):
+    texts = [f"the order numbered {i}" for i in range(2000)]
+    fields = [
+        pa.field(scheme, pa.string(), metadata={"lance-encoding:compression": scheme})
+        for scheme in ["zstd", "fsst"]
+    ]
+    schema = pa.schema([*fields, ("few", pa.string()), ("json", pa.json_())])
+    table = pa.table([texts, texts, ["a", "b"] * 1000, ['{"a":[1]}'] * 2000], schema=schema)
+    done = starve("scan", save(table, tmp_path, format, 1), f"zstd = '{texts[5]}'")
+    assert rows_of(done) == table.slice(5, 1).to_pylist()
+
+
+def test_lance_deletions_indexes_and_tags(starve, tmp_path):
+    """The first fragment gets a Roaring deletion file, and the second an Arrow one."""
+    path = save(pa.table({"id": range(12_000)}), tmp_path, "2.1")
+    dataset = lance.dataset(path)
+    dataset.create_scalar_index("id", IndexConfig("zonemap", {"rows_per_zone": 3000}))
+    dataset.delete("id > 1 AND id < 6002")
+    dataset.tags.create("tagged", dataset.version)
+    assert {file.suffix for file in path.glob("_deletions/*")} == {".bin", ".arrow"}
+    assert [row["id"] for row in rows_of(starve("scan-tag", path, "id < 6003"))] == [0, 1, 6002]
+
+
+@pytest.mark.parametrize("format, columns", [("zstd", ["id", "m"]), ("2.1", ["id", "v"])])
+def test_a_descriptor(starve, tmp_path, format, columns):
+    table = TABLE.select(columns)
+    path = save(table, tmp_path, format, fragments=1)
+    assert rows_of(starve("descriptor", path, "id > 21")) == table.slice(22).to_pylist()
+
+
+def test_json_with_tokens_of_every_length(starve):
+    """Jansson grows a buffer for them, and overlooks it if that fails."""
+    for extra in (["s" * (2**i - 2) for i in range(4, 8)], [10**14, 10**15]):
+        descriptor = {
+            "descriptorVersion": 1,
+            "datasetUri": "data",
+            "resolvedVersion": 1,
+            "sparkReadSchemaJson": '{"type": "struct", "fields": []}',
+            "projectedReadSchemaJson": '{"type": "struct", "fields": []}',
+            "splits": [],
+        }
+        descriptor = {"x": extra} | descriptor
+        assert rows_of(starve("reprint", where=json.dumps(descriptor))) == [descriptor]
+
+
+def test_zonemaps_in_memory(starve, narrow):
+    assert rows_of(starve("scan-zonemap", narrow, "id > 21")) == NARROW.slice(22).to_pylist()
+    done = starve("zonemap-add", narrow, "m.k < 9", '"m".k')
+    assert bounds(done) == [(0, 3), (0, 6), (1, 4), (0, 6), (2, 5), (0, 6)]
+    assert done.stdout.endswith("all\n")
+
+
+def test_zonemaps_of_strings(starve, tmp_path):
+    path = save_ipc(TABLE.select(["tint"]), tmp_path / "data", batch_rows=6)
+    assert bounds(starve("zonemap-add", path, column="tint")) == [("red", "teal")] * 6
+
+
+@pytest.mark.parametrize(
+    "job, threads",
+    [("consolidated", 1), ("segments", 1), ("segments", 2), ("reusing", 1), ("parts", 1)],
+)
+def test_a_stored_zonemap_is_replaced(starve, narrow, job, threads):
+    assert bounds(starve(f"store-{job}", narrow, threads=threads)) == ZONES
+
+
+def test_a_stored_zonemap_is_used_and_dropped(starve, run, narrow):
+    run("stack", "store-segments", narrow, threads=3)
+    assert bounds(starve("store-load", narrow)) == ZONES
+
+    save_ipc(NARROW.slice(0, 1), narrow / "0.arrow")  # which moves the others
+    assert rows_of(starve("store-list", narrow))[0]["fragments_covered"] == 2
+    assert starve("explain", narrow, "id > 21").stdout.startswith("2\n")
+    assert starve("store-drop", narrow).stdout == ""

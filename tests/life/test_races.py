@@ -1,0 +1,27 @@
+"""For the build under ThreadSanitizer, which fails a program that has a race."""
+
+import shutil
+import subprocess
+
+import pytest
+from sources import WHERE, orders, passing, rows_of, save
+
+TABLE = orders(50_000, period=997)
+
+
+@pytest.fixture(scope="module")
+def fixed_addresses():
+    """ThreadSanitizer cannot start where the kernel randomizes over 28 bits of an address. But
+    some containers forbid turning that off."""
+    command = ["setarch", "-R"]
+    works = shutil.which("setarch") and not subprocess.run([*command, "true"]).returncode
+    return command if works else []
+
+
+@pytest.mark.parametrize(
+    "job, format", [("scan-memory", "lz4"), ("scan", "zstd"), ("scan", "2.0"), ("scan", "2.1")]
+)
+def test_threads_share_all_that_they_may(run, tmp_path, fixed_addresses, job, format):
+    path = save(TABLE, tmp_path, format)
+    done = run("races", job, path, WHERE, "text", threads=4, under=fixed_addresses)
+    assert rows_of(done) == passing(TABLE).to_pylist()
