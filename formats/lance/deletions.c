@@ -1,23 +1,33 @@
 #include "formats/lance/deletions.h"
 
 #include <inttypes.h>
-#include <stdlib.h>
 
 #include "formats/ipc/reader.h"
 #include "formats/lance/roaring.h"
 
+enum { BLOCK_WORDS = 1024, BLOCK_ROWS = 64 * BLOCK_WORDS };
+
 struct marks {
-    uint64_t *mask;
+    struct tam_lance_deleted *deleted;
     uint64_t rows, count;
+    bool is_out_of_memory;
 };
 
 static void mark(void *state, uint32_t row)
 {
     struct marks *marks = state;
     const uint64_t bit = UINT64_C(1) << row % 64;
+    uint64_t **block = &marks->deleted->blocks[row / BLOCK_ROWS];
 
-    marks->count += !(marks->mask[row / 64] & bit);
-    marks->mask[row / 64] |= bit;
+    if (!*block && !(*block = tam_arena_alloc(&marks->deleted->arena, BLOCK_WORDS, sizeof bit))) {
+        marks->is_out_of_memory = true;
+        return;
+    }
+
+    uint64_t *word = *block + row / 64 % BLOCK_WORDS;
+
+    marks->count += !(*word & bit);
+    *word |= bit;
 }
 
 static int mark_array(const struct ArrowArray *array, struct marks *marks, tamis_error *error)
@@ -81,11 +91,18 @@ static int mark_arrow(const struct tam_lance_fragment *fragment, struct tam_mapp
 static int mark_file(const struct tam_lance_fragment *fragment, struct tam_mapping *file,
                      struct marks *marks, tamis_error *error)
 {
-    if (!(marks->mask = calloc(tam_words(marks->rows) + 1, sizeof *marks->mask)))
+    struct tam_lance_deleted *deleted = marks->deleted;
+
+    /* Applying looks at the word after the last. */
+    deleted->blocks = tam_arena_alloc(&deleted->arena, tam_words(marks->rows) / BLOCK_WORDS + 1,
+                                      sizeof *deleted->blocks);
+    if (!deleted->blocks)
         return tam_out_of_memory(error);
     TAM_TRY(fragment->deletion_kind == TAM_LANCE_DELETED_ARROW
                 ? mark_arrow(fragment, file, marks, error)
                 : tam_lance_roaring_visit(file->bytes, marks->rows, mark, marks, error));
+    if (marks->is_out_of_memory)
+        return tam_out_of_memory(error);
     if (fragment->deleted_rows != TAMIS_UNKNOWN && marks->count != (uint64_t)fragment->deleted_rows)
         return TAM_FAIL(error, EINVAL,
                         "it deletes %" PRIu64 " rows, but the manifest says %" PRId64, marks->count,
@@ -94,9 +111,9 @@ static int mark_file(const struct tam_lance_fragment *fragment, struct tam_mappi
 }
 
 int tam_lance_deletions_read(const struct tam_lance_fragment *fragment, uint64_t rows,
-                             uint64_t **out, tamis_error *error)
+                             struct tam_lance_deleted *out, tamis_error *error)
 {
-    struct marks marks = {.rows = rows};
+    struct marks marks = {.deleted = out, .rows = rows};
     struct tam_mapping *file;
 
     TAM_TRY(tam_file_map(fragment->deletions, &file, error));
@@ -104,20 +121,27 @@ int tam_lance_deletions_read(const struct tam_lance_fragment *fragment, uint64_t
     const int status = mark_file(fragment, file, &marks, error);
 
     tam_release(&file->ref);
-    if (status) {
+    if (status)
         tam_error_prefix(error, "%s", fragment->deletions);
-        free(marks.mask);
-    } else {
-        *out = marks.mask;
-    }
     return status;
 }
 
-void tam_lance_deletions_apply(const uint64_t *deleted, size_t start, size_t rows, uint64_t *bitmap)
+static uint64_t word_at(const struct tam_lance_deleted *deleted, size_t word)
 {
-    const uint64_t *words = deleted + start / 64;
-    const size_t shift = start % 64;
+    const uint64_t *block = deleted->blocks[word / BLOCK_WORDS];
 
-    for (size_t i = 0; i < tam_words(rows); i++)
-        bitmap[i] &= ~(words[i] >> shift | words[i + 1] << 1 << (63 - shift));
+    return block ? block[word % BLOCK_WORDS] : 0;
+}
+
+void tam_lance_deletions_apply(const struct tam_lance_deleted *deleted, size_t start, size_t rows, uint64_t *bitmap)
+{
+    const size_t first = start / 64, shift = start % 64;
+    uint64_t low = word_at(deleted, first);
+
+    for (size_t i = 0; i < tam_words(rows); i++) {
+        const uint64_t high = word_at(deleted, first + i + 1);
+
+        bitmap[i] &= ~(low >> shift | high << 1 << (63 - shift));
+        low = high;
+    }
 }

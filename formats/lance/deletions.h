@@ -4,13 +4,19 @@
 
 #include "formats/lance/dataset.h"
 
-/* The mask of the deleted ones among a fragment's `rows` rows, followed by a word of zeros. The
- * caller frees it. */
+/* A mask in blocks, of which only those with a deleted row exist: a damaged manifest may claim
+ * billions of rows. Starts zeroed. */
+struct tam_lance_deleted {
+    struct tam_arena arena;
+    uint64_t **blocks;
+};
+
+/* Which of a fragment's `rows` rows are deleted. The caller frees out->arena, also on failure. */
 TAM_MUST_USE int tam_lance_deletions_read(const struct tam_lance_fragment *fragment, uint64_t rows,
-                                          uint64_t **out, tamis_error *error);
+                                          struct tam_lance_deleted *out, tamis_error *error);
 
 /* Clears those rows in a bitmap over `rows` rows from `start`. */
-void tam_lance_deletions_apply(const uint64_t *deleted, size_t start, size_t rows,
+void tam_lance_deletions_apply(const struct tam_lance_deleted *deleted, size_t start, size_t rows,
                                uint64_t *bitmap);
 
 #endif

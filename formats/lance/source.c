@@ -10,7 +10,7 @@
 /* A fragment is also its only chunk. */
 struct fragment {
     struct tam_lance_reader *reader;
-    uint64_t *deleted;
+    struct tam_lance_deleted deleted;
     bool has_begun;
 };
 
@@ -59,7 +59,7 @@ static void close_fragment(void *state)
     struct fragment *fragment = state;
 
     tam_lance_reader_close(fragment->reader);
-    free(fragment->deleted);
+    tam_arena_free(&fragment->deleted.arena);
     free(fragment);
 }
 
@@ -105,8 +105,8 @@ static int live_rows(void *state, int64_t start, int64_t rows, uint64_t *bitmap,
     const struct fragment *fragment = state;
 
     (void)error;
-    if (fragment->deleted)
-        tam_lance_deletions_apply(fragment->deleted, (size_t)start, (size_t)rows, bitmap);
+    if (fragment->deleted.blocks)
+        tam_lance_deletions_apply(&fragment->deleted, (size_t)start, (size_t)rows, bitmap);
     return 0;
 }
 

@@ -166,6 +166,13 @@ def test_deletes_updates_and_compaction(path, format, stable):
     assert_every_version(path)
 
 
+def test_deletions_far_apart_in_a_long_fragment(path):
+    dataset = lance.write_dataset(pa.table({"k": pa.array(range(4 << 16), pa.int32())}), path)
+    dataset.delete("k IN (0, 65535, 65536, 131071, 196608, 262143)")
+    assert_same(tamis.scan(path), dataset.to_table())
+    assert_same(tamis.scan(path, offset=61, batch_size=9999), dataset.to_table(offset=61))
+
+
 def test_row_ids_in_data_files(path):
     dataset = write(rows(0, 90), path, max_rows_per_file=30, enable_stable_row_ids=True)
     dataset.update_config(
