@@ -19,7 +19,8 @@ def starve(run):
     def starve(job, *arguments, threads=1, **options):
         done = run("allocations", job, *arguments, threads=threads, **options)
         allocations, started = map(int, done.stderr.split())
-        assert allocations > 10 and bool(started) == (threads > 1)
+        assert allocations > 10
+        assert bool(started) == (threads > 1)
         return done
 
     return starve
@@ -52,7 +53,7 @@ def test_a_job_that_gives_the_rows(starve, tmp_path, job):
 
 
 @pytest.mark.parametrize(
-    "job, format", [("scan", "zstd"), ("scan", "2.0"), ("scan", "2.1"), ("scan-memory", "zstd")]
+    ("job", "format"), [("scan", "zstd"), ("scan", "2.0"), ("scan", "2.1"), ("scan-memory", "zstd")]
 )
 def test_a_scan_on_threads(starve, tmp_path, job, format):
     table = pa.table({"id": range(50_000)})
@@ -130,7 +131,7 @@ def test_lance_deletions_indexes_and_tags(starve, tmp_path):
     assert [row["id"] for row in rows_of(starve("scan-tag", path, "id < 6003"))] == [0, 1, 6002]
 
 
-@pytest.mark.parametrize("format, columns", [("zstd", ["id", "m"]), ("2.1", ["id", "v"])])
+@pytest.mark.parametrize(("format", "columns"), [("zstd", ["id", "m"]), ("2.1", ["id", "v"])])
 def test_a_descriptor(starve, tmp_path, format, columns):
     table = TABLE.select(columns)
     path = save(table, tmp_path, format, fragments=1)
@@ -165,7 +166,7 @@ def test_zonemaps_of_strings(starve, tmp_path):
 
 
 @pytest.mark.parametrize(
-    "job, threads",
+    ("job", "threads"),
     [("consolidated", 1), ("segments", 1), ("segments", 2), ("reusing", 1), ("parts", 1)],
 )
 def test_a_stored_zonemap_is_replaced(starve, narrow, job, threads):

@@ -19,7 +19,7 @@ def fixed_addresses():
 
 
 @pytest.mark.parametrize(
-    "job, format", [("scan-memory", "lz4"), ("scan", "zstd"), ("scan", "2.0"), ("scan", "2.1")]
+    ("job", "format"), [("scan-memory", "lz4"), ("scan", "zstd"), ("scan", "2.0"), ("scan", "2.1")]
 )
 def test_threads_share_all_that_they_may(run, tmp_path, fixed_addresses, job, format):
     path = save(TABLE, tmp_path, format)

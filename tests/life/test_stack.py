@@ -26,7 +26,7 @@ def test_a_deep_clause(run, tmp_path, clause):
 
 
 @pytest.mark.parametrize(
-    "before, after", [("f(", ")"), ("1 + (", ")"), ("CASE WHEN (", ") THEN 1 END"), ("-(", ")")]
+    ("before", "after"), [("f(", ")"), ("1 + (", ")"), ("CASE WHEN (", ") THEN 1 END"), ("-(", ")")]
 )
 def test_a_deep_residual(run, tmp_path, before, after):
     path = save_ipc(pa.table({"id": range(3)}), tmp_path / "data")
@@ -49,7 +49,7 @@ def nest(kind, levels):
 
 
 @pytest.mark.parametrize(
-    "kind, format",
+    ("kind", "format"),
     [*itertools.product(["struct", "list"], ["zstd", "2.0", "2.1"]), ("fixed list", "2.0")],
 )
 def test_deep_types(run, tmp_path, kind, format):
@@ -66,14 +66,14 @@ def test_deep_types(run, tmp_path, kind, format):
     assert [(zone["min"], zone["max"]) for zone in zones] == [(0, 1), (2, 3)]
 
 
-@pytest.mark.parametrize("before, after", [("[", "]"), ('{"a":', "}")])
+@pytest.mark.parametrize(("before", "after"), [("[", "]"), ('{"a":', "}")])
 def test_deep_json_in_lance(run, tmp_path, before, after):
     text = before * 1000 + "1" + after * 1000
     lance.write_dataset(pa.table({"j": pa.array([text], pa.json_())}), tmp_path / "data")
     assert rows_of(run("stack", "scan", "data")) == [{"j": text}]
 
 
-@pytest.mark.parametrize("before, after", [("[", "]"), ('{"a":', "}")])
+@pytest.mark.parametrize(("before", "after"), [("[", "]"), ('{"a":', "}")])
 def test_deep_json_in_a_descriptor(run, before, after):
     def descriptor(levels):
         schema = json.dumps('{"type":"struct","fields":[]}')

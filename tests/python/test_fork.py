@@ -62,7 +62,8 @@ def repeat(use):
         use()
 
 done = False
-threads = [threading.Thread(target=repeat, args=[use]) for use in (use_filter, use_filter, use_scans)]
+uses = [use_filter, use_filter, use_scans]
+threads = [threading.Thread(target=repeat, args=[use]) for use in uses]
 for thread in threads:
     thread.start()
 try:
