@@ -40,6 +40,21 @@ def test_pkg_config(libraries, tmp_path, linking):
     assert run(tmp_path / "example", env={"LD_LIBRARY_PATH": str(libraries)}) == EXAMPLE_OUTPUT
 
 
+def test_the_cmake_in_the_docs(prefix, tmp_path):
+    url = snapshot(tmp_path / "tamis")
+    blocks = re.findall(r"```cmake\n(.*?)```", (ROOT / "docs/embedding.md").read_text(), re.DOTALL)
+    assert blocks
+    for number, block in enumerate(blocks):
+        (tmp_path / "CMakeLists.txt").write_text(f"""
+            cmake_minimum_required(VERSION 3.25)
+            project(engine C)
+            add_executable(engine "{EXAMPLE}")
+            {block.replace("<url>", url).replace("<revision>", "HEAD")}
+        """)
+        configure(tmp_path, tmp_path / str(number), f"-DCMAKE_PREFIX_PATH={prefix}")
+        assert "libtamis.a" in (tmp_path / f"{number}/build.ninja").read_text()
+
+
 def test_libtamis_needs_only_the_c_runtime(libraries):
     others = needed(libraries / "libtamis.so") - {"libc", "libm", "libpthread"}
     assert [name for name in others if not name.startswith("ld-linux")] == []

@@ -1,20 +1,102 @@
-"""The Python examples in the docs run. Those of one page share their variables."""
+"""The examples in the docs run, and print what they show. docs/development.md has the rules."""
 
+import os
 import re
+import subprocess
 from pathlib import Path
 
+import duckdb
+import pyarrow as pa
 import pytest
+import tamis
 
 ROOT = Path(__file__).parents[2]
+BUILD = Path(os.environ.get("TAMIS_CLI", ROOT / "build/release/tamis")).resolve().parent
+BLOCK = re.compile(r"^```(\w*)\n(.*?)^```\n(?:\n```text\n(.*?)^```\n)?", re.DOTALL | re.MULTILINE)
+PAGES = [ROOT / "README.md", *sorted(ROOT.glob("docs/*.md"))]
 EXAMPLES = {
     page.name: blocks
-    for page in [ROOT / "README.md", *sorted(ROOT.glob("docs/*.md"))]
+    for page in PAGES
     if page.name != "spark.md"  # tests/spark has the cluster for it
-    and (blocks := re.findall(r"```python\n(.*?)```", page.read_text(), re.DOTALL))
+    and (blocks := BLOCK.findall(page.read_text()))
 }
 
 
+def expect(command, shown):
+    done = subprocess.run(
+        ["bash", "-o", "pipefail", "-c", command],
+        stdout=subprocess.PIPE,
+        stderr=subprocess.STDOUT,
+        encoding="utf-8",
+        env=os.environ | {"PATH": f"{BUILD}:{os.environ['PATH']}"},
+    )
+    assert re.fullmatch(".*".join(map(re.escape, shown.split("..."))), done.stdout, re.DOTALL), (
+        f"$ {command}\n{done.stdout}"
+    )
+    assert bool(done.returncode) == shown.startswith("tamis:"), command
+
+
+def run_c(code, shown):
+    if "int main(" not in code:
+        assert code in (ROOT / "tests/kernels/checks.c").read_text()
+        return
+    Path("example.c").write_text(code)
+    strict = ["-std=c11", "-Wall", "-Wextra", "-Wpedantic", "-Werror", f"-I{ROOT}/include"]
+    link = [f"-L{BUILD}", f"-Wl,-rpath,{BUILD}", "-ltamis-formats", "-ltamis"]
+    subprocess.run(["cc", *strict, "example.c", *link], check=True)
+    expect("./a.out", shown)
+
+
+def run_console(session):
+    assert session.startswith("$ ")
+    for step in re.split(r"^\$ ", session, flags=re.MULTILINE)[1:]:
+        expect(*step.split("\n", 1))
+
+
+def run_filters(lines):
+    orders = duckdb.connect().from_arrow(pa.ipc.open_file("orders.arrow").read_all())
+    for where in lines.splitlines():
+        assert tamis.scan("orders.arrow", where).count() == len(orders.filter(where)) > 0, where
+
+
+@pytest.fixture(scope="module")
+def orders(tmp_path_factory):
+    path = tmp_path_factory.mktemp("demo") / "orders.arrow"
+    subprocess.run([BUILD / "tamis-demo", path], stdout=subprocess.DEVNULL, check=True)
+    return path
+
+
 @pytest.mark.parametrize("page", EXAMPLES)
-def test_examples(page, tmp_path, monkeypatch):
-    monkeypatch.chdir(tmp_path)
-    exec("\n".join(EXAMPLES[page]), {})
+def test_examples(page, orders, tmp_path, monkeypatch):
+    # What ./dev demo leaves. The README starts at the root, and the other pages in that folder.
+    demo = tmp_path / "build/demo"
+    demo.mkdir(parents=True)
+    (demo / "orders.arrow").hardlink_to(orders)
+    (demo / "tamis").symlink_to(BUILD / "tamis")
+    monkeypatch.chdir(tmp_path if page == "README.md" else demo)
+
+    variables = {}
+    for kind, code, shown in EXAMPLES[page]:
+        assert kind == "c" or not shown
+        if kind == "c":
+            run_c(code, shown)
+        elif kind == "console":
+            run_console(code)
+        elif kind == "python":
+            exec(code, variables)
+        elif kind == "sql":
+            run_filters(code)
+        else:
+            assert kind in ("sh", "cmake", "yaml")
+            assert not re.search(r"\btamis (scan|explain|plan|run|schema|zonemap|cpu)\b", code)
+
+
+@pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
+def test_links(page):
+    prose = BLOCK.sub("", page.read_text())
+    for file, anchor in re.findall(r"\]\((?!https:)([^)#]*)#?([^)]*)\)", prose):
+        target = page.parent / (file or page.name)
+        assert target.exists()
+        if anchor:
+            titles = re.findall(r"^#+ (.*)", target.read_text().lower(), re.MULTILINE)
+            assert anchor in [re.sub(r"[^\w -]", "", title).replace(" ", "-") for title in titles]
