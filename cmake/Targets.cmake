@@ -16,6 +16,10 @@ function(tamis_configure target)
             -fsanitize=${TAMIS_SANITIZE} -fno-sanitize-recover=all -fno-omit-frame-pointer)
         target_link_options(${target} PRIVATE -fsanitize=${TAMIS_SANITIZE})
     endif()
+    # GCC defines this itself.
+    if(TAMIS_SANITIZE MATCHES address AND CMAKE_C_COMPILER_ID MATCHES Clang)
+        target_compile_definitions(${target} PRIVATE __SANITIZE_ADDRESS__)
+    endif()
 endfunction()
 
 # A parent project builds only what it links or installs.

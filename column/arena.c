@@ -4,6 +4,7 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "column/poison.h"
 #include "kernels/compiler.h"
 
 struct tam_arena_block {
@@ -13,11 +14,8 @@ struct tam_arena_block {
 
 enum { FIRST_BLOCK = 4096, LARGEST_BLOCK = 1 << 20 };
 
-static void *take(struct tam_arena *arena, size_t size)
+static void *take_words(struct tam_arena *arena, size_t size)
 {
-    if (size > PTRDIFF_MAX / 2)
-        return NULL;
-    size = TAM_MAX((size + 7) & ~(size_t)7, 8);
     if (size > arena->left) {
         const size_t usual = TAM_MIN(FIRST_BLOCK + arena->total, LARGEST_BLOCK);
         const size_t capacity = TAM_MAX(size, usual);
@@ -25,6 +23,7 @@ static void *take(struct tam_arena *arena, size_t size)
 
         if (!block)
             return NULL;
+        TAM_POISON(block->data, capacity);
         block->next = arena->blocks;
         arena->blocks = block;
         arena->total += capacity;
@@ -37,6 +36,18 @@ static void *take(struct tam_arena *arena, size_t size)
     arena->next += size;
     arena->left -= size;
     return arena->next - size;
+}
+
+static void *take(struct tam_arena *arena, size_t size)
+{
+    if (size > PTRDIFF_MAX / 2)
+        return NULL;
+
+    void *memory = take_words(arena, TAM_MAX((size + 7) & ~(size_t)7, 8) + TAM_POISON_GAP);
+
+    if (memory)
+        TAM_UNPOISON(memory, size);
+    return memory;
 }
 
 void *tam_arena_alloc(struct tam_arena *arena, size_t count, size_t size)

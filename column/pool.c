@@ -4,6 +4,7 @@
 #include <sys/mman.h>
 
 #include "column/lock.h"
+#include "column/poison.h"
 #include "kernels/table.h"
 
 /* Sizes are rounded up to one of four steps between powers of two, which wastes under a fifth of
@@ -77,8 +78,18 @@ static void system_deallocate(void *context, void *memory, size_t size)
     free(memory);
 }
 
+/* Lets only the first bytes of the data be used. */
+static void expose(const struct block *block, size_t size)
+{
+    const char *data = block->buffer.data;
+
+    TAM_POISON(data, class_bytes(block->size_class) - (size_t)(data - (char *)block->memory));
+    TAM_UNPOISON(data, size);
+}
+
 static void deallocate(struct tam_pool *pool, struct block *block)
 {
+    TAM_UNPOISON(block->memory, class_bytes(block->size_class));
     pool->allocator.deallocate(pool->allocator.context, block->memory,
                                class_bytes(block->size_class));
 }
@@ -138,6 +149,8 @@ static void return_to_pool(struct tam_ref *ref)
     struct block *block = (struct block *)ref;
     struct tam_pool *pool = block->pool;
     const size_t bytes = class_bytes(block->size_class);
+
+    expose(block, 0);
 
     const bool is_locked = tam_lock(&pool->lock);
     const bool keep = is_locked && !pool->closed && pool->idle_bytes + bytes <= MOST_IDLE_BYTES;
@@ -199,6 +212,7 @@ int tam_buffer_new(struct tam_pool *pool, size_t size, struct tam_buffer **out, 
 
     if (!block && !(block = allocate(pool, size_class)))
         return tam_out_of_memory(error);
+    expose(block, size + TAM_SLACK);
     tam_ref_init(&block->buffer.ref, return_to_pool);
     tam_retain(&pool->ref);
     *out = &block->buffer;

@@ -14,6 +14,10 @@ function(tamis_add_tier name folder)
         # Tracking the scope of each inlined temporary would take over half of the build.
         target_compile_options(tamis-${name} PRIVATE -fno-sanitize-address-use-after-scope)
     endif()
+    # A kernel's branches tell a fuzzer nothing about a parser, and counting them is slow.
+    if(TAMIS_SANITIZE MATCHES fuzzer)
+        target_compile_options(tamis-${name} PRIVATE -fno-sanitize=fuzzer-no-link)
+    endif()
 endfunction()
 
 # The families that every tier has.

@@ -1,0 +1,118 @@
+/* The input is the text of a filter on the sample. Every way to its rows must give the same. */
+#include <stdlib.h>
+
+#include "kernels/bits.h"
+#include "tests/fuzz/fuzz.h"
+
+enum { ROWS_PER_ZONE = 5, ZONES = SAMPLE_ROWS / ROWS_PER_ZONE };
+
+struct mask {
+    uint8_t bytes[(SAMPLE_ROWS + 7) / 8];
+};
+
+/* Of each column that has an order. */
+static const tamis_zonemap *the_zonemap(void)
+{
+    static tamis_zonemap *zonemap;
+    const tamis_zonemap_options options = {sizeof options, .rows_per_zone = ROWS_PER_ZONE};
+    const struct sample *sample = the_sample();
+    const char *columns[128];
+    size_t n = 0;
+
+    if (zonemap)
+        return zonemap;
+    REQUIRE(sample->schema.n_children <= (int64_t)TAM_COUNT(columns));
+    for (int64_t i = 0; i < sample->schema.n_children; i++) {
+        columns[n] = sample->schema.children[i]->name;
+        n += !tamis_zonemap_new(&sample->schema, &columns[n], 1, &options, &zonemap, NULL);
+        tamis_zonemap_free(zonemap);
+    }
+    REQUIRE(!tamis_zonemap_new(&sample->schema, columns, n, &options, &zonemap, &failure));
+    REQUIRE(!tamis_zonemap_add(zonemap, 0, &sample->batch, &failure));
+    return zonemap;
+}
+
+static bool evaluate(const char *where, const tamis_filter_options *options, struct mask *out)
+{
+    const struct sample *sample = the_sample();
+    tamis_verdict verdicts[ZONES];
+    tamis_filter *filter;
+
+    if (!accepted(tamis_filter_compile(&sample->schema, where, options, &filter, &failure)))
+        return false;
+    REQUIRE(!tamis_filter_mask(filter, &sample->batch, out->bytes, &failure));
+    REQUIRE(!tamis_zonemap_verdicts(the_zonemap(), filter, 0, verdicts, ZONES, &failure));
+    for (size_t row = 0; row < SAMPLE_ROWS; row++)
+        REQUIRE(verdicts[row / ROWS_PER_ZONE] !=
+                (tam_bit(out->bytes, row) ? TAMIS_VERDICT_NONE : TAMIS_VERDICT_ALL));
+    tamis_filter_free(filter);
+    return true;
+}
+
+/* A predicate is true, false or null. Putting it in parentheses may take it past a limit. */
+static void check_logic(const char *where, const tamis_filter_options *options, struct mask is_true)
+{
+    struct tam_text negated = {0}, unknown = {0};
+    struct mask is_false, is_null;
+
+    tam_text_printf(&negated, "NOT (%s\n)", where);
+    tam_text_printf(&unknown, "(%s\n) IS NULL", where);
+    if (evaluate(negated.data, options, &is_false) && evaluate(unknown.data, options, &is_null)) {
+        for (size_t row = 0; row < SAMPLE_ROWS; row++) {
+            const int truths = tam_bit(is_true.bytes, row) + tam_bit(is_false.bytes, row) +
+                               tam_bit(is_null.bytes, row);
+
+            REQUIRE(truths == 1);
+        }
+    }
+    tam_text_free(&negated);
+    tam_text_free(&unknown);
+}
+
+/* `whole` is NULL unless the clause compiles. */
+static bool check_pushdown(const char *where, const tamis_filter_options *options,
+                           const struct mask *whole)
+{
+    tamis_pushdown *split;
+    struct mask mask;
+
+    if (!accepted(tamis_pushdown_new(&the_sample()->schema, where, options, &split, &failure))) {
+        REQUIRE(!whole);
+        return false;
+    }
+
+    const char *pushed = tamis_pushdown_sql(split, TAMIS_PART_PUSHED);
+
+    REQUIRE(!pushed || evaluate(pushed, options, &mask));
+    if (whole && !tamis_pushdown_sql(split, TAMIS_PART_RESIDUAL))
+        REQUIRE(pushed && !memcmp(&mask, whole, sizeof mask));
+    tamis_pushdown_free(split);
+    return true;
+}
+
+bool fuzz_filter(struct tam_bytes input)
+{
+    char *where = copy_text(input);
+    const tamis_filter_options best = {
+        sizeof best, .float_order = input.size % 2 ? TAMIS_FLOAT_IEEE : TAMIS_FLOAT_SQL};
+    const tamis_filter_options scalar = {sizeof scalar, TAMIS_ISA_SCALAR, best.float_order,
+                                         .columns = NULL};
+    struct mask mask, again;
+    const bool compiles = evaluate(where, &best, &mask);
+
+    if (compiles) {
+        struct rows rows = {.is_whole = true};
+
+        REQUIRE(evaluate(where, &scalar, &again) && !memcmp(&mask, &again, sizeof mask));
+        check_logic(where, &best, mask);
+        for (size_t row = 0; row < SAMPLE_ROWS; row++)
+            rows.count += tam_bit(mask.bytes, row);
+        count_rows(the_sample()->source,
+                   (tamis_scan_options){.where = where, .float_order = best.float_order}, rows);
+    }
+
+    const bool splits = check_pushdown(where, &best, compiles ? &mask : NULL);
+
+    free(where);
+    return splits;
+}

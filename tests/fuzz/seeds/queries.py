@@ -1,0 +1,98 @@
+"""The sample, and filters, zonemaps and descriptors for it."""
+
+import json
+import random
+import string
+import subprocess
+
+import pyarrow as pa
+import random_tables
+from filter_cases import CASES
+
+from seeds.ipc import ipc_bytes
+from seeds.shapes import bundle
+
+ROWS = 130  # as in fuzz.h
+
+
+def sample():
+    """A column of each kind. Names are short, so that a small change picks another column."""
+    table = random_tables.Table(random.Random(9))
+    names = [*string.ascii_lowercase, *(f"a{letter}" for letter in "abcdefghijklmnopqru")]
+
+    table.columns, arrays = [], {}
+    for name, kind in zip(names, random_tables.KINDS, strict=False):
+        arrays[name], _, path = table.encoded(kind, ROWS, depth=len(arrays) % 3, may_run=True)
+        table.columns.append((name + path, name, kind))
+    arrays["tags"] = pa.array([[row, None][: row % 3] for row in range(ROWS)])
+    arrays["pairs"] = pa.array([[("k", 1.5)]] * ROWS, pa.map_(pa.string(), pa.float32()))
+    arrays["vector"] = pa.array([[0.5, row] for row in range(ROWS)], pa.list_(pa.float32(), 2))
+    arrays["or and"] = pa.nulls(ROWS)
+    table.arrow = pa.table(arrays)
+    return table
+
+
+def write_sample(path):
+    path.write_bytes(ipc_bytes([sample().arrow], pa.ipc.new_file))
+    return path
+
+
+def filter_seeds(*_):
+    table = sample()
+    for turn in range(300):
+        yield f"random-{turn}", table.predicate(depth=turn % 3)[0].encode()
+    for case in CASES:
+        yield case["id"], case["where"].encode()
+    for turn, where in enumerate(
+        [
+            "a + b * -c > abs(d) AND CASE WHEN a > 1 THEN b ELSE c END = 2 AND e <=> 3",
+            "s = E'it\\'s' AND $q$($q$ = $1 /* AND ( */ AND `or and` IS NULL -- OR '",
+            "a IN (SELECT i FROM t) AND len(list_filter(tags, i -> i > b)) > tags[1]",
+            "a::DECIMAL(5, 2) < 1e3 AND TRY_CAST(b AS BIGINT) = 7L AND COLUMNS(*) > 0",
+        ]
+    ):
+        yield f"residual-{turn}", where.encode()
+
+
+def run(tool, *arguments):
+    return subprocess.run([tool, *arguments], check=True, stdout=subprocess.PIPE).stdout
+
+
+def zonemap_seeds(scratch, tool):
+    table, whole = sample(), write_sample(scratch / "sample.arrow")
+    for turn, (path, name, _) in enumerate(table.columns):
+        folder, other = scratch / name, table.columns[turn - 5][0]
+        data = folder / "sample.arrow"
+        options = ["--column", path, "--name", "z", "--rows-per-zone", "20"]
+        if turn % 4:
+            folder.mkdir()
+            data.symlink_to(whole)
+        else:
+            data.mkdir(parents=True)
+            for part in range(2):
+                rows = table.arrow.slice(part * 90)
+                (data / f"{part}.arrow").write_bytes(ipc_bytes([rows], pa.ipc.new_file))
+            options += ["--column", other, "--layout", "segments", "--threads", "2"]
+        store = folder / "_tamis/files/sample.arrow"
+        run(tool, "zonemap", "build", data, *options, "--index", store)
+        yield name, bundle(folder, sorted(store.iterdir()))
+
+
+def descriptor_seeds(scratch, tool):
+    table, path = sample(), write_sample(scratch / "sample.arrow")
+    names = [field.name for field in table.arrow.schema if "decimal256" not in str(field.type)]
+    for turn in range(0, len(names), 3):
+        options = ["--columns", ",".join(names[turn : turn + 3])]
+        if turn % 2:
+            options += ["--where", table.predicate(depth=0)[0], "--limit", "70", "--offset", "1"]
+        plan = json.loads(run(tool, "plan", path, *options))
+        plan |= {"datasetUri": "/fuzz/sample.arrow", "scanId": "seed"}
+        plan["sparkReadSchemaJson"] = plan["projectedReadSchemaJson"]
+        for file in plan["files"]:
+            file["identity"] = "0" * 32
+        yield f"plan-{turn}", json.dumps(plan).encode()
+    plan |= {"datasetUri": "file:///fuzz/s%61mple.arrow", "floatOrder": "ieee", "useIndex": True}
+    plan |= {"storageOptions": {"key": "é"}, "topN": None, "indexFolder": "/fuzz", "x": [1.5, {}]}
+    yield "extras", json.dumps(plan).encode()
+    # The target does not find these zeros, so the run is refused.
+    yield "stale-utf-16", json.dumps(plan, ensure_ascii=False).encode("utf-16")
