@@ -96,7 +96,7 @@ void free_names(struct names *names)
 int to_zonemap(PyObject *object, void *out)
 {
     if (Py_IS_TYPE(object, zonemap_type))
-        *(const tamis_zonemap **)out = ((struct zonemap *)object)->handle;
+        *(const tamis_zonemap **)out = ((struct handle *)object)->zonemap;
     else if (object != Py_None)
         PyErr_Format(PyExc_TypeError, "expected a tamis.Zonemap, not %R",
                      (PyObject *)Py_TYPE(object));

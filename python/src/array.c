@@ -284,7 +284,9 @@ static PyMethodDef methods[] = {
     {0},
 };
 
-static PyGetSetDef properties[] = {{.name = "schema", .get = (getter)get_schema}, {0}};
+static PyGetSetDef properties[] = {
+    {.name = "schema", .get = (getter)get_schema, .doc = "Its type, or the schema of a batch."},
+    {0}};
 
 static PyType_Slot slots[] = {
     {Py_tp_doc,

@@ -189,15 +189,24 @@ PyObject *restore_vectors(PyObject *module, PyObject *object);
 PyObject *convert_vectors(PyObject *module, PyObject *args);
 PyObject *decode_vectors(PyObject *module, PyObject *args);
 
-/* source.c, stream.c, zonemap.c */
+/* handle.c */
 
-struct source {
-    PyObject_HEAD tamis_source *handle;
+/* A source, a scan, a zonemap or a descriptor. */
+struct handle {
+    PyObject_HEAD union {
+        void *any;
+        tamis_source *source;
+        tamis_scan *scan;
+        tamis_zonemap *zonemap;
+        tamis_descriptor *descriptor;
+    };
 };
 
-struct zonemap {
-    PyObject_HEAD tamis_zonemap *handle;
-};
+/* Takes the handle that a call made, or raises that call's failure. */
+PyObject *new_handle(PyTypeObject *type, int status, void *handle, const tamis_error *error);
+void destroy_handle(struct handle *self);
+
+/* source.c, zonemap.c */
 
 /* Reads the arguments of open_source(). */
 bool parse_place(PyObject *args, const char **path, tamis_open_options *options);
@@ -206,9 +215,6 @@ PyObject *open_source(PyObject *module, PyObject *args);
 PyObject *source_of_batches(PyObject *module, PyObject *args);
 PyObject *source_of_stream(PyObject *module, PyObject *args);
 PyObject *build_zonemap(PyObject *module, PyObject *args);
-
-/* Takes the handle, which is NULL after a failure. */
-PyObject *new_zonemap(int status, tamis_zonemap *handle, const tamis_error *error);
 
 /* scan.c, descriptor.c */
 
@@ -222,7 +228,6 @@ struct query {
 bool parse_query(PyObject *keywords, struct query *out);
 void free_query(struct query *query);
 
-PyObject *new_scan(int status, tamis_scan *handle, const tamis_error *error);
 PyObject *plan_scan(PyObject *module, PyObject *args, PyObject *keywords);
 PyObject *plan_descriptor(PyObject *module, PyObject *args, PyObject *keywords);
 
@@ -234,6 +239,8 @@ PyObject *store_load(PyObject *module, PyObject *args);
 PyObject *store_drop(PyObject *module, PyObject *args);
 PyObject *store_write_segment(PyObject *module, PyObject *args);
 PyObject *store_change(PyObject *module, PyObject *args);
+
+/* stream.c */
 
 /* Takes the stream, even on failure. */
 PyObject *new_stream(struct ArrowArrayStream *arrow);

@@ -1,21 +1,6 @@
 /* The handle behind tamis.Descriptor. */
 #include "binding.h"
 
-struct descriptor {
-    PyObject_HEAD tamis_descriptor *handle;
-};
-
-static PyObject *new_descriptor(int status, tamis_descriptor *handle, const tamis_error *error)
-{
-    struct descriptor *self = succeeded(status, error) ? new_object(descriptor_type) : NULL;
-
-    if (self)
-        self->handle = handle;
-    else
-        tamis_descriptor_free(handle);
-    return (PyObject *)self;
-}
-
 PyObject *plan_descriptor(PyObject *module, PyObject *args, PyObject *keywords)
 {
     tamis_open_options open;
@@ -32,7 +17,7 @@ PyObject *plan_descriptor(PyObject *module, PyObject *args, PyObject *keywords)
         const int status = tamis_descriptor_plan(path, &open, &query.options, &handle, &error);
 
         PyEval_RestoreThread(thread);
-        self = new_descriptor(status, handle, &error);
+        self = new_handle(descriptor_type, status, handle, &error);
     }
     free_query(&query);
     return self;
@@ -51,34 +36,28 @@ static PyObject *create(PyTypeObject *type, PyObject *args, PyObject *keywords)
 
     const int status = tamis_descriptor_from_json(json, (size_t)size, &handle, &error);
 
-    return new_descriptor(status, handle, &error);
+    return new_handle(descriptor_type, status, handle, &error);
 }
 
-static void destroy(struct descriptor *self)
-{
-    tamis_descriptor_free(self->handle);
-    free_object(self);
-}
-
-static PyObject *to_json(struct descriptor *self, PyObject *unused)
+static PyObject *to_json(struct handle *self, PyObject *unused)
 {
     tamis_error error;
     char *json;
 
-    return succeeded(tamis_descriptor_to_json(self->handle, &json, &error), &error)
+    return succeeded(tamis_descriptor_to_json(self->descriptor, &json, &error), &error)
                ? from_text(json)
                : NULL;
 }
 
-static PyObject *version(struct descriptor *self, PyObject *unused)
+static PyObject *version(struct handle *self, PyObject *unused)
 {
-    return PyLong_FromUnsignedLongLong(tamis_descriptor_source_version(self->handle));
+    return PyLong_FromUnsignedLongLong(tamis_descriptor_source_version(self->descriptor));
 }
 
-static PyObject *splits(struct descriptor *self, PyObject *unused)
+static PyObject *splits(struct handle *self, PyObject *unused)
 {
     size_t count;
-    const tamis_split *all = tamis_descriptor_splits(self->handle, &count);
+    const tamis_split *all = tamis_descriptor_splits(self->descriptor, &count);
     PyObject *list = PyList_New((Py_ssize_t)count);
 
     for (size_t i = 0; list && i < count; i++) {
@@ -91,14 +70,15 @@ static PyObject *splits(struct descriptor *self, PyObject *unused)
     return list;
 }
 
-static PyObject *warning(struct descriptor *self, PyObject *index)
+static PyObject *warning(struct handle *self, PyObject *index)
 {
     const size_t i = PyLong_AsSize_t(index);
 
-    return PyErr_Occurred() ? NULL : Py_BuildValue("z", tamis_descriptor_warning(self->handle, i));
+    return PyErr_Occurred() ? NULL
+                            : Py_BuildValue("z", tamis_descriptor_warning(self->descriptor, i));
 }
 
-static PyObject *scan(struct descriptor *self, PyObject *args)
+static PyObject *scan(struct handle *self, PyObject *args)
 {
     tamis_run_options options = {.size = sizeof options, .interrupted = poll_signals};
     PyObject *split;
@@ -113,10 +93,10 @@ static PyObject *scan(struct descriptor *self, PyObject *args)
         return NULL;
 
     PyThreadState *thread = PyEval_SaveThread();
-    const int status = tamis_descriptor_scan(self->handle, &options, &handle, &error);
+    const int status = tamis_descriptor_scan(self->descriptor, &options, &handle, &error);
 
     PyEval_RestoreThread(thread);
-    return new_scan(status, handle, &error);
+    return new_handle(scan_type, status, handle, &error);
 }
 
 static PyMethodDef methods[] = {
@@ -128,9 +108,9 @@ static PyMethodDef methods[] = {
 static PyType_Slot slots[] = {
     {Py_tp_methods, methods},
     SLOT(Py_tp_new, create),
-    SLOT(Py_tp_dealloc, destroy),
+    SLOT(Py_tp_dealloc, destroy_handle),
     {0},
 };
 
-PyType_Spec descriptor_spec = {"tamis._core.Descriptor", sizeof(struct descriptor), 0,
+PyType_Spec descriptor_spec = {"tamis._core.Descriptor", sizeof(struct handle), 0,
                                Py_TPFLAGS_DEFAULT, slots};

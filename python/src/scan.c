@@ -1,10 +1,6 @@
 /* The handle behind tamis.Scan. */
 #include "binding.h"
 
-struct scan {
-    PyObject_HEAD tamis_scan *handle;
-};
-
 static int to_limit(PyObject *object, void *out)
 {
     tamis_scan_options *options = out;
@@ -61,20 +57,9 @@ void free_query(struct query *query)
     PyMem_Free(query->fragments.items);
 }
 
-PyObject *new_scan(int status, tamis_scan *handle, const tamis_error *error)
-{
-    struct scan *self = succeeded(status, error) ? new_object(scan_type) : NULL;
-
-    if (self)
-        self->handle = handle;
-    else
-        tamis_scan_free(handle);
-    return (PyObject *)self;
-}
-
 PyObject *plan_scan(PyObject *module, PyObject *args, PyObject *keywords)
 {
-    struct source *source;
+    struct handle *source;
     struct query query;
     PyObject *self = NULL;
 
@@ -84,71 +69,61 @@ PyObject *plan_scan(PyObject *module, PyObject *args, PyObject *keywords)
         tamis_scan *handle;
         tamis_error error;
         PyThreadState *thread = PyEval_SaveThread();
-        const int status = tamis_scan_new(source->handle, &query.options, &handle, &error);
+        const int status = tamis_scan_new(source->source, &query.options, &handle, &error);
 
         PyEval_RestoreThread(thread);
-        self = new_scan(status, handle, &error);
+        self = new_handle(scan_type, status, handle, &error);
     }
     free_query(&query);
     return self;
 }
 
-/* It may be the last to hold its source. */
-static void destroy(struct scan *self)
-{
-    PyThreadState *thread = PyEval_SaveThread();
-
-    tamis_scan_free(self->handle);
-    PyEval_RestoreThread(thread);
-    free_object(self);
-}
-
-static PyObject *schema(struct scan *self, PyObject *unused)
+static PyObject *schema(struct handle *self, PyObject *unused)
 {
     struct ArrowSchema arrow;
     tamis_error error;
 
-    if (!succeeded(tamis_scan_schema(self->handle, &arrow, &error), &error))
+    if (!succeeded(tamis_scan_schema(self->scan, &arrow, &error), &error))
         return NULL;
     return (PyObject *)new_schema(&arrow);
 }
 
-static PyObject *reads_column(struct scan *self, PyObject *args)
+static PyObject *reads_column(struct handle *self, PyObject *args)
 {
     long long column;
 
     if (!PyArg_ParseTuple(args, "L", &column))
         return NULL;
-    return PyBool_FromLong(tamis_scan_reads_column(self->handle, column));
+    return PyBool_FromLong(tamis_scan_reads_column(self->scan, column));
 }
 
-static PyObject *stream(struct scan *self, PyObject *unused)
+static PyObject *stream(struct handle *self, PyObject *unused)
 {
     struct ArrowArrayStream arrow;
     tamis_error error;
     PyThreadState *thread = PyEval_SaveThread();
-    const int status = tamis_scan_stream(self->handle, &arrow, &error);
+    const int status = tamis_scan_stream(self->scan, &arrow, &error);
 
     PyEval_RestoreThread(thread);
     return succeeded(status, &error) ? new_stream(&arrow) : NULL;
 }
 
-static PyObject *count(struct scan *self, PyObject *unused)
+static PyObject *count(struct handle *self, PyObject *unused)
 {
     int64_t rows;
     tamis_error error;
     PyThreadState *thread = PyEval_SaveThread();
-    const int status = tamis_scan_count(self->handle, &rows, &error);
+    const int status = tamis_scan_count(self->scan, &rows, &error);
 
     PyEval_RestoreThread(thread);
     return succeeded(status, &error) ? PyLong_FromLongLong(rows) : NULL;
 }
 
-static PyObject *stats(struct scan *self, PyObject *unused)
+static PyObject *stats(struct handle *self, PyObject *unused)
 {
     tamis_scan_stats s = {.size = sizeof s};
 
-    tamis_scan_get_stats(self->handle, &s, NULL);
+    tamis_scan_get_stats(self->scan, &s, NULL);
     return Py_BuildValue("{sLsLsLsLsLsL}", "fragments_total", (long long)s.fragments_total,
                          "fragments_read", (long long)s.fragments_read, "rows_read",
                          (long long)s.rows_read, "rows_skipped", (long long)s.rows_skipped,
@@ -156,22 +131,22 @@ static PyObject *stats(struct scan *self, PyObject *unused)
                          (long long)s.rows_out);
 }
 
-static PyObject *explain(struct scan *self, PyObject *unused)
+static PyObject *explain(struct handle *self, PyObject *unused)
 {
     char *text;
     tamis_error error;
     PyThreadState *thread = PyEval_SaveThread();
-    const int status = tamis_scan_explain(self->handle, &text, &error);
+    const int status = tamis_scan_explain(self->scan, &text, &error);
 
     PyEval_RestoreThread(thread);
     return succeeded(status, &error) ? from_text(text) : NULL;
 }
 
-static PyObject *warning(struct scan *self, PyObject *index)
+static PyObject *warning(struct handle *self, PyObject *index)
 {
     const size_t i = PyLong_AsSize_t(index);
 
-    return PyErr_Occurred() ? NULL : Py_BuildValue("z", tamis_scan_warning(self->handle, i));
+    return PyErr_Occurred() ? NULL : Py_BuildValue("z", tamis_scan_warning(self->scan, i));
 }
 
 static PyMethodDef methods[] = {
@@ -187,8 +162,8 @@ static PyMethodDef methods[] = {
 
 static PyType_Slot slots[] = {
     {Py_tp_methods, methods},
-    SLOT(Py_tp_dealloc, destroy),
+    SLOT(Py_tp_dealloc, destroy_handle),
     {0},
 };
 
-PyType_Spec scan_spec = {"tamis._core.Plan", sizeof(struct scan), 0, MADE_BY_US, slots};
+PyType_Spec scan_spec = {"tamis._core.Plan", sizeof(struct handle), 0, MADE_BY_US, slots};

@@ -1,17 +1,6 @@
 /* Sources, which only the package's own code sees. */
 #include "binding.h"
 
-static PyObject *new_source(int status, tamis_source *handle, const tamis_error *error)
-{
-    struct source *self = succeeded(status, error) ? new_object(source_type) : NULL;
-
-    if (self)
-        self->handle = handle;
-    else
-        tamis_source_free(handle);
-    return (PyObject *)self;
-}
-
 bool parse_place(PyObject *args, const char **path, tamis_open_options *options)
 {
     unsigned long long version = 0;
@@ -40,7 +29,7 @@ PyObject *open_source(PyObject *module, PyObject *args)
     const int status = tamis_source_open(path, &options, &handle, &error);
 
     PyEval_RestoreThread(thread);
-    return new_source(status, handle, &error);
+    return new_handle(source_type, status, handle, &error);
 }
 
 static bool take_batch(const struct schema *schema, PyObject *object, Py_ssize_t number,
@@ -86,7 +75,7 @@ PyObject *source_of_batches(PyObject *module, PyObject *args)
         const int status = tamis_source_from_batches(&schema->arrow, batches, (size_t)count,
                                                      &options, &handle, &error);
 
-        self = new_source(status, handle, &error);
+        self = new_handle(source_type, status, handle, &error);
     }
     for (Py_ssize_t i = 0; i < taken; i++)
         if (batches[i].release)
@@ -111,32 +100,21 @@ PyObject *source_of_stream(PyObject *module, PyObject *args)
     const int status = tamis_source_from_stream(&stream, &options, &handle, &error);
 
     PyEval_RestoreThread(thread);
-    return new_source(status, handle, &error);
+    return new_handle(source_type, status, handle, &error);
 }
 
-/* Releasing a host's stream may wait for threads that need the GIL. */
-static void destroy(struct source *self)
+static PyObject *get_version(struct handle *self, PyObject *unused)
 {
-    PyThreadState *thread = PyEval_SaveThread();
-
-    tamis_source_free(self->handle);
-    PyEval_RestoreThread(thread);
-    free_object(self);
+    return PyLong_FromUnsignedLongLong(tamis_source_version(self->source));
 }
 
-static PyObject *get_version(PyObject *self, PyObject *unused)
-{
-    return PyLong_FromUnsignedLongLong(tamis_source_version(((struct source *)self)->handle));
-}
-
-static PyObject *get_fragment_ids(PyObject *self, PyObject *unused)
+static PyObject *get_fragment_ids(struct handle *self, PyObject *unused)
 {
     tamis_error error;
     int64_t *ids;
     size_t count;
 
-    if (!succeeded(tamis_source_fragment_ids(((struct source *)self)->handle, &ids, &count, &error),
-                   &error))
+    if (!succeeded(tamis_source_fragment_ids(self->source, &ids, &count, &error), &error))
         return NULL;
 
     PyObject *list = from_ids(ids, count);
@@ -146,11 +124,11 @@ static PyObject *get_fragment_ids(PyObject *self, PyObject *unused)
 }
 
 static PyMethodDef methods[] = {
-    {"version", get_version, METH_NOARGS, NULL},
-    {"fragment_ids", get_fragment_ids, METH_NOARGS, NULL},
+    METHOD("version", get_version, METH_NOARGS, NULL),
+    METHOD("fragment_ids", get_fragment_ids, METH_NOARGS, NULL),
     {0},
 };
 
-static PyType_Slot slots[] = {SLOT(Py_tp_dealloc, destroy), {Py_tp_methods, methods}, {0}};
+static PyType_Slot slots[] = {SLOT(Py_tp_dealloc, destroy_handle), {Py_tp_methods, methods}, {0}};
 
-PyType_Spec source_spec = {"tamis._core.Source", sizeof(struct source), 0, MADE_BY_US, slots};
+PyType_Spec source_spec = {"tamis._core.Source", sizeof(struct handle), 0, MADE_BY_US, slots};

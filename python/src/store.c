@@ -6,7 +6,7 @@ PyObject *store_build(PyObject *module, PyObject *args)
     tamis_zonemap_options options = {.size = sizeof options, .interrupted = poll_signals};
     tamis_store_report report = {.size = sizeof report};
     struct names columns = {0};
-    struct source *source;
+    struct handle *source;
     const char *name = NULL;
     long long rows_per_zone;
     int segments;
@@ -20,7 +20,7 @@ PyObject *store_build(PyObject *module, PyObject *args)
 
         PyThreadState *thread = PyEval_SaveThread();
         const int status = tamis_store_build(
-            source->handle, name, columns.texts, columns.count,
+            source->source, name, columns.texts, columns.count,
             segments ? TAMIS_STORE_SEGMENTS : TAMIS_STORE_CONSOLIDATED, &options, &report, &error);
 
         PyEval_RestoreThread(thread);
@@ -36,7 +36,7 @@ PyObject *store_build(PyObject *module, PyObject *args)
 
 PyObject *store_list(PyObject *module, PyObject *args)
 {
-    struct source *source;
+    struct handle *source;
     struct ArrowArrayStream stream;
     tamis_error error;
 
@@ -44,7 +44,7 @@ PyObject *store_list(PyObject *module, PyObject *args)
         return NULL;
 
     PyThreadState *thread = PyEval_SaveThread();
-    const int status = tamis_store_list(source->handle, &stream, &error);
+    const int status = tamis_store_list(source->source, &stream, &error);
 
     PyEval_RestoreThread(thread);
     return succeeded(status, &error) ? new_stream(&stream) : NULL;
@@ -52,7 +52,7 @@ PyObject *store_list(PyObject *module, PyObject *args)
 
 PyObject *store_load(PyObject *module, PyObject *args)
 {
-    struct source *source;
+    struct handle *source;
     const char *name = NULL;
     tamis_zonemap *handle;
     tamis_error error;
@@ -61,15 +61,15 @@ PyObject *store_load(PyObject *module, PyObject *args)
         return NULL;
 
     PyThreadState *thread = PyEval_SaveThread();
-    const int status = tamis_store_load(source->handle, name, &handle, &error);
+    const int status = tamis_store_load(source->source, name, &handle, &error);
 
     PyEval_RestoreThread(thread);
-    return new_zonemap(status, handle, &error);
+    return new_handle(zonemap_type, status, handle, &error);
 }
 
 PyObject *store_drop(PyObject *module, PyObject *args)
 {
-    struct source *source;
+    struct handle *source;
     const char *name = NULL;
     tamis_error error;
 
@@ -77,7 +77,7 @@ PyObject *store_drop(PyObject *module, PyObject *args)
         return NULL;
 
     PyThreadState *thread = PyEval_SaveThread();
-    const int status = tamis_store_drop(source->handle, name, &error);
+    const int status = tamis_store_drop(source->source, name, &error);
 
     PyEval_RestoreThread(thread);
     return succeeded(status, &error) ? Py_NewRef(Py_None) : NULL;
@@ -85,8 +85,8 @@ PyObject *store_drop(PyObject *module, PyObject *args)
 
 PyObject *store_write_segment(PyObject *module, PyObject *args)
 {
-    struct source *source;
-    struct zonemap *zonemap;
+    struct handle *source;
+    struct handle *zonemap;
     char name[TAMIS_SEGMENT_NAME_SIZE];
     tamis_error error;
 
@@ -94,7 +94,7 @@ PyObject *store_write_segment(PyObject *module, PyObject *args)
         return NULL;
 
     PyThreadState *thread = PyEval_SaveThread();
-    const int status = tamis_store_write_segment(source->handle, zonemap->handle, name, &error);
+    const int status = tamis_store_write_segment(source->source, zonemap->zonemap, name, &error);
 
     PyEval_RestoreThread(thread);
     return succeeded(status, &error) ? PyUnicode_FromString(name) : NULL;
@@ -124,7 +124,7 @@ static bool commit(tamis_store_change *change, PyObject *result)
 /* Calls work() within a change, and commits what it returns: a zonemap, or names of segments. */
 PyObject *store_change(PyObject *module, PyObject *args)
 {
-    struct source *source;
+    struct handle *source;
     const char *name = NULL;
     PyObject *work;
     tamis_store_change *change;
@@ -134,7 +134,7 @@ PyObject *store_change(PyObject *module, PyObject *args)
         return NULL;
 
     PyThreadState *thread = PyEval_SaveThread();
-    const int status = tamis_store_begin(source->handle, name, &change, &error);
+    const int status = tamis_store_begin(source->source, name, &change, &error);
 
     PyEval_RestoreThread(thread);
 

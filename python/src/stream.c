@@ -1,4 +1,4 @@
-/* tamis.Stream: an ArrowArrayStream to iterate over, or to hand to another library. */
+/* An ArrowArrayStream to iterate over, or to hand to another library. */
 #include "binding.h"
 
 #include <stdlib.h>
@@ -19,8 +19,10 @@ PyObject *new_stream(struct ArrowArrayStream *arrow)
     }
     self->arrow = *arrow;
 
+    PyThreadState *thread = PyEval_SaveThread();
     const int status = self->arrow.get_schema(&self->arrow, &schema);
 
+    PyEval_RestoreThread(thread);
     self->schema = status ? fail_stream(&self->arrow, status) : new_schema(&schema);
     if (!self->schema)
         Py_CLEAR(self);
@@ -143,7 +145,8 @@ static PyMethodDef methods[] = {
     {0},
 };
 
-static PyGetSetDef properties[] = {{.name = "schema", .get = (getter)get_schema}, {0}};
+static PyGetSetDef properties[] = {
+    {.name = "schema", .get = (getter)get_schema, .doc = "That of each batch."}, {0}};
 
 static PyType_Slot slots[] = {
     {Py_tp_doc, "Stream(data)\n--\n\nArrow batches that can be read once."},

@@ -81,10 +81,14 @@ static PyObject *convert_stream(PyObject *object, const struct schema *to)
     struct ArrowArrayStream taken, out;
     tamis_error error;
 
-    if (!import_stream(object, &taken) ||
-        !succeeded(tamis_vector_convert_stream(&taken, &to->arrow, NULL, &out, &error), &error))
+    if (!import_stream(object, &taken))
         return NULL;
-    return new_stream(&out);
+
+    PyThreadState *thread = PyEval_SaveThread();
+    const int status = tamis_vector_convert_stream(&taken, &to->arrow, NULL, &out, &error);
+
+    PyEval_RestoreThread(thread);
+    return succeeded(status, &error) ? new_stream(&out) : NULL;
 }
 
 PyObject *convert_vectors(PyObject *module, PyObject *args)

@@ -1,23 +1,12 @@
 /* tamis.Zonemap */
 #include "binding.h"
 
-PyObject *new_zonemap(int status, tamis_zonemap *handle, const tamis_error *error)
-{
-    struct zonemap *self = succeeded(status, error) ? new_object(zonemap_type) : NULL;
-
-    if (self)
-        self->handle = handle;
-    else
-        tamis_zonemap_free(handle);
-    return (PyObject *)self;
-}
-
 PyObject *build_zonemap(PyObject *module, PyObject *args)
 {
     tamis_zonemap_options options = {.size = sizeof options, .interrupted = poll_signals};
     struct names columns = {0};
     struct ids fragments = {0};
-    struct source *source;
+    struct handle *source;
     long long rows_per_zone;
     PyObject *self = NULL;
 
@@ -32,24 +21,18 @@ PyObject *build_zonemap(PyObject *module, PyObject *args)
         options.n_fragment_ids = fragments.count;
 
         PyThreadState *thread = PyEval_SaveThread();
-        const int status = tamis_zonemap_build(source->handle, columns.texts, columns.count,
+        const int status = tamis_zonemap_build(source->source, columns.texts, columns.count,
                                                &options, &handle, &error);
 
         PyEval_RestoreThread(thread);
-        self = new_zonemap(status, handle, &error);
+        self = new_handle(zonemap_type, status, handle, &error);
     }
     free_names(&columns);
     PyMem_Free(fragments.items);
     return self;
 }
 
-static void destroy(struct zonemap *self)
-{
-    tamis_zonemap_free(self->handle);
-    free_object(self);
-}
-
-static PyObject *zones(struct zonemap *self, PyObject *args, PyObject *keywords)
+static PyObject *zones(struct handle *self, PyObject *args, PyObject *keywords)
 {
     static char *names[] = {"column", NULL};
     struct ArrowArrayStream stream;
@@ -57,12 +40,12 @@ static PyObject *zones(struct zonemap *self, PyObject *args, PyObject *keywords)
     tamis_error error;
 
     if (!PyArg_ParseTupleAndKeywords(args, keywords, "|O&:zones", names, to_text, &column) ||
-        !succeeded(tamis_zonemap_zones(self->handle, column, &stream, &error), &error))
+        !succeeded(tamis_zonemap_zones(self->zonemap, column, &stream, &error), &error))
         return NULL;
     return new_stream(&stream);
 }
 
-static PyObject *chart(struct zonemap *self, PyObject *args, PyObject *keywords)
+static PyObject *chart(struct handle *self, PyObject *args, PyObject *keywords)
 {
     static char *names[] = {"column", "sample", NULL};
     const char *column = NULL;
@@ -70,24 +53,24 @@ static PyObject *chart(struct zonemap *self, PyObject *args, PyObject *keywords)
     tamis_error error;
     char *text;
 
-    if (!PyArg_ParseTupleAndKeywords(args, keywords, "|O&n:chart", names, to_text, &column,
+    if (!PyArg_ParseTupleAndKeywords(args, keywords, "|O&$n:chart", names, to_text, &column,
                                      &sample))
         return NULL;
     if (sample < 0)
         return fail_with(EINVAL, "the sample is negative: %zd", sample);
-    if (!succeeded(tamis_zonemap_chart(self->handle, column, (size_t)sample, &text, &error),
+    if (!succeeded(tamis_zonemap_chart(self->zonemap, column, (size_t)sample, &text, &error),
                    &error))
         return NULL;
     return from_text(text);
 }
 
-static PyObject *to_bytes(struct zonemap *self, PyObject *unused)
+static PyObject *to_bytes(struct handle *self, PyObject *unused)
 {
     tamis_error error;
     void *bytes;
     size_t size;
 
-    if (!succeeded(tamis_zonemap_to_bytes(self->handle, &bytes, &size, &error), &error))
+    if (!succeeded(tamis_zonemap_to_bytes(self->zonemap, &bytes, &size, &error), &error))
         return NULL;
 
     PyObject *object = PyBytes_FromStringAndSize(bytes, (Py_ssize_t)size);
@@ -108,7 +91,7 @@ static PyObject *from_bytes(PyObject *type, PyObject *object)
     const int status = tamis_zonemap_from_bytes(view.buf, (size_t)view.len, &handle, &error);
 
     PyBuffer_Release(&view);
-    return new_zonemap(status, handle, &error);
+    return new_handle(zonemap_type, status, handle, &error);
 }
 
 static PyObject *merge_tuple(PyObject *tuple, const tamis_zonemap **parts)
@@ -123,7 +106,7 @@ static PyObject *merge_tuple(PyObject *tuple, const tamis_zonemap **parts)
 
     const int status = tamis_zonemap_merge(parts, (size_t)count, &handle, &error);
 
-    return new_zonemap(status, handle, &error);
+    return new_handle(zonemap_type, status, handle, &error);
 }
 
 static PyObject *merge(PyObject *type, PyObject *iterable)
@@ -142,7 +125,7 @@ static PyObject *merge(PyObject *type, PyObject *iterable)
 }
 
 /* For pickle, by which schedulers send results. */
-static PyObject *reduce(struct zonemap *self, PyObject *unused)
+static PyObject *reduce(struct handle *self, PyObject *unused)
 {
     return Py_BuildValue("N(N)", PyObject_GetAttrString((PyObject *)zonemap_type, "from_bytes"),
                          to_bytes(self, NULL));
@@ -150,7 +133,7 @@ static PyObject *reduce(struct zonemap *self, PyObject *unused)
 
 static PyMethodDef methods[] = {
     METHOD("chart", chart, WITH_KEYWORDS,
-           "chart($self, /, column=None, sample=40)\n--\n\n"
+           "chart($self, /, column=None, *, sample=40)\n--\n\n"
            "A bar for the range of each zone, or of an even sample of them unless that is 0."),
     METHOD("to_bytes", to_bytes, METH_NOARGS,
            "to_bytes($self, /)\n--\n\nThe zonemap, for from_bytes()."),
@@ -162,17 +145,17 @@ static PyMethodDef methods[] = {
            "size."),
     METHOD("__reduce__", reduce, METH_NOARGS, NULL),
     METHOD("zones", zones, WITH_KEYWORDS,
-           "zones($self, /, column=None)\n--\n\nAn Arrow stream of fragment_id, zone_start, "
-           "zone_length, "
-           "min, max,\nnull_count and nan_count."),
+           "zones($self, /, column=None)\n--\n\n"
+           "An Arrow stream of fragment_id, zone_start, zone_length, min, max,\n"
+           "null_count and nan_count."),
     {0},
 };
 
 static PyType_Slot slots[] = {
     {Py_tp_doc, "The bounds of some columns in each zone of rows. See build_zonemap()."},
     {Py_tp_methods, methods},
-    SLOT(Py_tp_dealloc, destroy),
+    SLOT(Py_tp_dealloc, destroy_handle),
     {0},
 };
 
-PyType_Spec zonemap_spec = {"tamis.Zonemap", sizeof(struct zonemap), 0, MADE_BY_US, slots};
+PyType_Spec zonemap_spec = {"tamis.Zonemap", sizeof(struct handle), 0, MADE_BY_US, slots};
