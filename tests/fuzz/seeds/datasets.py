@@ -9,6 +9,7 @@ from lance.indices import IndexConfig
 from seeds.shapes import bundle, with_keep
 
 COLUMN_BYTES = 6000
+JSON = ['{"a": [0, -1, 2.5, 1e-5, 1e300, null], "é\\n": {"c": true}}', "70000", None]
 
 
 def dataset_bundle(folder, *patterns):
@@ -20,9 +21,11 @@ def dataset_bundle(folder, *patterns):
 
 def lance_columns():
     """The format, name, field and array of columns that have each encoding between them."""
-    table = test_lance_v20.Columns().table(120)
+    table = test_lance_v20.Columns().table(130)
     for field in table.schema:
         yield "2.0", field.name, field, table[field.name]
+    # The writer uses FSST only for 32 KiB of text or more.
+    yield "2.0", "symbols", table.field("fsst"), columns.Maker(0.2).text(110, words=90)
     for version, nulls, rows in ("2.1", 0, 1100), ("2.2", 0.2, 60):
         kinds = [columns.scalars, columns.strings, columns.dictionaries, columns.constants]
         kinds += [columns.nested, columns.vectors] + [columns.since_2_2] * (version == "2.2")
@@ -50,7 +53,7 @@ def lance_columns():
         "modes": m.pick(1100, ["AIR", "RAIL"]),
         "prices": m.pick(1100, [-5, 1 << 50, 77]),
         "lists": m.lists(1100, lambda n: m.ints(n, 9, "int8")),
-        "json": pa.array(['{"a": [1, -2.5, null, "é"], "b": {"c": true}}', "7", None], pa.json_()),
+        "json": pa.array(JSON, pa.json_()),
     }.items():
         yield "2.2", name, pa.field("x", array.type), array
 
@@ -72,7 +75,7 @@ def lance_data_seeds(scratch, _):
     for version, name, field, array in lance_columns():
         table, folder = with_keep(field, array), scratch / f"{version}-{name}"
         if version == "2.0":
-            test_lance_v20.write(folder, table, 90)
+            test_lance_v20.write(folder, table, 120)
         else:
             has_two_pages = len(table) > 3 and len(name) % 3 == 0
             columns.write(folder, table, version, [len(table) - 3] * has_two_pages)

@@ -14,12 +14,29 @@ from seeds.shapes import bundle
 
 ROWS = 130  # as in fuzz.h
 
+# What random_tables does not write. A family in braces stands for one of its columns.
+SPELLINGS = [
+    "a + b * -c > abs(d) AND CASE WHEN a > 1 THEN b ELSE c END = 2 AND e <=> 3",
+    "s = E'it\\'s' AND $q$($q$ = $1 /* AND ( */ AND `or and` IS NULL -- OR '",
+    "a IN (SELECT i FROM t) AND len(list_filter(tags, i -> i > b)) > tags[1]",
+    "a::DECIMAL(5, 2) < 1e3 AND TRY_CAST(b AS BIGINT) = 7L AND COLUMNS(*) > 0",
+    "{exact} < CAST(9.995 AS DECIMAL(5, 2)) OR {exact} = CAST('12' AS TINYINT)",
+    "{exact} > CAST(CAST(2.5 AS DOUBLE) AS DECIMAL(38, 1)) OR {exact} = 1e3::FLOAT",
+    "{span} < INTERVAL '1 02:03:04.5' DAY TO SECOND OR {span} = INTERVAL -'2:30' HOUR TO MINUTE",
+    "{instant} > CAST('2000-02-29T01:02:03.5+01:00' AS TIMESTAMP(3))",
+    "{truth} = CAST('true' AS BOOLEAN) AND 1.5::DOUBLE < 2 AND DATE '2000-01-01' < '2001-01-01'",
+    "uuid = '00000000-0000-0000-0000-000000000007' OR tags IS NULL",
+    " OR ".join(f"{{exact}} BETWEEN {n << 30} AND {(n << 30) + 99999}" for n in range(40)),
+    f"{{exact}} IN ({', '.join(str(n * 1000003) for n in range(150))})",
+]
+
 
 def sample():
     """A column of each kind. Names are short, so that a small change picks another column."""
     table = random_tables.Table(random.Random(9))
-    names = [*string.ascii_lowercase, *(f"a{letter}" for letter in "abcdefghijklmnopqru")]
+    names = [*string.ascii_lowercase, *(f"a{letter}" for letter in string.ascii_lowercase)]
 
+    names = [name for name in names if name not in ("as", "at")]  # keywords
     table.columns, arrays = [], {}
     for name, kind in zip(names, random_tables.KINDS, strict=False):
         arrays[name], _, path = table.encoded(kind, ROWS, depth=len(arrays) % 3, may_run=True)
@@ -28,6 +45,7 @@ def sample():
     arrays["pairs"] = pa.array([[("k", 1.5)]] * ROWS, pa.map_(pa.string(), pa.float32()))
     arrays["vector"] = pa.array([[0.5, row] for row in range(ROWS)], pa.list_(pa.float32(), 2))
     arrays["or and"] = pa.nulls(ROWS)
+    arrays["uuid"] = pa.array([row.to_bytes(16) for row in range(ROWS)], pa.uuid())
     table.arrow = pa.table(arrays)
     return table
 
@@ -43,15 +61,9 @@ def filter_seeds(*_):
         yield f"random-{turn}", table.predicate(depth=turn % 3)[0].encode()
     for case in CASES:
         yield case["id"], case["where"].encode()
-    for turn, where in enumerate(
-        [
-            "a + b * -c > abs(d) AND CASE WHEN a > 1 THEN b ELSE c END = 2 AND e <=> 3",
-            "s = E'it\\'s' AND $q$($q$ = $1 /* AND ( */ AND `or and` IS NULL -- OR '",
-            "a IN (SELECT i FROM t) AND len(list_filter(tags, i -> i > b)) > tags[1]",
-            "a::DECIMAL(5, 2) < 1e3 AND TRY_CAST(b AS BIGINT) = 7L AND COLUMNS(*) > 0",
-        ]
-    ):
-        yield f"residual-{turn}", where.encode()
+    paths = {kind.family: path for path, _, kind in table.columns}
+    for turn, where in enumerate(SPELLINGS):
+        yield f"spelling-{turn}", where.format(**paths).encode()
 
 
 def run(tool, *arguments):

@@ -5,7 +5,7 @@ import pyarrow as pa
 
 def with_keep(field, array):
     """The table that scans.c expects."""
-    keep = pa.array([row % 37 in (1, 2, 5) for row in range(len(array))])
+    keep = pa.array([row % 53 in (1, 2, 5) for row in range(len(array))])
     return pa.table([keep, array], pa.schema([("keep", pa.bool_()), field.with_name("x")]))
 
 
