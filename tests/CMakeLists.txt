@@ -7,8 +7,8 @@ tamis_configure(tamis-test-reexec)
 add_library(tamis-test-scarcity OBJECT support/scarcity.c)
 tamis_configure(tamis-test-scarcity)
 target_include_directories(tamis-test-scarcity PRIVATE ${PROJECT_SOURCE_DIR})
-foreach(name mmap munmap pthread_create tam_arena_alloc tam_arena_copy tam_arena_grow
-        tam_buffer_new)
+foreach(name mmap munmap newlocale pthread_create tam_arena_alloc tam_arena_copy
+        tam_arena_grow tam_buffer_new)
     target_link_options(tamis-test-scarcity INTERFACE LINKER:--wrap=${name})
 endforeach()
 

@@ -2,7 +2,6 @@
  * its usual answer, or else ENOMEM and no change to its files. The sanitizers find what it leaks.
  * Prints to stderr how many allocations and threads the job takes. */
 #include <dirent.h>
-#include <locale.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -78,9 +77,6 @@ static struct usage attempt(const struct order *order, size_t failing, bool last
 int main(int argc, char **argv)
 {
     const struct order order = read_order(argc, argv);
-
-    /* Once glibc has failed to load a locale, it never tries again. */
-    const locale_t utf8 = newlocale(LC_CTYPE_MASK, "C.UTF-8", (locale_t)0);
     const size_t descriptors = count_descriptors();
     char *expected = do_job(&order);
 
@@ -93,7 +89,6 @@ int main(int argc, char **argv)
         if (i % LASTING_STRIDE == 0)
             attempt(&order, i, true, expected);
     REQUIRE(count_descriptors() == descriptors, "a descriptor is left open");
-    freelocale(utf8);
     fprintf(stderr, "%zu %zu\n", usual.allocations, usual.threads);
     return hand_in(expected);
 }

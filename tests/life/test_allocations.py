@@ -102,6 +102,22 @@ def test_dictionaries_that_grow(starve, tmp_path, job):
     assert rows_of(starve(job, path, "w <> 'oak'")) == [{"w": "elm"}, {"w": "ash"}]
 
 
+@pytest.mark.parametrize("job", ["filter", "write-file"])
+def test_the_rarer_layouts(starve, tmp_path, job):
+    words, codes = pa.array(["oak", None, "elm"]), pa.array([0, 1, 0], pa.int8())
+    columns = {
+        "id": range(3),
+        "sparse": pa.UnionArray.from_sparse(codes, [words, words]),
+        "dense": pa.UnionArray.from_dense(codes, pa.array([0, 0, 2], pa.int32()), [words, words]),
+        "views": pa.array([[1], [2], [3, 4]], pa.list_view(pa.int8())),
+        "runs": pc.run_end_encode(words),
+        "inner": pa.ListArray.from_arrays([0, 1, 2, 3], words.dictionary_encode()),
+    }
+    table = pa.table(columns)
+    done = starve(job, save_ipc(table, tmp_path / "data"), "id <> 1")
+    assert rows_of(done) == table.to_pylist()[::2]
+
+
 def test_a_table_for_people(starve, tmp_path):
     path = save_ipc(pa.table({"w": ["漢字", "abcde"], "n": [[1], [2]]}), tmp_path / "data")
     assert starve("write-table", path).stdout.splitlines()[2:4] == ["漢字   [1]", "abcde  [2]"]

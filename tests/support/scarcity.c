@@ -1,6 +1,7 @@
 /* The program's own malloc() comes before any library's. The linker sends the other calls here. */
 #include "tests/support/scarcity.h"
 
+#include <locale.h>
 #include <pthread.h>
 #include <stdatomic.h>
 #include <stdlib.h>
@@ -20,6 +21,7 @@ __attribute__((weak)) __typeof__(calloc) __interceptor_calloc, __libc_calloc;
 __attribute__((weak)) __typeof__(realloc) __interceptor_realloc, __libc_realloc;
 __typeof__(mmap) __real_mmap, __wrap_mmap;
 __typeof__(munmap) __real_munmap, __wrap_munmap;
+__typeof__(newlocale) __real_newlocale, __wrap_newlocale;
 __typeof__(pthread_create) __real_pthread_create, __wrap_pthread_create;
 __typeof__(tam_arena_alloc) __real_tam_arena_alloc, __wrap_tam_arena_alloc;
 __typeof__(tam_arena_copy) __real_tam_arena_copy, __wrap_tam_arena_copy;
@@ -92,6 +94,21 @@ int __wrap_munmap(void *start, size_t size)
 {
     mappings--;
     return __real_munmap(start, size);
+}
+
+/* It fails as a whole: when memory runs out inside it, glibc leaks, and never tries again. */
+locale_t __wrap_newlocale(int mask, const char *name, locale_t base)
+{
+    const bool was_watched = is_watched;
+
+    if (fails(0))
+        return (locale_t)0;
+    is_watched = false;
+
+    const locale_t locale = __real_newlocale(mask, name, base);
+
+    is_watched = was_watched;
+    return locale;
 }
 
 struct start {
