@@ -1,4 +1,4 @@
-"""The `validate` option refuses the arrays that pyarrow's full validation refuses, and no others."""
+"""The `validate` option refuses just the arrays that pyarrow's full validation refuses."""
 
 import random
 
