@@ -67,7 +67,7 @@ static int add_to_struct(const struct projector *p, struct tam_field *copy,
 
     const size_t i = place_of(p, copy, child);
 
-    if (i == copy->n_children) {
+    if (i >= copy->n_children) {
         if (!(copy->children = tam_arena_grow(p->arena, copy->children, i, sizeof *copy)))
             return tam_out_of_memory(p->error);
         copy->n_children++;

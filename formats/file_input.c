@@ -185,6 +185,11 @@ static int map_rest(struct tam_input *input, tamis_error *error)
 
     uint8_t *start = mmap(NULL, size, PROT_READ, MAP_PRIVATE, input->fd, 0);
 
+    if (start == MAP_FAILED && errno == ENOMEM)
+        return TAM_FAIL(error, ENOMEM,
+                        "%s: cannot map: out of address space, or of mappings "
+                        "(vm.max_map_count): each batch that is kept holds its file's",
+                        input->name);
     if (start == MAP_FAILED)
         return errno == ENODEV ? copy_rest(input, position, error)
                                : tam_file_failed(error, errno, input->name, "map");

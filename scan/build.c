@@ -26,14 +26,14 @@ static int measure_column(const tamis_zonemap *zonemap, const struct tam_field *
     int status = 0;
 
     TAM_TRY(tam_chunk_read(morsel->chunk, field, &request, &held, error));
-    for (size_t i = 0; !status && i < zonemap->n_indexes; i++) {
-        const struct tam_column *column = &zonemap->indexes[i].column;
+    for (size_t link = zonemap->first_of_column[field->position]; !status && link;
+         link = zonemap->next_of_index[link - 1]) {
+        const struct tam_column *column = &zonemap->indexes[link - 1].column;
         const struct tam_stretch rows = {&held->array, 0, morsel->rows, morsel->fragment_row};
+        struct tam_zone_list *list = &out->lists[link - 1];
 
-        out->lists[i].type = tam_column_values(column);
-        if (column->steps[0]->position == field->position)
-            status = tam_measure(&zonemap->kernels, column, rows, zonemap->rows_per_zone,
-                                 &out->lists[i], error);
+        list->type = tam_column_values(column);
+        status = tam_measure(&zonemap->kernels, column, rows, zonemap->rows_per_zone, list, error);
     }
     tam_release(&held->ref);
     return status;
@@ -42,10 +42,7 @@ static int measure_column(const tamis_zonemap *zonemap, const struct tam_field *
 static bool is_measured(const tamis_zonemap *zonemap, const struct tam_field *field,
                         const struct measured *measured)
 {
-    for (size_t i = 0; i < zonemap->n_indexes; i++)
-        if (zonemap->indexes[i].column.steps[0]->position == field->position)
-            return measured->lists[i].count;
-    return true;
+    return measured->lists[zonemap->first_of_column[field->position] - 1].count;
 }
 
 static int measure_morsel(const void *context, void *worker, const struct tam_morsel *morsel,

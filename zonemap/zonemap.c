@@ -144,6 +144,16 @@ int tam_zonemap_index(const tamis_zonemap *zonemap, const char *name, const stru
     return EINVAL;
 }
 
+/* Whether tam_column_mark() would add nothing. Below a dictionary, ids are not the schema's. */
+static bool is_marked(const struct tam_column *column, const uint8_t *wanted)
+{
+    size_t i = 0;
+
+    while (i + 1 < column->depth && column->steps[i]->type == TAM_TYPE_STRUCT)
+        i++;
+    return wanted[column->steps[i]->id];
+}
+
 static int index_column(tamis_zonemap *zonemap, const char *name, tamis_error *error)
 {
     struct tam_path path;
@@ -153,10 +163,18 @@ static int index_column(tamis_zonemap *zonemap, const char *name, tamis_error *e
         return TAM_FAIL(error, EINVAL, "the name of a column is NULL");
     TAM_TRY(tam_path_parse(&zonemap->arena, zonemap->schema, name, &path, error));
     TAM_TRY(tam_column_find(&zonemap->arena, zonemap->schema, path, &column, error));
+
+    const bool may_repeat = is_marked(&column, zonemap->wanted);
+
     tam_column_mark(&column, zonemap->wanted);
-    for (size_t i = 0; i < zonemap->n_indexes; i++)
+    for (size_t i = 0; may_repeat && i < zonemap->n_indexes; i++)
         if (tam_column_field(&zonemap->indexes[i].column) == tam_column_field(&column))
             return 0;
+
+    size_t *first = &zonemap->first_of_column[column.steps[0]->position];
+
+    zonemap->next_of_index[zonemap->n_indexes] = *first;
+    *first = zonemap->n_indexes + 1;
     return append_index(zonemap, column, error);
 }
 
@@ -170,7 +188,11 @@ static int index_columns(tamis_zonemap *zonemap, const struct ArrowSchema *schem
         return TAM_FAIL(error, EINVAL, "a zonemap needs at least one column");
     TAM_TRY(tam_kernels_init(&zonemap->kernels, isa, error));
     TAM_TRY(tam_schema_import(arena, schema, &zonemap->schema, error));
-    if (!(zonemap->wanted = tam_arena_alloc(arena, zonemap->schema->n_ids, 1)))
+    TAM_TRY(tam_index_names(arena, zonemap->schema, error));
+    zonemap->wanted = tam_arena_alloc(arena, zonemap->schema->n_ids, 1);
+    zonemap->first_of_column = tam_arena_alloc(arena, zonemap->schema->n_children, sizeof(size_t));
+    zonemap->next_of_index = tam_arena_alloc(arena, n_columns, sizeof(size_t));
+    if (!zonemap->wanted || !zonemap->first_of_column || !zonemap->next_of_index)
         return tam_out_of_memory(error);
     for (size_t i = 0; i < n_columns; i++)
         TAM_TRY(index_column(zonemap, columns[i], error));

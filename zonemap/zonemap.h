@@ -20,6 +20,8 @@ struct tamis_zonemap {
     struct tam_field *schema;
     uint8_t *wanted;         /* by field id: what the indexes read */
     struct tam_field inputs; /* the schema's projection on that */
+    /* Chains of the indexes that read one column. Each link is an index's place plus 1, or 0. */
+    size_t *first_of_column, *next_of_index;
     struct tamis_kernels kernels;
 };
 

@@ -141,6 +141,11 @@ int tam_merge_append(struct tam_merge *merge, struct ArrowArray *fresh, tamis_er
     const int status = tam_concat_append(merge->values, part, error);
 
     tam_release(&part->ref);
+    if (status == EOVERFLOW)
+        return TAM_FAIL(error, EOVERFLOW,
+                        "together the dictionaries of \"%s\" are too large for %s, and a file can "
+                        "hold only one: " USE_A_STREAM,
+                        merge->field->name, tam_type_name(merge->field->dictionary).text);
     return status;
 }
 

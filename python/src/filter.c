@@ -41,7 +41,9 @@ static int find_mask(tamis_filter *filter, struct ArrowArray *batch, struct Arro
 static int find_indices(tamis_filter *filter, struct ArrowArray *batch, struct ArrowArray *out,
                         tamis_error *error)
 {
-    struct flat *flat = malloc(sizeof *flat + (size_t)batch->length * sizeof(uint32_t));
+    /* A batch that the library refuses needs no room. */
+    const size_t room = batch->length > INT64_C(1) << 32 ? 0 : (size_t)batch->length;
+    struct flat *flat = malloc(sizeof *flat + room * sizeof(uint32_t));
     int64_t count;
     const int status =
         flat ? tamis_filter_indices(filter, batch, NULL, (uint32_t *)flat->values, &count, error)
