@@ -79,6 +79,15 @@ static bool add_types(PyObject *module)
     return true;
 }
 
+/* Jansson seeds its hashes at its first use, under a spin lock that a fork could leave taken. */
+static void seed_jansson(void)
+{
+    tamis_descriptor *none;
+
+    if (!tamis_descriptor_from_json("{}", 2, &none, NULL))
+        tamis_descriptor_free(none);
+}
+
 PyMODINIT_FUNC PyInit__core(void);
 
 PyMODINIT_FUNC PyInit__core(void)
@@ -87,6 +96,7 @@ PyMODINIT_FUNC PyInit__core(void)
                                      .m_methods = functions};
     PyObject *module = PyModule_Create(&definition);
 
+    seed_jansson();
     if (module && (!add_error_types(module) || !add_types(module) ||
                    PyModule_AddStringConstant(module, "version", tamis_version())))
         Py_CLEAR(module);

@@ -8,7 +8,8 @@ import pyarrow as pa
 import pyarrow.compute as pc
 import pytest
 from lance.indices import IndexConfig
-from sources import FORMATS, WHERE, orders, passing, rows_of, save, save_ipc
+
+from life.sources import FORMATS, WHERE, orders, passing, rows_of, save, save_ipc
 
 TABLE = orders(24)
 NARROW = TABLE.select(["id", "m"])

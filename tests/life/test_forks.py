@@ -2,7 +2,8 @@
 
 import pyarrow as pa
 import pytest
-from sources import WHERE, orders, passing, rows_of, save
+
+from life.sources import WHERE, orders, passing, rows_of, save
 
 
 @pytest.mark.parametrize("format", ["zstd", "2.0", "2.1"])

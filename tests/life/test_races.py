@@ -3,8 +3,10 @@
 import shutil
 import subprocess
 
+import lance
 import pytest
-from sources import WHERE, orders, passing, rows_of, save
+
+from life.sources import WHERE, orders, passing, rows_of, save
 
 TABLE = orders(50_000, period=997)
 
@@ -23,5 +25,7 @@ def fixed_addresses():
 )
 def test_threads_share_all_that_they_may(run, tmp_path, fixed_addresses, job, format):
     path = save(TABLE, tmp_path, format)
+    if format[0].isdigit():
+        lance.dataset(path).delete("m.k = 2")  # rows that do not pass
     done = run("races", job, path, WHERE, "text", threads=4, under=fixed_addresses)
     assert rows_of(done) == passing(TABLE).to_pylist()

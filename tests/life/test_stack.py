@@ -6,7 +6,8 @@ import json
 import lance
 import pyarrow as pa
 import pytest
-from sources import rows_of, save, save_ipc
+
+from life.sources import rows_of, save, save_ipc
 
 DEEP_CLAUSES = {
     "parentheses": "id = 2 OR id < 9 AND (" * 1000 + "id = 1" + ")" * 1000,
