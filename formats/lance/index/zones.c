@@ -36,11 +36,12 @@ static int open_column(struct zones *z, const struct tam_field *schema, size_t i
     static const char *const names[] = {"min",         "max",        "null_count", "nan_count",
                                         "fragment_id", "zone_start", "zone_length"};
     struct column *column = &z->columns[index];
-    const struct tam_field *field = schema->children;
+    const struct tam_field *field = NULL;
 
-    while (field < schema->children + schema->n_children && strcmp(field->name, names[index]) != 0)
-        field++;
-    if (field == schema->children + schema->n_children)
+    for (size_t i = 0; !field && i < schema->n_children; i++)
+        if (!strcmp(schema->children[i].name, names[index]))
+            field = &schema->children[i];
+    if (!field)
         return TAM_FAIL(z->error, EINVAL, "it has no column \"%s\"", names[index]);
     if (field->dictionary ||
         (index > MAX ? field->type != TAM_TYPE_UINT : strcmp(field->format, z->type->format) != 0))
