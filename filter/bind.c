@@ -146,7 +146,12 @@ static const tamis_expr *rewrite_in(tamis_builder *b, const tamis_expr *const *x
 
     for (size_t i = 1; equalities && i < n; i++)
         equalities[i - 1] = tam_expr_binary(b, TAMIS_OP_EQ, x[0], x[i]);
-    return tam_expr_op(b, TAMIS_OP_OR, equalities, n - 1);
+
+    const tamis_expr *any = tam_expr_op(b, TAMIS_OP_OR, equalities, n - 1);
+    const tamis_op test = x[0]->kind == TAM_EXPR_OP ? TAMIS_OP_IS_TRUE : TAMIS_OP_IS_NULL;
+
+    /* An empty list makes it FALSE, but the value must still bind. */
+    return n > 1 ? any : tam_expr_binary(b, TAMIS_OP_AND, tam_expr_unary(b, test, x[0]), any);
 }
 
 /* A comparison of truth values: one of the pairs of them that make it true. The last two terms are

@@ -143,6 +143,12 @@ Test(pushdown, names_that_the_schema_lacks_are_the_engines)
     expect_columns("_rowid = 2 AND a = 1 AND t.b = 2 AND geo.c = 1", "a", "b,geo");
 }
 
+Test(pushdown, an_empty_list_hides_nothing)
+{
+    expect_parts("(dya > 1) IN () AND (a > 1) IN ()", "(a > 1) IN ()", "(dya > 1) IN ()");
+    expect_parts("f(a) IN () AND 1 NOT IN ()", "1 NOT IN ()", "f(a) IN ()");
+}
+
 Test(pushdown, columns)
 {
     expect_columns("geo.a > 1 AND A = b AND a < NaN", "a,b,geo", "");

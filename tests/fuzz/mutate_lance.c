@@ -304,7 +304,7 @@ size_t change_dataset(uint8_t *data, size_t size, size_t room, bool wants_data_f
         tam_text_append(&out, bytes.data, bytes.size);
         tam_text_free(&bytes);
     }
-    if (out.size <= room)
+    if (out.data && out.size <= room)
         memcpy(data, out.data, size = out.size);
     tam_text_free(&out);
     return size;
