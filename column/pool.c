@@ -16,7 +16,7 @@ enum {
 };
 
 /* A consumer that gathers a whole result and then drops it should get most of that memory back. */
-#define MOST_IDLE_BYTES ((size_t)256 << 20)
+#define DEFAULT_IDLE_BYTES ((size_t)256 << 20)
 
 struct block {
     struct tam_buffer buffer;
@@ -94,38 +94,59 @@ static void deallocate(struct tam_pool *pool, struct block *block)
                                class_bytes(block->size_class));
 }
 
-static void free_idle(struct tam_pool *pool)
+/* The smallest idle block of the classes from `least` to `most`. */
+static struct block *take_idle(struct tam_pool *pool, size_t least, size_t most)
 {
-    for (size_t i = 0; pool->idle_bytes && i < CLASSES; i++) {
-        for (struct block *block = pool->idle[i], *next; block; block = next) {
-            next = block->next_idle;
-            deallocate(pool, block);
-        }
+    struct block *block = NULL;
+
+    if (!tam_lock(&pool->lock))
+        return NULL;
+    for (size_t i = least; pool->idle_bytes && !block && i <= most && i < CLASSES; i++)
+        block = pool->idle[i];
+    if (block) {
+        pool->idle[block->size_class] = block->next_idle;
+        pool->idle_bytes -= class_bytes(block->size_class);
     }
-    pool->idle_bytes = 0;
+    tam_unlock(&pool->lock);
+    return block;
+}
+
+/* Whether there were any. */
+static bool free_idle(struct tam_pool *pool)
+{
+    size_t least = 0, n_freed = 0;
+
+    for (struct block *block; (block = take_idle(pool, least, CLASSES)); n_freed++) {
+        least = block->size_class;
+        deallocate(pool, block);
+    }
+    return n_freed;
 }
 
 static void destroy_pool(struct tam_ref *ref)
 {
     struct tam_pool *pool = (struct tam_pool *)ref;
 
-    free_idle(pool);
     free(pool);
 }
 
-int tam_pool_new(const tamis_allocator *allocator, struct tam_pool **out, tamis_error *error)
+int tam_pool_new(const tamis_allocator *given, struct tam_pool **out, tamis_error *error)
 {
-    if (allocator && (!allocator->allocate || !allocator->deallocate))
+    tamis_allocator allocator = {.allocate = system_allocate, .deallocate = system_deallocate};
+
+    if (given)
+        TAM_TRY(tam_options_copy(&allocator, sizeof allocator, given, error));
+    if (!allocator.allocate || !allocator.deallocate)
         return TAM_FAIL(error, EINVAL, "the allocator lacks a function");
+    if (!allocator.max_idle_bytes)
+        allocator.max_idle_bytes = DEFAULT_IDLE_BYTES;
 
     struct tam_pool *pool = malloc(sizeof *pool);
 
     if (!pool)
         return tam_out_of_memory(error);
-    *pool = (struct tam_pool){.allocator = {system_allocate, system_deallocate, NULL}};
+    *pool = (struct tam_pool){.allocator = allocator};
     tam_lock_init(&pool->lock);
-    if (allocator)
-        pool->allocator = *allocator;
     tam_ref_init(&pool->ref, destroy_pool);
     *out = pool;
     return 0;
@@ -136,11 +157,7 @@ void tam_pool_close(struct tam_pool *pool)
     if (!pool)
         return;
     pool->closed = true;
-    /* Whoever gets the lock after this leaves the idle blocks alone. */
-    if (tam_lock(&pool->lock)) {
-        tam_unlock(&pool->lock);
-        free_idle(pool);
-    }
+    free_idle(pool);
     tam_release(&pool->ref);
 }
 
@@ -153,7 +170,8 @@ static void return_to_pool(struct tam_ref *ref)
     expose(block, 0);
 
     const bool is_locked = tam_lock(&pool->lock);
-    const bool keep = is_locked && !pool->closed && pool->idle_bytes + bytes <= MOST_IDLE_BYTES;
+    const bool keep =
+        is_locked && !pool->closed && pool->idle_bytes + bytes <= pool->allocator.max_idle_bytes;
 
     if (keep) {
         block->next_idle = pool->idle[block->size_class];
@@ -165,23 +183,6 @@ static void return_to_pool(struct tam_ref *ref)
     if (!keep)
         deallocate(pool, block);
     tam_release(&pool->ref);
-}
-
-/* An idle block of the class, or of one up to twice its size. */
-static struct block *take_idle(struct tam_pool *pool, size_t size_class)
-{
-    struct block *block = NULL;
-
-    if (!tam_lock(&pool->lock))
-        return NULL;
-    for (size_t i = size_class; !block && i <= size_class + STEPS && i < CLASSES; i++)
-        block = pool->idle[i];
-    if (block) {
-        pool->idle[block->size_class] = block->next_idle;
-        pool->idle_bytes -= class_bytes(block->size_class);
-    }
-    tam_unlock(&pool->lock);
-    return block;
 }
 
 /* The header takes the first aligned line of the allocation, and the data follows. */
@@ -208,9 +209,12 @@ int tam_buffer_new(struct tam_pool *pool, size_t size, struct tam_buffer **out, 
         return tam_out_of_memory(error);
 
     const size_t size_class = class_of(size + OVERHEAD);
-    struct block *block = take_idle(pool, size_class);
+    struct block *block =
+        take_idle(pool, size_class, size_class + STEPS); /* up to twice the size */
 
-    if (!block && !(block = allocate(pool, size_class)))
+    if (!block && !(block = allocate(pool, size_class)) && free_idle(pool))
+        block = allocate(pool, size_class);
+    if (!block)
         return tam_out_of_memory(error);
     expose(block, size + TAM_SLACK);
     tam_ref_init(&block->buffer.ref, return_to_pool);

@@ -77,9 +77,11 @@ static int find(struct batches *batches, int64_t index, struct tam_held **out, t
 
 static int describe(void *source, int64_t index, tamis_fragment_info *info, tamis_error *error)
 {
+    struct batches *batches = source;
     struct tam_held *held;
 
-    TAM_TRY(find(source, index, &held, error));
+    TAM_TRY(find(batches, index, &held, error));
+    memcpy(info->identity, batches->options.identity, sizeof info->identity);
     if (held)
         info->rows = held->array.length;
     return 0;

@@ -41,8 +41,11 @@ static int plan_rows(tamis_scan *scan, const tamis_scan_options *options, tamis_
     const int64_t batch_size = options->batch_size ? options->batch_size : usual;
 
     TAM_TRY(check_not_negative("offset", options->offset, error));
-    TAM_TRY(check_not_negative("limit", options->has_limit ? options->limit : 0, error));
+    TAM_TRY(check_not_negative("limit", options->limit, error));
     TAM_TRY(check_not_negative("batch size", batch_size, error));
+    if (options->limit && !options->has_limit)
+        return TAM_FAIL(error, EINVAL, "the limit is %" PRId64 ", but has_limit is not set",
+                        options->limit);
     route->offset = options->offset;
     if (!options->has_limit || __builtin_add_overflow(options->offset, options->limit, &route->end))
         route->end = INT64_MAX;
@@ -54,7 +57,8 @@ static int plan_rows(tamis_scan *scan, const tamis_scan_options *options, tamis_
     return 0;
 }
 
-static int plan_splits(tamis_scan *scan, const tamis_scan_options *options, tamis_error *error)
+static int plan_splits(tamis_scan *scan, struct tam_locator *locator,
+                       const tamis_scan_options *options, tamis_error *error)
 {
     struct tam_positions *all = &scan->route.fragments;
     struct tam_positions *legs = tam_arena_alloc(&scan->arena, options->n_splits, sizeof *legs);
@@ -67,8 +71,7 @@ static int plan_splits(tamis_scan *scan, const tamis_scan_options *options, tami
     for (size_t i = 0; i < options->n_splits; i++) {
         const tamis_split *split = &options->splits[i];
 
-        TAM_TRY(tam_source_locate(&scan->arena, scan->route.source,
-                                  split->n_fragment_ids ? split->fragment_ids : all->items,
+        TAM_TRY(tam_source_locate(locator, split->n_fragment_ids ? split->fragment_ids : all->items,
                                   split->n_fragment_ids, &legs[i], error));
         memcpy(all->items + all->count, legs[i].items, (size_t)legs[i].count * sizeof *all->items);
         all->count += legs[i].count;
@@ -83,14 +86,16 @@ static int plan_splits(tamis_scan *scan, const tamis_scan_options *options, tami
 
 static int plan_fragments(tamis_scan *scan, const tamis_scan_options *options, tamis_error *error)
 {
+    struct tam_locator locator = {.source = scan->route.source, .arena = &scan->arena};
+
     scan->legs = &scan->route.fragments;
     scan->n_legs = 1;
     if (!options->splits)
-        return tam_source_locate(&scan->arena, scan->route.source, options->fragment_ids,
-                                 options->n_fragment_ids, &scan->route.fragments, error);
+        return tam_source_locate(&locator, options->fragment_ids, options->n_fragment_ids,
+                                 &scan->route.fragments, error);
     if (options->fragment_ids)
         return TAM_FAIL(error, EINVAL, "give fragment_ids or splits, not both");
-    return plan_splits(scan, options, error);
+    return plan_splits(scan, &locator, options, error);
 }
 
 static int project_columns(tamis_scan *scan, const tamis_scan_options *options, tamis_error *error)

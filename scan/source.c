@@ -165,7 +165,10 @@ int tam_source_describe(const tamis_source *source, int64_t index, tamis_fragmen
 {
     tamis_error said;
 
-    *info = (tamis_fragment_info){.size = sizeof *info, .id = index, .rows = TAMIS_UNKNOWN};
+    *info = (tamis_fragment_info){.size = sizeof *info,
+                                  .id = index,
+                                  .rows = TAMIS_UNKNOWN,
+                                  .deleted_rows = source->callbacks.live_rows ? TAMIS_UNKNOWN : 0};
     if (!source->callbacks.describe)
         return 0;
     TAM_TRY(relay(source->callbacks.describe(source->state, index, info, blank(&said)), &said, info,

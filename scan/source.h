@@ -84,10 +84,16 @@ static inline int64_t tam_position_at(struct tam_positions positions, int64_t i)
     return positions.items ? positions.items[i] : i;
 }
 
+/* Starts zeroed but for the source and the arena, which also gets the positions. */
+struct tam_locator {
+    const tamis_source *source;
+    struct tam_arena *arena;
+    const struct tam_place *by_id;
+};
+
 /* Where the fragments with these ids are, in rising order; NULL asks for all. */
-TAM_MUST_USE int tam_source_locate(struct tam_arena *arena, const tamis_source *source,
-                                   const int64_t *ids, size_t n_ids, struct tam_positions *out,
-                                   tamis_error *error);
+TAM_MUST_USE int tam_source_locate(struct tam_locator *locator, const int64_t *ids, size_t n_ids,
+                                   struct tam_positions *out, tamis_error *error);
 
 /* Whether fragments can be described ahead of their turn. */
 static inline bool tam_source_is_listed(const tamis_source *source)

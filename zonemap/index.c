@@ -139,7 +139,7 @@ const struct tam_covered *tam_index_match(struct tam_matcher *matcher,
     if (tam_has_identity(identity) &&
         (!match || (tam_has_identity(match->identity) &&
                     memcmp(match->identity, identity, sizeof identity) != 0)))
-        match = find_moved(matcher, identity);
+        match = info->identity_is_unique ? find_moved(matcher, identity) : NULL;
     if (match && (match->lost || (info->rows != TAMIS_UNKNOWN && info->rows != match->rows)))
         return NULL;
     return match;

@@ -52,7 +52,8 @@ struct tam_matcher {
     const struct tam_covered **by_identity;
 };
 
-/* What covers a fragment, or NULL. Where both have an identity that decides, whatever the ids. */
+/* What covers a fragment, or NULL. Where both have an identity it must be the same, and
+ * a unique one decides whatever the ids. */
 const struct tam_covered *tam_index_match(struct tam_matcher *matcher,
                                           const tamis_fragment_info *info);
 

@@ -111,6 +111,8 @@ static int locate(struct decoder *d, const struct ArrowArray *array, size_t firs
 {
     struct tam_cell *at = &part->first;
 
+    if (!array->release)
+        return TAM_FAIL(d->error, EINVAL, "an array is released");
     TAM_TRY(tam_array_check(d->path[0].field, array, 0, d->error));
     part->kernels = &d->kernels;
     part->n = (size_t)array->length;

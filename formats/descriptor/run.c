@@ -123,6 +123,8 @@ static int start(struct run *run, const tamis_run_options *given, tamis_error *e
     query->allocator = options.allocator;
     query->interrupted = options.interrupted;
     query->context = options.context;
+    if (options.split && !options.has_split)
+        return TAM_FAIL(error, EINVAL, "a split is chosen, but has_split is not set");
     if (options.has_split)
         TAM_TRY(choose_split(query, options.split, error));
     TAM_TRY(tam_field_export(&run->descriptor->output, &run->output, error));

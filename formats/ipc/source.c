@@ -44,6 +44,7 @@ static int describe(void *state, int64_t index, tamis_fragment_info *info, tamis
     (void)error;
     info->id = file->id;
     info->name = file->path;
+    info->identity_is_unique = true;
     tam_data_file_identity(file, info->identity);
     return 0;
 }

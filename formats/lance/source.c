@@ -28,6 +28,7 @@ static int describe(void *dataset, int64_t index, tamis_fragment_info *info, tam
     info->rows = fragment->rows;
     info->deleted_rows = fragment->deleted_rows;
     info->name = fragment->name;
+    info->identity_is_unique = true;
     info->identify_column = tam_lance_identify_column;
     info->context = fragment;
     for (size_t i = 0; i < fragment->n_files; i++)

@@ -25,6 +25,9 @@
  * released from any thread. Every `_free` function accepts NULL, and must be the last call that is
  * given the handle.
  *
+ * Fork. A child may use and free what it inherits, but for a filter or a stream that another thread
+ * was in, or a stream that had started threads.
+ *
  * Trust. The shape of a caller's arrays is checked, as far as they are used, but what their buffers
  * hold (offsets, views, codes) is trusted: see tamis_array_validate(). Files, filter text and
  * serialized bytes are checked. */
@@ -49,14 +52,18 @@ typedef struct tamis_error {
     char message[1024]; /* one line of UTF-8, free of control characters */
 } tamis_error;
 
-/* Where the new buffers of output arrays come from; all else is from malloc(). A handle copies the
- * struct, and keeps up to 256 MiB of released buffers for reuse. Both functions are needed, and may
- * be called from several threads at once, until the handle that was given them is freed and the
- * last array it made is released. */
+/* Where the new buffers of output arrays come from; all else is from malloc(). It starts with its
+ * size as options do, and a handle copies it. Both functions are needed, and may be called from
+ * several threads at once, until the handle that was given them is freed and the last array it made
+ * is released. */
 typedef struct tamis_allocator {
+    size_t size;
     void *(*allocate)(void *context, size_t size); /* any alignment; NULL when out of memory */
     void (*deallocate)(void *context, void *memory, size_t size);
     void *context;
+    /* The most bytes of released buffers that a handle keeps for reuse; 0: 256 MiB. It gives them
+     * back when it is freed, and when `allocate` fails, which it then tries again. */
+    size_t max_idle_bytes;
 } tamis_allocator;
 
 /* The version of the library in use, which may be later than TAMIS_VERSION. The text is static. */

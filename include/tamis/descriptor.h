@@ -26,7 +26,7 @@ TAMIS_API int tamis_descriptor_plan(const char *path, const tamis_open_options *
                                     tamis_error *error);
 
 /* Touches no file. EINVAL if it is malformed, ENOTSUP if it asks for what Tamis does not do, and
- * EOVERFLOW past TAMIS_MAX_DESCRIPTOR_SIZE. */
+ * EOVERFLOW past TAMIS_MAX_DESCRIPTOR_SIZE or 256 levels of nesting. */
 TAMIS_API int tamis_descriptor_from_json(const void *json, size_t size, tamis_descriptor **out,
                                          tamis_error *error);
 

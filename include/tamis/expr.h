@@ -1,10 +1,10 @@
 /* Builds a filter from an engine's own expression tree, without going through SQL text.
  *
  * A builder owns its expressions and copies what it is given. A function that fails returns NULL,
- * as does any that is given a NULL builder or operand, and compiling reports the first failure: so
- * calls nest without checks. A builder that has failed stays so, and none of its expressions
- * compiles. Names and types are checked only in compiling. One thread at a time may use a
- * builder. */
+ * as does any that is given a NULL operand, and compiling reports the first failure: so only
+ * tamis_builder_new() needs a check. A builder that has failed stays so, and none of its
+ * expressions compiles. Names and types are checked only in compiling. One thread at a time may use
+ * a builder. */
 #ifndef TAMIS_EXPR_H
 #define TAMIS_EXPR_H
 

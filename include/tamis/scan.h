@@ -63,7 +63,8 @@ typedef struct tamis_scan_options {
     const tamis_split *splits;
     size_t n_splits;
 
-    /* Of the rows that pass, skips `offset`, then keeps `limit` if `has_limit`. */
+    /* Of the rows that pass, skips `offset`, then keeps `limit`. A limit, even of 0, needs
+     * `has_limit`. */
     bool has_limit;
     int64_t limit;
     int64_t offset;

@@ -25,12 +25,17 @@ typedef struct tamis_fragment_info {
     size_t size;
     int64_t id;   /* preset to the fragment's index */
     int64_t rows; /* preset to TAMIS_UNKNOWN */
-    /* Differs whenever the rows may differ; zonemaps are matched by it. While it is left at zero
-     * they are matched by id and number of rows, and keeping them fresh is up to the caller. */
+    /* Changes whenever the fragment's rows may, as a version does. Zones are used only if they have
+     * the fragment's id, number of rows and identity. While it is left at zero, keeping them fresh
+     * is up to the caller. */
     uint64_t identity[2];
+    /* Whether no other rows, of any fragment or source, have that identity, as with a hash. Zones
+     * then follow the fragment when its id changes. */
+    bool identity_is_unique;
     const char *name; /* for messages; NULL, or valid as long as the source */
-    /* How many of the rows are deleted, or TAMIS_UNKNOWN. If not 0, `live_rows` tells which.
-     * Deleted rows keep their place, also in zonemaps, so deleting leaves the identity alone. */
+    /* How many of the rows are deleted; preset to TAMIS_UNKNOWN if there is a `live_rows`, which
+     * tells which, and is not called if this is 0. Deleted rows keep their place, also in zonemaps,
+     * so deleting leaves the identity alone. */
     int64_t deleted_rows;
     /* Optional, beside `identity`, where columns change apart: that of one top-level column, which
      * zonemaps then go by. It may be called from any thread, as long as the source lives. */
@@ -116,6 +121,9 @@ typedef struct tamis_batches_options {
     /* Checks each batch once, as tamis_array_validate() does: those of a list at once, and those of
      * a stream as they are pulled. */
     bool validate;
+    /* That of every fragment: see tamis_fragment_info. It lets a scan notice a zonemap of other
+     * batches, so it must change whenever they may. */
+    uint64_t identity[2];
 } tamis_batches_options;
 
 /* A source with a fragment for each batch. Takes the batches, even on failure, but not the C array

@@ -70,7 +70,8 @@ TAMIS_API int tamis_zonemap_from_bytes(const void *bytes, size_t size, tamis_zon
                                        tamis_error *error);
 
 /* All the columns and fragments of parts with one zone size. A fragment may come twice if its zones
- * are the same. Of two with one id but other identities, the later gets the next free id. EINVAL
+ * are the same. Of two with one id but other identities, as of files that were indexed apart, the
+ * later gets the next free id. So this replaces no zones: for that, build with `previous`. EINVAL
  * without parts, or if they differ in zone size, in a column's type or in a fragment's zones. The
  * result takes no batches. */
 TAMIS_API int tamis_zonemap_merge(const tamis_zonemap *const *parts, size_t n_parts,

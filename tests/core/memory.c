@@ -53,13 +53,17 @@ Test(memory, nothing_is_allocated_once_warm)
 
 /* Hands out memory at odd addresses. */
 struct ledger {
-    size_t calls, bytes;
+    size_t calls, bytes, budget;
     uintptr_t lowest, highest;
 };
 
 static void *allocate(void *context, size_t size)
 {
     struct ledger *ledger = context;
+
+    if (ledger->budget && ledger->bytes + size > ledger->budget)
+        return NULL;
+
     char *memory = malloc(size + 1);
 
     ledger->calls++;
@@ -85,7 +89,7 @@ Test(memory, buffers_come_from_the_callers_allocator)
 {
     struct ledger ledger = {.lowest = UINTPTR_MAX};
     struct data batch = make_batch();
-    const tamis_allocator allocator = {allocate, deallocate, &ledger};
+    const tamis_allocator allocator = {sizeof allocator, allocate, deallocate, &ledger, 0};
     tamis_filter *filter = compile(&batch, where, (tamis_filter_options){.allocator = &allocator});
     struct ArrowArray out;
     pthread_t thread;
@@ -107,6 +111,33 @@ Test(memory, buffers_come_from_the_callers_allocator)
     pthread_join(thread, NULL);
     cr_assert_eq(ledger.bytes, 0);
     data_free(&batch);
+}
+
+/* Each output is too large for the buffers of those before, which add up to more than it. */
+static void apply_growing_batches(struct ledger *ledger, size_t max_idle_bytes)
+{
+    static const int64_t zeros[1 << 16];
+    const tamis_allocator allocator = {sizeof allocator, allocate, deallocate, ledger,
+                                       max_idle_bytes};
+    struct data batch = BATCH(column_of("k", "l", zeros, NULL, TAM_COUNT(zeros)));
+    tamis_filter *filter =
+        compile(&batch, "k = 0", (tamis_filter_options){.allocator = &allocator});
+    struct ArrowArray out;
+
+    for (batch.array.length = 8192; batch.array.length <= 65536; batch.array.length += 8192) {
+        OK(tamis_filter_apply(filter, &batch.array, &out, &error));
+        out.release(&out);
+        cr_assert(!max_idle_bytes || ledger->bytes <= max_idle_bytes);
+    }
+    tamis_filter_free(filter);
+    cr_assert_eq(ledger->bytes, 0);
+    data_free(&batch);
+}
+
+Test(memory, idle_buffers_are_bounded_and_yield_to_a_budget)
+{
+    apply_growing_batches(&(struct ledger){.budget = 800000}, 0);
+    apply_growing_batches(&(struct ledger){0}, 100000);
 }
 
 static int filter_batch(struct data *batch, bool consume, struct data *out)

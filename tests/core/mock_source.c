@@ -55,18 +55,24 @@ static int check(void *source, int64_t index, const uint8_t *wanted, tamis_error
 
 static int describe(void *source, int64_t index, tamis_fragment_info *info, tamis_error *error)
 {
-    const struct mock *mock = source;
+    struct mock *mock = source;
     const int64_t number = mock->first_fragment + index, start = number * mock->fragment_rows;
 
     (void)error;
+    mock->descriptions++;
+    if (mock->has_falling_ids)
+        info->id = -index;
     if (!mock->hides_rows && number < mock->n_fragments)
         info->rows = mock->fragment_rows;
     if (mock->identity)
         info->identity[1] = mock->identity + (uint64_t)number;
     if (mock->day_identity)
         info->identify_column = identify_column;
+    info->identity_is_unique = !mock->identity_is_a_version;
     info->context = mock;
-    if (mock->deletes_every_seventh)
+    if (!mock->deletes_every_seventh)
+        info->deleted_rows = 0;
+    else if (!mock->hides_rows)
         info->deleted_rows =
             multiples_of_seven_below(start + mock->fragment_rows) - multiples_of_seven_below(start);
     return 0;

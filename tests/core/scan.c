@@ -80,7 +80,7 @@ Test(scan, gives_the_same_rows_however_it_is_run)
                                       .n_columns = 1,
                                       .offset = query.offset,
                                       .has_limit = query.limit < INT64_MAX,
-                                      .limit = query.limit,
+                                      .limit = query.limit < INT64_MAX ? query.limit : 0,
                                       .zonemap = zonemap};
         tamis_error error;
         int64_t count;
@@ -180,6 +180,43 @@ Test(scan, follows_fragments_by_identity)
     cr_assert_eq(run_to_end(&grown, options).rows_out, 1000);
     cr_assert_eq(grown.fragments_opened, 4);
     tamis_zonemap_free(zonemap);
+}
+
+Test(scan, lends_no_zones_between_fragments_of_one_version)
+{
+    struct mock before = {
+        .n_fragments = 4, .fragment_rows = 1000, .identity = 100, .identity_is_a_version = true};
+    tamis_zonemap *zonemap = zonemap_of(before, "day", 1000);
+    const tamis_scan_options options = {.where = "day = 2", .zonemap = zonemap};
+    struct mock each_updated = before;
+
+    cr_assert_eq(run_to_end(&before, options).fragments_read, 1);
+    each_updated.identity++;
+    cr_assert_eq(run_to_end(&each_updated, options).fragments_read, 4);
+    tamis_zonemap_free(zonemap);
+}
+
+Test(scan, asks_for_live_rows_unless_told_that_none_is_deleted)
+{
+    struct mock mock = {
+        .n_fragments = 2, .fragment_rows = 70, .deletes_every_seventh = true, .hides_rows = true};
+
+    cr_assert_eq(run_to_end(&mock, (tamis_scan_options){0}).rows_out, 120);
+}
+
+Test(scan, finds_many_fragments_in_few_steps_whatever_their_order)
+{
+    struct mock mock = {.n_fragments = 1000, .fragment_rows = 1000, .has_falling_ids = true};
+    int64_t ids[500];
+
+    for (int64_t i = 0; i < 500; i++)
+        ids[i] = -500 - i;
+
+    const tamis_scan_options options = {
+        .where = "day = 700", .fragment_ids = ids, .n_fragment_ids = TAM_COUNT(ids)};
+
+    cr_assert_eq(run_to_end(&mock, options).rows_out, 1000);
+    cr_assert_lt(mock.descriptions, 5 * mock.n_fragments);
 }
 
 Test(scan, follows_a_column_that_outlives_changes_to_others)

@@ -195,7 +195,7 @@ Test(scan, reuses_buffers_from_the_callers_allocator)
 {
     struct mock mock = {.n_fragments = 200, .fragment_rows = 5000};
     struct ledger ledger = {0};
-    const tamis_allocator allocator = {allocate, deallocate, &ledger};
+    const tamis_allocator allocator = {sizeof allocator, allocate, deallocate, &ledger, 0};
 
     run_to_end(&mock,
                (tamis_scan_options){.where = "dice < 3", .allocator = &allocator, .threads = 1});
@@ -211,6 +211,7 @@ Test(scan, refuses_impossible_options)
     } cases[] = {
         {{.offset = -1}, "the offset is negative: -1"},
         {{.has_limit = true, .limit = -2}, "the limit is negative: -2"},
+        {{.limit = 10}, "the limit is 10, but has_limit is not set"},
         {{.batch_size = -3}, "the batch size is negative: -3"},
         {{.threads = -4}, "the number of threads is -4"},
     };

@@ -61,7 +61,7 @@ static void take_back(void *context, void *memory, size_t size)
     free(memory);
 }
 
-const tamis_allocator lender = {lend, take_back, NULL};
+const tamis_allocator lender = {.size = sizeof lender, .allocate = lend, .deallocate = take_back};
 
 struct desk *new_desk(void)
 {
