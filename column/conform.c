@@ -8,6 +8,7 @@
 struct conformer {
     struct tam_arena *arena;
     size_t n_conversions, n_reshapings; /* so far: of values, and of the children of structs */
+    struct tam_footer footer;
     bool voids_footer;
     tamis_error *error;
 };
@@ -130,7 +131,7 @@ static int conform_vector(struct conformer *c, const struct tam_lineage *at,
     struct tam_vector_type source, target;
 
     if (wanted->layout != TAM_LAYOUT_FIXED_LIST ||
-        tam_vector_type_of(at->field, tam_lineage_descriptor(at), &source, NULL) ||
+        tam_vector_type_of(at->field, tam_footer_find(&c->footer, at), &source, NULL) ||
         tam_vector_type_of(wanted, (struct tam_bytes){0}, &target, NULL) || !source.element ||
         !target.element || (source.dim && source.dim != target.dim))
         return 0;
@@ -183,6 +184,7 @@ int tam_conform(struct tam_arena *arena, const struct tam_field *schema,
 {
     struct conformer c = {.arena = arena, .error = error};
 
+    TAM_TRY(tam_footer_read(arena, schema, &c.footer, error));
     TAM_TRY(conform(&c, &(struct tam_lineage){NULL, schema}, wanted,
                     (struct copies){&out->projection, &out->output}));
     out->converts = c.n_conversions;

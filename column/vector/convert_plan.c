@@ -44,14 +44,20 @@ static bool has_same_shape(const struct tam_field *a, const struct tam_field *b)
            !a->dictionary == !b->dictionary;
 }
 
-static int plan_node(struct tam_recast *plan, const struct tam_lineage *to, bool may_rescale,
+struct planner {
+    struct tam_arena *arena;
+    struct tam_footer from, to;
+    bool may_rescale;
+};
+
+static int plan_node(const struct planner *p, struct tam_recast *plan, const struct tam_lineage *to,
                      tamis_error *error)
 {
     const struct tam_field *from = plan->from.field;
     struct tam_vector_type source, target;
 
-    TAM_TRY(tam_vector_type_of(from, tam_lineage_descriptor(&plan->from), &source, error));
-    TAM_TRY(tam_vector_type_of(to->field, tam_lineage_descriptor(to), &target, error));
+    TAM_TRY(tam_vector_type_of(from, tam_footer_find(&p->from, &plan->from), &source, error));
+    TAM_TRY(tam_vector_type_of(to->field, tam_footer_find(&p->to, to), &target, error));
 
     const bool stays = has_same_shape(from, to->field) &&
                        (source.element == target.element || !source.element || !target.element);
@@ -59,9 +65,9 @@ static int plan_node(struct tam_recast *plan, const struct tam_lineage *to, bool
     if (!stays && (tam_is_fixed_binary(to->field) ||
                    (to->field->layout == TAM_LAYOUT_FIXED_LIST && target.element)))
         return plan_vector(plan, source, target, error);
-    if (may_rescale && !has_same_shape(from, to->field) && tam_can_rescale(from, to->field))
+    if (p->may_rescale && !has_same_shape(from, to->field) && tam_can_rescale(from, to->field))
         plan->rescales = true;
-    else if (!(may_rescale ? has_same_shape(from, to->field) : stays) ||
+    else if (!(p->may_rescale ? has_same_shape(from, to->field) : stays) ||
              (!tam_may_hold_vectors(from) && tam_match_types(from, to->field, NULL)))
         return cannot_convert(plan, "", error);
     if (plan->from.parent && plan->from.parent->field->type == TAM_TYPE_STRUCT &&
@@ -70,24 +76,24 @@ static int plan_node(struct tam_recast *plan, const struct tam_lineage *to, bool
     return 0;
 }
 
-static int plan_tree(struct tam_arena *arena, struct tam_recast *plan, const struct tam_lineage *to,
-                     bool may_rescale, tamis_error *error)
+static int plan_tree(const struct planner *p, struct tam_recast *plan, const struct tam_lineage *to,
+                     tamis_error *error)
 {
     const struct tam_field *from = plan->from.field;
 
     plan->to = to->field;
-    TAM_TRY(tam_vector_blame(plan_node(plan, to, may_rescale, error), &plan->from, -1, error));
+    TAM_TRY(tam_vector_blame(plan_node(p, plan, to, error), &plan->from, -1, error));
     if (plan->element || !tam_may_hold_vectors(from))
         return 0;
 
-    struct tam_recast *children = tam_arena_alloc(arena, from->n_children, sizeof *children);
+    struct tam_recast *children = tam_arena_alloc(p->arena, from->n_children, sizeof *children);
 
     if (!children)
         return tam_out_of_memory(error);
     for (size_t i = 0; i < from->n_children; i++) {
         children[i].from = (struct tam_lineage){&plan->from, &from->children[i]};
-        TAM_TRY(plan_tree(arena, &children[i], &(struct tam_lineage){to, &to->field->children[i]},
-                          may_rescale, error));
+        TAM_TRY(
+            plan_tree(p, &children[i], &(struct tam_lineage){to, &to->field->children[i]}, error));
         if (tam_recast_changes(&children[i]))
             plan->children = children;
     }
@@ -98,6 +104,10 @@ int tam_recast_plan(struct tam_arena *arena, const struct tam_field *from,
                     const struct tam_field *to, bool may_rescale, struct tam_recast *out,
                     tamis_error *error)
 {
+    struct planner p = {.arena = arena, .may_rescale = may_rescale};
+
     *out = (struct tam_recast){.from.field = from};
-    return plan_tree(arena, out, &(struct tam_lineage){NULL, to}, may_rescale, error);
+    TAM_TRY(tam_footer_read(arena, from, &p.from, error));
+    TAM_TRY(tam_footer_read(arena, to, &p.to, error));
+    return plan_tree(&p, out, &(struct tam_lineage){NULL, to}, error);
 }

@@ -62,12 +62,14 @@ static int check_type(struct decoder *d)
 {
     const struct tam_lineage *at = vector_of(d);
     const char *given = d->options.descriptor;
+    struct tam_footer footer;
 
     for (size_t i = 0; i < d->depth; i++)
         if (d->path[i].field->type != TAM_TYPE_STRUCT)
             return TAM_FAIL(d->error, ENOTSUP, "it lies under a dictionary or runs");
-    TAM_TRY(tam_vector_type_of(at->field, given ? tam_bytes_of(given) : tam_lineage_descriptor(at),
-                               &d->type, d->error));
+    TAM_TRY(tam_footer_read(&d->arena, d->path->field, &footer, d->error));
+    TAM_TRY(tam_vector_type_of(
+        at->field, given ? tam_bytes_of(given) : tam_footer_find(&footer, at), &d->type, d->error));
     if (d->type.element)
         return d->options.dimension ? expect_dimension(d) : 0;
     if (tam_is_fixed_binary(at->field))

@@ -11,6 +11,7 @@ struct reshaper {
     enum form { PRESENTED, FOR_LANCE, FOR_PARQUET, RESTORED } form;
     tamis_element element;
     bool had_footer;
+    struct tam_footer old_footer;
     struct tam_text footer;
     tamis_error *error;
 };
@@ -132,7 +133,8 @@ static int reshape_children(struct reshaper *r, const struct tam_lineage *parent
     for (size_t i = 0; i < copy->n_children; i++) {
         const struct tam_lineage at = {parent, &parent->field->children[i]};
         struct tam_vector_type type;
-        int status = tam_vector_type_of(at.field, tam_lineage_descriptor(&at), &type, r->error);
+        int status =
+            tam_vector_type_of(at.field, tam_footer_find(&r->old_footer, &at), &type, r->error);
 
         if (!status && tam_is_vector(type))
             status = reshape_vector(r, &at, &copy->children[i], type);
@@ -147,6 +149,7 @@ static int reshape(struct reshaper *r, const struct tam_field *schema, struct ta
 {
     *out = *schema;
     r->had_footer = tam_metadata_get(schema, TAM_FOOTER_KEY).data;
+    TAM_TRY(tam_footer_read(r->arena, schema, &r->old_footer, r->error));
 
     int status = reshape_children(r, &(struct tam_lineage){NULL, schema}, out);
 

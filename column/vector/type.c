@@ -2,6 +2,7 @@
 
 #include <inttypes.h>
 #include <stdio.h>
+#include <stdlib.h>
 #include <string.h>
 
 #include "column/metadata.h"
@@ -148,19 +149,58 @@ static struct tam_bytes take_entry(struct tam_bytes *footer)
     return entry;
 }
 
-struct tam_bytes tam_footer_entry(const struct tam_field *schema, const char *name)
-{
-    for (struct tam_bytes footer = tam_metadata_get(schema, TAM_FOOTER_KEY); footer.size;) {
-        struct tam_bytes entry = take_entry(&footer);
-        const uint8_t *colon = memchr(entry.data, ':', entry.size);
-        const struct tam_bytes named = {entry.data, colon ? (size_t)(colon - entry.data) : 0};
+struct tam_footer_entry {
+    struct tam_bytes name, descriptor;
+};
 
-        if (named.size && !tam_bytes_compare(trimmed(named), tam_bytes_of(name))) {
-            skip(&entry, named.size + 1);
-            return entry;
-        }
+/* Of two entries with one name, the earlier counts. */
+static int compare_entries(const void *a, const void *b)
+{
+    const struct tam_footer_entry *x = a, *y = b;
+    const int order = tam_bytes_compare(x->name, y->name);
+
+    return order ? order : (x->name.data > y->name.data) - (x->name.data < y->name.data);
+}
+
+int tam_footer_read(struct tam_arena *arena, const struct tam_field *schema, struct tam_footer *out,
+                    tamis_error *error)
+{
+    *out = (struct tam_footer){0};
+    for (struct tam_bytes rest = tam_metadata_get(schema, TAM_FOOTER_KEY); rest.size;) {
+        struct tam_bytes entry = take_entry(&rest);
+        const uint8_t *colon = memchr(entry.data, ':', entry.size);
+        const struct tam_bytes name = {entry.data, colon ? (size_t)(colon - entry.data) : 0};
+
+        if (!name.size)
+            continue;
+        if (!(out->entries = tam_arena_grow(arena, out->entries, out->count, sizeof *out->entries)))
+            return tam_out_of_memory(error);
+        skip(&entry, name.size + 1);
+        out->entries[out->count++] = (struct tam_footer_entry){trimmed(name), entry};
     }
-    return (struct tam_bytes){0};
+    if (out->count)
+        qsort(out->entries, out->count, sizeof *out->entries, compare_entries);
+    return 0;
+}
+
+struct tam_bytes tam_footer_find(const struct tam_footer *footer, const struct tam_lineage *at)
+{
+    const struct tam_bytes name = tam_bytes_of(at->field->name);
+    size_t low = 0, high = footer->count;
+
+    if (!at->parent || at->parent->parent)
+        return (struct tam_bytes){0};
+    while (low < high) {
+        const size_t middle = low + (high - low) / 2;
+
+        if (tam_bytes_compare(footer->entries[middle].name, name) < 0)
+            low = middle + 1;
+        else
+            high = middle;
+    }
+    return low < footer->count && !tam_bytes_compare(footer->entries[low].name, name)
+               ? footer->entries[low].descriptor
+               : (struct tam_bytes){0};
 }
 
 static tamis_element element_of(const struct tam_field *item)
@@ -233,14 +273,6 @@ int tam_vector_type_of(const struct tam_field *field, struct tam_bytes descripto
     if (take(&rest, "VECTOR"))
         TAM_TRY(agree(field, own, out, error));
     return descriptor.data ? agree(field, descriptor, out, error) : 0;
-}
-
-struct tam_bytes tam_lineage_descriptor(const struct tam_lineage *at)
-{
-    const struct tam_lineage *parent = at->parent;
-
-    return parent && !parent->parent ? tam_footer_entry(parent->field, at->field->name)
-                                     : (struct tam_bytes){0};
 }
 
 static void print_path(struct tam_text *text, const struct tam_lineage *at)

@@ -35,9 +35,6 @@ const char *tam_element_name(tamis_element element);
 /* EINVAL for 0, and EOVERFLOW past the limit. */
 TAM_MUST_USE int tam_dimension_check(uint64_t dim, tamis_error *error);
 
-/* What the footer of a schema says of one of its columns; `data` is NULL if nothing. */
-struct tam_bytes tam_footer_entry(const struct tam_field *schema, const char *name);
-
 /* Puts together what a field's type and keys say, and a descriptor from elsewhere, whose `data`
  * may be NULL. They must agree. The caller names the column in an error. */
 TAM_MUST_USE int tam_vector_type_of(const struct tam_field *field, struct tam_bytes descriptor,
@@ -49,8 +46,17 @@ struct tam_lineage {
     const struct tam_field *field;
 };
 
-/* The descriptor that the footer has for a field, if it is a top-level column. */
-struct tam_bytes tam_lineage_descriptor(const struct tam_lineage *at);
+/* The descriptors that a schema has for its columns, sorted by name. It points into the schema. */
+struct tam_footer {
+    struct tam_footer_entry *entries;
+    size_t count;
+};
+
+TAM_MUST_USE int tam_footer_read(struct tam_arena *arena, const struct tam_field *schema,
+                                 struct tam_footer *out, tamis_error *error);
+
+/* `data` is NULL unless the field is a top-level column that the footer names. */
+struct tam_bytes tam_footer_find(const struct tam_footer *footer, const struct tam_lineage *at);
 
 /* Passes a status on. If it is a failure, puts the column, and a row that is not negative, in
  * front of the message. */

@@ -1,5 +1,7 @@
 """tamis scan --vectors"""
 
+import resource
+
 import numpy as np
 import pyarrow as pa
 import pytest
@@ -25,3 +27,18 @@ def test_a_row_of_the_wrong_length_is_named(tamis, save):
     path = save(pa.table([[[1, 2]] * 5 + [[3]]], schema=pa.schema([field])), batch_rows=4)
     message = tamis.error("scan", path, "--vectors", "float32", "--format", "jsonl")
     assert message == f"{path}: column 'v', row 5: the vector has 1 elements, not 2"
+
+
+@pytest.mark.filterwarnings("ignore:lance is not fork-safe")
+def test_a_long_footer_is_read_once(tamis, save):
+    """Reading it for each column would take minutes. Of two entries for one, the first counts."""
+    names = [f"c{i}" for i in range(30_000)]
+    footer = ",".join(f"{name}:VECTOR(2)" for name in names) + ",c7:VECTOR(1, DOUBLE)"
+    schema = pa.schema(dict.fromkeys(names, pa.binary(8)), {"hoodie.vector.columns": footer})
+    found = tamis.table(
+        save(pa.Table.from_batches([], schema)),
+        "--vectors",
+        "stored",
+        preexec_fn=lambda: resource.setrlimit(resource.RLIMIT_CPU, (20, 20)),
+    )
+    assert found.schema.types == [pa.list_(pa.float32(), 2)] * len(names)
