@@ -2,23 +2,33 @@
 
 import argparse
 import os
-import re
+import shlex
 import sys
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
-from . import baseline, counter, timer
+from . import baseline, counter, settings, timer
+from .baseline import Verdict
 from .counter import Counts
 from .driver import ROOT, GateError
+from .selection import Selection, pattern
 
 DEFAULT_TOLERANCE = 5.0
 
 
-def pattern(text: str) -> re.Pattern[str]:
-    try:
-        return re.compile(text)
-    except re.error as error:
-        raise argparse.ArgumentTypeError(f"{text!r}: {error}") from None
+class Once(argparse.Action):
+    """Refuses a second value, which would silently replace the first."""
+
+    def __call__(
+        self,
+        parser: argparse.ArgumentParser,
+        namespace: argparse.Namespace,
+        values: object,
+        option_string: str | None = None,
+    ) -> None:
+        if getattr(namespace, self.dest) is not None:
+            parser.error(f"{option_string} may be given only once")
+        setattr(namespace, self.dest, values)
 
 
 def parse_arguments() -> argparse.Namespace:
@@ -31,23 +41,41 @@ def parse_arguments() -> argparse.Namespace:
     add, add_mode = parser.add_argument, parser.add_mutually_exclusive_group().add_argument
     add_mode("--renew", action="store_true", help="make the present counts the baseline")
     add_mode("--table", action="store_true", help="also print each case's instructions for a row")
-    add_mode("--against", metavar="REV", help="compare times with a revision instead")
-    add("--tier", choices=["scalar", "portable", "neon", "avx2", "avx512"], help="only this tier")
-    add("--match", metavar="REGEX", type=pattern, default="", help="only these cases")
+    add_mode("--list", action="store_true", help="print the names of the baseline's cases")
+    add_mode("--against", metavar="REV", action=Once, help="compare times with a revision instead")
+    add(
+        "--tier",
+        choices=["scalar", "portable", "neon", "avx2", "avx512"],
+        action="append",
+        default=[],
+        help="only this tier; repeat it for more",
+    )
+    add(
+        "--match",
+        metavar="REGEX",
+        type=pattern,
+        action="append",
+        default=[],
+        help="only the cases that match; repeat it for more",
+    )
     add(
         "--tolerance",
         metavar="PERCENT",
         type=float,
+        action=Once,
         help=f"the slowdown that --against lets pass; {DEFAULT_TOLERANCE:g} by default",
     )
-    # For ./dev, which asks what the arguments need, builds that, and names each tier's folder.
+    # For ./dev, which asks what the arguments need and whether a folder is fit for it, builds that,
+    # and names each tier's folder.
     add("--plan", action="store_true", help=argparse.SUPPRESS)
+    add("--vet", help=argparse.SUPPRESS)
     add("--build", nargs=2, action="append", default=[], help=argparse.SUPPRESS)
     arguments = parser.parse_args()
+    arguments.tier = list(dict.fromkeys(arguments.tier))
+    arguments.match = Selection(arguments.match)
 
-    if arguments.renew and arguments.match.pattern:
-        parser.error("--renew counts every case, so it takes no --match")
-    if arguments.against is None and arguments.tier not in (None, *counter.TIERS):
+    counts = arguments.against is None and not arguments.list
+    if counts and not set(arguments.tier) <= set(counter.TIERS):
         parser.error(f"only {' and '.join(counter.TIERS)} are counted; --against times the others")
     if arguments.tolerance is None:
         arguments.tolerance = DEFAULT_TOLERANCE
@@ -56,12 +84,67 @@ def parse_arguments() -> argparse.Namespace:
     return arguments
 
 
-def renew(tier: str, counts: Counts) -> None:
-    baseline.save(baseline.path_of(tier), counts)
-    print(f"{tier}: pinned {len(counts.cases)} cases in {baseline.path_of(tier).relative_to(ROOT)}")
+def list_cases(selection: Selection) -> None:
+    cases = {case for tier in counter.TIERS for case in baseline.load(baseline.path_of(tier)).cases}
+    print(*selection.among(sorted(cases)), sep="\n")
 
 
-def check(tier: str, counts: Counts, folder: Path, arguments: argparse.Namespace) -> bool:
+def file_of(tier: str) -> Path:
+    return baseline.path_of(tier).relative_to(ROOT)
+
+
+def moves(tier: str, counts: Counts) -> list[str]:
+    """What a check would have said of the counts that are about to be pinned."""
+    try:
+        stored = baseline.load(baseline.path_of(tier))
+    except GateError:
+        return ["there was no sound baseline to compare with"]
+    if stored.toolchain != counts.toolchain:
+        return [f"not compared, as the toolchain was {stored.toolchain} and is {counts.toolchain}"]
+    verdict = baseline.compare(stored, counts)
+    lines = [f"better: {line}" for line in verdict.gains]
+    lines += [f"ACCEPTED: {line}" for line in verdict.failures]
+    return lines or [f"no case moved by over {baseline.LIMIT_PERCENT}%"]
+
+
+def renew(counts: dict[str, Counts], selection: Selection) -> None:
+    # A refusal comes before the first file is written.
+    renewed = {
+        tier: baseline.renewed_in_part(tier, each, selection) if selection.patterns else each
+        for tier, each in counts.items()
+    }
+    for tier, each in renewed.items():
+        for line in moves(tier, each):
+            print(f"{tier}: {line}")
+        baseline.save(baseline.path_of(tier), each)
+        print(f"{tier}: pinned {len(counts[tier].cases)} cases; commit {file_of(tier)}")
+    mention_other_tiers(list(counts))
+
+
+def mention_other_tiers(counted: list[str]) -> None:
+    for tier in counter.TIERS:
+        if tier not in counted:
+            print(f"{tier} was not counted, and {file_of(tier)} may need renewing too")
+
+
+def advise(tier: str, counts: Counts, selection: Selection) -> None:
+    """Names the narrowest command after which the same check passes."""
+    stored = baseline.load(baseline.path_of(tier))
+    same_toolchain = stored.toolchain == counts.toolchain
+    flags = ["--tier", tier]
+    if same_toolchain and selection.patterns:
+        renewed = baseline.renewed_in_part(tier, counts, selection)
+        if not baseline.compare(renewed.only(selection), counts).failures:
+            for each in selection.patterns:
+                dashed = each.pattern.startswith("-")
+                flags += [f"--match={each.pattern}"] if dashed else ["--match", each.pattern]
+    print(f"{tier}: if that is meant, run {baseline.RENEW} {shlex.join(flags)}")
+    print(f"{tier}: and commit {file_of(tier)}")
+    if not same_toolchain:
+        print(f"{tier}: that pins every case, and makes this build's toolchain the baseline's")
+
+
+def check(tier: str, counts: Counts, folder: Path, arguments: argparse.Namespace) -> Verdict:
     pinned = baseline.for_toolchain(tier, counts.toolchain, folder, arguments.match)
     verdict = baseline.compare(pinned, counts)
 
@@ -75,8 +158,8 @@ def check(tier: str, counts: Counts, folder: Path, arguments: argparse.Namespace
     if changes := verdict.changes:
         print(f"{tier}: compared {len(changes)} cases: {min(changes):+.2%} to {max(changes):+.2%}")
     if verdict.failures or verdict.gains:
-        print(f"{tier}: if that is meant, pin it with {baseline.RENEW}")
-    return not verdict.failures
+        advise(tier, counts, arguments.match)
+    return verdict
 
 
 def count_instructions(arguments: argparse.Namespace) -> bool:
@@ -89,21 +172,31 @@ def count_instructions(arguments: argparse.Namespace) -> bool:
 
     counts = {tier: future.result() for tier, future in counting.items()}
     if arguments.renew:
-        for tier in builds:
-            renew(tier, counts[tier])
+        renew(counts, arguments.match)
         return True
-    passed = [check(tier, counts[tier], builds[tier], arguments) for tier in builds]
-    return all(passed)
+    verdicts = [check(tier, counts[tier], builds[tier], arguments) for tier in builds]
+    if any(verdict.failures or verdict.gains for verdict in verdicts):
+        mention_other_tiers(list(builds))
+    return not any(verdict.failures for verdict in verdicts)
+
+
+def plan(arguments: argparse.Namespace) -> str:
+    if arguments.list:
+        return "list"
+    return " ".join(arguments.tier or counter.TIERS) if arguments.against is None else "time"
 
 
 def main() -> int:
     arguments = parse_arguments()
-    if arguments.plan:
-        tiers = arguments.tier or " ".join(counter.TIERS)
-        print(tiers if arguments.against is None else "time")
-        return 0
+    passed = True
     try:
-        if arguments.against is None:
+        if arguments.plan:
+            print(plan(arguments))
+        elif arguments.vet:
+            settings.require_current(ROOT / arguments.vet)
+        elif arguments.list:
+            list_cases(arguments.match)
+        elif arguments.against is None:
             passed = count_instructions(arguments)
         else:
             tolerance = arguments.tolerance / 100

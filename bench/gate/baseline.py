@@ -2,12 +2,13 @@
 
 import re
 from collections import Counter
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field
 from pathlib import Path
 
 from . import counter
 from .counter import Count, Counts
-from .driver import HERE, ROOT, GateError, build_like, has_history, run
+from .driver import FETCH_HISTORY, HERE, ROOT, GateError, build_like, has_history, run
+from .selection import Selection
 
 LIMIT_PERCENT = 3
 RENEW = "./dev perf-check --renew"
@@ -54,23 +55,42 @@ def pinned_commit(root: Path, path: Path) -> str | None:
     return found[0] if len(found) > 1 else None
 
 
-def for_toolchain(tier: str, toolchain: str, folder: Path, pattern: re.Pattern[str]) -> Counts:
+def for_toolchain(tier: str, toolchain: str, folder: Path, selection: Selection) -> Counts:
     """The baseline: as stored, or else counted afresh with the compiler of the build `folder`."""
     stored = load(path_of(tier))
     if stored.toolchain == toolchain:
-        return replace(stored, cases={k: v for k, v in stored.cases.items() if pattern.search(k)})
+        return stored.only(selection)
 
     print(f"{tier}: the baseline is of {stored.toolchain}\n{tier}: this build is of {toolchain}")
     if not (commit := pinned_commit(ROOT, path_of(tier))):
         raise GateError(
             "nothing was compared: the pinned revision must be built with this toolchain, and this "
-            "tree lacks its history. Use a full clone (git fetch --unshallow), or pin code that "
-            f"you trust with {RENEW}"
+            f"tree lacks its history. Run {FETCH_HISTORY}. Or pin code that you trust with "
+            f"{RENEW} --tier {tier}, and commit {path_of(tier).relative_to(ROOT)}"
         )
-    pinned = counter.count(tier, build_like(folder, commit), pattern)
+    pinned = counter.count(tier, build_like(folder, commit), selection)
     if pinned.toolchain != toolchain:
         raise GateError(f"the pinned revision came out as of {pinned.toolchain}")
     return pinned
+
+
+def caller(fallback: str) -> str:
+    """The case that a line of slots.c names."""
+    return fallback.partition(" calls a ")[0]
+
+
+def renewed_in_part(tier: str, present: Counts, selection: Selection) -> Counts:
+    """The stored baseline, with the chosen cases and their slots as they are now."""
+    stored = load(path_of(tier))
+    if stored.toolchain != present.toolchain:
+        raise GateError(
+            f"nothing was pinned: the {tier} baseline is of {stored.toolchain}, and this build of "
+            f"{present.toolchain}. A baseline has one toolchain, so renew it without --match"
+        )
+    cases = {case: count for case, count in stored.cases.items() if case not in selection}
+    fallbacks = [line for line in stored.fallbacks if caller(line) not in selection]
+    fallbacks += [line for line in present.fallbacks if caller(line) in selection]
+    return Counts(stored.toolchain, cases | present.cases, tuple(sorted(fallbacks)))
 
 
 def compare(pinned: Counts, present: Counts) -> Verdict:

@@ -4,12 +4,16 @@ import os
 import platform
 import re
 import shutil
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 
-from .driver import DRIVER, HERE, ROOT, GateError, cached_settings, matching, run, sandbox
+from .driver import DRIVER, HERE, ROOT, GateError, cached_settings, run, sandbox
+from .selection import Selection
 
 TIERS = ("avx2", "neon")
+
+# The cases of scans.c. Unlike kernels they allocate, so their counts depend on the heap's state.
+ALLOCATING = ("filter/", "scan/", "zonemap/")
 
 # Above these sizes glibc copies with `rep movsb`, which callgrind counts once for each byte, or
 # with stores that it chooses by the size of the cache.
@@ -32,6 +36,9 @@ class Counts:
     # The slots that a lower tier fills. Counts alone would miss a new one, as a scalar loop can
     # take fewer instructions and yet more time.
     fallbacks: tuple[str, ...] = ()
+
+    def only(self, selection: Selection) -> "Counts":
+        return replace(self, cases={k: v for k, v in self.cases.items() if k in selection})
 
 
 def program(name: str) -> str:
@@ -84,6 +91,7 @@ class Emulator:
             tool += ["--dump-line=no", "--callgrind-out-file=log"]
         else:
             tool = ["-plugin", self.build_plugin()]
+        (self.folder / "log").unlink(missing_ok=True)
         lines = "".join(f"{self.tier} {case}\n" for case in cases)
         done = run(*self.command, *tool, DRIVER, "count", cwd=self.folder, text=lines, env=self.env)
         log = (self.folder / "log").read_text() if self.tier == "avx2" else done.stderr
@@ -113,10 +121,23 @@ def parse_fallbacks(slots: list[str]) -> tuple[str, ...]:
     return tuple(sorted(line.removeprefix("fallback: ") for line in slots))
 
 
-def count(tier: str, build_folder: Path, pattern: re.Pattern[str]) -> Counts:
+def processes(cases: list[str], selection: Selection) -> list[list[str]]:
+    """What each process runs. A case that allocates always comes after the same others, chosen or
+    not, so that it finds the same heap. A process for each would add half a second a case."""
+    chosen = selection.among(cases)
+    kernels = [case for case in chosen if not case.startswith(ALLOCATING)]
+    allocating = [case for case in cases if case.startswith(ALLOCATING)]
+    while allocating and allocating[-1] not in chosen:
+        allocating.pop()
+    return [each for each in (kernels, allocating) if each]
+
+
+def count(tier: str, build_folder: Path, selection: Selection) -> Counts:
+    cases: dict[str, Count] = {}
     with sandbox(build_folder) as folder:
         emulator = Emulator(tier, folder)
         toolchain = f"{emulator.ask('toolchain')[0]}, {describe_system(build_folder)}"
         fallbacks = parse_fallbacks(emulator.ask("slots"))
-        cases = emulator.count(matching(emulator.ask("cases"), pattern))
-    return Counts(toolchain, cases, fallbacks)
+        for each in processes(emulator.ask("cases"), selection):
+            cases |= emulator.count(each)
+    return Counts(toolchain, cases, fallbacks).only(selection)

@@ -16,6 +16,12 @@ OUTPUT = ROOT / "build/perf-check"
 # Run by this name, in a sandbox, so that no path of the machine reaches the stack or the heap.
 DRIVER = "./tamis-gate"
 
+# Every branch, as a shallow clone usually follows only one.
+FETCH_HISTORY = (
+    "git fetch --unshallow origin '+refs/heads/*:refs/remotes/origin/*', "
+    "or give actions/checkout fetch-depth: 0"
+)
+
 
 class GateError(Exception):
     """The gate could not compare."""
@@ -43,8 +49,14 @@ def resolve(revision: str) -> str:
     if not has_history(ROOT):
         raise GateError("this tree has no git history to take a revision from")
     try:
-        done = run("git", "rev-parse", "--verify", "--end-of-options", revision + "^{commit}")
+        done = run(
+            "git", "rev-parse", "--verify", "--end-of-options", revision + "^{commit}", cwd=ROOT
+        )
     except GateError as error:
+        if run("git", "rev-parse", "--is-shallow-repository", cwd=ROOT).stdout.strip() == "true":
+            raise GateError(
+                f"{revision!r} is no commit of this clone, which is shallow. Run {FETCH_HISTORY}"
+            ) from None
         raise GateError(f"{revision!r} is no commit of this clone: {error}") from None
     return done.stdout.strip()
 
@@ -80,10 +92,15 @@ def build(tree: Path, name: str, settings: Sequence[str]) -> Path:
 
 
 def cached_settings(folder: Path) -> dict[str, str]:
-    """What decides how a build folder's code is compiled."""
-    names = "CMAKE_(?:C_COMPILER|C_FLAGS|TOOLCHAIN_FILE)"
-    cache = (folder / "CMakeCache.txt").read_text()
-    return dict(re.findall(rf"^({names}):\w+=(.*)$", cache, re.MULTILINE))
+    """What decides how a build folder's code is compiled; nothing if it is yet to be made."""
+    names = "CMAKE_(?:C_COMPILER|C_COMPILER_ARG1|C_FLAGS|TOOLCHAIN_FILE)"
+    path = folder / "CMakeCache.txt"
+    cache = path.read_text() if path.exists() else ""
+    settings = dict(re.findall(rf"^({names}):\w+=(.*)$", cache, re.MULTILINE))
+    # Of CC="ccache gcc", CMake keeps the second word apart, but takes both as a list.
+    if words := settings.pop("CMAKE_C_COMPILER_ARG1", "").split():
+        settings["CMAKE_C_COMPILER"] = ";".join([settings["CMAKE_C_COMPILER"], *words])
+    return settings
 
 
 def build_like(folder: Path, commit: str) -> Path:
@@ -102,11 +119,3 @@ def sandbox(build_folder: Path) -> Iterator[Path]:
         (folder / DRIVER).symlink_to(build_folder / DRIVER)
         shutil.copytree(HERE / "orders.lance", folder / "orders.lance")
         yield folder
-
-
-def matching(cases: Sequence[str], pattern: re.Pattern[str]) -> list[str]:
-    if twice := {case for case in cases if cases.count(case) > 1}:
-        raise GateError(f"two cases have the same name: {', '.join(sorted(twice))}")
-    if chosen := [case for case in cases if pattern.search(case)]:
-        return chosen
-    raise GateError(f"no case matches {pattern.pattern!r}")

@@ -8,9 +8,9 @@ from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
 from pathlib import Path
 
-from .__main__ import pattern
 from .counter import Emulator, parse_counts, program
-from .driver import DRIVER, ROOT, GateError, matching, run, sandbox
+from .driver import DRIVER, ROOT, GateError, run, sandbox
+from .selection import Selection, pattern
 
 CPUS = {"N1": "neoverse-n1", "V2": "neoverse-v2"}
 
@@ -33,7 +33,7 @@ class Trace:
 def trace(build_folder: Path, wanted: re.Pattern[str]) -> list[Trace]:
     with sandbox(build_folder) as folder:
         emulator = Emulator("neon", folder)
-        cases = matching(emulator.ask("cases"), wanted)
+        cases = Selection([wanted]).among(emulator.ask("cases"))
         command = [*emulator.command, "-plugin", f"{emulator.build_plugin()},trace=on", DRIVER]
         lines = "".join(f"neon {case}\n" for case in cases)
         done = run(*command, "count-l1", cwd=folder, text=lines, env=emulator.env)

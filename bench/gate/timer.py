@@ -6,6 +6,7 @@ import platform
 import random
 import re
 import shlex
+import shutil
 import statistics
 import subprocess
 from collections.abc import Iterator
@@ -21,12 +22,13 @@ from .driver import (
     GateError,
     build,
     build_like,
-    matching,
     resolve,
     run,
     sandbox,
 )
 from .ratios import CONFIDENCE, FALSE_ALARM, Case, Ratio, Timings, judge
+from .selection import Selection
+from .settings import compiler_change
 
 # A function that did not change keeps its place in the cache lines, however its neighbours grew.
 STEADY_LAYOUT = "-falign-functions=64"
@@ -147,21 +149,35 @@ def report(commit: str, ratios: list[Ratio], unmatched: list[str], tolerance: fl
     print("", *head, "", "Every ratio: build/perf-check/times.md and times.json", sep="\n")
 
 
-def check(revision: str, tier: str | None, pattern: re.Pattern[str], tolerance: float) -> bool:
+def build_timed() -> Path:
+    """The folder is the gate's own, so another compiler may start it afresh."""
+    folder = ROOT / "build/timed"
+    if change := compiler_change(folder):
+        print(f"Removing build/timed, which was configured with {change}")
+        shutil.rmtree(folder)
+    return build(ROOT, "timed", [f"-DCMAKE_C_FLAGS={os.environ.get('CFLAGS', '')} {STEADY_LAYOUT}"])
+
+
+def check(revision: str, wanted_tiers: list[str], selection: Selection, tolerance: float) -> bool:
     for stale in OUTPUT.glob("times.*"):
         stale.unlink()
     commit = resolve(revision)
-    new = build(ROOT, "timed", [f"-DCMAKE_C_FLAGS={os.environ.get('CFLAGS', '')} {STEADY_LAYOUT}"])
+    if not run("git", "diff", "--name-only", commit, "--").stdout:
+        print(f"The working tree is the same as {revision}, so the times will show only noise")
+    new = build_timed()
     old = build_like(new, commit)
 
     # A tier that only the old revision runs is asked of the new one too, which then fails.
     tiers = ask(old, "tiers")
-    if tier and tier not in tiers:
-        raise GateError(f"this CPU runs {', '.join(tiers)}, but not {tier}")
-    ours, theirs = ask(new, "cases"), ask(old, "cases")
-    shared = matching([name for name in ours if name in theirs], pattern)
-    unmatched = sorted(filter(pattern.search, set(ours) ^ set(theirs)))
-    cases = [Case(each, name) for each in ([tier] if tier else tiers) for name in shared]
+    if absent := [tier for tier in wanted_tiers if tier not in tiers]:
+        raise GateError(f"this CPU runs {', '.join(tiers)}, but not {', '.join(absent)}")
+    ours = selection.among(ask(new, "cases"))
+    theirs = [name for name in ask(old, "cases") if name in selection]
+    shared = [name for name in ours if name in theirs]
+    if not shared:
+        raise GateError(f"nothing was compared, as {revision} has none of those cases")
+    unmatched = sorted(set(ours) ^ set(theirs))
+    cases = [Case(tier, name) for tier in wanted_tiers or tiers for name in shared]
 
     os.sched_setaffinity(0, {max(os.sched_getaffinity(0))})
     ratios = judge(partial(measure, (old, new)), cases, tolerance)
