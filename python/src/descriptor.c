@@ -82,11 +82,13 @@ static PyObject *scan(struct handle *self, PyObject *args)
 {
     tamis_run_options options = {.size = sizeof options, .interrupted = poll_signals};
     PyObject *split;
+    long long max_buffer_size;
     tamis_scan *handle;
     tamis_error error;
 
-    if (!PyArg_ParseTuple(args, "Oi", &split, &options.threads))
+    if (!PyArg_ParseTuple(args, "OiL", &split, &options.threads, &max_buffer_size))
         return NULL;
+    options.max_buffer_size = max_buffer_size;
     options.has_split = split != Py_None;
     options.split = options.has_split ? PyLong_AsLongLong(split) : 0;
     if (PyErr_Occurred())

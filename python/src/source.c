@@ -1,17 +1,31 @@
 /* Sources, which only the package's own code sees. */
 #include "binding.h"
 
+/* That of all data in memory. It cannot tell such data apart, but keeps its zonemaps from passing
+ * for those of files, and theirs for its own. */
+static const char in_memory[sizeof(uint64_t[2])] = "data in memory";
+
+static tamis_batches_options batches_options(bool validate, const char *identity)
+{
+    tamis_batches_options options = {.size = sizeof options, .validate = validate};
+
+    memcpy(options.identity, identity, sizeof options.identity);
+    return options;
+}
+
 bool parse_place(PyObject *args, const char **path, tamis_open_options *options)
 {
     unsigned long long version = 0;
+    long long max_buffer_size = 0;
     Py_ssize_t unused;
 
     *options = (tamis_open_options){.size = sizeof *options};
 
-    const bool parsed = PyArg_ParseTuple(args, "yz#Kz#", path, &options->index_folder, &unused,
-                                         &version, &options->tag, &unused);
+    const bool parsed = PyArg_ParseTuple(args, "yz#Kz#|L", path, &options->index_folder, &unused,
+                                         &version, &options->tag, &unused, &max_buffer_size);
 
     options->version = version;
+    options->max_buffer_size = max_buffer_size;
     return parsed;
 }
 
@@ -69,7 +83,7 @@ PyObject *source_of_batches(PyObject *module, PyObject *args)
            take_batch(schema, PyTuple_GetItem(tuple, taken), taken, &batches[taken]))
         taken++;
     if (taken == count) {
-        const tamis_batches_options options = {.size = sizeof options, .validate = validate};
+        const tamis_batches_options options = batches_options(validate, in_memory);
         tamis_source *handle;
         tamis_error error;
         const int status = tamis_source_from_batches(&schema->arrow, batches, (size_t)count,
@@ -90,12 +104,19 @@ PyObject *source_of_stream(PyObject *module, PyObject *args)
     tamis_source *handle;
     tamis_error error;
     PyObject *object;
+    const char *identity = NULL;
+    Py_ssize_t size = 0;
     int validate = 0;
 
-    if (!PyArg_ParseTuple(args, "O|p", &object, &validate) || !import_stream(object, &stream))
+    if (!PyArg_ParseTuple(args, "O|pz#", &object, &validate, &identity, &size))
+        return NULL;
+    if (identity && (size_t)size != sizeof in_memory)
+        return fail_with(EINVAL, "an identity has %zu bytes", sizeof in_memory);
+    if (!import_stream(object, &stream))
         return NULL;
 
-    const tamis_batches_options options = {.size = sizeof options, .validate = validate};
+    const tamis_batches_options options =
+        batches_options(validate, identity ? identity : in_memory);
     PyThreadState *thread = PyEval_SaveThread();
     const int status = tamis_source_from_stream(&stream, &options, &handle, &error);
 

@@ -138,6 +138,12 @@ static PyObject *get_schema(struct stream *self, void *unused)
     return Py_NewRef((PyObject *)self->schema);
 }
 
+static PyObject *describe(struct stream *self)
+{
+    return PyUnicode_FromFormat(
+        "<Arrow stream, to read once as with pyarrow.table(), of the columns\n%R>", self->schema);
+}
+
 static PyMethodDef methods[] = {
     METHOD("__arrow_c_schema__", arrow_c_schema, METH_NOARGS, NULL),
     METHOD("__arrow_c_stream__", arrow_c_stream, WITH_KEYWORDS,
@@ -154,6 +160,7 @@ static PyType_Slot slots[] = {
     {Py_tp_getset, properties},
     SLOT(Py_tp_new, create),
     SLOT(Py_tp_dealloc, destroy),
+    SLOT(Py_tp_repr, describe),
     SLOT(Py_tp_iter, PyObject_SelfIter),
     SLOT(Py_tp_iternext, next),
     {0},

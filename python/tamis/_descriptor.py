@@ -68,11 +68,10 @@ def plan(
         raise invalid("only a file or a folder can be planned for other processes")
     handle = _core.plan_descriptor(
         *place_of(source, index if is_path(index) else None, version),
-        **query_arguments(columns, batch_size, vectors, fragments, index),
+        **query_arguments(columns, batch_size, vectors, fragments, zonemap, index),
         where=where,
         limit=limit,
         offset=offset,
-        zonemap=zonemap,
         float_order=float_order,
         widen_structs=widen_structs,
     )
@@ -81,11 +80,17 @@ def plan(
 
 
 def run(
-    descriptor: Descriptor | str | bytes, split: int | None = None, *, threads: int | None = None
+    descriptor: Descriptor | str | bytes,
+    split: int | None = None,
+    *,
+    threads: int | None = None,
+    max_buffer_size: int | None = None,
 ) -> Scan:
     """The scan of one split, or of all in turn, of a descriptor or its JSON."""
     if not isinstance(descriptor, Descriptor):
         descriptor = Descriptor.from_json(descriptor)
-    planned = descriptor._handle.scan(split, positive_or_default("threads", threads))
+    crew = positive_or_default("threads", threads)
+    most = positive_or_default("max_buffer_size", max_buffer_size)
+    planned = descriptor._handle.scan(split, crew, most)
     pass_on_warnings(planned.warning)
     return Scan(planned, version=descriptor.version)

@@ -2,12 +2,13 @@
 
 import operator
 import os
+import re
 import sys
-from collections.abc import Callable, Sequence, Sized
+from collections.abc import Sequence, Sized
 from typing import Any, Protocol, TypeAlias, TypeGuard
 
 from tamis import _core
-from tamis._arguments import invalid
+from tamis._arguments import invalid, positive_or_default
 from tamis._arrow import ArrowArray, ArrowStream, parts_of
 
 
@@ -36,6 +37,11 @@ Stored: TypeAlias = PathLike | LanceDataset
 SourceLike: TypeAlias = Stored | Data | Sequence[Data] | Dataset
 Version: TypeAlias = int | str | None
 
+# The library's advice on Parquet and on partitions, for which Python has a better one.
+_FOR_PYARROW = re.compile(
+    r"(?:(?<=a Parquet file, not Arrow IPC)|(?<=holds a column, which would be lost)): [^:]*$"
+)
+
 
 def _is_instance(source: object, module_name: str, class_name: str) -> bool:
     """Without importing the module."""
@@ -51,22 +57,6 @@ def _is_lance(source: object) -> TypeGuard[LanceDataset]:
 
 def is_dataset(source: object) -> TypeGuard[Dataset]:
     return _is_instance(source, "pyarrow._dataset", "Dataset") and not _is_lance(source)
-
-
-def without_rows(dataset: Dataset) -> _core.Source:
-    return _core.source_of_batches(_core.Schema(dataset.schema), ())
-
-
-def read_dataset(
-    dataset: Dataset, is_needed: Callable[[int], bool], validate: bool = False
-) -> _core.Source:
-    """One pass over the columns that are needed, so that Parquet decodes no others."""
-    names: list[str] = dataset.schema.names
-    needed = [name for position, name in enumerate(names) if is_needed(position)]
-    # pyarrow takes a leading dot for a path, and cannot choose among columns of one name.
-    by_name = len(set(names)) == len(names) and not any(name.startswith(".") for name in needed)
-    reader = dataset.scanner(columns=needed if by_name else None).to_reader()
-    return _core.source_of_stream(reader, validate)
 
 
 def _is_in_memory(source: object) -> bool:
@@ -128,22 +118,42 @@ def place_of(
     path: Any, index: PathLike | None, version: Version
 ) -> tuple[bytes, bytes | None, int, bytes | None]:
     """Also the folder of a LanceDataset, by default at its version."""
+    if not is_stored(path):
+        raise invalid(
+            "only a Lance dataset or the path of Arrow IPC files can have stored zonemaps, not a "
+            f"{type(path).__name__}: use build_zonemap(), and keep its to_bytes()"
+        )
     if _is_lance(path):
         version = path.version if version is None else version
         path = path.uri if isinstance(version, str) else folder_of(path)
     return _encode(path), None if index is None else _encode(index), *_number_and_tag(version)
 
 
-def open_path(path: Any, index: PathLike | None, version: Version = None) -> _core.Source:
-    return _core.open_source(*place_of(path, index, version))
+def open_path(
+    path: Any, index: PathLike | None, version: Version = None, max_buffer_size: int | None = None
+) -> _core.Source:
+    most = positive_or_default("max_buffer_size", max_buffer_size)
+    return _core.open_source(*place_of(path, index, version), most)
 
 
 def open_source(
-    source: Any, index: PathLike | None = None, version: Version = None, validate: bool = False
+    source: Any,
+    index: PathLike | None = None,
+    version: Version = None,
+    validate: bool = False,
+    max_buffer_size: int | None = None,
 ) -> _core.Source:
     """Anything but a pyarrow dataset."""
     if is_stored(source):
-        return open_path(source, index, version)
+        try:
+            return open_path(source, index, version, max_buffer_size)
+        except _core.Error as error:
+            advice = (
+                ': pass pyarrow.dataset.dataset(path, partitioning="hive") in its place, '
+                "with format= for files other than Parquet"
+            )
+            error.args = (_FOR_PYARROW.sub(advice, str(error)),)
+            raise
     if isinstance(source, list | tuple):
         return _of_batches(source, validate)
     if hasattr(source, "__arrow_c_array__"):
@@ -156,7 +166,11 @@ def open_source(
 
 
 def open_for_scans(
-    source: Any, version: Version, index: PathLike | bool, validate: bool = False
+    source: Any,
+    version: Version,
+    index: PathLike | bool,
+    validate: bool = False,
+    max_buffer_size: int | None = None,
 ) -> _core.Source | Dataset:
     """The result is a source for scan() in its turn, so that a stream or a pipe is opened once."""
     check_version(source, version)
@@ -164,4 +178,5 @@ def open_for_scans(
         raise invalid("only a file or a folder can have stored zonemaps")
     if isinstance(source, _core.Source) or is_dataset(source):
         return source
-    return open_source(source, index if is_path(index) else None, version, validate)
+    folder = index if is_path(index) else None
+    return open_source(source, folder, version, validate, max_buffer_size)

@@ -55,12 +55,16 @@ def decode_vectors(
     boolean for each row. `descriptor` is for binary that lacks one. A null vector or element is an
     error, unless `fill` stands for it.
     """
+    element = element_name(dtype)
+    if isinstance(dtype, str) and column is None and element not in ("float32", "float64"):
+        raise invalid(
+            f"the dtype is {dtype!r}, not 'float32' or 'float64': "
+            f"if that is a column, pass column={dtype!r}"
+        )
     schema, parts = parts_of(array)
     selected = None if selection is None else _booleans(selection)
     described = None if descriptor is None else str(descriptor)
-    return _core.decode_vectors(
-        schema, parts, element_name(dtype), out, selected, column, described, fill
-    )
+    return _core.decode_vectors(schema, parts, element, out, selected, column, described, fill)
 
 
 def prepare_vectors(schema: ArrowSchema, target: Literal["lance", "parquet"]) -> _core.Schema:

@@ -5,6 +5,7 @@ from typing import Literal
 
 from tamis import _core
 from tamis._arguments import invalid, names, positive_or_default
+from tamis._dataset import read_dataset, refuse_fragments, without_rows
 from tamis._source import (
     PathLike,
     SourceLike,
@@ -12,21 +13,27 @@ from tamis._source import (
     Version,
     check_version,
     is_dataset,
+    is_stored,
     open_path,
     open_source,
-    read_dataset,
-    without_rows,
 )
 
 
-def _open_columns(source: SourceLike, columns: tuple[str, ...], version: Version) -> _core.Source:
+def _open_columns(
+    source: SourceLike,
+    columns: tuple[str, ...],
+    fragments: object,
+    version: Version,
+    max_buffer_size: int | None,
+) -> _core.Source:
     check_version(source, version)
     if type(source) is _core.Array:  # ruling out the other kinds takes longer than a small build
         return _core.source_of_batches(source.schema, (source,))
     if not is_dataset(source):
-        return open_source(source, version=version)
+        return open_source(source, version=version, max_buffer_size=max_buffer_size)
+    refuse_fragments(fragments)
     draft = _core.plan_scan(without_rows(source), columns=columns)
-    return read_dataset(source, draft.reads_column)
+    return read_dataset(source, draft.reads_column, for_zonemap=True)
 
 
 def build_zonemap(
@@ -38,17 +45,23 @@ def build_zonemap(
     fragments: Iterable[int] | None = None,
     version: Version = None,
     previous: _core.Zonemap | None = None,
+    max_buffer_size: int | None = None,
 ) -> _core.Zonemap:
     """Finds the bounds of some columns in each zone of rows, for scan() to skip zones by.
 
     `fragments` lists the ids of those to cover, so that parts can be built apart and merged.
-    Files that `previous` still covers, with the same columns and zone size, are not read.
-    A zonemap of data in memory holds only for that same data.
+    Lance and IPC files that `previous` still covers, with the same columns and zone size, are not
+    read. `max_buffer_size` is as for scan().
+
+    A zonemap of data in memory holds only for that same data. One of a pyarrow dataset of files
+    saves testing rows, not reading them, and is not used once any of the files has changed.
     """
     columns = names(columns)
     zone = positive_or_default("rows_per_zone", rows_per_zone)
     crew = positive_or_default("threads", threads)
-    opened = _open_columns(source, columns, version)
+    opened = _open_columns(source, columns, fragments, version, max_buffer_size)
+    if isinstance(previous, _core.Zonemap) and not is_stored(source):
+        previous = None  # all data in memory has one identity, which proves no rows the same
     return _core.build_zonemap(opened, columns, zone, crew, fragments, previous)
 
 
@@ -62,6 +75,7 @@ def store_zonemap(
     index: PathLike | None = None,
     threads: int | None = None,
     version: Version = None,
+    max_buffer_size: int | None = None,
 ) -> dict[str, int]:
     """Builds a zonemap that every later scan of the path uses, and tells what that took.
 
@@ -72,14 +86,14 @@ def store_zonemap(
         raise invalid(f"the layout is {layout!r}, not 'consolidated' or 'segments'")
     zone = positive_or_default("rows_per_zone", rows_per_zone)
     crew = positive_or_default("threads", threads)
-    source = open_path(path, index, version)
+    source = open_path(path, index, version, max_buffer_size)
     return _core.store_build(source, name, names(columns), layout == "segments", zone, crew)
 
 
 def list_zonemaps(
     path: Stored, *, index: PathLike | None = None, version: Version = None
 ) -> _core.Stream:
-    """An Arrow stream with a row for each stored zonemap."""
+    """An Arrow stream with a row for each stored zonemap, as for pyarrow.table()."""
     return _core.store_list(open_path(path, index, version))
 
 

@@ -73,6 +73,36 @@ Test(batches, keep_their_projection_when_cut)
                      "{{w},2} {_,_} | {{y},4} {{z},5} | {{v},1}");
 }
 
+static tamis_source *identified(const char *numbers, uint64_t identity)
+{
+    const tamis_batches_options options = {.size = sizeof options, .identity = {0, identity}};
+    struct data batch = BATCH(column("n", "i", numbers));
+    tamis_source *source;
+    tamis_error error;
+
+    OK(tamis_source_from_batches(&batch.schema, &batch.array, 1, &options, &source, &error));
+    batch.schema.release(&batch.schema);
+    return source;
+}
+
+Test(batches, use_only_a_zonemap_of_their_identity)
+{
+    const char *const columns[] = {"n"};
+    tamis_source *source = identified("1 2", 7);
+    tamis_zonemap *zonemap;
+    tamis_error error;
+
+    OK(tamis_zonemap_build(source, columns, 1, NULL, &zonemap, &error));
+    tamis_source_free(source);
+
+    const tamis_scan_options options = {.where = "n > 4", .zonemap = zonemap};
+
+    cr_assert_str_eq(scanned(identified("3 5", 8), options), "{5}");
+    /* Under the same identity the zones are believed, which shows that they are used. */
+    cr_assert_str_eq(scanned(identified("3 5", 7), options), "");
+    tamis_zonemap_free(zonemap);
+}
+
 Test(batches, are_handed_on_without_a_copy_when_all_rows_pass)
 {
     const struct data first = people();

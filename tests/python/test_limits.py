@@ -242,6 +242,15 @@ def test_the_option_for_the_size_of_a_buffer(tmp_path, compression):
         assert tool(*command, "--count", "--max-buffer-size=8000", input=plan) == "100\n"
         message = tool(*command, "--count", "--max-buffer-size=7999", input=plan, status=1)
         assert "decompresses to 8000 bytes" in message
+    for work in [
+        lambda most: tamis.scan(path, "n=9", max_buffer_size=most).count(),
+        lambda most: tamis.run(plan, max_buffer_size=most).count(),
+        lambda most: tamis.build_zonemap(path, "n", max_buffer_size=most),
+        lambda most: tamis.store_zonemap(path, "n", max_buffer_size=most),
+    ]:
+        with refusal("decompresses to 8000 bytes"):
+            work(7999)
+        assert work(8000)
 
 
 @capped(5 * GIB, seconds=60)

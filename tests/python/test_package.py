@@ -58,7 +58,11 @@ def test_a_missing_pylance_is_named():
 def test_the_stubs_match_the_extension(tmp_path):
     folder = str(Path(tamis.__file__).parents[1])
     env = os.environ | {"MYPYPATH": folder, "PYTHONPATH": folder}
-    command = [sys.executable, "-m", "mypy.stubtest", "tamis._core"]
+    # The stubs need only this module. The others would bring in sqlglot, DataFusion and NumPy.
+    (tmp_path / "mypy.ini").write_text(
+        "[mypy]\nfollow_imports = skip\n[mypy-tamis,tamis._arrow]\nfollow_imports = normal\n"
+    )
+    command = [sys.executable, "-m", "mypy.stubtest", "--mypy-config-file=mypy.ini", "tamis._core"]
     subprocess.run(command, cwd=tmp_path, env=env, check=True)
 
 
@@ -301,6 +305,32 @@ def test_polars_and_duckdb_read_a_scan():
     expected = [(4, None), (2, "elm"), (4, None)]
     assert pl.DataFrame(scan).rows() == expected
     assert duckdb.connect().sql("FROM scan").fetchall() == expected
+
+
+@pytest.mark.parametrize("start", [tamis.scan, tamis.load])
+def test_pandas_is_told_how_to_read_a_stream(start):
+    """pandas.DataFrame() asks NumPy first, and else would make a cell of each batch."""
+    with pytest.raises(TypeError, match=r"DataFrame\.from_arrow"):
+        np.asarray(start(BATCH))
+
+
+def test_a_repr_lists_the_columns_and_reads_nothing(tmp_path):
+    scan = tamis.scan(pa.table(BATCH).to_reader(), columns="n")
+    for stream, column in [
+        (scan, "n: int64"),
+        (tamis.load(BATCH), "s: "),
+        (tamis.list_zonemaps(ipc_file(tmp_path)), "layout: "),
+    ]:
+        assert "pyarrow.table()" in repr(stream)
+        assert column in repr(stream)
+    assert scan.count() == len(BATCH)
+
+
+def test_a_slip_of_argument_names_the_right_one():
+    with pytest.raises(TypeError, match="index=False"):
+        tamis.scan(BATCH, zonemap=False)
+    with pytest.raises(tamis.Error, match="column='emb'"):
+        tamis.decode_vectors(pa.table({"emb": [[1.0]]}), "emb")
 
 
 def test_threads_share_a_filter():

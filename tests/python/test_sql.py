@@ -434,6 +434,24 @@ def test_the_scan_skips_zones_and_keeps_its_version(tmp_path):
     assert loader.stats["rows_read"] == 8192
 
 
+def test_a_time_without_an_offset_is_in_the_zone_of_its_column():
+    hours = pa.array(range(0, 86400, 3600), pa.timestamp("s", "America/New_York"))
+    table = pa.table({"ts": hours})
+    for literal, loaded, scanned in [("1970-01-01", 19, 24), ("1970-01-01T00:00:00-05:00", 19, 19)]:
+        where = f"ts >= '{literal}'"
+        expected = run(f"SELECT * FROM shop.orders WHERE {where}", table)
+        assert pa.table(tamis.load(table, where=where)) == expected
+        assert (len(expected), tamis.scan(table, where).count()) == (loaded, scanned)
+
+
+def test_the_limit_on_a_buffer_is_passed_on(tmp_path):
+    options = pa.ipc.IpcWriteOptions(compression="zstd")
+    with pa.ipc.new_file(tmp_path / "data", ORDERS.schema, options=options) as writer:
+        writer.write(ORDERS)
+    with pytest.raises(Exception, match="max_buffer_size is 8"):
+        list(tamis.load(tmp_path, max_buffer_size=8))
+
+
 def test_a_pyarrow_dataset():
     loader = tamis.load(pyarrow.dataset.dataset(ORDERS), columns="oid", where="qty * 2 = 10")
     assert pa.table(loader) == run("SELECT oid FROM shop.orders WHERE qty = 5", ORDERS)

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Iterable, Iterator
 from functools import partial
-from typing import Any
+from typing import Any, NoReturn
 
 import datafusion
 import pyarrow as pa
@@ -10,7 +10,7 @@ import pyarrow.dataset
 
 from tamis import _core
 from tamis._arguments import invalid, names, positive_or_default
-from tamis._scan import Scan, scan
+from tamis._scan import Scan, refuse_numpy, scan
 from tamis._source import PathLike, SourceLike, Version, open_for_scans
 from tamis.sql._optimize import ScanPlan, optimize, parse
 from tamis.sql._query import Query, check_alone, quote, run_read_only, without_terminator
@@ -88,6 +88,13 @@ class Loader:
         """Those of the latest scan; empty before the first."""
         return self._table.latest.stats if self._table.latest else {}
 
+    def __repr__(self) -> str:
+        columns = _core.Schema(self.schema)
+        return f"<tamis.sql.Loader, to read as with pyarrow.table(), of the columns\n{columns}>"
+
+    def __array__(self, dtype: object = None, copy: object = None) -> NoReturn:
+        refuse_numpy("loader")
+
     def __iter__(self) -> Iterator[pa.RecordBatch]:
         schema = self.schema
         for batch in self._frame.execute_stream():
@@ -158,13 +165,17 @@ def load(
     batch_size: int | None = None,
     threads: int | None = None,
     index: PathLike | bool = True,
+    max_buffer_size: int | None = None,
 ) -> Loader:
     """Plans `SELECT columns FROM (transform) WHERE where`, and reads no rows yet.
 
     `transform` is a DataFusion query on one table of any name, which stands for `source`.
     `functions` are DataFusion's user-defined ones. The other options are those of scan().
+
+    `where` has DataFusion's meaning too: a time without an offset is read in the zone of the
+    column that it meets, where scan() reads it as UTC. With an offset they agree.
     """
-    opened: Any = open_for_scans(source, version, index)
+    opened: Any = open_for_scans(source, version, index, max_buffer_size=max_buffer_size)
     start = partial(scan, opened, zonemap=zonemap, threads=threads, index=index is not False)
     schema = pa.schema(start().schema)
     sql = _compose(transform, columns, where)
