@@ -119,7 +119,8 @@ def prune_partitions(dataset: Any, where: str, float_order: Literal["sql", "ieee
     if type(dataset) is not ds.FileSystemDataset:
         return dataset
     files, schema = list(dataset._get_fragments(None)), dataset.schema
-    by_keys, kept = defaultdict(list), set()
+    by_keys = defaultdict(list)
+    kept: set[int] = set()
     try:
         for number, file in enumerate(files):
             by_keys[frozenset(ds.get_partition_keys(file.partition_expression))].append(number)
