@@ -81,7 +81,7 @@ static void system_deallocate(void *context, void *memory, size_t size)
 /* Lets only the first bytes of the data be used. */
 static void expose(const struct block *block, size_t size)
 {
-    const char *data = block->buffer.data;
+    char *data = block->buffer.data;
 
     TAM_POISON(data, class_bytes(block->size_class) - (size_t)(data - (char *)block->memory));
     TAM_UNPOISON(data, size);
