@@ -187,7 +187,7 @@ static int map_rest(struct tam_input *input, tamis_error *error)
 
     if (start == MAP_FAILED && errno == ENOMEM)
         return TAM_FAIL(error, ENOMEM,
-                        "%s: cannot map: out of address space, or of mappings "
+                        "%s: cannot map: out of memory, or of mappings "
                         "(vm.max_map_count): each batch that is kept holds its file's",
                         input->name);
     if (start == MAP_FAILED)
