@@ -7,6 +7,7 @@ project(tamis VERSION ${version} LANGUAGES C
 
 include(cmake/Options.cmake)
 include(cmake/Dependencies.cmake)
+include(cmake/Notices.cmake)
 include(cmake/Targets.cmake)
 include(cmake/Protos.cmake)
 

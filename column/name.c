@@ -152,7 +152,7 @@ static size_t name_distance(const char *wanted, const char *name)
 static int not_found(const struct tam_field *parent, const char *name, tamis_error *error)
 {
     const char *nearest = NULL;
-    size_t least = SIZE_MAX;
+    size_t least = 3 + strlen(name) / 3; /* a name with this many edits is no slip */
     struct tam_text message = {0};
 
     if (!error)

@@ -127,6 +127,7 @@ static void destroy_pool(struct tam_ref *ref)
 {
     struct tam_pool *pool = (struct tam_pool *)ref;
 
+    free_idle(pool); /* in a child of fork(), closing may have found the lock taken */
     free(pool);
 }
 

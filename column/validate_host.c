@@ -51,14 +51,17 @@ static int validate_views(const struct tamis_kernels *kernels, const struct tam_
 static int validate_node(const struct tamis_kernels *kernels, const struct tam_field *field,
                          const struct ArrowArray *array, tamis_error *error)
 {
-    /* Offsets that never fall stay within the last, which is all that tells the data's size. */
-    static const int64_t unknown[] = {INT64_MAX, INT64_MAX, INT64_MAX};
+    int64_t sizes[3] = {0};
 
     if (!array->length)
         return 0;
     if (field->layout == TAM_LAYOUT_VIEW)
         return validate_views(kernels, field, array, error);
-    return tam_validate_rows(kernels, &(struct tam_untrusted){field, array, unknown},
+    /* Only the last offset tells the size of the data. */
+    if (field->layout == TAM_LAYOUT_BYTES)
+        sizes[2] =
+            tam_load_int(array->buffers[1], (size_t)(array->offset + array->length), field->width);
+    return tam_validate_rows(kernels, &(struct tam_untrusted){field, array, sizes},
                              (struct tam_span){0, (size_t)array->length}, error);
 }
 

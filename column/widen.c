@@ -19,7 +19,9 @@ static int widen_struct(struct tam_arena *arena, const struct tam_field *table,
         return tam_out_of_memory(error);
     for (size_t i = 0; i < table->n_children; i++) {
         const struct tam_field *own = &table->children[i];
-        const struct tam_field *asked = tam_child_named(requested, own->name);
+        /* Of children with one name, a request means the first. */
+        const struct tam_field *asked =
+            tam_child_named(table, own->name) == own ? tam_child_named(requested, own->name) : NULL;
 
         children[i] = asked ? *asked : *own;
         if (asked)

@@ -3,6 +3,7 @@ tamis_add_objects(tamis-formats tamis-formats-core
 
 add_subdirectory(descriptor)
 add_subdirectory(ipc)
+add_subdirectory(json)
 add_subdirectory(lance)
 add_subdirectory(store)
 add_subdirectory(text)

@@ -16,6 +16,7 @@ set_target_properties(tamis-python PROPERTIES
 
 if(SKBUILD)
     install(TARGETS tamis-python DESTINATION tamis)
+    install(FILES ${tamis_notices} DESTINATION tamis)
 else()
     # With links to the sources beside the extension, this folder serves as a PYTHONPATH.
     file(GLOB sources CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR}

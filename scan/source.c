@@ -293,7 +293,8 @@ int tam_chunk_read(struct tam_chunk *chunk, const struct tam_field *field,
         chunk->warmth[request->column] = TAM_WARM;
     status = relay(status, &said, &fragment->info, error);
     if (status == EOVERFLOW && error && fragment->source->callbacks.decodes && request->rows > 1)
-        tam_error_set(error, "%s; try a smaller batch size", error->message);
+        tam_error_set(error, "%s; unless one row or page is that large, try a smaller batch size",
+                      error->message);
     TAM_TRY(status);
     status = check_answer(field, request, &array, error);
     if (!status)

@@ -43,9 +43,12 @@ static double float_value(struct tam_bytes value)
 
     if (value.size == 2)
         return tam_float16_value((uint16_t)tam_load_uint(value.data, 0, 2));
-    if (value.size == 4)
-        return *(float *)memcpy(&single, value.data, sizeof single);
-    return *(double *)memcpy(&wide, value.data, sizeof wide);
+    if (value.size == 4) {
+        memcpy(&single, value.data, sizeof single);
+        return single;
+    }
+    memcpy(&wide, value.data, sizeof wide);
+    return wide;
 }
 
 /* A number that rises with the value. */

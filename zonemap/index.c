@@ -8,6 +8,9 @@ void tam_index_identity(const struct tam_index *index, const tamis_fragment_info
     memcpy(identity, info->identity, sizeof info->identity);
     if (info->identify_column)
         info->identify_column(info->context, index->column.steps[0]->name, identity);
+    /* Another fragment may have the same version, and a merge may hand these zones its id. */
+    if (!info->identity_is_unique && tam_has_identity(identity))
+        identity[1] += (uint64_t)info->id * UINT64_C(0x9e3779b97f4a7c15);
 }
 
 void tam_index_free(struct tam_index *index)

@@ -19,12 +19,16 @@ struct merger {
     tamis_error *error;
 };
 
-static int find_index(struct merger *m, const struct tam_column *column, size_t *out)
+/* Among the `n_known` of earlier parts, which mostly have the column at the same `place`. */
+static int find_index(struct merger *m, const struct tam_column *column, size_t place,
+                      size_t n_known, size_t *out)
 {
     const char *names[TAM_MAX_TYPE_DEPTH + 1];
     struct tam_index *index;
 
-    for (*out = 0; *out < m->out->n_indexes; ++*out) {
+    for (size_t i = 0; i < n_known; i++) {
+        *out = (place + i) % n_known;
+
         const struct tam_column *known = &m->out->indexes[*out].column;
 
         if (tam_column_matches(known, column))
@@ -35,6 +39,7 @@ static int find_index(struct merger *m, const struct tam_column *column, size_t 
                 tam_column_field(column)->name, tam_type_name(tam_column_values(known)).text,
                 tam_type_name(tam_column_values(column)).text);
     }
+    *out = m->out->n_indexes;
     for (size_t i = 0; i < column->depth; i++)
         names[i] = column->steps[i]->name;
     return tam_zonemap_add_index(m->out, names, column->depth, tam_column_values(column)->format,
@@ -43,6 +48,8 @@ static int find_index(struct merger *m, const struct tam_column *column, size_t 
 
 static int list_part(struct merger *m, const tamis_zonemap *part, size_t number)
 {
+    const size_t n_known = m->out->n_indexes;
+
     if (part->rows_per_zone != m->out->rows_per_zone)
         return TAM_FAIL(m->error, EINVAL,
                         "zones of %" PRId64 " and of %" PRId64 " rows cannot be merged",
@@ -50,7 +57,7 @@ static int list_part(struct merger *m, const tamis_zonemap *part, size_t number)
     for (size_t i = 0; i < part->n_indexes; i++) {
         struct entry entry = {.part = number};
 
-        TAM_TRY(find_index(m, &part->indexes[i].column, &entry.index));
+        TAM_TRY(find_index(m, &part->indexes[i].column, i, n_known, &entry.index));
         for (size_t j = 0; j < part->indexes[i].n_fragments; j++) {
             entry.fragment = &part->indexes[i].fragments[j];
             if (entry.fragment->lost)

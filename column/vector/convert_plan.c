@@ -50,6 +50,15 @@ struct planner {
     bool may_rescale;
 };
 
+/* Writers name the items of lists, and the keys and values of maps, freely. */
+static bool goes_by_name(const struct tam_lineage *at)
+{
+    const struct tam_lineage *parent = at->parent;
+
+    return parent && parent->field->type == TAM_TYPE_STRUCT &&
+           !(parent->parent && parent->parent->field->type == TAM_TYPE_MAP);
+}
+
 static int plan_node(const struct planner *p, struct tam_recast *plan, const struct tam_lineage *to,
                      tamis_error *error)
 {
@@ -70,8 +79,7 @@ static int plan_node(const struct planner *p, struct tam_recast *plan, const str
     else if (!(p->may_rescale ? has_same_shape(from, to->field) : stays) ||
              (!tam_may_hold_vectors(from) && tam_match_types(from, to->field, NULL)))
         return cannot_convert(plan, "", error);
-    if (plan->from.parent && plan->from.parent->field->type == TAM_TYPE_STRUCT &&
-        strcmp(from->name, to->field->name) != 0)
+    if (goes_by_name(&plan->from) && strcmp(from->name, to->field->name) != 0)
         return TAM_FAIL(error, EINVAL, "the new schema has '%s' in its place", to->field->name);
     return 0;
 }

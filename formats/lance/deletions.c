@@ -133,7 +133,8 @@ static uint64_t word_at(const struct tam_lance_deleted *deleted, size_t word)
     return block ? block[word % BLOCK_WORDS] : 0;
 }
 
-void tam_lance_deletions_apply(const struct tam_lance_deleted *deleted, size_t start, size_t rows, uint64_t *bitmap)
+void tam_lance_deletions_apply(const struct tam_lance_deleted *deleted, size_t start, size_t rows,
+                               uint64_t *bitmap)
 {
     const size_t first = start / 64, shift = start % 64;
     uint64_t low = word_at(deleted, first);

@@ -58,7 +58,8 @@ TAMIS_API void tamis_filter_free(tamis_filter *filter);
 TAMIS_API int tamis_filter_schema(const tamis_filter *filter, struct ArrowSchema *out,
                                   tamis_error *error);
 
-/* Sets the bits of the rows that pass and clears all others. Allocates nothing once warm. */
+/* Sets the bits of the rows that pass and clears all others. Allocates nothing once warm, unless it
+ * validates. */
 TAMIS_API int tamis_filter_mask(tamis_filter *filter, const struct ArrowArray *batch,
                                 uint8_t *bitmap, tamis_error *error);
 

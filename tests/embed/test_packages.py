@@ -84,6 +84,9 @@ def test_contents(prefix):
     for name in ("libtamis.so.0", "libtamis-formats.so.0"):
         assert f"soname: [{name}]" in run("readelf", "--dynamic", libraries(prefix) / name)
     assert (prefix / "share/doc/tamis/docs/embedding.md").is_file()
+    notices = (prefix / "share/doc/tamis/NOTICES").read_text()
+    assert "Permission is hereby granted" in notices
+    assert "Yann Collet" in notices
 
     files = [path for path in prefix.rglob("*") if path.is_file()]
     assert [path for path in files if bytes(ROOT) + b"/build" in path.read_bytes()] == []
@@ -98,7 +101,9 @@ def test_the_deb_follows_debian(deb, deb_prefix):
     assert libraries(deb_prefix) == deb_prefix / "lib" / run("cc", "-print-multiarch").strip()
     assert (deb_prefix / "../DEBIAN/triggers").read_text() == "activate-noawait ldconfig\n"
 
-    depends = [entry.split()[0] for entry in run("dpkg-deb", "--field", deb, "Depends").split(",")]
+    entries = run("dpkg-deb", "--field", deb, "Depends").split(",")
+    architecture = run("dpkg", "--print-architecture").strip()
+    depends = [f"{entry.split()[0]}:{architecture}" for entry in entries]
     brought = {Path(file).name.split(".")[0] for file in run("dpkg", "-L", *depends).splitlines()}
     for binary in [deb_prefix / "bin/tamis", *libraries(deb_prefix).glob("*.so")]:
         assert needed(binary) - brought <= {"libtamis"}

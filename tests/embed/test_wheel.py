@@ -65,7 +65,9 @@ def test_from_a_git_url_and_from_the_sdist(tmp_path, compiler_cache, dataset):
     run(*PIP, "wheel", *BUILD_FLAGS, "--wheel-dir", tmp_path, sdist)
     (wheel,) = tmp_path.glob("tamis-*-cp311-abi3-*.whl")
     files = zipfile.ZipFile(wheel).namelist()
-    assert {"tamis/py.typed", "tamis/_core.pyi", "tamis/_core.abi3.so"} <= set(files)
+    assert {"tamis/py.typed", "tamis/_core.pyi", "tamis/_core.abi3.so", "tamis/NOTICES"} <= set(
+        files
+    )
     assert {"tamis/spark/__init__.py", "tamis/spark/DefaultSource.java"} <= set(files)
     assert all(name.startswith(("tamis/", "tamis-")) for name in files)
 

@@ -18,11 +18,11 @@ def run(tmp_path):
     tool = Path(os.environ.get("TAMIS_CLI", Path(__file__).parents[2] / "build/release/tamis"))
     (tmp_path / "out").mkdir()
 
-    def run(program, job, path="", where="TRUE", column="id", threads=1, *, under=(), status=0):
+    def run(program, job, path="", where="TRUE", column="id", threads=1, *, status=0):
         (tmp_path / "where").write_text(where)
-        command = [*under, tool.resolve().parent / "tests/life" / f"test-{program}"]
+        command = tool.resolve().parent / "tests/life" / f"test-{program}"
         done = subprocess.run(
-            [*command, job, path, "where", column, str(threads)],
+            [command, job, path, "where", column, str(threads)],
             cwd=tmp_path,
             env=os.environ | SANITIZER_OPTIONS,
             capture_output=True,

@@ -18,3 +18,4 @@ def test_the_same_while_threads_are_at_work(run, tmp_path):
     path = save(pa.table({"id": range(100_000)}), tmp_path, "lz4")
     done = run("forks", "scan", path, "id IN (7, 99000)", threads=3)
     assert rows_of(done) == [{"id": 7}, {"id": 99000}]
+    assert int(done.stderr) > 10

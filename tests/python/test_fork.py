@@ -91,6 +91,8 @@ def check():
         return
     raise AssertionError
 
-threading.Thread(target=in_a_child, args=[check]).start()
+thread = threading.Thread(target=in_a_child, args=[check])
+thread.start()
+thread.join()
 """
     run(program)

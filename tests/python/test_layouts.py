@@ -58,6 +58,11 @@ def test_widening_leaves_alone_what_it_cannot_match():
     assert pa.schema(tamis.widen_schema(table, requested)) == requested.set(2, pa.field("m", PAIR))
 
 
+def test_widening_keeps_children_of_one_name_apart():
+    table = pa.schema([("m", pa.struct([("a", pa.int32()), ("a", pa.string()), ("b", pa.int8())]))])
+    assert pa.schema(tamis.widen_schema(table, table)) == table
+
+
 def test_metadata_survives():
     child = pa.field("x", pa.int8(), nullable=False, metadata={"unit": "kg"})
     fields = [pa.field("m", pa.struct([child]), metadata={b"\0": b"\xff"}), ("id", pa.uuid())]

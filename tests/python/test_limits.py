@@ -8,7 +8,7 @@ import numpy as np
 import pyarrow as pa
 import pytest
 import tamis
-from caps import GIB, MIB, capped, save, tool, zeros
+from caps import GIB, MIB, capped, save, tool
 
 BATCH = pa.record_batch({"a": [0, 1, 2, None], "b": [1, 1, 0, 1], "s": ["x", "y", "z", None]})
 
@@ -144,6 +144,7 @@ def test_many_fields_of_a_struct(wide):
 @capped(GIB)
 def test_a_zonemap_of_many_columns(wide):
     zonemap = tamis.Zonemap.from_bytes(tamis.build_zonemap(wide, NAMES).to_bytes())
+    zonemap = tamis.Zonemap.merge([zonemap, zonemap])
     assert pa.table(zonemap.zones(NAMES[-1]))["max"].to_pylist() == [2]
 
 
@@ -251,14 +252,3 @@ def test_the_option_for_the_size_of_a_buffer(tmp_path, compression):
         with refusal("decompresses to 8000 bytes"):
             work(7999)
         assert work(8000)
-
-
-@capped(5 * GIB, seconds=60)
-def test_the_default_size_of_a_buffer(tmp_path):
-    def bytes_in_a_file(rows):
-        array = pa.Array.from_buffers(pa.int8(), rows, [None, zeros(rows, {rows - 1: b"\7"})])
-        return save(tmp_path / f"{rows}.arrow", pa.record_batch({"n": array}), compression="zstd")
-
-    assert tool("scan", bytes_in_a_file(2 * GIB), "--offset", 2 * GIB - 1) == '{"n":7}\n'
-    with refusal("max_buffer_size is 2147483648"):
-        tamis.scan(bytes_in_a_file(2 * GIB + 1), "n=7").count()

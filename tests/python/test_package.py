@@ -326,6 +326,20 @@ def test_a_repr_lists_the_columns_and_reads_nothing(tmp_path):
     assert scan.count() == len(BATCH)
 
 
+def test_a_name_is_suggested_only_if_it_is_near():
+    with pytest.raises(tamis.Error, match="unknown column 'ns'; did you mean 'n'"):
+        tamis.scan(BATCH, "ns = 1")
+    with pytest.raises(tamis.Error, match=r"unknown column 'weight'(?!;)"):
+        tamis.scan(BATCH, "weight = 1")
+
+
+def test_zones_that_a_merge_renumbered_pass_for_no_other_batch(tmp_path):
+    batches = [pa.record_batch({"n": [1, 2]}), pa.record_batch({"n": [50, 60]})]
+    of_a_file = tamis.build_zonemap(ipc_file(tmp_path), ["n"])
+    merged = tamis.Zonemap.merge([of_a_file, tamis.build_zonemap(batches, ["n"], fragments=[0])])
+    assert tamis.scan(batches, "n > 10", zonemap=merged).count() == 2
+
+
 def test_a_slip_of_argument_names_the_right_one():
     with pytest.raises(TypeError, match="index=False"):
         tamis.scan(BATCH, zonemap=False)

@@ -178,3 +178,16 @@ def test_10000_fragments_with_256_files(many_fragments):
     tool("zonemap", "build", many_fragments, "--column=n", "--layout=segments", "--threads=8")
     pruned = tamis.scan(many_fragments, "n > 2")
     assert (pruned.count(), pruned.stats["rows_skipped"]) == (2, 2 * 9999)
+
+
+# Here, as the tests of one file take turns, and so do not add up in memory.
+@capped(5 * GIB, seconds=60)
+def test_the_default_size_of_a_buffer(tmp_path):
+    def bytes_in_a_file(rows):
+        array = pa.Array.from_buffers(pa.int8(), rows, [None, zeros(rows, {rows - 1: b"\7"})])
+        return save(tmp_path / f"{rows}.arrow", pa.record_batch({"n": array}), compression="zstd")
+
+    assert tool("scan", bytes_in_a_file(2 * GIB), "--offset", 2 * GIB - 1) == '{"n":7}\n'
+    with pytest.raises(tamis.Error, match="max_buffer_size is 2147483648") as refusal:
+        tamis.scan(bytes_in_a_file(2 * GIB + 1), "n=7").count()
+    assert refusal.value.errno == errno.EOVERFLOW

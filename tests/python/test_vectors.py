@@ -264,6 +264,13 @@ def test_a_conversion_does_not_rename_columns():
         tamis.convert_vectors(batch, batch.select(["b", "a"]).schema)
 
 
+def test_a_conversion_ignores_what_a_map_calls_its_entries():
+    kind = pa.map_(pa.field("keys", pa.string(), False), pa.field("values", pa.int8()))
+    batch = pa.record_batch({"m": pa.array([[("oak", 1)]], kind)})
+    usual = pa.schema([("m", pa.map_(pa.string(), pa.int8()))])
+    assert read(tamis.convert_vectors(batch, usual)).to_pylist() == batch.to_pylist()
+
+
 def test_a_scan_converts_vectors_inside_lists():
     item = vector("item", DOUBLES, "VECTOR(2, DOUBLE)")
     rows = [[[0, 0]], [[1, 2], None, [3, None]], None, [[5, 6]], [[7, 8], [9]]]

@@ -156,7 +156,7 @@ class Reader(io.BytesIO):
 
         for _ in range(self.varint()):
             fragment, identity, rows = self.signed(), self.read(16), self.varint()
-            assert identity == b"data in memory\0\0"
+            assert identity.startswith(b"data in ")  # memory, mixed with the id
             for start in range(0, rows, rows_per_zone):
                 length, flags = min(rows_per_zone, rows - start), self.read(1)[0]
                 nulls, nans = (self.varint() if flags & flag else 0 for flag in (1, 2))

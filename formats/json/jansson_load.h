@@ -1,6 +1,6 @@
 /* Jansson's parser, kept from overrunning the stack, or the heap when that runs out. */
-#ifndef TAMIS_FORMATS_DESCRIPTOR_JANSSON_LOAD_H
-#define TAMIS_FORMATS_DESCRIPTOR_JANSSON_LOAD_H
+#ifndef TAMIS_FORMATS_JSON_JANSSON_LOAD_H
+#define TAMIS_FORMATS_JSON_JANSSON_LOAD_H
 
 #include <jansson.h>
 

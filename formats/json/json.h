@@ -1,6 +1,6 @@
 /* Jansson, with our way to fail. No message quotes the JSON, which may hold secrets. */
-#ifndef TAMIS_FORMATS_DESCRIPTOR_JSON_H
-#define TAMIS_FORMATS_DESCRIPTOR_JSON_H
+#ifndef TAMIS_FORMATS_JSON_JSON_H
+#define TAMIS_FORMATS_JSON_JSON_H
 
 #include <jansson.h>
 
