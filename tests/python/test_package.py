@@ -340,6 +340,31 @@ def test_zones_that_a_merge_renumbered_pass_for_no_other_batch(tmp_path):
     assert tamis.scan(batches, "n > 10", zonemap=merged).count() == 2
 
 
+def test_arrays_schemas_and_matrices_describe_themselves():
+    array = tamis.Array(BATCH)
+    matrix = tamis.decode_vectors(pa.array([[1.0, 2.0]] * 3))
+    assert repr(array) == "<tamis.Array of 4 rows>"
+    assert pa.schema(array) == BATCH.schema
+    assert repr(array.schema).split() == ["n:", "int64", "s:", "string"]
+    assert repr(tamis.Schema(pa.int8())) == "<tamis.Schema of the format c>"
+    assert (repr(matrix), len(matrix)) == ("<tamis.Matrix of 3 by 2>", 3)
+
+
+def test_a_chart_draws_the_zones_or_a_sample():
+    zonemap = tamis.build_zonemap(pa.table({"n": range(100)}), ["n"], rows_per_zone=10)
+    bars = [line for line in zonemap.chart().splitlines() if "█" in line]
+    assert [bar.split()[-3:] for bar in bars] == [
+        [str(least), "to", str(least + 9)] for least in range(0, 100, 10)
+    ]
+    assert sum("█" in line for line in zonemap.chart("n", sample=5).splitlines()) == 5
+    with pytest.raises(tamis.Error, match="negative"):
+        zonemap.chart(sample=-1)
+    with pytest.raises(tamis.Error, match="no column 'm'"):
+        zonemap.chart("m")
+    with pytest.raises(tamis.Error, match="no column 'm'"):
+        zonemap.zones("m")
+
+
 def test_a_slip_of_argument_names_the_right_one():
     with pytest.raises(TypeError, match="index=False"):
         tamis.scan(BATCH, zonemap=False)
