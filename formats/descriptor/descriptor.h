@@ -5,8 +5,8 @@
 #include <tamis/descriptor.h>
 
 #include "column/field.h"
-#include "formats/descriptor/json.h"
 #include "formats/folder.h"
+#include "formats/json/json.h"
 
 #define TAM_DESCRIPTOR_VERSION 1
 #define TAM_IDENTITY_DIGITS    32

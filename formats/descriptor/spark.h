@@ -3,7 +3,7 @@
 #define TAMIS_FORMATS_DESCRIPTOR_SPARK_H
 
 #include "column/field.h"
-#include "formats/descriptor/json.h"
+#include "formats/json/json.h"
 
 #define TAM_SPARK_MOST_DIGITS 38
 

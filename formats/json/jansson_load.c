@@ -2,7 +2,7 @@
  * token's last byte, it aborts or writes past a string. But the buffer never shrinks. So the text
  * is parsed as `["   ",\n TEXT]`, where the blank string is longer than any token, and is not
  * closed if memory has run out. */
-#include "formats/descriptor/jansson_load.h"
+#include "formats/json/jansson_load.h"
 
 /* Jansson keeps the character after a token with it. */
 enum { LOOKAHEAD = 8 };

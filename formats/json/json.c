@@ -1,7 +1,7 @@
-#include "formats/descriptor/json.h"
+#include "formats/json/json.h"
 
 #include "column/utf8.h"
-#include "formats/descriptor/jansson_load.h"
+#include "formats/json/jansson_load.h"
 
 #define UTF8_MARK "\xef\xbb\xbf"
 

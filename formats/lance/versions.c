@@ -4,7 +4,7 @@
 #include <stdio.h>
 
 #include "column/utf8.h"
-#include "formats/descriptor/json.h"
+#include "formats/json/json.h"
 
 #define VERSIONS "_versions"
 
