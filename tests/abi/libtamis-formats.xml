@@ -106,15 +106,21 @@
 <var-decl name='private_data' type-id='eaa32e2f' visibility='default' />
 </data-member>
 </class-decl>
-<class-decl name='tamis_allocator' size-in-bits='192' is-struct='yes' visibility='default' id='49ca630b'>
+<class-decl name='tamis_allocator' size-in-bits='320' is-struct='yes' visibility='default' id='49ca630b'>
 <data-member access='public' layout-offset-in-bits='0'>
-<var-decl name='allocate' type-id='0bc7c9b4' visibility='default' />
+<var-decl name='size' type-id='b59d7dce' visibility='default' />
 </data-member>
 <data-member access='public' layout-offset-in-bits='64'>
-<var-decl name='deallocate' type-id='1f6ac5aa' visibility='default' />
+<var-decl name='allocate' type-id='0bc7c9b4' visibility='default' />
 </data-member>
 <data-member access='public' layout-offset-in-bits='128'>
+<var-decl name='deallocate' type-id='1f6ac5aa' visibility='default' />
+</data-member>
+<data-member access='public' layout-offset-in-bits='192'>
 <var-decl name='context' type-id='eaa32e2f' visibility='default' />
+</data-member>
+<data-member access='public' layout-offset-in-bits='256'>
+<var-decl name='max_idle_bytes' type-id='b59d7dce' visibility='default' />
 </data-member>
 </class-decl>
 <class-decl name='tamis_builder' is-struct='yes' visibility='default' is-declaration-only='yes' id='9b58307d' />

@@ -173,23 +173,32 @@
 <var-decl name='private_data' type-id='eaa32e2f' visibility='default' />
 </data-member>
 </class-decl>
-<class-decl name='tamis_allocator' size-in-bits='192' is-struct='yes' visibility='default' id='49ca630b'>
+<class-decl name='tamis_allocator' size-in-bits='320' is-struct='yes' visibility='default' id='49ca630b'>
 <data-member access='public' layout-offset-in-bits='0'>
-<var-decl name='allocate' type-id='0bc7c9b4' visibility='default' />
+<var-decl name='size' type-id='b59d7dce' visibility='default' />
 </data-member>
 <data-member access='public' layout-offset-in-bits='64'>
-<var-decl name='deallocate' type-id='1f6ac5aa' visibility='default' />
+<var-decl name='allocate' type-id='0bc7c9b4' visibility='default' />
 </data-member>
 <data-member access='public' layout-offset-in-bits='128'>
+<var-decl name='deallocate' type-id='1f6ac5aa' visibility='default' />
+</data-member>
+<data-member access='public' layout-offset-in-bits='192'>
 <var-decl name='context' type-id='eaa32e2f' visibility='default' />
 </data-member>
+<data-member access='public' layout-offset-in-bits='256'>
+<var-decl name='max_idle_bytes' type-id='b59d7dce' visibility='default' />
+</data-member>
 </class-decl>
-<class-decl name='tamis_batches_options' size-in-bits='128' is-struct='yes' visibility='default' id='5c1517af'>
+<class-decl name='tamis_batches_options' size-in-bits='256' is-struct='yes' visibility='default' id='5c1517af'>
 <data-member access='public' layout-offset-in-bits='0'>
 <var-decl name='size' type-id='b59d7dce' visibility='default' />
 </data-member>
 <data-member access='public' layout-offset-in-bits='64'>
 <var-decl name='validate' type-id='c894953d' visibility='default' />
+</data-member>
+<data-member access='public' layout-offset-in-bits='128'>
+<var-decl name='identity' type-id='c1c22e6c' visibility='default' />
 </data-member>
 </class-decl>
 <class-decl name='tamis_builder' is-struct='yes' visibility='default' id='9b58307d' is-declaration-only='yes'>
@@ -237,7 +246,7 @@
 <var-decl name='allocator' type-id='42a5f58a' visibility='default' />
 </data-member>
 </class-decl>
-<class-decl name='tamis_fragment_info' size-in-bits='640' is-struct='yes' visibility='default' id='c0234e53'>
+<class-decl name='tamis_fragment_info' size-in-bits='704' is-struct='yes' visibility='default' id='c0234e53'>
 <data-member access='public' layout-offset-in-bits='0'>
 <var-decl name='size' type-id='b59d7dce' visibility='default' />
 </data-member>
@@ -251,18 +260,21 @@
 <var-decl name='identity' type-id='c1c22e6c' visibility='default' />
 </data-member>
 <data-member access='public' layout-offset-in-bits='320'>
-<var-decl name='name' type-id='80f4b756' visibility='default' />
+<var-decl name='identity_is_unique' type-id='c894953d' visibility='default' />
 </data-member>
 <data-member access='public' layout-offset-in-bits='384'>
-<var-decl name='deleted_rows' type-id='9da381c4' visibility='default' />
+<var-decl name='name' type-id='80f4b756' visibility='default' />
 </data-member>
 <data-member access='public' layout-offset-in-bits='448'>
-<var-decl name='identify_column' type-id='1bc394e0' visibility='default' />
+<var-decl name='deleted_rows' type-id='9da381c4' visibility='default' />
 </data-member>
 <data-member access='public' layout-offset-in-bits='512'>
-<var-decl name='context' type-id='eaa32e2f' visibility='default' />
+<var-decl name='identify_column' type-id='1bc394e0' visibility='default' />
 </data-member>
 <data-member access='public' layout-offset-in-bits='576'>
+<var-decl name='context' type-id='eaa32e2f' visibility='default' />
+</data-member>
+<data-member access='public' layout-offset-in-bits='640'>
 <var-decl name='bytes' type-id='9da381c4' visibility='default' />
 </data-member>
 </class-decl>
