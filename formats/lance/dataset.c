@@ -4,6 +4,9 @@
 #include <stdio.h>
 #include <stdlib.h>
 
+#define XXH_INLINE_ALL
+#include <xxhash.h>
+
 #include "column/ids.h"
 #include "formats/uri.h"
 #include "kernels/bits.h"
@@ -25,10 +28,11 @@ enum {
     ROW_IDS_IN_DATA_FILES = 1 << 11,    /* under negative field ids */
     MANAGED_BLOBS = 1 << 14,            /* a blob column is refused by itself */
     STATISTICS_IN_DATA_FILES = 1 << 16, /* in global buffers that we never read */
+    INLINE_DELETIONS = 1 << 19,
     KNOWN_FLAGS = DELETION_FILES | STABLE_ROW_IDS | OBSOLETE_FORMAT_FLAG | TABLE_CONFIG |
                   BASE_PATHS | NO_TRANSACTION_FILE | COVERING_INDEXES | MIXED_FILE_VERSIONS |
                   FRAGMENT_REUSE_INDEX | ROW_IDS_IN_DATA_FILES | MANAGED_BLOBS |
-                  STATISTICS_IN_DATA_FILES,
+                  STATISTICS_IN_DATA_FILES | INLINE_DELETIONS,
 };
 
 /* A place with files: the dataset's own folder, or one that it was cloned or branched from. */
@@ -43,6 +47,7 @@ struct loader {
     struct tam_lance_dataset *dataset;
     struct tam_arena scratch;
     const TamLance__Manifest *manifest;
+    const char *manifest_place; /* its anchored path, once that is used */
     struct base own, *bases;
     tamis_error *error;
 };
@@ -193,6 +198,23 @@ static int read_holdings(struct loader *l, struct tam_arena *scratch,
     return is_alike || !n ? 0 : check_columns(l, scratch, fragment);
 }
 
+static int keep_inline_deletions(struct loader *l, ProtobufCBinaryData bitmap,
+                                 struct tam_lance_fragment *fragment)
+{
+    struct tam_arena *arena = &l->dataset->arena;
+
+    if (!bitmap.len)
+        return TAM_FAIL(l->error, EINVAL, "the deletions of fragment %" PRId64 " have no bytes",
+                        fragment->id);
+    fragment->deletion_kind = TAM_LANCE_DELETED_INLINE;
+    fragment->inline_deletions =
+        (struct tam_bytes){tam_arena_copy(arena, bitmap.data, bitmap.len), bitmap.len};
+    if (!l->manifest_place)
+        l->manifest_place = tam_path_anchor(arena, l->dataset->checkout.manifest);
+    fragment->deletions = l->manifest_place;
+    return fragment->deletions && fragment->inline_deletions.data ? 0 : tam_out_of_memory(l->error);
+}
+
 static int read_deletions(struct loader *l, const TamLance__DeletionFile *stored,
                           struct tam_lance_fragment *fragment)
 {
@@ -200,17 +222,19 @@ static int read_deletions(struct loader *l, const TamLance__DeletionFile *stored
     const struct base *base;
     char name[NAME_SIZE];
 
+    if (stored->rows > (uint64_t)most)
+        return TAM_FAIL(l->error, EINVAL, "more rows are deleted than there are");
+    fragment->deleted_rows = stored->rows ? (int64_t)stored->rows : TAMIS_UNKNOWN;
+    if (stored->has_bitmap)
+        return keep_inline_deletions(l, stored->bitmap, fragment);
     if (stored->kind != TAM_LANCE_DELETED_ARROW && stored->kind != TAM_LANCE_DELETED_ROARING)
         return TAM_FAIL(l->error, ENOTSUP, "deletion files of kind %" PRId32 " are not supported",
                         stored->kind);
-    if (stored->rows > (uint64_t)most)
-        return TAM_FAIL(l->error, EINVAL, "more rows are deleted than there are");
     TAM_TRY(find_base(l, stored->has_base_id, stored->base_id, &base));
     snprintf(name, sizeof name, "_deletions/%" PRId64 "-%" PRIu64 "-%" PRIu64 ".%s", fragment->id,
              stored->read_version, stored->id,
              stored->kind == TAM_LANCE_DELETED_ARROW ? "arrow" : "bin");
     fragment->deletion_kind = (enum tam_lance_deletion_kind)stored->kind;
-    fragment->deleted_rows = stored->rows ? (int64_t)stored->rows : TAMIS_UNKNOWN;
     fragment->deletions = tam_path_join(&l->dataset->arena, base->folder, name);
     return fragment->deletions ? 0 : tam_out_of_memory(l->error);
 }
@@ -384,6 +408,15 @@ void tam_lance_dataset_close(struct tam_lance_dataset *dataset)
     tam_pool_close(dataset->context.pool);
     tam_arena_free(&dataset->arena);
     free(dataset);
+}
+
+void tam_lance_identify_version(const struct tam_lance_dataset *dataset, uint64_t identity[2])
+{
+    const XXH128_hash_t hash =
+        XXH3_128bits(dataset->manifest->bytes.data, dataset->manifest->bytes.size);
+
+    identity[0] = hash.high64;
+    identity[1] = hash.low64;
 }
 
 const struct tam_lance_holding *tam_lance_holding_of(const struct tam_lance_fragment *fragment,

@@ -20,7 +20,12 @@ struct tam_lance_holding {
     uint32_t file, column;
 };
 
-enum tam_lance_deletion_kind { TAM_LANCE_DELETED_ARROW, TAM_LANCE_DELETED_ROARING };
+/* The first two are the manifest's numbers for the kinds of deletion file. */
+enum tam_lance_deletion_kind {
+    TAM_LANCE_DELETED_ARROW,
+    TAM_LANCE_DELETED_ROARING,
+    TAM_LANCE_DELETED_INLINE,
+};
 
 struct tam_lance_fragment {
     const struct tam_lance_dataset *dataset;
@@ -32,8 +37,9 @@ struct tam_lance_fragment {
     const struct tam_lance_holding *holdings; /* in the order of their field ids */
     size_t n_files, n_holdings;
 
-    const char *deletions; /* the path of the file, or NULL */
+    const char *deletions; /* the path of the file that lists them, or NULL */
     enum tam_lance_deletion_kind deletion_kind;
+    struct tam_bytes inline_deletions; /* a Roaring bitmap, if that file is the manifest */
 };
 
 struct tam_lance_dataset {
@@ -60,6 +66,10 @@ void tam_lance_dataset_close(struct tam_lance_dataset *dataset);
 TAM_MUST_USE int tam_lance_manifest_section(const struct tam_lance_dataset *dataset,
                                             uint64_t position, struct tam_bytes *out,
                                             tamis_error *error);
+
+/* A hash of the manifest's file, which has the time and the UUID of its commit. So copies of a
+ * dataset agree on it, and one that was made anew does not. Descriptors store it. */
+void tam_lance_identify_version(const struct tam_lance_dataset *dataset, uint64_t identity[2]);
 
 /* The first of the holdings of a field, or NULL. In 2.0, a parent may have one in each file that
  * holds a child. */

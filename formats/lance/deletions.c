@@ -88,42 +88,54 @@ static int mark_arrow(const struct tam_lance_fragment *fragment, struct tam_mapp
     return status;
 }
 
-static int mark_file(const struct tam_lance_fragment *fragment, struct tam_mapping *file,
-                     struct marks *marks, tamis_error *error)
+static int mark_file(const struct tam_lance_fragment *fragment, struct marks *marks,
+                     tamis_error *error)
 {
-    struct tam_lance_deleted *deleted = marks->deleted;
+    struct tam_mapping *file;
 
-    /* Applying looks at the word after the last. */
-    deleted->blocks = tam_arena_alloc(&deleted->arena, tam_words(marks->rows) / BLOCK_WORDS + 1,
-                                      sizeof *deleted->blocks);
-    if (!deleted->blocks)
-        return tam_out_of_memory(error);
-    TAM_TRY(fragment->deletion_kind == TAM_LANCE_DELETED_ARROW
-                ? mark_arrow(fragment, file, marks, error)
-                : tam_lance_roaring_visit(file->bytes, marks->rows, mark, marks, error));
-    if (marks->is_out_of_memory)
-        return tam_out_of_memory(error);
-    if (fragment->deleted_rows != TAMIS_UNKNOWN && marks->count != (uint64_t)fragment->deleted_rows)
-        return TAM_FAIL(error, EINVAL,
-                        "it deletes %" PRIu64 " rows, but the manifest says %" PRId64, marks->count,
-                        fragment->deleted_rows);
-    return 0;
+    TAM_TRY(tam_file_map(fragment->deletions, &file, error));
+
+    const int status = fragment->deletion_kind == TAM_LANCE_DELETED_ARROW
+                           ? mark_arrow(fragment, file, marks, error)
+                           : tam_lance_roaring_visit(file->bytes, marks->rows, mark, marks, error);
+
+    tam_release(&file->ref);
+    if (status)
+        tam_error_prefix(error, "%s", fragment->deletions);
+    return status;
+}
+
+static int mark_inline(const struct tam_lance_fragment *fragment, struct marks *marks,
+                       tamis_error *error)
+{
+    const int status =
+        tam_lance_roaring_visit(fragment->inline_deletions, marks->rows, mark, marks, error);
+
+    if (status)
+        tam_error_prefix(error, "%s: the deletions of fragment %" PRId64, fragment->deletions,
+                         fragment->id);
+    return status;
 }
 
 int tam_lance_deletions_read(const struct tam_lance_fragment *fragment, uint64_t rows,
                              struct tam_lance_deleted *out, tamis_error *error)
 {
     struct marks marks = {.deleted = out, .rows = rows};
-    struct tam_mapping *file;
 
-    TAM_TRY(tam_file_map(fragment->deletions, &file, error));
-
-    const int status = mark_file(fragment, file, &marks, error);
-
-    tam_release(&file->ref);
-    if (status)
-        tam_error_prefix(error, "%s", fragment->deletions);
-    return status;
+    /* Applying looks at the word after the last. */
+    out->blocks =
+        tam_arena_alloc(&out->arena, tam_words(rows) / BLOCK_WORDS + 1, sizeof *out->blocks);
+    if (!out->blocks)
+        return tam_out_of_memory(error);
+    TAM_TRY((fragment->deletion_kind == TAM_LANCE_DELETED_INLINE ? mark_inline : mark_file)(
+        fragment, &marks, error));
+    if (marks.is_out_of_memory)
+        return tam_out_of_memory(error);
+    if (fragment->deleted_rows != TAMIS_UNKNOWN && marks.count != (uint64_t)fragment->deleted_rows)
+        return TAM_FAIL(error, EINVAL,
+                        "%s: it deletes %" PRIu64 " rows, but the manifest says %" PRId64,
+                        fragment->deletions, marks.count, fragment->deleted_rows);
+    return 0;
 }
 
 static uint64_t word_at(const struct tam_lance_deleted *deleted, size_t word)

@@ -1,4 +1,4 @@
-/* The deletion file of a fragment. */
+/* The deleted rows of a fragment, from its deletion file or from the manifest. */
 #ifndef TAMIS_FORMATS_LANCE_DELETIONS_H
 #define TAMIS_FORMATS_LANCE_DELETIONS_H
 

@@ -5,6 +5,7 @@
 
 #include "column/utf8.h"
 #include "formats/json/json.h"
+#include "formats/uri.h"
 
 #define VERSIONS "_versions"
 
@@ -19,19 +20,21 @@ enum {
 };
 
 /* `path` may be NULL, for want of memory. */
-static int exists(const char *path, enum tam_file_kind kind, bool *out, tamis_error *error)
+static int exists(const char *path, enum tam_file_kind kind, struct tam_file_info *info, bool *out,
+                  tamis_error *error)
 {
-    struct tam_file_info info;
-    const int status = path ? tam_file_stat(path, &info, error) : tam_out_of_memory(error);
+    const int status = path ? tam_file_stat(path, info, error) : tam_out_of_memory(error);
 
-    *out = !status && info.kind == kind;
+    *out = !status && info->kind == kind;
     return status == ENOENT || status == ENOTDIR ? 0 : status;
 }
 
 int tam_lance_is_dataset(const char *folder, bool *out, tamis_error *error)
 {
     struct tam_arena arena = {0};
-    const int status = exists(tam_path_join(&arena, folder, VERSIONS), TAM_FILE_FOLDER, out, error);
+    struct tam_file_info info;
+    const int status =
+        exists(tam_path_join(&arena, folder, VERSIONS), TAM_FILE_FOLDER, &info, out, error);
 
     tam_arena_free(&arena);
     return status;
@@ -93,7 +96,8 @@ static int find_manifest(struct tam_arena *arena, struct tam_lance_checkout *che
         bool is_there;
 
         checkout->manifest = tam_path_join(arena, checkout->folder, names[i]);
-        TAM_TRY(exists(checkout->manifest, TAM_FILE_REGULAR, &is_there, error));
+        TAM_TRY(exists(checkout->manifest, TAM_FILE_REGULAR, &checkout->manifest_info, &is_there,
+                       error));
         if (is_there)
             return 0;
     }
@@ -129,10 +133,11 @@ static int find_tag(struct tam_arena *arena, const char *below, struct tam_lance
     const char *whole = tam_path_resolve(arena, checkout->folder), *root = checkout->folder;
 
     for (const char *tree = whole; whole && root; tree++) {
+        struct tam_file_info info;
         bool is_there;
 
-        TAM_TRY(
-            exists(*path = tam_path_join(arena, root, below), TAM_FILE_REGULAR, &is_there, error));
+        *path = tam_path_join(arena, root, below);
+        TAM_TRY(exists(*path, TAM_FILE_REGULAR, &info, &is_there, error));
         if (is_there) {
             checkout->folder = root;
             return 0;
@@ -145,18 +150,29 @@ static int find_tag(struct tam_arena *arena, const char *below, struct tam_lance
     return tam_out_of_memory(error);
 }
 
+/* Lance escapes the name of a tag's file, though not that of a branch's folder. NULL when out of
+ * memory. */
+static const char *tag_file(struct tam_arena *arena, const char *name)
+{
+    const char *stem = tam_uri_escape(arena, "_refs/tags/", name);
+    const size_t size = stem ? strlen(stem) + sizeof ".json" : 0;
+    char *path = stem ? tam_arena_alloc(arena, size, 1) : NULL;
+
+    if (path)
+        snprintf(path, size, "%s.json", stem);
+    return path;
+}
+
 static int read_tag(struct tam_arena *arena, const char *name, struct tam_lance_checkout *checkout,
                     tamis_error *error)
 {
-    const size_t size = strlen(name) + sizeof "_refs/tags/.json";
-    char *below = tam_arena_alloc(arena, size, 1);
+    const char *below = tag_file(arena, name);
     struct tam_mapping *file;
     json_t *tag = NULL;
     const char *path = NULL;
 
     if (!below)
         return tam_out_of_memory(error);
-    snprintf(below, size, "_refs/tags/%s.json", name);
     if (!strchr(name, '/'))
         TAM_TRY(find_tag(arena, below, checkout, &path, error));
     if (!path)

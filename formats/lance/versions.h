@@ -10,6 +10,7 @@ struct tam_lance_checkout {
     const char *folder; /* the dataset's, or that of the branch which a tag names */
     const char *place;  /* the same, anchored */
     const char *manifest;
+    struct tam_file_info manifest_info; /* from before it was read */
     uint64_t version;
 };
 
