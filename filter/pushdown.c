@@ -232,14 +232,17 @@ static int split(tamis_pushdown *pushdown, const struct ArrowSchema *arrow, stru
     return 0;
 }
 
-int tamis_pushdown_new(const struct ArrowSchema *schema, const char *where,
-                       const tamis_filter_options *given, tamis_pushdown **out, tamis_error *error)
+int tamis_pushdown_new_scoped(const struct ArrowSchema *schema, const char *where,
+                              const tamis_filter_options *given, tamis_pushdown_scope scope,
+                              tamis_pushdown **out, tamis_error *error)
 {
     tamis_filter_options options;
 
     *out = NULL;
     if (!where)
         return TAM_FAIL(error, EINVAL, "the filter's text is NULL");
+    if ((unsigned)scope > TAMIS_PUSH_ALL)
+        return TAM_FAIL(error, EINVAL, "%d is not a scope of pushdown", (int)scope);
     TAM_TRY(tam_options_copy(&options, sizeof options, given, error));
     TAM_TRY(tam_check_float_order(options.float_order, error));
     TAM_TRY(tam_check_filter_length(where, error));
@@ -265,6 +268,13 @@ int tamis_pushdown_new(const struct ArrowSchema *schema, const char *where,
     free(s.unvisited.items);
     free(s.text);
     return status;
+}
+
+int tamis_pushdown_new(const struct ArrowSchema *schema, const char *where,
+                       const tamis_filter_options *options, tamis_pushdown **out,
+                       tamis_error *error)
+{
+    return tamis_pushdown_new_scoped(schema, where, options, TAMIS_PUSH_PORTABLE, out, error);
 }
 
 const char *tamis_pushdown_sql(const tamis_pushdown *pushdown, tamis_pushdown_part part)

@@ -14,9 +14,23 @@ typedef struct tamis_pushdown tamis_pushdown;
 
 typedef enum tamis_pushdown_part { TAMIS_PART_PUSHED, TAMIS_PART_RESIDUAL } tamis_pushdown_part;
 
+/* Which of the conjuncts that Tamis can evaluate are pushed. */
+typedef enum tamis_pushdown_scope {
+    /* Those that DuckDB, Spark and DataFusion read as Tamis does, in a session of any time zone. */
+    TAMIS_PUSH_PORTABLE,
+    /* All of them, for a caller that means by the clause what docs/filters.md says. */
+    TAMIS_PUSH_ALL,
+} tamis_pushdown_scope;
+
 /* SQL that Tamis does not know, or a name that the schema lacks, is no failure: it is residual.
  * EINVAL for what no engine would take, such as unbalanced text or a missing operand; EOVERFLOW
  * past the limits of a filter. `options` are those that the pushed part is to be compiled with. */
+TAMIS_API int tamis_pushdown_new_scoped(const struct ArrowSchema *schema, const char *where,
+                                        const tamis_filter_options *options,
+                                        tamis_pushdown_scope scope, tamis_pushdown **out,
+                                        tamis_error *error);
+
+/* tamis_pushdown_new_scoped() with TAMIS_PUSH_PORTABLE. */
 TAMIS_API int tamis_pushdown_new(const struct ArrowSchema *schema, const char *where,
                                  const tamis_filter_options *options, tamis_pushdown **out,
                                  tamis_error *error);

@@ -20,18 +20,21 @@ PyObject *split_filter(PyObject *module, PyObject *args)
 {
     tamis_filter_options options = {.size = sizeof options};
     const char *where = NULL;
+    int portable;
     PyObject *object;
     struct schema *schema;
     tamis_pushdown *pushdown;
     tamis_error error;
 
-    if (!PyArg_ParseTuple(args, "O&OO&:split_filter", to_required_text, &where, &object,
-                          to_float_order, &options.float_order) ||
+    if (!PyArg_ParseTuple(args, "O&OO&p:split_filter", to_required_text, &where, &object,
+                          to_float_order, &options.float_order, &portable) ||
         !(schema = as_schema(object)))
         return NULL;
 
     PyThreadState *thread = PyEval_SaveThread();
-    const int status = tamis_pushdown_new(&schema->arrow, where, &options, &pushdown, &error);
+    const int status = tamis_pushdown_new_scoped(&schema->arrow, where, &options,
+                                                 portable ? TAMIS_PUSH_PORTABLE : TAMIS_PUSH_ALL,
+                                                 &pushdown, &error);
 
     PyEval_RestoreThread(thread);
     Py_DECREF(schema);

@@ -16,7 +16,15 @@ class Pushdown(NamedTuple):
 
 
 def split_filter(
-    where: str, schema: ArrowSchema, *, float_order: Literal["sql", "ieee"] = "sql"
+    where: str,
+    schema: ArrowSchema,
+    *,
+    float_order: Literal["sql", "ieee"] = "sql",
+    portable: bool = True,
 ) -> Pushdown:
-    """The conjuncts that Tamis evaluates exactly, the rest, and the top-level columns of each."""
-    return Pushdown(*_core.split_filter(where, schema, float_order))
+    """The conjuncts that Tamis evaluates exactly, the rest, and the top-level columns of each.
+
+    What DuckDB, Spark and DataFusion do not all read as Tamis does is left in the rest. A caller
+    that means by `where` what scan() does passes `portable=False`, which pushes that too.
+    """
+    return Pushdown(*_core.split_filter(where, schema, float_order, portable))
