@@ -16,11 +16,17 @@ static int cannot_convert(const struct tam_recast *plan, const char *why, tamis_
 static int plan_vector(struct tam_recast *plan, struct tam_vector_type source,
                        struct tam_vector_type target, tamis_error *error)
 {
-    const struct tam_field *to = plan->to;
+    const struct tam_field *from = plan->from.field, *to = plan->to;
 
+    /* Not every table can carry metadata, so the target's descriptor may speak for bare bytes. Were
+     * they of other elements, their size would differ. */
+    if (!source.element && target.has_descriptor && from->type == TAM_TYPE_BINARY &&
+        (!tam_is_fixed_binary(from) ||
+         from->width == target.dim * tam_element_width(target.element)))
+        source = target;
     if (!source.element)
-        return cannot_convert(
-            plan, tam_is_fixed_binary(plan->from.field) ? " without a descriptor" : "", error);
+        return cannot_convert(plan, from->type == TAM_TYPE_BINARY ? " without a descriptor" : "",
+                              error);
     if (!target.element) {
         target.element = source.element;
         target.dim = to->width / tam_element_width(source.element);

@@ -75,6 +75,9 @@ static int check_type(struct decoder *d)
     if (tam_is_fixed_binary(at->field))
         return TAM_FAIL(d->error, EINVAL, "%s needs a descriptor, such as VECTOR(%zu)",
                         tam_type_name(at->field).text, TAM_MAX(at->field->width / 4, 1));
+    if (at->field->type == TAM_TYPE_BINARY)
+        return TAM_FAIL(d->error, EINVAL, "%s needs a descriptor, of the form VECTOR(dimension)",
+                        tam_type_name(at->field).text);
     return TAM_FAIL(d->error, EINVAL, "%s is no vector: that is a list of floats or of int8",
                     tam_type_name(at->field).text);
 }

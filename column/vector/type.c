@@ -233,7 +233,7 @@ static int agree(const struct tam_field *field, struct tam_bytes descriptor,
     if (tam_is_fixed_binary(field) && field->width != bytes)
         return TAM_FAIL(error, EINVAL, "its values have %zu bytes, but %.*s has %zu", field->width,
                         shown, (const char *)descriptor.data, bytes);
-    if (!tam_is_fixed_binary(field) && !known->element)
+    if (field->type != TAM_TYPE_BINARY && !known->element)
         return TAM_FAIL(error, EINVAL, "it is %s, which cannot hold %.*s",
                         tam_type_name(field).text, shown, (const char *)descriptor.data);
     if (known->element && known->element != said.element)

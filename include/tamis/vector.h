@@ -1,5 +1,5 @@
 /* Columns of embedding vectors. One is stored as a fixed-size list, as a list whose rows have one
- * length, or as fixed-size binary with a descriptor; docs/vectors.md says how it is recognized.
+ * length, or as binary of any kind with a descriptor; docs/vectors.md says how it is recognized.
  *
  * All functions are thread-safe. An error names the column, and the row where there is one. A
  * dimension of 0 is EINVAL, and one above 1,048,576 is EOVERFLOW. */
@@ -48,9 +48,10 @@ typedef struct tamis_convert_options {
 } tamis_convert_options;
 
 /* Converts a column or a batch to a type that differs only in its vectors, each of which becomes a
- * fixed-size list or fixed-size binary. Their elements stay, or become float32 or float64. Takes
- * `array`, even on failure, and shares its buffers where it can. EINVAL for a row of the wrong
- * length. The caller releases *out, which may be *array. */
+ * fixed-size list or fixed-size binary. Their elements stay, or become float32 or float64. Binary
+ * without a descriptor is read by that of its new field. Takes `array`, even on failure, and shares
+ * its buffers where it can. EINVAL for a row of the wrong size. The caller releases *out, which may
+ * be *array. */
 TAMIS_API int tamis_vector_convert(const struct ArrowSchema *from, struct ArrowArray *array,
                                    const struct ArrowSchema *to,
                                    const tamis_convert_options *options, struct ArrowArray *out,
@@ -100,7 +101,7 @@ typedef struct tamis_matrix {
 
 /* The selected rows of a column, which may come in several arrays, as one dense matrix. The caller
  * frees *out with tamis_free(), and with it the bitmaps and any values that are neither borrowed
- * nor in `buffer`. EINVAL if the column is no vector, or a row has the wrong length; ENOTSUP if it
+ * nor in `buffer`. EINVAL if the column is no vector, or a row has the wrong size; ENOTSUP if it
  * lies under a dictionary or runs. */
 TAMIS_API int tamis_vector_decode(const struct ArrowSchema *schema, const struct ArrowArray *arrays,
                                   size_t n_arrays, const tamis_vector_options *options,
