@@ -84,6 +84,12 @@ extern const struct flag split_flags[];
 bool is_descriptor(const char *path);
 int scan_descriptor(const struct arguments *arguments, tamis_scan **out);
 
+/* format.c: a NULL path is standard output. */
+
+bool is_terminal(const char *path);
+/* The format to write without --format. Fails rather than change that of an existing file. */
+int guess_format(const char *path, tamis_output_format *out);
+
 /* output.c */
 
 extern const struct flag output_flags[], format_flags[];

@@ -1,11 +1,8 @@
 /* The flags that say where a scan's rows go, and in what form. */
 #include <errno.h>
-#include <fcntl.h>
 #include <inttypes.h>
 #include <stdio.h>
 #include <string.h>
-#include <strings.h>
-#include <sys/stat.h>
 #include <unistd.h>
 
 #include "cli.h"
@@ -47,59 +44,11 @@ const struct flag format_flags[] = {
 
 const struct flag output_flags[] = {
     {"--count", NULL, "print only the number of rows", set_count, false},
-    {"--output", "FILE", "write to FILE, in the format of its extension", set_output, false},
+    {"--output", "FILE", "write to FILE, in the format it has, or its extension's", set_output,
+     false},
     {"--stats", NULL, "print what was read, as JSON on standard error", set_stats, false},
     {0},
 };
-
-static bool is_terminal(const char *path)
-{
-    struct stat file;
-
-    if (!path)
-        return isatty(STDOUT_FILENO);
-    if (stat(path, &file) || !S_ISCHR(file.st_mode))
-        return false;
-
-    const int fd = open(path, O_WRONLY | O_NOCTTY | O_NONBLOCK);
-    const bool terminal = isatty(fd);
-
-    if (fd >= 0)
-        close(fd);
-    return terminal;
-}
-
-/* `extensions` ends in NULL. */
-static bool has_extension(const char *path, const char *const *extensions)
-{
-    const char *dot = path ? strrchr(path, '.') : NULL;
-
-    for (; dot && *extensions; extensions++)
-        if (!strcasecmp(dot + 1, *extensions))
-            return true;
-    return false;
-}
-
-static int guess_format(const char *path, tamis_output_format *out)
-{
-    /* JSON lines under such a name would mislead, and a later release could not write the real
-     * thing. */
-    static const char *const foreign[] = {"parquet", "pq",  "lance", "orc", "avro",
-                                          "csv",     "tsv", "xlsx",  "gz",  "zst",
-                                          "lz4",     "bz2", "xz",    "zip", NULL};
-
-    if (has_extension(path, foreign))
-        return fail(EXIT_USAGE, "%s: Tamis does not write this format; use .arrow or .jsonl", path);
-    if (has_extension(path, (const char *[]){"arrow", "feather", "ipc", NULL}))
-        *out = TAMIS_OUTPUT_IPC_FILE;
-    else if (has_extension(path, (const char *[]){"arrows", NULL}))
-        *out = TAMIS_OUTPUT_IPC_STREAM;
-    else if (has_extension(path, (const char *[]){"txt", NULL}) || is_terminal(path))
-        *out = TAMIS_OUTPUT_TABLE;
-    else
-        *out = TAMIS_OUTPUT_JSONL;
-    return EXIT_OK;
-}
 
 int choose_output(const struct arguments *arguments, tamis_write_options *out)
 {
