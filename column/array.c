@@ -32,7 +32,7 @@ int tam_array_new(const struct tam_field *field, size_t length, size_t n_data_bu
     const size_t n_children = field->n_children, n_below = n_children + (field->dictionary != NULL);
     const size_t n_buffers = tam_field_buffers(field) + n_data_buffers;
     const size_t size = sizeof(struct node) + n_below * sizeof(struct ArrowArray) +
-                        (n_children + 2 * n_buffers + 1) * sizeof(void *);
+                        (n_children + 3 * n_buffers + 1) * sizeof(void *);
     struct node *node = calloc(1, size);
 
     if (!node)
@@ -111,24 +111,10 @@ int tam_array_hold(struct ArrowArray *array, struct tam_held **out, tamis_error 
     return 0;
 }
 
-/* Not every consumer adds up the offsets of nested structs, and none expects one on a batch. So a
- * struct hands its offset down to its children, but for the bits within a byte of its validity. */
-static struct tam_span rebase_struct(struct ArrowArray *out)
-{
-    const size_t slot = (size_t)out->offset, kept = out->buffers[0] ? slot % 8 : 0;
-
-    if (out->buffers[0])
-        out->buffers[0] = (const uint8_t *)out->buffers[0] + slot / 8;
-    out->offset = (int64_t)kept;
-    return (struct tam_span){slot - kept, kept + (size_t)out->length};
-}
-
 int tam_array_share(const struct tam_field *field, const struct ArrowArray *array, size_t start,
                     size_t length, struct tam_ref *owner, struct ArrowArray *out,
                     tamis_error *error)
 {
-    const bool is_struct = field->layout == TAM_LAYOUT_STRUCT;
-    struct tam_span rows = {0};
     int status = 0;
 
     TAM_TRY(tam_array_new(field, length, tam_data_buffers(field, array), out, error));
@@ -140,14 +126,11 @@ int tam_array_share(const struct tam_field *field, const struct ArrowArray *arra
         out->null_count = out->length == array->length ? array->null_count : -1;
     else if (tam_field_has_validity(field))
         out->buffers[0] = NULL;
-    if (is_struct)
-        rows = rebase_struct(out);
 
     for (size_t i = 0; !status && i < field->n_children; i++) {
         const struct ArrowArray *child = array->children[field->children[i].position];
 
-        status = tam_array_share(&field->children[i], child, rows.start,
-                                 is_struct ? rows.length : (size_t)child->length, owner,
+        status = tam_array_share(&field->children[i], child, 0, (size_t)child->length, owner,
                                  out->children[i], error);
     }
     if (!status && field->dictionary)

@@ -12,11 +12,19 @@
 TAM_MUST_USE int tam_array_new(const struct tam_field *field, size_t length, size_t n_data_buffers,
                                struct ArrowArray *out, tamis_error *error);
 
-/* Makes a node keep `owner` alive. It has room for one owner a buffer, and one more. */
+/* Makes a node keep `owner` alive. It has room for one owner, and for two more for each buffer, so
+ * that a buffer can be replaced once. */
 void tam_array_keep(struct ArrowArray *array, struct tam_ref *owner);
 
 /* Gives a node its index-th buffer, from the pool, and returns it; NULL when out of memory. */
 void *tam_array_alloc(struct ArrowArray *array, size_t index, struct tam_pool *pool, size_t size);
+
+/* Accepts NULL. */
+static inline void tam_drop_buffer(struct tam_buffer *buffer)
+{
+    if (buffer)
+        tam_release(&buffer->ref);
+}
 
 /* Releases an array unless it is zeroed or released already. */
 static inline void tam_array_release(struct ArrowArray *array)
@@ -39,7 +47,8 @@ TAM_MUST_USE int tam_array_hold(struct ArrowArray *array, struct tam_held **out,
                                 tamis_error *error);
 
 /* Rows [start, start + length) of an array that `owner` keeps alive, without copying a buffer. The
- * field may be a projection of the array's. */
+ * field may be a projection of the array's. The result has an offset and keeps its children whole,
+ * so it is for use within Tamis: tam_select() makes what consumers get. */
 TAM_MUST_USE int tam_array_share(const struct tam_field *field, const struct ArrowArray *array,
                                  size_t start, size_t length, struct tam_ref *owner,
                                  struct ArrowArray *out, tamis_error *error);

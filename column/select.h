@@ -1,4 +1,11 @@
-/* Row selection for every Arrow layout. */
+/* Row selection for every Arrow layout. Every array that Tamis hands out is made here, or is laid
+ * out as these are:
+ *
+ * - No node has an offset. arrow-rs applies that of a struct twice to a struct within it, and
+ *   ignores that of a sparse union and of run ends.
+ * - Null counts are known, buffers are aligned for their values, and no offsets are NULL.
+ * - Buffers and children hold the selected rows and nothing else, so whoever writes the array
+ *   writes no other row. A dictionary stays whole. */
 #ifndef TAMIS_COLUMN_SELECT_H
 #define TAMIS_COLUMN_SELECT_H
 
@@ -8,8 +15,8 @@
 struct tam_selector {
     const struct tamis_kernels *kernels;
     struct tam_pool *pool;
-    /* What keeps the input alive, so that the output can share its buffers where that saves work.
-     * NULL asks for a copy of everything, with an offset of 0 in every node. */
+    /* What keeps the input alive, so that the output can point into its buffers where the selected
+     * values lie end to end. NULL asks for a copy of everything. */
     struct tam_ref *owner;
     tamis_error *error;
 };
@@ -27,15 +34,10 @@ static inline struct tam_rows tam_all_rows(size_t start, size_t length)
     return (struct tam_rows){.start = start, .length = length, .count = length};
 }
 
-/* Makes an array of some rows of a checked one. The field may be a projection of the array's. */
+/* Makes an array of some rows of a checked one. The field may be a projection of the array's.
+ * String views need not have been validated: one that points outside its data is EINVAL. */
 TAM_MUST_USE int tam_select(const struct tam_selector *selector, const struct tam_field *field,
                             const struct ArrowArray *array, struct tam_rows rows,
                             struct ArrowArray *out);
-
-/* The same, but never just a slice: the top node is made anew, with an offset of 0, and its
- * children are cut down to what it refers to. */
-TAM_MUST_USE int tam_select_trimmed(const struct tam_selector *selector,
-                                    const struct tam_field *field, const struct ArrowArray *array,
-                                    struct tam_rows rows, struct ArrowArray *out);
 
 #endif

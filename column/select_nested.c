@@ -1,4 +1,5 @@
 /* Row selection for layouts with children: each turns its mask into one over the child's rows. */
+#include "column/cover.h"
 #include "column/select_private.h"
 
 static int select_child(const struct tam_selector *s, const struct tam_field *field,
@@ -41,6 +42,9 @@ static int select_items(const struct tam_selector *s, const struct tam_field *fi
     const size_t length = first_item(field, array, rows.start + rows.length) - base;
     struct tam_buffer *mask;
 
+    /* Items of the null type can be very many, and differ in nothing. */
+    if (count == length || field->children->layout == TAM_LAYOUT_NULL)
+        return select_child(s, field, array, 0, tam_all_rows(base, count), out);
     TAM_TRY(new_empty_mask(s, length, &mask));
     for (size_t start, end = 0; tam_next_run(rows.mask, rows.length, &start, &end);)
         tam_mask_assign(mask->data, first_item(field, array, rows.start + start) - base,
@@ -72,66 +76,78 @@ static int select_fixed_lists(const struct tam_selector *s, const struct tam_fie
     const struct ArrowArray *items = array->children[0];
     const size_t count = rows.count * field->width, row_bytes = field->width * item->width;
 
-    if (item->layout != TAM_LAYOUT_FIXED || item->dictionary || tam_validity(item, items) ||
-        !row_bytes)
+    if (!rows.mask || item->layout != TAM_LAYOUT_FIXED || item->dictionary ||
+        tam_validity(item, items) || !row_bytes)
         return select_items(s, field, array, rows, count, out);
-
-    const void *buffers[] = {NULL, tam_value_at(item, items, (size_t)items->offset)};
-    const struct ArrowArray wide = {.buffers = buffers};
-
     TAM_TRY(tam_array_new(item, count, 0, out->children[0], s->error));
-    return tam_select_buffer(s, &wide, 1, row_bytes, rows, out->children[0]);
+    return tam_select_buffer(s, tam_value_at(item, items, (size_t)items->offset), row_bytes, rows,
+                             out->children[0], 1);
 }
 
-/* The part of a child that list views or a dense union refer to. Empty while start > end. */
-struct hull {
-    size_t start, end;
-};
-
-static const struct hull empty_hull = {SIZE_MAX, 0};
-
-static void widen_hull(struct hull *hull, size_t start, size_t length)
+/* Rows that shared items go on sharing them, so the child never grows. Null rows become empty. */
+static TAM_NOINLINE int select_list_views(const struct tam_selector *s,
+                                          const struct tam_field *field,
+                                          const struct ArrowArray *array, struct tam_rows rows,
+                                          struct ArrowArray *out)
 {
-    hull->start = TAM_MIN(hull->start, start);
-    hull->end = TAM_MAX(hull->end, start + length);
-}
-
-static struct tam_rows hull_rows(struct hull hull)
-{
-    return hull.start < hull.end ? tam_all_rows(hull.start, hull.end - hull.start)
-                                 : tam_all_rows(0, 0);
-}
-
-/* Views may overlap and come in any order, so the child is only trimmed. */
-static int select_list_views(const struct tam_selector *s, const struct tam_field *field,
-                             const struct ArrowArray *array, struct tam_rows rows,
-                             struct ArrowArray *out)
-{
-    const size_t width = field->width, n = rows.length;
+    const size_t width = field->width;
     const void *validity = tam_validity(field, array);
     void *offsets = tam_array_alloc(out, 1, s->pool, rows.count * width);
     void *sizes = tam_array_alloc(out, 2, s->pool, rows.count * width);
-    struct hull hull = empty_hull;
-    size_t count = 0;
+    struct tam_cover cover = {0};
 
     if (!offsets || !sizes)
         return tam_out_of_memory(s->error);
-    for (size_t i = tam_next_set(rows.mask, 0, n); i < n; i = tam_next_set(rows.mask, i + 1, n)) {
+    for (size_t i = 0, row = 0; i < rows.count; i++, row++) {
         struct tam_span items = {0};
 
-        if (!validity || tam_bit(validity, rows.start + i))
-            items = tam_items_at(field, array, rows.start + i);
+        row = tam_next_selected(rows, row);
+        if (!validity || tam_bit(validity, rows.start + row))
+            items = tam_items_at(field, array, rows.start + row);
         if (items.length)
-            widen_hull(&hull, items.start, items.length);
-        tam_store_int(offsets, count, width, (int64_t)items.start);
-        tam_store_int(sizes, count++, width, (int64_t)items.length);
+            tam_cover_add(&cover, items.start, items.length);
+        tam_store_int(offsets, i, width, items.length ? (int64_t)items.start : 0);
+        tam_store_int(sizes, i, width, (int64_t)items.length);
     }
-    for (size_t i = 0; i < count; i++)
-        tam_store_int(offsets, i, width,
-                      tam_load_uint(sizes, i, width)
-                          ? (int64_t)(tam_load_uint(offsets, i, width) - hull.start)
-                          : 0);
-    return select_child(s, field, array, 0, hull_rows(hull), out);
+    TAM_TRY(tam_cover_begin_marks(&cover, s->pool, s->error));
+    for (size_t i = 0; i < rows.count; i++) {
+        const struct tam_span items = tam_items_at(field, out, i);
+
+        if (items.length)
+            tam_cover_mark(&cover, items.start, items.length);
+    }
+
+    const int status = select_child(s, field, array, 0, tam_cover_rows(&cover), out);
+
+    for (size_t i = 0; i < rows.count; i++) {
+        const struct tam_span items = tam_items_at(field, out, i);
+
+        if (items.length)
+            tam_store_int(offsets, i, width, (int64_t)tam_cover_place(&cover, items.start));
+    }
+    tam_cover_free(&cover);
+    return status;
+}
+
+/* `out` has its tags, and a copy of its offsets to change. `covers` has one for each child. */
+static int select_members(const struct tam_selector *s, const struct tam_field *field,
+                          const struct ArrowArray *array, struct tam_cover *covers,
+                          struct ArrowArray *out)
+{
+    const size_t n = (size_t)out->length;
+    uint32_t *offsets = (uint32_t *)out->buffers[1];
+
+    for (size_t i = 0; i < n; i++)
+        tam_cover_add(&covers[tam_union_child(field, out, i)], offsets[i], 1);
+    for (size_t child = 0; child < field->n_children; child++)
+        TAM_TRY(tam_cover_begin_marks(&covers[child], s->pool, s->error));
+    for (size_t i = 0; i < n; i++)
+        tam_cover_mark(&covers[tam_union_child(field, out, i)], offsets[i], 1);
+    for (size_t child = 0; child < field->n_children; child++)
+        TAM_TRY(select_child(s, field, array, child, tam_cover_rows(&covers[child]), out));
+    for (size_t i = 0; i < n; i++)
+        offsets[i] = (uint32_t)tam_cover_place(&covers[tam_union_child(field, out, i)], offsets[i]);
+    return 0;
 }
 
 static TAM_NOINLINE int select_dense_union(const struct tam_selector *s,
@@ -139,24 +155,19 @@ static TAM_NOINLINE int select_dense_union(const struct tam_selector *s,
                                            const struct ArrowArray *array, struct tam_rows rows,
                                            struct ArrowArray *out)
 {
+    const struct tam_selector copier = {s->kernels, s->pool, NULL, s->error};
+    const size_t size = field->n_children * sizeof(struct tam_cover);
     struct tam_buffer *scratch;
-    int status = 0;
 
-    TAM_TRY(tam_select_buffer(s, array, 0, 1, rows, out));
-    TAM_TRY(tam_select_buffer(s, array, 1, 4, rows, out));
-    TAM_TRY(tam_buffer_new(s->pool, field->n_children * sizeof(struct hull), &scratch, s->error));
+    TAM_TRY(tam_select_buffer(s, array->buffers[0], 1, rows, out, 0));
+    TAM_TRY(tam_select_buffer(&copier, array->buffers[1], sizeof(int32_t), rows, out, 1));
+    TAM_TRY(tam_buffer_new(s->pool, size, &scratch, s->error));
 
-    struct hull *hulls = scratch->data;
-    uint32_t *offsets = (uint32_t *)out->buffers[1];
+    struct tam_cover *covers = memset(scratch->data, 0, size);
+    const int status = select_members(s, field, array, covers, out);
 
     for (size_t i = 0; i < field->n_children; i++)
-        hulls[i] = empty_hull;
-    for (size_t i = 0; i < rows.count; i++)
-        widen_hull(&hulls[tam_union_child(field, out, i)], offsets[i], 1);
-    for (size_t i = 0; i < rows.count; i++)
-        offsets[i] -= (uint32_t)hulls[tam_union_child(field, out, i)].start;
-    for (size_t i = 0; !status && i < field->n_children; i++)
-        status = select_child(s, field, array, i, hull_rows(hulls[i]), out);
+        tam_cover_free(&covers[i]);
     tam_release(&scratch->ref);
     return status;
 }
@@ -180,7 +191,8 @@ static int select_runs(const struct tam_selector *s, const struct tam_field *fie
     for (size_t run = 0, start = 0, total = 0; run < n_runs; run++) {
         const size_t end =
             TAM_MIN(tam_run_end(field, array, first + run) - rows.start, rows.length);
-        const size_t kept = s->kernels->count(rows.mask, start, end - start);
+        const size_t kept =
+            rows.mask ? s->kernels->count(rows.mask, start, end - start) : end - start;
 
         if (kept) {
             total += kept;
@@ -213,7 +225,7 @@ int tam_select_nested(const struct tam_selector *s, const struct tam_field *fiel
     case TAM_LAYOUT_RUN_END:
         return select_runs(s, field, array, rows, out);
     case TAM_LAYOUT_SPARSE_UNION:
-        TAM_TRY(tam_select_buffer(s, array, 0, 1, rows, out));
+        TAM_TRY(tam_select_buffer(s, array->buffers[0], 1, rows, out, 0));
         return select_children(s, field, array, rows, out);
     default:
         return select_children(s, field, array, rows, out);

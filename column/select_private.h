@@ -1,5 +1,5 @@
-/* What the files of row selection share. Each function fills in a node that tam_select() made and
- * will release on failure. `rows` has a mask, is not empty, and starts at a slot. */
+/* What the files of row selection share. Each function fills in a node that tam_select() will
+ * release on failure. `rows` starts at a slot, and has a mask only if it leaves some rows out. */
 #ifndef TAMIS_COLUMN_SELECT_PRIVATE_H
 #define TAMIS_COLUMN_SELECT_PRIVATE_H
 
@@ -7,10 +7,21 @@
 #include "column/select.h"
 #include "column/view.h"
 
-/* Gives `out` its index-th buffer: the selected values, of any width, of the array's. */
-TAM_MUST_USE int tam_select_buffer(const struct tam_selector *s, const struct ArrowArray *array,
-                                   size_t index, size_t width, struct tam_rows rows,
-                                   struct ArrowArray *out);
+/* The first selected row from `row` on, counted from rows.start; rows.length without one. */
+static inline size_t tam_next_selected(struct tam_rows rows, size_t row)
+{
+    return rows.mask ? tam_next_set(rows.mask, row, rows.length) : row;
+}
+
+/* Rust aligns each value to its width, up to the 16 bytes of a view or a decimal. */
+static inline bool tam_is_aligned(const void *values, size_t width)
+{
+    return !((uintptr_t)values & (TAM_MIN(width, 16) - 1));
+}
+
+/* Gives `out` its index-th buffer: the selected ones of some values of any width. */
+TAM_MUST_USE int tam_select_buffer(const struct tam_selector *s, const void *values, size_t width,
+                                   struct tam_rows rows, struct ArrowArray *out, size_t index);
 
 /* Gives `out` the offsets of the selected strings or lists, and sets *total to the last. */
 TAM_MUST_USE int tam_select_offsets(const struct tam_selector *s, const struct tam_field *field,
@@ -22,10 +33,9 @@ TAM_MUST_USE int tam_select_nested(const struct tam_selector *s, const struct ta
                                    const struct ArrowArray *array, struct tam_rows rows,
                                    struct ArrowArray *out);
 
-/* Views whose strings are copied too. This one makes the node, as it knows how many buffers. */
-TAM_MUST_USE int tam_select_copied_views(const struct tam_selector *s,
-                                         const struct tam_field *field,
-                                         const struct ArrowArray *array, struct tam_rows rows,
-                                         struct ArrowArray *out);
+/* Views and their strings. This function also makes the node, as it knows how many buffers. */
+TAM_MUST_USE int tam_select_views(const struct tam_selector *s, const struct tam_field *field,
+                                  const struct ArrowArray *array, struct tam_rows rows,
+                                  struct ArrowArray *out);
 
 #endif

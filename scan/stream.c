@@ -1,6 +1,7 @@
 /* A run as an ArrowArrayStream: cuts what passed to the offset, the limit and the batch size. */
 #include <stdlib.h>
 
+#include "column/select.h"
 #include "scan/run.h"
 
 struct stream {
@@ -47,13 +48,14 @@ static void drop_held(struct stream *s)
 static int cut_batch(struct stream *s, struct ArrowArray *out)
 {
     const size_t rows = TAM_MIN(s->end - s->start, s->scan->batch_size);
+    const struct tam_selector selector = {&s->scan->kernels, s->scan->pool, &s->held->ref,
+                                          &s->error};
 
     if (!s->cut.format) {
         s->cut = s->scan->output;
         TAM_TRY(renumber(&s->arena, &s->cut, &s->error));
     }
-    TAM_TRY(
-        tam_array_share(&s->cut, &s->held->array, s->start, rows, &s->held->ref, out, &s->error));
+    TAM_TRY(tam_select(&selector, &s->cut, &s->held->array, tam_all_rows(s->start, rows), out));
     s->start += rows;
     if (s->start == s->end)
         drop_held(s);

@@ -92,21 +92,21 @@ static int convert_rows(const struct converter *c, const struct tam_recast *plan
 /* The mask of the rows that are valid and under valid parents; *out stays NULL if all are. */
 static int find_valid(const struct converter *c, const struct tam_field *field,
                       const struct ArrowArray *array, struct tam_rows rows, const uint64_t *parents,
-                      size_t shift, struct tam_buffer **out)
+                      struct tam_buffer **out)
 {
     const void *validity = tam_validity(field, array);
 
     *out = NULL;
-    if (!validity && !parents && !shift)
+    if (!validity && !parents)
         return 0;
-    TAM_TRY(tam_buffer_new(c->s->pool, tam_words(shift + rows.length) * 8, out, c->s->error));
+    TAM_TRY(tam_buffer_new(c->s->pool, tam_words(rows.length) * 8, out, c->s->error));
 
-    uint64_t *mask = memset((*out)->data, 0, tam_words(shift + rows.length) * 8);
+    uint64_t *mask = memset((*out)->data, 0, tam_words(rows.length) * 8);
 
     for (size_t i = 0; i < rows.length; i++)
         if ((!parents || tam_bit(parents, i)) &&
             (!validity || tam_bit(validity, (size_t)array->offset + rows.start + i)))
-            tam_set_bit(mask, shift + i);
+            tam_set_bit(mask, i);
     return 0;
 }
 
@@ -125,21 +125,15 @@ static int find_valid_items(const struct converter *c, const struct tam_field *f
 
     uint64_t *mask = memset((*out)->data, 0, size);
 
-    for (size_t row = 0, slot = (size_t)array->offset; row < (size_t)array->length; row++, slot++) {
-        if ((parents && !tam_bit(parents, row)) || (validity && !tam_bit(validity, slot)))
+    for (size_t row = 0; row < (size_t)array->length; row++) {
+        if ((parents && !tam_bit(parents, row)) || (validity && !tam_bit(validity, row)))
             continue;
 
-        const struct tam_span items = tam_items_at(field, array, slot);
+        const struct tam_span items = tam_items_at(field, array, row);
 
         tam_mask_assign(mask, items.start, items.start + items.length, true);
     }
     return 0;
-}
-
-static void drop(struct tam_buffer *buffer)
-{
-    if (buffer)
-        tam_release(&buffer->ref);
 }
 
 static int convert_vectors(const struct converter *c, const struct tam_recast *plan,
@@ -148,7 +142,7 @@ static int convert_vectors(const struct converter *c, const struct tam_recast *p
 {
     struct tam_buffer *valid;
 
-    TAM_TRY(find_valid(c, plan->from.field, array, rows, parents, 0, &valid));
+    TAM_TRY(find_valid(c, plan->from.field, array, rows, parents, &valid));
 
     struct tam_vector_rows vectors = {
         .kernels = c->s->kernels,
@@ -159,7 +153,7 @@ static int convert_vectors(const struct converter *c, const struct tam_recast *p
         .valid = valid ? valid->data : NULL};
     const int status = convert_rows(c, plan, &vectors, rows.count, out);
 
-    drop(valid);
+    tam_drop_buffer(valid);
     return status;
 }
 
@@ -167,9 +161,9 @@ static int convert_vectors(const struct converter *c, const struct tam_recast *p
 static size_t row_above(const struct tam_field *field, const struct ArrowArray *array, size_t below)
 {
     if (field->type == TAM_TYPE_STRUCT)
-        return below - (size_t)array->offset;
+        return below;
     for (size_t row = 0; row < (size_t)array->length; row++) {
-        const struct tam_span items = tam_items_at(field, array, (size_t)array->offset + row);
+        const struct tam_span items = tam_items_at(field, array, row);
 
         if (below >= items.start && below - items.start < items.length)
             return row;
@@ -221,15 +215,15 @@ static int convert_children(const struct converter *c, const struct tam_recast *
     int status = 0;
 
     if (field->type == TAM_TYPE_STRUCT)
-        TAM_TRY(find_valid(c, field, array, tam_all_rows(0, (size_t)array->length), parents,
-                           (size_t)array->offset, &valid));
+        TAM_TRY(
+            find_valid(c, field, array, tam_all_rows(0, (size_t)array->length), parents, &valid));
     else
         TAM_TRY(find_valid_items(c, field, array, parents, &valid));
     for (size_t i = 0; !status && i < field->n_children; i++)
         status = replace(c, &plan->children[i], array->children[i], valid ? valid->data : NULL);
     if (c->fault->column)
         c->fault->row = row_above(field, array, c->fault->row);
-    drop(valid);
+    tam_drop_buffer(valid);
     return status;
 }
 
@@ -243,30 +237,18 @@ static int replace(const struct converter *c, const struct tam_recast *plan,
     return plan->children ? convert_children(c, plan, array, parents) : 0;
 }
 
-/* A slice of a list keeps all its items, which must not all be converted. */
-static bool is_below_list(const struct tam_recast *plan)
-{
-    for (size_t i = 0; plan->children && i < plan->from.field->n_children; i++)
-        if (plan->from.field->type != TAM_TYPE_STRUCT || is_below_list(&plan->children[i]))
-            return true;
-    return false;
-}
-
 int tam_recast(const struct tam_selector *selector, const struct tam_recast *plan,
                const struct ArrowArray *array, struct tam_rows rows, struct ArrowArray *out,
                struct tam_recast_fault *fault)
 {
     const struct converter c = {selector, fault};
-    struct tam_selector copier = *selector;
     int status;
 
     *fault = (struct tam_recast_fault){0};
     *out = (struct ArrowArray){0};
-    if (is_below_list(plan))
-        copier.owner = NULL;
     if (plan->element)
         status = convert_vectors(&c, plan, array, rows, NULL, out);
-    else if (!(status = tam_select(&copier, plan->from.field, array, rows, out)))
+    else if (!(status = tam_select(selector, plan->from.field, array, rows, out)))
         status = replace(&c, plan, out, NULL);
     if (status)
         tam_array_release(out);

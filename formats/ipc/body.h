@@ -1,5 +1,5 @@
-/* Arrays as the body of a message. IPC knows no slices, so bitmaps are shifted, offsets rebased and
- * children trimmed; every buffer that needs none of this is written from where it is. */
+/* Arrays as the body of a message. It gets the values of their rows and no other byte: not those of
+ * rows outside a slice, nor what lies under a null. */
 #ifndef TAMIS_FORMATS_IPC_BODY_H
 #define TAMIS_FORMATS_IPC_BODY_H
 
@@ -12,7 +12,7 @@
 struct tam_ipc_body {
     struct tam_stack nodes, buffers, variadic_counts; /* as a RecordBatch lists them */
     struct tam_stack data;                            /* a pointer for each buffer */
-    struct tam_stack copies;                          /* a struct tam_ref * for each */
+    struct tam_stack owners; /* the struct tam_ref * that keep those alive */
     size_t size;
     /* Unless NULL, a map for each field with a dictionary that is still to be added. */
     const struct tam_code_map *maps;

@@ -63,6 +63,28 @@ static void append_key(struct tam_text *key, const struct tam_field *field,
     }
 }
 
+int tam_same_values(const struct tam_field *field, const struct ArrowArray *a,
+                    const struct ArrowArray *b, bool *out, tamis_error *error)
+{
+    struct tam_text keys = {0};
+
+    *out = a->length == b->length;
+    for (size_t row = 0; *out && row < (size_t)a->length; row++) {
+        keys.size = 0;
+        append_key(&keys, field, a, row);
+
+        const size_t size = keys.size;
+
+        append_key(&keys, field, b, row);
+        *out = !keys.failed && keys.size == 2 * size && !memcmp(keys.data, keys.data + size, size);
+    }
+
+    const int status = keys.failed ? tam_out_of_memory(error) : 0;
+
+    tam_text_free(&keys);
+    return status;
+}
+
 /* The entry with the same key, or else the free one where it belongs. */
 static struct tam_merge_entry *find(const struct tam_merge *merge, struct tam_merge_entry sought)
 {

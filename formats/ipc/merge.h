@@ -19,6 +19,10 @@ TAM_MUST_USE int tam_recode(const struct tam_code_map *map, const struct tam_fie
                             const struct ArrowArray *array, struct tam_span slots, void *out,
                             tamis_error *error);
 
+/* Sets *out to whether two dictionaries have the same values in the same order. */
+TAM_MUST_USE int tam_same_values(const struct tam_field *field, const struct ArrowArray *a,
+                                 const struct ArrowArray *b, bool *out, tamis_error *error);
+
 /* Starts zeroed but for `field`, which is that of the codes. */
 struct tam_merge {
     const struct tam_field *field;

@@ -200,25 +200,42 @@ static int merge_dictionary(struct writer *w, size_t id, const struct ArrowArray
     return status;
 }
 
-/* Makes the output's dictionary serve these codes, after those within its values. */
+static visitor update_dictionary;
+
+/* Writes a dictionary that differs from the last, after those within its values. With `extends`, it
+ * starts with the values of the last. */
+static int replace_dictionary(struct writer *w, size_t id, const struct ArrowArray *values,
+                              bool extends)
+{
+    const struct encoded *encoded = &w->encoded[id];
+
+    TAM_TRY(visit_codes(w, encoded->merge.field->dictionary, values, &(size_t){id + 1},
+                        update_dictionary));
+
+    /* Arrow C++ takes no delta of values that are encoded in turn. */
+    const size_t known = extends && encoded->end == id + 1 ? (size_t)encoded->last->length : 0;
+
+    return w->is_file && encoded->last ? merge_dictionary(w, id, values, known)
+                                       : write_dictionary(w, id, values, known, known != 0);
+}
+
+/* Makes the output's dictionary serve these codes. */
 static int update_dictionary(struct writer *w, size_t id, const struct ArrowArray *codes)
 {
     struct encoded *encoded = &w->encoded[id];
     const struct tam_field *field = encoded->merge.field->dictionary;
     const struct ArrowArray *values = codes->dictionary, *last = encoded->last;
     const bool extends = last && last->length <= values->length && same_memory(field, last, values);
+    bool is_same = extends && last->length == values->length;
 
-    if (extends && last->length == values->length)
-        return 0;
-    TAM_TRY(visit_codes(w, field, values, &(size_t){id + 1}, update_dictionary));
-
-    /* Arrow C++ takes no delta of values that are encoded in turn. */
-    const size_t known = extends && encoded->end == id + 1 ? (size_t)last->length : 0;
-
-    TAM_TRY(w->is_file && last ? merge_dictionary(w, id, values, known)
-                               : write_dictionary(w, id, values, known, known != 0));
+    /* Each batch may bring its own copy of one dictionary, which is still written only once. */
+    if (last && !extends)
+        TAM_TRY(tam_same_values(field, last, values, &is_same, w->selector.error));
+    if (!is_same)
+        TAM_TRY(replace_dictionary(w, id, values, extends));
+    tam_retain(w->selector.owner);
     tam_release(encoded->owner);
-    tam_retain(encoded->owner = w->selector.owner);
+    encoded->owner = w->selector.owner;
     encoded->last = values;
     return 0;
 }

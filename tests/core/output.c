@@ -160,12 +160,12 @@ Test(output, consume_shares_a_batch_that_passes_whole)
 {
     struct data batch = slice(STRUCT("", "_ T T T", column("k", "i", "0 1 2 3")), 1, 3);
     tamis_filter *filter = compile(&batch, "k > 0", (tamis_filter_options){0});
-    const void *values = batch.array.children[0]->buffers[1];
+    const int32_t *values = batch.array.children[0]->buffers[1];
     struct ArrowArray out;
 
     OK(tamis_filter_consume(filter, &batch.array, NULL, &out, &error));
     cr_expect(!out.offset && !out.null_count && !out.buffers[0]);
-    cr_expect_eq(out.children[0]->buffers[1], values);
+    cr_expect_eq(out.children[0]->buffers[1], values + 1);
     cr_expect_str_eq(show(&batch.schema, &out), "{1} {2} {3}");
     out.release(&out);
     tamis_filter_free(filter);

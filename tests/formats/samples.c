@@ -153,7 +153,9 @@ static struct data sample_column(size_t index, bool first)
         return dictionary_of(column("x", "c", "2 _ 0 1 2"),
                              column("", "u", first ? "oak elm _" : "ash oak yew"));
     case 13:
-        return dictionary_of(column("x", "L", "4 _ 0 3 2"), words("vu"));
+        return dictionary_of(column("x", "L", "4 _ 0 3 2"),
+                             first ? words("vu")
+                                   : column("x", "vu", "a more-than-twelve-bytes _ b c"));
     default:
         return dictionary_of(
             column("x", "S", "1 0 _ 1 0"),
