@@ -4,14 +4,21 @@
 
 #include "column/validate.h"
 #include "scan/source.h"
+#include "zonemap/identity.h"
+
+struct slot {
+    struct tam_held *held;
+    struct tam_batch batch; /* the same, as zonemaps see it */
+    uint64_t first_row;     /* among all the batches */
+};
 
 struct batches {
     const struct tam_field *schema; /* the source's */
     struct ArrowArrayStream stream; /* released unless they come from one */
-    int64_t first;                  /* the fragment that is held[0] */
+    int64_t first;                  /* the fragment that is in slots[0] */
     tamis_batches_options options;
     size_t count;
-    struct tam_held *held[];
+    struct slot slots[];
 };
 
 /* Both the fragment and its chunk. */
@@ -43,8 +50,9 @@ static int check_in_full(const struct tam_field *schema, const struct ArrowArray
 /* Those at hand, if the options ask for it. */
 static int validate(const struct batches *batches, tamis_error *error)
 {
-    for (size_t i = 0; batches->options.validate && i < batches->count && batches->held[i]; i++)
-        TAM_TRY(blame_batch(check_in_full(batches->schema, &batches->held[i]->array, error),
+    for (size_t i = 0; batches->options.validate && i < batches->count && batches->slots[i].held;
+         i++)
+        TAM_TRY(blame_batch(check_in_full(batches->schema, &batches->slots[i].held->array, error),
                             batches->first + (int64_t)i, error));
     return 0;
 }
@@ -52,17 +60,22 @@ static int validate(const struct batches *batches, tamis_error *error)
 /* Replaces the batch at hand by the stream's next, or by NULL at its end. */
 static int pull(struct batches *batches, tamis_error *error)
 {
+    struct slot *slot = batches->slots;
     struct ArrowArray batch = {0};
 
-    if (batches->held[0])
-        tam_release(&batches->held[0]->ref);
-    batches->held[0] = NULL;
+    if (slot->held) {
+        slot->first_row += (uint64_t)slot->held->array.length;
+        tam_release(&slot->held->ref);
+    }
+    slot->held = NULL;
     batches->first++;
 
     TAM_TRY(tam_stream_status(&batches->stream, batches->stream.get_next(&batches->stream, &batch),
                               error));
-    if (batch.release)
-        TAM_TRY(tam_array_hold(&batch, &batches->held[0], error));
+    if (batch.release) {
+        TAM_TRY(tam_array_hold(&batch, &slot->held, error));
+        slot->batch.array = &slot->held->array;
+    }
     return validate(batches, error);
 }
 
@@ -71,7 +84,7 @@ static int find(struct batches *batches, int64_t index, struct tam_held **out, t
 {
     if (batches->stream.release && index > batches->first)
         TAM_TRY(pull(batches, error));
-    *out = batches->held[index - batches->first];
+    *out = batches->slots[index - batches->first].held;
     return 0;
 }
 
@@ -81,9 +94,22 @@ static int describe(void *source, int64_t index, tamis_fragment_info *info, tami
     struct tam_held *held;
 
     TAM_TRY(find(batches, index, &held, error));
-    memcpy(info->identity, batches->options.identity, sizeof info->identity);
-    if (held)
-        info->rows = held->array.length;
+    if (!held)
+        return 0;
+
+    const struct slot *slot = &batches->slots[index - batches->first];
+    const uint64_t *identity = batches->options.identity;
+
+    info->rows = held->array.length;
+    if (!identity[0] && !identity[1]) {
+        info->internal = &slot->batch;
+        return 0;
+    }
+    /* The same rows may come in other batches, so the identity also tells where this one starts:
+     * as the distance from where it would if all were of its length. */
+    info->identity[0] = identity[0] + (slot->first_row - (uint64_t)index * (uint64_t)info->rows) *
+                                          UINT64_C(0xc2b2ae3d27d4eb4f);
+    info->identity[1] = identity[1];
     return 0;
 }
 
@@ -146,8 +172,8 @@ static void close_source(void *source)
     struct batches *batches = source;
 
     for (size_t i = 0; i < batches->count; i++)
-        if (batches->held[i])
-            tam_release(&batches->held[i]->ref);
+        if (batches->slots[i].held)
+            tam_release(&batches->slots[i].held->ref);
     if (batches->stream.release)
         batches->stream.release(&batches->stream);
     free(batches);
@@ -155,11 +181,27 @@ static void close_source(void *source)
 
 static struct batches *new_batches(size_t count)
 {
-    struct batches *batches = calloc(1, sizeof *batches + count * sizeof(void *));
+    struct batches *batches = calloc(1, sizeof *batches + count * sizeof *batches->slots);
 
     if (batches)
         batches->count = count;
     return batches;
+}
+
+/* A stream's one slot is still empty. */
+static void fill_slots(struct batches *batches, struct tam_ref *source)
+{
+    uint64_t rows = 0;
+
+    for (struct slot *slot = batches->slots; slot < batches->slots + batches->count; slot++) {
+        slot->batch.schema = batches->schema;
+        slot->first_row = rows;
+        if (slot->held) {
+            slot->batch.owner = source;
+            slot->batch.array = &slot->held->array;
+            rows += (uint64_t)slot->held->array.length;
+        }
+    }
 }
 
 /* Takes `batches`. */
@@ -178,6 +220,7 @@ static int new_source(const struct ArrowSchema *schema, struct batches *batches,
     TAM_TRY(tamis_source_new(schema, callbacks.one_pass ? TAMIS_UNKNOWN : (int64_t)batches->count,
                              &callbacks, batches, out, error));
     batches->schema = (*out)->schema;
+    fill_slots(batches, &(*out)->ref);
 
     int status = tam_options_copy(&batches->options, sizeof batches->options, options, error);
 
@@ -202,7 +245,7 @@ int tamis_source_from_batches(const struct ArrowSchema *schema, struct ArrowArra
         else if (!arrays[i].release)
             status = TAM_FAIL(error, EINVAL, "batch %zu is released", i);
         else
-            status = tam_array_hold(&arrays[i], &batches->held[i], error);
+            status = tam_array_hold(&arrays[i], &batches->slots[i].held, error);
     }
     if (!status)
         return new_source(schema, batches, options, out, error);

@@ -4,6 +4,8 @@
 #include <inttypes.h>
 #include <stdlib.h>
 
+#include "zonemap/match.h"
+
 /* Measuring runs at the speed of memory, so morsels are large to keep the threads off the lock. */
 #define MORSEL_ROWS 131072
 
@@ -26,7 +28,7 @@ static int measure_column(const tamis_zonemap *zonemap, const struct tam_field *
     int status = 0;
 
     TAM_TRY(tam_chunk_read(morsel->chunk, field, &request, &held, error));
-    for (size_t link = zonemap->first_of_column[field->position]; !status && link;
+    for (size_t link = zonemap->last_of_column[field->position]; !status && link;
          link = zonemap->next_of_index[link - 1]) {
         const struct tam_column *column = &zonemap->indexes[link - 1].column;
         const struct tam_stretch rows = {&held->array, 0, morsel->rows, morsel->fragment_row};
@@ -42,7 +44,7 @@ static int measure_column(const tamis_zonemap *zonemap, const struct tam_field *
 static bool is_measured(const tamis_zonemap *zonemap, const struct tam_field *field,
                         const struct measured *measured)
 {
-    return measured->lists[zonemap->first_of_column[field->position] - 1].count;
+    return measured->lists[zonemap->last_of_column[field->position] - 1].count;
 }
 
 static int measure_morsel(const void *context, void *worker, const struct tam_morsel *morsel,
@@ -80,6 +82,20 @@ static void free_nothing(void *worker)
     (void)worker;
 }
 
+/* Adds a fragment without rows to each index that lacks it, and records its identity. */
+static int begin_fragment(tamis_zonemap *zonemap, struct tam_matcher *matcher,
+                          const tamis_fragment_info *info, tamis_error *error)
+{
+    tam_matcher_enter(matcher, info);
+    for (size_t i = 0; i < zonemap->n_indexes; i++) {
+        struct tam_covered *fragment;
+
+        TAM_TRY(tam_index_cover(&zonemap->indexes[i], info->id, &fragment, error));
+        tam_matcher_stamp(matcher, i, fragment);
+    }
+    return 0;
+}
+
 static int join(tamis_zonemap *zonemap, const struct tam_morsel *morsel,
                 const struct measured *measured, tamis_error *error)
 {
@@ -91,8 +107,6 @@ static int join(tamis_zonemap *zonemap, const struct tam_morsel *morsel,
         TAM_TRY(tam_index_cover(&zonemap->indexes[i], info->id, &fragment, error));
         if (fragment->rows != morsel->fragment_row)
             return TAM_FAIL(error, EINVAL, "two fragments have the id %" PRId64, info->id);
-        if (!fragment->rows)
-            tam_index_identity(&zonemap->indexes[i], info, fragment->identity);
         fragment->rows += (int64_t)morsel->rows;
         for (size_t j = 0; j < measured->lists[i].count; j++) {
             const struct tam_zone zone = tam_zone_at(&measured->lists[i], j);
@@ -103,24 +117,22 @@ static int join(tamis_zonemap *zonemap, const struct tam_morsel *morsel,
     return 0;
 }
 
-/* A fragment without rows has no morsel to tell of it. */
-static int cover_unread(tamis_zonemap *zonemap, const tamis_source *source,
-                        struct tam_positions fragments, tamis_error *error)
+/* All are begun before any is read, since a fragment without rows has no morsel to tell of it. */
+static int begin_listed(tamis_zonemap *zonemap, struct tam_matcher *matcher,
+                        const struct tam_route *route, tamis_error *error)
 {
-    for (int64_t i = 0; tam_source_is_listed(source) && i < fragments.count; i++) {
+    for (int64_t i = 0; tam_source_is_listed(route->source) && i < route->fragments.count; i++) {
         tamis_fragment_info info;
-        struct tam_covered *fragment;
 
-        TAM_TRY(tam_source_describe(source, tam_position_at(fragments, i), &info, error));
-        for (size_t j = 0; j < zonemap->n_indexes; j++) {
-            TAM_TRY(tam_index_cover(&zonemap->indexes[j], info.id, &fragment, error));
-            tam_index_identity(&zonemap->indexes[j], &info, fragment->identity);
-        }
+        TAM_TRY(
+            tam_source_describe(route->source, tam_position_at(route->fragments, i), &info, error));
+        TAM_TRY(begin_fragment(zonemap, matcher, &info, error));
     }
     return 0;
 }
 
-static int join_all(tamis_zonemap *zonemap, struct tam_pipeline *pipeline, int64_t n_fragments,
+static int join_all(tamis_zonemap *zonemap, struct tam_matcher *matcher,
+                    struct tam_pipeline *pipeline, int64_t n_fragments,
                     const tamis_zonemap_options *options, tamis_error *error)
 {
     for (int64_t n_begun = 0, rows = 0;;) {
@@ -129,6 +141,10 @@ static int join_all(tamis_zonemap *zonemap, struct tam_pipeline *pipeline, int64
 
         TAM_TRY(tam_pipeline_next(pipeline, &morsel, &result, error));
         if (result) {
+            const struct tam_fragment *fragment = morsel->chunk->fragment;
+
+            if (!morsel->fragment_row && !tam_source_is_listed(fragment->source))
+                TAM_TRY(begin_fragment(zonemap, matcher, &fragment->info, error));
             TAM_TRY(join(zonemap, morsel, result, error));
             n_begun += !morsel->fragment_row;
             rows += (int64_t)morsel->rows;
@@ -154,71 +170,83 @@ int tam_build_cover(tamis_zonemap *zonemap, tamis_source *source, struct tam_pos
                                   .context = zonemap};
     struct tam_crew crew = {options->threads, options->interrupted, options->context};
     struct tam_pipeline *pipeline = NULL;
-    struct tam_walk walk;
+    struct tam_arena arena = {0};
+    struct tam_matcher matcher;
+    struct tam_walk walk = {0};
+    int status;
 
     TAM_TRY(tam_crew_resolve(&crew, error));
-    TAM_TRY(cover_unread(zonemap, source, fragments, error));
-
-    int status = tam_walk_init(&walk, &route, error);
-
-    if (!status && !(status = tam_pipeline_new(&walk, &task, &crew, &pipeline, error)))
-        status = join_all(zonemap, pipeline, fragments.count, options, error);
+    if (!(status = tam_matcher_init(&matcher, &arena, zonemap, error)) &&
+        !(status = begin_listed(zonemap, &matcher, &route, error)) &&
+        !(status = tam_walk_init(&walk, &route, error)) &&
+        !(status = tam_pipeline_new(&walk, &task, &crew, &pipeline, error)))
+        status = join_all(zonemap, &matcher, pipeline, fragments.count, options, error);
     tam_pipeline_free(pipeline);
     tam_walk_free(&walk);
+    tam_arena_free(&arena);
     return status;
 }
 
-/* A matcher for each index, in the same column of `previous`; NULL if that lacks one. */
-static int match_columns(struct tam_arena *arena, const tamis_zonemap *zonemap,
-                         const tamis_zonemap *previous, struct tam_matcher **out,
-                         tamis_error *error)
-{
-    struct tam_matcher *matchers = tam_arena_alloc(arena, zonemap->n_indexes, sizeof *matchers);
+/* For each index of a build: its place in the previous zonemap, and a fragment's zones there. */
+struct reuse {
+    size_t place;
+    const struct tam_covered *zones;
+};
 
-    *out = NULL;
-    if (!matchers)
-        return tam_out_of_memory(error);
+/* False if `previous` lacks a column. */
+static bool match_columns(const tamis_zonemap *zonemap, const tamis_zonemap *previous,
+                          struct reuse *out)
+{
     for (size_t i = 0; i < zonemap->n_indexes; i++) {
-        for (size_t j = 0; j < previous->n_indexes; j++)
-            if (tam_column_matches(&zonemap->indexes[i].column, &previous->indexes[j].column))
-                matchers[i] = (struct tam_matcher){&previous->indexes[j], arena, NULL};
-        if (!matchers[i].index)
-            return 0;
+        const struct tam_index *index = tam_zonemap_find(previous, &zonemap->indexes[i].column);
+
+        if (!index || !tam_column_matches(&index->column, &zonemap->indexes[i].column))
+            return false;
+        out[i].place = (size_t)(index - previous->indexes);
     }
-    *out = matchers;
-    return 0;
+    return true;
+}
+
+/* Whether the previous zonemap covers the fragment in every column. */
+static bool match_fragment(const tamis_zonemap *zonemap, struct tam_matcher *previous,
+                           const tamis_fragment_info *info, struct reuse *out)
+{
+    tam_matcher_enter(previous, info);
+    for (size_t i = 0; i < zonemap->n_indexes; i++)
+        if (tam_index_find(&zonemap->indexes[i], info->id) ||
+            !(out[i].zones = tam_matcher_find(previous, out[i].place)))
+            return false;
+    return true;
 }
 
 int tam_build_reuse(struct tam_arena *arena, tamis_zonemap *zonemap, const tamis_source *source,
                     const tamis_zonemap *previous, struct tam_positions *fragments,
                     tamis_error *error)
 {
-    struct tam_matcher *matchers = NULL;
-
-    if (previous && previous->rows_per_zone == zonemap->rows_per_zone &&
-        tam_source_is_listed(source))
-        TAM_TRY(match_columns(arena, zonemap, previous, &matchers, error));
-    if (!matchers)
+    if (!previous || previous->rows_per_zone != zonemap->rows_per_zone ||
+        !tam_source_is_listed(source))
         return 0;
 
+    struct reuse *reuse = tam_arena_alloc(arena, zonemap->n_indexes, sizeof *reuse);
+    struct tam_matcher matcher;
     struct tam_positions left = {
         tam_arena_alloc(arena, (size_t)fragments->count, sizeof *left.items), 0};
 
-    if (!left.items)
+    if (!reuse || !left.items)
         return tam_out_of_memory(error);
+    if (!match_columns(zonemap, previous, reuse))
+        return 0;
+    TAM_TRY(tam_matcher_init(&matcher, arena, previous, error));
     for (int64_t i = 0; i < fragments->count; i++) {
         tamis_fragment_info info;
-        bool is_known = true;
 
         TAM_TRY(tam_source_describe(source, tam_position_at(*fragments, i), &info, error));
-        for (size_t j = 0; j < zonemap->n_indexes; j++)
-            is_known &= tam_match_is_sure(tam_index_match(&matchers[j], &info), &info) &&
-                        !tam_index_find(&zonemap->indexes[j], info.id);
-        for (size_t j = 0; is_known && j < zonemap->n_indexes; j++)
-            TAM_TRY(tam_index_copy(&zonemap->indexes[j], info.id,
-                                   tam_index_match(&matchers[j], &info), error));
-        if (!is_known)
+        if (!match_fragment(zonemap, &matcher, &info, reuse)) {
             left.items[left.count++] = tam_position_at(*fragments, i);
+            continue;
+        }
+        for (size_t j = 0; j < zonemap->n_indexes; j++)
+            TAM_TRY(tam_index_copy(&zonemap->indexes[j], info.id, reuse[j].zones, error));
     }
     *fragments = left;
     return 0;

@@ -54,7 +54,7 @@ static int print_source(struct tam_text *text, const struct tam_route *route, ta
 
 static void tally_fragment(struct tam_pruner *pruner, struct pruning *out)
 {
-    const int64_t rows = pruner->rows == TAMIS_UNKNOWN ? pruner->rows_covered : pruner->rows;
+    const int64_t rows = pruner->rows;
 
     out->fragments_covered++;
     for (int64_t start = 0, end; start < rows; start = end) {
@@ -63,7 +63,7 @@ static void tally_fragment(struct tam_pruner *pruner, struct pruning *out)
         const tamis_verdict verdict = tam_pruner_judge(pruner, start, &end);
 
         out->rows[verdict] += end - start;
-        out->fragments_skipped += verdict == TAMIS_VERDICT_NONE && end - start == pruner->rows;
+        out->fragments_skipped += verdict == TAMIS_VERDICT_NONE && end - start == rows;
     }
 }
 
@@ -96,12 +96,19 @@ static int print_pruning(struct tam_text *text, const tamis_scan *scan,
     struct pruning pruning;
 
     if (!tam_source_is_listed(source)) {
-        tam_text_puts(text, ": applied as the stream is read\n");
+        tam_text_puts(
+            text, ": applied as the stream is read, to the batches that it is known to be of\n");
         return 0;
     }
     TAM_TRY(tally(scan, zonemaps, n_zonemaps, &pruning, error));
     if (!pruning.fragments) {
         tam_text_puts(text, ": of no use to this filter\n");
+        return 0;
+    }
+    if (!pruning.fragments_covered) {
+        tam_text_puts(text, ": not used, as it is not known to be of these rows; not covered: ");
+        print_count(text, pruning.fragments, "fragment");
+        tam_text_puts(text, "\n");
         return 0;
     }
     tam_text_printf(text, ": skips %" PRId64 " of ", pruning.fragments_skipped);

@@ -70,6 +70,18 @@ static void put_zone(struct tam_text *out, const struct tam_field *type, struct 
         put_bound(out, type, last, zone.max);
 }
 
+/* Bytes outlive a batch's buffers, so they hold the hash of its values. */
+static struct tam_identity lasting_identity(const struct tam_index *index,
+                                            const struct tam_covered *fragment)
+{
+    if (!fragment->batch)
+        return fragment->identity;
+    if (!tam_identity_equals(fragment->identity,
+                             tam_identify_buffers(fragment->batch, &index->column)))
+        return TAM_UNTOLD_IDENTITY;
+    return tam_identify_content(fragment->batch, &index->column);
+}
+
 static void put_index(struct tam_text *out, const struct tam_index *index)
 {
     const struct tam_field *type = tam_column_values(&index->column);
@@ -89,8 +101,11 @@ static void put_index(struct tam_text *out, const struct tam_index *index)
 
         if (fragment->lost)
             continue;
+
+        const struct tam_identity identity = lasting_identity(index, fragment);
+
         tam_put_varint(out, tam_zigzag(fragment->id));
-        tam_text_append(out, fragment->identity, sizeof fragment->identity);
+        tam_text_append(out, identity.words, sizeof identity.words);
         tam_put_varint(out, (uint64_t)fragment->rows);
         for (size_t j = 0; j < fragment->zones.count; j++)
             put_zone(out, type, &last, tam_zone_at(&fragment->zones, j));
@@ -212,7 +227,7 @@ static int take_fragment(struct loader *l, struct tam_index *index, struct bound
         l, rows >= 0 && (!index->n_fragments || id > index->fragments[index->n_fragments - 1].id),
         "a fragment is out of order, or has too many rows"));
     TAM_TRY(tam_index_cover(index, id, &fragment, l->error));
-    memcpy(fragment->identity, identity.data, identity.size);
+    memcpy(&fragment->identity, identity.data, identity.size);
     while (fragment->rows < rows) {
         const struct tam_zone zone = {
             .start = fragment->rows,

@@ -2,22 +2,25 @@
 
 #include <stdlib.h>
 
-void tam_index_identity(const struct tam_index *index, const tamis_fragment_info *info,
-                        uint64_t identity[2])
+void tam_covered_identify(struct tam_covered *fragment, struct tam_identity identity,
+                          const struct tam_batch *batch)
 {
-    memcpy(identity, info->identity, sizeof info->identity);
-    if (info->identify_column)
-        info->identify_column(info->context, index->column.steps[0]->name, identity);
-    /* Another fragment may have the same version, and a merge may hand these zones its id. */
-    if (!info->identity_is_unique && tam_has_identity(identity))
-        identity[1] += (uint64_t)info->id * UINT64_C(0x9e3779b97f4a7c15);
+    if (batch)
+        tam_retain(batch->owner);
+    if (fragment->batch)
+        tam_release(fragment->batch->owner);
+    fragment->identity = identity;
+    fragment->batch = batch;
 }
 
 void tam_index_free(struct tam_index *index)
 {
-    for (size_t i = 0; i < index->n_fragments; i++)
+    for (size_t i = 0; i < index->n_fragments; i++) {
+        tam_covered_identify(&index->fragments[i], (struct tam_identity){0}, NULL);
         tam_zone_list_free(&index->fragments[i].zones);
+    }
     free(index->fragments);
+    free(index->by_identity);
 }
 
 size_t tam_index_count_zones(const struct tam_index *index)
@@ -52,6 +55,47 @@ const struct tam_covered *tam_index_find(const struct tam_index *index, int64_t 
     return at < index->n_fragments && index->fragments[at].id == id ? &index->fragments[at] : NULL;
 }
 
+static int compare_identities(const void *a, const void *b)
+{
+    return memcmp(&(*(const struct tam_covered *const *)a)->identity,
+                  &(*(const struct tam_covered *const *)b)->identity, sizeof(struct tam_identity));
+}
+
+/* NULL when out of memory. Of readers that sort at once, the first to finish wins. */
+static const struct tam_covered **sorted_by_identity(struct tam_index *index)
+{
+    const struct tam_covered **sorted = index->by_identity, **first = NULL;
+
+    if (sorted || !(sorted = calloc(index->n_fragments + 1, sizeof(void *))))
+        return sorted;
+    for (size_t i = 0; i < index->n_fragments; i++)
+        sorted[i] = &index->fragments[i];
+    qsort(sorted, index->n_fragments, sizeof(void *), compare_identities);
+    if (atomic_compare_exchange_strong(&index->by_identity, &first, sorted))
+        return sorted;
+    free(sorted);
+    return first;
+}
+
+const struct tam_covered *tam_index_find_identity(const struct tam_index *index,
+                                                  struct tam_identity identity)
+{
+    const struct tam_covered sought = {.identity = identity}, *key = &sought;
+    const struct tam_covered **sorted = sorted_by_identity((struct tam_index *)index);
+
+    if (sorted) {
+        const struct tam_covered **found =
+            bsearch(&key, sorted, index->n_fragments, sizeof(void *), compare_identities);
+
+        return found ? *found : NULL;
+    }
+    /* A lack of memory only makes it slower. */
+    for (size_t i = 0; i < index->n_fragments; i++)
+        if (tam_identity_equals(index->fragments[i].identity, identity))
+            return &index->fragments[i];
+    return NULL;
+}
+
 static int reserve_fragment(struct tam_index *index, tamis_error *error)
 {
     if (index->closed)
@@ -74,6 +118,8 @@ int tam_index_cover(struct tam_index *index, int64_t id, struct tam_covered **ou
 {
     const size_t at = place_of(index, id);
 
+    if (index->by_identity)
+        free(atomic_exchange(&index->by_identity, NULL));
     if (at == index->n_fragments || index->fragments[at].id != id) {
         TAM_TRY(reserve_fragment(index, error));
         memmove(index->fragments + at + 1, index->fragments + at,
@@ -92,58 +138,6 @@ int tam_index_copy(struct tam_index *index, int64_t id, const struct tam_covered
 
     TAM_TRY(tam_index_cover(index, id, &copy, error));
     copy->rows = from->rows;
-    memcpy(copy->identity, from->identity, sizeof copy->identity);
+    tam_covered_identify(copy, from->identity, from->batch);
     return tam_zone_list_copy(&copy->zones, &from->zones, error);
-}
-
-static int compare_identities(const void *a, const void *b)
-{
-    return memcmp((*(const struct tam_covered *const *)a)->identity,
-                  (*(const struct tam_covered *const *)b)->identity, sizeof(uint64_t[2]));
-}
-
-static const struct tam_covered *search_in_order(const struct tam_index *index,
-                                                 const struct tam_covered *sought)
-{
-    for (size_t i = 0; i < index->n_fragments; i++)
-        if (!memcmp(index->fragments[i].identity, sought->identity, sizeof sought->identity))
-            return &index->fragments[i];
-    return NULL;
-}
-
-/* For a fragment whose id has changed, as when a file was added before it. A lack of memory only
- * makes it slower. */
-static const struct tam_covered *find_moved(struct tam_matcher *matcher, const uint64_t identity[2])
-{
-    const size_t n = matcher->index->n_fragments;
-    const struct tam_covered sought = {.identity = {identity[0], identity[1]}}, *key = &sought;
-
-    if (!matcher->by_identity) {
-        if (!(matcher->by_identity = tam_arena_alloc(matcher->arena, n, sizeof(void *))))
-            return search_in_order(matcher->index, key);
-        for (size_t i = 0; i < n; i++)
-            matcher->by_identity[i] = &matcher->index->fragments[i];
-        qsort(matcher->by_identity, n, sizeof(void *), compare_identities);
-    }
-
-    const struct tam_covered **found =
-        bsearch(&key, matcher->by_identity, n, sizeof(void *), compare_identities);
-
-    return found ? *found : NULL;
-}
-
-const struct tam_covered *tam_index_match(struct tam_matcher *matcher,
-                                          const tamis_fragment_info *info)
-{
-    const struct tam_covered *match = tam_index_find(matcher->index, info->id);
-    uint64_t identity[2];
-
-    tam_index_identity(matcher->index, info, identity);
-    if (tam_has_identity(identity) &&
-        (!match || (tam_has_identity(match->identity) &&
-                    memcmp(match->identity, identity, sizeof identity) != 0)))
-        match = info->identity_is_unique ? find_moved(matcher, identity) : NULL;
-    if (match && (match->lost || (info->rows != TAMIS_UNKNOWN && info->rows != match->rows)))
-        return NULL;
-    return match;
 }

@@ -19,25 +19,21 @@ struct merger {
     tamis_error *error;
 };
 
-/* Among the `n_known` of earlier parts, which mostly have the column at the same `place`. */
-static int find_index(struct merger *m, const struct tam_column *column, size_t place,
-                      size_t n_known, size_t *out)
+/* The place in the result of a part's column, which is added if it is new. */
+static int find_index(struct merger *m, const struct tam_column *column, size_t *out)
 {
     const char *names[TAM_MAX_TYPE_DEPTH + 1];
+    const struct tam_index *known = tam_zonemap_find(m->out, column);
     struct tam_index *index;
 
-    for (size_t i = 0; i < n_known; i++) {
-        *out = (place + i) % n_known;
-
-        const struct tam_column *known = &m->out->indexes[*out].column;
-
-        if (tam_column_matches(known, column))
+    if (known) {
+        *out = (size_t)(known - m->out->indexes);
+        if (tam_column_matches(&known->column, column))
             return 0;
-        if (tam_column_has_same_names(known, column))
-            return TAM_FAIL(
-                m->error, EINVAL, "the column '%s' is %s in one zonemap and %s in another",
-                tam_column_field(column)->name, tam_type_name(tam_column_values(known)).text,
-                tam_type_name(tam_column_values(column)).text);
+        return TAM_FAIL(m->error, EINVAL, "the column '%s' is %s in one zonemap and %s in another",
+                        tam_column_field(column)->name,
+                        tam_type_name(tam_column_values(&known->column)).text,
+                        tam_type_name(tam_column_values(column)).text);
     }
     *out = m->out->n_indexes;
     for (size_t i = 0; i < column->depth; i++)
@@ -48,8 +44,6 @@ static int find_index(struct merger *m, const struct tam_column *column, size_t 
 
 static int list_part(struct merger *m, const tamis_zonemap *part, size_t number)
 {
-    const size_t n_known = m->out->n_indexes;
-
     if (part->rows_per_zone != m->out->rows_per_zone)
         return TAM_FAIL(m->error, EINVAL,
                         "zones of %" PRId64 " and of %" PRId64 " rows cannot be merged",
@@ -57,7 +51,7 @@ static int list_part(struct merger *m, const tamis_zonemap *part, size_t number)
     for (size_t i = 0; i < part->n_indexes; i++) {
         struct entry entry = {.part = number};
 
-        TAM_TRY(find_index(m, &part->indexes[i].column, i, n_known, &entry.index));
+        TAM_TRY(find_index(m, &part->indexes[i].column, &entry.index));
         for (size_t j = 0; j < part->indexes[i].n_fragments; j++) {
             entry.fragment = &part->indexes[i].fragments[j];
             if (entry.fragment->lost)
@@ -83,9 +77,9 @@ static int by_id(const void *a, const void *b)
                                               : order_of((int64_t)x->part, (int64_t)y->part);
 }
 
-static bool are_equal(const struct tam_covered *a, const struct tam_covered *b)
+static bool have_same_zones(const struct tam_covered *a, const struct tam_covered *b)
 {
-    bool equal = a->rows == b->rows && !memcmp(a->identity, b->identity, sizeof a->identity);
+    bool equal = a->rows == b->rows;
 
     for (size_t i = 0; equal && i < a->zones.count; i++) {
         const struct tam_zone x = tam_zone_at(&a->zones, i), y = tam_zone_at(&b->zones, i);
@@ -94,6 +88,19 @@ static bool are_equal(const struct tam_covered *a, const struct tam_covered *b)
                 !tam_bound_compare(x.min, y.min) && !tam_bound_compare(x.max, y.max);
     }
     return equal;
+}
+
+/* Whether two fragments with one id are each of another file. Batches are known by their place in
+ * their source, whatever their buffers. */
+static bool are_apart(const struct tam_covered *a, const struct tam_covered *b)
+{
+    if (tam_identity_is_zero(a->identity) || tam_identity_is_zero(b->identity))
+        return false;
+    if (a->batch || b->batch)
+        return !(a->batch && b->batch) && !have_same_zones(a, b);
+    if (tam_identity_equals(a->identity, b->identity))
+        return !tam_identity_is_known(a->identity) && !have_same_zones(a, b);
+    return true;
 }
 
 /* Copies the first fragment of each id. Keeps, of the others, those that need an id of their own:
@@ -111,10 +118,9 @@ static int copy_firsts(struct merger *m)
             TAM_TRY(tam_index_copy(index, fragment->id, fragment, m->error));
         else if (m->refuse_repeats)
             return TAM_FAIL(m->error, EINVAL, "fragment %" PRId64 " is covered twice", first->id);
-        else if (tam_has_identity(first->identity) && tam_has_identity(fragment->identity) &&
-                 memcmp(first->identity, fragment->identity, sizeof first->identity) != 0)
+        else if (are_apart(first, fragment))
             m->entries[n_left++] = m->entries[i];
-        else if (!are_equal(first, fragment))
+        else if (!have_same_zones(first, fragment))
             return TAM_FAIL(m->error, EINVAL,
                             "the zonemaps disagree on fragment %" PRId64
                             ": build each part from the whole source, for some of its fragments",

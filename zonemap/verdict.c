@@ -1,11 +1,14 @@
 #include "zonemap/verdict.h"
 
+#include <stdlib.h>
+
 #include "filter/compare.h"
 #include "filter/filter.h"
 
 /* An index, and its zone at the row being judged. */
 struct tam_cursor {
-    struct tam_matcher matcher;
+    struct tam_matcher *matcher;
+    size_t index;                  /* its place in the zonemap */
     const struct tam_field *field; /* the filter's */
     const struct tam_covered *fragment;
     size_t next;
@@ -81,12 +84,37 @@ static unsigned judge_pair(const struct tam_node *node, const struct tam_zone *a
            (possible & ~node->relations ? MAY_FAIL : 0);
 }
 
+struct cursors {
+    const struct tam_cursor *first, *end;
+};
+
+static struct cursors cursors_of(const struct tam_pruner *pruner, const struct tam_column *column)
+{
+    const struct tam_field *field = tam_column_field(column);
+    size_t low = 0, high = pruner->n_cursors;
+
+    while (low < high) {
+        const size_t middle = low + (high - low) / 2;
+
+        if ((uintptr_t)pruner->cursors[middle].field < (uintptr_t)field)
+            low = middle + 1;
+        else
+            high = middle;
+    }
+    while (high < pruner->n_cursors && pruner->cursors[high].field == field)
+        high++;
+    return low == high ? (struct cursors){0}
+                       : (struct cursors){pruner->cursors + low, pruner->cursors + high};
+}
+
 static const struct tam_zone *zone_of(const struct tam_pruner *pruner,
                                       const struct tam_column *column)
 {
-    for (size_t i = 0; i < pruner->n_cursors; i++)
-        if (pruner->cursors[i].in_zone && pruner->cursors[i].field == tam_column_field(column))
-            return &pruner->cursors[i].zone;
+    const struct cursors cursors = cursors_of(pruner, column);
+
+    for (const struct tam_cursor *cursor = cursors.first; cursor != cursors.end; cursor++)
+        if (cursor->in_zone)
+            return &cursor->zone;
     return NULL;
 }
 
@@ -109,15 +137,13 @@ static unsigned judge_values(const struct tam_pruner *pruner, const struct tam_n
 static TAM_NOINLINE unsigned judge_leaf(const struct tam_pruner *pruner,
                                         const struct tam_node *node)
 {
+    const struct cursors cursors = cursors_of(pruner, &node->column);
     unsigned outcomes = MAY_EITHER;
 
-    for (size_t i = 0; i < pruner->n_cursors; i++) {
-        const struct tam_cursor *cursor = &pruner->cursors[i];
-
-        if (cursor->in_zone && cursor->field == tam_column_field(&node->column))
+    for (const struct tam_cursor *cursor = cursors.first; cursor != cursors.end; cursor++)
+        if (cursor->in_zone)
             outcomes &= judge_values(pruner, node, &cursor->zone) |
                         (cursor->zone.null_count ? outcome(node->nulls_pass) : 0);
-    }
     return outcomes ? outcomes : MAY_EITHER;
 }
 
@@ -190,69 +216,96 @@ tamis_verdict tam_pruner_judge(struct tam_pruner *pruner, int64_t start, int64_t
     return verdict;
 }
 
-static void enter(struct tam_pruner *pruner, struct tam_cursor *cursor,
-                  const tamis_fragment_info *info)
-{
-    const struct tam_covered *fragment = tam_index_match(&cursor->matcher, info);
-
-    if (tam_match_is_sure(fragment, info))
-        pruner->rows = fragment->rows;
-    if (fragment)
-        pruner->rows_covered = TAM_MAX(pruner->rows_covered, fragment->rows);
-    cursor->fragment = fragment;
-    cursor->next = 0;
-}
-
 bool tam_pruner_enter(struct tam_pruner *pruner, const tamis_fragment_info *fragment)
 {
     bool covered = false;
 
     pruner->rows = fragment->rows;
-    pruner->rows_covered = 0;
+    for (size_t i = 0; i < pruner->n_matchers; i++)
+        tam_matcher_enter(pruner->matchers[i], fragment);
     for (size_t i = 0; i < pruner->n_cursors; i++) {
-        enter(pruner, &pruner->cursors[i], fragment);
-        covered |= pruner->cursors[i].fragment != NULL;
+        struct tam_cursor *cursor = &pruner->cursors[i];
+
+        cursor->fragment = tam_matcher_find(cursor->matcher, cursor->index);
+        cursor->next = 0;
+        if (cursor->fragment)
+            pruner->rows = cursor->fragment->rows;
+        covered |= cursor->fragment != NULL;
     }
     return covered;
 }
 
-/* The field that a filter means by the column of an index; NULL if it does not look at it. */
-static const struct tam_field *field_in(const struct tam_node *node,
-                                        const struct tam_column *column)
+/* Adds the columns that a filter looks at. */
+static int list_columns(struct tam_arena *arena, const struct tam_node *node,
+                        struct tam_column_table *out, tamis_error *error)
 {
-    if (!tam_node_is_junction(node)) {
-        if (tam_column_matches(&node->column, column))
-            return tam_column_field(&node->column);
-        return tam_column_matches(&node->other, column) ? tam_column_field(&node->other) : NULL;
+    if (tam_node_is_junction(node)) {
+        for (size_t i = 0; i < node->n_children; i++)
+            TAM_TRY(list_columns(arena, node->children[i], out, error));
+        return 0;
     }
-    for (size_t i = 0; i < node->n_children; i++) {
-        const struct tam_field *field = field_in(node->children[i], column);
+    TAM_TRY(tam_column_table_add(arena, out, node->column, 0, error));
+    return node->other.depth ? tam_column_table_add(arena, out, node->other, 0, error) : 0;
+}
 
-        if (field)
-            return field;
+static int add_matcher(struct tam_pruner *pruner, const tamis_zonemap *zonemap,
+                       struct tam_matcher **out, tamis_error *error)
+{
+    pruner->matchers =
+        tam_arena_grow(&pruner->arena, pruner->matchers, pruner->n_matchers, sizeof(void *));
+    if (!pruner->matchers || !(*out = tam_arena_alloc(&pruner->arena, 1, sizeof **out)))
+        return tam_out_of_memory(error);
+    pruner->matchers[pruner->n_matchers++] = *out;
+    return tam_matcher_init(*out, &pruner->arena, zonemap, error);
+}
+
+static int add_cursors(struct tam_pruner *pruner, const struct tam_column_table *filtered,
+                       const tamis_zonemap *zonemap, tamis_error *error)
+{
+    struct tam_matcher *matcher = NULL;
+
+    for (size_t i = 0; i < zonemap->n_indexes; i++) {
+        const struct tam_column *column = &zonemap->indexes[i].column;
+        const struct tam_column_entry *entry = tam_column_table_find(filtered, column);
+
+        if (!entry || !tam_column_matches(&entry->column, column))
+            continue;
+        if (!matcher)
+            TAM_TRY(add_matcher(pruner, zonemap, &matcher, error));
+        pruner->cursors = tam_arena_grow(&pruner->arena, pruner->cursors, pruner->n_cursors,
+                                         sizeof *pruner->cursors);
+        if (!pruner->cursors)
+            return tam_out_of_memory(error);
+        pruner->cursors[pruner->n_cursors++] = (struct tam_cursor){
+            .matcher = matcher, .index = i, .field = tam_column_field(&entry->column)};
     }
-    return NULL;
+    return 0;
+}
+
+/* Those of one column stay in the order of their zonemaps, which `next` holds for now. */
+static int compare_cursors(const void *a, const void *b)
+{
+    const struct tam_cursor *x = a, *y = b;
+
+    if (x->field != y->field)
+        return (uintptr_t)x->field < (uintptr_t)y->field ? -1 : 1;
+    return (x->next > y->next) - (x->next < y->next);
 }
 
 int tam_pruner_init(struct tam_pruner *pruner, const struct tam_program *program,
                     const tamis_zonemap *const *zonemaps, size_t n_zonemaps, tamis_error *error)
 {
-    *pruner = (struct tam_pruner){.program = program};
-    for (size_t i = 0; i < n_zonemaps; i++) {
-        for (size_t j = 0; j < zonemaps[i]->n_indexes; j++) {
-            const struct tam_index *index = &zonemaps[i]->indexes[j];
-            const struct tam_field *field = field_in(program->root, &index->column);
+    struct tam_column_table filtered = {0};
 
-            if (!field)
-                continue;
-            pruner->cursors = tam_arena_grow(&pruner->arena, pruner->cursors, pruner->n_cursors,
-                                             sizeof *pruner->cursors);
-            if (!pruner->cursors)
-                return tam_out_of_memory(error);
-            pruner->cursors[pruner->n_cursors++] =
-                (struct tam_cursor){.matcher = {index, &pruner->arena, NULL}, .field = field};
-        }
-    }
+    *pruner = (struct tam_pruner){.program = program};
+    if (n_zonemaps)
+        TAM_TRY(list_columns(&pruner->arena, program->root, &filtered, error));
+    for (size_t i = 0; i < n_zonemaps; i++)
+        TAM_TRY(add_cursors(pruner, &filtered, zonemaps[i], error));
+    for (size_t i = 0; i < pruner->n_cursors; i++)
+        pruner->cursors[i].next = i;
+    if (pruner->n_cursors)
+        qsort(pruner->cursors, pruner->n_cursors, sizeof *pruner->cursors, compare_cursors);
     return 0;
 }
 
@@ -270,6 +323,9 @@ int tamis_zonemap_verdicts(const tamis_zonemap *zonemap, const tamis_filter *fil
     int64_t start = 0, end;
     const int status = tam_pruner_init(&pruner, &filter->program, &zonemap, 1, error);
 
+    /* The caller drives the scan, and answers for which rows the id stands for. */
+    for (size_t i = 0; !status && i < pruner.n_matchers; i++)
+        pruner.matchers[i]->by_id = true;
     if (!status)
         tam_pruner_enter(&pruner, &fragment);
     for (size_t i = 0; !status && i < n_zones; i++) {

@@ -3,15 +3,16 @@
 #define TAMIS_ZONEMAP_VERDICT_H
 
 #include "filter/program.h"
-#include "zonemap/zonemap.h"
+#include "zonemap/match.h"
 
 struct tam_pruner {
     const struct tam_program *program;
     struct tam_arena arena;
-    struct tam_cursor *cursors; /* one for each index on a column of the filter */
+    struct tam_cursor *cursors; /* one for each index on a column of the filter, by that column */
     size_t n_cursors;
+    struct tam_matcher **matchers; /* one for each zonemap that has a cursor */
+    size_t n_matchers;
     int64_t rows; /* of the fragment, as the source or a zonemap knows them; or TAMIS_UNKNOWN */
-    int64_t rows_covered;
 };
 
 /* The zonemaps may differ in columns, fragments and zone size. The pruner must not move, and ends

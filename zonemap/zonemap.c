@@ -51,8 +51,25 @@ static int append_index(tamis_zonemap *zonemap, struct tam_column column, tamis_
     if (!tam_type_has_order(tam_field_values(field)->type))
         return TAM_FAIL(error, EINVAL, "'%s' cannot have a zonemap: its type, %s, has no order",
                         field->name, tam_type_name(field).text);
-    indexes[zonemap->n_indexes++] = (struct tam_index){.column = column};
+
+    const struct tam_column top_level = {column.steps, 1};
+    const size_t place = zonemap->n_indexes;
+
+    TAM_TRY(tam_column_table_add(&zonemap->arena, &zonemap->top_level_columns, top_level, place,
+                                 error));
+    TAM_TRY(tam_column_table_add(&zonemap->arena, &zonemap->columns, column, place, error));
+    indexes[zonemap->n_indexes++] = (struct tam_index){
+        .column = column,
+        .first_of_column = tam_column_table_find(&zonemap->top_level_columns, &top_level)->number};
     return 0;
+}
+
+const struct tam_index *tam_zonemap_find(const tamis_zonemap *zonemap,
+                                         const struct tam_column *column)
+{
+    const struct tam_column_entry *entry = tam_column_table_find(&zonemap->columns, column);
+
+    return entry ? &zonemap->indexes[entry->number] : NULL;
 }
 
 int tam_zonemap_add_index(tamis_zonemap *zonemap, const char *const *names, size_t depth,
@@ -76,35 +93,56 @@ int tam_zonemap_add_index(tamis_zonemap *zonemap, const char *const *names, size
     return 0;
 }
 
-/* 2 for the same names, 1 if some differ in case where they may, and else 0. */
-static int likeness(const struct tam_column *column, struct tam_path path)
+/* Whether a column has the names of a path, in any case where the path allows that. */
+static bool is_alike(const struct tam_column *column, struct tam_path path)
 {
-    int score = column->depth == path.length ? 2 : 0;
+    bool alike = column->depth == path.length;
 
-    for (size_t i = 0; score && i < path.length; i++) {
+    for (size_t i = 0; alike && i < path.length; i++) {
         const char *name = column->steps[i]->name;
 
-        if (strcmp(name, path.names[i].text) != 0)
-            score = !path.names[i].exact &&
-                    tam_equal_ignoring_case(name, strlen(name), path.names[i].text);
+        alike = path.names[i].exact
+                    ? !strcmp(name, path.names[i].text)
+                    : tam_equal_ignoring_case(name, strlen(name), path.names[i].text);
     }
-    return score;
+    return alike;
 }
 
-static const struct tam_index *best_index(const tamis_zonemap *zonemap, struct tam_path path)
+/* NULL unless there is just one. */
+static const struct tam_index *index_alike(const tamis_zonemap *zonemap, struct tam_path path)
 {
-    const struct tam_index *near = NULL;
-    size_t n_near = 0;
+    const struct tam_index *found = NULL;
 
     for (size_t i = 0; i < zonemap->n_indexes; i++) {
-        const int score = likeness(&zonemap->indexes[i].column, path);
-
-        if (score == 2)
-            return &zonemap->indexes[i];
-        n_near += (size_t)score;
-        near = score ? &zonemap->indexes[i] : near;
+        if (!is_alike(&zonemap->indexes[i].column, path))
+            continue;
+        if (found)
+            return NULL;
+        found = &zonemap->indexes[i];
     }
-    return n_near == 1 ? near : NULL;
+    return found;
+}
+
+static int index_at_path(struct tam_arena *arena, const tamis_zonemap *zonemap, const char *text,
+                         const struct tam_index **out, tamis_error *error)
+{
+    struct tam_path path;
+
+    TAM_TRY(tam_path_parse(arena, &(struct tam_field){.name = ""}, text, &path, error));
+
+    struct tam_field *fields = tam_arena_alloc(arena, path.length, sizeof *fields);
+    const struct tam_column column = {tam_arena_alloc(arena, path.length, sizeof(void *)),
+                                      path.length};
+
+    if (!fields || !column.steps)
+        return tam_out_of_memory(error);
+    for (size_t i = 0; i < path.length; i++) {
+        fields[i].name = path.names[i].text;
+        column.steps[i] = &fields[i];
+    }
+    if (!(*out = tam_zonemap_find(zonemap, &column)))
+        *out = index_alike(zonemap, path);
+    return 0;
 }
 
 void tam_zonemap_print_columns(struct tam_text *text, const tamis_zonemap *zonemap)
@@ -120,17 +158,14 @@ int tam_zonemap_index(const tamis_zonemap *zonemap, const char *name, const stru
 {
     struct tam_arena arena = {0};
     struct tam_text covered = {0};
-    struct tam_path path;
+    const struct tam_field *whole_name = &(struct tam_field){.name = name};
 
-    *out = name ? best_index(zonemap, (struct tam_path){&(struct tam_name){name, true}, 1})
+    *out = name ? tam_zonemap_find(zonemap, &(struct tam_column){&whole_name, 1})
            : zonemap->n_indexes == 1 ? zonemap->indexes
                                      : NULL;
 
-    int status = 0;
+    const int status = !*out && name ? index_at_path(&arena, zonemap, name, out, error) : 0;
 
-    if (!*out && name &&
-        !(status = tam_path_parse(&arena, &(struct tam_field){.name = ""}, name, &path, error)))
-        *out = best_index(zonemap, path);
     tam_arena_free(&arena);
     if (*out || status == ENOMEM)
         return status;
@@ -144,16 +179,6 @@ int tam_zonemap_index(const tamis_zonemap *zonemap, const char *name, const stru
     return EINVAL;
 }
 
-/* Whether tam_column_mark() would add nothing. Below a dictionary, ids are not the schema's. */
-static bool is_marked(const struct tam_column *column, const uint8_t *wanted)
-{
-    size_t i = 0;
-
-    while (i + 1 < column->depth && column->steps[i]->type == TAM_TYPE_STRUCT)
-        i++;
-    return wanted[column->steps[i]->id];
-}
-
 static int index_column(tamis_zonemap *zonemap, const char *name, tamis_error *error)
 {
     struct tam_path path;
@@ -163,18 +188,14 @@ static int index_column(tamis_zonemap *zonemap, const char *name, tamis_error *e
         return TAM_FAIL(error, EINVAL, "the name of a column is NULL");
     TAM_TRY(tam_path_parse(&zonemap->arena, zonemap->schema, name, &path, error));
     TAM_TRY(tam_column_find(&zonemap->arena, zonemap->schema, path, &column, error));
-
-    const bool may_repeat = is_marked(&column, zonemap->wanted);
-
+    if (tam_zonemap_find(zonemap, &column))
+        return 0;
     tam_column_mark(&column, zonemap->wanted);
-    for (size_t i = 0; may_repeat && i < zonemap->n_indexes; i++)
-        if (tam_column_field(&zonemap->indexes[i].column) == tam_column_field(&column))
-            return 0;
 
-    size_t *first = &zonemap->first_of_column[column.steps[0]->position];
+    size_t *last = &zonemap->last_of_column[column.steps[0]->position];
 
-    zonemap->next_of_index[zonemap->n_indexes] = *first;
-    *first = zonemap->n_indexes + 1;
+    zonemap->next_of_index[zonemap->n_indexes] = *last;
+    *last = zonemap->n_indexes + 1;
     return append_index(zonemap, column, error);
 }
 
@@ -190,9 +211,9 @@ static int index_columns(tamis_zonemap *zonemap, const struct ArrowSchema *schem
     TAM_TRY(tam_schema_import(arena, schema, &zonemap->schema, error));
     TAM_TRY(tam_index_names(arena, zonemap->schema, error));
     zonemap->wanted = tam_arena_alloc(arena, zonemap->schema->n_ids, 1);
-    zonemap->first_of_column = tam_arena_alloc(arena, zonemap->schema->n_children, sizeof(size_t));
+    zonemap->last_of_column = tam_arena_alloc(arena, zonemap->schema->n_children, sizeof(size_t));
     zonemap->next_of_index = tam_arena_alloc(arena, n_columns, sizeof(size_t));
-    if (!zonemap->wanted || !zonemap->first_of_column || !zonemap->next_of_index)
+    if (!zonemap->wanted || !zonemap->last_of_column || !zonemap->next_of_index)
         return tam_out_of_memory(error);
     for (size_t i = 0; i < n_columns; i++)
         TAM_TRY(index_column(zonemap, columns[i], error));
@@ -238,7 +259,7 @@ static int add_batch(tamis_zonemap *zonemap, int64_t id, const struct ArrowArray
         TAM_TRY(tam_measure(&zonemap->kernels, &index->column, rows, zonemap->rows_per_zone,
                             &fragment->zones, error));
         fragment->rows += batch->length;
-        memset(fragment->identity, 0, sizeof fragment->identity);
+        tam_covered_identify(fragment, (struct tam_identity){0}, NULL);
     }
     return 0;
 }

@@ -4,7 +4,7 @@
 
 #include <tamis/zonemap.h>
 
-#include "column/ref.h"
+#include "zonemap/columns.h"
 #include "zonemap/index.h"
 #include "zonemap/measure.h"
 
@@ -15,13 +15,15 @@ struct tamis_zonemap {
     int64_t rows_per_zone;
     struct tam_index *indexes;
     size_t n_indexes;
+    struct tam_column_table columns, top_level_columns; /* to the place of the first such index */
+    bool is_of_source; /* made by the source that is scanned, so the ids of fragments decide */
 
     /* To measure batches with. One that was loaded or merged has no schema. */
     struct tam_field *schema;
     uint8_t *wanted;         /* by field id: what the indexes read */
     struct tam_field inputs; /* the schema's projection on that */
     /* Chains of the indexes that read one column. Each link is an index's place plus 1, or 0. */
-    size_t *first_of_column, *next_of_index;
+    size_t *last_of_column, *next_of_index;
     struct tamis_kernels kernels;
 };
 
@@ -36,6 +38,10 @@ int tam_zonemap_hand_over(int status, tamis_zonemap *zonemap, tamis_zonemap **ou
 TAM_MUST_USE int tam_zonemap_add_index(tamis_zonemap *zonemap, const char *const *names,
                                        size_t depth, const char *format, struct tam_index **out,
                                        tamis_error *error);
+
+/* The index of the column with the same names, whatever its type; or NULL. */
+const struct tam_index *tam_zonemap_find(const tamis_zonemap *zonemap,
+                                         const struct tam_column *column);
 
 /* The index that a name in a list of columns means. */
 TAM_MUST_USE int tam_zonemap_index(const tamis_zonemap *zonemap, const char *name,

@@ -3,6 +3,8 @@
 #define XXH_INLINE_ALL
 #include <xxhash.h>
 
+#include "column/name.h"
+
 static void add_number(XXH3_state_t *hash, uint64_t number)
 {
     XXH3_128bits_update(hash, &number, sizeof number);
@@ -63,8 +65,9 @@ void tam_lance_identify_column(const void *fragment, const char *column, uint64_
     XXH3_state_t hash;
 
     begin(&hash, fragment);
-    for (size_t i = 0; i < root->n_children; i++)
-        if (!strcmp(root->children[i].name, column))
-            add_field(&hash, fragment, &root->children[i]);
+    for (const struct tam_field *field = NULL;
+         (field = tam_next_namesake(root, tam_bytes_of(column), field));)
+        if (!strcmp(field->name, column))
+            add_field(&hash, fragment, field);
     finish(&hash, identity);
 }

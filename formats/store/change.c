@@ -66,31 +66,53 @@ int tamis_store_write_segment(const tamis_source *source, const tamis_zonemap *z
     return publish_zonemap(folder, name, zonemap, &size, error);
 }
 
-static int check_index(const tamis_source *source, const struct tam_index *index,
-                       tamis_error *error)
+/* Where the worker or the driver could not tell a file's identity, as of one that is too new, the
+ * zones are stored all the same: a scan uses them only if their identity is the file's. */
+static bool may_be_of(const struct tam_covered *zones, struct tam_identity identity)
 {
-    const char *column = tam_column_field(&index->column)->name;
+    return tam_identity_equals(zones->identity, identity) || tam_identity_is_zero(identity) ||
+           tam_identity_equals(zones->identity, TAM_UNTOLD_IDENTITY);
+}
 
+static int check_fragment(struct tam_matcher *matcher, const tamis_fragment_info *info,
+                          tamis_error *error)
+{
+    tam_matcher_enter(matcher, info);
+    for (size_t i = 0; i < matcher->zonemap->n_indexes; i++) {
+        const struct tam_index *index = &matcher->zonemap->indexes[i];
+        const struct tam_covered *zones = tam_index_find(index, info->id);
+
+        if (zones && may_be_of(zones, tam_matcher_identity(matcher, i)))
+            continue;
+        tam_error_set(error, "the zones of '%s' %s", tam_column_field(&index->column)->name,
+                      zones ? "are of other data, or of another version of it" : "are missing");
+        tam_fragment_blame(info, error);
+        return EINVAL;
+    }
+    return 0;
+}
+
+static int check_coverage(tamis_store_change *change, const tamis_zonemap *zonemap,
+                          tamis_error *error)
+{
+    const tamis_source *source = change->source;
+    struct tam_matcher matcher;
+
+    TAM_TRY(tam_matcher_init(&matcher, &change->arena, zonemap, error));
     for (int64_t i = 0; i < source->n_fragments; i++) {
         tamis_fragment_info info;
 
         TAM_TRY(tam_source_describe(source, i, &info, error));
-
-        const struct tam_covered *fragment = tam_index_find(index, info.id);
-        uint64_t identity[2];
-
-        tam_index_identity(index, &info, identity);
-        if (fragment && !memcmp(fragment->identity, identity, sizeof identity))
-            continue;
-        tam_error_set(error, "the zones of '%s' %s", column,
-                      fragment ? "are of other data, or of another version of it" : "are missing");
-        tam_fragment_blame(&info, error);
-        return EINVAL;
+        TAM_TRY(check_fragment(&matcher, &info, error));
     }
-    if (index->n_fragments > (size_t)source->n_fragments)
-        return TAM_FAIL(error, EINVAL,
-                        "the zones of '%s' cover %zu fragments, but there are %" PRId64, column,
-                        index->n_fragments, source->n_fragments);
+    for (size_t i = 0; i < zonemap->n_indexes; i++) {
+        const struct tam_index *index = &zonemap->indexes[i];
+
+        if (index->n_fragments > (size_t)source->n_fragments)
+            return TAM_FAIL(
+                error, EINVAL, "the zones of '%s' cover %zu fragments, but there are %" PRId64,
+                tam_column_field(&index->column)->name, index->n_fragments, source->n_fragments);
+    }
     return 0;
 }
 
@@ -98,8 +120,7 @@ static int check_index(const tamis_source *source, const struct tam_index *index
 static int prepare_commit(tamis_store_change *change, const tamis_zonemap *zonemap,
                           tamis_error *error)
 {
-    for (size_t i = 0; i < zonemap->n_indexes; i++)
-        TAM_TRY(check_index(change->source, &zonemap->indexes[i], error));
+    TAM_TRY(check_coverage(change, zonemap, error));
     if (change->entry)
         return 0;
 

@@ -13,20 +13,18 @@ static const struct tam_table_column columns[] = {
 static int count_covered(struct tam_arena *arena, const tamis_source *source,
                          const tamis_zonemap *zonemap, int64_t *count, tamis_error *error)
 {
-    struct tam_matcher *matchers = tam_arena_alloc(arena, zonemap->n_indexes, sizeof *matchers);
+    struct tam_matcher matcher;
 
-    if (!matchers)
-        return tam_out_of_memory(error);
-    for (size_t i = 0; i < zonemap->n_indexes; i++)
-        matchers[i] = (struct tam_matcher){&zonemap->indexes[i], arena, NULL};
+    TAM_TRY(tam_matcher_init(&matcher, arena, zonemap, error));
     *count = 0;
     for (int64_t i = 0; i < source->n_fragments; i++) {
         tamis_fragment_info info;
         bool is_covered = true;
 
         TAM_TRY(tam_source_describe(source, i, &info, error));
-        for (size_t j = 0; j < zonemap->n_indexes; j++)
-            is_covered &= tam_index_match(&matchers[j], &info) != NULL;
+        tam_matcher_enter(&matcher, &info);
+        for (size_t j = 0; is_covered && j < zonemap->n_indexes; j++)
+            is_covered = tam_matcher_find(&matcher, j);
         *count += is_covered;
     }
     return 0;

@@ -9,7 +9,7 @@
 #include "formats/file.h"
 #include "scan/source.h"
 #include "zonemap/envelope.h"
-#include "zonemap/zonemap.h"
+#include "zonemap/match.h"
 
 #define TAM_ENTRY_SUFFIX   ".zonemap"
 #define TAM_SEGMENT_SUFFIX ".segment"

@@ -26,8 +26,8 @@ typedef struct tamis_fragment_info {
     int64_t id;   /* preset to the fragment's index */
     int64_t rows; /* preset to TAMIS_UNKNOWN */
     /* Changes whenever the fragment's rows may, as a version does. Zones are used only if they have
-     * the fragment's id, number of rows and identity. While it is left at zero, keeping them fresh
-     * is up to the caller. */
+     * the fragment's id, number of rows and identity. Left at zero, it says that the rows stay as
+     * they are while the source lives: only zones built from that very source are then used. */
     uint64_t identity[2];
     /* Whether no other rows, of any fragment or source, have that identity, as with a hash. Zones
      * then follow the fragment when its id changes. */
@@ -43,6 +43,7 @@ typedef struct tamis_fragment_info {
     const void *context;
     /* Roughly what its rows take, or 0. Long rows are then read fewer at a time. */
     int64_t bytes;
+    const void *internal; /* Tamis's own: leave it as it is */
 } tamis_fragment_info;
 
 /* A request and what it points to last for the call. In its bitmaps, and in that of `live_rows`,
@@ -65,6 +66,9 @@ typedef struct tamis_read_request {
     /* NULL, or without a selection a bitmap of the only rows that will be looked at. The answer
      * has all the rows, but the others may hold any valid value. */
     const uint64_t *needed;
+    /* 0, or about the most memory that the answer should take. A source that would need more may
+     * fail with EOVERFLOW: after that failure, for any reason, the scan asks for fewer rows. */
+    int64_t max_bytes;
 } tamis_read_request;
 
 /* A callback that fails returns an errno value and writes a message to `error`, which is never
@@ -121,8 +125,9 @@ typedef struct tamis_batches_options {
     /* Checks each batch once, as tamis_array_validate() does: those of a list at once, and those of
      * a stream as they are pulled. */
     bool validate;
-    /* That of every fragment: see tamis_fragment_info. It lets a scan notice a zonemap of other
-     * batches, so it must change whenever they may. */
+    /* Optional. That of every fragment, which must change whenever the batches may: see
+     * tamis_fragment_info. Left at zero, batches are known by their buffers, so a zonemap built
+     * from a list keeps its batches alive, and no scan uses one built from a stream. */
     uint64_t identity[2];
 } tamis_batches_options;
 

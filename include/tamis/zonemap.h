@@ -2,9 +2,9 @@
  * each zone of consecutive rows in each fragment. They let a scan skip the zones in which no row
  * can pass, and hand on those in which all do.
  *
- * While no thread adds to a zonemap, any number may read it. Its zones are trusted: a zonemap of
- * other rows makes a scan wrong. A fragment from tamis_zonemap_add() has no identity, and is
- * matched by id and number of rows alone. */
+ * A scan uses zones only for the rows that they are known to be of, by a fragment's identity or by
+ * a batch's buffers, and tests all other rows. While no thread changes a zonemap, any number may
+ * read it. */
 #ifndef TAMIS_ZONEMAP_H
 #define TAMIS_ZONEMAP_H
 
@@ -38,7 +38,7 @@ typedef struct tamis_zonemap_options {
     /* Called often, on the caller's thread. `fragments` may be TAMIS_UNKNOWN. */
     void (*progress)(void *context, int64_t fragments_done, int64_t fragments, int64_t rows_read);
     void *context;
-    /* Fragments whose identity it covers, with the same zone size and columns, are not read. */
+    /* Fragments that it covers, with the same zone size and columns, are not read. */
     const tamis_zonemap *previous;
 } tamis_zonemap_options;
 
@@ -49,18 +49,25 @@ TAMIS_API int tamis_zonemap_new(const struct ArrowSchema *schema, const char *co
                                 tamis_zonemap **out, tamis_error *error);
 
 /* Appends the rows of a batch of that schema to a fragment, new or not. After a failure the zonemap
- * no longer covers the fragment, and more batches of it are EINVAL. */
+ * no longer covers the fragment, and more batches of it are EINVAL. The fragment is left without an
+ * identity: tamis_zonemap_verdicts() needs none, but a scan does. */
 TAMIS_API int tamis_zonemap_add(tamis_zonemap *zonemap, int64_t fragment_id,
                                 const struct ArrowArray *batch, tamis_error *error);
 
+/* Says which rows a fragment's zones are of, after its last batch: `fragment` has the id and the
+ * identity as your source's `describe` gives them. EINVAL if the zonemap lacks the fragment. */
+TAMIS_API int tamis_zonemap_identify(tamis_zonemap *zonemap, const tamis_fragment_info *fragment,
+                                     tamis_error *error);
+
 /* The zonemap of a source, or of its `fragment_ids`, computed in parallel. It is a run, which uses
- * up a one-pass source. Fails as tamis_zonemap_new() and the source do. */
+ * up a one-pass source. That of a list of batches without an identity keeps them alive, as does a
+ * merge of it. Fails as tamis_zonemap_new() and the source do. */
 TAMIS_API int tamis_zonemap_build(tamis_source *source, const char *const *columns,
                                   size_t n_columns, const tamis_zonemap_options *options,
                                   tamis_zonemap **out, tamis_error *error);
 
-/* The zonemap in the format of docs/zonemap-format.md. The caller frees *bytes with
- * tamis_free(). */
+/* The zonemap in the format of docs/zonemap-format.md. Batches that it keeps alive are read, for a
+ * hash of their values. The caller frees *bytes with tamis_free(). */
 TAMIS_API int tamis_zonemap_to_bytes(const tamis_zonemap *zonemap, void **bytes, size_t *size,
                                      tamis_error *error);
 
@@ -81,7 +88,8 @@ TAMIS_API int tamis_zonemap_merge(const tamis_zonemap *const *parts, size_t n_pa
 TAMIS_API void tamis_zonemap_free(tamis_zonemap *zonemap);
 
 /* The filter's verdict on each of the first `n_zones` zones of a fragment. What the zonemap does
- * not cover, be it a column, a fragment or a zone, tells nothing, and is no failure. */
+ * not cover, be it a column, a fragment or a zone, tells nothing, and is no failure. It goes by the
+ * id alone: the verdicts are of the rows that were measured under that id. */
 TAMIS_API int tamis_zonemap_verdicts(const tamis_zonemap *zonemap, const tamis_filter *filter,
                                      int64_t fragment_id, tamis_verdict *verdicts, size_t n_zones,
                                      tamis_error *error);

@@ -1,21 +1,21 @@
 /* The objects that own one of the library's handles. */
 #include "binding.h"
 
-/* Freeing may release a host's stream: see release_without_gil(). */
+/* Freeing may release a host's batches or stream: see release_without_gil(). */
 static void free_handle(const PyTypeObject *type, void *handle)
 {
     PyObject *kind, *value, *traceback;
 
     PyErr_Fetch(&kind, &value, &traceback);
-    if (type == zonemap_type) {
-        tamis_zonemap_free(handle);
-    } else if (type == descriptor_type) {
+    if (type == descriptor_type) {
         tamis_descriptor_free(handle);
     } else {
         PyThreadState *thread = PyEval_SaveThread();
 
         if (type == scan_type)
             tamis_scan_free(handle);
+        else if (type == zonemap_type)
+            tamis_zonemap_free(handle);
         else
             tamis_source_free(handle);
         PyEval_RestoreThread(thread);

@@ -1,16 +1,19 @@
 /* Sources, which only the package's own code sees. */
 #include "binding.h"
 
-/* That of all data in memory. It cannot tell such data apart, but keeps its zonemaps from passing
- * for those of files, and theirs for its own. */
-static const char in_memory[sizeof(uint64_t[2])] = "data in memory";
-
-static tamis_batches_options batches_options(bool validate, const char *identity)
+/* None, or the bytes of an identity. */
+static int to_identity(PyObject *object, void *out)
 {
-    tamis_batches_options options = {.size = sizeof options, .validate = validate};
+    tamis_batches_options *options = out;
 
-    memcpy(options.identity, identity, sizeof options.identity);
-    return options;
+    if (object == Py_None)
+        return true;
+    if (!PyBytes_Check(object) || PyBytes_Size(object) != sizeof options->identity) {
+        fail_with(EINVAL, "an identity has %zu bytes", sizeof options->identity);
+        return false;
+    }
+    memcpy(options->identity, PyBytes_AsString(object), sizeof options->identity);
+    return true;
 }
 
 bool parse_place(PyObject *args, const char **path, tamis_open_options *options)
@@ -66,12 +69,15 @@ static bool take_batch(const struct schema *schema, PyObject *object, Py_ssize_t
 
 PyObject *source_of_batches(PyObject *module, PyObject *args)
 {
+    tamis_batches_options options = {.size = sizeof options};
     struct schema *schema;
     PyObject *tuple, *self = NULL;
     int validate = 0;
 
-    if (!PyArg_ParseTuple(args, "O!O!|p", schema_type, &schema, &PyTuple_Type, &tuple, &validate))
+    if (!PyArg_ParseTuple(args, "O!O!|pO&", schema_type, &schema, &PyTuple_Type, &tuple, &validate,
+                          to_identity, &options))
         return NULL;
+    options.validate = validate;
 
     const Py_ssize_t count = PyTuple_Size(tuple);
     struct ArrowArray *batches = PyMem_Calloc((size_t)count + 1, sizeof *batches);
@@ -83,7 +89,6 @@ PyObject *source_of_batches(PyObject *module, PyObject *args)
            take_batch(schema, PyTuple_GetItem(tuple, taken), taken, &batches[taken]))
         taken++;
     if (taken == count) {
-        const tamis_batches_options options = batches_options(validate, in_memory);
         tamis_source *handle;
         tamis_error error;
         const int status = tamis_source_from_batches(&schema->arrow, batches, (size_t)count,
@@ -100,23 +105,18 @@ PyObject *source_of_batches(PyObject *module, PyObject *args)
 
 PyObject *source_of_stream(PyObject *module, PyObject *args)
 {
+    tamis_batches_options options = {.size = sizeof options};
     struct ArrowArrayStream stream;
     tamis_source *handle;
     tamis_error error;
     PyObject *object;
-    const char *identity = NULL;
-    Py_ssize_t size = 0;
     int validate = 0;
 
-    if (!PyArg_ParseTuple(args, "O|pz#", &object, &validate, &identity, &size))
+    if (!PyArg_ParseTuple(args, "O|pO&", &object, &validate, to_identity, &options) ||
+        !import_stream(object, &stream))
         return NULL;
-    if (identity && (size_t)size != sizeof in_memory)
-        return fail_with(EINVAL, "an identity has %zu bytes", sizeof in_memory);
-    if (!import_stream(object, &stream))
-        return NULL;
+    options.validate = validate;
 
-    const tamis_batches_options options =
-        batches_options(validate, identity ? identity : in_memory);
     PyThreadState *thread = PyEval_SaveThread();
     const int status = tamis_source_from_stream(&stream, &options, &handle, &error);
 

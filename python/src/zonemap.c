@@ -69,8 +69,11 @@ static PyObject *to_bytes(struct handle *self, PyObject *unused)
     tamis_error error;
     void *bytes;
     size_t size;
+    PyThreadState *thread = PyEval_SaveThread();
+    const int status = tamis_zonemap_to_bytes(self->zonemap, &bytes, &size, &error);
 
-    if (!succeeded(tamis_zonemap_to_bytes(self->zonemap, &bytes, &size, &error), &error))
+    PyEval_RestoreThread(thread);
+    if (!succeeded(status, &error))
         return NULL;
 
     PyObject *object = PyBytes_FromStringAndSize(bytes, (Py_ssize_t)size);

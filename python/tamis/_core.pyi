@@ -103,13 +103,17 @@ class Descriptor:
 def isa() -> str: ...
 def widen_schema(table: ArrowSchema, requested: ArrowSchema, /) -> Schema: ...
 def split_filter(
-    where: str, schema: ArrowSchema, float_order: str, /
+    where: str, schema: ArrowSchema, float_order: str, portable: bool, /
 ) -> tuple[str | None, str | None, list[str], list[str]]: ...
 def open_source(
     path: bytes, index: bytes | None, version: int, tag: bytes | None, max_buffer_size: int, /
 ) -> Source: ...
 def source_of_batches(
-    schema: Schema, batches: tuple[ArrowArray | ArrowStream, ...], validate: bool = False, /
+    schema: Schema,
+    batches: tuple[ArrowArray | ArrowStream, ...],
+    validate: bool = False,
+    identity: bytes | None = None,
+    /,
 ) -> Source: ...
 def source_of_stream(
     stream: ArrowStream, validate: bool = False, identity: bytes | None = None, /

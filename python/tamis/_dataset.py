@@ -103,7 +103,9 @@ def _may_pass(
     others = [field for field in schema if field.name not in keys]
     # Doubled, another column is ambiguous, and so residual. Left out, its name might match a key's
     # in another case.
-    split = split_filter(where, pa.schema(known + others + others), float_order=order)
+    split = split_filter(
+        where, pa.schema(known + others + others), float_order=order, portable=False
+    )
     if split.pushed is None or not split.pushed_columns:
         return [True] * len(files)
     table = _keys_of(files, pa.schema(known))

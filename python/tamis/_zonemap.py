@@ -13,7 +13,6 @@ from tamis._source import (
     Version,
     check_version,
     is_dataset,
-    is_stored,
     open_path,
     open_source,
 )
@@ -60,8 +59,6 @@ def build_zonemap(
     zone = positive_or_default("rows_per_zone", rows_per_zone)
     crew = positive_or_default("threads", threads)
     opened = _open_columns(source, columns, fragments, version, max_buffer_size)
-    if isinstance(previous, _core.Zonemap) and not is_stored(source):
-        previous = None  # all data in memory has one identity, which proves no rows the same
     return _core.build_zonemap(opened, columns, zone, crew, fragments, previous)
 
 

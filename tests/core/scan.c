@@ -64,7 +64,7 @@ Test(scan, gives_the_same_rows_however_it_is_run)
         mock.reads_selected_only = pick(&r, 2);
         mock.deletes_every_seventh = !pick(&r, 3);
         mock.decodes = pick(&r, 2);
-        mock.identity = pick(&r, 2) ? 77 : 0;
+        mock.identity = pick(&r, 8) ? 77 : 0;
 
         const int64_t total = mock.n_fragments * mock.fragment_rows + 1;
         struct query query = {.first_day = pick(&r, 2) ? 0 : pick(&r, total) / 1000};
@@ -128,7 +128,7 @@ Test(scan, reads_a_later_conjunct_only_where_rows_are_left)
 
 Test(scan, neither_reads_none_zones_nor_evaluates_all_zones)
 {
-    struct mock mock = {.n_fragments = 5, .fragment_rows = 10000};
+    struct mock mock = {.n_fragments = 5, .fragment_rows = 10000, .identity = 100};
     tamis_zonemap *zonemap = zonemap_of(mock, "day", 2000);
     const tamis_scan_stats stats =
         run_to_end(&mock, (tamis_scan_options){.where = "day BETWEEN 21 AND 27",
@@ -146,7 +146,8 @@ Test(scan, neither_reads_none_zones_nor_evaluates_all_zones)
 
 Test(scan, counts_whole_fragments_without_opening_them)
 {
-    struct mock mock = {.n_fragments = 5, .fragment_rows = 7000, .deletes_every_seventh = true};
+    struct mock mock = {
+        .n_fragments = 5, .fragment_rows = 7000, .deletes_every_seventh = true, .identity = 100};
     tamis_zonemap *zonemap = zonemap_of(mock, "day", 1000);
     tamis_scan *scan =
         new_scan(&mock, (tamis_scan_options){.where = "day >= 14", .zonemap = zonemap});
@@ -276,7 +277,7 @@ Test(scan, lets_a_source_skip_rows_and_keep_its_codes)
 
 static int stream_status(tamis_scan_options options)
 {
-    struct mock mock = {.n_fragments = 5, .fragment_rows = 1000, .unreadable = 3};
+    struct mock mock = {.n_fragments = 5, .fragment_rows = 1000, .unreadable = 3, .identity = 100};
     tamis_scan *scan = new_scan(&mock, options);
     struct ArrowArrayStream stream;
     const int status = tamis_scan_stream(scan, &stream, NULL);
@@ -290,8 +291,8 @@ static int stream_status(tamis_scan_options options)
 
 Test(scan, is_refused_before_any_row_only_for_what_it_may_read)
 {
-    tamis_zonemap *zonemap =
-        zonemap_of((struct mock){.n_fragments = 5, .fragment_rows = 1000}, "day", 1000);
+    tamis_zonemap *zonemap = zonemap_of(
+        (struct mock){.n_fragments = 5, .fragment_rows = 1000, .identity = 100}, "day", 1000);
 
     cr_assert_eq(stream_status((tamis_scan_options){0}), ENOTSUP);
     cr_assert_eq(stream_status((tamis_scan_options){.columns = only_id, .n_columns = 1}), 0);
@@ -329,7 +330,7 @@ Test(scan, stops_soon_after_a_limit_is_met)
 
 Test(scan, explains_without_reading)
 {
-    struct mock mock = {.n_fragments = 5, .fragment_rows = 10000};
+    struct mock mock = {.n_fragments = 5, .fragment_rows = 10000, .identity = 100};
     tamis_zonemap *zonemap = zonemap_of(mock, "day", 2000);
     tamis_scan *scan = new_scan(
         &mock, (tamis_scan_options){.where = "dice NOT IN (1, 3) AND day > 20 AND day < 28",

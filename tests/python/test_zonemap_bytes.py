@@ -104,13 +104,26 @@ def test_version_1_opens(name, tmp_path):
     assert_has_the_tables_zones(tamis.load_zonemap(tmp_path, name, index=VERSION_1))
 
 
-def test_version_1_prunes():
+def test_version_1_without_identities_is_of_no_known_rows():
     zonemap = tamis.Zonemap.from_bytes((VERSION_1 / "consolidated.zonemap").read_bytes())
     for name in COLUMNS:
         quoted = name if "." in name else f'"{name}"'
         scan = tamis.scan(BATCHES, f"{quoted} IS NULL", zonemap=zonemap)
         assert scan.count() == COLUMNS[name].to_pylist().count(None)
+        assert scan.stats["rows_skipped"] == 0, name
+
+
+def test_bytes_of_every_type_prune_the_same_values():
+    zonemap = tamis.Zonemap.from_bytes(tamis.build_zonemap(BATCHES, COLUMNS, 2).to_bytes())
+    (copy,) = every_type().to_batches()
+    for name in COLUMNS:
+        quoted = name if "." in name else f'"{name}"'
+        scan = tamis.scan(BATCHES, f"{quoted} IS NULL", zonemap=zonemap)
+        assert scan.count() == COLUMNS[name].to_pylist().count(None)
         assert scan.stats["rows_skipped"] >= 3, name
+        assert tamis.scan([copy[3:], copy[:3]], f"{quoted} IS NULL", zonemap=zonemap).count() == (
+            COLUMNS[name].to_pylist().count(None)
+        )
 
 
 def test_bytes_and_pickles_come_back():
@@ -156,7 +169,7 @@ class Reader(io.BytesIO):
 
         for _ in range(self.varint()):
             fragment, identity, rows = self.signed(), self.read(16), self.varint()
-            assert identity.startswith(b"data in ")  # memory, mixed with the id
+            assert any(identity)
             for start in range(0, rows, rows_per_zone):
                 length, flags = min(rows_per_zone, rows - start), self.read(1)[0]
                 nulls, nans = (self.varint() if flags & flag else 0 for flag in (1, 2))

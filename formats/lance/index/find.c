@@ -113,6 +113,7 @@ static int add_index(struct search *s, TamLanceIndex__Segment *const *segments, 
         target.field->dictionary || !tam_type_has_order(target.field->type))
         return 0;
     TAM_TRY(tam_zonemap_create(TAMIS_DEFAULT_ROWS_PER_ZONE, &zonemap, s->error));
+    zonemap->is_of_source = true;
 
     const int status = fill_zonemap(s, &target, segments, n, zonemap);
 
