@@ -29,37 +29,43 @@ static int bisect(const tamis_source *source, int64_t id, int64_t *position, tam
     return 0;
 }
 
-static int sort_by_id(struct tam_locator *locator, tamis_error *error)
+static int list_places(const tamis_source *source, struct tam_place *places, tamis_error *error)
 {
-    const size_t n = (size_t)locator->source->n_fragments;
-    struct tam_place *places = tam_arena_alloc(locator->arena, n, sizeof *places);
-
-    if (!places)
-        return tam_out_of_memory(error);
-    for (size_t i = 0; i < n; i++) {
+    for (int64_t i = 0; i < source->n_fragments; i++) {
         tamis_fragment_info info;
 
-        TAM_TRY(tam_source_describe(locator->source, (int64_t)i, &info, error));
-        places[i] = (struct tam_place){info.id, (int64_t)i};
+        TAM_TRY(tam_source_describe(source, i, &info, error));
+        places[i] = (struct tam_place){info.id, i};
     }
-    qsort(places, n, sizeof *places, tam_compare_ids);
-    locator->by_id = places;
+    qsort(places, (size_t)source->n_fragments, sizeof *places, tam_compare_ids);
     return 0;
 }
 
-/* Ids mostly rise with the position, so all fragments are listed only once a bisection fails. */
-static int locate(struct tam_locator *locator, int64_t id, int64_t *position, tamis_error *error)
+/* Several threads may get here at once. The source keeps the list of the first to finish. */
+static int sort_by_id(tamis_source *source, tamis_error *error)
 {
-    if (!locator->by_id) {
+    struct tam_place *places = calloc((size_t)source->n_fragments + 1, sizeof *places);
+    struct tam_place *none = NULL;
+    const int status = places ? list_places(source, places, error) : tam_out_of_memory(error);
+
+    if (status || !atomic_compare_exchange_strong(&source->by_id, &none, places))
+        free(places);
+    return status;
+}
+
+/* Ids mostly rise with the position, so all fragments are listed only once a bisection fails. */
+static int locate(tamis_source *source, int64_t id, int64_t *position, tamis_error *error)
+{
+    if (!source->by_id) {
         *position = TAMIS_UNKNOWN;
-        TAM_TRY(bisect(locator->source, id, position, error));
+        TAM_TRY(bisect(source, id, position, error));
         if (*position != TAMIS_UNKNOWN)
             return 0;
-        TAM_TRY(sort_by_id(locator, error));
+        TAM_TRY(sort_by_id(source, error));
     }
 
-    const struct tam_place *place = bsearch(
-        &id, locator->by_id, (size_t)locator->source->n_fragments, sizeof *place, tam_compare_ids);
+    const struct tam_place *place =
+        bsearch(&id, source->by_id, (size_t)source->n_fragments, sizeof *place, tam_compare_ids);
 
     if (!place)
         return TAM_FAIL(error, EINVAL, "the source has no fragment %" PRId64, id);
@@ -80,7 +86,7 @@ int tam_source_locate(struct tam_locator *locator, const int64_t *ids, size_t n_
     if (!(out->items = tam_arena_alloc(locator->arena, n_ids, sizeof *out->items)))
         return tam_out_of_memory(error);
     for (size_t i = 0; i < n_ids; i++)
-        TAM_TRY(locate(locator, ids[i], &out->items[i], error));
+        TAM_TRY(locate(locator->source, ids[i], &out->items[i], error));
     qsort(out->items, n_ids, sizeof *out->items, tam_compare_ids);
 
     out->count = 0;

@@ -12,6 +12,7 @@ static void destroy_source(struct tam_ref *ref)
 
     if (source->callbacks.close_source)
         source->callbacks.close_source(source->state);
+    free(source->by_id);
     tam_arena_free(&source->arena);
     free(source);
 }

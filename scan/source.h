@@ -29,6 +29,8 @@ struct tamis_source {
     tamis_source_callbacks callbacks;
     void *state;
     atomic_bool started; /* whether a one-pass source has had its run */
+    /* The fragments by rising id, in memory of malloc(), once tam_source_locate() needs them. */
+    _Atomic(struct tam_place *) by_id;
 
     /* Set by a format that keeps zonemaps beside its data. The store lives in the arena. */
     const struct tam_store *store;
@@ -84,11 +86,9 @@ static inline int64_t tam_position_at(struct tam_positions positions, int64_t i)
     return positions.items ? positions.items[i] : i;
 }
 
-/* Starts zeroed but for the source and the arena, which also gets the positions. */
 struct tam_locator {
-    const tamis_source *source;
-    struct tam_arena *arena;
-    const struct tam_place *by_id;
+    tamis_source *source;
+    struct tam_arena *arena; /* gets the positions */
 };
 
 /* Where the fragments with these ids are, in rising order; NULL asks for all. */

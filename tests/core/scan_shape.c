@@ -133,3 +133,24 @@ Test(splits, come_in_turn_and_each_has_the_whole_window)
         expect_ids(options, NULL, 0);
     }
 }
+
+Test(splits, of_a_source_with_falling_ids_are_each_found_in_few_steps)
+{
+    struct mock mock = {.n_fragments = 500, .fragment_rows = 3, .has_falling_ids = true};
+    tamis_source *source = mock_source(&mock);
+    tamis_error error;
+
+    for (int64_t id = 0; id > -mock.n_fragments; id--) {
+        const tamis_scan_options options = {
+            .size = sizeof options, .splits = &(tamis_split){0, &id, 1}, .n_splits = 1};
+        tamis_scan *scan;
+        int64_t count;
+
+        OK(tamis_scan_new(source, &options, &scan, &error));
+        OK(tamis_scan_count(scan, &count, &error));
+        cr_assert_eq(count, 3);
+        tamis_scan_free(scan);
+    }
+    cr_assert_lt(mock.descriptions, 5 * mock.n_fragments);
+    tamis_source_free(source);
+}
