@@ -46,10 +46,21 @@ static int64_t nanoseconds_a_tick(const struct tam_field *field)
                                                              : by_unit[field->unit];
 }
 
+bool tam_rescale_may_overflow(const struct tam_field *from, const struct tam_field *to)
+{
+    from = tam_field_values(from);
+    if (to->type == TAM_TYPE_INT)
+        return from->type == TAM_TYPE_UINT && from->width == to->width;
+    /* A time of day fits any type of its unit. */
+    return is_temporal(to) && to->type != TAM_TYPE_TIME &&
+           (to->width < from->width || nanoseconds_a_tick(to) < nanoseconds_a_tick(from));
+}
+
 /* One of the two factors is 1. */
 struct scaling {
     const struct tam_field *from, *to;
     int64_t multiplier, divisor;
+    bool floors;
 };
 
 static void write_float(const struct scaling *s, const uint8_t *in, uint8_t *out)
@@ -80,9 +91,11 @@ static bool write_integer(const struct scaling *s, int64_t value, uint8_t *out)
     if (value < 0 && s->from->type == TAM_TYPE_UINT)
         return false;
     if (s->divisor > 1) {
-        if (value % s->divisor)
+        const int64_t remainder = value % s->divisor;
+
+        if (remainder && !s->floors)
             return false;
-        value /= s->divisor;
+        value = value / s->divisor - (remainder < 0);
     } else if (__builtin_mul_overflow(value, s->multiplier, &value)) {
         return false;
     }
@@ -90,7 +103,7 @@ static bool write_integer(const struct scaling *s, int64_t value, uint8_t *out)
     return tam_load_int(out, 0, s->to->width) == value;
 }
 
-/* False if the value would change. */
+/* False if the type lacks the value. */
 static bool write_value(const struct scaling *s, const struct tam_cell *cell, uint8_t *out)
 {
     const uint8_t *in = tam_value_at(s->from, cell->array, cell->slot);
@@ -105,14 +118,14 @@ static bool write_value(const struct scaling *s, const struct tam_cell *cell, ui
 }
 
 int tam_rescale(const struct tam_selector *selector, const struct tam_field *from,
-                const struct tam_field *to, const struct ArrowArray *array, const uint64_t *visible,
-                struct ArrowArray *out, size_t *failed_row)
+                const struct tam_field *to, bool floors, const struct ArrowArray *array,
+                const uint64_t *visible, struct ArrowArray *out, size_t *failed_row)
 {
     const size_t n = (size_t)array->length;
     const int64_t before = nanoseconds_a_tick(tam_field_values(from));
     const int64_t after = nanoseconds_a_tick(to);
     const struct scaling s = {tam_field_values(from), to, TAM_MAX(before / after, 1),
-                              TAM_MAX(after / before, 1)};
+                              TAM_MAX(after / before, 1), floors};
 
     TAM_TRY(tam_array_new(to, n, 0, out, selector->error));
 

@@ -195,8 +195,8 @@ static int replace_values(const struct converter *c, const struct tam_recast *pl
 
     *array = (struct ArrowArray){0};
 
-    const int status =
-        tam_rescale(c->s, plan->from.field, plan->to, &old, parents, array, &c->fault->row);
+    const int status = tam_rescale(c->s, plan->from.field, plan->to, plan->floors, &old, parents,
+                                   array, &c->fault->row);
 
     if (status == EINVAL)
         c->fault->column = &plan->from;

@@ -12,6 +12,7 @@ struct tam_recast {
     struct tam_vector_type type; /* of a vector that changes; else zero */
     tamis_element element;       /* what it then has */
     bool rescales;               /* with tam_rescale() */
+    bool floors;                 /* for tam_rescale(); tam_recast_plan() leaves it false */
     struct tam_recast *children; /* NULL unless a field below changes */
 };
 

@@ -5,7 +5,9 @@
 int tam_descriptor_new(tamis_descriptor **out, tamis_error *error)
 {
     *out = calloc(1, sizeof **out);
-    return *out ? 0 : tam_out_of_memory(error);
+    if (!*out)
+        return tam_out_of_memory(error);
+    return tam_descriptor_settle(tamis_dataset_cache_new(1, &(*out)->cache, error), out);
 }
 
 int tam_descriptor_settle(int status, tamis_descriptor **descriptor)
@@ -21,6 +23,7 @@ void tamis_descriptor_free(tamis_descriptor *descriptor)
 {
     if (!descriptor)
         return;
+    tamis_dataset_cache_free(descriptor->cache);
     json_decref(descriptor->json);
     json_decref(descriptor->table_schema);
     tam_arena_free(&descriptor->arena);

@@ -17,9 +17,14 @@ struct tamis_descriptor {
 
     const char *path;
     tamis_open_options open;
-    tamis_scan_options query; /* with all the splits, but without the output's schema */
+    tamis_scan_options query;           /* with all the splits, but without the output's schema */
+    const tamis_split *splits_by_index; /* a sorted copy of the query's */
     struct tam_field output;
+
     struct tam_pinned_files pinned; /* none for a Lance dataset */
+    bool has_identity;
+    uint64_t identity[2];       /* of a Lance dataset, from tam_lance_identify_version() */
+    tamis_dataset_cache *cache; /* for runs that bring none */
 
     const char **warnings;
     size_t n_warnings;

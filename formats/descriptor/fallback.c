@@ -6,13 +6,11 @@
 #include "scan/source.h"
 
 static const char *const reasons[] = {
-    [TAM_PUSHED_AGGREGATION] = "PUSHED_AGGREGATION",
-    [TAM_TOP_N] = "TOP_N",
-    [TAM_FULL_TEXT_SEARCH] = "FULL_TEXT_SEARCH",
     [TAM_MISSING_RESOLVED_VERSION] = "MISSING_RESOLVED_VERSION",
     [TAM_MISSING_SPLIT_STATE] = "MISSING_SPLIT_STATE",
     [TAM_UNSAFE_V1_STATE] = "UNSAFE_V1_STATE",
     [TAM_UNSUPPORTED_DESCRIPTOR_VERSION] = "UNSUPPORTED_DESCRIPTOR_VERSION",
+    [TAM_UNKNOWN_FIELD] = "UNKNOWN_FIELD",
     [TAM_UNSUPPORTED_FILTER] = "UNSUPPORTED_FILTER",
     [TAM_UNSUPPORTED_TYPE] = "UNSUPPORTED_TYPE",
     [TAM_UNSUPPORTED_STORAGE] = "UNSUPPORTED_STORAGE",
@@ -89,14 +87,5 @@ int tam_check_storage(const char *path, enum tam_file_kind *kind, tamis_error *e
     if (info.kind == TAM_FILE_SPECIAL)
         return TAM_FALL_BACK(error, TAM_UNSUPPORTED_STORAGE,
                              "%s: a pipe or a device cannot be read again", path);
-    return 0;
-}
-
-int tam_check_readable(tamis_scan *scan, tamis_error *error)
-{
-    struct ArrowArrayStream stream;
-
-    TAM_TRY(tam_because(TAM_UNSUPPORTED_FORMAT, tamis_scan_stream(scan, &stream, error), error));
-    stream.release(&stream);
     return 0;
 }

@@ -10,14 +10,12 @@
 
 enum tam_reason {
     /* lance-spark's */
-    TAM_PUSHED_AGGREGATION,
-    TAM_TOP_N,
-    TAM_FULL_TEXT_SEARCH,
     TAM_MISSING_RESOLVED_VERSION,
     TAM_MISSING_SPLIT_STATE,
     TAM_UNSAFE_V1_STATE,
     /* ours */
     TAM_UNSUPPORTED_DESCRIPTOR_VERSION,
+    TAM_UNKNOWN_FIELD,
     TAM_UNSUPPORTED_FILTER,
     TAM_UNSUPPORTED_TYPE,
     TAM_UNSUPPORTED_STORAGE,
@@ -50,8 +48,5 @@ TAM_MUST_USE int tam_check_unambiguous(const struct tam_field *schema, const cha
 
 /* Fails unless the path is a file or a folder, which can be read again. */
 TAM_MUST_USE int tam_check_storage(const char *path, enum tam_file_kind *kind, tamis_error *error);
-
-/* Finds what a stream would refuse, while the engine can still fall back. */
-TAM_MUST_USE int tam_check_readable(tamis_scan *scan, tamis_error *error);
 
 #endif

@@ -7,7 +7,9 @@
 #include "column/utf8.h"
 #include "formats/descriptor/descriptor.h"
 #include "formats/descriptor/fallback.h"
+#include "formats/descriptor/preflight.h"
 #include "formats/descriptor/spark.h"
+#include "formats/descriptor/splits.h"
 #include "formats/lance/source.h"
 #include "formats/open.h"
 #include "formats/uri.h"
@@ -33,6 +35,11 @@ static int set_integer(const struct planner *p, const char *key, int64_t value)
 static int set_string(const struct planner *p, const char *key, const char *value)
 {
     return tam_json_set(p->json, key, value ? json_string(value) : NULL, p->error);
+}
+
+static json_t *identity_json(const uint64_t identity[2])
+{
+    return json_sprintf("%016" PRIx64 "%016" PRIx64, identity[0], identity[1]);
 }
 
 /* JSON holds only Unicode, so a path of other bytes goes as a URI. */
@@ -164,21 +171,20 @@ static int write_storage(struct planner *p)
 }
 
 /* A split for each fragment, unless an offset is left: that counts rows across them. */
-static int write_splits(const struct planner *p)
+static int write_splits(struct planner *p)
 {
-    json_t *splits = json_array(), *ids = NULL;
+    const size_t n = p->survey.n_fragments, each = p->survey.offset ? n : 1;
+    int64_t *ids = tam_arena_alloc(&p->arena, n, sizeof *ids);
+    json_t *splits = json_array();
 
     TAM_TRY(tam_json_set(p->json, "splits", splits, p->error));
-    for (size_t i = 0; i < p->survey.n_fragments; i++) {
-        if (!i || !p->survey.offset) {
-            json_t *split = json_object();
-
-            TAM_TRY(tam_json_append(splits, split, p->error));
-            TAM_TRY(tam_json_set(split, "splitIndex", json_integer((json_int_t)i), p->error));
-            TAM_TRY(tam_json_set(split, "fragmentIds", ids = json_array(), p->error));
-        }
-        TAM_TRY(tam_json_append(ids, json_integer(p->survey.fragments[i].id), p->error));
-    }
+    if (!ids)
+        return tam_out_of_memory(p->error);
+    for (size_t i = 0; i < n; i++)
+        ids[i] = p->survey.fragments[i].id;
+    for (size_t i = 0; i < n; i += each)
+        TAM_TRY(
+            tam_descriptor_add_split(splits, &(tamis_split){(int64_t)i, ids + i, each}, p->error));
     return 0;
 }
 
@@ -192,9 +198,7 @@ static int pin_file(struct planner *p, json_t *files, const tamis_fragment_info 
     TAM_TRY(tam_json_append(files, file, p->error));
     TAM_TRY(tam_json_set(file, "fragmentId", json_integer(info->id), p->error));
     TAM_TRY(tam_json_set(file, "name", name ? json_string(name) : NULL, p->error));
-    return tam_json_set(
-        file, "identity",
-        json_sprintf("%016" PRIx64 "%016" PRIx64, info->identity[0], info->identity[1]), p->error);
+    return tam_json_set(file, "identity", identity_json(info->identity), p->error);
 }
 
 /* The first file is always there, for the schema. */
@@ -213,6 +217,14 @@ static int pin_files(struct planner *p)
     return 0;
 }
 
+static int pin_dataset(const struct planner *p)
+{
+    uint64_t identity[2];
+
+    tam_lance_identify_version(tam_lance_dataset_of(p->source), identity);
+    return tam_json_set(p->json, "datasetIdentity", identity_json(identity), p->error);
+}
+
 static int write_descriptor(struct planner *p)
 {
     TAM_TRY(set_integer(p, "descriptorVersion", TAM_DESCRIPTOR_VERSION));
@@ -223,7 +235,7 @@ static int write_descriptor(struct planner *p)
     TAM_TRY(write_rows(p));
     TAM_TRY(write_storage(p));
     TAM_TRY(write_splits(p));
-    return tam_lance_dataset_of(p->source) ? 0 : pin_files(p);
+    return tam_lance_dataset_of(p->source) ? pin_dataset(p) : pin_files(p);
 }
 
 /* Whether a run can give the types that Spark has for the output. */

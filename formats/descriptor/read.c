@@ -11,52 +11,18 @@
 
 #define FILTER_KEY "pushedFilterSql"
 
-/* Version 1 has no field for work that we cannot do, so a writer who has pushed some will have made
- * up a name. To pass over it as unknown would drop its meaning. In lance-spark's order. */
-static const struct {
-    const char *words;
-    enum tam_reason reason;
-} foreign_work[] = {
-    {"aggregation", TAM_PUSHED_AGGREGATION},
-    {"aggregate", TAM_PUSHED_AGGREGATION},
-    {"groupby", TAM_PUSHED_AGGREGATION},
-    {"topn", TAM_TOP_N},
-    {"topk", TAM_TOP_N},
-    {"sortorder", TAM_TOP_N},
-    {"orderby", TAM_TOP_N},
-    {"nearest", TAM_TOP_N},
-    {"fulltext", TAM_FULL_TEXT_SEARCH},
-    {"fts", TAM_FULL_TEXT_SEARCH},
+/* clang-format off */
+static const char *const descriptor_fields[] = {
+    /* lance-spark's. Those of the last line tell where it found the dataset, and change no row. */
+    "descriptorVersion", "scanId", "datasetUri", "resolvedVersion", "sparkReadSchemaJson",
+    "projectedReadSchemaJson", FILTER_KEY, "limit", "offset", "batchSize", "splits",
+    "storageOptions", "namespaceImpl", "namespaceProperties", "tableId", "catalogName",
+    /* ours */
+    "datasetIdentity", "files", "floatOrder", "indexFolder", "useIndex", "notes", NULL,
 };
-
-static bool is_lower(char c)
-{
-    return c >= 'a' && c <= 'z';
-}
-
-static bool parts_words(char c)
-{
-    return c && strchr("_-. ", c);
-}
-
-static bool starts_word(const char *key, const char *at)
-{
-    return at == key || !is_lower(*at) || parts_words(at[-1]);
-}
-
-/* Whether a key, in camelCase or in parts, holds these words in a row, or their plural. */
-static bool has_words(const char *key, const char *words)
-{
-    for (const char *start = key; *start; start++) {
-        const char *at = start, *word = words;
-
-        for (; *word && tam_to_lower(*at) == *word; word++)
-            at += 1 + (word[1] && parts_words(at[1]));
-        if (!*word && starts_word(key, start) && !is_lower(at[*at == 's']))
-            return true;
-    }
-    return false;
-}
+/* clang-format on */
+static const char *const split_fields[] = {"splitIndex", "fragmentIds", "notes", NULL};
+static const char *const file_fields[] = {"fragmentId", "name", "identity", "notes", NULL};
 
 static bool says_nothing(const json_t *value)
 {
@@ -65,37 +31,52 @@ static bool says_nothing(const json_t *value)
             !json_array_size(value) && !json_object_size(value));
 }
 
-static int refuse_foreign_work(json_t *json, tamis_error *error)
+/* The first key that has a value and is not in the list, or NULL. */
+static const char *unknown_field(json_t *object, const char *const *known)
 {
     const char *key;
     json_t *value;
 
-    for (size_t i = 0; i < TAM_COUNT(foreign_work); i++) {
-        json_object_foreach(json, key, value)
-        {
-            if (has_words(key, foreign_work[i].words) && !says_nothing(value))
-                return TAM_FALL_BACK(error, foreign_work[i].reason,
-                                     "\"%.80s\" asks for more than a filter, columns and a limit",
-                                     key);
-        }
+    json_object_foreach(object, key, value)
+    {
+        const char *const *name = known;
+
+        while (*name && strcmp(*name, key) != 0)
+            name++;
+        if (!*name && !says_nothing(value))
+            return key;
+    }
+    return NULL;
+}
+
+#define ADVICE "which may change the rows; put what does not under \"notes\""
+
+static int refuse_unknown_in_items(const json_t *json, const char *array, const char *const *known,
+                                   tamis_error *error)
+{
+    json_t *item;
+    size_t i;
+
+    json_array_foreach(json_object_get(json, array), i, item)
+    {
+        const char *key = unknown_field(item, known);
+
+        if (key)
+            return TAM_FALL_BACK(error, TAM_UNKNOWN_FIELD,
+                                 "\"%s\"[%zu] has the field \"%.80s\", " ADVICE, array, i, key);
     }
     return 0;
 }
 
-/* Comet calls it `filter_sql`. To pass over that would return rows that nobody checks again. */
-static int refuse_misnamed_filter(json_t *json, tamis_error *error)
+static int refuse_unknown_fields(json_t *json, tamis_error *error)
 {
-    const char *key;
-    json_t *value;
+    const char *key = unknown_field(json, descriptor_fields);
 
-    json_object_foreach(json, key, value)
-    {
-        if (has_words(key, "filtersql") && !says_nothing(value) &&
-            !json_equal(value, json_object_get(json, FILTER_KEY)))
-            return TAM_FALL_BACK(error, TAM_UNSUPPORTED_FILTER,
-                                 "\"%.80s\" holds a filter that \"" FILTER_KEY "\" does not", key);
-    }
-    return 0;
+    if (key)
+        return TAM_FALL_BACK(error, TAM_UNKNOWN_FIELD,
+                             "the descriptor has the field \"%.80s\", " ADVICE, key);
+    TAM_TRY(refuse_unknown_in_items(json, "splits", split_fields, error));
+    return refuse_unknown_in_items(json, "files", file_fields, error);
 }
 
 static int check_version(const json_t *json, tamis_error *error)
@@ -112,6 +93,19 @@ static int check_version(const json_t *json, tamis_error *error)
     return 0;
 }
 
+static bool parse_identity(const char *digits, uint64_t out[2])
+{
+    if (strlen(digits) != TAM_IDENTITY_DIGITS ||
+        strspn(digits, "0123456789abcdef") != TAM_IDENTITY_DIGITS)
+        return false;
+    for (size_t i = 0; i < TAM_IDENTITY_DIGITS; i++) {
+        uint64_t *half = &out[2 * i / TAM_IDENTITY_DIGITS];
+
+        *half = *half << 4 | (uint64_t)tam_hex_value(digits[i]);
+    }
+    return true;
+}
+
 static int read_pin(struct tam_arena *arena, const json_t *object, struct tam_pinned_file *out,
                     tamis_error *error)
 {
@@ -121,14 +115,8 @@ static int read_pin(struct tam_arena *arena, const json_t *object, struct tam_pi
     TAM_TRY(tam_json_integer(object, "fragmentId", &out->id, error));
     TAM_TRY(tam_json_string(object, "name", &name, error));
     TAM_TRY(tam_json_string(object, "identity", &identity, error));
-    if (out->id < 0 || !*name || strlen(identity) != TAM_IDENTITY_DIGITS ||
-        strspn(identity, "0123456789abcdef") != TAM_IDENTITY_DIGITS)
+    if (out->id < 0 || !*name || !parse_identity(identity, out->identity))
         return TAM_FAIL(error, EINVAL, "it needs a \"fragmentId\", a \"name\" and an \"identity\"");
-    for (size_t i = 0; i < TAM_IDENTITY_DIGITS; i++) {
-        uint64_t *half = &out->identity[2 * i / TAM_IDENTITY_DIGITS];
-
-        *half = *half << 4 | (uint64_t)tam_hex_value(identity[i]);
-    }
     return tam_uri_unescape(arena, name, &out->name, error);
 }
 
@@ -156,15 +144,23 @@ static int read_pins(tamis_descriptor *d, const json_t *files, tamis_error *erro
 static int read_snapshot(tamis_descriptor *d, tamis_error *error)
 {
     const json_t *files = NULL;
+    const char *identity = NULL;
     int64_t version = -1;
 
     TAM_TRY(tam_json_integer(d->json, "resolvedVersion", &version, error));
-    if (!version)
-        TAM_TRY(tam_json_array(d->json, "files", &files, error));
-    if (version < 1 && !json_array_size(files))
+    TAM_TRY(tam_json_string(d->json, "datasetIdentity", &identity, error));
+    TAM_TRY(tam_json_array(d->json, "files", &files, error));
+    if (version < 0 || (!version && !json_array_size(files)))
         return TAM_FALL_BACK(error, TAM_MISSING_RESOLVED_VERSION,
                              "\"resolvedVersion\" pins no version of a dataset, nor is it 0 with "
                              "\"files\" that pin IPC files");
+    if (json_array_size(files) && (version || identity))
+        return TAM_FALL_BACK(error, TAM_UNSAFE_V1_STATE,
+                             "it pins both a Lance dataset and IPC \"files\"");
+    if (identity && !parse_identity(identity, d->identity))
+        return TAM_FAIL(error, EINVAL, "\"datasetIdentity\" must be %d hexadecimal digits",
+                        TAM_IDENTITY_DIGITS);
+    d->has_identity = identity;
     d->open.version = (uint64_t)version;
     return read_pins(d, files, error);
 }
@@ -254,7 +250,14 @@ static int read_splits(tamis_descriptor *d, tamis_error *error)
         splits[i].index = (int64_t)i;
         TAM_TRY(read_split(&d->arena, json_array_get(array, i), &splits[i], error));
     }
-    return check_disjoint(&d->arena, splits, d->query.n_splits, error);
+    TAM_TRY(check_disjoint(&d->arena, splits, d->query.n_splits, error));
+
+    tamis_split *sorted = tam_arena_copy(&d->arena, splits, d->query.n_splits * sizeof *splits);
+
+    if (!(d->splits_by_index = sorted))
+        return tam_out_of_memory(error);
+    qsort(sorted, d->query.n_splits, sizeof *sorted, tam_compare_ids);
+    return 0;
 }
 
 static int require(const json_t *json, const char *key, tamis_error *error)
@@ -349,11 +352,10 @@ int tam_descriptor_read(tamis_descriptor *d, tamis_error *error)
     d->open.size = sizeof d->open;
     d->query.size = sizeof d->query;
     TAM_TRY(check_version(d->json, error));
-    TAM_TRY(refuse_foreign_work(d->json, error));
+    TAM_TRY(refuse_unknown_fields(d->json, error));
     TAM_TRY(read_snapshot(d, error));
     TAM_TRY(read_splits(d, error));
     TAM_TRY(read_place(d, error));
     TAM_TRY(read_schemas(d, error));
-    TAM_TRY(refuse_misnamed_filter(d->json, error));
     return read_rows(d->json, &d->query, error);
 }

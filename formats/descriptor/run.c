@@ -1,15 +1,12 @@
 /* From a descriptor to a scan of the data that it pins. */
-#include <inttypes.h>
-#include <stdlib.h>
-
 #include "column/conform.h"
-#include "column/ids.h"
 #include "column/utf8.h"
-#include "formats/descriptor/descriptor.h"
 #include "formats/descriptor/fallback.h"
+#include "formats/descriptor/pinned.h"
+#include "formats/descriptor/preflight.h"
+#include "formats/descriptor/scan.h"
 #include "formats/descriptor/spark.h"
-#include "formats/open.h"
-#include "scan/scan.h"
+#include "formats/descriptor/splits.h"
 
 struct run {
     const tamis_descriptor *descriptor;
@@ -19,63 +16,6 @@ struct run {
     tamis_source *source;
     tamis_scan *scan;
 };
-
-static int choose_split(tamis_scan_options *query, int64_t index, tamis_error *error)
-{
-    for (size_t i = 0; i < query->n_splits; i++) {
-        if (query->splits[i].index == index) {
-            query->splits += i;
-            query->n_splits = 1;
-            return 0;
-        }
-    }
-    return TAM_FAIL(error, EINVAL, "the descriptor has no split %" PRId64 " among its %zu", index,
-                    query->n_splits);
-}
-
-/* The first file gives the schema. A task does not depend on the files of other splits. */
-static int choose_files(struct run *run, struct tam_pinned_files *out, tamis_error *error)
-{
-    const struct tam_pinned_files all = run->descriptor->pinned;
-    struct tam_pinned_file *files = tam_arena_alloc(&run->arena, all.count, sizeof *files);
-    bool *is_needed = tam_arena_alloc(&run->arena, all.count, sizeof *is_needed);
-
-    if (!files || !is_needed)
-        return tam_out_of_memory(error);
-    *out = (struct tam_pinned_files){files, 0};
-    for (size_t i = 0; i < run->query.n_splits; i++) {
-        const tamis_split *split = &run->query.splits[i];
-
-        for (size_t j = 0; j < split->n_fragment_ids; j++) {
-            const struct tam_pinned_file *file = bsearch(&split->fragment_ids[j], all.files,
-                                                         all.count, sizeof *files, tam_compare_ids);
-
-            if (!file)
-                return TAM_FAIL(error, EINVAL, "\"files\" has no fragment %" PRId64,
-                                split->fragment_ids[j]);
-            is_needed[file - all.files] = true;
-        }
-    }
-    for (size_t i = 0; i < all.count; i++)
-        if (!i || is_needed[i])
-            files[out->count++] = all.files[i];
-    return 0;
-}
-
-static int open_source(struct run *run, int64_t max_buffer_size, tamis_error *error)
-{
-    tamis_open_options options = run->descriptor->open;
-    struct tam_pinned_files pinned = {0};
-    enum tam_file_kind kind;
-
-    options.max_buffer_size = max_buffer_size;
-    TAM_TRY(tam_check_storage(run->descriptor->path, &kind, error));
-    if (run->descriptor->pinned.count)
-        TAM_TRY(choose_files(run, &pinned, error));
-    return tam_because(
-        TAM_UNSUPPORTED_FORMAT,
-        tam_open_pinned(run->descriptor->path, kind, &options, pinned, &run->source, error), error);
-}
 
 /* The engine has checked its query, so what we cannot make of it is for the engine to run. */
 static int explain_failure(struct run *run, int status, tamis_error *error)
@@ -125,18 +65,21 @@ static int start(struct run *run, const tamis_run_options *given, tamis_error *e
     query->context = options.context;
     if (options.split && !options.has_split)
         return TAM_FAIL(error, EINVAL, "a split is chosen, but has_split is not set");
-    if (options.has_split)
-        TAM_TRY(choose_split(query, options.split, error));
+    if (options.has_split) {
+        TAM_TRY(tam_descriptor_find_split(run->descriptor, options.split, &query->splits, error));
+        query->n_splits = 1;
+    }
     TAM_TRY(tam_field_export(&run->descriptor->output, &run->output, error));
-    TAM_TRY(open_source(run, options.max_buffer_size, error));
+    TAM_TRY(tam_descriptor_open(run->descriptor, query, &options, &run->source, error));
 
-    const int status = tamis_scan_new(run->source, query, &run->scan, error);
+    const int status = tam_descriptor_scan_new(run->source, query, &run->scan, error);
 
     if (status)
         return explain_failure(run, status, error);
     TAM_TRY(tam_check_unambiguous(run->source->schema, query->where, error));
     TAM_TRY(refuse_collations(run, error));
-    return tam_check_readable(run->scan, error);
+    TAM_TRY(tam_check_readable(run->scan, error));
+    return tam_check_values(run->scan, query, error);
 }
 
 int tamis_descriptor_scan(const tamis_descriptor *descriptor, const tamis_run_options *options,

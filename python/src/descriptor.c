@@ -1,6 +1,9 @@
 /* The handle behind tamis.Descriptor. */
 #include "binding.h"
 
+/* Enough for the tasks of a join to take turns in one process. */
+enum { SHARED_DATASETS = 2 };
+
 PyObject *plan_descriptor(PyObject *module, PyObject *args, PyObject *keywords)
 {
     tamis_open_options open;
@@ -78,15 +81,44 @@ static PyObject *warning(struct handle *self, PyObject *index)
                             : Py_BuildValue("z", tamis_descriptor_warning(self->descriptor, i));
 }
 
+static PyObject *extract_split(struct handle *self, PyObject *index)
+{
+    const long long split = PyLong_AsLongLong(index);
+    tamis_descriptor *handle;
+    tamis_error error;
+
+    if (PyErr_Occurred())
+        return NULL;
+
+    const int status = tamis_descriptor_extract_split(self->descriptor, split, &handle, &error);
+
+    return new_handle(descriptor_type, status, handle, &error);
+}
+
+/* The cache of the process, which is made under the GIL and never freed. */
+static bool find_shared_cache(tamis_dataset_cache **out)
+{
+    static tamis_dataset_cache *cache;
+    tamis_error error;
+
+    if (!cache && !succeeded(tamis_dataset_cache_new(SHARED_DATASETS, &cache, &error), &error))
+        return false;
+    *out = cache;
+    return true;
+}
+
 static PyObject *scan(struct handle *self, PyObject *args)
 {
     tamis_run_options options = {.size = sizeof options, .interrupted = poll_signals};
     PyObject *split;
     long long max_buffer_size;
+    int shares_cache;
     tamis_scan *handle;
     tamis_error error;
 
-    if (!PyArg_ParseTuple(args, "OiL", &split, &options.threads, &max_buffer_size))
+    if (!PyArg_ParseTuple(args, "OiLp", &split, &options.threads, &max_buffer_size,
+                          &shares_cache) ||
+        (shares_cache && !find_shared_cache(&options.cache)))
         return NULL;
     options.max_buffer_size = max_buffer_size;
     options.has_split = split != Py_None;
@@ -102,9 +134,13 @@ static PyObject *scan(struct handle *self, PyObject *args)
 }
 
 static PyMethodDef methods[] = {
-    METHOD("to_json", to_json, METH_NOARGS, NULL), METHOD("version", version, METH_NOARGS, NULL),
-    METHOD("splits", splits, METH_NOARGS, NULL),   METHOD("warning", warning, METH_O, NULL),
-    METHOD("scan", scan, METH_VARARGS, NULL),      {0},
+    METHOD("to_json", to_json, METH_NOARGS, NULL),
+    METHOD("version", version, METH_NOARGS, NULL),
+    METHOD("splits", splits, METH_NOARGS, NULL),
+    METHOD("warning", warning, METH_O, NULL),
+    METHOD("extract_split", extract_split, METH_O, NULL),
+    METHOD("scan", scan, METH_VARARGS, NULL),
+    {0},
 };
 
 static PyType_Slot slots[] = {

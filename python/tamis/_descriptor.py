@@ -1,6 +1,7 @@
 """Scans that are planned in one place and run in many."""
 
 from collections.abc import Callable, Iterable
+from functools import lru_cache
 from typing import Literal
 
 from tamis import _core
@@ -9,20 +10,32 @@ from tamis._scan import Scan, pass_on_warnings, query_arguments
 from tamis._source import PathLike, Stored, Version, is_path, is_stored, place_of
 
 
+@lru_cache(maxsize=2, typed=True)
+def _parse(json: str | bytes) -> _core.Descriptor:
+    """The tasks of one process often bring the same text, each for another split of it."""
+    return _core.Descriptor(json)
+
+
 class Descriptor:
     """A planned scan of pinned data, cut into splits. See plan(). It can be pickled."""
 
-    def __init__(self, handle: _core.Descriptor) -> None:
+    def __init__(self, handle: _core.Descriptor, *, shares_cache: bool = False) -> None:
         self._handle = handle
+        # One that is made for each task would take its open dataset with it.
+        self._shares_cache = shares_cache
 
     @staticmethod
     def from_json(json: str | bytes) -> "Descriptor":
         """Raises Fallback if it asks for what Tamis does not do."""
-        return Descriptor(_core.Descriptor(json))
+        return Descriptor(_parse(json), shares_cache=True)
 
     def to_json(self) -> str:
         """The text for run() or from_json(), in ASCII."""
         return self._handle.to_json()
+
+    def extract_split(self, split: int) -> "Descriptor":
+        """A descriptor of that split alone, to send to its task in place of the whole plan."""
+        return Descriptor(self._handle.extract_split(split), shares_cache=True)
 
     @property
     def version(self) -> int | None:
@@ -61,8 +74,7 @@ def plan(
 ) -> Descriptor:
     """Pins a path or a LanceDataset, and lists the splits that zonemaps and the limit leave.
 
-    The arguments are those of scan(), but each split gets the whole limit, and the output has
-    Spark's types.
+    The arguments are those of scan(), but the output has Spark's types.
     """
     if not is_stored(source):
         raise invalid("only a file or a folder can be planned for other processes")
@@ -86,11 +98,14 @@ def run(
     threads: int | None = None,
     max_buffer_size: int | None = None,
 ) -> Scan:
-    """The scan of one split, or of all in turn, of a descriptor or its JSON."""
+    """The scan of one split, or of all in turn, of a descriptor or its JSON.
+
+    Either has at most `limit` rows, so whoever joins the rows of splits applies the limit again.
+    """
     if not isinstance(descriptor, Descriptor):
         descriptor = Descriptor.from_json(descriptor)
     crew = positive_or_default("threads", threads)
     most = positive_or_default("max_buffer_size", max_buffer_size)
-    planned = descriptor._handle.scan(split, crew, most)
+    planned = descriptor._handle.scan(split, crew, most, descriptor._shares_cache)
     pass_on_warnings(planned.warning)
     return Scan(planned, version=descriptor.version)

@@ -66,6 +66,14 @@ def test_splits_add_up_to_the_scan(tamis, dataset, tmp_path):
     assert pa.ipc.open_file(tmp_path / "out.arrow").read_all() == TABLE[12:20:3]
 
 
+@pytest.mark.parametrize("offset", [0, 2])
+def test_a_whole_run_has_the_limit_once(tamis, dataset, offset):
+    window = ["--limit", 5, "--offset", offset]
+    plan = tamis.text("plan", dataset, "--where", "city = 'Oslo'", *window).encode()
+    assert ids(tamis, plan) == list(range(0, 30, 3))[offset:][:5]
+    assert tamis.text("run", "-", "--count", input=plan) == "5\n"
+
+
 @pytest.mark.parametrize(
     "encode",
     [
@@ -89,7 +97,7 @@ def test_encodings(tamis, text, tmp_path, encode):
     "changes",
     [
         dict.fromkeys(["scanId", "limit", "offset", "batchSize", "storageOptions", "tableId"]),
-        {"namespaceImpl": "dir", "later": {"big": 2**70}, "stopName": 1, "drafts": 2},
+        {"namespaceImpl": "dir", "notes": {"big": 2**70}, "datasetIdentity": None},
         {"pushedAggregation": None, "topN": False, "topNSortOrders": [], "fullTextQuery": ""},
         {"limit": 2**63 - 1, "offset": 0, "resolvedVersion": 1.0},
         {"projectedReadSchemaJson": json.loads(schema(id="long", city="varchar(9)"))},
@@ -118,11 +126,11 @@ TWO_SPLITS = [{"fragmentIds": [0]}, {"fragmentIds": [1]}]
     [
         ({"descriptorVersion": 2, "splits": 4}, "UNSUPPORTED_DESCRIPTOR_VERSION"),
         ({"descriptorVersion": ABSENT}, "UNSUPPORTED_DESCRIPTOR_VERSION"),
-        ({"topN": 3, "pushedAggregation": "count(*)"}, "PUSHED_AGGREGATION"),
-        ({"aggregates": ["max(id)"]}, "PUSHED_AGGREGATION"),
-        ({"topNSortOrders": [{"column": "id"}], "resolvedVersion": None}, "TOP_N"),
-        ({"pushed_top_n": True}, "TOP_N"),
-        ({"fullTextSearch": {"query": "x"}}, "FULL_TEXT_SEARCH"),
+        ({"pushedAggregation": "count(*)"}, "UNKNOWN_FIELD"),
+        ({"topNSortOrders": [{"column": "id"}], "resolvedVersion": None}, "UNKNOWN_FIELD"),
+        ({"token": SECRET}, "UNKNOWN_FIELD"),
+        ({"splits": [{"fragmentIds": [0], "rowRanges": [[0, 4]]}]}, "UNKNOWN_FIELD"),
+        ({"files": [{"fragmentId": 0}]}, "UNSAFE_V1_STATE"),
         ({"resolvedVersion": ABSENT, "splits": None}, "MISSING_RESOLVED_VERSION"),
         ({"resolvedVersion": -1}, "MISSING_RESOLVED_VERSION"),
         ({"resolvedVersion": 0}, "MISSING_RESOLVED_VERSION"),
@@ -185,6 +193,8 @@ def nested(depth):
         ({"splits": [{"fragmentIds": [0.5]}]}, "must be whole numbers"),
         ({"splits": [{"fragmentIds": [9]}]}, "no fragment 9"),
         ({"resolvedVersion": 9}, "version 9"),
+        ({"datasetIdentity": "12"}, '"datasetIdentity" must be 32 hexadecimal digits'),
+        ({"datasetIdentity": "0" * 32}, "not the one that the scan was planned on"),
         ({"resolvedVersion": 0, "files": [{"name": "a"}]}, '"files"[0]: it needs'),
         ({"projectedReadSchemaJson": "{"}, "projectedReadSchemaJson is not valid JSON"),
         ({"projectedReadSchemaJson": schema(id=None)}, "field 'id': a type is missing"),

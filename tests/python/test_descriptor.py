@@ -78,6 +78,7 @@ def run_as(source, **types):
 def test_the_fields_are_those_of_lance_spark(dataset):
     fields = json.loads(tamis.plan(dataset, "id > 5", ["mode"], limit=7, batch_size=9).to_json())
     assert uuid.UUID(fields.pop("scanId")).version == 4
+    assert re.fullmatch("[0-9a-f]{32}", fields.pop("datasetIdentity"))
     table_schema = json.loads(fields.pop("sparkReadSchemaJson"))
     assert [field["name"] for field in table_schema["fields"]] == TABLE.column_names
     assert json.loads(fields.pop("projectedReadSchemaJson")) == {
@@ -146,7 +147,7 @@ def test_zonemaps_prune_splits(source, tmp_path):
 def test_a_limit_prunes_splits(source, limit, splits):
     descriptor = tamis.plan(source, limit=limit)
     assert descriptor.splits == [[i] for i in range(splits)]
-    assert ids(tamis.run(descriptor))[:limit] == list(range(min(limit, ROWS)))
+    assert ids(tamis.run(descriptor)) == list(range(min(limit, ROWS)))
 
 
 def test_deleted_rows_do_not_count_towards_a_limit(dataset):
@@ -155,15 +156,20 @@ def test_deleted_rows_do_not_count_towards_a_limit(dataset):
 
 
 @pytest.mark.parametrize("threads", [1, 3])
-def test_each_split_has_the_whole_limit(source, threads):
+def test_each_run_has_the_limit_once(source, threads):
     descriptor = tamis.plan(source, "mode = 'AIR'", limit=4)
     expected = [[i for i in range(200 * k, 200 * k + 200) if i % 3 == 0][:4] for k in range(5)]
     assert [ids(tamis.run(descriptor, k, threads=threads)) for k in range(5)] == expected
-    assert ids(tamis.run(descriptor, threads=threads)) == [i for part in expected for i in part]
-    assert tamis.run(descriptor, threads=threads).count() == 20
+    assert ids(tamis.run(descriptor, threads=threads)) == expected[0]
+    assert tamis.run(descriptor, threads=threads).count() == 4
+
+    several = tamis.run(tamis.plan(source, "mode = 'AIR'", limit=150), threads=threads)
+    assert (ids(several), several.count()) == (list(range(0, 450, 3)), 150)
 
     joined = [{"splitIndex": 7, "fragmentIds": [3, 4]}, {"splitIndex": 2, "fragmentIds": [0]}]
-    assert ids(tamis.run(edited(descriptor, splits=joined))) == expected[3] + expected[0]
+    assert ids(tamis.run(edited(descriptor, splits=joined))) == expected[3]
+    in_turn = [*range(600, 1000, 3), 0, 3]
+    assert ids(tamis.run(edited(descriptor, splits=joined, limit=len(in_turn)))) == in_turn
     assert ids(tamis.run(edited(descriptor, splits=joined), 2)) == expected[0]
     assert tamis.Descriptor.from_json(edited(descriptor, splits=joined)).split_indexes == [7, 2]
 
@@ -174,7 +180,7 @@ def test_each_split_has_the_whole_limit(source, threads):
 def test_an_offset_counts_over_the_whole_scan(source, where, offset, limit):
     passing = TABLE.filter(pc.field("mode") == "RAIL") if where else TABLE
     descriptor = tamis.plan(source, where, limit=limit, offset=offset)
-    assert ids(tamis.run(descriptor))[:limit] == passing["id"].to_pylist()[offset:][:limit]
+    assert ids(tamis.run(descriptor)) == passing["id"].to_pylist()[offset:][:limit]
 
 
 def test_files_are_pinned(folder):
@@ -309,20 +315,6 @@ def test_random_columns_keep_their_values(tmp_path):
 
 
 @pytest.mark.parametrize(
-    ("kind", "value", "spark"),
-    [
-        (pa.timestamp("ns"), 1001, "timestamp_ntz"),
-        (pa.timestamp("s"), 2**62, "timestamp_ntz"),
-        (pa.uint64(), 2**63, "long"),
-    ],
-)
-def test_a_value_that_spark_cannot_hold_is_an_error(tmp_path, kind, value, spark):
-    path = save(tmp_path / "t.arrow", pa.table({"x": pa.array([0, 0, value], kind)}))
-    with pytest.raises(tamis.Error, match=r"column 'x', row 2: .* cannot hold this value"):
-        list(run_as(path, x=spark))
-
-
-@pytest.mark.parametrize(
     "metadata",
     [
         {"arrow.fixed-size-list.size": 2},
@@ -355,10 +347,19 @@ def test_the_float_order_travels(tmp_path):
     assert tamis.run(tamis.plan(path, "x > 0", float_order="ieee")).count() == 1
 
 
-def test_unknown_fields_survive(dataset):
-    text = edited(tamis.plan(dataset), catalogName="c", tableId=["a", "b"], later={"x": [1]})
-    again = pickle.loads(pickle.dumps(tamis.Descriptor.from_json(text)))
-    assert json.loads(again.to_json()) == json.loads(text)
+def test_notes_and_the_fields_of_lance_spark_survive(source):
+    fields = json.loads(tamis.plan(source).to_json()) | {
+        "namespaceImpl": "dir",
+        "namespaceProperties": {"root": "/"},
+        "catalogName": "c",
+        "tableId": ["a", "b"],
+        "notes": {"where": "id = 1", "topN": [1]},
+    }
+    for item in fields["splits"] + fields.get("files", []):
+        item["notes"] = "host-1"
+    again = pickle.loads(pickle.dumps(tamis.Descriptor.from_json(json.dumps(fields))))
+    assert json.loads(again.to_json()) == fields
+    assert read(tamis.run(again)) == TABLE
 
 
 def test_a_fallback_has_a_reason(dataset, tmp_path):
@@ -369,7 +370,7 @@ def test_a_fallback_has_a_reason(dataset, tmp_path):
         (lambda: tamis.plan(path), "UNSUPPORTED_TYPE"),
         (lambda: tamis.plan(dataset, "id + 1 > 2"), "UNSUPPORTED_FILTER"),
         (lambda: tamis.plan("s3://bucket/t.lance"), "UNSUPPORTED_STORAGE"),
-        (lambda: tamis.run(edited(tamis.plan(dataset), topN=3)), "TOP_N"),
+        (lambda: tamis.run(edited(tamis.plan(dataset), topN=3)), "UNKNOWN_FIELD"),
     ]:
         with pytest.raises(tamis.Fallback, match=f"^{reason}: ") as caught:
             call()
@@ -405,24 +406,27 @@ def test_a_filter_with_one_reading_runs(literal_names, where):
     assert ids(tamis.run(tamis.plan(literal_names, where))) == [1]
 
 
-@pytest.mark.parametrize(
-    ("fields", "reason"),
-    [
-        ({"filter_sql": "id = 1"}, "UNSUPPORTED_FILTER"),
-        ({"filterSql": "id = 1", "pushedFilterSql": "id = 2"}, "UNSUPPORTED_FILTER"),
-        ({"pushedFilterSql": "id > 0\0 AND id < 5"}, "UNSUPPORTED_FILTER"),
-        ({"pushed.aggregation": "count(*)"}, "PUSHED_AGGREGATION"),
-        ({"order by": "id"}, "TOP_N"),
-    ],
-)
-def test_no_spelling_hides_work(folder, fields, reason):
-    with pytest.raises(tamis.Fallback, match=f"^{reason}: "):
-        tamis.run(edited(tamis.plan(folder), **fields))
+@pytest.mark.parametrize("value", ["id = 1", 0, True, [None], {"a": None}])
+@pytest.mark.parametrize("name", ["prädikat", "Limit", "x"])
+@pytest.mark.parametrize("place", [None, "splits", "files"])
+def test_an_unknown_field_with_a_value_falls_back(folder, place, name, value):
+    fields = json.loads(tamis.plan(folder).to_json())
+    owner = fields[place][3] if place else fields
+    owner[name] = None
+    assert read(tamis.run(json.dumps(fields))) == TABLE
+
+    owner[name] = value
+    with pytest.raises(tamis.Fallback) as caught:
+        tamis.run(json.dumps(fields), split=0)
+    subject = f'"{place}"[3]' if place else "the descriptor"
+    assert str(caught.value).startswith(f'UNKNOWN_FIELD: {subject} has the field "{name}"')
 
 
 def test_a_nul_matters_only_in_what_is_read(folder):
     descriptor = tamis.plan(folder)
     assert read(tamis.run(edited(descriptor, storageOptions={"key": "a\0b"}))) == TABLE
+    with pytest.raises(tamis.Fallback, match=r"^UNSUPPORTED_FILTER: "):
+        tamis.run(edited(descriptor, pushedFilterSql="id > 0\0 AND id < 5"))
     with pytest.raises(tamis.Error, match='"datasetUri" must be free of NUL'):
         tamis.run(edited(descriptor, datasetUri=f"{folder}\0/other"))
 
@@ -477,4 +481,5 @@ def test_a_stored_descriptor_of_version_1(dataset, tmp_path, monkeypatch):
         for fragment in [1, 3]
     ]
     lance.dataset("orders.lance").delete("id > 0")
-    assert read(tamis.run(stored.read_bytes())) == pa.concat_tables(parts)
+    assert [read(tamis.run(stored.read_bytes(), split)) for split in [0, 1]] == parts
+    assert read(tamis.run(stored.read_bytes())) == parts[0]

@@ -31,8 +31,20 @@ def _plan(options: Options) -> dict[str, Any]:
     return fields
 
 
+def _without_splits(descriptor: dict[str, Any]) -> dict[str, Any]:
+    return {key: value for key, value in descriptor.items() if key not in ("splits", "files")}
+
+
+def _pin(descriptor: dict[str, Any]) -> object:
+    return descriptor.get("datasetIdentity") or descriptor["files"]
+
+
 class TamisSource(DataSource):
-    """What load() found. Every query of its DataFrame reads that same data."""
+    """What load() found. Every query of its DataFrame reads that same data.
+
+    Spark pickles it twice: from load() for the planning of each query, and then, along with the
+    reader that it has made, for the tasks. These get their splits from their partitions.
+    """
 
     def __init__(self, options: MutableMapping[str, str]) -> None:
         super().__init__(options)
@@ -40,6 +52,12 @@ class TamisSource(DataSource):
         self._loaded = _plan(given)
         version = self._loaded["resolvedVersion"] or None
         self._options = replace(given, path=self._loaded["datasetUri"], version=version)
+        self._has_reader = False
+
+    def __getstate__(self) -> dict[str, Any]:
+        if self._has_reader:
+            return self.__dict__ | {"_loaded": _without_splits(self._loaded)}
+        return self.__dict__
 
     @classmethod
     def name(cls) -> str:
@@ -49,6 +67,7 @@ class TamisSource(DataSource):
         return StructType.fromJson(json.loads(self._loaded["projectedReadSchemaJson"]))
 
     def reader(self, schema: StructType) -> DataSourceReader:
+        self._has_reader = True
         kind = _FilteringReader if self._options.takes_filters else _Reader
         return kind(self._options, self._loaded, schema)
 
@@ -67,8 +86,20 @@ class _Reader(DataSourceReader):
         self._schema = schema
         self._descriptor = loaded | {"projectedReadSchemaJson": schema.json()}
 
+    def __getstate__(self) -> dict[str, Any]:
+        """A reader is pickled only for the tasks."""
+        return self.__dict__ | {"_descriptor": _without_splits(self._descriptor)}
+
     def partitions(self) -> list[InputPartition]:
-        return [InputPartition(split) for split in self._descriptor["splits"]]
+        """Each has the fields that make the rest of the descriptor that of one split."""
+        files = {file["fragmentId"]: file for file in self._descriptor.get("files", [])}
+
+        def fields_of(split: dict[str, Any]) -> dict[str, Any]:
+            # The first file gives the schema.
+            ids = sorted({next(iter(files)), *split["fragmentIds"]}) if files else []
+            return {"splits": [split], "files": [files[i] for i in ids]}
+
+        return [InputPartition(fields_of(split)) for split in self._descriptor["splits"]]
 
     def read(self, partition: InputPartition) -> Iterator[Any]:
         # Spark runs one task without a split where all were pruned.
@@ -76,7 +107,7 @@ class _Reader(DataSourceReader):
             return
         task = TaskContext.get()
         scan = tamis.run(
-            json.dumps(self._descriptor | {"splits": [partition.value]}),
+            json.dumps(self._descriptor | partition.value),
             threads=self._options.threads or (task.cpus() if task else 1),
         )
         schema = to_arrow_schema(self._schema, timezone="UTC")
@@ -100,7 +131,7 @@ class _FilteringReader(_Reader):
     def _narrow(self, where: str) -> None:
         pruned = _plan(replace(self._options, where=where))
         self._descriptor["pushedFilterSql"] = where
-        # Files have no versions: once they are not those of load(), a new plan is of other data.
-        files = self._descriptor.get("files")
-        if files is None or files == _plan(self._options)["files"]:
+        # Once the data is not that of load(), a new plan prunes by the zones of other rows.
+        unpruned = _plan(self._options) if "files" in pruned else pruned
+        if _pin(unpruned) == _pin(self._descriptor):
             self._descriptor["splits"] = pruned["splits"]

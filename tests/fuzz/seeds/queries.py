@@ -104,7 +104,7 @@ def descriptor_seeds(scratch, tool):
             file["identity"] = "0" * 32
         yield f"plan-{turn}", json.dumps(plan).encode()
     plan |= {"datasetUri": "file:///fuzz/s%61mple.arrow", "floatOrder": "ieee", "useIndex": True}
-    plan |= {"storageOptions": {"key": "é"}, "topN": None, "indexFolder": "/fuzz", "x": [1.5, {}]}
+    plan |= {"storageOptions": {"key": "é"}, "topN": None, "indexFolder": "/fuzz", "notes": [1.5]}
     yield "extras", json.dumps(plan).encode()
     # The target does not find these zeros, so the run is refused.
     yield "stale-utf-16", json.dumps(plan, ensure_ascii=False).encode("utf-16")

@@ -1,0 +1,101 @@
+#include "formats/descriptor/pinned.h"
+
+#include <inttypes.h>
+
+#include "formats/descriptor/cache.h"
+#include "formats/descriptor/fallback.h"
+#include "formats/descriptor/splits.h"
+#include "formats/lance/source.h"
+#include "formats/open.h"
+#include "scan/source.h"
+
+struct opener {
+    const tamis_descriptor *descriptor;
+    struct tam_arena arena;
+    tamis_open_options open;
+    enum tam_file_kind kind;
+    tamis_dataset_cache *cache;
+    struct tam_cache_entry *entry; /* a reference */
+    tamis_error *error;
+};
+
+static int open_source(const struct opener *o, struct tam_pinned_files pinned, tamis_source **out)
+{
+    return tam_because(
+        TAM_UNSUPPORTED_FORMAT,
+        tam_open_pinned(o->descriptor->path, o->kind, &o->open, pinned, out, o->error), o->error);
+}
+
+static int fill_from_dataset(const struct opener *o, struct tam_cache_entry *entry)
+{
+    TAM_TRY(open_source(o, (struct tam_pinned_files){0}, &entry->source));
+
+    const struct tam_lance_dataset *dataset = tam_lance_dataset_of(entry->source);
+
+    tam_lance_identify_version(dataset, entry->identity);
+    entry->witness_info = dataset->checkout.manifest_info;
+    entry->witness = tam_path_anchor(&entry->arena, dataset->checkout.manifest);
+    return entry->witness ? 0 : tam_out_of_memory(o->error);
+}
+
+/* Sets o->entry to the cache's, or to a new one that the cache then keeps. */
+static int find_entry(struct opener *o)
+{
+    const char *index = o->open.index_folder;
+    const struct tam_cache_key key = {tam_path_anchor(&o->arena, o->descriptor->path),
+                                      index ? tam_path_anchor(&o->arena, index) : "",
+                                      o->open.version, o->open.max_buffer_size};
+
+    if (!key.path || !key.index_folder)
+        return tam_out_of_memory(o->error);
+    if ((o->entry = tam_cache_find(o->cache, &key)))
+        return 0;
+    TAM_TRY(tam_cache_entry_new(&key, &o->entry, o->error));
+    TAM_TRY(fill_from_dataset(o, o->entry));
+    tam_cache_add(o->cache, o->entry);
+    return 0;
+}
+
+static int open_dataset(struct opener *o, tamis_source **out)
+{
+    const tamis_descriptor *d = o->descriptor;
+
+    TAM_TRY(find_entry(o));
+    if (d->has_identity && memcmp(d->identity, o->entry->identity, sizeof d->identity) != 0)
+        return TAM_FAIL(o->error, ESTALE,
+                        "%s: its version %" PRIu64 " is not the one that the scan was planned on, "
+                        "as the dataset has been replaced: plan it again",
+                        d->path, d->open.version);
+    *out = o->entry->source;
+    tam_retain(&(*out)->ref);
+    return 0;
+}
+
+/* A task does not depend on the files of other splits. */
+static int open_files(struct opener *o, const tamis_scan_options *query, tamis_source **out)
+{
+    struct tam_pinned_files pinned;
+
+    TAM_TRY(tam_descriptor_files_of(&o->arena, o->descriptor, query->splits, query->n_splits,
+                                    &pinned, o->error));
+    return open_source(o, pinned, out);
+}
+
+int tam_descriptor_open(const tamis_descriptor *descriptor, const tamis_scan_options *query,
+                        const tamis_run_options *options, tamis_source **out, tamis_error *error)
+{
+    struct opener o = {.descriptor = descriptor,
+                       .open = descriptor->open,
+                       .cache = options->cache ? options->cache : descriptor->cache,
+                       .error = error};
+    int status;
+
+    *out = NULL;
+    o.open.max_buffer_size = options->max_buffer_size;
+    if (!(status = tam_check_storage(descriptor->path, &o.kind, error)))
+        status = descriptor->pinned.count ? open_files(&o, query, out) : open_dataset(&o, out);
+    if (o.entry)
+        tam_release(&o.entry->ref);
+    tam_arena_free(&o.arena);
+    return status;
+}

@@ -1,0 +1,22 @@
+/* The parts of a descriptor that one split needs. Their cost does not grow with the other splits.
+ */
+#ifndef TAMIS_FORMATS_DESCRIPTOR_SPLITS_H
+#define TAMIS_FORMATS_DESCRIPTOR_SPLITS_H
+
+#include "formats/descriptor/descriptor.h"
+
+/* The split with this index; EINVAL if there is none. */
+TAM_MUST_USE int tam_descriptor_find_split(const tamis_descriptor *descriptor, int64_t index,
+                                           const tamis_split **out, tamis_error *error);
+
+/* The pinned files of some splits, and the first file, which gives the schema. */
+TAM_MUST_USE int tam_descriptor_files_of(struct tam_arena *arena,
+                                         const tamis_descriptor *descriptor,
+                                         const tamis_split *splits, size_t n_splits,
+                                         struct tam_pinned_files *out, tamis_error *error);
+
+/* Appends the JSON of a split to an array. */
+TAM_MUST_USE int tam_descriptor_add_split(json_t *splits, const tamis_split *split,
+                                          tamis_error *error);
+
+#endif
