@@ -65,7 +65,7 @@ static int find_lance_zonemaps(const tamis_source *source, struct tam_findings *
                                tamis_error *error)
 {
     TAM_TRY(tam_store_find_zonemaps(source, findings, error));
-    return tam_lance_find_indexes(tam_lance_dataset_of(source), findings, error);
+    return tam_lance_find_indexes(source, findings, error);
 }
 
 static int open_path(const char *path, enum tam_file_kind kind, const tamis_open_options *options,
@@ -75,9 +75,10 @@ static int open_path(const char *path, enum tam_file_kind kind, const tamis_open
     if (kind == TAM_FILE_SPECIAL)
         return 0;
     TAM_TRY(tam_store_attach(*out, path, kind == TAM_FILE_FOLDER, options->index_folder, error));
-    if (tam_lance_dataset_of(*out))
-        (*out)->find_zonemaps = find_lance_zonemaps;
-    return 0;
+    if (!tam_lance_dataset_of(*out))
+        return 0;
+    (*out)->find_zonemaps = find_lance_zonemaps;
+    return tam_lance_indexes_attach(*out, error);
 }
 
 int tam_open_pinned(const char *path, enum tam_file_kind kind, const tamis_open_options *options,

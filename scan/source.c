@@ -2,6 +2,8 @@
 
 #include <inttypes.h>
 #include <stdlib.h>
+#include <time.h>
+#include <unistd.h>
 
 #include "column/name.h"
 #include "column/view.h"
@@ -10,11 +12,25 @@ static void destroy_source(struct tam_ref *ref)
 {
     tamis_source *source = (tamis_source *)ref;
 
+    tam_release(source->stored_zonemaps);
+    tam_release(source->own_indexes);
     if (source->callbacks.close_source)
         source->callbacks.close_source(source->state);
     free(source->by_id);
     tam_arena_free(&source->arena);
     free(source);
+}
+
+/* Zonemaps are sent to other processes and kept, so the identity tells the time and the process,
+ * beside a count of this process's sources. */
+static void make_up_identity(uint64_t identity[2])
+{
+    static _Atomic uint32_t n_sources;
+    struct timespec now;
+
+    clock_gettime(CLOCK_REALTIME, &now);
+    identity[0] = (uint64_t)now.tv_sec << 30 | (uint64_t)now.tv_nsec;
+    identity[1] = (uint64_t)getpid() << 32 | ++n_sources;
 }
 
 static int init_source(tamis_source *source, const struct ArrowSchema *schema,
@@ -28,6 +44,7 @@ static int init_source(tamis_source *source, const struct ArrowSchema *schema,
     if (source->n_fragments < TAMIS_UNKNOWN)
         return TAM_FAIL(error, EINVAL, "a source cannot have %" PRId64 " fragments",
                         source->n_fragments);
+    make_up_identity(source->identity);
     TAM_TRY(tam_schema_import(&source->arena, schema, &source->schema, error));
     return tam_index_names(&source->arena, source->schema, error);
 }
@@ -170,10 +187,13 @@ int tam_source_describe(const tamis_source *source, int64_t index, tamis_fragmen
                                   .id = index,
                                   .rows = TAMIS_UNKNOWN,
                                   .deleted_rows = source->callbacks.live_rows ? TAMIS_UNKNOWN : 0};
-    if (!source->callbacks.describe)
-        return 0;
-    TAM_TRY(relay(source->callbacks.describe(source->state, index, info, blank(&said)), &said, info,
-                  error));
+    if (source->callbacks.describe)
+        TAM_TRY(relay(source->callbacks.describe(source->state, index, info, blank(&said)), &said,
+                      info, error));
+    if (!info->identity[0] && !info->identity[1]) {
+        memcpy(info->identity, source->identity, sizeof info->identity);
+        info->identity_is_unique = false;
+    }
     if (info->rows < TAMIS_UNKNOWN || info->deleted_rows < TAMIS_UNKNOWN ||
         (info->rows >= 0 && info->deleted_rows > info->rows))
         return refuse("gave an impossible number of rows", info, error);

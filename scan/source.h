@@ -31,11 +31,15 @@ struct tamis_source {
     atomic_bool started; /* whether a one-pass source has had its run */
     /* The fragments by rising id, in memory of malloc(), once tam_source_locate() needs them. */
     _Atomic(struct tam_place *) by_id;
+    /* No other source has it. It stands in for the identity that a host leaves at zero. A format
+     * clears it, as a file's rows may change under its source. */
+    uint64_t identity[2];
 
     /* Set by a format that keeps zonemaps beside its data. The store lives in the arena. */
     const struct tam_store *store;
     int (*find_zonemaps)(const tamis_source *source, struct tam_findings *findings,
                          tamis_error *error);
+    struct tam_ref *stored_zonemaps, *own_indexes; /* NULL, or what that has loaded so far */
 };
 
 /* An open fragment or chunk, closed when the last reference goes. */

@@ -4,6 +4,7 @@
 
 #include "column/match.h"
 #include "formats/ipc/reader.h"
+#include "scan/source.h"
 
 struct source {
     struct tam_ipc_context context;
@@ -222,8 +223,10 @@ static int publish(struct source *source, struct tam_input input, const tamis_op
         .one_pass = !source->first->messages.input.mapping,
     };
 
-    return tamis_source_new(&source->first->schema.arrow, (int64_t)source->data.count, &callbacks,
-                            source, out, error);
+    TAM_TRY(tamis_source_new(&source->first->schema.arrow, (int64_t)source->data.count, &callbacks,
+                             source, out, error));
+    memset((*out)->identity, 0, sizeof(*out)->identity);
+    return 0;
 }
 
 int tam_ipc_open_folder(const char *path, struct tam_pinned_files pinned,

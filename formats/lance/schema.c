@@ -4,6 +4,7 @@
 #include <stdlib.h>
 
 #include "column/metadata.h"
+#include "column/name.h"
 #include "formats/lance/logical.h"
 #include "kernels/bits.h"
 
@@ -236,5 +237,5 @@ int tam_lance_schema_read(struct tam_arena *arena, const TamLance__Schema *store
 
     out->fields = builder.fields;
     tam_arena_free(&builder.scratch);
-    return status;
+    return status ? status : tam_index_names(arena, &out->root, error);
 }

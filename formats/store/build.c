@@ -183,13 +183,15 @@ static int run_build(struct build *b, const char *name, tamis_store_layout layou
                      tamis_zonemap *zonemap, tamis_error *error)
 {
     struct tam_crew crew = {.threads = b->options.threads};
+    const char *folder;
 
     if ((unsigned)layout > TAMIS_STORE_SEGMENTS)
         return TAM_FAIL(error, EINVAL, "%d is not a value of tamis_store_layout", (int)layout);
     if (b->options.fragment_ids)
         return TAM_FAIL(error, EINVAL, "a stored zonemap covers all fragments: none can be chosen");
-    if (!name && !(name = tam_default_name(&b->arena, zonemap)))
-        return tam_out_of_memory(error);
+    TAM_TRY(tam_store_folder(b->source, &folder, error));
+    if (!name)
+        TAM_TRY(tam_default_name(&b->arena, folder, zonemap, &name, error));
     TAM_TRY(tam_crew_resolve(&crew, error));
     TAM_TRY(tamis_store_begin(b->source, name, &b->change, error));
     b->unread.count = b->source->n_fragments;

@@ -124,10 +124,10 @@ static int prepare_commit(tamis_store_change *change, const tamis_zonemap *zonem
     if (change->entry)
         return 0;
 
-    const char *name = tam_default_name(&change->arena, zonemap);
+    const char *name;
 
-    return name ? tam_entry_file(&change->arena, name, &change->entry, error)
-                : tam_out_of_memory(error);
+    TAM_TRY(tam_default_name(&change->arena, change->folder, zonemap, &name, error));
+    return tam_entry_file(&change->arena, name, &change->entry, error);
 }
 
 int tamis_store_commit(tamis_store_change *change, const tamis_zonemap *const *parts,
@@ -188,13 +188,11 @@ int tamis_store_commit_segments(tamis_store_change *change, const char *const *n
 static int drop(struct tam_arena *arena, const tamis_source *source, const char *name,
                 tamis_error *error)
 {
-    const char *folder, *file, *path;
+    const char *folder, *path;
 
     TAM_TRY(tam_store_folder(source, &folder, error));
     TAM_TRY(tam_store_resolve(arena, folder, &name, error));
-    TAM_TRY(tam_entry_file(arena, name, &file, error));
-    if (!(path = tam_path_join(arena, folder, file)))
-        return tam_out_of_memory(error);
+    TAM_TRY(tam_entry_path(arena, folder, name, &path, error));
     TAM_TRY(tam_file_remove(path, error));
     TAM_TRY(tam_folder_sync(folder, error));
 

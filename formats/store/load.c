@@ -45,11 +45,8 @@ static int read_manifest(struct tam_arena *arena, struct tam_entry *entry, tamis
 int tam_entry_open(struct tam_arena *arena, const char *folder, const char *name,
                    struct tam_entry *out, tamis_error *error)
 {
-    const char *file;
-
     *out = (struct tam_entry){0};
-    TAM_TRY(tam_entry_file(arena, name, &file, error));
-    out->path = tam_path_join(arena, folder, file);
+    TAM_TRY(tam_entry_path(arena, folder, name, &out->path, error));
     TAM_TRY(read_file(out->path, &out->file, error));
     if (tam_envelope_is(&tam_manifest_envelope, out->file->bytes))
         return blame(read_manifest(arena, out, error), out->path, error);
@@ -167,42 +164,4 @@ int tamis_store_load(const tamis_source *source, const char *name, tamis_zonemap
     tam_arena_free(&arena);
     *out = stored.zonemap;
     return status;
-}
-
-/* Only a lack of memory fails the scan. */
-static int warn(struct tam_findings *findings, int status, tamis_error *problem, tamis_error *error)
-{
-    if (status == ENOMEM)
-        return tam_out_of_memory(error);
-    return tam_findings_warn(findings, problem->message, error);
-}
-
-int tam_store_find_zonemaps(const tamis_source *source, struct tam_findings *findings,
-                            tamis_error *error)
-{
-    const struct tam_store *store = source->store;
-    struct tam_file_info info;
-    tamis_error problem;
-    char **names;
-    size_t n_names;
-    int status = tam_store_names(findings->arena, store->folder, &names, &n_names, &problem);
-
-    if (!status && !n_names && store->was_chosen)
-        status = tam_file_stat(store->folder, &info, &problem);
-    if (status) {
-        tam_error_prefix(&problem, "stored zonemaps are not used");
-        return warn(findings, status, &problem, error);
-    }
-    for (size_t i = 0; i < n_names; i++) {
-        struct tam_stored stored;
-
-        status = tam_store_load(store->folder, names[i], &stored, &problem);
-        if (!status) {
-            TAM_TRY(tam_findings_add(findings, stored.zonemap, error));
-        } else if (status != ENOENT) {
-            tam_error_prefix(&problem, "the zonemap '%s' is not used", names[i]);
-            TAM_TRY(warn(findings, status, &problem, error));
-        }
-    }
-    return 0;
 }

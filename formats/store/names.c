@@ -61,6 +61,7 @@ int tam_store_attach(tamis_source *source, const char *path, bool is_folder, con
     tam_text_free(&text);
     if (!store || !store->folder)
         return tam_out_of_memory(error);
+    TAM_TRY(tam_store_cache_new(&source->stored_zonemaps, error));
     source->store = store;
     source->find_zonemaps = tam_store_find_zonemaps;
     return 0;
@@ -103,6 +104,16 @@ int tam_entry_file(struct tam_arena *arena, const char *name, const char **out, 
         return TAM_FAIL(error, EINVAL, "the zonemap's name is not UTF-8: give it another");
     *out = file;
     return 0;
+}
+
+int tam_entry_path(struct tam_arena *arena, const char *folder, const char *name, const char **out,
+                   tamis_error *error)
+{
+    const char *file;
+
+    TAM_TRY(tam_entry_file(arena, name, &file, error));
+    *out = tam_path_join(arena, folder, file);
+    return *out ? 0 : tam_out_of_memory(error);
 }
 
 /* Turns the name of a file into that of its zonemap, in place. False if it is no entry. */
@@ -172,22 +183,4 @@ bool tam_is_unique_name(const char *file, const char *suffix)
 {
     return strspn(file, hex_digits) == TAM_RANDOM_DIGITS &&
            !strcmp(file + TAM_RANDOM_DIGITS, suffix);
-}
-
-const char *tam_default_name(struct tam_arena *arena, const tamis_zonemap *zonemap)
-{
-    struct tam_text text = {0};
-
-    for (size_t i = 0; i < zonemap->n_indexes; i++) {
-        const struct tam_column *column = &zonemap->indexes[i].column;
-
-        for (size_t j = 0; j < column->depth; j++)
-            tam_text_printf(&text, "%s%s", j ? "." : i ? "," : "", column->steps[j]->name);
-    }
-
-    const char *name =
-        text.failed ? NULL : tam_arena_copy(arena, tam_text_string(&text), text.size);
-
-    tam_text_free(&text);
-    return name;
 }

@@ -21,9 +21,6 @@ struct tam_store {
 
 /* names.c */
 
-/* Its columns, parted by commas. NULL when out of memory. */
-const char *tam_default_name(struct tam_arena *arena, const tamis_zonemap *zonemap);
-
 /* Gives the source that is at `path` its store: `folder`, or by default one beside the data. */
 TAM_MUST_USE int tam_store_attach(tamis_source *source, const char *path, bool is_folder,
                                   const char *folder, tamis_error *error);
@@ -31,9 +28,11 @@ TAM_MUST_USE int tam_store_attach(tamis_source *source, const char *path, bool i
 /* The store's folder. Fails for a source that has none. */
 TAM_MUST_USE int tam_store_folder(const tamis_source *source, const char **out, tamis_error *error);
 
-/* The name of the file that is the entry of a zonemap. */
+/* The name, and the path, of the file that is the entry of a zonemap. */
 TAM_MUST_USE int tam_entry_file(struct tam_arena *arena, const char *name, const char **out,
                                 tamis_error *error);
+TAM_MUST_USE int tam_entry_path(struct tam_arena *arena, const char *folder, const char *name,
+                                const char **out, tamis_error *error);
 
 /* The names of the zonemaps, in order. There are none if the folder does not exist. */
 TAM_MUST_USE int tam_store_names(struct tam_arena *arena, const char *folder, char ***names,
@@ -45,6 +44,13 @@ TAM_MUST_USE int tam_store_resolve(struct tam_arena *arena, const char *folder, 
 
 /* Whether a file has one of our unique names, with this suffix. */
 bool tam_is_unique_name(const char *file, const char *suffix);
+
+/* default_name.c */
+
+/* The name under which a zonemap of these columns is stored in the folder, or is to be. */
+TAM_MUST_USE int tam_default_name(struct tam_arena *arena, const char *folder,
+                                  const tamis_zonemap *zonemap, const char **out,
+                                  tamis_error *error);
 
 /* load.c */
 
@@ -76,6 +82,14 @@ TAM_MUST_USE int tam_segments_load(const char *folder, const char *const *segmen
 /* ENOENT only if the name has no entry. */
 TAM_MUST_USE int tam_store_load(const char *folder, const char *name, struct tam_stored *out,
                                 tamis_error *error);
+
+/* find.c */
+
+/* What a source keeps its loaded zonemaps in. */
+TAM_MUST_USE int tam_store_cache_new(struct tam_ref **out, tamis_error *error);
+
+/* Lets a source that no scan has yet use the loaded zonemaps of another with the same store. */
+void tam_store_share(tamis_source *to, const tamis_source *from);
 
 TAM_MUST_USE int tam_store_find_zonemaps(const tamis_source *source, struct tam_findings *findings,
                                          tamis_error *error);

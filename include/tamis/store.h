@@ -27,8 +27,8 @@ typedef struct tamis_store_report {
 
 /* Builds the zonemap of a whole source, and commits it in place of any other of that name, whose
  * zones it reuses for fragments that have not changed. A NULL name is made of the columns, parted
- * by commas. EINVAL if the options choose fragments. `report` may be NULL; the caller sets its
- * size. */
+ * by commas; if that is no valid name, or other columns have it, of its start and a hash. EINVAL if
+ * the options choose fragments. `report` may be NULL; the caller sets its size. */
 TAMIS_API int tamis_store_build(tamis_source *source, const char *name, const char *const *columns,
                                 size_t n_columns, tamis_store_layout layout,
                                 const tamis_zonemap_options *options, tamis_store_report *report,
@@ -66,8 +66,8 @@ TAMIS_API int tamis_store_write_segment(const tamis_source *source, const tamis_
                                         char name[TAMIS_SEGMENT_NAME_SIZE], tamis_error *error);
 
 /* Both give EINVAL, and change nothing, unless each column covers each fragment of the source, as
- * it was opened, exactly once. ENOENT for a segment that is gone. The change must still be
- * freed. */
+ * it was opened, exactly once. A file that was too new to have an identity passes, and stays
+ * uncovered. ENOENT for a segment that is gone. The change must still be freed. */
 TAMIS_API int tamis_store_commit(tamis_store_change *change, const tamis_zonemap *const *parts,
                                  size_t n_parts, tamis_error *error);
 TAMIS_API int tamis_store_commit_segments(tamis_store_change *change, const char *const *names,

@@ -2,48 +2,42 @@
 
 #include <stdlib.h>
 
+#include "column/lock.h"
 #include "column/utf8.h"
 #include "formats/lance/index/segment.h"
+#include "formats/lance/source.h"
 #include "zonemap/zonemap.h"
-
-struct search {
-    const struct tam_lance_dataset *dataset;
-    struct tam_findings *findings;
-    struct tam_lance_segments segments;
-    tamis_error *error;
-};
 
 /* A field, with the names of the structs down to it. */
 struct target {
     const struct tam_field *field;
-    const char *names[TAM_MAX_TYPE_DEPTH + 1];
+    const char **names;
     size_t depth;
     bool parents_may_be_null;
 };
 
-/* Looks among the fields that the filter reads, and that only structs lead to. */
-static bool find_target(const struct search *s, const struct tam_field *parent, int32_t id,
-                        size_t depth, struct target *out)
-{
-    for (size_t i = 0; depth < TAM_COUNT(out->names) && i < parent->n_children; i++) {
-        const struct tam_field *field = &parent->children[i];
-        const struct tam_lance_field *known = &s->dataset->schema.fields[field->id];
+/* The segments of one name. */
+struct lance_index {
+    struct target target;
+    TamLanceIndex__Segment *const *segments;
+    size_t n_segments;
+    bool is_loaded;
+    struct tam_findings found; /* no zonemap or one */
+};
 
-        if (!s->findings->wanted[field->id] || known->refusal || known->is_json)
-            continue;
-        out->names[depth] = field->name;
-        if (known->id == id) {
-            out->field = field;
-            out->depth = depth + 1;
-            return true;
-        }
-        if (field->layout == TAM_LAYOUT_STRUCT && find_target(s, field, id, depth + 1, out)) {
-            out->parents_may_be_null |= (field->flags & ARROW_FLAG_NULLABLE) != 0;
-            return true;
-        }
-    }
-    return false;
-}
+/* The indexes of a version never change, so each is loaded once, when a filter first needs it. */
+struct catalog {
+    struct tam_ref ref;
+    struct tam_lock lock;
+    struct tam_arena arena;
+    const struct tam_lance_dataset *dataset;
+    bool is_listed;
+    struct tam_findings listing;       /* its warning */
+    TamLanceIndex__Segment **segments; /* by field and name */
+    size_t n_segments;
+    struct lance_index *indexes;
+    size_t n_indexes;
+};
 
 /* One with a base has its files in the dataset that this one was cloned from. */
 static bool is_local_zonemap(const TamLanceIndex__Segment *segment)
@@ -72,94 +66,225 @@ static int compare_segments(const void *a, const void *b)
     return x->name.len ? memcmp(x->name.data, y->name.data, x->name.len) : 0;
 }
 
-static int warn(const struct search *s, int status, const tamis_error *problem)
+static int warn(struct tam_findings *findings, int status, const tamis_error *problem,
+                tamis_error *error)
 {
     if (status == ENOMEM)
-        return tam_out_of_memory(s->error);
-    return tam_findings_warn(s->findings, problem->message, s->error);
+        return tam_out_of_memory(error);
+    return tam_findings_warn(findings, problem->message, error);
 }
 
-static int fill_zonemap(struct search *s, const struct target *target,
-                        TamLanceIndex__Segment *const *segments, size_t n, tamis_zonemap *zonemap)
+/* The place of the first segment whose field's id is not below `id`. */
+static size_t first_of_field(const struct catalog *c, int32_t id)
 {
-    const struct tam_bytes name = tam_lance_bytes(segments[0]->name);
-    struct tam_index *index;
+    size_t low = 0, high = c->n_segments;
 
-    if (!(zonemap->name = name.size ? tam_arena_copy(&zonemap->arena, name.data, name.size) : ""))
-        return tam_out_of_memory(s->error);
-    TAM_TRY(tam_zonemap_add_index(zonemap, target->names, target->depth, target->field->format,
-                                  &index, s->error));
-    for (size_t i = 0; i < n; i++) {
-        tamis_error problem;
-        const int status = tam_lance_segment_read(&s->segments, segments[i],
-                                                  target->parents_may_be_null, index, &problem);
+    while (low < high) {
+        const size_t middle = low + (high - low) / 2;
 
-        if (status) {
-            tam_error_prefix(&problem, "%sthe index '%s' is not used", n > 1 ? "a segment of " : "",
-                             zonemap->name);
-            TAM_TRY(warn(s, status, &problem));
+        if (c->segments[middle]->field_ids[0] < id)
+            low = middle + 1;
+        else
+            high = middle;
+    }
+    return low;
+}
+
+static int list_field(struct catalog *c, struct target target, int32_t id, tamis_error *error)
+{
+    TamLanceIndex__Segment **segments = c->segments;
+
+    for (size_t start = first_of_field(c, id), end = start;
+         start < c->n_segments && segments[start]->field_ids[0] == id; start = end) {
+        struct lance_index *indexes =
+            tam_arena_grow(&c->arena, c->indexes, c->n_indexes, sizeof *indexes);
+
+        if (!indexes)
+            return tam_out_of_memory(error);
+        c->indexes = indexes;
+        if (!(target.names =
+                  tam_arena_copy(&c->arena, target.names, target.depth * sizeof(void *))))
+            return tam_out_of_memory(error);
+        while (end < c->n_segments && !compare_segments(&segments[start], &segments[end]))
+            end++;
+        indexes[c->n_indexes++] = (struct lance_index){
+            .target = target, .segments = segments + start, .n_segments = end - start};
+    }
+    return 0;
+}
+
+/* Lists the indexes of the fields below a struct that only structs lead to. */
+static int list_below(struct catalog *c, struct target parent, tamis_error *error)
+{
+    for (size_t i = 0; parent.depth <= TAM_MAX_TYPE_DEPTH && i < parent.field->n_children; i++) {
+        const struct tam_field *field = &parent.field->children[i];
+        const struct tam_lance_field *known = &c->dataset->schema.fields[field->id];
+        struct target child = {field, parent.names, parent.depth + 1, parent.parents_may_be_null};
+
+        if (known->refusal || known->is_json)
+            continue;
+        child.names[parent.depth] = field->name;
+        if (field->layout == TAM_LAYOUT_STRUCT) {
+            child.parents_may_be_null |= (field->flags & ARROW_FLAG_NULLABLE) != 0;
+            TAM_TRY(list_below(c, child, error));
+        } else if (!field->dictionary && tam_type_has_order(field->type)) {
+            /* Lance keeps no bounds for a dictionary, and its count misses nulls among values. */
+            TAM_TRY(list_field(c, child, known->id, error));
         }
     }
     return 0;
 }
 
-static int add_index(struct search *s, TamLanceIndex__Segment *const *segments, size_t n)
+static int list_indexes(struct catalog *c, tamis_error *error)
 {
-    struct target target = {0};
-    tamis_zonemap *zonemap;
-
-    /* Lance keeps no bounds for a dictionary, and its count misses the nulls among the values. */
-    if (!find_target(s, &s->dataset->schema.root, segments[0]->field_ids[0], 0, &target) ||
-        target.field->dictionary || !tam_type_has_order(target.field->type))
-        return 0;
-    TAM_TRY(tam_zonemap_create(TAMIS_DEFAULT_ROWS_PER_ZONE, &zonemap, s->error));
-    zonemap->is_of_source = true;
-
-    const int status = fill_zonemap(s, &target, segments, n, zonemap);
-
-    if (!status && zonemap->indexes->n_fragments)
-        return tam_findings_add(s->findings, zonemap, s->error);
-    tamis_zonemap_free(zonemap);
-    return status;
-}
-
-static int add_indexes(struct search *s)
-{
+    const char *names[TAM_MAX_TYPE_DEPTH + 1];
     TamLanceIndex__Section *section;
     struct tam_bytes packed;
     tamis_error problem;
-    size_t n = 0;
     int status;
 
-    if ((status = tam_lance_manifest_section(s->dataset, s->dataset->index_position, &packed,
+    c->listing = (struct tam_findings){.arena = &c->arena};
+    c->indexes = NULL;
+    c->n_indexes = c->n_segments = 0;
+    if ((status = tam_lance_manifest_section(c->dataset, c->dataset->index_position, &packed,
                                              &problem)) ||
-        (status = tam_lance_unpack(&s->segments.arena, &tam_lance_index__section__descriptor,
-                                   packed, &section, &problem))) {
-        tam_error_prefix(&problem, "the indexes are not used: %s", s->dataset->checkout.manifest);
-        return warn(s, status, &problem);
+        (status = tam_lance_unpack(&c->arena, &tam_lance_index__section__descriptor, packed,
+                                   &section, &problem))) {
+        tam_error_prefix(&problem, "the indexes are not used: %s", c->dataset->checkout.manifest);
+        return warn(&c->listing, status, &problem, error);
     }
 
-    TamLanceIndex__Segment **segments = section->segments;
-
+    c->segments = section->segments;
     for (size_t i = 0; i < section->n_segments; i++)
-        if (is_local_zonemap(segments[i]))
-            segments[n++] = segments[i];
-    if (n)
-        qsort(segments, n, sizeof(void *), compare_segments);
-    for (size_t start = 0, end = 0; start < n; start = end) {
-        while (end < n && !compare_segments(&segments[start], &segments[end]))
-            end++;
-        TAM_TRY(add_index(s, segments + start, end - start));
+        if (is_local_zonemap(c->segments[i]))
+            c->segments[c->n_segments++] = c->segments[i];
+    if (!c->n_segments)
+        return 0;
+    qsort(c->segments, c->n_segments, sizeof(void *), compare_segments);
+    return list_below(c, (struct target){&c->dataset->schema.root, names, 0, false}, error);
+}
+
+static int fill_zonemap(struct tam_lance_segments *reader, struct lance_index *stored,
+                        tamis_zonemap *zonemap, tamis_error *error)
+{
+    const struct target *target = &stored->target;
+    const struct tam_bytes name = tam_lance_bytes(stored->segments[0]->name);
+    struct tam_index *index;
+
+    zonemap->is_of_source = true;
+    if (!(zonemap->name = name.size ? tam_arena_copy(&zonemap->arena, name.data, name.size) : ""))
+        return tam_out_of_memory(error);
+    TAM_TRY(tam_zonemap_add_index(zonemap, target->names, target->depth, target->field->format,
+                                  &index, error));
+    for (size_t i = 0; i < stored->n_segments; i++) {
+        tamis_error problem;
+        const int status = tam_lance_segment_read(reader, stored->segments[i],
+                                                  target->parents_may_be_null, index, &problem);
+
+        if (status) {
+            tam_error_prefix(&problem, "%sthe index '%s' is not used",
+                             stored->n_segments > 1 ? "a segment of " : "", zonemap->name);
+            TAM_TRY(warn(&stored->found, status, &problem, error));
+        }
     }
     return 0;
 }
 
-int tam_lance_find_indexes(const struct tam_lance_dataset *dataset, struct tam_findings *findings,
+static int load_index(struct catalog *c, struct tam_lance_segments *reader,
+                      struct lance_index *index, tamis_error *error)
+{
+    tamis_zonemap *zonemap;
+
+    index->found = (struct tam_findings){.arena = &c->arena};
+    TAM_TRY(tam_zonemap_create(TAMIS_DEFAULT_ROWS_PER_ZONE, &zonemap, error));
+
+    const int status = fill_zonemap(reader, index, zonemap, error);
+
+    if (!status && zonemap->indexes->n_fragments)
+        return tam_findings_add(&index->found, zonemap, error);
+    tamis_zonemap_free(zonemap);
+    return status;
+}
+
+static int pass_on(const struct tam_findings *from, struct tam_findings *to, tamis_error *error)
+{
+    for (size_t i = 0; i < from->n_warnings; i++)
+        TAM_TRY(tam_findings_warn(to, from->warnings[i], error));
+    for (size_t i = 0; i < from->n_zonemaps; i++) {
+        tam_retain((struct tam_ref *)&from->zonemaps[i]->ref);
+        TAM_TRY(tam_findings_add(to, from->zonemaps[i], error));
+    }
+    return 0;
+}
+
+static int find_wanted(struct catalog *c, struct tam_lance_segments *reader,
+                       struct tam_findings *findings, tamis_error *error)
+{
+    if (!c->is_listed)
+        TAM_TRY(list_indexes(c, error));
+    c->is_listed = true;
+    TAM_TRY(pass_on(&c->listing, findings, error));
+    for (size_t i = 0; i < c->n_indexes; i++) {
+        struct lance_index *index = &c->indexes[i];
+
+        if (!findings->wanted[index->target.field->id])
+            continue;
+        if (!index->is_loaded)
+            TAM_TRY(load_index(c, reader, index, error));
+        index->is_loaded = true;
+        TAM_TRY(pass_on(&index->found, findings, error));
+    }
+    return 0;
+}
+
+static void clear(struct catalog *c)
+{
+    for (size_t i = 0; i < c->n_indexes; i++)
+        if (c->indexes[i].found.n_zonemaps)
+            tamis_zonemap_free((tamis_zonemap *)*c->indexes[i].found.zonemaps);
+    tam_arena_free(&c->arena);
+}
+
+static void destroy(struct tam_ref *ref)
+{
+    clear((struct catalog *)ref);
+    free(ref);
+}
+
+int tam_lance_indexes_attach(tamis_source *source, tamis_error *error)
+{
+    const struct tam_lance_dataset *dataset = tam_lance_dataset_of(source);
+
+    if (!dataset->has_indexes)
+        return 0;
+
+    struct catalog *catalog = calloc(1, sizeof *catalog);
+
+    if (!catalog)
+        return tam_out_of_memory(error);
+    tam_ref_init(&catalog->ref, destroy);
+    tam_lock_init(&catalog->lock);
+    catalog->dataset = dataset;
+    source->own_indexes = &catalog->ref;
+    return 0;
+}
+
+int tam_lance_find_indexes(const tamis_source *source, struct tam_findings *findings,
                            tamis_error *error)
 {
-    struct search search = {dataset, findings, {.now.dataset = dataset}, error};
-    const int status = dataset->has_indexes ? add_indexes(&search) : 0;
+    struct catalog *shared = (struct catalog *)source->own_indexes;
 
-    tam_lance_segments_clear(&search.segments);
+    if (!shared)
+        return 0;
+
+    struct tam_lance_segments reader = {.now.dataset = shared->dataset};
+    struct catalog own = {.dataset = shared->dataset};
+    const bool is_locked = tam_lock(&shared->lock);
+    const int status = find_wanted(is_locked ? shared : &own, &reader, findings, error);
+
+    if (is_locked)
+        tam_unlock(&shared->lock);
+    clear(&own);
+    tam_lance_segments_clear(&reader);
     return status;
 }
