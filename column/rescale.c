@@ -86,21 +86,49 @@ static void write_decimal(const struct scaling *s, const uint8_t *in, uint8_t *o
     memcpy(out, in, TAM_MIN(s->from->width, s->to->width));
 }
 
+/* False if the result does not fit 64 bits, or is inexact where it must not be. */
+static inline bool scale(const struct scaling *s, int64_t *value)
+{
+    if (*value < 0 && s->from->type == TAM_TYPE_UINT)
+        return false;
+    if (s->divisor == 1)
+        return !__builtin_mul_overflow(*value, s->multiplier, value);
+
+    const int64_t remainder = *value % s->divisor;
+
+    *value = *value / s->divisor - (remainder < 0);
+    return !remainder || s->floors;
+}
+
 static bool write_integer(const struct scaling *s, int64_t value, uint8_t *out)
 {
-    if (value < 0 && s->from->type == TAM_TYPE_UINT)
+    if (!scale(s, &value))
         return false;
-    if (s->divisor > 1) {
-        const int64_t remainder = value % s->divisor;
-
-        if (remainder && !s->floors)
-            return false;
-        value = value / s->divisor - (remainder < 0);
-    } else if (__builtin_mul_overflow(value, s->multiplier, &value)) {
-        return false;
-    }
     tam_store_int(out, 0, s->to->width, value);
     return tam_load_int(out, 0, s->to->width) == value;
+}
+
+/* The common case, a plain array of 64-bit times, without a call for each row. Returns how many
+ * rows it did: it stops at a value that does not convert. */
+static size_t write_plain_times(struct scaling s, const struct ArrowArray *array,
+                                uint64_t *validity, uint8_t *values, int64_t *null_count)
+{
+    const void *valid = tam_validity(s.from, array), *in = array->buffers[1];
+    const size_t n = (size_t)array->length, offset = (size_t)array->offset;
+
+    for (size_t row = 0; row < n; row++) {
+        int64_t value = tam_load_int(in, offset + row, 8);
+
+        if (valid && !tam_bit(valid, offset + row)) {
+            tam_clear_bit(validity, row);
+            ++*null_count;
+        } else if (scale(&s, &value)) {
+            tam_store_int(values, row, 8, value);
+        } else {
+            return row;
+        }
+    }
+    return n;
 }
 
 /* False if the type lacks the value. */
@@ -136,7 +164,12 @@ int tam_rescale(const struct tam_selector *selector, const struct tam_field *fro
         return tam_out_of_memory(selector->error);
     tam_mask_fill(validity, n);
     memset(values, 0, n * to->width);
-    for (size_t row = 0; row < n; row++) {
+
+    size_t row = 0;
+
+    if (from == s.from && is_temporal(to) && from->width == 8 && to->width == 8)
+        row = write_plain_times(s, array, validity, values, &out->null_count);
+    for (; row < n; row++) {
         struct tam_cell cell;
 
         if (!tam_cell_find(from, array, row, &cell)) {
