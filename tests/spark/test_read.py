@@ -1,7 +1,9 @@
 """Reads equal Spark's own of the same rows in Parquet."""
 
 import math
+import pickle
 import re
+import shutil
 from concurrent.futures import ThreadPoolExecutor
 from datetime import UTC, date, datetime, timedelta
 from decimal import Decimal
@@ -248,6 +250,57 @@ def test_layouts_that_spark_lacks(spark, tmp_path):
     assert_same(ours, theirs)
     filters = ["runs = 'ash' AND codes < 'b'", "half > 0.5001F", "span > INTERVAL 1 MINUTE"]
     assert_same(passing(ours, filters), passing_at_once(theirs, filters))
+
+
+def test_filters_see_times_rounded_down(spark, tmp_path):
+    nanoseconds = [-1001, -1000, -1, 0, 1, 999, 1000, 1999, 2000]
+    milliseconds = [value * 86_400 for value in nanoseconds]
+    stored = {
+        "at": cycle(pa.timestamp("ns", "UTC"), *nanoseconds),
+        "day": cycle(pa.int64(), *milliseconds).view(pa.date64()),
+    }
+    floored = {
+        "at": cycle(pa.timestamp("us", "UTC"), *(value // 1000 for value in nanoseconds)),
+        "day": cycle(pa.date32(), *(value // 86_400_000 for value in milliseconds)),
+    }
+    ours = load(spark, write_ipc(tmp_path / "rows.arrow", pa.table(stored | {"id": TABLE["id"]})))
+    theirs = as_parquet(spark, tmp_path, pa.table(floored | {"id": TABLE["id"]}))
+    zero, one = "timestamp_micros(0)", "timestamp_micros(1)"
+    filters = [f"at {operator} {zero}" for operator in ("=", "<", "<=", ">", ">=")]
+    filters += [f"NOT at <=> {zero}", f"at NOT IN ({zero}, {one})", "day = DATE '1970-01-01'"]
+    pushed = passing(ours, filters)
+    assert_same(pushed, passing_at_once(theirs, filters))
+    assert "- Filter " not in plan_of(pushed)
+
+
+def test_a_frame_keeps_its_dataset(spark, tmp_path):
+    ids = TABLE.select(["id"])
+    frame = load(spark, write_lance(tmp_path / "data", ids, fragments=1))
+    shutil.rmtree(tmp_path / "data")
+    tamis.store_zonemap(write_lance(tmp_path / "data", ids[:3], fragments=1), "id")
+    with pytest.raises(PySparkException, match="has been replaced"):
+        frame.where("id = 50").count()
+
+
+@pytest.mark.parametrize("is_lance", [True, False])
+def test_a_task_is_sent_only_its_split(tmp_path, is_lance):
+    def bytes_of_last_task(path, splits):
+        path.mkdir()
+        ids = TABLE.select(["id"])[:splits]
+        if is_lance:
+            write_lance(path, ids, splits)
+        else:
+            for i in range(splits):
+                write_ipc(path / f"{i:02}.arrow", ids[i : i + 1])
+        # The steps of Spark's workers, in their order.
+        source = pickle.loads(pickle.dumps(TamisSource({"path": str(path)})))
+        reader = source.reader(source.schema())
+        sent = pickle.dumps((source, reader)), pickle.dumps(reader.partitions()[-1])
+        batches = pickle.loads(sent[0])[1].read(pickle.loads(sent[1]))
+        assert pa.Table.from_batches(batches) == ids[-1:]
+        return sum(map(len, sent))
+
+    assert bytes_of_last_task(tmp_path / "a", 2) == bytes_of_last_task(tmp_path / "b", 60)
 
 
 def test_a_frame_keeps_its_version(spark, tmp_path):

@@ -1,10 +1,11 @@
 """From Spark's filters to SQL with exactly their meaning, as Spark does not check them again."""
 
 import math
-from datetime import date, datetime
+from datetime import date, datetime, timedelta
 from decimal import Decimal
 from typing import Any
 
+import pyarrow as pa
 from pyspark.sql import datasource as ds
 from pyspark.sql.types import DataType, StringType, StructType
 
@@ -68,17 +69,58 @@ def _is_collated(kind: DataType, path: ds.ColumnPath) -> bool:
     return isinstance(kind, StringType) and not kind.isUTF8BinaryCollation()
 
 
-def _render(condition: Any, read: StructType) -> str:
+def _plain(kind: Any) -> Any:
+    if isinstance(kind, pa.BaseExtensionType):
+        return _plain(kind.storage_type)
+    is_encoded = pa.types.is_dictionary(kind) or pa.types.is_run_end_encoded(kind)
+    return _plain(kind.value_type) if is_encoded else kind
+
+
+def _floored_to(stored: Any, path: ds.ColumnPath) -> timedelta | None:
+    """The unit to which Spark gets the values of a column rounded down, if they are."""
+    kind = pa.struct(stored)
+    for name in path:
+        if not pa.types.is_struct(kind) or kind.get_field_index(name) < 0:
+            raise _Inexact
+        kind = _plain(kind.field(name).type)
+    if pa.types.is_timestamp(kind) and kind.unit == "ns":
+        return timedelta(microseconds=1)
+    return timedelta(days=1) if pa.types.is_date64(kind) else None
+
+
+def _compare_floored(column: str, operator: str, value: date | None, unit: timedelta) -> str:
+    """A value that Spark sees stands for all the stored ones from there up to the next."""
+    if value is None or operator in ("<", ">="):
+        return f"{column} {operator} {_literal(value)}"
+    try:
+        start, end = _literal(value), _literal(value + unit)
+    except OverflowError:
+        raise _Inexact from None
+    within = f"{column} >= {start} AND {column} < {end}"
+    return {
+        "<=": f"{column} < {end}",
+        ">": f"{column} >= {end}",
+        "=": within,
+        "<=>": f"{column} IS NOT NULL AND {within}",
+    }[operator]
+
+
+def _render(condition: Any, stored: Any, read: StructType) -> str:
     kind, path = type(condition), getattr(condition, "attribute", ())
     column = ".".join('"' + name.replace('"', '""') + '"' for name in path)
     if kind is ds.Not:
-        return f"NOT ({_render(condition.child, read)})"
+        return f"NOT ({_render(condition.child, stored, read)})"
     if kind is ds.IsNull:
         return f"{column} IS NULL"
     if kind is ds.IsNotNull:
         return f"{column} IS NOT NULL"
     if _is_collated(read, path):
         raise _Inexact
+    unit = _floored_to(stored, path)
+    if unit and kind in _OPERATORS:
+        return _compare_floored(column, _OPERATORS[kind], condition.value, unit)
+    if unit and kind is ds.In and condition.value:
+        return " OR ".join(_compare_floored(column, "=", value, unit) for value in condition.value)
     if kind in _OPERATORS:
         return f"{column} {_OPERATORS[kind]} {_literal(condition.value)}"
     if kind in _FUNCTIONS:
@@ -90,12 +132,9 @@ def _render(condition: Any, read: StructType) -> str:
 
 
 def to_sql(condition: ds.Filter, stored: Schema, read: StructType) -> str | None:
-    """None for a filter that must stay with Spark.
-
-    A column may be read in another type than is stored, but never as another value.
-    """
+    """None for a filter that must stay with Spark. The SQL is on the values as they are stored."""
     try:
-        sql = _render(condition, read)
+        sql = _render(condition, pa.schema(stored), read)
         Filter(sql, stored)
     except (_Inexact, Error):
         return None
