@@ -2,7 +2,7 @@
 
 int tam_cover_begin_marks(struct tam_cover *cover, struct tam_pool *pool, tamis_error *error)
 {
-    const size_t words = tam_words(cover->end - cover->start);
+    const size_t words = tam_words(cover->end - cover->start) + 1;
 
     if (tam_cover_is_contiguous(cover))
         return 0;
@@ -30,5 +30,9 @@ struct tam_rows tam_cover_rows(struct tam_cover *cover)
             count += tam_popcount(mask[i]);
         }
     }
-    return (struct tam_rows){cover->start, length, mask, count};
+    if (count < length)
+        return (struct tam_rows){cover->start, length, mask, count};
+    tam_release(&cover->marks->ref);
+    cover->marks = NULL;
+    return tam_all_rows(cover->start, length);
 }

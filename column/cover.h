@@ -41,12 +41,25 @@ TAM_MUST_USE int tam_cover_begin_marks(struct tam_cover *cover, struct tam_pool 
 
 static inline void tam_cover_mark(struct tam_cover *cover, size_t start, size_t length)
 {
-    if (cover->marks)
-        tam_mask_assign(cover->marks->data, start - cover->start, start - cover->start + length,
-                        true);
+    if (!cover->marks)
+        return;
+
+    uint64_t *mask = cover->marks->data;
+    const size_t row = start - cover->start;
+
+    if (length > 64) {
+        tam_mask_assign(mask, row, row + length, true);
+        return;
+    }
+
+    /* Without a branch on whether the range crosses a word. The mask has one to spare. */
+    const uint64_t bits = UINT64_MAX >> (64 - length);
+
+    mask[row / 64] |= bits << row % 64;
+    mask[row / 64 + 1] |= bits >> 1 >> (63 - row % 64);
 }
 
-/* The rows in use. Their mask lasts until tam_cover_free(). */
+/* The rows in use. They have a mask only if there are gaps, which lasts until tam_cover_free(). */
 struct tam_rows tam_cover_rows(struct tam_cover *cover);
 
 /* The number of rows in use before the start of a range. */

@@ -3,11 +3,6 @@
 #include "column/cover.h"
 #include "column/select_private.h"
 
-/* Strings out of order may share bytes, which copying them one by one would multiply. Marking the
- * bytes in use avoids that, and is worth its mask if they span at most this many times their size.
- */
-enum { MOST_SPREAD = 8 };
-
 struct selection {
     const struct tam_selector *s;
     const struct tam_field *field;
@@ -23,8 +18,10 @@ struct selection {
     size_t n_sources, n_long;
 };
 
+/* A data buffer of the input. */
 struct source {
     struct tam_cover cover;
+    struct tam_rows bytes; /* those in use */
     uint32_t new_index;
 };
 
@@ -76,38 +73,63 @@ static int gather_views(struct selection *v, struct tam_rows rows)
     return 0;
 }
 
-/* Lists the long strings, and adds each to the cover of its buffer. */
-static int find_strings(struct selection *v)
+/* Lists the rows whose strings are not inline. */
+static int find_long_rows(struct selection *v)
 {
     const size_t n_sources = tam_data_buffers(v->field, v->array), n = v->n;
-    const void *sizes = v->array->buffers[2 + n_sources];
     const struct tam_view *views = v->views;
     size_t n_long = 0;
 
     TAM_TRY(tam_buffer_new(v->s->pool, n_sources * sizeof *v->sources + n * sizeof *v->long_rows,
                            &v->scratch, v->s->error));
+    v->sources = memset(v->scratch->data, 0, n_sources * sizeof *v->sources);
+    v->n_sources = n_sources;
 
-    struct source *sources = memset(v->scratch->data, 0, n_sources * sizeof *sources);
-    size_t *long_rows = (size_t *)(sources + n_sources);
+    size_t *long_rows = (size_t *)(v->sources + n_sources);
 
     /* Without a branch on the size: short and long strings mix unpredictably. */
     for (size_t i = 0; i < n; i++) {
         long_rows[n_long] = i;
         n_long += views[i].size > TAM_VIEW_INLINE;
     }
-    for (size_t i = 0; i < n_long; i++) {
-        const struct tam_view view = views[long_rows[i]];
-
-        if (view.buffer >= n_sources || (view.offset | view.size) > INT32_MAX ||
-            (int64_t)view.offset + view.size > tam_load_int(sizes, view.buffer, sizeof(int64_t)))
-            return TAM_FAIL(v->s->error, EINVAL, "a view of '%s' points outside its data",
-                            v->field->name);
-        tam_cover_add(&sources[view.buffer].cover, view.offset, view.size);
-    }
-    v->sources = sources;
-    v->n_sources = n_sources;
     v->long_rows = long_rows;
     v->n_long = n_long;
+    return 0;
+}
+
+static size_t source_size(const struct selection *v, size_t index)
+{
+    return tam_load_uint(v->array->buffers[2 + v->n_sources], index, sizeof(int64_t));
+}
+
+static int refuse_view(const struct selection *v)
+{
+    return TAM_FAIL(v->s->error, EINVAL, "a view of '%s' points outside its data", v->field->name);
+}
+
+/* Adds each long string to the cover of its buffer. Neighbours mostly lie in one buffer, whose
+ * cover then stays in registers. */
+static int cover_strings(const struct selection *v)
+{
+    const struct tam_view *views = v->views;
+
+    for (const size_t *row = v->long_rows, *end = row + v->n_long; row < end;) {
+        const uint32_t index = views[*row].buffer;
+
+        if (index >= v->n_sources)
+            return refuse_view(v);
+
+        struct tam_cover cover = v->sources[index].cover;
+        uint32_t signs = 0;
+
+        do {
+            signs |= views[*row].offset | views[*row].size;
+            tam_cover_add(&cover, views[*row].offset, views[*row].size);
+        } while (++row < end && views[*row].buffer == index);
+        if (signs > INT32_MAX || cover.end > source_size(v, index))
+            return refuse_view(v);
+        v->sources[index].cover = cover;
+    }
     return 0;
 }
 
@@ -122,119 +144,160 @@ static int new_node(const struct selection *v, size_t n_buffers, struct ArrowArr
     return *sizes ? 0 : tam_out_of_memory(v->s->error);
 }
 
-/* Keeps each data buffer that is in use, without its unused bytes. */
-static int trim_buffers(struct selection *v, struct ArrowArray *out)
+/* Finds the bytes in use of each data buffer. */
+static int mark_strings(const struct selection *v)
 {
-    bool has_marks = false, views_change = false;
-    uint32_t n_buffers = 0;
-    int64_t *sizes;
+    const struct tam_view *views = v->views;
+    struct source *sources = v->sources;
+    bool has_marks = false;
 
     for (size_t i = 0; i < v->n_sources; i++) {
-        struct source *source = &v->sources[i];
-
-        if (!source->cover.total)
-            continue;
-        TAM_TRY(tam_cover_begin_marks(&source->cover, v->s->pool, v->s->error));
-        source->new_index = n_buffers++;
-        has_marks |= source->cover.marks != NULL;
-        views_change |= source->cover.marks || source->cover.start || source->new_index != i;
+        TAM_TRY(tam_cover_begin_marks(&sources[i].cover, v->s->pool, v->s->error));
+        has_marks |= sources[i].cover.marks != NULL;
     }
-    for (size_t i = 0; has_marks && i < v->n_long; i++) {
-        const struct tam_view *view = &v->views[v->long_rows[i]];
+    for (const size_t *row = v->long_rows, *end = row + v->n_long; has_marks && row < end; row++)
+        tam_cover_mark(&sources[views[*row].buffer].cover, views[*row].offset, views[*row].size);
+    for (size_t i = 0; i < v->n_sources; i++)
+        sources[i].bytes = tam_cover_rows(&sources[i].cover);
+    return 0;
+}
 
-        tam_cover_mark(&v->sources[view->buffer].cover, view->offset, view->size);
-    }
-    if (views_change)
-        TAM_TRY(make_writable(v));
-    TAM_TRY(new_node(v, n_buffers, out, &sizes));
-    for (size_t i = 0; i < v->n_sources; i++) {
-        const struct tam_rows bytes = tam_cover_rows(&v->sources[i].cover);
-        const size_t index = v->sources[i].new_index;
+/* Points the views into the trimmed buffers. */
+static int move_views(struct selection *v)
+{
+    TAM_TRY(make_writable(v));
 
-        if (!bytes.count)
-            continue;
-        sizes[index] = (int64_t)bytes.count;
-        TAM_TRY(tam_select_buffer(v->s, v->array->buffers[2 + i], 1, bytes, out, 2 + index));
-    }
-    for (size_t i = 0; views_change && i < v->n_long; i++) {
-        struct tam_view *view = (struct tam_view *)v->copy->data + v->long_rows[i];
-        const struct source *source = &v->sources[view->buffer];
+    struct tam_view *views = v->copy->data;
 
-        view->offset = (uint32_t)tam_cover_place(&source->cover, view->offset);
-        view->buffer = source->new_index;
+    for (const size_t *row = v->long_rows, *end = row + v->n_long; row < end;) {
+        const uint32_t index = views[*row].buffer;
+        const struct source source = v->sources[index];
+
+        do {
+            views[*row].offset = (uint32_t)tam_cover_place(&source.cover, views[*row].offset);
+            views[*row].buffer = source.new_index;
+        } while (++row < end && views[*row].buffer == index);
     }
     return 0;
 }
 
-/* Where the next copy of a string goes. The copies share one allocation, which is presented as
- * several buffers when a view's 31-bit offset cannot reach its end. */
-struct cursor {
-    size_t buffer, offset;
-};
-
-static void make_room(struct cursor *at, size_t size)
+/* Keeps each data buffer that is in use, without its unused bytes. */
+static int trim_buffers(struct selection *v, struct ArrowArray *out)
 {
-    if (at->offset + size > INT32_MAX)
-        *at = (struct cursor){at->buffer + 1, 0};
+    bool views_move = false;
+    uint32_t n_buffers = 0;
+    int64_t *sizes;
+
+    TAM_TRY(mark_strings(v));
+    for (size_t i = 0; i < v->n_sources; i++) {
+        struct source *source = &v->sources[i];
+
+        if (!source->bytes.count)
+            continue;
+        source->new_index = n_buffers++;
+        views_move |= source->bytes.mask || source->bytes.start || source->new_index != i;
+    }
+    if (views_move)
+        TAM_TRY(move_views(v));
+    TAM_TRY(new_node(v, n_buffers, out, &sizes));
+    for (size_t i = 0; i < v->n_sources; i++) {
+        const struct source *source = &v->sources[i];
+
+        if (!source->bytes.count)
+            continue;
+        sizes[source->new_index] = (int64_t)source->bytes.count;
+        TAM_TRY(tam_select_buffer(v->s, v->array->buffers[2 + i], 1, source->bytes, out,
+                                  2 + source->new_index));
+    }
+    return 0;
 }
 
+/* The copies of strings share one allocation, which is presented as several buffers when a view's
+ * 31-bit offset cannot reach its end. */
 static size_t count_buffers(const struct selection *v, size_t total)
 {
-    struct cursor at = {0};
+    size_t n_buffers = 1;
 
-    for (size_t i = 0; total > INT32_MAX && i < v->n_long; i++) {
-        make_room(&at, v->views[v->long_rows[i]].size);
-        at.offset += v->views[v->long_rows[i]].size;
+    for (size_t i = 0, filled = 0; total > INT32_MAX && i < v->n_long; i++) {
+        const size_t size = v->views[v->long_rows[i]].size;
+
+        if ((filled += size) > INT32_MAX) {
+            n_buffers++;
+            filled = size;
+        }
     }
-    return at.buffer + 1;
+    return n_buffers;
+}
+
+/* Copies a long string, and may write junk after it, as the slack of a pooled buffer allows. Moves
+ * of a fixed size are several times as fast as a call, but must not read past the data. */
+static TAM_INLINE void copy_string(uint8_t *to, const uint8_t *from, size_t size, size_t readable)
+{
+    if (size <= TAM_SLACK && readable >= TAM_SLACK)
+        memcpy(to, from, TAM_SLACK);
+    else
+        memcpy(to, from, size);
+}
+
+/* Copies the strings of the long rows from *next on, until the index-th data buffer of the result,
+ * which starts at `to`, is full. Returns its size. */
+static size_t fill_buffer(const struct selection *v, size_t *next, uint8_t *to, uint32_t index)
+{
+    enum { ROWS_AHEAD = 16 };
+    const uint8_t *const *data = (const uint8_t *const *)v->array->buffers + 2;
+    const void *sizes = data[v->n_sources];
+    const size_t *rows = v->long_rows, n = v->n_long;
+    struct tam_view *views = v->copy->data;
+    size_t i = *next, filled = 0;
+
+    for (; i < n && filled + views[rows[i]].size <= INT32_MAX; i++) {
+        const struct tam_view view = views[rows[i]],
+                              *ahead = &views[rows[TAM_MIN(i + ROWS_AHEAD, n - 1)]];
+
+        __builtin_prefetch(data[ahead->buffer] + ahead->offset);
+        views[rows[i]].buffer = index;
+        views[rows[i]].offset = (uint32_t)filled;
+        copy_string(to + filled, data[view.buffer] + view.offset, view.size,
+                    tam_load_uint(sizes, view.buffer, sizeof(int64_t)) - view.offset);
+        filled += view.size;
+    }
+    *next = i;
+    return filled;
 }
 
 /* Copies the long strings, of `total` bytes together, in the order of their rows. */
 static int copy_strings(struct selection *v, size_t total, struct ArrowArray *out)
 {
-    struct cursor at = {0};
+    const size_t n_buffers = count_buffers(v, total);
     int64_t *sizes;
 
     TAM_TRY(make_writable(v));
-    TAM_TRY(new_node(v, count_buffers(v, total), out, &sizes));
+    TAM_TRY(new_node(v, n_buffers, out, &sizes));
 
-    struct tam_view *views = v->copy->data;
-    const void *const *from = v->array->buffers + 2;
     uint8_t *to = tam_array_alloc(out, 2, v->s->pool, total);
 
     if (!to)
         return tam_out_of_memory(v->s->error);
-    for (size_t i = 0; i < v->n_long; i++) {
-        struct tam_view *view = &views[v->long_rows[i]];
-        const size_t size = view->size;
-
-        make_room(&at, size);
-        if (!at.offset)
-            out->buffers[2 + at.buffer] = to;
-        memcpy(to, (const uint8_t *)from[view->buffer] + view->offset, size);
-        view->buffer = (uint32_t)at.buffer;
-        view->offset = (uint32_t)at.offset;
-        to += size;
-        at.offset += size;
-        sizes[at.buffer] = (int64_t)at.offset;
+    for (size_t i = 0, next = 0; i < n_buffers; to += sizes[i++]) {
+        out->buffers[2 + i] = to;
+        sizes[i] = (int64_t)fill_buffer(v, &next, to, (uint32_t)i);
     }
     return 0;
 }
 
 static int select_strings(struct selection *v, struct ArrowArray *out)
 {
-    bool is_contiguous = true, is_unordered = false;
     size_t total = 0, spread = 0;
 
     for (size_t i = 0; i < v->n_sources; i++) {
         const struct tam_cover *cover = &v->sources[i].cover;
 
-        is_contiguous &= tam_cover_is_contiguous(cover);
-        is_unordered |= cover->is_unordered;
         total += cover->total;
         spread += cover->end - cover->start;
     }
-    if (is_contiguous || (is_unordered && spread / MOST_SPREAD <= total))
+    /* Views may share their bytes many times over, which copying them one by one would multiply. So
+     * they are copied only if that takes less room than the parts of the buffers that they span. */
+    if (spread <= total)
         return trim_buffers(v, out);
     return copy_strings(v, total, out);
 }
@@ -245,7 +308,8 @@ int tam_select_views(const struct tam_selector *s, const struct tam_field *field
     struct selection v = {.s = s, .field = field, .array = array, .n = rows.count};
     int status;
 
-    if (!(status = gather_views(&v, rows)) && !(status = find_strings(&v)))
+    if (!(status = gather_views(&v, rows)) && !(status = find_long_rows(&v)) &&
+        !(status = cover_strings(&v)))
         status = select_strings(&v, out);
     for (size_t i = 0; i < v.n_sources; i++)
         tam_cover_free(&v.sources[i].cover);
