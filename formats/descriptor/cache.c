@@ -44,7 +44,8 @@ static void destroy_entry(struct tam_ref *ref)
 {
     struct tam_cache_entry *entry = (struct tam_cache_entry *)ref;
 
-    tamis_source_free(entry->source);
+    tam_release(entry->stored_zonemaps);
+    tamis_source_free(entry->dataset);
     tam_arena_free(&entry->arena);
     free(entry);
 }
@@ -81,11 +82,11 @@ static struct tam_cache_entry **slot_of(tamis_dataset_cache *cache, const struct
 
 static bool still_holds(const struct tam_cache_entry *entry)
 {
-    const struct tam_data_file witness = {.info = entry->witness_info};
+    const struct tam_data_file manifest = {.info = entry->manifest_info};
     struct tam_file_info now;
 
-    return !tam_file_stat(entry->witness, &now, NULL) && now.device == witness.info.device &&
-           !tam_data_file_changed(&witness, &now);
+    return !tam_file_stat(entry->manifest, &now, NULL) && now.device == manifest.info.device &&
+           !tam_data_file_changed(&manifest, &now);
 }
 
 struct tam_cache_entry *tam_cache_find(tamis_dataset_cache *cache, const struct tam_cache_key *key)
@@ -98,7 +99,7 @@ struct tam_cache_entry *tam_cache_find(tamis_dataset_cache *cache, const struct 
     if (entry)
         tam_retain(&entry->ref);
     tam_unlock(&cache->lock);
-    if (entry && still_holds(entry))
+    if (entry && (!entry->dataset || still_holds(entry)))
         return entry;
     release(entry);
     return NULL;

@@ -1,4 +1,4 @@
-/* Open sources that runs share, so that each split does not read the same metadata again. */
+/* What the runs of a descriptor share, so that each split does not read the same metadata again. */
 #ifndef TAMIS_FORMATS_DESCRIPTOR_CACHE_H
 #define TAMIS_FORMATS_DESCRIPTOR_CACHE_H
 
@@ -20,19 +20,23 @@ struct tam_cache_entry {
     struct tam_ref ref;
     struct tam_arena arena;
     struct tam_cache_key key;
-    tamis_source *source;
-    uint64_t identity[2]; /* of a Lance dataset */
 
-    /* The entry holds for as long as this file stays as it was before the source read it. */
-    const char *witness;
-    struct tam_file_info witness_info;
+    /* Of IPC files, of which each run opens its own. These zonemaps reload when they change. */
+    struct tam_ref *stored_zonemaps;
+
+    /* Of a Lance dataset. It holds for as long as its manifest stays as it was before it was read.
+     */
+    tamis_source *dataset;
+    uint64_t identity[2];
+    const char *manifest;
+    struct tam_file_info manifest_info;
 };
 
 /* An entry with a copy of the key, for the caller to fill in and release. */
 TAM_MUST_USE int tam_cache_entry_new(const struct tam_cache_key *key, struct tam_cache_entry **out,
                                      tamis_error *error);
 
-/* A reference to the key's entry. NULL if there is none, or if its witness has changed. */
+/* A reference to the key's entry. NULL if there is none, or if its manifest has changed. */
 struct tam_cache_entry *tam_cache_find(tamis_dataset_cache *cache, const struct tam_cache_key *key);
 
 /* Keeps a reference to the entry, in place of the one with its key or else the oldest. */

@@ -26,20 +26,9 @@ static int open_source(const struct opener *o, struct tam_pinned_files pinned, t
         tam_open_pinned(o->descriptor->path, o->kind, &o->open, pinned, out, o->error), o->error);
 }
 
-static int fill_from_dataset(const struct opener *o, struct tam_cache_entry *entry)
-{
-    TAM_TRY(open_source(o, (struct tam_pinned_files){0}, &entry->source));
-
-    const struct tam_lance_dataset *dataset = tam_lance_dataset_of(entry->source);
-
-    tam_lance_identify_version(dataset, entry->identity);
-    entry->witness_info = dataset->checkout.manifest_info;
-    entry->witness = tam_path_anchor(&entry->arena, dataset->checkout.manifest);
-    return entry->witness ? 0 : tam_out_of_memory(o->error);
-}
-
-/* Sets o->entry to the cache's, or to a new one that the cache then keeps. */
-static int find_entry(struct opener *o)
+/* Sets o->entry to the cache's. If there is none, it is a new one to fill in, and *is_new is set.
+ */
+static int find_entry(struct opener *o, bool *is_new)
 {
     const char *index = o->open.index_folder;
     const struct tam_cache_key key = {tam_path_anchor(&o->arena, o->descriptor->path),
@@ -48,37 +37,61 @@ static int find_entry(struct opener *o)
 
     if (!key.path || !key.index_folder)
         return tam_out_of_memory(o->error);
-    if ((o->entry = tam_cache_find(o->cache, &key)))
-        return 0;
-    TAM_TRY(tam_cache_entry_new(&key, &o->entry, o->error));
-    TAM_TRY(fill_from_dataset(o, o->entry));
-    tam_cache_add(o->cache, o->entry);
+    o->entry = tam_cache_find(o->cache, &key);
+    *is_new = !o->entry;
+    return *is_new ? tam_cache_entry_new(&key, &o->entry, o->error) : 0;
+}
+
+static int load_dataset(const struct opener *o, struct tam_cache_entry *entry)
+{
+    TAM_TRY(open_source(o, (struct tam_pinned_files){0}, &entry->dataset));
+
+    const struct tam_lance_dataset *dataset = tam_lance_dataset_of(entry->dataset);
+
+    tam_lance_identify_version(dataset, entry->identity);
+    entry->manifest_info = dataset->checkout.manifest_info;
+    if (!(entry->manifest = tam_path_anchor(&entry->arena, dataset->checkout.manifest)))
+        return tam_out_of_memory(o->error);
+    tam_cache_add(o->cache, entry);
     return 0;
 }
 
 static int open_dataset(struct opener *o, tamis_source **out)
 {
     const tamis_descriptor *d = o->descriptor;
+    bool is_new;
 
-    TAM_TRY(find_entry(o));
+    TAM_TRY(find_entry(o, &is_new));
+    if (is_new)
+        TAM_TRY(load_dataset(o, o->entry));
     if (d->has_identity && memcmp(d->identity, o->entry->identity, sizeof d->identity) != 0)
         return TAM_FAIL(o->error, ESTALE,
                         "%s: its version %" PRIu64 " is not the one that the scan was planned on, "
                         "as the dataset has been replaced: plan it again",
                         d->path, d->open.version);
-    *out = o->entry->source;
+    *out = o->entry->dataset;
     tam_retain(&(*out)->ref);
     return 0;
 }
 
-/* A task does not depend on the files of other splits. */
+/* A task does not depend on the files of other splits, but a zonemap may cover them all. */
 static int open_files(struct opener *o, const tamis_scan_options *query, tamis_source **out)
 {
     struct tam_pinned_files pinned;
+    bool is_new;
 
     TAM_TRY(tam_descriptor_files_of(&o->arena, o->descriptor, query->splits, query->n_splits,
                                     &pinned, o->error));
-    return open_source(o, pinned, out);
+    TAM_TRY(open_source(o, pinned, out));
+    TAM_TRY(find_entry(o, &is_new));
+    if (is_new) {
+        tam_retain(o->entry->stored_zonemaps = (*out)->stored_zonemaps);
+        tam_cache_add(o->cache, o->entry);
+    } else {
+        tam_release((*out)->stored_zonemaps);
+        tam_retain((*out)->stored_zonemaps = o->entry->stored_zonemaps);
+    }
+    return 0;
 }
 
 int tam_descriptor_open(const tamis_descriptor *descriptor, const tamis_scan_options *query,

@@ -257,12 +257,12 @@ FORMS = {
 }
 
 
-@pytest.mark.parametrize("write", [write_lance])
+@each_split_source
 @pytest.mark.parametrize("form", FORMS)
 def test_only_the_first_split_reads_what_all_share(path, write, form):
     tamis.store_zonemap(write(path, numbers(0, 120)), "id", rows_per_zone=5)
     descriptor = tamis.plan(path, f"id NOT IN ({', '.join(map(str, range(0, 120, 10)))})")
-    shared = [*path.rglob("*.manifest")]
+    shared = [*path.rglob("*.manifest"), *path.rglob("*.zonemap")]
 
     def runs():
         for split in range(12):
@@ -272,6 +272,19 @@ def test_only_the_first_split_reads_what_all_share(path, write, form):
             yield
 
     assert runs_that_open(shared, runs()) == 1
+
+
+def test_only_the_first_split_reads_an_index_of_lance(path):
+    lance.dataset(write_lance(path, numbers(0, 60))).create_scalar_index("id", "ZONEMAP")
+    descriptor = tamis.plan(path, "id >= 1")
+
+    def runs():
+        for split in range(1, 6):
+            scan = tamis.run(descriptor, split)
+            assert (scan.count(), scan.stats["rows_accepted"]) == (10, 10)
+            yield
+
+    assert runs_that_open([*path.rglob("*.manifest"), *path.rglob("zonemap.lance")], runs()) == 1
 
 
 def test_one_text_is_parsed_once(path, monkeypatch):
