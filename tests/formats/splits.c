@@ -19,11 +19,12 @@ static const char *file_path(int i)
     return text("%s/%03d.arrow", folder, i);
 }
 
-/* File i has the rows i, i and -1. */
+/* In file i, `n` is i, i and -1. A run must look through `t` before its first row. */
 static void add_files(int total)
 {
     for (; n_files < total; n_files++) {
-        struct data batch = BATCH(column("n", "l", text("%d %d -1", n_files, n_files)));
+        struct data batch = BATCH(column("n", "l", text("%d %d -1", n_files, n_files)),
+                                  column("t", "tsm:", "1 _ 3"));
         const struct blob blob = encode(&batch, 1, TAMIS_OUTPUT_IPC_FILE);
         const int fd = open(file_path(n_files), O_WRONLY | O_CREAT, 0600);
 

@@ -192,6 +192,17 @@ def test_an_encoded_value_that_spark_lacks(path, encode):
     assert read(tamis.run(tamis.plan(path, "id < 29")))["x"] == pa.chunked_array([expected])
 
 
+@each_source
+def test_a_vector_in_bytes_of_another_length(path, write):
+    field = pa.field("x", pa.binary(), metadata={"hudi_type": "VECTOR(2)"})
+    schema = pa.schema([("id", pa.int64()), field])
+    write(path, pa.table([range(30), [bytes(8)] * 29 + [bytes(12)]], schema=schema))
+    with pytest.raises(tamis.Fallback, match=r"^UNSUPPORTED_TYPE: .*column 'x', row 2?9: "):
+        tamis.run(tamis.plan(path, vectors="stored"))
+    fitting = tamis.run(tamis.plan(path, "id < 29", vectors="stored"))
+    assert read(fitting)["x"].to_pylist() == [[0, 0]] * 29
+
+
 @each_split_source
 def test_only_the_split_with_such_a_value_falls_back(path, write):
     times = pa.array([1] * 29 + [2**62], pa.timestamp("s"))
