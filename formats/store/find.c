@@ -42,13 +42,6 @@ int tam_store_cache_new(struct tam_ref **out, tamis_error *error)
     return 0;
 }
 
-void tam_store_share(tamis_source *to, const tamis_source *from)
-{
-    tam_retain(from->stored_zonemaps);
-    tam_release(to->stored_zonemaps);
-    to->stored_zonemaps = from->stored_zonemaps;
-}
-
 static bool is_same_file(const struct tam_file_info *a, const struct tam_file_info *b)
 {
     return a->inode == b->inode && a->size == b->size && a->modified_ns == b->modified_ns &&

@@ -88,9 +88,6 @@ TAM_MUST_USE int tam_store_load(const char *folder, const char *name, struct tam
 /* What a source keeps its loaded zonemaps in. */
 TAM_MUST_USE int tam_store_cache_new(struct tam_ref **out, tamis_error *error);
 
-/* Lets a source that no scan has yet use the loaded zonemaps of another with the same store. */
-void tam_store_share(tamis_source *to, const tamis_source *from);
-
 TAM_MUST_USE int tam_store_find_zonemaps(const tamis_source *source, struct tam_findings *findings,
                                          tamis_error *error);
 

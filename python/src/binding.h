@@ -64,6 +64,10 @@ static inline bool succeeded(int status, const tamis_error *error)
     return !status;
 }
 
+/* Turns the exception that is set into a status and a message. One that is no Exception, such as
+ * KeyboardInterrupt, gives ECANCELED, and is raised again as what a signal handler raised is. */
+int take_exception(tamis_error *error);
+
 /* The `interrupted` callback: runs Python's signal handlers now and then, on the main thread. */
 bool poll_signals(void *unused);
 
@@ -167,6 +171,10 @@ void make_flat(struct flat *flat, int64_t length, struct ArrowArray *out);
 
 /* No rows of a type. False, with no exception, when out of memory. */
 bool make_empty(const struct ArrowSchema *type, struct ArrowArray *out);
+
+/* iterator.c */
+
+PyObject *stream_of_iterator(PyObject *module, PyObject *args);
 
 /* pushdown.c */
 

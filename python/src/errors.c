@@ -109,6 +109,47 @@ void *fail_with(int status, const char *format, ...)
     return fail(status, message);
 }
 
+static int errno_of(PyObject *exception)
+{
+    PyObject *attribute = PyObject_GetAttrString(exception, "errno");
+    const long number = attribute && PyLong_Check(attribute) ? PyLong_AsLong(attribute) : 0;
+
+    Py_XDECREF(attribute);
+    PyErr_Clear();
+    if (number > 0 && number <= INT_MAX)
+        return (int)number;
+    if (PyErr_GivenExceptionMatches(exception, PyExc_MemoryError))
+        return ENOMEM;
+    return PyErr_GivenExceptionMatches(exception, PyExc_OSError) ? EIO : EINVAL;
+}
+
+int take_exception(tamis_error *error)
+{
+    PyObject *type, *value, *traceback;
+
+    if (!PyErr_ExceptionMatches(PyExc_Exception) && !caught.type) {
+        PyErr_Fetch(&caught.type, &caught.value, &caught.traceback);
+        (void)snprintf(error->message, sizeof error->message, "interrupted");
+        return ECANCELED;
+    }
+    PyErr_Fetch(&type, &value, &traceback);
+    PyErr_NormalizeException(&type, &value, &traceback);
+
+    const int status = errno_of(value);
+    PyObject *text = PyObject_Str(value);
+    PyObject *bytes = text ? PyUnicode_AsEncodedString(text, "utf-8", "replace") : NULL;
+
+    (void)snprintf(error->message, sizeof error->message, "%s",
+                   bytes ? PyBytes_AsString(bytes) : "");
+    PyErr_Clear();
+    Py_XDECREF(bytes);
+    Py_XDECREF(text);
+    Py_XDECREF(type);
+    Py_XDECREF(value);
+    Py_XDECREF(traceback);
+    return status;
+}
+
 static bool is_time_to_poll(void)
 {
     struct timespec time;

@@ -129,6 +129,16 @@ static PyObject *get_version(struct handle *self, PyObject *unused)
     return PyLong_FromUnsignedLongLong(tamis_source_version(self->source));
 }
 
+static PyObject *get_schema(struct handle *self, PyObject *unused)
+{
+    struct ArrowSchema arrow;
+    tamis_error error;
+
+    if (!succeeded(tamis_source_schema(self->source, &arrow, &error), &error))
+        return NULL;
+    return (PyObject *)new_schema(&arrow);
+}
+
 static PyObject *get_fragment_ids(struct handle *self, PyObject *unused)
 {
     tamis_error error;
@@ -146,6 +156,7 @@ static PyObject *get_fragment_ids(struct handle *self, PyObject *unused)
 
 static PyMethodDef methods[] = {
     METHOD("version", get_version, METH_NOARGS, NULL),
+    METHOD("schema", get_schema, METH_NOARGS, NULL),
     METHOD("fragment_ids", get_fragment_ids, METH_NOARGS, NULL),
     {0},
 };

@@ -1,6 +1,7 @@
 """Checks of the arguments that Python spells differently from C."""
 
 import errno
+import operator
 from collections.abc import Iterable
 
 from tamis._core import Error
@@ -8,10 +9,18 @@ from tamis._core import Error
 _ARROW_NAMES = {"halffloat": "float16", "float": "float32", "double": "float64"}
 
 
-def invalid(message: str) -> Error:
+def failure(number: int, message: str) -> Error:
     error = Error(message)
-    error.errno = errno.EINVAL
+    error.errno = number
     return error
+
+
+def invalid(message: str) -> Error:
+    return failure(errno.EINVAL, message)
+
+
+def unsupported(message: str) -> Error:
+    return failure(errno.ENOTSUP, message)
 
 
 def positive_or_default(name: str, value: int | None) -> int:
@@ -23,6 +32,10 @@ def positive_or_default(name: str, value: int | None) -> int:
 
 def names(columns: Iterable[str]) -> tuple[str, ...]:
     return (columns,) if isinstance(columns, str) else tuple(columns)
+
+
+def fragment_ids(fragments: Iterable[int] | None) -> tuple[int, ...] | None:
+    return None if fragments is None else tuple(map(operator.index, fragments))
 
 
 def element_name(dtype: object) -> str:

@@ -1,5 +1,6 @@
 """pyarrow datasets as sources. Whoever has one has pyarrow, which is imported only then."""
 
+import errno
 import hashlib
 import os
 import pickle
@@ -9,74 +10,111 @@ from collections.abc import Callable, Iterator
 from typing import Any, Literal
 
 from tamis import _core
-from tamis._arguments import invalid
+from tamis._arguments import failure, invalid
+from tamis._checkout import PylanceRows, traits_of
+from tamis._files import TICK, is_settled, state_of, time_to_settle
 from tamis._pushdown import split_filter
+from tamis._readahead import own_filter, read_ahead
 
-_IDENTITY_SIZE = 16
-_LONGEST_CLOCK_TICK = 0.01  # seconds
+IDENTITY_SIZE = 16
 
 
 class _Unknowable(Exception):
     """Nothing would tell if the rows changed."""
 
 
-def _own_filter(dataset: Any) -> Any:
-    """What Dataset.filter() was given, which no public attribute tells."""
-    return dataset._scan_options.get("filter")
+def _place_of(file: Any) -> tuple[Any, str]:
+    """Below any subtrees, as a local file tells more of itself than they pass on."""
+    filesystem, path = file.filesystem, file.path
+    while filesystem.type_name == "subtree":
+        filesystem, path = filesystem.base_fs, filesystem.base_path + path
+    return filesystem, path
 
 
-def _state_of_file(filesystem: Any, path: str) -> tuple[object, ...]:
-    if filesystem.type_name != "local":
-        info = filesystem.get_file_info(path)
-        if info.mtime_ns is None:
+def _state_of_file(file: Any) -> tuple[Any, ...]:
+    filesystem, path = _place_of(file)
+    if filesystem.type_name == "local":
+        return os.path.abspath(path), *state_of(path)
+    info = filesystem.get_file_info(path)
+    return filesystem.type_name, None, path, info.size, info.mtime_ns
+
+
+class _Witness:
+    """Tells the identity of a dataset, and later whether a file is still the one that it saw."""
+
+    def __init__(self) -> None:
+        self._states: dict[tuple[str, str], tuple[Any, ...]] = {}
+
+    def _settled_state(self, file: Any) -> tuple[Any, ...]:
+        """One that any later write changes. It waits out a clock's tick, but not whole seconds."""
+        filesystem, path = _place_of(file)
+        for is_last_try in False, True:
+            now, state = time.time_ns(), _state_of_file(file)
+            if state[-1] is None:
+                break
+            wait = time_to_settle(state[-1], now)
+            if is_settled(state[1:], now) if filesystem.type_name == "local" else wait <= 0:
+                self._states[filesystem.type_name, path] = state
+                return state
+            if is_last_try or not 0 < wait <= TICK:
+                break
+            time.sleep(wait / 1e9)
+        raise _Unknowable
+
+    def _traits(self, dataset: Any) -> Iterator[object]:
+        """All that decides the batches."""
+        import pyarrow.dataset as ds
+
+        kind = type(dataset)
+        if kind is PylanceRows:
+            yield repr((traits_of(dataset.dataset), dataset.fragment_ids))
+            return
+        if kind.__module__ != ds.Dataset.__module__:
             raise _Unknowable
-        base = getattr(filesystem, "base_path", None)
-        return filesystem.type_name, base, path, info.size, info.mtime_ns
-    state = os.stat(path)
-    # A write within the same tick of the kernel's clock would leave the times as they are.
-    if abs(time.time() - state.st_ctime) < _LONGEST_CLOCK_TICK:
-        time.sleep(_LONGEST_CLOCK_TICK)
-    return os.path.abspath(path), state.st_ino, state.st_size, state.st_mtime_ns, state.st_ctime_ns
+        yield kind.__name__, dataset.schema.serialize().to_pybytes()
+        yield own_filter(dataset)
+        yield dataset.partition_expression
+        if kind is ds.FileSystemDataset:
+            for file in dataset._get_fragments(None):
+                if file.buffer is None:
+                    yield self._settled_state(file)
+                else:
+                    yield hashlib.blake2b(file.buffer).digest()
+                yield [(group.id, group.num_rows) for group in getattr(file, "row_groups", ())]
+                yield file.partition_expression
+                yield file.format
+        elif kind is ds.UnionDataset:
+            yield from map(self._digest, dataset.children)
+        elif kind is getattr(ds, "FilteredDataset", None):
+            yield self._digest(dataset.child)
+            yield dataset.filter_expression
+        else:
+            raise _Unknowable
 
+    def _digest(self, dataset: Any) -> bytes:
+        import pyarrow as pa
 
-def _traits(dataset: Any) -> Iterator[object]:
-    """All that decides the batches, short of the values of data in memory."""
-    import pyarrow.dataset as ds
-
-    kind = type(dataset)
-    if kind.__module__ != ds.Dataset.__module__:
-        raise _Unknowable
-    yield kind.__name__, dataset.schema.serialize().to_pybytes()
-    yield _own_filter(dataset)
-    yield dataset.partition_expression
-    if kind is ds.FileSystemDataset:
-        for file in dataset._get_fragments(None):
-            yield _state_of_file(file.filesystem, file.path) if file.buffer is None else None
-            yield [(group.id, group.num_rows) for group in getattr(file, "row_groups", ())]
-            yield file.partition_expression
-            yield file.format
-    elif kind is ds.UnionDataset:
-        for child in dataset.children:
-            yield identity_of(child)
-    elif kind is getattr(ds, "FilteredDataset", None):
-        yield identity_of(dataset.child)
-        yield dataset.filter_expression
-    elif kind is not ds.InMemoryDataset:
-        raise _Unknowable
-
-
-def identity_of(dataset: Any) -> bytes:
-    """What a zonemap is matched by. Where it cannot be told, one that no zonemap has."""
-    import pyarrow as pa
-
-    digest = hashlib.blake2b(pa.__version__.encode(), digest_size=_IDENTITY_SIZE)
-    try:
-        for trait in _traits(dataset):
+        digest = hashlib.blake2b(pa.__version__.encode(), digest_size=IDENTITY_SIZE)
+        for trait in self._traits(dataset):
             digest.update(pickle.dumps(trait))
-    except (_Unknowable, OSError, pa.ArrowException, pickle.PickleError, TypeError, AttributeError):
-        # A file that cannot be read is reported by the run, if it gets there.
-        return os.urandom(_IDENTITY_SIZE)
-    return digest.digest()
+        return digest.digest()
+
+    def identify(self, dataset: Any) -> bytes | None:
+        """What a zonemap is matched by, if it can be told."""
+        import pyarrow as pa
+
+        unreadable = OSError, pa.ArrowException, pickle.PickleError, TypeError, AttributeError
+        try:
+            return self._digest(dataset)
+        except (_Unknowable, *unreadable):  # The run reports such a file, if it gets there.
+            return None
+
+    def check(self, file: Any) -> None:
+        if file.buffer is not None:
+            return
+        filesystem, path = _place_of(file)
+        if _state_of_file(file) != self._states[filesystem.type_name, path]:
+            raise failure(errno.ESTALE, f"{file.path}: it changed while it was read")
 
 
 def _keys_of(files: list[Any], schema: Any) -> Any:
@@ -138,7 +176,7 @@ def prune_partitions(dataset: Any, where: str, float_order: Literal["sql", "ieee
         dataset.format,
         root_partition=dataset.partition_expression,
     )
-    return pruned if _own_filter(dataset) is None else pruned.filter(_own_filter(dataset))
+    return pruned if own_filter(dataset) is None else pruned.filter(own_filter(dataset))
 
 
 def refuse_fragments(fragments: object) -> None:
@@ -153,14 +191,40 @@ def without_rows(dataset: Any) -> _core.Source:
     return _core.source_of_batches(_core.Schema(dataset.schema), ())
 
 
+def _is_pyarrows_own(dataset: Any) -> bool:
+    return type(dataset).__module__ == "pyarrow._dataset"
+
+
 def read_dataset(
-    dataset: Any, is_needed: Callable[[int], bool], *, for_zonemap: bool, validate: bool = False
+    dataset: Any,
+    is_needed: Callable[[int], bool],
+    *,
+    for_zonemap: bool,
+    identity: bytes | None = None,
+    validate: bool = False,
 ) -> _core.Source:
     """One pass over the columns that are needed, so that Parquet decodes no others."""
-    identity = identity_of(dataset) if for_zonemap else None
+    check = None
+    if for_zonemap and identity is None:
+        witness = _Witness()
+        identity = witness.identify(dataset)
+        check = witness.check if identity else None
     names: list[str] = dataset.schema.names
     needed = [name for position, name in enumerate(names) if is_needed(position)]
     # pyarrow takes a leading dot for a path, and cannot choose among columns of one name.
     by_name = len(set(names)) == len(names) and not any(name.startswith(".") for name in needed)
-    reader = dataset.scanner(columns=needed if by_name else None).to_reader()
-    return _core.source_of_stream(reader, validate, identity)
+    columns = needed if by_name else None
+    if columns == [] and (type(dataset) is PylanceRows or hasattr(dataset, "lance_schema")):
+        # pylance cannot read no columns of its legacy format.
+        scanner = dataset.scanner(columns=columns, with_row_address=True)
+    else:
+        scanner = dataset.scanner(columns=columns)
+    if not _is_pyarrows_own(dataset):
+        return _core.source_of_stream(scanner.to_reader(), validate, identity)
+    schema = scanner.projected_schema
+    if type(dataset).__name__ == "InMemoryDataset" and own_filter(dataset) is None:
+        # As a list, its batches are known by their buffers, which they share with the dataset.
+        batches = tuple(scanner.to_reader())
+        return _core.source_of_batches(_core.Schema(schema), batches, validate, identity)
+    stream = _core.stream_of_iterator(schema, read_ahead(dataset, columns, check))
+    return _core.source_of_stream(stream, validate, identity)

@@ -1,15 +1,19 @@
 """Scans."""
 
+import errno
 import itertools
 import warnings
 from collections.abc import Callable, Iterable, Iterator
 from functools import partial
-from typing import Literal, NoReturn
+from typing import Any, Literal, NoReturn, TypeVar
 
 from tamis import _core
-from tamis._arguments import element_name, names, positive_or_default
+from tamis._arguments import element_name, fragment_ids, names, positive_or_default
+from tamis._checkout import Checkout, PylanceRows
 from tamis._dataset import prune_partitions, read_dataset, refuse_fragments, without_rows
-from tamis._source import PathLike, SourceLike, Version, open_for_scans
+from tamis._source import Identity, PathLike, SourceLike, Version, hash_identity, open_for_scans
+
+Result = TypeVar("Result")
 
 
 def refuse_numpy(name: str) -> NoReturn:
@@ -30,17 +34,27 @@ class Scan:
     def __init__(
         self,
         plan: _core.Plan,
-        replan: Callable[[], _core.Plan] | None = None,
+        replan: Callable[[bool], _core.Plan] | None = None,
         version: int | None = None,
+        fallback: Callable[[], "Scan"] | None = None,
     ) -> None:
-        self._plan = plan
+        """`replan` makes the plan of each run, and is told whether that only counts. `fallback`
+        makes the scan to go on as, once a run turns out not to be supported."""
+        self._plan = self._latest = plan
         self._replan = replan
         self._version = version
+        self._fallback = fallback
 
-    def _for_run(self) -> _core.Plan:
-        if self._replan:
-            self._plan = self._replan()
-        return self._plan
+    def _run(self, start: Callable[[_core.Plan], Result], only_counts: bool = False) -> Result:
+        fallback = self._fallback
+        self._latest = plan = self._replan(only_counts) if self._replan else self._plan
+        try:
+            return start(plan)
+        except _core.Error as error:
+            if error.errno != errno.ENOTSUP or not fallback:
+                raise
+        self._replan, self._fallback = fallback()._replan, None
+        return self._run(start, only_counts)
 
     @property
     def schema(self) -> _core.Schema:
@@ -55,15 +69,15 @@ class Scan:
     @property
     def stats(self) -> dict[str, int]:
         """What the latest run has read, skipped and delivered."""
-        return self._plan.stats()
+        return self._latest.stats()
 
     def count(self) -> int:
         """The number of rows. Reads only what the filter needs."""
-        return self._for_run().count()
+        return self._run(_core.Plan.count, only_counts=True)
 
     def explain(self) -> str:
         """The plan in words."""
-        return (self._replan() if self._replan else self._plan).explain()
+        return (self._replan(False) if self._replan else self._plan).explain()
 
     def __repr__(self) -> str:
         return f"<tamis.Scan, to read as with pyarrow.table(), of the columns\n{self.schema}>"
@@ -72,13 +86,13 @@ class Scan:
         refuse_numpy("scan")
 
     def __iter__(self) -> Iterator[_core.Array]:
-        return self._for_run().stream()
+        return self._run(_core.Plan.stream)
 
     def __arrow_c_schema__(self) -> object:
         return self.schema.__arrow_c_schema__()
 
     def __arrow_c_stream__(self, requested_schema: object = None) -> object:
-        return self._for_run().stream().__arrow_c_stream__(requested_schema)
+        return self._run(_core.Plan.stream).__arrow_c_stream__(requested_schema)
 
 
 def query_arguments(
@@ -97,7 +111,7 @@ def query_arguments(
         "columns": None if columns is None else names(columns),
         "batch_size": positive_or_default("batch_size", batch_size),
         "vectors": None if vectors is None else element_name(vectors),
-        "fragments": None if fragments is None else tuple(fragments),
+        "fragments": fragment_ids(fragments),
         "ignore_stored": index is False,
     }
 
@@ -108,6 +122,47 @@ def pass_on_warnings(warning: Callable[[int], str | None]) -> None:
         if (text := warning(index)) is None:
             return
         warnings.warn(text, RuntimeWarning, stacklevel=3)
+
+
+def _scan_dataset(
+    dataset: Any,
+    plan: Callable[..., _core.Plan],
+    read: Callable[..., _core.Source],
+    version: int | None = None,
+) -> Scan:
+    """A plan on the schema alone tells which columns a run must ask the dataset for."""
+    empty = without_rows(dataset)
+
+    def replan(only_counts: bool) -> _core.Plan:
+        of_run = partial(plan, columns=(), vectors=None) if only_counts else plan
+        return of_run(read(dataset, of_run(empty).reads_column))
+
+    return Scan(plan(empty), replan, version)
+
+
+def _scan_checkout(
+    checkout: Checkout,
+    plan: Callable[..., _core.Plan],
+    read: Callable[..., _core.Source],
+    fragments: tuple[int, ...] | None,
+) -> Scan:
+    version = checkout.dataset.version
+
+    def through_pylance() -> Scan:
+        rows = PylanceRows(checkout.dataset, fragments)
+        return _scan_dataset(rows, partial(plan, fragments=None), read, version)
+
+    if not checkout.source:
+        return through_pylance()
+    try:
+        planned = plan(checkout.source)
+    except _core.Error:
+        if not checkout.foreign_columns:
+            raise
+        return through_pylance()
+    if any(map(planned.reads_column, checkout.foreign_columns)):
+        return through_pylance()
+    return Scan(planned, version=version, fallback=through_pylance)
 
 
 def scan(
@@ -126,6 +181,7 @@ def scan(
     vectors: object = None,
     fragments: Iterable[int] | None = None,
     index: PathLike | bool = True,
+    identity: Identity = None,
     validate: bool = False,
     max_buffer_size: int | None = None,
 ) -> Scan:
@@ -144,7 +200,12 @@ def scan(
     not beside the data, or False to use none. `validate` checks the offsets, views and codes of
     Arrow data, as those of files always are. `max_buffer_size` is the most bytes that one buffer of
     a Lance or IPC file may decompress to, by default 2 GiB.
+
+    `identity` is your name for the rows of Arrow data or of a pyarrow dataset, such as a table's
+    name and version. A zonemap that was built under the same one is used wherever the rows lie, so
+    it must change whenever they may.
     """
+    fragments = fragment_ids(fragments)
     plan = partial(
         _core.plan_scan,
         **query_arguments(columns, batch_size, vectors, fragments, zonemap, index),
@@ -155,15 +216,19 @@ def scan(
         float_order=float_order,
         widen_structs=widen_structs,
     )
-    opened = open_for_scans(source, version, index, validate, max_buffer_size)
-    if not isinstance(opened, _core.Source):
-        refuse_fragments(fragments)
-        draft = plan(without_rows(opened))
-        # A zonemap goes by the numbers of the batches, which leaving out files would shift.
-        if where is not None and zonemap is None:
-            opened = prune_partitions(opened, where, float_order)
-        read = partial(read_dataset, opened, for_zonemap=zonemap is not None, validate=validate)
-        return Scan(draft, lambda: plan(read(draft.reads_column)))
-    planned = plan(opened)
-    pass_on_warnings(planned.warning)
-    return Scan(planned, version=opened.version() or None)
+    opened = open_for_scans(source, version, index, validate, max_buffer_size, identity, fragments)
+    read = partial(read_dataset, for_zonemap=zonemap is not None, validate=validate)
+    if isinstance(opened, Checkout):
+        result = _scan_checkout(opened, plan, read, fragments)
+        pass_on_warnings(result._plan.warning)
+        return result
+    if isinstance(opened, _core.Source):
+        planned = plan(opened)
+        pass_on_warnings(planned.warning)
+        return Scan(planned, version=opened.version() or None)
+    refuse_fragments(fragments)
+    # A zonemap goes by the numbers of the batches, which leaving out files would shift.
+    if where is not None and zonemap is None:
+        plan(without_rows(opened))  # a wrong filter fails here, in the usual words
+        opened = prune_partitions(opened, where, float_order)
+    return _scan_dataset(opened, plan, partial(read, identity=hash_identity(source, identity)))

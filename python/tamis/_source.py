@@ -1,15 +1,21 @@
 """From what users pass as a source to one that the library reads."""
 
+import errno
+import hashlib
 import operator
 import os
 import re
 import sys
 from collections.abc import Sequence, Sized
+from functools import partial
 from typing import Any, Protocol, TypeAlias, TypeGuard
 
 from tamis import _core
-from tamis._arguments import invalid, positive_or_default
+from tamis._arguments import failure, invalid, positive_or_default
 from tamis._arrow import ArrowArray, ArrowStream, parts_of
+from tamis._checkout import Checkout, check_out, find_home, not_at_home
+from tamis._dataset import IDENTITY_SIZE
+from tamis._reopen import reopen
 
 
 class Dataset(Protocol):
@@ -36,6 +42,7 @@ Data: TypeAlias = ArrowArray | ArrowStream
 Stored: TypeAlias = PathLike | LanceDataset
 SourceLike: TypeAlias = Stored | Data | Sequence[Data] | Dataset
 Version: TypeAlias = int | str | None
+Identity: TypeAlias = str | bytes | None
 
 # The library's advice on Parquet and on partitions, for which Python has a better one.
 _FOR_PYARROW = re.compile(
@@ -49,10 +56,18 @@ def _is_instance(source: object, module_name: str, class_name: str) -> bool:
 
 
 def _is_lance(source: object) -> TypeGuard[LanceDataset]:
-    """One with default scan options has other rows or columns than its files."""
+    """One with default scan options or its own scanner may have other rows than its files."""
     if not _is_instance(source, "lance", "LanceDataset"):
         return False
-    return not getattr(source, "_default_scan_options", None)
+    is_plain = getattr(type(source), "scanner", None) is sys.modules["lance"].LanceDataset.scanner
+    return is_plain and not getattr(source, "_default_scan_options", None)
+
+
+def changes_in_place(source: object) -> bool:
+    """A pandas frame lends Arrow its NumPy arrays, and goes on writing into them."""
+    if isinstance(source, list | tuple):
+        return any(map(changes_in_place, source))
+    return _is_instance(source, "pandas", "DataFrame") or _is_instance(source, "pandas", "Series")
 
 
 def is_dataset(source: object) -> TypeGuard[Dataset]:
@@ -64,14 +79,14 @@ def _is_in_memory(source: object) -> bool:
     return isinstance(source, Sized) and "duckdb" not in type(source).__module__
 
 
-def _of_batches(items: Sequence[object], validate: bool) -> _core.Source:
+def _of_batches(items: Sequence[object], validate: bool, identity: bytes | None) -> _core.Source:
     if not items:
         raise invalid("an empty list of batches has no schema")
     if any(map(is_path, items)):
         raise TypeError("a list of paths is no source: pass their folder, or a pyarrow dataset")
     parts = [parts_of(item) for item in items]
     batches = tuple(batch for _, batches in parts for batch in batches)
-    return _core.source_of_batches(parts[0][0], batches, validate)
+    return _core.source_of_batches(parts[0][0], batches, validate, identity)
 
 
 def _encode(path: PathLike, what: str = "path") -> bytes:
@@ -105,13 +120,27 @@ def check_version(source: object, version: Version) -> None:
         raise invalid("this source has no versions")
 
 
-def folder_of(dataset: Any) -> str:
-    """Its `uri` stays the same when another branch is checked out, whose versions count apart."""
-    if hasattr(dataset, "branches") and dataset.branches.list():
-        batches = dataset.tracked_files(min_version=dataset.version)
-        files = (file for batch in batches for file in batch.to_pylist())
-        return str(next(file["base_uri"] for file in files if file["type"] == "manifest"))
-    return str(dataset.uri)
+def hash_identity(source: object, identity: Identity) -> bytes | None:
+    if identity is None:
+        return None
+    if is_stored(source) or isinstance(source, Checkout):
+        raise invalid("files have identities of their own, so they take none")
+    if not isinstance(identity, str | bytes):
+        raise TypeError(f"an identity is a str or bytes, not {type(identity)}")
+    data = identity.encode(errors="surrogatepass") if isinstance(identity, str) else identity
+    return hashlib.blake2b(data, digest_size=IDENTITY_SIZE).digest()
+
+
+def _at_version(dataset: Any, version: Version) -> Any:
+    """The LanceDataset that pylance gives for a version or a tag."""
+    number, _ = _number_and_tag(version)
+    if version is None:
+        return dataset
+    try:
+        return dataset.checkout_version(number or version)
+    except (OSError, ValueError) as cause:
+        what = f"version {number}" if number else f"tag {version!r}"
+        raise failure(errno.ENOENT, f"{dataset.uri}: there is no {what}: {cause}") from cause
 
 
 def place_of(
@@ -124,8 +153,10 @@ def place_of(
             f"{type(path).__name__}: use build_zonemap(), and keep its to_bytes()"
         )
     if _is_lance(path):
-        version = path.version if version is None else version
-        path = path.uri if isinstance(version, str) else folder_of(path)
+        dataset = _at_version(path, version)
+        if (home := find_home(dataset)) is None:
+            raise not_at_home(dataset)
+        path, version = home.folder, dataset.version
     return _encode(path), None if index is None else _encode(index), *_number_and_tag(version)
 
 
@@ -136,33 +167,42 @@ def open_path(
     return _core.open_source(*place_of(path, index, version), most)
 
 
-def open_source(
-    source: Any,
-    index: PathLike | None = None,
-    version: Version = None,
-    validate: bool = False,
-    max_buffer_size: int | None = None,
+def _open_files(
+    path: PathLike, index: PathLike | None, version: Version, max_buffer_size: int | None
 ) -> _core.Source:
-    """Anything but a pyarrow dataset."""
-    if is_stored(source):
-        try:
-            return open_path(source, index, version, max_buffer_size)
-        except _core.Error as error:
-            advice = (
-                ': pass pyarrow.dataset.dataset(path, partitioning="hive") in its place, '
-                "with format= for files other than Parquet"
-            )
-            error.args = (_FOR_PYARROW.sub(advice, str(error)),)
-            raise
+    try:
+        return open_path(path, index, version, max_buffer_size)
+    except _core.Error as error:
+        advice = (
+            ': pass pyarrow.dataset.dataset(path, partitioning="hive") in its place, '
+            "with format= for files other than Parquet"
+        )
+        error.args = (_FOR_PYARROW.sub(advice, str(error)),)
+        raise
+
+
+def _open_lance(
+    dataset: Any, index: PathLike | None, version: Version, max_buffer_size: int | None
+) -> Checkout:
+    dataset = _at_version(dataset, version)
+    positive_or_default("max_buffer_size", max_buffer_size)
+    options = None if index is None else os.path.abspath(_encode(index)), max_buffer_size
+    open_folder = partial(
+        open_path, index=index, version=dataset.version, max_buffer_size=max_buffer_size
+    )
+    return check_out(dataset, open_folder, options)
+
+
+def _open_arrow(source: Any, validate: bool, identity: bytes | None) -> _core.Source:
     if isinstance(source, list | tuple):
-        return _of_batches(source, validate)
+        return _of_batches(source, validate, identity)
     if hasattr(source, "__arrow_c_array__"):
-        return _of_batches([source], validate)
+        return _of_batches([source], validate, identity)
     if not hasattr(source, "__arrow_c_stream__"):
         raise TypeError(f"expected a path, Arrow data or a pyarrow dataset, not {type(source)}")
     if _is_in_memory(source):
-        return _of_batches([source], validate)
-    return _core.source_of_stream(source, validate)
+        return _of_batches([source], validate, identity)
+    return _core.source_of_stream(source, validate, identity)
 
 
 def open_for_scans(
@@ -171,12 +211,25 @@ def open_for_scans(
     index: PathLike | bool,
     validate: bool = False,
     max_buffer_size: int | None = None,
-) -> _core.Source | Dataset:
-    """The result is a source for scan() in its turn, so that a stream or a pipe is opened once."""
+    identity: Identity = None,
+    fragments: tuple[int, ...] | None = None,
+) -> _core.Source | Checkout | Dataset:
+    """The result is a source for scan() in its turn, so that a stream or a pipe is opened once.
+
+    With `fragments`, it serves only for those.
+    """
     check_version(source, version)
+    hashed = hash_identity(source, identity)
     if is_path(index) and not is_stored(source):
         raise invalid("only a file or a folder can have stored zonemaps")
-    if isinstance(source, _core.Source) or is_dataset(source):
+    if isinstance(source, _core.Source | Checkout) or is_dataset(source):
         return source
     folder = index if is_path(index) else None
-    return open_source(source, folder, version, validate, max_buffer_size)
+    if _is_lance(source):
+        return _open_lance(source, folder, version, max_buffer_size)
+    if not is_path(source):
+        return _open_arrow(source, validate, hashed)
+    open_anew = partial(_open_files, source, folder, version, max_buffer_size)
+    if fragments is None:
+        return open_anew()
+    return reopen(place_of(source, folder, version), max_buffer_size, fragments, open_anew)

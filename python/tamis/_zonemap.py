@@ -1,38 +1,50 @@
 """Zonemaps."""
 
-from collections.abc import Iterable
-from typing import Literal
+import errno
+from collections.abc import Callable, Iterable
+from typing import Any, Literal
 
 from tamis import _core
-from tamis._arguments import invalid, names, positive_or_default
+from tamis._arguments import fragment_ids, invalid, names, positive_or_default, unsupported
+from tamis._checkout import Checkout, PylanceRows
 from tamis._dataset import read_dataset, refuse_fragments, without_rows
 from tamis._source import (
+    Identity,
     PathLike,
     SourceLike,
     Stored,
     Version,
-    check_version,
-    is_dataset,
+    changes_in_place,
+    hash_identity,
+    open_for_scans,
     open_path,
-    open_source,
 )
 
 
-def _open_columns(
-    source: SourceLike,
+def _open_columns(dataset: Any, columns: tuple[str, ...], identity: bytes | None) -> _core.Source:
+    draft = _core.plan_scan(without_rows(dataset), columns=columns)
+    return read_dataset(dataset, draft.reads_column, for_zonemap=True, identity=identity)
+
+
+def _build_of_checkout(
+    checkout: Checkout,
     columns: tuple[str, ...],
-    fragments: object,
-    version: Version,
-    max_buffer_size: int | None,
-) -> _core.Source:
-    check_version(source, version)
-    if type(source) is _core.Array:  # ruling out the other kinds takes longer than a small build
-        return _core.source_of_batches(source.schema, (source,))
-    if not is_dataset(source):
-        return open_source(source, version=version, max_buffer_size=max_buffer_size)
-    refuse_fragments(fragments)
-    draft = _core.plan_scan(without_rows(source), columns=columns)
-    return read_dataset(source, draft.reads_column, for_zonemap=True)
+    fragments: tuple[int, ...] | None,
+    build: Callable[[_core.Source], _core.Zonemap],
+) -> _core.Zonemap:
+    """Through pylance, zones are of batches, so they cannot be of chosen fragments."""
+    if checkout.source:
+        try:
+            return build(checkout.source)
+        except _core.Error as error:
+            if error.errno != errno.ENOTSUP or fragments is not None:
+                raise
+    if fragments is not None:
+        raise unsupported(
+            f"{checkout.dataset.uri}: Tamis reads this LanceDataset through pylance, so a zonemap "
+            "of it cannot be built in parts"
+        )
+    return build(_open_columns(PylanceRows(checkout.dataset), columns, None))
 
 
 def build_zonemap(
@@ -44,22 +56,40 @@ def build_zonemap(
     fragments: Iterable[int] | None = None,
     version: Version = None,
     previous: _core.Zonemap | None = None,
+    identity: Identity = None,
     max_buffer_size: int | None = None,
 ) -> _core.Zonemap:
     """Finds the bounds of some columns in each zone of rows, for scan() to skip zones by.
 
     `fragments` lists the ids of those to cover, so that parts can be built apart and merged.
-    Lance and IPC files that `previous` still covers, with the same columns and zone size, are not
-    read. `max_buffer_size` is as for scan().
+    Fragments that `previous` still covers, with the same columns and zone size, are not read.
+    `identity` and `max_buffer_size` are as for scan().
 
-    A zonemap of data in memory holds only for that same data. One of a pyarrow dataset of files
-    saves testing rows, not reading them, and is not used once any of the files has changed.
+    Without an identity, a zonemap of data in memory keeps that data alive, and knows it by its
+    buffers. One of a pyarrow dataset of files saves testing rows, not reading them, and is not used
+    once any of the files has changed.
     """
     columns = names(columns)
     zone = positive_or_default("rows_per_zone", rows_per_zone)
     crew = positive_or_default("threads", threads)
-    opened = _open_columns(source, columns, fragments, version, max_buffer_size)
-    return _core.build_zonemap(opened, columns, zone, crew, fragments, previous)
+    chosen = fragment_ids(fragments)
+
+    def build(opened: _core.Source) -> _core.Zonemap:
+        return _core.build_zonemap(opened, columns, zone, crew, chosen, previous)
+
+    if type(source) is _core.Array and version is None and identity is None:
+        # Ruling out the other kinds takes longer than a small build.
+        return build(_core.source_of_batches(source.schema, (source,)))
+    opened = open_for_scans(source, version, True, False, max_buffer_size, identity, chosen)
+    if isinstance(opened, Checkout):
+        return _build_of_checkout(opened, columns, chosen, build)
+    if not isinstance(opened, _core.Source):
+        refuse_fragments(chosen)
+        return build(_open_columns(opened, columns, hash_identity(source, identity)))
+    if identity is None and changes_in_place(source):
+        # From bytes, it goes by a hash of all the values in place of their addresses.
+        return _core.Zonemap.from_bytes(build(opened).to_bytes())
+    return build(opened)
 
 
 def store_zonemap(

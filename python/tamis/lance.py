@@ -1,12 +1,13 @@
 """Zonemap indexes for Lance's own scanner, computed by Tamis. Needs the extra `lance`."""
 
+import copy
+import errno
 import os
 import shutil
 import uuid
 from collections.abc import Iterable
 from pathlib import Path
 from typing import Any, TypeAlias
-from urllib.parse import unquote, urlsplit
 
 try:
     import lance
@@ -21,8 +22,9 @@ except ModuleNotFoundError as error:
     ) from error
 
 from tamis._arguments import invalid
-from tamis._core import Zonemap, version
-from tamis._source import PathLike, folder_of
+from tamis._checkout import folder_of, not_at_home
+from tamis._core import Error, Zonemap, version
+from tamis._source import PathLike
 from tamis._zonemap import build_zonemap
 
 __all__ = ["compute_zones", "create_index", "publish_index"]
@@ -42,9 +44,13 @@ def _open(dataset: DatasetLike) -> lance.LanceDataset:
     return lance.dataset(os.fsdecode(dataset))
 
 
-def _folder(dataset: lance.LanceDataset) -> str:
-    uri = folder_of(dataset)
-    return unquote(urlsplit(uri).path) if uri.startswith("file:") else uri
+def _check_visible(dataset: lance.LanceDataset, segments: list[lance.Index]) -> None:
+    """After a change of directory, a relative path may lead to a copy with the same manifest."""
+    if os.path.isabs(dataset.uri) or ":" in dataset.uri:
+        return
+    paths = "\n".join(dataset.all_files().read_all()["path"].to_pylist())
+    if not all(segment.uuid in paths for segment in segments):
+        raise not_at_home(dataset)
 
 
 def _field(dataset: lance.LanceDataset, column: str) -> Any:
@@ -139,7 +145,7 @@ def _current_zones(
 ) -> list[Any]:
     """The zones of each part, true of this version even if the part is of another."""
     present = {fragment.fragment_id for fragment in dataset.get_fragments()}
-    folder = _folder(dataset)
+    folder = folder_of(dataset)
     taken: set[int] = set()
     tables = []
     for part in parts:
@@ -171,7 +177,7 @@ def compute_zones(
     dataset = _open(dataset)
     _field(dataset, column)
     return build_zonemap(
-        _folder(dataset),
+        folder_of(dataset),
         column,
         rows_per_zone,
         threads,
@@ -209,13 +215,14 @@ def publish_index(
         raise invalid("an index needs at least one zonemap")
     tables = [table for table in tables if table.num_rows] or tables[:1]
 
-    indices = Path(_folder(dataset), "_indices")
+    indices = Path(folder_of(dataset), "_indices")
     folders = [indices / str(uuid.uuid4()) for _ in tables]
     try:
         segments = [
             _write_segment(dataset, folder, name, field, table)
             for folder, table in zip(folders, tables, strict=True)
         ]
+        _check_visible(dataset, segments)
     except BaseException:
         for folder in folders:
             shutil.rmtree(folder, ignore_errors=True)
@@ -234,7 +241,23 @@ def create_index(
     threads: int | None = None,
     replace: bool = True,
 ) -> lance.LanceDataset:
-    """Computes and commits a zonemap index of a column, and returns the new version."""
+    """Computes and commits a zonemap index of a column, and returns the new version.
+
+    For a dataset whose files Tamis cannot read, pylance computes it.
+    """
     dataset = _open(dataset)
-    zones = compute_zones(dataset, column, rows_per_zone=rows_per_zone, threads=threads)
-    return publish_index(dataset, column, zones, name, rows_per_zone=rows_per_zone, replace=replace)
+    try:
+        zones = compute_zones(dataset, column, rows_per_zone=rows_per_zone, threads=threads)
+        return publish_index(
+            dataset, column, zones, name, rows_per_zone=rows_per_zone, replace=replace
+        )
+    except Error as error:
+        if error.errno != errno.ENOTSUP:
+            raise
+    name = f"{column}_idx" if name is None else name
+    _replaced(dataset, name, _field(dataset, column), replace)
+    indexed = copy.copy(dataset)
+    indexed.create_scalar_index(
+        column, "ZONEMAP", name, replace=replace, rows_per_zone=rows_per_zone
+    )
+    return indexed

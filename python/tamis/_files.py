@@ -1,0 +1,48 @@
+"""Telling by a file's times whether it is still the same."""
+
+import os
+import time
+from typing import TypeAlias
+from urllib.parse import unquote
+
+State: TypeAlias = tuple[int, int, int, int]  # inode, size, times of modification and of change
+
+_SECOND = 10**9
+# Kernels stamp files by a clock that ticks every 10 ms or sooner, and FAT keeps even seconds.
+TICK, _COARSEST_TICK = 20_000_000, 2 * _SECOND
+# Lance has three names for the local file system.
+_LOCAL_SCHEMES = ("file", "file-object-store", "file+uring")
+
+
+def time_to_settle(stamp: int, now: int) -> int:
+    """The nanoseconds for which a second write might still get the same time stamp."""
+    return stamp + (TICK if stamp % _SECOND else _COARSEST_TICK + TICK) - now
+
+
+def state_of(path: str | bytes) -> State:
+    facts = os.stat(path)
+    return facts.st_ino, facts.st_size, facts.st_mtime_ns, facts.st_ctime_ns
+
+
+def is_settled(state: State, now: int | None = None) -> bool:
+    """Whether any write since `now` would change the state."""
+    now = time.time_ns() if now is None else now
+    *_, modified, changed = state
+    # Anyone may set the time of modification, also into the future.
+    return time_to_settle(changed, now) <= 0 and not 0 < time_to_settle(modified, now) <= (
+        _COARSEST_TICK + TICK
+    )
+
+
+def local_path(uri: str) -> str | None:
+    """None for a URI of any other storage."""
+    scheme, colon, rest = uri.partition(":")
+    if colon and scheme.lower() in _LOCAL_SCHEMES:
+        return unquote(rest.removeprefix("//").removeprefix("localhost"), errors="surrogateescape")
+    return None if rest.startswith("//") else uri
+
+
+def manifest_paths(folder: str, version: int) -> list[str]:
+    """Where a Lance dataset may keep a version: by either naming scheme, or detached."""
+    names = f"{2**64 - 1 - version:020}", f"{version}", f"d{version}"
+    return [os.path.join(folder, "_versions", f"{name}.manifest") for name in names]
