@@ -110,6 +110,28 @@ static void expect_refusal(tamis_store_change *change, const char *a, const char
     cr_assert_not_null(strstr(error.message, part), "%s", error.message);
 }
 
+/* As a worker leaves a file that it found too new. */
+Test(store, commits_a_fragment_without_an_identity_and_never_reuses_it)
+{
+    const tamis_zonemap_options options = {.size = sizeof options, .rows_per_zone = 2};
+    const tamis_fragment_info nameless = {.size = sizeof nameless, .id = 1};
+    tamis_store_report report = {.size = sizeof report};
+    tamis_source *source = open_folder();
+    tamis_zonemap *zonemap = build_part(0, 3);
+    tamis_store_change *change;
+    tamis_error error;
+
+    OK(tamis_zonemap_identify(zonemap, &nameless, &error));
+    OK(tamis_store_begin(source, NULL, &change, &error));
+    OK(tamis_store_commit(change, &(const tamis_zonemap *){zonemap}, 1, &error));
+    tamis_store_change_free(change);
+    OK(tamis_store_build(source, NULL, columns, TAM_COUNT(columns), TAMIS_STORE_CONSOLIDATED,
+                         &options, &report, &error));
+    cr_assert(report.fragments_reused == 2 && report.rows_read == 3);
+    tamis_zonemap_free(zonemap);
+    tamis_source_free(source);
+}
+
 Test(store, commits_only_segments_that_cover_each_fragment_once)
 {
     tamis_source *source = open_folder();
