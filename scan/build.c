@@ -16,18 +16,13 @@ struct measured {
 };
 
 static int measure_column(const tamis_zonemap *zonemap, const struct tam_field *field,
-                          const struct tam_morsel *morsel, struct measured *out, tamis_error *error)
+                          struct tam_morsel *morsel, struct measured *out, tamis_error *error)
 {
-    const tamis_read_request request = {.size = sizeof request,
-                                        .column = (int64_t)field->position,
-                                        .start = morsel->start,
-                                        .rows = (int64_t)morsel->rows,
-                                        .wanted = zonemap->wanted + field->id,
-                                        .selected = (int64_t)morsel->rows};
+    const tamis_read_request request = {.wanted = zonemap->wanted};
     struct tam_held *held;
     int status = 0;
 
-    TAM_TRY(tam_chunk_read(morsel->chunk, field, &request, &held, error));
+    TAM_TRY(tam_morsel_read(morsel, field, request, &held, error));
     for (size_t link = zonemap->last_of_column[field->position]; !status && link;
          link = zonemap->next_of_index[link - 1]) {
         const struct tam_column *column = &zonemap->indexes[link - 1].column;
@@ -47,7 +42,7 @@ static bool is_measured(const tamis_zonemap *zonemap, const struct tam_field *fi
     return measured->lists[zonemap->last_of_column[field->position] - 1].count;
 }
 
-static int measure_morsel(const void *context, void *worker, const struct tam_morsel *morsel,
+static int measure_morsel(const void *context, void *worker, struct tam_morsel *morsel,
                           void *result, tamis_error *error)
 {
     const tamis_zonemap *zonemap = context;
@@ -167,6 +162,7 @@ int tam_build_cover(tamis_zonemap *zonemap, tamis_source *source, struct tam_pos
                                   .free_worker = free_nothing,
                                   .free_result = free_measured,
                                   .result_size = sizeof(struct measured),
+                                  .most_rows = tam_morsel_fit(source, zonemap->wanted),
                                   .context = zonemap};
     struct tam_crew crew = {options->threads, options->interrupted, options->context};
     struct tam_pipeline *pipeline = NULL;

@@ -15,14 +15,27 @@ enum {
     /* Waking a thread takes microseconds, which less work than either of these does not repay. */
     ROWS_WORTH_A_THREAD = 32768,
     JOBS_WORTH_A_THREAD = 16,
+    /* A failed try costs as much as a morsel, so this many must be small before they grow. */
+    SMALL_MORSELS_TO_GROW = 8,
     CACHE_LINE = 64,
     /* Work needs 256 KiB. The rest is for callbacks and the host's thread-local variables. */
     LEAST_STACK = 1 << 20,
 };
 
+/* A morsel of the walk, or a piece of one. */
 struct job {
+    struct job *next; /* in row order */
     struct tam_morsel morsel;
-    bool done, starts_fragment;
+    size_t number; /* of the walk's morsel */
+    enum { WAITING, RUNNING, DONE } state;
+    bool is_last_piece, starts_fragment; /* only a last piece starts a fragment */
+    _Alignas(max_align_t) char result[];
+};
+
+/* A place in row order. */
+struct place {
+    size_t number;
+    int64_t start;
 };
 
 struct worker {
@@ -31,20 +44,17 @@ struct worker {
     pthread_t thread;
 };
 
-/* Jobs are numbered in row order, and job i lives in slot i % n_slots. */
 struct tam_pipeline {
     struct tam_task task;
     struct tam_crew crew;
-    size_t n_slots;
-    struct job *jobs;
-    char *results;
+    int n_threads;          /* that were asked for; the crew may have fewer */
     struct worker *workers; /* the first is the consumer */
     struct tam_arena arena;
 
     /* The consumer's alone. */
     struct tam_walk *walk;
-    size_t head;     /* the oldest job, which the consumer holds or gets next */
-    bool holds_head; /* since the last call */
+    size_t n_queued, n_retired; /* morsels of the walk */
+    bool holds_head;            /* since the last call */
     size_t rows_ahead, fragments_ahead;
     int64_t last_fragment;
     int n_started;
@@ -52,11 +62,14 @@ struct tam_pipeline {
 
     pthread_mutex_t lock;
     pthread_cond_t has_work, has_result;
-    size_t claimed, queued; /* jobs before these have been begun, and planned */
-    size_t rows_unclaimed;
+    struct job *head, *tail; /* the consumer holds the head, or gets it next */
+    struct job *first_waiting, *spare;
+    size_t n_waiting, rows_waiting;
+    size_t bytes_done;         /* of the jobs that are done; each counts at most as a full morsel */
+    size_t most_rows, n_small; /* of a job; and how many in a row could have had more */
     int n_idle;
-    bool stopping;
-    size_t failed; /* the first job that failed, or that the walk failed to plan */
+    bool stopping, was_cut;
+    struct place failed; /* the first job that failed, or that the walk failed to plan */
     int status;
     tamis_error error;
 };
@@ -82,49 +95,151 @@ int tam_crew_resolve(struct tam_crew *crew, tamis_error *error)
     return 0;
 }
 
-static struct job *job_at(const struct tam_pipeline *p, size_t number)
+static struct place place_of(const struct job *job)
 {
-    return &p->jobs[number % p->n_slots];
+    return (struct place){job->number, job->morsel.start};
 }
 
-static void *result_at(const struct tam_pipeline *p, size_t number)
+static bool comes_before(struct place a, struct place b)
 {
-    return p->results + number % p->n_slots * p->task.result_size;
+    return a.number != b.number ? a.number < b.number : a.start < b.start;
 }
 
-/* With the lock held. */
-static void note_failure(struct tam_pipeline *p, size_t number, int status,
+static size_t weight_of(const struct job *job)
+{
+    return TAM_MIN(job->morsel.bytes, TAM_MORSEL_BYTES);
+}
+
+static void clear_result(const struct tam_pipeline *p, struct job *job)
+{
+    p->task.free_result(job->result);
+    memset(job->result, 0, p->task.result_size);
+}
+
+/* The functions from here to do_next_job() are called with the lock held. */
+
+static void note_failure(struct tam_pipeline *p, struct place place, int status,
                          const tamis_error *error)
 {
-    if (number < p->failed) {
-        p->failed = number;
+    if (comes_before(place, p->failed)) {
+        p->failed = place;
         p->status = status;
         p->error = *error;
     }
 }
 
-static bool can_claim(const struct tam_pipeline *p)
+/* Puts a waiting job after `before`, which is NULL only if there is no job. */
+static int add_job(struct tam_pipeline *p, struct job *before, const struct job *model,
+                   tamis_error *error)
 {
-    return p->claimed < TAM_MIN(p->queued, p->failed);
+    struct job *job = p->spare ? p->spare : calloc(1, sizeof *job + p->task.result_size);
+
+    if (!job)
+        return tam_out_of_memory(error);
+    p->spare = job->next;
+    *job = *model;
+    job->state = WAITING;
+    job->next = before ? before->next : NULL;
+    *(before ? &before->next : &p->head) = job;
+    if (!job->next)
+        p->tail = job;
+    if (!p->first_waiting || comes_before(place_of(job), place_of(p->first_waiting)))
+        p->first_waiting = job;
+    p->n_waiting++;
+    p->rows_waiting += job->morsel.rows;
+    return 0;
 }
 
-/* With the lock held, which it lets go of while it works. */
+/* Leaves the rows of a running job that are too many to a new one. */
+static int cut_job(struct tam_pipeline *p, struct job *job, tamis_error *error)
+{
+    const size_t rows = p->most_rows;
+
+    if (job->morsel.rows <= rows)
+        return 0;
+
+    struct job rest = *job;
+
+    rest.morsel.start += (int64_t)rows;
+    rest.morsel.fragment_row += (int64_t)rows;
+    rest.morsel.rows -= rows;
+    TAM_TRY(add_job(p, job, &rest, error));
+    tam_retain(&job->morsel.chunk->ref);
+    job->morsel.rows = rows;
+    job->is_last_piece = job->starts_fragment = false;
+    p->was_cut = true;
+    pthread_cond_signal(&p->has_work);
+    pthread_cond_signal(&p->has_result);
+    return 0;
+}
+
+/* Results that wait for the consumer are bounded, but the one that it waits for must go ahead. */
+static bool can_claim(const struct tam_pipeline *p)
+{
+    const struct job *job = p->first_waiting;
+
+    return job && comes_before(place_of(job), p->failed) &&
+           (job == p->head || p->bytes_done < 2 * (size_t)p->n_threads * TAM_MORSEL_BYTES);
+}
+
+static struct job *claim(struct tam_pipeline *p)
+{
+    struct job *job = p->first_waiting;
+
+    job->state = RUNNING;
+    p->n_waiting--;
+    p->rows_waiting -= job->morsel.rows;
+    while (p->first_waiting && p->first_waiting->state != WAITING)
+        p->first_waiting = p->first_waiting->next;
+    return job;
+}
+
+static void regrow(struct tam_pipeline *p, const struct tam_morsel *done)
+{
+    if (done->rows != p->most_rows || p->most_rows == p->task.most_rows)
+        return;
+    p->n_small = done->bytes < TAM_MORSEL_BYTES / 4 ? p->n_small + 1 : 0;
+    if (p->n_small == SMALL_MORSELS_TO_GROW) {
+        p->most_rows = TAM_MIN(2 * p->most_rows, p->task.most_rows);
+        p->n_small = 0;
+    }
+}
+
+/* Lets go of the lock while it works. */
+static int do_job(struct tam_pipeline *p, const struct worker *worker, struct job *job,
+                  tamis_error *error)
+{
+    for (;;) {
+        TAM_TRY(cut_job(p, job, error));
+        pthread_mutex_unlock(&p->lock);
+
+        const int status =
+            p->task.work(p->task.context, worker->state, &job->morsel, job->result, error);
+        const bool is_too_large = status == EOVERFLOW && job->morsel.rows > 1;
+
+        if (is_too_large)
+            clear_result(p, job);
+        pthread_mutex_lock(&p->lock);
+        if (!is_too_large)
+            return status;
+        job->morsel.bytes = 0;
+        p->most_rows = TAM_MIN(p->most_rows, (job->morsel.rows + 1) / 2);
+        p->n_small = 0;
+    }
+}
+
 static void do_next_job(struct tam_pipeline *p, const struct worker *worker)
 {
-    const size_t number = p->claimed++;
-    struct job *job = job_at(p, number);
+    struct job *job = claim(p);
     tamis_error error;
+    const int status = do_job(p, worker, job, &error);
 
-    p->rows_unclaimed -= job->morsel.rows;
-    pthread_mutex_unlock(&p->lock);
-
-    const int status =
-        p->task.work(p->task.context, worker->state, &job->morsel, result_at(p, number), &error);
-
-    pthread_mutex_lock(&p->lock);
     if (status)
-        note_failure(p, number, status, &error);
-    job->done = true;
+        note_failure(p, place_of(job), status, &error);
+    else
+        regrow(p, &job->morsel);
+    job->state = DONE;
+    p->bytes_done += weight_of(job);
     pthread_cond_signal(&p->has_result);
 }
 
@@ -195,23 +310,9 @@ static bool is_orphaned(const struct tam_pipeline *p)
     return p->n_started > 1 && p->process != getpid();
 }
 
-static void enqueue(struct tam_pipeline *p, const struct tam_morsel *morsel)
+/* Wakes or starts a thread, and lets go of the lock. */
+static void unlock_and_recruit(struct tam_pipeline *p, bool needs_help)
 {
-    const bool starts_fragment = p->walk->next_fragment != p->last_fragment;
-
-    *job_at(p, p->queued) = (struct job){*morsel, false, starts_fragment};
-    p->last_fragment = p->walk->next_fragment;
-    p->fragments_ahead += starts_fragment;
-    p->rows_ahead += morsel->rows;
-
-    pthread_mutex_lock(&p->lock);
-    p->queued++;
-    p->rows_unclaimed += morsel->rows;
-
-    /* The consumer will take one job itself. */
-    const size_t unclaimed = p->queued - p->claimed;
-    const bool needs_help = unclaimed > 1 && (p->rows_unclaimed >= ROWS_WORTH_A_THREAD ||
-                                              unclaimed >= JOBS_WORTH_A_THREAD);
     const bool has_idle = p->n_idle;
 
     pthread_mutex_unlock(&p->lock);
@@ -221,19 +322,46 @@ static void enqueue(struct tam_pipeline *p, const struct tam_morsel *morsel)
         start_worker(p);
 }
 
+/* Takes the morsel's reference, even on failure. */
+static int enqueue(struct tam_pipeline *p, const struct tam_morsel *morsel, tamis_error *error)
+{
+    const struct job job = {.morsel = *morsel,
+                            .number = p->n_queued,
+                            .is_last_piece = true,
+                            .starts_fragment = p->walk->next_fragment != p->last_fragment};
+
+    pthread_mutex_lock(&p->lock);
+
+    const int status = add_job(p, p->tail, &job, error);
+
+    /* The consumer will take one job itself. */
+    unlock_and_recruit(p, p->n_waiting > 1 && (p->rows_waiting >= ROWS_WORTH_A_THREAD ||
+                                               p->n_waiting >= JOBS_WORTH_A_THREAD));
+    if (status) {
+        tam_release(&morsel->chunk->ref);
+        return status;
+    }
+    p->n_queued++;
+    p->last_fragment = p->walk->next_fragment;
+    p->fragments_ahead += job.starts_fragment;
+    p->rows_ahead += morsel->rows;
+    return 0;
+}
+
 static bool has_room(const struct tam_pipeline *p)
 {
     const struct tam_route *route = &p->walk->route;
-    const size_t ahead = p->queued - p->head, threads = (size_t)p->crew.threads;
+    const size_t ahead = p->n_queued - p->n_retired, threads = (size_t)p->crew.threads;
 
     if (!ahead)
         return true;
     if (route->source->callbacks.one_pass && tam_walk_needs_source(p->walk))
         return false;
     /* A limit may be met at any moment, so the lead grows only with the work already done. */
-    if (route->program && route->end < INT64_MAX && ahead > p->head)
+    if (route->program && route->end < INT64_MAX && ahead > p->n_retired)
         return false;
-    return ahead < p->n_slots && p->rows_ahead / MORSELS_AHEAD / threads < route->morsel_rows &&
+    return ahead < (threads > 1 ? threads * JOBS_AHEAD : 1) &&
+           p->rows_ahead / MORSELS_AHEAD / threads < route->morsel_rows &&
            p->fragments_ahead < MOST_FRAGMENTS_AHEAD;
 }
 
@@ -247,15 +375,15 @@ static int plan(struct tam_pipeline *p, tamis_error *error)
         if (steps % 8 == 7)
             TAM_TRY(tam_crew_poll(&p->crew, error));
 
-        const int status = tam_walk_step(p->walk, &morsel, &failure);
+        int status = tam_walk_step(p->walk, &morsel, &failure);
 
+        if (!status && morsel.chunk)
+            status = enqueue(p, &morsel, &failure);
         if (status) {
             p->walk->finished = true;
             pthread_mutex_lock(&p->lock);
-            note_failure(p, p->queued, status, &failure);
+            note_failure(p, (struct place){p->n_queued, 0}, status, &failure);
             pthread_mutex_unlock(&p->lock);
-        } else if (morsel.chunk) {
-            enqueue(p, &morsel);
         }
     }
     return 0;
@@ -263,14 +391,29 @@ static int plan(struct tam_pipeline *p, tamis_error *error)
 
 static void retire_head(struct tam_pipeline *p)
 {
-    struct job *job = job_at(p, p->head);
+    struct job *job = p->head;
 
-    p->task.free_result(result_at(p, p->head));
-    memset(result_at(p, p->head), 0, p->task.result_size);
+    clear_result(p, job);
+    tam_release(&job->morsel.chunk->ref);
     p->rows_ahead -= job->morsel.rows;
     p->fragments_ahead -= job->starts_fragment;
-    tam_release(&job->morsel.chunk->ref);
-    p->head++;
+    p->n_retired += job->is_last_piece;
+
+    pthread_mutex_lock(&p->lock);
+
+    const bool was_held_up = p->first_waiting && !can_claim(p);
+
+    p->bytes_done -= weight_of(job);
+    if (!(p->head = job->next))
+        p->tail = NULL;
+    job->next = p->spare;
+    p->spare = job;
+
+    /* Each piece of a morsel is large enough to be worth a thread. */
+    const bool needs_help = (was_held_up || p->was_cut) && can_claim(p);
+
+    p->was_cut = false;
+    unlock_and_recruit(p, needs_help);
 }
 
 static int await_head(struct tam_pipeline *p, tamis_error *error)
@@ -278,13 +421,13 @@ static int await_head(struct tam_pipeline *p, tamis_error *error)
     int status = 0;
 
     pthread_mutex_lock(&p->lock);
-    while (p->head < p->queued && !job_at(p, p->head)->done) {
+    while (p->head && p->head->state != DONE) {
         if (can_claim(p))
             do_next_job(p, p->workers);
         else
             pthread_cond_wait(&p->has_result, &p->lock);
     }
-    if (p->head == p->failed)
+    if (p->status && (!p->head || !comes_before(place_of(p->head), p->failed)))
         status = TAM_FAIL(error, p->status, "%s", p->error.message);
     pthread_mutex_unlock(&p->lock);
     return status;
@@ -303,10 +446,10 @@ int tam_pipeline_next(struct tam_pipeline *p, const struct tam_morsel **morsel, 
     TAM_TRY(tam_crew_poll(&p->crew, error));
     TAM_TRY(plan(p, error));
     TAM_TRY(await_head(p, error));
-    if (p->head < p->queued) {
+    if (p->head) {
         p->holds_head = true;
-        *morsel = &job_at(p, p->head)->morsel;
-        *result = result_at(p, p->head);
+        *morsel = &p->head->morsel;
+        *result = p->head->result;
     }
     return 0;
 }
@@ -319,25 +462,31 @@ int tam_pipeline_new(struct tam_walk *walk, const struct tam_task *task,
     *out = NULL;
     if (!p)
         return tam_out_of_memory(error);
-    *p =
-        (struct tam_pipeline){.task = *task,
-                              .crew = *crew,
-                              .n_slots = crew->threads > 1 ? (size_t)crew->threads * JOBS_AHEAD : 1,
-                              .walk = walk,
-                              .lock = PTHREAD_MUTEX_INITIALIZER,
-                              .has_work = PTHREAD_COND_INITIALIZER,
-                              .has_result = PTHREAD_COND_INITIALIZER,
-                              .failed = SIZE_MAX};
-    p->jobs = tam_arena_alloc(&p->arena, p->n_slots, sizeof *p->jobs);
-    p->results = tam_arena_alloc(&p->arena, p->n_slots, task->result_size);
+    *p = (struct tam_pipeline){.task = *task,
+                               .crew = *crew,
+                               .n_threads = crew->threads,
+                               .walk = walk,
+                               .lock = PTHREAD_MUTEX_INITIALIZER,
+                               .has_work = PTHREAD_COND_INITIALIZER,
+                               .has_result = PTHREAD_COND_INITIALIZER,
+                               .most_rows = task->most_rows,
+                               .failed = {SIZE_MAX, 0}};
     p->workers = tam_arena_alloc(&p->arena, (size_t)crew->threads, sizeof *p->workers);
-    if (!p->jobs || !p->results || !p->workers || !init_worker(p, p->workers)) {
+    if (!p->workers || !init_worker(p, p->workers)) {
         tam_pipeline_free(p);
         return tam_out_of_memory(error);
     }
     p->n_started = 1;
     *out = p;
     return 0;
+}
+
+static void free_jobs(struct job *job)
+{
+    for (struct job *next; job; job = next) {
+        next = job->next;
+        free(job);
+    }
 }
 
 void tam_pipeline_free(struct tam_pipeline *p)
@@ -354,8 +503,12 @@ void tam_pipeline_free(struct tam_pipeline *p)
             pthread_join(p->workers[i].thread, NULL);
         p->task.free_worker(p->workers[i].state);
     }
-    while (p->head < p->queued)
-        retire_head(p);
+    for (struct job *job = p->head; job; job = job->next) {
+        p->task.free_result(job->result);
+        tam_release(&job->morsel.chunk->ref);
+    }
+    free_jobs(p->head);
+    free_jobs(p->spare);
     pthread_cond_destroy(&p->has_result);
     pthread_cond_destroy(&p->has_work);
     pthread_mutex_destroy(&p->lock);

@@ -1,6 +1,9 @@
 /* Works on the morsels of a walk in parallel, and hands the results to one consumer in order. The
  * consumer does the walking, and works too rather than wait. Only a few morsels are under way at a
- * time, so memory is bounded however slow the consumer. */
+ * time, so memory is bounded however slow the consumer.
+ *
+ * A morsel whose work fails with EOVERFLOW is cut in half and tried again, down to a single row.
+ * Later morsels are cut to the size that worked, which grows back while they turn out small. */
 #ifndef TAMIS_SCAN_PIPELINE_H
 #define TAMIS_SCAN_PIPELINE_H
 
@@ -12,12 +15,13 @@ struct tam_pipeline;
 
 struct tam_task {
     /* Fills in a zeroed result. `worker` is the thread's own state, zeroed at first. */
-    int (*work)(const void *context, void *worker, const struct tam_morsel *morsel, void *result,
+    int (*work)(const void *context, void *worker, struct tam_morsel *morsel, void *result,
                 tamis_error *error);
     /* Both are called on whatever `work` left, failed or not, and on what is still zeroed. */
     void (*free_worker)(void *worker);
     void (*free_result)(void *result);
     size_t worker_size, result_size;
+    size_t most_rows; /* of a morsel; see tam_morsel_fit() */
     const void *context;
 };
 

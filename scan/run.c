@@ -8,6 +8,39 @@ static int check_fragment(void *context, int64_t index, const tamis_fragment_inf
     return tam_source_check(scan->route.source, index, info, scan->used, error);
 }
 
+static int pin_fragment(void *context, int64_t index, const tamis_fragment_info *info,
+                        tamis_error *error)
+{
+    const tamis_source *source = context;
+
+    (void)info;
+    return source->pin(source->state, index, error);
+}
+
+static int visit_legs(const tamis_scan *scan, const struct tam_visitor *visitor, bool count_only,
+                      tamis_error *error)
+{
+    for (size_t leg = 0; leg < scan->n_legs; leg++) {
+        struct tam_route route = tam_scan_leg(scan, leg);
+
+        route.count_only = count_only;
+        TAM_TRY(tam_walk_visit(&route, visitor, &scan->crew, &(int64_t){0}, error));
+    }
+    return 0;
+}
+
+/* A file that is replaced while earlier ones are read must not pass for the old one. */
+static int pin_files(tamis_scan *scan, bool count_only, tamis_error *error)
+{
+    const struct tam_visitor visitor = {.visit = pin_fragment, .context = scan->route.source};
+
+    if (!scan->route.source->pin || scan->was_checked || (count_only && scan->was_pinned))
+        return 0;
+    TAM_TRY(visit_legs(scan, &visitor, count_only, error));
+    scan->was_pinned = true;
+    return 0;
+}
+
 int tam_run_check(tamis_scan *scan, tamis_error *error)
 {
     const tamis_source *source = scan->route.source;
@@ -15,11 +48,8 @@ int tam_run_check(tamis_scan *scan, tamis_error *error)
 
     if (!source->callbacks.check || !tam_source_is_listed(source) || scan->was_checked)
         return 0;
-    for (size_t leg = 0; leg < scan->n_legs; leg++) {
-        const struct tam_route route = tam_scan_leg(scan, leg);
-
-        TAM_TRY(tam_walk_visit(&route, &visitor, &scan->crew, &(int64_t){0}, error));
-    }
+    TAM_TRY(pin_files(scan, false, error));
+    TAM_TRY(visit_legs(scan, &visitor, false, error));
     scan->was_checked = true;
     return 0;
 }
@@ -98,6 +128,10 @@ int tamis_scan_count(tamis_scan *scan, int64_t *count, tamis_error *error)
 {
     struct tam_run run;
     struct tam_sieved *sieved;
+
+    *count = 0;
+    TAM_TRY(pin_files(scan, true, error));
+
     int status = tam_run_begin(&run, scan, true, error);
 
     while (!status && !(status = tam_run_next(&run, &sieved, error)) && sieved)

@@ -24,7 +24,7 @@ struct tamis_scan {
     struct tam_pool *pool;
     struct tamis_kernels kernels;
 
-    atomic_bool was_checked; /* with the source, for a stream */
+    atomic_bool was_checked, was_pinned; /* with the source, for a stream and for a count */
 
     /* The words of a tamis_scan_stats. The lock only keeps those of two runs from mixing. */
     struct tam_lock lock;

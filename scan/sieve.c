@@ -17,7 +17,7 @@ struct sieve {
     const struct ArrowArray **arrays;
     struct tam_held **held;
 
-    const struct tam_morsel *morsel;
+    struct tam_morsel *morsel;
     const uint64_t *mask;
     struct tam_sieved *result;
 };
@@ -50,13 +50,8 @@ static void free_sieve(void *worker)
 static int read_column(struct sieve *sieve, const struct tam_field *field,
                        tamis_read_request request, struct tam_held **out, tamis_error *error)
 {
-    request.size = sizeof request;
-    request.column = (int64_t)field->position;
-    request.start = sieve->morsel->start;
-    request.rows = (int64_t)sieve->morsel->rows;
-    request.wanted += field->id;
     sieve->result->was_read = true;
-    return tam_chunk_read(sieve->morsel->chunk, field, &request, out, error);
+    return tam_morsel_read(sieve->morsel, field, request, out, error);
 }
 
 /* Between two tests the mask has all the rows that may still pass, so no other is needed. */
@@ -66,7 +61,6 @@ static int read_input(struct sieve *sieve, size_t column, tamis_error *error)
     const size_t rows = sieve->morsel->rows;
     const tamis_read_request request = {
         .wanted = scan->program.wanted,
-        .selected = (int64_t)rows,
         .needed = tam_mask_find(sieve->mask, 0, rows, UINT64_MAX) < rows ? sieve->mask : NULL,
         .accepts_codes = tam_program_takes_codes(&scan->program, column)};
 
@@ -214,20 +208,20 @@ static int sieve_morsel(const tamis_scan *scan, struct sieve *sieve, bool count_
     return status;
 }
 
-static struct sieve *aim(struct sieve *sieve, const struct tam_morsel *morsel, void *result)
+static struct sieve *aim(struct sieve *sieve, struct tam_morsel *morsel, void *result)
 {
     sieve->morsel = morsel;
     sieve->result = result;
     return sieve;
 }
 
-static int select_rows(const void *scan, void *worker, const struct tam_morsel *morsel,
-                       void *result, tamis_error *error)
+static int select_rows(const void *scan, void *worker, struct tam_morsel *morsel, void *result,
+                       tamis_error *error)
 {
     return sieve_morsel(scan, aim(worker, morsel, result), false, error);
 }
 
-static int count_rows(const void *scan, void *worker, const struct tam_morsel *morsel, void *result,
+static int count_rows(const void *scan, void *worker, struct tam_morsel *morsel, void *result,
                       tamis_error *error)
 {
     return sieve_morsel(scan, aim(worker, morsel, result), true, error);
@@ -240,10 +234,13 @@ static void free_sieved(void *result)
 
 struct tam_task tam_sieve_task(const tamis_scan *scan, bool count_only)
 {
+    const uint8_t *read = count_only ? scan->program.wanted : scan->used;
+
     return (struct tam_task){.work = count_only ? count_rows : select_rows,
                              .free_worker = free_sieve,
                              .free_result = free_sieved,
                              .worker_size = sizeof(struct sieve),
                              .result_size = sizeof(struct tam_sieved),
+                             .most_rows = tam_morsel_fit(scan->route.source, read),
                              .context = scan};
 }

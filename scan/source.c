@@ -312,11 +312,7 @@ int tam_chunk_read(struct tam_chunk *chunk, const struct tam_field *field,
 
     if (chunk->warmth[request->column] != TAM_WARM)
         chunk->warmth[request->column] = TAM_WARM;
-    status = relay(status, &said, &fragment->info, error);
-    if (status == EOVERFLOW && error && fragment->source->callbacks.decodes && request->rows > 1)
-        tam_error_set(error, "%s; unless one row or page is that large, try a smaller batch size",
-                      error->message);
-    TAM_TRY(status);
+    TAM_TRY(relay(status, &said, &fragment->info, error));
     status = check_answer(field, request, &array, error);
     if (!status)
         return tam_array_hold(&array, out, error);

@@ -35,6 +35,11 @@ struct tamis_source {
      * clears it, as a file's rows may change under its source. */
     uint64_t identity[2];
 
+    /* Set by the formats. Whether `read` makes a copy of what it does not decode. */
+    bool copies;
+    /* Optional. Notes the versions of a fragment's files, before a run that may open it later. */
+    int (*pin)(void *state, int64_t index, tamis_error *error);
+
     /* Set by a format that keeps zonemaps beside its data. The store lives in the arena. */
     const struct tam_store *store;
     int (*find_zonemaps)(const tamis_source *source, struct tam_findings *findings,

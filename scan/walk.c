@@ -2,9 +2,6 @@
 
 #include <inttypes.h>
 
-/* Far enough below the 2 GiB of one array to allow for compression and for uneven rows. */
-#define MOST_MORSEL_BYTES (INT64_C(32) << 20)
-
 int tam_walk_init(struct tam_walk *walk, const struct tam_route *route, tamis_error *error)
 {
     tamis_source *source = route->source;
@@ -159,7 +156,8 @@ static int64_t morsel_rows(const struct tam_walk *walk)
 {
     const tamis_fragment_info *info = &walk->fragment->info;
     const int64_t row_bytes = info->rows > 0 ? info->bytes / info->rows : 0;
-    const int64_t fitting = row_bytes > 0 ? TAM_MAX(MOST_MORSEL_BYTES / row_bytes, 1) : INT64_MAX;
+    const int64_t fitting =
+        row_bytes > 0 ? TAM_MAX((int64_t)TAM_MORSEL_BYTES / row_bytes, 1) : INT64_MAX;
 
     return TAM_MIN(fitting, (int64_t)walk->route.morsel_rows);
 }
@@ -184,8 +182,11 @@ static int64_t take_rows(struct tam_walk *walk, int64_t rows, struct tam_morsel 
         walk->sure_to_pass += rows;
     }
     tam_retain(&walk->chunk->ref);
-    *out = (struct tam_morsel){walk->chunk, walk->row - walk->chunk_start, walk->row, (size_t)rows,
-                               all_pass};
+    *out = (struct tam_morsel){.chunk = walk->chunk,
+                               .start = walk->row - walk->chunk_start,
+                               .fragment_row = walk->row,
+                               .rows = (size_t)rows,
+                               .all_pass = all_pass};
     walk->has_morsels = true;
     return rows;
 }

@@ -5,17 +5,8 @@
 
 #include <tamis/scan.h>
 
-#include "scan/source.h"
+#include "scan/morsel.h"
 #include "zonemap/verdict.h"
-
-/* The rows that one thread works on at a time. */
-struct tam_morsel {
-    struct tam_chunk *chunk; /* a reference; NULL for no morsel */
-    int64_t start;           /* in the chunk */
-    int64_t fragment_row;
-    size_t rows;
-    bool all_pass; /* unless deleted */
-};
 
 /* Who works, and who may stop them; as in tamis_scan_options. */
 struct tam_crew {

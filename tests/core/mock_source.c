@@ -162,6 +162,14 @@ static int read_rows(void *state, const tamis_read_request *request, struct Arro
         return EIO;
     }
 
+    const int64_t n_long =
+        TAM_MIN(first + rows, mock->long_rows[1]) - TAM_MAX(first, mock->long_rows[0]);
+
+    if (request->max_bytes && n_long > request->max_bytes >> 20) {
+        mock->reads_refused++;
+        return EOVERFLOW;
+    }
+
     struct answer *answer = calloc(1, sizeof *answer + (size_t)rows * sizeof *answer->values);
 
     if (!answer)

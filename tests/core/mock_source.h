@@ -27,11 +27,13 @@ struct mock {
     int64_t failing_row;        /* if not 0, reading its `dice` fails */
     int64_t failing_open;       /* if not 0, the fragment that cannot be opened */
     int64_t extra_rows_read;    /* a fault: added to each answer */
+    int64_t long_rows[2];       /* the ids [first, end) of rows that claim a MiB each */
     bool reads_in_pairs;        /* no read ends before reads of two columns have begun */
 
     pthread_t owner;
     atomic_uint columns_begun; /* a bit for each */
-    atomic_llong rows_read[MOCK_COLUMNS], coded_reads, reads_off_thread, descriptions;
+    atomic_llong rows_read[MOCK_COLUMNS], coded_reads, reads_refused, reads_off_thread,
+        descriptions;
     int64_t fragments_opened, open_fragments, most_open_fragments, chunks_opened, open_chunks;
     bool closed;
 };

@@ -1,0 +1,99 @@
+#include "scan/morsel.h"
+
+#include "column/validate.h"
+
+static bool takes_memory(const tamis_source *source)
+{
+    return source->callbacks.decodes || source->copies;
+}
+
+static size_t view_bytes(const struct tam_field *field, const struct ArrowArray *array,
+                         struct tam_span rows)
+{
+    const void *validity = tam_validity(field, array);
+    const size_t first = (size_t)array->offset + rows.start;
+    size_t held = 0, used = 0;
+
+    for (size_t i = 0; i < tam_data_buffers(field, array); i++)
+        held += tam_load_uint(array->buffers[array->n_buffers - 1], i, sizeof(int64_t));
+    /* Large buffers may be shared with many other rows, so only these rows' strings count. */
+    if (held <= TAM_MORSEL_BYTES / 8)
+        return held;
+    for (size_t slot = first; slot < first + rows.length; slot++)
+        if (!validity || tam_bit(validity, slot))
+            used += tam_load_uint(tam_value_at(field, array, slot), 0, sizeof(int32_t));
+    return TAM_MIN(used, held);
+}
+
+/* About what some rows take. It leaves out what fewer rows would need as well: dictionaries, and
+ * the children of list views, dense unions and runs. */
+static size_t count_bytes(const struct tam_field *field, const struct ArrowArray *array,
+                          struct tam_span rows)
+{
+    const size_t slot = (size_t)array->offset + rows.start;
+    size_t bytes = field->layout == TAM_LAYOUT_FIXED_LIST ? 0 : rows.length * field->width;
+
+    if (!rows.length)
+        return 0;
+    if (array->dictionary && !field->dictionary)
+        return rows.length * sizeof(uint32_t);
+    if (field->layout == TAM_LAYOUT_BYTES)
+        bytes +=
+            tam_offset_at(field, array, slot + rows.length) - tam_offset_at(field, array, slot);
+    if (field->layout == TAM_LAYOUT_VIEW)
+        bytes += view_bytes(field, array, rows);
+    if (field->layout == TAM_LAYOUT_LIST_VIEW || field->layout == TAM_LAYOUT_DENSE_UNION ||
+        field->layout == TAM_LAYOUT_RUN_END)
+        return bytes;
+    for (size_t i = 0; i < field->n_children; i++)
+        bytes += count_bytes(&field->children[i], array->children[field->children[i].position],
+                             tam_child_rows(field, array, i, rows));
+    return bytes;
+}
+
+int tam_morsel_read(struct tam_morsel *morsel, const struct tam_field *field,
+                    tamis_read_request request, struct tam_held **out, tamis_error *error)
+{
+    const size_t left = TAM_MORSEL_BYTES - TAM_MIN(morsel->bytes, TAM_MORSEL_BYTES);
+
+    request.size = sizeof request;
+    request.column = (int64_t)field->position;
+    request.start = morsel->start;
+    request.rows = (int64_t)morsel->rows;
+    request.wanted += field->id;
+    /* Every read gets a little, or a source that went past the budget would starve the rest. */
+    request.max_bytes = morsel->rows > 1 ? (int64_t)TAM_MAX(left, TAM_MORSEL_BYTES / 1024) : 0;
+    if (!request.selection)
+        request.selected = request.rows;
+    TAM_TRY(tam_chunk_read(morsel->chunk, field, &request, out, error));
+
+    const struct ArrowArray *array = &(*out)->array;
+
+    if (takes_memory(morsel->chunk->fragment->source))
+        morsel->bytes += count_bytes(field, array, (struct tam_span){0, (size_t)array->length});
+    return 0;
+}
+
+/* The least that a row takes, which is in a double so that nothing overflows. */
+static double least_bytes(const struct tam_field *field, const uint8_t *wanted)
+{
+    double below = 0;
+
+    if (field->layout != TAM_LAYOUT_STRUCT && field->layout != TAM_LAYOUT_FIXED_LIST)
+        return (double)field->width;
+    for (size_t i = 0; i < field->n_children; i++)
+        if (wanted[field->children[i].id])
+            below += least_bytes(&field->children[i], wanted);
+    return field->layout == TAM_LAYOUT_STRUCT ? below : below * (double)field->width;
+}
+
+size_t tam_morsel_fit(const tamis_source *source, const uint8_t *wanted)
+{
+    const double row = takes_memory(source) ? least_bytes(source->schema, wanted) : 0;
+    size_t rows = (size_t)1 << 30;
+
+    /* A power of two cuts the usual morsels evenly, and half the room leaves some for strings. */
+    while (rows > 1 && (double)rows * row > (double)TAM_MORSEL_BYTES / 2)
+        rows /= 2;
+    return rows;
+}
