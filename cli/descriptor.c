@@ -63,6 +63,7 @@ int scan_descriptor(const struct arguments *arguments, tamis_scan **out)
                                        .split = arguments->split,
                                        .threads = arguments->query.threads,
                                        .max_buffer_size = arguments->open.max_buffer_size,
+                                       .memory_map = arguments->open.memory_map,
                                        .interrupted = was_interrupted};
     tamis_descriptor *descriptor = NULL;
     tamis_error error;

@@ -84,7 +84,7 @@ static int dispatch(char **words, bool help)
     return status;
 }
 
-/* Inputs are mapped, so this is how the system tells that one can no longer be read. */
+/* With --memory-map, this is how the system tells that an input can no longer be read. */
 static void lose_input(int unused)
 {
     static const char message[] = "tamis: the source was cut short, or its disk failed, mid-scan\n";

@@ -94,6 +94,13 @@ static int set_max_buffer_size(struct arguments *arguments, const struct flag *f
     return parse_number(flag, value, 1, INT64_MAX, &arguments->open.max_buffer_size);
 }
 
+static int set_memory_map(struct arguments *arguments, const struct flag *flag, char *value)
+{
+    (void)flag, (void)value;
+    arguments->open.memory_map = true;
+    return EXIT_OK;
+}
+
 static int set_batch_size(struct arguments *arguments, const struct flag *flag, char *value)
 {
     return parse_number(flag, value, 1, INT64_MAX, &arguments->query.batch_size);
@@ -148,6 +155,7 @@ const struct flag reading_flags[] = {
     {"--threads", "N", "use N threads (default 0: one for each CPU)", set_threads, false},
     {"--max-buffer-size", "BYTES", "decompress no larger buffer (default 2 GiB)",
      set_max_buffer_size, false},
+    {"--memory-map", NULL, "map files, which must then never change", set_memory_map, false},
     {0},
 };
 

@@ -112,7 +112,7 @@ static int check_offsets(const struct tam_untrusted *node, struct tam_span rows,
         if (first < 0 || end < first || end > limit || i + 1 == rows.length)
             return TAM_FAIL(error, EINVAL,
                             "row %zu has the offsets %" PRId64 " to %" PRId64 ", out of %" PRId64,
-                            rows.start + i, first, end, limit);
+                            node->first_row + rows.start + i, first, end, limit);
     }
 }
 
@@ -141,7 +141,8 @@ static int check_views(const struct tam_untrusted *node, struct tam_span rows, t
     for (size_t row = rows.start; row < rows.start + rows.length; row++)
         if (view_strays(views + row * sizeof(struct tam_view), sizes, n_buffers) &&
             (!validity || tam_bit(validity, slot_of(node, row))))
-            return TAM_FAIL(error, EINVAL, "the view in row %zu points outside its data", row);
+            return TAM_FAIL(error, EINVAL, "the view in row %zu points outside its data",
+                            node->first_row + row);
     return 0;
 }
 
@@ -172,7 +173,8 @@ static int check_codes(const struct tamis_kernels *kernels, const struct tam_unt
             return TAM_FAIL(error, EINVAL,
                             "row %zu has the code %" PRId64 ", in a dictionary of %" PRIu64
                             " values",
-                            row, tam_int_at(field, node->array, slot_of(node, row)), n_values);
+                            node->first_row + row,
+                            tam_int_at(field, node->array, slot_of(node, row)), n_values);
         }
     }
     return 0;
@@ -193,8 +195,8 @@ static int check_list_views(const struct tam_untrusted *node, struct tam_span ro
 
         if (first < 0 || size < 0 || size > limit - first)
             return TAM_FAIL(error, EINVAL,
-                            "row %zu has %" PRId64 " items from %" PRId64 ", out of %" PRId64, row,
-                            size, first, limit);
+                            "row %zu has %" PRId64 " items from %" PRId64 ", out of %" PRId64,
+                            node->first_row + row, size, first, limit);
     }
     return 0;
 }
@@ -206,7 +208,8 @@ static int check_union(const struct tam_untrusted *node, struct tam_span rows, t
 
     for (size_t row = rows.start; row < rows.start + rows.length; row++) {
         if (tags[row] > INT8_MAX || node->field->child_of_tag[tags[row]] < 0)
-            return TAM_FAIL(error, EINVAL, "row %zu has the unknown type id %d", row, tags[row]);
+            return TAM_FAIL(error, EINVAL, "row %zu has the unknown type id %d",
+                            node->first_row + row, tags[row]);
         if (node->field->layout == TAM_LAYOUT_SPARSE_UNION)
             continue;
 
@@ -215,7 +218,7 @@ static int check_union(const struct tam_untrusted *node, struct tam_span rows, t
 
         if (offset < 0 || offset >= limit)
             return TAM_FAIL(error, EINVAL, "row %zu has the offset %" PRId64 ", out of %" PRId64,
-                            row, offset, limit);
+                            node->first_row + row, offset, limit);
     }
     return 0;
 }

@@ -16,6 +16,7 @@ struct tam_untrusted {
     const struct tam_field *field;
     const struct ArrowArray *array;
     const int64_t *sizes;
+    size_t first_row; /* for messages, if the array holds only some rows of its column */
 };
 
 /* That the buffers and children are long enough, in time that does not grow with the rows. For a

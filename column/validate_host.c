@@ -41,7 +41,7 @@ static int validate_views(const struct tamis_kernels *kernels, const struct tam_
         if (array->buffers[2 + i])
             sizes[2 + i] = tam_load_int(array->buffers[2 + n], i, sizeof *sizes);
 
-    const int status = tam_validate_rows(kernels, &(struct tam_untrusted){field, array, sizes},
+    const int status = tam_validate_rows(kernels, &(struct tam_untrusted){field, array, sizes, 0},
                                          (struct tam_span){0, (size_t)array->length}, error);
 
     free(sizes);
@@ -61,7 +61,7 @@ static int validate_node(const struct tamis_kernels *kernels, const struct tam_f
     if (field->layout == TAM_LAYOUT_BYTES)
         sizes[2] =
             tam_load_int(array->buffers[1], (size_t)(array->offset + array->length), field->width);
-    return tam_validate_rows(kernels, &(struct tam_untrusted){field, array, sizes},
+    return tam_validate_rows(kernels, &(struct tam_untrusted){field, array, sizes, 0},
                              (struct tam_span){0, (size_t)array->length}, error);
 }
 

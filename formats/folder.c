@@ -6,9 +6,12 @@
 #define XXH_INLINE_ALL
 #include <xxhash.h>
 
+#include "formats/io/path.h"
+
 enum { MOST_LEVELS = 64 };
 
 struct search {
+    const struct tam_storage *storage;
     struct tam_arena *arena;
     struct tam_data_files *found;
     size_t root_length;
@@ -37,7 +40,7 @@ static int enter(struct search *search, const char *path, size_t level)
 {
     struct tam_file_info info;
 
-    TAM_TRY(tam_file_stat(path, &info, search->error));
+    TAM_TRY(tam_storage_stat(search->storage, path, &info, search->error));
     if (info.kind != TAM_FILE_FOLDER)
         return add_file(search, path, info);
     if (level && strchr(strrchr(path, '/'), '='))
@@ -46,7 +49,7 @@ static int enter(struct search *search, const char *path, size_t level)
                         "scan each partition on its own",
                         path);
     for (size_t i = 0; i < level; i++)
-        if (search->above[i].inode == info.inode && search->above[i].device == info.device)
+        if (!memcmp(search->above[i].node, info.node, sizeof info.node))
             return TAM_FAIL(search->error, ELOOP, "%s: it leads back to a folder above it", path);
     if (level == MOST_LEVELS)
         return TAM_FAIL(search->error, EOVERFLOW, "%s: folders are nested more than %d deep", path,
@@ -56,7 +59,8 @@ static int enter(struct search *search, const char *path, size_t level)
     char **names;
     size_t n_names;
 
-    TAM_TRY(tam_folder_list(search->arena, path, &names, &n_names, search->error));
+    TAM_TRY(
+        tam_storage_list(search->storage, search->arena, path, &names, &n_names, search->error));
     for (size_t i = 0; i < n_names; i++) {
         if (names[i][0] == '.' || names[i][0] == '_')
             continue;
@@ -79,11 +83,14 @@ static int place_files(struct tam_arena *arena, const char *folder, struct tam_d
     return 0;
 }
 
-int tam_data_files_find(struct tam_arena *arena, const char *path, struct tam_data_files *out,
-                        tamis_error *error)
+int tam_data_files_find(const struct tam_storage *storage, struct tam_arena *arena,
+                        const char *path, struct tam_data_files *out, tamis_error *error)
 {
-    struct search search = {
-        .arena = arena, .found = out, .root_length = strlen(path), .error = error};
+    struct search search = {.storage = storage,
+                            .arena = arena,
+                            .found = out,
+                            .root_length = strlen(path),
+                            .error = error};
 
     *out = (struct tam_data_files){0};
     TAM_TRY(enter(&search, path, 0));
@@ -107,7 +114,8 @@ int tam_data_file_check_pin(const struct tam_data_file *file, const struct tam_p
     return 0;
 }
 
-int tam_data_files_recall(struct tam_arena *arena, const char *path, struct tam_pinned_files pinned,
+int tam_data_files_recall(const struct tam_storage *storage, struct tam_arena *arena,
+                          const char *path, struct tam_pinned_files pinned,
                           struct tam_data_files *out, tamis_error *error)
 {
     *out = (struct tam_data_files){tam_arena_alloc(arena, pinned.count, sizeof *out->files),
@@ -123,46 +131,72 @@ int tam_data_files_recall(struct tam_arena *arena, const char *path, struct tam_
 
         *file = (struct tam_data_file){
             .path = below, .name = below + strlen(below) - strlen(pin->name), .id = pin->id};
-        TAM_TRY(tam_file_stat(below, &file->info, error));
+        TAM_TRY(tam_storage_stat(storage, below, &file->info, error));
         TAM_TRY(tam_data_file_check_pin(file, pin, error));
     }
     return place_files(arena, path, out, error);
 }
 
-bool tam_data_file_changed(const struct tam_data_file *file, const struct tam_file_info *now)
-{
-    return now->inode != file->info.inode || now->size != file->info.size ||
-           now->modified_ns != file->info.modified_ns || now->changed_ns != file->info.changed_ns;
-}
-
-struct tam_data_file tam_data_file_of(const char *path, const struct tam_input *input)
+int tam_data_file_init(struct tam_arena *arena, const char *path, const struct tam_file *opened,
+                       struct tam_data_file *out, tamis_error *error)
 {
     const char *slash = strrchr(path, '/');
-    struct tam_data_file file = {
-        .path = path, .name = slash ? slash + 1 : path, .info = input->info};
     struct timespec now;
 
+    *out = (struct tam_data_file){.path = tam_arena_copy(arena, path, strlen(path)),
+                                  .place = tam_path_anchor(arena, path),
+                                  .info.kind = TAM_FILE_SPECIAL};
+    if (!out->path || !out->place)
+        return tam_out_of_memory(error);
+    out->name = out->path + (slash ? slash + 1 - path : 0);
+    if (opened)
+        out->info = opened->info;
+
     /* A descriptor may stand anywhere in its file, and a pipe brings other rows each time. */
-    if (input->info.kind == TAM_FILE_REGULAR) {
-        file.salt = input->mapping ? input->info.size - input->mapping->bytes.size : 0;
+    if (opened && opened->info.kind == TAM_FILE_REGULAR) {
+        out->salt = opened->info.size - opened->size;
     } else {
         clock_gettime(CLOCK_REALTIME, &now);
-        file.salt = (uint64_t)now.tv_sec << 32 | (uint64_t)now.tv_nsec;
+        out->salt = (uint64_t)now.tv_sec << 32 | (uint64_t)now.tv_nsec;
     }
-    return file;
+    return 0;
 }
 
-/* A tool can put back a file's time of modification, but not its inode's time of change. */
+/* A file that is no longer the one described could be pruned by another's statistics. */
+int tam_data_file_open(const struct tam_storage *storage, const struct tam_data_file *file,
+                       struct tam_file **out, tamis_error *error)
+{
+    struct tam_file *opened;
+
+    TAM_TRY(tam_storage_open(storage, file->place, &opened, error));
+    if (tam_file_is_same(&file->info, &opened->info)) {
+        *out = opened;
+        return 0;
+    }
+    tam_file_close(opened);
+    return tam_file_stale(file->path, error);
+}
+
 void tam_data_file_identity(const struct tam_data_file *file, uint64_t identity[2])
 {
     const uint64_t facts[] = {XXH3_64bits(file->name, strlen(file->name)),
                               file->salt,
                               file->info.size,
-                              file->info.inode,
-                              (uint64_t)file->info.modified_ns,
-                              (uint64_t)file->info.changed_ns};
+                              file->info.version[0],
+                              file->info.version[1],
+                              file->info.version[2]};
     const XXH128_hash_t hash = XXH3_128bits(facts, sizeof facts);
 
     identity[0] = hash.low64;
     identity[1] = hash.high64;
+}
+
+void tam_data_file_describe(const struct tam_data_file *file, tamis_fragment_info *info)
+{
+    info->id = file->id;
+    info->name = file->path;
+    info->context = file;
+    info->identity_is_unique = true;
+    if (!file->info.is_too_new)
+        tam_data_file_identity(file, info->identity);
 }

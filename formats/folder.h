@@ -2,7 +2,9 @@
 #ifndef TAMIS_FORMATS_FOLDER_H
 #define TAMIS_FORMATS_FOLDER_H
 
-#include "formats/file.h"
+#include <tamis/source.h>
+
+#include "formats/io/storage.h"
 
 struct tam_data_file {
     const char *path;  /* as the user spelled it */
@@ -31,9 +33,9 @@ struct tam_pinned_files {
 };
 
 /* The pinned files of a folder as they are now, whatever else it holds. */
-TAM_MUST_USE int tam_data_files_recall(struct tam_arena *arena, const char *path,
-                                       struct tam_pinned_files pinned, struct tam_data_files *out,
-                                       tamis_error *error);
+TAM_MUST_USE int tam_data_files_recall(const struct tam_storage *storage, struct tam_arena *arena,
+                                       const char *path, struct tam_pinned_files pinned,
+                                       struct tam_data_files *out, tamis_error *error);
 
 /* ESTALE unless it is the file that was pinned. */
 TAM_MUST_USE int tam_data_file_check_pin(const struct tam_data_file *file,
@@ -41,16 +43,25 @@ TAM_MUST_USE int tam_data_file_check_pin(const struct tam_data_file *file,
 
 /* Lists a folder depth first, in name order, without opening a file. Names that start with `.` or
  * `_` are passed over. Fails if no file is left. */
-TAM_MUST_USE int tam_data_files_find(struct tam_arena *arena, const char *path,
-                                     struct tam_data_files *out, tamis_error *error);
+TAM_MUST_USE int tam_data_files_find(const struct tam_storage *storage, struct tam_arena *arena,
+                                     const char *path, struct tam_data_files *out,
+                                     tamis_error *error);
 
-/* A file that is a source by itself. It points into `path`, and has no place yet. */
-struct tam_data_file tam_data_file_of(const char *path, const struct tam_input *input);
+/* A file that is a source by itself; `opened` is NULL for a pipe. */
+TAM_MUST_USE int tam_data_file_init(struct tam_arena *arena, const char *path,
+                                    const struct tam_file *opened, struct tam_data_file *out,
+                                    tamis_error *error);
 
-/* Whether its rows may differ from those that its identity stands for. */
-bool tam_data_file_changed(const struct tam_data_file *file, const struct tam_file_info *now);
+/* Opens a file again. ESTALE unless it is as it was listed. */
+TAM_MUST_USE int tam_data_file_open(const struct tam_storage *storage,
+                                    const struct tam_data_file *file, struct tam_file **out,
+                                    tamis_error *error);
 
-/* For tamis_fragment_info. */
+/* A hash of the file's name, size and version. Zonemaps and descriptors store it. */
 void tam_data_file_identity(const struct tam_data_file *file, uint64_t identity[2]);
+
+/* The file as a fragment, whose `context` it is. One that is too new for its version to be trusted
+ * has no identity, so that no zonemap covers it. */
+void tam_data_file_describe(const struct tam_data_file *file, tamis_fragment_info *info);
 
 #endif

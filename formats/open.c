@@ -1,5 +1,6 @@
 #include "formats/open.h"
 
+#include "formats/io/local.h"
 #include "formats/ipc/source.h"
 #include "formats/lance/index/find.h"
 #include "formats/lance/source.h"
@@ -29,20 +30,41 @@ static int refuse_version(const char *name, const tamis_open_options *options, t
     return 0;
 }
 
+static int check_pin(const char *path, const struct tam_file *opened,
+                     const struct tam_pinned_file *pin, tamis_error *error)
+{
+    struct tam_arena arena = {0};
+    struct tam_data_file file;
+    int status = tam_data_file_init(&arena, path, opened, &file, error);
+
+    if (!status)
+        status = tam_data_file_check_pin(&file, pin, error);
+    tam_arena_free(&arena);
+    return status;
+}
+
 static int open_file(const char *path, const tamis_open_options *options,
                      struct tam_pinned_files pinned, tamis_source **out, tamis_error *error)
 {
-    struct tam_input input;
+    struct tam_file *file;
 
-    TAM_TRY(tam_input_open(&input, path, error));
+    TAM_TRY(tam_storage_open(tam_local_storage(options->memory_map), path, &file, error));
 
-    const struct tam_data_file file = tam_data_file_of(path, &input);
-    const int status = pinned.count ? tam_data_file_check_pin(&file, pinned.files, error) : 0;
+    const int status = pinned.count ? check_pin(path, file, pinned.files, error) : 0;
 
     if (!status)
-        return tam_ipc_open_input(input, options, out, error);
-    tam_input_close(&input);
+        return tam_ipc_open_file(file, path, options, out, error);
+    tam_file_close(file);
     return status;
+}
+
+static int open_special(const char *path, const tamis_open_options *options, tamis_source **out,
+                        tamis_error *error)
+{
+    struct tam_input input;
+
+    TAM_TRY(tam_input_open_special(path, &input, error));
+    return tam_ipc_open_input(input, path, options, out, error);
 }
 
 static int open_by_content(const char *path, enum tam_file_kind kind,
@@ -58,6 +80,8 @@ static int open_by_content(const char *path, enum tam_file_kind kind,
     TAM_TRY(refuse_version(path, options, error));
     if (kind == TAM_FILE_FOLDER)
         return tam_ipc_open_folder(path, pinned, options, out, error);
+    if (kind == TAM_FILE_SPECIAL)
+        return open_special(path, options, out, error);
     return open_file(path, options, pinned, out, error);
 }
 
@@ -128,8 +152,8 @@ int tamis_source_open_fd(int fd, const char *name, const tamis_open_options *opt
     TAM_TRY(copy_options(&ours, options, error));
     name = name ? name : "the input";
     TAM_TRY(refuse_version(name, &ours, error));
-    TAM_TRY(tam_input_open_fd(&input, fd, name, error));
-    return tam_ipc_open_input(input, &ours, out, error);
+    TAM_TRY(tam_input_open_fd(fd, name, ours.memory_map, &input, error));
+    return tam_ipc_open_input(input, name, &ours, out, error);
 }
 
 uint64_t tamis_source_version(const tamis_source *source)

@@ -26,7 +26,8 @@ static const struct known_format by_magic[] = {
     {"version https://git-lfs", "a Git LFS pointer", "fetch the data with `git lfs pull`"},
 };
 
-static const struct known_format lance = {"LANC", "a Lance file", "give the folder of its dataset"},
+static const struct known_format lance = {"LANC", "a Lance file",
+                                          "give its own path, or that of its dataset"},
                                  json = {"", "JSON text", CONVERT("json.read_json")},
                                  csv = {"", "CSV or other text", CONVERT("csv.read_csv")};
 
@@ -62,4 +63,16 @@ int tam_refuse_format(struct tam_bytes bytes, tamis_error *error)
     if (!format)
         return TAM_FAIL(error, EINVAL, "this is not an Arrow IPC file or stream");
     return TAM_FAIL(error, EINVAL, "this is %s, not Arrow IPC: %s", format->what, format->advice);
+}
+
+int tam_refuse_file(struct tam_file *file, tamis_error *error)
+{
+    uint8_t ends[2 * TAM_SNIFF_SIZE];
+    const size_t head = TAM_MIN(file->size, TAM_SNIFF_SIZE);
+    const size_t tail = TAM_MIN(file->size - head, TAM_SNIFF_SIZE);
+    const struct tam_transfer parts[] = {{{0, head}, ends},
+                                         {{file->size - tail, tail}, ends + head}};
+
+    TAM_TRY(tam_file_copy(file, parts, TAM_COUNT(parts), error));
+    return tam_refuse_format((struct tam_bytes){ends, head + tail}, error);
 }

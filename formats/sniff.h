@@ -2,13 +2,16 @@
 #ifndef TAMIS_FORMATS_SNIFF_H
 #define TAMIS_FORMATS_SNIFF_H
 
-#include "column/text.h"
+#include "formats/io/file.h"
 
 /* As much of the start of a file as is looked at. */
 #define TAM_SNIFF_SIZE 512
 
-/* Fails for a file that is not Arrow IPC, given its start or all of it: with EINVAL, and what to do
- * instead if its format is known. */
+/* Fails for a file that is not Arrow IPC, given its start: with EINVAL, and what to do instead if
+ * its format is known. */
 TAM_MUST_USE int tam_refuse_format(struct tam_bytes bytes, tamis_error *error);
+
+/* Fails as tam_refuse_format() does, and also knows the formats that are told by their end. */
+TAM_MUST_USE int tam_refuse_file(struct tam_file *file, tamis_error *error);
 
 #endif

@@ -52,8 +52,10 @@ if(TAMIS_QEMU_X86 AND CMAKE_SYSTEM_PROCESSOR STREQUAL x86_64 AND NOT TAMIS_SANIT
     tamis_emulate_tests(kernels Haswell avx2)
 endif()
 
-# Preloaded, so it takes neither the sanitizers nor our hidden visibility.
-add_library(faults MODULE cli/faults.c)
-target_compile_definitions(faults PRIVATE _GNU_SOURCE)
-target_compile_options(faults PRIVATE -Wall -Wextra $<$<BOOL:${TAMIS_WERROR}>:-Werror>)
-target_link_libraries(faults PRIVATE ${CMAKE_DL_LIBS})
+# Preloaded, so they take neither the sanitizers nor our hidden visibility.
+foreach(name changes faults)
+    add_library(${name} MODULE cli/${name}.c)
+    target_compile_definitions(${name} PRIVATE _GNU_SOURCE)
+    target_compile_options(${name} PRIVATE -Wall -Wextra $<$<BOOL:${TAMIS_WERROR}>:-Werror>)
+    target_link_libraries(${name} PRIVATE ${CMAKE_DL_LIBS})
+endforeach()

@@ -3,7 +3,7 @@
 #include <stdlib.h>
 
 #include "column/lock.h"
-#include "formats/folder.h"
+#include "formats/io/local.h"
 
 enum { MOST_ENTRIES = 1024 };
 
@@ -73,7 +73,7 @@ static struct tam_cache_entry **slot_of(tamis_dataset_cache *cache, const struct
 
         if (entry && entry->key.version == key->version &&
             entry->key.max_buffer_size == key->max_buffer_size &&
-            !strcmp(entry->key.path, key->path) &&
+            entry->key.memory_map == key->memory_map && !strcmp(entry->key.path, key->path) &&
             !strcmp(entry->key.index_folder, key->index_folder))
             return &cache->entries[i];
     }
@@ -82,11 +82,11 @@ static struct tam_cache_entry **slot_of(tamis_dataset_cache *cache, const struct
 
 static bool still_holds(const struct tam_cache_entry *entry)
 {
-    const struct tam_data_file manifest = {.info = entry->manifest_info};
     struct tam_file_info now;
 
-    return !tam_file_stat(entry->manifest, &now, NULL) && now.device == manifest.info.device &&
-           !tam_data_file_changed(&manifest, &now);
+    return !entry->manifest_info.is_too_new &&
+           !tam_storage_stat(tam_local_storage(false), entry->manifest, &now, NULL) &&
+           tam_file_is_same(&entry->manifest_info, &now);
 }
 
 struct tam_cache_entry *tam_cache_find(tamis_dataset_cache *cache, const struct tam_cache_key *key)

@@ -4,8 +4,8 @@
 
 #include <tamis/descriptor.h>
 
-#include "column/ref.h"
-#include "formats/file.h"
+#include "column/arena.h"
+#include "formats/io/file.h"
 
 /* What a source is opened with. Paths are anchored. */
 struct tam_cache_key {
@@ -13,6 +13,7 @@ struct tam_cache_key {
     const char *index_folder; /* "" for the default */
     uint64_t version;
     int64_t max_buffer_size;
+    bool memory_map;
 };
 
 /* It never changes once it is in a cache. */

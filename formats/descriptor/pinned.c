@@ -33,7 +33,7 @@ static int find_entry(struct opener *o, bool *is_new)
     const char *index = o->open.index_folder;
     const struct tam_cache_key key = {tam_path_anchor(&o->arena, o->descriptor->path),
                                       index ? tam_path_anchor(&o->arena, index) : "",
-                                      o->open.version, o->open.max_buffer_size};
+                                      o->open.version, o->open.max_buffer_size, o->open.memory_map};
 
     if (!key.path || !key.index_folder)
         return tam_out_of_memory(o->error);
@@ -105,6 +105,7 @@ int tam_descriptor_open(const tamis_descriptor *descriptor, const tamis_scan_opt
 
     *out = NULL;
     o.open.max_buffer_size = options->max_buffer_size;
+    o.open.memory_map = options->memory_map;
     if (!(status = tam_check_storage(descriptor->path, &o.kind, error)))
         status = descriptor->pinned.count ? open_files(&o, query, out) : open_dataset(&o, out);
     if (o.entry)

@@ -10,6 +10,9 @@
 #include "formats/descriptor/preflight.h"
 #include "formats/descriptor/spark.h"
 #include "formats/descriptor/splits.h"
+#include "formats/io/durable.h"
+#include "formats/io/local.h"
+#include "formats/io/path.h"
 #include "formats/lance/source.h"
 #include "formats/open.h"
 #include "formats/uri.h"
@@ -190,15 +193,17 @@ static int write_splits(struct planner *p)
 
 static int pin_file(struct planner *p, json_t *files, const tamis_fragment_info *info)
 {
-    const size_t root = strlen(p->path);
-    const char *below = info->name[root] ? info->name + root : strrchr(info->name, '/');
-    const char *name = tam_uri_escape(&p->arena, "", below + (*below == '/'));
+    const struct tam_data_file *data = info->context;
+    const char *name = tam_uri_escape(&p->arena, "", data->name);
+    uint64_t identity[2];
     json_t *file = json_object();
 
+    tam_local_settle(&data->info);
+    tam_data_file_identity(data, identity);
     TAM_TRY(tam_json_append(files, file, p->error));
     TAM_TRY(tam_json_set(file, "fragmentId", json_integer(info->id), p->error));
     TAM_TRY(tam_json_set(file, "name", name ? json_string(name) : NULL, p->error));
-    return tam_json_set(file, "identity", identity_json(info->identity), p->error);
+    return tam_json_set(file, "identity", identity_json(identity), p->error);
 }
 
 /* The first file is always there, for the schema. */

@@ -1,10 +1,12 @@
-/* The body of a message as arrays. Its buffers are decompressed and validated when they are read,
- * which any number of threads may do at once. */
+/* A record batch, or a batch of a dictionary: what its metadata says, and where its buffers are.
+ * Any number of threads may read it at once; column.h makes arrays of it. */
 #ifndef TAMIS_FORMATS_IPC_BATCH_H
 #define TAMIS_FORMATS_IPC_BATCH_H
 
-#include "column/select.h"
-#include "column/validate.h"
+#include <pthread.h>
+
+#include "dispatch/dispatch.h"
+#include "formats/decompress.h"
 #include "formats/ipc/message.h"
 #include "formats/ipc/schema.h"
 
@@ -15,8 +17,38 @@ struct tam_ipc_context {
     size_t max_buffer_size;
 };
 
-struct tam_ipc_batch;
-struct tam_ipc_dictionary;
+/* The array of one field: a node, in the format's words. */
+struct tam_ipc_array {
+    struct ipc_node stated;
+    size_t first_buffer, n_buffers;
+    struct tam_ipc_dictionary *dictionary;
+    size_t dictionary_length;
+    pthread_mutex_t loading;
+    atomic_size_t n_loaded; /* of its buffers, counted from the last */
+    atomic_bool is_valid;   /* all of its rows have been validated */
+};
+
+struct tam_ipc_buffer {
+    uint64_t start;          /* in the body */
+    struct tam_slice loaded; /* see tam_ipc_batch_load() */
+};
+
+struct tam_ipc_batch {
+    struct tam_ref ref;
+    const struct tam_ipc_context *context;
+    const struct tam_ipc_node *layout;
+    enum tam_codec codec;
+    size_t rows, n_nodes, n_buffers;
+
+    /* The body is in `file`, or else in memory. */
+    struct tam_file *file;
+    uint64_t body_start;
+    struct tam_slice body;
+
+    struct tam_ipc_buffer *buffers;
+    int64_t *sizes; /* of each buffer: as it is stored, and once it is loaded, as it is used */
+    struct tam_ipc_array nodes[];
+};
 
 /* `table` is the message's RecordBatch. Reads nothing of the body. */
 TAM_MUST_USE int tam_ipc_batch_new(const struct tam_ipc_context *context,
@@ -24,7 +56,8 @@ TAM_MUST_USE int tam_ipc_batch_new(const struct tam_ipc_context *context,
                                    const struct tam_ipc_message *message, struct tam_fb_table table,
                                    struct tam_ipc_batch **out, tamis_error *error);
 
-size_t tam_ipc_batch_rows(const struct tam_ipc_batch *batch);
+/* The arrays that were read stay valid. */
+void tam_ipc_batch_release(struct tam_ipc_batch *batch);
 
 /* Before any read: ties the batch to the schema's dictionaries, as long as they are now. */
 void tam_ipc_batch_bind(struct tam_ipc_batch *batch,
@@ -33,17 +66,14 @@ void tam_ipc_batch_bind(struct tam_ipc_batch *batch,
 /* Whether two batches of one layout are tied to the same dictionaries, whatever their lengths. */
 bool tam_ipc_batch_bound_alike(const struct tam_ipc_batch *a, const struct tam_ipc_batch *b);
 
-/* Some rows of the column at a node. `wanted` is as in tamis_read_request, or NULL for all. */
-TAM_MUST_USE int tam_ipc_batch_read(struct tam_ipc_batch *batch, size_t node, struct tam_span rows,
-                                    const uint8_t *wanted, struct ArrowArray *out,
+/* Brings a node's buffers from the first-th on into memory, whole and decompressed, for as long as
+ * the batch lives. A buffer that no row needs stays zeroed. */
+TAM_MUST_USE int tam_ipc_batch_load(struct tam_ipc_batch *batch, size_t node, size_t first,
                                     tamis_error *error);
 
-/* The same, with either all the rows or, where that saves validation, only those selected. */
-TAM_MUST_USE int tam_ipc_batch_select(struct tam_ipc_batch *batch, size_t node,
-                                      struct tam_rows rows, const uint8_t *wanted,
-                                      struct ArrowArray *out, tamis_error *error);
-
-/* The arrays that were read keep the batch alive. */
-void tam_ipc_batch_release(struct tam_ipc_batch *batch);
+/* Moves a slice that lies at `start` in a buffer to a copy, if that buffer is not aligned. Kernels
+ * would not mind, but those who are handed the arrays may. */
+TAM_MUST_USE int tam_ipc_align(struct tam_pool *pool, struct tam_slice *slice, size_t start,
+                               tamis_error *error);
 
 #endif

@@ -4,6 +4,8 @@
 #include <stdlib.h>
 
 #include "column/concat.h"
+#include "column/validate.h"
+#include "formats/ipc/column.h"
 
 struct tam_ipc_dictionary {
     struct tam_ref ref;
@@ -67,7 +69,7 @@ void tam_ipc_dictionary_release(struct tam_ipc_dictionary *dictionary)
 int tam_ipc_dictionary_append(struct tam_ipc_dictionary *dictionary, struct tam_ipc_batch *batch,
                               tamis_error *error)
 {
-    const size_t length = dictionary->length + tam_ipc_batch_rows(batch);
+    const size_t length = dictionary->length + batch->rows;
     struct tam_ipc_batch **parts;
 
     if (length > TAM_MAX_ROWS) {
@@ -105,10 +107,9 @@ int tam_ipc_dictionary_bind(struct tam_ipc_dictionary *dictionary,
 
 static int read_part(struct tam_ipc_batch *part, struct tam_held **out, tamis_error *error)
 {
-    const struct tam_span all = {0, tam_ipc_batch_rows(part)};
     struct ArrowArray array;
 
-    TAM_TRY(tam_ipc_batch_read(part, 0, all, NULL, &array, error));
+    TAM_TRY(tam_ipc_read_whole(part, &array, error));
     return tam_array_hold(&array, out, error);
 }
 
@@ -142,7 +143,7 @@ static int load(struct tam_ipc_dictionary *dictionary, size_t length, tamis_erro
     if (dictionary->values && (size_t)dictionary->values->array.length >= length)
         return 0;
 
-    const int status = length && length == tam_ipc_batch_rows(dictionary->parts[0])
+    const int status = length && length == dictionary->parts[0]->rows
                            ? read_part(dictionary->parts[0], &values, error)
                            : join_parts(dictionary, length, &values, error);
 

@@ -28,6 +28,9 @@ enum { IPC_LZ4_FRAME, IPC_ZSTD };
 /* In place of the size that a buffer decompresses to. */
 enum { IPC_NOT_COMPRESSED = -1 };
 
+/* The null count of the C Data Interface, which nanoarrow writes as it finds it. */
+enum { IPC_NOT_COUNTED = -1 };
+
 enum ipc_type {
     IPC_NULL = 1,
     IPC_INT,

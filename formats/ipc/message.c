@@ -8,6 +8,15 @@
 /* What a size that came through a pipe may allocate before its bytes have come too. */
 #define TRUSTED_SIZE ((size_t)16 << 20)
 
+/* These sizes are in units of the file's gap, which is what one more read costs. */
+enum {
+    /* A body up to this size is read whole, rather than a buffer at a time. */
+    SMALL_BODY = 8,
+    /* One read brings a message's metadata or, where batches are small, several messages. */
+    METADATA_WINDOW = 1,
+    BATCHES_WINDOW = 32,
+};
+
 static int truncated(size_t size, tamis_error *error)
 {
     tam_error_set(
@@ -15,22 +24,46 @@ static int truncated(size_t size, tamis_error *error)
     return ipc_damaged(error);
 }
 
+/* The next `size` bytes of a file, from the window. */
+static int peek(struct tam_ipc_messages *messages, size_t size, struct tam_bytes *out,
+                tamis_error *error)
+{
+    struct tam_file *file = messages->input.file;
+    const size_t start = messages->position, left = file->size - start;
+
+    if (size > left)
+        return truncated(file->size, error);
+    if (!messages->window.owner || start < messages->window_start ||
+        start + size > messages->window_start + messages->window.bytes.size) {
+        const struct tam_extent range = {
+            start, TAM_MIN(TAM_MAX(size, messages->window_gaps * file->gap), left)};
+
+        tam_release(messages->window.owner);
+        messages->window_start = start;
+        TAM_TRY(tam_file_read(file, messages->pool, range, &messages->window, error));
+    }
+    *out = (struct tam_bytes){messages->window.bytes.data + (start - messages->window_start), size};
+    return 0;
+}
+
 /* Copies up to `size` bytes; fewer only at the end. */
 static int read_some(struct tam_ipc_messages *messages, uint8_t *out, size_t size, size_t *got,
                      tamis_error *error)
 {
-    const struct tam_mapping *mapping = messages->input.mapping;
-    const struct tam_bytes known =
-        mapping ? mapping->bytes : (struct tam_bytes){messages->head, sizeof messages->head};
-    size_t copied = 0, read = 0;
+    const struct tam_file *file = messages->input.file;
+    const size_t start = messages->position;
+    struct tam_bytes known = {messages->head, 0};
+    size_t read = 0;
 
-    if (messages->position < known.size) {
-        copied = TAM_MIN(size, known.size - messages->position);
-        memcpy(out, known.data + messages->position, copied);
-    }
-    if (!mapping)
-        TAM_TRY(tam_input_read(&messages->input, out + copied, size - copied, &read, error));
-    *got = copied + read;
+    if (file)
+        TAM_TRY(peek(messages, TAM_MIN(size, file->size - start), &known, error));
+    else if (start < IPC_HEAD_SIZE)
+        known = (struct tam_bytes){messages->head + start, TAM_MIN(size, IPC_HEAD_SIZE - start)};
+    memcpy(out, known.data, known.size);
+    if (!file)
+        TAM_TRY(
+            tam_input_read(&messages->input, out + known.size, size - known.size, &read, error));
+    *got = known.size + read;
     messages->position += *got;
     return 0;
 }
@@ -63,22 +96,36 @@ static int read_piped(struct tam_ipc_messages *messages, size_t size, struct tam
 static int take(struct tam_ipc_messages *messages, size_t size, struct tam_bytes *out,
                 struct tam_ref **owner, tamis_error *error)
 {
-    struct tam_mapping *mapping = messages->input.mapping;
-
-    if (!mapping)
+    if (!messages->input.file)
         return read_piped(messages, size, out, owner, error);
-    if (size > mapping->bytes.size - messages->position)
-        return truncated(mapping->bytes.size, error);
-    *out = (struct tam_bytes){mapping->bytes.data + messages->position, size};
+    TAM_TRY(peek(messages, size, out, error));
     messages->position += size;
-    tam_retain(*owner = &mapping->ref);
+    tam_retain(*owner = messages->window.owner);
+    return 0;
+}
+
+static int take_body(struct tam_ipc_messages *messages, size_t size, tamis_error *error)
+{
+    struct tam_ipc_message *message = &messages->current;
+    struct tam_file *file = messages->input.file;
+    const bool is_large = file && !file->memory && size > SMALL_BODY * file->gap;
+
+    message->body_extent = (struct tam_extent){messages->position, size};
+    if (message->kind == IPC_RECORD_BATCH)
+        messages->window_gaps = is_large ? METADATA_WINDOW : BATCHES_WINDOW;
+    if (!is_large)
+        return take(messages, size, &message->body.bytes, &message->body.owner, error);
+    if (!tam_file_holds(file, message->body_extent))
+        return truncated(file->size, error);
+    message->file = file;
+    messages->position += size;
     return 0;
 }
 
 static void drop_current(struct tam_ipc_messages *messages)
 {
     tam_release(messages->current.metadata_owner);
-    tam_release(messages->current.body_owner);
+    tam_release(messages->current.body.owner);
     messages->current = (struct tam_ipc_message){.kind = IPC_END};
 }
 
@@ -137,7 +184,7 @@ static int check_nothing_follows(struct tam_ipc_messages *messages, tamis_error 
     uint8_t byte = 0;
     size_t got = 1;
 
-    while (got && !byte && (messages->input.mapping || tam_input_is_ready(&messages->input)))
+    while (got && !byte && (messages->input.file || tam_input_is_ready(&messages->input)))
         TAM_TRY(read_some(messages, &byte, 1, &got, error));
     if (byte)
         return TAM_FAIL(error, EINVAL,
@@ -149,13 +196,12 @@ static int check_nothing_follows(struct tam_ipc_messages *messages, tamis_error 
 
 static int next_in_stream(struct tam_ipc_messages *messages, tamis_error *error)
 {
-    struct tam_ipc_message *message = &messages->current;
     size_t body_size;
 
     TAM_TRY(read_metadata(messages, &body_size, error));
-    if (message->kind == IPC_END)
+    if (messages->current.kind == IPC_END)
         return check_nothing_follows(messages, error);
-    return take(messages, body_size, &message->body, &message->body_owner, error);
+    return take_body(messages, body_size, error);
 }
 
 static int next_in_file(struct tam_ipc_messages *messages, tamis_error *error)
@@ -163,7 +209,7 @@ static int next_in_file(struct tam_ipc_messages *messages, tamis_error *error)
     const bool is_dictionary = messages->dictionaries.count;
     struct tam_fb_vector *blocks = is_dictionary ? &messages->dictionaries : &messages->batches;
     struct tam_ipc_message *message = &messages->current;
-    const size_t file_size = messages->input.mapping->bytes.size;
+    const size_t file_size = messages->input.file->size;
     struct ipc_block block;
     size_t body_size;
 
@@ -179,37 +225,41 @@ static int next_in_file(struct tam_ipc_messages *messages, tamis_error *error)
         messages->position != (size_t)(block.offset + block.metadata_size))
         return IPC_CORRUPT(error, "the footer and the message at byte %" PRId64 " disagree",
                            block.offset);
-    return take(messages, body_size, &message->body, &message->body_owner, error);
+    return take_body(messages, body_size, error);
 }
 
 int tam_ipc_messages_next(struct tam_ipc_messages *messages, tamis_error *error)
 {
     drop_current(messages);
-    return messages->is_file ? next_in_file(messages, error) : next_in_stream(messages, error);
+    return messages->footer ? next_in_file(messages, error) : next_in_stream(messages, error);
 }
 
 /* The footer stands in for the schema's message. */
 static int read_footer(struct tam_ipc_messages *messages, tamis_error *error)
 {
-    const struct tam_bytes file = messages->input.mapping->bytes;
+    const size_t file_size = messages->input.file->size;
     struct tam_ipc_message *message = &messages->current;
+    struct tam_bytes tail = {0};
 
-    if (file.size < IPC_HEAD_SIZE + IPC_TAIL_SIZE ||
-        memcmp(file.data + file.size - IPC_MAGIC_SIZE, IPC_MAGIC, IPC_MAGIC_SIZE) != 0) {
+    if (file_size >= IPC_HEAD_SIZE + IPC_TAIL_SIZE) {
+        messages->position = file_size - IPC_TAIL_SIZE;
+        TAM_TRY(peek(messages, IPC_TAIL_SIZE, &tail, error));
+    }
+    if (!tail.size || memcmp(tail.data + tail.size - IPC_MAGIC_SIZE, IPC_MAGIC, IPC_MAGIC_SIZE)) {
         tam_error_set(error, "truncated Arrow file: it ends after %zu bytes, without a footer",
-                      file.size);
+                      file_size);
         return ipc_damaged(error);
     }
 
-    const size_t end = file.size - IPC_TAIL_SIZE, size = tam_load_uint(file.data + end, 0, 4);
+    const size_t size = tam_load_uint(tail.data, 0, 4);
 
-    if (size > end - IPC_HEAD_SIZE)
+    if (size > messages->position - IPC_HEAD_SIZE)
         return IPC_CORRUPT(error, "the footer is larger than the file");
+    messages->position -= size;
+    TAM_TRY(take(messages, size, &message->metadata.bytes, &messages->footer, error));
     message->kind = IPC_SCHEMA;
-    message->metadata.bytes = (struct tam_bytes){file.data + end - size, size};
     message->root = tam_fb_root(&message->metadata);
     message->header = tam_fb_table(message->root, FOOTER_SCHEMA);
-    messages->is_file = true;
     messages->dictionaries =
         tam_fb_vector(message->root, FOOTER_DICTIONARIES, sizeof(struct ipc_block));
     messages->batches = tam_fb_vector(message->root, FOOTER_BATCHES, sizeof(struct ipc_block));
@@ -231,8 +281,8 @@ static int refuse(struct tam_input *input, struct tam_bytes head, tamis_error *e
     uint8_t start[TAM_SNIFF_SIZE];
     size_t got = 0;
 
-    if (input->mapping)
-        return tam_refuse_format(input->mapping->bytes, error);
+    if (input->file)
+        return tam_refuse_file(input->file, error);
     memcpy(start, head.data, head.size);
     if (head.size == IPC_HEAD_SIZE && tam_input_is_ready(input))
         TAM_TRY(
@@ -243,18 +293,17 @@ static int refuse(struct tam_input *input, struct tam_bytes head, tamis_error *e
 int tam_ipc_messages_open(struct tam_ipc_messages *messages, struct tam_input input,
                           struct tam_pool *pool, tamis_error *error)
 {
-    *messages = (struct tam_ipc_messages){.input = input, .pool = pool};
+    *messages =
+        (struct tam_ipc_messages){.input = input, .pool = pool, .window_gaps = METADATA_WINDOW};
 
     struct tam_bytes head = {messages->head, 0};
 
-    if (input.mapping) {
-        head.size = TAM_MIN(input.mapping->bytes.size, IPC_HEAD_SIZE);
-        memcpy(messages->head, input.mapping->bytes.data, head.size);
-    } else {
+    if (input.file)
+        TAM_TRY(peek(messages, TAM_MIN(input.file->size, IPC_HEAD_SIZE), &head, error));
+    else
         TAM_TRY(tam_input_read(&messages->input, messages->head, IPC_HEAD_SIZE, &head.size, error));
-    }
     if (head.size && !memcmp(head.data, IPC_MAGIC, TAM_MIN(head.size, IPC_MAGIC_SIZE))) {
-        if (!input.mapping)
+        if (!input.file)
             TAM_TRY(tam_input_load(&messages->input, head, error));
         return read_footer(messages, error);
     }
@@ -271,5 +320,8 @@ int tam_ipc_messages_open(struct tam_ipc_messages *messages, struct tam_input in
 void tam_ipc_messages_close(struct tam_ipc_messages *messages)
 {
     drop_current(messages);
+    tam_release(messages->window.owner);
+    tam_release(messages->footer);
     tam_input_close(&messages->input);
+    *messages = (struct tam_ipc_messages){.input = messages->input};
 }

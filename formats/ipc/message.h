@@ -3,18 +3,22 @@
 #ifndef TAMIS_FORMATS_IPC_MESSAGE_H
 #define TAMIS_FORMATS_IPC_MESSAGE_H
 
-#include "column/pool.h"
-#include "formats/file.h"
+#include "formats/io/input.h"
 #include "formats/ipc/flatbuffer.h"
 #include "formats/ipc/format.h"
 
-/* Valid until the next is read; retaining an owner keeps its bytes. */
+/* Valid until the next is read; retaining an owner, or the file, keeps its bytes. */
 struct tam_ipc_message {
     int64_t kind, version;
     struct tam_fb metadata;
     struct tam_fb_table root, header;
-    struct tam_bytes body;
-    struct tam_ref *metadata_owner, *body_owner;
+    struct tam_ref *metadata_owner;
+
+    /* A large body is left in its file, so that only the parts in use are read. Any other is in
+     * `body`, and `file` is NULL. */
+    struct tam_file *file;
+    struct tam_extent body_extent;
+    struct tam_slice body;
 };
 
 struct tam_ipc_messages {
@@ -23,8 +27,12 @@ struct tam_ipc_messages {
     struct tam_ipc_message current;
     size_t position;
 
-    /* A file's blocks that are still to read. */
-    bool is_file;
+    /* Of an input that is a file: the latest read, and the least size of the next. */
+    struct tam_slice window;
+    size_t window_start, window_gaps;
+
+    /* Of IPC's file format: the blocks that are still to read, which lie in the footer. */
+    struct tam_ref *footer;
     struct tam_fb_vector dictionaries, batches;
 
     /* From a pipe: the bytes that told the format, and the most that one read has brought. */
@@ -32,14 +40,15 @@ struct tam_ipc_messages {
     size_t largest;
 };
 
-/* Takes the input, even on failure, and reads the schema's message. A file that comes through a
- * pipe is read whole, and the input then has a mapping. The caller always closes `messages`. */
+/* Takes the input, even on failure, and reads the schema's message. IPC's file format is read whole
+ * from a pipe, and the input then is a file. The caller always closes `messages`. */
 TAM_MUST_USE int tam_ipc_messages_open(struct tam_ipc_messages *messages, struct tam_input input,
                                        struct tam_pool *pool, tamis_error *error);
 
 /* After the last message comes one of the kind IPC_END. */
 TAM_MUST_USE int tam_ipc_messages_next(struct tam_ipc_messages *messages, tamis_error *error);
 
+/* May be called again. */
 void tam_ipc_messages_close(struct tam_ipc_messages *messages);
 
 #endif

@@ -74,7 +74,7 @@ static int read_dictionary(struct tam_ipc_reader *reader, tamis_error *error)
 
     if (!tam_fb_int(message->header, DICTIONARY_IS_DELTA, 1, 0)) {
         /* In a file nothing tells which batches came before the replacement. */
-        if (reader->messages.is_file && tam_ipc_dictionary_length(reader->dictionaries[index]))
+        if (reader->messages.footer && tam_ipc_dictionary_length(reader->dictionaries[index]))
             return IPC_CORRUPT(error, "the dictionary of \"%s\" is replaced within a file",
                                encoding->field->name);
         TAM_TRY(reset_dictionary(reader, index, error));

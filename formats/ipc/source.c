@@ -3,11 +3,14 @@
 #include <stdlib.h>
 
 #include "column/match.h"
+#include "formats/io/local.h"
+#include "formats/ipc/column.h"
 #include "formats/ipc/reader.h"
 #include "scan/source.h"
 
 struct source {
     struct tam_ipc_context context;
+    const struct tam_storage *storage; /* NULL if the first reader keeps the only input open */
     struct tam_arena arena;
     struct tam_data_files data;
     /* Of the first file, for its schema. From a pipe it also yields the batches. */
@@ -27,75 +30,36 @@ struct chunk {
     size_t index;
 };
 
-/* Puts the file's name in front of a failure, unless the system's failure has it already. */
-static int name_failure(int status, const char *path, tamis_error *error)
+static int blame(int status, const char *path, tamis_error *error)
 {
-    const size_t length = strlen(path);
-
-    if (status && error &&
-        (strncmp(error->message, path, length) != 0 || error->message[length] != ':'))
+    if (status)
         tam_error_prefix(error, "%s", path);
     return status;
 }
 
 static int describe(void *state, int64_t index, tamis_fragment_info *info, tamis_error *error)
 {
-    const struct tam_data_file *file = &((const struct source *)state)->data.files[index];
-
     (void)error;
-    info->id = file->id;
-    info->name = file->path;
-    info->identity_is_unique = true;
-    tam_data_file_identity(file, info->identity);
-    return 0;
-}
-
-/* A file that is no longer the one described could be pruned by another's statistics. */
-static int stale(const struct tam_data_file *file, tamis_error *error)
-{
-    return TAM_FAIL(error, ESTALE, "%s: it changed after the source was opened: open that again",
-                    file->path);
-}
-
-static int open_listed(const struct tam_data_file *file, struct tam_input *input,
-                       tamis_error *error)
-{
-    TAM_TRY(tam_input_open(input, file->place, error));
-    input->name = file->path;
-    if (!tam_data_file_changed(file, &input->info))
-        return 0;
-    tam_input_close(input);
-    return stale(file, error);
-}
-
-/* A mapping outlives its file's removal or replacement, but shows what is written into it. */
-static int check_mapped(const struct tam_data_file *file, tamis_error *error)
-{
-    struct tam_file_info now;
-
-    if (!tam_file_stat(file->place, &now, NULL) && now.device == file->info.device &&
-        now.inode == file->info.inode && tam_data_file_changed(file, &now))
-        return stale(file, error);
+    tam_data_file_describe(&((const struct source *)state)->data.files[index], info);
     return 0;
 }
 
 static int open_reader(struct fragment *fragment, size_t index, tamis_error *error)
 {
     struct source *source = fragment->source;
-    struct tam_input input = source->first->messages.input;
+    struct tam_file *file = source->first->messages.input.file;
 
-    if (index) {
-        TAM_TRY(open_listed(&source->data.files[index], &input, error));
-    } else if (input.mapping) {
-        if (input.mapping->is_live)
-            TAM_TRY(check_mapped(&source->data.files[0], error));
-        tam_retain(&input.mapping->ref);
+    if (source->storage) {
+        TAM_TRY(tam_data_file_open(source->storage, &source->data.files[index], &file, error));
+    } else if (file) {
+        tam_retain(&file->ref);
     } else {
         fragment->reader = source->first;
         return 0;
     }
-    TAM_TRY(name_failure(tam_ipc_reader_open(&source->context, input, &fragment->reader, error),
-                         fragment->path, error));
+    TAM_TRY(
+        blame(tam_ipc_reader_open(&source->context, tam_input_of(file), &fragment->reader, error),
+              fragment->path, error));
 
     tamis_error difference;
 
@@ -142,8 +106,7 @@ static int next_chunk(void *state, void **out, int64_t *rows, tamis_error *error
     struct chunk *chunk;
 
     *out = NULL;
-    TAM_TRY(
-        name_failure(tam_ipc_reader_next(fragment->reader, &batch, error), fragment->path, error));
+    TAM_TRY(blame(tam_ipc_reader_next(fragment->reader, &batch, error), fragment->path, error));
     if (!batch)
         return 0;
     if (!(chunk = malloc(sizeof *chunk))) {
@@ -152,7 +115,7 @@ static int next_chunk(void *state, void **out, int64_t *rows, tamis_error *error
     }
     *chunk = (struct chunk){fragment, batch, fragment->n_batches++};
     *out = chunk;
-    *rows = (int64_t)tam_ipc_batch_rows(batch);
+    *rows = (int64_t)batch->rows;
     return 0;
 }
 
@@ -162,10 +125,7 @@ static int read_column(void *state, const tamis_read_request *request, struct Ar
     const struct chunk *chunk = state;
     const struct tam_field *column =
         &chunk->fragment->reader->schema.root->children[request->column];
-    const struct tam_rows rows = {(size_t)request->start, (size_t)request->rows, request->selection,
-                                  (size_t)(request->selection ? request->selected : request->rows)};
-    const int status =
-        tam_ipc_batch_select(chunk->batch, column->id - 1, rows, request->wanted, out, error);
+    const int status = tam_ipc_read(chunk->batch, column->id - 1, request, out, error);
 
     if (status)
         tam_error_prefix(error, "%s: %sbatch %zu, column \"%s\"", chunk->fragment->path,
@@ -204,8 +164,8 @@ static int publish(struct source *source, struct tam_input input, const tamis_op
         (status = tam_pool_new(NULL, &context->pool, error)))
         tam_input_close(&input);
     else
-        status = name_failure(tam_ipc_reader_open(context, input, &source->first, error),
-                              input.name, error);
+        status = blame(tam_ipc_reader_open(context, input, &source->first, error),
+                       source->data.files[0].path, error);
     if (status) {
         close_source(source);
         return status;
@@ -220,58 +180,69 @@ static int publish(struct source *source, struct tam_input input, const tamis_op
         .close_chunk = close_chunk,
         .close_fragment = close_fragment,
         .close_source = close_source,
-        .one_pass = !source->first->messages.input.mapping,
+        .one_pass = !source->first->messages.input.file,
     };
 
+    if (source->storage)
+        tam_ipc_messages_close(&source->first->messages);
     TAM_TRY(tamis_source_new(&source->first->schema.arrow, (int64_t)source->data.count, &callbacks,
                              source, out, error));
-    memset((*out)->identity, 0, sizeof(*out)->identity);
+    (*out)->copies = true;
+    memset((*out)->identity, 0, sizeof(*out)->identity); /* a file that is too new has none */
     return 0;
 }
 
 int tam_ipc_open_folder(const char *path, struct tam_pinned_files pinned,
                         const tamis_open_options *options, tamis_source **out, tamis_error *error)
 {
+    const struct tam_storage *storage = tam_local_storage(options->memory_map);
     struct source *source = calloc(1, sizeof *source);
-    struct tam_input input;
+    struct tam_file *first;
     int status;
 
     if (!source)
         return tam_out_of_memory(error);
+    source->storage = storage;
     if ((status = pinned.count
-                      ? tam_data_files_recall(&source->arena, path, pinned, &source->data, error)
-                      : tam_data_files_find(&source->arena, path, &source->data, error)) ||
-        (status = open_listed(&source->data.files[0], &input, error))) {
+                      ? tam_data_files_recall(storage, &source->arena, path, pinned, &source->data,
+                                              error)
+                      : tam_data_files_find(storage, &source->arena, path, &source->data, error)) ||
+        (status = tam_data_file_open(storage, &source->data.files[0], &first, error))) {
         close_source(source);
         return status;
     }
-    return publish(source, input, options, out, error);
+    return publish(source, tam_input_of(first), options, out, error);
 }
 
-static bool list_lone_file(struct source *source, struct tam_input *input)
-{
-    struct tam_data_file *file = tam_arena_alloc(&source->arena, 1, sizeof *file);
-    const char *path = tam_arena_copy(&source->arena, input->name, strlen(input->name));
-
-    if (!file || !path)
-        return false;
-    *file = tam_data_file_of(path, input);
-    if (!(file->place = tam_path_anchor(&source->arena, path)))
-        return false;
-    source->data = (struct tam_data_files){file, 1};
-    input->name = path;
-    return true;
-}
-
-int tam_ipc_open_input(struct tam_input input, const tamis_open_options *options,
-                       tamis_source **out, tamis_error *error)
+/* Takes the input, even on failure. */
+static int open_lone(const struct tam_storage *storage, struct tam_input input, const char *name,
+                     const tamis_open_options *options, tamis_source **out, tamis_error *error)
 {
     struct source *source = calloc(1, sizeof *source);
+    struct tam_data_file *file = source ? tam_arena_alloc(&source->arena, 1, sizeof *file) : NULL;
+    const int status = file ? tam_data_file_init(&source->arena, name, input.file, file, error)
+                            : tam_out_of_memory(error);
 
-    if (source && list_lone_file(source, &input))
+    if (!status) {
+        source->storage = storage;
+        source->data = (struct tam_data_files){file, 1};
         return publish(source, input, options, out, error);
+    }
     if (source)
         close_source(source);
     tam_input_close(&input);
-    return tam_out_of_memory(error);
+    return status;
+}
+
+int tam_ipc_open_file(struct tam_file *file, const char *path, const tamis_open_options *options,
+                      tamis_source **out, tamis_error *error)
+{
+    return open_lone(tam_local_storage(options->memory_map), tam_input_of(file), path, options, out,
+                     error);
+}
+
+int tam_ipc_open_input(struct tam_input input, const char *name, const tamis_open_options *options,
+                       tamis_source **out, tamis_error *error)
+{
+    return open_lone(NULL, input, name, options, out, error);
 }

@@ -5,6 +5,7 @@
 #include <tamis/formats.h>
 
 #include "formats/folder.h"
+#include "formats/io/input.h"
 
 /* `options` have their defaults filled in. */
 
@@ -13,8 +14,13 @@ TAM_MUST_USE int tam_ipc_open_folder(const char *path, struct tam_pinned_files p
                                      const tamis_open_options *options, tamis_source **out,
                                      tamis_error *error);
 
-/* Takes the input, even on failure. */
-TAM_MUST_USE int tam_ipc_open_input(struct tam_input input, const tamis_open_options *options,
-                                    tamis_source **out, tamis_error *error);
+/* Both take the file or the input, even on failure. A file is opened again by its path for each
+ * run, so an idle source holds no descriptor. An input stays open. */
+TAM_MUST_USE int tam_ipc_open_file(struct tam_file *file, const char *path,
+                                   const tamis_open_options *options, tamis_source **out,
+                                   tamis_error *error);
+TAM_MUST_USE int tam_ipc_open_input(struct tam_input input, const char *name,
+                                    const tamis_open_options *options, tamis_source **out,
+                                    tamis_error *error);
 
 #endif

@@ -4,6 +4,8 @@
 #include "formats/ipc/body.h"
 #include "formats/ipc/schema.h"
 
+enum { COPY_SIZE = 256 << 10 };
+
 /* A field with a dictionary. Its place in the writer's list is its id. */
 struct encoded {
     size_t end; /* the id after those within its values */
@@ -269,31 +271,52 @@ static int write_merged(struct writer *w, size_t id)
     return status;
 }
 
-/* Every message starts aligned, so it can move. */
-static void copy_message(struct writer *w, const struct tam_mapping *from, struct ipc_block *block)
+static int copy_range(struct writer *w, struct tam_file *from, uint64_t start, uint64_t end,
+                      tamis_error *error)
 {
-    const uint8_t *message = from->bytes.data + block->offset;
+    for (struct tam_slice part; start < end; start += part.bytes.size) {
+        TAM_TRY(tam_file_read(from, w->selector.pool,
+                              (struct tam_extent){start, TAM_MIN(end - start, COPY_SIZE)}, &part,
+                              error));
+        tam_output_write(w->output, part.bytes.data, part.bytes.size);
+        tam_release(part.owner);
+    }
+    return 0;
+}
+
+/* Every message starts aligned, so it can move. */
+static int copy_message(struct writer *w, struct tam_file *from, struct ipc_block *block,
+                        tamis_error *error)
+{
+    const int64_t start = block->offset, end = start + block->metadata_size + block->body_size;
 
     block->offset = (int64_t)tam_output_position(w->output);
-    tam_output_write(w->output, message, (size_t)(block->metadata_size + block->body_size));
+    return copy_range(w, from, (uint64_t)start, (uint64_t)end, error);
+}
+
+static int copy_listed(struct writer *w, struct tam_file *draft, tamis_error *error)
+{
+    struct ipc_block *batches = w->blocks.items;
+
+    TAM_TRY(copy_range(w, draft, 0, w->head_size, error));
+    for (size_t id = w->n_encoded; id--;)
+        TAM_TRY(copy_message(w, draft, &w->encoded[id].block, error));
+    for (size_t i = 0; i < w->blocks.count; i++)
+        TAM_TRY(copy_message(w, draft, &batches[i], error));
+    return 0;
 }
 
 /* A file may not replace a dictionary, so it is written anew with just what its footer lists. */
 static int drop_superseded(struct writer *w, tamis_error *error)
 {
-    struct ipc_block *batches = w->blocks.items;
-    struct tam_mapping *draft;
+    struct tam_file *draft;
 
     TAM_TRY(tam_output_restart(w->output, &draft, error));
-    if (!draft)
-        return 0;
-    tam_output_write(w->output, draft->bytes.data, w->head_size);
-    for (size_t id = w->n_encoded; id--;)
-        copy_message(w, draft, &w->encoded[id].block);
-    for (size_t i = 0; i < w->blocks.count; i++)
-        copy_message(w, draft, &batches[i]);
-    tam_release(&draft->ref);
-    return 0;
+
+    const int status = draft ? copy_listed(w, draft, error) : 0;
+
+    tam_file_close(draft);
+    return status;
 }
 
 static bool list_encoded(struct writer *w, const struct tam_field *field)

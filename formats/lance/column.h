@@ -6,9 +6,12 @@
 
 #include "column/array.h"
 #include "dispatch/dispatch.h"
+#include "formats/budget.h"
+#include "formats/io/storage.h"
 #include "formats/lance/file.h"
 
 struct tam_lance_context {
+    const struct tam_storage *storage;
     struct tamis_kernels kernels;
     struct tam_pool *pool;
     size_t max_buffer_size;
@@ -39,14 +42,15 @@ struct tam_lance_column {
 struct tam_lance_format {
     /* Reads the metadata of the wanted fields and no page's data, as it also serves to check each
      * fragment before a scan. ENOTSUP for an unknown encoding. The arena is the reader's alone, and
-     * is freed after close(), which is not called if this fails. */
+     * holds all that it keeps until the first read. */
     int (*open)(const struct tam_lance_column *column, struct tam_arena *arena, void **reader,
                 tamis_error *error);
     /* From several threads at once. The request is for one or more of the fragment's rows, and its
      * `wanted` is the column's. *out starts zeroed; on failure the source releases it. */
     int (*read)(void *reader, const tamis_read_request *request, struct ArrowArray *out,
                 tamis_error *error);
-    void (*close)(void *reader);
+    /* Lets go of what reads have cached. The reader may then be read again, or its arena freed. */
+    void (*forget)(void *reader);
 };
 
 const struct tam_lance_format *tam_lance_format_of(enum tam_lance_version version);

@@ -8,6 +8,8 @@
 #include <xxhash.h>
 
 #include "column/ids.h"
+#include "formats/io/local.h"
+#include "formats/io/path.h"
 #include "formats/uri.h"
 #include "kernels/bits.h"
 
@@ -255,18 +257,23 @@ static int read_fragment(struct loader *l, struct tam_arena *scratch, struct tam
                          struct tam_lance_fragment *fragment)
 {
     struct tam_lance_data_file *files;
+    struct tam_lance_memo *memo;
     TamLance__Fragment *stored;
 
     TAM_TRY(tam_lance_unpack(scratch, &tam_lance__fragment__descriptor, packed, &stored, l->error));
     if (stored->id > UINT32_MAX || stored->rows > (uint64_t)TAM_LANCE_MOST_ROWS)
         return TAM_FAIL(l->error, EINVAL, "a fragment has the id %" PRIu64 " and %" PRIu64 " rows",
                         stored->id, stored->rows);
-    if (!(files = tam_arena_alloc(&l->dataset->arena, stored->n_files, sizeof *files)))
+    files = tam_arena_alloc(&l->dataset->arena, stored->n_files, sizeof *files);
+    memo = tam_arena_alloc(&l->dataset->arena, 1,
+                           sizeof *memo + (stored->n_files + 1) * sizeof *memo->pins);
+    if (!files || !memo)
         return tam_out_of_memory(l->error);
     *fragment = (struct tam_lance_fragment){
         .dataset = l->dataset,
         .id = (int64_t)stored->id,
         .rows = stored->rows || !stored->n_files ? (int64_t)stored->rows : TAMIS_UNKNOWN,
+        .memo = memo,
         .files = files,
         .n_files = stored->n_files,
     };
@@ -285,7 +292,8 @@ static int read_fragments(struct loader *l)
     int64_t *ids = tam_arena_alloc(&l->scratch, n, sizeof *ids);
 
     dataset->fragments = tam_arena_alloc(&dataset->arena, n, sizeof *dataset->fragments);
-    if (!dataset->fragments || !ids)
+    dataset->idle_bytes = tam_arena_alloc(&dataset->arena, 1, sizeof *dataset->idle_bytes);
+    if (!dataset->fragments || !dataset->idle_bytes || !ids)
         return tam_out_of_memory(l->error);
     for (size_t i = 0; i < n; i++) {
         struct tam_arena scratch = {0};
@@ -320,7 +328,7 @@ static int check_flags(uint64_t flags, tamis_error *error)
 int tam_lance_manifest_section(const struct tam_lance_dataset *dataset, uint64_t position,
                                struct tam_bytes *out, tamis_error *error)
 {
-    const struct tam_bytes all = dataset->manifest->bytes;
+    const struct tam_bytes all = tam_file_bytes(dataset->manifest);
 
     if (position <= all.size && all.size - position >= LENGTH_SIZE) {
         const uint8_t *at = all.data + position;
@@ -336,7 +344,7 @@ int tam_lance_manifest_section(const struct tam_lance_dataset *dataset, uint64_t
 static int read_manifest(struct loader *l)
 {
     struct tam_lance_dataset *dataset = l->dataset;
-    const struct tam_bytes all = dataset->manifest->bytes;
+    const struct tam_bytes all = tam_file_bytes(dataset->manifest);
     struct tam_bytes packed;
 
     if (all.size < TAIL_SIZE || memcmp(all.data + all.size - 4, "LANC", 4))
@@ -372,11 +380,13 @@ static int load(struct tam_lance_dataset *dataset, const char *folder,
 {
     struct loader loader = {.dataset = dataset, .error = error};
 
+    dataset->context.storage = tam_local_storage(options->memory_map);
     dataset->context.max_buffer_size = (size_t)options->max_buffer_size;
     TAM_TRY(tam_kernels_init(&dataset->context.kernels, TAMIS_ISA_BEST, error));
     TAM_TRY(tam_pool_new(NULL, &dataset->context.pool, error));
     TAM_TRY(tam_lance_check_out(&dataset->arena, folder, options, &dataset->checkout, error));
-    TAM_TRY(tam_file_map(dataset->checkout.manifest, &dataset->manifest, error));
+    TAM_TRY(tam_storage_load(tam_local_storage(false), dataset->checkout.manifest,
+                             &dataset->manifest, error));
 
     const int status = read_manifest(&loader);
 
@@ -403,8 +413,7 @@ void tam_lance_dataset_close(struct tam_lance_dataset *dataset)
 {
     if (!dataset)
         return;
-    if (dataset->manifest)
-        tam_release(&dataset->manifest->ref);
+    tam_file_close(dataset->manifest);
     tam_pool_close(dataset->context.pool);
     tam_arena_free(&dataset->arena);
     free(dataset);
@@ -412,11 +421,23 @@ void tam_lance_dataset_close(struct tam_lance_dataset *dataset)
 
 void tam_lance_identify_version(const struct tam_lance_dataset *dataset, uint64_t identity[2])
 {
-    const XXH128_hash_t hash =
-        XXH3_128bits(dataset->manifest->bytes.data, dataset->manifest->bytes.size);
+    const XXH128_hash_t hash = XXH3_128bits(dataset->manifest->memory, dataset->manifest->size);
 
     identity[0] = hash.high64;
     identity[1] = hash.low64;
+}
+
+int tam_lance_pin(const struct tam_lance_fragment *fragment, size_t file, const char *path,
+                  const struct tam_file_info *info, tamis_error *error)
+{
+    const uint64_t version =
+        XXH3_64bits_withSeed(info->version, sizeof info->version, info->size) | 1;
+    uint64_t first = 0;
+
+    if (atomic_compare_exchange_strong(&fragment->memo->pins[file], &first, version) ||
+        first == version)
+        return 0;
+    return tam_file_stale(path, error);
 }
 
 const struct tam_lance_holding *tam_lance_holding_of(const struct tam_lance_fragment *fragment,

@@ -1,4 +1,4 @@
-/* One version of a dataset, as its manifest has it. It never changes once it is open. */
+/* One version of a dataset, as its manifest has it. Once it is open, only its memos change. */
 #ifndef TAMIS_FORMATS_LANCE_DATASET_H
 #define TAMIS_FORMATS_LANCE_DATASET_H
 
@@ -27,12 +27,21 @@ enum tam_lance_deletion_kind {
     TAM_LANCE_DELETED_INLINE,
 };
 
+/* What the runs of a source remember of a fragment for each other. */
+struct tam_lance_memo {
+    struct tam_lance_reader *_Atomic idle_reader; /* see reader.h */
+    /* For each data file, and then for the deletion file: a hash of the version that was seen
+     * first, or 0. */
+    _Atomic uint64_t pins[];
+};
+
 struct tam_lance_fragment {
     const struct tam_lance_dataset *dataset;
     int64_t id;
     int64_t rows, deleted_rows; /* either may be TAMIS_UNKNOWN */
     const char *name;           /* for messages */
 
+    struct tam_lance_memo *memo;
     const struct tam_lance_data_file *files;
     const struct tam_lance_holding *holdings; /* in the order of their field ids */
     size_t n_files, n_holdings;
@@ -49,8 +58,9 @@ struct tam_lance_dataset {
     struct tam_lance_schema schema;
     struct tam_lance_fragment *fragments;
     size_t n_fragments;
+    atomic_size_t *idle_bytes; /* that the idle readers of all fragments take */
 
-    struct tam_mapping *manifest;
+    struct tam_file *manifest; /* in memory */
     bool has_indexes;
     uint64_t index_position; /* for tam_lance_manifest_section() */
 };
@@ -70,6 +80,12 @@ TAM_MUST_USE int tam_lance_manifest_section(const struct tam_lance_dataset *data
 /* A hash of the manifest's file, which has the time and the UUID of its commit. So copies of a
  * dataset agree on it, and one that was made anew does not. Descriptors store it. */
 void tam_lance_identify_version(const struct tam_lance_dataset *dataset, uint64_t identity[2]);
+
+/* Lance never changes a file, but other programs may, and a run must not mix two versions. ESTALE
+ * unless this is the version that was seen first. `file` is n_files for the deletion file. */
+TAM_MUST_USE int tam_lance_pin(const struct tam_lance_fragment *fragment, size_t file,
+                               const char *path, const struct tam_file_info *info,
+                               tamis_error *error);
 
 /* The first of the holdings of a field, or NULL. In 2.0, a parent may have one in each file that
  * holds a child. */

@@ -2,6 +2,7 @@
 
 #include <inttypes.h>
 
+#include "formats/ipc/column.h"
 #include "formats/ipc/reader.h"
 #include "formats/lance/roaring.h"
 
@@ -60,8 +61,7 @@ static int mark_batches(struct tam_ipc_reader *reader, struct marks *marks, tami
         if (!batch)
             return 0;
 
-        const struct tam_span all = {0, tam_ipc_batch_rows(batch)};
-        int status = tam_ipc_batch_read(batch, 0, all, NULL, &array, error);
+        int status = tam_ipc_read_whole(batch, &array, error);
 
         if (!status)
             status = mark_array(&array, marks, error);
@@ -71,16 +71,15 @@ static int mark_batches(struct tam_ipc_reader *reader, struct marks *marks, tami
     }
 }
 
-static int mark_arrow(const struct tam_lance_fragment *fragment, struct tam_mapping *file,
+static int mark_arrow(const struct tam_lance_fragment *fragment, struct tam_file *file,
                       struct marks *marks, tamis_error *error)
 {
     const struct tam_lance_context *ours = &fragment->dataset->context;
     const struct tam_ipc_context context = {ours->kernels, ours->pool, ours->max_buffer_size};
-    const struct tam_input input = {.name = fragment->deletions, .mapping = file, .fd = -1};
     struct tam_ipc_reader *reader;
 
     tam_retain(&file->ref);
-    TAM_TRY(tam_ipc_reader_open(&context, input, &reader, error));
+    TAM_TRY(tam_ipc_reader_open(&context, tam_input_of(file), &reader, error));
 
     const int status = mark_batches(reader, marks, error);
 
@@ -91,17 +90,19 @@ static int mark_arrow(const struct tam_lance_fragment *fragment, struct tam_mapp
 static int mark_file(const struct tam_lance_fragment *fragment, struct marks *marks,
                      tamis_error *error)
 {
-    struct tam_mapping *file;
+    const char *path = fragment->deletions;
+    struct tam_file *file;
 
-    TAM_TRY(tam_file_map(fragment->deletions, &file, error));
+    TAM_TRY(tam_storage_load(fragment->dataset->context.storage, path, &file, error));
 
-    const int status = fragment->deletion_kind == TAM_LANCE_DELETED_ARROW
-                           ? mark_arrow(fragment, file, marks, error)
-                           : tam_lance_roaring_visit(file->bytes, marks->rows, mark, marks, error);
+    int status = tam_lance_pin(fragment, fragment->n_files, path, &file->info, error);
 
-    tam_release(&file->ref);
-    if (status)
-        tam_error_prefix(error, "%s", fragment->deletions);
+    if (!status && (status = fragment->deletion_kind == TAM_LANCE_DELETED_ARROW
+                                 ? mark_arrow(fragment, file, marks, error)
+                                 : tam_lance_roaring_visit(tam_file_bytes(file), marks->rows, mark,
+                                                           marks, error)))
+        tam_error_prefix(error, "%s", path);
+    tam_file_close(file);
     return status;
 }
 

@@ -2,7 +2,8 @@
 
 #include <inttypes.h>
 
-#define FOOTER_SIZE 40
+/* Before the footer, the first read takes as much as this many more reads would cost. */
+enum { FOOTER_SIZE = 40, TAIL_GAPS = 4 };
 
 struct footer {
     uint64_t first_column, column_table, global_table;
@@ -11,24 +12,44 @@ struct footer {
     char magic[4];
 };
 
-/* An entry of either table. */
-struct extent {
-    uint64_t position, size;
-};
-
 _Static_assert(sizeof(struct footer) == FOOTER_SIZE, "the footer is copied as it lies");
+_Static_assert(sizeof(struct tam_extent) == 16, "so is an entry of either table");
 
-static int locate(const struct tam_lance_file *file, struct extent extent, const char *what,
-                  struct tam_bytes *out, tamis_error *error)
+static int check_extent(const struct tam_lance_file *file, struct tam_extent extent,
+                        const char *what, tamis_error *error)
 {
-    const struct tam_bytes all = file->mapping->bytes;
-
-    if (extent.position > all.size || extent.size > all.size - extent.position)
+    if (extent.start > file->size || extent.size > file->size - extent.start)
         return TAM_FAIL(error, EINVAL,
-                        "%s of %" PRIu64 " bytes at %" PRIu64 " ends past the file's %zu", what,
-                        extent.size, extent.position, all.size);
-    *out = (struct tam_bytes){all.data + extent.position, (size_t)extent.size};
+                        "%s of %" PRIu64 " bytes at %" PRIu64 " ends past the file's %" PRIu64,
+                        what, extent.size, extent.start, file->size);
     return 0;
+}
+
+int tam_lance_file_read(const struct tam_lance_file *file, struct tam_extent extent,
+                        struct tam_slice *out, tamis_error *error)
+{
+    const uint64_t tail_start = file->size - file->tail.bytes.size;
+
+    if (!file->tail.owner || extent.start < tail_start)
+        return tam_file_read(file->stored, file->pool, extent, out, error);
+    tam_retain(file->tail.owner);
+    *out = (struct tam_slice){{file->tail.bytes.data + (extent.start - tail_start), extent.size},
+                              file->tail.owner};
+    return 0;
+}
+
+static int unpack_at(const struct tam_lance_file *file, struct tam_extent extent,
+                     struct tam_arena *arena, const ProtobufCMessageDescriptor *type, void *out,
+                     tamis_error *error)
+{
+    struct tam_slice packed;
+
+    TAM_TRY(tam_lance_file_read(file, extent, &packed, error));
+
+    const int status = tam_lance_unpack(arena, type, packed.bytes, out, error);
+
+    tam_release(packed.owner);
+    return status;
 }
 
 static int read_version(const struct footer *footer, enum tam_lance_version *out,
@@ -47,79 +68,101 @@ static int read_version(const struct footer *footer, enum tam_lance_version *out
     return 0;
 }
 
-static int read_footer(struct tam_lance_file *file, tamis_error *error)
+static bool has_magic(const struct footer *footer)
 {
-    const struct tam_bytes all = file->mapping->bytes;
-    struct tam_bytes columns, globals;
+    return !memcmp(footer->magic, "LANC", sizeof footer->magic);
+}
+
+/* The values of an Arrow stream could end in the magic too, but hardly in a footer that adds up.
+ * The legacy format has only the version and the magic in common with the others. */
+int tam_lance_is_file(struct tam_file *stored, bool *out, tamis_error *error)
+{
     struct footer footer;
 
-    if (all.size < FOOTER_SIZE || memcmp(all.data + all.size - 4, "LANC", 4))
-        return TAM_FAIL(error, EINVAL, "it is cut short, or not a Lance file");
-    memcpy(&footer, all.data + all.size - FOOTER_SIZE, FOOTER_SIZE);
-    TAM_TRY(read_version(&footer, &file->version, error));
+    *out = false;
+    if (stored->size < FOOTER_SIZE)
+        return 0;
 
-    const struct extent column_table = {footer.column_table,
-                                        footer.n_columns * (uint64_t)sizeof(struct extent)};
-    const struct extent global_table = {footer.global_table,
-                                        footer.n_global_buffers * (uint64_t)sizeof(struct extent)};
+    const uint64_t end = stored->size - FOOTER_SIZE;
 
-    TAM_TRY(locate(file, column_table, "the table of columns", &columns, error));
-    TAM_TRY(locate(file, global_table, "the table of global buffers", &globals, error));
-    file->n_columns = footer.n_columns;
-    file->n_global_buffers = footer.n_global_buffers;
-    file->column_table = columns.data;
-    file->global_table = globals.data;
+    TAM_TRY(tam_file_copy(stored, &(struct tam_transfer){{end, FOOTER_SIZE}, &footer}, 1, error));
+    *out = has_magic(&footer) &&
+           ((!footer.major && footer.minor && footer.minor < 3) ||
+            (footer.global_table < end && footer.column_table <= footer.global_table &&
+             (end - footer.global_table) / sizeof(struct tam_extent) == footer.n_global_buffers));
     return 0;
 }
 
-int tam_lance_file_open(struct tam_lance_file *file, const char *path, tamis_error *error)
+int tam_lance_file_open(struct tam_lance_file *file, struct tam_file *stored, struct tam_pool *pool,
+                        tamis_error *error)
 {
-    *file = (struct tam_lance_file){.path = path};
-    TAM_TRY(tam_file_map(path, &file->mapping, error));
+    const size_t tail = TAM_MIN(stored->size, FOOTER_SIZE + TAIL_GAPS * stored->gap);
+    struct footer footer = {0};
 
-    const int status = read_footer(file, error);
+    *file = (struct tam_lance_file){.stored = stored, .pool = pool, .size = stored->size};
+    TAM_TRY(tam_file_read(stored, pool, (struct tam_extent){file->size - tail, tail}, &file->tail,
+                          error));
+    if (tail >= FOOTER_SIZE)
+        memcpy(&footer, file->tail.bytes.data + tail - FOOTER_SIZE, FOOTER_SIZE);
+    if (!has_magic(&footer))
+        return TAM_FAIL(error, EINVAL, "it is cut short, or not a Lance file");
+    TAM_TRY(read_version(&footer, &file->version, error));
+    file->n_columns = footer.n_columns;
+    file->n_global_buffers = footer.n_global_buffers;
+    file->column_table = footer.column_table;
+    file->global_table = footer.global_table;
 
-    if (status) {
-        tam_error_prefix(error, "%s", path);
-        tam_lance_file_close(file);
-    }
-    return status;
+    const uint64_t entry = sizeof(struct tam_extent);
+
+    TAM_TRY(check_extent(file, (struct tam_extent){file->column_table, file->n_columns * entry},
+                         "the table of columns", error));
+    return check_extent(file,
+                        (struct tam_extent){file->global_table, file->n_global_buffers * entry},
+                        "the table of global buffers", error);
 }
 
 void tam_lance_file_close(struct tam_lance_file *file)
 {
-    if (file->mapping)
-        tam_release(&file->mapping->ref);
-    file->mapping = NULL;
+    tam_release(file->tail.owner);
+    tam_file_close(file->stored);
+    file->tail = (struct tam_slice){0};
+    file->stored = NULL;
 }
 
-static int read_entry(const struct tam_lance_file *file, const uint8_t *table, uint32_t count,
-                      uint32_t index, const char *what, struct tam_bytes *out, tamis_error *error)
+static int read_entry(const struct tam_lance_file *file, uint64_t table, uint32_t count,
+                      uint32_t index, const char *what, struct tam_extent *out, tamis_error *error)
 {
-    struct extent extent;
+    struct tam_slice entry;
 
     if (index >= count)
         return TAM_FAIL(error, EINVAL, "there is no %s %" PRIu32 " among the file's %" PRIu32, what,
                         index, count);
-    memcpy(&extent, table + index * sizeof extent, sizeof extent);
-    return locate(file, extent, what, out, error);
+    TAM_TRY(tam_lance_file_read(file, (struct tam_extent){table + index * sizeof *out, sizeof *out},
+                                &entry, error));
+    memcpy(out, entry.bytes.data, sizeof *out);
+    tam_release(entry.owner);
+    return check_extent(file, *out, what, error);
 }
 
 static int read_encoding(const struct tam_lance_file *file, const TamLance__Encoding *where,
                          struct tam_arena *arena, struct tam_lance_encoding *out,
                          tamis_error *error)
 {
-    struct tam_bytes packed = {0};
+    const ProtobufCMessageDescriptor *type = &tam_lance__any__descriptor;
     TamLance__Any *any;
 
-    if (where && where->here) {
-        packed = tam_lance_bytes(where->here->any);
-    } else if (where && where->elsewhere) {
-        const struct extent extent = {where->elsewhere->position, where->elsewhere->size};
+    if (where && !where->here && where->elsewhere) {
+        const struct tam_extent extent = {where->elsewhere->position, where->elsewhere->size};
 
-        TAM_TRY(locate(file, extent, "an encoding", &packed, error));
+        TAM_TRY(check_extent(file, extent, "an encoding", error));
+        TAM_TRY(unpack_at(file, extent, arena, type, &any, error));
+    } else {
+        const struct tam_bytes none = {0};
+
+        TAM_TRY(tam_lance_unpack(arena, type,
+                                 where && where->here ? tam_lance_bytes(where->here->any) : none,
+                                 &any, error));
     }
-    TAM_TRY(tam_lance_unpack(arena, &tam_lance__any__descriptor, packed, &any, error));
     TAM_TRY(tam_lance_string(arena, any->type, "the type of an encoding", &out->type, error));
 
     const char *slash = strrchr(out->type, '/');
@@ -132,18 +175,17 @@ static int read_encoding(const struct tam_lance_file *file, const TamLance__Enco
 
 static int read_buffers(const struct tam_lance_file *file, const uint64_t *positions, size_t count,
                         const uint64_t *sizes, size_t n_sizes, struct tam_arena *arena,
-                        const struct tam_bytes **out, tamis_error *error)
+                        const struct tam_extent **out, tamis_error *error)
 {
-    struct tam_bytes *buffers = tam_arena_alloc(arena, count, sizeof *buffers);
+    struct tam_extent *buffers = tam_arena_alloc(arena, count, sizeof *buffers);
 
     if (!buffers)
         return tam_out_of_memory(error);
     if (count != n_sizes)
         return TAM_FAIL(error, EINVAL, "%zu buffers have %zu sizes", count, n_sizes);
     for (size_t i = 0; i < count; i++) {
-        const struct extent extent = {positions[i], sizes[i]};
-
-        TAM_TRY(locate(file, extent, "a buffer", &buffers[i], error));
+        buffers[i] = (struct tam_extent){positions[i], sizes[i]};
+        TAM_TRY(check_extent(file, buffers[i], "a buffer", error));
     }
     *out = buffers;
     return 0;
@@ -154,11 +196,11 @@ int tam_lance_file_pages(const struct tam_lance_file *file, uint32_t column,
 {
     struct tam_lance_page *pages;
     TamLance__Column *stored;
-    struct tam_bytes packed;
+    struct tam_extent packed;
 
     TAM_TRY(
         read_entry(file, file->column_table, file->n_columns, column, "column", &packed, error));
-    TAM_TRY(tam_lance_unpack(arena, &tam_lance__column__descriptor, packed, &stored, error));
+    TAM_TRY(unpack_at(file, packed, arena, &tam_lance__column__descriptor, &stored, error));
     if (!(pages = tam_arena_alloc(arena, stored->n_pages, sizeof *pages)))
         return tam_out_of_memory(error);
     *out = (struct tam_lance_pages){.pages = pages, .n_buffers = stored->n_buffer_positions};
@@ -200,7 +242,7 @@ size_t tam_lance_page_of(const struct tam_lance_pages *pages, uint64_t row)
     return low;
 }
 
-int tam_lance_file_global(const struct tam_lance_file *file, uint32_t index, struct tam_bytes *out,
+int tam_lance_file_global(const struct tam_lance_file *file, uint32_t index, struct tam_extent *out,
                           tamis_error *error)
 {
     return read_entry(file, file->global_table, file->n_global_buffers, index, "global buffer", out,
@@ -210,9 +252,9 @@ int tam_lance_file_global(const struct tam_lance_file *file, uint32_t index, str
 int tam_lance_file_describe(const struct tam_lance_file *file, struct tam_arena *arena,
                             TamLance__FileDescriptor **out, tamis_error *error)
 {
-    struct tam_bytes packed;
+    struct tam_extent packed;
 
     TAM_TRY(tam_lance_file_global(file, 0, &packed, error));
-    TAM_TRY(tam_lance_unpack(arena, &tam_lance__file_descriptor__descriptor, packed, out, error));
+    TAM_TRY(unpack_at(file, packed, arena, &tam_lance__file_descriptor__descriptor, out, error));
     return (*out)->schema ? 0 : TAM_FAIL(error, EINVAL, "the file has no schema");
 }

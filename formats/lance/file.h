@@ -1,21 +1,25 @@
-/* A Lance data file: its footer, and the pages of its columns. Every range of bytes that is handed
- * out lies in the file, at any alignment. Thread-safe once open. Only tam_lance_file_open() puts
- * the path in its messages. */
+/* A Lance data file: its footer, and where the pages of its columns are. Every extent that is
+ * handed out lies in the file, at any alignment. Thread-safe while it is open. Messages do not name
+ * it. */
 #ifndef TAMIS_FORMATS_LANCE_FILE_H
 #define TAMIS_FORMATS_LANCE_FILE_H
 
-#include "formats/file.h"
+#include "formats/io/file.h"
 #include "formats/lance/lance.pb-c.h"
 #include "formats/lance/message.h"
 
 enum tam_lance_version { TAM_LANCE_2_0, TAM_LANCE_2_1, TAM_LANCE_2_2 };
 
 struct tam_lance_file {
-    const char *path;            /* borrowed */
-    struct tam_mapping *mapping; /* an array that points into the file keeps mapping->ref */
+    struct tam_file *stored; /* NULL while it is closed */
+    struct tam_pool *pool;
+    struct tam_slice tail; /* the end of the file, which has most of the metadata */
+
+    /* What the footer says, which outlasts closing. */
+    uint64_t size;
     enum tam_lance_version version;
     uint32_t n_columns, n_global_buffers;
-    const uint8_t *column_table, *global_table;
+    uint64_t column_table, global_table;
 };
 
 /* A message of the format's own, still packed. */
@@ -28,7 +32,7 @@ struct tam_lance_page {
     /* `start` is the sum of the rows before. In 2.0, those of a list's child are its items. */
     uint64_t start, rows;
     struct tam_lance_encoding encoding;
-    const struct tam_bytes *buffers;
+    const struct tam_extent *buffers;
     size_t n_buffers;
 };
 
@@ -38,18 +42,26 @@ struct tam_lance_pages {
     uint64_t rows; /* of all of them: at most INT64_MAX */
     /* The column's own. */
     struct tam_lance_encoding encoding;
-    const struct tam_bytes *buffers;
+    const struct tam_extent *buffers;
     size_t n_buffers;
 };
 
-/* Reads the footer. ENOTSUP for the legacy format or an unknown one. */
-TAM_MUST_USE int tam_lance_file_open(struct tam_lance_file *file, const char *path,
-                                     tamis_error *error);
+/* Whether a file ends in the footer of a Lance file, of any version. */
+TAM_MUST_USE int tam_lance_is_file(struct tam_file *stored, bool *out, tamis_error *error);
 
-/* Safe on a file that is zeroed or failed to open. */
+/* Reads the footer. ENOTSUP for the legacy format or an unknown one. Takes `stored`, and the caller
+ * closes the file, also after a failure. */
+TAM_MUST_USE int tam_lance_file_open(struct tam_lance_file *file, struct tam_file *stored,
+                                     struct tam_pool *pool, tamis_error *error);
+
+/* Safe on a file that is zeroed or closed. Setting `stored` to the same version opens it again. */
 void tam_lance_file_close(struct tam_lance_file *file);
 
-/* The pages of a column, which last as long as the arena and the file. */
+/* After a failure *out is zeroed. */
+TAM_MUST_USE int tam_lance_file_read(const struct tam_lance_file *file, struct tam_extent extent,
+                                     struct tam_slice *out, tamis_error *error);
+
+/* The pages of a column, which last as long as the arena. */
 TAM_MUST_USE int tam_lance_file_pages(const struct tam_lance_file *file, uint32_t column,
                                       struct tam_arena *arena, struct tam_lance_pages *out,
                                       tamis_error *error);
@@ -58,7 +70,7 @@ TAM_MUST_USE int tam_lance_file_pages(const struct tam_lance_file *file, uint32_
 size_t tam_lance_page_of(const struct tam_lance_pages *pages, uint64_t row);
 
 TAM_MUST_USE int tam_lance_file_global(const struct tam_lance_file *file, uint32_t index,
-                                       struct tam_bytes *out, tamis_error *error);
+                                       struct tam_extent *out, tamis_error *error);
 
 /* The file's own schema, never NULL, and its number of rows. */
 TAM_MUST_USE int tam_lance_file_describe(const struct tam_lance_file *file, struct tam_arena *arena,

@@ -4,7 +4,17 @@
 #include <pthread.h>
 #include <stdlib.h>
 
+#include "formats/io/path.h"
 #include "formats/lance/jsonb.h"
+
+/* The most parsed metadata that a source keeps between runs. */
+#define MOST_IDLE_BYTES ((size_t)32 << 20)
+
+struct open_file {
+    struct tam_lance_file shared; /* first, as a place points to it */
+    const char *path;
+    bool is_checked;
+};
 
 /* A column, opened for one choice of its fields: a filter's and a projection's may differ. */
 struct open_column {
@@ -23,8 +33,9 @@ struct tam_lance_reader {
     int64_t rows;
     pthread_mutex_t lock; /* over all below */
     struct tam_arena arena;
-    struct tam_lance_file *files;
+    struct open_file *files;
     struct open_column **columns;
+    size_t size; /* of all its arenas */
 };
 
 static int check_file(struct tam_lance_reader *reader, const struct tam_lance_file *file,
@@ -33,9 +44,9 @@ static int check_file(struct tam_lance_reader *reader, const struct tam_lance_fi
     struct tam_arena arena = {0};
     TamLance__FileDescriptor *descriptor;
 
-    if (size && size != file->mapping->bytes.size)
-        return TAM_FAIL(error, EINVAL, "it has %zu bytes, but the manifest says %" PRIu64,
-                        file->mapping->bytes.size, size);
+    if (size && size != file->size)
+        return TAM_FAIL(error, EINVAL, "it has %" PRIu64 " bytes, but the manifest says %" PRIu64,
+                        file->size, size);
 
     const int status = tam_lance_file_describe(file, &arena, &descriptor, error);
     const uint64_t rows = status ? 0 : descriptor->rows;
@@ -54,34 +65,52 @@ static int check_file(struct tam_lance_reader *reader, const struct tam_lance_fi
 
 static int open_file(struct tam_lance_reader *reader, size_t index, tamis_error *error)
 {
+    const struct tam_lance_context *context = &reader->fragment->dataset->context;
     const struct tam_lance_data_file *listed = &reader->fragment->files[index];
-    struct tam_lance_file *file = &reader->files[index];
+    struct open_file *file = &reader->files[index];
+    struct tam_file *stored;
 
-    if (file->mapping)
+    if (file->shared.stored)
         return 0;
+    if (!file->path && !(file->path = tam_path_join(&reader->arena, listed->folder, listed->name)))
+        return tam_out_of_memory(error);
+    TAM_TRY(tam_storage_open(context->storage, file->path, &stored, error));
+    file->shared.stored = stored;
 
-    const char *path = tam_path_join(&reader->arena, listed->folder, listed->name);
+    int status = tam_lance_pin(reader->fragment, index, file->path, &stored->info, error);
 
-    TAM_TRY(path ? tam_lance_file_open(file, path, error) : tam_out_of_memory(error));
-
-    const int status = check_file(reader, file, listed->size, error);
-
-    if (status) {
-        tam_error_prefix(error, "%s", path);
-        tam_lance_file_close(file);
-    }
+    if (!status && !file->is_checked &&
+        ((status = tam_lance_file_open(&file->shared, stored, context->pool, error)) ||
+         (status = check_file(reader, &file->shared, listed->size, error))))
+        tam_error_prefix(error, "%s", file->path);
+    if (status)
+        tam_lance_file_close(&file->shared);
+    file->is_checked |= !status;
     return status;
+}
+
+/* Those of a column that an earlier run opened. */
+static int reopen_files(struct tam_lance_reader *reader, const struct open_column *column,
+                        tamis_error *error)
+{
+    for (size_t i = 0; i < column->field.n_ids; i++) {
+        const struct open_file *file = (const struct open_file *)column->stored.places[i].file;
+
+        if (file && !file->shared.stored)
+            TAM_TRY(open_file(reader, (size_t)(file - reader->files), error));
+    }
+    return 0;
 }
 
 static int add_place(struct tam_lance_reader *reader, struct open_column *column,
                      const struct tam_lance_holding *holding, struct tam_lance_place *place,
                      tamis_error *error)
 {
-    const struct tam_lance_file *file = &reader->files[holding->file];
+    const struct open_file *file = &reader->files[holding->file];
 
     TAM_TRY(open_file(reader, holding->file, error));
 
-    const struct tam_lance_format *format = tam_lance_format_of(file->version);
+    const struct tam_lance_format *format = tam_lance_format_of(file->shared.version);
 
     if (column->format && column->format != format)
         return TAM_FAIL(error, ENOTSUP,
@@ -91,7 +120,7 @@ static int add_place(struct tam_lance_reader *reader, struct open_column *column
     if (!column->format)
         column->path = file->path;
     column->format = format;
-    *place = (struct tam_lance_place){file, holding->column};
+    *place = (struct tam_lance_place){&file->shared, holding->column};
     return 0;
 }
 
@@ -218,9 +247,9 @@ static int find_column(struct tam_lance_reader *reader, size_t position, const u
     column = reader->columns[position];
     while (column && memcmp(column->stored.wanted, wanted, field->n_ids))
         column = column->next;
-    if (column)
-        goto done;
-    if (!(column = calloc(1, sizeof *column))) {
+    if (column) {
+        status = reopen_files(reader, column, error);
+    } else if (!(column = calloc(1, sizeof *column))) {
         status = tam_out_of_memory(error);
     } else if ((status = open_column(reader, field, wanted, column, error))) {
         free_column(column);
@@ -228,8 +257,8 @@ static int find_column(struct tam_lance_reader *reader, size_t position, const u
     } else {
         column->next = reader->columns[position];
         reader->columns[position] = column;
+        reader->size += sizeof *column + column->arena.total;
     }
-done:
     pthread_mutex_unlock(&reader->lock);
     *out = column;
     return status;
@@ -279,8 +308,24 @@ int64_t tam_lance_reader_rows(const struct tam_lance_reader *reader)
     return reader->rows;
 }
 
-int tam_lance_reader_open(const struct tam_lance_fragment *fragment, struct tam_lance_reader **out,
-                          tamis_error *error)
+/* Its files must be closed, and its columns hold no pages. */
+static void free_reader(struct tam_lance_reader *reader)
+{
+    const size_t n_columns = reader->fragment->dataset->schema.root.n_children;
+
+    for (size_t i = 0; reader->columns && i < n_columns; i++) {
+        for (struct open_column *column = reader->columns[i], *next; column; column = next) {
+            next = column->next;
+            free_column(column);
+        }
+    }
+    pthread_mutex_destroy(&reader->lock);
+    tam_arena_free(&reader->arena);
+    free(reader);
+}
+
+static int new_reader(const struct tam_lance_fragment *fragment, struct tam_lance_reader **out,
+                      tamis_error *error)
 {
     struct tam_lance_reader *reader = malloc(sizeof *reader);
     int status = 0;
@@ -292,16 +337,30 @@ int tam_lance_reader_open(const struct tam_lance_fragment *fragment, struct tam_
     reader->files = tam_arena_alloc(&reader->arena, fragment->n_files, sizeof *reader->files);
     reader->columns =
         tam_arena_alloc(&reader->arena, fragment->dataset->schema.root.n_children, sizeof(void *));
+    reader->size = sizeof *reader + reader->arena.total;
     if (!reader->files || !reader->columns)
         status = tam_out_of_memory(error);
     else if (reader->rows == TAMIS_UNKNOWN)
         status = open_file(reader, 0, error);
 
     if (status)
-        tam_lance_reader_close(reader);
+        free_reader(reader);
     else
         *out = reader;
     return status;
+}
+
+/* Taking the idle reader needs no lock, so a child of fork() can too. */
+int tam_lance_reader_open(const struct tam_lance_fragment *fragment, struct tam_lance_reader **out,
+                          tamis_error *error)
+{
+    struct tam_lance_reader *idle = atomic_exchange(&fragment->memo->idle_reader, NULL);
+
+    if (!idle)
+        return new_reader(fragment, out, error);
+    *fragment->dataset->idle_bytes -= idle->size;
+    *out = idle;
+    return 0;
 }
 
 void tam_lance_reader_close(struct tam_lance_reader *reader)
@@ -310,18 +369,25 @@ void tam_lance_reader_close(struct tam_lance_reader *reader)
         return;
 
     const struct tam_lance_fragment *fragment = reader->fragment;
+    const struct tam_lance_dataset *dataset = fragment->dataset;
+    struct tam_lance_reader *none = NULL;
 
-    for (size_t i = 0; reader->columns && i < fragment->dataset->schema.root.n_children; i++) {
-        for (struct open_column *column = reader->columns[i], *next; column; column = next) {
-            next = column->next;
+    for (size_t i = 0; i < dataset->schema.root.n_children; i++)
+        for (const struct open_column *column = reader->columns[i]; column; column = column->next)
             if (column->format)
-                column->format->close(column->state);
-            free_column(column);
-        }
-    }
-    for (size_t i = 0; reader->files && i < fragment->n_files; i++)
-        tam_lance_file_close(&reader->files[i]);
-    pthread_mutex_destroy(&reader->lock);
-    tam_arena_free(&reader->arena);
-    free(reader);
+                column->format->forget(column->state);
+    for (size_t i = 0; i < fragment->n_files; i++)
+        tam_lance_file_close(&reader->files[i].shared);
+    if ((*dataset->idle_bytes += reader->size) <= MOST_IDLE_BYTES &&
+        atomic_compare_exchange_strong(&fragment->memo->idle_reader, &none, reader))
+        return;
+    *dataset->idle_bytes -= reader->size;
+    free_reader(reader);
+}
+
+void tam_lance_free_idle_readers(const struct tam_lance_dataset *dataset)
+{
+    for (size_t i = 0; i < dataset->n_fragments; i++)
+        if (dataset->fragments[i].memo->idle_reader)
+            free_reader(dataset->fragments[i].memo->idle_reader);
 }

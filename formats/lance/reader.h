@@ -1,5 +1,8 @@
-/* An open fragment. Its files are mapped, and its columns opened, when they are first asked for.
- * Thread-safe. Messages name the file. */
+/* An open fragment. Its files and its columns are opened when they are first asked for.
+ * Thread-safe. Messages name the file.
+ *
+ * A reader that is closed gives up its files and its pages, but may wait in its fragment's memo
+ * with the metadata that it has parsed, for the next run to take. */
 #ifndef TAMIS_FORMATS_LANCE_READER_H
 #define TAMIS_FORMATS_LANCE_READER_H
 
@@ -24,5 +27,8 @@ TAM_MUST_USE int tam_lance_reader_read(struct tam_lance_reader *reader,
 
 /* The arrays that were read stay valid. Accepts NULL. */
 void tam_lance_reader_close(struct tam_lance_reader *reader);
+
+/* Before the dataset is closed. */
+void tam_lance_free_idle_readers(const struct tam_lance_dataset *dataset);
 
 #endif

@@ -2,6 +2,7 @@
 
 #include <stdlib.h>
 
+#include "formats/io/path.h"
 #include "formats/lance/deletions.h"
 #include "formats/lance/identity.h"
 #include "formats/lance/reader.h"
@@ -31,10 +32,43 @@ static int describe(void *dataset, int64_t index, tamis_fragment_info *info, tam
     info->identity_is_unique = true;
     info->identify_column = tam_lance_identify_column;
     info->context = fragment;
-    for (size_t i = 0; i < fragment->n_files; i++)
-        info->bytes += (int64_t)TAM_MIN(fragment->files[i].size, INT64_MAX / fragment->n_files);
     tam_lance_identify_fragment(fragment, info->identity);
     return 0;
+}
+
+static int pin_file(const struct tam_lance_fragment *fragment, size_t file, const char *path,
+                    tamis_error *error)
+{
+    struct tam_file_info info;
+
+    if (!path)
+        return tam_out_of_memory(error);
+    TAM_TRY(tam_storage_stat(fragment->dataset->context.storage, path, &info, error));
+    return tam_lance_pin(fragment, file, path, &info, error);
+}
+
+static int pin_deletions(const struct tam_lance_fragment *fragment, tamis_error *error)
+{
+    if (!fragment->deletions || fragment->deletion_kind == TAM_LANCE_DELETED_INLINE)
+        return 0;
+    return pin_file(fragment, fragment->n_files, fragment->deletions, error);
+}
+
+/* A file that is missing or has changed fails the run only if that comes to read it. */
+static int pin(void *dataset, int64_t index, tamis_error *error)
+{
+    const struct tam_lance_fragment *fragment = listed(dataset, index);
+    struct tam_arena arena = {0};
+    int status = fragment->memo->pins[fragment->n_files] ? 0 : pin_deletions(fragment, NULL);
+
+    for (size_t i = 0; status != ENOMEM && i < fragment->n_files; i++) {
+        const struct tam_lance_data_file *file = &fragment->files[i];
+
+        if (!fragment->memo->pins[i])
+            status = pin_file(fragment, i, tam_path_join(&arena, file->folder, file->name), NULL);
+    }
+    tam_arena_free(&arena);
+    return status == ENOMEM ? tam_out_of_memory(error) : 0;
 }
 
 static int check(void *dataset, int64_t index, const uint8_t *wanted, tamis_error *error)
@@ -43,8 +77,7 @@ static int check(void *dataset, int64_t index, const uint8_t *wanted, tamis_erro
     const struct tam_field *root = &fragment->dataset->schema.root;
     struct tam_lance_reader *reader = NULL;
 
-    if (fragment->deletions)
-        TAM_TRY(tam_file_stat(fragment->deletions, &(struct tam_file_info){0}, error));
+    TAM_TRY(pin_deletions(fragment, error));
 
     int status = tam_lance_reader_open(fragment, &reader, error);
 
@@ -113,6 +146,7 @@ static int live_rows(void *state, int64_t start, int64_t rows, uint64_t *bitmap,
 
 static void close_source(void *dataset)
 {
+    tam_lance_free_idle_readers(dataset);
     tam_lance_dataset_close(dataset);
 }
 
@@ -145,6 +179,8 @@ int tam_lance_open(const char *folder, const tamis_open_options *options, tamis_
     status =
         tamis_source_new(&schema, (int64_t)dataset->n_fragments, &callbacks, dataset, out, error);
     schema.release(&schema);
+    if (!status)
+        (*out)->pin = pin;
     return status;
 }
 

@@ -167,7 +167,7 @@ static int read_tag(struct tam_arena *arena, const char *name, struct tam_lance_
                     tamis_error *error)
 {
     const char *below = tag_file(arena, name);
-    struct tam_mapping *file;
+    struct tam_file *file;
     json_t *tag = NULL;
     const char *path = NULL;
 
@@ -177,18 +177,18 @@ static int read_tag(struct tam_arena *arena, const char *name, struct tam_lance_
         TAM_TRY(find_tag(arena, below, checkout, &path, error));
     if (!path)
         return TAM_FAIL(error, ENOENT, "%s: there is no tag '%s'", checkout->folder, name);
-    TAM_TRY(tam_file_map(path, &file, error));
+    TAM_TRY(tam_storage_load(tam_local_storage(false), path, &file, error));
 
-    int status = file->bytes.size > MOST_TAG_BYTES
+    int status = file->size > MOST_TAG_BYTES
                      ? TAM_FAIL(error, EINVAL, "the tag is too large")
-                     : tam_json_parse(file->bytes, "the tag", &tag, error);
+                     : tam_json_parse(tam_file_bytes(file), "the tag", &tag, error);
 
     if (status)
         tam_error_prefix(error, "%s", path);
     else
         status = follow_tag(arena, tag, path, checkout, error);
     json_decref(tag);
-    tam_release(&file->ref);
+    tam_file_close(file);
     return status;
 }
 

@@ -19,7 +19,7 @@ static bool mark_listed(struct cleaner *c, const char *name)
     const bool is_known =
         !tam_entry_open(&c->arena, c->folder, name, &entry, NULL) &&
         (entry.n_segments ||
-         !tam_envelope_open(&tam_zonemap_envelope, entry.file->bytes, &unused, NULL));
+         !tam_envelope_open(&tam_zonemap_envelope, tam_file_bytes(entry.file), &unused, NULL));
 
     for (size_t i = 0; is_known && i < entry.n_segments; i++) {
         char **found =

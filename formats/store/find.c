@@ -42,12 +42,6 @@ int tam_store_cache_new(struct tam_ref **out, tamis_error *error)
     return 0;
 }
 
-static bool is_same_file(const struct tam_file_info *a, const struct tam_file_info *b)
-{
-    return a->inode == b->inode && a->size == b->size && a->modified_ns == b->modified_ns &&
-           a->changed_ns == b->changed_ns;
-}
-
 static int compare_name(const void *name, const void *loaded)
 {
     return strcmp(name, ((const struct loaded *)loaded)->zonemap->name);
@@ -64,7 +58,7 @@ static int load(struct tam_arena *arena, const struct cache *cache, const char *
 
     TAM_TRY(tam_entry_path(arena, folder, name, &path, error));
     TAM_TRY(tam_file_stat(path, &out->entry, error));
-    if (known && is_same_file(&known->entry, &out->entry)) {
+    if (known && tam_file_is_same(&known->entry, &out->entry)) {
         out->zonemap = known->zonemap;
         tam_retain(&out->zonemap->ref);
         return 0;

@@ -13,16 +13,17 @@ static int blame(int status, const char *path, tamis_error *error)
     return status;
 }
 
-static int read_file(const char *path, struct tam_mapping **out, tamis_error *error)
+static int read_file(const char *path, struct tam_file **out, tamis_error *error)
 {
-    return path ? tam_file_map(path, out, error) : tam_out_of_memory(error);
+    return path ? tam_storage_load(tam_local_storage(false), path, out, error)
+                : tam_out_of_memory(error);
 }
 
 static int read_manifest(struct tam_arena *arena, struct tam_entry *entry, tamis_error *error)
 {
     struct tam_reader in;
 
-    TAM_TRY(tam_envelope_open(&tam_manifest_envelope, entry->file->bytes, &in, error));
+    TAM_TRY(tam_envelope_open(&tam_manifest_envelope, tam_file_bytes(entry->file), &in, error));
 
     const size_t count = in.rest.size / TAM_RANDOM_DIGITS;
     bool is_whole = count && in.rest.size % TAM_RANDOM_DIGITS == 0;
@@ -48,7 +49,7 @@ int tam_entry_open(struct tam_arena *arena, const char *folder, const char *name
     *out = (struct tam_entry){0};
     TAM_TRY(tam_entry_path(arena, folder, name, &out->path, error));
     TAM_TRY(read_file(out->path, &out->file, error));
-    if (tam_envelope_is(&tam_manifest_envelope, out->file->bytes))
+    if (tam_envelope_is(&tam_manifest_envelope, tam_file_bytes(out->file)))
         return blame(read_manifest(arena, out, error), out->path, error);
     return 0;
 }
@@ -60,19 +61,18 @@ void tam_entry_close(struct tam_entry *entry)
     entry->file = NULL;
 }
 
-static int load_file(const struct tam_mapping *file, const char *path, tamis_zonemap **out,
+static int load_file(const struct tam_file *file, const char *path, tamis_zonemap **out,
                      tamis_error *error)
 {
-    return blame(tamis_zonemap_from_bytes(file->bytes.data, file->bytes.size, out, error), path,
-                 error);
+    return blame(tamis_zonemap_from_bytes(file->memory, file->size, out, error), path, error);
 }
 
 static int load_segment(const char *path, tamis_zonemap **out, int64_t *bytes, tamis_error *error)
 {
-    struct tam_mapping *file;
+    struct tam_file *file;
 
     TAM_TRY(read_file(path, &file, error));
-    *bytes += (int64_t)file->bytes.size;
+    *bytes += (int64_t)file->size;
 
     const int status = load_file(file, path, out, error);
 
@@ -107,7 +107,7 @@ static int load_entry(const char *folder, const struct tam_entry *entry, struct 
         TAM_TRY(tam_segments_load(folder, entry->segments, entry->n_segments, out, error));
     else
         TAM_TRY(load_file(entry->file, entry->path, &out->zonemap, error));
-    out->bytes += (int64_t)entry->file->bytes.size;
+    out->bytes += (int64_t)entry->file->size;
     return 0;
 }
 
@@ -126,8 +126,8 @@ static int load_latest(struct tam_arena *arena, const char *folder, const char *
         if (status != ENOENT)
             return status;
         status = tam_entry_open(arena, folder, name, entry, error);
-        if (!status &&
-            (tries == MOST_TRIES || !tam_bytes_compare(before.file->bytes, entry->file->bytes)))
+        if (!status && (tries == MOST_TRIES || !tam_bytes_compare(tam_file_bytes(before.file),
+                                                                  tam_file_bytes(entry->file))))
             status = EINVAL;
         tam_entry_close(&before);
         TAM_TRY(status);

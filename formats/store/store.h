@@ -59,7 +59,7 @@ extern const struct tam_envelope tam_manifest_envelope;
 /* The file that a name stands for: a zonemap itself, or a manifest of segments. */
 struct tam_entry {
     const char *path;
-    struct tam_mapping *file; /* a reference, or NULL */
+    struct tam_file *file; /* a reference, or NULL */
     const char **segments;
     size_t n_segments; /* 0 unless it is a manifest */
 };

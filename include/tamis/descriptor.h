@@ -81,6 +81,7 @@ typedef struct tamis_run_options {
     void *context;
 
     tamis_dataset_cache *cache; /* NULL for the descriptor's own */
+    bool memory_map;            /* as in tamis_open_options */
 } tamis_run_options;
 
 /* Opens the pinned data, at whatever path the descriptor names, and makes a scan that may outlive

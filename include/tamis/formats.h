@@ -1,11 +1,11 @@
 /* Sources and outputs on disk: libtamis-formats. All functions are thread-safe.
  *
  * A damaged file is EINVAL, a feature that Tamis lacks ENOTSUP, and a failed system call its errno
- * value. Files are checked as they are read, so these may also end a run, as does ESTALE if an IPC
- * file has changed since its source was opened.
+ * value. Files are checked as they are read, so these may also end a run.
  *
- * Files are mapped, and batches may point into them. Writing into one while a source or a batch
- * uses it is not safe, and truncating it raises SIGBUS: replace it by renaming. */
+ * A run never mixes two versions of a file. If one that it needs is written, cut or replaced after
+ * the source first saw it, the run delivers the old rows or fails with ESTALE. Batches do not point
+ * into files, so they stay valid whatever becomes of those. */
 #ifndef TAMIS_FORMATS_H
 #define TAMIS_FORMATS_H
 
@@ -24,6 +24,10 @@ typedef struct tamis_open_options {
     /* Which version of a Lance dataset: this number, or this tag. With 0 and NULL, the latest. */
     uint64_t version;
     const char *tag;
+    /* Maps files instead of reading them, for hosts that know that their files never change. It
+     * saves a copy, as batches point into the files. But they then show any later write, and a file
+     * that is cut short raises SIGBUS. */
+    bool memory_map;
 } tamis_open_options;
 
 /* Opens a Lance dataset, an Arrow IPC file or stream, or a folder of those files with a fragment

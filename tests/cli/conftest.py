@@ -102,11 +102,21 @@ def save(tmp_path):
     return save
 
 
+def preload(tamis, name):
+    sanitizer = os.environ["ASAN_OPTIONS"] + ":verify_asan_link_order=0"
+    return {"LD_PRELOAD": str(tamis.path.parent / f"tests/lib{name}.so"), "ASAN_OPTIONS": sanitizer}
+
+
 @pytest.fixture(scope="session")
 def faults(tamis):
     """The environment that preloads faults.c."""
-    sanitizer = os.environ["ASAN_OPTIONS"] + ":verify_asan_link_order=0"
-    return {"LD_PRELOAD": str(tamis.path.parent / "tests/libfaults.so"), "ASAN_OPTIONS": sanitizer}
+    return preload(tamis, "faults")
+
+
+@pytest.fixture(scope="session")
+def changes(tamis):
+    """The environment that preloads changes.c."""
+    return preload(tamis, "changes")
 
 
 @pytest.fixture(scope="session")

@@ -77,7 +77,7 @@ def test_at_version(tamis, path, save):
     for source in [file, "-"]:
         message = tamis.error("scan", source, "--at-version", 1, input=file.read_bytes())
         assert "not a Lance dataset" in message
-    assert "folder of its dataset" in tamis.error("scan", first_data_file(path))
+    assert "that of its dataset" in tamis.error("scan", first_data_file(path))
     assert "remote URIs" in tamis.error("scan", "s3://bucket/table", status=3)
 
 

@@ -212,8 +212,9 @@ def test_dictionaries_of_several_pages_keep_just_the_values_that_fit(tamis, tmp_
 
 
 def test_more_values_than_codes(tamis, tmp_path):
-    write(tmp_path, narrow_codes(100))
-    assert "300 values are too many" in tamis.error("scan", tmp_path)
+    table = narrow_codes(100)
+    write(tmp_path, table)
+    assert tamis.table(tmp_path).to_pydict() == table.to_pydict()
 
 
 def patch(file, old, new):

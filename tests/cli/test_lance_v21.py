@@ -177,7 +177,7 @@ def test_too_many_values_for_the_codes_of_a_batch(tamis, tmp_path):
     codes = pa.array(range(100), pa.int8())
     parts = [pa.DictionaryArray.from_arrays(codes, np.arange(100) + base) for base in [0, 100]]
     columns.write(tmp_path, pa.table({"d": pa.chunked_array(parts)}), "2.2")
-    assert "more distinct values than" in tamis.error("scan", tmp_path, "--format", "arrow")
+    assert tamis.table(tmp_path)["d"].to_pylist() == list(range(200))
 
 
 def test_codes_under_nulls_may_be_anything(tamis, tmp_path):

@@ -122,15 +122,18 @@ def test_an_output_that_cannot_be_created(tamis, save, tmp_path):
         assert message.startswith(f"{path}: cannot create: {cause}")
 
 
-def test_a_source_that_shrinks_during_the_scan(tamis, save):
+@pytest.mark.parametrize(
+    ("flags", "words"), [([], b"changed while it was being read"), (["--memory-map"], b"cut short")]
+)
+def test_a_source_that_shrinks_during_the_scan(tamis, save, flags, words):
     path = save(LARGE)
-    command = [tamis.path, "scan", path, "--threads=1"]
+    command = [tamis.path, "scan", path, "--threads=1", *flags]
     with subprocess.Popen(command, stdout=subprocess.PIPE, stderr=subprocess.PIPE) as process:
         process.stdout.readline()
         os.truncate(path, 0)
         _, message = process.communicate(timeout=HANG_SECONDS)
     assert process.returncode == 1
-    assert message.startswith(b"tamis: the source was cut short")
+    assert words in message
 
 
 @pytest.fixture

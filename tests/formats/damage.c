@@ -91,12 +91,12 @@ static int scan(tamis_source *source, int fd, int64_t *rows, tamis_error *error)
 }
 
 /* The number of rows, or -1 for a refusal. */
-static int64_t read_bytes(const uint8_t *bytes, size_t size, int null_fd)
+static int64_t read_bytes(const uint8_t *bytes, size_t size, bool is_mapped, int null_fd)
 {
     tamis_error error;
     tamis_source *source;
     int64_t rows = 0;
-    int status = open_bytes(bytes, size, &source, &error);
+    int status = open_bytes(bytes, size, is_mapped, &source, &error);
 
     if (!status)
         status = scan(source, -1, &rows, &error);
@@ -118,7 +118,7 @@ static void truncate_everywhere(struct blob blob, size_t n_messages)
     size_t accepted = 0;
 
     for (size_t size = 0; size < blob.size; size++) {
-        const int64_t rows = read_bytes(blob.data, size, null_fd);
+        const int64_t rows = read_bytes(blob.data, size, size / 8 % 2, null_fd);
 
         require(rows < 0 || rows % 5 == 0, "a part of a batch");
         accepted += rows >= 0;
@@ -134,7 +134,8 @@ static void mutate_everywhere(struct blob blob, int64_t rows)
     const int null_fd = open("/dev/null", O_WRONLY);
     size_t refused = 0;
 
-    cr_assert_eq(read_bytes(blob.data, blob.size, null_fd), rows);
+    cr_assert_eq(read_bytes(blob.data, blob.size, false, null_fd), rows);
+    cr_assert_eq(read_bytes(blob.data, blob.size, true, null_fd), rows);
     for (size_t i = 0; i < blob.size; i++) {
         const uint8_t byte = blob.data[i], others[] = {byte + 1, byte - 1, byte ^ 0x40};
 
@@ -142,7 +143,7 @@ static void mutate_everywhere(struct blob blob, int64_t rows)
         for (size_t k = 0; k < TAM_COUNT(others); k++) {
             blob.data[i] = others[(k + 1) % TAM_COUNT(others)];
 
-            const int64_t result = read_bytes(blob.data, blob.size, null_fd);
+            const int64_t result = read_bytes(blob.data, blob.size, k == 1, null_fd);
 
             refused += result < 0;
             if (!byte && result == rows)

@@ -7,6 +7,8 @@
 #include <unistd.h>
 
 #include "formats/folder.h"
+#include "formats/io/local.h"
+#include "formats/io/path.h"
 #include "tests/formats/samples.h"
 
 static char folder[] = "/tmp/tamis-test-XXXXXX", path[sizeof folder + 16];
@@ -24,7 +26,7 @@ static size_t count_files(bool remove)
     char **names;
     size_t n;
 
-    OK(tam_folder_list(&arena, folder, &names, &n, &error));
+    OK(tam_storage_list(tam_local_storage(false), &arena, folder, &names, &n, &error));
     for (size_t i = 0; remove && i < n; i++)
         unlink(tam_path_join(&arena, folder, names[i]));
     return n;
@@ -42,7 +44,7 @@ TestSuite(files, .init = set_up, .fini = tear_down);
 /* Writes into the file as it is, and puts its time of modification back. */
 static void overwrite(const char *name, const char *values)
 {
-    /* Long enough for the file to be mapped. */
+    /* Long enough for the file to be read in ranges. */
     static char column_name[1 << 16];
 
     memset(column_name, 'n', sizeof column_name - 1);
@@ -161,7 +163,7 @@ Test(files, slices_at_every_level_are_written_as_their_rows)
     const struct blob blob = encode(&batch, 1, TAMIS_OUTPUT_IPC_FILE);
     tamis_source *source;
 
-    OK(open_bytes(blob.data, blob.size, &source, &error));
+    OK(open_bytes(blob.data, blob.size, false, &source, &error));
     cr_assert_str_eq(rows_of(source, 0), "{[d,e],_,2} {_,T,_} {[f,g],F,_}");
     free(blob.data);
 }
@@ -171,7 +173,7 @@ static uint64_t identity_of_only_file(void)
     struct tam_data_files files;
     uint64_t identity[2];
 
-    OK(tam_data_files_find(&arena, folder, &files, &error));
+    OK(tam_data_files_find(tam_local_storage(false), &arena, folder, &files, &error));
     tam_data_file_identity(files.files, identity);
     return identity[0] ^ identity[1];
 }
@@ -206,12 +208,16 @@ Test(files, a_file_rewritten_under_its_source_is_refused)
     cr_assert_str_eq(rows_of(alone, ESTALE), "");
 }
 
-Test(files, a_file_replaced_under_its_source_keeps_its_rows)
+Test(files, a_descriptor_keeps_its_rows_when_its_file_is_replaced)
 {
+    tamis_source *source;
+
     overwrite(path, "1 2");
 
-    tamis_source *source = open_path(path);
+    const int fd = open(path, O_RDONLY);
 
+    OK(tamis_source_open_fd(fd, NULL, NULL, &source, &error));
+    close(fd);
     unlink(path);
     overwrite(path, "3 4 5");
     cr_assert_str_eq(rows_of(source, 0), "{1} {2}");

@@ -239,24 +239,41 @@ struct blob compressed_sample(enum tam_codec codec)
     return (struct blob){(uint8_t *)out.data, out.size};
 }
 
-static void free_mapping(struct tam_ref *ref)
-{
-    struct tam_mapping *mapping = (struct tam_mapping *)ref;
+struct bytes_file {
+    struct tam_file shared;
+    uint8_t bytes[];
+};
 
-    free((void *)mapping->bytes.data);
-    free(mapping);
+static void free_file(struct tam_ref *ref)
+{
+    free(ref);
 }
 
-int open_bytes(const uint8_t *bytes, size_t size, tamis_source **out, tamis_error *error)
+static int read_ranges(struct tam_file *file, const struct tam_transfer *transfers, size_t n,
+                       tamis_error *error)
+{
+    (void)error;
+    for (size_t i = 0; i < n; i++) {
+        if (!tam_file_holds(file, transfers[i].from))
+            cr_assert_fail("a read lies outside the file");
+        memcpy(transfers[i].to, ((struct bytes_file *)file)->bytes + transfers[i].from.start,
+               transfers[i].from.size);
+    }
+    return 0;
+}
+
+int open_bytes(const uint8_t *bytes, size_t size, bool is_mapped, tamis_source **out,
+               tamis_error *error)
 {
     const tamis_open_options options = {sizeof options, .max_buffer_size = 1 << 20};
-    const struct tam_mapping mapping = {.bytes = {copy_of(bytes, size), size}};
-    const struct tam_input input = {.name = "sample",
-                                    .info.kind = TAM_FILE_SPECIAL,
-                                    .mapping = copy_of(&mapping, sizeof mapping),
-                                    .fd = -1};
+    struct bytes_file *file = malloc(sizeof *file + size);
 
-    tam_ref_init(&input.mapping->ref, free_mapping);
+    memcpy(file->bytes, bytes, size);
+    file->shared = (struct tam_file){.info.kind = TAM_FILE_SPECIAL,
+                                     .size = size,
+                                     .memory = is_mapped ? file->bytes : NULL,
+                                     .read = read_ranges};
+    tam_ref_init(&file->shared.ref, free_file);
     *out = NULL;
-    return tam_ipc_open_input(input, &options, out, error);
+    return tam_ipc_open_input(tam_input_of(&file->shared), "sample", &options, out, error);
 }

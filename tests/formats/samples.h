@@ -34,7 +34,9 @@ struct blob sample(size_t index, tamis_output_format format);
 /* A stream of one such batch, with compressed buffers. */
 struct blob compressed_sample(enum tam_codec codec);
 
-/* Opens a copy named "sample" that has no byte to spare, so that ASan sees any read past it. */
-int open_bytes(const uint8_t *bytes, size_t size, tamis_source **out, tamis_error *error);
+/* Opens a copy named "sample" that has no byte to spare, so that ASan sees any read past it.
+ * Unless it is mapped, each range is read by itself, as those of a large file are. */
+int open_bytes(const uint8_t *bytes, size_t size, bool is_mapped, tamis_source **out,
+               tamis_error *error);
 
 #endif

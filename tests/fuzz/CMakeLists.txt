@@ -2,7 +2,7 @@ add_library(tamis-fuzz-targets OBJECT
     descriptor.c files.c filter.c fuzz.c ipc.c lance.c rows.c sample.c scans.c vector.c zonemap.c)
 target_include_directories(tamis-fuzz-targets PUBLIC ${PROJECT_SOURCE_DIR})
 target_link_libraries(tamis-fuzz-targets PUBLIC tamis-formats-static)
-foreach(function file_map file_stat folder_list input_open path_resolve)
+foreach(function local_storage path_resolve)
     target_link_options(tamis-fuzz-targets INTERFACE LINKER:--wrap=tam_${function})
 endforeach()
 

@@ -1,8 +1,9 @@
-/* Files in memory, which the linker puts in place of those of formats/file.h. */
+/* A storage of files in memory, which the linker puts in place of the local one. */
 #include <stdio.h>
 #include <stdlib.h>
 
-#include "formats/file.h"
+#include "formats/io/local.h"
+#include "formats/io/path.h"
 #include "tests/fuzz/fuzz.h"
 
 enum { MOST_FILES = 32 };
@@ -81,38 +82,29 @@ static int find(const char *path, const struct file **out, struct tam_file_info 
             continue;
         *info = (struct tam_file_info){.kind = rest.size ? TAM_FILE_FOLDER : TAM_FILE_REGULAR,
                                        .size = files[i].bytes.size,
-                                       .inode = i + MOST_FILES * strlen(path)};
+                                       .version = {i},
+                                       .node = {i, strlen(path)}};
         return 0;
     }
     return TAM_FAIL(error, ENOENT, "%s: there is no such file", path);
 }
 
-static void free_mapping(struct tam_ref *ref)
-{
-    free((void *)((struct tam_mapping *)ref)->bytes.data);
-    free(ref);
-}
-
-__typeof__(tam_file_stat) __wrap_tam_file_stat;
-__typeof__(tam_folder_list) __wrap_tam_folder_list;
-__typeof__(tam_input_open) __wrap_tam_input_open;
-__typeof__(tam_file_map) __wrap_tam_file_map;
-__typeof__(tam_path_resolve) __wrap_tam_path_resolve;
-
-int __wrap_tam_file_stat(const char *path, struct tam_file_info *out, tamis_error *error)
+static int stat_path(const struct tam_storage *storage, const char *path, struct tam_file_info *out,
+                     tamis_error *error)
 {
     const struct file *file;
 
+    (void)storage;
     return find(path, &file, out, error);
 }
 
-int __wrap_tam_folder_list(struct tam_arena *arena, const char *path, char ***names,
-                           size_t *n_names, tamis_error *error)
+static int list_folder(const struct tam_storage *storage, struct tam_arena *arena, const char *path,
+                       char ***names, size_t *n_names, tamis_error *error)
 {
     struct tam_bytes rest;
     size_t n = 0;
 
-    TAM_TRY(__wrap_tam_file_stat(path, &(struct tam_file_info){0}, error));
+    TAM_TRY(stat_path(storage, path, &(struct tam_file_info){0}, error));
     REQUIRE(*names = tam_arena_alloc(arena, n_files, sizeof **names));
     for (size_t i = 0; i < n_files; i++) {
         if (!leads_to(path, &files[i], &rest))
@@ -131,27 +123,61 @@ int __wrap_tam_folder_list(struct tam_arena *arena, const char *path, char ***na
     return 0;
 }
 
-int __wrap_tam_input_open(struct tam_input *input, const char *path, tamis_error *error)
-{
-    const struct file *file;
+struct open_file {
+    struct tam_file shared;
+    const uint8_t *bytes;
+};
 
-    *input = (struct tam_input){.name = path, .fd = -1};
-    TAM_TRY(find(path, &file, &input->info, error));
-    if (input->info.kind != TAM_FILE_REGULAR)
-        return TAM_FAIL(error, EINVAL, "%s: not a regular file", path);
-    REQUIRE(input->mapping = calloc(1, sizeof *input->mapping));
-    input->mapping->bytes = (struct tam_bytes){copy_bytes(file->bytes), file->bytes.size};
-    tam_ref_init(&input->mapping->ref, free_mapping);
+static void close_file(struct tam_ref *ref)
+{
+    free((void *)((struct open_file *)ref)->bytes);
+    free(ref);
+}
+
+static int read_ranges(struct tam_file *file, const struct tam_transfer *transfers, size_t n,
+                       tamis_error *error)
+{
+    (void)error;
+    for (size_t i = 0; i < n; i++) {
+        REQUIRE(tam_file_holds(file, transfers[i].from));
+        memcpy(transfers[i].to, ((struct open_file *)file)->bytes + transfers[i].from.start,
+               transfers[i].from.size);
+    }
     return 0;
 }
 
-int __wrap_tam_file_map(const char *path, struct tam_mapping **out, tamis_error *error)
+/* With no gap, even a small file is read a range at a time. One in four is as if mapped. */
+static int open_path(const struct tam_storage *storage, const char *path, struct tam_file **out,
+                     tamis_error *error)
 {
-    struct tam_input input;
+    const struct file *file;
+    struct tam_file_info info;
+    struct open_file *open;
 
-    TAM_TRY(__wrap_tam_input_open(&input, path, error));
-    *out = input.mapping;
+    (void)storage;
+    TAM_TRY(find(path, &file, &info, error));
+    if (info.kind != TAM_FILE_REGULAR)
+        return TAM_FAIL(error, EINVAL, "%s: not a regular file", path);
+    REQUIRE(open = malloc(sizeof *open));
+    open->bytes = copy_bytes(file->bytes);
+    open->shared = (struct tam_file){.info = info,
+                                     .size = info.size,
+                                     .memory = info.size / 8 % 4 ? NULL : open->bytes,
+                                     .read = read_ranges};
+    tam_ref_init(&open->shared.ref, close_file);
+    *out = &open->shared;
     return 0;
+}
+
+__typeof__(tam_local_storage) __wrap_tam_local_storage;
+__typeof__(tam_path_resolve) __wrap_tam_path_resolve;
+
+const struct tam_storage *__wrap_tam_local_storage(bool memory_map)
+{
+    static const struct tam_storage storage = {stat_path, list_folder, open_path};
+
+    (void)memory_map;
+    return &storage;
 }
 
 char *__wrap_tam_path_resolve(struct tam_arena *arena, const char *path)

@@ -8,6 +8,7 @@ import pyarrow as pa
 import pyarrow.compute as pc
 import pytest
 from lance.indices import IndexConfig
+from marked import marked_table
 
 from life.sources import FORMATS, WHERE, orders, passing, rows_of, save, save_ipc
 
@@ -166,7 +167,7 @@ def test_json_with_tokens_of_every_length(starve):
             "projectedReadSchemaJson": '{"type": "struct", "fields": []}',
             "splits": [],
         }
-        descriptor = {"x": extra} | descriptor
+        descriptor = {"notes": extra} | descriptor
         assert rows_of(starve("reprint", where=json.dumps(descriptor))) == [descriptor]
 
 
@@ -198,3 +199,12 @@ def test_a_stored_zonemap_is_used_and_dropped(starve, run, narrow):
     assert rows_of(starve("store-list", narrow))[0]["fragments_covered"] == 2
     assert starve("explain", narrow, "id > 21").stdout.startswith("2\n")
     assert starve("store-drop", narrow).stdout == ""
+
+
+@pytest.mark.parametrize("job", ["write-file", "write-stream", "filter"])
+def test_layouts_that_share_or_hide_values(starve, tmp_path, job):
+    shapes = ["struct shuffled_view", "list_view view", "dense_union list string"]
+    shapes += ["fixed_list sparse_union runs bool", "dictionary struct int"]
+    table, _ = marked_table(shapes, 12)
+    done = starve(job, save_ipc(table, tmp_path / "data", batch_rows=8), "row <> 3", "row")
+    assert [row["row"] for row in rows_of(done)] == [0, 1, 2, *range(4, 12)]

@@ -81,7 +81,7 @@ def test_deep_json_in_a_descriptor(run, before, after):
         return (
             '{"descriptorVersion":1,"datasetUri":"data","resolvedVersion":1,"splits":[],'
             f'"sparkReadSchemaJson":{schema},"projectedReadSchemaJson":{schema},'
-            f'"x":{before * (levels - 1)}1{after * (levels - 1)}}}'
+            f'"notes":{before * (levels - 1)}1{after * (levels - 1)}}}'
         )
 
     assert rows_of(run("stack", "reprint", where=descriptor(256))) == [json.loads(descriptor(256))]

@@ -270,3 +270,12 @@ def test_what_pyarrow_writes_is_linear(shape, where):
         return len(ipc_bytes(tamis.scan(table, where, batch_size=50))) / rows
 
     assert bytes_a_row(4000) < 1.2 * bytes_a_row(500)
+
+
+@pytest.mark.parametrize("constant", [b"#000007;", int.from_bytes(b"#000007;", "little")])
+def test_the_nulls_of_a_constant_lance_page_do_not_hold_it(tmp_path, constant):
+    values = [None if row % 3 else constant for row in range(10_000)]
+    lance.write_dataset(pa.table({"v": values}), tmp_path, data_storage_version="2.2")
+    assert pa.table(tamis.scan(tmp_path))["v"].to_pylist() == values
+    assert not MARK.search(ipc_bytes(tamis.scan(tmp_path, "v IS NULL")))
+    assert not MARK.search(ipc_bytes(tamis.scan(tmp_path, offset=1, limit=2)))

@@ -342,8 +342,9 @@ def test_nothing_stays_open_for_each_fragment(path):
     descriptors, _ = held()
     seen = [held() for _ in tamis.scan(path, "x < 0.5", threads=1)]
     assert len(seen) == 40
-    assert max(count for count, _ in seen) <= descriptors
-    assert 1 <= max(mappings for _, mappings in seen) <= 4
+    assert max(count for count, _ in seen) <= descriptors + 2
+    assert max(mappings for _, mappings in seen) == 0
+    assert held() == (descriptors, 0)
 
 
 def test_versions_and_copies_share_the_zones_of_what_did_not_change(path, tmp_path):

@@ -91,8 +91,7 @@ def test_2_gib_of_strings_in_lance(repetitive_lance):
     batches = map(pa.record_batch, tamis.scan(repetitive_lance, batch_size=64, threads=1))
     same = [batch["s"].equals(LONG["s"]) for batch in batches]
     assert same == [True] * 256
-    with pytest.raises(tamis.Error, match="try a smaller batch size"):
-        list(tamis.scan(repetitive_lance, threads=1))
+    assert sum(map(len, tamis.scan(repetitive_lance, threads=1))) == 256 * 64
 
 
 MANY = 2**32 + 100
@@ -161,7 +160,7 @@ def test_a_filter_and_a_zone_of_more_than_2_to_the_32_rows():
 
 @pytest.fixture(params=[repeat_in_folder, repeat_in_lance])
 def many_fragments(request, tmp_path):
-    """The files are large enough to be mapped."""
+    """The files are too large to be read whole."""
     padding = [np.random.default_rng(1).bytes(70_000), b""]
     part, last = (pa.record_batch({"n": n, "padding": padding}) for n in ([1, 2], [3, 4]))
     return request.param(tmp_path / "data", part, 9999, last)

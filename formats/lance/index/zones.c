@@ -66,7 +66,7 @@ static int open_columns(struct zones *z, bool *is_ours)
     TAM_TRY(tam_lance_schema_read(&z->arena, descriptor->schema, &schema, z->error));
     z->rows = descriptor->rows;
     z->format = tam_lance_format_of(z->file.version);
-    if (z->rows / MOST_ZONES_A_BYTE > z->file.mapping->bytes.size)
+    if (z->rows / MOST_ZONES_A_BYTE > z->file.size)
         return TAM_FAIL(z->error, EINVAL, "it claims %" PRIu64 " zones", z->rows);
     if (schema.root.n_ids != schema.root.n_children + 1)
         return TAM_FAIL(z->error, ENOTSUP, "it has nested columns");
@@ -194,16 +194,18 @@ int tam_lance_zones_read(const struct tam_lance_context *context, const char *pa
                          bool *is_ours, tamis_error *error)
 {
     struct zones z = {.context = context, .type = type, .error = error};
+    struct tam_file *stored;
     int status;
 
-    TAM_TRY(tam_lance_file_open(&z.file, path, error));
-    if ((status = open_columns(&z, is_ours)) || (status = visit_zones(&z, visit, state)))
+    TAM_TRY(tam_storage_open(context->storage, path, &stored, error));
+    if ((status = tam_lance_file_open(&z.file, stored, context->pool, error)) ||
+        (status = open_columns(&z, is_ours)) || (status = visit_zones(&z, visit, state)))
         tam_error_prefix(error, "%s", path);
 
     for (struct column *column = z.columns; column < z.columns + COLUMNS; column++) {
         tam_array_release(&column->batch);
         if (column->reader)
-            z.format->close(column->reader);
+            z.format->forget(column->reader);
         tam_arena_free(&column->arena);
     }
     tam_arena_free(&z.arena);

@@ -10,7 +10,7 @@ void tam_v20_cache_clear(struct tam_v20_cache *cache)
 {
     for (size_t i = 0; i < TAM_V20_CACHE_SLOTS; i++) {
         tam_release(cache->slots[i].value);
-        pthread_mutex_destroy(&cache->slots[i].lock);
+        cache->slots[i].value = NULL;
     }
 }
 

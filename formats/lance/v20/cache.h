@@ -22,6 +22,8 @@ struct tam_v20_cache {
 typedef int tam_v20_maker(const void *context, struct tam_ref **out);
 
 void tam_v20_cache_init(struct tam_v20_cache *cache);
+
+/* Empties it, while no other thread uses it. It then holds nothing to free. */
 void tam_v20_cache_clear(struct tam_v20_cache *cache);
 
 /* A reference to the value with this number, which is made unless it is there. A NULL cache holds

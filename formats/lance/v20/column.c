@@ -19,6 +19,7 @@ struct reader {
 struct reading {
     const struct reader *reader;
     const tamis_read_request *request;
+    struct tam_budget budget;
     struct tam_arena scratch;
     tamis_error *error;
 };
@@ -76,7 +77,7 @@ static int open_field(struct reader *reader, const struct tam_field *field, size
     return 0;
 }
 
-static void close_column(void *state)
+static void forget_pages(void *state)
 {
     struct reader *reader = state;
 
@@ -94,23 +95,18 @@ static int open_column(const struct tam_lance_column *column, struct tam_arena *
     if (!reader)
         return tam_out_of_memory(error);
     reader->column = *column;
-
-    const int status = open_field(reader, column->field, column->rows, arena, error);
-
-    if (status)
-        close_column(reader);
-    else
-        *out = reader;
-    return status;
+    *out = reader;
+    return open_field(reader, column->field, column->rows, arena, error);
 }
 
-static struct tam_v20_decoder decoder_of(const struct reading *r, const struct tam_field *field)
+static struct tam_v20_decoder decoder_of(struct reading *r, const struct tam_field *field)
 {
     const size_t index = index_of(r->reader, field);
     const struct node *node = &r->reader->nodes[index];
 
     return (struct tam_v20_decoder){.context = r->reader->column.context,
-                                    .file = &node->file->mapping->ref,
+                                    .file = node->file,
+                                    .budget = &r->budget,
                                     .cache = node->cache,
                                     .wanted = r->reader->column.wanted + index,
                                     .error = r->error};
@@ -222,20 +218,18 @@ static int append_run(const struct tam_v20_decoder *d, struct lists *to,
 static int append_lists(const struct tam_v20_decoder *d, struct lists *to, struct part part)
 {
     const struct tam_rows rows = part.rows;
-    struct tam_v20_bytes stored;
+    struct tam_v20_ends ends;
     int status = 0;
 
-    TAM_TRY(tam_v20_load(d, &part.array->ends, &stored));
-
-    const struct tam_v20_ends ends = {stored.bytes.data, part.array->null_bias,
-                                      part.array->n_items};
-
+    if (!rows.count)
+        return 0;
+    TAM_TRY(tam_v20_load_ends(d, part.array, rows, part.array->n_items, &ends));
     if (!rows.mask)
         status = append_run(d, to, part.array, ends, rows.start, rows.start + rows.length);
     for (size_t start, end = 0;
          !status && rows.mask && tam_next_run(rows.mask, rows.length, &start, &end);)
         status = append_run(d, to, part.array, ends, rows.start + start, rows.start + end);
-    tam_release(stored.owner);
+    tam_release(ends.values.owner);
     return status;
 }
 
@@ -303,7 +297,8 @@ static int read_field(struct reading *r, const struct tam_field *field, struct t
 static int read_column(void *state, const tamis_read_request *request, struct ArrowArray *out,
                        tamis_error *error)
 {
-    struct reading r = {.reader = state, .request = request, .error = error};
+    struct reading r = {
+        .reader = state, .request = request, .budget = tam_budget_of(request), .error = error};
     const size_t n = (size_t)request->rows;
     const struct tam_rows rows = rows_of((size_t)request->start, n, request->selection,
                                          request->selection ? (size_t)request->selected : n);
@@ -313,4 +308,4 @@ static int read_column(void *state, const tamis_read_request *request, struct Ar
     return status;
 }
 
-const struct tam_lance_format tam_lance_v20 = {open_column, read_column, close_column};
+const struct tam_lance_format tam_lance_v20 = {open_column, read_column, forget_pages};

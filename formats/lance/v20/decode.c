@@ -25,21 +25,20 @@ static void destroy_inflated(struct tam_ref *ref)
     free(inflated);
 }
 
-static int inflate_into(const struct inflation *job, struct tam_general *codec,
-                        struct inflated *out)
+static int inflate_into(const struct inflation *job, struct tam_bytes stored,
+                        struct tam_general *codec, struct inflated *out)
 {
     const struct tam_lance_context *context = job->decoder->context;
     const struct tam_v20_buffer *from = job->buffer;
     tamis_error *error = job->decoder->error;
 
-    TAM_TRY(tam_general_size(codec, from->scheme, from->stored, context->max_buffer_size,
-                             &out->size, error));
+    TAM_TRY(
+        tam_general_size(codec, from->scheme, stored, context->max_buffer_size, &out->size, error));
     if (out->size < from->least_size)
         return TAM_FAIL(error, EINVAL, "a buffer decompresses to %zu bytes, but needs %zu",
                         out->size, from->least_size);
     TAM_TRY(tam_buffer_new(context->pool, out->size, &out->buffer, error));
-    return tam_general_decode(codec, from->scheme, from->stored, out->buffer->data, out->size,
-                              error);
+    return tam_general_decode(codec, from->scheme, stored, out->buffer->data, out->size, error);
 }
 
 static int inflate(const void *context, struct tam_ref **out)
@@ -52,8 +51,13 @@ static int inflate(const void *context, struct tam_ref **out)
         return tam_out_of_memory(job->decoder->error);
     tam_ref_init(&inflated->ref, destroy_inflated);
 
-    const int status = inflate_into(job, &codec, inflated);
+    struct tam_slice stored;
+    int status =
+        tam_lance_file_read(job->decoder->file, job->buffer->stored, &stored, job->decoder->error);
 
+    if (!status)
+        status = inflate_into(job, stored.bytes, &codec, inflated);
+    tam_release(stored.owner);
     tam_general_clear(&codec);
     if (status)
         destroy_inflated(&inflated->ref);
@@ -62,21 +66,35 @@ static int inflate(const void *context, struct tam_ref **out)
     return status;
 }
 
-int tam_v20_load(const struct tam_v20_decoder *d, const struct tam_v20_buffer *buffer,
-                 struct tam_v20_bytes *out)
+int tam_v20_inflate(const struct tam_v20_decoder *d, const struct tam_v20_buffer *buffer,
+                    struct tam_slice *out)
 {
-    if (!buffer->is_compressed) {
-        tam_retain(d->file);
-        *out = (struct tam_v20_bytes){buffer->stored, d->file};
+    struct tam_ref *cached;
+
+    *out = (struct tam_slice){0};
+    TAM_TRY(tam_v20_cache_get(d->cache, buffer->number, inflate, &(struct inflation){d, buffer},
+                              &cached));
+
+    const struct inflated *inflated = (const struct inflated *)cached;
+
+    *out = (struct tam_slice){{inflated->buffer->data, inflated->size}, cached};
+    return 0;
+}
+
+int tam_v20_load(const struct tam_v20_decoder *d, const struct tam_v20_buffer *buffer,
+                 struct tam_extent range, const uint64_t *used, size_t used_bits,
+                 struct tam_slice *out)
+{
+    if (buffer->is_compressed) {
+        TAM_TRY(tam_v20_inflate(d, buffer, out));
+        out->bytes = (struct tam_bytes){out->bytes.data + range.start, range.size};
         return 0;
     }
-    TAM_TRY(tam_v20_cache_get(d->cache, buffer->number, inflate, &(struct inflation){d, buffer},
-                              &out->owner));
-
-    const struct inflated *inflated = (const struct inflated *)out->owner;
-
-    out->bytes = (struct tam_bytes){inflated->buffer->data, inflated->size};
-    return 0;
+    *out = (struct tam_slice){0};
+    TAM_TRY(tam_budget_spend(d->budget, range.size, d->error));
+    range.start += buffer->stored.start;
+    return tam_file_read_rows(d->file->stored, d->file->pool, range, used, used_bits, out,
+                              d->error);
 }
 
 int tam_v20_alloc(const struct tam_v20_decoder *d, struct ArrowArray *array, size_t index,
@@ -85,6 +103,7 @@ int tam_v20_alloc(const struct tam_v20_decoder *d, struct ArrowArray *array, siz
     if (width && count > d->context->max_buffer_size / width)
         return TAM_FAIL(d->error, EOVERFLOW, "%zu values of %zu bytes are above max_buffer_size",
                         count, width);
+    TAM_TRY(tam_budget_spend(d->budget, count * width, d->error));
 
     const void *buffer = tam_array_alloc(array, index, d->context->pool, count * width);
 
@@ -111,20 +130,24 @@ int tam_v20_select(const struct tam_v20_decoder *d, const struct tam_field *fiel
     return tam_select(&selector, field, all, rows, out);
 }
 
-static int share_bits(const struct tam_v20_decoder *d, const uint8_t *bits, size_t start,
-                      size_t index, struct ArrowArray *out)
+static int share_bits(const struct tam_v20_decoder *d, const struct tam_v20_buffer *buffer,
+                      size_t start, size_t index, struct ArrowArray *out)
 {
-    const size_t n = (size_t)out->length;
+    const size_t n = (size_t)out->length, shift = start % 8;
+    struct tam_slice bits;
     uint64_t *copy;
+    int status = 0;
 
-    if (start % 8 == 0) {
-        out->buffers[index] = bits + start / 8;
-        tam_array_keep(out, d->file);
-        return 0;
+    TAM_TRY(tam_v20_load(d, buffer, (struct tam_extent){start / 8, (shift + n + 7) / 8}, NULL, 0,
+                         &bits));
+    if (!shift) {
+        out->buffers[index] = bits.bytes.data;
+        tam_array_keep(out, bits.owner);
+    } else if (!(status = tam_v20_alloc(d, out, index, tam_words(n), sizeof *copy, &copy))) {
+        d->context->kernels.logic[TAM_COPY](copy, bits.bytes.data, shift, n);
     }
-    TAM_TRY(tam_v20_alloc(d, out, index, tam_words(n), sizeof *copy, &copy));
-    d->context->kernels.logic[TAM_COPY](copy, bits, start, n);
-    return 0;
+    tam_release(bits.owner);
+    return status;
 }
 
 /* Old writers did not align their buffers, and some consumers insist. */
@@ -134,13 +157,14 @@ static int share_values(const struct tam_v20_decoder *d, const struct tam_v20_ar
     const size_t width = array->field->width, n = (size_t)out->length;
     const size_t alignment =
         array->field->type == TAM_TYPE_BINARY ? 1 : (size_t)1 << tam_lowest_bit(width | 16);
-    struct tam_v20_bytes data;
+    struct tam_slice data;
     void *copy;
     int status = 0;
 
-    TAM_TRY(tam_v20_load(d, &array->data, &data));
+    TAM_TRY(tam_v20_load(d, &array->data, (struct tam_extent){start * width, n * width}, d->used,
+                         d->used_bits, &data));
 
-    const uint8_t *values = data.bytes.data + start * width;
+    const uint8_t *values = data.bytes.data;
 
     if ((uintptr_t)values % alignment == 0) {
         out->buffers[1] = values;
@@ -156,20 +180,21 @@ static int share(const struct tam_v20_decoder *d, const struct tam_v20_array *ar
                  size_t n, struct ArrowArray *out)
 {
     const struct tam_field *field = array->field;
-    const struct tam_v20_decoder inner = {d->context, d->file, d->cache, d->wanted,
-                                          .error = d->error};
+    struct tam_v20_decoder inner = *d;
 
     TAM_TRY(tam_array_new(field, n, 0, out, d->error));
-    if (array->validity) {
-        TAM_TRY(share_bits(d, array->validity, start, 0, out));
+    if (array->has_validity) {
+        TAM_TRY(share_bits(d, &array->validity, start, 0, out));
         tam_v20_count_nulls(d, out);
     }
     if (field->layout == TAM_LAYOUT_BITS)
-        return share_bits(d, array->data.stored.data, start, 1, out);
+        return share_bits(d, &array->data, start, 1, out);
     if (field->layout == TAM_LAYOUT_FIXED)
         return share_values(d, array, start, out);
     if (!field->width)
         return tam_lance_nulls(d->context, field->children, 0, out->children[0], d->error);
+    inner.needed = NULL;
+    inner.accepts_codes = false;
     return tam_v20_decode(&inner, array->items,
                           tam_all_rows(start * field->width, n * field->width), out->children[0]);
 }
@@ -177,12 +202,17 @@ static int share(const struct tam_v20_decoder *d, const struct tam_v20_array *ar
 static int decode_flat(const struct tam_v20_decoder *d, const struct tam_v20_array *array,
                        struct tam_rows rows, struct ArrowArray *out)
 {
+    struct tam_v20_decoder sparse = *d;
     struct ArrowArray all = {0};
 
+    if (rows.mask || d->needed) {
+        sparse.used = rows.mask ? rows.mask : d->needed;
+        sparse.used_bits = rows.length;
+    }
     if (!rows.mask)
-        return share(d, array, rows.start, rows.length, out);
+        return share(&sparse, array, rows.start, rows.length, out);
 
-    int status = share(d, array, rows.start, rows.length, &all);
+    int status = share(&sparse, array, rows.start, rows.length, &all);
 
     if (!status)
         status = tam_v20_select(d, array->field, &all, rows, out);
@@ -226,11 +256,9 @@ static int unpack_field(const struct tam_v20_decoder *d, const struct tam_field 
     return 0;
 }
 
-static int decode_packed(const struct tam_v20_decoder *d, const struct tam_v20_array *array,
-                         struct tam_rows rows, struct ArrowArray *out)
+static int unpack_fields(const struct tam_v20_decoder *d, const struct tam_v20_array *array,
+                         const uint8_t *from, struct tam_rows rows, struct ArrowArray *out)
 {
-    const uint8_t *from = array->data.stored.data + rows.start * array->stride;
-
     TAM_TRY(tam_array_new(array->field, rows.count, 0, out, d->error));
     for (size_t i = 0; i < array->field->n_children; i++) {
         const struct tam_field *child = &array->field->children[i];
@@ -240,6 +268,20 @@ static int decode_packed(const struct tam_v20_decoder *d, const struct tam_v20_a
         from += tam_v20_packed_size(child);
     }
     return 0;
+}
+
+static int decode_packed(const struct tam_v20_decoder *d, const struct tam_v20_array *array,
+                         struct tam_rows rows, struct ArrowArray *out)
+{
+    const struct tam_extent range = {rows.start * array->stride, rows.length * array->stride};
+    struct tam_slice packed;
+
+    TAM_TRY(tam_v20_load(d, &array->data, range, rows.mask, rows.length, &packed));
+
+    const int status = unpack_fields(d, array, packed.bytes.data, rows, out);
+
+    tam_release(packed.owner);
+    return status;
 }
 
 int tam_v20_decode(const struct tam_v20_decoder *d, const struct tam_v20_array *array,

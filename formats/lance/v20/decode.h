@@ -11,11 +11,16 @@
 
 struct tam_v20_decoder {
     const struct tam_lance_context *context;
-    struct tam_ref *file;
+    const struct tam_lance_file *file;
+    struct tam_budget *budget;
     struct tam_v20_cache *cache;
     const uint8_t *wanted;  /* from the array's own field on */
     const uint64_t *needed; /* this and the next are as in tamis_read_request */
     bool accepts_codes;
+    /* NULL, or the only rows whose flat values need be read. Below fixed-size lists, each of its
+     * bits stands for several. */
+    const uint64_t *used;
+    size_t used_bits;
     tamis_error *error;
 };
 
@@ -30,17 +35,18 @@ TAM_MUST_USE int tam_v20_join(const struct tam_v20_decoder *d, const struct tam_
 
 /* The rest is what the decoders share. */
 
-/* A buffer's bytes, and a reference to what holds them. */
-struct tam_v20_bytes {
-    struct tam_bytes bytes;
-    struct tam_ref *owner;
-};
-
+/* A range of a buffer, as it is once decompressed. Only the rows that are `used` are sure to be
+ * read. After a failure *out is zeroed. */
 TAM_MUST_USE int tam_v20_load(const struct tam_v20_decoder *d, const struct tam_v20_buffer *buffer,
-                              struct tam_v20_bytes *out);
+                              struct tam_extent range, const uint64_t *used, size_t used_bits,
+                              struct tam_slice *out);
 
-/* Gives an array a buffer of `count` values, and sets the pointer at `data` to it. EOVERFLOW above
- * max_buffer_size. */
+/* All of a buffer that is compressed. */
+TAM_MUST_USE int tam_v20_inflate(const struct tam_v20_decoder *d,
+                                 const struct tam_v20_buffer *buffer, struct tam_slice *out);
+
+/* Gives an array a buffer of `count` values, and sets the pointer at `data` to it. EOVERFLOW past
+ * the budget or max_buffer_size. */
 TAM_MUST_USE int tam_v20_alloc(const struct tam_v20_decoder *d, struct ArrowArray *array,
                                size_t index, size_t count, size_t width, void *data);
 
@@ -69,11 +75,17 @@ TAM_MUST_USE int tam_v20_offsets_begin(const struct tam_v20_decoder *d,
                                        const struct tam_field *field, size_t rows,
                                        struct ArrowArray *array, struct tam_v20_offsets *out);
 
-/* The stored ends of a page's rows, which must not pass `limit`. */
+/* The stored ends of a page's rows from `first` on, which must not pass `limit`. */
 struct tam_v20_ends {
-    const uint8_t *values;
+    struct tam_slice values;
+    size_t first;
     uint64_t null_bias, limit;
 };
+
+/* The ends of some rows, and of the one before. The caller releases out->values.owner. */
+TAM_MUST_USE int tam_v20_load_ends(const struct tam_v20_decoder *d,
+                                   const struct tam_v20_array *array, struct tam_rows rows,
+                                   uint64_t limit, struct tam_v20_ends *out);
 
 /* Where a row of the page starts, unchecked. */
 uint64_t tam_v20_start_of(struct tam_v20_ends ends, size_t row);

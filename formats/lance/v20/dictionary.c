@@ -45,7 +45,8 @@ static int make_dictionary(const void *context, struct tam_ref **out)
 {
     const struct page *page = context;
     const struct tam_v20_array *items = page->array->items;
-    const struct tam_v20_decoder d = {page->decoder->context, page->decoder->file,
+    struct tam_budget unlimited = TAM_NO_BUDGET;
+    const struct tam_v20_decoder d = {page->decoder->context, page->decoder->file, &unlimited,
                                       .error = page->decoder->error};
     const bool is_prepared = page->array->kind == TAM_V20_FEW_STRINGS;
     struct ArrowArray values = {0}, prepared = {0};
@@ -245,12 +246,14 @@ int tam_v20_decode_dictionary(const struct tam_v20_decoder *d, const struct tam_
                               struct tam_rows rows, struct ArrowArray *out)
 {
     const struct page page = {d, array};
+    struct tam_v20_decoder every_code = *d; /* as all of them are checked */
     struct ArrowArray codes = {0};
     struct tam_ref *values;
 
+    every_code.needed = every_code.used = NULL;
     TAM_TRY(tam_v20_cache_get(d->cache, array->number, make_dictionary, &page, &values));
 
-    int status = tam_v20_decode(d, array->codes, rows, &codes);
+    int status = tam_v20_decode(&every_code, array->codes, rows, &codes);
 
     if (!status)
         status = answer(&page, &codes, (struct tam_held *)values, out);

@@ -3,9 +3,6 @@
 #include "column/view.h"
 #include "formats/lance/v20/decode.h"
 
-/* With fewer than one row in so many selected, it pays to read only their ends. */
-enum { SPARSE = 12 };
-
 int tam_v20_check_total(const struct tam_v20_decoder *d, const struct tam_field *field,
                         size_t total)
 {
@@ -25,14 +22,29 @@ int tam_v20_offsets_begin(const struct tam_v20_decoder *d, const struct tam_fiel
     return 0;
 }
 
-static inline uint64_t unbiased(struct tam_v20_ends ends, uint64_t end)
+static inline uint64_t unbiased(uint64_t null_bias, uint64_t end)
 {
-    return end - (end < ends.null_bias ? 0 : ends.null_bias);
+    return end - (end < null_bias ? 0 : null_bias);
+}
+
+int tam_v20_load_ends(const struct tam_v20_decoder *d, const struct tam_v20_array *array,
+                      struct tam_rows rows, uint64_t limit, struct tam_v20_ends *out)
+{
+    const size_t first = rows.start ? rows.start - 1 : 0;
+    const struct tam_extent range = {8 * first, 8 * (rows.start + rows.length - first)};
+
+    *out = (struct tam_v20_ends){.first = first, .null_bias = array->null_bias, .limit = limit};
+    return tam_v20_load(d, &array->ends, range, NULL, 0, &out->values);
+}
+
+static const uint8_t *end_of(struct tam_v20_ends ends, size_t row)
+{
+    return ends.values.bytes.data + 8 * (row - ends.first);
 }
 
 uint64_t tam_v20_start_of(struct tam_v20_ends ends, size_t row)
 {
-    return row ? unbiased(ends, tam_load_uint(ends.values, row - 1, 8)) : 0;
+    return row ? unbiased(ends.null_bias, tam_load_uint(end_of(ends, row - 1), 0, 8)) : 0;
 }
 
 /* Each writes the ends plus `shift`, and returns a word whose top bit is set if an end is below the
@@ -54,8 +66,8 @@ static TAM_INLINE uint64_t copy_ends(uint8_t *restrict out, size_t width, const 
 }
 
 static TAM_INLINE uint64_t copy_nullable_ends(const struct tam_v20_offsets *to, size_t width,
-                                              struct tam_v20_ends ends, size_t n, uint64_t previous,
-                                              uint64_t shift)
+                                              const uint8_t *ends, uint64_t null_bias, size_t n,
+                                              uint64_t previous, uint64_t shift)
 {
     uint8_t *offsets = to->offsets + width;
     uint64_t faults = 0;
@@ -65,9 +77,9 @@ static TAM_INLINE uint64_t copy_nullable_ends(const struct tam_v20_offsets *to, 
         uint64_t nulls = 0;
 
         for (; i < stop; i++, row++) {
-            const uint64_t stored = tam_load_uint(ends.values, i, 8);
-            const uint64_t is_null = stored >= ends.null_bias;
-            const uint64_t end = stored - (ends.null_bias & -is_null);
+            const uint64_t stored = tam_load_uint(ends, i, 8);
+            const uint64_t is_null = stored >= null_bias;
+            const uint64_t end = stored - (null_bias & -is_null);
 
             nulls |= is_null << row % 64;
             faults |= end | (end - previous);
@@ -91,68 +103,63 @@ int tam_v20_offsets_append(const struct tam_v20_decoder *d, struct tam_v20_offse
     const uint64_t first = tam_v20_start_of(ends, start), last = tam_v20_start_of(ends, end);
     const uint64_t shift = to->total - first;
     uint8_t *out = to->offsets + (to->rows + 1) * width;
+    const uint8_t *stored = end_of(ends, start);
     uint64_t faults = UINT64_MAX;
 
     if (first > last || last > ends.limit)
         return disorder(d);
     TAM_TRY(tam_v20_check_total(d, to->field, last + shift));
-    ends.values += 8 * start;
 
     /* A null before a row that is none makes the ends fall. */
-    if (!to->validity && tam_load_uint(ends.values, n - 1, 8) < ends.null_bias)
-        faults = width == 4 ? copy_ends(out, 4, ends.values, n, first, shift)
-                            : copy_ends(out, 8, ends.values, n, first, shift);
+    if (!to->validity && tam_load_uint(stored, n - 1, 8) < ends.null_bias)
+        faults = width == 4 ? copy_ends(out, 4, stored, n, first, shift)
+                            : copy_ends(out, 8, stored, n, first, shift);
     if (faults >> 63) {
         if (!to->validity) {
             TAM_TRY(tam_v20_alloc(d, to->array, 0, tam_words(length), 8, &to->validity));
             tam_mask_fill(to->validity, length);
         }
-        faults = width == 4 ? copy_nullable_ends(to, 4, ends, n, first, shift)
-                            : copy_nullable_ends(to, 8, ends, n, first, shift);
+        faults = width == 4 ? copy_nullable_ends(to, 4, stored, ends.null_bias, n, first, shift)
+                            : copy_nullable_ends(to, 8, stored, ends.null_bias, n, first, shift);
     }
     to->rows += n;
     to->total = last + shift;
     return faults >> 63 ? disorder(d) : 0;
 }
 
-/* A page of strings with its buffers at hand. */
+/* A page of strings, with the ends of some rows. */
 struct strings {
-    const struct tam_field *field;
+    const struct tam_v20_array *array;
     struct tam_v20_ends ends;
-    struct tam_v20_bytes data;
+    struct tam_slice inflated; /* all its bytes, if they are compressed */
 };
 
+/* Only the strings in `used`, unless that is NULL, are sure to be read. */
 static int share_strings(const struct tam_v20_decoder *d, const struct strings *page,
-                         struct tam_rows rows, struct ArrowArray *out)
+                         struct tam_rows rows, const uint64_t *used, struct ArrowArray *out)
 {
+    const struct tam_field *field = page->array->field;
+    const uint64_t start = tam_v20_start_of(page->ends, rows.start);
     struct tam_v20_offsets to;
+    struct tam_slice bytes;
 
-    TAM_TRY(tam_v20_offsets_begin(d, page->field, rows.length, out, &to));
+    TAM_TRY(tam_v20_offsets_begin(d, field, rows.length, out, &to));
     TAM_TRY(tam_v20_offsets_append(d, &to, page->ends, rows.start, rows.start + rows.length));
     tam_v20_count_nulls(d, out);
-    out->buffers[2] = page->data.bytes.data + tam_v20_start_of(page->ends, rows.start);
-    tam_array_keep(out, page->data.owner);
-    return 0;
-}
-
-static int gather_strings(const struct tam_v20_decoder *d, const struct strings *page,
-                          struct tam_rows rows, struct ArrowArray *out)
-{
-    struct tam_v20_offsets to;
-    uint8_t *bytes;
-
-    TAM_TRY(tam_v20_offsets_begin(d, page->field, rows.count, out, &to));
-    for (size_t start, end = 0; tam_next_run(rows.mask, rows.length, &start, &end);)
-        TAM_TRY(tam_v20_offsets_append(d, &to, page->ends, rows.start + start, rows.start + end));
-    tam_v20_count_nulls(d, out);
-    TAM_TRY(tam_v20_alloc(d, out, 2, to.total, 1, &bytes));
-    for (size_t start, end = 0; tam_next_run(rows.mask, rows.length, &start, &end);) {
-        const size_t first = tam_v20_start_of(page->ends, rows.start + start);
-        const size_t size = tam_v20_start_of(page->ends, rows.start + end) - first;
-
-        memcpy(bytes, page->data.bytes.data + first, size);
-        bytes += size;
+    TAM_TRY(tam_budget_spend(d->budget, to.total, d->error));
+    if (page->inflated.owner) {
+        out->buffers[2] = page->inflated.bytes.data + start;
+        tam_array_keep(out, page->inflated.owner);
+        return 0;
     }
+
+    const struct tam_extent span = {page->array->data.stored.start + start, to.total};
+
+    TAM_TRY(tam_file_read_strings(d->file->stored, d->file->pool, span, used, rows.length,
+                                  to.offsets, field->width, &bytes, d->error));
+    out->buffers[2] = bytes.bytes.data;
+    tam_array_keep(out, bytes.owner);
+    tam_release(bytes.owner);
     return 0;
 }
 
@@ -161,15 +168,14 @@ static int select_strings(const struct tam_v20_decoder *d, const struct strings 
 {
     struct ArrowArray all = {0};
 
+    /* FSST may decode rows that are not needed along with those that are. */
     if (!rows.mask)
-        return share_strings(d, page, rows, out);
-    if (rows.count < rows.length / SPARSE)
-        return gather_strings(d, page, rows, out);
+        return share_strings(d, page, rows, page->array->fsst ? NULL : d->needed, out);
 
-    int status = share_strings(d, page, rows, &all);
+    int status = share_strings(d, page, rows, rows.mask, &all);
 
     if (!status)
-        status = tam_v20_select(d, page->field, &all, rows, out);
+        status = tam_v20_select(d, page->array->field, &all, rows, out);
     tam_array_release(&all);
     return status;
 }
@@ -196,6 +202,8 @@ static int expand_fsst(const struct tam_v20_decoder *d, const struct tam_v20_arr
         out->null_count = coded->null_count;
     }
 
+    TAM_TRY(tam_budget_check(d->budget, tam_fsst_room(input.codes.size), d->error));
+
     struct tam_fsst_output output = {
         .data = tam_array_alloc(out, 2, d->context->pool, tam_fsst_room(input.codes.size)),
         .offsets = to.offsets,
@@ -203,27 +211,31 @@ static int expand_fsst(const struct tam_v20_decoder *d, const struct tam_v20_arr
 
     if (!output.data)
         return tam_out_of_memory(d->error);
-    return tam_fsst_decode_strings(array->fsst, &input, &output, d->error);
+    TAM_TRY(tam_fsst_decode_strings(array->fsst, &input, &output, d->error));
+    TAM_TRY(tam_v20_check_total(d, field, output.size));
+    return tam_budget_spend(d->budget, output.size, d->error);
 }
 
 int tam_v20_decode_strings(const struct tam_v20_decoder *d, const struct tam_v20_array *array,
                            struct tam_rows rows, struct ArrowArray *out)
 {
-    struct strings page = {.field = array->field};
-    struct tam_v20_bytes ends = {0};
+    const bool is_compressed = array->data.is_compressed;
+    struct strings page = {.array = array};
     struct ArrowArray coded = {0};
-    int status;
 
-    if ((status = tam_v20_load(d, &array->ends, &ends)) ||
-        (status = tam_v20_load(d, &array->data, &page.data)))
-        goto done;
-    page.ends = (struct tam_v20_ends){ends.bytes.data, array->null_bias, page.data.bytes.size};
-    status = select_strings(d, &page, rows, array->fsst ? &coded : out);
+    if (is_compressed)
+        TAM_TRY(tam_v20_inflate(d, &array->data, &page.inflated));
+
+    int status = tam_v20_load_ends(
+        d, array, rows, is_compressed ? page.inflated.bytes.size : array->data.stored.size,
+        &page.ends);
+
+    if (!status)
+        status = select_strings(d, &page, rows, array->fsst ? &coded : out);
     if (!status && array->fsst)
         status = expand_fsst(d, array, &coded, out);
-done:
     tam_array_release(&coded);
-    tam_release(page.data.owner);
-    tam_release(ends.owner);
+    tam_release(page.ends.values.owner);
+    tam_release(page.inflated.owner);
     return status;
 }

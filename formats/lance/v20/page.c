@@ -95,7 +95,7 @@ static int unwrap(const struct parser *p, struct tam_bytes packed, struct encodi
     return nullable->has_always ? 0 : TAM_FAIL(p->error, EINVAL, "a nullable encoding is empty");
 }
 
-static int find_buffer(const struct parser *p, const TamV20__Buffer *buffer, struct tam_bytes *out)
+static int find_buffer(const struct parser *p, const TamV20__Buffer *buffer, struct tam_extent *out)
 {
     if (buffer && buffer->home == IN_FILE)
         return tam_lance_file_global(p->file, buffer->index, out, p->error);
@@ -136,7 +136,7 @@ static int parse_buffer(const struct parser *p, const TamV20__Buffer *buffer, si
     out->least_size = all_bits / 8 + (all_bits % 8 != 0);
     if (overflows || (!out->is_compressed && out->stored.size < out->least_size))
         return TAM_FAIL(p->error, EINVAL,
-                        "a buffer of %zu bytes cannot hold %zu values of %zu bits",
+                        "a buffer of %" PRIu64 " bytes cannot hold %zu values of %zu bits",
                         out->stored.size, count, bits);
     return 0;
 }
@@ -311,8 +311,6 @@ static int parse_by_layout(struct parser *p, const TamV20__Array *values, struct
  * but for the items of a dictionary, which cannot be another. */
 static int parse_values(struct parser *p, struct encoding encoding, struct tam_v20_array *out)
 {
-    struct tam_v20_buffer validity = {0};
-
     if (!encoding.values) {
         out->kind = TAM_V20_NULLS;
         return out->field->layout == TAM_LAYOUT_LIST ? misfit(p, out->field) : 0;
@@ -322,9 +320,8 @@ static int parse_values(struct parser *p, struct encoding encoding, struct tam_v
         return 0;
     if (out->kind != TAM_V20_FLAT && out->kind != TAM_V20_FIXED_LIST)
         return misfit(p, out->field);
-    TAM_TRY(parse_plain(p, encoding.nulls->validity, out->rows, 1, &validity));
-    out->validity = validity.stored.data;
-    return 0;
+    out->has_validity = true;
+    return parse_plain(p, encoding.nulls->validity, out->rows, 1, &out->validity);
 }
 
 static int check_column(const struct parser *p)

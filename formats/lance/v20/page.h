@@ -9,7 +9,7 @@
 #include "formats/lance/file.h"
 
 struct tam_v20_buffer {
-    struct tam_bytes stored;
+    struct tam_extent stored;
     size_t least_size; /* once it is decompressed */
     bool is_compressed;
     enum tam_general_scheme scheme;
@@ -31,8 +31,8 @@ struct tam_v20_array {
     enum tam_v20_kind kind;
     const struct tam_field *field;
     size_t rows;
-    const uint8_t *validity; /* NULL unless flat or a fixed-size list */
-    struct tam_v20_buffer data;
+    bool has_validity; /* only if flat or a fixed-size list */
+    struct tam_v20_buffer validity, data;
     size_t stride; /* of a packed row */
 
     /* A uint64 for each row: where its bytes or items end, plus `null_bias` if it is null. */

@@ -6,11 +6,12 @@
 #define MOST_EXPECTED ((size_t)64 << 20)
 
 int tam_v21_job_begin(struct tam_v21_job *job, const struct tam_lance_context *context,
-                      tamis_error *error)
+                      struct tam_budget budget, tamis_error *error)
 {
     struct tam_buffer *memory;
 
-    *job = (struct tam_v21_job){.context = context, .kernels = &context->kernels, .error = error};
+    *job = (struct tam_v21_job){
+        .context = context, .kernels = &context->kernels, .error = error, .budget = budget};
     TAM_TRY(tam_buffer_new(context->pool, sizeof *job->scratch, &memory, error));
     job->memory.owner = &memory->ref;
     job->scratch = memory->data;
@@ -35,8 +36,10 @@ int tam_v21_grow(struct tam_v21_job *job, struct tam_v21_buffer *buffer, size_t 
     if (more > limit - buffer->size)
         return TAM_FAIL(job->error, EOVERFLOW,
                         "a decoded buffer is larger than max_buffer_size, %zu bytes", limit);
+    TAM_TRY(tam_budget_check(&job->budget, buffer->size + more, job->error));
 
-    const size_t capacity = TAM_MAX(buffer->size + more, TAM_MIN(guess, limit));
+    const size_t most = TAM_MIN(limit, job->budget.left);
+    const size_t capacity = TAM_MAX(buffer->size + more, TAM_MIN(guess, most));
 
     TAM_TRY(tam_buffer_new(job->context->pool, capacity, &larger, job->error));
     if (buffer->data)
@@ -52,6 +55,7 @@ int tam_v21_give(struct tam_v21_job *job, struct tam_v21_buffer *buffer, struct 
                  size_t index)
 {
     TAM_TRY(tam_v21_reserve(job, buffer, 0));
+    TAM_TRY(tam_budget_spend(&job->budget, buffer->size, job->error));
     tam_array_keep(array, buffer->owner);
     array->buffers[index] = buffer->data;
     return 0;

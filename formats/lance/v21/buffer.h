@@ -37,6 +37,7 @@ struct tam_v21_job {
     const struct tam_lance_context *context;
     const struct tamis_kernels *kernels;
     tamis_error *error;
+    struct tam_budget budget; /* no buffer outgrows it, and those of the answer spend it */
     struct tam_v21_scratch *scratch;
     struct tam_v21_buffer memory, inflated, decoded, offsets;
     struct tam_general general;
@@ -44,7 +45,7 @@ struct tam_v21_job {
 
 /* The caller ends the job, also after a failure. */
 TAM_MUST_USE int tam_v21_job_begin(struct tam_v21_job *job, const struct tam_lance_context *context,
-                                   tamis_error *error);
+                                   struct tam_budget budget, tamis_error *error);
 void tam_v21_job_end(struct tam_v21_job *job);
 
 static inline int tam_v21_corrupt(const struct tam_v21_job *job, const char *fault)
@@ -54,7 +55,7 @@ static inline int tam_v21_corrupt(const struct tam_v21_job *job, const char *fau
 
 TAM_MUST_USE int tam_v21_grow(struct tam_v21_job *job, struct tam_v21_buffer *buffer, size_t more);
 
-/* Makes room for `more` bytes after the size. EOVERFLOW above max_buffer_size. */
+/* Makes room for `more` bytes after the size. EOVERFLOW past the budget or max_buffer_size. */
 TAM_MUST_USE static inline int tam_v21_reserve(struct tam_v21_job *job,
                                                struct tam_v21_buffer *buffer, size_t more)
 {

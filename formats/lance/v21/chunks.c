@@ -25,7 +25,7 @@ static int take_apart(const struct tam_v21_read *read, const struct tam_v21_chun
     const size_t n_buffers = tam_v21_count_buffers(&page->values), width = page->mini.size_width;
     const size_t n_words = 1 + (size_t)(page->rep.form != 0) + (page->def.form != 0);
     struct tam_reader body = {
-        .rest = {page->data.data + chunk->position, chunk[1].position - chunk->position}};
+        .rest = {tam_v21_data_at(read, chunk->position), chunk[1].position - chunk->position}};
     const uint8_t *header = take_padded(&body, 2 * n_words + width * n_buffers).data;
 
     if (body.broken)
@@ -229,7 +229,18 @@ static int add_constants(const struct tam_v21_read *read, struct tam_v21_levels 
     if (!read->page->has_dictionary || read->keeps_codes)
         return tam_v21_add_blanks(read->values, n);
     memset(zeros, 0, n * sizeof *zeros);
-    return add_codes(read, zeros, n);
+
+    /* Nulls stay blank: the constant may be the value only of rows that are dropped. */
+    const uint64_t *valid = (void *)read->shape->nodes[read->leaf->depth - 1].validity.words.data;
+
+    for (size_t at = read->values->count, end = at + n; at < end; at = read->values->count) {
+        if (!valid || tam_bit(valid, at))
+            TAM_TRY(add_codes(read, zeros,
+                              (valid ? tam_mask_find(valid, at, end, UINT64_MAX) : end) - at));
+        else
+            TAM_TRY(tam_v21_add_blanks(read->values, tam_next_set(valid, at, end) - at));
+    }
+    return 0;
 }
 
 static const uint16_t *levels_at(const struct tam_v21_buffer *levels, uint64_t entry)
@@ -251,22 +262,67 @@ static int read_constant_chunk(const struct tam_v21_read *read, const struct tam
     return add_constants(read, levels, entries);
 }
 
-static int each_chunk(const struct tam_v21_read *read,
-                      int (*visit)(const struct tam_v21_read *, const struct tam_v21_chunk *))
+/* The chunks that hold a part of the rows. */
+struct chunks {
+    const struct tam_v21_chunk *first, *end;
+};
+
+static struct chunks find_chunks(const struct tam_v21_read *read)
 {
-    const struct tam_v21_chunk *chunk = read->index->chunks, *end = chunk + read->index->n_chunks;
+    const struct tam_v21_chunk *first = read->index->chunks, *last = first + read->index->n_chunks;
 
     /* The first row starts in the last chunk that has no more rows before it. */
     for (size_t left = read->index->n_chunks; left > 1; left -= left / 2)
-        chunk += chunk[left / 2].row <= read->start ? left / 2 : 0;
-    for (; chunk < end && chunk->row - chunk->continues < read->end; chunk++)
+        first += first[left / 2].row <= read->start ? left / 2 : 0;
+
+    const struct tam_v21_chunk *end = first;
+
+    while (end < last && end->row - end->continues < read->end)
+        end++;
+    return (struct chunks){first, end};
+}
+
+static int each_chunk(const struct tam_v21_read *read, struct chunks chunks,
+                      int (*visit)(const struct tam_v21_read *, const struct tam_v21_chunk *))
+{
+    for (const struct tam_v21_chunk *chunk = chunks.first; chunk < chunks.end; chunk++)
         TAM_TRY(visit(read, chunk));
     return 0;
 }
 
-int tam_v21_read_mini_block(const struct tam_v21_read *read)
+static bool holds_row_that_matters(const struct tam_v21_read *read,
+                                   const struct tam_v21_chunk *chunk)
 {
-    return each_chunk(read, read->leaf->max_rep ? read_list_chunk : read_flat_chunk);
+    const size_t shift = read->mask_offset - read->start;
+    const size_t first = TAM_MAX(chunk->row - chunk->continues, read->start) + shift;
+    const size_t end = TAM_MIN(chunk[1].row, read->end) + shift;
+
+    return !read->mask || tam_next_set(read->mask, first, end) < end;
+}
+
+static int fetch_chunks(struct tam_v21_read *read, struct chunks chunks)
+{
+    const uint64_t start = chunks.first->position;
+    struct tam_sparse_read sparse;
+
+    TAM_TRY(tam_v21_begin_data(read, start, chunks.end->position, &sparse));
+    for (const struct tam_v21_chunk *chunk = chunks.first; chunk < chunks.end; chunk++)
+        if (holds_row_that_matters(read, chunk))
+            tam_sparse_add(&sparse, chunk->position - start, chunk[1].position - start);
+    return tam_sparse_end(&sparse, &read->data);
+}
+
+int tam_v21_read_mini_block(struct tam_v21_read *read)
+{
+    const struct chunks chunks = find_chunks(read);
+
+    TAM_TRY(fetch_chunks(read, chunks));
+
+    const int status =
+        each_chunk(read, chunks, read->leaf->max_rep ? read_list_chunk : read_flat_chunk);
+
+    tam_release(read->data.owner);
+    return status;
 }
 
 int tam_v21_read_constant(const struct tam_v21_read *read)
@@ -276,7 +332,7 @@ int tam_v21_read_constant(const struct tam_v21_read *read)
     uint16_t *ones = read->job->scratch->def;
 
     if (read->leaf->max_rep)
-        return each_chunk(read, read_constant_chunk);
+        return each_chunk(read, find_chunks(read), read_constant_chunk);
     for (size_t i = 0; is_null && i < TAM_V21_CONSTANT_CHUNK; i++)
         ones[i] = 1;
     for (uint64_t row = read->start; row < read->end; row += TAM_V21_CONSTANT_CHUNK) {

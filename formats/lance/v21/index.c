@@ -9,7 +9,14 @@ struct indexer {
     const struct tam_v21_leaf *leaf;
     const struct tam_v21_page *page;
     struct tam_v21_index *index;
+    struct tam_slice buffer; /* the one of the page's that was read last */
 };
+
+static int read_buffer(struct indexer *x, struct tam_extent extent)
+{
+    tam_release(x->buffer.owner);
+    return tam_lance_file_read(x->leaf->file, extent, &x->buffer, x->job->error);
+}
 
 static int new_chunks(const struct indexer *x, size_t count)
 {
@@ -28,7 +35,7 @@ static int check_rows(const struct indexer *x)
 }
 
 /* For each chunk, the rows that end in it and the entries after those. */
-static int locate_rows(const struct indexer *x)
+static int locate_rows(struct indexer *x)
 {
     const struct tam_v21_page *page = x->page;
     const size_t stride = page->mini.index_stride;
@@ -36,12 +43,13 @@ static int locate_rows(const struct indexer *x)
 
     if (page->mini.row_ends.size / 8 / stride < x->index->n_chunks)
         return tam_v21_corrupt(x->job, "the repetition index is too short");
+    TAM_TRY(read_buffer(x, page->mini.row_ends));
     for (size_t i = 0; i < x->index->n_chunks; i++) {
         struct tam_v21_chunk *next = &x->index->chunks[i + 1];
-        const uint64_t ends = tam_load_uint(page->mini.row_ends.data, i * stride, 8);
+        const uint64_t ends = tam_load_uint(x->buffer.bytes.data, i * stride, 8);
 
         ended += ends;
-        next->continues = tam_load_uint(page->mini.row_ends.data, i * stride + 1, 8);
+        next->continues = tam_load_uint(x->buffer.bytes.data, i * stride + 1, 8);
         next->row = ended + next->continues;
         if (ends > TAM_V21_TILE || next->row < next[-1].row)
             return tam_v21_corrupt(x->job, "the repetition index is out of range");
@@ -51,15 +59,16 @@ static int locate_rows(const struct indexer *x)
 
 /* A word for each chunk holds its size in units of 8 bytes, less one, above the logarithm of its
  * number of values. The last chunk has the values that remain. */
-static int index_mini_block(const struct indexer *x)
+static int index_mini_block(struct indexer *x)
 {
     const struct tam_v21_page *page = x->page;
     const size_t count = page->mini.sizes.size / page->mini.size_width;
     uint64_t position = 0, values = 0;
 
     TAM_TRY(new_chunks(x, count));
+    TAM_TRY(read_buffer(x, page->mini.sizes));
     for (size_t i = 0; i < count; i++) {
-        const uint64_t word = tam_load_uint(page->mini.sizes.data, i, page->mini.size_width);
+        const uint64_t word = tam_load_uint(x->buffer.bytes.data, i, page->mini.size_width);
         const uint64_t left = page->mini.n_values - values;
         const uint64_t n = i + 1 < count ? UINT64_C(1) << word % 16 : left;
 
@@ -76,15 +85,20 @@ static int index_mini_block(const struct indexer *x)
 }
 
 /* Plain levels are used where they lie. */
-static int load_levels(const struct indexer *x, const struct tam_v21_encoding *encoding,
-                       struct tam_bytes bytes, struct tam_v21_buffer *out)
+static int load_levels(struct indexer *x, const struct tam_v21_encoding *encoding,
+                       struct tam_extent extent, struct tam_v21_buffer *out)
 {
     const size_t n = x->page->constant.n_levels;
 
     if (encoding->form == TAM_V21_ABSENT)
         return 0;
+    TAM_TRY(read_buffer(x, extent));
+
+    const struct tam_bytes bytes = x->buffer.bytes;
+
     if (encoding->form == TAM_V21_FLAT && !encoding->is_compressed && bytes.size == 2 * n &&
         (uintptr_t)bytes.data % 2 == 0) {
+        tam_retain(out->owner = x->buffer.owner);
         out->data = (uint8_t *)bytes.data;
         return 0;
     }
@@ -92,7 +106,7 @@ static int load_levels(const struct indexer *x, const struct tam_v21_encoding *e
     return tam_v21_decode_levels(x->job, encoding, bytes, n, out->data);
 }
 
-static int index_constant(const struct indexer *x)
+static int index_constant(struct indexer *x)
 {
     const struct tam_v21_page *page = x->page;
     const size_t n_levels = page->constant.n_levels;
@@ -116,13 +130,13 @@ static int index_constant(const struct indexer *x)
 }
 
 /* A framed constant is the number of its Arrow buffers, their sizes, and then they themselves. */
-static int find_constant(const struct indexer *x, struct tam_v21_block *out)
+static int find_constant(struct indexer *x, struct tam_v21_block *out)
 {
     const struct tam_field *type = x->leaf->type;
     const bool is_string = type->layout == TAM_LAYOUT_BYTES;
     const size_t header = x->page->constant.is_framed ? 4 * (2 + (size_t)is_string) : 0;
     const size_t lead = header + (is_string ? 2 * type->width : 0);
-    const struct tam_bytes bytes = x->page->data;
+    const struct tam_bytes bytes = header ? x->buffer.bytes : x->page->constant.value;
 
     if (!is_string && type->layout != TAM_LAYOUT_FIXED && type->layout != TAM_LAYOUT_BITS)
         return TAM_FAIL(x->job->error, ENOTSUP, "a constant of type %s is not supported",
@@ -153,7 +167,7 @@ static int narrow_offsets(const struct indexer *x, const struct tam_v21_values *
     return 0;
 }
 
-static int fill_dictionary(const struct indexer *x, struct tam_v21_values *values,
+static int fill_dictionary(struct indexer *x, struct tam_v21_values *values,
                            struct ArrowArray *array)
 {
     const struct tam_v21_page *page = x->page;
@@ -161,9 +175,13 @@ static int fill_dictionary(const struct indexer *x, struct tam_v21_values *value
     struct tam_v21_block block;
 
     dictionary->count = page->dictionary_size;
+    if (page->layout != TAM_V21_CONSTANT)
+        TAM_TRY(read_buffer(x, page->mini.dictionary));
+    else if (page->constant.is_framed)
+        TAM_TRY(read_buffer(x, page->data));
     TAM_TRY(page->layout == TAM_V21_CONSTANT
                 ? find_constant(x, &block)
-                : tam_v21_decode_dictionary(x->job, &page->dictionary, page->mini.dictionary,
+                : tam_v21_decode_dictionary(x->job, &page->dictionary, x->buffer.bytes,
                                             dictionary->count, &block));
     TAM_TRY(tam_v21_add_values(values, &block, tam_all_rows(0, dictionary->count)));
     TAM_TRY(tam_v21_values_finish(values, array));
@@ -174,7 +192,7 @@ static int fill_dictionary(const struct indexer *x, struct tam_v21_values *value
     return tam_array_hold(array, &dictionary->held, x->job->error);
 }
 
-static int load_dictionary(const struct indexer *x)
+static int load_dictionary(struct indexer *x)
 {
     struct tam_v21_values values;
     struct ArrowArray array = {0};
@@ -199,7 +217,7 @@ static int load_symbols(const struct indexer *x)
     return 0;
 }
 
-static int fill_index(const struct indexer *x)
+static int fill_index(struct indexer *x)
 {
     if (x->page->has_dictionary)
         TAM_TRY(load_dictionary(x));
@@ -222,9 +240,16 @@ int tam_v21_index_get(struct tam_v21_job *job, const struct tam_v21_leaf *leaf,
 
     /* Threads that come at once each make one, rather than wait, and the first is kept. */
     struct tam_v21_index *index = calloc(1, sizeof *index);
-    const int status = index ? fill_index(&(struct indexer){job, leaf, page, index})
-                             : tam_out_of_memory(job->error);
+    struct indexer indexer = {.job = job, .leaf = leaf, .page = page, .index = index};
+    const struct tam_budget budget = job->budget;
 
+    /* Asking for fewer rows would not make an index any smaller. */
+    job->budget = TAM_NO_BUDGET;
+
+    const int status = index ? fill_index(&indexer) : tam_out_of_memory(job->error);
+
+    job->budget = budget;
+    tam_release(indexer.buffer.owner);
     if (!status && atomic_compare_exchange_strong(&page->index, &known, index)) {
         *out = index;
         return 0;

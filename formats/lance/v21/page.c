@@ -112,7 +112,7 @@ static int parse_codes(const struct parser *p, const TamV21__MiniBlock *mini)
 static int parse_mini_block(const struct parser *p, const TamV21__MiniBlock *mini)
 {
     struct tam_v21_page *page = p->page;
-    const struct tam_bytes *buffers = page->stored->buffers;
+    const struct tam_extent *buffers = page->stored->buffers;
     const bool has_lists = p->leaf->max_rep;
 
     page->layout = TAM_V21_MINI_BLOCK;
@@ -200,7 +200,7 @@ static int parse_full_zip(const struct parser *p, const TamV21__FullZip *zip)
 }
 
 /* They are plain unless an encoding is given, and absent if their buffer is empty. */
-static int parse_constant_levels(const struct parser *p, struct tam_bytes buffer,
+static int parse_constant_levels(const struct parser *p, struct tam_extent buffer,
                                  ProtobufCBinaryData message, uint64_t count,
                                  struct tam_v21_encoding *out)
 {
@@ -223,7 +223,7 @@ static int parse_constant_levels(const struct parser *p, struct tam_bytes buffer
 static int parse_constant(const struct parser *p, const TamV21__Constant *constant)
 {
     struct tam_v21_page *page = p->page;
-    const struct tam_bytes *buffers = page->stored->buffers;
+    const struct tam_extent *buffers = page->stored->buffers;
     const size_t n_buffers = page->stored->n_buffers;
 
     /* The value's buffer, if any, comes before the two of levels, if any. */
@@ -233,7 +233,9 @@ static int parse_constant(const struct parser *p, const TamV21__Constant *consta
     page->dictionary_size = page->has_dictionary;
     if (n_buffers > 3 || (constant->has_value && page->constant.is_framed))
         return wrong_buffers(p);
-    page->data = page->constant.is_framed ? buffers[0] : tam_lance_bytes(constant->value);
+    page->constant.value = tam_lance_bytes(constant->value);
+    if (page->constant.is_framed)
+        page->data = buffers[0];
     if (n_buffers >= 2) {
         page->constant.rep = buffers[n_buffers - 2];
         page->constant.def = buffers[n_buffers - 1];

@@ -21,26 +21,27 @@ struct tam_v21_page {
     struct tam_v21_layer *layers; /* as the leaf's path */
     uint16_t max_def;
     struct tam_v21_encoding rep, def, values, dictionary;
-    struct tam_bytes data; /* the chunks, the zipped rows, or the constant */
-    bool has_dictionary;   /* a constant counts as one, unless all values are null */
+    struct tam_extent data; /* the chunks, the zipped rows, or a framed constant */
+    bool has_dictionary;    /* a constant counts as one, unless all values are null */
     size_t dictionary_size;
 
     union {
         struct {
-            struct tam_bytes sizes, dictionary, row_ends;
+            struct tam_extent sizes, dictionary, row_ends;
             size_t size_width, index_stride;
             uint64_t n_values;
         } mini;
         struct {
-            struct tam_bytes starts; /* of the rows, unless all are of one size */
+            struct tam_extent starts; /* of the rows, unless all are of one size */
             size_t start_width, control_width, def_bits;
             size_t value_width;     /* with the validity of its items; for strings, of a length */
             bool has_wide_booleans; /* a byte each */
         } zip;
         struct {
-            struct tam_bytes rep, def;
+            struct tam_extent rep, def;
             uint64_t n_levels;
-            bool is_framed; /* `data` starts with a table of Arrow buffers */
+            struct tam_bytes value; /* unless it is framed */
+            bool is_framed;         /* `data` starts with a table of Arrow buffers */
         } constant;
     };
 

@@ -16,6 +16,9 @@ struct tam_v21_read {
     const struct tam_v21_page *page;
     const struct tam_v21_index *index;
     uint64_t start, end; /* rows of the page */
+    /* The part of the page's data that holds the rows that matter, from `data_start` on. */
+    struct tam_slice data;
+    uint64_t data_start;
 
     /* NULL, or the rows that matter, with row `start` in bit `mask_offset`. */
     const uint64_t *mask;
@@ -23,9 +26,29 @@ struct tam_v21_read {
     bool keeps_rows; /* the others may be blank, but are not left out; never with lists */
 };
 
-TAM_MUST_USE int tam_v21_read_mini_block(const struct tam_v21_read *read);
+TAM_MUST_USE int tam_v21_read_mini_block(struct tam_v21_read *read);
 TAM_MUST_USE int tam_v21_read_constant(const struct tam_v21_read *read);
-TAM_MUST_USE int tam_v21_read_full_zip(const struct tam_v21_read *read);
+TAM_MUST_USE int tam_v21_read_full_zip(struct tam_v21_read *read);
+
+/* Begins to read the bytes [start, end) of the page's data. tam_sparse_end() is to put them in
+ * read->data, which the caller then releases. */
+static inline int tam_v21_begin_data(struct tam_v21_read *read, uint64_t start, uint64_t end,
+                                     struct tam_sparse_read *sparse)
+{
+    const struct tam_lance_file *file = read->leaf->file;
+
+    TAM_TRY(tam_budget_check(&read->job->budget, end - start, read->job->error));
+    read->data_start = start;
+    tam_sparse_begin(sparse, file->stored, file->pool,
+                     (struct tam_extent){read->page->data.start + start, end - start},
+                     read->job->error);
+    return 0;
+}
+
+static inline const uint8_t *tam_v21_data_at(const struct tam_v21_read *read, uint64_t position)
+{
+    return read->data.bytes.data + (position - read->data_start);
+}
 
 /* Those that matter of up to a tile of rows from `row`. Their mask lasts until the next call. */
 static inline struct tam_rows tam_v21_rows_at(const struct tam_v21_read *read, uint64_t row,

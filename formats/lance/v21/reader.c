@@ -183,7 +183,7 @@ static int read_column(void *state, const tamis_read_request *request, struct Ar
 {
     const struct tam_v21_plan *plan = state;
     struct tam_v21_job job;
-    int status = tam_v21_job_begin(&job, plan->column.context, error);
+    int status = tam_v21_job_begin(&job, plan->column.context, tam_budget_of(request), error);
 
     for (size_t i = 0; !status && i < plan->n_tasks; i++)
         status = run_task(&job, &plan->tasks[i], plan->is_split, request, out);
@@ -200,13 +200,13 @@ static int open_column(const struct tam_lance_column *column, struct tam_arena *
     return *out ? tam_v21_plan(column, arena, *out, error) : tam_out_of_memory(error);
 }
 
-static void close_column(void *state)
+static void forget_indexes(void *state)
 {
     const struct tam_v21_plan *plan = state;
 
     for (size_t i = 0; i < plan->n_tasks; i++)
         for (size_t page = 0; page < plan->tasks[i].leaf.stored.count; page++)
-            tam_v21_index_free(plan->tasks[i].leaf.pages[page].index);
+            tam_v21_index_free(atomic_exchange(&plan->tasks[i].leaf.pages[page].index, NULL));
 }
 
-const struct tam_lance_format tam_lance_v21 = {open_column, read_column, close_column};
+const struct tam_lance_format tam_lance_v21 = {open_column, read_column, forget_indexes};

@@ -8,8 +8,9 @@
 #define BATCH 4096
 
 struct unzipper {
-    const struct tam_v21_read *read;
-    size_t n_levels; /* in the scratch, and not yet in the shape */
+    struct tam_v21_read *read;
+    struct tam_slice starts; /* of the rows from read->start on, unless all are of one size */
+    size_t n_levels;         /* in the scratch, and not yet in the shape */
 };
 
 static int flush_levels(struct unzipper *u)
@@ -70,24 +71,26 @@ static int take_value(const struct tam_v21_read *read, struct tam_reader *reader
     return tam_v21_add_string(read->values, read->index->fsst, value);
 }
 
-static uint64_t row_start(const struct tam_v21_page *page, uint64_t row)
+/* Where a row lies in the page's data. */
+static uint64_t row_start(const struct unzipper *u, uint64_t row)
 {
-    return page->zip.start_width ? tam_load_uint(page->zip.starts.data, row, page->zip.start_width)
-                                 : row * (page->zip.control_width + page->zip.value_width);
+    const struct tam_v21_page *page = u->read->page;
+
+    if (!page->zip.start_width)
+        return row * (page->zip.control_width + page->zip.value_width);
+    return tam_load_uint(u->starts.bytes.data, row - u->read->start, page->zip.start_width);
 }
 
 static int unzip_rows(struct unzipper *u, uint64_t first, size_t n)
 {
     const struct tam_v21_read *read = u->read;
     const struct tam_v21_page *page = read->page;
-    const uint64_t start = row_start(page, first), end = row_start(page, first + n);
+    const uint64_t start = row_start(u, first), end = row_start(u, first + n);
     const size_t width = page->zip.control_width;
     const uint16_t visible = page->layers[read->leaf->depth - 1].visible;
     size_t started = 0;
 
-    if (start > end || end > page->data.size)
-        return tam_v21_corrupt(read->job, "the index of zipped rows is out of range");
-    for (struct tam_reader reader = {.rest = {page->data.data + start, end - start}};
+    for (struct tam_reader reader = {.rest = {tam_v21_data_at(read, start), end - start}};
          reader.rest.size;) {
         const struct tam_bytes control = tam_take(&reader, width);
         const uint64_t word = control.size ? tam_load_uint(control.data, 0, width) : 0;
@@ -108,9 +111,9 @@ static int unzip_rows(struct unzipper *u, uint64_t first, size_t n)
     return started == n ? 0 : tam_v21_corrupt(read->job, "zipped rows do not match their index");
 }
 
-static int unzip_batch(const struct tam_v21_read *read, uint64_t first, struct tam_rows rows)
+static int unzip_batch(struct unzipper *u, uint64_t first, struct tam_rows rows)
 {
-    struct unzipper u = {read, 0};
+    const struct tam_v21_read *read = u->read;
 
     for (size_t done = 0, from = 0, to = rows.length; done < rows.length; done = to) {
         if (rows.mask) {
@@ -118,13 +121,13 @@ static int unzip_batch(const struct tam_v21_read *read, uint64_t first, struct t
             tam_next_run(rows.mask, rows.length, &from, &to);
         }
         if (read->keeps_rows && from > done) {
-            TAM_TRY(flush_levels(&u));
+            TAM_TRY(flush_levels(u));
             TAM_TRY(tam_v21_skip_rows(read, from - done));
         }
         if (from < to)
-            TAM_TRY(unzip_rows(&u, first + from, to - from));
+            TAM_TRY(unzip_rows(u, first + from, to - from));
     }
-    return flush_levels(&u);
+    return flush_levels(u);
 }
 
 /* Whether the page is nothing but its items, end to end. */
@@ -139,29 +142,82 @@ static int copy_batch(const struct tam_v21_read *read, uint64_t first, struct ta
 {
     if (read->keeps_rows)
         rows = tam_all_rows(0, rows.length);
-    rows.start = first;
+    rows.start = first - read->start;
     TAM_TRY(tam_v21_add_levels(read->shape, read->page, (struct tam_v21_levels){.n = rows.length},
                                rows.mask));
     if (!copies_values)
         return 0;
-    return tam_v21_add_values(read->values, &(struct tam_v21_block){.data = read->page->data},
+    return tam_v21_add_values(read->values, &(struct tam_v21_block){.data = read->data.bytes},
                               rows);
 }
 
-int tam_v21_read_full_zip(const struct tam_v21_read *read)
+static int fetch_starts(struct unzipper *u)
 {
+    const struct tam_v21_read *read = u->read;
+    const struct tam_v21_page *page = read->page;
+    const size_t width = page->zip.start_width;
+    const struct tam_extent extent = {page->zip.starts.start + read->start * width,
+                                      (read->end - read->start + 1) * width};
+
+    TAM_TRY(tam_lance_file_read(read->leaf->file, extent, &u->starts, read->job->error));
+
+    bool is_sound = row_start(u, read->end) <= page->data.size;
+
+    for (uint64_t row = read->start; row < read->end; row++)
+        is_sound &= row_start(u, row) <= row_start(u, row + 1);
+    return is_sound ? 0 : tam_v21_corrupt(read->job, "the index of zipped rows is out of range");
+}
+
+static uint64_t start_of_masked_row(const void *context, size_t bit)
+{
+    const struct unzipper *u = context;
+
+    return row_start(u, u->read->start + (bit - u->read->mask_offset)) - u->read->data_start;
+}
+
+static int fetch_rows(struct unzipper *u)
+{
+    struct tam_v21_read *read = u->read;
+    struct tam_sparse_read sparse;
+
+    if (read->page->zip.start_width)
+        TAM_TRY(fetch_starts(u));
+    TAM_TRY(tam_v21_begin_data(read, row_start(u, read->start), row_start(u, read->end), &sparse));
+    tam_sparse_add_rows(&sparse, read->mask, read->mask_offset,
+                        read->mask_offset + (read->end - read->start), start_of_masked_row, u);
+    return tam_sparse_end(&sparse, &read->data);
+}
+
+static int read_rows(struct unzipper *u)
+{
+    const struct tam_v21_read *read = u->read;
     const struct tam_v21_page *page = read->page;
     const bool borrows = is_plain(page) && read->values && read->values->width && read->is_alone &&
                          (!read->mask || read->keeps_rows);
 
+    if (read->values || !is_plain(page))
+        TAM_TRY(fetch_rows(u));
     if (borrows)
-        tam_v21_borrow_values(read->values, page->data.data + row_start(page, read->start),
-                              read->end - read->start, &read->leaf->file->mapping->ref);
+        tam_v21_borrow_values(read->values, read->data.bytes.data, read->end - read->start,
+                              read->data.owner);
     for (uint64_t row = read->start; row < read->end; row += BATCH) {
         const struct tam_rows rows = tam_v21_rows_at(read, row, TAM_MIN(read->end - row, BATCH));
 
         TAM_TRY(is_plain(page) ? copy_batch(read, row, rows, read->values && !borrows)
-                               : unzip_batch(read, row, rows));
+                               : unzip_batch(u, row, rows));
     }
     return 0;
+}
+
+int tam_v21_read_full_zip(struct tam_v21_read *read)
+{
+    struct unzipper u = {.read = read};
+
+    read->data = (struct tam_slice){0};
+
+    const int status = read_rows(&u);
+
+    tam_release(read->data.owner);
+    tam_release(u.starts.owner);
+    return status;
 }

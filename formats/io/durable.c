@@ -1,8 +1,6 @@
-/* Files that survive a crash whole or not at all, and the folders and locks around them. */
-#include "formats/file.h"
+#include "formats/io/durable.h"
 
 #include <fcntl.h>
-#include <limits.h>
 #include <poll.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -12,7 +10,9 @@
 #include <time.h>
 #include <unistd.h>
 
-#include "formats/file_error.h"
+#include "formats/io/failure.h"
+#include "formats/io/output.h"
+#include "formats/io/path.h"
 
 enum { LOCK_POLL_MS = 5, LOCK_PATIENCE_MS = 30000, LONGEST_TICK_MS = 100 };
 
@@ -71,23 +71,6 @@ int tam_folder_create(const char *path, tamis_error *error)
     if (faccessat(AT_FDCWD, path, W_OK, AT_EACCESS))
         return tam_file_failed(error, errno, path, "write");
     return 0;
-}
-
-char *tam_path_resolve(struct tam_arena *arena, const char *path)
-{
-    const size_t length = strlen(path);
-    char real[PATH_MAX], *head = tam_arena_copy(arena, path, length);
-
-    if (!head)
-        return NULL;
-    for (size_t end = length + 1; end--;) {
-        if (end && end < length && path[end] != '/')
-            continue;
-        head[end] = '\0';
-        if (realpath(end ? head : *path == '/' ? "/" : ".", real))
-            return tam_path_join(arena, real, path + end + strspn(path + end, "/"));
-    }
-    return tam_arena_copy(arena, path, length);
 }
 
 void tam_await_file_clock(void)

@@ -1,4 +1,4 @@
-#include "formats/file.h"
+#include "formats/io/output.h"
 
 #include <fcntl.h>
 #include <limits.h>
@@ -12,7 +12,9 @@
 #include <time.h>
 #include <unistd.h>
 
-#include "formats/file_error.h"
+#include "formats/io/failure.h"
+#include "formats/io/local.h"
+#include "formats/io/path.h"
 
 enum {
     BUFFER_SIZE = 256 << 10,
@@ -293,9 +295,8 @@ static void discard(struct tam_output *output)
     output->temporary[0] = '\0';
 }
 
-int tam_output_restart(struct tam_output *output, struct tam_mapping **old, tamis_error *error)
+int tam_output_restart(struct tam_output *output, struct tam_file **old, tamis_error *error)
 {
-    struct tam_input input;
     struct stat facts;
 
     *old = NULL;
@@ -305,13 +306,10 @@ int tam_output_restart(struct tam_output *output, struct tam_mapping **old, tami
     TAM_TRY(tam_output_status(output, error));
     if (fstat(output->fd, &facts) || lseek(output->fd, 0, SEEK_SET))
         return tam_file_failed(error, errno, output->name, "read");
-    TAM_TRY(tam_input_open_fd(&input, output->fd, output->name, error));
+    TAM_TRY(tam_local_open_fd(output->fd, output->name, false, old, error));
     discard(output);
     output->position = 0;
     output->failure = open_replacement(output, &facts);
-    *old = input.mapping;
-    input.mapping = NULL;
-    tam_input_close(&input);
     return 0;
 }
 

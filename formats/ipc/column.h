@@ -1,0 +1,20 @@
+/* Rows of a batch's columns as validated Arrow arrays. Of a body that is still in its file, only
+ * the bytes of those rows are read. After a failure, *out is released. */
+#ifndef TAMIS_FORMATS_IPC_COLUMN_H
+#define TAMIS_FORMATS_IPC_COLUMN_H
+
+#include <tamis/source.h>
+
+#include "column/array.h"
+#include "formats/ipc/batch.h"
+
+/* Answers a request for the column at a node. */
+TAM_MUST_USE int tam_ipc_read(struct tam_ipc_batch *batch, size_t node,
+                              const tamis_read_request *request, struct ArrowArray *out,
+                              tamis_error *error);
+
+/* All of the first column. */
+TAM_MUST_USE int tam_ipc_read_whole(struct tam_ipc_batch *batch, struct ArrowArray *out,
+                                    tamis_error *error);
+
+#endif
