@@ -69,7 +69,7 @@ static int blank_values(const struct node *node)
 static int select_again(const struct node *node, struct tam_held *old, struct tam_rows rows)
 {
     const struct tam_selector selector = {node->s->kernels, node->s->pool, &old->ref,
-                                          node->s->error};
+                                          .error = node->s->error};
     const void *validity = old->array.buffers[0];
     const int64_t null_count = old->array.null_count;
 

@@ -5,7 +5,7 @@
  *   ignores that of a sparse union and of run ends.
  * - Null counts are known, buffers are aligned for their values, and no offsets are NULL.
  * - Buffers and children hold the selected rows and nothing else, so whoever writes the array
- *   writes no other row. A dictionary stays whole. */
+ *   writes no other row. A dictionary stays whole, and see `shares_strings`. */
 #ifndef TAMIS_COLUMN_SELECT_H
 #define TAMIS_COLUMN_SELECT_H
 
@@ -19,6 +19,9 @@ struct tam_selector {
      * values lie end to end. NULL asks for a copy of everything. */
     struct tam_ref *owner;
     tamis_error *error;
+    /* With an owner: string views keep all the data buffers of their input, as in Arrow's own
+     * filters. That spares copying the strings, which takes several times as long as the rest. */
+    bool shares_strings;
 };
 
 /* Of the `length` rows from `start`, the `count` whose bit is set. `mask` may be NULL if those are
@@ -34,8 +37,7 @@ static inline struct tam_rows tam_all_rows(size_t start, size_t length)
     return (struct tam_rows){.start = start, .length = length, .count = length};
 }
 
-/* Makes an array of some rows of a checked one. The field may be a projection of the array's.
- * String views need not have been validated: one that points outside its data is EINVAL. */
+/* Makes an array of some rows of a checked one. The field may be a projection of the array's. */
 TAM_MUST_USE int tam_select(const struct tam_selector *selector, const struct tam_field *field,
                             const struct ArrowArray *array, struct tam_rows rows,
                             struct ArrowArray *out);

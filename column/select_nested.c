@@ -155,7 +155,7 @@ static TAM_NOINLINE int select_dense_union(const struct tam_selector *s,
                                            const struct ArrowArray *array, struct tam_rows rows,
                                            struct ArrowArray *out)
 {
-    const struct tam_selector copier = {s->kernels, s->pool, NULL, s->error};
+    const struct tam_selector copier = {s->kernels, s->pool, NULL, .error = s->error};
     const size_t size = field->n_children * sizeof(struct tam_cover);
     struct tam_buffer *scratch;
 

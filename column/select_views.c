@@ -289,6 +289,8 @@ static int select_strings(struct selection *v, struct ArrowArray *out)
 {
     size_t total = 0, spread = 0;
 
+    TAM_TRY(find_long_rows(v));
+    TAM_TRY(cover_strings(v));
     for (size_t i = 0; i < v->n_sources; i++) {
         const struct tam_cover *cover = &v->sources[i].cover;
 
@@ -302,15 +304,27 @@ static int select_strings(struct selection *v, struct ArrowArray *out)
     return copy_strings(v, total, out);
 }
 
+static int share_strings(const struct selection *v, struct ArrowArray *out)
+{
+    const size_t n_buffers = tam_data_buffers(v->field, v->array);
+
+    TAM_TRY(tam_array_new(v->field, v->n, n_buffers, out, v->s->error));
+    tam_array_keep(out, v->s->owner);
+    if (v->copy)
+        tam_array_keep(out, &v->copy->ref);
+    out->buffers[1] = v->views;
+    memcpy(out->buffers + 2, v->array->buffers + 2, (n_buffers + 1) * sizeof *out->buffers);
+    return 0;
+}
+
 int tam_select_views(const struct tam_selector *s, const struct tam_field *field,
                      const struct ArrowArray *array, struct tam_rows rows, struct ArrowArray *out)
 {
     struct selection v = {.s = s, .field = field, .array = array, .n = rows.count};
     int status;
 
-    if (!(status = gather_views(&v, rows)) && !(status = find_long_rows(&v)) &&
-        !(status = cover_strings(&v)))
-        status = select_strings(&v, out);
+    if (!(status = gather_views(&v, rows)))
+        status = s->owner && s->shares_strings ? share_strings(&v, out) : select_strings(&v, out);
     for (size_t i = 0; i < v.n_sources; i++)
         tam_cover_free(&v.sources[i].cover);
     tam_drop_buffer(v.scratch);

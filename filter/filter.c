@@ -182,7 +182,8 @@ static int select_passing(tamis_filter *filter, const struct ArrowArray *batch,
                           const uint8_t *selection, struct tam_ref *owner, struct ArrowArray *out,
                           tamis_error *error)
 {
-    const struct tam_selector selector = {&filter->kernels, filter->pool, owner, error};
+    const struct tam_selector selector = {&filter->kernels, filter->pool, owner, error,
+                                          .shares_strings = true};
     struct tam_input input;
     struct tam_buffer *mask;
 

@@ -161,7 +161,7 @@ static int gather_column(struct sieve *sieve, size_t column, struct tam_rows row
     else
         TAM_TRY(read_column(sieve, field, request, &held, error));
 
-    const struct tam_selector selector = {&scan->kernels, scan->pool, &held->ref, error};
+    const struct tam_selector selector = {&scan->kernels, scan->pool, &held->ref, .error = error};
     const struct tam_rows kept =
         (size_t)held->array.length == rows.count ? tam_all_rows(0, rows.count) : rows;
     const int status =

@@ -49,7 +49,7 @@ static int cut_batch(struct stream *s, struct ArrowArray *out)
 {
     const size_t rows = TAM_MIN(s->end - s->start, s->scan->batch_size);
     const struct tam_selector selector = {&s->scan->kernels, s->scan->pool, &s->held->ref,
-                                          &s->error};
+                                          .error = &s->error};
 
     if (!s->cut.format) {
         s->cut = s->scan->output;

@@ -44,7 +44,7 @@ static int convert(struct conversion *c, struct ArrowArray *array, struct ArrowA
 
     TAM_TRY(tam_array_hold(array, &held, error));
 
-    const struct tam_selector selector = {&c->kernels, c->pool, &held->ref, error};
+    const struct tam_selector selector = {&c->kernels, c->pool, &held->ref, .error = error};
     const int64_t rows = held->array.length;
     int status = tam_array_check(c->plan.from.field, &held->array, 0, error);
 

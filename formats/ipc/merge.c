@@ -228,7 +228,8 @@ int tam_merge_index(struct tam_merge *merge, const struct tam_selector *selector
                     const struct ArrowArray *dictionary, size_t known, struct ArrowArray *fresh)
 {
     const struct tam_span rows = {known, (size_t)dictionary->length - known};
-    const struct tam_selector copier = {selector->kernels, selector->pool, NULL, selector->error};
+    const struct tam_selector copier = {selector->kernels, selector->pool, NULL,
+                                        .error = selector->error};
     const size_t before = merge->length;
     uint64_t *mask = calloc(tam_words(rows.length) + 1, sizeof *mask);
 

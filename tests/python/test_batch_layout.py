@@ -193,6 +193,15 @@ def test_a_slice_points_into_its_input():
         assert whole.address < part.address < whole.address + whole.size, name
 
 
+def test_a_filter_does_not_copy_the_strings_of_views():
+    batch = pa.record_batch(
+        {"k": range(99), "s": pa.array(["not inline at all"] * 99, "string_view")}
+    )
+    kept = pa.record_batch(tamis.Filter("k > 50", batch.schema).apply(batch))
+    assert kept == batch[51:]
+    assert kept["s"].buffers()[2].address == batch["s"].buffers()[2].address
+
+
 def test_zones_and_vectors_reach_arrow_rs():
     vectors = pa.array([[i, -i] for i in range(ROWS)], pa.list_(pa.float32(), 2))
     inner = pa.StructArray.from_arrays([vectors], ["v"])
@@ -245,7 +254,10 @@ def slot_marks(array, row):
 
 @pytest.mark.parametrize("way", ["cut", "filtered_and_cut", "filtered_file", "filter"])
 def test_pyarrow_writes_no_dropped_rows(way, tmp_path):
-    table, _ = marked_table(without("dictionary"), ROWS)
+    shapes = without("dictionary")
+    if way == "filter":  # which shares the data of string views, as pyarrow's own does
+        shapes = [shape for shape in shapes if not shape.endswith("view")]
+    table, _ = marked_table(shapes, ROWS)
     batches, rows = WAYS[way]
     kept = set().union(*(slot_marks(column.chunk(0), row) for column in table for row in rows))
     written = set(MARK.findall(ipc_bytes(batches(table, tmp_path))))

@@ -124,7 +124,8 @@ void tam_v20_count_nulls(const struct tam_v20_decoder *d, struct ArrowArray *arr
 int tam_v20_select(const struct tam_v20_decoder *d, const struct tam_field *field,
                    const struct ArrowArray *all, struct tam_rows rows, struct ArrowArray *out)
 {
-    const struct tam_selector selector = {&d->context->kernels, d->context->pool, NULL, d->error};
+    const struct tam_selector selector = {&d->context->kernels, d->context->pool, NULL,
+                                          .error = d->error};
 
     rows.start = 0;
     return tam_select(&selector, field, all, rows, out);
