@@ -28,8 +28,13 @@ int tam_compare_names(const void *a, const void *b)
 int tam_storage_list(const struct tam_storage *storage, struct tam_arena *arena, const char *path,
                      char ***names, size_t *n_names, tamis_error *error)
 {
-    TAM_TRY(storage->list(storage, arena, path, names, n_names, error));
-    if (*n_names)
-        qsort(*names, *n_names, sizeof **names, tam_compare_names);
+    char **found;
+    size_t count;
+
+    TAM_TRY(storage->list(storage, arena, path, &found, &count, error));
+    if (count)
+        qsort(found, count, sizeof *found, tam_compare_names);
+    *names = found;
+    *n_names = count;
     return 0;
 }
