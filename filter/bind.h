@@ -39,6 +39,9 @@ TAM_MUST_USE int tam_bind_leaf(const struct tam_binder *binder, const tamis_expr
 bool tam_as_literal(const struct tam_binder *binder, const tamis_expr *expr,
                     struct tam_literal *out);
 
+/* Whether a word is one of SQL's functions that go without parentheses, such as CURRENT_DATE. */
+bool tam_is_bare_function(const char *word);
+
 /* The junction of some nodes, with constants folded and the sets on each column merged. It may
  * turn out to be of another kind. Changes `nodes`. Large sets and junctions are taken apart only
  * while `allowance` lasts, or one deep in parentheses would be sorted again at every level. */

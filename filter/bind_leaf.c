@@ -55,14 +55,12 @@ bool tam_as_literal(const struct tam_binder *binder, const tamis_expr *expr,
     return true;
 }
 
-/* SQL's functions that go without parentheses. */
-static bool is_bare_function(const struct tam_binder *binder, const char *word)
+bool tam_is_bare_function(const char *word)
 {
     return tam_is_any_word(word, strlen(word),
                            "CURRENT_CATALOG CURRENT_DATE CURRENT_ROLE CURRENT_SCHEMA CURRENT_TIME "
                            "CURRENT_TIMESTAMP CURRENT_USER LOCALTIME LOCALTIMESTAMP SESSION_USER "
-                           "SYSDATE SYSTEM_USER USER") &&
-           matches_no_column(binder, word);
+                           "SYSDATE SYSTEM_USER USER");
 }
 
 static int resolve(const struct tam_binder *b, const tamis_expr *expr, struct operand *out)
@@ -72,7 +70,7 @@ static int resolve(const struct tam_binder *b, const tamis_expr *expr, struct op
         return 0;
     if (expr->kind == TAM_EXPR_OPAQUE)
         return TAM_FAIL(b->error, ENOTSUP, "not supported in a filter: %s", expr->what);
-    if (is_bare_function(b, bare_word(expr)))
+    if (tam_is_bare_function(bare_word(expr)) && matches_no_column(b, bare_word(expr)))
         return TAM_FAIL(b->error, ENOTSUP, "not supported in a filter: the function %s",
                         bare_word(expr));
     if (expr->kind == TAM_EXPR_OP)
@@ -398,6 +396,9 @@ static int bind_text(const struct tam_binder *b, tamis_op op, const struct opera
     };
     bool any_null = false;
 
+    if (op == TAMIS_OP_CONTAINS && x->type &&
+        (x->type->type == TAM_TYPE_LIST || x->type->type == TAM_TYPE_MAP))
+        return refuse(b, ENOTSUP, "contains() on ", x, "", NULL);
     for (size_t i = 0; i < n; i++) {
         if (is_null(&x[i]))
             any_null = true;

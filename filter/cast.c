@@ -4,6 +4,7 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "filter/characters.h"
 #include "filter/floats.h"
 
 static const struct {
@@ -87,6 +88,8 @@ bool tam_take_sql_type(struct tam_lexer *lexer, struct tam_sql_type *out)
         tam_lexer_next(&ahead);
     if (!take_parameters(&ahead, out))
         return false;
+    out->is_zoned =
+        tam_lexer_at_any(lexer, "TIMESTAMPTZ TIMESTAMP_LTZ") || tam_lexer_at(&ahead, "WITH");
     if ((tam_lexer_take(&ahead, "WITH") || tam_lexer_take(&ahead, "WITHOUT")) &&
         !tam_lexer_take_pair(&ahead, "TIME", "ZONE"))
         return false;
@@ -119,8 +122,7 @@ static int out_of_range(const struct tam_sql_type *type, tamis_error *error)
 static int string_to_number(struct tam_arena *arena, struct tam_literal *literal,
                             tamis_error *error)
 {
-    const char *const whole = (const char *)literal->bytes.data;
-    const char *text = whole, *end = text + literal->bytes.size;
+    const char *text = (const char *)literal->bytes.data, *end = text + literal->bytes.size;
     double special;
 
     while (tam_is_space(*text))
@@ -138,8 +140,10 @@ static int string_to_number(struct tam_arena *arena, struct tam_literal *literal
         *literal = (struct tam_literal){TAM_LITERAL_FLOAT, .real = negative ? -special : special};
         return 0;
     }
+    if (tam_is_digit(*text) && tam_lexer_begin(text).token == TAM_TOKEN_FOREIGN)
+        return TAM_FAIL(error, ENOTSUP, "a number in the spelling of another engine");
     if (!length || tam_number_length(text) != length)
-        return TAM_FAIL(error, EINVAL, "'%.100s' is not a number", whole);
+        return tam_refuse_literal(literal->bytes, "a number", error);
 
     char *room = tam_arena_alloc(arena, length, 1);
 
@@ -260,6 +264,9 @@ static int cast_to_time(struct tam_literal *literal, const struct tam_sql_type *
 {
     bool exact = true;
 
+    if (type->type == TAM_TYPE_TIME && type->is_zoned && literal->kind == TAM_LITERAL_STRING &&
+        strpbrk((const char *)literal->bytes.data, "+-Z"))
+        return unsupported(literal, type, error);
     if (literal->kind == TAM_LITERAL_STRING)
         TAM_TRY(tam_cast_to_temporal(literal, type->type, error));
     if (literal->kind != tam_temporal_kind(type->type))

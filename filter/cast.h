@@ -9,6 +9,7 @@ struct tam_sql_type {
     const char *name; /* NULL for one that Tamis does not know */
     enum tam_type type;
     size_t width; /* of integers and floats */
+    bool is_zoned;
     int64_t parameters[2];
     size_t n_parameters;
 };

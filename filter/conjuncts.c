@@ -25,55 +25,6 @@ struct cutter {
     tamis_error *error;
 };
 
-/* These two return the end of the string, or NULL. */
-static const char *skip_escaped_string(const char *at)
-{
-    for (at += 2; *at; at++) {
-        if (*at == '\'' && at[1] != '\'')
-            return at + 1;
-        at += (*at == '\'' || *at == '\\') && at[1];
-    }
-    return NULL;
-}
-
-static const char *skip_dollar_string(const char *tag, size_t length)
-{
-    for (const char *at = tag + length; (at = strchr(at, '$')); at++)
-        if (!strncmp(at, tag, length))
-            return at + length;
-    return NULL;
-}
-
-/* 0 unless the text starts with $$ or $tag$. */
-static size_t dollar_tag_length(const char *text)
-{
-    size_t n = 1;
-
-    if (*text != '$')
-        return 0;
-    for (int c; (c = tam_to_lower((uint8_t)text[n])) != '$'; n++)
-        if (c < 0x80 && !(c >= 'a' && c <= 'z') && c != '_' && !(tam_is_digit(c) && n > 1))
-            return 0;
-    return n + 1;
-}
-
-void tam_next_in_any_dialect(struct tam_lexer *lexer)
-{
-    tam_lexer_next(lexer);
-
-    const char *text = lexer->text;
-    const size_t tag = dollar_tag_length(text);
-
-    if (tag || (tam_lexer_at(lexer, "E") && text[1] == '\'')) {
-        const char *end = tag ? skip_dollar_string(text, tag) : skip_escaped_string(text);
-
-        lexer->token = end ? TAM_TOKEN_STRING : TAM_TOKEN_UNCLOSED;
-        lexer->length = end ? (size_t)(end - text) : strlen(text);
-    } else if (lexer->token == TAM_TOKEN_JUNK) {
-        lexer->length = TAM_MAX(tam_number_length(text), 1);
-    }
-}
-
 static struct level *top(const struct cutter *c)
 {
     return (struct level *)c->levels.items + c->levels.count - 1;
@@ -171,7 +122,7 @@ static int take_token(struct cutter *c)
 {
     const struct tam_lexer *lexer = &c->lexer;
     struct level *level = top(c);
-    const char first = *lexer->text;
+    const char first = lexer->token == TAM_TOKEN_END ? '\0' : *lexer->text;
     const bool is_name = lexer->token != TAM_TOKEN_WORD || c->after_dot ||
                          (c->wants_operand && tam_keyword_is_name(lexer));
 
@@ -194,7 +145,7 @@ static int take_token(struct cutter *c)
     level->is_whole |= first == ',' || (!c->wants_operand && tam_lexer_at(lexer, "XOR"));
     if (lexer->token != TAM_TOKEN_SYMBOL)
         return take_word(c, is_name);
-    c->wants_operand = true;
+    c->wants_operand |= !tam_lexer_at(lexer, "!"); /* a prefix, or a factorial */
     return 0;
 }
 
@@ -206,7 +157,7 @@ int tam_find_conjuncts(const char *text, struct tam_stack *out, tamis_error *err
     while (!status && c.levels.count) {
         c.after_dot = tam_lexer_at(&c.lexer, ".");
         c.last_end = c.lexer.text + c.lexer.length;
-        tam_next_in_any_dialect(&c.lexer);
+        tam_lexer_next(&c.lexer);
         status = take_token(&c);
     }
     free(c.levels.items);

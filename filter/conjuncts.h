@@ -15,7 +15,4 @@ struct tam_conjunct {
 /* Fills a stack of tam_conjunct, which the caller frees even after a failure. */
 TAM_MUST_USE int tam_find_conjuncts(const char *text, struct tam_stack *out, tamis_error *error);
 
-/* Moves on as other engines would: E'it\'s' and $tag$..$tag$ are strings, and `1OR` two tokens. */
-void tam_next_in_any_dialect(struct tam_lexer *lexer);
-
 #endif

@@ -22,6 +22,10 @@ enum tam_literal_kind {
 
 struct tam_literal {
     enum tam_literal_kind kind;
+    /* How it was written, which matters only to other engines. */
+    bool has_point, has_exponent;
+    bool is_zoned;    /* its type is a timestamp with a time zone */
+    bool is_disputed; /* it comes from a cast on whose result engines differ */
     union {
         bool truth;
         struct tam_number number;
@@ -49,6 +53,7 @@ struct tamis_expr {
             size_t n_operands;
             const char *what; /* names an opaque expression */
             int sign;         /* 1 or -1 if it is a unary + or -, as in -Infinity */
+            bool is_enclosed; /* in parentheses, or a call */
         };
     };
 };

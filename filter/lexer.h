@@ -6,12 +6,13 @@
 #include "column/utf8.h"
 
 enum tam_token {
-    TAM_TOKEN_END,
+    TAM_TOKEN_END, /* of the text, or the semicolon that ends it */
     TAM_TOKEN_WORD,
     TAM_TOKEN_QUOTED, /* a name */
     TAM_TOKEN_STRING,
     TAM_TOKEN_HEX, /* X'00ff' */
     TAM_TOKEN_NUMBER,
+    TAM_TOKEN_FOREIGN, /* a value as only other engines write it: E'..', $$..$$, 0x1f, 7L, ?, $1 */
     TAM_TOKEN_SYMBOL,
     TAM_TOKEN_UNCLOSED, /* a quote or comment that does not end */
     TAM_TOKEN_JUNK,
@@ -22,10 +23,27 @@ struct tam_lexer {
     enum tam_token token; /* the current one, which stands at `text` */
     const char *text;
     size_t length;
+    bool backslash_escapes; /* in strings, as in Spark. A string that has one is then foreign. */
 };
 
 struct tam_lexer tam_lexer_begin(const char *source);
 void tam_lexer_next(struct tam_lexer *lexer);
+
+/* Whether no grammar goes on from here. */
+static inline bool tam_lexer_is_stuck(const struct tam_lexer *lexer)
+{
+    return lexer->token == TAM_TOKEN_END || lexer->token == TAM_TOKEN_UNCLOSED ||
+           lexer->token == TAM_TOKEN_JUNK;
+}
+
+/* What backslashes do to a text in an engine where they escape, as in Spark's 'it\'s'. */
+enum tam_escapes {
+    TAM_ESCAPES_NOTHING, /* no string has one, or the text is malformed for such an engine */
+    TAM_ESCAPES_CHARACTERS,
+    TAM_ESCAPES_QUOTES, /* its strings end in other places than for Tamis */
+};
+
+enum tam_escapes tam_find_escapes(const char *text);
 
 /* Whether the token is this keyword, in any case, or this symbol. */
 static inline bool tam_lexer_at(const struct tam_lexer *lexer, const char *spelling)

@@ -6,11 +6,13 @@
 #include <string.h>
 
 #include "column/stack.h"
+#include "filter/foreign.h"
+#include "filter/pasted.h"
 
 /* As in PostgreSQL. No operator reaches across a bracket. */
 enum precedence { BRACKET, OR, AND, NOT, IS, COMPARISON, RANGE, OTHER, SUM, PRODUCT, SIGN };
 
-enum role { OPERATOR, MINUS, PLUS, GROUP, CALL, LIST, CAST, CASE, SUBSCRIPT };
+enum role { OPERATOR, MINUS, PLUS, GROUP, CALL, LIST, CAST, CASE, SQUARE };
 
 /* An operator or bracket that still gathers operands. */
 struct pending {
@@ -19,7 +21,8 @@ struct pending {
     tamis_op op;
     const char *opaque; /* what it is, if it is not `op` */
     bool negated;
-    size_t first; /* its first operand's place on the stack */
+    size_t first;   /* its first operand's place on the stack */
+    bool may_slice; /* the innermost bracket is square, so a colon parts the bounds of a slice */
 };
 
 struct parser {
@@ -51,7 +54,8 @@ static const struct infix {
     {"RLIKE", RANGE, 0, "RLIKE"},
     {"REGEXP", RANGE, 0, "REGEXP"},
     {"GLOB", RANGE, 0, "GLOB"},
-    {"~", OTHER, 0, "a regular expression (~)"},
+    {"OVERLAPS", RANGE, 0, "OVERLAPS"},
+    {"XOR", OTHER, 0, "XOR"},
     {"||", OTHER, 0, "concatenation (||)"},
     {"&", OTHER, 0, "arithmetic (&)"},
     {"|", OTHER, 0, "arithmetic (|)"},
@@ -67,6 +71,9 @@ static const struct infix {
     {"DIV", PRODUCT, 0, "arithmetic (DIV)"},
     {"**", PRODUCT, 0, "arithmetic (**)"},
 };
+
+static const char adjacent_strings[] = "two strings without an operator between them";
+static const char field_of_expression[] = "a field of an expression";
 
 static const struct function {
     const char *name;
@@ -127,6 +134,7 @@ static int push_pending(struct parser *p, struct pending pending, size_t n_taken
 {
     if (pending.precedence == BRACKET && p->nesting++ > TAM_MAX_NESTING)
         return tam_nested_too_deeply(&p->lexer, p->builder->error);
+    pending.may_slice = pending.precedence == BRACKET ? pending.role == SQUARE : top(p)->may_slice;
     if (!tam_stack_push(&p->pending, sizeof pending))
         return tam_out_of_memory(p->builder->error);
     pending.first = p->operands.count - n_taken;
@@ -179,6 +187,9 @@ static int reduce(struct parser *p)
     else
         expr = tam_expr_op(p->builder, pending.op, operands, n);
 
+    /* Only the parser has seen the expression so far. */
+    if (expr && expr->kind == TAM_EXPR_OP && (pending.role == GROUP || pending.role == CALL))
+        ((tamis_expr *)expr)->is_enclosed = true;
     p->operands.count -= n;
     p->pending.count--;
     p->nesting -= pending.precedence == BRACKET;
@@ -191,6 +202,38 @@ static int reduce_from(struct parser *p, enum precedence precedence)
     while (top(p)->precedence >= precedence)
         TAM_TRY(reduce(p));
     return 0;
+}
+
+/* Makes the last `n` operands one that Tamis does not evaluate. */
+static int make_opaque(struct parser *p, const char *what, size_t n)
+{
+    TAM_TRY(push_pending(p, (struct pending){.precedence = SIGN, .opaque = what}, n));
+    return reduce(p);
+}
+
+/* Starts a prefix (n is 0) or an infix (1) that Tamis does not evaluate. So its precedence does not
+ * matter. */
+static int push_opaque(struct parser *p, const char *what, size_t n)
+{
+    TAM_TRY(reduce_from(p, n ? OTHER : SIGN + 1));
+    return push_pending(p, (struct pending){.precedence = n ? OTHER : SIGN, .opaque = what}, n);
+}
+
+static bool in_foreign_bracket(const struct parser *p)
+{
+    return (top(p)->role == CALL && top(p)->opaque) || top(p)->role == SQUARE;
+}
+
+/* Gives up on the rest of the innermost bracket, which has a grammar of its own. `what` names the
+ * result, unless the bracket is already something that Tamis does not evaluate. */
+static int skip_bracket(struct parser *p, const char *what)
+{
+    TAM_TRY(tam_skip_to_closer(&p->lexer, top(p)->role == SQUARE ? ']' : ')', p->builder->error));
+    tam_lexer_next(&p->lexer);
+    if (!in_foreign_bracket(p))
+        top(p)->opaque = what;
+    top(p)->role = CALL;
+    return reduce(p);
 }
 
 static int open_call(struct parser *p, const struct tam_lexer *name)
@@ -237,29 +280,57 @@ static bool take_keyword(struct parser *p, const char *keyword)
     return tam_lexer_at(&p->lexer, keyword) && !tam_keyword_is_name(&p->lexer) && take(p, keyword);
 }
 
+static int parse_select(struct parser *p, const struct tam_lexer *start)
+{
+    if (top(p)->precedence == BRACKET && top(p)->role != CASE && p->pending.count > 1)
+        return skip_bracket(p, "subqueries");
+    tam_error_set(p->builder->error, "a filter is the text after WHERE, without subqueries");
+    tam_lexer_locate(start, "SELECT is not supported", p->builder->error);
+    return ENOTSUP;
+}
+
+/* Whether some engine lets the bracket go on without the operand that is due, as in (1,), [],
+ * s[:2] and count(*). */
+static bool may_omit_operand(const struct parser *p)
+{
+    if (top(p)->role == SQUARE)
+        return tam_lexer_at_any(&p->lexer, "] : :: *");
+    if (top(p)->role == CALL || top(p)->role == LIST)
+        return tam_lexer_at_any(&p->lexer,
+                                top(p)->opaque || top(p)->role == LIST ? ") * **" : "* **");
+    return top(p)->role == GROUP && n_gathered(p) && tam_lexer_at(&p->lexer, ")");
+}
+
 static int parse_operand(struct parser *p)
 {
     const struct tam_lexer start = p->lexer;
     const tamis_expr *atom;
+    const char *what;
 
+    if (may_omit_operand(p))
+        return skip_bracket(p, *start.text == '*' ? "a star" : "a comma at the end of a list");
+    TAM_TRY(tam_skip_foreign_operand(&p->lexer, &what, p->builder->error));
+    if (what)
+        return make_opaque(p, what, 0);
     if (take(p, "("))
         return push_pending(p, (struct pending){.role = GROUP, .opaque = "a row of values"}, 0);
+    if (take(p, "["))
+        return push_pending(p, (struct pending){.role = SQUARE, .opaque = "a list of values"}, 0);
     if (take(p, "-") || take(p, "+"))
         return push_pending(
             p, (struct pending){.role = *start.text == '-' ? MINUS : PLUS, .precedence = SIGN}, 0);
-    if (take(p, "~"))
-        return push_pending(p, (struct pending){.precedence = SIGN, .opaque = "arithmetic (~)"}, 0);
+    if (take(p, "~") || take(p, "~~") || take(p, "@"))
+        return push_opaque(p, *start.text == '~' ? "arithmetic (~)" : "arithmetic (@)", 0);
+    if (take(p, "!"))
+        return push_opaque(p, "! for NOT", 0);
     if (take_keyword(p, "NOT"))
         return push_pending(p, (struct pending){.precedence = NOT, .op = TAMIS_OP_NOT}, 0);
     if (take_keyword(p, "CASE")) {
         take(p, "WHEN");
         return push_pending(p, (struct pending){.role = CASE, .opaque = "CASE"}, 0);
     }
-    if (take_keyword(p, "SELECT")) {
-        tam_error_set(p->builder->error, "a filter is the text after WHERE, without subqueries");
-        tam_lexer_locate(&start, "SELECT is not supported", p->builder->error);
-        return ENOTSUP;
-    }
+    if (take_keyword(p, "SELECT"))
+        return parse_select(p, &start);
     if (at_call(&start)) {
         tam_lexer_next(&p->lexer);
         tam_lexer_next(&p->lexer);
@@ -306,8 +377,12 @@ static int parse_is(struct parser *p)
         is.op = TAMIS_OP_IS_FALSE;
     else if (take(p, "NAN"))
         is.op = TAMIS_OP_IS_NAN;
+    else if (tam_lexer_at_any(&p->lexer, "JSON NORMALIZED NFC NFD NFKC NFKD"))
+        is.opaque = "this kind of IS";
     else
         return expected(p, "NULL, TRUE, FALSE, NAN or DISTINCT FROM");
+    while (is.opaque && tam_lexer_at_any(&p->lexer, "JSON NORMALIZED NFC NFD NFKC NFKD"))
+        tam_lexer_next(&p->lexer);
     TAM_TRY(push_pending(p, is, 1));
     return reduce(p);
 }
@@ -315,8 +390,10 @@ static int parse_is(struct parser *p)
 static int parse_in(struct parser *p, bool negated)
 {
     TAM_TRY(reduce_from(p, RANGE));
-    if (!take(p, "("))
+    if (p->lexer.token == TAM_TOKEN_NUMBER || tam_lexer_is_stuck(&p->lexer))
         return expected(p, "the list of IN, in parentheses");
+    if (!take(p, "("))
+        return push_opaque(p, "IN without parentheses", 1);
     TAM_TRY(
         push_pending(p, (struct pending){.role = LIST, .op = TAMIS_OP_IN, .negated = negated}, 1));
     return take(p, ")") ? reduce(p) : 0;
@@ -336,21 +413,24 @@ static int parse_type(struct parser *p)
 {
     const struct tam_lexer place = p->lexer;
     struct tam_sql_type type;
+    const char *what;
 
+    TAM_TRY(tam_skip_foreign_type(&p->lexer, &what, p->builder->error));
+    if (what)
+        return make_opaque(p, what, 1);
     if (!tam_take_sql_type(&p->lexer, &type))
         return expected(p, "a type, such as INT or DECIMAL(9, 2)");
     return tam_parse_cast(p->builder, &place, &type, last_operand(p));
 }
 
-/* After anything but a column, whose own path has taken its dots. */
+/* After anything but a column, whose own path has taken its names. */
 static int parse_field(struct parser *p)
 {
-    if (p->lexer.token != TAM_TOKEN_WORD && p->lexer.token != TAM_TOKEN_QUOTED)
+    if (p->lexer.token != TAM_TOKEN_WORD && p->lexer.token != TAM_TOKEN_QUOTED &&
+        !tam_lexer_at(&p->lexer, "*"))
         return expected(p, "the name of a field");
     tam_lexer_next(&p->lexer);
-    TAM_TRY(push_pending(
-        p, (struct pending){.precedence = SIGN, .opaque = "a field of an expression"}, 1));
-    return reduce(p);
+    return make_opaque(p, field_of_expression, 1);
 }
 
 static int parse_time_zone(struct parser *p)
@@ -370,6 +450,31 @@ static int close_call(struct parser *p)
     return take(p, ")") ? reduce(p) : expected(p, "an operator, ',' or ')'");
 }
 
+/* Whether the last operand was one of these keywords, which only the token after it shows. */
+static bool follows_keyword(const struct parser *p, const char *keywords)
+{
+    const tamis_expr *last = *last_operand(p);
+
+    return last->kind == TAM_EXPR_COLUMN && last->path.length == 1 && !last->path.names->exact &&
+           tam_is_any_word(last->path.names->text, strlen(last->path.names->text), keywords);
+}
+
+/* Whether what a bracket holds turns out to be no list of expressions. */
+static bool has_own_grammar(const struct parser *p)
+{
+    if (tam_lexer_at_any(&p->lexer, ", ) ]") || top(p)->role == CASE || top(p)->role == CAST)
+        return false;
+    if (follows_keyword(p, "DESCRIBE FROM PIVOT SUMMARIZE TABLE UNPIVOT WITH"))
+        return true;
+    if (top(p)->role == CALL && tam_lexer_at_any(&p->lexer, ":= =>"))
+        return true;
+    if (tam_lexer_at_any(&p->lexer, "EXCEPT INTERSECT LIMIT ORDER UNION"))
+        return (*last_operand(p))->kind == TAM_EXPR_OPAQUE || in_foreign_bracket(p);
+    return in_foreign_bracket(p) &&
+           (follows_keyword(p, "ALL BOTH DISTINCT LAMBDA LEADING TRAILING VARIADIC") ||
+            tam_lexer_at_any(&p->lexer, ": AS EXCLUDE FOR FROM PLACING RENAME REPLACE TO USING"));
+}
+
 /* After an operand that no operator follows: the bracket around it goes on or ends. */
 static int parse_in_bracket(struct parser *p)
 {
@@ -379,12 +484,17 @@ static int parse_in_bracket(struct parser *p)
         return p->lexer.token == TAM_TOKEN_END ? 0 : expected(p, "an operator, AND or OR");
     }
 
+    if (has_own_grammar(p))
+        return skip_bracket(p, top(p)->role == CALL ? "named arguments" : "subqueries");
+
     switch (top(p)->role) {
     case CASE:
         if ((p->wants_operand = take(p, "WHEN") || take(p, "THEN") || take(p, "ELSE")))
             return 0;
         return take(p, "END") ? reduce(p) : expected(p, "WHEN, THEN, ELSE or END");
-    case SUBSCRIPT:
+    case SQUARE:
+        if ((p->wants_operand = take(p, ",")))
+            return 0;
         return take(p, "]") ? reduce(p) : expected(p, "']'");
     case CAST:
         if (!take(p, "AS"))
@@ -392,9 +502,7 @@ static int parse_in_bracket(struct parser *p)
         TAM_TRY(parse_type(p));
         return take(p, ")") ? reduce(p) : expected(p, "')'");
     case CALL:
-        if (top(p)->opaque && take(p, "AS"))
-            return parse_type(p);
-        p->wants_operand = take(p, ",") || (top(p)->opaque && (take(p, "FROM") || take(p, "FOR")));
+        p->wants_operand = take(p, ",");
         return p->wants_operand ? 0 : close_call(p);
     default:
         if ((p->wants_operand = take(p, ",")))
@@ -403,9 +511,42 @@ static int parse_in_bracket(struct parser *p)
     }
 }
 
+/* After an operand that none of Tamis's own operators follows. */
+static int parse_foreign_operator(struct parser *p)
+{
+    const tamis_expr *last = *last_operand(p);
+    const bool is_string =
+        last->kind == TAM_EXPR_OPAQUE
+            ? last->what == adjacent_strings
+            : last->kind == TAM_EXPR_LITERAL && last->literal.kind == TAM_LITERAL_STRING;
+    const char *what = tam_take_foreign_infix(&p->lexer);
+
+    if (what)
+        return push_opaque(p, what, 1);
+    if (is_string && p->lexer.token == TAM_TOKEN_STRING) {
+        tam_lexer_next(&p->lexer);
+        return make_opaque(p, adjacent_strings, 1);
+    }
+    if (top(p)->op == TAMIS_OP_BETWEEN && follows_keyword(p, "SYMMETRIC ASYMMETRIC"))
+        return push_opaque(p, "BETWEEN SYMMETRIC", 1);
+    if (follows_keyword(p, "MAP") && tam_lexer_at(&p->lexer, "{"))
+        return push_opaque(p, "a map in braces", 1);
+    /* s.lower(), main.lower(s) or "lower"(s) */
+    if ((last->kind == TAM_EXPR_COLUMN ||
+         (last->kind == TAM_EXPR_OPAQUE && last->what == field_of_expression)) &&
+        take(p, "("))
+        return push_pending(p, (struct pending){.role = CALL, .opaque = "a function or a method"},
+                            1);
+    if (tam_lexer_at(&p->lexer, ":") && top(p)->may_slice)
+        return parse_in_bracket(p);
+    TAM_TRY(tam_skip_foreign_suffix(&p->lexer, &what, p->builder->error));
+    return what ? make_opaque(p, what, 1) : parse_in_bracket(p);
+}
+
 static int parse_operator(struct parser *p)
 {
-    if (tam_lexer_at(&p->lexer, ",") || tam_lexer_at(&p->lexer, ")"))
+    if (p->lexer.token == TAM_TOKEN_END || tam_lexer_at(&p->lexer, ",") ||
+        tam_lexer_at(&p->lexer, ")"))
         return parse_in_bracket(p);
     if (tam_lexer_at(&p->lexer, "AND"))
         return parse_connective(p, TAMIS_OP_AND, AND);
@@ -417,28 +558,38 @@ static int parse_operator(struct parser *p)
         return parse_escape(p);
     if (tam_lexer_take_pair(&p->lexer, "AT", "TIME"))
         return parse_time_zone(p);
-    if (take(p, "::"))
-        return parse_type(p);
+    if (take(p, "::")) /* or the step of a slice, as in s[1::2] */
+        return p->lexer.token != TAM_TOKEN_WORD && p->lexer.token != TAM_TOKEN_QUOTED &&
+                       top(p)->may_slice
+                   ? push_opaque(p, "a slice", 1)
+                   : parse_type(p);
     if (take(p, "."))
         return parse_field(p);
     if (take(p, "["))
-        return push_pending(p, (struct pending){.role = SUBSCRIPT, .opaque = "a subscript"}, 1);
+        return push_pending(p, (struct pending){.role = SQUARE, .opaque = "a subscript"}, 1);
+
+    if (tam_lexer_take_pair(&p->lexer, "NOT", "NULL"))
+        return make_opaque(p, "NOT NULL without IS", 1);
 
     const bool negated = take(p, "NOT");
 
+    if (tam_lexer_take_pair(&p->lexer, "SIMILAR", "TO")) {
+        TAM_TRY(reduce_from(p, RANGE));
+        return push_pending(p, (struct pending){.precedence = RANGE, .opaque = "SIMILAR TO"}, 1);
+    }
     if (take(p, "IN"))
         return parse_in(p, negated);
     for (const struct infix *infix = infixes; infix < infixes + TAM_COUNT(infixes); infix++) {
         if ((!negated || infix->precedence == RANGE) && tam_lexer_at(&p->lexer, infix->spelling)) {
             TAM_TRY(reduce_from(p, infix->precedence));
             tam_lexer_next(&p->lexer);
-            return push_pending(
-                p,
-                (struct pending){OPERATOR, infix->precedence, infix->op, infix->opaque, negated, 0},
-                1);
+            return push_pending(p,
+                                (struct pending){OPERATOR, infix->precedence, infix->op,
+                                                 infix->opaque, .negated = negated},
+                                1);
         }
     }
-    return negated ? expected(p, "IN, BETWEEN or LIKE") : parse_in_bracket(p);
+    return negated ? expected(p, "IN, BETWEEN or LIKE") : parse_foreign_operator(p);
 }
 
 int tam_parse_part(tamis_builder *builder, struct tam_lexer *lexer, const tamis_expr **out)
@@ -466,8 +617,18 @@ int tam_check_filter_length(const char *text, tamis_error *error)
     return 0;
 }
 
-int tam_parse(tamis_builder *builder, const char *text, const tamis_expr **out)
+int tam_parse(tamis_builder *builder, const struct tam_field *schema, const char *text,
+              const tamis_expr **out)
 {
     TAM_TRY(tam_check_filter_length(text, builder->error));
-    return tam_parse_part(builder, &(struct tam_lexer){.source = text, .text = text}, out);
+    TAM_TRY(tam_check_pasted(schema, text, builder->error));
+
+    const int status =
+        tam_parse_part(builder, &(struct tam_lexer){.source = text, .text = text}, out);
+
+    if (status == EINVAL && tam_find_escapes(text) == TAM_ESCAPES_QUOTES)
+        return TAM_FAIL(builder->error, ENOTSUP,
+                        "not supported in a filter: a backslash before a quote; double the quote "
+                        "instead, as in 'it''s'");
+    return status;
 }

@@ -7,8 +7,10 @@
 #define TAM_MAX_FILTER_BYTES ((size_t)64 << 20)
 #define TAM_MAX_NESTING      1000
 
-/* Parses a WHERE clause. Failures go to the builder's error. */
-TAM_MUST_USE int tam_parse(tamis_builder *builder, const char *text, const tamis_expr **out);
+/* Parses a WHERE clause. Failures go to the builder's error. The schema only serves to tell an odd
+ * name from a slip. */
+TAM_MUST_USE int tam_parse(tamis_builder *builder, const struct tam_field *schema, const char *text,
+                           const tamis_expr **out);
 
 /* The same from the token after the lexer's. On failure the lexer is at the operand or operator
  * that failed. */

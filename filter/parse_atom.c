@@ -2,6 +2,7 @@
 #include <string.h>
 
 #include "filter/parse.h"
+#include "filter/portable.h"
 
 /* The builder makes a literal or a column unless it is out of memory. */
 static int finish(const tamis_builder *builder, const tamis_expr *expr, const tamis_expr **out)
@@ -20,8 +21,11 @@ int tam_parse_cast(tamis_builder *builder, const struct tam_lexer *place,
         tamis_error why;
         const int status = tam_cast(&builder->arena, &literal, type, &why);
 
-        if (!status)
+        if (!status) {
+            literal.is_zoned = type->is_zoned;
+            literal.is_disputed = !tam_cast_is_portable(&(*operand)->literal, type, &literal);
             return finish(builder, tam_expr_literal(builder, literal), operand);
+        }
         if (status != ENOTSUP) {
             tam_error_set(builder->error, "%s", why.message);
             tam_lexer_locate(place, "invalid literal", builder->error);
@@ -40,12 +44,15 @@ static int parse_number(tamis_builder *builder, struct tam_lexer *lexer, const t
     if (!room)
         return builder->status;
 
-    const struct tam_number number = tam_number_parse(lexer->text, lexer->length, room);
+    const struct tam_literal literal = {
+        TAM_LITERAL_BARE,
+        .has_point = memchr(lexer->text, '.', lexer->length),
+        .has_exponent = strspn(lexer->text, "0123456789.") < lexer->length,
+        .number = tam_number_parse(lexer->text, lexer->length, room),
+    };
 
     tam_lexer_next(lexer);
-    return finish(
-        builder,
-        tam_expr_literal(builder, (struct tam_literal){TAM_LITERAL_BARE, .number = number}), out);
+    return finish(builder, tam_expr_literal(builder, literal), out);
 }
 
 static int parse_string(tamis_builder *builder, struct tam_lexer *lexer, const tamis_expr **out)
@@ -204,16 +211,23 @@ static int parse_interval_fields(tamis_builder *builder, struct tam_lexer *lexer
     return status;
 }
 
+static bool take_dot_before_name(struct tam_lexer *lexer)
+{
+    struct tam_lexer ahead = *lexer;
+
+    if (!tam_lexer_take(&ahead, ".") ||
+        (ahead.token != TAM_TOKEN_WORD && ahead.token != TAM_TOKEN_QUOTED))
+        return false;
+    *lexer = ahead;
+    return true;
+}
+
 static int parse_column(tamis_builder *builder, struct tam_lexer *lexer, const tamis_expr **out)
 {
     struct tam_path path = {0};
 
     do {
         const bool quoted = lexer->token == TAM_TOKEN_QUOTED;
-
-        if (!quoted && lexer->token != TAM_TOKEN_WORD)
-            return tam_lexer_expected(lexer, "the name of a field", builder->error);
-
         const void *name = quoted ? tam_unquote(&builder->arena, lexer->text, lexer->length).data
                                   : tam_arena_copy(&builder->arena, lexer->text, lexer->length);
 
@@ -222,7 +236,7 @@ static int parse_column(tamis_builder *builder, struct tam_lexer *lexer, const t
             return tam_out_of_memory(builder->error);
         path.names[path.length++] = (struct tam_name){name, quoted};
         tam_lexer_next(lexer);
-    } while (tam_lexer_take(lexer, "."));
+    } while (take_dot_before_name(lexer));
     return finish(builder, tam_expr_path(builder, path), out);
 }
 
@@ -234,7 +248,7 @@ bool tam_keyword_is_name(const struct tam_lexer *lexer)
 
     tam_lexer_next(&ahead);
     if (ahead.token == TAM_TOKEN_SYMBOL)
-        return strchr("=<>!.", *ahead.text) != NULL;
+        return tam_lexer_at_any(&ahead, "= == <> != < <= > >= <=> .");
     for (size_t i = 0; i < TAM_COUNT(after_is); i++)
         if (tam_lexer_take_pair(&ahead, "IS", after_is[i]))
             return true;

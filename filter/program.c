@@ -161,7 +161,7 @@ static int bind_where(const struct tam_binder *binder, const struct tam_where *w
     if (!where->builder != !expr)
         return TAM_FAIL(binder->error, EINVAL, "an expression and its builder are both needed");
     if (!expr)
-        TAM_TRY(tam_parse(own, where->text ? where->text : "TRUE", &expr));
+        TAM_TRY(tam_parse(own, binder->schema, where->text ? where->text : "TRUE", &expr));
     return tam_bind(binder, expr, (where->builder ? where->builder : own)->size,
                     &(size_t){TAM_SPARE_WORK}, out);
 }

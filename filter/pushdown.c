@@ -1,9 +1,13 @@
-/* A conjunct is pushed if it parses and binds. Both parts keep the user's own text. */
+/* A conjunct is pushed if it parses and binds, and is portable where it must be. Both parts keep
+ * the user's own text. */
 #include <tamis/pushdown.h>
 
 #include "filter/bind.h"
+#include "filter/characters.h"
 #include "filter/conjuncts.h"
 #include "filter/parse.h"
+#include "filter/pasted.h"
+#include "filter/portable.h"
 
 struct part {
     struct tam_text sql;
@@ -20,6 +24,7 @@ struct tamis_pushdown {
 struct splitter {
     struct part *parts;
     struct tam_binder binder;
+    tamis_pushdown_scope scope;
     char *text;        /* a copy, in which a NUL can end one conjunct at a time */
     size_t spare_work; /* shared, as it will be when the pushed part is compiled */
     bool residual_needs_all;
@@ -74,9 +79,9 @@ static int guess_columns(struct splitter *s, const char *text)
     struct tam_lexer next = {.source = text, .text = text}, before = next;
     bool *needs = s->parts[TAMIS_PART_RESIDUAL].needs;
 
-    tam_next_in_any_dialect(&next);
+    tam_lexer_next(&next);
     for (struct tam_lexer at; (at = next).token != TAM_TOKEN_END; before = at) {
-        tam_next_in_any_dialect(&next);
+        tam_lexer_next(&next);
 
         const bool is_call = tam_lexer_at(&next, "(");
         struct tam_bytes name = {(const uint8_t *)at.text, at.length};
@@ -147,9 +152,32 @@ static int judge(struct splitter *s, tamis_builder *builder, struct tam_conjunct
     if (status && status != EINVAL && status != ENOTSUP)
         return status;
     *pushed = !status;
+    if (*pushed && s->scope == TAMIS_PUSH_PORTABLE) {
+        TAM_TRY(tam_expr_is_portable(&s->binder, expr, pushed));
+        *pushed &= tam_find_escapes(conjunct.start) == TAM_ESCAPES_NOTHING;
+    }
     TAM_TRY(*pushed ? note_pushed_columns(s, expr) : guess_columns(s, conjunct.start));
     *end = after;
     return 0;
+}
+
+/* As it was written, but with plain spaces between its tokens: engines know few others. */
+static void print_conjunct(struct tam_text *sql, struct tam_conjunct conjunct,
+                           bool backslash_escapes)
+{
+    struct tam_lexer lexer = {.text = conjunct.start, .backslash_escapes = backslash_escapes};
+    const char *printed = conjunct.start;
+
+    for (const char *at = printed; at < conjunct.end; at = lexer.text + lexer.length) {
+        for (tam_lexer_next(&lexer); at < lexer.text; at++) {
+            if (tam_space_length(at) > 1) {
+                tam_text_append(sql, printed, (size_t)(at - printed));
+                tam_text_puts(sql, " ");
+                printed = at + tam_space_length(at);
+            }
+        }
+    }
+    tam_text_append(sql, printed, (size_t)(conjunct.end - printed));
 }
 
 /* Moves the pushed conjuncts to their text, and leaves the others. */
@@ -172,7 +200,7 @@ static int push_conjuncts(struct splitter *s, struct tam_stack *conjuncts)
         TAM_TRY(status);
         if (pushed) {
             tam_text_puts(sql, sql->size ? " AND " : "");
-            tam_text_append(sql, items[i].start, (size_t)(items[i].end - items[i].start));
+            print_conjunct(sql, items[i], false);
         } else {
             items[n_left++] = items[i];
         }
@@ -190,9 +218,40 @@ static void print_residual(struct tam_text *sql, const struct tam_conjunct *item
 
         tam_text_puts(sql, i ? " AND " : "");
         tam_text_append(sql, "(", wrap);
-        tam_text_append(sql, items[i].start, (size_t)(items[i].end - items[i].start));
+        print_conjunct(sql, items[i], false);
         tam_text_append(sql, ")", wrap);
     }
+}
+
+/* For text in which a backslash may escape a quote. Where its strings end depends on the engine,
+ * so it cannot be cut. */
+static void leave_whole(struct splitter *s)
+{
+    struct tam_lexer lexer = {.text = s->text, .backslash_escapes = true};
+
+    tam_lexer_next(&lexer);
+
+    struct tam_conjunct all = {lexer.text, lexer.text, false};
+
+    for (; lexer.token != TAM_TOKEN_END; tam_lexer_next(&lexer))
+        all.end = lexer.text + lexer.length;
+    print_conjunct(&s->parts[TAMIS_PART_RESIDUAL].sql, all, true);
+    s->residual_needs_all = true;
+}
+
+static int divide(struct splitter *s, struct tam_stack *conjuncts)
+{
+    const int status = tam_find_conjuncts(s->text, conjuncts, s->binder.error);
+
+    if (status != ENOMEM && (status || s->scope == TAMIS_PUSH_PORTABLE) &&
+        tam_find_escapes(s->text) == TAM_ESCAPES_QUOTES) {
+        leave_whole(s);
+        return 0;
+    }
+    TAM_TRY(status);
+    TAM_TRY(push_conjuncts(s, conjuncts));
+    print_residual(&s->parts[TAMIS_PART_RESIDUAL].sql, conjuncts->items, conjuncts->count);
+    return 0;
 }
 
 static void list_columns(struct part *part, const struct tam_field *schema, bool all)
@@ -221,9 +280,8 @@ static int split(tamis_pushdown *pushdown, const struct ArrowSchema *arrow, stru
             !(parts[i].columns = tam_arena_alloc(arena, schema->n_children, sizeof(char *))))
             return tam_out_of_memory(error);
 
-    TAM_TRY(tam_find_conjuncts(s->text, conjuncts, error));
-    TAM_TRY(push_conjuncts(s, conjuncts));
-    print_residual(&parts[TAMIS_PART_RESIDUAL].sql, conjuncts->items, conjuncts->count);
+    TAM_TRY(tam_check_pasted(schema, s->text, error));
+    TAM_TRY(divide(s, conjuncts));
     for (int i = 0; i < 2; i++) {
         if (parts[i].sql.failed)
             return tam_out_of_memory(error);
@@ -250,6 +308,7 @@ int tamis_pushdown_new_scoped(const struct ArrowSchema *schema, const char *wher
     const size_t size = strlen(where) + 1;
     tamis_pushdown *pushdown = calloc(1, sizeof *pushdown);
     struct splitter s = {.binder = {.float_order = options.float_order, .error = error},
+                         .scope = scope,
                          .text = malloc(size),
                          .spare_work = TAM_SPARE_WORK};
     struct tam_stack conjuncts = {0};

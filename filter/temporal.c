@@ -2,7 +2,8 @@
 
 #include <string.h>
 
-#include "column/utf8.h"
+#include "filter/characters.h"
+#include "filter/lexer.h"
 
 #define MINUTE (60 * TAM_SECOND)
 #define HOUR   (60 * MINUTE)
@@ -31,8 +32,8 @@ static bool take(struct reader *r, char lower)
 
 static void skip_spaces(struct reader *r)
 {
-    while (tam_is_space(*r->at))
-        r->at++;
+    for (size_t n; (n = tam_space_length(r->at));)
+        r->at += n;
 }
 
 static struct reader start_reading(struct tam_bytes text)
@@ -181,9 +182,22 @@ static bool at_zone_name(const struct reader *r)
     return *r->at == '[' || (tam_is_space(r->at[-1]) && (n > 2 || (n && r->at[n] == '/')));
 }
 
+/* Such as 'today', '2024/02/29' or '0044-03-15 (BC)'. */
+static bool is_foreign_date(const char *text, size_t size)
+{
+    return tam_is_any_word(text, size, "-infinity epoch infinity now today tomorrow yesterday") ||
+           (strspn(text, "0123456789") == 4 && text[4] == '/') || strstr(text, " (BC)");
+}
+
 int tam_parse_instant(struct tam_bytes text, bool date_only, struct tam_time *out,
                       tamis_error *error)
 {
+    if (is_foreign_date((const char *)text.data, text.size))
+        return TAM_FAIL(
+            error, ENOTSUP,
+            "'%.100s' is a date as other engines write it: use ISO 8601, such as '2024-02-29'",
+            text.data);
+
     struct reader r = start_reading(text);
     const tam_int128 midnight = (tam_int128)take_date(&r) * TAM_DAY;
     const char *after_date = r.at;
@@ -198,10 +212,9 @@ int tam_parse_instant(struct tam_bytes text, bool date_only, struct tam_time *ou
         return TAM_FAIL(error, ENOTSUP,
                         "'%.100s' names a time zone: write its offset, such as +02:00", text.data);
     if (!read_to_end(&r, text))
-        return TAM_FAIL(error, EINVAL,
-                        "'%.100s' is not a date or timestamp such as '2024-02-29' or "
-                        "'2024-02-29 13:45:00.25+02:00'",
-                        text.data);
+        return tam_refuse_literal(
+            text, "a date or timestamp such as '2024-02-29' or '2024-02-29 13:45:00.25+02:00'",
+            error);
     *out = date_only ? tam_time_of(midnight, false) : tam_time_of(midnight + time, r.and_a_bit);
     return 0;
 }
@@ -215,9 +228,8 @@ int tam_parse_time(struct tam_bytes text, struct tam_time *out, tamis_error *err
     const int64_t time = take_clock(&r);
 
     if (!read_to_end(&r, text))
-        return TAM_FAIL(error, EINVAL,
-                        "'%.100s' is not a time of day such as '13:45:00.25', without a zone",
-                        text.data);
+        return tam_refuse_literal(text, "a time of day such as '13:45:00.25', without a zone",
+                                  error);
     *out = tam_time_of(time, r.and_a_bit);
     return 0;
 }
@@ -227,20 +239,24 @@ enum { NO_UNIT = 0, CALENDAR_UNIT = -1 };
 static int64_t unit_named(const char *word, size_t size)
 {
     static const struct {
-        const char *name, *abbreviation;
+        const char *names;
         int64_t nanoseconds;
     } units[] = {
-        {"year", "y", CALENDAR_UNIT}, {"month", "mon", CALENDAR_UNIT},
-        {"week", "w", 7 * TAM_DAY},   {"day", "d", TAM_DAY},
-        {"hour", "h", HOUR},          {"minute", "min", MINUTE},
-        {"second", "s", TAM_SECOND},  {"millisecond", "ms", 1000000},
-        {"microsecond", "us", 1000},  {"nanosecond", "ns", 1},
+        {"millennium millennia century centuries decade decades year years y yr yrs quarter "
+         "quarters month months mon mons",
+         CALENDAR_UNIT},
+        {"week weeks w", 7 * TAM_DAY},
+        {"day days d", TAM_DAY},
+        {"hour hours h hr hrs", HOUR},
+        {"minute minutes min mins", MINUTE},
+        {"second seconds s sec secs", TAM_SECOND},
+        {"millisecond milliseconds ms msec msecs", 1000000},
+        {"microsecond microseconds us usec usecs", 1000},
+        {"nanosecond nanoseconds ns", 1},
     };
-    const bool plural = size && tam_to_lower(word[size - 1]) == 's';
 
     for (size_t i = 0; i < TAM_COUNT(units); i++)
-        if (tam_equal_ignoring_case(word, size - plural, units[i].name) ||
-            tam_equal_ignoring_case(word, size, units[i].abbreviation))
+        if (tam_is_any_word(word, size, units[i].names))
             return units[i].nanoseconds;
     return NO_UNIT;
 }
@@ -298,8 +314,21 @@ static tam_int128 take_term(struct reader *r, bool iso, bool after_t, bool *by_c
     return r->faulty ? 0 : sign * amount * unit;
 }
 
+/* Such as '2 days ago', or a number without a unit. */
+static bool is_foreign_duration(const char *text, size_t size)
+{
+    return (size && tam_number_length(text) == size) ||
+           (size > 4 && tam_equal_ignoring_case(text + size - 4, 4, " ago"));
+}
+
 int tam_parse_duration(struct tam_bytes text, struct tam_time *out, tamis_error *error)
 {
+    if (is_foreign_duration((const char *)text.data, text.size))
+        return TAM_FAIL(error, ENOTSUP,
+                        "'%.100s' is a duration as other engines write it: use a sign and a unit, "
+                        "such as '-2 days'",
+                        text.data);
+
     struct reader r = start_reading(text);
     const bool signed_iso = (*r.at == '-' || *r.at == '+') && tam_to_lower(r.at[1]) == 'p';
     const int sign = signed_iso ? take_sign(&r) : 1;
@@ -315,10 +344,9 @@ int tam_parse_duration(struct tam_bytes text, struct tam_time *out, tamis_error 
     } while (*r.at && !r.faulty);
 
     if (!read_to_end(&r, text) || r.and_a_bit)
-        return TAM_FAIL(error, EINVAL,
-                        "'%.100s' is not a duration such as 'PT1M30.5S' or '2 days 90 seconds', "
-                        "with at most 9 decimals",
-                        text.data);
+        return tam_refuse_literal(
+            text, "a duration such as 'PT1M30.5S' or '2 days 90 seconds', with at most 9 decimals",
+            error);
     if (by_calendar)
         return TAM_FAIL(error, ENOTSUP, "'%.100s' counts months or years, whose length varies",
                         text.data);

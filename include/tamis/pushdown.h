@@ -35,7 +35,8 @@ TAMIS_API int tamis_pushdown_new(const struct ArrowSchema *schema, const char *w
                                  const tamis_filter_options *options, tamis_pushdown **out,
                                  tamis_error *error);
 
-/* The part's conjuncts as they were written, joined by AND; NULL if it has none. */
+/* The part's conjuncts as they were written, but with plain spaces, joined by AND; NULL if it has
+ * none. */
 TAMIS_API const char *tamis_pushdown_sql(const tamis_pushdown *pushdown, tamis_pushdown_part part);
 
 /* The names of the top-level columns that the part needs, each once, in the schema's order. Those

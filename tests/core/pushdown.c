@@ -128,6 +128,7 @@ Test(pushdown, the_sql_of_other_engines_stays_whole)
         "a IN (1, 2,)",
         "a NOTNULL",
         "a = ?",
+        "s LIKE 'a\\%'",
     };
 
     for (size_t i = 0; i < TAM_COUNT(conjuncts); i++)
@@ -147,6 +148,19 @@ Test(pushdown, an_empty_list_hides_nothing)
 {
     expect_parts("(dya > 1) IN () AND (a > 1) IN ()", "(a > 1) IN ()", "(dya > 1) IN ()");
     expect_parts("f(a) IN () AND 1 NOT IN ()", "1 NOT IN ()", "f(a) IN ()");
+}
+
+Test(pushdown, what_engines_read_differently_is_pushed_only_on_request)
+{
+    const char *where = "s LIKE 'a\\%' AND day < '2024-01-20 12:00:00' AND a = 1;";
+    tamis_pushdown *pushdown;
+
+    expect_parts(where, "a = 1", "(s LIKE 'a\\%') AND (day < '2024-01-20 12:00:00')");
+    OK(tamis_pushdown_new_scoped(&batch.schema, where, NULL, TAMIS_PUSH_ALL, &pushdown, &error));
+    cr_expect_null(tamis_pushdown_sql(pushdown, TAMIS_PART_RESIDUAL));
+    tamis_pushdown_free(pushdown);
+    cr_expect_eq(tamis_pushdown_new_scoped(&batch.schema, where, NULL, 2, &pushdown, &error),
+                 EINVAL);
 }
 
 Test(pushdown, columns)

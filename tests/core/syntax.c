@@ -79,7 +79,7 @@ Test(syntax, errors_show_the_position)
     expect_refusal(&batch, "qty > 1)", EINVAL, "at position 8");
     expect_refusal(&batch, "qty > 1x", EINVAL, "at position 7");
     expect_refusal(&batch, "city = '\xc3\xa9' qty", EINVAL, "at position 12");
-    expect_refusal(&batch, "qty > 1\nAND ?", EINVAL, "at position 13 (line 2, column 5)");
+    expect_refusal(&batch, "qty > 1\nAND =", EINVAL, "at position 13 (line 2, column 5)");
     expect_refusal(&batch, "city = 'Oslo", EINVAL, "at position 8: this quote is never closed");
     expect_refusal(&batch, "TRUE /* ", EINVAL, "this comment is never closed");
     expect_refusal(&batch, "qty BETWEEN 1 OR 2", EINVAL, "the AND of BETWEEN");
@@ -123,6 +123,12 @@ Test(syntax, what_is_not_supported_is_named)
         {"tags[1].x = 4", "a field of an expression"},
         {"tags = tags", "comparing column tags of type list<int32>"},
         {"qty IN (SELECT 1)", "subqueries"},
+        {"tags = [4, 5]", "a list of values"},
+        {"city COLLATE nocase = 'oslo'", "COLLATE"},
+        {"city NOT SIMILAR TO 'O.*'", "SIMILAR TO"},
+        {"city = 'D\\'Arcy'", "a backslash before a quote"},
+        {"qty = $1", "a parameter"},
+        {"qty::INT[] IS NULL", "a CAST to an unknown type"},
     };
 
     for (size_t i = 0; i < TAM_COUNT(cases); i++)

@@ -39,7 +39,7 @@ OURS = [
     "b NOT IN (N, NULL)",
     "a IS DISTINCT FROM b",
     "tags IS NOT NULL",
-    "isnan(x)",
+    "x @ CAST('NaN' AS DOUBLE)",
     "ok",
     "TRUE",
     "s @ '~AND~'",

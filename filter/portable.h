@@ -1,0 +1,18 @@
+/* Whether DuckDB, Spark and DataFusion give a filter the meaning that Tamis does, whatever the time
+ * zone of their session. An engine that refuses a spelling does not count against it. The section
+ * "Pushdown" of docs/filters.md lists the differences. */
+#ifndef TAMIS_FILTER_PORTABLE_H
+#define TAMIS_FILTER_PORTABLE_H
+
+#include "filter/bind.h"
+#include "filter/cast.h"
+
+/* For an expression that binds. Fails only for lack of memory. */
+TAM_MUST_USE int tam_expr_is_portable(const struct tam_binder *binder, const tamis_expr *expr,
+                                      bool *out);
+
+/* Whether all engines make `result` of casting `given` to the type. */
+bool tam_cast_is_portable(const struct tam_literal *given, const struct tam_sql_type *type,
+                          const struct tam_literal *result);
+
+#endif
