@@ -1,10 +1,8 @@
 """optimize_scan and the loader, against DataFusion on the whole table."""
 
 import errno
-import math
 import subprocess
 import sys
-from decimal import Decimal
 
 import datafusion
 import lance
@@ -293,9 +291,14 @@ def test_errors(sql, message):
         ({"columns": []}, "empty"),
         ({"columns": ["nope"]}, "unknown column 'nope'"),
         ({"where": "nope(qty)"}, "nope"),
-        ({"where": "qty > 1) OR (qty < 1"}, "invalid SQL"),
-        ({"where": "qty >"}, "column 27.* in the filter:\nSELECT . FROM t WHERE qty >$"),
-        ({"transform": "SELECT * FROM t", "where": "nope"}, "line 2, in the query:\n.*\n.*nope"),
+        ({"where": "qty > 1) OR (qty < 1"}, "syntax error at position 8"),
+        ({"where": "qty >"}, "syntax error at position 6"),
+        ({"where": "qyt > 1"}, "did you mean 'qty'"),
+        (
+            {"where": "abs(qty) 1"},
+            "invalid SQL.* in the filter:\nSELECT . FROM t WHERE abs.qty. 1$",
+        ),
+        ({"transform": "SELECT * FROM t", "where": "nope"}, "unknown column 'nope'"),
         ({"transform": "SELECT 1) a, (SELECT * FROM t", "where": "true"}, "invalid SQL"),
     ],
 )
@@ -365,30 +368,6 @@ def test_an_aggregate_of_the_users():
     assert pa.table(loader).to_pydict() == {"k": [1]}
 
 
-def test_where_datafusion_and_tamis_differ():
-    table = pa.table(
-        {
-            "narrow": pa.array([0.1, -0.0, -math.nan], pa.float32()),
-            "price": pa.array(map(Decimal, ["1234567.89", "0", "1"]), pa.decimal128(15, 2)),
-            "big": [2**53 + 1, None, 1],
-            "seen": pa.array([0, -3600, 1], pa.timestamp("s", "Europe/Paris")),
-        }
-    )
-    for where in [
-        "narrow <> 0.1",
-        "big NOT IN (1, 2) OR big NOT IN (3, 4)",
-        "narrow < -1",
-        "narrow NOT IN (0, 1, 2, 3, 4)",
-        "price <> 1234567.89",
-        "big = 9007199254740992.0",
-        "seen >= '1970-01-01 00:00:00'",
-        "seen = '1970-01-01T00:00:00.5Z'",
-    ]:
-        sql = f"SELECT * FROM shop.orders WHERE {where}"
-        assert tamis.scan(table, where).count() < run(sql, table).num_rows, where
-        check(sql, table)
-
-
 def test_a_union_of_windows_over_a_union():
     check(
         "WITH a AS (SELECT oid, bay FROM shop.orders), "
@@ -432,16 +411,6 @@ def test_the_scan_skips_zones_and_keeps_its_version(tmp_path):
     lance.write_dataset(table, tmp_path, mode="append")
     assert pa.table(loader).to_pydict() == {"n": [100]}
     assert loader.stats["rows_read"] == 8192
-
-
-def test_a_time_without_an_offset_is_in_the_zone_of_its_column():
-    hours = pa.array(range(0, 86400, 3600), pa.timestamp("s", "America/New_York"))
-    table = pa.table({"ts": hours})
-    for literal, loaded, scanned in [("1970-01-01", 19, 24), ("1970-01-01T00:00:00-05:00", 19, 19)]:
-        where = f"ts >= '{literal}'"
-        expected = run(f"SELECT * FROM shop.orders WHERE {where}", table)
-        assert pa.table(tamis.load(table, where=where)) == expected
-        assert (len(expected), tamis.scan(table, where).count()) == (loaded, scanned)
 
 
 def test_the_limit_on_a_buffer_is_passed_on(tmp_path):

@@ -1,62 +1,22 @@
 """Streams a scan through DataFusion."""
 
 from collections.abc import Callable, Iterable, Iterator
+from contextlib import contextmanager
 from functools import partial
 from typing import Any, NoReturn
 
 import datafusion
 import pyarrow as pa
-import pyarrow.dataset
 
 from tamis import _core
 from tamis._arguments import invalid, names, positive_or_default
 from tamis._scan import Scan, refuse_numpy, scan
-from tamis._source import PathLike, SourceLike, Version, open_for_scans
-from tamis.sql._optimize import ScanPlan, optimize, parse
-from tamis.sql._query import Query, check_alone, quote, run_read_only, without_terminator
-
-_MORE_ROWS_THAN_ANY_TABLE = 2**62
-
-
-class _Scanner:
-    """What DataFusion uses of a pyarrow scanner."""
-
-    def __init__(self, table: "_Table", columns: list[str] | None) -> None:
-        self._table = table
-        self._columns = table.schema.names if columns is None else columns
-        self.projected_schema = pa.schema(map(table.schema.field, self._columns))
-
-    def to_batches(self) -> Iterator[pa.RecordBatch]:
-        self._table.latest = self._table.start(columns=self._columns)
-        return map(pa.record_batch, self._table.latest)
-
-
-class _Table(pyarrow.dataset.Dataset):  # type: ignore[misc]
-    """A dataset that is its own only fragment. DataFusion collects any other Python source."""
-
-    def __init__(self, schema: pa.Schema, start: Callable[..., Scan]) -> None:
-        self._schema = schema
-        self.start = start
-        self.latest: Scan | None = None
-
-    @property
-    def schema(self) -> pa.Schema:
-        return self._schema
-
-    def get_fragments(self, filter: object = None) -> list["_Table"]:
-        return [self]
-
-    def scanner(
-        self,
-        schema: object = None,
-        *,
-        columns: list[str] | None = None,
-        filter: object = None,
-        batch_size: int | None = None,
-    ) -> _Scanner:
-        if filter is not None:
-            raise invalid("DataFusion left a filter to the scan, which would change its meaning")
-        return _Scanner(self, columns)
+from tamis._source import Identity, PathLike, SourceLike, Version, open_for_scans
+from tamis.sql._optimize import ScanPlan, optimize, parse, passed_through
+from tamis.sql._query import check_alone, quote, without_terminator
+from tamis.sql._rewrite import rewrite
+from tamis.sql._session import Session, Table
+from tamis.sql._where import Parts, divide, explain_failure
 
 
 class Loader:
@@ -66,7 +26,7 @@ class Loader:
     """
 
     def __init__(
-        self, plan: ScanPlan, table: _Table, frame: datafusion.DataFrame, schema: pa.Schema
+        self, plan: ScanPlan, table: Table, frame: datafusion.DataFrame, schema: pa.Schema
     ) -> None:
         self._plan = plan
         self._table = table
@@ -113,44 +73,35 @@ class Loader:
 
 
 def _compose(transform: str | None, columns: Iterable[str] | None, where: str | None) -> str:
-    """Each part ends its line, as it may end in a comment."""
+    """The transform ends its line, as it may end in a comment."""
     items = "*" if columns is None else ", ".join(map(quote, dict.fromkeys(names(columns))))
     if not items:
         raise invalid("the list of columns is empty")
-    if transform is not None and columns is None and where is None:
-        return transform
-    if where is not None:
-        check_alone("the filter", where, "SELECT * FROM t WHERE ")
-    if transform is not None:
-        check_alone("the transform", transform)
     source = "t" if transform is None else f"({without_terminator(transform)}\n) AS t"
-    return f"SELECT {items} FROM {source}" + ("" if where is None else f" WHERE ({where}\n)")
+    return f"SELECT {items} FROM {source}" + ("" if where is None else f" WHERE {where}")
 
 
-def _context(
-    query: Query, table: _Table, functions: Iterable[Any], batch_size: int
-) -> datafusion.SessionContext:
-    catalog, schema, name = ("datafusion", "public")[: 3 - len(query.table_name)] + query.table_name
-    # One partition keeps the rows in order, and reads no further than the caller asks.
-    config = datafusion.SessionConfig().with_target_partitions(1)
-    # Else DataFusion 55 fails an assertion of its own on a UNION of windows over a UNION.
-    config = config.set("datafusion.optimizer.prefer_existing_union", "true")
-    config = config.with_default_catalog_and_schema(catalog, schema)
-    context = datafusion.SessionContext(
-        config.with_batch_size(batch_size) if batch_size else config
+@contextmanager
+def _showing(sql: str) -> Iterator[None]:
+    """For errors whose place is in a text that the caller has not seen."""
+    try:
+        yield
+    except _core.Error as error:
+        raise invalid(f"{error}, in the query:\n{sql}") from error
+
+
+def _loader(sql: str, parts: Parts, session: Session, start: Callable[..., Scan]) -> Loader:
+    with _showing(sql):
+        plan = optimize(parse(sql, session.table.schema), session.table.schema)
+    filters = [where for where in (plan.row_filter, parts.scanned) if where]
+    plan = ScanPlan(
+        sorted({*plan.source_columns, *parts.scanned_columns}),
+        " AND ".join(f"({f})" for f in filters) if len(filters) > 1 else next(iter(filters), None),
+        rewrite(plan.sql, session, with_filters=True),
     )
-    for function in functions:
-        if isinstance(function, datafusion.AggregateUDF):
-            context.register_udaf(function)
-        elif isinstance(function, datafusion.WindowUDF):
-            context.register_udwf(function)
-        elif isinstance(function, datafusion.ScalarUDF):
-            context.register_udf(function)
-        else:
-            raise TypeError(f"{function!r} is no DataFusion function: wrap it in datafusion.udf()")
-    # DataFusion hands filters to a dataset for good, but none of them past a limit.
-    context.register_view(quote(name), context.read_table(table).limit(_MORE_ROWS_THAN_ANY_TABLE))
-    return context
+    session.table.start = partial(start, plan.row_filter)
+    frame = session.plan(plan.sql)
+    return Loader(plan, session.table, frame, session.schema_of(frame))
 
 
 def load(
@@ -165,6 +116,7 @@ def load(
     batch_size: int | None = None,
     threads: int | None = None,
     index: PathLike | bool = True,
+    identity: Identity = None,
     max_buffer_size: int | None = None,
 ) -> Loader:
     """Plans `SELECT columns FROM (transform) WHERE where`, and reads no rows yet.
@@ -172,24 +124,32 @@ def load(
     `transform` is a DataFusion query on one table of any name, which stands for `source`.
     `functions` are DataFusion's user-defined ones. The other options are those of scan().
 
-    `where` has DataFusion's meaning too: a time without an offset is read in the zone of the
-    column that it meets, where scan() reads it as UTC. With an offset they agree.
+    A `where` that scan() accepts means what it does there, and so do the literals of `transform`.
+    DataFusion evaluates the rest, such as arithmetic and functions.
     """
-    opened: Any = open_for_scans(source, version, index, max_buffer_size=max_buffer_size)
-    start = partial(scan, opened, zonemap=zonemap, threads=threads, index=index is not False)
+    opened: Any = open_for_scans(
+        source, version, index, max_buffer_size=max_buffer_size, identity=identity
+    )
+    start = partial(
+        scan, opened, zonemap=zonemap, threads=threads, index=index is not False, identity=identity
+    )
     schema = pa.schema(start().schema)
-    sql = _compose(transform, columns, where)
+    if transform is not None:
+        check_alone("the transform", transform)
+    is_bare = transform is not None and columns is None and where is None
+    sql = transform if transform and is_bare else _compose(transform, None, None)
+    with _showing(sql):
+        whole = parse(sql, schema)
+    size = positive_or_default("batch_size", batch_size)
+    session = Session(whole.table_name, schema, functions, size)
+    if where is None:
+        return _loader(
+            sql if is_bare else _compose(transform, columns, None), Parts(), session, start
+        )
+
+    output = session.schema_of(session.plan(rewrite(whole.sql, session, with_filters=True)))
+    parts = divide(where, output, passed_through(whole, schema), session)
     try:
-        query = parse(sql, schema)
-        plan = optimize(query, schema)
-    except _core.Error as error:  # Its place is in a text that the caller has not seen.
-        raise invalid(f"{error}, in the query:\n{sql}") from error
-    table = _Table(schema, partial(start, plan.row_filter))
-    context = _context(query, table, functions, positive_or_default("batch_size", batch_size))
-    try:
-        frame = run_read_only(context, plan.sql)
-        # The frame's own schema is from before coercion, as between the sides of a UNION.
-        output = context.create_dataframe_from_logical_plan(frame.optimized_logical_plan()).schema()
-    except Exception as error:  # DataFusion has no class of its own for them.
-        raise invalid(str(error)) from error
-    return Loader(plan, table, frame, output)
+        return _loader(_compose(transform, columns, parts.queried), parts, session, start)
+    except _core.Error as error:
+        raise explain_failure(error, where, output) from error

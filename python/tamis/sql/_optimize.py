@@ -5,17 +5,19 @@ Filters come from going up the chain, and columns from coming down. A chain ends
 is not understood, which is then taken to need every row, and every column that it might name.
 """
 
-from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass, replace
+from typing import Any
 
 import pyarrow as pa
 from sqlglot import exp
 
 from tamis._arguments import invalid
 from tamis._arrow import ArrowSchema
-from tamis._pushdown import split_filter
-from tamis.sql._prefilter import prefilters
+from tamis.sql._predicates import prefilters
 from tamis.sql._query import Edit, Query, has_only, name_of
+from tamis.sql._rewrite import rewrite
+from tamis.sql._session import Session
 
 _ROW_BY_ROW = ("expressions", "from_", "where", "with_", "order", "distinct", "group", "having")
 _CLAUSES = (*_ROW_BY_ROW, "limit", "offset", "qualify", "windows")
@@ -150,9 +152,9 @@ class _Level:
                 place = f" on line {meta['line']}" if "line" in meta else ""
                 raise invalid(f"unknown column {column.name!r}{place}")
 
-    def filters(self) -> Iterator[str]:
+    def filters(self, query: Query) -> Iterator[str]:
         if where := self.select.args.get("where"):
-            yield from prefilters(where.this, self.field_of)
+            yield from prefilters(where.this, query, self.field_of)
 
     def lets_filters_through(self) -> bool:
         """A column that passes through a plain GROUP BY is a key, so whole groups are dropped."""
@@ -318,10 +320,10 @@ def _check_names(levels: list[_Level], query: Query) -> None:
                 break
 
 
-def _filter(levels: list[_Level]) -> str:
+def _filter(levels: list[_Level], query: Query) -> str:
     terms: list[str] = []
     for level in levels:
-        terms += level.filters()
+        terms += level.filters(query)
         if not level.lets_filters_through():
             break
     return " AND ".join(dict.fromkeys(terms))
@@ -340,6 +342,17 @@ def parse(sql: str, schema: pa.Schema) -> Query:
     return Query.checked(sql, list(_names_in(list(schema))))
 
 
+def passed_through(query: Query, schema: pa.Schema) -> dict[str, str]:
+    """The outputs on which a filter can be left to the scan, each with the table's name for it."""
+    table, *others = query.uses_of(None)
+    levels, _ = _chain(table, query, schema)
+    if others or not levels or levels[-1].select is not query.tree:
+        return {}
+    if not all(level.lets_filters_through() for level in levels):
+        return {}
+    return {name: field.name for name, field in levels[-1].outputs.items() if field is not None}
+
+
 def optimize(query: Query, schema: pa.Schema) -> ScanPlan:
     columns: set[str] = set()
     filters: list[str] = []
@@ -348,7 +361,7 @@ def optimize(query: Query, schema: pa.Schema) -> ScanPlan:
     for table in query.uses_of(None):
         levels, top = _chain(table, query, schema)
         _check_names(levels, query)
-        filters.append(_filter(levels))
+        filters.append(_filter(levels, query))
         wanted = _named_in_readers(top, query)
         for level in reversed(levels):
             wanted = level.prune(wanted, query, edits)
@@ -360,19 +373,23 @@ def optimize(query: Query, schema: pa.Schema) -> ScanPlan:
         edits += [edit for table in by_position for edit in query.reorder(table, in_order)]
     row_filter = None
     if all(filters):
-        either = filters[0] if len(filters) == 1 else " OR ".join(f"({f})" for f in filters)
-        row_filter = split_filter(either, schema).pushed
+        row_filter = filters[0] if len(filters) == 1 else " OR ".join(f"({f})" for f in filters)
     return ScanPlan(sorted(columns), row_filter, query.edited(edits))
 
 
-def optimize_scan(sql: str, schema: ArrowSchema) -> ScanPlan:
+def optimize_scan(sql: str, schema: ArrowSchema, *, functions: Iterable[Any] = ()) -> ScanPlan:
     """Finds what a scan can leave out for `sql`, a DataFusion query on one table of any name.
 
     The filter may keep more rows than the query does, so the plan's `sql` keeps every predicate.
+    Its literals are spelled so that DataFusion reads them as a scan does. That takes the types of
+    what they meet, and so any user-defined `functions` of the query.
     """
     if not hasattr(schema, "__arrow_c_schema__"):
         raise TypeError(
             f"the schema must be an Arrow schema, with types, not {type(schema).__name__}"
         )
     table_schema = pa.schema(schema)
-    return optimize(parse(sql, table_schema), table_schema)
+    query = parse(sql, table_schema)
+    plan = optimize(query, table_schema)
+    session = Session(query.table_name, table_schema, functions)
+    return replace(plan, sql=rewrite(plan.sql, session, with_filters=False))

@@ -5,26 +5,79 @@ is only read, and every change is an edit of the user's own text.
 """
 
 from bisect import bisect_left
-from collections.abc import Iterable, Iterator, Sequence
-from typing import ClassVar, NamedTuple
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from typing import Any, ClassVar, NamedTuple
 
 import datafusion
 from sqlglot import TokenType, exp
 from sqlglot.dialects.duckdb import DuckDB
 from sqlglot.errors import ParseError, SqlglotError
+from sqlglot.parsers.duckdb import DuckDBParser
 
 from tamis._arguments import invalid
 from tamis._core import Error
 
 _OPENERS = (TokenType.L_PAREN, TokenType.L_BRACKET, TokenType.L_BRACE)
 _CLOSERS = (TokenType.R_PAREN, TokenType.R_BRACKET, TokenType.R_BRACE)
+# Operators that the parser reads in a loop, and so without noting a span for each.
+_CHAINS = (exp.Add, exp.Sub, exp.Mul, exp.Div, exp.Mod, exp.And, exp.Or)
+
+
+class Span(NamedTuple):
+    start: int
+    stop: int
+
+    def holds(self, other: "Span") -> bool:
+        return self.start <= other.start and other.stop <= self.stop
+
+
+def _noting_span(parse: Callable[..., Any]) -> Callable[..., Any]:
+    """Makes a method of the parser note the text of the node that it returns."""
+
+    def noting(parser: DuckDBParser, *arguments: Any, **options: Any) -> Any:
+        first = parser._curr
+        node = parse(parser, *arguments, **options)
+        if node is not None and first:
+            node.meta.setdefault("span", Span(first.start, parser._prev.end + 1))
+        return node
+
+    return noting
 
 
 class _Dialect(DuckDB):
-    """The nearest to DataFusion's, which also takes backticks."""
+    """The nearest to DataFusion's, which also takes backticks and X'00ff'."""
+
+    HEX_STRING_IS_INTEGER_TYPE = False
 
     class Tokenizer(DuckDB.Tokenizer):
         IDENTIFIERS: ClassVar[list[str | tuple[str, str]]] = ['"', "`"]
+        HEX_STRINGS: ClassVar[list[str | tuple[str, str]]] = [("x'", "'"), ("X'", "'")]
+
+    class Parser(DuckDBParser):
+        """sqlglot itself keeps only the places of names."""
+
+        _parse_atom = _noting_span(DuckDBParser._parse_atom)
+        _parse_primary = _noting_span(DuckDBParser._parse_primary)
+        _parse_unary = _noting_span(DuckDBParser._parse_unary)
+        _parse_bitwise = _noting_span(DuckDBParser._parse_bitwise)
+        _parse_equality = _noting_span(DuckDBParser._parse_equality)
+        _parse_expression = _noting_span(DuckDBParser._parse_expression)
+        _parse_from = _noting_span(DuckDBParser._parse_from)
+        _parse_join = _noting_span(DuckDBParser._parse_join)
+        _parse_group = _noting_span(DuckDBParser._parse_group)
+        _parse_cte = _noting_span(DuckDBParser._parse_cte)
+
+
+def span_of(node: exp.Expr) -> Span | None:
+    """Of an expression, a FROM, a join, a GROUP BY or a CTE. None for another node."""
+    first = last = node
+    while "span" not in first.meta and isinstance(first, _CHAINS):
+        first = first.this
+    while "span" not in last.meta and isinstance(last, _CHAINS):
+        last = last.expression
+    if "span" not in first.meta or "span" not in last.meta:
+        return None
+    return Span(first.meta["span"].start, last.meta["span"].stop)
 
 
 class Edit(NamedTuple):
@@ -99,7 +152,7 @@ def _check_syntax(sql: str) -> None:
             raise invalid(f"invalid SQL: {error}") from error
 
 
-def _visible_ctes(node: exp.Expr) -> Iterator[exp.CTE]:
+def visible_ctes(node: exp.Expr) -> Iterator[exp.CTE]:
     """From the innermost."""
     while parent := node.parent:
         if isinstance(parent, exp.With):
@@ -113,7 +166,7 @@ def _cte_of(table: exp.Table) -> exp.CTE | None:
     if table.db:
         return None
     name = name_of(table.this)
-    return next((c for c in _visible_ctes(table) if name_of(c.args["alias"].this) == name), None)
+    return next((c for c in visible_ctes(table) if name_of(c.args["alias"].this) == name), None)
 
 
 class Query:
@@ -159,13 +212,15 @@ class Query:
                 return list(map(name_of, alias.columns))
         return []
 
-    def edited(self, edits: Iterable[Edit]) -> str:
-        pieces, done = [], 0
+    def edited(self, edits: Iterable[Edit], span: Span | None = None) -> str:
+        """The whole text, or that of a span that holds the edits."""
+        pieces: list[str] = []
+        done, stop = span or (0, len(self.sql))
         for edit in sorted(set(edits), key=lambda edit: (edit.start, -edit.stop)):
             if edit.start >= done:  # Else it lies within the previous one.
                 pieces += [self.sql[done : edit.start], edit.text]
                 done = edit.stop
-        return "".join(pieces) + self.sql[done:]
+        return "".join(pieces) + self.sql[done:stop]
 
     def blank(self, item: exp.Expr) -> Edit | None:
         """Puts NULL for a named item of a select list. None if its text is not found."""

@@ -1,0 +1,105 @@
+"""A query that is being edited, and the types that DataFusion finds for its expressions."""
+
+import contextlib
+from collections.abc import Iterator
+
+import pyarrow as pa
+from sqlglot import exp
+
+from tamis._core import Error
+from tamis.sql._query import Edit, Query, Span, span_of, visible_ctes
+from tamis.sql._session import Session
+
+
+class Draft:
+    """Edit a node after those inside it, and after the subqueries that it reads."""
+
+    def __init__(self, query: Query, session: Session) -> None:
+        self.query = query
+        self.session = session
+        self._edits: dict[Span, str] = {}
+        self._schemas: dict[str, pa.Schema | None] = {}
+
+    @property
+    def sql(self) -> str:
+        return self._text(Span(0, len(self.query.sql)))
+
+    def _text(self, span: Span) -> str:
+        edits = (Edit(*place, text) for place, text in self._edits.items() if span.holds(place))
+        return self.query.edited(edits, span)
+
+    def text(self, node: exp.Expr) -> str:
+        """With the edits so far. Empty for a node that sqlglot made up."""
+        return self._text(span) if (span := span_of(node)) else ""
+
+    def written(self, node: exp.Expr) -> str:
+        """As the user wrote it."""
+        return self.query.sql[span.start : span.stop] if (span := span_of(node)) else ""
+
+    def replace(self, node: exp.Expr, text: str) -> None:
+        if span := span_of(node):
+            # In `WHERE(a)` or `IN(1)OR`, nothing parts the new text from a keyword.
+            sql = self.query.sql
+            before, after = sql[span.start - 1 : span.start], sql[span.stop : span.stop + 1]
+            self._edits[span] = " " * before.isalnum() + text + " " * after.isalnum()
+
+    def _clauses(self, select: exp.Select) -> tuple[str, str, str]:
+        """Those that decide types: its items, its FROM with the joins, and its GROUP BY."""
+        sources = [select.args.get("from_"), *(select.args.get("joins") or ())]
+        group = select.args.get("group")
+        return (
+            ", ".join(filter(None, map(self.text, select.expressions))),
+            " ".join(self.text(part) for part in sources if part),
+            self.text(group) if group else "",
+        )
+
+    def _queries_for(self, expression: str, node: exp.Expr) -> Iterator[str]:
+        """Those that end with an expression, in each scope that it may be of from the innermost."""
+        scope = node
+        while select := scope.find_ancestor(exp.Select):
+            items, source, group = self._clauses(select)
+            on_inputs = [
+                f"SELECT {expression} {source}",
+                f"SELECT {expression} {source} {group}",
+                f"SELECT {expression} {source} GROUP BY ALL",
+                f"SELECT {items}, {expression} {source} {group}",  # which may name the items
+            ]
+            on_items = [f"SELECT {expression} FROM (SELECT {items} {source} {group})"]
+            # HAVING and QUALIFY see the names of the items too, and ORDER BY prefers them.
+            order = scope.find_ancestor(exp.Order, exp.Select)
+            is_key = order is not None and order.parent is select and order.arg_key == "order"
+            for sql in on_items + on_inputs if is_key else on_inputs + on_items:
+                yield self._under_ctes(sql, node)
+            scope = select
+        yield self._under_ctes(f"SELECT {expression}", node)
+
+    def _under_ctes(self, sql: str, node: exp.Expr) -> str:
+        ctes = list(visible_ctes(node))
+        for clause in {id(cte.parent): cte.parent for cte in ctes}.values():
+            own = ", ".join(self.text(cte) for cte in ctes if cte.parent is clause)
+            recursive = "RECURSIVE " if clause and clause.args.get("recursive") else ""
+            sql = f"WITH {recursive}{own} SELECT * FROM ({sql})"
+        return sql
+
+    def _schema(self, sql: str) -> pa.Schema | None:
+        if sql not in self._schemas:
+            self._schemas[sql] = None
+            with contextlib.suppress(Error):
+                self._schemas[sql] = self.session.schema_of(self.session.plan(sql))
+        return self._schemas[sql]
+
+    def type_of(self, node: exp.Expr) -> pa.DataType | None:
+        """None if DataFusion cannot tell, as for the parameter of a lambda."""
+        queries = self._queries_for(text, node) if (text := self.text(node)) else ()
+        return next((schema.types[-1] for schema in map(self._schema, queries) if schema), None)
+
+    def schema_of(self, select: exp.Select) -> pa.Schema | None:
+        sql = "SELECT " + " ".join(self._clauses(select))
+        return self._schema(self._under_ctes(sql, select.expressions[0]))
+
+    def name_of(self, item: exp.Expr) -> str | None:
+        """The name that DataFusion makes up for an item of a select list, as it was written."""
+        for sql in self._queries_for(self.written(item), item):
+            with contextlib.suppress(Error):
+                return str(self.session.plan(sql).schema().names[-1])
+        return None

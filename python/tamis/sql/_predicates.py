@@ -1,0 +1,80 @@
+"""The predicates of a query that Tamis evaluates: tests of one value against literals."""
+
+from collections.abc import Callable, Iterator
+from typing import NamedTuple, TypeAlias
+
+import pyarrow as pa
+from sqlglot import exp
+
+from tamis import _core
+from tamis.sql._query import Query, has_only, quote, span_of
+
+# Gives the field of the table that an expression passes on unchanged, or None.
+Resolver: TypeAlias = Callable[[exp.Expr], "pa.Field | None"]
+
+COMPARISONS = (exp.EQ, exp.NEQ, exp.LT, exp.LTE, exp.GT, exp.GTE, exp.NullSafeEQ, exp.NullSafeNEQ)
+_LITERALS = (exp.Literal, exp.Null, exp.Boolean, exp.HexString, exp.Interval)
+
+
+class Test(NamedTuple):
+    """A test of `value`, with its text before and after that."""
+
+    value: exp.Expr
+    before: str
+    after: str
+
+    def on(self, field: pa.Field) -> str | None:
+        """As a filter on a column. None if Tamis does not evaluate it on that type."""
+        where = self.before + quote(field.name) + self.after
+        try:
+            _core.Filter(where, pa.schema([field]))
+        except _core.Error:
+            return None
+        return where
+
+
+def _is_literal(node: exp.Expr) -> bool:
+    while isinstance(node, exp.Paren | exp.Neg | exp.Cast):
+        node = node.this
+    return isinstance(node, _LITERALS) and node.find(exp.Column) is None
+
+
+def as_test(node: exp.Expr, query: Query) -> Test | None:
+    """A comparison, BETWEEN, IN, LIKE or IS, in which all operands but one are literals."""
+    inner = node
+    # The NOT of `a NOT IN (..)` and an ESCAPE are nodes of their own, around one without a span.
+    while isinstance(inner, exp.Not | exp.Escape) and not span_of(inner.this):
+        inner = inner.this
+    if not isinstance(inner, (*COMPARISONS, exp.Between, exp.In, exp.Like, exp.Is)):
+        return None
+    if not has_only(inner, "this", "expression", "expressions", "low", "high", "negate"):
+        return None
+    values = [operand for operand in inner.iter_expressions() if not _is_literal(operand)]
+    if len(values) != 1 or not (whole := span_of(node)) or not (part := span_of(values[0])):
+        return None
+    return Test(values[0], query.sql[whole.start : part.start], query.sql[part.stop : whole.stop])
+
+
+def _prefilter(node: exp.Expr, negated: bool, query: Query, resolve: Resolver) -> str | None:
+    """Negations sink to the leaves: then keeping more rows at a leaf keeps more at the top."""
+    while isinstance(node, exp.Paren | exp.Not) and span_of(node.this):
+        node, negated = node.this, negated ^ isinstance(node, exp.Not)
+    if isinstance(node, exp.And | exp.Or):
+        is_and = isinstance(node, exp.And) != negated
+        parts = [_prefilter(part, negated, query, resolve) for part in node.flatten()]
+        known = [part for part in parts if part]
+        if not known or (not is_and and len(known) < len(parts)):
+            return None
+        return known[0] if len(known) == 1 else f"({(' AND ' if is_and else ' OR ').join(known)})"
+    test = as_test(node, query) or Test(node, "", "")
+    if (field := resolve(test.value)) is None or (where := test.on(field)) is None:
+        return None
+    return f"NOT ({where})" if negated else where
+
+
+def prefilters(predicate: exp.Expr, query: Query, resolve: Resolver) -> Iterator[str]:
+    """Filters on the table that each keep every row for which the predicate is true."""
+    predicate = predicate.unnest()
+    for term in predicate.flatten() if isinstance(predicate, exp.And) else [predicate]:
+        if text := _prefilter(term, False, query, resolve):
+            yield text

@@ -1,0 +1,156 @@
+"""DataFusion, with a scan as its table and Tamis's filters among its functions."""
+
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from typing import Any
+
+import datafusion
+import pyarrow as pa
+import pyarrow.compute as pc
+import pyarrow.dataset
+
+from tamis import _core
+from tamis._arguments import invalid
+from tamis._scan import Scan
+from tamis.sql._query import quote, run_read_only
+
+_MORE_ROWS_THAN_ANY_TABLE = 2**62
+
+
+def _with_nulls_in_fields(array: pa.Array) -> pa.Array:
+    """A field of a null struct is null, but DataFusion reads whatever value is stored there."""
+    if not isinstance(array, pa.StructArray) or not array.type.num_fields:
+        return array
+    children = [
+        # These have no validity of their own to take the parent's.
+        array.field(i)
+        if pa.types.is_union(field.type) or pa.types.is_run_end_encoded(field.type)
+        else _with_nulls_in_fields(pc.struct_field(array, i))
+        for i, field in enumerate(array.type)
+    ]
+    mask = array.is_null() if array.null_count else None
+    return pa.StructArray.from_arrays(children, fields=list(array.type), mask=mask)
+
+
+def _for_datafusion(rows: _core.Array) -> pa.RecordBatch:
+    batch = pa.record_batch(rows)
+    if not any(map(pa.types.is_struct, batch.schema.types)):
+        return batch
+    columns = list(map(_with_nulls_in_fields, batch.columns))
+    return pa.RecordBatch.from_arrays(columns, schema=batch.schema)
+
+
+class _Scanner:
+    """What DataFusion uses of a pyarrow scanner."""
+
+    def __init__(self, table: "Table", columns: list[str] | None) -> None:
+        self._table = table
+        self._columns = table.schema.names if columns is None else columns
+        self.projected_schema = pa.schema(map(table.schema.field, self._columns))
+
+    def to_batches(self) -> Iterator[pa.RecordBatch]:
+        assert self._table.start is not None
+        self._table.latest = self._table.start(columns=self._columns)
+        return map(_for_datafusion, self._table.latest)
+
+
+class Table(pyarrow.dataset.Dataset):  # type: ignore[misc]
+    """A dataset that is its own only fragment. DataFusion collects any other Python source.
+
+    Planning needs only its schema. Before a run, `start` must be set to make a scan of columns.
+    """
+
+    def __init__(self, schema: pa.Schema) -> None:
+        self._schema = schema
+        self.start: Callable[..., Scan] | None = None
+        self.latest: Scan | None = None
+
+    @property
+    def schema(self) -> pa.Schema:
+        return self._schema
+
+    def get_fragments(self, filter: object = None) -> list["Table"]:
+        return [self]
+
+    def scanner(
+        self,
+        schema: object = None,
+        *,
+        columns: list[str] | None = None,
+        filter: object = None,
+        batch_size: int | None = None,
+    ) -> _Scanner:
+        if filter is not None:
+            raise invalid("DataFusion left a filter to the scan, which would change its meaning")
+        return _Scanner(self, columns)
+
+
+def _evaluator(where: str, schema: pa.Schema) -> Callable[..., pa.Array]:
+    """A function from the columns to the truth of a predicate, which may be null."""
+    is_true, is_false = _core.Filter(where, schema), _core.Filter(f"NOT ({where})", schema)
+
+    def evaluate(*columns: pa.Array) -> pa.Array:
+        batch = _core.Array(pa.RecordBatch.from_arrays(list(columns), names=schema.names))
+        true, false = pa.array(is_true.mask(batch)), pa.array(is_false.mask(batch))
+        return pc.if_else(pc.or_(true, false), true, None)
+
+    return evaluate
+
+
+class Session:
+    """Plans queries on one table."""
+
+    def __init__(
+        self, name: Sequence[str], schema: pa.Schema, functions: Iterable[Any], batch_size: int = 0
+    ) -> None:
+        catalog, database, table = (*("datafusion", "public")[: 3 - len(name)], *name)
+        # One partition keeps the rows in order, and reads no further than the caller asks.
+        config = datafusion.SessionConfig().with_target_partitions(1)
+        # Else DataFusion 55 fails an assertion of its own on a UNION of windows over a UNION.
+        config = config.set("datafusion.optimizer.prefer_existing_union", "true")
+        config = config.with_default_catalog_and_schema(catalog, database)
+        self._context = datafusion.SessionContext(
+            config.with_batch_size(batch_size) if batch_size else config
+        )
+        self._filters: dict[tuple[str, tuple[pa.Field, ...]], str] = {}
+        for function in functions:
+            self._register(function)
+        self.table = Table(schema)
+        # DataFusion hands filters to a dataset for good, but none of them past a limit.
+        view = self._context.read_table(self.table).limit(_MORE_ROWS_THAN_ANY_TABLE)
+        self._context.register_view(quote(table), view)
+
+    def _register(self, function: object) -> None:
+        if isinstance(function, datafusion.AggregateUDF):
+            self._context.register_udaf(function)
+        elif isinstance(function, datafusion.WindowUDF):
+            self._context.register_udwf(function)
+        elif isinstance(function, datafusion.ScalarUDF):
+            self._context.register_udf(function)
+        else:
+            raise TypeError(f"{function!r} is no DataFusion function: wrap it in datafusion.udf()")
+
+    def function_for(self, where: str, fields: Sequence[pa.Field]) -> str:
+        """The name of a function of those columns, by which Tamis evaluates a filter on them."""
+        key = where, tuple(fields)
+        if key not in self._filters:
+            name = self._filters[key] = f"tamis_filter_{len(self._filters)}"
+            types = [field.type for field in fields]
+            evaluate = _evaluator(
+                where, pa.schema(zip((f.name for f in fields), types, strict=True))
+            )
+            self._register(datafusion.udf(evaluate, types, pa.bool_(), "immutable", name))
+        return self._filters[key]
+
+    def plan(self, sql: str) -> datafusion.DataFrame:
+        try:
+            return run_read_only(self._context, sql)
+        except Exception as error:  # DataFusion has no class of its own for them.
+            raise invalid(str(error)) from error
+
+    def schema_of(self, frame: datafusion.DataFrame) -> pa.Schema:
+        """The frame's own schema is from before coercion, as between the sides of a UNION."""
+        try:
+            plan = frame.optimized_logical_plan()
+        except Exception as error:
+            raise invalid(str(error)) from error
+        return self._context.create_dataframe_from_logical_plan(plan).schema()

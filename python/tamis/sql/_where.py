@@ -1,0 +1,103 @@
+"""Divides the `where` of load(): Tamis evaluates all that it can, in the scan or after it."""
+
+import errno
+import re
+from dataclasses import dataclass, field
+from functools import cache
+
+import pyarrow as pa
+
+from tamis import _core
+from tamis._arguments import invalid
+from tamis._pushdown import Pushdown, split_filter
+from tamis.sql._query import check_alone, quote
+from tamis.sql._session import Session
+
+_COMMENT = r"--[^\r\n]*|/\*(?:(?!/\*).)*?\*/"
+# Finds the names in a filter that compiles. Those of fields follow a dot, and are no columns.
+_TOKEN = re.compile(
+    rf"""{_COMMENT} | (?P<nested_comment>/\*) | [xX]?'[^']*' | \.?\d[\d.]*(?:[eE][+-]?\d+)? |
+    (?P<dot>\.(?:\s|{_COMMENT})*+)?
+    (?P<name>(?:"[^"]*")+ | (?:`[^`]*`)+ | [\w\x80-\U0010ffff][\w$\x80-\U0010ffff]*)""",
+    re.ASCII | re.DOTALL | re.VERBOSE,
+)
+
+
+@dataclass(frozen=True)
+class Parts:
+    """`scanned` is a filter on the source, and `queried` a predicate on the transform's output."""
+
+    scanned: str | None = None
+    scanned_columns: list[str] = field(default_factory=list)
+    queried: str | None = None
+
+
+def _split(where: str | None, schema: pa.Schema) -> Pushdown:
+    if where is None:
+        return Pushdown(None, None, [], [])
+    return split_filter(where, schema, portable=False)
+
+
+def _on_source(
+    where: str, output: pa.Schema, names: dict[str, str], source: pa.Schema
+) -> str | None:
+    """A filter on the output with the source's names for its columns; None if that is not sure."""
+    if output.names == source.names and all(name == old for name, old in names.items()):
+        return where
+
+    @cache
+    def columns_for(word: str) -> tuple[list[str], list[str]]:
+        test = f"{word} IS NULL"
+        return _split(test, output).pushed_columns, _split(test, source).pushed_columns
+
+    pieces, done = [], 0
+    for token in _TOKEN.finditer(where):
+        if token["nested_comment"]:
+            return None
+        if not token["name"] or token["dot"]:
+            continue
+        meant, found = columns_for(token["name"])
+        if found and not meant and token["name"].lower() in ("nan", "infinity"):
+            return None
+        if meant and meant[0] in names and found != [names[meant[0]]]:
+            pieces += [where[done : token.start()], quote(names[meant[0]])]
+            done = token.end()
+    # A keyword that is also the name of a column, as in `CAST(.. AS date)`, may have been hit.
+    renamed = _split("".join(pieces) + where[done:], source)
+    return None if renamed.residual else renamed.pushed
+
+
+def _call(where: str, output: pa.Schema, session: Session) -> str:
+    """SQL that has Tamis evaluate a filter on the output."""
+    columns = _split(where, output).pushed_columns
+    if not columns:
+        passes = _core.Filter(where, pa.schema({"": pa.null()})).mask(pa.record_batch({"": [None]}))
+        return str(pa.array(passes)[0])
+    function = session.function_for(where, [output.field(name) for name in columns])
+    return f"{function}({', '.join(map(quote, columns))})"
+
+
+def divide(where: str, output: pa.Schema, names: dict[str, str], session: Session) -> Parts:
+    """`names` maps the outputs that the scan can test to the source's columns."""
+    source = session.table.schema
+    ours, theirs, _, _ = _split(where, output)
+    # Doubled, a column is ambiguous, and so residual. Left out, its name might match another's.
+    computed = [column for column in output if column.name not in names]
+    early = _split(ours if names else None, pa.schema([*output, *computed]))
+    scanned = early.pushed and _on_source(early.pushed, output, names, source)
+    late = early.residual if scanned else ours
+    terms = [_call(late, output, session)] if late else []
+    if theirs:
+        check_alone("the filter", theirs, "SELECT * FROM t WHERE ")
+        terms.append(f"({theirs})")
+    return Parts(scanned, _split(scanned, source).pushed_columns, " AND ".join(terms) or None)
+
+
+def explain_failure(error: _core.Error, where: str, output: pa.Schema) -> _core.Error:
+    """Adds what a scan would say of a filter that DataFusion refuses too."""
+    try:
+        _core.Filter(where, output)
+    except _core.Error as cause:
+        if cause.errno == errno.EINVAL:
+            return invalid(f"{cause}\nDataFusion does not take the filter either: {error}")
+    return invalid(str(error))
