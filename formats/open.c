@@ -47,13 +47,17 @@ static int open_file(const char *path, const tamis_open_options *options,
                      struct tam_pinned_files pinned, tamis_source **out, tamis_error *error)
 {
     struct tam_file *file;
+    bool is_lance;
 
     TAM_TRY(tam_storage_open(tam_local_storage(options->memory_map), path, &file, error));
 
-    const int status = pinned.count ? check_pin(path, file, pinned.files, error) : 0;
+    int status = pinned.count ? check_pin(path, file, pinned.files, error) : 0;
 
+    if (!status && (status = tam_lance_is_file(file, &is_lance, error)))
+        tam_error_prefix(error, "%s", path);
     if (!status)
-        return tam_ipc_open_file(file, path, options, out, error);
+        return (is_lance ? tam_lance_open_file : tam_ipc_open_file)(file, path, options, out,
+                                                                    error);
     tam_file_close(file);
     return status;
 }

@@ -26,8 +26,11 @@ static const struct known_format by_magic[] = {
     {"version https://git-lfs", "a Git LFS pointer", "fetch the data with `git lfs pull`"},
 };
 
-static const struct known_format lance = {"LANC", "a Lance file",
-                                          "give its own path, or that of its dataset"},
+static const struct known_format lance =
+                                     {"LANC", "a Lance file",
+                                      "give its own path, or that of its dataset; a folder of lone "
+                                      "Lance files is not read, as it may hold several versions of "
+                                      "the same rows"},
                                  json = {"", "JSON text", CONVERT("json.read_json")},
                                  csv = {"", "CSV or other text", CONVERT("csv.read_csv")};
 

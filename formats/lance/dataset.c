@@ -28,7 +28,7 @@ enum {
     MIXED_FILE_VERSIONS = 1 << 8,
     FRAGMENT_REUSE_INDEX = 1 << 10,     /* rows move to new fragment ids, which no old zone has */
     ROW_IDS_IN_DATA_FILES = 1 << 11,    /* under negative field ids */
-    MANAGED_BLOBS = 1 << 14,            /* a blob column is refused by itself */
+    MANAGED_BLOBS = 1 << 14,            /* in files that we never read */
     STATISTICS_IN_DATA_FILES = 1 << 16, /* in global buffers that we never read */
     INLINE_DELETIONS = 1 << 19,
     KNOWN_FLAGS = DELETION_FILES | STABLE_ROW_IDS | OBSOLETE_FORMAT_FLAG | TABLE_CONFIG |
@@ -130,6 +130,11 @@ static int compare_holdings(const void *a, const void *b)
     return (x->file > y->file) - (x->file < y->file);
 }
 
+void tam_lance_sort_holdings(struct tam_lance_holding *holdings, size_t n)
+{
+    qsort(holdings, n, sizeof *holdings, compare_holdings);
+}
+
 /* Appends the file and the column of each stored field that has no listed children. */
 static void list_leaves(const struct tam_lance_fragment *fragment, const struct tam_field *field,
                         int64_t *keys, size_t *n)
@@ -187,7 +192,7 @@ static int read_holdings(struct loader *l, struct tam_arena *scratch,
                 holdings[n++] = (struct tam_lance_holding){file->field_ids[j], (uint32_t)i,
                                                            (uint32_t)file->columns[j]};
     }
-    qsort(holdings, n, sizeof *holdings, compare_holdings);
+    tam_lance_sort_holdings(holdings, n);
 
     const size_t size = n * sizeof *holdings;
     const bool is_alike = n && before->n_holdings == n && !memcmp(before->holdings, holdings, size);
@@ -292,8 +297,7 @@ static int read_fragments(struct loader *l)
     int64_t *ids = tam_arena_alloc(&l->scratch, n, sizeof *ids);
 
     dataset->fragments = tam_arena_alloc(&dataset->arena, n, sizeof *dataset->fragments);
-    dataset->idle_bytes = tam_arena_alloc(&dataset->arena, 1, sizeof *dataset->idle_bytes);
-    if (!dataset->fragments || !dataset->idle_bytes || !ids)
+    if (!dataset->fragments || !ids)
         return tam_out_of_memory(l->error);
     for (size_t i = 0; i < n; i++) {
         struct tam_arena scratch = {0};
@@ -380,10 +384,6 @@ static int load(struct tam_lance_dataset *dataset, const char *folder,
 {
     struct loader loader = {.dataset = dataset, .error = error};
 
-    dataset->context.storage = tam_local_storage(options->memory_map);
-    dataset->context.max_buffer_size = (size_t)options->max_buffer_size;
-    TAM_TRY(tam_kernels_init(&dataset->context.kernels, TAMIS_ISA_BEST, error));
-    TAM_TRY(tam_pool_new(NULL, &dataset->context.pool, error));
     TAM_TRY(tam_lance_check_out(&dataset->arena, folder, options, &dataset->checkout, error));
     TAM_TRY(tam_storage_load(tam_local_storage(false), dataset->checkout.manifest,
                              &dataset->manifest, error));
@@ -396,12 +396,28 @@ static int load(struct tam_lance_dataset *dataset, const char *folder,
     return status;
 }
 
+int tam_lance_dataset_new(const tamis_open_options *options, struct tam_lance_dataset **out,
+                          tamis_error *error)
+{
+    struct tam_lance_dataset *dataset = *out = calloc(1, sizeof *dataset);
+
+    if (!dataset ||
+        !(dataset->idle_bytes = tam_arena_alloc(&dataset->arena, 1, sizeof *dataset->idle_bytes)))
+        return tam_out_of_memory(error);
+    dataset->context.storage = tam_local_storage(options->memory_map);
+    dataset->context.max_buffer_size = (size_t)options->max_buffer_size;
+    TAM_TRY(tam_kernels_init(&dataset->context.kernels, TAMIS_ISA_BEST, error));
+    return tam_pool_new(NULL, &dataset->context.pool, error);
+}
+
 int tam_lance_dataset_open(const char *folder, const tamis_open_options *options,
                            struct tam_lance_dataset **out, tamis_error *error)
 {
-    struct tam_lance_dataset *dataset = calloc(1, sizeof *dataset);
-    const int status = dataset ? load(dataset, folder, options, error) : tam_out_of_memory(error);
+    struct tam_lance_dataset *dataset;
+    int status = tam_lance_dataset_new(options, &dataset, error);
 
+    if (!status)
+        status = load(dataset, folder, options, error);
     if (status)
         tam_lance_dataset_close(dataset);
     else

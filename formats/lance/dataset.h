@@ -2,6 +2,7 @@
 #ifndef TAMIS_FORMATS_LANCE_DATASET_H
 #define TAMIS_FORMATS_LANCE_DATASET_H
 
+#include "formats/folder.h"
 #include "formats/lance/column.h"
 #include "formats/lance/schema.h"
 #include "formats/lance/versions.h"
@@ -60,12 +61,18 @@ struct tam_lance_dataset {
     size_t n_fragments;
     atomic_size_t *idle_bytes; /* that the idle readers of all fragments take */
 
+    /* NULL, or the file that is all of it. It then has no checkout and no manifest. */
+    const struct tam_data_file *lone;
     struct tam_file *manifest; /* in memory */
     bool has_indexes;
     uint64_t index_position; /* for tam_lance_manifest_section() */
 };
 
-/* `options` have their defaults filled in. */
+/* One with only its context. The caller closes it, also after a failure. Here and below, `options`
+ * have their defaults filled in. */
+TAM_MUST_USE int tam_lance_dataset_new(const tamis_open_options *options,
+                                       struct tam_lance_dataset **out, tamis_error *error);
+
 TAM_MUST_USE int tam_lance_dataset_open(const char *folder, const tamis_open_options *options,
                                         struct tam_lance_dataset **out, tamis_error *error);
 
@@ -86,6 +93,8 @@ void tam_lance_identify_version(const struct tam_lance_dataset *dataset, uint64_
 TAM_MUST_USE int tam_lance_pin(const struct tam_lance_fragment *fragment, size_t file,
                                const char *path, const struct tam_file_info *info,
                                tamis_error *error);
+
+void tam_lance_sort_holdings(struct tam_lance_holding *holdings, size_t n);
 
 /* The first of the holdings of a field, or NULL. In 2.0, a parent may have one in each file that
  * holds a child. */

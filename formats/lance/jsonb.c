@@ -6,6 +6,7 @@
 
 #include "column/print.h"
 #include "column/stack.h"
+#include "column/utf8.h"
 #include "column/view.h"
 
 enum { WORD_SIZE = 4, COUNT_BITS = 29, SIZE_BITS = 28 };
@@ -234,6 +235,13 @@ static int print_document(struct printer *p, struct tam_bytes bytes)
     return 0;
 }
 
+/* Older writers left JSON within a struct or a list as text. JSONB always has a zero byte, or
+ * starts with one that no UTF-8 starts with. */
+static bool is_text(struct tam_bytes value)
+{
+    return !memchr(value.data, 0, value.size) && tam_is_utf8((const char *)value.data, value.size);
+}
+
 static int print_rows(struct printer *p, struct tam_pool *pool, const struct ArrowArray *array,
                       struct ArrowArray *out)
 {
@@ -254,10 +262,12 @@ static int print_rows(struct printer *p, struct tam_pool *pool, const struct Arr
             const struct tam_bytes value = tam_bytes_at(&stored, array, cell.slot);
 
             /* What lies under a null parent is empty. */
-            if (value.size)
-                TAM_TRY(print_document(p, value));
-            else
+            if (!value.size)
                 tam_text_puts(&p->text, "null");
+            else if (is_text(value))
+                tam_text_append(&p->text, value.data, value.size);
+            else
+                TAM_TRY(print_document(p, value));
             valid[row / 64] |= UINT64_C(1) << row % 64;
         } else {
             out->null_count++;

@@ -5,6 +5,7 @@
 
 #include "column/metadata.h"
 #include "column/name.h"
+#include "formats/lance/blob.h"
 #include "formats/lance/logical.h"
 #include "kernels/bits.h"
 
@@ -105,13 +106,6 @@ static int read_metadata(struct builder *b, TamLance__Pair *const *pairs, size_t
     return 0;
 }
 
-static bool has_value(const struct tam_field *field, const char *key, const char *value)
-{
-    const struct tam_bytes found = tam_metadata_get(field, key);
-
-    return found.data && !tam_bytes_compare(found, tam_bytes_of(value));
-}
-
 /* Gives the next id to a field. */
 static int enter(struct builder *b, struct tam_field *field, int32_t id)
 {
@@ -122,17 +116,23 @@ static int enter(struct builder *b, struct tam_field *field, int32_t id)
     return 0;
 }
 
-/* The same for the chain of items that a type spelled out. */
-static int enter_items(struct builder *b, struct tam_field *list)
+/* Gives ids to the fields below one, which Lance does not list. */
+static int enter_unlisted(struct builder *b, struct tam_field *parent)
 {
-    struct tam_field *item = list->children;
+    for (size_t i = 0; i < parent->n_children; i++) {
+        struct tam_field *child = &parent->children[i];
 
-    if (!list->n_children)
-        return 0;
-    TAM_TRY(enter(b, item, TAM_LANCE_NO_ID));
-    TAM_TRY(enter_items(b, item));
-    item->n_ids = b->n_fields - item->id;
+        TAM_TRY(enter(b, child, TAM_LANCE_NO_ID));
+        TAM_TRY(enter_unlisted(b, child));
+        child->n_ids = b->n_fields - child->id;
+    }
     return 0;
+}
+
+static int too_deep(const struct builder *b)
+{
+    return TAM_FAIL(b->error, EOVERFLOW, "a field is nested more than %d types deep",
+                    TAM_MAX_TYPE_DEPTH);
 }
 
 static int refuse_type(struct builder *b, const char *type, struct tam_field *field)
@@ -167,10 +167,16 @@ static int read_type(struct builder *b, const struct node *node, int depth, stru
     if (status == ENOTSUP)
         return refuse_type(b, type, field);
     TAM_TRY(status);
-    if (tam_metadata_get(field, "lance-encoding:blob").data ||
-        has_value(field, EXTENSION_KEY, "lance.blob.v2"))
-        b->fields[field->id].refusal = "the blob encoding";
-    return node->n_children ? 0 : enter_items(b, field);
+    return node->n_children ? 0 : enter_unlisted(b, field);
+}
+
+static int read_blob(struct builder *b, int depth, struct tam_field *field)
+{
+    if (depth == TAM_MAX_TYPE_DEPTH)
+        return too_deep(b);
+    b->n_fields = field->id + 1;
+    TAM_TRY(tam_lance_describe_blob(b->arena, field, b->error));
+    return enter_unlisted(b, field);
 }
 
 static int read_children(struct builder *b, const struct node *node, int depth,
@@ -183,8 +189,7 @@ static int read_field(struct builder *b, const struct node *node, int depth,
     const char *extension;
 
     if (depth > TAM_MAX_TYPE_DEPTH)
-        return TAM_FAIL(b->error, EOVERFLOW, "a field is nested more than %d types deep",
-                        TAM_MAX_TYPE_DEPTH);
+        return too_deep(b);
     field->flags = stored->nullable ? ARROW_FLAG_NULLABLE : 0;
     TAM_TRY(tam_lance_string(b->arena, stored->name, "a field's name", &field->name, b->error));
     TAM_TRY(read_metadata(b, stored->metadata, stored->n_metadata, field));
@@ -196,6 +201,8 @@ static int read_field(struct builder *b, const struct node *node, int depth,
     TAM_TRY(enter(b, field, stored->id));
     TAM_TRY(read_children(b, node, depth, field));
     TAM_TRY(read_type(b, node, depth, field));
+    if (tam_lance_is_blob(field))
+        TAM_TRY(read_blob(b, depth, field));
     field->n_ids = b->n_fields - field->id;
     return 0;
 }

@@ -6,7 +6,8 @@
 #include "formats/lance/lance.pb-c.h"
 #include "formats/lance/message.h"
 
-/* The id of a field that only a type spells out, such as the item of a list of floats. */
+/* The id of a field that only a type spells out, such as the item of a list of floats or the
+ * size of a blob. */
 #define TAM_LANCE_NO_ID (-1)
 
 struct tam_lance_field {

@@ -5,6 +5,7 @@
 #include "formats/io/path.h"
 #include "formats/lance/deletions.h"
 #include "formats/lance/identity.h"
+#include "formats/lance/lone.h"
 #include "formats/lance/reader.h"
 #include "scan/source.h"
 
@@ -25,6 +26,10 @@ static int describe(void *dataset, int64_t index, tamis_fragment_info *info, tam
     const struct tam_lance_fragment *fragment = listed(dataset, index);
 
     (void)error;
+    if (fragment->dataset->lone) {
+        tam_data_file_describe(fragment->dataset->lone, info);
+        return 0;
+    }
     info->id = fragment->id;
     info->rows = fragment->rows;
     info->deleted_rows = fragment->deleted_rows;
@@ -71,6 +76,14 @@ static int pin(void *dataset, int64_t index, tamis_error *error)
     return status == ENOMEM ? tam_out_of_memory(error) : 0;
 }
 
+/* A lone file is its own manifest, so not even its number of rows outlasts a change. */
+static int check_lone(const struct tam_lance_fragment *fragment, tamis_error *error)
+{
+    const struct tam_data_file *lone = fragment->dataset->lone;
+
+    return lone ? pin_file(fragment, 0, lone->place, error) : 0;
+}
+
 static int check(void *dataset, int64_t index, const uint8_t *wanted, tamis_error *error)
 {
     const struct tam_lance_fragment *fragment = listed(dataset, index);
@@ -100,6 +113,9 @@ static void close_fragment(void *state)
 static int open_fragment(void *dataset, int64_t index, void **out, tamis_error *error)
 {
     const struct tam_lance_fragment *stored = listed(dataset, index);
+
+    TAM_TRY(check_lone(stored, error));
+
     struct fragment *fragment = calloc(1, sizeof *fragment);
 
     if (!fragment)
@@ -150,8 +166,8 @@ static void close_source(void *dataset)
     tam_lance_dataset_close(dataset);
 }
 
-int tam_lance_open(const char *folder, const tamis_open_options *options, tamis_source **out,
-                   tamis_error *error)
+/* Takes the dataset, even on failure. */
+static int publish(struct tam_lance_dataset *dataset, tamis_source **out, tamis_error *error)
 {
     static const tamis_source_callbacks callbacks = {
         .size = sizeof callbacks,
@@ -165,11 +181,7 @@ int tam_lance_open(const char *folder, const tamis_open_options *options, tamis_
         .close_source = close_source,
         .decodes = true,
     };
-    struct tam_lance_dataset *dataset;
     struct ArrowSchema schema;
-
-    TAM_TRY(tam_lance_dataset_open(folder, options, &dataset, error));
-
     int status = tam_field_export(&dataset->schema.root, &schema, error);
 
     if (status) {
@@ -184,7 +196,29 @@ int tam_lance_open(const char *folder, const tamis_open_options *options, tamis_
     return status;
 }
 
+int tam_lance_open(const char *folder, const tamis_open_options *options, tamis_source **out,
+                   tamis_error *error)
+{
+    struct tam_lance_dataset *dataset;
+
+    TAM_TRY(tam_lance_dataset_open(folder, options, &dataset, error));
+    return publish(dataset, out, error);
+}
+
+int tam_lance_open_file(struct tam_file *file, const char *path, const tamis_open_options *options,
+                        tamis_source **out, tamis_error *error)
+{
+    struct tam_lance_dataset *dataset;
+
+    TAM_TRY(tam_lance_lone_open(file, path, options, &dataset, error));
+    TAM_TRY(publish(dataset, out, error));
+    memset((*out)->identity, 0, sizeof(*out)->identity); /* a file that is too new has none */
+    return 0;
+}
+
 const struct tam_lance_dataset *tam_lance_dataset_of(const tamis_source *source)
 {
-    return source->callbacks.close_source == close_source ? source->state : NULL;
+    const struct tam_lance_dataset *dataset = source->state;
+
+    return source->callbacks.close_source == close_source && !dataset->lone ? dataset : NULL;
 }

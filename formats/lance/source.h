@@ -1,4 +1,4 @@
-/* A version of a Lance dataset as a tamis_source. */
+/* A version of a Lance dataset, or a lone data file, as a tamis_source. */
 #ifndef TAMIS_FORMATS_LANCE_SOURCE_H
 #define TAMIS_FORMATS_LANCE_SOURCE_H
 
@@ -8,7 +8,12 @@
 TAM_MUST_USE int tam_lance_open(const char *folder, const tamis_open_options *options,
                                 tamis_source **out, tamis_error *error);
 
-/* NULL for a source of any other kind. */
+/* Takes the file, even on failure. */
+TAM_MUST_USE int tam_lance_open_file(struct tam_file *file, const char *path,
+                                     const tamis_open_options *options, tamis_source **out,
+                                     tamis_error *error);
+
+/* NULL for a lone file, or a source of any other kind. */
 const struct tam_lance_dataset *tam_lance_dataset_of(const tamis_source *source);
 
 #endif

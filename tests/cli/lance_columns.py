@@ -240,6 +240,46 @@ def with_options(table, **options):
     return pa.table(table.columns, schema=pa.schema(map(mark, table.schema)))
 
 
+def packed_structs(m, n, version):
+    """The field and the array of each, by name. Only a whole struct can be null."""
+    full = Maker(0)
+    kinds = {
+        "fixed": {
+            "a": full.ints,
+            "b": lambda n: full.ints(n, 99, "int8"),
+            "c": full.floats,
+            "d": lambda n: full.blobs(n, 3, pa.binary(3)),
+        }
+    }
+    if version == "2.2":
+        kinds["variable"] = {
+            "a": full.ints,
+            "short": lambda n: full.pick(n, [b"", b"ab"], pa.large_binary()),
+            "vector": lambda n: full.fixed(n, 3, m.floats),
+            "text": lambda n: full.text(n, 6, pa.string()),
+        }
+    made = {}
+    for name, fields in kinds.items():
+        array = m.struct(n, **fields)
+        field = pa.field(name, array.type, metadata={"lance-encoding:packed": "true"})
+        offsets, mask = m.offsets(n, 3)
+        items = m.struct(offsets[-1], **fields)
+        lists = pa.ListArray.from_arrays(offsets, items, pa.list_(field), mask=mask)
+        parent = pa.StructArray.from_arrays(
+            [array, m.ints(n)], fields=[field, pa.field("i", pa.int64())], mask=m.arrow_mask(n)
+        )
+        made[name] = field, array
+        made[f"{name}_list"] = pa.field(f"{name}_list", lists.type), lists
+        made[f"{name}_parent"] = pa.field(f"{name}_parent", parent.type), parent
+    return made
+
+
+def blob_column(m, n, name="x"):
+    """The field and the array of blobs, of which some are empty."""
+    field = pa.field(name, pa.large_binary(), metadata={"lance-encoding:blob": "true"})
+    return field, m.pick(n, [b"", b"a", b"blob" * 9], field.type)
+
+
 def write(path, table, version, cuts=()):
     """A dataset of one file, whose columns start a page at each of the cuts and of their chunks."""
     first = lance.write_dataset(table.slice(0, 1), path, data_storage_version=version)

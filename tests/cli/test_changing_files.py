@@ -40,19 +40,22 @@ def write_lance(folder, tables, version):
     return folder / "data" / dataset.get_fragments()[-1].metadata.files[0].path
 
 
-@pytest.fixture(scope="module", params=["ipc file", "ipc folder", "2.0", "2.2"])
+@pytest.fixture(scope="module", params=["ipc file", "ipc folder", "lance file", "2.0", "2.2"])
 def source(request, tmp_path_factory):
     """Its path and its rows; the last of its files, which changes; that file's two versions."""
     root, kind = tmp_path_factory.mktemp("changing"), request.param
-    firsts = [0] if kind == "ipc file" else [0, ROWS]
+    firsts = [0] if kind.endswith("file") else [0, ROWS]
     old = [rows(first, False) for first in firsts]
     new = [*old[:-1], rows(firsts[-1], True)]
+    version = "2.1" if kind == "lance file" else kind
     files = [
-        write_ipc(root / name, tables) if "ipc" in kind else write_lance(root / name, tables, kind)
+        write_ipc(root / name, tables)
+        if "ipc" in kind
+        else write_lance(root / name, tables, version)
         for name, tables in [("old", old), ("new", new)]
     ]
     assert files[0].stat().st_size == files[1].stat().st_size > 64 << 10
-    path = files[0] if kind == "ipc file" else root / "old"
+    path = files[0] if kind.endswith("file") else root / "old"
     return path, pa.concat_tables(old), files[0], *(file.read_bytes() for file in files)
 
 
@@ -82,9 +85,11 @@ def test_a_change_at_each_read(tamis, changes, source, tmp_path, how, output, th
     command = ["scan", path, "--where", WHERE, output, f"--threads={threads}"]
     command += ["--batch-size=1024"] if threads > 1 else []
     file.write_bytes(old)
-    # A Lance source sees its data files only once it has read its manifest.
+    # A Lance dataset sees its data files only once it has read its manifest.
     first = 1 + (
-        file.suffix == ".lance" and count_reads(tamis, changes, tmp_path / "log", "schema", path)
+        path.is_dir()
+        and file.suffix == ".lance"
+        and count_reads(tamis, changes, tmp_path / "log", "schema", path)
     )
     last = count_reads(tamis, changes, tmp_path / "log", *command)
     errors = 0

@@ -77,7 +77,13 @@ def test_at_version(tamis, path, save):
     for source in [file, "-"]:
         message = tamis.error("scan", source, "--at-version", 1, input=file.read_bytes())
         assert "not a Lance dataset" in message
-    assert "that of its dataset" in tamis.error("scan", first_data_file(path))
+    lone = first_data_file(path)
+    assert "not a Lance dataset" in tamis.error("scan", lone, "--at-version", 1)
+    assert "that of its dataset" in tamis.error("scan", lone.parent)
+    with lone.open("rb") as opened:
+        assert "give its own path" in tamis.error("scan", "-", stdin=opened)
+    expected = lance.file.LanceFileReader(str(lone)).read_all().to_table()
+    assert tamis.table(lone) == tamis.table(lone, "--memory-map") == expected
     assert "remote URIs" in tamis.error("scan", "s3://bucket/table", status=3)
 
 

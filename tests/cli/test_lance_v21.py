@@ -236,15 +236,3 @@ def test_values_larger_than_a_chunk(tamis, tmp_path):
     table = keyed({"text": m.text(40, words=8000), "bytes": m.blobs(40, 40000, pa.binary())})
     check(tamis, tmp_path, write(tmp_path, table, "2.2", cuts=[9]))
     assert "FullZipLayout" in columns.encodings(tmp_path)
-
-
-@pytest.mark.parametrize("field", [pa.int32(), pa.string()])
-def test_packed_structs_are_refused(tamis, tmp_path, field):
-    packed = pa.field("s", pa.struct([("a", field)]), metadata={"lance-encoding:packed": "true"})
-    table = pa.table(
-        [pa.array([{"a": 1}, {"a": 2}]).cast(packed.type), [1, 2]],
-        schema=pa.schema([packed, ("n", pa.int64())]),
-    )
-    lance.write_dataset(table, tmp_path, data_storage_version="2.2")
-    assert "packed struct" in tamis.error("scan", tmp_path, status=3)
-    assert_same(tamis.table(tmp_path, "--columns", "n"), table.select(["n"]))

@@ -182,14 +182,15 @@ def test_a_dataset_made_anew_is_not_the_handles(tmp_path):
 
 
 def test_columns_that_tamis_refuses_are_read_by_pylance(tmp_path):
-    pair = pa.field("pair", pa.struct({"a": pa.int32(), "b": pa.int32()}))
-    schema = pa.schema([("k", pa.int64()), pair.with_metadata({"lance-encoding:packed": "true"})])
-    table = pa.table({"k": [1, 2], "pair": [{"a": 1, "b": 2}, {"a": 3, "b": 4}]}, schema)
+    deep = pa.array([5, 6])
+    for _ in range(9):
+        deep = pa.FixedSizeListArray.from_arrays(deep, 1)
+    table = pa.table({"k": [1, 2], "pair": pa.StructArray.from_arrays([[1, 3], deep], "ab")})
     dataset = lance.write_dataset(table, tmp_path, data_storage_version="2.1")
     with pytest.raises(tamis.Error, match="not supported"):
         list(tamis.scan(tmp_path))
     assert read(tamis.scan(dataset, "k = 2")) == table[1:]
-    assert tamis.scan(dataset, "pair.a = 3").count() == 1
+    assert read(tamis.scan(dataset, "pair.a = 3", "pair")) == table[1:].select(["pair"])
     assert "a stream" not in tamis.scan(dataset, "k = 2", "k").explain()
 
 

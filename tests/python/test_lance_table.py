@@ -284,24 +284,10 @@ def test_json_is_spelled_as_lance_does(path, format):
     assert read(tamis.scan(path, "j = 'true' OR s.j = '{}'"))["k"].to_pylist() == [1, 4]
 
 
-@each_format
-def test_a_blob_stops_only_the_scans_that_use_it(path, format):
-    if format == "2.2":
-        field, blobs = lance.blob_field("blob"), lance.blob_array([b"x"] * 10)
-    else:
-        field = pa.field("blob", pa.large_binary(), metadata={"lance-encoding:blob": "true"})
-        blobs = pa.array([b"x"] * 10, field.type)
-    dataset = write(rows(0, 10).append_column(field, [blobs]), path, format)
-    assert pa.schema(tamis.scan(path).schema) == dataset.schema
-    assert_same(tamis.scan(path, "k > 3", ["s"]), dataset.to_table(["s"], filter="k > 3"))
-    for scan in [tamis.scan(path), tamis.scan(path, "blob IS NULL", ["k"])]:
-        refusal(errno.ENOTSUP, 'column "blob": the blob encoding', scan.__arrow_c_stream__)
-
-
-def test_managed_blobs_leave_the_other_columns_readable(path):
+def test_managed_blobs(path):
     table = rows(0, 1).append_column(lance.blob_field("blob"), [lance.blob_array([b"x" * 10**6])])
     dataset = write(table.replace_schema_metadata({"lance.blob.managed": "true"}), path)
-    assert_same(tamis.scan(path, columns=["s"]), dataset.to_table(["s"]))
+    assert_same(tamis.scan(path), dataset.to_table())
 
 
 @each_format

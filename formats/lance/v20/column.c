@@ -43,6 +43,15 @@ static bool is_stored(const struct reader *reader, const struct tam_field *field
     return false;
 }
 
+/* The column of such a struct holds nothing. After a binary copy it may not even have a page. */
+static bool has_stored_fields(const struct reader *reader, const struct tam_field *field)
+{
+    for (size_t i = 0; field->layout == TAM_LAYOUT_STRUCT && i < field->n_children; i++)
+        if (is_stored(reader, &field->children[i]))
+            return true;
+    return false;
+}
+
 static int open_pages(struct node *node, struct tam_lance_place place,
                       const struct tam_field *field, size_t rows, struct tam_arena *arena,
                       tamis_error *error)
@@ -64,7 +73,7 @@ static int open_field(struct reader *reader, const struct tam_field *field, size
 
     if (!reader->column.wanted[index] || !is_stored(reader, field))
         return 0;
-    if (place.file)
+    if (place.file && !has_stored_fields(reader, field))
         TAM_TRY(open_pages(node, place, field, rows, arena, error));
     else if (field->layout != TAM_LAYOUT_STRUCT)
         return TAM_FAIL(error, EINVAL, "the items of '%s' have a column, but it has none",

@@ -335,8 +335,6 @@ static int check_column(const struct parser *p)
         return TAM_FAIL(p->error, ENOTSUP, "the encoding %s is not supported", encoding->type);
     TAM_TRY(tam_lance_unpack(p->arena, &tam_v20__column__descriptor, encoding->message, &column,
                              p->error));
-    if (column->has_blob)
-        return TAM_FAIL(p->error, ENOTSUP, "blobs are not supported");
     if (column->has_zoned)
         return TAM_FAIL(p->error, ENOTSUP, "the encoding ZoneIndex is not supported");
     return column->base.n_unknown_fields ? refuse(p, column->base.unknown_fields->tag) : 0;
@@ -366,6 +364,12 @@ static int parse_page(struct parser *p, size_t index, const struct tam_field *fi
     return out->n_items > TAM_MAX_ROWS ? TAM_FAIL(p->error, EINVAL, "it claims too many items") : 0;
 }
 
+static int wrong_rows(const struct parser *p, size_t rows)
+{
+    return TAM_FAIL(p->error, EINVAL, "its pages have %" PRIu64 " rows, not %zu", p->column->rows,
+                    rows);
+}
+
 int tam_v20_pages_read(const struct tam_lance_file *file, uint32_t column,
                        const struct tam_field *field, size_t rows, struct tam_arena *arena,
                        struct tam_v20_pages *out, tamis_error *error)
@@ -375,9 +379,8 @@ int tam_v20_pages_read(const struct tam_lance_file *file, uint32_t column,
     *out = (struct tam_v20_pages){0};
     TAM_TRY(tam_lance_file_pages(file, column, arena, &out->stored, error));
     TAM_TRY(check_column(&p));
-    if (out->stored.rows != rows || rows > TAM_MAX_ROWS)
-        return TAM_FAIL(error, EINVAL, "its pages have %" PRIu64 " rows, not %zu", out->stored.rows,
-                        rows);
+    if (out->stored.rows > TAM_MAX_ROWS)
+        return wrong_rows(&p, rows);
     if (!(out->arrays = tam_arena_alloc(arena, out->stored.count + 1, sizeof *out->arrays)))
         return tam_out_of_memory(error);
     for (size_t i = 0; out->arrays && i < out->stored.count; i++) {
@@ -388,5 +391,6 @@ int tam_v20_pages_read(const struct tam_lance_file *file, uint32_t column,
             return status;
         }
     }
-    return 0;
+    /* Compaction by binary copy keeps only the first file's page of a parent. */
+    return out->arrays && out->stored.rows != rows ? wrong_rows(&p, rows) : 0;
 }

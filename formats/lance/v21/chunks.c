@@ -40,11 +40,15 @@ static int take_apart(const struct tam_v21_read *read, const struct tam_v21_chun
 }
 
 static int decode_levels(const struct tam_v21_read *read, const struct parts *parts,
-                         struct tam_v21_levels *out)
+                         size_t n_values, struct tam_v21_levels *out)
 {
     const struct tam_v21_page *page = read->page;
     struct tam_v21_scratch *scratch = read->job->scratch;
 
+    if (page->is_blob && page->max_def) {
+        *out = (struct tam_v21_levels){NULL, scratch->def, n_values};
+        return tam_v21_blob_levels(read->job, parts->values[0], n_values, scratch->def);
+    }
     *out = (struct tam_v21_levels){page->rep.form ? scratch->rep : NULL,
                                    page->def.form ? scratch->def : NULL, parts->n_levels};
     if (out->rep)
@@ -98,6 +102,8 @@ static int add_values(const struct tam_v21_read *read, struct parts *parts, size
     if (!read->values || !rows.count)
         return 0;
     TAM_TRY(tam_v21_inflate(read->job, encoding, parts->values));
+    if (read->page->packing.fields)
+        TAM_TRY(tam_v21_unpack_values(read->job, &read->page->packing, n, parts->values));
     if (is_as_stored && tam_v21_is_computed(encoding) && !kept.start && !kept.mask)
         return tam_v21_add_computed(read->values, encoding, parts->values, n, kept.count);
     TAM_TRY(tam_v21_decode(read->job, encoding, parts->values, n, &block));
@@ -125,7 +131,7 @@ static int read_flat_chunk(const struct tam_v21_read *read, const struct tam_v21
         return tam_v21_skip_rows(read, rows.length);
     rows.start = first - chunk->row;
     TAM_TRY(take_apart(read, chunk, &parts));
-    TAM_TRY(decode_levels(read, &parts, &levels));
+    TAM_TRY(decode_levels(read, &parts, chunk->n_values, &levels));
     if (levels.def && levels.n != chunk->n_values)
         return miscounted(read);
     levels.def = levels.def ? levels.def + rows.start : NULL;
@@ -208,7 +214,7 @@ static int read_list_chunk(const struct tam_v21_read *read, const struct tam_v21
     if (!rows.count)
         return 0;
     TAM_TRY(take_apart(read, chunk, &parts));
-    TAM_TRY(decode_levels(read, &parts, &levels));
+    TAM_TRY(decode_levels(read, &parts, chunk->n_values, &levels));
     TAM_TRY(find_entries(read, chunk, levels, rows, &entries));
     TAM_TRY(find_values(read, levels, entries, &values));
     TAM_TRY(tam_v21_add_levels(read->shape, read->page, levels, entries));
@@ -328,7 +334,7 @@ int tam_v21_read_mini_block(struct tam_v21_read *read)
 int tam_v21_read_constant(const struct tam_v21_read *read)
 {
     const bool is_null = !read->page->has_dictionary && !read->index->def.data &&
-                         read->page->layers[read->leaf->depth - 1].has_nulls;
+                         read->page->layers[tam_v21_stored_depth(read->leaf) - 1].has_nulls;
     uint16_t *ones = read->job->scratch->def;
 
     if (read->leaf->max_rep)

@@ -26,8 +26,8 @@ static int unpack(struct tam_arena *arena, ProtobufCBinaryData message, TamV21__
     if (node->base.n_unknown_fields)
         return TAM_FAIL(error, ENOTSUP, "encoding number %" PRIu32 " is not supported",
                         node->base.unknown_fields[0].tag);
-    if (node->has_packed_struct || node->has_variable_packed_struct)
-        return refuse("the packed struct encoding", error);
+    if (node->packed || node->variable_packed)
+        return refuse("a packed struct within another encoding or type", error);
     if (node->has_dictionary)
         return refuse("a dictionary encoding within a chunk", error);
     if ((node->flat && node->flat->compression) ||
@@ -69,12 +69,12 @@ static int parse_form(struct tam_arena *arena, const TamV21__Encoding *node,
         out->bits = node->flat->bits;
         return 0;
     }
-    if (out->n_lists) {
+    if (node->constant && !node->constant->has_value) {
         out->form = TAM_V21_NULLS;
-        return node->constant && !node->constant->has_value
-                   ? 0
-                   : refuse("a fixed-size list with compressed items", error);
+        return 0;
     }
+    if (out->n_lists)
+        return refuse("a fixed-size list with compressed items", error);
     if (node->variable) {
         out->form = TAM_V21_VARIABLE;
         return parse_flat(arena, node->variable->offsets, "compression of offsets", &out->bits,
@@ -242,7 +242,7 @@ int tam_v21_decode(struct tam_v21_job *job, const struct tam_v21_encoding *encod
 {
     size_t items = 1;
 
-    *out = (struct tam_v21_block){0};
+    *out = (struct tam_v21_block){.has_null_items = encoding->form == TAM_V21_NULLS};
     if (tam_v21_is_computed(encoding)) {
         TAM_TRY(tam_v21_reserve(job, &job->decoded, tam_v21_room(encoding, n)));
         out->data = (struct tam_bytes){job->decoded.data, n * encoding->bits / 8};

@@ -15,7 +15,9 @@ enum tam_v21_form {
     TAM_V21_ABSENT,
     TAM_V21_FLAT,
     TAM_V21_VARIABLE,
-    TAM_V21_NULLS, /* items of fixed-size lists that are all null, and take no room */
+    /* Items of fixed-size lists that are all null, and take no room. Older writers leave the
+     * innermost list out of the encoding. */
+    TAM_V21_NULLS,
     /* The forms from here on are of words, which are computed rather than read in place. */
     TAM_V21_INLINE_PACKED,
     TAM_V21_OUT_OF_LINE_PACKED,
@@ -49,6 +51,7 @@ struct tam_v21_block {
     size_t offset_width;
     const struct tam_fsst *fsst;
     const uint8_t *validity[TAM_V21_MOST_LISTS];
+    bool has_null_items; /* all of the innermost lists, whatever `validity` says */
 };
 
 /* ENOTSUP for an unknown encoding, or a combination that Lance does not write. */

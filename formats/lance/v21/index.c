@@ -135,19 +135,21 @@ static int find_constant(struct indexer *x, struct tam_v21_block *out)
     const struct tam_field *type = x->leaf->type;
     const bool is_string = type->layout == TAM_LAYOUT_BYTES;
     const size_t header = x->page->constant.is_framed ? 4 * (2 + (size_t)is_string) : 0;
-    const size_t lead = header + (is_string ? 2 * type->width : 0);
     const struct tam_bytes bytes = header ? x->buffer.bytes : x->page->constant.value;
+    /* JSON that an older writer left as text has narrow offsets, though its type is large. */
+    const bool is_narrow = header && bytes.size >= header && tam_load_uint(bytes.data, 1, 4) == 8;
+    const size_t width = is_narrow ? 4 : type->width, lead = header + (is_string ? 2 * width : 0);
 
     if (!is_string && type->layout != TAM_LAYOUT_FIXED && type->layout != TAM_LAYOUT_BITS)
         return TAM_FAIL(x->job->error, ENOTSUP, "a constant of type %s is not supported",
                         tam_type_name(type).text);
     if (bytes.size < lead || (header && tam_load_uint(bytes.data, 0, 4) != 1u + is_string) ||
-        (is_string ? !header || tam_load_uint(bytes.data, 1, 4) != 2 * type->width
+        (is_string ? !header || tam_load_uint(bytes.data, 1, 4) != 2 * width
                    : bytes.size - lead != (type->layout == TAM_LAYOUT_BITS ? 1 : type->width)))
         return tam_v21_corrupt(x->job, "a constant does not match its type");
     *out = (struct tam_v21_block){.data = {bytes.data + lead, bytes.size - lead},
                                   .offsets = is_string ? bytes.data + header : NULL,
-                                  .offset_width = type->width};
+                                  .offset_width = width};
     return 0;
 }
 

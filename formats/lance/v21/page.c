@@ -37,7 +37,7 @@ static int wrong_buffers(const struct parser *p)
 /* `kinds` go from the leaf outwards. */
 static int parse_layers(const struct parser *p, const uint32_t *kinds, size_t n_kinds)
 {
-    const size_t depth = p->leaf->depth;
+    const size_t depth = tam_v21_stored_depth(p->leaf);
     struct tam_v21_layer *layers = p->page->layers;
     uint16_t level = 0;
 
@@ -57,7 +57,7 @@ static int parse_layers(const struct parser *p, const uint32_t *kinds, size_t n_
         level += layers[i].has_nulls + layers[i].has_empties;
     }
     p->page->max_def = level;
-    for (size_t i = 0; i < depth; i++) {
+    for (size_t i = 0; i < p->leaf->depth; i++) {
         layers[i].visible = level;
         if (p->leaf->path[i]->layout == TAM_LAYOUT_LIST)
             level = layers[i].inner;
@@ -78,7 +78,7 @@ static bool yields(const struct tam_v21_encoding *encoding, const struct tam_fie
         if (type->layout != TAM_LAYOUT_FIXED_LIST || type->width != encoding->lists[i].size)
             return false;
     if (encoding->form == TAM_V21_NULLS)
-        return true;
+        return encoding->n_lists || type->layout == TAM_LAYOUT_FIXED_LIST;
     if (encoding->form == TAM_V21_VARIABLE)
         return type->layout == TAM_LAYOUT_BYTES;
     return type->layout == TAM_LAYOUT_BITS
@@ -86,10 +86,22 @@ static bool yields(const struct tam_v21_encoding *encoding, const struct tam_fie
                : type->layout == TAM_LAYOUT_FIXED && encoding->bits == 8 * type->width;
 }
 
+static int parse_encoding(const struct parser *p, ProtobufCBinaryData message,
+                          struct tam_v21_encoding *out)
+{
+    const struct tam_v21_leaf *leaf = p->leaf;
+
+    if (!leaf->is_packed)
+        return tam_v21_encoding_parse(p->arena, message, out, p->error);
+    return tam_v21_packing_parse(p->arena, message, leaf->path[leaf->depth - 2],
+                                 tam_v21_leaf_field(leaf)->position, &p->page->packing, out,
+                                 p->error);
+}
+
 static int parse_values(const struct parser *p, ProtobufCBinaryData message,
                         struct tam_v21_encoding *out)
 {
-    TAM_TRY(tam_v21_encoding_parse(p->arena, message, out, p->error));
+    TAM_TRY(parse_encoding(p, message, out));
     return yields(out, p->leaf->type) ? 0 : mismatch(p, "the values");
 }
 
@@ -118,6 +130,8 @@ static int parse_mini_block(const struct parser *p, const TamV21__MiniBlock *min
     page->layout = TAM_V21_MINI_BLOCK;
     TAM_TRY(mini->has_dictionary ? parse_codes(p, mini)
                                  : parse_values(p, mini->values, &page->values));
+    if (page->packing.fields && !page->packing.stride)
+        return mismatch(p, "the values");
     TAM_TRY(parse_layers(p, mini->layers, mini->n_layers));
     if (mini->has_rep)
         TAM_TRY(parse_levels(p, mini->rep, &page->rep));
@@ -160,20 +174,28 @@ static int parse_full_zip(const struct parser *p, const TamV21__FullZip *zip)
     const size_t level_bits = (size_t)zip->rep_bits + zip->def_bits;
 
     page->layout = TAM_V21_FULL_ZIP;
-    TAM_TRY(tam_v21_encoding_parse(p->arena, zip->values, &page->values, p->error));
+    TAM_TRY(parse_encoding(p, zip->values, &page->values));
     page->zip.has_wide_booleans = p->leaf->type->layout == TAM_LAYOUT_BITS &&
                                   tam_v21_yields_words(&page->values) && page->values.bits == 8;
     if (!page->zip.has_wide_booleans && !yields(&page->values, p->leaf->type))
         return mismatch(p, "the values");
     TAM_TRY(parse_layers(p, zip->layers, zip->n_layers));
 
-    const bool is_variable = page->values.form == TAM_V21_VARIABLE;
+    const struct tam_v21_packing *packing = &page->packing;
+    const bool is_string = page->values.form == TAM_V21_VARIABLE;
+    const bool is_variable = page->zip.is_variable = is_string || packing->fields;
     const size_t bits = is_variable ? zip->length_bits : zip->value_bits;
+    const size_t leaf_bits = packing->fields ? 8 * packing->fields[packing->chosen].width : bits;
+    struct tam_v21_layer *layer = &page->layers[p->leaf->depth - 1];
 
-    if (tam_v21_is_computed(&page->values) || (page->values.is_compressed && !is_variable))
+    /* Where an older writer left out a list, only levels make Lance take it for valid. */
+    layer->is_null = page->values.form == TAM_V21_NULLS && !page->values.n_lists &&
+                     !layer->has_nulls && tam_v21_leaf_field(p->leaf)->flags & ARROW_FLAG_NULLABLE;
+    if (tam_v21_is_computed(&page->values) || (page->values.is_compressed && !is_string))
         return TAM_FAIL(p->error, ENOTSUP,
                         "compression of fixed-width values in a full-zip page is not supported");
-    if (is_variable ? bits != 32 && bits != 64 : bits % 8 || bits != zipped_bits(&page->values))
+    if ((is_variable && bits != 32 && bits != 64) ||
+        (!is_string && (leaf_bits % 8 || leaf_bits != zipped_bits(&page->values))))
         return mismatch(p, "the values");
     if (zip->rep_bits > 16 || zip->def_bits > 16 || !zip->rep_bits != !p->leaf->max_rep)
         return mismatch(p, "the levels");
@@ -251,15 +273,37 @@ static int parse_constant(const struct parser *p, const TamV21__Constant *consta
     if (page->has_dictionary || page->constant.n_levels)
         return parse_layers(p, constant->layers, constant->n_layers);
 
-    /* Without levels only the leaf is null. A struct without fields is stored so, yet is valid. */
+    /* Without levels only the values are null. A struct without fields is stored so, yet is valid.
+     */
     page->max_def = 1;
-    page->layers[p->leaf->depth - 1].has_nulls = p->leaf->type->layout != TAM_LAYOUT_STRUCT;
+    page->layers[tam_v21_stored_depth(p->leaf) - 1].has_nulls =
+        p->leaf->type->layout != TAM_LAYOUT_STRUCT;
     for (size_t i = 0; i < p->leaf->depth; i++)
         page->layers[i].visible = 1;
     return 0;
 }
 
-static int parse_page(const struct parser *p)
+static int parse_blob(const struct parser *p, const TamV21__Blob *blob)
+{
+    const struct tam_v21_leaf *leaf = p->leaf;
+    TamV21__Layout *inner;
+
+    TAM_TRY(tam_lance_unpack(p->arena, &tam_v21__layout__descriptor, tam_lance_bytes(blob->inner),
+                             &inner, p->error));
+
+    /* The layout has no room for the levels of a list, so Lance cannot read these either. */
+    if (leaf->max_rep || leaf->scale > 1)
+        return TAM_FAIL(p->error, ENOTSUP, "the blob layout within a list is not supported");
+    if (!inner->mini_block || inner->mini_block->has_def)
+        return TAM_FAIL(p->error, ENOTSUP, "this layout within the blob layout is not supported");
+    inner->mini_block->layers = blob->layers;
+    inner->mini_block->n_layers = blob->n_layers;
+    p->page->is_blob = true;
+    TAM_TRY(parse_mini_block(p, inner->mini_block));
+    return p->page->packing.stride == 2 * sizeof(uint64_t) ? 0 : mismatch(p, "blobs");
+}
+
+static int parse_layout(const struct parser *p)
 {
     const struct tam_lance_encoding *encoding = &p->page->stored->encoding;
     TamV21__Layout *layout;
@@ -274,9 +318,10 @@ static int parse_page(const struct parser *p)
 
     if (layout->constant)
         return parse_constant(p, layout->constant);
-    if (layout->has_blob || layout->has_sparse)
-        return TAM_FAIL(p->error, ENOTSUP, "the %s layout is not supported",
-                        layout->has_blob ? "blob" : "sparse");
+    if (layout->blob)
+        return parse_blob(p, layout->blob);
+    if (layout->has_sparse)
+        return TAM_FAIL(p->error, ENOTSUP, "the sparse layout is not supported");
     if (layout->base.n_unknown_fields)
         return TAM_FAIL(p->error, ENOTSUP, "page layout number %" PRIu32 " is not supported",
                         layout->base.unknown_fields[0].tag);
@@ -287,6 +332,15 @@ static int parse_page(const struct parser *p)
     if (tam_v21_leaf_field(p->leaf)->dictionary && !p->page->has_dictionary)
         return TAM_FAIL(p->error, ENOTSUP,
                         "a dictionary column that is stored without codes is not supported");
+    return 0;
+}
+
+static int parse_page(const struct parser *p)
+{
+    TAM_TRY(parse_layout(p));
+    if (p->leaf->is_packed && p->page->has_dictionary)
+        return TAM_FAIL(p->error, ENOTSUP,
+                        "a dictionary or a constant of packed structs is not supported");
     return 0;
 }
 
@@ -313,8 +367,6 @@ static int describe_type(struct tam_v21_leaf *leaf, tamis_error *error)
     leaf->type = field->dictionary ? field->dictionary : field;
     for (item = leaf->type; item->layout == TAM_LAYOUT_FIXED_LIST; item = item->children, n_lists++)
         TAM_TRY(multiply(&items, item, error));
-    if (item->layout == TAM_LAYOUT_STRUCT && item->n_children)
-        return TAM_FAIL(error, ENOTSUP, "the packed struct encoding is not supported");
     if (item->n_children || item->dictionary || n_lists > TAM_V21_MOST_LISTS ||
         (n_lists && field->dictionary) || item->width > MOST_ITEMS / items)
         return TAM_FAIL(error, ENOTSUP, "values of type %s are not supported",
@@ -325,8 +377,10 @@ static int describe_type(struct tam_v21_leaf *leaf, tamis_error *error)
 int tam_v21_leaf_open(struct tam_v21_leaf *leaf, const struct tam_lance_column *column,
                       struct tam_arena *arena, tamis_error *error)
 {
+    leaf->is_packed = !column->places[tam_v21_leaf_field(leaf)->id - column->field->id].file;
+
     const struct tam_lance_place place =
-        column->places[tam_v21_leaf_field(leaf)->id - column->field->id];
+        column->places[leaf->path[tam_v21_stored_depth(leaf) - 1]->id - column->field->id];
 
     leaf->file = place.file;
     TAM_TRY(describe_type(leaf, error));

@@ -1,8 +1,9 @@
-/* A leaf, which is a field that has a column, and what the metadata says of each of its pages. */
+/* A leaf, which is a field that has a column or lies in a packed struct, and what the metadata says
+ * of each of its pages. */
 #ifndef TAMIS_FORMATS_LANCE_V21_PAGE_H
 #define TAMIS_FORMATS_LANCE_V21_PAGE_H
 
-#include "formats/lance/v21/encoding.h"
+#include "formats/lance/v21/packed.h"
 
 /* What the definition levels of a page mean for one field on the way to its leaf. They count up
  * from 0, a valid value, through the nulls and empty lists of each field from the leaf outwards. */
@@ -11,6 +12,7 @@ struct tam_v21_layer {
     uint16_t visible; /* the field has no slot for a higher one, which is of a list around it */
     bool has_nulls;   /* at level inner + 1 */
     bool has_empties; /* at the level after that, or in its place */
+    bool is_null;     /* in every slot, whatever the levels */
 };
 
 enum tam_v21_layout { TAM_V21_MINI_BLOCK, TAM_V21_FULL_ZIP, TAM_V21_CONSTANT };
@@ -21,8 +23,10 @@ struct tam_v21_page {
     struct tam_v21_layer *layers; /* as the leaf's path */
     uint16_t max_def;
     struct tam_v21_encoding rep, def, values, dictionary;
-    struct tam_extent data; /* the chunks, the zipped rows, or a framed constant */
-    bool has_dictionary;    /* a constant counts as one, unless all values are null */
+    struct tam_v21_packing packing; /* `values` is then the encoding of the leaf within */
+    bool is_blob;                   /* its levels lie in its values */
+    struct tam_extent data;         /* the chunks, the zipped rows, or a framed constant */
+    bool has_dictionary;            /* a constant counts as one, unless all values are null */
     size_t dictionary_size;
 
     union {
@@ -34,7 +38,8 @@ struct tam_v21_page {
         struct {
             struct tam_extent starts; /* of the rows, unless all are of one size */
             size_t start_width, control_width, def_bits;
-            size_t value_width;     /* with the validity of its items; for strings, of a length */
+            size_t value_width;     /* with the validity of its items; or of a length */
+            bool is_variable;       /* each value follows its length */
             bool has_wide_booleans; /* a byte each */
         } zip;
         struct {
@@ -51,6 +56,7 @@ struct tam_v21_page {
 struct tam_v21_leaf {
     const struct tam_field **path; /* from the top-level column to the leaf */
     size_t depth;
+    bool is_packed;               /* the column is that of its parent */
     const struct tam_field *type; /* of its values, below any dictionary */
     uint16_t max_rep;             /* the number of lists on the path, less those of fixed size */
     /* The rows of its pages for each of the table: the product of the fixed sizes on the path. */
@@ -68,6 +74,12 @@ TAM_MUST_USE int tam_v21_leaf_open(struct tam_v21_leaf *leaf, const struct tam_l
 static inline const struct tam_field *tam_v21_leaf_field(const struct tam_v21_leaf *leaf)
 {
     return leaf->path[leaf->depth - 1];
+}
+
+/* The fields on the path that pages have layers for. */
+static inline size_t tam_v21_stored_depth(const struct tam_v21_leaf *leaf)
+{
+    return leaf->depth - leaf->is_packed;
 }
 
 #endif

@@ -4,13 +4,30 @@ struct planner {
     struct tam_v21_plan *plan;
     struct tam_arena *arena;
     tamis_error *error;
+    const struct tam_lance_file **files; /* of each leaf, as the column's places */
     const struct tam_field *path[TAM_MAX_TYPE_DEPTH + 1];
     size_t made; /* the fields on the path that a task makes already */
 };
 
-static const struct tam_lance_file *file_of(const struct tam_v21_plan *plan, size_t id)
+static const struct tam_lance_file *file_of(const struct planner *p, size_t id)
 {
-    return plan->column.places[id - plan->column.field->id].file;
+    return p->files[id - p->plan->column.field->id];
+}
+
+/* The leaves of a packed struct are its fields. */
+static void find_leaves(const struct planner *p, const struct tam_field *field)
+{
+    const struct tam_lance_column *column = &p->plan->column;
+    const struct tam_lance_file *file = column->places[field->id - column->field->id].file;
+    const bool is_packed = file && field->layout == TAM_LAYOUT_STRUCT && field->n_children;
+
+    p->files[field->id - column->field->id] = is_packed ? NULL : file;
+    for (size_t i = 0; i < field->n_children; i++) {
+        if (is_packed)
+            p->files[field->children[i].id - column->field->id] = file;
+        else
+            find_leaves(p, &field->children[i]);
+    }
 }
 
 /* Makes the path's fields before `end` out of the leaf `id`, which is the last of them or below. */
@@ -19,7 +36,7 @@ static int add_task(struct planner *p, size_t end, size_t id)
     struct tam_v21_plan *plan = p->plan;
     size_t depth = end;
 
-    for (; !file_of(plan, p->path[depth - 1]->id); depth++) {
+    for (; !file_of(p, p->path[depth - 1]->id); depth++) {
         const struct tam_field *child = p->path[depth - 1]->children;
 
         while (child->id + child->n_ids <= id)
@@ -59,7 +76,7 @@ static int plan_field(struct planner *p, const struct tam_field *field, size_t s
 
     p->path[step] = field;
     p->made = TAM_MIN(p->made, step);
-    if (file_of(plan, field->id))
+    if (file_of(p, field->id))
         return add_task(p, step + 1, field->id);
     for (size_t i = 0; i < field->n_children; i++)
         if (tam_v21_is_wanted(&plan->column, &field->children[i]))
@@ -67,7 +84,7 @@ static int plan_field(struct planner *p, const struct tam_field *field, size_t s
 
     /* In a file with no wanted leaf of the field, any other tells its nulls. */
     for (size_t id = field->id; id < field->id + field->n_ids; id++)
-        if (file_of(plan, id) && !reads_file(plan, first_task, file_of(plan, id)))
+        if (file_of(p, id) && !reads_file(plan, first_task, file_of(p, id)))
             TAM_TRY(add_task(p, step + 1, id));
     return 0;
 }
@@ -75,6 +92,7 @@ static int plan_field(struct planner *p, const struct tam_field *field, size_t s
 int tam_v21_plan(const struct tam_lance_column *column, struct tam_arena *arena,
                  struct tam_v21_plan *out, tamis_error *error)
 {
+    struct planner planner = {.plan = out, .arena = arena, .error = error};
     const struct tam_lance_file *last = NULL;
 
     *out = (struct tam_v21_plan){.column = *column};
@@ -84,6 +102,8 @@ int tam_v21_plan(const struct tam_lance_column *column, struct tam_arena *arena,
         out->is_split |= file && last && file != last;
         last = file ? file : last;
     }
-    return plan_field(&(struct planner){.plan = out, .arena = arena, .error = error}, column->field,
-                      0);
+    if (!(planner.files = tam_arena_alloc(arena, column->field->n_ids, sizeof(void *))))
+        return tam_out_of_memory(error);
+    find_leaves(&planner, column->field);
+    return plan_field(&planner, column->field, 0);
 }

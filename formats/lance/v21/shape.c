@@ -92,6 +92,8 @@ static int add_validity(struct tam_v21_shape *shape, const struct tam_v21_page *
     const size_t n = slots.length;
     uint64_t *valid = job->scratch->valid;
 
+    if (layer.is_null)
+        return tam_v21_add_same(job, validity, false, slots.count);
     if (!def || !(layer.has_nulls || shape->inherits_nulls)) {
         /* Maybe no other field looks at the levels, but a damaged one must not pass as valid. */
         if (def && step + 1 == shape->leaf->depth)

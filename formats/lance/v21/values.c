@@ -345,7 +345,11 @@ int tam_v21_add_values(struct tam_v21_values *values, const struct tam_v21_block
                            : add_plain_strings(values, block, rows);
     for (size_t i = 0, items = 1; i < values->n_lists; i++, list = list->children) {
         items *= list->width;
-        TAM_TRY(block->validity[i]
+        if (block->has_null_items && i + 1 == values->n_lists)
+            TAM_TRY(tam_v21_add_same(job, &values->validity[i], false, rows.count * items));
+        else
+            TAM_TRY(
+                block->validity[i]
                     ? tam_v21_add_bits(job, &values->validity[i], block->validity[i], items, rows)
                     : tam_v21_add_ones(job, &values->validity[i], rows.count * items));
     }

@@ -27,7 +27,7 @@ static int flush_levels(struct unzipper *u)
 static int add_fixed(const struct tam_v21_read *read, const uint8_t *value)
 {
     const struct tam_v21_encoding *encoding = &read->page->values;
-    struct tam_v21_block block = {0};
+    struct tam_v21_block block = {.has_null_items = encoding->form == TAM_V21_NULLS};
 
     for (size_t i = 0, items = 1; i < encoding->n_lists; i++) {
         items *= encoding->lists[i].size;
@@ -45,23 +45,25 @@ static int cut_short(const struct tam_v21_read *read)
     return tam_v21_corrupt(read->job, "a zipped value runs past the end of its row");
 }
 
-/* A null of fixed width keeps its room, but a null string has not even a length. */
+/* A null of fixed width keeps its room, but any other has not even a length. */
 static int take_value(const struct tam_v21_read *read, struct tam_reader *reader, bool is_null)
 {
     const struct tam_v21_page *page = read->page;
     const bool is_string = page->values.form == TAM_V21_VARIABLE;
 
-    if (is_string && is_null)
+    if (page->zip.is_variable && is_null)
         return read->values ? tam_v21_add_blanks(read->values, 1) : 0;
 
     struct tam_bytes value = tam_take(reader, page->zip.value_width);
 
-    if (is_string && !reader->broken)
+    if (page->zip.is_variable && !reader->broken)
         value = tam_take(reader, tam_load_uint(value.data, 0, page->zip.value_width));
     if (reader->broken)
         return cut_short(read);
     if (!read->values)
         return 0;
+    if (page->packing.fields)
+        TAM_TRY(tam_v21_unpack_value(read->job, &page->packing, &value));
     if (page->zip.has_wide_booleans)
         return add_fixed(read, &(uint8_t){*value.data != 0});
     if (!is_string)
@@ -88,10 +90,11 @@ static int unzip_rows(struct unzipper *u, uint64_t first, size_t n)
     const uint64_t start = row_start(u, first), end = row_start(u, first + n);
     const size_t width = page->zip.control_width;
     const uint16_t visible = page->layers[read->leaf->depth - 1].visible;
+    const bool takes_no_room = !width && !page->zip.value_width; /* all items are null */
     size_t started = 0;
 
     for (struct tam_reader reader = {.rest = {tam_v21_data_at(read, start), end - start}};
-         reader.rest.size;) {
+         takes_no_room ? started < n : reader.rest.size > 0;) {
         const struct tam_bytes control = tam_take(&reader, width);
         const uint64_t word = control.size ? tam_load_uint(control.data, 0, width) : 0;
         const uint64_t rep = word >> page->zip.def_bits, def = word - (rep << page->zip.def_bits);
@@ -134,7 +137,8 @@ static int unzip_batch(struct unzipper *u, uint64_t first, struct tam_rows rows)
 static bool is_plain(const struct tam_v21_page *page)
 {
     return page->values.form == TAM_V21_FLAT && !page->zip.control_width &&
-           !page->zip.has_wide_booleans && tam_v21_count_buffers(&page->values) == 1;
+           !page->zip.is_variable && !page->zip.has_wide_booleans &&
+           tam_v21_count_buffers(&page->values) == 1;
 }
 
 static int copy_batch(const struct tam_v21_read *read, uint64_t first, struct tam_rows rows,

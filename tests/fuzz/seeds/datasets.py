@@ -1,5 +1,7 @@
 """Lance datasets of every encoding, and of every feature of a manifest."""
 
+from pathlib import Path
+
 import lance
 import lance_columns as columns
 import pyarrow as pa
@@ -9,6 +11,7 @@ from lance.indices import IndexConfig
 from seeds.shapes import bundle, with_keep
 
 COLUMN_BYTES = 6000
+OLDER_WRITERS = Path(__file__).parents[2] / "python/stored/older-writers"
 JSON = ['{"a": [0, -1, 2.5, 1e-5, 1e300, null], "é\\n": {"c": true}}', "70000", None]
 
 
@@ -56,6 +59,8 @@ def lance_columns():
         "json": pa.array(JSON, pa.json_()),
     }.items():
         yield "2.2", name, pa.field("x", array.type), array
+    for name, (field, array) in columns.packed_structs(m, 30, "2.2").items():
+        yield "2.2", f"packed-{name}", field, array
 
 
 def indexed_datasets(scratch):
@@ -80,6 +85,13 @@ def lance_data_seeds(scratch, _):
             has_two_pages = len(table) > 3 and len(name) % 3 == 0
             columns.write(folder, table, version, [len(table) - 3] * has_two_pages)
         yield folder.name, dataset_bundle(folder, "data/pages.lance")
+    for version in "2.0", "2.1", "2.2":
+        table = with_keep(*columns.blob_column(columns.Maker(0.2), 20))
+        folder = scratch / f"{version}-blobs"
+        lance.write_dataset(table, folder, data_storage_version=version)
+        yield folder.name, dataset_bundle(folder, "data/*.lance")
+    for folder in sorted(OLDER_WRITERS.iterdir()):
+        yield folder.name, dataset_bundle(folder, "data/*")
     yield from indexed_datasets(scratch)
 
 
