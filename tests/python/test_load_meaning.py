@@ -176,6 +176,7 @@ def test_a_plan_has_that_meaning_in_plain_datafusion(test, rows):
         "SELECT qty FROM t WHERE ny + INTERVAL '2 hours' = '2024-01-20'",
         "SELECT qty FROM t WHERE ny = TIMESTAMP '2024-01-20' + INTERVAL '2 hours'",
         "SELECT qty FROM t WHERE coalesce(ny, TIMESTAMP '2024-01-20') = TIMESTAMP '2024-01-20'",
+        "SELECT qty FROM t JOIN (VALUES ('2024-01-20 02:00:00')) v(moment) ON ny = moment",
         "SELECT ny - TIMESTAMP '2024-01-20' FROM t",
     ],
 )

@@ -296,7 +296,7 @@ def test_errors(sql, message):
         ({"where": "qyt > 1"}, "did you mean 'qty'"),
         (
             {"where": "abs(qty) 1"},
-            "invalid SQL.* in the filter:\nSELECT . FROM t WHERE abs.qty. 1$",
+            "syntax error at position 10",
         ),
         ({"transform": "SELECT * FROM t", "where": "nope"}, "unknown column 'nope'"),
         ({"transform": "SELECT 1) a, (SELECT * FROM t", "where": "true"}, "invalid SQL"),

@@ -276,4 +276,5 @@ def test_look_alikes_may_be_in_names_and_strings():
 def test_an_engine_can_fall_back(path):
     where = "s[1:2] = 'ab'"
     assert run_tool(path, where).returncode == 3
+    assert refusal(tamis.load, TABLE, where="'red' IN tags").errno == errno.ENOTSUP
     assert refusal(run_descriptor, path, where).reason == "UNSUPPORTED_FILTER"

@@ -196,6 +196,13 @@ def _as_timestamp(text: str, unit: str, zone: str | None) -> str:
     return f"arrow_cast({text}, 'Timestamp({unit}" + (f""", "{zone}")')""" if zone else ")')")
 
 
+def _lacks_zone(kind: pa.DataType, role: Role) -> bool:
+    """Whether DataFusion reads such values in the zone of a timestamp that they meet."""
+    if kind in (pa.string(), pa.large_string(), pa.string_view()):
+        return role == "compared"
+    return bool(pa.types.is_date(kind) or (pa.types.is_timestamp(kind) and not kind.tz))
+
+
 def _spell_times(draft: Draft, role: Role, literals: list[exp.Expr], peers: list[Peer]) -> None:
     stamps = [kind for _, kind in peers if kind and pa.types.is_timestamp(kind)]
     zone = next((kind.tz for kind in stamps if kind.tz), None)
@@ -203,11 +210,7 @@ def _spell_times(draft: Draft, role: Role, literals: list[exp.Expr], peers: list
     digits = max((len(part["fraction"][1:].rstrip("0")) for _, part in parts), default=0)
     unit = _UNITS[max([-(-digits // 3), *(_UNITS.index(kind.unit) for kind in stamps)])]
     for peer, kind in peers if zone else ():
-        if (
-            peer
-            and kind
-            and (pa.types.is_date(kind) or (pa.types.is_timestamp(kind) and not kind.tz))
-        ):
+        if peer and kind and _lacks_zone(kind, role):
             own_unit = getattr(kind, "unit", unit)
             in_utc = _as_timestamp(draft.text(peer), own_unit, "UTC")
             draft.replace(peer, _as_timestamp(in_utc, own_unit, zone))

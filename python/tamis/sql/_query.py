@@ -109,6 +109,7 @@ def check_alone(part: str, sql: str, prefix: str = "") -> None:
     """For a part of a query, whose parentheses must not pair with those around it."""
     try:
         _parse(prefix + sql)
+        _check_syntax(prefix + sql)
     except Error as error:
         raise invalid(f"{error}, in {part}:\n{prefix}{sql}") from error
 

@@ -77,6 +77,25 @@ def _call(where: str, output: pa.Schema, session: Session) -> str:
     return f"{function}({', '.join(map(quote, columns))})"
 
 
+def _refusal(where: str, output: pa.Schema) -> _core.Error | None:
+    try:
+        _core.Filter(where, output)
+    except _core.Error as error:
+        return error
+    return None
+
+
+def _check_syntax(where: str, residual: str, output: pa.Schema) -> None:
+    """What DataFusion cannot parse is either malformed or another engine's, as a scan tells."""
+    try:
+        check_alone("the filter", residual, "SELECT * FROM t WHERE ")
+    except _core.Error as error:
+        cause = _refusal(where, output) or error
+        both = _core.Error(f"{cause}; DataFusion does not parse the filter either")
+        both.errno = cause.errno
+        raise both from error
+
+
 def divide(where: str, output: pa.Schema, names: dict[str, str], session: Session) -> Parts:
     """`names` maps the outputs that the scan can test to the source's columns."""
     source = session.table.schema
@@ -88,16 +107,14 @@ def divide(where: str, output: pa.Schema, names: dict[str, str], session: Sessio
     late = early.residual if scanned else ours
     terms = [_call(late, output, session)] if late else []
     if theirs:
-        check_alone("the filter", theirs, "SELECT * FROM t WHERE ")
+        _check_syntax(where, theirs, output)
         terms.append(f"({theirs})")
     return Parts(scanned, _split(scanned, source).pushed_columns, " AND ".join(terms) or None)
 
 
 def explain_failure(error: _core.Error, where: str, output: pa.Schema) -> _core.Error:
     """Adds what a scan would say of a filter that DataFusion refuses too."""
-    try:
-        _core.Filter(where, output)
-    except _core.Error as cause:
-        if cause.errno == errno.EINVAL:
-            return invalid(f"{cause}\nDataFusion does not take the filter either: {error}")
-    return invalid(str(error))
+    cause = _refusal(where, output)
+    if cause is None or cause.errno != errno.EINVAL:
+        return invalid(str(error))
+    return invalid(f"{cause}\nDataFusion does not take the filter either: {error}")
