@@ -177,6 +177,10 @@ def test_a_plan_has_that_meaning_in_plain_datafusion(test, rows):
         "SELECT qty FROM t WHERE ny = TIMESTAMP '2024-01-20' + INTERVAL '2 hours'",
         "SELECT qty FROM t WHERE coalesce(ny, TIMESTAMP '2024-01-20') = TIMESTAMP '2024-01-20'",
         "SELECT qty FROM t JOIN (VALUES ('2024-01-20 02:00:00')) v(moment) ON ny = moment",
+        "SELECT price + .5, .5 + price, wide + .5, price * +.25 - .25 FROM t",
+        "SELECT qty FROM t WHERE ny < current_timestamp AND +qty::DOUBLE PRECISION > 1 IS NOT NULL",
+        "WITH c(a, b) AS (SELECT NULL, TRUE), d AS (SELECT t.* EXCLUDE (ny) FROM t, c) "
+        "SELECT qty FROM d LEFT JOIN c ON TRUE WHERE price + 0.01 = 33078.95",
         "SELECT ny - TIMESTAMP '2024-01-20' FROM t",
     ],
 )

@@ -2,13 +2,15 @@
 
 import contextlib
 from collections.abc import Iterator
+from itertools import chain
 
 import pyarrow as pa
 from sqlglot import exp
 
 from tamis._core import Error
-from tamis.sql._query import Edit, Query, Span, span_of, visible_ctes
+from tamis.sql._query import Edit, Query, visible_ctes
 from tamis.sql._session import Session
+from tamis.sql._spans import Span
 
 
 class Draft:
@@ -30,45 +32,48 @@ class Draft:
 
     def text(self, node: exp.Expr) -> str:
         """With the edits so far. Empty for a node that sqlglot made up."""
-        return self._text(span) if (span := span_of(node)) else ""
+        return self._text(span) if (span := self.query.spans.of(node)) else ""
 
     def written(self, node: exp.Expr) -> str:
         """As the user wrote it."""
-        return self.query.sql[span.start : span.stop] if (span := span_of(node)) else ""
+        return self.query.sql[span.start : span.stop] if (span := self.query.spans.of(node)) else ""
 
     def replace(self, node: exp.Expr, text: str) -> None:
-        if span := span_of(node):
+        if span := self.query.spans.of(node):
             # In `WHERE(a)` or `IN(1)OR`, nothing parts the new text from a keyword.
             sql = self.query.sql
             before, after = sql[span.start - 1 : span.start], sql[span.stop : span.stop + 1]
             self._edits[span] = " " * before.isalnum() + text + " " * after.isalnum()
 
-    def _clauses(self, select: exp.Select) -> tuple[str, str, str]:
-        """Those that decide types: its items, its FROM with the joins, and its GROUP BY."""
-        sources = [select.args.get("from_"), *(select.args.get("joins") or ())]
-        group = select.args.get("group")
-        return (
-            ", ".join(filter(None, map(self.text, select.expressions))),
-            " ".join(self.text(part) for part in sources if part),
-            self.text(group) if group else "",
-        )
+    def _items(self, select: exp.Select) -> str:
+        return ", ".join(filter(None, map(self.text, select.expressions)))
+
+    def _source(self, select: exp.Select, *, grouped: bool) -> str:
+        """Its FROM with the joins, and perhaps its GROUP BY. No other clause decides a type."""
+        parts = [select.args.get("from_"), *(select.args.get("joins") or ())]
+        parts += [select.args.get("group")] * grouped
+        return " ".join(self.text(part) for part in parts if part)
+
+    def _on_inputs(self, expression: str, select: exp.Select) -> Iterator[str]:
+        yield f"SELECT {expression} {self._source(select, grouped=False)}"
+        yield f"SELECT {expression} {self._source(select, grouped=True)}"
+        yield f"SELECT {expression} {self._source(select, grouped=False)} GROUP BY ALL"
+        # A GROUP BY may name the items.
+        yield f"SELECT {self._items(select)}, {expression} {self._source(select, grouped=True)}"
+
+    def _on_items(self, expression: str, select: exp.Select) -> Iterator[str]:
+        rows = f"SELECT {self._items(select)} {self._source(select, grouped=True)}"
+        yield f"SELECT {expression} FROM ({rows})"
 
     def _queries_for(self, expression: str, node: exp.Expr) -> Iterator[str]:
         """Those that end with an expression, in each scope that it may be of from the innermost."""
         scope = node
         while select := scope.find_ancestor(exp.Select):
-            items, source, group = self._clauses(select)
-            on_inputs = [
-                f"SELECT {expression} {source}",
-                f"SELECT {expression} {source} {group}",
-                f"SELECT {expression} {source} GROUP BY ALL",
-                f"SELECT {items}, {expression} {source} {group}",  # which may name the items
-            ]
-            on_items = [f"SELECT {expression} FROM (SELECT {items} {source} {group})"]
+            inputs, items = self._on_inputs(expression, select), self._on_items(expression, select)
             # HAVING and QUALIFY see the names of the items too, and ORDER BY prefers them.
             order = scope.find_ancestor(exp.Order, exp.Select)
             is_key = order is not None and order.parent is select and order.arg_key == "order"
-            for sql in on_items + on_inputs if is_key else on_inputs + on_items:
+            for sql in chain(items, inputs) if is_key else chain(inputs, items):
                 yield self._under_ctes(sql, node)
             scope = select
         yield self._under_ctes(f"SELECT {expression}", node)
@@ -94,7 +99,7 @@ class Draft:
         return next((schema.types[-1] for schema in map(self._schema, queries) if schema), None)
 
     def schema_of(self, select: exp.Select) -> pa.Schema | None:
-        sql = "SELECT " + " ".join(self._clauses(select))
+        sql = f"SELECT {self._items(select)} {self._source(select, grouped=True)}"
         return self._schema(self._under_ctes(sql, select.expressions[0]))
 
     def name_of(self, item: exp.Expr) -> str | None:

@@ -7,7 +7,7 @@ import pyarrow as pa
 from sqlglot import exp
 
 from tamis import _core
-from tamis.sql._query import Query, has_only, quote, span_of
+from tamis.sql._query import Query, has_only, quote
 
 # Gives the field of the table that an expression passes on unchanged, or None.
 Resolver: TypeAlias = Callable[[exp.Expr], "pa.Field | None"]
@@ -39,25 +39,34 @@ def _is_literal(node: exp.Expr) -> bool:
     return isinstance(node, _LITERALS) and node.find(exp.Column) is None
 
 
+def _negates_inside(node: exp.Expr, query: Query) -> bool:
+    """Whether it is the NOT of a test such as `a NOT IN (1)`, whose text cannot be parted."""
+    is_test = isinstance(node, exp.Not) and isinstance(node.this, exp.Between | exp.In | exp.Is)
+    return is_test and not query.spans.of(node.this)
+
+
 def as_test(node: exp.Expr, query: Query) -> Test | None:
     """A comparison, BETWEEN, IN, LIKE or IS, in which all operands but one are literals."""
-    inner = node
-    # The NOT of `a NOT IN (..)` and an ESCAPE are nodes of their own, around one without a span.
-    while isinstance(inner, exp.Not | exp.Escape) and not span_of(inner.this):
-        inner = inner.this
+    inner = node.this if _negates_inside(node, query) else node
+    inner = inner.this if isinstance(inner, exp.Escape) else inner
+    if isinstance(node.parent, exp.Escape):
+        return None
     if not isinstance(inner, (*COMPARISONS, exp.Between, exp.In, exp.Like, exp.Is)):
         return None
     if not has_only(inner, "this", "expression", "expressions", "low", "high", "negate"):
         return None
     values = [operand for operand in inner.iter_expressions() if not _is_literal(operand)]
-    if len(values) != 1 or not (whole := span_of(node)) or not (part := span_of(values[0])):
+    if len(values) != 1:
+        return None
+    whole, part = query.spans.of(node), query.spans.of(values[0])
+    if not whole or not part:
         return None
     return Test(values[0], query.sql[whole.start : part.start], query.sql[part.stop : whole.stop])
 
 
 def _prefilter(node: exp.Expr, negated: bool, query: Query, resolve: Resolver) -> str | None:
     """Negations sink to the leaves: then keeping more rows at a leaf keeps more at the top."""
-    while isinstance(node, exp.Paren | exp.Not) and span_of(node.this):
+    while isinstance(node, exp.Paren | exp.Not) and not _negates_inside(node, query):
         node, negated = node.this, negated ^ isinstance(node, exp.Not)
     if isinstance(node, exp.And | exp.Or):
         is_and = isinstance(node, exp.And) != negated

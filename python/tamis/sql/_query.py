@@ -4,44 +4,17 @@ sqlglot has no dialect for DataFusion, and what it prints may mean something els
 is only read, and every change is an edit of the user's own text.
 """
 
-from bisect import bisect_left
-from collections.abc import Callable, Iterable, Iterator, Sequence
-from typing import Any, ClassVar, NamedTuple
+from collections.abc import Iterable, Iterator, Sequence
+from typing import ClassVar, NamedTuple
 
 import datafusion
 from sqlglot import TokenType, exp
 from sqlglot.dialects.duckdb import DuckDB
 from sqlglot.errors import ParseError, SqlglotError
-from sqlglot.parsers.duckdb import DuckDBParser
 
 from tamis._arguments import invalid
 from tamis._core import Error
-
-_OPENERS = (TokenType.L_PAREN, TokenType.L_BRACKET, TokenType.L_BRACE)
-_CLOSERS = (TokenType.R_PAREN, TokenType.R_BRACKET, TokenType.R_BRACE)
-# Operators that the parser reads in a loop, and so without noting a span for each.
-_CHAINS = (exp.Add, exp.Sub, exp.Mul, exp.Div, exp.Mod, exp.And, exp.Or)
-
-
-class Span(NamedTuple):
-    start: int
-    stop: int
-
-    def holds(self, other: "Span") -> bool:
-        return self.start <= other.start and other.stop <= self.stop
-
-
-def _noting_span(parse: Callable[..., Any]) -> Callable[..., Any]:
-    """Makes a method of the parser note the text of the node that it returns."""
-
-    def noting(parser: DuckDBParser, *arguments: Any, **options: Any) -> Any:
-        first = parser._curr
-        node = parse(parser, *arguments, **options)
-        if node is not None and first:
-            node.meta.setdefault("span", Span(first.start, parser._prev.end + 1))
-        return node
-
-    return noting
+from tamis.sql._spans import Span, Spans, nesting
 
 
 class _Dialect(DuckDB):
@@ -52,32 +25,6 @@ class _Dialect(DuckDB):
     class Tokenizer(DuckDB.Tokenizer):
         IDENTIFIERS: ClassVar[list[str | tuple[str, str]]] = ['"', "`"]
         HEX_STRINGS: ClassVar[list[str | tuple[str, str]]] = [("x'", "'"), ("X'", "'")]
-
-    class Parser(DuckDBParser):
-        """sqlglot itself keeps only the places of names."""
-
-        _parse_atom = _noting_span(DuckDBParser._parse_atom)
-        _parse_primary = _noting_span(DuckDBParser._parse_primary)
-        _parse_unary = _noting_span(DuckDBParser._parse_unary)
-        _parse_bitwise = _noting_span(DuckDBParser._parse_bitwise)
-        _parse_equality = _noting_span(DuckDBParser._parse_equality)
-        _parse_expression = _noting_span(DuckDBParser._parse_expression)
-        _parse_from = _noting_span(DuckDBParser._parse_from)
-        _parse_join = _noting_span(DuckDBParser._parse_join)
-        _parse_group = _noting_span(DuckDBParser._parse_group)
-        _parse_cte = _noting_span(DuckDBParser._parse_cte)
-
-
-def span_of(node: exp.Expr) -> Span | None:
-    """Of an expression, a FROM, a join, a GROUP BY or a CTE. None for another node."""
-    first = last = node
-    while "span" not in first.meta and isinstance(first, _CHAINS):
-        first = first.this
-    while "span" not in last.meta and isinstance(last, _CHAINS):
-        last = last.expression
-    if "span" not in first.meta or "span" not in last.meta:
-        return None
-    return Span(first.meta["span"].start, last.meta["span"].stop)
 
 
 class Edit(NamedTuple):
@@ -179,6 +126,7 @@ class Query:
         self.sql = sql
         self.tree = _parse(sql)
         self._tokens = _Dialect().tokenize(sql)
+        self.spans = Spans(sql, self._tokens, self.tree, _Dialect())
         if any(token.token_type == TokenType.PIPE_GT for token in self._tokens):
             raise invalid("pipe operators are not supported: write nested SELECTs")
         if any(len(table.parts) > 3 for table in self.tree.find_all(exp.Table)):
@@ -230,11 +178,11 @@ class Query:
             return None
         start = stop = name.meta["end"] + 1
         depth = 0
-        for position in reversed(range(self._position(stop))):
+        for position in reversed(range(self.spans.position(stop))):
             token = self._tokens[position]
             if depth == 0 and token.token_type in (TokenType.COMMA, TokenType.SELECT):
                 break
-            depth += (token.token_type in _CLOSERS) - (token.token_type in _OPENERS)
+            depth -= nesting(token)
             start = token.start
         try:
             found = _Dialect().parse(f"SELECT {self.sql[start:stop]}")[0]
@@ -254,8 +202,8 @@ class Query:
             if not isinstance(excluded[-1], exp.Column) or "end" not in excluded[-1].this.meta:
                 return None
             stop = excluded[-1].this.meta["end"]
-            if self._tokens[self._position(start) + 2].token_type == TokenType.L_PAREN:
-                after = self._tokens[self._position(stop + 1) :]
+            if self._tokens[self.spans.position(start) + 2].token_type == TokenType.L_PAREN:
+                after = self._tokens[self.spans.position(stop + 1) :]
                 stop = next(t.end for t in after if t.token_type == TokenType.R_PAREN)
         return Edit(start, stop + 1, ", ".join(map(quote, names)))
 
@@ -272,10 +220,6 @@ class Query:
             for n in range(2, min(n_qualifiers, len(self.table_name)) + 1):
                 if tuple(map(name_of, column.parts[:n])) == self.table_name[-n:]:
                     yield Edit(column.parts[0].meta["start"], column.parts[n - 1].meta["start"], "")
-
-    def _position(self, offset: int) -> int:
-        """Of the first token that starts there or later."""
-        return bisect_left(self._tokens, offset, key=lambda token: token.start)
 
     def _respell(self, known_names: Sequence[str]) -> Iterator[Edit]:
         spellings: dict[str, set[str]] = {}
