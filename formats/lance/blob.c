@@ -10,7 +10,7 @@ struct member {
 };
 
 static const struct member v1_members[] = {{"position", "L"}, {"size", "L"}};
-static const struct member v2_members[] = {
+static const struct member v2_members[TAM_BLOB_MEMBERS] = {
     {"kind", "C"}, {"position", "L"}, {"size", "L"}, {"blob_id", "I"}, {"blob_uri", "u"}};
 
 static bool has_v2_extension(const struct tam_field *field)

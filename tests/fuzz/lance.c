@@ -1,4 +1,5 @@
-/* The input is a bundle of the files of a dataset. Its tag `t`, if it has one, is opened too. */
+/* The input is a bundle of the files of a dataset. Its tag `t`, if it has one, is opened too, and
+ * its file data/pages.lance is also read as a lone file. */
 #include "tests/fuzz/fuzz.h"
 
 bool fuzz_lance(struct tam_bytes input)
@@ -9,6 +10,10 @@ bool fuzz_lance(struct tam_bytes input)
     mount_bundle(input);
     if (accepted(tamis_source_open(ROOT, &tagged, &source, &failure)))
         tamis_source_free(source);
+    if (open_source(ROOT "/data/pages.lance", &source)) {
+        scan_every_way(source, false);
+        tamis_source_free(source);
+    }
     if (!open_source(ROOT, &source))
         return false;
 

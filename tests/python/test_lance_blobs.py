@@ -63,6 +63,17 @@ def test_with_nulls_deletions_and_many_pages(tmp_path, format):
     assert scan.stats["rows_skipped"] > 0
 
 
+@pytest.mark.parametrize("format", ["2.0", "2.1"])
+def test_an_append_in_2_2_changes_the_type_of_the_older_files(tmp_path, format):
+    table = nested(BLOB, pa.array(blobs(range(ROWS)), BLOB.type), format).select(["k", "s", "b"])
+    lance.write_dataset(table, tmp_path, data_storage_version=format, max_rows_per_file=PER_FILE)
+    dataset = lance.write_dataset(table[:9], tmp_path, data_storage_version="2.2", mode="append")
+    expected = dataset.to_table()
+    assert expected["b"].type.names == ["kind", "position", "size", "blob_id", "blob_uri"]
+    check(tmp_path, expected)
+    assert tamis.scan(tmp_path, "b.blob_uri = ''").count() == len(expected["b"].drop_null())
+
+
 def test_each_kind_of_the_second_version(tmp_path):
     outside = tmp_path / "outside.bin"
     outside.write_bytes(b"0123456789")

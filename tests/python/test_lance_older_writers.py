@@ -1,6 +1,6 @@
 """What older releases of pylance wrote otherwise than today's.
 
-Running this file with one of those releases writes its datasets in stored/older-writers again.
+Running this file with one of those releases writes any that stored/older-writers lacks.
 """
 
 from pathlib import Path
@@ -45,6 +45,12 @@ def null_items():
     )
 
 
+def blobs():
+    """pylance 4.0.2 gives their nulls a layer of levels too many."""
+    values = lance.blob_array([b"abc", None, b"", b"de"] * (ROWS // 4))
+    return pa.table({"k": range(ROWS)}).append_column(lance.blob_field("b"), [values])
+
+
 def check(path, expected):
     names, rows = expected.column_names, expected.to_pylist()
     assert read(tamis.scan(path, columns=names)).schema.types == expected.schema.types
@@ -73,10 +79,19 @@ def test_vectors_whose_items_are_all_null(format):
     check(path, null_items().select(["k", "matrix"]))  # Today's pylance fails on it.
 
 
+def test_early_blobs_of_version_2():
+    path = STORED / "blobs-2.2"
+    count = check(path, lance.dataset(path).to_table())
+    assert count("b.size = 3") == ROWS // 4
+
+
 if __name__ == "__main__":
-    name, table, formats = {
-        "4.0.2": ("json", nested_json(), ["2.0", "2.1", "2.2"]),
-        "9.0.1": ("null-items", null_items(), ["2.1", "2.2"]),
-    }[lance.__version__]
-    for format in formats:
-        lance.write_dataset(table, STORED / f"{name}-{format}", data_storage_version=format)
+    for release, name, make, formats in [
+        ("4.0.2", "json", nested_json, ["2.0", "2.1", "2.2"]),
+        ("4.0.2", "blobs", blobs, ["2.2"]),
+        ("9.0.1", "null-items", null_items, ["2.1", "2.2"]),
+    ]:
+        for format in formats:
+            path = STORED / f"{name}-{format}"
+            if release == lance.__version__ and not path.exists():
+                lance.write_dataset(make(), path, data_storage_version=format)

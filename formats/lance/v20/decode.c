@@ -4,6 +4,7 @@
 #include <stdlib.h>
 
 #include "column/mask.h"
+#include "formats/lance/blob.h"
 
 struct inflated {
     struct tam_ref ref;
@@ -271,6 +272,48 @@ static int unpack_fields(const struct tam_v20_decoder *d, const struct tam_v20_a
     return 0;
 }
 
+/* A null has the position 1 and no size. */
+static int find_null_blobs(const struct tam_v20_decoder *d, const uint8_t *pairs,
+                           struct tam_rows rows, struct ArrowArray *out)
+{
+    uint64_t *valid;
+
+    TAM_TRY(tam_v20_alloc(d, out, 0, tam_words(rows.count), sizeof *valid, &valid));
+    tam_mask_fill(valid, rows.count);
+    for (size_t i = 0, row = 0; i < rows.length; i++) {
+        if (rows.mask && !tam_bit(rows.mask, i))
+            continue;
+        if (tam_load_uint(pairs, 2 * i, 8) == 1 && !tam_load_uint(pairs, 2 * i + 1, 8))
+            tam_clear_bit(valid, row);
+        row++;
+    }
+    tam_v20_count_nulls(d, out);
+    return 0;
+}
+
+static int unpack_old_blobs(const struct tam_v20_decoder *d, const struct tam_v20_array *array,
+                            const uint8_t *pairs, struct tam_rows rows, struct ArrowArray *out)
+{
+    TAM_TRY(tam_array_new(array->field, rows.count, 0, out, d->error));
+    for (size_t i = 0; i < TAM_BLOB_MEMBERS; i++) {
+        const struct tam_field *child = &array->field->children[i];
+        struct ArrowArray *member = out->children[i];
+
+        if (!d->wanted[child->id - array->field->id])
+            continue;
+        if (i == TAM_BLOB_POSITION || i == TAM_BLOB_SIZE) {
+            TAM_TRY(unpack_field(d, child, pairs + (i - TAM_BLOB_POSITION) * child->width,
+                                 array->stride, rows, member));
+        } else {
+            /* Nulls are zeros or empty strings underneath. */
+            TAM_TRY(tam_lance_nulls(d->context, child, rows.count, member, d->error));
+            member->buffers[0] = NULL;
+            member->null_count = 0;
+        }
+    }
+    return find_null_blobs(d, pairs, rows, out);
+}
+
 static int decode_packed(const struct tam_v20_decoder *d, const struct tam_v20_array *array,
                          struct tam_rows rows, struct ArrowArray *out)
 {
@@ -279,7 +322,8 @@ static int decode_packed(const struct tam_v20_decoder *d, const struct tam_v20_a
 
     TAM_TRY(tam_v20_load(d, &array->data, range, rows.mask, rows.length, &packed));
 
-    const int status = unpack_fields(d, array, packed.bytes.data, rows, out);
+    const int status = (array->kind == TAM_V20_OLD_BLOBS ? unpack_old_blobs : unpack_fields)(
+        d, array, packed.bytes.data, rows, out);
 
     tam_release(packed.owner);
     return status;
@@ -295,6 +339,7 @@ int tam_v20_decode(const struct tam_v20_decoder *d, const struct tam_v20_array *
             return TAM_FAIL(d->error, EOVERFLOW, "%zu nulls are above max_buffer_size", rows.count);
         return tam_lance_nulls(d->context, array->field, rows.count, out, d->error);
     case TAM_V20_PACKED:
+    case TAM_V20_OLD_BLOBS:
         return decode_packed(d, array, rows, out);
     case TAM_V20_STRINGS:
         return tam_v20_decode_strings(d, array, rows, out);

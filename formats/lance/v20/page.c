@@ -3,6 +3,7 @@
 #include <inttypes.h>
 
 #include "column/validate.h"
+#include "formats/lance/blob.h"
 #include "formats/lance/v20/v20.pb-c.h"
 
 enum { IN_PAGE, IN_COLUMN, IN_FILE };
@@ -199,6 +200,11 @@ static int parse_fixed_list(struct parser *p, const TamV20__FixedList *list,
 static int parse_packed(const struct parser *p, const TamV20__Packed *packed,
                         struct tam_v20_array *out)
 {
+    if (packed->n_fields == 2 && tam_lance_is_blob_v2(out->field)) {
+        out->kind = TAM_V20_OLD_BLOBS;
+        out->stride = 2 * sizeof(uint64_t);
+        return parse_buffer(p, packed->buffer, out->rows, 8 * out->stride, &out->data);
+    }
     /* Its bytes stay in each row, and nothing tells which they are. */
     if (packed->n_fields > out->field->n_children)
         return TAM_FAIL(p->error, ENOTSUP, "a packed struct with a dropped field is not supported");
@@ -353,7 +359,7 @@ static int parse_page(struct parser *p, size_t index, const struct tam_field *fi
                         p->page->encoding.type);
     TAM_TRY(unwrap(p, p->page->encoding.message, &encoding));
     if (!index && field->layout == TAM_LAYOUT_STRUCT && encoding.values &&
-        encoding.values->has_parent && !encoding.nulls) {
+        encoding.values->has_parent && !encoding.nulls && !tam_lance_is_blob(field)) {
         out->arrays = NULL;
         return 0;
     }

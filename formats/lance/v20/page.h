@@ -21,6 +21,7 @@ enum tam_v20_kind {
     TAM_V20_FLAT,       /* data */
     TAM_V20_FIXED_LIST, /* items */
     TAM_V20_PACKED,     /* data: the fields of a struct, row after row */
+    TAM_V20_OLD_BLOBS,  /* data: a position and a size a row, for blobs of version 2 */
     TAM_V20_STRINGS,    /* ends, data, and maybe fsst */
     TAM_V20_LIST,       /* ends; the items are another column */
     TAM_V20_DICTIONARY, /* codes and items, for a field with a dictionary */

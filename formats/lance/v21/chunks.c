@@ -101,6 +101,8 @@ static int add_values(const struct tam_v21_read *read, struct parts *parts, size
 
     if (!read->values || !rows.count)
         return 0;
+    if (read->page->is_blank)
+        return tam_v21_add_blanks(read->values, kept.count);
     TAM_TRY(tam_v21_inflate(read->job, encoding, parts->values));
     if (read->page->packing.fields)
         TAM_TRY(tam_v21_unpack_values(read->job, &read->page->packing, n, parts->values));

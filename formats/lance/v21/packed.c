@@ -51,13 +51,11 @@ static int parse_variable(struct tam_arena *arena, const TamV21__VariablePacked 
                                                                                  : misfit(error);
 }
 
-int tam_v21_packing_parse(struct tam_arena *arena, ProtobufCBinaryData message,
-                          const struct tam_field *parent, size_t chosen,
-                          struct tam_v21_packing *out, struct tam_v21_encoding *values,
-                          tamis_error *error)
+int tam_v21_packing_parse(struct tam_arena *arena, ProtobufCBinaryData message, size_t n_fields,
+                          size_t chosen, struct tam_v21_packing *out,
+                          struct tam_v21_encoding *values, tamis_error *error)
 {
-    struct tam_v21_packed_field *fields =
-        tam_arena_alloc(arena, parent->n_children, sizeof *fields);
+    struct tam_v21_packed_field *fields = tam_arena_alloc(arena, n_fields, sizeof *fields);
     const TamV21__Encoding *node;
 
     if (!fields)
@@ -72,9 +70,9 @@ int tam_v21_packing_parse(struct tam_arena *arena, ProtobufCBinaryData message,
     const size_t n = node->packed ? node->packed->n_bits : node->variable_packed->n_fields;
 
     /* Its bytes stay in each value, and nothing tells which they are. */
-    if (n > parent->n_children)
+    if (n > n_fields)
         return TAM_FAIL(error, ENOTSUP, "a packed struct with a dropped field is not supported");
-    if (n < parent->n_children)
+    if (n < n_fields)
         return misfit(error);
     *out = (struct tam_v21_packing){.fields = fields, .n_fields = n, .chosen = chosen};
     return node->packed ? parse_fixed(arena, node->packed, fields, out, values, error)

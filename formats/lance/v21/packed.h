@@ -16,11 +16,10 @@ struct tam_v21_packing {
     size_t stride, offset; /* of a value, and of the chosen field in it; 0 if the values vary */
 };
 
-/* Reads the encoding of the values of `parent`. *values becomes that of its chosen child. */
+/* Reads the encoding of structs of n_fields. *values becomes that of the chosen field. */
 TAM_MUST_USE int tam_v21_packing_parse(struct tam_arena *arena, ProtobufCBinaryData message,
-                                       const struct tam_field *parent, size_t chosen,
-                                       struct tam_v21_packing *out, struct tam_v21_encoding *values,
-                                       tamis_error *error);
+                                       size_t n_fields, size_t chosen, struct tam_v21_packing *out,
+                                       struct tam_v21_encoding *values, tamis_error *error);
 
 /* Replaces a value by its chosen field. */
 TAM_MUST_USE int tam_v21_unpack_value(const struct tam_v21_job *job,

@@ -2,6 +2,7 @@
 
 #include <inttypes.h>
 
+#include "formats/lance/blob.h"
 #include "formats/lance/v21/layout.pb-c.h"
 
 /* The most items in a value or a row of fixed-size lists, which keeps products from overflow. */
@@ -41,6 +42,13 @@ static int parse_layers(const struct parser *p, const uint32_t *kinds, size_t n_
     struct tam_v21_layer *layers = p->page->layers;
     uint16_t level = 0;
 
+    /* Early writers of version 2 of blobs added a layer around a top-level one. Lance ignores the
+     * nulls of that, so they are valid and blank. */
+    if (depth == 1 && n_kinds == 2 && kinds[0] == VALID_ITEM &&
+        tam_lance_is_blob_v2(p->leaf->path[0])) {
+        p->page->max_def = layers[0].visible = layers[1].visible = kinds[1] == NULLABLE_ITEM;
+        return 0;
+    }
     if (n_kinds != depth)
         return mismatch(p, "the layers");
     for (size_t i = depth; i--;) {
@@ -93,8 +101,16 @@ static int parse_encoding(const struct parser *p, ProtobufCBinaryData message,
 
     if (!leaf->is_packed)
         return tam_v21_encoding_parse(p->arena, message, out, p->error);
-    return tam_v21_packing_parse(p->arena, message, leaf->path[leaf->depth - 2],
-                                 tam_v21_leaf_field(leaf)->position, &p->page->packing, out,
+
+    const struct tam_field *parent = leaf->path[leaf->depth - 2];
+    size_t n_fields = parent->n_children, chosen = tam_v21_leaf_field(leaf)->position;
+
+    if (p->page->is_blob && tam_lance_is_blob_v2(parent)) {
+        p->page->is_blank = chosen != TAM_BLOB_POSITION && chosen != TAM_BLOB_SIZE;
+        n_fields = 2;
+        chosen = chosen == TAM_BLOB_SIZE;
+    }
+    return tam_v21_packing_parse(p->arena, message, n_fields, chosen, &p->page->packing, out,
                                  p->error);
 }
 
@@ -102,7 +118,7 @@ static int parse_values(const struct parser *p, ProtobufCBinaryData message,
                         struct tam_v21_encoding *out)
 {
     TAM_TRY(parse_encoding(p, message, out));
-    return yields(out, p->leaf->type) ? 0 : mismatch(p, "the values");
+    return p->page->is_blank || yields(out, p->leaf->type) ? 0 : mismatch(p, "the values");
 }
 
 static int parse_codes(const struct parser *p, const TamV21__MiniBlock *mini)

@@ -25,6 +25,7 @@ struct tam_v21_page {
     struct tam_v21_encoding rep, def, values, dictionary;
     struct tam_v21_packing packing; /* `values` is then the encoding of the leaf within */
     bool is_blob;                   /* its levels lie in its values */
+    bool is_blank;                  /* its blobs lack the leaf, which is 0 or empty */
     struct tam_extent data;         /* the chunks, the zipped rows, or a framed constant */
     bool has_dictionary;            /* a constant counts as one, unless all values are null */
     size_t dictionary_size;

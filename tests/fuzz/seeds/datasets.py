@@ -90,6 +90,9 @@ def lance_data_seeds(scratch, _):
         folder = scratch / f"{version}-blobs"
         lance.write_dataset(table, folder, data_storage_version=version)
         yield folder.name, dataset_bundle(folder, "data/*.lance")
+        if version != "2.2":
+            lance.write_dataset(table, folder, data_storage_version="2.2", mode="append")
+            yield f"{folder.name}-mixed", dataset_bundle(folder, "data/*.lance")
     for folder in sorted(OLDER_WRITERS.iterdir()):
         yield folder.name, dataset_bundle(folder, "data/*")
     yield from indexed_datasets(scratch)
