@@ -92,17 +92,21 @@ def test_a_change_at_each_read(tamis, changes, source, tmp_path, how, output, th
         and count_reads(tamis, changes, tmp_path / "log", "schema", path)
     )
     last = count_reads(tamis, changes, tmp_path / "log", *command)
-    errors = 0
+    errors = changed = 0
     for read in range(first, last + 1):
         file.write_bytes(old)
         (tmp_path / "new").write_bytes(new)
         change = {"CHANGE_AT": str(read), "CHANGE_HOW": how, "CHANGE_PATH": str(file)}
+        (tmp_path / "log").write_text("")
+        change["CHANGE_LOG"] = str(tmp_path / "log")
         done = subprocess.run(
             [tamis.path, *command],
             env=os.environ | changes | change | {"CHANGE_TO": str(tmp_path / "new")},
             capture_output=True,
             timeout=HANG_SECONDS,
         )
+        # On several threads, a run may make fewer reads than the one that was counted.
+        changed += len((tmp_path / "log").read_text().split()) >= read
         message = done.stderr.decode()
         assert done.returncode in (0, 1), message
         if done.returncode:
@@ -115,7 +119,8 @@ def test_a_change_at_each_read(tamis, changes, source, tmp_path, how, output, th
             got = delivered(done.stdout)
             assert got == (expected[: len(got)] if done.returncode else expected)
     # Bytes that change are always noticed; a file that is open outlasts its name.
-    assert errors >= last - first - 1 if how in ("cut", "rewritten") else errors < last - first + 1
+    assert changed
+    assert errors >= changed - 2 if how in ("cut", "rewritten") else errors < changed
 
 
 def test_a_deletion_file_that_is_replaced(tamis, changes, tmp_path):
