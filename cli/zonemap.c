@@ -259,7 +259,8 @@ static int run_drop(const struct arguments *arguments)
     return with_source(arguments, drop);
 }
 
-#define STORE_HELP "SOURCE is a Lance dataset, an Arrow IPC file or a folder of those files.\n"
+#define STORE_HELP                                                                                 \
+    "SOURCE is a Lance dataset or file, an Arrow IPC file or a folder of IPC files.\n"
 
 static const struct flag build_flags[] = {
     {"--column", "C", "index this column or field; may be repeated", add_column, true},

@@ -137,7 +137,7 @@ int tamis_source_open(const char *path, const tamis_open_options *options, tamis
         return TAM_FAIL(error, EINVAL, "the path or the place for the source is NULL");
     *out = NULL;
     if (!(status = tam_local_path(&arena, path, &path, error)) &&
-        !(status = tam_file_stat(path, &info, error)))
+        !(status = tam_local_stat(path, &info, error)))
         status =
             tam_open_pinned(path, info.kind, options, (struct tam_pinned_files){0}, out, error);
     tam_arena_free(&arena);

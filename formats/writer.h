@@ -3,7 +3,7 @@
 #define TAMIS_FORMATS_WRITER_H
 
 #include "column/array.h"
-#include "formats/file.h"
+#include "formats/io/output.h"
 
 /* The driver allocates the state, and checks the output's status after each call. */
 struct tam_writer {

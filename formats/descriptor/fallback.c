@@ -3,6 +3,7 @@
 #include "column/name.h"
 #include "filter/lexer.h"
 #include "filter/program.h"
+#include "formats/io/local.h"
 #include "scan/source.h"
 
 static const char *const reasons[] = {
@@ -82,7 +83,7 @@ int tam_check_storage(const char *path, enum tam_file_kind *kind, tamis_error *e
 {
     struct tam_file_info info;
 
-    TAM_TRY(tam_file_stat(path, &info, error));
+    TAM_TRY(tam_local_stat(path, &info, error));
     *kind = info.kind;
     if (info.kind == TAM_FILE_SPECIAL)
         return TAM_FALL_BACK(error, TAM_UNSUPPORTED_STORAGE,

@@ -6,7 +6,7 @@
 
 #include "column/error.h"
 #include "column/field.h"
-#include "formats/file.h"
+#include "formats/io/file.h"
 
 enum tam_reason {
     /* lance-spark's */

@@ -5,6 +5,7 @@
 #include "formats/descriptor/cache.h"
 #include "formats/descriptor/fallback.h"
 #include "formats/descriptor/splits.h"
+#include "formats/io/path.h"
 #include "formats/lance/source.h"
 #include "formats/open.h"
 #include "scan/source.h"

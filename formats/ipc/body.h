@@ -5,7 +5,7 @@
 
 #include "column/select.h"
 #include "column/stack.h"
-#include "formats/file.h"
+#include "formats/io/output.h"
 #include "formats/ipc/merge.h"
 
 /* Starts zeroed, and is used again after tam_ipc_body_clear(). */

@@ -4,6 +4,8 @@
 #include <stdio.h>
 
 #include "column/utf8.h"
+#include "formats/io/local.h"
+#include "formats/io/path.h"
 #include "formats/json/json.h"
 #include "formats/uri.h"
 
@@ -23,7 +25,7 @@ enum {
 static int exists(const char *path, enum tam_file_kind kind, struct tam_file_info *info, bool *out,
                   tamis_error *error)
 {
-    const int status = path ? tam_file_stat(path, info, error) : tam_out_of_memory(error);
+    const int status = path ? tam_local_stat(path, info, error) : tam_out_of_memory(error);
 
     *out = !status && info->kind == kind;
     return status == ENOENT || status == ENOTDIR ? 0 : status;
@@ -69,7 +71,7 @@ static int find_latest(const char *folder, uint64_t *out, tamis_error *error)
     const char *versions = tam_path_join(&arena, folder, VERSIONS);
     char **names;
     size_t n_names = 0;
-    const int status = versions ? tam_folder_list(&arena, versions, &names, &n_names, error)
+    const int status = versions ? tam_local_list(&arena, versions, &names, &n_names, error)
                                 : tam_out_of_memory(error);
 
     *out = 0;

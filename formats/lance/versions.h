@@ -4,7 +4,7 @@
 
 #include <tamis/formats.h>
 
-#include "formats/file.h"
+#include "formats/io/storage.h"
 
 struct tam_lance_checkout {
     const char *folder; /* the dataset's, or that of the branch which a tag names */

@@ -1,5 +1,6 @@
 /* A stored zonemap, built by the threads of this process. */
 #include "scan/build.h"
+#include "formats/io/durable.h"
 #include "formats/store/store.h"
 
 struct build {

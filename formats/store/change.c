@@ -4,6 +4,7 @@
 #include <stdlib.h>
 #include <unistd.h>
 
+#include "formats/io/durable.h"
 #include "formats/store/store.h"
 
 static int begin(tamis_store_change *change, const char *name, tamis_error *error)

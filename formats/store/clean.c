@@ -1,6 +1,9 @@
 /* Removing the files that no entry lists. A failure only leaves them for the next time. */
 #include <stdlib.h>
 
+#include "formats/io/durable.h"
+#include "formats/io/local.h"
+#include "formats/io/path.h"
 #include "formats/store/store.h"
 
 struct cleaner {
@@ -38,7 +41,7 @@ static void clean(struct cleaner *c)
     size_t n_names;
     bool knows_all = true;
 
-    if (tam_folder_list(&c->arena, c->folder, &c->files, &c->n_files, NULL) || !c->n_files ||
+    if (tam_local_list(&c->arena, c->folder, &c->files, &c->n_files, NULL) || !c->n_files ||
         tam_store_names(&c->arena, c->folder, &names, &n_names, NULL) ||
         !(c->is_listed = tam_arena_alloc(&c->arena, c->n_files, sizeof *c->is_listed)))
         return;

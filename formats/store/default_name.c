@@ -6,6 +6,7 @@
 #include <xxhash.h>
 
 #include "column/utf8.h"
+#include "formats/io/local.h"
 #include "formats/store/store.h"
 
 /* Even if each of these bytes is escaped, the name and its hash fit a file's name. */
@@ -95,7 +96,7 @@ int tam_default_name(struct tam_arena *arena, const char *folder, const tamis_zo
     if (unfit == ENOMEM)
         return tam_out_of_memory(error);
     /* Columns that once needed the hash keep it, so that a rebuild replaces their zonemap. */
-    if (unfit || !tam_file_stat(path, &(struct tam_file_info){0}, NULL))
+    if (unfit || !tam_local_stat(path, &(struct tam_file_info){0}, NULL))
         return 0;
     TAM_TRY(is_taken(arena, folder, plain, hash, &taken, error));
     if (!taken)

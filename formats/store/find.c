@@ -3,6 +3,7 @@
 #include <stdlib.h>
 
 #include "column/lock.h"
+#include "formats/io/local.h"
 #include "formats/store/store.h"
 
 struct loaded {
@@ -57,7 +58,7 @@ static int load(struct tam_arena *arena, const struct cache *cache, const char *
     const char *path;
 
     TAM_TRY(tam_entry_path(arena, folder, name, &path, error));
-    TAM_TRY(tam_file_stat(path, &out->entry, error));
+    TAM_TRY(tam_local_stat(path, &out->entry, error));
     if (known && tam_file_is_same(&known->entry, &out->entry)) {
         out->zonemap = known->zonemap;
         tam_retain(&out->zonemap->ref);
@@ -114,7 +115,7 @@ int tam_store_find_zonemaps(const tamis_source *source, struct tam_findings *fin
     int status = tam_store_names(findings->arena, store->folder, &names, &n_names, &problem);
 
     if (!status && !n_names && store->was_chosen)
-        status = tam_file_stat(store->folder, &info, &problem);
+        status = tam_local_stat(store->folder, &info, &problem);
     if (status) {
         tam_error_prefix(&problem, "stored zonemaps are not used");
         return warn(findings, status, &problem, error);

@@ -1,4 +1,6 @@
 /* Reading a store. It takes no lock: files never change, and only whole ones have a name. */
+#include "formats/io/local.h"
+#include "formats/io/path.h"
 #include "formats/store/store.h"
 
 /* A segment vanishes only when its entry is replaced, so each try follows another commit. */

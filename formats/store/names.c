@@ -2,6 +2,8 @@
 #include <stdlib.h>
 
 #include "column/utf8.h"
+#include "formats/io/local.h"
+#include "formats/io/path.h"
 #include "formats/store/store.h"
 
 /* Most file systems allow no more. */
@@ -142,7 +144,7 @@ int tam_store_names(struct tam_arena *arena, const char *folder, char ***names, 
                     tamis_error *error)
 {
     size_t n_files = 0;
-    const int status = tam_folder_list(arena, folder, names, &n_files, error);
+    const int status = tam_local_list(arena, folder, names, &n_files, error);
 
     *n_names = 0;
     for (size_t i = 0; !status && i < n_files; i++)

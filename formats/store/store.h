@@ -6,7 +6,8 @@
 
 #include <tamis/store.h>
 
-#include "formats/file.h"
+#include "formats/io/durable.h"
+#include "formats/io/file.h"
 #include "scan/source.h"
 #include "zonemap/envelope.h"
 #include "zonemap/match.h"

@@ -4,7 +4,7 @@
 
 #include "column/shortest.h"
 #include "column/view.h"
-#include "formats/file.h"
+#include "formats/io/output.h"
 
 /* Starts zeroed. A list can be far longer than the memory that it takes, so the text is bounded:
  * once it is longer than `limit` it moves to `output`, or, without one, the list is left

@@ -49,7 +49,7 @@ TAMIS_API const tamis_split *tamis_descriptor_splits(const tamis_descriptor *des
 TAMIS_API int tamis_descriptor_extract_split(const tamis_descriptor *descriptor, int64_t split,
                                              tamis_descriptor **out, tamis_error *error);
 
-/* The version of the Lance dataset; 0 for IPC files. */
+/* The version of the Lance dataset; 0 for other files. */
 TAMIS_API uint64_t tamis_descriptor_source_version(const tamis_descriptor *descriptor);
 
 /* Keeps a dataset's manifest, stored zonemaps and idle buffers from one run to the next, so that
@@ -86,7 +86,7 @@ typedef struct tamis_run_options {
 
 /* Opens the pinned data, at whatever path the descriptor names, and makes a scan that may outlive
  * the descriptor. The scan yields at most `limit` rows, whether it is of one split or of all.
- * ENOENT if the data is gone, and ESTALE if an IPC file has changed or the Lance dataset is another
+ * ENOENT if the data is gone, and ESTALE if a file has changed or the Lance dataset is another
  * one.
  *
  * Every fallback comes from this call, and none from the stream. So the call reads the columns that

@@ -30,10 +30,10 @@ typedef struct tamis_open_options {
     bool memory_map;
 } tamis_open_options;
 
-/* Opens a Lance dataset, an Arrow IPC file or stream, or a folder of those files with a fragment
- * for each. `path` may be a `file:` URI; any other URI is ENOTSUP. The working directory may change
- * afterwards. ENOENT also for an unknown version or tag; EINVAL for both at once, or for either
- * without a Lance dataset. */
+/* Opens a Lance dataset or a lone Lance file, an Arrow IPC file or stream, or a folder of IPC files
+ * with a fragment for each. `path` may be a `file:` URI; any other URI is ENOTSUP. The working
+ * directory may change afterwards. ENOENT also for an unknown version or tag; EINVAL for both at
+ * once, or for either without a Lance dataset. */
 TAMIS_API int tamis_source_open(const char *path, const tamis_open_options *options,
                                 tamis_source **out, tamis_error *error);
 

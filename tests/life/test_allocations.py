@@ -208,3 +208,12 @@ def test_layouts_that_share_or_hide_values(starve, tmp_path, job):
     table, _ = marked_table(shapes, 12)
     done = starve(job, save_ipc(table, tmp_path / "data", batch_rows=8), "row <> 3", "row")
     assert [row["row"] for row in rows_of(done)] == [0, 1, 2, *range(4, 12)]
+
+
+@pytest.mark.parametrize("version", ["2.0", "2.1", "2.2"])
+def test_a_lone_lance_file_with_blobs(starve, tmp_path, version):
+    blob = pa.field("b", pa.large_binary(), metadata={"lance-encoding:blob": "true"})
+    table = pa.table([[1, 2, 3], [b"a", None, b"bc"]], pa.schema([("id", pa.int64()), blob]))
+    dataset = lance.write_dataset(table, tmp_path, data_storage_version=version)
+    (file,) = tmp_path.glob("data/*.lance")
+    assert rows_of(starve("scan", file, "id > 1")) == dataset.to_table()[1:].to_pylist()

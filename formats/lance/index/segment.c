@@ -4,6 +4,7 @@
 #include <stdio.h>
 #include <stdlib.h>
 
+#include "formats/io/path.h"
 #include "formats/lance/index/zones.h"
 #include "formats/lance/roaring.h"
 
