@@ -1,10 +1,10 @@
 /* Sources of a host's batches: a list of them, or a stream. Each is a fragment of one chunk. */
+#include "scan/batches.h"
+
 #include <inttypes.h>
 #include <stdlib.h>
 
 #include "column/validate.h"
-#include "scan/source.h"
-#include "zonemap/identity.h"
 
 struct slot {
     struct tam_held *held;
@@ -111,6 +111,26 @@ static int describe(void *source, int64_t index, tamis_fragment_info *info, tami
                                           UINT64_C(0xc2b2ae3d27d4eb4f);
     info->identity[1] = identity[1];
     return 0;
+}
+
+bool tam_stream_may_be_covered(const tamis_source *source, const tamis_zonemap *zonemap)
+{
+    struct tam_identity given = {0};
+
+    if (source->callbacks.describe == describe)
+        memcpy(&given, ((const struct batches *)source->state)->options.identity, sizeof given);
+    for (size_t i = 0; i < zonemap->n_indexes; i++) {
+        for (size_t j = 0; j < zonemap->indexes[i].n_fragments; j++) {
+            const struct tam_covered *zones = &zonemap->indexes[i].fragments[j];
+
+            /* The other word depends on the batches before. */
+            if (tam_identity_is_zero(given)
+                    ? tam_identity_is_known(zones->identity)
+                    : zones->identity.words[1] == tam_identity_with_id(given, zones->id).words[1])
+                return true;
+        }
+    }
+    return false;
 }
 
 static int open_fragment(void *source, int64_t index, void **fragment, tamis_error *error)

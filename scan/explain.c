@@ -2,7 +2,10 @@
 #include <inttypes.h>
 
 #include "filter/print.h"
+#include "scan/batches.h"
 #include "scan/scan.h"
+
+static const char not_used[] = ": not used, as it is not known to be of these rows";
 
 /* What zonemaps make of a whole source. */
 struct pruning {
@@ -96,8 +99,14 @@ static int print_pruning(struct tam_text *text, const tamis_scan *scan,
     struct pruning pruning;
 
     if (!tam_source_is_listed(source)) {
-        tam_text_puts(
-            text, ": applied as the stream is read, to the batches that it is known to be of\n");
+        bool may_cover = false;
+
+        for (size_t i = 0; i < n_zonemaps; i++)
+            may_cover |= tam_stream_may_be_covered(source, zonemaps[i]);
+        tam_text_puts(text, may_cover ? ": applied as the stream is read, to the batches that it "
+                                        "is known to be of"
+                                      : not_used);
+        tam_text_puts(text, "\n");
         return 0;
     }
     TAM_TRY(tally(scan, zonemaps, n_zonemaps, &pruning, error));
@@ -106,7 +115,7 @@ static int print_pruning(struct tam_text *text, const tamis_scan *scan,
         return 0;
     }
     if (!pruning.fragments_covered) {
-        tam_text_puts(text, ": not used, as it is not known to be of these rows; not covered: ");
+        tam_text_printf(text, "%s; not covered: ", not_used);
         print_count(text, pruning.fragments, "fragment");
         tam_text_puts(text, "\n");
         return 0;

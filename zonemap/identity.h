@@ -31,6 +31,14 @@ static inline bool tam_identity_is_known(struct tam_identity identity)
     return !tam_identity_is_zero(identity) && !tam_identity_equals(identity, TAM_UNTOLD_IDENTITY);
 }
 
+/* That of one fragment, from a version that others may have as well. Without the id in it, a merge
+ * that renumbers zones could lend them to another fragment. */
+static inline struct tam_identity tam_identity_with_id(struct tam_identity version, int64_t id)
+{
+    version.words[1] += (uint64_t)id * UINT64_C(0x9e3779b97f4a7c15);
+    return version;
+}
+
 /* A batch whose host gave no identity. It is what tamis_fragment_info.internal points to. */
 struct tam_batch {
     struct tam_ref *owner; /* keeps all this alive; NULL for the passing batch of a stream */

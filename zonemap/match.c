@@ -25,10 +25,9 @@ static struct tam_identity identity_from_source(const tamis_fragment_info *info,
 
     if (info->identify_column)
         info->identify_column(info->context, column, identity.words);
-    /* Another fragment may have the same version, and a merge may hand these zones its id. */
-    if (!info->identity_is_unique && !tam_identity_is_zero(identity))
-        identity.words[1] += (uint64_t)info->id * UINT64_C(0x9e3779b97f4a7c15);
-    return identity;
+    if (info->identity_is_unique || tam_identity_is_zero(identity))
+        return identity;
+    return tam_identity_with_id(identity, info->id);
 }
 
 struct tam_identity tam_matcher_identity(struct tam_matcher *matcher, size_t place)

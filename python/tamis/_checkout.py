@@ -122,6 +122,7 @@ class _Known:
     state: tuple[object, int]
     home: Home
     checkouts: dict[object, Checkout] = field(default_factory=dict)
+    other_versions: dict[int, Any] = field(default_factory=dict)  # the one last asked for
 
 
 # So that a scan for each fragment reads the manifest once.
@@ -137,6 +138,17 @@ def _recall(dataset: Any) -> _Known | None:
     if known and is_settled(known.home.state):
         _known[dataset] = known
     return known
+
+
+def at_number(dataset: Any, number: int) -> Any:
+    """The LanceDataset of another version; the same object while its manifest stays the same."""
+    known = _recall(dataset)
+    other = known.other_versions.get(number) if known else None
+    if other is None or not _recall(other):
+        other = dataset.checkout_version(number)
+    if known:
+        known.other_versions = {number: other}
+    return other
 
 
 def check_out(
@@ -171,12 +183,16 @@ class PylanceRows:
         self._fragments = None if self.fragment_ids is None else self._find(self.fragment_ids)
 
     def _find(self, ids: list[int]) -> list[Any]:
-        """In the dataset's order."""
-        fragments = {fragment.fragment_id: fragment for fragment in self.dataset.get_fragments()}
-        if unknown := set(ids) - fragments.keys():
-            raise invalid(f"the source has no fragment {min(unknown)}")
-        chosen = set(ids)
-        return [fragment for number, fragment in fragments.items() if number in chosen]
+        """In the dataset's order, which takes a list of all of them."""
+        found = {
+            number: self.dataset.get_fragment(number) if number >= 0 else None for number in ids
+        }
+        for number, fragment in found.items():
+            if fragment is None:
+                raise invalid(f"the source has no fragment {number}")
+        if len(ids) < 2:
+            return list(found.values())
+        return [each for each in self.dataset.get_fragments() if each.fragment_id in found]
 
     def scanner(self, **options: object) -> Any:
         return self.dataset.scanner(fragments=self._fragments, **options)

@@ -90,7 +90,7 @@ def _cut(file: Any, condition: Any, schema: Any, columns: list[str] | None) -> l
         return batches
 
     if not isinstance(file, ds.ParquetFileFragment):
-        return [_Piece(file, partial(scan, file, use_threads=False))]
+        return [_Piece(file, partial(scan, file, use_threads=False, batch_readahead=1))]
     pieces = []
     for ids, size in _row_group_runs(file, len(schema if columns is None else columns)):
         # A row group is decoded whole in any case, so threads may share the columns of a large one.

@@ -78,15 +78,14 @@ def reopen(
     """A source that gives for these fragments what open_anew() would."""
     path, *_, tag = place
     folder = local_path(os.fsdecode(path))
-    try:
-        key = os.getcwd(), place, options
-    except OSError:
-        return open_anew()
     if folder is None or not os.path.isdir(folder):
+        return open_anew()
+    try:
+        key, start, before = (os.getcwd(), place, options), time.time_ns(), state_of(folder)
+    except OSError:
         return open_anew()
     known = _open.pop(key, None)
     if not (known and known.is_current(fragment_ids)):
-        start, before = time.time_ns(), state_of(folder)
         source = open_anew()
         try:
             known = _watch(source, folder, tag)

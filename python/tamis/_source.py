@@ -13,7 +13,7 @@ from typing import Any, Protocol, TypeAlias, TypeGuard
 from tamis import _core
 from tamis._arguments import failure, invalid, positive_or_default
 from tamis._arrow import ArrowArray, ArrowStream, parts_of
-from tamis._checkout import Checkout, check_out, find_home, not_at_home
+from tamis._checkout import Checkout, at_number, check_out, find_home, not_at_home
 from tamis._dataset import IDENTITY_SIZE
 from tamis._reopen import reopen
 
@@ -137,7 +137,7 @@ def _at_version(dataset: Any, version: Version) -> Any:
     if version is None:
         return dataset
     try:
-        return dataset.checkout_version(number or version)
+        return at_number(dataset, number) if number else dataset.checkout_version(version)
     except (OSError, ValueError) as cause:
         what = f"version {number}" if number else f"tag {version!r}"
         raise failure(errno.ENOENT, f"{dataset.uri}: there is no {what}: {cause}") from cause

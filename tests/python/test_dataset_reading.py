@@ -2,6 +2,8 @@
 
 import errno
 import os
+import subprocess
+import sys
 from concurrent.futures import ThreadPoolExecutor, wait
 
 import numpy as np
@@ -63,7 +65,7 @@ def test_only_a_bounded_part_is_held(tmp_path, tasks, kind, files):
         tasks.clear()
         most = max(most, pa.total_allocated_bytes() - before)
     assert rows == 256 * group.num_rows
-    assert most < 192 * MIB
+    assert most < 128 * MIB
 
 
 @pytest.mark.parametrize("kind", ["parquet", "ipc", "csv"])
@@ -204,3 +206,21 @@ def test_files_in_buffers_are_told_by_their_bytes():
     zonemap = tamis.build_zonemap(in_buffer([1, 2]), "x")
     same, other = (tamis.scan(in_buffer(x), "x > 5", zonemap=zonemap) for x in ([1, 2], [8, 9]))
     assert (same.count(), same.stats["rows_skipped"], other.count()) == (0, 2, 2)
+
+
+def test_a_run_that_is_left_unfinished_hangs_neither_a_child_nor_the_exit(tmp_path):
+    pq.write_table(pa.table({"x": [1, 2]}), tmp_path / "data")
+    code = """if True:
+        import os, sys, pyarrow.dataset as ds, tamis
+        batches = iter(tamis.scan(ds.dataset([sys.argv[1]] * 100), threads=1))
+        next(batches)
+        if not os.fork():
+            try:
+                list(batches)
+            except tamis.Error as error:
+                print(error, flush=True)
+            os._exit(0)
+        os.wait()
+    """
+    command = [sys.executable, "-W", "ignore", "-c", code, tmp_path / "data"]
+    assert "before a fork" in subprocess.check_output(command, text=True, timeout=120)

@@ -135,7 +135,7 @@ def test_what_needs_the_files_is_refused(handle):
         tamis.plan(handle)
 
 
-@pytest.mark.parametrize("kind", ["home", "object store", "relative", "namesake", "memory"])
+@pytest.mark.parametrize("kind", ["home", "object store", "relative", *FOREIGN])
 def test_an_index_lands_in_the_handles_dataset(handle):
     indexed = tamis.lance.create_index(handle, "k", rows_per_zone=5)
     assert [index.name for index in indexed.describe_indices()] == ["k_idx"]

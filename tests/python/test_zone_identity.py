@@ -123,6 +123,9 @@ def test_an_identity_stands_for_the_rows(wrap):
     table, copy = pa.table({"x": range(ROWS)}), pa.table({"x": range(ROWS)})
     zonemap = sent(tamis.build_zonemap(wrap(table), "x", ZONE, identity="days@1"))
     assert settled(wrap(copy), zonemap, low(table), identity=b"days@1") == ROWS - ZONE
+    for identity, is_used in ("days@1", True), ("days@2", False):
+        plan = tamis.scan(wrap(copy), "x < 450", zonemap=zonemap, identity=identity).explain()
+        assert ("not used" not in plan) == is_used
     for identity in "days@2", None:
         assert settled(wrap(copy), zonemap, low(table), identity=identity) == 0
 
@@ -139,6 +142,7 @@ def test_zones_of_a_stream_need_an_identity():
     zonemap = tamis.build_zonemap(table.to_reader(), "x", ZONE)
     assert settled(falling.to_reader(), zonemap, low(falling)) == 0
     assert settled(falling, sent(zonemap), low(falling)) == 0
+    assert "not used" in tamis.scan(table.to_reader(), "x < 9", zonemap=zonemap).explain()
 
 
 def test_datasets_in_memory_are_told_apart():

@@ -112,13 +112,16 @@ def first_rows(source, **options):
     return [read(scan)["k"][0].as_py() for scan in scans]
 
 
-@pytest.mark.parametrize("kind", ["folder", "path", "tag", "handle"])
+@pytest.mark.parametrize("kind", ["folder", "path", "tag", "handle", "version"])
 def test_a_scan_for_each_fragment_opens_the_source_once(tmp_path, opened, kind):
     dataset = (write_folder if kind == "folder" else write_lance)(tmp_path)
     if kind == "tag":
         dataset.tags.create("v", 1)
+    if kind == "version":
+        dataset.delete("k = 0")
     let_settle(tmp_path)
-    source, version = dataset if kind == "handle" else tmp_path, "v" if kind == "tag" else None
+    source = dataset if kind in ("handle", "version") else tmp_path
+    version = {"tag": "v", "version": 1}.get(kind)
     assert (first_rows(source, version=version), len(opened)) == ([0, 10, 20], 1)
 
 
