@@ -35,10 +35,10 @@ struct tam_identity tam_matcher_identity(struct tam_matcher *matcher, size_t pla
     const struct tam_index *index = &matcher->zonemap->indexes[place];
     struct tam_column_identity *shared = &matcher->identities[index->first_of_column];
 
-    if (matcher->info->internal)
-        return tam_identify_buffers(matcher->info->internal, &index->column);
+    if (matcher->info.internal)
+        return tam_identify_buffers(matcher->info.internal, &index->column);
     if (shared->turn != matcher->turn) {
-        shared->identity = identity_from_source(matcher->info, index->column.steps[0]->name);
+        shared->identity = identity_from_source(&matcher->info, index->column.steps[0]->name);
         shared->turn = matcher->turn;
     }
     return shared->identity;
@@ -46,7 +46,7 @@ struct tam_identity tam_matcher_identity(struct tam_matcher *matcher, size_t pla
 
 void tam_matcher_stamp(struct tam_matcher *matcher, size_t place, struct tam_covered *zones)
 {
-    const struct tam_batch *batch = matcher->info->internal;
+    const struct tam_batch *batch = matcher->info.internal;
     /* A stream's batch may be gone by now, and nothing would keep its buffers from being reused. */
     const struct tam_identity identity =
         batch && !batch->owner ? (struct tam_identity){0} : tam_matcher_identity(matcher, place);
@@ -72,7 +72,7 @@ static bool has_same_content(const struct tam_index *index, const struct tam_cov
 
 const struct tam_covered *tam_matcher_find(struct tam_matcher *matcher, size_t place)
 {
-    const tamis_fragment_info *info = matcher->info;
+    const tamis_fragment_info *info = &matcher->info;
     const struct tam_index *index = &matcher->zonemap->indexes[place];
     const struct tam_covered *of_id = tam_index_find(index, info->id);
 

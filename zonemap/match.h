@@ -8,7 +8,7 @@
 struct tam_matcher {
     const tamis_zonemap *zonemap;
     struct tam_column_identity *identities; /* by place */
-    const tamis_fragment_info *info;
+    tamis_fragment_info info;
     uint64_t turn; /* counts the fragments entered */
     bool by_id;    /* the ids alone decide */
 };
@@ -17,10 +17,10 @@ struct tam_matcher {
 TAM_MUST_USE int tam_matcher_init(struct tam_matcher *matcher, struct tam_arena *arena,
                                   const tamis_zonemap *zonemap, tamis_error *error);
 
-/* `info` must last for as long as the functions below are asked about it. */
+/* Turns to the fragment that the functions below are about. */
 static inline void tam_matcher_enter(struct tam_matcher *matcher, const tamis_fragment_info *info)
 {
-    matcher->info = info;
+    matcher->info = *info;
     matcher->turn++;
 }
 

@@ -140,8 +140,10 @@ static int index_at_path(struct tam_arena *arena, const tamis_zonemap *zonemap, 
         fields[i].name = path.names[i].text;
         column.steps[i] = &fields[i];
     }
-    if (!(*out = tam_zonemap_find(zonemap, &column)))
-        *out = index_alike(zonemap, path);
+
+    const struct tam_column_entry *exact = tam_column_table_find(&zonemap->columns, &column);
+
+    *out = exact ? &zonemap->indexes[exact->number] : index_alike(zonemap, path);
     return 0;
 }
 
@@ -159,13 +161,18 @@ int tam_zonemap_index(const tamis_zonemap *zonemap, const char *name, const stru
     struct tam_arena arena = {0};
     struct tam_text covered = {0};
     const struct tam_field *whole_name = &(struct tam_field){.name = name};
+    const struct tam_column_entry *exact =
+        name ? tam_column_table_find(&zonemap->columns, &(struct tam_column){&whole_name, 1})
+             : NULL;
+    int status = 0;
 
-    *out = name ? tam_zonemap_find(zonemap, &(struct tam_column){&whole_name, 1})
-           : zonemap->n_indexes == 1 ? zonemap->indexes
-                                     : NULL;
-
-    const int status = !*out && name ? index_at_path(&arena, zonemap, name, out, error) : 0;
-
+    *out = NULL;
+    if (exact)
+        *out = &zonemap->indexes[exact->number];
+    else if (name)
+        status = index_at_path(&arena, zonemap, name, out, error);
+    else if (zonemap->n_indexes == 1)
+        *out = zonemap->indexes;
     tam_arena_free(&arena);
     if (*out || status == ENOMEM)
         return status;

@@ -27,9 +27,21 @@ static int open_source(const struct opener *o, struct tam_pinned_files pinned, t
         tam_open_pinned(o->descriptor->path, o->kind, &o->open, pinned, out, o->error), o->error);
 }
 
-/* Sets o->entry to the cache's. If there is none, it is a new one to fill in, and *is_new is set.
- */
-static int find_entry(struct opener *o, bool *is_new)
+static bool is_stale(tamis_source *dataset, const tamis_scan_options *query)
+{
+    for (size_t i = 0; i < query->n_splits; i++) {
+        const tamis_split *split = &query->splits[i];
+
+        if (split->n_fragment_ids &&
+            tamis_dataset_is_stale(dataset, split->fragment_ids, split->n_fragment_ids))
+            return true;
+    }
+    return false;
+}
+
+/* Sets o->entry to the cache's. If that has none that serves the query, it is a new one to fill in,
+ * and *is_new is set. */
+static int find_entry(struct opener *o, const tamis_scan_options *query, bool *is_new)
 {
     const char *index = o->open.index_folder;
     const struct tam_cache_key key = {tam_path_anchor(&o->arena, o->descriptor->path),
@@ -39,6 +51,10 @@ static int find_entry(struct opener *o, bool *is_new)
     if (!key.path || !key.index_folder)
         return tam_out_of_memory(o->error);
     o->entry = tam_cache_find(o->cache, &key);
+    if (o->entry && o->entry->dataset && is_stale(o->entry->dataset, query)) {
+        tam_release(&o->entry->ref);
+        o->entry = NULL;
+    }
     *is_new = !o->entry;
     return *is_new ? tam_cache_entry_new(&key, &o->entry, o->error) : 0;
 }
@@ -57,12 +73,12 @@ static int load_dataset(const struct opener *o, struct tam_cache_entry *entry)
     return 0;
 }
 
-static int open_dataset(struct opener *o, tamis_source **out)
+static int open_dataset(struct opener *o, const tamis_scan_options *query, tamis_source **out)
 {
     const tamis_descriptor *d = o->descriptor;
     bool is_new;
 
-    TAM_TRY(find_entry(o, &is_new));
+    TAM_TRY(find_entry(o, query, &is_new));
     if (is_new)
         TAM_TRY(load_dataset(o, o->entry));
     if (d->has_identity && memcmp(d->identity, o->entry->identity, sizeof d->identity) != 0)
@@ -84,7 +100,7 @@ static int open_files(struct opener *o, const tamis_scan_options *query, tamis_s
     TAM_TRY(tam_descriptor_files_of(&o->arena, o->descriptor, query->splits, query->n_splits,
                                     &pinned, o->error));
     TAM_TRY(open_source(o, pinned, out));
-    TAM_TRY(find_entry(o, &is_new));
+    TAM_TRY(find_entry(o, query, &is_new));
     if (is_new) {
         tam_retain(o->entry->stored_zonemaps = (*out)->stored_zonemaps);
         tam_cache_add(o->cache, o->entry);
@@ -108,7 +124,8 @@ int tam_descriptor_open(const tamis_descriptor *descriptor, const tamis_scan_opt
     o.open.max_buffer_size = options->max_buffer_size;
     o.open.memory_map = options->memory_map;
     if (!(status = tam_check_storage(descriptor->path, &o.kind, error)))
-        status = descriptor->pinned.count ? open_files(&o, query, out) : open_dataset(&o, out);
+        status =
+            descriptor->pinned.count ? open_files(&o, query, out) : open_dataset(&o, query, out);
     if (o.entry)
         tam_release(&o.entry->ref);
     tam_arena_free(&o.arena);

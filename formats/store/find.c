@@ -59,7 +59,7 @@ static int load(struct tam_arena *arena, const struct cache *cache, const char *
 
     TAM_TRY(tam_entry_path(arena, folder, name, &path, error));
     TAM_TRY(tam_local_stat(path, &out->entry, error));
-    if (known && tam_file_is_same(&known->entry, &out->entry)) {
+    if (known && !known->entry.is_too_new && tam_file_is_same(&known->entry, &out->entry)) {
         out->zonemap = known->zonemap;
         tam_retain(&out->zonemap->ref);
         return 0;

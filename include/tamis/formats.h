@@ -46,6 +46,12 @@ TAMIS_API int tamis_source_open_fd(int fd, const char *name, const tamis_open_op
 /* The version of the Lance dataset that a source reads; 0 for a source of any other kind. */
 TAMIS_API uint64_t tamis_source_version(const tamis_source *source);
 
+/* For hosts that keep Lance datasets open: whether a file of these fragments, or of any if they are
+ * NULL, has changed since a run saw it. Runs that read it are then ESTALE, until the dataset is
+ * opened again. True also if that cannot be told; false for a source of any other kind. */
+TAMIS_API bool tamis_dataset_is_stale(tamis_source *source, const int64_t *fragment_ids,
+                                      size_t n_fragment_ids);
+
 typedef enum tamis_output_format {
     TAMIS_OUTPUT_IPC_FILE,
     TAMIS_OUTPUT_IPC_STREAM,

@@ -20,15 +20,18 @@ bool parse_place(PyObject *args, const char **path, tamis_open_options *options)
 {
     unsigned long long version = 0;
     long long max_buffer_size = 0;
+    int memory_map = false;
     Py_ssize_t unused;
 
     *options = (tamis_open_options){.size = sizeof *options};
 
-    const bool parsed = PyArg_ParseTuple(args, "yz#Kz#|L", path, &options->index_folder, &unused,
-                                         &version, &options->tag, &unused, &max_buffer_size);
+    const bool parsed =
+        PyArg_ParseTuple(args, "yz#Kz#|Lp", path, &options->index_folder, &unused, &version,
+                         &options->tag, &unused, &max_buffer_size, &memory_map);
 
     options->version = version;
     options->max_buffer_size = max_buffer_size;
+    options->memory_map = memory_map;
     return parsed;
 }
 
@@ -139,6 +142,22 @@ static PyObject *get_schema(struct handle *self, PyObject *unused)
     return (PyObject *)new_schema(&arrow);
 }
 
+static PyObject *is_stale(struct handle *self, PyObject *object)
+{
+    struct ids fragments = {0};
+    PyObject *answer = NULL;
+
+    if (to_ids(object, &fragments)) {
+        PyThreadState *thread = PyEval_SaveThread();
+        const bool stale = tamis_dataset_is_stale(self->source, fragments.items, fragments.count);
+
+        PyEval_RestoreThread(thread);
+        answer = PyBool_FromLong(stale);
+    }
+    PyMem_Free(fragments.items);
+    return answer;
+}
+
 static PyObject *get_fragment_ids(struct handle *self, PyObject *unused)
 {
     tamis_error error;
@@ -157,6 +176,7 @@ static PyObject *get_fragment_ids(struct handle *self, PyObject *unused)
 static PyMethodDef methods[] = {
     METHOD("version", get_version, METH_NOARGS, NULL),
     METHOD("schema", get_schema, METH_NOARGS, NULL),
+    METHOD("is_stale", is_stale, METH_O, NULL),
     METHOD("fragment_ids", get_fragment_ids, METH_NOARGS, NULL),
     {0},
 };

@@ -152,12 +152,16 @@ def at_number(dataset: Any, number: int) -> Any:
 
 
 def check_out(
-    dataset: Any, open_folder: Callable[[str], _core.Source], options: object
+    dataset: Any,
+    options: object,
+    fragment_ids: tuple[int, ...] | None,
+    open_folder: Callable[[str], _core.Source],
 ) -> Checkout:
-    """`open_folder` opens the dataset's version, in a way that `options` tell apart."""
+    """For a scan of these fragments, or of all. `options` are those of `open_folder`."""
     known = _recall(dataset)
-    if known and options in known.checkouts:
-        return known.checkouts[options]
+    checkout = known.checkouts.get(options) if known else None
+    if checkout and checkout.source and not checkout.source.is_stale(fragment_ids):
+        return checkout
     checkout = Checkout(copy.copy(dataset))
     if not known:
         return checkout

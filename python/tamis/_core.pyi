@@ -80,6 +80,7 @@ class Matrix:
 class Source:
     def version(self) -> int: ...
     def schema(self) -> Schema: ...
+    def is_stale(self, fragments: Iterable[int] | None, /) -> bool: ...
     def fragment_ids(self) -> list[int]: ...
 
 @final
@@ -101,7 +102,13 @@ class Descriptor:
     def warning(self, index: int, /) -> str | None: ...
     def extract_split(self, split: int, /) -> Self: ...
     def scan(
-        self, split: int | None, threads: int, max_buffer_size: int, shares_cache: bool, /
+        self,
+        split: int | None,
+        threads: int,
+        max_buffer_size: int,
+        memory_map: bool,
+        shares_cache: bool,
+        /,
     ) -> Plan: ...
 
 def isa() -> str: ...
@@ -110,7 +117,13 @@ def split_filter(
     where: str, schema: ArrowSchema, float_order: str, portable: bool, /
 ) -> tuple[str | None, str | None, list[str], list[str]]: ...
 def open_source(
-    path: bytes, index: bytes | None, version: int, tag: bytes | None, max_buffer_size: int, /
+    path: bytes,
+    index: bytes | None,
+    version: int,
+    tag: bytes | None,
+    max_buffer_size: int,
+    memory_map: bool,
+    /,
 ) -> Source: ...
 def source_of_batches(
     schema: Schema,

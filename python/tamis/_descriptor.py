@@ -97,15 +97,17 @@ def run(
     *,
     threads: int | None = None,
     max_buffer_size: int | None = None,
+    memory_map: bool = False,
 ) -> Scan:
     """The scan of one split, or of all in turn, of a descriptor or its JSON.
 
     Either has at most `limit` rows, so whoever joins the rows of splits applies the limit again.
+    The options are as for scan().
     """
     if not isinstance(descriptor, Descriptor):
         descriptor = Descriptor.from_json(descriptor)
     crew = positive_or_default("threads", threads)
     most = positive_or_default("max_buffer_size", max_buffer_size)
-    planned = descriptor._handle.scan(split, crew, most, descriptor._shares_cache)
+    planned = descriptor._handle.scan(split, crew, most, memory_map, descriptor._shares_cache)
     pass_on_warnings(planned.warning)
     return Scan(planned, version=descriptor.version)

@@ -7,7 +7,7 @@ open source is used again only while the files that decide that scan's rows are 
 import json
 import os
 import time
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 
 from tamis import _core
@@ -20,9 +20,11 @@ _MOST_OPEN = 4
 class _Open:
     source: _core.Source
     common: dict[str, State]  # what decides the fragments and the schema
-    files: list[tuple[str, State]]  # by fragment id, where these can change under their names
+    files: list[tuple[str, State]]  # those of IPC, by fragment id
 
-    def is_current(self, fragment_ids: Iterable[int]) -> bool:
+    def is_current(self, fragment_ids: tuple[int, ...]) -> bool:
+        if self.source.is_stale(fragment_ids):
+            return False
         chosen = [self.files[i] for i in fragment_ids if 0 <= i < len(self.files)]
         try:
             return all(state_of(path) == state for path, state in [*self.common.items(), *chosen])
@@ -43,7 +45,7 @@ def _below(path: str) -> Iterator[tuple[str, bool]]:
 
 
 def _of_lance(folder: str, version: int, tag: bytes | None) -> list[str]:
-    """Data files and deletion files never change."""
+    """What decides the version. The library itself looks at the files of the fragments."""
     paths = [folder]
     if tag is not None:
         paths.append(os.path.join(folder, "_refs", "tags", f"{os.fsdecode(tag)}.json"))

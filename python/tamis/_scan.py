@@ -184,6 +184,7 @@ def scan(
     identity: Identity = None,
     validate: bool = False,
     max_buffer_size: int | None = None,
+    memory_map: bool = False,
 ) -> Scan:
     """Plans a scan, and reads no rows yet.
 
@@ -199,7 +200,8 @@ def scan(
     `fragments` lists the ids of those to scan. `index` is the folder of stored zonemaps if they are
     not beside the data, or False to use none. `validate` checks the offsets, views and codes of
     Arrow data, as those of files always are. `max_buffer_size` is the most bytes that one buffer of
-    a Lance or IPC file may decompress to, by default 2 GiB.
+    a Lance or IPC file may decompress to, by default 2 GiB. `memory_map` maps such files instead
+    of reading them, for files that never change.
 
     `identity` is your name for the rows of Arrow data or of a pyarrow dataset, such as a table's
     name and version. A zonemap that was built under the same one is used wherever the rows lie, so
@@ -216,7 +218,9 @@ def scan(
         float_order=float_order,
         widen_structs=widen_structs,
     )
-    opened = open_for_scans(source, version, index, validate, max_buffer_size, identity, fragments)
+    opened = open_for_scans(
+        source, version, index, validate, max_buffer_size, identity, fragments, memory_map
+    )
     read = partial(read_dataset, for_zonemap=zonemap is not None, validate=validate)
     if isinstance(opened, Checkout):
         result = _scan_checkout(opened, plan, read, fragments)

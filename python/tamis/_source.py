@@ -8,7 +8,7 @@ import re
 import sys
 from collections.abc import Sequence, Sized
 from functools import partial
-from typing import Any, Protocol, TypeAlias, TypeGuard
+from typing import Any, NamedTuple, Protocol, TypeAlias, TypeGuard
 
 from tamis import _core
 from tamis._arguments import failure, invalid, positive_or_default
@@ -35,6 +35,11 @@ class LanceDataset(Protocol):
 
     @property
     def version(self) -> int: ...
+
+
+class _Reading(NamedTuple):
+    max_buffer_size: int | None
+    memory_map: bool
 
 
 PathLike: TypeAlias = str | bytes | os.PathLike[str]
@@ -161,17 +166,21 @@ def place_of(
 
 
 def open_path(
-    path: Any, index: PathLike | None, version: Version = None, max_buffer_size: int | None = None
+    path: Any,
+    index: PathLike | None,
+    version: Version = None,
+    max_buffer_size: int | None = None,
+    memory_map: bool = False,
 ) -> _core.Source:
     most = positive_or_default("max_buffer_size", max_buffer_size)
-    return _core.open_source(*place_of(path, index, version), most)
+    return _core.open_source(*place_of(path, index, version), most, memory_map)
 
 
 def _open_files(
-    path: PathLike, index: PathLike | None, version: Version, max_buffer_size: int | None
+    path: PathLike, index: PathLike | None, version: Version, reading: _Reading
 ) -> _core.Source:
     try:
-        return open_path(path, index, version, max_buffer_size)
+        return open_path(path, index, version, *reading)
     except _core.Error as error:
         advice = (
             ': pass pyarrow.dataset.dataset(path, partitioning="hive") in its place, '
@@ -182,15 +191,21 @@ def _open_files(
 
 
 def _open_lance(
-    dataset: Any, index: PathLike | None, version: Version, max_buffer_size: int | None
+    dataset: Any,
+    index: PathLike | None,
+    version: Version,
+    reading: _Reading,
+    fragments: tuple[int, ...] | None,
 ) -> Checkout:
     dataset = _at_version(dataset, version)
-    positive_or_default("max_buffer_size", max_buffer_size)
-    options = None if index is None else os.path.abspath(_encode(index)), max_buffer_size
-    open_folder = partial(
-        open_path, index=index, version=dataset.version, max_buffer_size=max_buffer_size
+    positive_or_default("max_buffer_size", reading.max_buffer_size)
+    options = None if index is None else os.path.abspath(_encode(index)), reading
+    return check_out(
+        dataset,
+        options,
+        fragments,
+        lambda folder: open_path(folder, index, dataset.version, *reading),
     )
-    return check_out(dataset, open_folder, options)
 
 
 def _open_arrow(source: Any, validate: bool, identity: bytes | None) -> _core.Source:
@@ -213,6 +228,7 @@ def open_for_scans(
     max_buffer_size: int | None = None,
     identity: Identity = None,
     fragments: tuple[int, ...] | None = None,
+    memory_map: bool = False,
 ) -> _core.Source | Checkout | Dataset:
     """The result is a source for scan() in its turn, so that a stream or a pipe is opened once.
 
@@ -224,12 +240,12 @@ def open_for_scans(
         raise invalid("only a file or a folder can have stored zonemaps")
     if isinstance(source, _core.Source | Checkout) or is_dataset(source):
         return source
-    folder = index if is_path(index) else None
+    folder, reading = index if is_path(index) else None, _Reading(max_buffer_size, memory_map)
     if _is_lance(source):
-        return _open_lance(source, folder, version, max_buffer_size)
+        return _open_lance(source, folder, version, reading, fragments)
     if not is_path(source):
         return _open_arrow(source, validate, hashed)
-    open_anew = partial(_open_files, source, folder, version, max_buffer_size)
+    open_anew = partial(_open_files, source, folder, version, reading)
     if fragments is None:
         return open_anew()
-    return reopen(place_of(source, folder, version), max_buffer_size, fragments, open_anew)
+    return reopen(place_of(source, folder, version), reading, fragments, open_anew)

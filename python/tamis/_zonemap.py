@@ -58,12 +58,13 @@ def build_zonemap(
     previous: _core.Zonemap | None = None,
     identity: Identity = None,
     max_buffer_size: int | None = None,
+    memory_map: bool = False,
 ) -> _core.Zonemap:
     """Finds the bounds of some columns in each zone of rows, for scan() to skip zones by.
 
     `fragments` lists the ids of those to cover, so that parts can be built apart and merged.
     Fragments that `previous` still covers, with the same columns and zone size, are not read.
-    `identity` and `max_buffer_size` are as for scan().
+    `identity`, `max_buffer_size` and `memory_map` are as for scan().
 
     Without an identity, a zonemap of data in memory keeps that data alive, and knows it by its
     buffers. One of a pyarrow dataset of files saves testing rows, not reading them, and is not used
@@ -80,7 +81,9 @@ def build_zonemap(
     if type(source) is _core.Array and version is None and identity is None:
         # Ruling out the other kinds takes longer than a small build.
         return build(_core.source_of_batches(source.schema, (source,)))
-    opened = open_for_scans(source, version, True, False, max_buffer_size, identity, chosen)
+    opened = open_for_scans(
+        source, version, True, False, max_buffer_size, identity, chosen, memory_map
+    )
     if isinstance(opened, Checkout):
         return _build_of_checkout(opened, columns, chosen, build)
     if not isinstance(opened, _core.Source):
@@ -103,6 +106,7 @@ def store_zonemap(
     threads: int | None = None,
     version: Version = None,
     max_buffer_size: int | None = None,
+    memory_map: bool = False,
 ) -> dict[str, int]:
     """Builds a zonemap that every later scan of the path uses, and tells what that took.
 
@@ -113,7 +117,7 @@ def store_zonemap(
         raise invalid(f"the layout is {layout!r}, not 'consolidated' or 'segments'")
     zone = positive_or_default("rows_per_zone", rows_per_zone)
     crew = positive_or_default("threads", threads)
-    source = open_path(path, index, version, max_buffer_size)
+    source = open_path(path, index, version, max_buffer_size, memory_map)
     return _core.store_build(source, name, names(columns), layout == "segments", zone, crew)
 
 

@@ -157,3 +157,21 @@ def test_a_moved_tag_and_another_directory_are_seen(tmp_path, monkeypatch):
     assert first_rows("d", version="v") == [1, 10, 20]
     monkeypatch.chdir(tmp_path / "two")
     assert first_rows("d", version="v") == [100, 110, 120]
+
+
+@pytest.mark.parametrize("kind", ["path", "handle", "descriptor"])
+def test_a_new_scan_reads_files_that_were_restored(tmp_path, kind):
+    dataset = write_lance(tmp_path)
+    dataset.delete("k = 10")
+    let_settle(tmp_path)
+    descriptor = tamis.plan(tmp_path)
+    start = {
+        "path": lambda: tamis.scan(tmp_path, fragments=[1]),
+        "handle": lambda: tamis.scan(dataset, fragments=[1]),
+        "descriptor": lambda: tamis.run(descriptor, descriptor.splits.index([1])),
+    }[kind]
+    for folder in "data", "_deletions":
+        assert read(start())["k"].to_pylist() == list(range(11, 20))
+        for file in (tmp_path / folder).iterdir():
+            file.write_bytes(file.read_bytes())
+    assert read(start())["k"].to_pylist() == list(range(11, 20))
