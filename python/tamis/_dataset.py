@@ -12,6 +12,7 @@ from typing import Any, Literal
 from tamis import _core
 from tamis._arguments import failure, invalid
 from tamis._checkout import PylanceRows, traits_of
+from tamis._file_batches import as_fragment
 from tamis._files import TICK, is_settled, state_of, time_to_settle
 from tamis._pushdown import split_filter
 from tamis._readahead import own_filter, read_ahead
@@ -122,13 +123,9 @@ def _keys_of(files: list[Any], schema: Any) -> Any:
     import pyarrow as pa
     import pyarrow.dataset as ds
 
-    sink, ipc = pa.BufferOutputStream(), ds.IpcFileFormat()
     row = pa.record_batch({"": [None]})
-    with pa.ipc.new_file(sink, row.schema) as writer:
-        writer.write(row)
-    data = sink.getvalue()
-    stand_ins = [ipc.make_fragment(data, None, file.partition_expression) for file in files]
-    return ds.FileSystemDataset(stand_ins, schema, ipc).to_table()
+    stand_ins = [as_fragment(row, file.partition_expression) for file in files]
+    return ds.FileSystemDataset(stand_ins, schema, ds.IpcFileFormat()).to_table()
 
 
 def _may_pass(

@@ -1,7 +1,7 @@
 """The batches of a pyarrow dataset in order, read on threads and only a bounded way ahead.
 
-pyarrow's own scanner, with its threads, decodes the whole dataset however slowly it is pulled.
-Without them it waits to be asked. So the dataset is cut into pieces, and a few are asked at a time.
+pyarrow's own scanner decodes the whole dataset however slowly it is pulled. So the dataset is cut
+into pieces, and a few are read at a time.
 """
 
 import os
@@ -10,13 +10,15 @@ from collections.abc import Callable, Iterator
 from concurrent.futures import Executor, Future, ThreadPoolExecutor
 from dataclasses import dataclass
 from functools import partial
-from itertools import islice
+from itertools import groupby, islice
 from typing import Any
 
 from tamis._arguments import invalid
+from tamis._file_batches import Request, read_file
 
 _PIECE_BYTES = 8 << 20  # decoded; a piece that has more is read this much at a time
 _MOST_PIECES = 16  # of that size, ahead of the consumer
+_MOST_FILES = 16  # in a piece
 _LEAST_VALUE_BYTES = 8
 
 
@@ -29,25 +31,25 @@ def _both(a: Any, b: Any) -> Any:
     return b if a is None else a if b is None else a & b
 
 
-def _fragments(dataset: Any, outer_filter: Any = None) -> Iterator[tuple[Any, Any]]:
-    """Each with the filter that its rows must pass."""
+def _children(dataset: Any, outer_filter: Any = None) -> Iterator[tuple[Any, Any]]:
+    """The datasets below any unions, each with the filter that its rows must pass."""
     import pyarrow.dataset as ds
 
     condition = _both(outer_filter, own_filter(dataset))
     if type(dataset) is ds.UnionDataset:
         for child in dataset.children:
-            yield from _fragments(child, condition)
+            yield from _children(child, condition)
     elif type(dataset) is getattr(ds, "FilteredDataset", None):
-        yield from _fragments(dataset.child, _both(condition, dataset.filter_expression))
+        yield from _children(dataset.child, _both(condition, dataset.filter_expression))
     else:
-        yield from ((fragment, condition) for fragment in dataset._get_fragments(condition))
+        yield dataset, condition
 
 
 @dataclass
 class _Piece:
-    """A file, or some row groups of one."""
+    """A file, or some row groups of Parquet files."""
 
-    file: Any
+    files: list[Any]
     scan: Callable[[], Iterator[Any]]
     size: int = _PIECE_BYTES  # a guess of the memory that reading it takes
     rest: Iterator[Any] | None = None
@@ -63,63 +65,75 @@ class _Piece:
         return batches, False
 
 
-def _row_group_runs(file: Any, n_columns: int) -> Iterator[tuple[list[int], int]]:
-    """The ids of row groups that fill a piece, or of one that is larger, with their size."""
+def _cut(file: Any, n_columns: int) -> list[tuple[Any, int]]:
+    """A Parquet file as row groups that fill a piece, or one that is larger; with their sizes."""
     share = min(1.0, n_columns / max(len(file.physical_schema), 1))
-    ids: list[int] = []
-    total = 0
+    runs: list[list[int]] = [[]]
+    sizes = [0]
     for group in file.row_groups:
         least = group.num_rows * n_columns * _LEAST_VALUE_BYTES
         size = max(least, int(group.total_byte_size * share))
-        if ids and total + size > _PIECE_BYTES:
-            yield ids, total
-            ids, total = [], 0
-        ids.append(group.id)
-        total += size
-    yield ids, total
+        if runs[-1] and sizes[-1] + size > _PIECE_BYTES:
+            runs.append([])
+            sizes.append(0)
+        runs[-1].append(group.id)
+        sizes[-1] += size
+    parts = [file.subset(row_group_ids=ids) for ids in runs] if len(runs) > 1 else [file]
+    return list(zip(parts, sizes, strict=True))
 
 
-def _cut(file: Any, condition: Any, schema: Any, columns: list[str] | None) -> list[_Piece]:
-    import pyarrow.dataset as ds
-
-    def scan(part: Any, **options: object) -> Iterator[Any]:
-        scanner = ds.Scanner.from_fragment(
-            part, schema=schema, columns=columns, filter=condition, **options
+def _cut_ahead(
+    pool: Executor, width: int, files: Iterator[Any], n_columns: int
+) -> Iterator[tuple[Any, int]]:
+    """Cutting a file reads its footer, so that is done ahead as well."""
+    cuts: deque[tuple[Any, Future[list[tuple[Any, int]]]]] = deque()
+    while True:
+        cuts.extend(
+            [
+                (file, pool.submit(_cut, file, n_columns))
+                for file in islice(files, width - len(cuts))
+            ]
         )
-        batches: Iterator[Any] = iter(scanner.to_reader())
-        return batches
-
-    if not isinstance(file, ds.ParquetFileFragment):
-        return [_Piece(file, partial(scan, file, use_threads=False, batch_readahead=1))]
-    pieces = []
-    for ids, size in _row_group_runs(file, len(schema if columns is None else columns)):
-        # A row group is decoded whole in any case, so threads may share the columns of a large one.
-        options = {"use_threads": size > _PIECE_BYTES, "batch_readahead": 0}
-        part = file.subset(row_group_ids=ids)
-        pieces.append(_Piece(file, partial(scan, part, **options), max(size, _PIECE_BYTES)))
-    return pieces
+        if not cuts:
+            return
+        file, cut = cuts.popleft()
+        # One that cannot be read fails again at its turn, after the rows before it.
+        yield from [(file, _PIECE_BYTES + 1)] if cut.exception() else cut.result()
 
 
-def _raise(error: Exception) -> Iterator[Any]:
-    raise error
+def _of_row_groups(parts: list[Any], size: int, request: Request) -> _Piece:
+    # A row group is decoded whole in any case, so threads may share the columns of a large one.
+    scan = partial(request.scan, parts, use_threads=size > _PIECE_BYTES, batch_readahead=0)
+    return _Piece(parts, scan, max(size, _PIECE_BYTES))
+
+
+def _gather(cuts: Iterator[tuple[Any, int]], request: Request) -> Iterator[_Piece]:
+    """Small files share a piece, as starting a scanner takes longer than reading one."""
+    parts: list[Any] = []
+    total = 0
+    for part, size in cuts:
+        if parts and (total + size > _PIECE_BYTES or len(parts) == _MOST_FILES):
+            yield _of_row_groups(parts, total, request)
+            parts, total = [], 0
+        parts.append(part)
+        total += size
+    if parts:
+        yield _of_row_groups(parts, total, request)
 
 
 def _pieces(
     pool: Executor, width: int, dataset: Any, columns: list[str] | None
 ) -> Iterator[_Piece]:
-    """Cutting a file reads its footer, so that is done ahead as well."""
-    schema, files = dataset.schema, _fragments(dataset)
-    cuts: deque[Future[list[_Piece]]] = deque()
-    while True:
-        for file, condition in islice(files, width - len(cuts)):
-            cuts.append(pool.submit(_cut, file, condition, schema, columns))
-        if not cuts:
-            return
-        try:
-            pieces = cuts.popleft().result()
-        except Exception as error:  # It fails the run only once the rows before it are delivered.
-            pieces = [_Piece(None, partial(_raise, error))]
-        yield from pieces
+    import pyarrow.dataset as ds
+
+    for child, condition in _children(dataset):
+        request = Request(dataset.schema, columns, condition)
+        for kind, files in groupby(child._get_fragments(condition), type):
+            if kind is ds.ParquetFileFragment:
+                n_columns = len(request.names_to_read)
+                yield from _gather(_cut_ahead(pool, width, files, n_columns), request)
+            else:
+                yield from (_Piece([file], partial(read_file, file, request)) for file in files)
 
 
 def read_ahead(
@@ -143,7 +157,8 @@ def read_ahead(
             piece, reading = window.popleft()
             batches, has_more = reading.result()
             if check:
-                check(piece.file)
+                for file in piece.files:
+                    check(file)
             if has_more:
                 window.appendleft((piece, pool.submit(piece.read_some)))
             yield from batches

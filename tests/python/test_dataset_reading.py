@@ -1,6 +1,7 @@
 """What a scan asks of a pyarrow dataset: how far ahead, which columns, and of which files."""
 
 import errno
+import json
 import os
 import subprocess
 import sys
@@ -8,8 +9,10 @@ from concurrent.futures import ThreadPoolExecutor, wait
 
 import numpy as np
 import pyarrow as pa
+import pyarrow.csv
 import pyarrow.dataset as ds
 import pyarrow.fs
+import pyarrow.orc
 import pyarrow.parquet as pq
 import pytest
 import tamis
@@ -65,7 +68,7 @@ def test_only_a_bounded_part_is_held(tmp_path, tasks, kind, files):
         tasks.clear()
         most = max(most, pa.total_allocated_bytes() - before)
     assert rows == 256 * group.num_rows
-    assert most < 128 * MIB
+    assert most < 100 * MIB
 
 
 @pytest.mark.parametrize("kind", ["parquet", "ipc", "csv"])
@@ -79,6 +82,55 @@ def test_rows_keep_their_order_across_pieces(tmp_path, monkeypatch, kind):
     union = ds.dataset([files.filter(X > 4000), ds.dataset(table.select(["x"])), files])
     for dataset in files, files.filter(X > 777), union, union.filter(X < 4500):
         assert read(tamis.scan(dataset, "x <> 5")) == dataset.to_table(filter=X != 5)
+
+
+@pytest.mark.parametrize("kind", ["ipc", "csv", "json", "orc"])
+def test_files_get_the_datasets_keys_columns_and_types(tmp_path, kind):
+    tables = {
+        "k=1": pa.table({"x": pa.array(range(140_000), pa.int32()), "s": ["a", "b"] * 70_000}),
+        "k=2": pa.table({"extra": [1.5], "s": ["c"]}),
+        "none": pa.table({"s": ["d", ""], "x": [7, None]}),
+        "k=3": pa.table({"extra": [2.5]}),
+    }
+    schema = pa.schema({"x": pa.int64(), "s": pa.string(), "k": pa.int32()})
+
+    def write(root, kind):
+        for name, table in tables.items():
+            (folder := root / name).mkdir(parents=True)
+            if kind == "json":
+                (folder / "0").write_text("\n".join(map(json.dumps, table.to_pylist())))
+            elif kind == "orc":
+                pa.orc.write_table(table, folder / "0")
+            else:
+                ds.write_dataset(
+                    table, folder, format=kind, min_rows_per_group=200_000, preserve_order=True
+                )
+        whole = ds.dataset(root, schema, kind, partitioning="hive")
+        return whole, whole.filter((X > 5) | (ds.field("k") == 2))
+
+    # pyarrow's own scan of partitioned JSON loses the files' values, so Parquet is the reference.
+    pairs = zip(write(tmp_path / "ours", kind), write(tmp_path / "theirs", "parquet"), strict=True)
+    for dataset, reference in pairs:
+        for columns in None, ["s"], ["s", "x"], ["k"]:
+            assert read(tamis.scan(dataset, columns=columns)) == reference.to_table(columns)
+        assert tamis.scan(dataset).count() == reference.count_rows()
+
+
+def test_csv_options_and_compression_hold_and_a_fault_names_its_file(tmp_path):
+    with pa.CompressedOutputStream(tmp_path / "a.csv.gz", "gzip") as file:
+        file.write(b"junk\n1;none\n2;b\n")
+    csv = ds.CsvFileFormat(
+        pa.csv.ParseOptions(delimiter=";"),
+        read_options=pa.csv.ReadOptions(skip_rows=1, column_names=["x", "s"]),
+        convert_options=pa.csv.ConvertOptions(null_values=["none"], strings_can_be_null=True),
+    )
+    assert read(tamis.scan(ds.dataset(tmp_path, format=csv))).to_pydict() == {
+        "x": [1, 2],
+        "s": [None, "b"],
+    }
+    (tmp_path / "b.csv").write_text("junk\nthree;c\n")
+    with pytest.raises(tamis.Error, match=r"b\.csv: .*three"):
+        tamis.scan(ds.dataset(tmp_path, format=csv), "x > 0").count()
 
 
 def test_files_without_rows_or_columns_are_read(tmp_path):
