@@ -242,6 +242,7 @@ def test_on_every_source_and_with_zones_skipped(tmp_path):
     others = [table.to_reader(), pyarrow.dataset.dataset(table), tmp_path / "file.arrow"]
     for source in [*others, tmp_path / "lance"]:
         assert loaded(source, "SELECT * FROM t", where) == [0, 1, 2]
+    assert pa.table(tamis.load(tmp_path / "file.arrow", where=where, memory_map=True)) == table[:3]
     zonemap = tamis.build_zonemap(tmp_path / "lance", ["ny"])
     for arguments in ({"where": where}, {"transform": f"SELECT * FROM t WHERE {where}"}):
         loader = tamis.load(tmp_path / "lance", zonemap=zonemap, **arguments)

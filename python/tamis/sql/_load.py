@@ -118,6 +118,7 @@ def load(
     index: PathLike | bool = True,
     identity: Identity = None,
     max_buffer_size: int | None = None,
+    memory_map: bool = False,
 ) -> Loader:
     """Plans `SELECT columns FROM (transform) WHERE where`, and reads no rows yet.
 
@@ -128,7 +129,12 @@ def load(
     DataFusion evaluates the rest, such as arithmetic and functions.
     """
     opened: Any = open_for_scans(
-        source, version, index, max_buffer_size=max_buffer_size, identity=identity
+        source,
+        version,
+        index,
+        max_buffer_size=max_buffer_size,
+        identity=identity,
+        memory_map=memory_map,
     )
     start = partial(
         scan, opened, zonemap=zonemap, threads=threads, index=index is not False, identity=identity
