@@ -38,7 +38,7 @@ def make_data(folder: Path) -> None:
 
 
 def run(*command: object) -> subprocess.CompletedProcess[str]:
-    """The limit counts all private writable memory, stacks too, but not mapped files."""
+    """The limit counts all private writable memory, stacks too."""
     words = ["prlimit", f"--data={HEAP_LIMIT}", *map(str, command)]
     return subprocess.run(words, check=True, capture_output=True, text=True)
 

@@ -29,6 +29,8 @@ HEATS = {
     "cores": Heat(threads=len(CORES)),
     "avx2": Heat(tier="avx2"),
 }
+# Those after HEATS compare Tamis with itself.
+NAMES = [*HEATS, "scaling", "reading"]
 
 
 def run_heat(heat: Heat, folder: Path, pattern: str) -> Iterator[dict[str, Any]]:
@@ -52,7 +54,7 @@ def run_heat(heat: Heat, folder: Path, pattern: str) -> Iterator[dict[str, Any]]
 
 def main() -> None:
     parser = argparse.ArgumentParser("./dev race", description=__doc__)
-    parser.add_argument("--heat", action="append", choices=[*HEATS, "scaling"], help="default: all")
+    parser.add_argument("--heat", action="append", choices=NAMES, help="default: all")
     parser.add_argument("--only", default="", metavar="REGEX", help="these workloads or groups")
     parser.add_argument("--folder", type=Path, required=True, help="for the data and the results")
     parser.add_argument("--tool", type=Path, required=True, help="the tamis command")
@@ -61,7 +63,7 @@ def main() -> None:
     (folder / "data").mkdir(parents=True, exist_ok=True)
 
     # Below AVX-512, the first heat is already that of AVX2, or there is no such tier.
-    every = [name for name in [*HEATS, "scaling"] if name != "avx2" or tamis.isa() == "avx512"]
+    every = [name for name in NAMES if name != "avx2" or tamis.isa() == "avx512"]
     results: dict[str, Any] = {"setup": report.setup()}
     for name in arguments.heat or every:
         print(f"== {name}", file=sys.stderr)
@@ -69,6 +71,10 @@ def main() -> None:
             from race import scaling
 
             results[name] = list(scaling.measure(folder / "data", arguments.tool))
+        elif name == "reading":
+            from race import reading
+
+            results[name] = list(reading.measure(folder / "data"))
         else:
             results[name] = list(run_heat(HEATS[name], folder / "data", arguments.only))
         (folder / "results.json").write_text(json.dumps(results, indent=1))

@@ -109,6 +109,18 @@ def _scaling(results: list[Result]) -> str:
     return f"{table}\n\nA full Lance scan needs {small} MiB of heap on 4M rows, and {large} on 40M."
 
 
+def _reading(results: list[Result]) -> str:
+    forms = list(results[0]["seconds"])
+    times = {r["name"]: [r["seconds"][form] for form in forms] for r in results}
+    return _table(
+        ["Scan", *(title for form in forms for title in (f"{form}, read", "Against mapped"))],
+        (
+            [f"`{name}`", *(c for read, maps in pairs for c in (_time(read), f"{read / maps:.2f}"))]
+            for name, pairs in times.items()
+        ),
+    )
+
+
 def markdown(results: dict[str, Any]) -> str:
     heats = [heat for heat in ["million", *OTHER_HEATS] if results.get(heat)]
     parts = [results["setup"]]
@@ -117,6 +129,8 @@ def markdown(results: dict[str, Any]) -> str:
         parts += [_summary(results, heats), *(_details(results, heats, g) for g in groups)]
     if "scaling" in results:
         parts.append(_scaling(results["scaling"]))
+    if "reading" in results:
+        parts.append(_reading(results["reading"]))
     return "\n\n".join(parts)
 
 

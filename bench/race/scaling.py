@@ -18,7 +18,7 @@ from race.datasets import SCANS
 COPIES = 4  # of a million rows: beyond the caches already
 
 
-def _drain(scan: tamis.Scan) -> int:
+def drain(scan: tamis.Scan) -> int:
     return sum(map(len, scan))
 
 
@@ -39,13 +39,13 @@ def _jobs(folder: Path, copies: int, threads: int) -> dict[str, Callable[[], obj
         "contains, in memory": scan(whole, "text LIKE '%special%'").count,
         "int64 range, in memory": scan(whole, "int64 BETWEEN 2500 AND 7500").count,
         "zonemap of strings": partial(tamis.build_zonemap, whole, "text", threads=threads),
-        "Lance scan `q1`": partial(_drain, scan(_copies(folder, copies), *SCANS["q1"])),
+        "Lance scan `q1`": partial(drain, scan(_copies(folder, copies), *SCANS["q1"])),
     }
 
 
 def _least_heap(tool: Path, path: Path) -> float:
     """In MiB, the least limit under which a full scan ends well. It counts all private writable
-    memory, stacks too, but not mapped files."""
+    memory, stacks too."""
     fails, works = 0, 256
     while works - fails > 1:
         quarters = (fails + works) // 2
