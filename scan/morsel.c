@@ -25,10 +25,10 @@ static size_t view_bytes(const struct tam_field *field, const struct ArrowArray 
     return TAM_MIN(used, held);
 }
 
-/* About what some rows take. It leaves out what fewer rows would need as well: dictionaries, and
- * the children of list views, dense unions and runs. */
+/* About what some rows take, without their dictionaries. The children of list views, dense unions
+ * and runs are read whole, so they are added to *fixed instead. */
 static size_t count_bytes(const struct tam_field *field, const struct ArrowArray *array,
-                          struct tam_span rows)
+                          struct tam_span rows, size_t *fixed)
 {
     const size_t slot = (size_t)array->offset + rows.start;
     size_t bytes = field->layout == TAM_LAYOUT_FIXED_LIST ? 0 : rows.length * field->width;
@@ -42,12 +42,20 @@ static size_t count_bytes(const struct tam_field *field, const struct ArrowArray
             tam_offset_at(field, array, slot + rows.length) - tam_offset_at(field, array, slot);
     if (field->layout == TAM_LAYOUT_VIEW)
         bytes += view_bytes(field, array, rows);
-    if (field->layout == TAM_LAYOUT_LIST_VIEW || field->layout == TAM_LAYOUT_DENSE_UNION ||
-        field->layout == TAM_LAYOUT_RUN_END)
-        return bytes;
-    for (size_t i = 0; i < field->n_children; i++)
-        bytes += count_bytes(&field->children[i], array->children[field->children[i].position],
-                             tam_child_rows(field, array, i, rows));
+    for (size_t i = 0; i < field->n_children; i++) {
+        const struct tam_field *child = &field->children[i];
+        const struct ArrowArray *below = array->children[child->position];
+
+        if (field->layout == TAM_LAYOUT_LIST_VIEW || field->layout == TAM_LAYOUT_DENSE_UNION ||
+            field->layout == TAM_LAYOUT_RUN_END) {
+            const size_t whole =
+                count_bytes(child, below, (struct tam_span){0, (size_t)below->length}, fixed);
+
+            *fixed += whole;
+        } else {
+            bytes += count_bytes(child, below, tam_child_rows(field, array, i, rows), fixed);
+        }
+    }
     return bytes;
 }
 
@@ -70,7 +78,8 @@ int tam_morsel_read(struct tam_morsel *morsel, const struct tam_field *field,
     const struct ArrowArray *array = &(*out)->array;
 
     if (takes_memory(morsel->chunk->fragment->source))
-        morsel->bytes += count_bytes(field, array, (struct tam_span){0, (size_t)array->length});
+        morsel->bytes += count_bytes(field, array, (struct tam_span){0, (size_t)array->length},
+                                     &morsel->fixed_bytes);
     return 0;
 }
 

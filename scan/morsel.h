@@ -14,7 +14,9 @@ struct tam_morsel {
     int64_t fragment_row;
     size_t rows;
     bool all_pass; /* unless deleted */
-    size_t bytes;  /* of the columns that have been read, if the source copies or decodes them */
+    /* The memory of the columns that have been read, if the source copies or decodes them: what
+     * depends on the number of rows, and what a smaller morsel would need all the same. */
+    size_t bytes, fixed_bytes;
 };
 
 /* Reads a column of the morsel, with the request's flags and bitmaps. `request.wanted` is by field

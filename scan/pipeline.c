@@ -28,7 +28,8 @@ struct job {
     struct tam_morsel morsel;
     size_t number; /* of the walk's morsel */
     enum { WAITING, RUNNING, DONE } state;
-    bool is_last_piece, starts_fragment; /* only a last piece starts a fragment */
+    bool is_last_piece;
+    bool counts_fragment; /* in fragments_ahead: the last piece of the fragment's first morsel */
     _Alignas(max_align_t) char result[];
 };
 
@@ -65,8 +66,9 @@ struct tam_pipeline {
     struct job *head, *tail; /* the consumer holds the head, or gets it next */
     struct job *first_waiting, *spare;
     size_t n_waiting, rows_waiting;
-    size_t bytes_done;         /* of the jobs that are done; each counts at most as a full morsel */
-    size_t most_rows, n_small; /* of a job; and how many in a row could have had more */
+    size_t bytes_done; /* of the jobs that are done; each counts at most as a full morsel */
+    size_t most_rows;  /* of a job */
+    size_t n_small;    /* successive jobs that had room for more rows */
     int n_idle;
     bool stopping, was_cut;
     struct place failed; /* the first job that failed, or that the walk failed to plan */
@@ -107,7 +109,7 @@ static bool comes_before(struct place a, struct place b)
 
 static size_t weight_of(const struct job *job)
 {
-    return TAM_MIN(job->morsel.bytes, TAM_MORSEL_BYTES);
+    return TAM_MIN(job->morsel.bytes + job->morsel.fixed_bytes, TAM_MORSEL_BYTES);
 }
 
 static void clear_result(const struct tam_pipeline *p, struct job *job)
@@ -166,7 +168,7 @@ static int cut_job(struct tam_pipeline *p, struct job *job, tamis_error *error)
     TAM_TRY(add_job(p, job, &rest, error));
     tam_retain(&job->morsel.chunk->ref);
     job->morsel.rows = rows;
-    job->is_last_piece = job->starts_fragment = false;
+    job->is_last_piece = job->counts_fragment = false;
     p->was_cut = true;
     pthread_cond_signal(&p->has_work);
     pthread_cond_signal(&p->has_result);
@@ -222,7 +224,7 @@ static int do_job(struct tam_pipeline *p, const struct worker *worker, struct jo
         pthread_mutex_lock(&p->lock);
         if (!is_too_large)
             return status;
-        job->morsel.bytes = 0;
+        job->morsel.bytes = job->morsel.fixed_bytes = 0;
         p->most_rows = TAM_MIN(p->most_rows, (job->morsel.rows + 1) / 2);
         p->n_small = 0;
     }
@@ -328,7 +330,7 @@ static int enqueue(struct tam_pipeline *p, const struct tam_morsel *morsel, tami
     const struct job job = {.morsel = *morsel,
                             .number = p->n_queued,
                             .is_last_piece = true,
-                            .starts_fragment = p->walk->next_fragment != p->last_fragment};
+                            .counts_fragment = p->walk->next_fragment != p->last_fragment};
 
     pthread_mutex_lock(&p->lock);
 
@@ -343,7 +345,7 @@ static int enqueue(struct tam_pipeline *p, const struct tam_morsel *morsel, tami
     }
     p->n_queued++;
     p->last_fragment = p->walk->next_fragment;
-    p->fragments_ahead += job.starts_fragment;
+    p->fragments_ahead += job.counts_fragment;
     p->rows_ahead += morsel->rows;
     return 0;
 }
@@ -396,7 +398,7 @@ static void retire_head(struct tam_pipeline *p)
     clear_result(p, job);
     tam_release(&job->morsel.chunk->ref);
     p->rows_ahead -= job->morsel.rows;
-    p->fragments_ahead -= job->starts_fragment;
+    p->fragments_ahead -= job->counts_fragment;
     p->n_retired += job->is_last_piece;
 
     pthread_mutex_lock(&p->lock);

@@ -125,8 +125,8 @@ void tam_sparse_add_rows(struct tam_sparse_read *read, const uint64_t *mask, siz
         return;
     }
 
-    /* Rows this close to a wanted one are likely to be read with it. Passing over them keeps the
-     * cost of a dense mask to that of its bytes, however short its runs. */
+    /* Each wanted row is read with the `stride` rows from it on, whose bits are not looked at. So a
+     * dense mask costs no more than its bytes, however short its runs. */
     const size_t stride = (end - first) / (read->span.size / TAM_MAX(gap / 2, 1)) + 1;
 
     for (size_t row = tam_next_set(mask, first, end), next; row < end;

@@ -3,8 +3,10 @@
 #include <dirent.h>
 #include <fcntl.h>
 #include <poll.h>
+#include <signal.h>
 #include <stdlib.h>
 #include <sys/mman.h>
+#include <sys/resource.h>
 #include <sys/stat.h>
 #include <time.h>
 #include <unistd.h>
@@ -18,6 +20,8 @@ enum {
     GAP = 4 << 10,
     /* The kernel stamps files by a clock that ticks at least this often. */
     LONGEST_TICK_MS = 20,
+    /* Open files hold at most one in this many of the descriptors that the process may have. */
+    SHARE_OF_DESCRIPTORS = 4,
 };
 
 #define MILLISECOND INT64_C(1000000)
@@ -28,10 +32,14 @@ enum { INODE, MODIFIED, CHANGED };
 
 struct local_file {
     struct tam_file shared;
-    int fd;         /* -1 once it is mapped */
+    int fd;         /* -1 if it is mapped, or if each read opens `path` anew */
     uint64_t start; /* of what can be read */
     void *mapping;
+    char path[]; /* empty for a host's descriptor */
 };
+
+/* By all the local files of the process. */
+static atomic_size_t descriptors_held;
 
 static uint64_t nanoseconds(struct timespec time)
 {
@@ -139,13 +147,13 @@ static int changed_meanwhile(tamis_error *error)
     return TAM_FAIL(error, ESTALE, "the file changed while it was being read");
 }
 
-/* A write sets the times before it changes a byte, so bytes that were read before this passes are
- * of the version that was opened. */
-static int check_version(const struct local_file *file, tamis_error *error)
+/* A write sets the times before it changes a byte. So once await_writers() has returned, bytes that
+ * were read before this check passes are of the version that was opened. */
+static int check_version(const struct local_file *file, int fd, tamis_error *error)
 {
     struct stat facts;
 
-    if (fstat(file->fd, &facts))
+    if (fstat(fd, &facts))
         return tam_call_failed(error, errno, "read");
 
     struct tam_file_info now = info_of(&facts);
@@ -156,14 +164,62 @@ static int check_version(const struct local_file *file, tamis_error *error)
     return tam_file_is_same(&now, &file->shared.info) ? 0 : changed_meanwhile(error);
 }
 
-static int read_range(const struct local_file *file, struct tam_transfer transfer,
+/* Linux grants a read lease only while nobody has the file open for writing. A writer that comes
+ * meanwhile raises a signal, so that is made one which processes ignore by default. */
+static bool has_no_writer(int fd)
+{
+    return !fcntl(fd, F_SETSIG, SIGURG) && !fcntl(fd, F_SETLEASE, F_RDLCK) &&
+           !fcntl(fd, F_SETLEASE, F_UNLCK);
+}
+
+/* Deals with the writers that could change bytes without changing the times again. */
+static void await_writers(const struct local_file *file)
+{
+    if (*file->path && has_no_writer(file->fd))
+        return;
+
+    /* A write that is under way has set the times already. Seeking data waits for its end. */
+    (void)lseek(file->fd, 0, SEEK_DATA);
+    (void)lseek(file->fd, (off_t)file->start, SEEK_SET);
+
+    /* A store through a mapping sets the times only if its page is clean, so all are made so. */
+    (void)sync_file_range(file->fd, 0, 0, SYNC_FILE_RANGE_WAIT_BEFORE | SYNC_FILE_RANGE_WRITE);
+}
+
+static int open_to_read(const char *path)
+{
+    int fd;
+
+    /* Without O_NONBLOCK, opening a FIFO would wait for a writer. */
+    do
+        fd = open(path, O_RDONLY | O_CLOEXEC | O_NOCTTY | O_NONBLOCK);
+    while (fd < 0 && errno == EINTR);
+    return fd;
+}
+
+static void drop_descriptor(struct local_file *file)
+{
+    close(file->fd);
+    file->fd = -1;
+    descriptors_held--;
+}
+
+static bool holds_too_many_descriptors(void)
+{
+    struct rlimit limit;
+
+    return !getrlimit(RLIMIT_NOFILE, &limit) &&
+           descriptors_held > limit.rlim_cur / SHARE_OF_DESCRIPTORS;
+}
+
+static int read_range(const struct local_file *file, int fd, struct tam_transfer transfer,
                       tamis_error *error)
 {
     const uint64_t start = file->start + transfer.from.start;
 
     for (size_t done = 0; done < transfer.from.size;) {
-        const ssize_t n = pread(file->fd, (char *)transfer.to + done, transfer.from.size - done,
-                                (off_t)(start + done));
+        const ssize_t n =
+            pread(fd, (char *)transfer.to + done, transfer.from.size - done, (off_t)(start + done));
 
         if (!n)
             return changed_meanwhile(error);
@@ -178,18 +234,27 @@ static int read_ranges(struct tam_file *shared, const struct tam_transfer *trans
                        tamis_error *error)
 {
     const struct local_file *file = (const struct local_file *)shared;
+    const int fd = file->fd < 0 ? open_to_read(file->path) : file->fd;
+    int status = 0;
 
-    for (size_t i = 0; i < n; i++)
-        TAM_TRY(read_range(file, transfers[i], error));
-    return check_version(file, error);
+    if (fd < 0)
+        return tam_call_failed(error, errno, "open");
+    for (size_t i = 0; !status && i < n; i++)
+        status = read_range(file, fd, transfers[i], error);
+    if (!status)
+        status = check_version(file, fd, error);
+    if (file->fd < 0)
+        close(fd);
+    return status;
 }
 
 static void hint_range(struct tam_file *shared, struct tam_extent range)
 {
     const struct local_file *file = (const struct local_file *)shared;
 
-    (void)posix_fadvise(file->fd, (off_t)(file->start + range.start), (off_t)range.size,
-                        POSIX_FADV_WILLNEED);
+    if (file->fd >= 0)
+        (void)posix_fadvise(file->fd, (off_t)(file->start + range.start), (off_t)range.size,
+                            POSIX_FADV_WILLNEED);
 }
 
 static void destroy_file(struct tam_ref *ref)
@@ -198,8 +263,8 @@ static void destroy_file(struct tam_ref *ref)
 
     if (file->mapping)
         munmap(file->mapping, file->shared.info.size);
-    else
-        close(file->fd);
+    if (file->fd >= 0)
+        drop_descriptor(file);
     free(file);
 }
 
@@ -214,18 +279,17 @@ static int map_file(struct local_file *file, tamis_error *error)
     /* A file system that maps nothing can still be read. */
     if (mapping == MAP_FAILED)
         return errno == ENODEV ? 0 : tam_call_failed(error, errno, "map");
-    close(file->fd);
-    file->fd = -1;
+    drop_descriptor(file);
     file->mapping = mapping;
     file->shared.memory = mapping + file->start;
     return 0;
 }
 
 /* Takes the descriptor, even on failure. */
-static int open_regular(int fd, const struct stat *facts, uint64_t start, bool memory_map,
-                        struct tam_file **out, tamis_error *error)
+static int open_regular(int fd, const char *path, const struct stat *facts, uint64_t start,
+                        bool memory_map, struct tam_file **out, tamis_error *error)
 {
-    struct local_file *file = malloc(sizeof *file);
+    struct local_file *file = malloc(sizeof *file + strlen(path) + 1);
     const struct tam_file_info info = info_of(facts);
     int status = 0;
 
@@ -241,7 +305,11 @@ static int open_regular(int fd, const struct stat *facts, uint64_t start, bool m
                                 .fd = fd,
                                 .start = start};
     tam_ref_init(&file->shared.ref, destroy_file);
+    memcpy(file->path, path, strlen(path) + 1);
+    descriptors_held++;
     tam_local_settle(&info);
+    if (!memory_map)
+        await_writers(file);
 
     struct tam_file *opened = &file->shared;
 
@@ -249,6 +317,8 @@ static int open_regular(int fd, const struct stat *facts, uint64_t start, bool m
         status = tam_file_load(&opened, error);
     else if (memory_map)
         status = map_file(file, error);
+    else if (*path && holds_too_many_descriptors())
+        drop_descriptor(file);
     if (status)
         tam_file_close(opened);
     else
@@ -276,7 +346,8 @@ int tam_local_open_fd(int fd, const char *name, bool memory_map, struct tam_file
         return 0;
     if ((fd = fcntl(fd, F_DUPFD_CLOEXEC, STDERR_FILENO + 1)) < 0)
         return tam_file_failed(error, errno, name, "open");
-    return blame(open_regular(fd, &facts, (uint64_t)start, memory_map, out, error), name, error);
+    return blame(open_regular(fd, "", &facts, (uint64_t)start, memory_map, out, error), name,
+                 error);
 }
 
 static int open_path(const struct tam_storage *storage, const char *path, struct tam_file **out,
@@ -289,12 +360,9 @@ static int open_path(const struct tam_storage *storage, const char *path, struct
                      tamis_error *error)
 {
     struct stat facts;
-    int fd, status;
+    const int fd = open_to_read(path);
+    int status;
 
-    /* Without O_NONBLOCK, opening a FIFO would wait for a writer. */
-    do
-        fd = open(path, O_RDONLY | O_CLOEXEC | O_NOCTTY | O_NONBLOCK);
-    while (fd < 0 && errno == EINTR);
     if (fd < 0)
         return tam_file_failed(error, errno, path, "open");
     if (fstat(fd, &facts))
@@ -302,7 +370,8 @@ static int open_path(const struct tam_storage *storage, const char *path, struct
     else if (!S_ISREG(facts.st_mode))
         status = TAM_FAIL(error, EINVAL, "%s: not a regular file", path);
     else
-        return blame(open_regular(fd, &facts, 0, storage == &mapping, out, error), path, error);
+        return blame(open_regular(fd, path, &facts, 0, storage == &mapping, out, error), path,
+                     error);
     close(fd);
     return status;
 }

@@ -172,6 +172,7 @@ int tam_ipc_batch_new(const struct tam_ipc_context *context, const struct tam_ip
     batch->file = message->file;
     batch->body_start = message->body_extent.start;
     batch->body = message->body;
+    batch->shares_read = message->shares_read;
     tam_retain(batch->file ? &batch->file->ref : batch->body.owner);
     if ((status = locate_buffers(batch, buffers, message->body_extent, error)) ||
         (status = describe_nodes(batch, nodes, variadic, message->version, error)))
@@ -245,16 +246,29 @@ static int decompress(const struct tam_ipc_batch *batch, struct tam_slice *slice
     return 0;
 }
 
-int tam_ipc_align(struct tam_pool *pool, struct tam_slice *slice, size_t start, tamis_error *error)
+static int move_to_copy(struct tam_pool *pool, struct tam_slice *slice, tamis_error *error)
 {
     struct tam_buffer *buffer;
 
-    if (((uintptr_t)slice->bytes.data - start) % IPC_LEAST_ALIGNMENT == 0)
-        return 0;
     TAM_TRY(tam_buffer_new(pool, slice->bytes.size, &buffer, error));
     memcpy(buffer->data, slice->bytes.data, slice->bytes.size);
     replace(slice, buffer, slice->bytes.size);
     return 0;
+}
+
+int tam_ipc_align(struct tam_pool *pool, struct tam_slice *slice, size_t start, tamis_error *error)
+{
+    if (((uintptr_t)slice->bytes.data - start) % IPC_LEAST_ALIGNMENT == 0)
+        return 0;
+    return move_to_copy(pool, slice, error);
+}
+
+/* A buffer of a small batch is copied, or a result would keep other columns and batches alive. */
+static int detach(const struct tam_ipc_batch *batch, struct tam_slice *slice, tamis_error *error)
+{
+    if (batch->shares_read && slice->owner == batch->body.owner)
+        return move_to_copy(batch->context->pool, slice, error);
+    return tam_ipc_align(batch->context->pool, slice, 0, error);
 }
 
 /* With the node's lock held. Leaves the buffer as it was on failure. */
@@ -267,7 +281,7 @@ static int load_buffer(struct tam_ipc_batch *batch, size_t buffer, tamis_error *
         return 0;
     if ((status = read_stored(batch, buffer, &slice, error)) ||
         (batch->codec && (status = decompress(batch, &slice, error))) ||
-        (status = tam_ipc_align(batch->context->pool, &slice, 0, error))) {
+        (status = detach(batch, &slice, error))) {
         tam_release(slice.owner);
         return status;
     }

@@ -24,8 +24,9 @@ struct tam_ipc_array {
     struct tam_ipc_dictionary *dictionary;
     size_t dictionary_length;
     pthread_mutex_t loading;
-    atomic_size_t n_loaded; /* of its buffers, counted from the last */
-    atomic_bool is_valid;   /* all of its rows have been validated */
+    atomic_size_t n_loaded;          /* of its buffers, counted from the last */
+    atomic_size_t string_bytes_read; /* for views: by all reads, without loading a buffer */
+    atomic_bool is_valid;            /* all of its rows have been validated */
 };
 
 struct tam_ipc_buffer {
@@ -44,6 +45,7 @@ struct tam_ipc_batch {
     struct tam_file *file;
     uint64_t body_start;
     struct tam_slice body;
+    bool shares_read; /* as in its message */
 
     struct tam_ipc_buffer *buffers;
     int64_t *sizes; /* of each buffer: as it is stored, and once it is loaded, as it is used */

@@ -333,7 +333,7 @@ static int read_children(struct reading *r, size_t parent, struct part below,
 }
 
 /* Makes an array without buffers of the whole node, and checks that the stored ones are long enough
- * for it. A bitmap that is there stands in as `zeros`. */
+ * for it. If the node has a validity bitmap, `zeros` stands in for it. */
 static int begin_node(const struct reading *r, size_t index, struct ArrowArray *out)
 {
     const struct tam_ipc_batch *batch = r->batch;

@@ -113,6 +113,7 @@ static int take_body(struct tam_ipc_messages *messages, size_t size, tamis_error
     message->body_extent = (struct tam_extent){messages->position, size};
     if (message->kind == IPC_RECORD_BATCH)
         messages->window_gaps = is_large ? METADATA_WINDOW : BATCHES_WINDOW;
+    message->shares_read = file && !file->memory && !is_large;
     if (!is_large)
         return take(messages, size, &message->body.bytes, &message->body.owner, error);
     if (!tam_file_holds(file, message->body_extent))

@@ -19,6 +19,7 @@ struct tam_ipc_message {
     struct tam_file *file;
     struct tam_extent body_extent;
     struct tam_slice body;
+    bool shares_read; /* `body` is part of a read that also holds other messages */
 };
 
 struct tam_ipc_messages {

@@ -6,6 +6,10 @@
 /* The validity and the views come before the data, in IPC as in an ArrowArray. */
 enum { FIRST_DATA = 2 };
 
+/* The most that is loaded whole only because rows share long strings. It leaves a thread room for
+ * its morsels. */
+#define MOST_SHARED_BYTES (160.0 * (1 << 20))
+
 struct attaching {
     struct tam_ipc_batch *batch;
     size_t node;
@@ -106,18 +110,22 @@ static int plan_stretches(struct attaching *a)
     return 0;
 }
 
-/* Whether reading the stretches would cost more than twice these rows' share of all the data, as
- * when short strings were sorted or are shared. */
-static bool is_scattered(const struct attaching *a, size_t rows)
+/* Whether loading all the data once costs less than reading stretches for each request. That is so
+ * if the stretches are too many, as when short strings were sorted, and if the same bytes keep
+ * being read, as when many rows share long strings. */
+static bool prefers_whole_buffers(const struct attaching *a, size_t rows)
 {
     const struct tam_ipc_batch *batch = a->batch;
+    const struct tam_ipc_array *node = &batch->nodes[a->node];
     const size_t few = 16, excess = TAM_MAX(a->stretches.count, few) - few;
     double all = 0;
 
     for (size_t i = 0; i < count_data(a); i++)
         all += (double)batch->sizes[first_data(a) + i];
+    if (all <= MOST_SHARED_BYTES && (double)(node->string_bytes_read + a->size) > 2 * all)
+        return true;
     return (double)(excess * batch->file->gap) >
-           2 * all * (double)rows / (double)batch->nodes[a->node].stated.length;
+           2 * all * (double)rows / (double)node->stated.length;
 }
 
 static int attach_stretches(struct attaching *a, struct tam_budget *budget, struct ArrowArray *out)
@@ -128,6 +136,7 @@ static int attach_stretches(struct attaching *a, struct tam_budget *budget, stru
     if (a->size > INT32_MAX)
         return TAM_FAIL(a->error, EOVERFLOW, "the strings of one batch exceed 2 GiB");
     TAM_TRY(tam_budget_spend(budget, a->size, a->error));
+    a->batch->nodes[a->node].string_bytes_read += a->size;
     TAM_TRY(begin_array(a, 1, out, &size));
     tam_array_keep(out, &a->moved->ref);
     out->buffers[1] = a->moved->data;
@@ -149,7 +158,8 @@ static int attach(struct attaching *a, size_t rows, struct tam_budget *budget,
         a->batch->nodes[a->node].n_loaded == count_data(a))
         return attach_whole_buffers(a, out);
     TAM_TRY(plan_stretches(a));
-    return is_scattered(a, rows) ? attach_whole_buffers(a, out) : attach_stretches(a, budget, out);
+    return prefers_whole_buffers(a, rows) ? attach_whole_buffers(a, out)
+                                          : attach_stretches(a, budget, out);
 }
 
 int tam_ipc_attach_strings(struct tam_ipc_batch *batch, size_t node, size_t rows,

@@ -2,7 +2,8 @@
 
 #include <inttypes.h>
 
-/* Before the footer, the first read takes as much as this many more reads would cost. */
+/* The first read takes the footer and TAIL_GAPS times the file's `gap` bytes before it, which often
+ * hold the metadata. */
 enum { FOOTER_SIZE = 40, TAIL_GAPS = 4 };
 
 struct footer {

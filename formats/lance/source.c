@@ -59,7 +59,7 @@ static int pin_deletions(const struct tam_lance_fragment *fragment, tamis_error 
     return pin_file(fragment, fragment->n_files, fragment->deletions, error);
 }
 
-/* A file that is missing or has changed fails the run only if that comes to read it. */
+/* A file that is missing or has changed is no failure here, as the run may never read it. */
 static int pin(void *dataset, int64_t index, tamis_error *error)
 {
     const struct tam_lance_fragment *fragment = listed(dataset, index);

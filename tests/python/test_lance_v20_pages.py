@@ -16,7 +16,7 @@ def mapped_ranges(folder):
     return [range(int(start, 16), int(end, 16)) for start, end in spans]
 
 
-def test_flat_data_is_not_copied(tmp_path):
+def test_mapped_flat_data_is_not_copied(tmp_path):
     n = 40_000
     table = pa.table(
         {
@@ -27,7 +27,7 @@ def test_flat_data_is_not_copied(tmp_path):
         }
     )
     lance.write_dataset(table, tmp_path, data_storage_version="2.0")
-    ours = read(tamis.scan(tmp_path))
+    ours = read(tamis.scan(tmp_path, memory_map=True))
     assert ours == table
     files = mapped_ranges(tmp_path / "data")
     for batch in ours.to_batches():
