@@ -177,6 +177,15 @@ int tam_data_file_open(const struct tam_storage *storage, const struct tam_data_
     return tam_file_stale(file->path, error);
 }
 
+int tam_data_file_check(const struct tam_storage *storage, const struct tam_data_file *file,
+                        tamis_error *error)
+{
+    struct tam_file_info now;
+
+    TAM_TRY(tam_storage_stat(storage, file->place, &now, error));
+    return tam_file_is_same(&file->info, &now) ? 0 : tam_file_stale(file->path, error);
+}
+
 void tam_data_file_identity(const struct tam_data_file *file, uint64_t identity[2])
 {
     const uint64_t facts[] = {XXH3_64bits(file->name, strlen(file->name)),

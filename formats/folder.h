@@ -57,6 +57,10 @@ TAM_MUST_USE int tam_data_file_open(const struct tam_storage *storage,
                                     const struct tam_data_file *file, struct tam_file **out,
                                     tamis_error *error);
 
+/* ESTALE unless the file is as it was listed. */
+TAM_MUST_USE int tam_data_file_check(const struct tam_storage *storage,
+                                     const struct tam_data_file *file, tamis_error *error);
+
 /* A hash of the file's name, size and version. Zonemaps and descriptors store it. */
 void tam_data_file_identity(const struct tam_data_file *file, uint64_t identity[2]);
 

@@ -49,9 +49,11 @@ static int open_reader(struct fragment *fragment, size_t index, tamis_error *err
     struct source *source = fragment->source;
     struct tam_file *file = source->first->messages.input.file;
 
-    if (source->storage) {
+    if (source->storage && (index || !file)) {
         TAM_TRY(tam_data_file_open(source->storage, &source->data.files[index], &file, error));
     } else if (file) {
+        if (source->storage)
+            TAM_TRY(tam_data_file_check(source->storage, &source->data.files[0], error));
         tam_retain(&file->ref);
     } else {
         fragment->reader = source->first;
@@ -183,7 +185,8 @@ static int publish(struct source *source, struct tam_input input, const tamis_op
         .one_pass = !source->first->messages.input.file,
     };
 
-    if (source->storage)
+    /* A mapping holds no descriptor, and keeping it spares later runs their page faults. */
+    if (source->storage && !(options->memory_map && source->first->messages.input.file->memory))
         tam_ipc_messages_close(&source->first->messages);
     TAM_TRY(tamis_source_new(&source->first->schema.arrow, (int64_t)source->data.count, &callbacks,
                              source, out, error));
