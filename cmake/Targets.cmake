@@ -86,6 +86,6 @@ function(tamis_link_core library)
         PUBLIC tamis-shared PRIVATE $<BUILD_INTERFACE:tamis-static>)
     set_target_properties(${library}-shared PROPERTIES
         INSTALL_RPATH $ORIGIN BUILD_WITH_INSTALL_RPATH ON)
-    target_sources(tamis-shared PRIVATE ${PROJECT_SOURCE_DIR}/column/release.c)
+    target_sources(tamis-shared PRIVATE ${PROJECT_SOURCE_DIR}/base/release.c)
     target_sources(${library}-shared PRIVATE ${PROJECT_SOURCE_DIR}/formats/release.c)
 endfunction()

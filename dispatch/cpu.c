@@ -2,7 +2,7 @@
 
 #include <stdatomic.h>
 
-#include "kernels/compiler.h"
+#include "base/compiler.h"
 
 #if defined(__x86_64__)
 #include <cpuid.h>

@@ -1,4 +1,4 @@
-/* Failing, above column/error.h. Messages here are constants, so nothing needs escaping. */
+/* Failing, above base/error.h. Messages here are constants, so nothing needs escaping. */
 #ifndef TAMIS_DISPATCH_FAIL_H
 #define TAMIS_DISPATCH_FAIL_H
 

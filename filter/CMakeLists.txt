@@ -1,9 +1,15 @@
 tamis_add_objects(tamis tamis-filter
-    bind.c bind_leaf.c cast.c characters.c compare.c conjuncts.c constant.c eval.c eval_leaf.c
-    eval_pair.c expr.c filter.c floats.c foreign.c key.c lexer.c like.c lookup.c method.c
-    method_numbers.c method_run.c method_strings.c number.c pair.c parse.c parse_atom.c pasted.c
-    portable.c print.c program.c pushdown.c set.c simplify.c sparse.c temporal.c)
+    filter.c pushdown.c eval/eval.c eval/leaf.c eval/pair.c eval/sparse.c plan/bind.c
+    plan/bind_leaf.c plan/compare.c plan/constant.c plan/lookup.c plan/method.c
+    plan/method_numbers.c plan/method_run.c plan/method_strings.c plan/pair.c plan/portable.c
+    plan/print.c plan/program.c plan/simplify.c syntax/cast.c syntax/conjuncts.c syntax/expr.c
+    syntax/foreign.c syntax/lexer.c syntax/parse.c syntax/parse_atom.c syntax/pasted.c
+    syntax/portable_literal.c
+    value/characters.c value/floats.c value/key.c value/like.c value/number.c value/set.c
+    value/temporal.c)
 tamis_mark_cold(
-    bind.c bind_leaf.c characters.c expr.c foreign.c lexer.c method_numbers.c method_strings.c
-    parse.c parse_atom.c pasted.c portable.c print.c program.c pushdown.c set.c simplify.c
-    temporal.c)
+    pushdown.c plan/bind.c plan/bind_leaf.c plan/method_numbers.c plan/method_strings.c
+    plan/portable.c plan/print.c plan/program.c plan/simplify.c syntax/expr.c syntax/foreign.c
+    syntax/lexer.c syntax/parse.c syntax/parse_atom.c syntax/pasted.c
+    syntax/portable_literal.c value/characters.c value/set.c
+    value/temporal.c)

@@ -4,9 +4,9 @@
 #include <inttypes.h>
 #include <stdlib.h>
 
-#include "column/project.h"
-#include "column/select.h"
-#include "column/validate.h"
+#include "arrow/project.h"
+#include "arrow/select.h"
+#include "arrow/validate.h"
 
 static int init_filter(tamis_filter *filter, const struct ArrowSchema *schema,
                        struct tam_where where, const tamis_filter_options *given,

@@ -2,8 +2,8 @@
 #ifndef TAMIS_FILTER_FILTER_H
 #define TAMIS_FILTER_FILTER_H
 
-#include "column/pool.h"
-#include "filter/eval.h"
+#include "base/pool.h"
+#include "filter/eval/eval.h"
 
 struct tamis_filter {
     struct tam_arena arena;

@@ -2,12 +2,12 @@
  * the user's own text. */
 #include <tamis/pushdown.h>
 
-#include "filter/bind.h"
-#include "filter/characters.h"
-#include "filter/conjuncts.h"
-#include "filter/parse.h"
-#include "filter/pasted.h"
-#include "filter/portable.h"
+#include "filter/plan/bind.h"
+#include "filter/plan/portable.h"
+#include "filter/syntax/conjuncts.h"
+#include "filter/syntax/parse.h"
+#include "filter/syntax/pasted.h"
+#include "filter/value/characters.h"
 
 struct part {
     struct tam_text sql;

@@ -4,7 +4,7 @@
 
 #include <tamis/source.h>
 
-#include "column/error.h"
+#include "base/error.h"
 
 struct tam_budget {
     size_t left;

@@ -2,8 +2,8 @@
 #ifndef TAMIS_FORMATS_DECOMPRESS_H
 #define TAMIS_FORMATS_DECOMPRESS_H
 
-#include "column/pool.h"
-#include "column/text.h"
+#include "base/pool.h"
+#include "base/text.h"
 
 enum tam_codec { TAM_CODEC_NONE, TAM_CODEC_LZ4_FRAME, TAM_CODEC_ZSTD };
 

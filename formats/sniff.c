@@ -2,7 +2,7 @@
 
 #include <string.h>
 
-#include "column/utf8.h"
+#include "base/utf8.h"
 
 #define CONVERT(reader)                                                                            \
     "convert it first, as with pyarrow.feather.write_feather(pyarrow." reader "(path), new_path)"

@@ -3,7 +3,7 @@
 #include <stdio.h>
 #include <string.h>
 
-#include "column/utf8.h"
+#include "base/utf8.h"
 
 static bool is_letter(int c)
 {

@@ -2,8 +2,8 @@
 #ifndef TAMIS_FORMATS_URI_H
 #define TAMIS_FORMATS_URI_H
 
-#include "column/arena.h"
-#include "column/error.h"
+#include "base/arena.h"
+#include "base/error.h"
 
 /* A path as it is, or the path of a `file:` URI. ENOTSUP for a URI of any other place. */
 TAM_MUST_USE int tam_local_path(struct tam_arena *arena, const char *place, const char **out,

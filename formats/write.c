@@ -1,6 +1,6 @@
 #include <tamis/formats.h>
 
-#include "column/view.h"
+#include "arrow/view.h"
 #include "formats/writer.h"
 
 static int choose_writer(const tamis_write_options *theirs, const struct tam_writer **out,

@@ -2,7 +2,7 @@
 #ifndef TAMIS_FORMATS_WRITER_H
 #define TAMIS_FORMATS_WRITER_H
 
-#include "column/array.h"
+#include "arrow/array.h"
 #include "formats/io/output.h"
 
 /* The driver allocates the state, and checks the output's status after each call. */

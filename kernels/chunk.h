@@ -2,7 +2,7 @@
 #ifndef TAMIS_KERNELS_CHUNK_H
 #define TAMIS_KERNELS_CHUNK_H
 
-#include "kernels/bits.h"
+#include "base/bits.h"
 
 /* Room for 64 rows of the widest type. */
 struct tam_padded {

@@ -2,7 +2,7 @@
 #ifndef TAMIS_KERNELS_PACKER_H
 #define TAMIS_KERNELS_PACKER_H
 
-#include "kernels/bits.h"
+#include "base/bits.h"
 
 struct tam_packer {
     uint64_t *out; /* with a word to spare */

@@ -2,12 +2,7 @@
 #ifndef TAMIS_KERNELS_STRINGS_H
 #define TAMIS_KERNELS_STRINGS_H
 
-#include "kernels/bits.h"
-
-struct tam_bytes {
-    const uint8_t *data;
-    size_t size;
-};
+#include "base/bytes.h"
 
 enum tam_string_layout { TAM_OFFSETS_32, TAM_OFFSETS_64, TAM_VIEWS, TAM_FIXED_SIZE };
 

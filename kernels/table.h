@@ -13,13 +13,10 @@
 
 #include <tamis/cpu.h>
 
-#include "kernels/bits.h"
+#include "base/bits.h"
 #include "kernels/elements.h"
 #include "kernels/packed.h"
 #include "kernels/strings.h"
-
-/* Bytes of junk that a kernel may write after its output, where the slot says so. */
-#define TAM_SLACK 64
 
 /* Slots by width are indexed by the logarithm of the width in bytes. */
 enum tam_width { TAM_W8, TAM_W16, TAM_W32, TAM_W64, TAM_W128, TAM_W256, TAM_WIDTHS };

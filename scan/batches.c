@@ -4,7 +4,7 @@
 #include <inttypes.h>
 #include <stdlib.h>
 
-#include "column/validate.h"
+#include "arrow/validate.h"
 
 struct slot {
     struct tam_held *held;

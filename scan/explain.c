@@ -1,7 +1,7 @@
 /* A scan's plan in words. */
 #include <inttypes.h>
 
-#include "filter/print.h"
+#include "filter/plan/print.h"
 #include "scan/batches.h"
 #include "scan/scan.h"
 
@@ -163,7 +163,7 @@ static int print_plan(struct tam_text *text, const tamis_scan *scan, tamis_error
 
     TAM_TRY(print_source(text, route, error));
     if (tam_node_is_constant(root)) {
-        tam_text_puts(text, root->kind == TAM_NODE_ALL ? "filter: every row passes\n"
+        tam_text_puts(text, root->kind == TAM_NODE_AND ? "filter: every row passes\n"
                                                        : "filter: no row passes\n");
     } else {
         tam_text_puts(text, "filter, in the order it starts with:\n");

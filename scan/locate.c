@@ -2,7 +2,7 @@
 #include <inttypes.h>
 #include <stdlib.h>
 
-#include "column/ids.h"
+#include "base/ids.h"
 #include "scan/source.h"
 
 struct tam_place {

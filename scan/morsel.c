@@ -1,6 +1,6 @@
 #include "scan/morsel.h"
 
-#include "column/validate.h"
+#include "arrow/validate.h"
 
 static bool takes_memory(const tamis_source *source)
 {

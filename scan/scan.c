@@ -3,10 +3,10 @@
 #include <inttypes.h>
 #include <stdlib.h>
 
-#include "column/conform.h"
-#include "column/project.h"
-#include "column/vector/schema.h"
-#include "filter/eval.h"
+#include "arrow/project.h"
+#include "filter/eval/eval.h"
+#include "scan/conform.h"
+#include "vector/schema.h"
 
 /* Smaller batches are cut from morsels of this size, so that they are full and cost little. */
 #define LEAST_MORSEL_ROWS 8192

@@ -2,9 +2,9 @@
 #ifndef TAMIS_SCAN_SCAN_H
 #define TAMIS_SCAN_SCAN_H
 
-#include "column/lock.h"
-#include "column/vector/convert.h"
+#include "base/lock.h"
 #include "scan/pipeline.h"
+#include "vector/convert.h"
 
 struct tamis_scan {
     struct tam_ref ref;

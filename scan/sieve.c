@@ -2,8 +2,8 @@
 
 #include <stdlib.h>
 
-#include "column/mask.h"
-#include "filter/eval.h"
+#include "base/mask.h"
+#include "filter/eval/eval.h"
 
 /* One thread's state. */
 struct sieve {

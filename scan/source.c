@@ -5,8 +5,8 @@
 #include <time.h>
 #include <unistd.h>
 
-#include "column/name.h"
-#include "column/view.h"
+#include "arrow/name.h"
+#include "arrow/view.h"
 
 static void destroy_source(struct tam_ref *ref)
 {

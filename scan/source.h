@@ -4,7 +4,7 @@
 
 #include <tamis/zonemap.h>
 
-#include "column/array.h"
+#include "arrow/array.h"
 
 /* The zonemaps of a scan, and what went wrong in finding them. */
 struct tam_findings {

@@ -1,7 +1,7 @@
 /* A run as an ArrowArrayStream: cuts what passed to the offset, the limit and the batch size. */
 #include <stdlib.h>
 
-#include "column/select.h"
+#include "arrow/select.h"
 #include "scan/run.h"
 
 struct stream {

@@ -13,7 +13,7 @@ int tam_walk_init(struct tam_walk *walk, const struct tam_route *route, tamis_er
     if (!route->program)
         return 0;
     walk->finished = route->end <= route->offset || (tam_node_is_constant(route->program->root) &&
-                                                     route->program->root->kind == TAM_NODE_ANY);
+                                                     route->program->root->kind == TAM_NODE_OR);
     return tam_pruner_init(&walk->pruner, route->program, route->zonemaps, route->n_zonemaps,
                            error);
 }

@@ -1,5 +1,5 @@
 /* Zonemaps as bytes, both ways. docs/zonemap-format.md is the specification. */
-#include "filter/compare.h"
+#include "filter/plan/compare.h"
 #include "zonemap/envelope.h"
 #include "zonemap/zonemap.h"
 

@@ -3,8 +3,8 @@
 #include <math.h>
 #include <stdlib.h>
 
-#include "column/float16.h"
-#include "column/print.h"
+#include "arrow/print.h"
+#include "base/float16.h"
 #include "zonemap/zonemap.h"
 
 enum { BAR_CELLS = 40, TELLING_BYTES = 6 };

@@ -2,7 +2,7 @@
 #ifndef TAMIS_ZONEMAP_COLUMNS_H
 #define TAMIS_ZONEMAP_COLUMNS_H
 
-#include "column/column.h"
+#include "arrow/column.h"
 
 struct tam_column_entry {
     struct tam_column column;

@@ -3,7 +3,7 @@
 #define XXH_INLINE_ALL
 #include <xxhash.h>
 
-#include "kernels/bits.h"
+#include "base/bits.h"
 
 enum { MAGIC_SIZE = 8, VERSION_SIZE = 4, HEAD_SIZE = 12, CHECKSUM_SIZE = 8 };
 

@@ -4,7 +4,7 @@
 #ifndef TAMIS_ZONEMAP_ENVELOPE_H
 #define TAMIS_ZONEMAP_ENVELOPE_H
 
-#include "column/varint.h"
+#include "base/varint.h"
 
 struct tam_envelope {
     char magic[9];

@@ -1,6 +1,6 @@
 /* A column's zones as Arrow rows. */
-#include "column/table.h"
-#include "column/utf8.h"
+#include "arrow/table.h"
+#include "base/utf8.h"
 #include "zonemap/zonemap.h"
 
 /* Raising a character may make it a byte longer. */

@@ -3,8 +3,8 @@
 #ifndef TAMIS_ZONEMAP_IDENTITY_H
 #define TAMIS_ZONEMAP_IDENTITY_H
 
-#include "column/column.h"
-#include "column/ref.h"
+#include "arrow/column.h"
+#include "base/ref.h"
 
 /* All zeros for none. */
 struct tam_identity {

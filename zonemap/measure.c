@@ -1,8 +1,8 @@
 #include "zonemap/measure.h"
 
-#include "column/mask.h"
-#include "column/strings.h"
-#include "filter/compare.h"
+#include "arrow/strings.h"
+#include "base/mask.h"
+#include "filter/plan/compare.h"
 
 /* The most rows measured at once, and the largest dictionary whose codes are counted. Both bound
  * what is kept on the stack. */

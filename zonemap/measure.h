@@ -2,7 +2,7 @@
 #ifndef TAMIS_ZONEMAP_MEASURE_H
 #define TAMIS_ZONEMAP_MEASURE_H
 
-#include "column/column.h"
+#include "arrow/column.h"
 #include "dispatch/dispatch.h"
 #include "zonemap/zone.h"
 

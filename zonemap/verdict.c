@@ -2,8 +2,8 @@
 
 #include <stdlib.h>
 
-#include "filter/compare.h"
 #include "filter/filter.h"
+#include "filter/plan/compare.h"
 
 /* An index, and its zone at the row being judged. */
 struct tam_cursor {
@@ -152,8 +152,8 @@ static unsigned judge(const struct tam_pruner *pruner, const struct tam_node *no
     if (!tam_node_is_junction(node))
         return judge_leaf(pruner, node);
 
-    const unsigned decisive = outcome(node->kind == TAM_NODE_ANY);
-    unsigned outcomes = outcome(node->kind == TAM_NODE_ALL);
+    const unsigned decisive = outcome(node->kind == TAM_NODE_OR);
+    unsigned outcomes = outcome(node->kind == TAM_NODE_AND);
 
     for (size_t i = 0; i < node->n_children; i++) {
         const unsigned child = judge(pruner, node->children[i]);

@@ -2,7 +2,7 @@
 #ifndef TAMIS_ZONEMAP_VERDICT_H
 #define TAMIS_ZONEMAP_VERDICT_H
 
-#include "filter/program.h"
+#include "filter/plan/program.h"
 #include "zonemap/match.h"
 
 struct tam_pruner {

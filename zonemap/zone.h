@@ -2,7 +2,7 @@
 #ifndef TAMIS_ZONEMAP_ZONE_H
 #define TAMIS_ZONEMAP_ZONE_H
 
-#include "filter/key.h"
+#include "filter/value/key.h"
 
 /* Bounds of strings are the extremes of their first bytes. Cutting keeps the order, so the bounds
  * do not depend on how the rows were batched. */

@@ -3,8 +3,8 @@
 #include <inttypes.h>
 #include <stdlib.h>
 
-#include "column/project.h"
-#include "column/utf8.h"
+#include "arrow/project.h"
+#include "base/utf8.h"
 
 static void destroy(struct tam_ref *ref)
 {

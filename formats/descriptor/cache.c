@@ -2,7 +2,7 @@
 
 #include <stdlib.h>
 
-#include "column/lock.h"
+#include "base/lock.h"
 #include "formats/io/local.h"
 
 enum { MOST_ENTRIES = 1024 };

@@ -4,7 +4,7 @@
 
 #include <tamis/descriptor.h>
 
-#include "column/arena.h"
+#include "base/arena.h"
 #include "formats/io/file.h"
 
 /* What a source is opened with. Paths are anchored. */

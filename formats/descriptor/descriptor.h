@@ -4,7 +4,7 @@
 
 #include <tamis/descriptor.h>
 
-#include "column/field.h"
+#include "arrow/field.h"
 #include "formats/folder.h"
 #include "formats/json/json.h"
 

@@ -1,8 +1,8 @@
 #include "formats/descriptor/fallback.h"
 
-#include "column/name.h"
-#include "filter/lexer.h"
-#include "filter/program.h"
+#include "arrow/name.h"
+#include "filter/plan/program.h"
+#include "filter/syntax/lexer.h"
 #include "formats/io/local.h"
 #include "scan/source.h"
 

@@ -4,8 +4,8 @@
 
 #include <tamis/descriptor.h>
 
-#include "column/error.h"
-#include "column/field.h"
+#include "arrow/field.h"
+#include "base/error.h"
 #include "formats/io/file.h"
 
 enum tam_reason {

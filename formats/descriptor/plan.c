@@ -3,8 +3,7 @@
 #include <stdio.h>
 #include <stdlib.h>
 
-#include "column/conform.h"
-#include "column/utf8.h"
+#include "base/utf8.h"
 #include "formats/descriptor/descriptor.h"
 #include "formats/descriptor/fallback.h"
 #include "formats/descriptor/preflight.h"
@@ -16,6 +15,7 @@
 #include "formats/lance/source.h"
 #include "formats/open.h"
 #include "formats/uri.h"
+#include "scan/conform.h"
 #include "scan/survey.h"
 
 struct planner {

@@ -1,6 +1,6 @@
 #include "formats/descriptor/preflight.h"
 
-#include "column/rescale.h"
+#include "arrow/rescale.h"
 #include "formats/descriptor/fallback.h"
 #include "formats/descriptor/scan.h"
 

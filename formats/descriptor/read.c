@@ -2,8 +2,8 @@
 #include <inttypes.h>
 #include <stdlib.h>
 
-#include "column/ids.h"
-#include "column/utf8.h"
+#include "base/ids.h"
+#include "base/utf8.h"
 #include "formats/descriptor/descriptor.h"
 #include "formats/descriptor/fallback.h"
 #include "formats/descriptor/spark.h"

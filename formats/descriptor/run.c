@@ -1,12 +1,12 @@
 /* From a descriptor to a scan of the data that it pins. */
-#include "column/conform.h"
-#include "column/utf8.h"
+#include "base/utf8.h"
 #include "formats/descriptor/fallback.h"
 #include "formats/descriptor/pinned.h"
 #include "formats/descriptor/preflight.h"
 #include "formats/descriptor/scan.h"
 #include "formats/descriptor/spark.h"
 #include "formats/descriptor/splits.h"
+#include "scan/conform.h"
 
 struct run {
     const tamis_descriptor *descriptor;

@@ -2,7 +2,7 @@
 #ifndef TAMIS_FORMATS_DESCRIPTOR_SPARK_H
 #define TAMIS_FORMATS_DESCRIPTOR_SPARK_H
 
-#include "column/field.h"
+#include "arrow/field.h"
 #include "formats/json/json.h"
 
 #define TAM_SPARK_MOST_DIGITS 38

@@ -2,9 +2,9 @@
 #include <stdio.h>
 #include <stdlib.h>
 
-#include "column/utf8.h"
-#include "column/vector/type.h"
+#include "base/utf8.h"
 #include "formats/descriptor/spark.h"
+#include "vector/type.h"
 
 #define BYTEWISE_COLLATION "UTF8_BINARY"
 

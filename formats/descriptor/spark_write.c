@@ -1,7 +1,7 @@
-#include "column/metadata.h"
-#include "column/utf8.h"
-#include "column/vector/schema.h"
+#include "arrow/metadata.h"
+#include "base/utf8.h"
 #include "formats/descriptor/spark.h"
+#include "vector/schema.h"
 
 /* Each of these sets a member of an object that the schema already holds, so that a failure leaves
  * nothing else to free. */

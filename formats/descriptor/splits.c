@@ -2,7 +2,7 @@
 
 #include <inttypes.h>
 
-#include "column/ids.h"
+#include "base/ids.h"
 
 int tam_descriptor_find_split(const tamis_descriptor *descriptor, int64_t index,
                               const tamis_split **out, tamis_error *error)

@@ -3,8 +3,8 @@
 #ifndef TAMIS_FORMATS_IO_DURABLE_H
 #define TAMIS_FORMATS_IO_DURABLE_H
 
-#include "column/arena.h"
-#include "column/text.h"
+#include "base/arena.h"
+#include "base/text.h"
 
 #define TAM_RANDOM_DIGITS  32
 #define TAM_PENDING_SUFFIX ".pending"

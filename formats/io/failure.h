@@ -4,7 +4,7 @@
 
 #include <string.h>
 
-#include "column/error.h"
+#include "base/error.h"
 
 /* Returns the errno value `number`, with a message such as "cannot read: Input/output error". */
 static inline int tam_call_failed(tamis_error *error, int number, const char *action)

@@ -2,7 +2,7 @@
 
 #include <stdlib.h>
 
-#include "column/mask.h"
+#include "base/mask.h"
 
 /* The system copies fastest when both sides lie alike within a cache line. */
 enum { CACHE_LINE = 64 };

@@ -6,8 +6,8 @@
 #ifndef TAMIS_FORMATS_IO_FILE_H
 #define TAMIS_FORMATS_IO_FILE_H
 
-#include "column/pool.h"
-#include "column/text.h"
+#include "base/pool.h"
+#include "base/text.h"
 
 enum tam_file_kind { TAM_FILE_REGULAR, TAM_FILE_FOLDER, TAM_FILE_SPECIAL };
 

@@ -2,7 +2,7 @@
 #ifndef TAMIS_FORMATS_IO_PATH_H
 #define TAMIS_FORMATS_IO_PATH_H
 
-#include "column/arena.h"
+#include "base/arena.h"
 
 char *tam_path_join(struct tam_arena *arena, const char *folder, const char *name);
 

@@ -4,7 +4,7 @@
 #ifndef TAMIS_FORMATS_IO_STORAGE_H
 #define TAMIS_FORMATS_IO_STORAGE_H
 
-#include "column/arena.h"
+#include "base/arena.h"
 #include "formats/io/file.h"
 
 /* A back end. Symbolic links are followed. */

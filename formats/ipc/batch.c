@@ -3,8 +3,8 @@
 #include <inttypes.h>
 #include <stdlib.h>
 
-#include "column/utf8.h"
-#include "column/validate.h"
+#include "arrow/validate.h"
+#include "base/utf8.h"
 #include "formats/ipc/dictionary.h"
 
 static void destroy(struct tam_ref *ref)

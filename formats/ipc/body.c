@@ -1,6 +1,6 @@
 #include "formats/ipc/body.h"
 
-#include "column/blank.h"
+#include "arrow/blank.h"
 #include "formats/ipc/flatbuffer.h"
 #include "formats/ipc/format.h"
 

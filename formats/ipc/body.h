@@ -3,8 +3,8 @@
 #ifndef TAMIS_FORMATS_IPC_BODY_H
 #define TAMIS_FORMATS_IPC_BODY_H
 
-#include "column/select.h"
-#include "column/stack.h"
+#include "arrow/select.h"
+#include "base/stack.h"
 #include "formats/io/output.h"
 #include "formats/ipc/merge.h"
 

@@ -1,7 +1,7 @@
 #include "formats/ipc/column.h"
 
-#include "column/mask.h"
-#include "column/validate.h"
+#include "arrow/validate.h"
+#include "base/mask.h"
 #include "formats/budget.h"
 #include "formats/ipc/dictionary.h"
 #include "formats/ipc/views.h"

@@ -5,7 +5,7 @@
 
 #include <tamis/source.h>
 
-#include "column/array.h"
+#include "arrow/array.h"
 #include "formats/ipc/batch.h"
 
 /* Answers a request for the column at a node. */

@@ -3,8 +3,8 @@
 #include <pthread.h>
 #include <stdlib.h>
 
-#include "column/concat.h"
-#include "column/validate.h"
+#include "arrow/concat.h"
+#include "arrow/validate.h"
 #include "formats/ipc/column.h"
 
 struct tam_ipc_dictionary {

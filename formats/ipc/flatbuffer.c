@@ -1,6 +1,6 @@
 #include "formats/ipc/flatbuffer.h"
 
-#include "kernels/bits.h"
+#include "base/bits.h"
 
 /* A table starts with the distance back to its vtable. That holds its own size, the table's size,
  * and then each member's place in the table, or 0. */

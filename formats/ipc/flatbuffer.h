@@ -2,7 +2,7 @@
 #ifndef TAMIS_FORMATS_IPC_FLATBUFFER_H
 #define TAMIS_FORMATS_IPC_FLATBUFFER_H
 
-#include "column/text.h"
+#include "base/text.h"
 
 /* Reading never leaves the bytes: what lies outside them reads as absent, and sets `broken`. */
 struct tam_fb {

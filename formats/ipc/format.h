@@ -2,7 +2,7 @@
 #ifndef TAMIS_FORMATS_IPC_FORMAT_H
 #define TAMIS_FORMATS_IPC_FORMAT_H
 
-#include "column/error.h"
+#include "base/error.h"
 
 /* A file starts with the magic, padded, and ends with its footer's size and the magic. */
 #define IPC_MAGIC "ARROW1"

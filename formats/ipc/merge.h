@@ -3,10 +3,10 @@
 #ifndef TAMIS_FORMATS_IPC_MERGE_H
 #define TAMIS_FORMATS_IPC_MERGE_H
 
-#include "column/concat.h"
-#include "column/select.h"
-#include "column/stack.h"
-#include "column/view.h"
+#include "arrow/concat.h"
+#include "arrow/select.h"
+#include "arrow/view.h"
+#include "base/stack.h"
 
 /* The new code for each old one. `codes` is NULL if none changes. */
 struct tam_code_map {

@@ -2,8 +2,8 @@
 
 #include <inttypes.h>
 
+#include "base/bits.h"
 #include "formats/sniff.h"
-#include "kernels/bits.h"
 
 /* What a size that came through a pipe may allocate before its bytes have come too. */
 #define TRUSTED_SIZE ((size_t)16 << 20)

@@ -2,7 +2,7 @@
 #ifndef TAMIS_FORMATS_IPC_SCHEMA_H
 #define TAMIS_FORMATS_IPC_SCHEMA_H
 
-#include "column/field.h"
+#include "arrow/field.h"
 #include "formats/ipc/flatbuffer.h"
 #include "formats/ipc/format.h"
 

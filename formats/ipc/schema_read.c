@@ -3,10 +3,10 @@
 #include <inttypes.h>
 #include <stdlib.h>
 
-#include "column/ids.h"
-#include "column/match.h"
-#include "column/utf8.h"
-#include "kernels/bits.h"
+#include "arrow/match.h"
+#include "base/bits.h"
+#include "base/ids.h"
+#include "base/utf8.h"
 
 /* Tables and strings may be shared, so a small message could describe a vast schema. Each field
  * and byte is charged to a budget that grows with the message. */

@@ -1,6 +1,6 @@
 #include "formats/ipc/schema.h"
 
-#include "kernels/bits.h"
+#include "base/bits.h"
 
 struct encoder {
     struct tam_text *out;

@@ -2,7 +2,7 @@
 
 #include <stdlib.h>
 
-#include "column/match.h"
+#include "arrow/match.h"
 #include "formats/io/local.h"
 #include "formats/ipc/column.h"
 #include "formats/ipc/reader.h"

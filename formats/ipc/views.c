@@ -1,7 +1,7 @@
 #include "formats/ipc/views.h"
 
-#include "column/stack.h"
-#include "column/view.h"
+#include "arrow/view.h"
+#include "base/stack.h"
 
 /* The validity and the views come before the data, in IPC as in an ArrowArray. */
 enum { FIRST_DATA = 2 };

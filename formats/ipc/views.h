@@ -2,7 +2,7 @@
 #ifndef TAMIS_FORMATS_IPC_VIEWS_H
 #define TAMIS_FORMATS_IPC_VIEWS_H
 
-#include "column/array.h"
+#include "arrow/array.h"
 #include "formats/budget.h"
 #include "formats/ipc/batch.h"
 

@@ -4,7 +4,7 @@
 
 #include <jansson.h>
 
-#include "column/text.h"
+#include "base/text.h"
 
 /* Spark's JSON takes three levels for each nested type. */
 #define TAM_MAX_JSON_DEPTH 256

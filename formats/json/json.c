@@ -1,6 +1,6 @@
 #include "formats/json/json.h"
 
-#include "column/utf8.h"
+#include "base/utf8.h"
 #include "formats/json/jansson_load.h"
 
 #define UTF8_MARK "\xef\xbb\xbf"

@@ -4,7 +4,7 @@
 
 #include <jansson.h>
 
-#include "column/text.h"
+#include "base/text.h"
 
 /* An object, in UTF-8 or UTF-16. `what` names it in a message. The caller drops the reference. */
 TAM_MUST_USE int tam_json_parse(struct tam_bytes text, const char *what, json_t **out,

@@ -1,6 +1,6 @@
 #include "formats/lance/blob.h"
 
-#include "column/metadata.h"
+#include "arrow/metadata.h"
 
 #define BLOB_KEY   "lance-encoding:blob"
 #define PACKED_KEY "lance-encoding:packed"

@@ -2,7 +2,7 @@
 #ifndef TAMIS_FORMATS_LANCE_BLOB_H
 #define TAMIS_FORMATS_LANCE_BLOB_H
 
-#include "column/field.h"
+#include "arrow/field.h"
 
 /* The members of that struct in version 2 of blobs. Version 1 has only the position and the size.
  */

@@ -4,7 +4,7 @@
 
 #include <tamis/source.h>
 
-#include "column/array.h"
+#include "arrow/array.h"
 #include "dispatch/dispatch.h"
 #include "formats/budget.h"
 #include "formats/io/storage.h"

@@ -7,11 +7,11 @@
 #define XXH_INLINE_ALL
 #include <xxhash.h>
 
-#include "column/ids.h"
+#include "base/bits.h"
+#include "base/ids.h"
 #include "formats/io/local.h"
 #include "formats/io/path.h"
 #include "formats/uri.h"
-#include "kernels/bits.h"
 
 enum { TAIL_SIZE = 16, LENGTH_SIZE = 4, NAME_SIZE = 96 };
 

@@ -3,7 +3,7 @@
 #define XXH_INLINE_ALL
 #include <xxhash.h>
 
-#include "column/name.h"
+#include "arrow/name.h"
 
 static void add_number(XXH3_state_t *hash, uint64_t number)
 {

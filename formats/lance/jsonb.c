@@ -4,10 +4,10 @@
 
 #include <stdlib.h>
 
-#include "column/print.h"
-#include "column/stack.h"
-#include "column/utf8.h"
-#include "column/view.h"
+#include "arrow/print.h"
+#include "arrow/view.h"
+#include "base/stack.h"
+#include "base/utf8.h"
 
 enum { WORD_SIZE = 4, COUNT_BITS = 29, SIZE_BITS = 28 };
 

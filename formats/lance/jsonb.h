@@ -2,7 +2,7 @@
 #ifndef TAMIS_FORMATS_LANCE_JSONB_H
 #define TAMIS_FORMATS_LANCE_JSONB_H
 
-#include "column/array.h"
+#include "arrow/array.h"
 
 /* Replaces an array of large binary by one of the strings of `field`, spelled as Lance does. */
 TAM_MUST_USE int tam_lance_jsonb_to_text(struct tam_pool *pool, const struct tam_field *field,

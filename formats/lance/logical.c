@@ -2,7 +2,7 @@
 
 #include <stdio.h>
 
-#include "column/metadata.h"
+#include "arrow/metadata.h"
 
 static const struct {
     const char *type, *format;

@@ -2,7 +2,7 @@
 #ifndef TAMIS_FORMATS_LANCE_LOGICAL_H
 #define TAMIS_FORMATS_LANCE_LOGICAL_H
 
-#include "column/field.h"
+#include "arrow/field.h"
 
 /* Gives a field, whose listed children are in place, its format, and the item or the dictionary
  * that the type spells out. ENOTSUP for an unknown type. `depth` is the field's in the schema. */

@@ -4,7 +4,7 @@
 #include <stdlib.h>
 #include <strings.h>
 
-#include "column/metadata.h"
+#include "arrow/metadata.h"
 
 static bool is_true(const struct tam_field *field, const char *key)
 {

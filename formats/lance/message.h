@@ -4,9 +4,9 @@
 
 #include <protobuf-c/protobuf-c.h>
 
-#include "column/arena.h"
-#include "column/error.h"
-#include "column/text.h"
+#include "base/arena.h"
+#include "base/error.h"
+#include "base/text.h"
 
 /* Sets the pointer at `out` to a message that lasts as long as the arena, and does not point into
  * `bytes`. EINVAL if they are malformed. The type must not contain itself. */

@@ -5,8 +5,8 @@
 #include <inttypes.h>
 #include <roaring/roaring.h>
 
-#include "column/varint.h"
-#include "kernels/bits.h"
+#include "base/bits.h"
+#include "base/varint.h"
 
 enum {
     COOKIE_WITHOUT_RUNS = 12346,

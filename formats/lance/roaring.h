@@ -2,7 +2,7 @@
 #ifndef TAMIS_FORMATS_LANCE_ROARING_H
 #define TAMIS_FORMATS_LANCE_ROARING_H
 
-#include "column/text.h"
+#include "base/text.h"
 
 /* Calls `visit` on each member of an untrusted set, in rising order. EINVAL if the set is malformed
  * or has a member from `end` on. */

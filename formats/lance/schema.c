@@ -3,11 +3,11 @@
 #include <inttypes.h>
 #include <stdlib.h>
 
-#include "column/metadata.h"
-#include "column/name.h"
+#include "arrow/metadata.h"
+#include "arrow/name.h"
+#include "base/bits.h"
 #include "formats/lance/blob.h"
 #include "formats/lance/logical.h"
-#include "kernels/bits.h"
 
 #define EXTENSION_KEY "ARROW:extension:name"
 

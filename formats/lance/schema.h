@@ -2,7 +2,7 @@
 #ifndef TAMIS_FORMATS_LANCE_SCHEMA_H
 #define TAMIS_FORMATS_LANCE_SCHEMA_H
 
-#include "column/field.h"
+#include "arrow/field.h"
 #include "formats/lance/lance.pb-c.h"
 #include "formats/lance/message.h"
 

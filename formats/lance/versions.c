@@ -3,7 +3,7 @@
 #include <inttypes.h>
 #include <stdio.h>
 
-#include "column/utf8.h"
+#include "base/utf8.h"
 #include "formats/io/local.h"
 #include "formats/io/path.h"
 #include "formats/json/json.h"

@@ -5,7 +5,7 @@
 #define XXH_INLINE_ALL
 #include <xxhash.h>
 
-#include "column/utf8.h"
+#include "base/utf8.h"
 #include "formats/io/local.h"
 #include "formats/store/store.h"
 

@@ -2,7 +2,7 @@
  * so that planning costs a look at the folder however large they are. */
 #include <stdlib.h>
 
-#include "column/lock.h"
+#include "base/lock.h"
 #include "formats/io/local.h"
 #include "formats/store/store.h"
 

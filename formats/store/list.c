@@ -1,5 +1,5 @@
 /* What a store holds, as rows. */
-#include "column/table.h"
+#include "arrow/table.h"
 #include "formats/store/store.h"
 
 static const struct tam_table_column columns[] = {

@@ -1,7 +1,7 @@
 /* Where a store is, and what its files are called. */
 #include <stdlib.h>
 
-#include "column/utf8.h"
+#include "base/utf8.h"
 #include "formats/io/local.h"
 #include "formats/io/path.h"
 #include "formats/store/store.h"

@@ -1,7 +1,7 @@
 #include "formats/text/json.h"
 
-#include "column/print.h"
-#include "column/utf8.h"
+#include "arrow/print.h"
+#include "base/utf8.h"
 
 static const char hex_digits[] = "0123456789abcdef";
 

@@ -2,8 +2,8 @@
 #ifndef TAMIS_FORMATS_TEXT_JSON_H
 #define TAMIS_FORMATS_TEXT_JSON_H
 
-#include "column/shortest.h"
-#include "column/view.h"
+#include "arrow/view.h"
+#include "base/shortest.h"
 #include "formats/io/output.h"
 
 /* Starts zeroed. A list can be far longer than the memory that it takes, so the text is bounded:

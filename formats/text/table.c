@@ -5,8 +5,8 @@
 #include <stdlib.h>
 #include <wchar.h>
 
-#include "column/print.h"
-#include "column/utf8.h"
+#include "arrow/print.h"
+#include "base/utf8.h"
 #include "formats/text/json.h"
 #include "formats/writer.h"
 

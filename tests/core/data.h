@@ -13,8 +13,8 @@
 
 #include <tamis/tamis.h>
 
-#include "column/limbs.h"
-#include "kernels/compiler.h"
+#include "base/compiler.h"
+#include "base/limbs.h"
 
 /* Asserts that a call succeeds. It reports to a tamis_error named `error`. */
 #define OK(call) cr_assert_eq(call, 0, "%s", error.message)

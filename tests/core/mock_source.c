@@ -6,7 +6,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "kernels/bits.h"
+#include "base/bits.h"
 
 /* A fragment, or a chunk of one: rows [next, end) of the source. */
 struct part {

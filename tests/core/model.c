@@ -5,7 +5,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "kernels/bits.h"
+#include "base/bits.h"
 #include "tests/core/expect.h"
 
 /* So that AND is the least of its operands, OR the greatest, and NOT the mirror image. */

@@ -6,7 +6,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "column/text.h"
+#include "base/text.h"
 #include "kernels/string_table.h"
 #include "tests/core/expect.h"
 

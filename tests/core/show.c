@@ -2,7 +2,7 @@
 #include <stdarg.h>
 #include <stdio.h>
 
-#include "kernels/bits.h"
+#include "base/bits.h"
 #include "tests/core/data.h"
 #include "tests/core/layout.h"
 

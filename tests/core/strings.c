@@ -4,7 +4,7 @@
 #include <stdio.h>
 
 #include "filter/filter.h"
-#include "filter/print.h"
+#include "filter/plan/print.h"
 #include "tests/core/expect.h"
 
 #define WORDS "'' oak oaken _ n\xc3\xa9t 5%_off a\\b an-oak-of-more-than-12-bytes"

@@ -4,7 +4,7 @@
 #include <stdlib.h>
 #include <unistd.h>
 
-#include "column/view.h"
+#include "arrow/view.h"
 #include "tests/formats/samples.h"
 
 /* Nulls and runs take no room, so a damaged length may be vast and yet valid. */

@@ -1,7 +1,7 @@
 /* The input is the text of a filter on the sample. Every way to its rows must give the same. */
 #include <stdlib.h>
 
-#include "kernels/bits.h"
+#include "base/bits.h"
 #include "tests/fuzz/fuzz.h"
 
 enum { ROWS_PER_ZONE = 5, ZONES = SAMPLE_ROWS / ROWS_PER_ZONE };

@@ -6,7 +6,7 @@
 #include <tamis/descriptor.h>
 #include <tamis/tamis.h>
 
-#include "column/field.h"
+#include "arrow/field.h"
 
 /* Each returns whether the library accepted the input, and aborts if it misbehaves. */
 bool fuzz_filter(struct tam_bytes input);

@@ -3,7 +3,7 @@
 
 #include <stdlib.h>
 
-#include "kernels/bits.h"
+#include "base/bits.h"
 
 int LLVMFuzzerInitialize(const int *argc, char ***argv);
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size);

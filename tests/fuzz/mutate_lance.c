@@ -3,8 +3,8 @@
 #include <stdio.h>
 #include <stdlib.h>
 
-#include "column/varint.h"
-#include "kernels/bits.h"
+#include "base/bits.h"
+#include "base/varint.h"
 #include "tests/fuzz/mutate.h"
 
 enum { GROWTH = 32, MOST_FIELDS = 64, MANIFEST_TAIL = 16, FOOTER = 40, EXTENT = 16 };

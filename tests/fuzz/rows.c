@@ -1,7 +1,7 @@
 /* Reads arrays as a consumer may, so that the sanitizers see what is wrong with them. */
 #include <stdio.h>
 
-#include "column/view.h"
+#include "arrow/view.h"
 #include "tests/fuzz/fuzz.h"
 
 /* Nulls, runs and shared items take no room, so a small file may validly hold vast arrays. */

@@ -1,8 +1,8 @@
 /* The input has a line for each part of a schema with a vector column. */
 #include <stdlib.h>
 
-#include "column/array.h"
-#include "kernels/bits.h"
+#include "arrow/array.h"
+#include "base/bits.h"
 #include "tests/fuzz/fuzz.h"
 
 enum line { DESCRIPTOR, FOOTER, DIMENSION, NAME, FORMAT, ITEM_FORMAT, EXTENSION, NESTED, LINES };

@@ -7,7 +7,7 @@
 #include <criterion/criterion.h>
 #include <tamis/kernels.h>
 
-#include "column/float16.h"
+#include "base/float16.h"
 #include "tests/kernels/harness.h"
 
 /* Criterion's own assertions are too slow to make for every row. */

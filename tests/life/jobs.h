@@ -9,7 +9,7 @@
 #include <tamis/descriptor.h>
 #include <tamis/tamis.h>
 
-#include "column/error.h"
+#include "base/error.h"
 
 /* Ends the program unless the condition holds. */
 #define REQUIRE(condition, ...) ((condition) ? (void)0 : give_up(__FILE__, __LINE__, __VA_ARGS__))

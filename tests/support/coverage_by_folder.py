@@ -10,7 +10,7 @@ LEAST_PERCENT = 90
 
 def folder_of(filename):
     """Each tier, and each format, counts apart."""
-    return "/".join(Path(filename).parent.parts[: 1 if filename.startswith("column/") else 2])
+    return "/".join(Path(filename).parent.parts[:2])
 
 
 def main():

@@ -7,8 +7,8 @@
 #include <stdlib.h>
 #include <sys/mman.h>
 
-#include "column/arena.h"
-#include "column/pool.h"
+#include "base/arena.h"
+#include "base/pool.h"
 
 /* ASan calls malloc() before it is ready for instrumented code. */
 #define EARLY __attribute__((visibility("default"), no_sanitize("address", "undefined")))

@@ -3,7 +3,7 @@
 #ifndef TAMIS_FORMATS_LANCE_CODECS_BITPACK_H
 #define TAMIS_FORMATS_LANCE_CODECS_BITPACK_H
 
-#include "column/error.h"
+#include "base/error.h"
 #include "kernels/table.h"
 
 static inline size_t tam_bitpack_room(size_t n)

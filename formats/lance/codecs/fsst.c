@@ -1,6 +1,6 @@
 #include "formats/lance/codecs/fsst.h"
 
-#include "column/mask.h"
+#include "base/mask.h"
 
 enum { HEADER_SIZE = 8, MAGIC = 0x46535354, ESCAPE = 255 };
 

@@ -3,7 +3,7 @@
 #ifndef TAMIS_FORMATS_LANCE_CODECS_FSST_H
 #define TAMIS_FORMATS_LANCE_CODECS_FSST_H
 
-#include "column/error.h"
+#include "base/error.h"
 #include "kernels/strings.h"
 
 struct tam_fsst {

@@ -2,7 +2,7 @@
 #ifndef TAMIS_FORMATS_LANCE_CODECS_GENERAL_H
 #define TAMIS_FORMATS_LANCE_CODECS_GENERAL_H
 
-#include "column/error.h"
+#include "base/error.h"
 #include "kernels/strings.h"
 
 enum tam_general_scheme { TAM_GENERAL_LZ4, TAM_GENERAL_ZSTD };

@@ -2,8 +2,8 @@
 
 #include <stdlib.h>
 
-#include "column/lock.h"
-#include "column/utf8.h"
+#include "base/lock.h"
+#include "base/utf8.h"
 #include "formats/lance/index/segment.h"
 #include "formats/lance/source.h"
 #include "zonemap/zonemap.h"

@@ -2,7 +2,7 @@
 
 #include <inttypes.h>
 
-#include "column/view.h"
+#include "arrow/view.h"
 #include "formats/lance/dataset.h"
 
 enum { MIN, MAX, NULL_COUNT, NAN_COUNT, FRAGMENT_ID, ZONE_START, ZONE_LENGTH, COLUMNS };

@@ -5,8 +5,8 @@
 
 #include <pthread.h>
 
-#include "column/error.h"
-#include "column/ref.h"
+#include "base/error.h"
+#include "base/ref.h"
 
 #define TAM_V20_CACHE_SLOTS 8
 

@@ -1,6 +1,6 @@
 /* In format 2.0 each field has a column of its own, with pages that end where they like: a struct's
  * holds nothing, and a list's the ends of its rows. */
-#include "column/mask.h"
+#include "base/mask.h"
 #include "formats/lance/v20/decode.h"
 #include "formats/lance/v20/v20.h"
 

@@ -3,7 +3,7 @@
 
 #include <stdlib.h>
 
-#include "column/mask.h"
+#include "base/mask.h"
 #include "formats/lance/blob.h"
 
 struct inflated {

@@ -4,7 +4,7 @@
 #ifndef TAMIS_FORMATS_LANCE_V20_DECODE_H
 #define TAMIS_FORMATS_LANCE_V20_DECODE_H
 
-#include "column/select.h"
+#include "arrow/select.h"
 #include "formats/lance/column.h"
 #include "formats/lance/v20/cache.h"
 #include "formats/lance/v20/page.h"

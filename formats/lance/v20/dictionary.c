@@ -1,7 +1,7 @@
 /* Pages of codes. */
 #include <inttypes.h>
 
-#include "column/view.h"
+#include "arrow/view.h"
 #include "formats/lance/v20/decode.h"
 
 struct page {

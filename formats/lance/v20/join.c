@@ -1,9 +1,9 @@
-/* One array from the rows of several pages. Unlike column/concat.h, it copies each byte once, and
+/* One array from the rows of several pages. Unlike arrow/concat.h, it copies each byte once, and
  * lets each part have a dictionary of its own. */
 #define XXH_INLINE_ALL
 #include <xxhash.h>
 
-#include "column/view.h"
+#include "arrow/view.h"
 #include "formats/lance/v20/decode.h"
 
 struct join {

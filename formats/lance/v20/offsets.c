@@ -1,6 +1,6 @@
 /* Offsets from the ends that a page stores, and the strings that they lead to. */
-#include "column/mask.h"
-#include "column/view.h"
+#include "arrow/view.h"
+#include "base/mask.h"
 #include "formats/lance/v20/decode.h"
 
 int tam_v20_check_total(const struct tam_v20_decoder *d, const struct tam_field *field,

@@ -2,7 +2,7 @@
 
 #include <inttypes.h>
 
-#include "column/validate.h"
+#include "arrow/validate.h"
 #include "formats/lance/blob.h"
 #include "formats/lance/v20/v20.pb-c.h"
 

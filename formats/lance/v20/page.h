@@ -3,7 +3,7 @@
 #ifndef TAMIS_FORMATS_LANCE_V20_PAGE_H
 #define TAMIS_FORMATS_LANCE_V20_PAGE_H
 
-#include "column/field.h"
+#include "arrow/field.h"
 #include "formats/lance/codecs/fsst.h"
 #include "formats/lance/codecs/general.h"
 #include "formats/lance/file.h"

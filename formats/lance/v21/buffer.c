@@ -1,6 +1,6 @@
 #include "formats/lance/v21/buffer.h"
 
-#include "column/mask.h"
+#include "base/mask.h"
 
 /* A guess comes from a few values, so it is trusted only this far. */
 #define MOST_EXPECTED ((size_t)64 << 20)

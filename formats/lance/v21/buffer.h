@@ -2,7 +2,7 @@
 #ifndef TAMIS_FORMATS_LANCE_V21_BUFFER_H
 #define TAMIS_FORMATS_LANCE_V21_BUFFER_H
 
-#include "column/select.h"
+#include "arrow/select.h"
 #include "formats/lance/codecs/general.h"
 #include "formats/lance/column.h"
 

@@ -1,6 +1,6 @@
 /* The layouts that are read a chunk at a time: mini-block and constant. */
-#include "column/mask.h"
-#include "column/varint.h"
+#include "base/mask.h"
+#include "base/varint.h"
 #include "formats/lance/v21/read.h"
 
 /* A mini-block chunk, taken apart. */

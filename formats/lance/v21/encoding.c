@@ -2,7 +2,7 @@
 
 #include <inttypes.h>
 
-#include "column/varint.h"
+#include "base/varint.h"
 #include "formats/lance/codecs/bitpack.h"
 #include "formats/lance/v21/layout.pb-c.h"
 

@@ -1,6 +1,6 @@
 #include "formats/lance/v21/packed.h"
 
-#include "column/varint.h"
+#include "base/varint.h"
 #include "formats/lance/v21/layout.pb-c.h"
 
 static int misfit(tamis_error *error)

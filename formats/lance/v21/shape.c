@@ -1,7 +1,7 @@
 /* Each field's slots are a mask over the entries, so all but offsets is done a word at a time. */
 #include "formats/lance/v21/shape.h"
 
-#include "column/mask.h"
+#include "base/mask.h"
 
 void tam_v21_shape_init(struct tam_v21_shape *shape, struct tam_v21_job *job,
                         const struct tam_v21_leaf *leaf, size_t first, bool inherits_nulls,

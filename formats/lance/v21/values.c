@@ -1,6 +1,6 @@
 #include "formats/lance/v21/values.h"
 
-#include "column/mask.h"
+#include "base/mask.h"
 
 /* About how much FSST shrinks text. */
 #define FSST_FACTOR 3

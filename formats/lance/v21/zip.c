@@ -1,7 +1,7 @@
 /* The full-zip layout, for large values: each entry is a word that holds both its levels, and then
  * its value, if it has one. */
-#include "column/mask.h"
-#include "column/varint.h"
+#include "base/mask.h"
+#include "base/varint.h"
 #include "formats/lance/v21/read.h"
 
 /* Rows, and entries, at a time. */

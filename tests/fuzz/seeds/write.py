@@ -12,13 +12,13 @@ from seeds import TESTS, datasets, ipc, queries, vectors
 
 # The seeds of each target, and the sources whose quoted words may mean something in its input.
 TARGETS = {
-    "filter": (queries.filter_seeds, "filter/*.c"),
-    "ipc": (ipc.ipc_seeds, "column/vector/type.[ch]"),
+    "filter": (queries.filter_seeds, "filter/**/*.c"),
+    "ipc": (ipc.ipc_seeds, "vector/type.[ch]"),
     "lance-manifest": (datasets.lance_manifest_seeds, "formats/lance/*.c"),
     "lance-data": (datasets.lance_data_seeds, "formats/lance/*/*.c"),
-    "zonemap": (queries.zonemap_seeds, "column/format.c"),
+    "zonemap": (queries.zonemap_seeds, "arrow/format.c"),
     "descriptor": (queries.descriptor_seeds, "formats/descriptor/*.[ch]"),
-    "vector": (vectors.vector_seeds, "column/vector/*.[ch]"),
+    "vector": (vectors.vector_seeds, "vector/*.[ch]"),
 }
 
 

@@ -6,7 +6,7 @@
 
 #include <simde/hedley.h>
 
-#include "kernels/compiler.h"
+#include "base/compiler.h"
 
 /* Inlined, the model takes minutes to compile under the sanitizers. */
 #undef HEDLEY_ALWAYS_INLINE
@@ -18,7 +18,7 @@
 #define SIMDE_ENABLE_NATIVE_ALIASES
 #include <simde/x86/avx512.h>
 
-#include "kernels/bits.h"
+#include "base/bits.h"
 
 /* What the -m flags would define. SIMDe must not see these. */
 #define __AVX512BW__ 1

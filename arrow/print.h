@@ -1,0 +1,48 @@
+/* Numbers, dates and times as text, whatever the locale. Each function writes at most
+ * TAM_SCALAR_MAX bytes, and no NUL, and returns the end of what it wrote. */
+#ifndef TAMIS_ARROW_PRINT_H
+#define TAMIS_ARROW_PRINT_H
+
+#include "arrow/field.h"
+#include "base/bits.h"
+#include "base/shortest.h"
+
+#define TAM_SCALAR_MAX 192
+
+/* With zeros in front, up to `least_digits`, which is at most 20. */
+char *tam_print_uint(char *out, uint64_t value, int least_digits);
+char *tam_print_int(char *out, int64_t value);
+
+/* A little-endian integer of up to 40 bytes. */
+char *tam_print_wide(char *out, const void *value, size_t width, bool is_signed);
+
+/* Such an integer, signed, times 10^-scale. */
+char *tam_print_decimal(char *out, const void *value, size_t width, int32_t scale);
+
+/* The bits of a float of 2, 4 or 8 bytes: the fewest digits that read back as it, or NaN, Infinity
+ * or -Infinity. */
+char *tam_print_float(char *out, struct tam_powers *powers, uint64_t bits, size_t width);
+
+/* A date, time, timestamp, duration or interval in ISO 8601. */
+char *tam_print_temporal(char *out, const struct tam_field *field, const void *bytes);
+
+/* Whichever of these suits a field of numbers or times. Only floats use `powers`. */
+char *tam_print_scalar(char *out, struct tam_powers *powers, const struct tam_field *field,
+                       const void *value);
+
+static inline bool tam_type_is_number(enum tam_type type)
+{
+    return type == TAM_TYPE_INT || type == TAM_TYPE_UINT || type == TAM_TYPE_FLOAT ||
+           type == TAM_TYPE_DECIMAL;
+}
+
+/* Writes the sign, if any, and returns the magnitude. */
+static inline uint64_t tam_print_sign(char **out, int64_t value)
+{
+    if (value >= 0)
+        return (uint64_t)value;
+    *(*out)++ = '-';
+    return -(uint64_t)value;
+}
+
+#endif

@@ -1,0 +1,58 @@
+/* UTF-8, and ASCII case, without the locale. */
+#ifndef TAMIS_BASE_UTF8_H
+#define TAMIS_BASE_UTF8_H
+
+#include <stdbool.h>
+#include <stddef.h>
+#include <stdint.h>
+
+/* Decodes the first of `size` > 0 bytes' characters, and returns its length; 0 if malformed. */
+size_t tam_utf8_decode(const uint8_t *bytes, size_t size, uint32_t *code_point);
+
+bool tam_is_utf8(const void *bytes, size_t size);
+
+/* Returns the length, at most 4. */
+size_t tam_utf8_encode(uint8_t *out, uint32_t code_point);
+
+#define TAM_PRINTABLE_MAX 8
+
+/* Writes the first character as it is, or as an escape such as \n or \x9b if it is malformed or
+ * would steer a terminal. Sets *used to the bytes read, and returns those written. */
+size_t tam_utf8_printable(char out[TAM_PRINTABLE_MAX], const uint8_t *bytes, size_t size,
+                          size_t *used);
+
+static inline bool tam_utf8_is_continuation(uint8_t byte)
+{
+    return (byte & 0xc0) == 0x80;
+}
+
+static inline bool tam_is_digit(int c)
+{
+    return c >= '0' && c <= '9';
+}
+
+static inline bool tam_is_space(int c)
+{
+    return c == ' ' || (c >= '\t' && c <= '\r');
+}
+
+static inline int tam_to_lower(int c)
+{
+    return c >= 'A' && c <= 'Z' ? c + ('a' - 'A') : c;
+}
+
+/* -1 if it is no hexadecimal digit. */
+static inline int tam_hex_value(int c)
+{
+    const int lower = tam_to_lower(c);
+
+    return tam_is_digit(c) ? c - '0' : lower >= 'a' && lower <= 'f' ? lower - 'a' + 10 : -1;
+}
+
+/* Whether `size` bytes spell `word`, whatever the case of their ASCII letters. */
+bool tam_equal_ignoring_case(const char *bytes, size_t size, const char *word);
+
+/* Whether the text spells one of `words`, which are parted by spaces, whatever its case. */
+bool tam_is_any_word(const char *text, size_t length, const char *words);
+
+#endif

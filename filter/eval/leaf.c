@@ -1,0 +1,269 @@
+/* Evaluates a test on one column: down through structs, dictionaries and runs to the values. */
+#include <stdlib.h>
+
+#include "arrow/strings.h"
+#include "base/mask.h"
+#include "filter/eval/eval.h"
+#include "filter/eval/sparse.h"
+#include "filter/plan/method.h"
+#include "filter/plan/method_strings.h"
+
+/* Past this many values for each row, testing just the values that rows use costs less. */
+#define LARGEST_DICTIONARY_PER_ROW 32
+
+struct leaf {
+    struct tam_evaluator *e;
+    const struct tam_node *node;
+};
+
+/* Where the leaf is applied: `dictionary` is the cache for the next encoding on the way. */
+struct place {
+    struct tam_descent at;
+    struct tam_dictionary_cache *dictionary;
+    uint64_t *scratch;
+    bool is_tile; /* its rows are the tile's, and not those of a dictionary or of runs */
+};
+
+static int narrow(const struct leaf *leaf, struct place place, uint64_t *mask, size_t n);
+
+static struct place decoded(struct place place, size_t row)
+{
+    return (struct place){tam_descent_decode(place.at, row), place.dictionary + 1, place.scratch,
+                          false};
+}
+
+/* Of a mask that is not empty. */
+static size_t last_set(const uint64_t *mask, size_t n)
+{
+    size_t w = tam_words(n) - 1;
+
+    while (!mask[w])
+        w--;
+    return 64 * w + 63 - (size_t)__builtin_clzll(mask[w]);
+}
+
+static int test_dictionary(const struct leaf *leaf, struct place place)
+{
+    struct tam_dictionary_cache *cache = place.dictionary;
+    const size_t size = (size_t)place.at.array->dictionary->length, words = tam_words(size) + 1;
+
+    cache->array = NULL;
+    if (words > cache->capacity) {
+        free(cache->passing);
+        cache->passing = malloc(2 * words * sizeof *cache->passing);
+        cache->capacity = cache->passing ? 2 * words : 0;
+        if (!cache->passing)
+            return tam_out_of_memory(leaf->e->error);
+    }
+    cache->passing[size / 64] = 0; /* a bitset ends in a clear bit */
+    tam_mask_fill(cache->passing, size);
+    for (size_t start = 0; start < size; start += TAM_TILE_ROWS)
+        TAM_TRY(narrow(leaf, decoded(place, start), cache->passing + start / 64,
+                       TAM_MIN(size - start, TAM_TILE_ROWS)));
+    cache->count = leaf->e->kernels->count(cache->passing, 0, size);
+    cache->first = tam_next_set(cache->passing, 0, size);
+    cache->last = cache->count ? last_set(cache->passing, size) : 0;
+    cache->array = place.at.array->dictionary;
+    cache->generation = leaf->e->generation;
+    return 0;
+}
+
+static int narrow_by_used_values(const struct leaf *leaf, struct place place, uint64_t *mask,
+                                 size_t n)
+{
+    for (size_t i = tam_next_set(mask, 0, n); i < n; i = tam_next_set(mask, i + 1, n)) {
+        const size_t code = (size_t)tam_int_at(place.at.field, place.at.array, place.at.slot + i);
+        uint64_t passes = code < (size_t)place.at.array->dictionary->length;
+
+        if (passes)
+            TAM_TRY(narrow(leaf, decoded(place, code), &passes, 1));
+        if (!passes)
+            tam_clear_bit(mask, i);
+    }
+    return 0;
+}
+
+/* Codes outside the dictionary fail, whatever lies under a null. */
+static void test_codes(const struct tamis_kernels *k, const struct tam_dictionary_cache *cache,
+                       const struct tam_descent *at, uint64_t *mask, size_t n)
+{
+    const size_t width = at->field->width;
+    const uint8_t *codes = tam_value_at(at->field, at->array, at->slot);
+    const size_t last_code = tam_low_bits(8 * width - (at->field->type != TAM_TYPE_UINT));
+    const size_t last = TAM_MIN(cache->last, last_code);
+
+    if (!cache->count || cache->first > last) {
+        memset(mask, 0, 8 * tam_words(n));
+    } else if (cache->last - cache->first + 1 == cache->count) {
+        k->range[tam_width_of(width)](mask, codes, n,
+                                      &(struct tam_range){{{cache->first}}, {{last}}, false});
+    } else if (last == cache->last && last < UINT32_MAX) {
+        const struct tam_bitset passing = {cache->passing, 0, (uint32_t)last + 1, false};
+
+        k->in_bitset[tam_width_of(width)](mask, codes, n, &passing);
+    } else {
+        for (size_t i = tam_next_set(mask, 0, n); i < n; i = tam_next_set(mask, i + 1, n)) {
+            const size_t code = tam_load_uint(codes, i, width);
+
+            if (code > last || !tam_bit(cache->passing, code))
+                tam_clear_bit(mask, i);
+        }
+    }
+}
+
+static int narrow_by_codes(const struct leaf *leaf, struct place place, uint64_t *mask, size_t n)
+{
+    const struct tam_dictionary_cache *cache = place.dictionary;
+    const struct ArrowArray *dictionary = place.at.array->dictionary;
+    const size_t size = (size_t)dictionary->length;
+
+    if (cache->array != dictionary || cache->generation != leaf->e->generation) {
+        if (size / LARGEST_DICTIONARY_PER_ROW > leaf->e->input->rows)
+            return narrow_by_used_values(leaf, place, mask, n);
+        TAM_TRY(test_dictionary(leaf, place));
+    }
+    test_codes(leaf->e->kernels, cache, &place.at, mask, n);
+    return 0;
+}
+
+static int narrow_by_runs(const struct leaf *leaf, struct place place, uint64_t *mask, size_t n)
+{
+    const struct tam_descent at = place.at;
+    const size_t first = tam_run_at(at.field, at.array, at.slot);
+    const size_t n_runs = TAM_MIN(tam_run_at(at.field, at.array, at.slot + n - 1) + 1 - first, n);
+    uint64_t *passing = place.scratch;
+
+    place.scratch += TAM_TILE_WORDS;
+    tam_mask_fill(passing, n_runs);
+    TAM_TRY(narrow(leaf, decoded(place, first), passing, n_runs));
+    for (size_t run = 0, start = 0; run < n_runs; run++) {
+        const size_t end = TAM_MIN(tam_run_end(at.field, at.array, first + run) - at.slot, n);
+
+        if (!tam_bit(passing, run))
+            tam_mask_assign(mask, start, end, false);
+        start = end;
+    }
+    return 0;
+}
+
+void tam_drop_nulls(const struct tamis_kernels *k, struct tam_descent *at, uint64_t *mask, size_t n)
+{
+    do {
+        const void *validity = tam_validity(at->field, at->array);
+
+        if (validity)
+            k->logic[TAM_AND](mask, validity, at->slot, n);
+    } while (tam_descend(at));
+
+    /* A union has no bitmap: its row is null if the child's is. */
+    if (at->field->type == TAM_TYPE_UNION) {
+        const size_t row = at->slot - (size_t)at->array->offset;
+        struct tam_cell cell;
+
+        for (size_t i = tam_next_set(mask, 0, n); i < n; i = tam_next_set(mask, i + 1, n))
+            if (!tam_cell_find(at->field, at->array, row + i, &cell))
+                tam_clear_bit(mask, i);
+    }
+}
+
+static void test_strings(const struct leaf *leaf, const struct tam_strings *strings, uint64_t *mask,
+                         size_t n, uint64_t *scratch)
+{
+    const struct tamis_kernels *k = leaf->e->kernels;
+    const struct tam_node *node = leaf->node;
+
+    if (node->string_method) {
+        tam_string_method_run(k, node->string_method, strings, mask, n, scratch);
+    } else if (node->negated) {
+        tam_like_run(k, node->like, strings, tam_mask_copy(scratch, mask, n), n);
+        k->logic[TAM_AND_NOT](mask, scratch, 0, n);
+    } else {
+        tam_like_run(k, node->like, strings, mask, n);
+    }
+}
+
+static void test_values(const struct leaf *leaf, const struct tam_cell *first, uint64_t *mask,
+                        size_t n, uint64_t *scratch)
+{
+    if (leaf->node->kind == TAM_NODE_SET && !leaf->node->string_method) {
+        tam_method_run(leaf->e->kernels, leaf->node->method, first, mask, n, scratch);
+    } else if (!tam_mask_is_empty(mask, n)) {
+        const struct tam_strings strings =
+            tam_strings_at(first->field, first->array, first->slot, n);
+
+        test_strings(leaf, &strings, mask, n, scratch);
+    }
+}
+
+static void test_gathered(const struct leaf *leaf, const struct tam_cell *first, uint64_t *scratch)
+{
+    struct tam_gathered *gathered = leaf->e->gathered;
+    const struct ArrowArray array = {.buffers = (const void *[3]){NULL, gathered->values}};
+
+    if (first->field->layout == TAM_LAYOUT_VIEW) {
+        struct tam_strings strings = tam_strings_at(first->field, first->array, first->slot, 1);
+
+        strings.rows = gathered->values;
+        test_strings(leaf, &strings, gathered->mask, gathered->count, scratch);
+    } else {
+        test_values(leaf, &(struct tam_cell){first->field, &array, 0}, gathered->mask,
+                    gathered->count, scratch);
+    }
+}
+
+static void narrow_by_values(const struct leaf *leaf, struct place place, uint64_t *mask, size_t n)
+{
+    const struct tam_evaluator *e = leaf->e;
+    const struct tam_cell first = {place.at.field, place.at.array, place.at.slot};
+    const bool is_like = leaf->node->kind == TAM_NODE_LIKE;
+
+    if (place.is_tile && tam_gather(e->kernels, &first, mask, n, e->n_open, is_like, e->gathered)) {
+        test_gathered(leaf, &first, place.scratch);
+        tam_scatter(e->gathered, mask, n);
+    } else {
+        test_values(leaf, &first, mask, n, place.scratch);
+    }
+}
+
+static int narrow(const struct leaf *leaf, struct place place, uint64_t *mask, size_t n)
+{
+    const struct tamis_kernels *k = leaf->e->kernels;
+    uint64_t *nulls = NULL;
+
+    if (leaf->node->nulls_pass) {
+        nulls = tam_mask_copy(place.scratch, mask, n);
+        place.scratch += TAM_TILE_WORDS;
+    }
+    tam_drop_nulls(k, &place.at, mask, n);
+    if (nulls)
+        k->logic[TAM_AND_NOT](nulls, mask, 0, n);
+
+    if (place.at.field->dictionary)
+        TAM_TRY(narrow_by_codes(leaf, place, mask, n));
+    else if (place.at.field->layout == TAM_LAYOUT_RUN_END)
+        TAM_TRY(narrow_by_runs(leaf, place, mask, n));
+    else
+        narrow_by_values(leaf, place, mask, n);
+
+    if (nulls)
+        k->logic[TAM_OR](mask, nulls, 0, n);
+    return 0;
+}
+
+int tam_eval_leaf(struct tam_evaluator *e, const struct tam_node *node, uint64_t *mask,
+                  uint64_t *scratch)
+{
+    const struct ArrowArray *array;
+
+    TAM_TRY(tam_eval_column(e, &node->column, &array));
+
+    struct place place = {tam_descent_begin(&node->column, array, e->start),
+                          e->dictionaries + node->state, scratch, true};
+    struct tam_field coded;
+
+    if (!place.at.field->dictionary && array->dictionary) {
+        coded = tam_field_coded(place.at.field);
+        place.at.field = &coded;
+    }
+    return narrow(&(struct leaf){e, node}, place, mask, e->n);
+}

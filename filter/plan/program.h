@@ -1,0 +1,48 @@
+/* A filter ready to run. It never changes, so threads share it, each with its own evaluator. */
+#ifndef TAMIS_FILTER_PLAN_PROGRAM_H
+#define TAMIS_FILTER_PLAN_PROGRAM_H
+
+#include "filter/plan/node.h"
+
+struct tam_program {
+    const struct tam_node *root;
+    tamis_float_order float_order;
+    uint8_t *wanted;         /* by field id: what it reads */
+    struct tam_field inputs; /* the schema's projection on that */
+    uint8_t *needs_values;   /* by column: see tam_program_takes_codes() */
+    /* What an evaluator needs room for. */
+    size_t n_edges, n_dictionaries, n_masks;
+};
+
+/* The filter as text, or else as an expression of a builder, or else neither, which is TRUE. */
+struct tam_where {
+    const char *text;
+    const tamis_builder *builder;
+    const tamis_expr *expr;
+    tamis_float_order float_order;
+};
+
+/* The program lives in the arena, and points into the schema. */
+TAM_MUST_USE int tam_program_compile(struct tam_arena *arena, const struct tam_field *schema,
+                                     const struct tam_where *where, struct tam_program *out,
+                                     tamis_error *error);
+
+/* Whether a plain column of its input may come as tam_field_coded() instead. */
+static inline bool tam_program_takes_codes(const struct tam_program *program, size_t column)
+{
+    return !program->needs_values[column];
+}
+
+/* The cost of a child for each row that it settles: the cheapest should go first. */
+static inline float tam_rank(float cost, float settled_share)
+{
+    return cost / TAM_MAX(settled_share, 1e-4f);
+}
+
+/* AND settles the rows that a child drops, and OR those that it passes. */
+static inline float tam_settled_share(const struct tam_node *parent, const struct tam_node *child)
+{
+    return parent->kind == TAM_NODE_AND ? 1 - child->pass_rate : child->pass_rate;
+}
+
+#endif

@@ -1,0 +1,39 @@
+/* SQL's names of types, and casts of literals to them. */
+#ifndef TAMIS_FILTER_SYNTAX_CAST_H
+#define TAMIS_FILTER_SYNTAX_CAST_H
+
+#include "filter/syntax/expr.h"
+#include "filter/syntax/lexer.h"
+
+struct tam_sql_type {
+    const char *name; /* NULL for one that Tamis does not know */
+    enum tam_type type;
+    size_t width; /* of integers and floats */
+    bool is_zoned;
+    int64_t parameters[2];
+    size_t n_parameters;
+};
+
+/* Reads a type, such as INT or DECIMAL(4, 2), if the lexer is at a word. Moves only on success. */
+bool tam_take_sql_type(struct tam_lexer *lexer, struct tam_sql_type *out);
+
+/* Casts a literal in place. EINVAL if the type cannot hold it; ENOTSUP if engines differ on the
+ * result, as on CAST(3.7 AS INT), or if the cast is not one that Tamis knows. */
+TAM_MUST_USE int tam_cast(struct tam_arena *arena, struct tam_literal *literal,
+                          const struct tam_sql_type *type, tamis_error *error);
+
+/* Reads a string as an instant, a time or a duration, whichever the type holds. */
+TAM_MUST_USE int tam_cast_to_temporal(struct tam_literal *literal, enum tam_type type,
+                                      tamis_error *error);
+
+/* The kind of literal that a temporal type holds; TAM_LITERAL_NULL for other types. */
+enum tam_literal_kind tam_temporal_kind(enum tam_type type);
+
+/* The value of a hexadecimal digit, or -1. */
+static inline int tam_hex_digit(int c)
+{
+    c = tam_to_lower(c);
+    return tam_is_digit(c) ? c - '0' : c >= 'a' && c <= 'f' ? c - 'a' + 10 : -1;
+}
+
+#endif

@@ -1,0 +1,2 @@
+tamis_add_objects(tamis tamis-vector
+    convert.c convert_host.c convert_plan.c matrix.c rows.c schema.c type.c)
