@@ -70,7 +70,8 @@ def table_row(traced: Trace, folder: Path) -> str:
 def main() -> int:
     parser = argparse.ArgumentParser(
         prog="./dev model",
-        description="Prints instructions and modelled cycles for 64 rows. See docs/neon.md.",
+        description="Prints instructions and modelled cycles for 64 rows. "
+        "See docs/contributing/neon.md.",
     )
     add = parser.add_argument
     add("match", metavar="REGEX", nargs="?", type=pattern, default=MAIN_KERNELS, help="these cases")

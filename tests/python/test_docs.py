@@ -1,4 +1,7 @@
-"""The examples in the docs run, and print what they show. docs/development.md has the rules."""
+"""The examples in the docs run, and print what they show.
+
+docs/contributing/development.md has the rules.
+"""
 
 import os
 import re
@@ -13,12 +16,12 @@ import tamis
 ROOT = Path(__file__).parents[2]
 BUILD = Path(os.environ.get("TAMIS_CLI", ROOT / "build/release/tamis")).resolve().parent
 BLOCK = re.compile(r"^```(\w*)\n(.*?)^```\n(?:\n```text\n(.*?)^```\n)?", re.DOTALL | re.MULTILINE)
-PAGES = [ROOT / "README.md", *sorted(ROOT.glob("docs/*.md"))]
+PAGES = ["README.md", *sorted(str(page.relative_to(ROOT)) for page in ROOT.glob("docs/**/*.md"))]
 EXAMPLES = {
-    page.name: blocks
+    page: blocks
     for page in PAGES
-    if page.name != "spark.md"  # tests/spark has the cluster for it
-    and (blocks := BLOCK.findall(page.read_text()))
+    if page != "docs/spark.md"  # tests/spark has the cluster for it
+    and (blocks := BLOCK.findall((ROOT / page).read_text()))
 }
 
 
@@ -91,12 +94,17 @@ def test_examples(page, orders, tmp_path, monkeypatch):
             assert not re.search(r"\btamis (scan|explain|plan|run|schema|zonemap|cpu)\b", code)
 
 
-@pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
+@pytest.mark.parametrize("page", PAGES)
 def test_links(page):
+    page = ROOT / page
     prose = BLOCK.sub("", page.read_text())
     for file, anchor in re.findall(r"\]\((?!https:)([^)#]*)#?([^)]*)\)", prose):
         target = page.parent / (file or page.name)
-        assert target.exists()
+        assert target.exists(), file
         if anchor:
             titles = re.findall(r"^#+ (.*)", target.read_text().lower(), re.MULTILINE)
             assert anchor in [re.sub(r"[^\w -]", "", title).replace(" ", "-") for title in titles]
+
+
+def test_the_readme_lists_every_page():
+    assert set(PAGES[1:]) <= set(re.findall(r"\]\(([^)#]*)", (ROOT / "README.md").read_text()))
