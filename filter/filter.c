@@ -86,13 +86,13 @@ static int check_columns(const tamis_filter *filter, const struct tam_field *pro
 }
 
 /* Checks what the filter reads, and no other column. */
-static int begin(tamis_filter *filter, const struct ArrowArray *batch, struct tam_input *input,
+static int begin(tamis_filter *filter, const struct ArrowArray *batch, struct tam_eval_input *input,
                  tamis_error *error)
 {
     TAM_TRY(tam_batch_check(filter->schema, batch, error));
     TAM_TRY(check_columns(filter, &filter->program.inputs, batch, error));
-    *input = (struct tam_input){.columns = (const struct ArrowArray *const *)batch->children,
-                                .rows = (size_t)batch->length};
+    *input = (struct tam_eval_input){.columns = (const struct ArrowArray *const *)batch->children,
+                                     .rows = (size_t)batch->length};
     tam_eval_begin(&filter->evaluator, input, error);
     return 0;
 }
@@ -112,7 +112,7 @@ static int to_bitmap(tamis_filter *filter, const struct ArrowArray *batch, const
                      uint8_t *bitmap, tamis_error *error)
 {
     _Alignas(64) uint64_t mask[TAM_TILE_WORDS];
-    struct tam_input input;
+    struct tam_eval_input input;
 
     TAM_TRY(begin(filter, batch, &input, error));
     for (size_t start = 0; start < input.rows; start += TAM_TILE_ROWS) {
@@ -161,7 +161,7 @@ int tamis_filter_indices(tamis_filter *filter, const struct ArrowArray *batch,
                          tamis_error *error)
 {
     _Alignas(64) uint64_t mask[TAM_TILE_WORDS];
-    struct tam_input input;
+    struct tam_eval_input input;
 
     *count = 0;
     TAM_TRY(begin(filter, batch, &input, error));
@@ -184,7 +184,7 @@ static int select_passing(tamis_filter *filter, const struct ArrowArray *batch,
 {
     const struct tam_selector selector = {&filter->kernels, filter->pool, owner, error,
                                           .shares_strings = true};
-    struct tam_input input;
+    struct tam_eval_input input;
     struct tam_buffer *mask;
 
     TAM_TRY(begin(filter, batch, &input, error));

@@ -89,11 +89,11 @@ static int open_by_content(const char *path, enum tam_file_kind kind,
     return open_file(path, options, pinned, out, error);
 }
 
-static int find_lance_zonemaps(const tamis_source *source, struct tam_findings *findings,
+static int find_lance_zonemaps(const tamis_source *source, struct tam_zonemap_list *list,
                                tamis_error *error)
 {
-    TAM_TRY(tam_store_find_zonemaps(source, findings, error));
-    return tam_lance_find_indexes(source, findings, error);
+    TAM_TRY(tam_store_find_zonemaps(source, list, error));
+    return tam_lance_find_indexes(source, list, error);
 }
 
 static int open_path(const char *path, enum tam_file_kind kind, const tamis_open_options *options,

@@ -1,4 +1,3 @@
-/* Sources of a host's batches: a list of them, or a stream. Each is a fragment of one chunk. */
 #include "scan/batches.h"
 
 #include <inttypes.h>
@@ -25,14 +24,13 @@ struct batches {
 struct open_batch {
     const struct tam_field *schema;
     struct tam_held *held;
-    int64_t index;
     bool handed_out;
 };
 
-static int blame_batch(int status, int64_t index, tamis_error *error)
+static int blame_batch(int status, int64_t position, tamis_error *error)
 {
     if (status)
-        tam_error_prefix(error, "batch %" PRId64, index);
+        tam_error_prefix(error, "batch %" PRId64, position);
     return status;
 }
 
@@ -80,26 +78,29 @@ static int pull(struct batches *batches, tamis_error *error)
 }
 
 /* A scan asks for the fragments of a stream in order, and for none after the end. */
-static int find(struct batches *batches, int64_t index, struct tam_held **out, tamis_error *error)
+static int find(struct batches *batches, int64_t position, struct tam_held **out,
+                tamis_error *error)
 {
-    if (batches->stream.release && index > batches->first)
+    if (batches->stream.release && position > batches->first)
         TAM_TRY(pull(batches, error));
-    *out = batches->slots[index - batches->first].held;
+    *out = batches->slots[position - batches->first].held;
     return 0;
 }
 
-static int describe(void *source, int64_t index, tamis_fragment_info *info, tamis_error *error)
+static int describe(void *source, int64_t position, tamis_fragment_info *info, tamis_error *error)
 {
     struct batches *batches = source;
     struct tam_held *held;
 
-    TAM_TRY(find(batches, index, &held, error));
+    TAM_TRY(find(batches, position, &held, error));
     if (!held)
         return 0;
 
-    const struct slot *slot = &batches->slots[index - batches->first];
+    const struct slot *slot = &batches->slots[position - batches->first];
     const uint64_t *identity = batches->options.identity;
 
+    if (held->array.length < 0)
+        return blame_batch(tam_batch_check(batches->schema, &held->array, error), position, error);
     info->rows = held->array.length;
     if (!identity[0] && !identity[1]) {
         info->internal = &slot->batch;
@@ -107,8 +108,9 @@ static int describe(void *source, int64_t index, tamis_fragment_info *info, tami
     }
     /* The same rows may come in other batches, so the identity also tells where this one starts:
      * as the distance from where it would if all were of its length. */
-    info->identity[0] = identity[0] + (slot->first_row - (uint64_t)index * (uint64_t)info->rows) *
-                                          UINT64_C(0xc2b2ae3d27d4eb4f);
+    info->identity[0] =
+        identity[0] + (slot->first_row - (uint64_t)position * (uint64_t)info->rows) *
+                          UINT64_C(0xc2b2ae3d27d4eb4f);
     info->identity[1] = identity[1];
     return 0;
 }
@@ -117,7 +119,7 @@ bool tam_stream_may_be_covered(const tamis_source *source, const tamis_zonemap *
 {
     struct tam_identity given = {0};
 
-    if (source->callbacks.describe == describe)
+    if (source->reader.describe == describe)
         memcpy(&given, ((const struct batches *)source->state)->options.identity, sizeof given);
     for (size_t i = 0; i < zonemap->n_indexes; i++) {
         for (size_t j = 0; j < zonemap->indexes[i].n_fragments; j++) {
@@ -133,50 +135,62 @@ bool tam_stream_may_be_covered(const tamis_source *source, const tamis_zonemap *
     return false;
 }
 
-static int open_fragment(void *source, int64_t index, void **fragment, tamis_error *error)
+static int open_fragment(void *source, struct tam_fragment *fragment, tamis_error *error)
 {
+    const int64_t position = fragment->position;
     struct batches *batches = source;
     struct tam_held *held;
 
-    TAM_TRY(find(batches, index, &held, error));
+    TAM_TRY(find(batches, position, &held, error));
     if (!held)
         return 0;
-    TAM_TRY(blame_batch(tam_batch_check(batches->schema, &held->array, error), index, error));
+    TAM_TRY(blame_batch(tam_batch_check(batches->schema, &held->array, error), position, error));
 
     struct open_batch *batch = malloc(sizeof *batch);
 
     if (!batch)
         return tam_out_of_memory(error);
     tam_retain(&held->ref);
-    *batch = (struct open_batch){batches->schema, held, index, false};
-    *fragment = batch;
+    *batch = (struct open_batch){batches->schema, held, false};
+    fragment->state = batch;
     return 0;
 }
 
-static int next_chunk(void *fragment, void **chunk, int64_t *rows, tamis_error *error)
+static int next_chunk(struct tam_chunk *chunk, tamis_error *error)
 {
-    struct open_batch *batch = fragment;
+    struct open_batch *batch = chunk->fragment->state;
 
     (void)error;
-    *chunk = batch->handed_out ? NULL : batch;
-    *rows = batch->held->array.length;
+    chunk->state = batch->handed_out ? NULL : batch;
+    chunk->rows = batch->held->array.length;
     batch->handed_out = true;
     return 0;
 }
 
-static int read_column(void *chunk, const tamis_read_request *request, struct ArrowArray *out,
-                       tamis_error *error)
+/* The slice is checked as well as the whole column, since its offsets end elsewhere. */
+static int share_column(const struct open_batch *batch, const struct tam_field *projected,
+                        const tamis_read_request *request, struct ArrowArray *out,
+                        tamis_error *error)
 {
-    const struct open_batch *batch = chunk;
     const struct ArrowArray *whole = &batch->held->array;
     const struct ArrowArray *column = whole->children[request->column];
     const struct tam_field *field = &batch->schema->children[request->column];
 
-    TAM_TRY(
-        blame_batch(tam_array_check(field, column, (size_t)(whole->offset + whole->length), error),
-                    batch->index, error));
-    return tam_array_share(field, column, (size_t)(whole->offset + request->start),
-                           (size_t)request->rows, &batch->held->ref, out, error);
+    TAM_TRY(tam_array_check(field, column, (size_t)(whole->offset + whole->length), error));
+    TAM_TRY(tam_array_share(field, column, (size_t)(whole->offset + request->start),
+                            (size_t)request->rows, &batch->held->ref, out, error));
+    return tam_array_check(projected, out, 0, error);
+}
+
+static int read_column(const struct tam_chunk *chunk, const struct tam_field *field,
+                       const tamis_read_request *request, struct ArrowArray *out,
+                       tamis_error *error)
+{
+    const int status = share_column(chunk->state, field, request, out, error);
+
+    if (status)
+        tam_array_release(out);
+    return status == EINVAL ? blame_batch(status, chunk->fragment->position, error) : status;
 }
 
 static void close_fragment(void *fragment)
@@ -228,17 +242,16 @@ static void fill_slots(struct batches *batches, struct tam_ref *source)
 static int new_source(const struct ArrowSchema *schema, struct batches *batches,
                       const tamis_batches_options *options, tamis_source **out, tamis_error *error)
 {
-    const tamis_source_callbacks callbacks = {.size = sizeof callbacks,
-                                              .describe = describe,
-                                              .open_fragment = open_fragment,
-                                              .next_chunk = next_chunk,
-                                              .read = read_column,
-                                              .close_fragment = close_fragment,
-                                              .close_source = close_source,
-                                              .one_pass = batches->stream.release};
+    const struct tam_source_reader reader = {.describe = describe,
+                                             .open_fragment = open_fragment,
+                                             .next_chunk = next_chunk,
+                                             .read = read_column,
+                                             .close_fragment = close_fragment,
+                                             .close_source = close_source,
+                                             .one_pass = batches->stream.release};
 
-    TAM_TRY(tamis_source_new(schema, callbacks.one_pass ? TAMIS_UNKNOWN : (int64_t)batches->count,
-                             &callbacks, batches, out, error));
+    TAM_TRY(tam_source_new(schema, reader.one_pass ? TAMIS_UNKNOWN : (int64_t)batches->count,
+                           &reader, batches, out, error));
     batches->schema = (*out)->schema;
     fill_slots(batches, &(*out)->ref);
 

@@ -53,9 +53,9 @@ static int measure_morsel(const void *context, void *worker, struct tam_morsel *
     if (!(out->lists = calloc(zonemap->n_indexes, sizeof *out->lists)))
         return tam_out_of_memory(error);
     out->count = zonemap->n_indexes;
-    /* The columns that other threads are warming come last. */
+    /* The columns that other threads are loading come last. */
     for (size_t i = 0; i < inputs->n_children; i++)
-        if (tam_chunk_claim(morsel->chunk, inputs->children[i].position) != TAM_WARMING)
+        if (tam_chunk_claim(morsel->chunk, inputs->children[i].position) != TAM_LOADING)
             TAM_TRY(measure_column(zonemap, &inputs->children[i], morsel, out, error));
     for (size_t i = 0; i < inputs->n_children; i++)
         if (!is_measured(zonemap, &inputs->children[i], out))
@@ -70,11 +70,6 @@ static void free_measured(void *result)
     for (size_t i = 0; i < measured->count; i++)
         tam_zone_list_free(&measured->lists[i]);
     free(measured->lists);
-}
-
-static void free_nothing(void *worker)
-{
-    (void)worker;
 }
 
 /* Adds a fragment without rows to each index that lacks it, and records its identity. */
@@ -114,27 +109,27 @@ static int join(tamis_zonemap *zonemap, const struct tam_morsel *morsel,
 
 /* All are begun before any is read, since a fragment without rows has no morsel to tell of it. */
 static int begin_listed(tamis_zonemap *zonemap, struct tam_matcher *matcher,
-                        const struct tam_route *route, tamis_error *error)
+                        const struct tam_scan_spec *spec, tamis_error *error)
 {
-    for (int64_t i = 0; tam_source_is_listed(route->source) && i < route->fragments.count; i++) {
+    for (int64_t i = 0; tam_source_is_listed(spec->source) && i < spec->fragments.count; i++) {
         tamis_fragment_info info;
 
         TAM_TRY(
-            tam_source_describe(route->source, tam_position_at(route->fragments, i), &info, error));
+            tam_source_describe(spec->source, tam_position_at(spec->fragments, i), &info, error));
         TAM_TRY(begin_fragment(zonemap, matcher, &info, error));
     }
     return 0;
 }
 
 static int join_all(tamis_zonemap *zonemap, struct tam_matcher *matcher,
-                    struct tam_pipeline *pipeline, int64_t n_fragments,
+                    struct tam_scheduler *scheduler, int64_t n_fragments,
                     const tamis_zonemap_options *options, tamis_error *error)
 {
     for (int64_t n_begun = 0, rows = 0;;) {
         const struct tam_morsel *morsel;
         void *result;
 
-        TAM_TRY(tam_pipeline_next(pipeline, &morsel, &result, error));
+        TAM_TRY(tam_scheduler_next(scheduler, &morsel, &result, error));
         if (result) {
             const struct tam_fragment *fragment = morsel->chunk->fragment;
 
@@ -156,29 +151,31 @@ static int join_all(tamis_zonemap *zonemap, struct tam_matcher *matcher,
 int tam_build_cover(tamis_zonemap *zonemap, tamis_source *source, struct tam_positions fragments,
                     const tamis_zonemap_options *options, tamis_error *error)
 {
-    const struct tam_route route = {
-        .source = source, .fragments = fragments, .morsel_rows = MORSEL_ROWS};
+    const struct tam_scan_spec spec = {.source = source,
+                                       .fragments = fragments,
+                                       .output_fields = zonemap->wanted,
+                                       .morsel_rows = MORSEL_ROWS};
     const struct tam_task task = {.work = measure_morsel,
-                                  .free_worker = free_nothing,
+
                                   .free_result = free_measured,
                                   .result_size = sizeof(struct measured),
                                   .most_rows = tam_morsel_fit(source, zonemap->wanted),
                                   .context = zonemap};
-    struct tam_crew crew = {options->threads, options->interrupted, options->context};
-    struct tam_pipeline *pipeline = NULL;
+    struct tam_run_control control = {options->threads, options->interrupted, options->context};
+    struct tam_scheduler *scheduler = NULL;
     struct tam_arena arena = {0};
     struct tam_matcher matcher;
-    struct tam_walk walk = {0};
+    struct tam_morsel_iterator iterator = {0};
     int status;
 
-    TAM_TRY(tam_crew_resolve(&crew, error));
+    TAM_TRY(tam_resolve_threads(&control, error));
     if (!(status = tam_matcher_init(&matcher, &arena, zonemap, error)) &&
-        !(status = begin_listed(zonemap, &matcher, &route, error)) &&
-        !(status = tam_walk_init(&walk, &route, error)) &&
-        !(status = tam_pipeline_new(&walk, &task, &crew, &pipeline, error)))
-        status = join_all(zonemap, &matcher, pipeline, fragments.count, options, error);
-    tam_pipeline_free(pipeline);
-    tam_walk_free(&walk);
+        !(status = begin_listed(zonemap, &matcher, &spec, error)) &&
+        !(status = tam_iterator_init(&iterator, &spec, error)) &&
+        !(status = tam_scheduler_new(&iterator, &task, &control, &scheduler, error)))
+        status = join_all(zonemap, &matcher, scheduler, fragments.count, options, error);
+    tam_scheduler_free(scheduler);
+    tam_iterator_free(&iterator);
     tam_arena_free(&arena);
     return status;
 }

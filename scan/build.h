@@ -2,7 +2,7 @@
 #ifndef TAMIS_SCAN_BUILD_H
 #define TAMIS_SCAN_BUILD_H
 
-#include "scan/pipeline.h"
+#include "scan/scheduler.h"
 
 /* An empty zonemap of a source's columns. */
 TAM_MUST_USE int tam_build_begin(const tamis_source *source, const char *const *columns,

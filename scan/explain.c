@@ -28,25 +28,25 @@ static void print_columns(struct tam_text *text, const char *label, const struct
     tam_text_puts(text, schema->n_children ? "\n" : "no columns\n");
 }
 
-static int print_source(struct tam_text *text, const struct tam_route *route, tamis_error *error)
+static int print_source(struct tam_text *text, const struct tam_scan_spec *spec, tamis_error *error)
 {
-    const tamis_source *source = route->source;
+    const tamis_source *source = spec->source;
     int64_t rows = 0;
 
     if (!tam_source_is_listed(source)) {
         tam_text_puts(text, "source: a stream\n");
         return 0;
     }
-    for (int64_t i = 0; i < route->fragments.count && rows != TAMIS_UNKNOWN; i++) {
+    for (int64_t i = 0; i < spec->fragments.count && rows != TAMIS_UNKNOWN; i++) {
         tamis_fragment_info info;
 
-        TAM_TRY(tam_source_describe(source, tam_position_at(route->fragments, i), &info, error));
+        TAM_TRY(tam_source_describe(source, tam_position_at(spec->fragments, i), &info, error));
         if (info.rows == TAMIS_UNKNOWN || info.deleted_rows == TAMIS_UNKNOWN ||
             __builtin_add_overflow(rows, info.rows - info.deleted_rows, &rows))
             rows = TAMIS_UNKNOWN;
     }
     tam_text_puts(text, "source: ");
-    print_count(text, route->fragments.count, "fragment");
+    print_count(text, spec->fragments.count, "fragment");
     if (rows != TAMIS_UNKNOWN) {
         tam_text_puts(text, ", ");
         print_count(text, rows, "row");
@@ -73,16 +73,16 @@ static void tally_fragment(struct tam_pruner *pruner, struct pruning *out)
 static int tally(const tamis_scan *scan, const tamis_zonemap *const *zonemaps, size_t n_zonemaps,
                  struct pruning *out, tamis_error *error)
 {
-    const tamis_source *source = scan->route.source;
+    const tamis_source *source = scan->spec.source;
     struct tam_pruner pruner;
     int status = tam_pruner_init(&pruner, &scan->program, zonemaps, n_zonemaps, error);
 
     *out = (struct pruning){0};
-    for (; !status && pruner.n_cursors && out->fragments < scan->route.fragments.count;
+    for (; !status && pruner.n_cursors && out->fragments < scan->spec.fragments.count;
          out->fragments++) {
         tamis_fragment_info info;
 
-        status = tam_source_describe(source, tam_position_at(scan->route.fragments, out->fragments),
+        status = tam_source_describe(source, tam_position_at(scan->spec.fragments, out->fragments),
                                      &info, error);
         if (!status && tam_pruner_enter(&pruner, &info))
             tally_fragment(&pruner, out);
@@ -95,7 +95,7 @@ static int print_pruning(struct tam_text *text, const tamis_scan *scan,
                          const tamis_zonemap *const *zonemaps, size_t n_zonemaps,
                          tamis_error *error)
 {
-    const tamis_source *source = scan->route.source;
+    const tamis_source *source = scan->spec.source;
     struct pruning pruning;
 
     if (!tam_source_is_listed(source)) {
@@ -135,33 +135,33 @@ static int print_pruning(struct tam_text *text, const tamis_scan *scan,
 
 static int print_zonemaps(struct tam_text *text, const tamis_scan *scan, tamis_error *error)
 {
-    const struct tam_route *route = &scan->route;
+    const struct tam_scan_spec *spec = &scan->spec;
 
-    for (size_t i = 0; i < route->n_zonemaps; i++) {
-        const tamis_zonemap *zonemap = route->zonemaps[i];
+    for (size_t i = 0; i < spec->n_zonemaps; i++) {
+        const tamis_zonemap *zonemap = spec->zonemaps[i];
 
         tam_text_puts(text, "zonemap ");
         if (zonemap->name)
             tam_quote(text, tam_bytes_of(zonemap->name), '\'');
         tam_text_puts(text, zonemap->name ? " on " : "on ");
         tam_zonemap_print_columns(text, zonemap);
-        TAM_TRY(print_pruning(text, scan, route->zonemaps + i, 1, error));
+        TAM_TRY(print_pruning(text, scan, spec->zonemaps + i, 1, error));
     }
-    if (route->n_zonemaps > 1) {
+    if (spec->n_zonemaps > 1) {
         tam_text_puts(text, "zonemaps together");
-        return print_pruning(text, scan, route->zonemaps, route->n_zonemaps, error);
+        return print_pruning(text, scan, spec->zonemaps, spec->n_zonemaps, error);
     }
-    tam_text_puts(text, route->n_zonemaps ? "" : "zonemap: none\n");
+    tam_text_puts(text, spec->n_zonemaps ? "" : "zonemap: none\n");
     return 0;
 }
 
 static int print_plan(struct tam_text *text, const tamis_scan *scan, tamis_error *error)
 {
     const struct tam_node *root = scan->program.root;
-    const struct tam_route *route = &scan->route;
-    const char *scope = scan->n_legs > 1 ? " in each split" : "";
+    const struct tam_scan_spec *spec = &scan->spec;
+    const char *scope = scan->n_splits > 1 ? " in each split" : "";
 
-    TAM_TRY(print_source(text, route, error));
+    TAM_TRY(print_source(text, spec, error));
     if (tam_node_is_constant(root)) {
         tam_text_puts(text, root->kind == TAM_NODE_AND ? "filter: every row passes\n"
                                                        : "filter: no row passes\n");
@@ -172,12 +172,12 @@ static int print_plan(struct tam_text *text, const tamis_scan *scan, tamis_error
         print_columns(text, "read to filter: ", &scan->program.inputs);
     }
     print_columns(text, "read where rows pass: ", &scan->output);
-    if (route->offset)
-        tam_text_printf(text, "offset: %" PRId64 "%s\n", route->offset, scope);
-    if (route->end < INT64_MAX)
-        tam_text_printf(text, "limit: %" PRId64 "%s\n", route->end - route->offset, scope);
+    if (spec->offset)
+        tam_text_printf(text, "offset: %" PRId64 "%s\n", spec->offset, scope);
+    if (spec->end < INT64_MAX)
+        tam_text_printf(text, "limit: %" PRId64 "%s\n", spec->end - spec->offset, scope);
     tam_text_printf(text, "kernels: %s, on up to ", tamis_isa_name(scan->kernels.isa));
-    print_count(text, scan->crew.threads, "thread");
+    print_count(text, scan->control.threads, "thread");
     tam_text_puts(text, "\n");
     return 0;
 }

@@ -4,7 +4,7 @@
 
 static bool takes_memory(const tamis_source *source)
 {
-    return source->callbacks.decodes || source->copies;
+    return source->reader.decodes || source->reader.copies;
 }
 
 static size_t view_bytes(const struct tam_field *field, const struct ArrowArray *array,

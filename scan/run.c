@@ -1,144 +1,149 @@
 #include "scan/run.h"
 
-static int check_fragment(void *context, int64_t index, const tamis_fragment_info *info,
+static struct tam_scan_spec spec_of(const tamis_scan *scan, size_t split,
+                                    const struct tam_sink *sink)
+{
+    struct tam_scan_spec spec = scan->spec;
+
+    spec.fragments = scan->splits[split];
+    if (!sink->consume) {
+        spec.output_fields = NULL;
+        spec.morsel_rows = scan->count_morsel_rows;
+    }
+    return spec;
+}
+
+static int check_fragment(void *context, int64_t position, const tamis_fragment_info *info,
                           tamis_error *error)
 {
     const tamis_scan *scan = context;
+    const tamis_source *source = scan->spec.source;
 
-    return tam_source_check(scan->route.source, index, info, scan->used, error);
+    return source->reader.check(source->state, position, info, scan->used, error);
 }
 
-static int pin_fragment(void *context, int64_t index, const tamis_fragment_info *info,
+static int pin_fragment(void *context, int64_t position, const tamis_fragment_info *info,
                         tamis_error *error)
 {
     const tamis_source *source = context;
 
     (void)info;
-    return source->pin(source->state, index, error);
+    return source->reader.pin(source->state, position, error);
 }
 
-static int visit_legs(const tamis_scan *scan, const struct tam_visitor *visitor, bool count_only,
-                      tamis_error *error)
+static int visit_splits(const tamis_scan *scan, const struct tam_sink *sink,
+                        const struct tam_visitor *visitor, tamis_error *error)
 {
-    for (size_t leg = 0; leg < scan->n_legs; leg++) {
-        struct tam_route route = tam_scan_leg(scan, leg);
+    for (size_t split = 0; split < scan->n_splits; split++) {
+        const struct tam_scan_spec spec = spec_of(scan, split, sink);
 
-        route.count_only = count_only;
-        TAM_TRY(tam_walk_visit(&route, visitor, &scan->crew, &(int64_t){0}, error));
+        TAM_TRY(tam_visit_fragments(&spec, visitor, &scan->control, &(int64_t){0}, error));
     }
     return 0;
 }
 
-/* A file that is replaced while earlier ones are read must not pass for the old one. */
-static int pin_files(tamis_scan *scan, bool count_only, tamis_error *error)
+/* All files are pinned before any is opened, or one that is replaced while earlier ones are read
+ * could pass for the old one. A count opens no fragment that another sink would not. */
+int tam_run_prepare(tamis_scan *scan, const struct tam_sink *sink, tamis_error *error)
 {
-    const struct tam_visitor visitor = {.visit = pin_fragment, .context = scan->route.source};
+    tamis_source *source = scan->spec.source;
+    const struct tam_visitor pin = {.visit = pin_fragment, .context = source};
+    const struct tam_visitor check = {.visit = check_fragment, .context = scan};
+    atomic_bool *is_prepared = sink->consume ? &scan->is_ready_to_read : &scan->is_ready_to_count;
 
-    if (!scan->route.source->pin || scan->was_checked || (count_only && scan->was_pinned))
+    if (!tam_source_is_listed(source) || scan->is_ready_to_read || *is_prepared)
         return 0;
-    TAM_TRY(visit_legs(scan, &visitor, count_only, error));
-    scan->was_pinned = true;
+    if (source->reader.pin)
+        TAM_TRY(visit_splits(scan, sink, &pin, error));
+    if (source->reader.check && sink->consume)
+        TAM_TRY(visit_splits(scan, sink, &check, error));
+    atomic_store_explicit(is_prepared, true, memory_order_release);
     return 0;
 }
 
-int tam_run_check(tamis_scan *scan, tamis_error *error)
+/* The statistics go on from the split before. */
+static int begin_split(struct tam_run *run, tamis_error *error)
 {
-    const tamis_source *source = scan->route.source;
-    const struct tam_visitor visitor = {.visit = check_fragment, .context = scan};
+    const struct tam_task task = tam_worker_task(&run->work);
+    const struct tam_scan_spec spec = spec_of(run->scan, run->split, run->work.sink);
+    const tamis_scan_stats stats = run->iterator.stats;
 
-    if (!source->callbacks.check || !tam_source_is_listed(source) || scan->was_checked)
-        return 0;
-    TAM_TRY(pin_files(scan, false, error));
-    TAM_TRY(visit_legs(scan, &visitor, false, error));
-    scan->was_checked = true;
-    return 0;
+    run->passed_in_morsels = 0;
+    TAM_TRY(tam_iterator_init(&run->iterator, &spec, error));
+    run->iterator.stats = stats;
+    return tam_scheduler_new(&run->iterator, &task, &run->scan->control, &run->scheduler, error);
 }
 
-/* The figures go on from the leg before. */
-static int begin_leg(struct tam_run *run, bool count_only, tamis_error *error)
+int tam_run_begin(struct tam_run *run, tamis_scan *scan, const struct tam_sink *sink,
+                  tamis_error *error)
 {
-    const struct tam_task task = tam_sieve_task(run->scan, count_only);
-    const tamis_scan_stats stats = run->walk.stats;
-    struct tam_route route = tam_scan_leg(run->scan, run->leg);
-
-    route.count_only = count_only;
-    run->rows_sieved = 0;
-    TAM_TRY(tam_walk_init(&run->walk, &route, error));
-    run->walk.stats = stats;
-    return tam_pipeline_new(&run->walk, &task, &run->scan->crew, &run->pipeline, error);
-}
-
-int tam_run_begin(struct tam_run *run, tamis_scan *scan, bool count_only, tamis_error *error)
-{
-    *run = (struct tam_run){.scan = scan};
-    run->walk.stats.fragments_total = TAM_MAX(scan->route.fragments.count, 0);
-    return begin_leg(run, count_only, error);
+    *run = (struct tam_run){.scan = scan, .work = {scan, sink}};
+    run->iterator.stats.fragments_total = TAM_MAX(scan->spec.fragments.count, 0);
+    return begin_split(run, error);
 }
 
 void tam_run_finish(struct tam_run *run)
 {
-    tam_pipeline_free(run->pipeline);
-    run->pipeline = NULL;
-    tam_walk_free(&run->walk);
+    tam_scheduler_free(run->scheduler);
+    run->scheduler = NULL;
+    tam_iterator_free(&run->iterator);
 }
 
-static int next_of_leg(struct tam_run *run, struct tam_sieved **out, tamis_error *error)
+/* The rows that are known to have passed in this split, those before the offset included. */
+static int64_t rows_passed(const struct tam_run *run)
+{
+    return run->iterator.passed_unread + run->passed_in_morsels;
+}
+
+static int next_of_split(struct tam_run *run, struct tam_morsel_result **out, tamis_error *error)
 {
     const struct tam_morsel *morsel;
     void *result;
 
     *out = NULL;
-    if (tam_run_passed(run) >= run->walk.route.end)
+    if (rows_passed(run) >= run->iterator.spec.end)
         return 0;
-    TAM_TRY(tam_pipeline_next(run->pipeline, &morsel, &result, error));
+    TAM_TRY(tam_scheduler_next(run->scheduler, &morsel, &result, error));
     if ((*out = result)) {
-        run->rows_sieved += (int64_t)(*out)->count;
-        run->walk.stats.rows_read += (*out)->was_read ? (int64_t)morsel->rows : 0;
+        run->passed_in_morsels += (int64_t)(*out)->count;
+        run->iterator.stats.rows_read += (*out)->was_read ? (int64_t)morsel->rows : 0;
     }
     return 0;
 }
 
-static int64_t rows_in_window(const struct tam_run *run)
-{
-    const struct tam_route *route = &run->scan->route;
-
-    return TAM_MAX(TAM_MIN(tam_run_passed(run), route->end) - route->offset, 0);
-}
-
-int tam_run_next(struct tam_run *run, struct tam_sieved **out, tamis_error *error)
+int tam_run_next(struct tam_run *run, struct tam_morsel_result **out, tamis_error *error)
 {
     for (;;) {
-        TAM_TRY(next_of_leg(run, out, error));
-        if (*out || run->leg + 1 == run->scan->n_legs)
+        TAM_TRY(next_of_split(run, out, error));
+        if (*out || run->split + 1 == run->scan->n_splits)
             return 0;
-        run->rows_of_earlier_legs += rows_in_window(run);
-        run->leg++;
+        run->rows_of_earlier_splits = tam_run_rows_out(run);
+        run->split++;
         tam_run_finish(run);
-        TAM_TRY(begin_leg(run, run->walk.route.count_only, error));
+        TAM_TRY(begin_split(run, error));
     }
+}
+
+struct tam_span tam_run_window(const struct tam_run *run, const struct tam_morsel_result *latest)
+{
+    const struct tam_scan_spec *spec = &run->scan->spec;
+    const int64_t passed = rows_passed(run), first = passed - (int64_t)latest->count;
+    const int64_t start = TAM_MAX(spec->offset, first), end = TAM_MIN(spec->end, passed);
+
+    return start < end ? (struct tam_span){(size_t)(start - first), (size_t)(end - start)}
+                       : (struct tam_span){0};
+}
+
+int64_t tam_run_rows_out(const struct tam_run *run)
+{
+    const struct tam_scan_spec *spec = &run->scan->spec;
+
+    return run->rows_of_earlier_splits +
+           TAM_MAX(TAM_MIN(rows_passed(run), spec->end) - spec->offset, 0);
 }
 
 void tam_run_report(struct tam_run *run, int64_t rows_out)
 {
-    run->walk.stats.rows_out += rows_out;
-    tam_scan_set_stats(run->scan, &run->walk.stats);
-}
-
-int tamis_scan_count(tamis_scan *scan, int64_t *count, tamis_error *error)
-{
-    struct tam_run run;
-    struct tam_sieved *sieved;
-
-    *count = 0;
-    TAM_TRY(pin_files(scan, true, error));
-
-    int status = tam_run_begin(&run, scan, true, error);
-
-    while (!status && !(status = tam_run_next(&run, &sieved, error)) && sieved)
-        continue;
-
-    *count = status ? 0 : run.rows_of_earlier_legs + rows_in_window(&run);
-    tam_run_report(&run, *count);
-    tam_run_finish(&run);
-    return status;
+    run->iterator.stats.rows_out += rows_out;
+    tam_scan_set_stats(run->scan, &run->iterator.stats);
 }

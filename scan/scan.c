@@ -18,9 +18,9 @@ static void destroy(struct tam_ref *ref)
 {
     tamis_scan *scan = (tamis_scan *)ref;
 
-    for (size_t i = 0; i < scan->findings.n_zonemaps; i++)
-        tamis_zonemap_free((tamis_zonemap *)scan->findings.zonemaps[i]);
-    tamis_source_free(scan->route.source);
+    for (size_t i = 0; i < scan->zonemaps.count; i++)
+        tamis_zonemap_free((tamis_zonemap *)scan->zonemaps.items[i]);
+    tamis_source_free(scan->spec.source);
     tam_pool_close(scan->pool);
     tam_arena_free(&scan->arena);
     free(scan);
@@ -35,9 +35,9 @@ static int check_not_negative(const char *name, int64_t value, tamis_error *erro
 
 static int plan_rows(tamis_scan *scan, const tamis_scan_options *options, tamis_error *error)
 {
-    struct tam_route *route = &scan->route;
-    const int64_t usual =
-        route->source->callbacks.decodes ? TAM_TILE_ROWS : TAMIS_DEFAULT_BATCH_SIZE;
+    struct tam_scan_spec *spec = &scan->spec;
+    const struct tam_source_reader *reader = &spec->source->reader;
+    const int64_t usual = reader->decodes ? TAM_TILE_ROWS : TAMIS_DEFAULT_BATCH_SIZE;
     const int64_t batch_size = options->batch_size ? options->batch_size : usual;
 
     TAM_TRY(check_not_negative("offset", options->offset, error));
@@ -46,53 +46,55 @@ static int plan_rows(tamis_scan *scan, const tamis_scan_options *options, tamis_
     if (options->limit && !options->has_limit)
         return TAM_FAIL(error, EINVAL, "the limit is %" PRId64 ", but has_limit is not set",
                         options->limit);
-    route->offset = options->offset;
-    if (!options->has_limit || __builtin_add_overflow(options->offset, options->limit, &route->end))
-        route->end = INT64_MAX;
+    spec->offset = options->offset;
+    if (!options->has_limit || __builtin_add_overflow(options->offset, options->limit, &spec->end))
+        spec->end = INT64_MAX;
     scan->batch_size = (size_t)TAM_MIN(batch_size, MOST_MORSEL_ROWS);
-    route->morsel_rows = scan->batch_size;
-    /* A small batch size is how a caller bounds what a source decodes at once. */
-    if (!route->source->callbacks.decodes)
-        route->morsel_rows *= (LEAST_MORSEL_ROWS + scan->batch_size - 1) / scan->batch_size;
+    spec->morsel_rows = scan->batch_size;
+    if (!reader->batch_size_bounds_reads)
+        spec->morsel_rows *= (LEAST_MORSEL_ROWS + scan->batch_size - 1) / scan->batch_size;
+    scan->count_morsel_rows =
+        reader->decodes && !reader->batch_size_bounds_reads ? (size_t)usual : spec->morsel_rows;
     return 0;
 }
 
 static int plan_splits(tamis_scan *scan, struct tam_locator *locator,
                        const tamis_scan_options *options, tamis_error *error)
 {
-    struct tam_positions *all = &scan->route.fragments;
-    struct tam_positions *legs = tam_arena_alloc(&scan->arena, options->n_splits, sizeof *legs);
+    struct tam_positions *all = &scan->spec.fragments;
+    struct tam_positions *splits = tam_arena_alloc(&scan->arena, options->n_splits, sizeof *splits);
     size_t n_ids = 0;
 
     for (size_t i = 0; i < options->n_splits; i++)
         n_ids += options->splits[i].n_fragment_ids;
-    if (!legs || !(all->items = tam_arena_alloc(&scan->arena, n_ids, sizeof *all->items)))
+    if (!splits || !(all->items = tam_arena_alloc(&scan->arena, n_ids, sizeof *all->items)))
         return tam_out_of_memory(error);
     for (size_t i = 0; i < options->n_splits; i++) {
         const tamis_split *split = &options->splits[i];
 
         TAM_TRY(tam_source_locate(locator, split->n_fragment_ids ? split->fragment_ids : all->items,
-                                  split->n_fragment_ids, &legs[i], error));
-        memcpy(all->items + all->count, legs[i].items, (size_t)legs[i].count * sizeof *all->items);
-        all->count += legs[i].count;
+                                  split->n_fragment_ids, &splits[i], error));
+        memcpy(all->items + all->count, splits[i].items,
+               (size_t)splits[i].count * sizeof *all->items);
+        all->count += splits[i].count;
     }
     /* Without a window, threads need not stop where a split ends. */
     if (options->n_splits && (options->has_limit || options->offset)) {
-        scan->legs = legs;
-        scan->n_legs = options->n_splits;
+        scan->splits = splits;
+        scan->n_splits = options->n_splits;
     }
     return 0;
 }
 
 static int plan_fragments(tamis_scan *scan, const tamis_scan_options *options, tamis_error *error)
 {
-    struct tam_locator locator = {.source = scan->route.source, .arena = &scan->arena};
+    struct tam_locator locator = {.source = scan->spec.source, .arena = &scan->arena};
 
-    scan->legs = &scan->route.fragments;
-    scan->n_legs = 1;
+    scan->splits = &scan->spec.fragments;
+    scan->n_splits = 1;
     if (!options->splits)
         return tam_source_locate(&locator, options->fragment_ids, options->n_fragment_ids,
-                                 &scan->route.fragments, error);
+                                 &scan->spec.fragments, error);
     if (options->fragment_ids)
         return TAM_FAIL(error, EINVAL, "give fragment_ids or splits, not both");
     return plan_splits(scan, &locator, options, error);
@@ -100,7 +102,7 @@ static int plan_fragments(tamis_scan *scan, const tamis_scan_options *options, t
 
 static int project_columns(tamis_scan *scan, const tamis_scan_options *options, tamis_error *error)
 {
-    TAM_TRY(tam_project(&scan->arena, scan->route.source->schema, options->columns,
+    TAM_TRY(tam_project(&scan->arena, scan->spec.source->schema, options->columns,
                         options->n_columns, options->widen_structs, &scan->projection, error));
     scan->output = scan->projection;
     if (!options->vectors_as_lists && !options->vector_element)
@@ -120,7 +122,7 @@ static int project_schema(tamis_scan *scan, const tamis_scan_options *options, t
         options->vector_element)
         return TAM_FAIL(error, EINVAL, "output_schema leaves no choice of columns or vectors");
     TAM_TRY(tam_schema_import(&scan->arena, options->output_schema, &wanted, error));
-    TAM_TRY(tam_conform(&scan->arena, scan->route.source->schema, wanted, &conformed, error));
+    TAM_TRY(tam_conform(&scan->arena, scan->spec.source->schema, wanted, &conformed, error));
     scan->projection = conformed.projection;
     scan->output = conformed.output;
     if (!conformed.converts)
@@ -131,7 +133,7 @@ static int project_schema(tamis_scan *scan, const tamis_scan_options *options, t
 
 static int plan_columns(tamis_scan *scan, const tamis_scan_options *options, tamis_error *error)
 {
-    const struct tam_field *schema = scan->route.source->schema;
+    const struct tam_field *schema = scan->spec.source->schema;
     const struct tam_where where = {options->where, options->builder, options->expr,
                                     options->float_order};
 
@@ -143,26 +145,27 @@ static int plan_columns(tamis_scan *scan, const tamis_scan_options *options, tam
         return tam_out_of_memory(error);
     tam_field_mark(&scan->projection, scan->wanted);
     tam_field_mark(&scan->projection, scan->used);
-    scan->route.program = &scan->program;
+    scan->spec.program = &scan->program;
+    scan->spec.output_fields = scan->wanted;
     return 0;
 }
 
 static int plan_zonemaps(tamis_scan *scan, const tamis_scan_options *options, tamis_error *error)
 {
-    const tamis_source *source = scan->route.source;
-    struct tam_findings *findings = &scan->findings;
+    const tamis_source *source = scan->spec.source;
+    struct tam_zonemap_list *list = &scan->zonemaps;
 
-    findings->arena = &scan->arena;
-    findings->wanted = scan->program.wanted;
+    list->arena = &scan->arena;
+    list->wanted = scan->program.wanted;
     if (options->zonemap) {
         tam_retain((struct tam_ref *)&options->zonemap->ref);
-        TAM_TRY(tam_findings_add(findings, options->zonemap, error));
+        TAM_TRY(tam_zonemap_list_add(list, options->zonemap, error));
     }
     if (source->find_zonemaps && !options->ignore_stored_zonemaps &&
         !tam_node_is_constant(scan->program.root))
-        TAM_TRY(source->find_zonemaps(source, findings, error));
-    scan->route.zonemaps = findings->zonemaps;
-    scan->route.n_zonemaps = findings->n_zonemaps;
+        TAM_TRY(source->find_zonemaps(source, list, error));
+    scan->spec.zonemaps = list->items;
+    scan->spec.n_zonemaps = list->count;
     return 0;
 }
 
@@ -171,11 +174,11 @@ static int init_scan(tamis_scan *scan, const tamis_scan_options *given, tamis_er
     tamis_scan_options options;
 
     TAM_TRY(tam_options_copy(&options, sizeof options, given, error));
-    scan->crew = (struct tam_crew){options.threads, options.interrupted, options.context};
+    scan->control = (struct tam_run_control){options.threads, options.interrupted, options.context};
     TAM_TRY(plan_fragments(scan, &options, error));
     tam_scan_set_stats(
-        scan, &(tamis_scan_stats){.fragments_total = TAM_MAX(scan->route.fragments.count, 0)});
-    TAM_TRY(tam_crew_resolve(&scan->crew, error));
+        scan, &(tamis_scan_stats){.fragments_total = TAM_MAX(scan->spec.fragments.count, 0)});
+    TAM_TRY(tam_resolve_threads(&scan->control, error));
     TAM_TRY(tam_kernels_init(&scan->kernels, options.isa, error));
     TAM_TRY(plan_rows(scan, &options, error));
     TAM_TRY(plan_columns(scan, &options, error));
@@ -194,7 +197,7 @@ int tamis_scan_new(tamis_source *source, const tamis_scan_options *options, tami
 
     if (!scan)
         return tam_out_of_memory(error);
-    *scan = (tamis_scan){.route.source = source};
+    *scan = (tamis_scan){.spec.source = source};
     tam_lock_init(&scan->lock);
     tam_ref_init(&scan->ref, destroy);
     tam_retain(&source->ref);
@@ -216,7 +219,7 @@ void tamis_scan_free(tamis_scan *scan)
 
 const char *tamis_scan_warning(const tamis_scan *scan, size_t index)
 {
-    return index < scan->findings.n_warnings ? scan->findings.warnings[index] : NULL;
+    return index < scan->zonemaps.n_warnings ? scan->zonemaps.warnings[index] : NULL;
 }
 
 int tamis_scan_schema(const tamis_scan *scan, struct ArrowSchema *out, tamis_error *error)
@@ -226,7 +229,7 @@ int tamis_scan_schema(const tamis_scan *scan, struct ArrowSchema *out, tamis_err
 
 bool tamis_scan_reads_column(const tamis_scan *scan, int64_t column)
 {
-    const struct tam_field *schema = scan->route.source->schema;
+    const struct tam_field *schema = scan->spec.source->schema;
 
     if (column < 0 || (size_t)column >= schema->n_children)
         return false;

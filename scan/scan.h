@@ -1,44 +1,39 @@
-/* The scan handle: all that its runs share. */
+/* The scan handle: the plan that all the runs of a scan share. */
 #ifndef TAMIS_SCAN_SCAN_H
 #define TAMIS_SCAN_SCAN_H
 
 #include "base/lock.h"
-#include "scan/pipeline.h"
+#include "scan/scheduler.h"
 #include "vector/convert.h"
 
 struct tamis_scan {
     struct tam_ref ref;
     struct tam_arena arena;
-    struct tam_route route;     /* holds a reference to its source */
-    struct tam_positions *legs; /* its fragments, cut where the offset and the limit start anew */
-    size_t n_legs;
-    struct tam_findings findings;
-    struct tam_crew crew;
-    struct tam_program program;
-    struct tam_field projection; /* what the output needs of the source */
-    uint8_t *wanted;             /* the same by field id */
-    struct tam_field output;     /* the same again, unless types change */
-    struct tam_recast recast;
-    uint8_t *used; /* by field id: what the output or the filter needs */
+    struct tam_scan_spec spec;    /* of all the splits; holds a reference to the source */
+    struct tam_positions *splits; /* one list of fragments per split */
+    size_t n_splits;              /* the offset and the limit restart at each */
+    struct tam_zonemap_list zonemaps;
+    struct tam_run_control control;
+    struct tam_program program;  /* the filter */
+    struct tam_field projection; /* the fields of the source that the output is made from */
+    struct tam_field output;     /* the output schema: the projection, after any conversions */
+    struct tam_recast recast;    /* those conversions; without children if there are none */
+    uint8_t *wanted;             /* by field id: whether the projection has the field */
+    uint8_t *used;               /* by field id: whether the projection or the filter has it */
     size_t batch_size;
+    size_t count_morsel_rows; /* replaces spec.morsel_rows in a run that only counts */
     struct tam_pool *pool;
     struct tamis_kernels kernels;
 
-    atomic_bool was_checked, was_pinned; /* with the source, for a stream and for a count */
+    /* Whether tam_run_prepare() has succeeded for a sink that reads rows, or for a count. */
+    atomic_bool is_ready_to_read, is_ready_to_count;
 
-    /* The words of a tamis_scan_stats. The lock only keeps those of two runs from mixing. */
+    /* The words of the latest tamis_scan_stats. The lock keeps those of two runs from mixing. */
     struct tam_lock lock;
     _Atomic int64_t figures[sizeof(tamis_scan_stats) / sizeof(int64_t)];
 };
 
+/* Sets what tamis_scan_get_stats() returns. */
 void tam_scan_set_stats(tamis_scan *scan, const tamis_scan_stats *stats);
-
-static inline struct tam_route tam_scan_leg(const tamis_scan *scan, size_t leg)
-{
-    struct tam_route route = scan->route;
-
-    route.fragments = scan->legs[leg];
-    return route;
-}
 
 #endif

@@ -1,8 +1,75 @@
-/* A run as an ArrowArrayStream: cuts what passed to the offset, the limit and the batch size. */
+/* The sink that turns the rows that pass into batches, and the ArrowArrayStream that delivers them,
+ * cut to the offset, the limit and the batch size. */
 #include <stdlib.h>
 
-#include "arrow/select.h"
+#include "base/mask.h"
 #include "scan/run.h"
+
+struct batch_result {
+    struct tam_morsel_result head;
+    struct ArrowArray batch; /* the rows that pass; released if there are none */
+};
+
+/* Adds the fragment and the row to the message about a vector that could not be converted. */
+static int blame_vector(const struct tam_morsel *morsel, int status, struct tam_recast_fault fault,
+                        struct tam_rows passing, tamis_error *error)
+{
+    size_t row = tam_next_set(passing.mask, 0, passing.length);
+
+    for (size_t i = 0; i < fault.row; i++)
+        row = tam_next_set(passing.mask, row + 1, passing.length);
+    tam_vector_blame(status, fault.column, morsel->fragment_row + (int64_t)row, error);
+    tam_fragment_blame(&morsel->chunk->fragment->info, error);
+    return status;
+}
+
+static int gather_column(struct tam_worker *worker, size_t column, struct tam_rows passing,
+                         struct ArrowArray *out, tamis_error *error)
+{
+    const tamis_scan *scan = worker->scan;
+    const struct tam_field *field = &scan->projection.children[column];
+    struct tam_recast_fault fault = {0};
+    struct tam_held *held;
+    struct tam_rows rows;
+
+    TAM_TRY(tam_worker_column(worker, field, passing, &held, &rows, error));
+
+    const struct tam_selector selector = {&scan->kernels, scan->pool, &held->ref, .error = error};
+    const int status =
+        scan->recast.children
+            ? tam_recast(&selector, &scan->recast.children[column], &held->array, rows, out, &fault)
+            : tam_select(&selector, field, &held->array, rows, out);
+
+    tam_release(&held->ref);
+    return fault.column ? blame_vector(worker->morsel, status, fault, passing, error) : status;
+}
+
+static int gather_batch(const struct tam_sink *sink, struct tam_worker *worker,
+                        struct tam_rows passing, struct tam_morsel_result *result,
+                        tamis_error *error)
+{
+    const struct tam_field *output = &worker->scan->output;
+    struct ArrowArray *batch = &((struct batch_result *)result)->batch;
+
+    (void)sink;
+    TAM_TRY(tam_array_new(output, passing.count, 0, batch, error));
+    /* The columns that other threads are loading come last. */
+    for (size_t i = 0; i < output->n_children; i++)
+        if (tam_chunk_claim(worker->morsel->chunk, output->children[i].position) != TAM_LOADING)
+            TAM_TRY(gather_column(worker, i, passing, batch->children[i], error));
+    for (size_t i = 0; i < output->n_children; i++)
+        if (!batch->children[i]->release)
+            TAM_TRY(gather_column(worker, i, passing, batch->children[i], error));
+    return 0;
+}
+
+static void free_batch(void *result)
+{
+    tam_array_release(&((struct batch_result *)result)->batch);
+}
+
+static const struct tam_sink batch_sink = {
+    .consume = gather_batch, .result_size = sizeof(struct batch_result), .free_result = free_batch};
 
 struct stream {
     tamis_scan *scan;
@@ -65,31 +132,30 @@ static int cut_batch(struct stream *s, struct ArrowArray *out)
 /* Leaves *out released at the end. */
 static int next_batch(struct stream *s, struct ArrowArray *out)
 {
-    const struct tam_route *route = &s->scan->route;
-
     if (s->phase == NOT_BEGUN) {
         s->phase = RUNNING;
-        TAM_TRY(tam_run_begin(&s->run, s->scan, false, &s->error));
+        TAM_TRY(tam_run_begin(&s->run, s->scan, &batch_sink, &s->error));
     }
     while (!s->held) {
-        struct tam_sieved *sieved;
+        struct tam_morsel_result *result;
 
-        TAM_TRY(tam_run_next(&s->run, &sieved, &s->error));
-        if (!sieved)
+        TAM_TRY(tam_run_next(&s->run, &result, &s->error));
+        if (!result)
             return 0;
 
-        const int64_t passed = tam_run_passed(&s->run), first = passed - (int64_t)sieved->count;
+        const struct tam_span window = tam_run_window(&s->run, result);
+        struct ArrowArray *batch = &((struct batch_result *)result)->batch;
 
-        s->start = (size_t)TAM_MAX(route->offset - first, 0);
-        s->end = (size_t)(TAM_MIN(passed, route->end) - first);
-        if (s->start >= s->end)
+        if (!window.length)
             continue;
-        if (s->end - s->start == sieved->count && sieved->count <= s->scan->batch_size) {
-            *out = sieved->batch;
-            sieved->batch.release = NULL;
+        if (window.length == result->count && result->count <= s->scan->batch_size) {
+            *out = *batch;
+            batch->release = NULL;
             return 0;
         }
-        TAM_TRY(tam_array_hold(&sieved->batch, &s->held, &s->error));
+        s->start = window.start;
+        s->end = window.start + window.length;
+        TAM_TRY(tam_array_hold(batch, &s->held, &s->error));
     }
     return cut_batch(s, out);
 }
@@ -143,7 +209,7 @@ static void release(struct ArrowArrayStream *stream)
 
 int tamis_scan_stream(tamis_scan *scan, struct ArrowArrayStream *out, tamis_error *error)
 {
-    TAM_TRY(tam_run_check(scan, error));
+    TAM_TRY(tam_run_prepare(scan, &batch_sink, error));
 
     struct stream *s = calloc(1, sizeof *s);
 

@@ -12,10 +12,10 @@
 
 /* The checked arrays of the top-level columns, by position. Where one is NULL, `load` is called to
  * fill it in, but only once a row depends on it. */
-struct tam_input {
+struct tam_eval_input {
     const struct ArrowArray *const *columns;
     size_t rows; /* that will be evaluated in all */
-    int (*load)(struct tam_input *input, size_t column, tamis_error *error);
+    int (*load)(struct tam_eval_input *input, size_t column, tamis_error *error);
 };
 
 struct tam_evaluator {
@@ -27,7 +27,7 @@ struct tam_evaluator {
     uint64_t *masks;
     struct tam_gathered *gathered;
 
-    struct tam_input *input;
+    struct tam_eval_input *input;
     uint64_t generation; /* counts inputs: a dictionary's address means nothing across them */
     size_t start, n;     /* the tile */
     size_t n_open;       /* the most rows of it that the next test can get */
@@ -39,7 +39,7 @@ TAM_MUST_USE int tam_evaluator_init(struct tam_evaluator *e, const struct tamis_
                                     const struct tam_program *program, tamis_error *error);
 void tam_evaluator_free(struct tam_evaluator *e);
 
-static inline void tam_eval_begin(struct tam_evaluator *e, struct tam_input *input,
+static inline void tam_eval_begin(struct tam_evaluator *e, struct tam_eval_input *input,
                                   tamis_error *error)
 {
     e->input = input;

@@ -16,7 +16,7 @@
 #include "formats/open.h"
 #include "formats/uri.h"
 #include "scan/conform.h"
-#include "scan/survey.h"
+#include "scan/fragment_list.h"
 
 struct planner {
     struct tam_arena arena;
@@ -25,7 +25,7 @@ struct planner {
     const char *path; /* absolute */
     tamis_source *source;
     tamis_scan *scan;
-    struct tam_survey survey;
+    struct tam_fragment_list needed;
     json_t *json;
     tamis_error *error;
 };
@@ -79,7 +79,7 @@ static int resolve(struct planner *p, const char *path, enum tam_file_kind kind)
     return p->path ? 0 : tam_out_of_memory(p->error);
 }
 
-static int survey(struct planner *p, const char *path)
+static int find_fragments(struct planner *p, const char *path)
 {
     tamis_error *error = p->error;
     enum tam_file_kind kind;
@@ -103,7 +103,7 @@ static int survey(struct planner *p, const char *path)
     TAM_TRY(tam_check_unambiguous(p->source->schema, p->query.where, error));
     TAM_TRY(tam_check_readable(p->scan, error));
     return tam_because(TAM_UNSUPPORTED_FORMAT,
-                       tam_scan_survey(&p->arena, p->scan, &p->survey, error), error);
+                       tam_list_fragments(&p->arena, p->scan, &p->needed, error), error);
 }
 
 /* A random UUID. */
@@ -158,8 +158,8 @@ static int write_rows(const struct planner *p)
         TAM_TRY(set_string(p, "floatOrder", "ieee"));
     if (query->has_limit)
         TAM_TRY(set_integer(p, "limit", query->limit));
-    if (p->survey.offset)
-        TAM_TRY(set_integer(p, "offset", p->survey.offset));
+    if (p->needed.offset)
+        TAM_TRY(set_integer(p, "offset", p->needed.offset));
     return set_integer(p, "batchSize", query->batch_size);
 }
 
@@ -176,7 +176,7 @@ static int write_storage(struct planner *p)
 /* A split for each fragment, unless an offset is left: that counts rows across them. */
 static int write_splits(struct planner *p)
 {
-    const size_t n = p->survey.n_fragments, each = p->survey.offset ? n : 1;
+    const size_t n = p->needed.n_fragments, each = p->needed.offset ? n : 1;
     int64_t *ids = tam_arena_alloc(&p->arena, n, sizeof *ids);
     json_t *splits = json_array();
 
@@ -184,7 +184,7 @@ static int write_splits(struct planner *p)
     if (!ids)
         return tam_out_of_memory(p->error);
     for (size_t i = 0; i < n; i++)
-        ids[i] = p->survey.fragments[i].id;
+        ids[i] = p->needed.fragments[i].id;
     for (size_t i = 0; i < n; i += each)
         TAM_TRY(
             tam_descriptor_add_split(splits, &(tamis_split){(int64_t)i, ids + i, each}, p->error));
@@ -215,9 +215,9 @@ static int pin_files(struct planner *p)
     TAM_TRY(tam_json_set(p->json, "files", files, p->error));
     TAM_TRY(tam_source_describe(p->source, 0, &first, p->error));
     TAM_TRY(pin_file(p, files, &first));
-    for (size_t i = 0; i < p->survey.n_fragments; i++)
-        if (p->survey.fragments[i].id != first.id)
-            TAM_TRY(pin_file(p, files, &p->survey.fragments[i]));
+    for (size_t i = 0; i < p->needed.n_fragments; i++)
+        if (p->needed.fragments[i].id != first.id)
+            TAM_TRY(pin_file(p, files, &p->needed.fragments[i]));
     tam_await_file_clock();
     return 0;
 }
@@ -261,13 +261,13 @@ static int check_output(struct planner *p, const tamis_descriptor *descriptor)
     return tam_because(TAM_UNSUPPORTED_TYPE, status, p->error);
 }
 
-static int keep_warnings(tamis_descriptor *d, const struct tam_findings *findings,
+static int keep_warnings(tamis_descriptor *d, const struct tam_zonemap_list *list,
                          tamis_error *error)
 {
-    if (!(d->warnings = tam_arena_alloc(&d->arena, findings->n_warnings, sizeof *d->warnings)))
+    if (!(d->warnings = tam_arena_alloc(&d->arena, list->n_warnings, sizeof *d->warnings)))
         return tam_out_of_memory(error);
-    for (; d->n_warnings < findings->n_warnings; d->n_warnings++) {
-        const char *text = findings->warnings[d->n_warnings];
+    for (; d->n_warnings < list->n_warnings; d->n_warnings++) {
+        const char *text = list->warnings[d->n_warnings];
 
         if (!(d->warnings[d->n_warnings] = tam_arena_copy(&d->arena, text, strlen(text))))
             return tam_out_of_memory(error);
@@ -281,12 +281,12 @@ static int plan(struct planner *p, const char *path, tamis_descriptor *descripto
         return TAM_FAIL(p->error, EINVAL, "the path is NULL");
     if (p->query.expr || p->query.splits)
         return TAM_FAIL(p->error, EINVAL, "a descriptor is planned from SQL text, without splits");
-    TAM_TRY(survey(p, path));
+    TAM_TRY(find_fragments(p, path));
     p->json = descriptor->json = json_object();
     TAM_TRY(write_descriptor(p));
     TAM_TRY(tam_descriptor_read(descriptor, p->error));
     TAM_TRY(check_output(p, descriptor));
-    return keep_warnings(descriptor, &p->scan->findings, p->error);
+    return keep_warnings(descriptor, &p->scan->zonemaps, p->error);
 }
 
 int tamis_descriptor_plan(const char *path, const tamis_open_options *open,

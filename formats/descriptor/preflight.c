@@ -16,12 +16,12 @@ static int open_and_close(void *source, int64_t index, const tamis_fragment_info
 
 static int examine_files(tamis_scan *scan, tamis_error *error)
 {
-    const struct tam_visitor opener = {open_and_close, scan->route.source, .may_count = true};
+    const struct tam_visitor opener = {open_and_close, scan->spec.source, .may_count = true};
     struct ArrowArrayStream stream;
 
     /* An IPC source has no check of its own. Opening a file reads and compares its schema. */
-    if (!scan->route.source->callbacks.check)
-        return tam_walk_visit(&scan->route, &opener, &scan->crew, &(int64_t){0}, error);
+    if (!scan->spec.source->reader.check)
+        return tam_visit_fragments(&scan->spec, &opener, &scan->control, &(int64_t){0}, error);
     TAM_TRY(tamis_scan_stream(scan, &stream, error));
     stream.release(&stream);
     return 0;
@@ -91,10 +91,10 @@ static int rehearse(const tamis_scan *scan, const tamis_scan_options *query,
     options.output_schema = &wanted;
     /* A run converts all of the morsel in which it meets its limit, and may cut that otherwise. */
     if (options.has_limit && options.limit)
-        options.limit += TAM_MIN((int64_t)scan->route.morsel_rows, INT64_MAX - options.limit);
+        options.limit += TAM_MIN((int64_t)scan->spec.morsel_rows, INT64_MAX - options.limit);
     if (!(status = keep_doubtful(&arena, scan, schema, &columns, error)) &&
         !(status = tam_field_export(&columns, &wanted, error)) &&
-        !(status = tam_descriptor_scan_new(scan->route.source, &options, &trial, error)))
+        !(status = tam_descriptor_scan_new(scan->spec.source, &options, &trial, error)))
         status = drain(trial, error);
     tamis_scan_free(trial);
     if (wanted.release)

@@ -14,9 +14,9 @@ int tam_descriptor_scan_new(tamis_source *source, const tamis_scan_options *quer
 
     tamis_scan *scan = *out;
 
-    /* The route has the fragments of all the splits, in the order of the splits. */
-    scan->legs = &scan->route.fragments;
-    scan->n_legs = 1;
+    /* The spec has the fragments of all the splits, in the order of the splits. */
+    scan->splits = &scan->spec.fragments;
+    scan->n_splits = 1;
     floor_times(&scan->recast);
     return 0;
 }

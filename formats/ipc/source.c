@@ -6,7 +6,7 @@
 #include "formats/io/local.h"
 #include "formats/ipc/column.h"
 #include "formats/ipc/reader.h"
-#include "scan/source.h"
+#include "scan/reader.h"
 
 struct source {
     struct tam_ipc_context context;
@@ -27,7 +27,7 @@ struct fragment {
 struct chunk {
     const struct fragment *fragment;
     struct tam_ipc_batch *batch;
-    size_t index;
+    size_t number; /* in its file */
 };
 
 static int blame(int status, const char *path, tamis_error *error)
@@ -37,20 +37,20 @@ static int blame(int status, const char *path, tamis_error *error)
     return status;
 }
 
-static int describe(void *state, int64_t index, tamis_fragment_info *info, tamis_error *error)
+static int describe(void *state, int64_t position, tamis_fragment_info *info, tamis_error *error)
 {
     (void)error;
-    tam_data_file_describe(&((const struct source *)state)->data.files[index], info);
+    tam_data_file_describe(&((const struct source *)state)->data.files[position], info);
     return 0;
 }
 
-static int open_reader(struct fragment *fragment, size_t index, tamis_error *error)
+static int open_reader(struct fragment *fragment, size_t position, tamis_error *error)
 {
     struct source *source = fragment->source;
     struct tam_file *file = source->first->messages.input.file;
 
-    if (source->storage && (index || !file)) {
-        TAM_TRY(tam_data_file_open(source->storage, &source->data.files[index], &file, error));
+    if (source->storage && (position || !file)) {
+        TAM_TRY(tam_data_file_open(source->storage, &source->data.files[position], &file, error));
     } else if (file) {
         if (source->storage)
             TAM_TRY(tam_data_file_check(source->storage, &source->data.files[0], error));
@@ -65,7 +65,7 @@ static int open_reader(struct fragment *fragment, size_t index, tamis_error *err
 
     tamis_error difference;
 
-    if (index &&
+    if (position &&
         tam_match_schemas(source->first->schema.root, fragment->reader->schema.root, &difference))
         return TAM_FAIL(error, EINVAL,
                         "%s: the schema differs from that of %s: %s; scan the files apart, or "
@@ -83,31 +83,31 @@ static void close_fragment(void *state)
     free(fragment);
 }
 
-static int open_fragment(void *state, int64_t index, void **out, tamis_error *error)
+static int open_fragment(void *state, struct tam_fragment *out, tamis_error *error)
 {
+    const size_t position = (size_t)out->position;
     struct source *source = state;
     struct fragment *fragment = malloc(sizeof *fragment);
 
     if (!fragment)
         return tam_out_of_memory(error);
-    *fragment = (struct fragment){.source = source, .path = source->data.files[index].path};
+    *fragment = (struct fragment){.source = source, .path = source->data.files[position].path};
 
-    const int status = open_reader(fragment, (size_t)index, error);
+    const int status = open_reader(fragment, position, error);
 
     if (status)
         close_fragment(fragment);
     else
-        *out = fragment;
+        out->state = fragment;
     return status;
 }
 
-static int next_chunk(void *state, void **out, int64_t *rows, tamis_error *error)
+static int next_chunk(struct tam_chunk *out, tamis_error *error)
 {
-    struct fragment *fragment = state;
+    struct fragment *fragment = out->fragment->state;
     struct tam_ipc_batch *batch;
     struct chunk *chunk;
 
-    *out = NULL;
     TAM_TRY(blame(tam_ipc_reader_next(fragment->reader, &batch, error), fragment->path, error));
     if (!batch)
         return 0;
@@ -116,23 +116,24 @@ static int next_chunk(void *state, void **out, int64_t *rows, tamis_error *error
         return tam_out_of_memory(error);
     }
     *chunk = (struct chunk){fragment, batch, fragment->n_batches++};
-    *out = chunk;
-    *rows = (int64_t)batch->rows;
+    out->state = chunk;
+    out->rows = (int64_t)batch->rows;
     return 0;
 }
 
-static int read_column(void *state, const tamis_read_request *request, struct ArrowArray *out,
+static int read_column(const struct tam_chunk *from, const struct tam_field *field,
+                       const tamis_read_request *request, struct ArrowArray *out,
                        tamis_error *error)
 {
-    const struct chunk *chunk = state;
+    const struct chunk *chunk = from->state;
     const struct tam_field *column =
         &chunk->fragment->reader->schema.root->children[request->column];
     const int status = tam_ipc_read(chunk->batch, column->id - 1, request, out, error);
 
     if (status)
         tam_error_prefix(error, "%s: %sbatch %zu, column \"%s\"", chunk->fragment->path,
-                         status == EINVAL ? "corrupt Arrow data: " : "", chunk->index,
-                         column->name);
+                         status == EINVAL ? "corrupt Arrow data: " : "", chunk->number,
+                         field->name);
     return status == EINVAL ? ipc_damaged(error) : status;
 }
 
@@ -173,8 +174,9 @@ static int publish(struct source *source, struct tam_input input, const tamis_op
         return status;
     }
 
-    const tamis_source_callbacks callbacks = {
-        .size = sizeof callbacks,
+    const struct tam_source_reader reader = {
+        .copies = true,
+        .rows_may_change = true,
         .describe = describe,
         .open_fragment = open_fragment,
         .next_chunk = next_chunk,
@@ -188,11 +190,8 @@ static int publish(struct source *source, struct tam_input input, const tamis_op
     /* A mapping holds no descriptor, and keeping it spares later runs their page faults. */
     if (source->storage && !(options->memory_map && source->first->messages.input.file->memory))
         tam_ipc_messages_close(&source->first->messages);
-    TAM_TRY(tamis_source_new(&source->first->schema.arrow, (int64_t)source->data.count, &callbacks,
-                             source, out, error));
-    (*out)->copies = true;
-    memset((*out)->identity, 0, sizeof(*out)->identity); /* a file that is too new has none */
-    return 0;
+    return tam_source_new(&source->first->schema.arrow, (int64_t)source->data.count, &reader,
+                          source, out, error);
 }
 
 int tam_ipc_open_folder(const char *path, struct tam_pinned_files pinned,

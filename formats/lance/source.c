@@ -16,14 +16,14 @@ struct fragment {
     bool has_begun;
 };
 
-static const struct tam_lance_fragment *listed(void *dataset, int64_t index)
+static const struct tam_lance_fragment *listed(void *dataset, int64_t position)
 {
-    return &((const struct tam_lance_dataset *)dataset)->fragments[index];
+    return &((const struct tam_lance_dataset *)dataset)->fragments[position];
 }
 
-static int describe(void *dataset, int64_t index, tamis_fragment_info *info, tamis_error *error)
+static int describe(void *dataset, int64_t position, tamis_fragment_info *info, tamis_error *error)
 {
-    const struct tam_lance_fragment *fragment = listed(dataset, index);
+    const struct tam_lance_fragment *fragment = listed(dataset, position);
 
     (void)error;
     if (fragment->dataset->lone) {
@@ -60,9 +60,9 @@ static int pin_deletions(const struct tam_lance_fragment *fragment, tamis_error 
 }
 
 /* A file that is missing or has changed is no failure here, as the run may never read it. */
-static int pin(void *dataset, int64_t index, tamis_error *error)
+static int pin(void *dataset, int64_t position, tamis_error *error)
 {
-    const struct tam_lance_fragment *fragment = listed(dataset, index);
+    const struct tam_lance_fragment *fragment = listed(dataset, position);
     struct tam_arena arena = {0};
     int status = fragment->memo->pins[fragment->n_files] ? 0 : pin_deletions(fragment, NULL);
 
@@ -84,12 +84,14 @@ static int check_lone(const struct tam_lance_fragment *fragment, tamis_error *er
     return lone ? pin_file(fragment, 0, lone->place, error) : 0;
 }
 
-static int check(void *dataset, int64_t index, const uint8_t *wanted, tamis_error *error)
+static int check(void *dataset, int64_t position, const tamis_fragment_info *info,
+                 const uint8_t *wanted, tamis_error *error)
 {
-    const struct tam_lance_fragment *fragment = listed(dataset, index);
+    const struct tam_lance_fragment *fragment = listed(dataset, position);
     const struct tam_field *root = &fragment->dataset->schema.root;
     struct tam_lance_reader *reader = NULL;
 
+    (void)info;
     TAM_TRY(pin_deletions(fragment, error));
 
     int status = tam_lance_reader_open(fragment, &reader, error);
@@ -110,9 +112,9 @@ static void close_fragment(void *state)
     free(fragment);
 }
 
-static int open_fragment(void *dataset, int64_t index, void **out, tamis_error *error)
+static int open_fragment(void *dataset, struct tam_fragment *out, tamis_error *error)
 {
-    const struct tam_lance_fragment *stored = listed(dataset, index);
+    const struct tam_lance_fragment *stored = listed(dataset, out->position);
 
     TAM_TRY(check_lone(stored, error));
 
@@ -129,34 +131,39 @@ static int open_fragment(void *dataset, int64_t index, void **out, tamis_error *
     if (status)
         close_fragment(fragment);
     else
-        *out = fragment;
+        out->state = fragment;
     return status;
 }
 
-static int next_chunk(void *state, void **out, int64_t *rows, tamis_error *error)
+static int next_chunk(struct tam_chunk *chunk, tamis_error *error)
 {
-    struct fragment *fragment = state;
+    struct fragment *fragment = chunk->fragment->state;
 
     (void)error;
-    *out = fragment->has_begun ? NULL : fragment;
-    *rows = tam_lance_reader_rows(fragment->reader);
+    chunk->state = fragment->has_begun ? NULL : fragment;
+    chunk->rows = tam_lance_reader_rows(fragment->reader);
     fragment->has_begun = true;
     return 0;
 }
 
-static int read_column(void *state, const tamis_read_request *request, struct ArrowArray *out,
+static int read_column(const struct tam_chunk *chunk, const struct tam_field *field,
+                       const tamis_read_request *request, struct ArrowArray *out,
                        tamis_error *error)
 {
-    return tam_lance_reader_read(((struct fragment *)state)->reader, request, out, error);
+    const struct fragment *fragment = chunk->state;
+
+    (void)field;
+    return tam_lance_reader_read(fragment->reader, request, out, error);
 }
 
-static int live_rows(void *state, int64_t start, int64_t rows, uint64_t *bitmap, tamis_error *error)
+static int live_rows(const struct tam_chunk *chunk, int64_t start, size_t rows, uint64_t *mask,
+                     tamis_error *error)
 {
-    const struct fragment *fragment = state;
+    const struct fragment *fragment = chunk->state;
 
     (void)error;
     if (fragment->deleted.blocks)
-        tam_lance_deletions_apply(&fragment->deleted, (size_t)start, (size_t)rows, bitmap);
+        tam_lance_deletions_apply(&fragment->deleted, (size_t)start, rows, mask);
     return 0;
 }
 
@@ -169,9 +176,11 @@ static void close_source(void *dataset)
 /* Takes the dataset, even on failure. */
 static int publish(struct tam_lance_dataset *dataset, tamis_source **out, tamis_error *error)
 {
-    static const tamis_source_callbacks callbacks = {
-        .size = sizeof callbacks,
+    const struct tam_source_reader reader = {
+        .decodes = true,
+        .rows_may_change = dataset->lone,
         .describe = describe,
+        .pin = pin,
         .check = check,
         .open_fragment = open_fragment,
         .next_chunk = next_chunk,
@@ -179,7 +188,6 @@ static int publish(struct tam_lance_dataset *dataset, tamis_source **out, tamis_
         .live_rows = live_rows,
         .close_fragment = close_fragment,
         .close_source = close_source,
-        .decodes = true,
     };
     struct ArrowSchema schema;
     int status = tam_field_export(&dataset->schema.root, &schema, error);
@@ -188,11 +196,8 @@ static int publish(struct tam_lance_dataset *dataset, tamis_source **out, tamis_
         tam_lance_dataset_close(dataset);
         return status;
     }
-    status =
-        tamis_source_new(&schema, (int64_t)dataset->n_fragments, &callbacks, dataset, out, error);
+    status = tam_source_new(&schema, (int64_t)dataset->n_fragments, &reader, dataset, out, error);
     schema.release(&schema);
-    if (!status)
-        (*out)->pin = pin;
     return status;
 }
 
@@ -211,14 +216,12 @@ int tam_lance_open_file(struct tam_file *file, const char *path, const tamis_ope
     struct tam_lance_dataset *dataset;
 
     TAM_TRY(tam_lance_lone_open(file, path, options, &dataset, error));
-    TAM_TRY(publish(dataset, out, error));
-    memset((*out)->identity, 0, sizeof(*out)->identity); /* a file that is too new has none */
-    return 0;
+    return publish(dataset, out, error);
 }
 
 const struct tam_lance_dataset *tam_lance_dataset_of(const tamis_source *source)
 {
     const struct tam_lance_dataset *dataset = source->state;
 
-    return source->callbacks.close_source == close_source && !dataset->lone ? dataset : NULL;
+    return source->reader.close_source == close_source && !dataset->lone ? dataset : NULL;
 }

@@ -183,7 +183,7 @@ static int reuse(struct build *b, const char *name, tamis_zonemap *zonemap, tami
 static int run_build(struct build *b, const char *name, tamis_store_layout layout,
                      tamis_zonemap *zonemap, tamis_error *error)
 {
-    struct tam_crew crew = {.threads = b->options.threads};
+    struct tam_run_control control = {.threads = b->options.threads};
     const char *folder;
 
     if ((unsigned)layout > TAMIS_STORE_SEGMENTS)
@@ -193,12 +193,12 @@ static int run_build(struct build *b, const char *name, tamis_store_layout layou
     TAM_TRY(tam_store_folder(b->source, &folder, error));
     if (!name)
         TAM_TRY(tam_default_name(&b->arena, folder, zonemap, &name, error));
-    TAM_TRY(tam_crew_resolve(&crew, error));
+    TAM_TRY(tam_resolve_threads(&control, error));
     TAM_TRY(tamis_store_begin(b->source, name, &b->change, error));
     b->unread.count = b->source->n_fragments;
     TAM_TRY(reuse(b, name, zonemap, error));
-    return (layout == TAMIS_STORE_SEGMENTS ? build_segments
-                                           : build_consolidated)(b, zonemap, crew.threads, error);
+    return (layout == TAMIS_STORE_SEGMENTS ? build_segments : build_consolidated)(
+        b, zonemap, control.threads, error);
 }
 
 int tamis_store_build(tamis_source *source, const char *name, const char *const *columns,

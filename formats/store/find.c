@@ -70,16 +70,16 @@ static int load(struct tam_arena *arena, const struct cache *cache, const char *
 }
 
 /* Only a lack of memory fails the scan. */
-static int warn(struct tam_findings *findings, int status, tamis_error *problem, tamis_error *error)
+static int warn(struct tam_zonemap_list *list, int status, tamis_error *problem, tamis_error *error)
 {
     if (status == ENOMEM)
         return tam_out_of_memory(error);
-    return tam_findings_warn(findings, problem->message, error);
+    return tam_zonemap_list_warn(list, problem->message, error);
 }
 
-/* Adds the zonemaps of these names to the findings, and leaves just those in the cache. */
+/* Adds the zonemaps of these names to the list, and leaves just those in the cache. */
 static int refresh(struct cache *cache, const char *folder, char *const *names, size_t n_names,
-                   struct tam_findings *findings, tamis_error *error)
+                   struct tam_zonemap_list *list, tamis_error *error)
 {
     struct loaded *fresh = n_names ? calloc(n_names, sizeof *fresh) : NULL;
     int status = n_names && !fresh ? tam_out_of_memory(error) : 0;
@@ -87,14 +87,14 @@ static int refresh(struct cache *cache, const char *folder, char *const *names, 
 
     for (size_t i = 0; !status && i < n_names; i++) {
         tamis_error problem;
-        const int failure = load(findings->arena, cache, folder, names[i], &fresh[count], &problem);
+        const int failure = load(list->arena, cache, folder, names[i], &fresh[count], &problem);
 
         if (!failure) {
             tam_retain(&fresh[count].zonemap->ref);
-            status = tam_findings_add(findings, fresh[count++].zonemap, error);
+            status = tam_zonemap_list_add(list, fresh[count++].zonemap, error);
         } else if (failure != ENOENT) {
             tam_error_prefix(&problem, "the zonemap '%s' is not used", names[i]);
-            status = warn(findings, failure, &problem, error);
+            status = warn(list, failure, &problem, error);
         }
     }
     clear(cache);
@@ -103,7 +103,7 @@ static int refresh(struct cache *cache, const char *folder, char *const *names, 
     return status;
 }
 
-int tam_store_find_zonemaps(const tamis_source *source, struct tam_findings *findings,
+int tam_store_find_zonemaps(const tamis_source *source, struct tam_zonemap_list *list,
                             tamis_error *error)
 {
     const struct tam_store *store = source->store;
@@ -112,18 +112,18 @@ int tam_store_find_zonemaps(const tamis_source *source, struct tam_findings *fin
     tamis_error problem;
     char **names;
     size_t n_names;
-    int status = tam_store_names(findings->arena, store->folder, &names, &n_names, &problem);
+    int status = tam_store_names(list->arena, store->folder, &names, &n_names, &problem);
 
     if (!status && !n_names && store->was_chosen)
         status = tam_local_stat(store->folder, &info, &problem);
     if (status) {
         tam_error_prefix(&problem, "stored zonemaps are not used");
-        return warn(findings, status, &problem, error);
+        return warn(list, status, &problem, error);
     }
 
     const bool is_locked = tam_lock(&shared->lock);
 
-    status = refresh(is_locked ? shared : &own, store->folder, names, n_names, findings, error);
+    status = refresh(is_locked ? shared : &own, store->folder, names, n_names, list, error);
     if (is_locked)
         tam_unlock(&shared->lock);
     clear(&own);

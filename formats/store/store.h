@@ -89,7 +89,7 @@ TAM_MUST_USE int tam_store_load(const char *folder, const char *name, struct tam
 /* What a source keeps its loaded zonemaps in. */
 TAM_MUST_USE int tam_store_cache_new(struct tam_ref **out, tamis_error *error);
 
-TAM_MUST_USE int tam_store_find_zonemaps(const tamis_source *source, struct tam_findings *findings,
+TAM_MUST_USE int tam_store_find_zonemaps(const tamis_source *source, struct tam_zonemap_list *list,
                                          tamis_error *error);
 
 /* clean.c */

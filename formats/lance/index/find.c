@@ -22,7 +22,7 @@ struct lance_index {
     TamLanceIndex__Segment *const *segments;
     size_t n_segments;
     bool is_loaded;
-    struct tam_findings found; /* no zonemap or one */
+    struct tam_zonemap_list found; /* no zonemap or one */
 };
 
 /* The indexes of a version never change, so each is loaded once, when a filter first needs it. */
@@ -32,7 +32,7 @@ struct catalog {
     struct tam_arena arena;
     const struct tam_lance_dataset *dataset;
     bool is_listed;
-    struct tam_findings listing;       /* its warning */
+    struct tam_zonemap_list listing;   /* its warning */
     TamLanceIndex__Segment **segments; /* by field and name */
     size_t n_segments;
     struct lance_index *indexes;
@@ -66,12 +66,12 @@ static int compare_segments(const void *a, const void *b)
     return x->name.len ? memcmp(x->name.data, y->name.data, x->name.len) : 0;
 }
 
-static int warn(struct tam_findings *findings, int status, const tamis_error *problem,
+static int warn(struct tam_zonemap_list *list, int status, const tamis_error *problem,
                 tamis_error *error)
 {
     if (status == ENOMEM)
         return tam_out_of_memory(error);
-    return tam_findings_warn(findings, problem->message, error);
+    return tam_zonemap_list_warn(list, problem->message, error);
 }
 
 /* The place of the first segment whose field's id is not below `id`. */
@@ -143,7 +143,7 @@ static int list_indexes(struct catalog *c, tamis_error *error)
     tamis_error problem;
     int status;
 
-    c->listing = (struct tam_findings){.arena = &c->arena};
+    c->listing = (struct tam_zonemap_list){.arena = &c->arena};
     c->indexes = NULL;
     c->n_indexes = c->n_segments = 0;
     if ((status = tam_lance_manifest_section(c->dataset, c->dataset->index_position, &packed,
@@ -195,44 +195,45 @@ static int load_index(struct catalog *c, struct tam_lance_segments *reader,
 {
     tamis_zonemap *zonemap;
 
-    index->found = (struct tam_findings){.arena = &c->arena};
+    index->found = (struct tam_zonemap_list){.arena = &c->arena};
     TAM_TRY(tam_zonemap_create(TAMIS_DEFAULT_ROWS_PER_ZONE, &zonemap, error));
 
     const int status = fill_zonemap(reader, index, zonemap, error);
 
     if (!status && zonemap->indexes->n_fragments)
-        return tam_findings_add(&index->found, zonemap, error);
+        return tam_zonemap_list_add(&index->found, zonemap, error);
     tamis_zonemap_free(zonemap);
     return status;
 }
 
-static int pass_on(const struct tam_findings *from, struct tam_findings *to, tamis_error *error)
+static int pass_on(const struct tam_zonemap_list *from, struct tam_zonemap_list *to,
+                   tamis_error *error)
 {
     for (size_t i = 0; i < from->n_warnings; i++)
-        TAM_TRY(tam_findings_warn(to, from->warnings[i], error));
-    for (size_t i = 0; i < from->n_zonemaps; i++) {
-        tam_retain((struct tam_ref *)&from->zonemaps[i]->ref);
-        TAM_TRY(tam_findings_add(to, from->zonemaps[i], error));
+        TAM_TRY(tam_zonemap_list_warn(to, from->warnings[i], error));
+    for (size_t i = 0; i < from->count; i++) {
+        tam_retain((struct tam_ref *)&from->items[i]->ref);
+        TAM_TRY(tam_zonemap_list_add(to, from->items[i], error));
     }
     return 0;
 }
 
 static int find_wanted(struct catalog *c, struct tam_lance_segments *reader,
-                       struct tam_findings *findings, tamis_error *error)
+                       struct tam_zonemap_list *list, tamis_error *error)
 {
     if (!c->is_listed)
         TAM_TRY(list_indexes(c, error));
     c->is_listed = true;
-    TAM_TRY(pass_on(&c->listing, findings, error));
+    TAM_TRY(pass_on(&c->listing, list, error));
     for (size_t i = 0; i < c->n_indexes; i++) {
         struct lance_index *index = &c->indexes[i];
 
-        if (!findings->wanted[index->target.field->id])
+        if (!list->wanted[index->target.field->id])
             continue;
         if (!index->is_loaded)
             TAM_TRY(load_index(c, reader, index, error));
         index->is_loaded = true;
-        TAM_TRY(pass_on(&index->found, findings, error));
+        TAM_TRY(pass_on(&index->found, list, error));
     }
     return 0;
 }
@@ -240,8 +241,8 @@ static int find_wanted(struct catalog *c, struct tam_lance_segments *reader,
 static void clear(struct catalog *c)
 {
     for (size_t i = 0; i < c->n_indexes; i++)
-        if (c->indexes[i].found.n_zonemaps)
-            tamis_zonemap_free((tamis_zonemap *)*c->indexes[i].found.zonemaps);
+        if (c->indexes[i].found.count)
+            tamis_zonemap_free((tamis_zonemap *)*c->indexes[i].found.items);
     tam_arena_free(&c->arena);
 }
 
@@ -269,7 +270,7 @@ int tam_lance_indexes_attach(tamis_source *source, tamis_error *error)
     return 0;
 }
 
-int tam_lance_find_indexes(const tamis_source *source, struct tam_findings *findings,
+int tam_lance_find_indexes(const tamis_source *source, struct tam_zonemap_list *list,
                            tamis_error *error)
 {
     struct catalog *shared = (struct catalog *)source->own_indexes;
@@ -280,7 +281,7 @@ int tam_lance_find_indexes(const tamis_source *source, struct tam_findings *find
     struct tam_lance_segments reader = {.now.dataset = shared->dataset};
     struct catalog own = {.dataset = shared->dataset};
     const bool is_locked = tam_lock(&shared->lock);
-    const int status = find_wanted(is_locked ? shared : &own, &reader, findings, error);
+    const int status = find_wanted(is_locked ? shared : &own, &reader, list, error);
 
     if (is_locked)
         tam_unlock(&shared->lock);

@@ -9,7 +9,7 @@ TAM_MUST_USE int tam_lance_indexes_attach(tamis_source *source, tamis_error *err
 
 /* Adds those of the columns that the filter reads. Only a lack of memory fails: an index that
  * cannot be read is a warning. */
-TAM_MUST_USE int tam_lance_find_indexes(const tamis_source *source, struct tam_findings *findings,
+TAM_MUST_USE int tam_lance_find_indexes(const tamis_source *source, struct tam_zonemap_list *list,
                                         tamis_error *error);
 
 #endif

@@ -4,14 +4,14 @@
  *
  * A morsel whose work fails with EOVERFLOW is cut in half and tried again, down to a single row.
  * Later morsels are cut to the size that worked, which grows back while they turn out small. */
-#ifndef TAMIS_SCAN_PIPELINE_H
-#define TAMIS_SCAN_PIPELINE_H
+#ifndef TAMIS_SCAN_SCHEDULER_H
+#define TAMIS_SCAN_SCHEDULER_H
 
 #include <pthread.h>
 
-#include "scan/walk.h"
+#include "scan/iterator.h"
 
-struct tam_pipeline;
+struct tam_scheduler;
 
 struct tam_task {
     /* Fills in a zeroed result. `worker` is the thread's own state, zeroed at first. */
@@ -26,22 +26,24 @@ struct tam_task {
 };
 
 /* Checks the number of threads, and replaces 0 by that of the CPUs. */
-TAM_MUST_USE int tam_crew_resolve(struct tam_crew *crew, tamis_error *error);
+TAM_MUST_USE int tam_resolve_threads(struct tam_run_control *control, tamis_error *error);
 
 /* Starts a thread that leaves the host's signals to the host's threads. */
 bool tam_thread_start(pthread_t *thread, void *(*run)(void *), void *argument);
 
 /* Borrows the walk. No thread starts until there is enough to do. */
-TAM_MUST_USE int tam_pipeline_new(struct tam_walk *walk, const struct tam_task *task,
-                                  const struct tam_crew *crew, struct tam_pipeline **out,
-                                  tamis_error *error);
+TAM_MUST_USE int tam_scheduler_new(struct tam_morsel_iterator *iterator,
+                                   const struct tam_task *task,
+                                   const struct tam_run_control *control,
+                                   struct tam_scheduler **out, tamis_error *error);
 
 /* Waits for the morsels that threads have begun, and drops the others. Accepts NULL. */
-void tam_pipeline_free(struct tam_pipeline *pipeline);
+void tam_scheduler_free(struct tam_scheduler *scheduler);
 
 /* The next morsel and its result, both valid until the next call; *result is NULL after the last.
- * A failure is reported at its place in row order, and ends the pipeline's use. */
-TAM_MUST_USE int tam_pipeline_next(struct tam_pipeline *pipeline, const struct tam_morsel **morsel,
-                                   void **result, tamis_error *error);
+ * A failure is reported at its place in row order, and ends the scheduler's use. */
+TAM_MUST_USE int tam_scheduler_next(struct tam_scheduler *scheduler,
+                                    const struct tam_morsel **morsel, void **result,
+                                    tamis_error *error);
 
 #endif

@@ -1,4 +1,4 @@
-#include "scan/pipeline.h"
+#include "scan/scheduler.h"
 
 #include <sched.h>
 #include <signal.h>
@@ -22,7 +22,7 @@ enum {
     LEAST_STACK = 1 << 20,
 };
 
-/* A morsel of the walk, or a piece of one. */
+/* A morsel of the iterator, or a piece of one. */
 struct job {
     struct job *next; /* in row order */
     struct tam_morsel morsel;
@@ -40,20 +40,20 @@ struct place {
 };
 
 struct worker {
-    struct tam_pipeline *pipeline;
+    struct tam_scheduler *scheduler;
     void *state;
     pthread_t thread;
 };
 
-struct tam_pipeline {
+struct tam_scheduler {
     struct tam_task task;
-    struct tam_crew crew;
-    int n_threads;          /* that were asked for; the crew may have fewer */
+    struct tam_run_control control;
+    int n_threads;          /* that were asked for; the control may have fewer */
     struct worker *workers; /* the first is the consumer */
     struct tam_arena arena;
 
     /* The consumer's alone. */
-    struct tam_walk *walk;
+    struct tam_morsel_iterator *iterator;
     size_t n_queued, n_retired; /* morsels of the walk */
     bool holds_head;            /* since the last call */
     size_t rows_ahead, fragments_ahead;
@@ -87,13 +87,13 @@ static int count_cpus(void)
     return (int)TAM_MAX(sysconf(_SC_NPROCESSORS_ONLN), 1);
 }
 
-int tam_crew_resolve(struct tam_crew *crew, tamis_error *error)
+int tam_resolve_threads(struct tam_run_control *control, tamis_error *error)
 {
-    if (crew->threads < 0)
-        return TAM_FAIL(error, EINVAL, "the number of threads is %d", crew->threads);
-    if (!crew->threads)
-        crew->threads = count_cpus();
-    crew->threads = TAM_MIN(crew->threads, MOST_THREADS);
+    if (control->threads < 0)
+        return TAM_FAIL(error, EINVAL, "the number of threads is %d", control->threads);
+    if (!control->threads)
+        control->threads = count_cpus();
+    control->threads = TAM_MIN(control->threads, MOST_THREADS);
     return 0;
 }
 
@@ -112,15 +112,16 @@ static size_t weight_of(const struct job *job)
     return TAM_MIN(job->morsel.bytes + job->morsel.fixed_bytes, TAM_MORSEL_BYTES);
 }
 
-static void clear_result(const struct tam_pipeline *p, struct job *job)
+static void clear_result(const struct tam_scheduler *p, struct job *job)
 {
-    p->task.free_result(job->result);
+    if (p->task.free_result)
+        p->task.free_result(job->result);
     memset(job->result, 0, p->task.result_size);
 }
 
 /* The functions from here to do_next_job() are called with the lock held. */
 
-static void note_failure(struct tam_pipeline *p, struct place place, int status,
+static void note_failure(struct tam_scheduler *p, struct place place, int status,
                          const tamis_error *error)
 {
     if (comes_before(place, p->failed)) {
@@ -131,7 +132,7 @@ static void note_failure(struct tam_pipeline *p, struct place place, int status,
 }
 
 /* Puts a waiting job after `before`, which is NULL only if there is no job. */
-static int add_job(struct tam_pipeline *p, struct job *before, const struct job *model,
+static int add_job(struct tam_scheduler *p, struct job *before, const struct job *model,
                    tamis_error *error)
 {
     struct job *job = p->spare ? p->spare : calloc(1, sizeof *job + p->task.result_size);
@@ -153,7 +154,7 @@ static int add_job(struct tam_pipeline *p, struct job *before, const struct job 
 }
 
 /* Leaves the rows of a running job that are too many to a new one. */
-static int cut_job(struct tam_pipeline *p, struct job *job, tamis_error *error)
+static int cut_job(struct tam_scheduler *p, struct job *job, tamis_error *error)
 {
     const size_t rows = p->most_rows;
 
@@ -176,7 +177,7 @@ static int cut_job(struct tam_pipeline *p, struct job *job, tamis_error *error)
 }
 
 /* Results that wait for the consumer are bounded, but the one that it waits for must go ahead. */
-static bool can_claim(const struct tam_pipeline *p)
+static bool can_claim(const struct tam_scheduler *p)
 {
     const struct job *job = p->first_waiting;
 
@@ -184,7 +185,7 @@ static bool can_claim(const struct tam_pipeline *p)
            (job == p->head || p->bytes_done < 2 * (size_t)p->n_threads * TAM_MORSEL_BYTES);
 }
 
-static struct job *claim(struct tam_pipeline *p)
+static struct job *claim(struct tam_scheduler *p)
 {
     struct job *job = p->first_waiting;
 
@@ -196,7 +197,7 @@ static struct job *claim(struct tam_pipeline *p)
     return job;
 }
 
-static void regrow(struct tam_pipeline *p, const struct tam_morsel *done)
+static void regrow(struct tam_scheduler *p, const struct tam_morsel *done)
 {
     if (done->rows != p->most_rows || p->most_rows == p->task.most_rows)
         return;
@@ -208,7 +209,7 @@ static void regrow(struct tam_pipeline *p, const struct tam_morsel *done)
 }
 
 /* Lets go of the lock while it works. */
-static int do_job(struct tam_pipeline *p, const struct worker *worker, struct job *job,
+static int do_job(struct tam_scheduler *p, const struct worker *worker, struct job *job,
                   tamis_error *error)
 {
     for (;;) {
@@ -230,7 +231,7 @@ static int do_job(struct tam_pipeline *p, const struct worker *worker, struct jo
     }
 }
 
-static void do_next_job(struct tam_pipeline *p, const struct worker *worker)
+static void do_next_job(struct tam_scheduler *p, const struct worker *worker)
 {
     struct job *job = claim(p);
     tamis_error error;
@@ -248,7 +249,7 @@ static void do_next_job(struct tam_pipeline *p, const struct worker *worker)
 static void *run_worker(void *argument)
 {
     const struct worker *worker = argument;
-    struct tam_pipeline *p = worker->pipeline;
+    struct tam_scheduler *p = worker->scheduler;
 
     pthread_mutex_lock(&p->lock);
     while (!p->stopping) {
@@ -265,9 +266,9 @@ static void *run_worker(void *argument)
 }
 
 /* A line of padding keeps the threads from sharing one. */
-static bool init_worker(struct tam_pipeline *p, struct worker *worker)
+static bool init_worker(struct tam_scheduler *p, struct worker *worker)
 {
-    worker->pipeline = p;
+    worker->scheduler = p;
     worker->state = tam_arena_alloc(&p->arena, 1, p->task.worker_size + CACHE_LINE);
     return worker->state;
 }
@@ -295,7 +296,7 @@ bool tam_thread_start(pthread_t *thread, void *(*run)(void *), void *argument)
 }
 
 /* If a thread cannot be had, fewer will do. */
-static void start_worker(struct tam_pipeline *p)
+static void start_worker(struct tam_scheduler *p)
 {
     struct worker *worker = &p->workers[p->n_started];
 
@@ -303,34 +304,34 @@ static void start_worker(struct tam_pipeline *p)
     if (init_worker(p, worker) && tam_thread_start(&worker->thread, run_worker, worker))
         p->n_started++;
     else
-        p->crew.threads = p->n_started;
+        p->control.threads = p->n_started;
 }
 
 /* A child of fork() has none of the threads, whose work stopped at any point. */
-static bool is_orphaned(const struct tam_pipeline *p)
+static bool is_orphaned(const struct tam_scheduler *p)
 {
     return p->n_started > 1 && p->process != getpid();
 }
 
 /* Wakes or starts a thread, and lets go of the lock. */
-static void unlock_and_recruit(struct tam_pipeline *p, bool needs_help)
+static void unlock_and_recruit(struct tam_scheduler *p, bool needs_help)
 {
     const bool has_idle = p->n_idle;
 
     pthread_mutex_unlock(&p->lock);
     if (needs_help && has_idle)
         pthread_cond_signal(&p->has_work);
-    else if (needs_help && p->n_started < p->crew.threads)
+    else if (needs_help && p->n_started < p->control.threads)
         start_worker(p);
 }
 
 /* Takes the morsel's reference, even on failure. */
-static int enqueue(struct tam_pipeline *p, const struct tam_morsel *morsel, tamis_error *error)
+static int enqueue(struct tam_scheduler *p, const struct tam_morsel *morsel, tamis_error *error)
 {
     const struct job job = {.morsel = *morsel,
                             .number = p->n_queued,
                             .is_last_piece = true,
-                            .counts_fragment = p->walk->next_fragment != p->last_fragment};
+                            .counts_fragment = p->iterator->next_fragment != p->last_fragment};
 
     pthread_mutex_lock(&p->lock);
 
@@ -344,45 +345,45 @@ static int enqueue(struct tam_pipeline *p, const struct tam_morsel *morsel, tami
         return status;
     }
     p->n_queued++;
-    p->last_fragment = p->walk->next_fragment;
+    p->last_fragment = p->iterator->next_fragment;
     p->fragments_ahead += job.counts_fragment;
     p->rows_ahead += morsel->rows;
     return 0;
 }
 
-static bool has_room(const struct tam_pipeline *p)
+static bool has_room(const struct tam_scheduler *p)
 {
-    const struct tam_route *route = &p->walk->route;
-    const size_t ahead = p->n_queued - p->n_retired, threads = (size_t)p->crew.threads;
+    const struct tam_scan_spec *spec = &p->iterator->spec;
+    const size_t ahead = p->n_queued - p->n_retired, threads = (size_t)p->control.threads;
 
     if (!ahead)
         return true;
-    if (route->source->callbacks.one_pass && tam_walk_needs_source(p->walk))
+    if (spec->source->reader.one_pass && tam_iterator_needs_source(p->iterator))
         return false;
     /* A limit may be met at any moment, so the lead grows only with the work already done. */
-    if (route->program && route->end < INT64_MAX && ahead > p->n_retired)
+    if (spec->program && spec->end < INT64_MAX && ahead > p->n_retired)
         return false;
     return ahead < (threads > 1 ? threads * JOBS_AHEAD : 1) &&
-           p->rows_ahead / MORSELS_AHEAD / threads < route->morsel_rows &&
+           p->rows_ahead / MORSELS_AHEAD / threads < spec->morsel_rows &&
            p->fragments_ahead < MOST_FRAGMENTS_AHEAD;
 }
 
 /* Walks on until enough is under way. Only an interruption fails at once. */
-static int plan(struct tam_pipeline *p, tamis_error *error)
+static int plan(struct tam_scheduler *p, tamis_error *error)
 {
-    for (size_t steps = 0; !p->walk->finished && has_room(p); steps++) {
+    for (size_t steps = 0; !p->iterator->finished && has_room(p); steps++) {
         struct tam_morsel morsel;
         tamis_error failure;
 
         if (steps % 8 == 7)
-            TAM_TRY(tam_crew_poll(&p->crew, error));
+            TAM_TRY(tam_check_interrupt(&p->control, error));
 
-        int status = tam_walk_step(p->walk, &morsel, &failure);
+        int status = tam_iterator_step(p->iterator, &morsel, &failure);
 
         if (!status && morsel.chunk)
             status = enqueue(p, &morsel, &failure);
         if (status) {
-            p->walk->finished = true;
+            p->iterator->finished = true;
             pthread_mutex_lock(&p->lock);
             note_failure(p, (struct place){p->n_queued, 0}, status, &failure);
             pthread_mutex_unlock(&p->lock);
@@ -391,7 +392,7 @@ static int plan(struct tam_pipeline *p, tamis_error *error)
     return 0;
 }
 
-static void retire_head(struct tam_pipeline *p)
+static void retire_head(struct tam_scheduler *p)
 {
     struct job *job = p->head;
 
@@ -418,7 +419,7 @@ static void retire_head(struct tam_pipeline *p)
     unlock_and_recruit(p, needs_help);
 }
 
-static int await_head(struct tam_pipeline *p, tamis_error *error)
+static int await_head(struct tam_scheduler *p, tamis_error *error)
 {
     int status = 0;
 
@@ -435,8 +436,8 @@ static int await_head(struct tam_pipeline *p, tamis_error *error)
     return status;
 }
 
-int tam_pipeline_next(struct tam_pipeline *p, const struct tam_morsel **morsel, void **result,
-                      tamis_error *error)
+int tam_scheduler_next(struct tam_scheduler *p, const struct tam_morsel **morsel, void **result,
+                       tamis_error *error)
 {
     *result = NULL;
     if (is_orphaned(p))
@@ -445,7 +446,7 @@ int tam_pipeline_next(struct tam_pipeline *p, const struct tam_morsel **morsel, 
     if (p->holds_head)
         retire_head(p);
     p->holds_head = false;
-    TAM_TRY(tam_crew_poll(&p->crew, error));
+    TAM_TRY(tam_check_interrupt(&p->control, error));
     TAM_TRY(plan(p, error));
     TAM_TRY(await_head(p, error));
     if (p->head) {
@@ -456,26 +457,27 @@ int tam_pipeline_next(struct tam_pipeline *p, const struct tam_morsel **morsel, 
     return 0;
 }
 
-int tam_pipeline_new(struct tam_walk *walk, const struct tam_task *task,
-                     const struct tam_crew *crew, struct tam_pipeline **out, tamis_error *error)
+int tam_scheduler_new(struct tam_morsel_iterator *iterator, const struct tam_task *task,
+                      const struct tam_run_control *control, struct tam_scheduler **out,
+                      tamis_error *error)
 {
-    struct tam_pipeline *p = malloc(sizeof *p);
+    struct tam_scheduler *p = malloc(sizeof *p);
 
     *out = NULL;
     if (!p)
         return tam_out_of_memory(error);
-    *p = (struct tam_pipeline){.task = *task,
-                               .crew = *crew,
-                               .n_threads = crew->threads,
-                               .walk = walk,
-                               .lock = PTHREAD_MUTEX_INITIALIZER,
-                               .has_work = PTHREAD_COND_INITIALIZER,
-                               .has_result = PTHREAD_COND_INITIALIZER,
-                               .most_rows = task->most_rows,
-                               .failed = {SIZE_MAX, 0}};
-    p->workers = tam_arena_alloc(&p->arena, (size_t)crew->threads, sizeof *p->workers);
+    *p = (struct tam_scheduler){.task = *task,
+                                .control = *control,
+                                .n_threads = control->threads,
+                                .iterator = iterator,
+                                .lock = PTHREAD_MUTEX_INITIALIZER,
+                                .has_work = PTHREAD_COND_INITIALIZER,
+                                .has_result = PTHREAD_COND_INITIALIZER,
+                                .most_rows = task->most_rows,
+                                .failed = {SIZE_MAX, 0}};
+    p->workers = tam_arena_alloc(&p->arena, (size_t)control->threads, sizeof *p->workers);
     if (!p->workers || !init_worker(p, p->workers)) {
-        tam_pipeline_free(p);
+        tam_scheduler_free(p);
         return tam_out_of_memory(error);
     }
     p->n_started = 1;
@@ -491,7 +493,7 @@ static void free_jobs(struct job *job)
     }
 }
 
-void tam_pipeline_free(struct tam_pipeline *p)
+void tam_scheduler_free(struct tam_scheduler *p)
 {
     if (!p || is_orphaned(p))
         return;
@@ -503,10 +505,11 @@ void tam_pipeline_free(struct tam_pipeline *p)
     for (int i = 0; i < p->n_started; i++) {
         if (i)
             pthread_join(p->workers[i].thread, NULL);
-        p->task.free_worker(p->workers[i].state);
+        if (p->task.free_worker)
+            p->task.free_worker(p->workers[i].state);
     }
     for (struct job *job = p->head; job; job = job->next) {
-        p->task.free_result(job->result);
+        clear_result(p, job);
         tam_release(&job->morsel.chunk->ref);
     }
     free_jobs(p->head);

@@ -1,0 +1,91 @@
+/* The reader: the table of functions through which a scan gets the rows of a source. Each native
+ * format implements it, and callbacks.c implements it on a host's tamis_source_callbacks.
+ *
+ * A source is a list of fragments (files, say), and a fragment is a sequence of chunks (record
+ * batches or row groups). A scan reads ranges of rows from single columns of a chunk.
+ *
+ * The scan trusts a reader and checks none of its answers, so a reader must validate whatever it
+ * takes from a file or a host. A function that fails returns an errno value, with a message that
+ * names the fragment. `error` may be NULL. */
+#ifndef TAMIS_SCAN_READER_H
+#define TAMIS_SCAN_READER_H
+
+#include <tamis/source.h>
+
+#include "arrow/array.h"
+
+/* An open fragment. The scan allocates it, and closes it when the last reference goes. */
+struct tam_fragment {
+    struct tam_ref ref;
+    const tamis_source *source;
+    int64_t position; /* in the source's list */
+    tamis_fragment_info info;
+    void *state; /* the reader's */
+};
+
+/* An open chunk, which holds a reference to its fragment. */
+struct tam_chunk {
+    struct tam_ref ref;
+    struct tam_fragment *fragment;
+    void *state; /* the reader's */
+    int64_t rows;
+    atomic_uchar load_state[]; /* the scan's: see tam_chunk_claim() */
+};
+
+/* `read` and `live_rows` are called from any thread, several at once, also on one chunk. The other
+ * functions are called by the thread that drives a run. Runs may be concurrent, but each opens its
+ * own fragments. A parameter named `source` is the state given to tam_source_new(). */
+struct tam_source_reader {
+    /* The data can be read only once and may be slow to come, as from a pipe. */
+    bool one_pass;
+    /* `read` copies bytes into new buffers, so its answers count against a morsel's memory. */
+    bool copies;
+    /* `read` decodes. Its answers count too, and morsels are small enough to stay in the cache. */
+    bool decodes;
+    /* No request is for more rows than the scan's batch size. A host that decodes may ignore
+     * `max_bytes`, which leaves callers no other bound on its memory. */
+    bool batch_size_bounds_reads;
+    /* The rows may change while the source lives, as a file's do. A fragment that `describe` gives
+     * no identity then has none, and no zonemap covers it. */
+    bool rows_may_change;
+
+    /* Optional. Fills in what is known of a fragment without opening it. `info` is preset as
+     * tamis_fragment_info says. */
+    int (*describe)(void *source, int64_t position, tamis_fragment_info *info, tamis_error *error);
+    /* Optional. Before a run, notes the versions of the files of a fragment that it may open, so
+     * that a file which is replaced meanwhile gives ESTALE. */
+    int (*pin)(void *source, int64_t position, tamis_error *error);
+    /* Optional. Before a stream exists, fails if `read` would refuse a field of the fragment.
+     * `wanted` has a flag for each field id. */
+    int (*check)(void *source, int64_t position, const tamis_fragment_info *info,
+                 const uint8_t *wanted, tamis_error *error);
+
+    /* Sets fragment->state. Leaves it NULL past the last fragment, if their number is unknown. */
+    int (*open_fragment)(void *source, struct tam_fragment *fragment, tamis_error *error);
+    /* Sets the state and the rows of the next chunk of chunk->fragment. Leaves the state NULL after
+     * the last. It should be cheap, as a chunk may be closed unread. */
+    int (*next_chunk)(struct tam_chunk *chunk, tamis_error *error);
+    /* Answers a request as tamis_read_request describes. `field` is the column, with only the
+     * fields that the request wants. *out starts zeroed, and holds nothing after a failure. */
+    int (*read)(const struct tam_chunk *chunk, const struct tam_field *field,
+                const tamis_read_request *request, struct ArrowArray *out, tamis_error *error);
+    /* Optional. Clears the bits of deleted rows, in a mask over `rows` rows from `start`. */
+    int (*live_rows)(const struct tam_chunk *chunk, int64_t start, size_t rows, uint64_t *mask,
+                     tamis_error *error);
+
+    /* Optional, each. A fragment is closed after its chunks, and the source after its fragments. */
+    void (*close_chunk)(void *chunk_state);
+    void (*close_fragment)(void *fragment_state);
+    void (*close_source)(void *source);
+};
+
+/* Makes a source of `n_fragments` fragments, or TAMIS_UNKNOWN. Copies `reader`. Takes `state`, even
+ * on failure. */
+TAM_MUST_USE int tam_source_new(const struct ArrowSchema *schema, int64_t n_fragments,
+                                const struct tam_source_reader *reader, void *state,
+                                tamis_source **out, tamis_error *error);
+
+/* Puts the name of a fragment in front of a message. */
+void tam_fragment_blame(const tamis_fragment_info *info, tamis_error *error);
+
+#endif
