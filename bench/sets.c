@@ -69,10 +69,10 @@ static void bitset(struct job *job)
     job->kernels.in_bitset[tam_width_of(width_of(job))](all_rows(job), job->input, job->n, &set);
 }
 
-static void sieve(struct job *job)
+static void bloom(struct job *job)
 {
-    job->kernels.in_sieve[tam_width_of(width_of(job))](all_rows(job), job->input, job->n,
-                                                       &(struct tam_sieve){job->state, 16});
+    job->kernels.in_bloom[tam_width_of(width_of(job))](all_rows(job), job->input, job->n,
+                                                       &(struct tam_bloom){job->state, 16});
 }
 
 static void short_range(struct job *job)
@@ -117,10 +117,10 @@ static const struct bench benches[] = {
     {"in_bitset/64-bit", 64, bitset, small_values, .variant = 1 << 16},
     {"in_bitset/128-bit", 128, bitset, small_values, .variant = 1 << 16},
     {"in_bitset/256-bit", 256, bitset, small_values, .variant = 1 << 16},
-    {"in_sieve/32-bit", 32, sieve, small_values, .variant = 1 << 16},
-    {"in_sieve/64-bit", 64, sieve, small_values, .variant = 1 << 16},
-    {"in_sieve/128-bit", 128, sieve, small_values, .variant = 1 << 16},
-    {"in_sieve/256-bit", 256, sieve, small_values, .variant = 1 << 16},
+    {"in_bloom/32-bit", 32, bloom, small_values, .variant = 1 << 16},
+    {"in_bloom/64-bit", 64, bloom, small_values, .variant = 1 << 16},
+    {"in_bloom/128-bit", 128, bloom, small_values, .variant = 1 << 16},
+    {"in_bloom/256-bit", 256, bloom, small_values, .variant = 1 << 16},
     {"pair/int8", 16, pair, .variant = TAM_SIGNED},
     {"pair/int16", 32, pair, .variant = TAM_SIGNED},
     {"pair/int32", 64, pair, .variant = TAM_SIGNED},

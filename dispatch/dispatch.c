@@ -4,92 +4,134 @@
 
 #include "dispatch/cpu.h"
 #include "dispatch/fail.h"
-#include "kernels/layers.h"
+#include "kernels/table.h"
+
+/* The vector tiers that this build has. */
+#if !defined(TAM_SCALAR_ONLY) && defined(__aarch64__)
+#define HAS_NEON
+#elif !defined(TAM_SCALAR_ONLY)
+#define HAS_PORTABLE
+#endif
+#if !defined(TAM_SCALAR_ONLY) && defined(__x86_64__)
+#define HAS_AVX2
+#endif
+#if defined(HAS_AVX2) || defined(TAM_AVX512_MODEL)
+#define HAS_AVX512
+#endif
+
+static void install_scalar(struct tamis_kernels *k)
+{
+    tam_range_scalar(&k->range_family);
+    tam_member_scalar(&k->member_family);
+    tam_pair_scalar(&k->pair_family);
+    tam_bitmap_scalar(&k->bitmap_family);
+    tam_compact_scalar(&k->compact_family);
+    tam_compact_strings_scalar(&k->compact_family);
+    tam_minmax_scalar(&k->minmax_family);
+    tam_convert_scalar(&k->convert_family);
+    tam_strings_scalar(&k->strings_family);
+    tam_unpack_scalar(&k->unpack_family);
+    tam_expand_scalar(&k->expand_family);
+}
+
+#ifdef HAS_PORTABLE
+static void install_portable(struct tamis_kernels *k)
+{
+    tam_range_portable(&k->range_family);
+    tam_member_portable(&k->member_family);
+    tam_pair_portable(&k->pair_family);
+    tam_bitmap_portable(&k->bitmap_family);
+    tam_compact_portable(&k->compact_family);
+    tam_compact_bits_portable(&k->compact_family);
+    tam_compact_strings_portable(&k->compact_family);
+    tam_minmax_portable(&k->minmax_family);
+    tam_convert_portable(&k->convert_family);
+    tam_strings_portable(&k->strings_family);
+    tam_unpack_portable(&k->unpack_family);
+    tam_expand_portable(&k->expand_family);
+}
+#endif
+
+#ifdef HAS_NEON
+static void install_neon(struct tamis_kernels *k)
+{
+    tam_range_neon(&k->range_family);
+    tam_member_neon(&k->member_family);
+    tam_pair_neon(&k->pair_family);
+    tam_bitmap_neon(&k->bitmap_family);
+    tam_compact_neon(&k->compact_family);
+    tam_compact_bits_neon(&k->compact_family);
+    tam_compact_strings_neon(&k->compact_family);
+    tam_minmax_neon(&k->minmax_family);
+    tam_convert_neon(&k->convert_family);
+    tam_strings_neon(&k->strings_family);
+    tam_unpack_neon(&k->unpack_family);
+    tam_expand_neon(&k->expand_family);
+}
+#endif
+
+#ifdef HAS_AVX2
+static void install_avx2(struct tamis_kernels *k)
+{
+    tam_range_avx2(&k->range_family);
+    tam_member_avx2(&k->member_family);
+    tam_pair_avx2(&k->pair_family);
+    tam_bitmap_avx2(&k->bitmap_family);
+    tam_compact_avx2(&k->compact_family);
+    tam_compact_bits_avx2(&k->compact_family);
+    tam_compact_strings_avx2(&k->compact_family);
+    tam_minmax_avx2(&k->minmax_family);
+    tam_convert_avx2(&k->convert_family);
+    tam_strings_avx2(&k->strings_family);
+    tam_unpack_avx2(&k->unpack_family);
+    tam_expand_avx2(&k->expand_family);
+}
+#endif
+
+#ifdef HAS_AVX512
+static void install_avx512(struct tamis_kernels *k)
+{
+    tam_range_avx512(&k->range_family);
+    tam_member_avx512(&k->member_family);
+    tam_pair_avx512(&k->pair_family);
+    tam_bitmap_avx512(&k->bitmap_family);
+    tam_compact_avx512(&k->compact_family);
+    tam_compact_strings_avx512(&k->compact_family);
+    tam_minmax_avx512(&k->minmax_family);
+    tam_convert_avx512(&k->convert_family);
+    tam_strings_avx512(&k->strings_family);
+    tam_unpack_avx512(&k->unpack_family);
+    tam_expand_avx512(&k->expand_family);
+}
+#endif
 
 /* In rising order: each layer overwrites the slots that it does better. */
-static const struct {
-    tam_layer *install;
-    unsigned needs, avoids;
-} layers[] = {
-    {tam_range_scalar, 0, 0},
-    {tam_member_scalar, 0, 0},
-    {tam_pair_scalar, 0, 0},
-    {tam_bitmap_scalar, 0, 0},
-    {tam_compact_scalar, 0, 0},
-    {tam_compact_strings_scalar, 0, 0},
-    {tam_minmax_scalar, 0, 0},
-    {tam_convert_scalar, 0, 0},
-    {tam_strings_scalar, 0, 0},
-    {tam_unpack_scalar, 0, 0},
-    {tam_expand_scalar, 0, 0},
-#ifndef TAM_SCALAR_ONLY
-#ifdef __aarch64__
-    {tam_range_neon, TAM_CPU_NEON, 0},
-    {tam_member_neon, TAM_CPU_NEON, 0},
-    {tam_pair_neon, TAM_CPU_NEON, 0},
-    {tam_bitmap_neon, TAM_CPU_NEON, 0},
-    {tam_compact_neon, TAM_CPU_NEON, 0},
-    {tam_compact_bits_neon, TAM_CPU_NEON, 0},
-    {tam_compact_strings_neon, TAM_CPU_NEON, 0},
-    {tam_minmax_neon, TAM_CPU_NEON, 0},
-    {tam_convert_neon, TAM_CPU_NEON, 0},
-    {tam_strings_neon, TAM_CPU_NEON, 0},
-    {tam_unpack_neon, TAM_CPU_NEON, 0},
-    {tam_expand_neon, TAM_CPU_NEON, 0},
-#else
-    {tam_range_portable, TAM_CPU_PORTABLE, 0},
-    {tam_member_portable, TAM_CPU_PORTABLE, 0},
-    {tam_pair_portable, TAM_CPU_PORTABLE, 0},
-    {tam_bitmap_portable, TAM_CPU_PORTABLE, 0},
-    {tam_compact_portable, TAM_CPU_PORTABLE, 0},
-    {tam_compact_bits_portable, TAM_CPU_PORTABLE, 0},
-    {tam_compact_strings_portable, TAM_CPU_PORTABLE, 0},
-    {tam_minmax_portable, TAM_CPU_PORTABLE, 0},
-    {tam_convert_portable, TAM_CPU_PORTABLE, 0},
-    {tam_strings_portable, TAM_CPU_PORTABLE, 0},
-    {tam_unpack_portable, TAM_CPU_PORTABLE, 0},
-    {tam_expand_portable, TAM_CPU_PORTABLE, 0},
-#endif
-#ifdef __x86_64__
-    {tam_range_avx2, TAM_CPU_AVX2, 0},
-    {tam_member_avx2, TAM_CPU_AVX2, 0},
-    {tam_pair_avx2, TAM_CPU_AVX2, 0},
-    {tam_bitmap_avx2, TAM_CPU_AVX2, 0},
-    {tam_compact_avx2, TAM_CPU_AVX2, 0},
-    {tam_compact_bits_avx2, TAM_CPU_AVX2, 0},
-    {tam_compact_strings_avx2, TAM_CPU_AVX2, 0},
-    {tam_minmax_avx2, TAM_CPU_AVX2, 0},
-    {tam_convert_avx2, TAM_CPU_AVX2, 0},
-    {tam_strings_avx2, TAM_CPU_AVX2, 0},
-    {tam_unpack_avx2, TAM_CPU_AVX2, 0},
-    {tam_expand_avx2, TAM_CPU_AVX2, 0},
-    {tam_pext_avx2, TAM_CPU_AVX2, TAM_CPU_SLOW_PEXT},
-#endif
-#if defined(__x86_64__) || defined(TAM_AVX512_MODEL)
-    {tam_range_avx512, TAM_CPU_AVX512, 0},
-    {tam_member_avx512, TAM_CPU_AVX512, 0},
-    {tam_pair_avx512, TAM_CPU_AVX512, 0},
-    {tam_bitmap_avx512, TAM_CPU_AVX512, 0},
-    {tam_compact_avx512, TAM_CPU_AVX512, 0},
-    {tam_compact_strings_avx512, TAM_CPU_AVX512, 0},
-    {tam_minmax_avx512, TAM_CPU_AVX512, 0},
-    {tam_convert_avx512, TAM_CPU_AVX512, 0},
-    {tam_strings_avx512, TAM_CPU_AVX512, 0},
-    {tam_unpack_avx512, TAM_CPU_AVX512, 0},
-    {tam_expand_avx512, TAM_CPU_AVX512, 0},
-
-    {tam_bitmap_vbmi2, TAM_CPU_VBMI2, 0},
-    {tam_compact_vbmi2, TAM_CPU_VBMI2, 0},
-#endif
-#endif
-};
-
-void tam_kernels_fill(struct tamis_kernels *kernels, unsigned cpu)
+void tam_kernels_fill(struct tamis_kernels *k, unsigned cpu)
 {
-    *kernels = (struct tamis_kernels){.isa = tam_cpu_tier(cpu)};
-    for (size_t i = 0; i < TAM_COUNT(layers); i++)
-        if ((cpu & (layers[i].needs | layers[i].avoids)) == layers[i].needs)
-            layers[i].install(kernels);
+    *k = (struct tamis_kernels){.isa = tam_cpu_tier(cpu)};
+    install_scalar(k);
+#ifdef HAS_PORTABLE
+    if (cpu & TAM_CPU_PORTABLE)
+        install_portable(k);
+#endif
+#ifdef HAS_NEON
+    if (cpu & TAM_CPU_NEON)
+        install_neon(k);
+#endif
+#ifdef HAS_AVX2
+    if (cpu & TAM_CPU_AVX2)
+        install_avx2(k);
+    if (cpu & TAM_CPU_AVX2 && !(cpu & TAM_CPU_SLOW_PEXT))
+        tam_pext_avx2(&k->compact_family);
+#endif
+#ifdef HAS_AVX512
+    if (cpu & TAM_CPU_AVX512)
+        install_avx512(k);
+    if (cpu & TAM_CPU_VBMI2) {
+        tam_bitmap_vbmi2(&k->bitmap_family);
+        tam_compact_vbmi2(&k->compact_family);
+    }
+#endif
 }
 
 const char *tamis_isa_name(tamis_isa isa)

@@ -9,6 +9,6 @@
 TAM_MUST_USE int tam_kernels_init(struct tamis_kernels *kernels, tamis_isa cap, tamis_error *error);
 
 /* Fills the table for some of the flags of tam_cpu_flags(). Tests reach every layer this way. */
-void tam_kernels_fill(struct tamis_kernels *kernels, unsigned cpu);
+void tam_kernels_fill(struct tamis_kernels *k, unsigned cpu);
 
 #endif

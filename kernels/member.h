@@ -2,9 +2,10 @@
 #ifndef TAMIS_KERNELS_MEMBER_H
 #define TAMIS_KERNELS_MEMBER_H
 
-#include "kernels/table.h"
+#include "kernels/types.h"
 
-/* x is one of the values, or none. Only the bytes of its width count. */
+/* Tests whether x is one of `values`, ignoring their bytes past the width of x. `negate` inverts
+ * the result. */
 struct tam_list {
     const uint64_t *values;
     size_t count; /* at least 1 */
@@ -40,8 +41,9 @@ static inline void tam_list_arrange(struct tam_list *list, uint64_t room[TAM_LIS
     }
 }
 
-/* Bit x - base is set, or is not. Up to 64 bits the difference wraps, and so serves both signs.
- * Wider values are signed, and base to base + size - 1 lie within 64 bits. */
+/* Tests whether bit x - base is set. `negate` inverts the result. Up to 64 bits the subtraction
+ * wraps, so it serves signed and unsigned values. Wider values are signed, and every number from
+ * base to base + size - 1 must then fit an int64. */
 struct tam_bitset {
     const uint64_t *bits; /* a mask of size + 1 rows, the last of them clear */
     uint64_t base;
@@ -52,14 +54,14 @@ struct tam_bitset {
 /* Bitsets up to this size stay in registers. */
 #define TAM_SMALL_BITSET 255
 
-/* A bit for each hash, set for those of the members. Most other values find theirs clear. */
-struct tam_sieve {
+/* A Bloom filter with one hash: each member sets a bit, and most other values find theirs clear. */
+struct tam_bloom {
     const uint64_t *bits; /* 2^(32 - shift) of them */
     unsigned shift;       /* from 1 to 26 */
 };
 
-#define TAM_SIEVE_LOW  UINT32_C(0x9e3779b1)
-#define TAM_SIEVE_HIGH UINT32_C(0x85ebca77)
+#define TAM_BLOOM_LOW  UINT32_C(0x9e3779b1)
+#define TAM_BLOOM_HIGH UINT32_C(0x85ebca77)
 
 /* Whether a value of any width is the sign extension of its lowest 64 bits. */
 static TAM_INLINE bool tam_fits_64(const void *value, size_t width)
@@ -88,13 +90,13 @@ static TAM_INLINE bool tam_bitset_has(const struct tam_bitset *set, const void *
 
 /* The bit of a value of 4 bytes or more. The hash has only what every tier does on lanes of 32
  * bits. Keys that defeat it cost time in proportion to the rows, and no more. */
-static TAM_INLINE uint32_t tam_sieve_place(const void *value, unsigned shift, size_t width)
+static TAM_INLINE uint32_t tam_bloom_place(const void *value, unsigned shift, size_t width)
 {
     uint64_t sum = tam_load_uint(value, 0, TAM_MIN(width, 8));
 
     for (size_t i = 1; i < width / 8; i++)
         sum += tam_load_uint(value, i, 8);
-    return ((uint32_t)sum * TAM_SIEVE_LOW + (uint32_t)(sum >> 32) * TAM_SIEVE_HIGH) >> shift;
+    return ((uint32_t)sum * TAM_BLOOM_LOW + (uint32_t)(sum >> 32) * TAM_BLOOM_HIGH) >> shift;
 }
 
 #endif

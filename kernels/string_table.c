@@ -6,7 +6,7 @@
 /* With at most every fourth slot taken, chance does not make a run this long. */
 enum { LONGEST_RUN = 128 };
 
-/* At least 4 slots and 64 bits of sieve for each string, in powers of two. */
+/* At least 4 slots and 64 bits of Bloom filter for each string, in powers of two. */
 static size_t slot_count(size_t count)
 {
     size_t slots = 64;
@@ -16,7 +16,7 @@ static size_t slot_count(size_t count)
     return slots;
 }
 
-static size_t sieve_bits(size_t count)
+static size_t bloom_bits(size_t count)
 {
     return TAM_MIN(16 * slot_count(count), (size_t)1 << 31);
 }
@@ -24,17 +24,17 @@ static size_t sieve_bits(size_t count)
 size_t tam_string_table_size(size_t count)
 {
     return sizeof(struct tam_string_table) + slot_count(count) * sizeof(struct tam_string_slot) +
-           sieve_bits(count) / 8;
+           bloom_bits(count) / 8;
 }
 
-static size_t sieve_place(const struct tam_string_table *table, struct tam_bytes string)
+static size_t bloom_place(const struct tam_string_table *table, struct tam_bytes string)
 {
     const struct tam_string_key key = tam_string_key_of(string, table->limbs);
     uint32_t mixed = key.size;
 
     for (size_t i = 0; i < table->limbs; i++)
         mixed = (__builtin_bswap32(mixed) ^ key.limbs[i]) * TAM_KEY_FACTOR;
-    return mixed >> table->sieve_shift;
+    return mixed >> table->bloom_shift;
 }
 
 /* The slot that holds a string, or the free one where it belongs. */
@@ -66,14 +66,14 @@ const struct tam_string_table *tam_string_table_build(void *room, const struct t
                                                       size_t count)
 {
     struct tam_string_table *table = room;
-    uint64_t *sieve = (uint64_t *)(table + 1);
-    struct tam_string_slot *slots = (struct tam_string_slot *)(sieve + sieve_bits(count) / 64);
+    uint64_t *bloom = (uint64_t *)(table + 1);
+    struct tam_string_slot *slots = (struct tam_string_slot *)(bloom + bloom_bits(count) / 64);
 
     *table = (struct tam_string_table){.strings = strings,
                                        .slots = slots,
                                        .slot_mask = slot_count(count) - 1,
-                                       .sieve = sieve,
-                                       .sieve_shift = 32 - tam_lowest_bit(sieve_bits(count)),
+                                       .bloom = bloom,
+                                       .bloom_shift = 32 - tam_lowest_bit(bloom_bits(count)),
                                        .limbs = 1};
     for (size_t i = 0; i < count; i++)
         table->limbs = TAM_MAX(table->limbs, tam_limbs_for(strings[i].size));
@@ -82,7 +82,7 @@ const struct tam_string_table *tam_string_table_build(void *room, const struct t
         const size_t at = slot_of(table, strings[i], hash);
 
         slots[at] = (struct tam_string_slot){(uint32_t)(hash >> 32), (uint32_t)i + 1};
-        tam_set_bit(sieve, sieve_place(table, strings[i]));
+        tam_set_bit(bloom, bloom_place(table, strings[i]));
         if (run_around(table, at) > LONGEST_RUN)
             return NULL;
     }

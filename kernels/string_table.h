@@ -1,5 +1,5 @@
-/* A set of many strings: a hash table on XXH3, behind a sieve. The sieve has a bit for each
- * string's key, at a place that vectors compute, so most other strings are never hashed. */
+/* A set of many strings: a hash table on XXH3, behind a Bloom filter. Vector code probes the Bloom
+ * filter with a string's size and first bytes, so most non-members are never hashed in full. */
 #ifndef TAMIS_KERNELS_STRING_TABLE_H
 #define TAMIS_KERNELS_STRING_TABLE_H
 
@@ -14,11 +14,11 @@ struct tam_string_table {
     const struct tam_bytes *strings;
     const struct tam_string_slot *slots; /* probed in a line, from the low bits of the hash */
     size_t slot_mask;
-    const uint64_t *sieve;
-    size_t sieve_shift, limbs;
+    const uint64_t *bloom;
+    size_t bloom_shift, limbs;
 };
 
-/* A key's place in the sieve is the top of its size and limbs, each mixed in with a product. */
+/* The multiplier that mixes a key's size and limbs into its place in the Bloom filter. */
 #define TAM_KEY_FACTOR UINT32_C(0x9e3779b1)
 
 /* The bytes that a table of fewer than 2^32 strings needs. */
@@ -29,7 +29,8 @@ size_t tam_string_table_size(size_t count);
 const struct tam_string_table *tam_string_table_build(void *room, const struct tam_bytes *strings,
                                                       size_t count);
 
-/* Which of some rows, among the 64 from `first`, are in the table. It does not use the sieve. */
+/* Returns those bits of `rows` whose strings are in the table. Bit 0 is row `first`. It skips the
+ * Bloom filter. */
 uint64_t tam_string_table_find(const struct tam_string_table *table, const struct tam_strings *s,
                                size_t first, uint64_t rows);
 

@@ -29,7 +29,7 @@ struct tam_string_range {
 /* The most strings that a kernel compares each row with. */
 #define TAM_MOST_NEEDLES 8
 
-/* A hash table of strings, behind a sieve that vectors can address. See kernels/string_table.h. */
+/* Defined in kernels/string_table.h. */
 struct tam_string_table;
 
 #endif

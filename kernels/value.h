@@ -2,7 +2,7 @@
 #ifndef TAMIS_KERNELS_VALUE_H
 #define TAMIS_KERNELS_VALUE_H
 
-#include "kernels/table.h"
+#include "kernels/types.h"
 
 /* For widths up to 8 bytes. */
 static TAM_INLINE uint64_t tam_sign_bit(size_t width)

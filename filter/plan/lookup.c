@@ -9,8 +9,8 @@
 /* Small tables are sparser, so that the first slot nearly always settles a probe. */
 #define SPARSE_BYTES (128 << 10)
 
-/* The sieve lets through one other value in 64 while it is this small, and then one in 16. */
-#define FINE_SIEVE_BITS (1 << 20)
+/* Up to this size, the Bloom filter passes one non-member in 64. Beyond it, one in 16. */
+#define FINE_BLOOM_BITS (1 << 20)
 
 static TAM_INLINE bool is_zero(const uint8_t *value, size_t width)
 {
@@ -43,11 +43,11 @@ static TAM_INLINE size_t run_around(const struct tam_hash_set *set, size_t index
     return length;
 }
 
-static TAM_INLINE void insert_all(struct tam_hash_set *set, uint64_t *sieve, const uint8_t *members,
+static TAM_INLINE void insert_all(struct tam_hash_set *set, uint64_t *bloom, const uint8_t *members,
                                   size_t count, size_t width)
 {
     for (; count && !set->crowded; count--, members += width) {
-        tam_set_bit(sieve, tam_sieve_place(members, set->sieve.shift, width));
+        tam_set_bit(bloom, tam_bloom_place(members, set->bloom.shift, width));
         if (is_zero(members, width)) {
             set->has_zero = true;
         } else {
@@ -67,21 +67,21 @@ bool tam_hash_set_init(struct tam_arena *arena, struct tam_hash_set *set, const 
 
     while (n_slots < 2 * count || (n_slots < 16 * count && n_slots * width < SPARSE_BYTES))
         n_slots *= 2;
-    while ((size_t)1 << log_bits < TAM_MAX(TAM_MIN(64 * count, FINE_SIEVE_BITS), 16 * count))
+    while ((size_t)1 << log_bits < TAM_MAX(TAM_MIN(64 * count, FINE_BLOOM_BITS), 16 * count))
         log_bits++;
 
-    uint64_t *sieve = tam_arena_alloc(arena, tam_words((size_t)1 << log_bits), sizeof *sieve);
+    uint64_t *bloom = tam_arena_alloc(arena, tam_words((size_t)1 << log_bits), sizeof *bloom);
 
     *set = (struct tam_hash_set){
-        {sieve, 32 - log_bits}, tam_arena_alloc(arena, n_slots, width), .last = n_slots - 1};
-    if (!sieve || !set->slots)
+        {bloom, 32 - log_bits}, tam_arena_alloc(arena, n_slots, width), .last = n_slots - 1};
+    if (!bloom || !set->slots)
         return false;
     if (width == 4)
-        insert_all(set, sieve, members, count, 4);
+        insert_all(set, bloom, members, count, 4);
     else if (width == 8)
-        insert_all(set, sieve, members, count, 8);
+        insert_all(set, bloom, members, count, 8);
     else
-        insert_all(set, sieve, members, count, width);
+        insert_all(set, bloom, members, count, width);
     return true;
 }
 

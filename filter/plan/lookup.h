@@ -5,10 +5,10 @@
 #include "base/arena.h"
 #include "kernels/member.h"
 
-/* An open hash table on xxHash, of values of 4 to 32 bytes, behind a sieve that spares most other
- * values the probe. */
+/* An open hash table on xxHash, of values of 4 to 32 bytes, behind a Bloom filter that spares most
+ * other values the probe. */
 struct tam_hash_set {
-    struct tam_sieve sieve;
+    struct tam_bloom bloom;
     uint8_t *slots; /* zero where vacant */
     size_t last;    /* their number less one, which is a mask */
     bool has_zero;
@@ -19,7 +19,7 @@ struct tam_hash_set {
 TAM_MUST_USE bool tam_hash_set_init(struct tam_arena *arena, struct tam_hash_set *set,
                                     const void *members, size_t count, size_t width);
 
-/* Narrows a mask to the members. The caller applies the sieve first. */
+/* Narrows a mask to the members. The caller applies the Bloom filter first. */
 void tam_hash_set_probe(const struct tam_hash_set *set, uint64_t *mask, const void *values,
                         size_t n, size_t width);
 

@@ -42,7 +42,7 @@ static void run_on_integers(const struct tamis_kernels *k, const struct tam_step
         k->in_bitset[tam_width_of(width)](mask, values, n, &step->bitset);
         break;
     case TAM_STEP_HASHED:
-        k->in_sieve[tam_width_of(width)](mask, values, n, &step->hashed.sieve);
+        k->in_bloom[tam_width_of(width)](mask, values, n, &step->hashed.bloom);
         tam_hash_set_probe(&step->hashed, mask, values, n, width);
         break;
     default:

@@ -6,7 +6,7 @@
 
 #include "filter/value/number.h"
 #include "filter/value/set.h"
-#include "kernels/table.h"
+#include "kernels/types.h"
 
 #define TAM_MAX_KEY 32
 

@@ -2,7 +2,7 @@
 
 #include "kernels/generic/bitmap.h"
 
-void tam_bitmap_avx2(struct tamis_kernels *kernels)
+void tam_bitmap_avx2(struct tam_bitmap_slots *slots)
 {
-    install_bitmap(kernels);
+    install_bitmap(slots);
 }

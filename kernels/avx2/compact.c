@@ -2,7 +2,7 @@
 
 #include "kernels/generic/compact.h"
 
-void tam_compact_avx2(struct tamis_kernels *kernels)
+void tam_compact_avx2(struct tam_compact_slots *slots)
 {
-    install_compact(kernels);
+    install_compact(slots);
 }

@@ -2,7 +2,7 @@
 
 #include "kernels/generic/compact_bits.h"
 
-void tam_compact_bits_avx2(struct tamis_kernels *kernels)
+void tam_compact_bits_avx2(struct tam_compact_slots *slots)
 {
-    kernels->compact_bits = compact_bits;
+    slots->bits = compact_bits;
 }

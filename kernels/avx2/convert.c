@@ -70,8 +70,8 @@ static TAM_INLINE struct vec_pair doubles_from_floats(vec floats)
                              _mm256_castpd_si256(_mm256_cvtps_pd(_mm256_extractf128_ps(x, 1)))};
 }
 
-void tam_convert_avx2(struct tamis_kernels *kernels)
+void tam_convert_avx2(struct tam_convert_slots *slots)
 {
-    install_decode(kernels);
-    install_unsplit(kernels);
+    install_decode(slots);
+    install_unsplit(slots);
 }

@@ -2,7 +2,7 @@
 
 #include "kernels/generic/member.h"
 
-void tam_member_avx2(struct tamis_kernels *kernels)
+void tam_member_avx2(struct tam_member_slots *slots)
 {
-    install_member(kernels);
+    install_member(slots);
 }

@@ -2,7 +2,7 @@
 
 #include "kernels/generic/minmax.h"
 
-void tam_minmax_avx2(struct tamis_kernels *kernels)
+void tam_minmax_avx2(struct tam_minmax_slots *slots)
 {
-    install_minmax(kernels);
+    install_minmax(slots);
 }

@@ -1,7 +1,7 @@
 #include <immintrin.h>
 
-#include "kernels/layers.h"
 #include "kernels/packer.h"
+#include "kernels/slots/compact.h"
 
 static size_t compact_bits(uint64_t *out, const void *bits, size_t offset, const uint64_t *mask,
                            size_t n)
@@ -23,7 +23,7 @@ static size_t compact_bits(uint64_t *out, const void *bits, size_t offset, const
     return tam_packer_finish(&packer);
 }
 
-void tam_pext_avx2(struct tamis_kernels *kernels)
+void tam_pext_avx2(struct tam_compact_slots *slots)
 {
-    kernels->compact_bits = compact_bits;
+    slots->bits = compact_bits;
 }

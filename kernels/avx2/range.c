@@ -2,7 +2,7 @@
 
 #include "kernels/generic/range.h"
 
-void tam_range_avx2(struct tamis_kernels *kernels)
+void tam_range_avx2(struct tam_range_slots *slots)
 {
-    install_range(kernels);
+    install_range(slots);
 }

@@ -28,7 +28,7 @@ static TAM_INLINE vec vec_keep_bytes(vmask keep, vec v)
     return vec_and(keep, v);
 }
 
-void tam_strings_avx2(struct tamis_kernels *kernels)
+void tam_strings_avx2(struct tam_strings_slots *slots)
 {
-    install_strings(kernels);
+    install_strings(slots);
 }

@@ -2,18 +2,16 @@
 #ifndef TAMIS_KERNELS_AVX2_VECTOR_H
 #define TAMIS_KERNELS_AVX2_VECTOR_H
 
-#define SIMDE_ENABLE_NATIVE_ALIASES
-#include <simde/x86/avx2.h>
-#include <simde/x86/f16c.h>
+#include <immintrin.h>
 
-#if !defined(SIMDE_X86_AVX2_NATIVE) || !defined(SIMDE_X86_F16C_NATIVE)
-#error "SIMDe would emulate this tier: build it with -mavx2 -mf16c"
+#if !defined(__AVX2__) || !defined(__F16C__)
+#error "build this tier with -mavx2 -mf16c"
 #endif
 
 #define VEC_BYTES     ((size_t)32)
 #define VEC_NATIVE    true
 #define VEC_SIGNED_64 true
-typedef simde__m256i vec;
+typedef __m256i vec;
 typedef vec vmask; /* all ones or all zeros in each lane */
 
 #include "kernels/generic/vector.h"

@@ -2,7 +2,7 @@
 
 #include "kernels/generic/bitmap.h"
 
-void TAM_AVX512(tam_bitmap)(struct tamis_kernels *kernels)
+void TAM_AVX512(tam_bitmap)(struct tam_bitmap_slots *slots)
 {
-    install_bitmap(kernels);
+    install_bitmap(slots);
 }

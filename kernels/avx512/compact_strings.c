@@ -2,7 +2,7 @@
 
 #include "kernels/generic/compact_strings.h"
 
-void tam_compact_strings_avx512(struct tamis_kernels *kernels)
+void tam_compact_strings_avx512(struct tam_compact_slots *slots)
 {
-    install_compact_strings(kernels);
+    install_compact_strings(slots);
 }

@@ -73,8 +73,8 @@ static TAM_INLINE struct vec_pair doubles_from_floats(vec floats)
                              _mm512_castpd_si512(_mm512_cvtps_pd(high))};
 }
 
-void tam_convert_avx512(struct tamis_kernels *kernels)
+void tam_convert_avx512(struct tam_convert_slots *slots)
 {
-    install_decode(kernels);
-    install_unsplit(kernels);
+    install_decode(slots);
+    install_unsplit(slots);
 }

@@ -3,8 +3,8 @@
 
 #include "kernels/generic/expand.h"
 
-void tam_expand_avx512(struct tamis_kernels *kernels)
+void tam_expand_avx512(struct tam_expand_slots *slots)
 {
-    install_expand(kernels);
-    install_expand_offsets(kernels);
+    install_expand(slots);
+    install_expand_offsets(slots);
 }

@@ -2,7 +2,7 @@
 
 #include "kernels/generic/pair.h"
 
-void tam_pair_avx512(struct tamis_kernels *kernels)
+void tam_pair_avx512(struct tam_pair_slots *slots)
 {
-    install_pair(kernels);
+    install_pair(slots);
 }

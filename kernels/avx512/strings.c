@@ -31,7 +31,7 @@ static TAM_INLINE vec vec_keep_bytes(vmask keep, vec v)
     return _mm512_maskz_mov_epi8(keep, v);
 }
 
-void tam_strings_avx512(struct tamis_kernels *kernels)
+void tam_strings_avx512(struct tam_strings_slots *slots)
 {
-    install_strings(kernels);
+    install_strings(slots);
 }

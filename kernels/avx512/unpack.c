@@ -2,7 +2,7 @@
 
 #include "kernels/generic/unpack.h"
 
-void tam_unpack_avx512(struct tamis_kernels *kernels)
+void tam_unpack_avx512(struct tam_unpack_slots *slots)
 {
-    install_unpack(kernels);
+    install_unpack(slots);
 }

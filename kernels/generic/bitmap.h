@@ -4,6 +4,7 @@
 
 #include "kernels/generic/indices.h"
 #include "kernels/generic/logic.h"
+#include "kernels/slots/bitmap.h"
 
 static void logic_copy(uint64_t *mask, const void *bits, size_t offset, size_t n)
 {
@@ -62,14 +63,14 @@ static size_t indices(uint32_t *out, const uint64_t *mask, size_t n, uint32_t ba
     return kept;
 }
 
-static void install_bitmap(struct tamis_kernels *kernels)
+static void install_bitmap(struct tam_bitmap_slots *slots)
 {
-    kernels->logic[TAM_COPY] = logic_copy;
-    kernels->logic[TAM_AND] = logic_and;
-    kernels->logic[TAM_OR] = logic_or;
-    kernels->logic[TAM_AND_NOT] = logic_and_not;
-    kernels->count = count;
-    kernels->indices = indices;
+    slots->logic[TAM_COPY] = logic_copy;
+    slots->logic[TAM_AND] = logic_and;
+    slots->logic[TAM_OR] = logic_or;
+    slots->logic[TAM_AND_NOT] = logic_and_not;
+    slots->count = count;
+    slots->indices = indices;
 }
 
 #endif

@@ -3,6 +3,7 @@
 #define TAMIS_KERNELS_GENERIC_COMPACT_H
 
 #include "kernels/generic/indices.h"
+#include "kernels/slots/compact.h"
 
 /* Both halves in step, as two streams come from memory faster than one. The first then ends with
  * junk over the start of the second, which is copied again. */

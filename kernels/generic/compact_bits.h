@@ -4,6 +4,7 @@
 
 #include "kernels/generic/logic.h"
 #include "kernels/packer.h"
+#include "kernels/slots/compact.h"
 
 /* pext in each lane, by parallel suffix (Hacker's Delight, 7-4). Round i moves a bit down by 2^i
  * if that bit is set in the number of unselected bits below it. */

@@ -27,13 +27,13 @@ static size_t compact_128(void *out, const void *values, const uint64_t *mask, s
     return compact_rows(out, values, mask, n, 16);
 }
 
-static void install_compact(struct tamis_kernels *kernels)
+static void install_compact(struct tam_compact_slots *slots)
 {
-    kernels->compact[TAM_W8] = compact_8;
-    kernels->compact[TAM_W16] = compact_16;
-    kernels->compact[TAM_W32] = compact_32;
-    kernels->compact[TAM_W64] = compact_64;
-    kernels->compact[TAM_W128] = compact_128;
+    slots->values[TAM_W8] = compact_8;
+    slots->values[TAM_W16] = compact_16;
+    slots->values[TAM_W32] = compact_32;
+    slots->values[TAM_W64] = compact_64;
+    slots->values[TAM_W128] = compact_128;
 }
 
 #endif

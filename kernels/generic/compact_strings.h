@@ -3,6 +3,7 @@
 #define TAMIS_KERNELS_GENERIC_COMPACT_STRINGS_H
 
 #include "kernels/generic/indices.h"
+#include "kernels/slots/compact.h"
 
 /* Writes the lengths of the selected rows. Needs slack. */
 static TAM_INLINE void compress_lengths(uint8_t *out, const uint8_t *offsets, const uint64_t *mask,

@@ -24,12 +24,12 @@ static void bytes_64(void *out, const void *data, const void *offsets, const uin
     byte_rows(out, data, offsets, mask, n, 8);
 }
 
-static void install_compact_strings(struct tamis_kernels *kernels)
+static void install_compact_strings(struct tam_compact_slots *slots)
 {
-    kernels->compact_offsets[TAM_W32] = offsets_32;
-    kernels->compact_offsets[TAM_W64] = offsets_64;
-    kernels->compact_bytes[TAM_W32] = bytes_32;
-    kernels->compact_bytes[TAM_W64] = bytes_64;
+    slots->offsets[TAM_W32] = offsets_32;
+    slots->offsets[TAM_W64] = offsets_64;
+    slots->bytes[TAM_W32] = bytes_32;
+    slots->bytes[TAM_W64] = bytes_64;
 }
 
 #endif

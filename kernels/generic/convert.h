@@ -8,6 +8,7 @@
 #include "kernels/float_mode.h"
 #include "kernels/generic/convert_step.h"
 #include "kernels/generic/indices.h"
+#include "kernels/slots/convert.h"
 
 enum {
     /* An output this large would only push itself out of the caches. */

@@ -62,18 +62,18 @@ static size_t int8_to_float64(void *out, const struct tam_vectors *in, const uin
     return decode_rows(out, in, mask, n, TAMIS_ELEMENT_INT8, TAMIS_ELEMENT_FLOAT64);
 }
 
-static void install_decode(struct tamis_kernels *kernels)
+static void install_decode(struct tam_convert_slots *slots)
 {
-    kernels->decode[TAMIS_ELEMENT_FLOAT32][TAMIS_ELEMENT_FLOAT32] = float32_to_float32;
-    kernels->decode[TAMIS_ELEMENT_FLOAT32][TAMIS_ELEMENT_FLOAT64] = float64_to_float32;
-    kernels->decode[TAMIS_ELEMENT_FLOAT32][TAMIS_ELEMENT_FLOAT16] = float16_to_float32;
-    kernels->decode[TAMIS_ELEMENT_FLOAT32][TAMIS_ELEMENT_BFLOAT16] = bfloat16_to_float32;
-    kernels->decode[TAMIS_ELEMENT_FLOAT32][TAMIS_ELEMENT_INT8] = int8_to_float32;
-    kernels->decode[TAMIS_ELEMENT_FLOAT64][TAMIS_ELEMENT_FLOAT32] = float32_to_float64;
-    kernels->decode[TAMIS_ELEMENT_FLOAT64][TAMIS_ELEMENT_FLOAT64] = float64_to_float64;
-    kernels->decode[TAMIS_ELEMENT_FLOAT64][TAMIS_ELEMENT_FLOAT16] = float16_to_float64;
-    kernels->decode[TAMIS_ELEMENT_FLOAT64][TAMIS_ELEMENT_BFLOAT16] = bfloat16_to_float64;
-    kernels->decode[TAMIS_ELEMENT_FLOAT64][TAMIS_ELEMENT_INT8] = int8_to_float64;
+    slots->decode[TAMIS_ELEMENT_FLOAT32][TAMIS_ELEMENT_FLOAT32] = float32_to_float32;
+    slots->decode[TAMIS_ELEMENT_FLOAT32][TAMIS_ELEMENT_FLOAT64] = float64_to_float32;
+    slots->decode[TAMIS_ELEMENT_FLOAT32][TAMIS_ELEMENT_FLOAT16] = float16_to_float32;
+    slots->decode[TAMIS_ELEMENT_FLOAT32][TAMIS_ELEMENT_BFLOAT16] = bfloat16_to_float32;
+    slots->decode[TAMIS_ELEMENT_FLOAT32][TAMIS_ELEMENT_INT8] = int8_to_float32;
+    slots->decode[TAMIS_ELEMENT_FLOAT64][TAMIS_ELEMENT_FLOAT32] = float32_to_float64;
+    slots->decode[TAMIS_ELEMENT_FLOAT64][TAMIS_ELEMENT_FLOAT64] = float64_to_float64;
+    slots->decode[TAMIS_ELEMENT_FLOAT64][TAMIS_ELEMENT_FLOAT16] = float16_to_float64;
+    slots->decode[TAMIS_ELEMENT_FLOAT64][TAMIS_ELEMENT_BFLOAT16] = bfloat16_to_float64;
+    slots->decode[TAMIS_ELEMENT_FLOAT64][TAMIS_ELEMENT_INT8] = int8_to_float64;
 }
 
 #endif

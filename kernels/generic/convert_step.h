@@ -3,6 +3,8 @@
 #ifndef TAMIS_KERNELS_GENERIC_CONVERT_STEP_H
 #define TAMIS_KERNELS_GENERIC_CONVERT_STEP_H
 
+#include "kernels/elements.h"
+
 #define FLOAT_LANES (VEC_BYTES / 4)
 
 struct vec_pair {

@@ -2,6 +2,8 @@
 #ifndef TAMIS_KERNELS_GENERIC_EXPAND_H
 #define TAMIS_KERNELS_GENERIC_EXPAND_H
 
+#include "kernels/slots/expand.h"
+
 enum {
     CODE_LANES = VEC_BYTES / 4,
     CODE_TILE = 1024, /* codes that are checked at once, and then used while they are in L1 */

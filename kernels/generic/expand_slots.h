@@ -70,26 +70,26 @@ static size_t offsets_64(void *out, const uint32_t *offsets, size_t count, const
     return offset_rows(out, offsets, count, codes, n, start, 8);
 }
 
-static void install_expand(struct tamis_kernels *kernels)
+static void install_expand(struct tam_expand_slots *slots)
 {
-    kernels->expand_runs[TAM_W8] = runs_8;
-    kernels->expand_runs[TAM_W16] = runs_16;
-    kernels->expand_runs[TAM_W32] = runs_32;
-    kernels->expand_runs[TAM_W64] = runs_64;
-    kernels->expand_runs[TAM_W128] = runs_128;
-    kernels->expand_codes[TAM_W8] = codes_8;
-    kernels->expand_codes[TAM_W16] = codes_16;
-    kernels->expand_codes[TAM_W32] = codes_32;
-    kernels->expand_codes[TAM_W64] = codes_64;
-    kernels->expand_codes[TAM_W128] = codes_128;
-    kernels->expand_codes[TAM_W256] = codes_256;
-    kernels->expand_bytes = expand_bytes;
+    slots->runs[TAM_W8] = runs_8;
+    slots->runs[TAM_W16] = runs_16;
+    slots->runs[TAM_W32] = runs_32;
+    slots->runs[TAM_W64] = runs_64;
+    slots->runs[TAM_W128] = runs_128;
+    slots->codes[TAM_W8] = codes_8;
+    slots->codes[TAM_W16] = codes_16;
+    slots->codes[TAM_W32] = codes_32;
+    slots->codes[TAM_W64] = codes_64;
+    slots->codes[TAM_W128] = codes_128;
+    slots->codes[TAM_W256] = codes_256;
+    slots->bytes = expand_bytes;
 }
 
-static void install_expand_offsets(struct tamis_kernels *kernels)
+static void install_expand_offsets(struct tam_expand_slots *slots)
 {
-    kernels->expand_offsets[TAM_W32] = offsets_32;
-    kernels->expand_offsets[TAM_W64] = offsets_64;
+    slots->offsets[TAM_W32] = offsets_32;
+    slots->offsets[TAM_W64] = offsets_64;
 }
 
 #endif

@@ -2,9 +2,9 @@
 #ifndef TAMIS_KERNELS_GENERIC_MEMBER_H
 #define TAMIS_KERNELS_GENERIC_MEMBER_H
 
-#include "kernels/member.h"
+#include "kernels/slots/member.h"
 
-enum form { LIST, HALF_LIST, ARRANGED_LIST, SMALL_BITSET, BITSET, SIEVE };
+enum form { LIST, HALF_LIST, ARRANGED_LIST, SMALL_BITSET, BITSET, BLOOM };
 
 /* The rows in a vector of 32-bit lanes. */
 #define LANES (VEC_BYTES / 4)
@@ -16,7 +16,7 @@ enum form { LIST, HALF_LIST, ARRANGED_LIST, SMALL_BITSET, BITSET, SIEVE };
 struct members {
     struct tam_list list;
     struct tam_bitset bitset;
-    struct tam_sieve sieve;
+    struct tam_bloom bloom;
     uint32_t high, stranger;          /* see load_halves() */
     uint32_t places[TAM_LIST_PLACES]; /* of an arranged list */
     vec halves[2];                    /* of a small bitset */
@@ -148,16 +148,16 @@ static TAM_INLINE vec limb_sums(const uint8_t *at, size_t width)
     return x.limbs[0];
 }
 
-static TAM_INLINE vec sieve_places(const uint8_t *at, unsigned shift, size_t width)
+static TAM_INLINE vec bloom_places(const uint8_t *at, unsigned shift, size_t width)
 {
     if (width == 4)
-        return (vec)((lanes_32)vec_load(at) * TAM_SIEVE_LOW >> shift);
+        return (vec)((lanes_32)vec_load(at) * TAM_BLOOM_LOW >> shift);
 
     const vec a = limb_sums(at, width), b = limb_sums(at + LANES / 2 * width, width);
     const lanes_32 low = (lanes_32)vec_lows(a, b, 8);
     const lanes_32 high = (lanes_32)vec_highs(a, b, 8);
 
-    return vec_reorder((vec)((low * TAM_SIEVE_LOW + high * TAM_SIEVE_HIGH) >> shift));
+    return vec_reorder((vec)((low * TAM_BLOOM_LOW + high * TAM_BLOOM_HIGH) >> shift));
 }
 
 /* For a byte each: whether the 256 bits have that place. A tier with wider look-ups has its own. */
@@ -197,14 +197,14 @@ static TAM_INLINE uint64_t small_word(const uint8_t *at, const struct members *m
 static TAM_INLINE uint64_t fetched_word(const uint8_t *at, const struct members *m, enum form form,
                                         size_t width)
 {
-    const uint64_t *bits = form == SIEVE ? m->sieve.bits : m->bitset.bits;
+    const uint64_t *bits = form == BLOOM ? m->bloom.bits : m->bitset.bits;
     _Alignas(64) uint32_t indices[64];
     vec places[64 / LANES];
     vmask groups[VEC_GROUPS], results[4];
 
     UNROLL_IF_NATIVE
     for (size_t i = 0; i < 64 / LANES; i++, at += LANES * width) {
-        places[i] = form == SIEVE ? sieve_places(at, m->sieve.shift, width)
+        places[i] = form == BLOOM ? bloom_places(at, m->bloom.shift, width)
                                   : bitset_places(at, &m->bitset, width);
         vec_store(indices + i * LANES, (vec)((lanes_32)places[i] >> 5));
     }
@@ -241,8 +241,8 @@ static TAM_INLINE uint64_t member_word(const uint8_t *at, uint64_t live, const s
     for (; live; live &= live - 1) {
         const size_t i = tam_lowest_bit(live);
         const uint8_t *value = at + i * width;
-        const bool has = form == SIEVE
-                             ? tam_bit(m->sieve.bits, tam_sieve_place(value, m->sieve.shift, width))
+        const bool has = form == BLOOM
+                             ? tam_bit(m->bloom.bits, tam_bloom_place(value, m->bloom.shift, width))
                              : tam_bitset_has(&m->bitset, value, width);
 
         found |= (uint64_t)has << i;
@@ -312,8 +312,8 @@ static TAM_INLINE void member_rows(uint64_t *mask, const uint8_t *values, size_t
     else if (form == BITSET)
         bitset_rows(mask, values, n, set, width);
     else
-        test_words(mask, values, n, &(struct members){.sieve = *(const struct tam_sieve *)set},
-                   SIEVE, width);
+        test_words(mask, values, n, &(struct members){.bloom = *(const struct tam_bloom *)set},
+                   BLOOM, width);
 }
 
 #include "kernels/generic/member_slots.h"

@@ -47,41 +47,41 @@ static void bitset_256(uint64_t *mask, const void *values, size_t n, const struc
     member_rows(mask, values, n, set, BITSET, 32);
 }
 
-static void sieve_32(uint64_t *mask, const void *values, size_t n, const struct tam_sieve *set)
+static void bloom_32(uint64_t *mask, const void *values, size_t n, const struct tam_bloom *set)
 {
-    member_rows(mask, values, n, set, SIEVE, 4);
+    member_rows(mask, values, n, set, BLOOM, 4);
 }
 
-static void sieve_64(uint64_t *mask, const void *values, size_t n, const struct tam_sieve *set)
+static void bloom_64(uint64_t *mask, const void *values, size_t n, const struct tam_bloom *set)
 {
-    member_rows(mask, values, n, set, SIEVE, 8);
+    member_rows(mask, values, n, set, BLOOM, 8);
 }
 
-static void sieve_128(uint64_t *mask, const void *values, size_t n, const struct tam_sieve *set)
+static void bloom_128(uint64_t *mask, const void *values, size_t n, const struct tam_bloom *set)
 {
-    member_rows(mask, values, n, set, SIEVE, 16);
+    member_rows(mask, values, n, set, BLOOM, 16);
 }
 
-static void sieve_256(uint64_t *mask, const void *values, size_t n, const struct tam_sieve *set)
+static void bloom_256(uint64_t *mask, const void *values, size_t n, const struct tam_bloom *set)
 {
-    member_rows(mask, values, n, set, SIEVE, 32);
+    member_rows(mask, values, n, set, BLOOM, 32);
 }
 
-static void install_member(struct tamis_kernels *kernels)
+static void install_member(struct tam_member_slots *slots)
 {
-    kernels->in_list[TAM_W16] = list_16;
-    kernels->in_list[TAM_W32] = list_32;
-    kernels->in_list[TAM_W64] = list_64;
-    kernels->in_bitset[TAM_W8] = bitset_8;
-    kernels->in_bitset[TAM_W16] = bitset_16;
-    kernels->in_bitset[TAM_W32] = bitset_32;
-    kernels->in_bitset[TAM_W64] = bitset_64;
-    kernels->in_bitset[TAM_W128] = bitset_128;
-    kernels->in_bitset[TAM_W256] = bitset_256;
-    kernels->in_sieve[TAM_W32] = sieve_32;
-    kernels->in_sieve[TAM_W64] = sieve_64;
-    kernels->in_sieve[TAM_W128] = sieve_128;
-    kernels->in_sieve[TAM_W256] = sieve_256;
+    slots->list[TAM_W16] = list_16;
+    slots->list[TAM_W32] = list_32;
+    slots->list[TAM_W64] = list_64;
+    slots->bitset[TAM_W8] = bitset_8;
+    slots->bitset[TAM_W16] = bitset_16;
+    slots->bitset[TAM_W32] = bitset_32;
+    slots->bitset[TAM_W64] = bitset_64;
+    slots->bitset[TAM_W128] = bitset_128;
+    slots->bitset[TAM_W256] = bitset_256;
+    slots->bloom[TAM_W32] = bloom_32;
+    slots->bloom[TAM_W64] = bloom_64;
+    slots->bloom[TAM_W128] = bloom_128;
+    slots->bloom[TAM_W256] = bloom_256;
 }
 
 #endif

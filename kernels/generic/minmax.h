@@ -4,6 +4,7 @@
 
 #include "kernels/generic/fold.h"
 #include "kernels/generic/logic.h"
+#include "kernels/slots/minmax.h"
 
 /* A chunk stays in the cache if floats make us look twice, and a short first one finds out early
  * whether they will. */
@@ -212,23 +213,23 @@ static void minmax_f64(struct tam_extremes *out, const void *values, const void 
     minmax_rows(out, values, validity, offset, n, fold_f64, TAM_FLOAT, 8);
 }
 
-static void install_minmax(struct tamis_kernels *kernels)
+static void install_minmax(struct tam_minmax_slots *slots)
 {
-    kernels->minmax[TAM_UNSIGNED][TAM_W8] = minmax_u8;
-    kernels->minmax[TAM_UNSIGNED][TAM_W16] = minmax_u16;
-    kernels->minmax[TAM_UNSIGNED][TAM_W32] = minmax_u32;
-    kernels->minmax[TAM_UNSIGNED][TAM_W64] = minmax_u64;
-    kernels->minmax[TAM_SIGNED][TAM_W8] = minmax_i8;
-    kernels->minmax[TAM_SIGNED][TAM_W16] = minmax_i16;
-    kernels->minmax[TAM_SIGNED][TAM_W32] = minmax_i32;
-    kernels->minmax[TAM_SIGNED][TAM_W64] = minmax_i64;
+    slots->numbers[TAM_UNSIGNED][TAM_W8] = minmax_u8;
+    slots->numbers[TAM_UNSIGNED][TAM_W16] = minmax_u16;
+    slots->numbers[TAM_UNSIGNED][TAM_W32] = minmax_u32;
+    slots->numbers[TAM_UNSIGNED][TAM_W64] = minmax_u64;
+    slots->numbers[TAM_SIGNED][TAM_W8] = minmax_i8;
+    slots->numbers[TAM_SIGNED][TAM_W16] = minmax_i16;
+    slots->numbers[TAM_SIGNED][TAM_W32] = minmax_i32;
+    slots->numbers[TAM_SIGNED][TAM_W64] = minmax_i64;
     if (VEC_NATIVE) { /* emulated, scalar is faster */
-        kernels->minmax[TAM_SIGNED][TAM_W128] = minmax_i128;
-        kernels->minmax[TAM_SIGNED][TAM_W256] = minmax_i256;
+        slots->numbers[TAM_SIGNED][TAM_W128] = minmax_i128;
+        slots->numbers[TAM_SIGNED][TAM_W256] = minmax_i256;
     }
-    kernels->minmax[TAM_FLOAT][TAM_W16] = minmax_f16;
-    kernels->minmax[TAM_FLOAT][TAM_W32] = minmax_f32;
-    kernels->minmax[TAM_FLOAT][TAM_W64] = minmax_f64;
+    slots->numbers[TAM_FLOAT][TAM_W16] = minmax_f16;
+    slots->numbers[TAM_FLOAT][TAM_W32] = minmax_f32;
+    slots->numbers[TAM_FLOAT][TAM_W64] = minmax_f64;
 }
 
 #endif

@@ -3,6 +3,8 @@
 #ifndef TAMIS_KERNELS_GENERIC_PAIR_H
 #define TAMIS_KERNELS_GENERIC_PAIR_H
 
+#include "kernels/slots/pair.h"
+
 /* tam_float_rank(), but `nan` for a NaN. */
 static TAM_INLINE vec float_ranks(vec x, vec nan, size_t width)
 {

@@ -119,31 +119,31 @@ static void from_i256(uint64_t *mask, int64_t *out, const void *values, size_t n
     int64_rows(mask, out, values, n, factor, TAM_SIGNED, 32);
 }
 
-static void install_pair(struct tamis_kernels *kernels)
+static void install_pair(struct tam_pair_slots *slots)
 {
-    kernels->pair[TAM_UNSIGNED][TAM_W8] = pair_u8;
-    kernels->pair[TAM_UNSIGNED][TAM_W16] = pair_u16;
-    kernels->pair[TAM_UNSIGNED][TAM_W32] = pair_u32;
-    kernels->pair[TAM_UNSIGNED][TAM_W64] = pair_u64;
-    kernels->pair[TAM_SIGNED][TAM_W8] = pair_i8;
-    kernels->pair[TAM_SIGNED][TAM_W16] = pair_i16;
-    kernels->pair[TAM_SIGNED][TAM_W32] = pair_i32;
-    kernels->pair[TAM_SIGNED][TAM_W64] = pair_i64;
-    kernels->pair[TAM_SIGNED][TAM_W128] = pair_i128;
-    kernels->pair[TAM_SIGNED][TAM_W256] = pair_i256;
-    kernels->pair[TAM_FLOAT][TAM_W16] = pair_f16;
-    kernels->pair[TAM_FLOAT][TAM_W32] = pair_f32;
-    kernels->pair[TAM_FLOAT][TAM_W64] = pair_f64;
-    kernels->to_int64[TAM_UNSIGNED][TAM_W8] = from_u8;
-    kernels->to_int64[TAM_UNSIGNED][TAM_W16] = from_u16;
-    kernels->to_int64[TAM_UNSIGNED][TAM_W32] = from_u32;
-    kernels->to_int64[TAM_UNSIGNED][TAM_W64] = from_u64;
-    kernels->to_int64[TAM_SIGNED][TAM_W8] = from_i8;
-    kernels->to_int64[TAM_SIGNED][TAM_W16] = from_i16;
-    kernels->to_int64[TAM_SIGNED][TAM_W32] = from_i32;
-    kernels->to_int64[TAM_SIGNED][TAM_W64] = from_i64;
-    kernels->to_int64[TAM_SIGNED][TAM_W128] = from_i128;
-    kernels->to_int64[TAM_SIGNED][TAM_W256] = from_i256;
+    slots->compare[TAM_UNSIGNED][TAM_W8] = pair_u8;
+    slots->compare[TAM_UNSIGNED][TAM_W16] = pair_u16;
+    slots->compare[TAM_UNSIGNED][TAM_W32] = pair_u32;
+    slots->compare[TAM_UNSIGNED][TAM_W64] = pair_u64;
+    slots->compare[TAM_SIGNED][TAM_W8] = pair_i8;
+    slots->compare[TAM_SIGNED][TAM_W16] = pair_i16;
+    slots->compare[TAM_SIGNED][TAM_W32] = pair_i32;
+    slots->compare[TAM_SIGNED][TAM_W64] = pair_i64;
+    slots->compare[TAM_SIGNED][TAM_W128] = pair_i128;
+    slots->compare[TAM_SIGNED][TAM_W256] = pair_i256;
+    slots->compare[TAM_FLOAT][TAM_W16] = pair_f16;
+    slots->compare[TAM_FLOAT][TAM_W32] = pair_f32;
+    slots->compare[TAM_FLOAT][TAM_W64] = pair_f64;
+    slots->to_int64[TAM_UNSIGNED][TAM_W8] = from_u8;
+    slots->to_int64[TAM_UNSIGNED][TAM_W16] = from_u16;
+    slots->to_int64[TAM_UNSIGNED][TAM_W32] = from_u32;
+    slots->to_int64[TAM_UNSIGNED][TAM_W64] = from_u64;
+    slots->to_int64[TAM_SIGNED][TAM_W8] = from_i8;
+    slots->to_int64[TAM_SIGNED][TAM_W16] = from_i16;
+    slots->to_int64[TAM_SIGNED][TAM_W32] = from_i32;
+    slots->to_int64[TAM_SIGNED][TAM_W64] = from_i64;
+    slots->to_int64[TAM_SIGNED][TAM_W128] = from_i128;
+    slots->to_int64[TAM_SIGNED][TAM_W256] = from_i256;
 }
 
 #endif

@@ -3,6 +3,7 @@
 #define TAMIS_KERNELS_GENERIC_RANGE_H
 
 #include "kernels/member.h"
+#include "kernels/slots/range.h"
 
 enum shape {
     NARROW,      /* integers of up to 8 bytes */
@@ -211,18 +212,18 @@ static void range_f64(uint64_t *mask, const void *values, size_t n, const struct
     range_floats(mask, values, n, range, 8);
 }
 
-static void install_range(struct tamis_kernels *kernels)
+static void install_range(struct tam_range_slots *slots)
 {
-    kernels->range[TAM_W8] = range_8;
-    kernels->range[TAM_W16] = range_16;
-    kernels->range[TAM_W32] = range_32;
-    kernels->range[TAM_W64] = range_64;
-    kernels->range[TAM_W128] = range_128;
+    slots->integers[TAM_W8] = range_8;
+    slots->integers[TAM_W16] = range_16;
+    slots->integers[TAM_W32] = range_32;
+    slots->integers[TAM_W64] = range_64;
+    slots->integers[TAM_W128] = range_128;
     if (VEC_NATIVE) /* emulated, scalar is faster */
-        kernels->range[TAM_W256] = range_256;
-    kernels->range_float[TAM_W16] = range_f16;
-    kernels->range_float[TAM_W32] = range_f32;
-    kernels->range_float[TAM_W64] = range_f64;
+        slots->integers[TAM_W256] = range_256;
+    slots->floats[TAM_W16] = range_f16;
+    slots->floats[TAM_W32] = range_f32;
+    slots->floats[TAM_W64] = range_f64;
 }
 
 #endif

@@ -301,7 +301,7 @@ static void strings_minmax(struct tam_bytes *min, struct tam_bytes *max,
     *max = hi;
 }
 
-/* The rows whose bits are set in the table's sieve. */
+/* The rows whose bits are set in the table's Bloom filter. */
 static uint64_t sift(const struct keys *keys, const struct tam_string_table *table)
 {
     lanes_32 places[64 / VEC_ROWS];
@@ -314,7 +314,7 @@ static uint64_t sift(const struct keys *keys, const struct tam_string_table *tab
         for (size_t i = 0; i < table->limbs; i++)
             mixed = (lanes_32)vec_xor(reverse_lanes((vec)mixed), keys->vectors[v].limbs[i]) *
                     TAM_KEY_FACTOR;
-        places[v] = mixed >> (uint32_t)table->sieve_shift;
+        places[v] = mixed >> (uint32_t)table->bloom_shift;
         vec_store(words + v * VEC_ROWS, (vec)(places[v] / 32));
     }
     /* Or the compiler would take each index out of its vector, which is slower than loading it. */
@@ -325,7 +325,7 @@ static uint64_t sift(const struct keys *keys, const struct tam_string_table *tab
 
         TAM_UNROLL
         for (size_t v = 0; v < 4; v++) {
-            const lanes_32 bits = (lanes_32)vec_fetch(table->sieve, words + (4 * g + v) * VEC_ROWS);
+            const lanes_32 bits = (lanes_32)vec_fetch(table->bloom, words + (4 * g + v) * VEC_ROWS);
 
             results[v] = vec_equal((vec)(bits >> places[4 * g + v] % 32 & 1), vec_splat(1, 4), 4);
         }

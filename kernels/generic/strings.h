@@ -5,17 +5,18 @@
 #include "kernels/generic/string_keys.h"
 #include "kernels/generic/string_match.h"
 #include "kernels/generic/string_search.h"
+#include "kernels/slots/strings.h"
 
-static void install_strings(struct tamis_kernels *kernels)
+static void install_strings(struct tam_strings_slots *slots)
 {
-    kernels->strings_equal = strings_equal;
-    kernels->strings_start = strings_start;
-    kernels->strings_end = strings_end;
-    kernels->strings_contain = strings_contain;
-    kernels->strings_within = strings_within;
-    kernels->strings_in = strings_in;
-    kernels->strings_pair = strings_pair;
-    kernels->strings_minmax = strings_minmax;
+    slots->equal = strings_equal;
+    slots->start = strings_start;
+    slots->end = strings_end;
+    slots->contain = strings_contain;
+    slots->within = strings_within;
+    slots->in = strings_in;
+    slots->pair = strings_pair;
+    slots->minmax = strings_minmax;
 }
 
 #endif

@@ -2,6 +2,8 @@
 #ifndef TAMIS_KERNELS_GENERIC_UNPACK_H
 #define TAMIS_KERNELS_GENERIC_UNPACK_H
 
+#include "kernels/slots/unpack.h"
+
 /* A stripe is several vectors, which share one shift and its masks. So the stores bound this loop,
  * and a function for each number of bits would only be larger. Shifts move whole lanes of 64 bits:
  * the masks drop what strays from a neighbour. */
@@ -94,13 +96,13 @@ static uint16_t levels_up_to(uint64_t *mask, const void *levels, size_t n, uint1
     return result;
 }
 
-static void install_unpack(struct tamis_kernels *kernels)
+static void install_unpack(struct tam_unpack_slots *slots)
 {
-    kernels->unpack[TAM_W8] = unpack_8;
-    kernels->unpack[TAM_W16] = unpack_16;
-    kernels->unpack[TAM_W32] = unpack_32;
-    kernels->unpack[TAM_W64] = unpack_64;
-    kernels->levels_up_to = levels_up_to;
+    slots->block[TAM_W8] = unpack_8;
+    slots->block[TAM_W16] = unpack_16;
+    slots->block[TAM_W32] = unpack_32;
+    slots->block[TAM_W64] = unpack_64;
+    slots->levels_up_to = levels_up_to;
 }
 
 #endif

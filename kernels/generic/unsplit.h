@@ -3,6 +3,7 @@
 #define TAMIS_KERNELS_GENERIC_UNSPLIT_H
 
 #include "kernels/generic/convert_step.h"
+#include "kernels/slots/convert.h"
 
 /* `like` only gives the width: a join never looks at the bits. */
 static TAM_INLINE void unsplit_rows(uint8_t *out, const uint8_t *planes, size_t stride, size_t n,
@@ -36,13 +37,13 @@ static void unsplit_64(void *out, const void *planes, size_t stride, size_t n)
     unsplit_rows(out, planes, stride, n, TAMIS_ELEMENT_FLOAT64);
 }
 
-static void install_unsplit(struct tamis_kernels *kernels)
+static void install_unsplit(struct tam_convert_slots *slots)
 {
     if (!VEC_NATIVE)
         return;
-    kernels->unsplit[TAM_W16] = unsplit_16;
-    kernels->unsplit[TAM_W32] = unsplit_32;
-    kernels->unsplit[TAM_W64] = unsplit_64;
+    slots->unsplit[TAM_W16] = unsplit_16;
+    slots->unsplit[TAM_W32] = unsplit_32;
+    slots->unsplit[TAM_W64] = unsplit_64;
 }
 
 #endif

@@ -9,7 +9,6 @@
 #define TAMIS_KERNELS_GENERIC_VECTOR_H
 
 #include "kernels/chunk.h"
-#include "kernels/layers.h"
 #include "kernels/value.h"
 
 /* The vectors that 64 rows of one byte take. */

@@ -2,7 +2,7 @@
 
 #include "kernels/generic/compact.h"
 
-void TAM_NEON(tam_compact)(struct tamis_kernels *kernels)
+void TAM_NEON(tam_compact)(struct tam_compact_slots *slots)
 {
-    install_compact(kernels);
+    install_compact(slots);
 }

@@ -2,7 +2,7 @@
 
 #include "kernels/generic/compact_bits.h"
 
-void TAM_NEON(tam_compact_bits)(struct tamis_kernels *kernels)
+void TAM_NEON(tam_compact_bits)(struct tam_compact_slots *slots)
 {
-    kernels->compact_bits = compact_bits;
+    slots->bits = compact_bits;
 }

@@ -2,7 +2,7 @@
 
 #include "kernels/generic/compact_strings.h"
 
-void TAM_NEON(tam_compact_strings)(struct tamis_kernels *kernels)
+void TAM_NEON(tam_compact_strings)(struct tam_compact_slots *slots)
 {
-    install_compact_strings(kernels);
+    install_compact_strings(slots);
 }

@@ -91,9 +91,16 @@ static TAM_INLINE vec vec_prefix_sums(vec v, size_t width)
 {
     const vec zero = vec_splat(0, 1);
 
+#ifdef TAM_PORTABLE
+    /* The vextq_u8() of SIMDe 0.7.2 does not compile with GCC 12. */
+    if (width == 4)
+        v = vec_add(v, vqtbl1q_u8(v, vec_from_words(0x03020100ffffffff, 0x0b0a090807060504)), 4);
+    return vec_add(v, vec_even(zero, v), width);
+#else
     if (width == 4)
         v = vec_add(v, vextq_u8(zero, v, 12), 4);
     return vec_add(v, vextq_u8(zero, v, 8), width);
+#endif
 }
 
 static TAM_INLINE vec vec_last(vec v, size_t width)

@@ -63,7 +63,7 @@ static TAM_INLINE vec floats_from_halves(vec v)
 static TAM_INLINE vec widen_bytes(vec v)
 {
 #ifdef SIMDE_X86_SSE4_1_NATIVE
-    return simde_uint8x16_from_m128i(_mm_cvtepi8_epi32(simde_uint8x16_to_m128i(v)));
+    return (vec)_mm_cvtepi8_epi32((__m128i)v);
 #else
     return BYTES(s32, vmovl_s16(vget_low_s16(vmovl_s8(vget_low_s8(AS(s8, v))))));
 #endif
@@ -81,8 +81,20 @@ static TAM_INLINE vec floats_from_narrow(vec v, tamis_element from)
 static TAM_INLINE vec floats_from_doubles(struct vec_pair doubles, size_t count)
 {
     (void)count;
+#ifndef TAM_PORTABLE
     return BYTES(
         f32, vcombine_f32(vcvt_f32_f64(AS(f64, doubles.low)), vcvt_f32_f64(AS(f64, doubles.high))));
+#else
+    /* SIMDe 0.7.2 lacks that conversion. Compilers vectorize this. */
+    double wide[4];
+    float narrow[4];
+
+    vec_store(wide, doubles.low);
+    vec_store(wide + 2, doubles.high);
+    for (size_t i = 0; i < 4; i++)
+        narrow[i] = (float)wide[i];
+    return vec_load(narrow);
+#endif
 }
 
 static TAM_INLINE struct vec_pair doubles_from_floats(vec floats)
@@ -102,8 +114,8 @@ static TAM_INLINE struct vec_pair doubles_from_floats(vec floats)
 #endif
 }
 
-void TAM_NEON(tam_convert)(struct tamis_kernels *kernels)
+void TAM_NEON(tam_convert)(struct tam_convert_slots *slots)
 {
-    install_decode(kernels);
-    install_unsplit(kernels);
+    install_decode(slots);
+    install_unsplit(slots);
 }

@@ -3,9 +3,9 @@
 
 #include "kernels/generic/expand.h"
 
-void TAM_NEON(tam_expand)(struct tamis_kernels *kernels)
+void TAM_NEON(tam_expand)(struct tam_expand_slots *slots)
 {
-    install_expand(kernels);
+    install_expand(slots);
     if (VEC_NATIVE) /* emulated, scalar is faster */
-        install_expand_offsets(kernels);
+        install_expand_offsets(slots);
 }

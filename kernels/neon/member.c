@@ -7,7 +7,7 @@
 
 #include "kernels/generic/member.h"
 
-void TAM_NEON(tam_member)(struct tamis_kernels *kernels)
+void TAM_NEON(tam_member)(struct tam_member_slots *slots)
 {
-    install_member(kernels);
+    install_member(slots);
 }

@@ -2,7 +2,7 @@
 
 #include "kernels/generic/minmax.h"
 
-void TAM_NEON(tam_minmax)(struct tamis_kernels *kernels)
+void TAM_NEON(tam_minmax)(struct tam_minmax_slots *slots)
 {
-    install_minmax(kernels);
+    install_minmax(slots);
 }

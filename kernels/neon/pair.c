@@ -7,7 +7,7 @@
 
 #include "kernels/generic/pair.h"
 
-void TAM_NEON(tam_pair)(struct tamis_kernels *kernels)
+void TAM_NEON(tam_pair)(struct tam_pair_slots *slots)
 {
-    install_pair(kernels);
+    install_pair(slots);
 }

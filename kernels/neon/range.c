@@ -2,7 +2,7 @@
 
 #include "kernels/generic/range.h"
 
-void TAM_NEON(tam_range)(struct tamis_kernels *kernels)
+void TAM_NEON(tam_range)(struct tam_range_slots *slots)
 {
-    install_range(kernels);
+    install_range(slots);
 }

@@ -27,7 +27,7 @@ static TAM_INLINE vec vec_keep_bytes(vmask keep, vec v)
     return vec_and(keep, v);
 }
 
-void TAM_NEON(tam_strings)(struct tamis_kernels *kernels)
+void TAM_NEON(tam_strings)(struct tam_strings_slots *slots)
 {
-    install_strings(kernels);
+    install_strings(slots);
 }

@@ -2,7 +2,7 @@
 
 #include "kernels/generic/unpack.h"
 
-void TAM_NEON(tam_unpack)(struct tamis_kernels *kernels)
+void TAM_NEON(tam_unpack)(struct tam_unpack_slots *slots)
 {
-    install_unpack(kernels);
+    install_unpack(slots);
 }

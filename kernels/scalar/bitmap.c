@@ -1,4 +1,4 @@
-#include "kernels/layers.h"
+#include "kernels/slots/bitmap.h"
 
 static TAM_INLINE void logic_rows(uint64_t *mask, const void *bits, size_t offset, size_t n,
                                   enum tam_logic op)
@@ -46,12 +46,12 @@ static size_t indices(uint32_t *out, const uint64_t *mask, size_t n, uint32_t ba
     return kept;
 }
 
-void tam_bitmap_scalar(struct tamis_kernels *kernels)
+void tam_bitmap_scalar(struct tam_bitmap_slots *slots)
 {
-    kernels->logic[TAM_COPY] = logic_copy;
-    kernels->logic[TAM_AND] = logic_and;
-    kernels->logic[TAM_OR] = logic_or;
-    kernels->logic[TAM_AND_NOT] = logic_and_not;
-    kernels->count = count;
-    kernels->indices = indices;
+    slots->logic[TAM_COPY] = logic_copy;
+    slots->logic[TAM_AND] = logic_and;
+    slots->logic[TAM_OR] = logic_or;
+    slots->logic[TAM_AND_NOT] = logic_and_not;
+    slots->count = count;
+    slots->indices = indices;
 }

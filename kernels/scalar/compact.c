@@ -1,4 +1,4 @@
-#include "kernels/layers.h"
+#include "kernels/slots/compact.h"
 
 static size_t compact_bits(uint64_t *out, const void *bits, size_t offset, const uint64_t *mask,
                            size_t n)
@@ -30,8 +30,8 @@ static TAM_INLINE size_t compact_rows(uint8_t *out, const uint8_t *values, const
 
 #include "kernels/generic/compact_slots.h"
 
-void tam_compact_scalar(struct tamis_kernels *kernels)
+void tam_compact_scalar(struct tam_compact_slots *slots)
 {
-    install_compact(kernels);
-    kernels->compact_bits = compact_bits;
+    install_compact(slots);
+    slots->bits = compact_bits;
 }

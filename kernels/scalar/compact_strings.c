@@ -1,4 +1,4 @@
-#include "kernels/layers.h"
+#include "kernels/slots/compact.h"
 
 static TAM_INLINE size_t offset_rows(void *out, const void *offsets, const uint64_t *mask, size_t n,
                                      size_t width)
@@ -36,7 +36,7 @@ static TAM_INLINE void byte_rows(uint8_t *out, const uint8_t *data, const void *
 
 #include "kernels/generic/compact_strings_slots.h"
 
-void tam_compact_strings_scalar(struct tamis_kernels *kernels)
+void tam_compact_strings_scalar(struct tam_compact_slots *slots)
 {
-    install_compact_strings(kernels);
+    install_compact_strings(slots);
 }

@@ -1,5 +1,5 @@
+#include "kernels/slots/convert.h"
 #include "kernels/float_mode.h"
-#include "kernels/layers.h"
 
 static uint32_t widen_half(uint32_t half)
 {
@@ -65,7 +65,33 @@ static TAM_INLINE size_t decode_rows(uint8_t *out, const struct tam_vectors *in,
 
 #include "kernels/generic/convert_slots.h"
 
-void tam_convert_scalar(struct tamis_kernels *kernels)
+static TAM_INLINE void unsplit_rows(uint8_t *out, const uint8_t *planes, size_t stride, size_t n,
+                                    size_t width)
 {
-    install_decode(kernels);
+    for (size_t i = 0; i < n; i++)
+        for (size_t byte = 0; byte < width; byte++)
+            out[i * width + byte] = planes[byte * stride + i];
+}
+
+static void unsplit_16(void *out, const void *planes, size_t stride, size_t n)
+{
+    unsplit_rows(out, planes, stride, n, 2);
+}
+
+static void unsplit_32(void *out, const void *planes, size_t stride, size_t n)
+{
+    unsplit_rows(out, planes, stride, n, 4);
+}
+
+static void unsplit_64(void *out, const void *planes, size_t stride, size_t n)
+{
+    unsplit_rows(out, planes, stride, n, 8);
+}
+
+void tam_convert_scalar(struct tam_convert_slots *slots)
+{
+    install_decode(slots);
+    slots->unsplit[TAM_W16] = unsplit_16;
+    slots->unsplit[TAM_W32] = unsplit_32;
+    slots->unsplit[TAM_W64] = unsplit_64;
 }

@@ -1,4 +1,4 @@
-#include "kernels/layers.h"
+#include "kernels/slots/expand.h"
 
 static TAM_INLINE size_t run_rows(uint8_t *out, const uint8_t *values, const uint8_t *lengths,
                                   size_t runs, size_t n, size_t width)
@@ -53,8 +53,8 @@ static void expand_bytes(void *out, const void *data, const uint32_t *offsets, c
 
 #include "kernels/generic/expand_slots.h"
 
-void tam_expand_scalar(struct tamis_kernels *kernels)
+void tam_expand_scalar(struct tam_expand_slots *slots)
 {
-    install_expand(kernels);
-    install_expand_offsets(kernels);
+    install_expand(slots);
+    install_expand_offsets(slots);
 }

@@ -1,17 +1,17 @@
 #include "kernels/member.h"
-#include "kernels/layers.h"
+#include "kernels/slots/member.h"
 
-enum form { LIST, BITSET, SIEVE };
+enum form { LIST, BITSET, BLOOM };
 
 static TAM_INLINE bool passes(const uint8_t *value, const void *set, enum form form, size_t width)
 {
     const struct tam_list *list = set;
     const struct tam_bitset *bitset = set;
-    const struct tam_sieve *sieve = set;
+    const struct tam_bloom *bloom = set;
     bool found = false;
 
-    if (form == SIEVE)
-        return tam_bit(sieve->bits, tam_sieve_place(value, sieve->shift, width));
+    if (form == BLOOM)
+        return tam_bit(bloom->bits, tam_bloom_place(value, bloom->shift, width));
     if (form == BITSET)
         return tam_bitset_has(bitset, value, width) != bitset->negate;
     for (size_t i = 0; i < list->count; i++)
@@ -36,7 +36,7 @@ static TAM_INLINE void member_rows(uint64_t *mask, const uint8_t *values, size_t
 
 #include "kernels/generic/member_slots.h"
 
-void tam_member_scalar(struct tamis_kernels *kernels)
+void tam_member_scalar(struct tam_member_slots *slots)
 {
-    install_member(kernels);
+    install_member(slots);
 }

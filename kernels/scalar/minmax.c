@@ -1,4 +1,4 @@
-#include "kernels/layers.h"
+#include "kernels/slots/minmax.h"
 #include "kernels/value.h"
 
 static TAM_INLINE void minmax_rows(struct tam_extremes *out, const uint8_t *values,
@@ -103,19 +103,19 @@ static void minmax_f64(struct tam_extremes *out, const void *values, const void 
     minmax_rows(out, values, validity, offset, n, TAM_FLOAT, 8);
 }
 
-void tam_minmax_scalar(struct tamis_kernels *kernels)
+void tam_minmax_scalar(struct tam_minmax_slots *slots)
 {
-    kernels->minmax[TAM_UNSIGNED][TAM_W8] = minmax_u8;
-    kernels->minmax[TAM_UNSIGNED][TAM_W16] = minmax_u16;
-    kernels->minmax[TAM_UNSIGNED][TAM_W32] = minmax_u32;
-    kernels->minmax[TAM_UNSIGNED][TAM_W64] = minmax_u64;
-    kernels->minmax[TAM_SIGNED][TAM_W8] = minmax_i8;
-    kernels->minmax[TAM_SIGNED][TAM_W16] = minmax_i16;
-    kernels->minmax[TAM_SIGNED][TAM_W32] = minmax_i32;
-    kernels->minmax[TAM_SIGNED][TAM_W64] = minmax_i64;
-    kernels->minmax[TAM_SIGNED][TAM_W128] = minmax_i128;
-    kernels->minmax[TAM_SIGNED][TAM_W256] = minmax_i256;
-    kernels->minmax[TAM_FLOAT][TAM_W16] = minmax_f16;
-    kernels->minmax[TAM_FLOAT][TAM_W32] = minmax_f32;
-    kernels->minmax[TAM_FLOAT][TAM_W64] = minmax_f64;
+    slots->numbers[TAM_UNSIGNED][TAM_W8] = minmax_u8;
+    slots->numbers[TAM_UNSIGNED][TAM_W16] = minmax_u16;
+    slots->numbers[TAM_UNSIGNED][TAM_W32] = minmax_u32;
+    slots->numbers[TAM_UNSIGNED][TAM_W64] = minmax_u64;
+    slots->numbers[TAM_SIGNED][TAM_W8] = minmax_i8;
+    slots->numbers[TAM_SIGNED][TAM_W16] = minmax_i16;
+    slots->numbers[TAM_SIGNED][TAM_W32] = minmax_i32;
+    slots->numbers[TAM_SIGNED][TAM_W64] = minmax_i64;
+    slots->numbers[TAM_SIGNED][TAM_W128] = minmax_i128;
+    slots->numbers[TAM_SIGNED][TAM_W256] = minmax_i256;
+    slots->numbers[TAM_FLOAT][TAM_W16] = minmax_f16;
+    slots->numbers[TAM_FLOAT][TAM_W32] = minmax_f32;
+    slots->numbers[TAM_FLOAT][TAM_W64] = minmax_f64;
 }

@@ -1,4 +1,4 @@
-#include "kernels/layers.h"
+#include "kernels/slots/pair.h"
 #include "kernels/member.h"
 #include "kernels/value.h"
 
@@ -59,7 +59,7 @@ static TAM_INLINE void int64_rows(uint64_t *mask, int64_t *out, const uint8_t *v
 
 #include "kernels/generic/pair_slots.h"
 
-void tam_pair_scalar(struct tamis_kernels *kernels)
+void tam_pair_scalar(struct tam_pair_slots *slots)
 {
-    install_pair(kernels);
+    install_pair(slots);
 }

@@ -1,4 +1,4 @@
-#include "kernels/layers.h"
+#include "kernels/slots/range.h"
 #include "kernels/value.h"
 
 static TAM_INLINE bool in_range(const uint8_t *value, const struct tam_range *range,
@@ -80,15 +80,15 @@ static void range_f64(uint64_t *mask, const void *values, size_t n, const struct
     range_rows(mask, values, n, range, TAM_FLOAT, 8);
 }
 
-void tam_range_scalar(struct tamis_kernels *kernels)
+void tam_range_scalar(struct tam_range_slots *slots)
 {
-    kernels->range[TAM_W8] = range_8;
-    kernels->range[TAM_W16] = range_16;
-    kernels->range[TAM_W32] = range_32;
-    kernels->range[TAM_W64] = range_64;
-    kernels->range[TAM_W128] = range_128;
-    kernels->range[TAM_W256] = range_256;
-    kernels->range_float[TAM_W16] = range_f16;
-    kernels->range_float[TAM_W32] = range_f32;
-    kernels->range_float[TAM_W64] = range_f64;
+    slots->integers[TAM_W8] = range_8;
+    slots->integers[TAM_W16] = range_16;
+    slots->integers[TAM_W32] = range_32;
+    slots->integers[TAM_W64] = range_64;
+    slots->integers[TAM_W128] = range_128;
+    slots->integers[TAM_W256] = range_256;
+    slots->floats[TAM_W16] = range_f16;
+    slots->floats[TAM_W32] = range_f32;
+    slots->floats[TAM_W64] = range_f64;
 }

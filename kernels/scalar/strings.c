@@ -1,4 +1,4 @@
-#include "kernels/layers.h"
+#include "kernels/slots/strings.h"
 #include "kernels/string_table.h"
 
 /* The first selected row from `row` on, or n. */
@@ -109,14 +109,14 @@ static void strings_minmax(struct tam_bytes *min, struct tam_bytes *max,
     }
 }
 
-void tam_strings_scalar(struct tamis_kernels *kernels)
+void tam_strings_scalar(struct tam_strings_slots *slots)
 {
-    kernels->strings_equal = strings_equal;
-    kernels->strings_start = strings_start;
-    kernels->strings_end = strings_end;
-    kernels->strings_contain = strings_contain;
-    kernels->strings_within = strings_within;
-    kernels->strings_in = strings_in;
-    kernels->strings_pair = strings_pair;
-    kernels->strings_minmax = strings_minmax;
+    slots->equal = strings_equal;
+    slots->start = strings_start;
+    slots->end = strings_end;
+    slots->contain = strings_contain;
+    slots->within = strings_within;
+    slots->in = strings_in;
+    slots->pair = strings_pair;
+    slots->minmax = strings_minmax;
 }

@@ -1,4 +1,4 @@
-#include "kernels/layers.h"
+#include "kernels/slots/unpack.h"
 
 static TAM_INLINE void unpack_block(void *out, const void *packed, size_t bits, size_t width)
 {
@@ -38,29 +38,6 @@ static void unpack_64(void *out, const void *packed, size_t bits)
     unpack_block(out, packed, bits, 8);
 }
 
-static TAM_INLINE void unsplit_rows(uint8_t *out, const uint8_t *planes, size_t stride, size_t n,
-                                    size_t width)
-{
-    for (size_t i = 0; i < n; i++)
-        for (size_t byte = 0; byte < width; byte++)
-            out[i * width + byte] = planes[byte * stride + i];
-}
-
-static void unsplit_16(void *out, const void *planes, size_t stride, size_t n)
-{
-    unsplit_rows(out, planes, stride, n, 2);
-}
-
-static void unsplit_32(void *out, const void *planes, size_t stride, size_t n)
-{
-    unsplit_rows(out, planes, stride, n, 4);
-}
-
-static void unsplit_64(void *out, const void *planes, size_t stride, size_t n)
-{
-    unsplit_rows(out, planes, stride, n, 8);
-}
-
 static uint16_t levels_up_to(uint64_t *mask, const void *levels, size_t n, uint16_t most)
 {
     uint64_t greatest = 0;
@@ -79,14 +56,11 @@ static uint16_t levels_up_to(uint64_t *mask, const void *levels, size_t n, uint1
     return (uint16_t)greatest;
 }
 
-void tam_unpack_scalar(struct tamis_kernels *kernels)
+void tam_unpack_scalar(struct tam_unpack_slots *slots)
 {
-    kernels->unpack[TAM_W8] = unpack_8;
-    kernels->unpack[TAM_W16] = unpack_16;
-    kernels->unpack[TAM_W32] = unpack_32;
-    kernels->unpack[TAM_W64] = unpack_64;
-    kernels->unsplit[TAM_W16] = unsplit_16;
-    kernels->unsplit[TAM_W32] = unsplit_32;
-    kernels->unsplit[TAM_W64] = unsplit_64;
-    kernels->levels_up_to = levels_up_to;
+    slots->block[TAM_W8] = unpack_8;
+    slots->block[TAM_W16] = unpack_16;
+    slots->block[TAM_W32] = unpack_32;
+    slots->block[TAM_W64] = unpack_64;
+    slots->levels_up_to = levels_up_to;
 }

@@ -86,16 +86,16 @@ void check_in_bitset(struct trial *t)
     trial_same(t, "mask", want, got, 8 * tam_words(t->n));
 }
 
-void check_in_sieve(struct trial *t)
+void check_in_bloom(struct trial *t)
 {
     const unsigned shift = 26 - (unsigned)random_below(t, 11);
     const size_t size = (size_t)1 << (32 - shift);
-    const struct tam_sieve sieve = {random_bits(t, size, size), shift};
+    const struct tam_bloom bloom = {random_bits(t, size, size), shift};
     uint64_t *want = random_mask(t), *got = copy_mask(t, want);
     const void *values = if_live(t, want, random_values(t, TAM_SIGNED, slot_width(t)));
 
-    t->reference->in_sieve[t->slot](want, values, t->n, &sieve);
-    t->tested->in_sieve[t->slot](got, values, t->n, &sieve);
+    t->reference->in_bloom[t->slot](want, values, t->n, &bloom);
+    t->tested->in_bloom[t->slot](got, values, t->n, &bloom);
     trial_same(t, "mask", want, got, 8 * tam_words(t->n));
 }
 

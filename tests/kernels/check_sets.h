@@ -6,7 +6,7 @@
 
 void check_in_list(struct trial *t);
 void check_in_bitset(struct trial *t);
-void check_in_sieve(struct trial *t);
+void check_in_bloom(struct trial *t);
 void check_pair(struct trial *t);
 void check_to_int64(struct trial *t);
 

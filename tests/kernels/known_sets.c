@@ -57,14 +57,14 @@ Test(known_sets, bitsets)
     cr_expect_eq(mask, 0xa);
 }
 
-Test(known_sets, sieves)
+Test(known_sets, bloom_filters)
 {
     /* The top six bits of 0, 0x9e3779b1, 0x3c6ef362 and 0x85ebca77 are 0, 39, 15 and 33. */
     static const uint64_t values[] = {0, 1, 2, UINT64_C(1) << 32};
     const uint64_t bits = UINT64_C(1) << 39 | UINT64_C(1) << 33;
     uint64_t mask = 0xf;
 
-    k.in_sieve[TAM_W64](&mask, values, 4, &(struct tam_sieve){&bits, 26});
+    k.in_bloom[TAM_W64](&mask, values, 4, &(struct tam_bloom){&bits, 26});
     cr_expect_eq(mask, 0xa);
 }
 
