@@ -1,4 +1,5 @@
-/* The cheap checks of a host's arrays: their shape, and the ends of their offsets. */
+/* Cheap checks of a host's arrays, whose cost does not depend on the number of rows: the buffers,
+ * children and lengths, and the first and last offsets. */
 #include "arrow/view.h"
 
 #include <inttypes.h>

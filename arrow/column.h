@@ -1,4 +1,5 @@
-/* A column that a filter or a zonemap looks at: a top-level one, or a field inside structs. */
+/* A reference to the column that a filter or a zonemap reads: either a top-level column, or a field
+ * nested in structs. */
 #ifndef TAMIS_ARROW_COLUMN_H
 #define TAMIS_ARROW_COLUMN_H
 
@@ -6,8 +7,8 @@
 #include "arrow/view.h"
 
 struct tam_column {
-    /* From the top-level column down. Each is a child of the struct that the one before holds,
-     * maybe under a dictionary or runs. */
+    /* The path of fields, starting with the top-level column. Each later field is a child of the
+     * struct before it. Those structs may be dictionary or run-end encoded. */
     const struct tam_field **steps;
     size_t depth;
 };
@@ -20,32 +21,34 @@ static inline const struct tam_field *tam_column_field(const struct tam_column *
     return column->steps[column->depth - 1];
 }
 
-/* The type of its values, below any encoding. */
+/* Returns the type of the column's values, under any dictionary or run-end encoding. */
 static inline const struct tam_field *tam_column_values(const struct tam_column *column)
 {
     return tam_field_values(tam_column_field(column));
 }
 
-/* Whether two columns, of any schemas, have the same names; and also values of the same type. */
+/* Compare two columns, which may be of different schemas. The first function requires equal names
+ * along the path. The second also requires values of the same type. */
 bool tam_column_has_same_names(const struct tam_column *a, const struct tam_column *b);
 bool tam_column_matches(const struct tam_column *a, const struct tam_column *b);
 
-/* Appends `a.b.c`. */
+/* Appends the column's path, such as `a.b.c`. */
 void tam_column_print(struct tam_text *text, const struct tam_column *column);
 
-/* Sets, by field id, the flags of what must be read to get at the column. */
+/* Sets wanted[id] for each field that must be read to reach the column's values. */
 void tam_column_mark(const struct tam_column *column, uint8_t *wanted);
 
-/* Finds a row's value, given the array of the top-level column. False if it is null. */
+/* Sets *cell to the location of a row's value, given the array of the top-level column. Returns
+ * false if the value is null. */
 bool tam_column_cell(const struct tam_column *column, const struct ArrowArray *array, size_t row,
                      struct tam_cell *cell);
 
-/* A place on the way down a column's arrays. */
+/* A cursor that walks from the array of a top-level column down to a nested column's values. */
 struct tam_descent {
     const struct tam_field *field;
     const struct ArrowArray *array;
     size_t slot;
-    const struct tam_field *const *steps; /* those still to take */
+    const struct tam_field *const *steps; /* the rest of the path */
     size_t n_steps;
 };
 
@@ -61,7 +64,8 @@ static inline bool tam_descent_is_encoded(const struct tam_descent *at)
     return at->field->dictionary || at->field->layout == TAM_LAYOUT_RUN_END;
 }
 
-/* Moves from a struct to its child. False at the values, and at a dictionary or runs. */
+/* Moves the cursor from a struct to the next child on the path. Returns false, without moving, at
+ * the end of the path or at a dictionary or run-end encoded array. */
 static inline bool tam_descend(struct tam_descent *at)
 {
     if (!at->n_steps || tam_descent_is_encoded(at))
@@ -73,7 +77,8 @@ static inline bool tam_descend(struct tam_descent *at)
     return true;
 }
 
-/* The way on from a dictionary or runs, at a row of their values. */
+/* Given a cursor at a dictionary or run-end encoded array, returns a cursor at `row` of that
+ * array's values. */
 static inline struct tam_descent tam_descent_decode(struct tam_descent at, size_t row)
 {
     at.array = at.field->dictionary ? at.array->dictionary : at.array->children[1];

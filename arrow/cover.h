@@ -1,11 +1,12 @@
-/* The rows of a child, or the bytes of a buffer, that some ranges refer to. The ranges of list
- * views, dense unions and string views may leave gaps, overlap and come in any order. A cover finds
- * the rows that they use, and where each range starts once the other rows are gone.
+/* Computes the union of ranges, in order to drop the child rows or buffer bytes that no range uses.
+ * The ranges of list views, dense unions and string views may leave gaps, overlap and come in any
+ * order. A cover finds the rows that they use, and where each range starts once the other rows are
+ * dropped.
  *
- * A cover starts zeroed. Go over the ranges, none of which may be empty, three times:
- *   1. tam_cover_add() for each, then tam_cover_begin_marks();
- *   2. tam_cover_mark() for each, then tam_cover_rows();
- *   3. tam_cover_place() for each, then tam_cover_free(). */
+ * Zero-initialize a cover. Then make three passes over the ranges, none of which may be empty:
+ * 1. Call tam_cover_add() for each, then tam_cover_begin_marks().
+ * 2. Call tam_cover_mark() for each, then tam_cover_rows().
+ * 3. Call tam_cover_place() for each, then tam_cover_free(). */
 #ifndef TAMIS_ARROW_COVER_H
 #define TAMIS_ARROW_COVER_H
 
@@ -15,10 +16,11 @@
 struct tam_cover {
     size_t start, end; /* all the ranges lie between these */
     size_t total;      /* the sum of their lengths */
-    bool is_unordered; /* one starts before the end of an earlier one */
+    bool is_unordered; /* some range starts before the end of an earlier one */
 
-    /* NULL if the ranges lie end to end. Otherwise a mask of the rows in use from `start` on, and
-     * for each of its nonzero words the number of bits set in the words before. */
+    /* `marks` is NULL if the ranges lie end to end. Otherwise it is a mask of the rows in use,
+     * counted from `start`. For each nonzero word of it, `ranks` has the number of bits set in
+     * earlier words. */
     struct tam_buffer *marks;
     size_t *ranks;
 };
@@ -52,17 +54,19 @@ static inline void tam_cover_mark(struct tam_cover *cover, size_t start, size_t 
         return;
     }
 
-    /* Without a branch on whether the range crosses a word. The mask has one to spare. */
+    /* Writes two words, to avoid a branch on whether the range crosses a word boundary. The mask
+     * has a spare word for this. */
     const uint64_t bits = UINT64_MAX >> (64 - length);
 
     mask[row / 64] |= bits << row % 64;
     mask[row / 64 + 1] |= bits >> 1 >> (63 - row % 64);
 }
 
-/* The rows in use. They have a mask only if there are gaps, which lasts until tam_cover_free(). */
+/* Returns the rows in use. The result has a mask only if there are gaps. That mask is valid until
+ * tam_cover_free(). */
 struct tam_rows tam_cover_rows(struct tam_cover *cover);
 
-/* The number of rows in use before the start of a range. */
+/* Returns the new start of the range that began at `start`: the number of used rows before it. */
 static inline size_t tam_cover_place(const struct tam_cover *cover, size_t start)
 {
     const size_t row = start - cover->start;

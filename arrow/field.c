@@ -1,4 +1,4 @@
-/* From an ArrowSchema to fields, and back. */
+/* Converts an ArrowSchema to a tree of struct tam_field, and back. */
 #include "arrow/field.h"
 
 #include <stdlib.h>

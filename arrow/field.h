@@ -1,4 +1,5 @@
-/* An ArrowSchema, checked and parsed. A schema is a field of type struct. */
+/* struct tam_field: a validated and parsed copy of an ArrowSchema. The schema of a record batch is
+ * a field of type struct. */
 #ifndef TAMIS_ARROW_FIELD_H
 #define TAMIS_ARROW_FIELD_H
 
@@ -8,10 +9,10 @@
 #include "base/arena.h"
 #include "base/text.h"
 
-/* The most levels of types below a schema. */
+/* The deepest nesting of types that a schema may have. */
 #define TAM_MAX_TYPE_DEPTH 64
 
-/* What values mean. An extension type is its storage type. */
+/* The logical type of a field. An extension type counts as its storage type. */
 enum tam_type {
     TAM_TYPE_NULL,
     TAM_TYPE_BOOL,
@@ -33,16 +34,16 @@ enum tam_type {
     TAM_TYPE_RUN_END,
 };
 
-/* How values are stored, and what `width` then holds. */
+/* The physical layout of a field. The comments say what tam_field.width means in each. */
 enum tam_layout {
     TAM_LAYOUT_NULL,
     TAM_LAYOUT_BITS,
-    TAM_LAYOUT_FIXED,      /* bytes a value */
-    TAM_LAYOUT_BYTES,      /* bytes an offset */
+    TAM_LAYOUT_FIXED,      /* bytes per value */
+    TAM_LAYOUT_BYTES,      /* bytes per offset */
     TAM_LAYOUT_VIEW,       /* 16 */
-    TAM_LAYOUT_LIST,       /* bytes an offset */
-    TAM_LAYOUT_LIST_VIEW,  /* bytes an offset or a size */
-    TAM_LAYOUT_FIXED_LIST, /* items a row */
+    TAM_LAYOUT_LIST,       /* bytes per offset */
+    TAM_LAYOUT_LIST_VIEW,  /* bytes per offset and per size */
+    TAM_LAYOUT_FIXED_LIST, /* items per row */
     TAM_LAYOUT_STRUCT,
     TAM_LAYOUT_SPARSE_UNION,
     TAM_LAYOUT_DENSE_UNION,
@@ -55,7 +56,7 @@ struct tam_field {
     struct tam_bytes metadata;
     int64_t flags;
 
-    /* With a dictionary, these describe the codes. */
+    /* In a dictionary-encoded field, these describe the codes (Arrow's indices). */
     enum tam_type type;
     enum tam_layout layout;
     size_t width;
@@ -69,39 +70,41 @@ struct tam_field {
     struct tam_field *dictionary;
     const struct tam_name_link *names; /* NULL, or see tam_index_names() */
 
-    /* The place in the imported schema, which a projection keeps: so a projected field still
-     * finds its array in a batch that is whole. */
+    /* The field's place in the schema as it was imported. A projection keeps these numbers, so a
+     * projected field can still find its array in a batch that has all the columns. */
     size_t position; /* among the parent's children */
     size_t id;       /* depth first from 0 at the root, not entering dictionaries */
-    size_t n_ids;    /* of this field and all below it */
+    size_t n_ids;    /* the number of ids of this field and its descendants */
 };
 
-/* Copies any schema into the arena. EINVAL if it is malformed, ENOTSUP for an unknown format. */
+/* Parses an ArrowSchema of any type into the arena. Returns EINVAL if it is malformed, and ENOTSUP
+ * for an unknown format string. */
 TAM_MUST_USE int tam_field_import(struct tam_arena *arena, const struct ArrowSchema *schema,
                                   struct tam_field **out, tamis_error *error);
 
-/* The same for the schema of record batches, which must be a struct. */
+/* Like tam_field_import(), for the schema of record batches, which must be a struct. */
 TAM_MUST_USE int tam_schema_import(struct tam_arena *arena, const struct ArrowSchema *schema,
                                    struct tam_field **out, tamis_error *error);
 
-/* A copy that does not depend on the field. The caller releases it. */
+/* Converts a field to an ArrowSchema that shares no memory with it. The caller releases *out. */
 TAM_MUST_USE int tam_field_export(const struct tam_field *field, struct ArrowSchema *out,
                                   tamis_error *error);
 
-/* Fills in what field->format says, once the children are in place. */
+/* Parses field->format, and sets the type, layout, width and related members. The children must
+ * already be in place. */
 TAM_MUST_USE int tam_field_parse_format(struct tam_arena *arena, struct tam_field *field,
                                         tamis_error *error);
 
 /* Appends the type as people read it, such as `list<decimal128(15, 2)>`. */
 void tam_type_print(struct tam_text *text, const struct tam_field *field);
 
-/* The same, cut short, for a message: `tam_type_name(field).text`. */
+/* The text of tam_type_print(), truncated for use in a message: `tam_type_name(field).text`. */
 struct tam_type_name {
     char text[160];
 };
 struct tam_type_name tam_type_name(const struct tam_field *field);
 
-/* The field below any dictionary and run-end encoding. */
+/* Returns the field of the values, under any dictionary and run-end encoding. */
 static inline const struct tam_field *tam_field_values(const struct tam_field *field)
 {
     while (field->dictionary || field->layout == TAM_LAYOUT_RUN_END)
@@ -109,7 +112,8 @@ static inline const struct tam_field *tam_field_values(const struct tam_field *f
     return field;
 }
 
-/* The same column as uint32 codes into a dictionary. It points to the field. */
+/* Returns the type that `field` has when it is read as uint32 codes into a dictionary. The result
+ * points to `field`. */
 static inline struct tam_field tam_field_coded(const struct tam_field *field)
 {
     return (struct tam_field){.name = field->name,
@@ -121,14 +125,15 @@ static inline struct tam_field tam_field_coded(const struct tam_field *field)
                               .position = field->position};
 }
 
-/* Whether the first buffer of its arrays is a validity bitmap. */
+/* Whether the first buffer of the field's arrays is a validity bitmap. */
 static inline bool tam_field_has_validity(const struct tam_field *field)
 {
     return field->type != TAM_TYPE_NULL && field->type != TAM_TYPE_UNION &&
            field->type != TAM_TYPE_RUN_END;
 }
 
-/* The buffers of its arrays in the C Data Interface. Views have one more for each data buffer. */
+/* Returns the number of buffers that the field's arrays have in the C Data Interface. A view array
+ * has one more for each of its data buffers. */
 size_t tam_field_buffers(const struct tam_field *field);
 
 #endif

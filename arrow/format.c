@@ -1,4 +1,4 @@
-/* The format strings of the C Data Interface. */
+/* Parses the format strings of the C Data Interface, such as "i" or "tsu:UTC". */
 #include "arrow/field.h"
 
 #include <string.h>

@@ -1,5 +1,6 @@
-/* Whether arrays of one schema can pass for those of another. A failure is EINVAL, and says what
- * differs. Metadata and the names that lists and maps give their children do not count. */
+/* Checks that arrays of the type `found` can be used where `expected` is required. A mismatch gives
+ * EINVAL, with a message that names the difference. Metadata is ignored, and so are the names of
+ * the children of lists and maps. */
 #ifndef TAMIS_ARROW_MATCH_H
 #define TAMIS_ARROW_MATCH_H
 
@@ -8,11 +9,11 @@
 TAM_MUST_USE int tam_match_types(const struct tam_field *expected, const struct tam_field *found,
                                  tamis_error *error);
 
-/* The names, order and types of the columns. */
+/* Compares the names, order and types of the columns of two schemas. */
 TAM_MUST_USE int tam_match_columns(const struct tam_field *expected, const struct tam_field *found,
                                    tamis_error *error);
 
-/* Also that `found` allows no null where `expected` rules them out. */
+/* Like tam_match_columns(), but also fails if `found` allows nulls where `expected` does not. */
 TAM_MUST_USE int tam_match_schemas(const struct tam_field *expected, const struct tam_field *found,
                                    tamis_error *error);
 

@@ -1,17 +1,20 @@
-/* The metadata of a field: a count of pairs, then each key and each value after its length. */
+/* Reads and edits a field's key-value metadata. As in the C Data Interface, it is stored as a count
+ * of pairs, followed by each key and each value with its length in front. */
 #ifndef TAMIS_ARROW_METADATA_H
 #define TAMIS_ARROW_METADATA_H
 
 #include "arrow/field.h"
 
-/* `data` is NULL if there is no such key. */
+/* Returns the value of `key`. Its `data` is NULL if there is no such key. */
 struct tam_bytes tam_metadata_get(const struct tam_field *field, const char *key);
 
-/* Both give the field a changed copy. A value of NULL removes the key. */
+/* Sets `key` to `value`, or removes it if `value` is NULL. The field gets a new copy of its
+ * metadata in the arena, and the old bytes are not changed. */
 TAM_MUST_USE int tam_metadata_set(struct tam_arena *arena, struct tam_field *field, const char *key,
                                   const char *value, tamis_error *error);
 
-/* Leaves an extension type's storage. */
+/* Removes the keys that make the field an extension type, so that it has its storage type. This too
+ * makes a new copy. */
 TAM_MUST_USE int tam_metadata_drop_extension(struct tam_arena *arena, struct tam_field *field,
                                              tamis_error *error);
 

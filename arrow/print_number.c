@@ -1,3 +1,4 @@
+/* Formats integers, decimals and floats as text. See print.h. */
 #include <stdlib.h>
 
 #include "arrow/print.h"

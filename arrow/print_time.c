@@ -1,3 +1,4 @@
+/* Formats dates, times, timestamps, durations and intervals in ISO 8601. See print.h. */
 #include "arrow/print.h"
 
 enum { SECONDS_PER_DAY = 86400 };

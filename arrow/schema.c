@@ -1,4 +1,4 @@
-/* Copying and comparing a host's schemas. */
+/* The public functions that copy and compare a host's schemas. */
 #include <tamis/schema.h>
 
 #include "arrow/match.h"

@@ -1,4 +1,4 @@
-/* Row selection: validity, flat layouts and dictionaries. */
+/* Row selection (see select.h) for validity bitmaps, flat layouts and dictionaries. */
 #include "arrow/select_private.h"
 
 /* Stands for any buffer of an empty array, and for its one offset. */

@@ -1,11 +1,11 @@
-/* Row selection for every Arrow layout. Every array that Tamis hands out is made here, or is laid
- * out as these are:
+/* Row selection: copies the selected rows of an array of any Arrow layout into a new array. Every
+ * array that Tamis returns is made here, or follows the same rules:
  *
- * - No node has an offset. arrow-rs applies that of a struct twice to a struct within it, and
- *   ignores that of a sparse union and of run ends.
- * - Null counts are known, buffers are aligned for their values, and no offsets are NULL.
- * - Buffers and children hold the selected rows and nothing else, so whoever writes the array
- *   writes no other row. A dictionary stays whole, and see `shares_strings`. */
+ * - No node has an offset. (arrow-rs applies a struct's offset twice to a nested struct, and
+ *   ignores the offsets of sparse unions and run ends.)
+ * - Null counts are known, buffers are aligned for their values, and no offsets buffer is NULL.
+ * - Buffers and children hold only the selected rows, so writing the array to a file leaks no other
+ *   row. The exceptions are dictionaries, which stay whole, and `shares_strings`. */
 #ifndef TAMIS_ARROW_SELECT_H
 #define TAMIS_ARROW_SELECT_H
 
@@ -15,17 +15,18 @@
 struct tam_selector {
     const struct tamis_kernels *kernels;
     struct tam_pool *pool;
-    /* What keeps the input alive, so that the output can point into its buffers where the selected
-     * values lie end to end. NULL asks for a copy of everything. */
+    /* The reference that keeps the input alive. The output can then point into the input's buffers
+     * where the selected values are contiguous. If NULL, everything is copied. */
     struct tam_ref *owner;
     tamis_error *error;
-    /* With an owner: string views keep all the data buffers of their input, as in Arrow's own
-     * filters. That spares copying the strings, which takes several times as long as the rest. */
+    /* Only with an owner. Makes string views share all the data buffers of their input, as Arrow's
+     * own filters do. This avoids copying the strings, which takes several times as long as the
+     * rest. */
     bool shares_strings;
 };
 
-/* Of the `length` rows from `start`, the `count` whose bit is set. `mask` may be NULL if those are
- * all of them. */
+/* A selection of `count` rows out of the `length` rows from `start`: those whose bit is set in
+ * `mask`. `mask` may be NULL if all are selected. */
 struct tam_rows {
     size_t start, length;
     const uint64_t *mask;
@@ -37,7 +38,8 @@ static inline struct tam_rows tam_all_rows(size_t start, size_t length)
     return (struct tam_rows){.start = start, .length = length, .count = length};
 }
 
-/* Makes an array of some rows of a checked one. The field may be a projection of the array's. */
+/* Sets *out to the selected rows of `array`, which must have passed tam_array_check(). `field` may
+ * be a projection of the array's type. */
 TAM_MUST_USE int tam_select(const struct tam_selector *selector, const struct tam_field *field,
                             const struct ArrowArray *array, struct tam_rows rows,
                             struct ArrowArray *out);

@@ -1,4 +1,5 @@
-/* Row selection for layouts with children: each turns its mask into one over the child's rows. */
+/* Row selection (see select.h) for layouts with children. Each layout turns the mask of its own
+ * rows into a mask of its child's rows. */
 #include "arrow/cover.h"
 #include "arrow/select_private.h"
 

@@ -1,5 +1,5 @@
-/* Row selection for string and binary views. The result gets only the bytes that its views point
- * to: Arrow's writers save each data buffer whole, with every batch. */
+/* Row selection (see select.h) for string and binary views. The result gets only the bytes that its
+ * views point to, because Arrow's writers save every data buffer whole with every batch. */
 #include "arrow/cover.h"
 #include "arrow/select_private.h"
 

@@ -1,11 +1,13 @@
-/* An array of strings, binary or fixed-size binary as the kernels take it. */
+/* Describes an Arrow array of strings, binary or fixed-size binary in the form that the string
+ * kernels take. */
 #ifndef TAMIS_ARROW_STRINGS_H
 #define TAMIS_ARROW_STRINGS_H
 
 #include "arrow/view.h"
 #include "kernels/strings.h"
 
-/* The n rows from `slot`, for n above 0. A file's other offsets may not have been validated. */
+/* Describes the n rows from `slot`, for n above 0. Reads no offsets outside those rows, since in an
+ * array from a file they may not have been validated. */
 static inline struct tam_strings
 tam_strings_at(const struct tam_field *field, const struct ArrowArray *array, size_t slot, size_t n)
 {

@@ -1,4 +1,4 @@
-/* Types and schemas as people read them. */
+/* Formats types and schemas as text for people, such as `list<decimal128(15, 2)>`. */
 #include <stdio.h>
 #include <string.h>
 

@@ -1,4 +1,4 @@
-/* Full validation of a host's arrays, for which it asks. */
+/* Full validation of a host's arrays, for tamis_array_validate() and the `validate` options. */
 #include <stdlib.h>
 
 #include <tamis/schema.h>

@@ -1,13 +1,14 @@
-/* Reading ArrowArrays. A `row` counts from the array's own start; a `slot` is a place in its
- * buffers, which is the row plus the array's offset. */
+/* Checking the shape of ArrowArrays, and reading single values from them. A `row` counts from the
+ * start of the array. A `slot` is a position in its buffers: the row plus the array's offset. */
 #ifndef TAMIS_ARROW_VIEW_H
 #define TAMIS_ARROW_VIEW_H
 
 #include "arrow/field.h"
 #include "base/bits.h"
 
-/* Checks, in time that does not grow with the rows, that an array of at least `length` rows has
- * the buffers and children that the field needs. The field may be a projection of the array's. */
+/* Checks that an array has at least `length` rows, and the buffers and children that `field` needs.
+ * The time does not depend on the number of rows. `field` may be a projection of the array's
+ * type. */
 TAM_MUST_USE int tam_array_check(const struct tam_field *field, const struct ArrowArray *array,
                                  size_t length, tamis_error *error);
 
@@ -15,7 +16,7 @@ TAM_MUST_USE int tam_array_check(const struct tam_field *field, const struct Arr
 TAM_MUST_USE int tam_batch_check(const struct tam_field *schema, const struct ArrowArray *batch,
                                  tamis_error *error);
 
-/* Then checks those of its columns that a projection of the schema has. */
+/* Checks the columns of a batch that are in `projection`. Call tam_batch_check() first. */
 TAM_MUST_USE int tam_columns_check(const struct tam_field *projection,
                                    const struct ArrowArray *batch, tamis_error *error);
 
@@ -39,7 +40,7 @@ static inline size_t tam_offset_at(const struct tam_field *field, const struct A
     return (size_t)tam_load_uint(array->buffers[1], slot, field->width);
 }
 
-/* The integer in a slot, such as a dictionary's code. The upper half of uint64 wraps. */
+/* The integer in a slot, such as a dictionary code. A uint64 above INT64_MAX comes out negative. */
 static inline int64_t tam_int_at(const struct tam_field *field, const struct ArrowArray *array,
                                  size_t slot)
 {
@@ -48,7 +49,8 @@ static inline int64_t tam_int_at(const struct tam_field *field, const struct Arr
                : tam_load_int(array->buffers[1], slot, field->width);
 }
 
-/* A string or binary view. Up to TAM_VIEW_INLINE bytes stand in place of its last members. */
+/* A string or binary view. A value of up to TAM_VIEW_INLINE bytes is stored in the view itself, in
+ * place of `prefix`, `buffer` and `offset`. */
 struct tam_view {
     uint32_t size;
     uint8_t prefix[4];
@@ -71,11 +73,12 @@ struct tam_span {
     size_t start, length;
 };
 
-/* The rows of the child that a slot of any kind of list, or of a map, holds. */
+/* Returns the child rows that hold the items of one slot of a list (of any kind) or a map. */
 struct tam_span tam_items_at(const struct tam_field *field, const struct ArrowArray *array,
                              size_t slot);
 
-/* The run of a run-end encoded array that a slot lies in, and the slot where a run ends. */
+/* For a run-end encoded array: tam_run_at() returns the run that contains a slot, and tam_run_end()
+ * the first slot after a run. */
 size_t tam_run_at(const struct tam_field *field, const struct ArrowArray *array, size_t slot);
 size_t tam_run_end(const struct tam_field *field, const struct ArrowArray *array, size_t run);
 
@@ -93,14 +96,15 @@ static inline size_t tam_union_row(const struct tam_field *field, const struct A
                                                    : slot;
 }
 
-/* Where a value really is. */
+/* The location of one value: a slot of an array. */
 struct tam_cell {
     const struct tam_field *field;
     const struct ArrowArray *array;
     size_t slot;
 };
 
-/* Follows a row through dictionaries, runs and unions. False if it is null. */
+/* Follows a row through dictionaries, run-end encoding and unions, and sets *cell to the location
+ * of its value. Returns false if the value is null. */
 bool tam_cell_find(const struct tam_field *field, const struct ArrowArray *array, size_t row,
                    struct tam_cell *cell);
 

@@ -1,4 +1,5 @@
-/* Widening a pruned schema, for engines that find the children of a struct by position. */
+/* tamis_schema_widen(): restores the pruned children of structs, for engines that find children by
+ * position. */
 #include <tamis/schema.h>
 
 #include "arrow/name.h"

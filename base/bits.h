@@ -1,4 +1,6 @@
-/* Single bits, words and values of memory that may have any alignment. */
+/* Reading and writing bits and integers in memory of any alignment.
+ *
+ * A mask is a bitmap of rows in 64-bit words: row i is bit i % 64 of word i / 64. */
 #ifndef TAMIS_BASE_BITS_H
 #define TAMIS_BASE_BITS_H
 
@@ -47,7 +49,7 @@ static inline size_t tam_popcount(uint64_t word)
     return (size_t)__builtin_popcountll(word);
 }
 
-/* Selects all n rows. */
+/* Sets the bits of all n rows, and clears the rest of the last word. */
 static inline void tam_mask_fill(uint64_t *mask, size_t n)
 {
     size_t size = n / 64 * 8;
@@ -58,7 +60,8 @@ static inline void tam_mask_fill(uint64_t *mask, size_t n)
         mask[n / 64] = tam_low_bits(n % 64);
 }
 
-/* The n bits from bit `offset` on, for n from 1 to 64. Reads only the bytes that hold them. */
+/* Returns the n bits that start at bit `offset`, for n from 1 to 64. Reads only the bytes that hold
+ * them. */
 static TAM_INLINE uint64_t tam_load_bits(const void *bits, size_t offset, size_t n)
 {
     const uint8_t *at = (const uint8_t *)bits + offset / 8;

@@ -1,4 +1,4 @@
-/* A range of bytes in memory that something else owns. */
+/* A borrowed range of bytes: a pointer and a size. */
 #ifndef TAMIS_BASE_BYTES_H
 #define TAMIS_BASE_BYTES_H
 

@@ -1,4 +1,4 @@
-/* What Tamis asks of the compiler beyond C11. */
+/* Compiler attributes and pragmas beyond C11, and a few small macros. */
 #ifndef TAMIS_BASE_COMPILER_H
 #define TAMIS_BASE_COMPILER_H
 
@@ -6,13 +6,13 @@
 #error "Tamis needs a 64-bit little-endian CPU"
 #endif
 
-/* For shared loops, whose constant arguments must fold away. */
+/* Forces inlining, so that the constant arguments of a shared loop are folded away. */
 #define TAM_INLINE   inline __attribute__((always_inline))
 #define TAM_NOINLINE __attribute__((noinline))
 #define TAM_MUST_USE __attribute__((warn_unused_result))
 
-/* Before a loop of a constant, short length, so that its arrays live in registers. Under ASan,
- * GCC takes far too long over the result. */
+/* Fully unrolls the next loop, which must have a short constant length, so that its arrays can live
+ * in registers. It does nothing under ASan, where GCC takes far too long to compile the result. */
 #if defined(__SANITIZE_ADDRESS__)
 #define TAM_UNROLL
 #elif defined(__clang__)

@@ -1,4 +1,4 @@
-/* Half-precision floats, one at a time. */
+/* Converts one half-precision float to a double. */
 #ifndef TAMIS_BASE_FLOAT16_H
 #define TAMIS_BASE_FLOAT16_H
 

@@ -1,4 +1,4 @@
-/* Lists of 64-bit ids. */
+/* Sorting lists of 64-bit ids, and finding duplicates in them. */
 #ifndef TAMIS_BASE_IDS_H
 #define TAMIS_BASE_IDS_H
 
@@ -13,7 +13,7 @@ static inline int tam_compare_ids(const void *a, const void *b)
     return (x > y) - (x < y);
 }
 
-/* Sorts the ids, and returns one that is there twice, or NULL. */
+/* Sorts the ids in place. Returns one that occurs twice, or NULL if all differ. */
 static inline const int64_t *tam_find_repeat(int64_t *ids, size_t n)
 {
     qsort(ids, n, sizeof *ids, tam_compare_ids);

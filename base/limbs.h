@@ -1,4 +1,5 @@
-/* Unsigned integers of several 64-bit limbs, the least significant first. */
+/* Arithmetic on big unsigned integers. Each is an array of 64-bit words (limbs), with the least
+ * significant first. */
 #ifndef TAMIS_BASE_LIMBS_H
 #define TAMIS_BASE_LIMBS_H
 
@@ -19,7 +20,7 @@ static inline void tam_limbs_multiply_add(uint64_t *limbs, size_t n, uint64_t fa
     }
 }
 
-/* In two's complement. */
+/* Negates the number in place, in two's complement. */
 static inline void tam_limbs_negate(uint64_t *limbs, size_t n)
 {
     for (size_t i = 0, carry = 1; i < n; i++) {
@@ -28,7 +29,7 @@ static inline void tam_limbs_negate(uint64_t *limbs, size_t n)
     }
 }
 
-/* Returns the remainder. */
+/* Divides the number in place, and returns the remainder. */
 static inline uint64_t tam_limbs_divide(uint64_t *limbs, size_t n, uint64_t divisor)
 {
     uint64_t remainder = 0;

@@ -1,5 +1,6 @@
-/* A lock for what a child of fork() may go on using. The thread that held it at the fork does not
- * exist there, so a child never waits: whoever takes the lock must be able to do without. */
+/* A mutex for objects that a child of fork() may keep using. If another thread held the mutex at
+ * the fork, nothing in the child will ever unlock it. So in a child, tam_lock() fails instead of
+ * waiting, and every caller needs a way to continue without the lock. */
 #ifndef TAMIS_BASE_LOCK_H
 #define TAMIS_BASE_LOCK_H
 
@@ -12,13 +13,13 @@ struct tam_lock {
     pid_t process;
 };
 
-/* It holds nothing to free. */
+/* A lock needs no matching call to destroy it. */
 static inline void tam_lock_init(struct tam_lock *lock)
 {
     *lock = (struct tam_lock){PTHREAD_MUTEX_INITIALIZER, getpid()};
 }
 
-/* Always true in the process that made the lock. */
+/* Returns whether the lock was taken. That is always so in the process that initialized it. */
 static inline bool tam_lock(struct tam_lock *lock)
 {
     return !pthread_mutex_trylock(&lock->mutex) ||

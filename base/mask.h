@@ -1,10 +1,12 @@
-/* Walking and marking the rows of a mask, for work that goes a row or a run at a time. */
+/* Iterating over the set bits of a mask, one row or one run of rows at a time, and setting ranges
+ * of bits. base/bits.h defines a mask. */
 #ifndef TAMIS_BASE_MASK_H
 #define TAMIS_BASE_MASK_H
 
 #include "base/bits.h"
 
-/* The first row from `row` on whose bit, XORed with `flip`, is set; n without one. */
+/* Returns the first row at or after `row` whose bit is set, or n if there is none. With `flip` all
+ * ones instead of 0, looks for a clear bit. */
 static inline size_t tam_mask_find(const uint64_t *mask, size_t row, size_t n, uint64_t flip)
 {
     if (row >= n)
@@ -21,13 +23,15 @@ static inline size_t tam_mask_find(const uint64_t *mask, size_t row, size_t n, u
     return TAM_MIN(index * 64 + tam_lowest_bit(word), n);
 }
 
-/* for (size_t i = tam_next_set(mask, 0, n); i < n; i = tam_next_set(mask, i + 1, n)) */
+/* Returns the first set row at or after `row`, or n if there is none. To visit all of them:
+ * for (size_t i = tam_next_set(mask, 0, n); i < n; i = tam_next_set(mask, i + 1, n)) */
 static inline size_t tam_next_set(const uint64_t *mask, size_t row, size_t n)
 {
     return tam_mask_find(mask, row, n, 0);
 }
 
-/* Moves [*start, *end) on to the next run of set bits. Start with *end = 0. */
+/* Advances [*start, *end) to the next run of set bits, and returns false if there is none. Start
+ * with *end = 0. */
 static inline bool tam_next_run(const uint64_t *mask, size_t n, size_t *start, size_t *end)
 {
     *start = tam_mask_find(mask, *end, n, 0);

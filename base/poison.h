@@ -1,12 +1,13 @@
-/* Shows ASan the ends of the pieces that an arena or a pool hands out, which to it are all one
- * allocation. Without ASan, nothing is left of this. */
+/* Lets AddressSanitizer detect overruns between the pieces that an arena or a pool hands out, which
+ * it would otherwise see as one allocation. Without ASan, these macros do nothing. */
 #ifndef TAMIS_BASE_POISON_H
 #define TAMIS_BASE_POISON_H
 
 #ifdef __SANITIZE_ADDRESS__
 #include <sanitizer/asan_interface.h>
 
-/* GCC takes the const pointers of ASan's interface for reads of fresh memory. */
+/* Hides where a pointer came from. Otherwise GCC mistakes the const pointers of ASan's interface
+ * for reads of uninitialized memory. */
 static inline void *tam_opaque(void *memory)
 {
     __asm__("" : "+r"(memory));

@@ -1,5 +1,6 @@
-/* Buffers that go back to a pool when their last user lets go, since the first touch of fresh
- * pages costs more than any kernel. Thread-safe. */
+/* A thread-safe pool of reference-counted buffers. A buffer returns to the pool when its last
+ * reference is released. Reuse matters because the page faults of fresh memory cost more than any
+ * kernel. */
 #ifndef TAMIS_BASE_POOL_H
 #define TAMIS_BASE_POOL_H
 
@@ -13,17 +14,19 @@ struct tam_buffer {
     void *data; /* aligned to 64, with TAM_SLACK bytes after the size asked for; not zeroed */
 };
 
-/* malloc(), asking for huge pages if the size is worth them. */
+/* Like malloc(), but asks the system for huge pages if the size is large enough to benefit. */
 void *tam_malloc_large(size_t size);
 
-/* `allocator` is copied, or NULL for malloc(). */
+/* Creates a pool that gets its memory from `allocator`, which is copied, or from malloc() if that
+ * is NULL. */
 TAM_MUST_USE int tam_pool_new(const tamis_allocator *allocator, struct tam_pool **out,
                               tamis_error *error);
 
-/* Frees the idle buffers; those in use stay valid. Accepts NULL. */
+/* Closes a pool and frees its idle buffers. Buffers in use stay valid. Accepts NULL. */
 void tam_pool_close(struct tam_pool *pool);
 
-/* The caller ends with tam_release(&buffer->ref). */
+/* Takes a buffer of `size` bytes from the pool. The caller returns it with
+ * tam_release(&buffer->ref). */
 TAM_MUST_USE int tam_buffer_new(struct tam_pool *pool, size_t size, struct tam_buffer **out,
                                 tamis_error *error);
 

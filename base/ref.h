@@ -1,4 +1,4 @@
-/* Shared ownership across threads. An object starts with a struct tam_ref. */
+/* Thread-safe reference counting. A counted object has a struct tam_ref as its first member. */
 #ifndef TAMIS_BASE_REF_H
 #define TAMIS_BASE_REF_H
 
@@ -22,7 +22,7 @@ static inline void tam_retain(struct tam_ref *ref)
     atomic_fetch_add_explicit(&ref->count, 1, memory_order_relaxed);
 }
 
-/* Accepts NULL. */
+/* Drops a reference, and destroys the object if it was the last. Accepts NULL. */
 static inline void tam_release(struct tam_ref *ref)
 {
     if (ref && atomic_fetch_sub_explicit(&ref->count, 1, memory_order_acq_rel) == 1)

@@ -1,5 +1,6 @@
-/* The shortest decimal that reads back as a given binary float, by Raffaello Giulietti's Schubfach
- * method. The C library can only find it by trial, and spells it in the process's locale. */
+/* Finds the shortest decimal that parses back to a given float, by Raffaello Giulietti's Schubfach
+ * method. The C library can only find it by trial and error, and formats it in the process's
+ * locale. */
 #ifndef TAMIS_BASE_SHORTEST_H
 #define TAMIS_BASE_SHORTEST_H
 
@@ -8,7 +9,8 @@
 
 enum { TAM_LEAST_POWER = -292, TAM_GREATEST_POWER = 324 };
 
-/* The leading 128 bits of powers of ten, each computed when first needed. Starts zeroed. */
+/* A cache of the leading 128 bits of powers of ten, each computed when first needed.
+ * Zero-initialize it before use. */
 struct tam_powers {
     struct tam_power {
         uint64_t high, low;
@@ -21,8 +23,9 @@ struct tam_shortest {
     int exponent;
 };
 
-/* For the float significand * 2^exponent > 0, of at most double precision. `starts_binade` says
- * that the float below it is half as far away as the one above. */
+/* Returns the shortest decimal for the positive float significand * 2^exponent, of at most double
+ * precision. Set `starts_binade` if the next float below it is half as far away as the next one
+ * above. */
 struct tam_shortest tam_shortest(struct tam_powers *powers, uint64_t significand, int exponent,
                                  bool starts_binade);
 

@@ -1,4 +1,4 @@
-/* An array on the heap that grows and shrinks at its end. */
+/* A growable array on the heap, used as a stack. */
 #ifndef TAMIS_BASE_STACK_H
 #define TAMIS_BASE_STACK_H
 
@@ -6,13 +6,14 @@
 
 #include "base/error.h"
 
-/* Starts zeroed. Pop by lowering `count`; end with free(items). */
+/* Zero-initialize it before use. To pop, decrease `count`. To destroy it, free(items). */
 struct tam_stack {
     void *items;
     size_t count, capacity;
 };
 
-/* Room for one more item of `size` bytes, which may move the others; NULL when out of memory. */
+/* Adds an uninitialized item of `size` bytes and returns it, or NULL when out of memory. The other
+ * items may move. */
 static inline void *tam_stack_push(struct tam_stack *stack, size_t size)
 {
     if (stack->count == stack->capacity) {

@@ -1,5 +1,5 @@
-/* A growing string of text or bytes. Appending cannot fail: running out of memory is remembered,
- * and checked once at the end. */
+/* A string builder for text or bytes. The append functions return no status: running out of memory
+ * sets a flag, which is checked once at the end. */
 #ifndef TAMIS_BASE_TEXT_H
 #define TAMIS_BASE_TEXT_H
 
@@ -18,7 +18,7 @@ static inline bool tam_bytes_start_with(struct tam_bytes bytes, const char *star
     return bytes.size >= strlen(start) && !memcmp(bytes.data, start, strlen(start));
 }
 
-/* Starts zeroed. `data` is NULL or ends in a NUL, which `size` does not count. */
+/* Zero-initialize it before use. `data` is NULL or ends in a NUL, which `size` does not count. */
 struct tam_text {
     char *data;
     size_t size, capacity;
@@ -29,18 +29,19 @@ void tam_text_append(struct tam_text *text, const void *bytes, size_t size);
 void tam_text_puts(struct tam_text *text, const char *string);
 TAM_PRINTF(2) void tam_text_printf(struct tam_text *text, const char *format, ...);
 
-/* Appends users' text so that a terminal shows it and does not obey it. */
+/* Appends untrusted text, escaping the characters that a terminal would treat as commands. */
 void tam_text_printable(struct tam_text *text, const void *bytes, size_t size);
 
-/* The text so far, for a message; never NULL. */
+/* Returns the text so far, for use in a message. Never returns NULL. */
 const char *tam_text_string(const struct tam_text *text);
 
-/* Hands the text to a caller, who frees it, or fails with ENOMEM. Either way `text` is reset. */
+/* Moves the text to *out, which the caller frees. Returns ENOMEM if any append failed. Either way
+ * `text` is reset. */
 TAM_MUST_USE int tam_text_finish(struct tam_text *text, char **out, tamis_error *error);
 
 void tam_text_free(struct tam_text *text);
 
-/* Bytewise order, as memcmp() gives it, with a prefix before the longer string. */
+/* Compares two byte strings as memcmp() does. A prefix sorts before the longer string. */
 int tam_bytes_compare(struct tam_bytes a, struct tam_bytes b);
 
 #endif

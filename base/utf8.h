@@ -1,4 +1,5 @@
-/* UTF-8, and ASCII case, without the locale. */
+/* UTF-8 encoding and decoding, and ASCII character classes and case. Nothing here depends on the
+ * locale. */
 #ifndef TAMIS_BASE_UTF8_H
 #define TAMIS_BASE_UTF8_H
 
@@ -6,18 +7,20 @@
 #include <stddef.h>
 #include <stdint.h>
 
-/* Decodes the first of `size` > 0 bytes' characters, and returns its length; 0 if malformed. */
+/* Decodes the character at the start of `bytes`, and returns its length in bytes, or 0 if it is
+ * malformed. `size` must be above 0. */
 size_t tam_utf8_decode(const uint8_t *bytes, size_t size, uint32_t *code_point);
 
 bool tam_is_utf8(const void *bytes, size_t size);
 
-/* Returns the length, at most 4. */
+/* Encodes a code point, and returns its length in bytes, which is at most 4. */
 size_t tam_utf8_encode(uint8_t *out, uint32_t code_point);
 
 #define TAM_PRINTABLE_MAX 8
 
-/* Writes the first character as it is, or as an escape such as \n or \x9b if it is malformed or
- * would steer a terminal. Sets *used to the bytes read, and returns those written. */
+/* Copies the character at the start of `bytes` to `out`. If it is malformed or a terminal would
+ * treat it as a command, writes an escape such as \n or \x9b instead. Sets *used to the number of
+ * bytes read, and returns the number written. */
 size_t tam_utf8_printable(char out[TAM_PRINTABLE_MAX], const uint8_t *bytes, size_t size,
                           size_t *used);
 
@@ -41,7 +44,7 @@ static inline int tam_to_lower(int c)
     return c >= 'A' && c <= 'Z' ? c + ('a' - 'A') : c;
 }
 
-/* -1 if it is no hexadecimal digit. */
+/* Returns the value of a hexadecimal digit, or -1 for any other character. */
 static inline int tam_hex_value(int c)
 {
     const int lower = tam_to_lower(c);
@@ -52,7 +55,7 @@ static inline int tam_hex_value(int c)
 /* Whether `size` bytes spell `word`, whatever the case of their ASCII letters. */
 bool tam_equal_ignoring_case(const char *bytes, size_t size, const char *word);
 
-/* Whether the text spells one of `words`, which are parted by spaces, whatever its case. */
+/* Whether the text equals one of the space-separated `words`, ignoring ASCII case. */
 bool tam_is_any_word(const char *text, size_t length, const char *words);
 
 #endif

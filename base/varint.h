@@ -1,10 +1,10 @@
-/* Little-endian base-128 integers, and a reader of untrusted bytes. */
+/* Variable-length integers (LEB128), and a bounds-checked cursor for parsing untrusted bytes. */
 #ifndef TAMIS_BASE_VARINT_H
 #define TAMIS_BASE_VARINT_H
 
 #include "base/text.h"
 
-/* Small numbers of either sign become small unsigned ones. */
+/* Zigzag encoding: maps small numbers of either sign to small unsigned numbers. */
 static inline uint64_t tam_zigzag(int64_t value)
 {
     return (uint64_t)value << 1 ^ (uint64_t)(value >> 63);
@@ -26,7 +26,8 @@ static inline void tam_put_varint(struct tam_text *out, uint64_t value)
     tam_text_append(out, bytes, size);
 }
 
-/* Taking cannot fail: past the end it gives nothing or 0, and sets `broken`. */
+/* A cursor over bytes. The tam_take functions return no status: past the end they return no bytes
+ * or 0, and set `broken`. */
 struct tam_reader {
     struct tam_bytes rest;
     bool broken;

@@ -1,3 +1,4 @@
+/* tamis_version() and tamis_free(). */
 #include <stdlib.h>
 
 #include <tamis/base.h>

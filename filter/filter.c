@@ -1,4 +1,4 @@
-/* Filters on a host's batches. */
+/* The public functions of <tamis/filter.h>: compile a filter, and run it on a host's batches. */
 #include "filter/filter.h"
 
 #include <inttypes.h>

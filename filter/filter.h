@@ -1,4 +1,4 @@
-/* The public filter handle. */
+/* The struct behind the public tamis_filter handle. */
 #ifndef TAMIS_FILTER_FILTER_H
 #define TAMIS_FILTER_FILTER_H
 

@@ -1,4 +1,5 @@
-/* A conjunct is pushed if it parses and binds, and is portable where it must be. Both parts keep
+/* Splits a WHERE clause for <tamis/pushdown.h>. A conjunct is pushed if it parses and binds to the
+ * schema and, unless the scope is TAMIS_PUSH_ALL, means the same in other engines. Both parts keep
  * the user's own text. */
 #include <tamis/pushdown.h>
 

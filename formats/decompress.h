@@ -1,4 +1,4 @@
-/* Decompression of untrusted bytes. Thread-safe. */
+/* Decompresses untrusted LZ4 and zstd data. Thread-safe. */
 #ifndef TAMIS_FORMATS_DECOMPRESS_H
 #define TAMIS_FORMATS_DECOMPRESS_H
 
@@ -7,13 +7,15 @@
 
 enum tam_codec { TAM_CODEC_NONE, TAM_CODEC_LZ4_FRAME, TAM_CODEC_ZSTD };
 
-/* EINVAL unless the input gives exactly `size` bytes, and EOVERFLOW if that is above `limit`. A
- * size that the input cannot reach is refused before anything is allocated. */
+/* Decompresses `input` into a new buffer of `size` bytes. Returns EINVAL unless it yields exactly
+ * that many, and EOVERFLOW if `size` is above `limit`. A size that the input is too short to
+ * produce is refused before anything is allocated. */
 TAM_MUST_USE int tam_decompress(enum tam_codec codec, struct tam_bytes input, size_t size,
                                 size_t limit, struct tam_pool *pool, struct tam_buffer **out,
                                 tamis_error *error);
 
-/* Its parts, for other framings. LZ4 blocks have the bounds of frames. */
+/* The checks and errors of tam_decompress(), for readers that call LZ4 or zstd themselves. For an
+ * LZ4 block, pass TAM_CODEC_LZ4_FRAME, which has the same bounds. */
 
 TAM_MUST_USE int tam_check_inflation(enum tam_codec codec, size_t input_size, size_t size,
                                      size_t limit, tamis_error *error);

@@ -1,3 +1,5 @@
+/* tamis_write() and tamis_write_fd(): pull the batches of a stream, and pass each to the writer of
+ * the chosen format. */
 #include <tamis/formats.h>
 
 #include "arrow/view.h"

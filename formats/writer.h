@@ -1,4 +1,4 @@
-/* What an output format implements, for tamis_write() to drive. */
+/* The interface that each output format implements, and that tamis_write() calls. */
 #ifndef TAMIS_FORMATS_WRITER_H
 #define TAMIS_FORMATS_WRITER_H
 

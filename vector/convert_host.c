@@ -1,4 +1,4 @@
-/* Conversion of a host's arrays and streams. */
+/* The public functions that convert the vectors in a host's arrays and streams. */
 #include <stdlib.h>
 
 #include "arrow/view.h"

@@ -1,4 +1,5 @@
-/* Matches two fields that may differ in their vectors. */
+/* Plans a conversion (see convert.h): walks two schemas side by side, and records what must change
+ * in each field. */
 #include <string.h>
 
 #include "arrow/match.h"

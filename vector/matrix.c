@@ -1,4 +1,5 @@
-/* A vector column as one dense matrix. All rows are checked before any is written. */
+/* tamis_vector_decode(): turns a vector column into one dense matrix. All rows are checked before
+ * any is written. */
 #include "arrow/column.h"
 #include "base/mask.h"
 #include "base/pool.h"

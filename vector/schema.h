@@ -1,11 +1,12 @@
-/* Schemas with their vectors in another form. */
+/* Rewrites schemas so that their embedding vectors have another storage type. */
 #ifndef TAMIS_VECTOR_SCHEMA_H
 #define TAMIS_VECTOR_SCHEMA_H
 
 #include "vector/type.h"
 
-/* A copy of a schema, or of a projection, whose vectors are fixed-size lists of `element`, or by
- * default of what they have. Descriptors follow the change. It points into `schema`. */
+/* Copies a schema or a projection, and turns each vector into a fixed-size list of `element`. With
+ * TAMIS_ELEMENT_DEFAULT, vectors keep their element type. Vector descriptors in the metadata are
+ * updated to match. The result points into `schema`. */
 TAM_MUST_USE int tam_vector_present(struct tam_arena *arena, const struct tam_field *schema,
                                     tamis_element element, struct tam_field *out,
                                     tamis_error *error);

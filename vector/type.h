@@ -1,4 +1,4 @@
-/* Which fields hold vectors, and of what. */
+/* Recognizes the fields that hold embedding vectors, and finds their dimension and element type. */
 #ifndef TAMIS_VECTOR_TYPE_H
 #define TAMIS_VECTOR_TYPE_H
 
@@ -7,13 +7,14 @@
 #include "arrow/field.h"
 #include "kernels/elements.h"
 
-/* Hudi's key in a field, lance-spark's, and Hudi's in a schema. */
+/* Metadata keys that mark a vector: Hudi's key on a field, lance-spark's key on a field, and Hudi's
+ * key on a schema. */
 #define TAM_DESCRIPTOR_KEY "hudi_type"
 #define TAM_DIMENSION_KEY  "arrow.fixed-size-list.size"
 #define TAM_FOOTER_KEY     "hoodie.vector.columns"
 
-/* A member is zero if the field does not tell: a plain list has no dimension, and plain binary
- * has neither. */
+/* A member is zero if the field does not specify it. A plain list gives no dimension, and plain
+ * binary gives neither a dimension nor an element type. */
 struct tam_vector_type {
     size_t dim;
     tamis_element element;
@@ -32,21 +33,23 @@ static inline bool tam_is_fixed_binary(const struct tam_field *field)
 
 const char *tam_element_name(tamis_element element);
 
-/* EINVAL for 0, and EOVERFLOW past the limit. */
+/* Returns EINVAL for a dimension of 0, and EOVERFLOW for one above the limit. */
 TAM_MUST_USE int tam_dimension_check(uint64_t dim, tamis_error *error);
 
-/* Puts together what a field's type and keys say, and a descriptor from elsewhere, whose `data`
- * may be NULL. They must agree. The caller names the column in an error. */
+/* Determines a field's vector type from its Arrow type, its metadata and `descriptor`, whose `data`
+ * may be NULL. Fails if they disagree. The error does not name the column, so the caller should add
+ * that. */
 TAM_MUST_USE int tam_vector_type_of(const struct tam_field *field, struct tam_bytes descriptor,
                                     struct tam_vector_type *out, tamis_error *error);
 
-/* A field on the way to a vector, to name it by. */
+/* A field with a link to its parent, so that an error can give the field's full path. */
 struct tam_lineage {
     const struct tam_lineage *parent;
     const struct tam_field *field;
 };
 
-/* The descriptors that a schema has for its columns, sorted by name. It points into the schema. */
+/* The vector descriptors that a schema's metadata lists for its columns, sorted by column name. The
+ * entries point into the schema. */
 struct tam_footer {
     struct tam_footer_entry *entries;
     size_t count;
@@ -55,11 +58,12 @@ struct tam_footer {
 TAM_MUST_USE int tam_footer_read(struct tam_arena *arena, const struct tam_field *schema,
                                  struct tam_footer *out, tamis_error *error);
 
-/* `data` is NULL unless the field is a top-level column that the footer names. */
+/* Returns the descriptor listed for a field. Its `data` is NULL unless the field is a top-level
+ * column on the list. */
 struct tam_bytes tam_footer_find(const struct tam_footer *footer, const struct tam_lineage *at);
 
-/* Passes a status on. If it is a failure, puts the column, and a row that is not negative, in
- * front of the message. */
+/* Returns `status`. If that is a failure, first prefixes the error's message with the column's
+ * path, and with `row` unless it is negative. */
 int tam_vector_blame(int status, const struct tam_lineage *at, int64_t row, tamis_error *error);
 
 #endif

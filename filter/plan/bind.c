@@ -1,5 +1,6 @@
-/* Binds the logic of a filter: rewrites each operator into AND and OR of simpler ones, until only
- * leaves are left. Its stacks are on the heap, so a builder's deep tree is safe too. */
+/* Binds the logical structure of a filter: rewrites each operator as an AND or OR of simpler ones,
+ * until only leaves remain. It keeps its stacks on the heap, so even a very deep tree from a
+ * builder is safe. */
 #include "filter/plan/bind.h"
 
 #include "base/stack.h"

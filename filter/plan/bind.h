@@ -1,12 +1,14 @@
-/* From an expression and a schema to nodes. */
+/* Binding: resolves the names and types of a syntax tree against a schema, and turns it into a tree
+ * of struct tam_node. */
 #ifndef TAMIS_FILTER_PLAN_BIND_H
 #define TAMIS_FILTER_PLAN_BIND_H
 
 #include "filter/plan/node.h"
 #include "filter/syntax/expr.h"
 
-/* Binding asks for the rows on which an expression has one of a set of truth values. That is how
- * NOT, IS NULL and IS TRUE sink to the leaves without losing the third value. */
+/* An expression is bound together with a set of accepted truth values, and the node selects the
+ * rows on which it has one of them. This lets NOT, IS NULL and IS TRUE be pushed down to the leaves
+ * without losing SQL's third value. */
 enum tam_truth { TAM_TRUE = 1, TAM_FALSE = 2, TAM_NULL = 4 };
 
 struct tam_binder {
@@ -23,28 +25,35 @@ static inline int tam_check_float_order(tamis_float_order order, tamis_error *er
     return 0;
 }
 
-/* The work that binding a filter may take beyond what its size accounts for. */
+/* Binding has a budget of work, proportional to the filter's size, to stop exponential rewrites.
+ * This much is allowed on top of it. */
 #define TAM_SPARE_WORK ((size_t)1 << 20)
 
-/* `size` is that of the expression's builder. Lowers `spare_work` by what it uses of it. */
+/* Binds `expr`, and sets *out to the node for the rows on which it is TRUE. `size` is the `size`
+ * member of the expression's builder. Work beyond the budget for that size is subtracted from
+ * *spare_work. */
 TAM_MUST_USE int tam_bind(const struct tam_binder *binder, const tamis_expr *expr, size_t size,
                           size_t *spare_work, struct tam_node **out);
 
-/* Binds a column, a literal, or an operator on nothing but those. IN tests a column, and its
- * list has only literals. */
+/* Binds a column, a literal, or an operator whose operands are all columns and literals. For IN,
+ * the value must be a column and the list must hold only literals. `accepted` is a set of enum
+ * tam_truth. */
 TAM_MUST_USE int tam_bind_leaf(const struct tam_binder *binder, const tamis_expr *expr,
                                unsigned accepted, struct tam_node *out);
 
-/* Whether an expression is a literal, or a word such as NaN that names no column. */
+/* If `expr` is a literal, or a word such as NaN that is not a column's name, sets *out to it and
+ * returns true. */
 bool tam_as_literal(const struct tam_binder *binder, const tamis_expr *expr,
                     struct tam_literal *out);
 
 /* Whether a word is one of SQL's functions that go without parentheses, such as CURRENT_DATE. */
 bool tam_is_bare_function(const char *word);
 
-/* The junction of some nodes, with constants folded and the sets on each column merged. It may
- * turn out to be of another kind. Changes `nodes`. Large sets and junctions are taken apart only
- * while `allowance` lasts, or one deep in parentheses would be sorted again at every level. */
+/* Sets *out to the AND or OR (a junction) of `nodes`, after folding constants and merging the sets
+ * on each column. The result may therefore be of another kind. The nodes are modified.
+ *
+ * Merging a large set or flattening a large junction is charged to *allowance, and is skipped once
+ * that runs out. Otherwise a large set in deep parentheses would be sorted again at every level. */
 TAM_MUST_USE int tam_join(const struct tam_binder *binder, enum tam_node_kind kind,
                           struct tam_node **nodes, size_t n_nodes, size_t *allowance,
                           struct tam_node **out);
@@ -54,7 +63,7 @@ static inline struct tam_node tam_constant_node(bool passes)
     return (struct tam_node){.kind = passes ? TAM_NODE_AND : TAM_NODE_OR};
 }
 
-/* Makes a constant of a set that passes every row, or none. */
+/* If a set node passes every row or no row, replaces it with the constant TRUE or FALSE. */
 static inline void tam_fold_set(struct tam_node *node)
 {
     if (node->nulls_pass ? tam_set_is_full(node->set) : !node->set.count)

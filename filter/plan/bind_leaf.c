@@ -1,4 +1,5 @@
-/* Binds single predicates: finds their columns, checks their types, and makes sets of constants. */
+/* Binds a single predicate: finds its columns, checks their types, and turns its constants into a
+ * set of intervals. */
 #include "filter/plan/bind.h"
 
 #include <math.h>

@@ -1,22 +1,24 @@
-/* Literals against a column's type, and against each other. */
+/* Compares literals with the values of a column's type, and with each other. */
 #ifndef TAMIS_FILTER_PLAN_CONSTANT_H
 #define TAMIS_FILTER_PLAN_CONSTANT_H
 
 #include "filter/plan/node.h"
 #include "filter/syntax/expr.h"
 
-/* Whether a literal other than NULL is of a kind that compares with values of an ordered type. */
+/* Whether a literal, which is not NULL, can be compared with values of the ordered type `type`. */
 bool tam_literal_suits(const struct tam_field *type, const struct tam_literal *literal);
 
-/* The interval of the values equal to a literal that suits the type. If there are none it is
- * empty, but still parts the lesser values from the greater. */
+/* Sets *out to the interval of the type's values that equal a literal, which must pass
+ * tam_literal_suits(). If no value equals it, the interval is empty, but still lies between the
+ * smaller values and the greater ones. */
 TAM_MUST_USE int tam_literal_interval(struct tam_arena *arena, const struct tam_field *type,
                                       struct tam_literal literal, struct tam_interval *out,
                                       tamis_error *error);
 
 bool tam_literal_is_nan(const struct tam_literal *literal);
 
-/* How one literal stands to another; neither is NULL. EINVAL if they do not compare. */
+/* Sets *relation to the enum tam_relation of a to b. Neither literal may be NULL. Returns EINVAL if
+ * they cannot be compared. */
 TAM_MUST_USE int tam_literal_relation(struct tam_literal a, struct tam_literal b,
                                       tamis_float_order order, unsigned *relation,
                                       tamis_error *error);

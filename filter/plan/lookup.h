@@ -1,45 +1,49 @@
-/* Large sets of integers, in which rows are looked up one at a time. */
+/* Lookup structures for large sets of integers, which test one row at a time: a hash table for
+ * single values, and a sorted list for ranges. */
 #ifndef TAMIS_FILTER_PLAN_LOOKUP_H
 #define TAMIS_FILTER_PLAN_LOOKUP_H
 
 #include "base/arena.h"
 #include "kernels/member.h"
 
-/* An open hash table on xxHash, of values of 4 to 32 bytes, behind a Bloom filter that spares most
- * other values the probe. */
+/* An open-addressing hash table of values of 4 to 32 bytes, using xxHash. `bloom` is a Bloom filter
+ * that rejects most non-members before the table is probed. */
 struct tam_hash_set {
     struct tam_bloom bloom;
     uint8_t *slots; /* zero where vacant */
-    size_t last;    /* their number less one, which is a mask */
+    size_t last;    /* the number of slots minus one, used as a bit mask */
     bool has_zero;
-    bool crowded; /* the members were chosen to collide: the table is of no use */
+    bool crowded; /* too many members collide, so the table must not be used */
 };
 
-/* False when out of memory. */
+/* Builds the table from `count` members of `width` bytes. Returns false when out of memory. */
 TAM_MUST_USE bool tam_hash_set_init(struct tam_arena *arena, struct tam_hash_set *set,
                                     const void *members, size_t count, size_t width);
 
-/* Narrows a mask to the members. The caller applies the Bloom filter first. */
+/* Clears the bits in `mask` of the values that are not members. The caller applies the Bloom
+ * filter first. */
 void tam_hash_set_probe(const struct tam_hash_set *set, uint64_t *mask, const void *values,
                         size_t n, size_t width);
 
-/* Ranges in rising order, by their distances from `base`, which is the start of the first. */
+/* Ranges in ascending order. Their bounds are stored as distances from `base`, the start of the
+ * first range. */
 struct tam_sorted_ranges {
     const uint64_t *firsts, *lasts;
     uint64_t base;
     size_t count;
 
-    /* A value can only be in the `window` ranges from starts[distance >> shift] on. */
+    /* An index that shortens the search: a value can only be in one of the `window` ranges that
+     * begin with number starts[distance >> shift]. */
     const uint32_t *starts;
     size_t window;
     unsigned shift;
 };
 
-/* Fills in those last members. False when out of memory. */
+/* Builds the index: `starts`, `window` and `shift`. Returns false when out of memory. */
 TAM_MUST_USE bool tam_sorted_ranges_index(struct tam_arena *arena,
                                           struct tam_sorted_ranges *ranges);
 
-/* Narrows a mask to the values in a range. */
+/* Clears the bits in `mask` of the values that are in none of the ranges. */
 void tam_sorted_ranges_search(const struct tam_sorted_ranges *ranges, uint64_t *mask,
                               const void *values, size_t n, size_t width);
 

@@ -1,4 +1,4 @@
-/* Chooses the kernels for a set. */
+/* Chooses the method (see method.h) for testing a column against a set. */
 #include "filter/plan/method.h"
 
 #include "filter/value/key.h"

@@ -1,4 +1,5 @@
-/* Which kernels test a flat array of anything but strings against a set, and with what. */
+/* A method is the plan for testing a flat column against a set: the kernel calls (steps) and their
+ * arguments. This file covers all types but strings, which are in method_strings.h. */
 #ifndef TAMIS_FILTER_PLAN_METHOD_H
 #define TAMIS_FILTER_PLAN_METHOD_H
 
@@ -9,7 +10,7 @@
 enum tam_step_kind {
     TAM_STEP_BOOL,
     TAM_STEP_RANGE,
-    TAM_STEP_SPAN, /* a range of the bits as integers, whatever the type */
+    TAM_STEP_SPAN, /* a range test on the values' bits as integers, whatever their type */
     TAM_STEP_LIST,
     TAM_STEP_BITSET,
     TAM_STEP_HASHED,
@@ -35,20 +36,21 @@ struct tam_method {
     struct tam_step *steps;
     size_t n_steps;
     bool negate;
-    float cost; /* for one row, where a range test of 4 bytes is 1 */
+    float cost; /* per row, relative to a range test of 4-byte values */
 };
 
 TAM_MUST_USE int tam_method_choose(struct tam_arena *arena, const struct tam_field *type,
                                    struct tam_set set, const struct tam_method **out,
                                    tamis_error *error);
 
-/* Gives a method its steps and cost, for several intervals of fixed-width values without NaN. */
+/* Chooses the steps and the cost of `method`, for a set of several intervals of fixed-width values
+ * that does not contain NaN. */
 TAM_MUST_USE int tam_method_for_numbers(struct tam_arena *arena, const struct tam_field *type,
                                         struct tam_set set, struct tam_method *method,
                                         tamis_error *error);
 
-/* Narrows a mask over the n values from `first`, none of which is both selected and null.
- * `scratch` has room for two such masks. */
+/* Tests the n values that start at `first`, and clears the bits in `mask` of those that fail. The
+ * bits of null rows must already be clear. `scratch` must have room for two masks of n rows. */
 void tam_method_run(const struct tamis_kernels *kernels, const struct tam_method *method,
                     const struct tam_cell *first, uint64_t *mask, size_t n, uint64_t *scratch);
 

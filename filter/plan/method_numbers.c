@@ -1,5 +1,6 @@
-/* Chooses the steps for a set of several intervals of fixed-width values, by their number and span.
- * Values count as the integers that their bits spell, so floats need no kernels of their own. */
+/* Chooses the steps of a method for a set of several intervals of fixed-width values, based on how
+ * many there are and how far they spread. Values are treated as the integers with the same bits, so
+ * floats need no kernels of their own. */
 #include <stdlib.h>
 
 #include "base/mask.h"

@@ -1,4 +1,4 @@
-/* Runs a method's kernels. */
+/* Runs a method (see method.h): calls the kernel of each step, and combines the results. */
 #include "filter/plan/method.h"
 
 #include "base/mask.h"

@@ -1,5 +1,6 @@
-/* A filter bound to a schema. Three-valued logic is gone: a node is the set of rows that pass, NOT
- * has sunk into the leaves, and each leaf says what becomes of its nulls. */
+/* A filter after binding to a schema, as a tree of nodes. Three-valued logic has been removed: each
+ * node stands for the set of rows that pass it. NOT has been pushed into the leaves, and each leaf
+ * says whether its nulls pass. */
 #ifndef TAMIS_FILTER_PLAN_NODE_H
 #define TAMIS_FILTER_PLAN_NODE_H
 

@@ -1,5 +1,6 @@
-/* Columns of different types are converted to one, a chunk at a time. The rows that the conversion
- * would not keep exact are then compared singly. */
+/* Compares two columns (see pair.h). Columns of different types are first converted to a common
+ * type, a few hundred rows at a time. Rows that this conversion would change are then compared one
+ * by one, exactly. */
 #include "filter/plan/pair.h"
 
 #include "base/mask.h"

@@ -1,4 +1,4 @@
-/* A bound filter in words, for people. */
+/* Prints a bound filter as text, for tamis_scan_explain(). */
 #ifndef TAMIS_FILTER_PLAN_PRINT_H
 #define TAMIS_FILTER_PLAN_PRINT_H
 

@@ -1,4 +1,5 @@
-/* Parses, binds, and prepares each node: its method, its likely cost, its place in the order. */
+/* Compiles a filter: parses and binds it, then chooses each node's method, estimates its cost, and
+ * sorts the children of each AND and OR. */
 #include "filter/plan/program.h"
 
 #include <stdlib.h>

@@ -1,4 +1,5 @@
-/* A filter ready to run. It never changes, so threads share it, each with its own evaluator. */
+/* A program is a compiled filter, ready to run. It is immutable, so threads can share it. Each
+ * thread runs it with an evaluator of its own. */
 #ifndef TAMIS_FILTER_PLAN_PROGRAM_H
 #define TAMIS_FILTER_PLAN_PROGRAM_H
 

@@ -1,5 +1,5 @@
-/* Simplifies a junction as it is made. Merging sets is what turns two comparisons into one range,
- * and an OR of equalities into an IN list. */
+/* Simplifies an AND or OR node as it is created. Merging the sets on one column is what turns two
+ * comparisons into one range, and an OR of equalities into an IN list. */
 #include <stdlib.h>
 
 #include "base/stack.h"

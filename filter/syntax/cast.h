@@ -1,4 +1,4 @@
-/* SQL's names of types, and casts of literals to them. */
+/* Parses SQL type names, and casts literals to those types. */
 #ifndef TAMIS_FILTER_SYNTAX_CAST_H
 #define TAMIS_FILTER_SYNTAX_CAST_H
 
@@ -14,7 +14,8 @@ struct tam_sql_type {
     size_t n_parameters;
 };
 
-/* Reads a type, such as INT or DECIMAL(4, 2), if the lexer is at a word. Moves only on success. */
+/* Parses a type such as INT or DECIMAL(4, 2), and returns whether it succeeded. The lexer advances
+ * only on success. */
 bool tam_take_sql_type(struct tam_lexer *lexer, struct tam_sql_type *out);
 
 /* Casts a literal in place. EINVAL if the type cannot hold it; ENOTSUP if engines differ on the
@@ -22,7 +23,8 @@ bool tam_take_sql_type(struct tam_lexer *lexer, struct tam_sql_type *out);
 TAM_MUST_USE int tam_cast(struct tam_arena *arena, struct tam_literal *literal,
                           const struct tam_sql_type *type, tamis_error *error);
 
-/* Reads a string as an instant, a time or a duration, whichever the type holds. */
+/* Converts a string literal in place to an instant, a time or a duration, whichever `type`
+ * holds. */
 TAM_MUST_USE int tam_cast_to_temporal(struct tam_literal *literal, enum tam_type type,
                                       tamis_error *error);
 

@@ -1,5 +1,6 @@
-/* One pass: every bracket cuts what it holds, and the cuts are undone once it turns out to be no
- * plain AND in parentheses. When in doubt, text stays together, which is always correct. */
+/* Finds the conjuncts in one pass. The text inside every bracket is split at its ANDs, and those
+ * splits are undone if the bracket turns out to be anything but a plain AND in parentheses. When in
+ * doubt the text stays in one piece, which is always correct. */
 #include "filter/syntax/conjuncts.h"
 
 #include <string.h>

@@ -1,18 +1,20 @@
-/* Cuts a WHERE clause at its top-level ANDs. It goes by tokens and brackets alone, so the conjuncts
- * may be in a dialect that the parser does not know. */
+/* Splits a WHERE clause into conjuncts, the operands of its top-level ANDs. It looks only at tokens
+ * and brackets, so the conjuncts may be in a dialect that the parser does not know. */
 #ifndef TAMIS_FILTER_SYNTAX_CONJUNCTS_H
 #define TAMIS_FILTER_SYNTAX_CONJUNCTS_H
 
 #include "base/stack.h"
 #include "filter/syntax/lexer.h"
 
-/* From its first token to the end of its last. It is empty where an operand of AND is missing. */
+/* The text of one conjunct, from its first token to the end of its last. It is empty if an operand
+ * of AND is missing. */
 struct tam_conjunct {
     const char *start, *end;
     bool in_parentheses;
 };
 
-/* Fills a stack of tam_conjunct, which the caller frees even after a failure. */
+/* Pushes a struct tam_conjunct on `out` for each conjunct of `text`. The caller frees the stack,
+ * even after a failure. */
 TAM_MUST_USE int tam_find_conjuncts(const char *text, struct tam_stack *out, tamis_error *error);
 
 #endif

@@ -1,4 +1,4 @@
-/* Making expressions, for the parser and for the public builder. */
+/* Creates expression nodes, both for the parser and for the public builder of <tamis/expr.h>. */
 #include "filter/syntax/expr.h"
 
 #include <stdlib.h>

@@ -1,4 +1,5 @@
-/* Expressions as they were written, before any schema is known. */
+/* The syntax tree of a filter: expressions as they were written, before they are bound to a
+ * schema. */
 #ifndef TAMIS_FILTER_SYNTAX_EXPR_H
 #define TAMIS_FILTER_SYNTAX_EXPR_H
 
@@ -10,7 +11,7 @@
 enum tam_literal_kind {
     TAM_LITERAL_NULL,
     TAM_LITERAL_BOOL,
-    TAM_LITERAL_BARE, /* a number without a type, which a float column rounds */
+    TAM_LITERAL_BARE, /* a number without a type; it is rounded if compared with a float column */
     TAM_LITERAL_EXACT,
     TAM_LITERAL_FLOAT,
     TAM_LITERAL_STRING,
@@ -25,7 +26,7 @@ struct tam_literal {
     /* How it was written, which matters only to other engines. */
     bool has_point, has_exponent;
     bool is_zoned;    /* its type is a timestamp with a time zone */
-    bool is_disputed; /* it comes from a cast on whose result engines differ */
+    bool is_disputed; /* it comes from a cast whose result differs between engines */
     union {
         bool truth;
         struct tam_number number;
@@ -51,7 +52,7 @@ struct tamis_expr {
         struct {
             const tamis_expr **operands;
             size_t n_operands;
-            const char *what; /* names an opaque expression */
+            const char *what; /* for an opaque expression, its name in error messages */
             int sign;         /* 1 or -1 if it is a unary + or -, as in -Infinity */
             bool is_enclosed; /* in parentheses, or a call */
         };
@@ -61,12 +62,13 @@ struct tamis_expr {
 /* After its first failure a builder keeps that status and message, and makes nothing more. */
 struct tamis_builder {
     struct tam_arena arena;
-    size_t size; /* the weights and the operands of the expressions made so far */
+    size_t size; /* the total weight and operand count of the expressions made so far */
     int status;
     tamis_error *error;
 };
 
-/* Each returns NULL on failure. They borrow what a literal or `what` points to. */
+/* Each of these returns NULL on failure. They do not copy the memory that a literal or `what`
+ * points to. */
 void *tam_builder_alloc(tamis_builder *builder, size_t count, size_t size);
 tamis_expr *tam_expr_path(tamis_builder *builder, struct tam_path path);
 tamis_expr *tam_expr_literal(tamis_builder *builder, struct tam_literal literal);
@@ -97,7 +99,7 @@ static inline bool tam_literal_is_bytes(const struct tam_literal *literal)
     return literal->kind == TAM_LITERAL_STRING || literal->kind == TAM_LITERAL_BINARY;
 }
 
-/* The work of reading an expression, not its operands: 1, or more for a long literal. */
+/* The cost of binding an expression, not counting its operands: 1, or more for a long literal. */
 static inline size_t tam_expr_weight(const tamis_expr *expr)
 {
     if (expr->kind != TAM_EXPR_LITERAL)

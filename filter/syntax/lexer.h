@@ -1,4 +1,4 @@
-/* The tokens of SQL text. A lexer is a small value: a copy of it looks ahead. */
+/* Splits SQL text into tokens. A lexer is a small struct: to look ahead, advance a copy of it. */
 #ifndef TAMIS_FILTER_SYNTAX_LEXER_H
 #define TAMIS_FILTER_SYNTAX_LEXER_H
 
@@ -8,7 +8,7 @@
 enum tam_token {
     TAM_TOKEN_END, /* of the text, or the semicolon that ends it */
     TAM_TOKEN_WORD,
-    TAM_TOKEN_QUOTED, /* a name */
+    TAM_TOKEN_QUOTED, /* a name in quotes */
     TAM_TOKEN_STRING,
     TAM_TOKEN_HEX, /* X'00ff' */
     TAM_TOKEN_NUMBER,
@@ -20,23 +20,26 @@ enum tam_token {
 
 struct tam_lexer {
     const char *source;
-    enum tam_token token; /* the current one, which stands at `text` */
+    enum tam_token token; /* the current token, which starts at `text` */
     const char *text;
     size_t length;
-    bool backslash_escapes; /* in strings, as in Spark. A string that has one is then foreign. */
+    /* Whether a backslash escapes in strings, as in Spark. A string with one is then
+     * TAM_TOKEN_FOREIGN. */
+    bool backslash_escapes;
 };
 
 struct tam_lexer tam_lexer_begin(const char *source);
 void tam_lexer_next(struct tam_lexer *lexer);
 
-/* Whether no grammar goes on from here. */
+/* Whether the lexer is at the end, or at a token that no SQL dialect allows. */
 static inline bool tam_lexer_is_stuck(const struct tam_lexer *lexer)
 {
     return lexer->token == TAM_TOKEN_END || lexer->token == TAM_TOKEN_UNCLOSED ||
            lexer->token == TAM_TOKEN_JUNK;
 }
 
-/* What backslashes do to a text in an engine where they escape, as in Spark's 'it\'s'. */
+/* How the meaning of a text changes in an engine where backslashes escape, as in Spark's
+ * 'it\'s'. */
 enum tam_escapes {
     TAM_ESCAPES_NOTHING, /* no string has one, or the text is malformed for such an engine */
     TAM_ESCAPES_CHARACTERS,
@@ -53,13 +56,13 @@ static inline bool tam_lexer_at(const struct tam_lexer *lexer, const char *spell
            tam_equal_ignoring_case(lexer->text, lexer->length, spelling);
 }
 
-/* The same for any of some spellings, parted by spaces. */
+/* Like tam_lexer_at(), for any of several space-separated spellings. */
 bool tam_lexer_at_any(const struct tam_lexer *lexer, const char *spellings);
 
-/* As tam_lexer_at(), and moves on if it is. */
+/* Like tam_lexer_at(), but also advances past the token if it matches. */
 bool tam_lexer_take(struct tam_lexer *lexer, const char *spelling);
 
-/* The same for two tokens in a row: takes both or neither. */
+/* Like tam_lexer_take(), for two consecutive tokens. Advances past both or neither. */
 bool tam_lexer_take_pair(struct tam_lexer *lexer, const char *first, const char *second);
 
 /* Puts the token's position in front of the message of a failure. */
@@ -67,7 +70,7 @@ void tam_lexer_locate(const struct tam_lexer *lexer, const char *what, tamis_err
 
 void tam_lexer_complain(const struct tam_lexer *lexer, const char *expected, tamis_error *error);
 
-/* A syntax error at the token. */
+/* Reports a syntax error at the current token, and returns EINVAL. */
 static inline int tam_lexer_expected(const struct tam_lexer *lexer, const char *expected,
                                      tamis_error *error)
 {

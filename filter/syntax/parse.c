@@ -1,5 +1,5 @@
-/* Operator precedence parsing. Operators and brackets wait on a stack of their own, not on the
- * thread's, so deep nesting is safe wherever the host calls from. */
+/* An operator-precedence parser. Pending operators and brackets are kept on a stack on the heap,
+ * not on the thread's stack, so deep nesting is safe on any thread of the host. */
 #include "filter/syntax/parse.h"
 
 #include <stdio.h>

@@ -1,4 +1,4 @@
-/* From SQL text to an expression. */
+/* The parser: turns the SQL text of a filter into a syntax tree. */
 #ifndef TAMIS_FILTER_SYNTAX_PARSE_H
 #define TAMIS_FILTER_SYNTAX_PARSE_H
 
@@ -7,13 +7,13 @@
 #define TAM_MAX_FILTER_BYTES ((size_t)64 << 20)
 #define TAM_MAX_NESTING      1000
 
-/* Parses a WHERE clause. Failures go to the builder's error. The schema only serves to tell an odd
- * name from a slip. */
+/* Parses a WHERE clause. Errors are written to the builder's error. The schema is used only to tell
+ * an unusual column name from a pasting mistake (see pasted.h). */
 TAM_MUST_USE int tam_parse(tamis_builder *builder, const struct tam_field *schema, const char *text,
                            const tamis_expr **out);
 
-/* The same from the token after the lexer's. On failure the lexer is at the operand or operator
- * that failed. */
+/* Parses an expression that starts at the token after the lexer's current one. On failure the lexer
+ * is left at the operand or operator that failed. */
 TAM_MUST_USE int tam_parse_part(tamis_builder *builder, struct tam_lexer *lexer,
                                 const tamis_expr **out);
 
@@ -24,11 +24,12 @@ TAM_MUST_USE int tam_nested_too_deeply(const struct tam_lexer *lexer, tamis_erro
 TAM_MUST_USE int tam_parse_atom(tamis_builder *builder, struct tam_lexer *lexer,
                                 const tamis_expr **out);
 
-/* A literal is cast now; any other cast is opaque. `place` is for messages. */
+/* Replaces *operand with its cast to `type`. A literal is cast at once, and any other cast becomes
+ * an opaque expression. `place` gives the position for error messages. */
 TAM_MUST_USE int tam_parse_cast(tamis_builder *builder, const struct tam_lexer *place,
                                 const struct tam_sql_type *type, const tamis_expr **operand);
 
-/* Whether a keyword at the lexer is a column's name instead: Spark does not quote them. */
+/* Whether the keyword at the lexer is really a column's name. Spark does not quote such names. */
 bool tam_keyword_is_name(const struct tam_lexer *lexer);
 
 #endif

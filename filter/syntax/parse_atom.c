@@ -1,4 +1,4 @@
-/* The leaves of the grammar: literals and columns. */
+/* Parses the leaves of the grammar: literals and column names. */
 #include <string.h>
 
 #include "filter/syntax/parse.h"

@@ -1,4 +1,5 @@
-/* Whether DuckDB, Spark and DataFusion all read a literal as Tamis does. */
+/* Decides whether a literal is portable: whether DuckDB, Spark and DataFusion all give it the
+ * meaning that Tamis does. */
 #ifndef TAMIS_FILTER_SYNTAX_PORTABLE_LITERAL_H
 #define TAMIS_FILTER_SYNTAX_PORTABLE_LITERAL_H
 
@@ -15,14 +16,14 @@ static inline bool tam_field_is_zoned(const struct tam_field *type)
 /* Whether some engine reads this number as a double, where Tamis reads it exactly. */
 bool tam_literal_may_be_double(const struct tam_literal *literal);
 
-/* Whether all engines agree on comparing a literal with a column of a type, or with another
- * literal. `digits` are those of the floats that an engine may convert both sides to, or 0 if none
- * does. */
+/* Whether all engines agree on the result of comparing a literal with a column of `type`, or with
+ * another literal. If some engine may convert both sides to a float type, `digits` is that type's
+ * precision. Otherwise it is 0. */
 bool tam_literal_is_portable(const struct tam_field *type, const struct tam_literal *x, int digits);
 bool tam_literals_are_portable(const struct tam_literal *a, const struct tam_literal *b,
                                int digits);
 
-/* Whether all engines make `result` of casting `given` to the type. */
+/* Whether casting `given` to `type` yields `result` in all engines. */
 bool tam_cast_is_portable(const struct tam_literal *given, const struct tam_sql_type *type,
                           const struct tam_literal *result);
 

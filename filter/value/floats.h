@@ -1,18 +1,20 @@
-/* Where a value lies among the floats of 2, 4 or 8 bytes. A host that flushes denormals to zero, or
- * rounds another way, changes nothing. */
+/* Locates a number among the floats of 2, 4 or 8 bytes, so that it can be compared with them
+ * exactly. The results are the same if the host flushes denormals to zero or sets another rounding
+ * mode. */
 #ifndef TAMIS_FILTER_VALUE_FLOATS_H
 #define TAMIS_FILTER_VALUE_FLOATS_H
 
 #include "filter/value/number.h"
 
-/* Floats in order are the integers in order, if a float counts as its bits without the sign, and
- * with a minus if negative. Both zeros are ordinal 0, and NaN is one above infinity. */
+/* A float's ordinal is an integer that sorts as the float does: its bits without the sign, negated
+ * if the float is negative. Both zeros have the ordinal 0, and NaN has that of infinity plus one.
+ * These functions give the ordinal of infinity, and convert between bits, ordinals and values. */
 int64_t tam_float_infinity(size_t width);
 int64_t tam_float_ordinal(uint64_t bits, size_t width);
 uint64_t tam_float_bits(int64_t ordinal, size_t width);
 double tam_float_value(uint64_t bits, size_t width);
 
-/* The greatest float that is not above a value, and whether it is the value. */
+/* The greatest float that is not above some value, and whether it equals that value. */
 struct tam_float_place {
     int64_t ordinal;
     bool exact;
@@ -20,7 +22,8 @@ struct tam_float_place {
 
 struct tam_float_place tam_place_double(double value, size_t width);
 
-/* With `round`, the number first becomes the nearest float, unless that would overflow. */
+/* If `round` is set, the number is first rounded to the nearest float, unless that would
+ * overflow. */
 struct tam_float_place tam_place_number(struct tam_number number, size_t width, bool round);
 
 #endif

@@ -1,6 +1,9 @@
-/* The keys of values. A string is its own key. That of any other value is its rank among the
- * values of its type, big-endian, at their width: so both zeros of a float have one key, and all
- * NaNs have the last. */
+/* Converts values to keys and back. A key is a byte string that sorts as its value does (see
+ * set.h).
+ *
+ * A string is its own key. The key of any other value is its rank among all values of its type, as
+ * a big-endian integer of the type's width. So both zeros of a float share one key, and all NaNs
+ * share the last key. */
 #ifndef TAMIS_FILTER_VALUE_KEY_H
 #define TAMIS_FILTER_VALUE_KEY_H
 
@@ -20,19 +23,22 @@ static inline bool tam_type_has_order(enum tam_type type)
     return (type >= TAM_TYPE_BOOL && type <= TAM_TYPE_DURATION) || tam_type_is_bytes(type);
 }
 
-/* A boolean counts as a byte that is 0 or 1. */
+/* The bytes in one value. A boolean counts as one byte that is 0 or 1. */
 static inline size_t tam_value_width(const struct tam_field *type)
 {
     return type->type == TAM_TYPE_BOOL ? 1 : type->width;
 }
 
-/* The key of a value as Arrow stores it. */
+/* Returns the key of a value, given the bytes that Arrow stores. The key points into `room` or into
+ * the value. */
 struct tam_bytes tam_key_of(const struct tam_field *type, struct tam_bytes value,
                             uint8_t room[TAM_MAX_KEY]);
 
-/* The next three are not for strings. An ordinal is a value as an integer, or that of a float. */
+/* The next three functions are not for strings. The ordinal of an integer, decimal or time is its
+ * stored integer. floats.h defines the ordinal of a float. */
 
-/* The bound below the first value that is not less than an ordinal, in or out of range. */
+/* Returns the key of the first value whose ordinal is at least `ordinal`, for use as a bound of an
+ * interval. An ordinal beyond either end of the type's range gives TAM_FIRST_KEY or TAM_NO_KEY. */
 struct tam_bytes tam_bound_at(const struct tam_field *type, struct tam_wide ordinal,
                               uint8_t room[TAM_MAX_KEY]);
 
@@ -40,10 +46,10 @@ struct tam_bytes tam_bound_at(const struct tam_field *type, struct tam_wide ordi
 struct tam_range tam_interval_range(const struct tam_field *type,
                                     const struct tam_interval *interval);
 
-/* The number of keys in an interval, less one, or UINT64_MAX if that is more. */
+/* Returns the number of keys in an interval minus one, capped at UINT64_MAX. */
 uint64_t tam_interval_span(const struct tam_field *type, const struct tam_interval *interval);
 
-/* Whether an interval of any ordered type, strings too, holds one value. */
+/* Whether an interval holds exactly one value. This works for strings too. */
 static inline bool tam_interval_is_point(const struct tam_field *type,
                                          const struct tam_interval *interval)
 {

@@ -1,12 +1,14 @@
-/* Exact numbers. As strings of decimal digits they hold any literal, integer, decimal or finite
- * float, and scaling, rounding and comparing need no arithmetic. */
+/* Exact numbers, held as strings of decimal digits. This form represents any literal, integer,
+ * decimal or finite float without loss, and can be scaled, rounded and compared without big-number
+ * arithmetic. */
 #ifndef TAMIS_FILTER_VALUE_NUMBER_H
 #define TAMIS_FILTER_VALUE_NUMBER_H
 
 #include "arrow/field.h"
 #include "base/limbs.h"
 
-/* 0.DIGITS times 10^point. The digits neither start nor end with 0, so zero has none. */
+/* The number 0.DIGITS * 10^point. The digits have no leading or trailing 0, so zero has no
+ * digits. */
 struct tam_number {
     const char *digits;
     size_t n_digits;
@@ -20,10 +22,11 @@ enum { TAM_INTEGER_DIGITS = 96, TAM_DOUBLE_DIGITS = 800 };
 /* The length of the unsigned number at `text`, such as 12, 1.5, .5 or 1e-7; 0 if there is none. */
 size_t tam_number_length(const char *text);
 
-/* Reads such a number. `room` has as many bytes as the text. */
+/* Parses a number that tam_number_length() measured. The digits are stored in `room`, which must
+ * have `length` bytes. */
 struct tam_number tam_number_parse(const char *text, size_t length, char *room);
 
-/* A little-endian integer of up to 32 bytes, divided by 10^scale. */
+/* Converts a little-endian integer of up to 32 bytes, divided by 10^scale. */
 struct tam_number tam_number_of_integer(const void *bytes, size_t width, bool is_signed,
                                         int32_t scale, char room[TAM_INTEGER_DIGITS]);
 
@@ -37,10 +40,11 @@ static inline bool tam_number_fits_scale(struct tam_number number, int64_t scale
     return !number.n_digits || (int64_t)number.n_digits <= number.point + scale;
 }
 
-/* Rounds half away from zero to `scale` decimals. `room` has as many bytes as it has digits. */
+/* Rounds half away from zero to `scale` decimals. `room` must have a byte for each digit of the
+ * number. */
 struct tam_number tam_number_round(struct tam_number number, int64_t scale, char *room);
 
-/* A two's complement integer with room to spare around any column's range. */
+/* A 320-bit two's complement integer, which is wider than any column's values. */
 struct tam_wide {
     uint64_t words[5];
 };
@@ -69,7 +73,8 @@ static inline struct tam_wide tam_wide_subtract(struct tam_wide a, struct tam_wi
     return tam_wide_add(a, b);
 }
 
-/* The floor of number * 10^scale; far outside 256 bits, some other value that is so too. */
+/* Returns floor(number * 10^scale). If that is far outside 256 bits, returns some other value that
+ * is also outside them. */
 struct tam_wide tam_number_floor(struct tam_number number, int64_t scale);
 
 #endif

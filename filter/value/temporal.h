@@ -1,5 +1,5 @@
-/* Instants, times of day and durations, from text. Neither the locale nor the zone of the process
- * plays a part. */
+/* Parses instants, times of day and durations from text. The results depend on neither the locale
+ * nor the time zone of the process. */
 #ifndef TAMIS_FILTER_VALUE_TEMPORAL_H
 #define TAMIS_FILTER_VALUE_TEMPORAL_H
 
@@ -8,11 +8,14 @@
 #define TAM_SECOND INT64_C(1000000000)
 #define TAM_DAY    (86400 * TAM_SECOND)
 
-/* Nanoseconds since 1970 in UTC, since midnight, or in all. In halves, as arenas align to 8. */
+/* A 128-bit count of nanoseconds: since 1970 UTC for an instant, since midnight for a time of day,
+ * or the length of a duration. It is stored as two halves because arenas align only to 8 bytes. */
 struct tam_time {
     uint64_t low;
     int64_t high;
-    bool and_a_bit; /* the text had further digits: it is between this and the next nanosecond */
+    /* The text had digits beyond nanoseconds, so the true value lies between this nanosecond and
+     * the next. */
+    bool and_a_bit;
 };
 
 static inline struct tam_time tam_time_of(tam_int128 nanoseconds, bool and_a_bit)
@@ -39,11 +42,13 @@ static inline int64_t tam_tick_nanoseconds(const struct tam_field *field)
                                                              : tam_unit_nanoseconds(field->unit);
 }
 
-/* The whole ticks in a time, rounding down, and whether nothing is left over. */
+/* Returns the number of whole ticks of `tick` nanoseconds in a time, rounding down. Sets *exact if
+ * there is no remainder. */
 tam_int128 tam_time_ticks(struct tam_time time, int64_t tick, bool *exact);
 
-/* Each reads ISO 8601, from text that ends in a NUL. A date is its first instant; `date_only`
- * ignores any time and zone after it. Durations may also be in words: '1 day 90 minutes'. */
+/* Each of these parses ISO 8601 text, which must be followed by a NUL. A date without a time means
+ * its midnight. `date_only` ignores any time and zone after the date. A duration may also be in
+ * words, such as '1 day 90 minutes'. */
 TAM_MUST_USE int tam_parse_instant(struct tam_bytes text, bool date_only, struct tam_time *out,
                                    tamis_error *error);
 TAM_MUST_USE int tam_parse_time(struct tam_bytes text, struct tam_time *out, tamis_error *error);

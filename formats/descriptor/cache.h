@@ -1,4 +1,5 @@
-/* What the runs of a descriptor share, so that each split does not read the same metadata again. */
+/* The cache that the runs of a descriptor share, so that the same metadata is not read again for
+ * each split. */
 #ifndef TAMIS_FORMATS_DESCRIPTOR_CACHE_H
 #define TAMIS_FORMATS_DESCRIPTOR_CACHE_H
 

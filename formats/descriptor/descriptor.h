@@ -1,4 +1,5 @@
-/* A descriptor is its JSON, and what was read from that. docs/descriptors.md has the fields. */
+/* The struct behind tamis_descriptor: the JSON document, and the values parsed from it.
+ * docs/descriptors.md lists the fields. */
 #ifndef TAMIS_FORMATS_DESCRIPTOR_DESCRIPTOR_H
 #define TAMIS_FORMATS_DESCRIPTOR_DESCRIPTOR_H
 

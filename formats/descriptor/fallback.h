@@ -1,4 +1,4 @@
-/* The named reasons for which an engine must run a scan itself. */
+/* The reasons for a fallback, in which Tamis declines a scan and the engine must run it itself. */
 #ifndef TAMIS_FORMATS_DESCRIPTOR_FALLBACK_H
 #define TAMIS_FORMATS_DESCRIPTOR_FALLBACK_H
 

@@ -1,4 +1,5 @@
-/* Opening the data that a descriptor pins. */
+/* Opens the data that a descriptor refers to, and checks that it is still the version that was
+ * planned. */
 #ifndef TAMIS_FORMATS_DESCRIPTOR_PINNED_H
 #define TAMIS_FORMATS_DESCRIPTOR_PINNED_H
 

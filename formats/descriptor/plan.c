@@ -1,4 +1,4 @@
-/* From a query to the JSON of its descriptor. */
+/* tamis_descriptor_plan(): plans a query, and writes the plan as the JSON of a descriptor. */
 #include <inttypes.h>
 #include <stdio.h>
 #include <stdlib.h>

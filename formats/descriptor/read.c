@@ -1,4 +1,5 @@
-/* From a descriptor's JSON to the scan that it means, or to the reason to fall back. */
+/* Parses and checks the JSON of a descriptor. The result is either the options of a scan, or a
+ * reason for the engine to fall back. */
 #include <inttypes.h>
 #include <stdlib.h>
 

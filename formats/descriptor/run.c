@@ -1,4 +1,4 @@
-/* From a descriptor to a scan of the data that it pins. */
+/* tamis_descriptor_scan(): opens the data that a descriptor pins, and makes a scan of it. */
 #include "base/utf8.h"
 #include "formats/descriptor/fallback.h"
 #include "formats/descriptor/pinned.h"

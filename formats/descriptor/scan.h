@@ -1,4 +1,4 @@
-/* The scans that descriptors make. */
+/* Creates the scan for a descriptor, whose rules differ slightly from those of tamis_scan_new(). */
 #ifndef TAMIS_FORMATS_DESCRIPTOR_SCAN_H
 #define TAMIS_FORMATS_DESCRIPTOR_SCAN_H
 

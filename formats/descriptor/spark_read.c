@@ -1,3 +1,4 @@
+/* Parses the JSON of a Spark StructType into an Arrow schema. */
 #include <inttypes.h>
 #include <stdio.h>
 #include <stdlib.h>

@@ -1,3 +1,4 @@
+/* Writes an Arrow schema as the JSON of a Spark StructType. */
 #include "arrow/metadata.h"
 #include "base/utf8.h"
 #include "formats/descriptor/spark.h"

@@ -1,5 +1,5 @@
-/* The parts of a descriptor that one split needs. Their cost does not grow with the other splits.
- */
+/* Looks up the parts of a descriptor that one split needs, at a cost that does not grow with the
+ * number of other splits. */
 #ifndef TAMIS_FORMATS_DESCRIPTOR_SPLITS_H
 #define TAMIS_FORMATS_DESCRIPTOR_SPLITS_H
 

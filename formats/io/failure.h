@@ -1,4 +1,4 @@
-/* The wording of a system call's failure. */
+/* Error messages for failed system calls. */
 #ifndef TAMIS_FORMATS_IO_FAILURE_H
 #define TAMIS_FORMATS_IO_FAILURE_H
 

@@ -1,4 +1,5 @@
-/* Input that may be a file, or else a pipe or a device, which can only be read in order. */
+/* An input that is either a regular file, or a pipe or device that can only be read
+ * sequentially. */
 #ifndef TAMIS_FORMATS_IO_INPUT_H
 #define TAMIS_FORMATS_IO_INPUT_H
 
@@ -14,30 +15,33 @@ static inline struct tam_input tam_input_of(struct tam_file *file)
     return (struct tam_input){file, -1};
 }
 
-/* What is left to read of a descriptor, which stays the caller's. `name` is for messages. */
+/* Opens the data from the current position of a file descriptor, which the caller still owns.
+ * `name` is for error messages. */
 TAM_MUST_USE int tam_input_open_fd(int fd, const char *name, bool memory_map, struct tam_input *out,
                                    tamis_error *error);
 
-/* A FIFO or a device. It waits for a FIFO's writer. */
+/* Opens a FIFO or a device. For a FIFO, this waits until it has a writer. */
 TAM_MUST_USE int tam_input_open_special(const char *path, struct tam_input *out,
                                         tamis_error *error);
 
 void tam_input_close(struct tam_input *input);
 
-/* The rest is for a pipe. Messages do not name it. */
+/* The remaining functions are only for pipes. Their error messages do not name the input. */
 
-/* Whether more bytes, or their end, are there or come within a moment. */
+/* Whether a read would return without blocking, now or after a brief wait. */
 bool tam_input_is_ready(const struct tam_input *input);
 
-/* Waits for no more than one byte. *got is 0 only at the end. */
+/* Reads up to `size` bytes, and returns as soon as it has any. *got is 0 only at the end of the
+ * input. */
 TAM_MUST_USE int tam_input_read_some(struct tam_input *input, void *bytes, size_t size, size_t *got,
                                      tamis_error *error);
 
-/* *got is below `size` only at the end. */
+/* Reads `size` bytes. *got is smaller than that only at the end of the input. */
 TAM_MUST_USE int tam_input_read(struct tam_input *input, void *bytes, size_t size, size_t *got,
                                 tamis_error *error);
 
-/* Turns the input into a file in memory: `head`, which was read already, and all the rest. */
+/* Reads the rest of the pipe, and turns the input into a file in memory. `head` is the bytes that
+ * were already read, and becomes the start of that file. */
 TAM_MUST_USE int tam_input_load(struct tam_input *input, struct tam_bytes head, tamis_error *error);
 
 #endif

@@ -1,4 +1,4 @@
-/* Paths as text. Each function returns NULL only when out of memory. */
+/* Joins paths and makes them absolute. Each function returns NULL only when out of memory. */
 #ifndef TAMIS_FORMATS_IO_PATH_H
 #define TAMIS_FORMATS_IO_PATH_H
 
@@ -6,12 +6,12 @@
 
 char *tam_path_join(struct tam_arena *arena, const char *folder, const char *name);
 
-/* A copy of a path that a change of the working directory leaves alone. It stays relative if that
- * directory cannot be reached from the root. */
+/* Returns an absolute form of `path`, so that it keeps its meaning if the working directory
+ * changes. It stays relative if that directory cannot be reached from the root. */
 char *tam_path_anchor(struct tam_arena *arena, const char *path);
 
-/* A folder's absolute path, without links as far as it exists. If all of it does, it ends with a
- * slash. */
+/* Returns the absolute path of a folder, with symbolic links resolved in the part that exists. If
+ * the whole path exists, the result ends with a slash. */
 char *tam_path_resolve(struct tam_arena *arena, const char *path);
 
 #endif

@@ -1,4 +1,5 @@
-/* Where files are kept. Every reader finds and opens its files through this interface.
+/* The interface to a file system: stat, list and open. Every reader finds and opens its files
+ * through it.
  *
  * A failure returns an errno value, with a message that starts with the path. */
 #ifndef TAMIS_FORMATS_IO_STORAGE_H
@@ -7,14 +8,14 @@
 #include "base/arena.h"
 #include "formats/io/file.h"
 
-/* A back end. Symbolic links are followed. */
+/* A storage back end. All its functions follow symbolic links. */
 struct tam_storage {
     int (*stat)(const struct tam_storage *storage, const char *path, struct tam_file_info *out,
                 tamis_error *error);
     /* The names in a folder, in any order. */
     int (*list)(const struct tam_storage *storage, struct tam_arena *arena, const char *path,
                 char ***names, size_t *n_names, tamis_error *error);
-    /* EINVAL for any but a regular file. */
+    /* Opens a regular file. Any other kind gives EINVAL. */
     int (*open)(const struct tam_storage *storage, const char *path, struct tam_file **out,
                 tamis_error *error);
 };

@@ -1,5 +1,5 @@
-/* A record batch, or a batch of a dictionary: what its metadata says, and where its buffers are.
- * Any number of threads may read it at once; column.h makes arrays of it. */
+/* One record batch or dictionary batch of an IPC file: its parsed metadata and the locations of its
+ * buffers. Any number of threads may read it at once. column.h turns it into arrays. */
 #ifndef TAMIS_FORMATS_IPC_BATCH_H
 #define TAMIS_FORMATS_IPC_BATCH_H
 

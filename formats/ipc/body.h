@@ -1,5 +1,5 @@
-/* Arrays as the body of a message. It gets the values of their rows and no other byte: not those of
- * rows outside a slice, nor what lies under a null. */
+/* Lays out arrays as the body of an IPC message, for writing. The body gets only the values of the
+ * arrays' rows: nothing from rows outside a slice, and nothing from under a null. */
 #ifndef TAMIS_FORMATS_IPC_BODY_H
 #define TAMIS_FORMATS_IPC_BODY_H
 

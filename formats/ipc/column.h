@@ -1,5 +1,6 @@
-/* Rows of a batch's columns as validated Arrow arrays. Of a body that is still in its file, only
- * the bytes of those rows are read. After a failure, *out is released. */
+/* Reads a range of rows of one column of an IPC batch, as a validated Arrow array. If the batch's
+ * body is not in memory, only the bytes of those rows are read from the file. After a failure, *out
+ * is released. */
 #ifndef TAMIS_FORMATS_IPC_COLUMN_H
 #define TAMIS_FORMATS_IPC_COLUMN_H
 

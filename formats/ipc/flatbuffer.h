@@ -1,4 +1,5 @@
-/* As much of FlatBuffers as Arrow's metadata needs. A member is named by its place in its table. */
+/* Reads and writes the subset of FlatBuffers that Arrow's metadata uses. A member of a table is
+ * identified by its field number. */
 #ifndef TAMIS_FORMATS_IPC_FLATBUFFER_H
 #define TAMIS_FORMATS_IPC_FLATBUFFER_H
 

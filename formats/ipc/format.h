@@ -1,4 +1,5 @@
-/* The numbers that Arrow's Schema.fbs, Message.fbs and File.fbs fix. */
+/* The constants and field numbers of the IPC format, from Arrow's Schema.fbs, Message.fbs and
+ * File.fbs. */
 #ifndef TAMIS_FORMATS_IPC_FORMAT_H
 #define TAMIS_FORMATS_IPC_FORMAT_H
 

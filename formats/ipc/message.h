@@ -1,5 +1,5 @@
-/* The messages of an IPC file or stream, in the order to apply them: the schema first, and in a
- * file all dictionaries before the record batches. */
+/* Reads the messages of an IPC file or stream in the order in which they apply: the schema first
+ * and, in a file, all dictionaries before the record batches. */
 #ifndef TAMIS_FORMATS_IPC_MESSAGE_H
 #define TAMIS_FORMATS_IPC_MESSAGE_H
 

@@ -1,4 +1,5 @@
-/* One pass over the record batches of an IPC file or stream. Messages do not name the file. */
+/* Iterates once over the record batches of an IPC file or stream. Error messages do not name the
+ * file. */
 #ifndef TAMIS_FORMATS_IPC_READER_H
 #define TAMIS_FORMATS_IPC_READER_H
 

@@ -1,4 +1,4 @@
-/* Schemas to and from their IPC form. */
+/* Converts schemas to and from the FlatBuffers form that IPC uses. */
 #ifndef TAMIS_FORMATS_IPC_SCHEMA_H
 #define TAMIS_FORMATS_IPC_SCHEMA_H
 

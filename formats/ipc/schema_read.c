@@ -1,3 +1,4 @@
+/* Parses the Schema table of an IPC message into an Arrow schema. */
 #include "formats/ipc/schema.h"
 
 #include <inttypes.h>

@@ -1,3 +1,4 @@
+/* Serializes an Arrow schema as the Schema table of an IPC message. */
 #include "formats/ipc/schema.h"
 
 #include "base/bits.h"

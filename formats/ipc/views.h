@@ -1,4 +1,5 @@
-/* The strings that views point to, which may lie anywhere in the data buffers of their batch. */
+/* Reads the strings that a range of views points to. They may lie anywhere in the data buffers of
+ * their batch. */
 #ifndef TAMIS_FORMATS_IPC_VIEWS_H
 #define TAMIS_FORMATS_IPC_VIEWS_H
 

@@ -1,7 +1,10 @@
-/* Jansson copies each token to a buffer, and overlooks a failure to grow it. If that loses the
- * token's last byte, it aborts or writes past a string. But the buffer never shrinks. So the text
- * is parsed as `["   ",\n TEXT]`, where the blank string is longer than any token, and is not
- * closed if memory has run out. */
+/* Works around a fault in Jansson. Its parser copies each token to a buffer, and ignores a failure
+ * to grow that buffer. If the token's last byte is lost that way, it aborts or writes past a
+ * string.
+ *
+ * The buffer never shrinks, though. So TEXT is parsed as `[" ",\n TEXT]`, with a blank string that
+ * is longer than any token. That string grows the buffer once and for all, and is left unclosed if
+ * memory has run out. */
 #include "formats/json/jansson_load.h"
 
 /* Jansson keeps the character after a token with it. */

@@ -1,4 +1,5 @@
-/* Blob columns. Their bytes are never read: a scan gives a struct that says where each lies. */
+/* Lance's blob columns. The bytes of a blob are never read: a scan returns a struct with its
+ * position and size. */
 #ifndef TAMIS_FORMATS_LANCE_BLOB_H
 #define TAMIS_FORMATS_LANCE_BLOB_H
 

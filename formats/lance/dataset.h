@@ -1,4 +1,5 @@
-/* One version of a dataset, as its manifest has it. Once it is open, only its memos change. */
+/* One version of a Lance dataset, as its manifest describes it. After opening it is immutable,
+ * except for the metadata that each fragment caches (its memo). */
 #ifndef TAMIS_FORMATS_LANCE_DATASET_H
 #define TAMIS_FORMATS_LANCE_DATASET_H
 

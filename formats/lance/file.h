@@ -1,6 +1,6 @@
-/* A Lance data file: its footer, and where the pages of its columns are. Every extent that is
- * handed out lies in the file, at any alignment. Thread-safe while it is open. Messages do not name
- * it. */
+/* A Lance data file: parses its footer, and locates the pages of its columns. Every extent returned
+ * is checked to lie within the file, but may have any alignment. An open file is thread-safe. Error
+ * messages do not name the file. */
 #ifndef TAMIS_FORMATS_LANCE_FILE_H
 #define TAMIS_FORMATS_LANCE_FILE_H
 

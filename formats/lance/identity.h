@@ -1,5 +1,6 @@
-/* What the rows of a fragment depend on, hashed. Lance never changes a data file, and names each
- * at random, so versions and copies of a dataset agree on whatever they share. */
+/* Computes a fragment's identity, by which zonemaps are matched: a hash of everything that its rows
+ * depend on. Lance never changes a data file and gives each a random name, so the data that
+ * versions or copies of a dataset share has the same identity in all of them. */
 #ifndef TAMIS_FORMATS_LANCE_IDENTITY_H
 #define TAMIS_FORMATS_LANCE_IDENTITY_H
 

@@ -1,5 +1,6 @@
-/* A container is a header with its kind and count, an entry for each value (in an object, after
- * one for each key) with its kind and size, and then their bytes. All is big-endian. */
+/* Decodes JSONB. A container starts with a header that holds its kind and its count. Then comes an
+ * entry with the kind and size of each value; in an object, entries for the keys come first. The
+ * bytes of the keys and values follow. All numbers are big-endian. */
 #include "formats/lance/jsonb.h"
 
 #include <stdlib.h>

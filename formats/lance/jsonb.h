@@ -1,4 +1,5 @@
-/* Lance stores JSON as large binary, in Databend's JSONB, and gives it back as text. */
+/* Converts Databend's JSONB, in which Lance stores JSON columns as large binary, back to JSON
+ * text. */
 #ifndef TAMIS_FORMATS_LANCE_JSONB_H
 #define TAMIS_FORMATS_LANCE_JSONB_H
 

@@ -1,4 +1,4 @@
-/* Lance's logical types, such as `fixed_size_list:float:128`. */
+/* Parses the strings by which Lance names types, such as `fixed_size_list:float:128`. */
 #ifndef TAMIS_FORMATS_LANCE_LOGICAL_H
 #define TAMIS_FORMATS_LANCE_LOGICAL_H
 

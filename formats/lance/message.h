@@ -1,4 +1,4 @@
-/* Protocol buffers, unpacked into arenas. */
+/* Unpacks Lance's Protocol Buffers messages into an arena. */
 #ifndef TAMIS_FORMATS_LANCE_MESSAGE_H
 #define TAMIS_FORMATS_LANCE_MESSAGE_H
 

@@ -1,4 +1,4 @@
-/* Lance's flat list of fields as an Arrow schema. */
+/* Converts Lance's flat list of fields to an Arrow schema. */
 #ifndef TAMIS_FORMATS_LANCE_SCHEMA_H
 #define TAMIS_FORMATS_LANCE_SCHEMA_H
 

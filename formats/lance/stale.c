@@ -1,4 +1,5 @@
-/* Whether a dataset that was kept open still reads what opening it again would. */
+/* tamis_dataset_is_stale(): checks whether the files of a dataset have changed since it was
+ * opened. */
 #include "formats/io/path.h"
 #include "formats/lance/source.h"
 #include "scan/source.h"

@@ -1,4 +1,5 @@
-/* Finding the manifest of a version. */
+/* Finds the manifest of a Lance dataset's version, given its number or its tag, or that of the
+ * latest version. */
 #ifndef TAMIS_FORMATS_LANCE_VERSIONS_H
 #define TAMIS_FORMATS_LANCE_VERSIONS_H
 
@@ -8,7 +9,7 @@
 
 struct tam_lance_checkout {
     const char *folder; /* the dataset's, or that of the branch which a tag names */
-    const char *place;  /* the same, anchored */
+    const char *place;  /* that folder's absolute path */
     const char *manifest;
     struct tam_file_info manifest_info; /* from before it was read */
     uint64_t version;
@@ -17,12 +18,14 @@ struct tam_lance_checkout {
 /* Whether a folder is a dataset, whatever it is called. */
 TAM_MUST_USE int tam_lance_is_dataset(const char *folder, bool *out, tamis_error *error);
 
-/* The version or the tag in the options, or else the latest. ENOENT if there is no such one. */
+/* Finds the manifest of the version or tag in `options`, or else of the latest version. Returns
+ * ENOENT if there is no such version or tag. */
 TAM_MUST_USE int tam_lance_check_out(struct tam_arena *arena, const char *folder,
                                      const tamis_open_options *options,
                                      struct tam_lance_checkout *out, tamis_error *error);
 
-/* Whether a path that a dataset's files name stays in the folder that it is joined to. */
+/* Whether a relative path read from a dataset's files stays inside the folder that it is joined
+ * to. */
 bool tam_lance_stays_below(const char *path);
 
 #endif

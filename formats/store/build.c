@@ -1,4 +1,4 @@
-/* A stored zonemap, built by the threads of this process. */
+/* tamis_store_build(): builds a zonemap with the threads of this process, and stores it. */
 #include "scan/build.h"
 #include "formats/io/durable.h"
 #include "formats/store/store.h"

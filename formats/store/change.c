@@ -1,5 +1,6 @@
-/* Changing a store. Changes share a lock on its folder; cleaning up needs that lock alone, so it
- * never sees the files of a change that is under way. */
+/* Begins, commits and frees changes to a store. Each change holds a shared lock on the store's
+ * folder. Cleaning up needs that lock exclusively, so it never sees the files of a change in
+ * progress. */
 #include <inttypes.h>
 #include <stdlib.h>
 #include <unistd.h>

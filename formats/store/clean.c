@@ -1,4 +1,5 @@
-/* Removing the files that no entry lists. A failure only leaves them for the next time. */
+/* Removes the files in a store that no zonemap refers to. After a failure, they simply stay until
+ * the next cleanup. */
 #include <stdlib.h>
 
 #include "formats/io/durable.h"

@@ -1,4 +1,4 @@
-/* What a zonemap is called if the caller gives it no name. */
+/* Derives the name of a stored zonemap from its columns, for callers that give no name. */
 #include <inttypes.h>
 #include <stdio.h>
 

@@ -1,5 +1,6 @@
-/* The stored zonemaps of a scan. A source loads each once, and again only if its file has changed,
- * so that planning costs a look at the folder however large they are. */
+/* Finds the stored zonemaps for a scan. A source loads each one once, and reloads it only if its
+ * file has changed. So planning costs only a listing of the folder, however large the zonemaps
+ * are. */
 #include <stdlib.h>
 
 #include "base/lock.h"

@@ -1,4 +1,4 @@
-/* What a store holds, as rows. */
+/* tamis_store_list(): describes each zonemap in a store as a row of a table. */
 #include "arrow/table.h"
 #include "formats/store/store.h"
 

@@ -1,4 +1,5 @@
-/* Reading a store. It takes no lock: files never change, and only whole ones have a name. */
+/* Loads a zonemap from a store. This needs no lock, because files are never modified, and get their
+ * final name only when they are complete. */
 #include "formats/io/local.h"
 #include "formats/io/path.h"
 #include "formats/store/store.h"

@@ -1,4 +1,4 @@
-/* Where a store is, and what its files are called. */
+/* Computes the path of a source's store, and the names of the files in it. */
 #include <stdlib.h>
 
 #include "base/utf8.h"

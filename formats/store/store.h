@@ -1,4 +1,5 @@
-/* The folder in which a source's zonemaps are kept. docs/zonemap-format.md has its files. */
+/* The store: the folder that holds a source's zonemaps. docs/zonemap-format.md describes its
+ * files. */
 #ifndef TAMIS_FORMATS_STORE_STORE_H
 #define TAMIS_FORMATS_STORE_STORE_H
 

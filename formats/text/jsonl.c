@@ -1,4 +1,4 @@
-/* JSON lines: an object for each row. */
+/* The JSON lines output format: one object for each row. */
 #include "formats/text/json.h"
 #include "formats/writer.h"
 

@@ -1,5 +1,5 @@
-/* An aligned table, for people. Rows are measured and written a page at a time, so that memory is
- * bounded; when a page needs wider columns, the heading is written again. */
+/* The table output format: aligned columns for people to read. Rows are measured and written one
+ * page at a time, to bound memory. When a page needs wider columns, the heading is repeated. */
 #include <inttypes.h>
 #include <locale.h>
 #include <stdlib.h>

@@ -1,5 +1,6 @@
-/* The structs of the Arrow C Data and C Stream interfaces, under the guards that their
- * specification fixes, so that this header can meet any other declaration of them. */
+/* The structs of the Arrow C Data Interface and C Stream Interface. They are declared under the
+ * include guards that the specification prescribes, so this header can be included together with
+ * those of Arrow or nanoarrow. */
 #ifndef TAMIS_ARROW_H
 #define TAMIS_ARROW_H
 

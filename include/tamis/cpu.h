@@ -1,5 +1,6 @@
-/* The tiers of kernels, and what this CPU offers. All functions are thread-safe, and the names that
- * they return are static. */
+/* CPU detection and the choice of a tier. A tier is the set of kernels for one instruction set.
+ *
+ * All functions are thread-safe. The names that they return are static strings. */
 #ifndef TAMIS_CPU_H
 #define TAMIS_CPU_H
 
@@ -9,8 +10,9 @@
 extern "C" {
 #endif
 
-/* In rising order. As an option a tier is a cap: Tamis uses the best one that the CPU runs and that
- * is above neither the option nor the environment variable TAMIS_ISA, which is read each time. */
+/* The tiers, from lowest to highest. In an options struct, a tier is an upper limit (a cap). The
+ * environment variable TAMIS_ISA is a second cap, and is read each time a tier is chosen. Tamis
+ * uses the highest tier that the CPU supports and that exceeds neither cap. */
 typedef enum tamis_isa {
     TAMIS_ISA_BEST, /* no cap */
     TAMIS_ISA_SCALAR,
@@ -20,18 +22,21 @@ typedef enum tamis_isa {
     TAMIS_ISA_AVX512,
 } tamis_isa;
 
-/* The tier in use under `cap`. EINVAL if that is no tamis_isa, or if TAMIS_ISA is neither empty nor
- * a tier's name. Whatever else picks a tier fails alike. */
+/* Sets *out to the tier that Tamis uses under `cap`. Returns EINVAL if `cap` is not a tamis_isa, or
+ * if TAMIS_ISA is neither empty nor the name of a tier. Every other function that chooses a tier
+ * fails in these cases too. */
 TAMIS_API int tamis_isa_select(tamis_isa cap, tamis_isa *out, tamis_error *error);
 
-/* "scalar", "portable", "neon", "avx2" or "avx512"; NULL for any other value. */
+/* Returns the name of a tier: "scalar", "portable", "neon", "avx2" or "avx512". Returns NULL for
+ * any other value. */
 TAMIS_API const char *tamis_isa_name(tamis_isa isa);
 
-/* Whether this build, CPU and operating system run the tier, whatever the caps. False for
- * TAMIS_ISA_BEST. */
+/* Returns whether this build, the CPU and the operating system all support the tier. Caps are
+ * ignored. Returns false for TAMIS_ISA_BEST. */
 TAMIS_API bool tamis_isa_available(tamis_isa isa);
 
-/* The name of the CPU's index-th feature or quirk that matters to Tamis; NULL past the last. */
+/* Lists the CPU's features and quirks (slow instructions) that matter to Tamis. Returns the name at
+ * `index`, counting from 0, or NULL after the last one. */
 TAMIS_API const char *tamis_cpu_feature(size_t index);
 
 #ifdef __cplusplus

@@ -1,10 +1,11 @@
 /* Builds a filter from an engine's own expression tree, without going through SQL text.
  *
- * A builder owns its expressions and copies what it is given. A function that fails returns NULL,
- * as does any that is given a NULL operand, and compiling reports the first failure: so only
- * tamis_builder_new() needs a check. A builder that has failed stays so, and none of its
- * expressions compiles. Names and types are checked only in compiling. One thread at a time may use
- * a builder. */
+ * A builder owns the expressions made with it, and copies all their arguments. Only one thread at a
+ * time may use a builder. Column names and types are not checked until the expression is compiled.
+ *
+ * Only tamis_builder_new() needs an error check. A tamis_expr_*() function returns NULL if it fails
+ * or if an operand is NULL. The builder remembers the first failure, and compiling any of its
+ * expressions from then on reports that failure. */
 #ifndef TAMIS_EXPR_H
 #define TAMIS_EXPR_H
 
@@ -52,35 +53,39 @@ typedef enum tamis_time_unit {
 
 TAMIS_API int tamis_builder_new(tamis_builder **out, tamis_error *error);
 
-/* Frees the builder's expressions too. Filters and scans made from them stay valid. */
+/* Frees a builder and all its expressions. Filters and scans made from them stay valid. */
 TAMIS_API void tamis_builder_free(tamis_builder *builder);
 
-/* A column, or with several names a field inside structs. Names match exactly. */
+/* Refers to a column. With several names, refers to a field inside nested structs, outermost name
+ * first. Names must match exactly, including case. */
 TAMIS_API tamis_expr *tamis_expr_column(tamis_builder *builder, const char *const *names,
                                         size_t n_names);
 
-/* Literals. Each keeps its exact value, as a CAST literal does in SQL. */
+/* Literals. Each keeps its exact value, like a SQL literal with a CAST: it is not rounded to the
+ * type of the column that it is compared with. */
 TAMIS_API tamis_expr *tamis_expr_null(tamis_builder *builder);
 TAMIS_API tamis_expr *tamis_expr_bool(tamis_builder *builder, bool value);
 TAMIS_API tamis_expr *tamis_expr_int(tamis_builder *builder, int64_t value);
 TAMIS_API tamis_expr *tamis_expr_uint(tamis_builder *builder, uint64_t value);
 TAMIS_API tamis_expr *tamis_expr_double(tamis_builder *builder, double value);
-/* `unscaled` is a little-endian two's complement integer of 4, 8, 16 or 32 bytes. */
+/* The decimal unscaled / 10^scale. `unscaled` points to a little-endian two's complement integer of
+ * `size` bytes, which must be 4, 8, 16 or 32. */
 TAMIS_API tamis_expr *tamis_expr_decimal(tamis_builder *builder, const void *unscaled, size_t size,
                                          int32_t scale);
-/* For string and binary columns alike. `bytes` may be NULL if `size` is 0. */
+/* A literal for both string and binary columns. `bytes` may be NULL if `size` is 0. */
 TAMIS_API tamis_expr *tamis_expr_string(tamis_builder *builder, const void *bytes, size_t size);
-/* Days, or ticks, since 1970-01-01 00:00 UTC. */
+/* A date counts days, and a timestamp counts ticks of `unit`, since 1970-01-01 00:00 UTC. */
 TAMIS_API tamis_expr *tamis_expr_date(tamis_builder *builder, int32_t days);
 TAMIS_API tamis_expr *tamis_expr_timestamp(tamis_builder *builder, int64_t ticks,
                                            tamis_time_unit unit);
-/* Ticks since midnight. */
+/* A time of day counts ticks of `unit` since midnight. */
 TAMIS_API tamis_expr *tamis_expr_time(tamis_builder *builder, int64_t ticks, tamis_time_unit unit);
 TAMIS_API tamis_expr *tamis_expr_duration(tamis_builder *builder, int64_t ticks,
                                           tamis_time_unit unit);
 
-/* Applies an operator to expressions of the same builder. The failure is EINVAL for a wrong number
- * of operands, and EOVERFLOW for a list of more than 1,000,000. */
+/* Applies an operator to operands, which must come from the same builder. The builder fails with
+ * EINVAL if the number of operands is wrong, and with EOVERFLOW for a list of more than 1,000,000
+ * values. tamis_expr_unary() and tamis_expr_binary() are shorthands for one and two operands. */
 TAMIS_API tamis_expr *tamis_expr_op(tamis_builder *builder, tamis_op op,
                                     tamis_expr *const *operands, size_t n_operands);
 TAMIS_API tamis_expr *tamis_expr_unary(tamis_builder *builder, tamis_op op, tamis_expr *operand);

@@ -1,11 +1,13 @@
-/* Sources and outputs on disk: libtamis-formats. All functions are thread-safe.
+/* Reading and writing files. Part of libtamis-formats. All functions are thread-safe.
  *
- * A damaged file is EINVAL, a feature that Tamis lacks ENOTSUP, and a failed system call its errno
- * value. Files are checked as they are read, so these may also end a run.
+ * A damaged file gives EINVAL, a feature that Tamis lacks gives ENOTSUP, and a failed system call
+ * gives its errno value. Files are checked as they are read, so these errors can also occur in the
+ * middle of a run (one execution of a scan).
  *
- * A run never mixes two versions of a file. If one that it needs is written, cut or replaced after
- * the source first saw it, the run delivers the old rows or fails with ESTALE. Batches do not point
- * into files, so they stay valid whatever becomes of those. */
+ * A run never mixes two versions of a file. If a file that it needs is modified, truncated or
+ * replaced after the source first saw it, the run either delivers the old rows or fails with
+ * ESTALE. Unless `memory_map` is set, batches do not point into files, so they stay valid whatever
+ * happens to the files. */
 #ifndef TAMIS_FORMATS_H
 #define TAMIS_FORMATS_H
 
@@ -19,36 +21,41 @@ extern "C" {
 typedef struct tamis_open_options {
     size_t size;
     int64_t max_buffer_size; /* the most bytes that one buffer may decompress to; 0: 2 GiB */
-    /* Where the zonemaps of a source with a path are stored. NULL: under `_tamis`, beside it. */
+    /* The folder of the source's stored zonemaps, if the source has a path. NULL means a folder
+     * under `_tamis`, next to the data. */
     const char *index_folder;
-    /* Which version of a Lance dataset: this number, or this tag. With 0 and NULL, the latest. */
+    /* The version of a Lance dataset to open, by number or by tag. With 0 and NULL, the latest. */
     uint64_t version;
     const char *tag;
-    /* Maps files instead of reading them, for hosts that know that their files never change. It
-     * saves a copy, as batches point into the files. But they then show any later write, and a file
-     * that is cut short raises SIGBUS. */
+    /* Maps files into memory instead of reading them. This saves a copy, because batches then point
+     * into the files. Set it only if the files never change: batches would show any later write,
+     * and a truncated file raises SIGBUS. */
     bool memory_map;
 } tamis_open_options;
 
-/* Opens a Lance dataset or a lone Lance file, an Arrow IPC file or stream, or a folder of IPC files
- * with a fragment for each. `path` may be a `file:` URI; any other URI is ENOTSUP. The working
- * directory may change afterwards. ENOENT also for an unknown version or tag; EINVAL for both at
- * once, or for either without a Lance dataset. */
+/* Opens `path` as a source. It may be a Lance dataset, a single Lance data file, an Arrow IPC file
+ * or stream, or a folder of IPC files, each of which becomes a fragment. `path` may be a `file:`
+ * URI; any other URI gives ENOTSUP. The working directory may change after this call.
+ *
+ * An unknown version or tag gives ENOENT. Setting both gives EINVAL, as does setting either for
+ * anything but a Lance dataset. */
 TAMIS_API int tamis_source_open(const char *path, const tamis_open_options *options,
                                 tamis_source **out, tamis_error *error);
 
-/* The same for the IPC data that is left to read of a file descriptor, such as standard input. `fd`
- * is duplicated, and stays the caller's. A stream on a pipe can be scanned once. `name` is for
- * messages, and may be NULL. */
+/* Like tamis_source_open(), but reads IPC data from the current position of a file descriptor, such
+ * as standard input. `fd` is duplicated, so the caller still owns it. A stream on a pipe can be
+ * scanned only once. `name` appears in error messages, and may be NULL. */
 TAMIS_API int tamis_source_open_fd(int fd, const char *name, const tamis_open_options *options,
                                    tamis_source **out, tamis_error *error);
 
-/* The version of the Lance dataset that a source reads; 0 for a source of any other kind. */
+/* Returns the version of the Lance dataset that a source reads, or 0 for any other kind of
+ * source. */
 TAMIS_API uint64_t tamis_source_version(const tamis_source *source);
 
-/* For hosts that keep Lance datasets open: whether a file of these fragments, or of any if they are
- * NULL, has changed since a run saw it. Runs that read it are then ESTALE, until the dataset is
- * opened again. True also if that cannot be told; false for a source of any other kind. */
+/* Tells a host that keeps a Lance dataset open whether to reopen it. Returns true if a file of the
+ * given fragments has changed since a run saw it, or if that cannot be determined. Runs that read a
+ * changed file fail with ESTALE until the dataset is opened again. A NULL `fragment_ids` means all
+ * fragments. Returns false for any other kind of source. */
 TAMIS_API bool tamis_dataset_is_stale(tamis_source *source, const int64_t *fragment_ids,
                                       size_t n_fragment_ids);
 
@@ -64,14 +71,16 @@ typedef struct tamis_write_options {
     tamis_output_format format;
 } tamis_write_options;
 
-/* Writes all that is left of a stream, and takes it, even on failure. A regular file appears, or is
- * replaced, whole or not at all, and is not synced; a pipe or a device is written in place. A
- * closed pipe is EPIPE, without a signal. The default format is an IPC file. */
+/* Writes the remaining batches of `stream` to `path`, by default as an IPC file. Takes ownership of
+ * the stream, even on failure.
+ *
+ * A regular file is created or replaced atomically, but is not synced to disk. A pipe or a device
+ * is written in place. A closed pipe gives EPIPE, and raises no signal. */
 TAMIS_API int tamis_write(struct ArrowArrayStream *stream, const char *path,
                           const tamis_write_options *options, tamis_error *error);
 
-/* The same to a file descriptor, which stays open, and keeps what was written before a failure.
- * `name` is for messages, and may be NULL. */
+/* Like tamis_write(), but writes to a file descriptor, which stays open. Bytes written before a
+ * failure are not taken back. `name` appears in error messages, and may be NULL. */
 TAMIS_API int tamis_write_fd(struct ArrowArrayStream *stream, int fd, const char *name,
                              const tamis_write_options *options, tamis_error *error);
 

@@ -1,5 +1,7 @@
-/* Splits a WHERE clause into the part that Tamis evaluates exactly and a residual for the engine.
- * A row passes the clause when it passes both. docs/filters.md has the rules. */
+/* Splits a WHERE clause in two: the pushed part, which Tamis evaluates exactly, and the residual,
+ * which the engine must evaluate. The clause is cut into conjuncts, the operands of its top-level
+ * ANDs, and each goes to one part. A row passes the clause when it passes both parts.
+ * docs/filters.md has the rules. */
 #ifndef TAMIS_PUSHDOWN_H
 #define TAMIS_PUSHDOWN_H
 
@@ -9,38 +11,44 @@
 extern "C" {
 #endif
 
-/* It never changes, so threads may share it. What it returns lasts until it is freed. */
+/* A clause that has been split. It is immutable, so threads may share it. Pointers obtained from it
+ * are valid until it is freed. */
 typedef struct tamis_pushdown tamis_pushdown;
 
 typedef enum tamis_pushdown_part { TAMIS_PART_PUSHED, TAMIS_PART_RESIDUAL } tamis_pushdown_part;
 
-/* Which of the conjuncts that Tamis can evaluate are pushed. */
+/* Which conjuncts to push, among those that Tamis can evaluate. */
 typedef enum tamis_pushdown_scope {
-    /* Those that DuckDB, Spark and DataFusion read as Tamis does, in a session of any time zone. */
+    /* Only those that mean the same in DuckDB, Spark and DataFusion as in Tamis, whatever the
+     * session's time zone. */
     TAMIS_PUSH_PORTABLE,
-    /* All of them, for a caller that means by the clause what docs/filters.md says. */
+    /* All of them. Use this if the clause is meant exactly as docs/filters.md defines it. */
     TAMIS_PUSH_ALL,
 } tamis_pushdown_scope;
 
-/* SQL that Tamis does not know, or a name that the schema lacks, is no failure: it is residual.
- * EINVAL for what no engine would take, such as unbalanced text or a missing operand; EOVERFLOW
- * past the limits of a filter. `options` are those that the pushed part is to be compiled with. */
+/* Splits `where` for a table of `schema`. Pass the same `options` that the pushed part will be
+ * compiled with.
+ *
+ * SQL that Tamis does not know, or a name that the schema lacks, is not an error: that conjunct
+ * goes to the residual. Returns EINVAL for text that no engine would accept, such as unbalanced
+ * brackets or a missing operand. Returns EOVERFLOW beyond the limits of a filter. */
 TAMIS_API int tamis_pushdown_new_scoped(const struct ArrowSchema *schema, const char *where,
                                         const tamis_filter_options *options,
                                         tamis_pushdown_scope scope, tamis_pushdown **out,
                                         tamis_error *error);
 
-/* tamis_pushdown_new_scoped() with TAMIS_PUSH_PORTABLE. */
+/* Calls tamis_pushdown_new_scoped() with TAMIS_PUSH_PORTABLE. */
 TAMIS_API int tamis_pushdown_new(const struct ArrowSchema *schema, const char *where,
                                  const tamis_filter_options *options, tamis_pushdown **out,
                                  tamis_error *error);
 
-/* The part's conjuncts as they were written, but with plain spaces, joined by AND; NULL if it has
- * none. */
+/* Returns the SQL of one part, or NULL if the part is empty. Its conjuncts are joined by AND. Each
+ * keeps its original text, except that Unicode spaces between words become ASCII spaces. */
 TAMIS_API const char *tamis_pushdown_sql(const tamis_pushdown *pushdown, tamis_pushdown_part part);
 
-/* The names of the top-level columns that the part needs, each once, in the schema's order. Those
- * of the residual may be more than it needs. Never NULL. */
+/* Returns the names of the top-level columns that one part needs, in schema order and without
+ * duplicates, and sets *n_columns to their number. The list for the residual may include columns
+ * that it does not need. Never returns NULL. */
 TAMIS_API const char *const *tamis_pushdown_columns(const tamis_pushdown *pushdown,
                                                     tamis_pushdown_part part, size_t *n_columns);
 

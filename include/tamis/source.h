@@ -1,9 +1,10 @@
-/* What a scan reads. A source is a schema and a list of fragments (files, say); a fragment is a
- * sequence of chunks (record batches, say); a scan reads row ranges of single columns of a chunk.
- * An engine brings its own storage by filling in tamis_source_callbacks.
+/* Sources: the data that a scan reads. A source is a schema and a list of fragments, such as files.
+ * A fragment is a sequence of chunks, such as record batches. A scan reads a range of rows of one
+ * column of one chunk at a time. To scan its own storage, an engine fills in
+ * tamis_source_callbacks.
  *
- * All functions are thread-safe, and any number of scans may share a source that is not
- * one-pass. */
+ * All functions are thread-safe. Any number of scans may share a source, unless it is one-pass (its
+ * data can be read only once). */
 #ifndef TAMIS_SOURCE_H
 #define TAMIS_SOURCE_H
 
@@ -16,144 +17,172 @@ extern "C" {
 
 typedef struct tamis_source tamis_source;
 
-/* A number of rows or fragments that only reading can tell. */
+/* Stands for a number of rows or fragments that is not known until the data is read. */
 #define TAMIS_UNKNOWN (-1)
 
-/* Tamis presets it, with zeros where nothing else is said, and `describe` fills in what it knows.
- * No two fragments may have one id. */
+/* What is known about a fragment before it is opened. Tamis initializes the struct, to zero unless
+ * a comment gives another value, and the `describe` callback fills in what it knows. Each fragment
+ * of a source must have a different id. */
 typedef struct tamis_fragment_info {
     size_t size;
     int64_t id;   /* preset to the fragment's index */
     int64_t rows; /* preset to TAMIS_UNKNOWN */
-    /* Changes whenever the fragment's rows may, as a version does. Zones are used only if they have
-     * the fragment's id, number of rows and identity. Left at zero, it says that the rows stay as
-     * they are while the source lives: only zones built from that very source are then used. */
+    /* A version of the fragment's content: it must change whenever the rows may have changed. A
+     * scan uses a zonemap for the fragment only if the id, the number of rows and this identity all
+     * match. Leaving it zero promises that the rows do not change while the source exists. Only
+     * zonemaps built from this same tamis_source are then used. */
     uint64_t identity[2];
-    /* Whether no other rows, of any fragment or source, have that identity, as with a hash. Zones
-     * then follow the fragment when its id changes. */
+    /* Set this if no different rows, in any fragment or source, can have the same identity, as when
+     * it is a hash. The fragment's zones are then still used after its id changes. */
     bool identity_is_unique;
-    const char *name; /* for messages; NULL, or valid as long as the source */
-    /* How many of the rows are deleted; preset to TAMIS_UNKNOWN if there is a `live_rows`, which
-     * tells which, and is not called if this is 0. Deleted rows keep their place, also in zonemaps,
-     * so deleting leaves the identity alone. */
+    const char *name; /* for error messages; NULL, or valid as long as the source */
+    /* The number of deleted rows. It is preset to TAMIS_UNKNOWN if the source has a `live_rows`
+     * callback, which tells which rows they are. Setting it to 0 avoids those calls. Deleted rows
+     * keep their positions, in zonemaps too, so a deletion does not change the identity. */
     int64_t deleted_rows;
-    /* Optional, beside `identity`, where columns change apart: that of one top-level column, which
-     * zonemaps then go by. It may be called from any thread, as long as the source lives. */
+    /* Optional, in addition to `identity`. Gives a version for one top-level column, so that its
+     * zonemap stays valid when other columns change. It receives `context`, and may be called from
+     * any thread for as long as the source exists. */
     void (*identify_column)(const void *context, const char *column, uint64_t identity[2]);
     const void *context;
-    /* Roughly what its rows take, or 0. Long rows are then read fewer at a time. */
+    /* The approximate size of the fragment's rows in bytes, or 0 if unknown. A scan uses it to read
+     * fewer rows at a time when rows are large. */
     int64_t bytes;
-    const void *internal; /* Tamis's own: leave it as it is */
+    const void *internal; /* reserved for Tamis: do not change it */
 } tamis_fragment_info;
 
-/* A request and what it points to last for the call. In its bitmaps, and in that of `live_rows`,
- * the i-th row from `start` is bit i % 64 of word i / 64. */
+/* The rows that the `read` callback is asked for. The request and all that it points to are valid
+ * only during the call. In its bitmaps, as in that of `live_rows`, row `start + i` is bit i % 64 of
+ * word i / 64. */
 typedef struct tamis_read_request {
     size_t size;
-    int64_t column; /* its position in the schema */
+    int64_t column; /* the column's position in the schema */
     int64_t start;  /* the first row, counted from the start of the chunk */
     int64_t rows;
-    /* A flag for the column and for each field below it, depth first, not entering dictionaries.
-     * The scan never looks at the array of a field whose flag is 0. */
+    /* One flag for the column, and one for each field nested in it, in depth-first order. The
+     * values of a dictionary have no flags. The scan never looks at the array of a field whose flag
+     * is 0. */
     const uint8_t *wanted;
-    /* Whether the answer may be uint32 codes into a dictionary of the column's type, as where it is
-     * stored so. A code under a null, or in a row that is not needed, may be anything. */
+    /* If set, the source may return a dictionary array instead of plain values: uint32 codes into a
+     * dictionary of the column's type. This avoids expanding a column that is stored that way. The
+     * code of a null row, or of a row that is not needed, may have any value. */
     bool accepts_codes;
-    /* NULL, or a bitmap over the `rows` rows, of which `selected` are set. The source then answers
-     * with all the rows or with just these, as suits it. */
+    /* NULL, or a bitmap of the requested rows in which `selected` bits are set. The source may then
+     * return either all `rows` rows or only the selected ones, whichever is cheaper. */
     const uint64_t *selection;
     int64_t selected;
-    /* NULL, or without a selection a bitmap of the only rows that will be looked at. The answer
-     * has all the rows, but the others may hold any valid value. */
+    /* NULL, or a bitmap of the only rows that the scan will look at. It is never set together with
+     * `selection`. The source must still return all `rows` rows, but the others may hold any valid
+     * value. */
     const uint64_t *needed;
-    /* 0, or about the most memory that the answer should take. A source that would need more may
-     * fail with EOVERFLOW: after that failure, for any reason, the scan asks for fewer rows. */
+    /* The approximate memory limit for the returned array, or 0 for none. A source that needs more
+     * may return EOVERFLOW. Whatever the cause of an EOVERFLOW, the scan then asks for fewer
+     * rows. */
     int64_t max_bytes;
 } tamis_read_request;
 
-/* A callback that fails returns an errno value and writes a message to `error`, which is never
- * NULL. Tamis passes both on, and neither closes nor releases what that call put out. Answers are
- * trusted as any array is.
+/* The functions through which a scan reads an engine's own storage.
  *
- * `read` and `live_rows` are called from any thread, several at once, also on one chunk. The others
- * are called from a thread that is in a call to Tamis: one that plans, explains, counts, builds a
- * zonemap, or makes, pulls or releases a stream. Several may be at once, but each open fragment
- * belongs to one run. `close_source` comes from the thread that lets go of the source last. */
+ * A callback that fails returns an errno value and writes a message to `error`, which is never
+ * NULL. Tamis passes both on to its caller. It does not close or release anything that the failed
+ * callback stored in its outputs. Arrays from `read` are trusted like any other array from the
+ * host.
+ *
+ * `read` and `live_rows` may be called from any thread, and concurrently, even for the same chunk.
+ * The other callbacks run on a thread of the host that is inside a call to Tamis: one that plans,
+ * explains, counts, builds a zonemap, or creates, pulls or releases a stream. Several such threads
+ * may call them concurrently, but each open fragment belongs to a single run. `close_source` runs
+ * on the thread that drops the last reference to the source. */
 typedef struct tamis_source_callbacks {
     size_t size;
-    /* Whether the data can be read only once and may be slow to come, as from a pipe. A scan then
-     * asks for no chunk before it has delivered the last one, and a second run is refused. */
+    /* Set this if the data can be read only once and may be slow to arrive, as from a pipe. A scan
+     * then delivers each chunk before it asks for the next, and a second run is refused. */
     bool one_pass;
-    /* Whether `read` decodes, so that it pays to ask for few rows at a time, while they stay in the
-     * cache. */
+    /* Set this if `read` decodes its data. The scan then asks for fewer rows at a time, so that
+     * they are still in the CPU's cache when it tests them. */
     bool decodes;
 
-    /* Optional. Tells what is known of a fragment without opening it. It may be asked many times,
-     * and where the number of fragments is unknown, also of the one past the last. */
+    /* Optional. Fills in what is known about the fragment at `index`, without opening it. It may be
+     * called many times for one fragment. If the number of fragments is unknown, it may also be
+     * called for the index after the last. */
     int (*describe)(void *source, int64_t index, tamis_fragment_info *info, tamis_error *error);
-    /* Optional. Fails, as with ENOTSUP, if `read` would refuse a field of this fragment. `wanted`
-     * has a flag for each field, depth first, after one for the schema. Before a stream exists, a
-     * scan calls it for each fragment that it may open, unless the source is one-pass or their
-     * number is unknown. Counts and zonemap builds do not call it. */
+    /* Optional. Returns an error, such as ENOTSUP, if `read` would refuse a wanted field of the
+     * fragment at `index`. wanted[0] stands for the schema itself, and is followed by a flag for
+     * each field in depth-first order.
+     *
+     * Before a scan creates a stream, it calls this for each fragment that it may open, unless the
+     * source is one-pass or the number of fragments is unknown. Counts and zonemap builds do not
+     * call it. */
     int (*check)(void *source, int64_t index, const uint8_t *wanted, tamis_error *error);
-    /* Sets *fragment to NULL if there is no such fragment, which ends a source whose number of
-     * fragments is unknown, and is EINVAL in any other. */
+    /* Opens the fragment at `index`, and sets *fragment to a handle for it, or to NULL if there is
+     * no such fragment. NULL marks the end of a source whose number of fragments is unknown. In any
+     * other source, it makes the run fail with EINVAL. */
     int (*open_fragment)(void *source, int64_t index, void **fragment, tamis_error *error);
-    /* Sets *chunk to NULL after the last. Should be cheap: a chunk may be closed unread. */
+    /* Sets *chunk to a handle for the fragment's next chunk, and *rows to its number of rows. Sets
+     * *chunk to NULL after the last chunk. This should be cheap, as a chunk may be closed without
+     * being read. */
     int (*next_chunk)(void *fragment, void **chunk, int64_t *rows, tamis_error *error);
-    /* The scan releases *out, from any thread, maybe after the source itself. */
+    /* Sets *out to the requested rows of one column. The scan releases the array from any thread,
+     * possibly after the source has been closed. */
     int (*read)(void *chunk, const tamis_read_request *request, struct ArrowArray *out,
                 tamis_error *error);
-    /* Optional. Clears, in a bitmap over `rows` rows from `start`, those that are deleted. */
+    /* Optional. Clears the bits of deleted rows in `bitmap`, which covers `rows` rows of the chunk
+     * from row `start`. */
     int (*live_rows)(void *chunk, int64_t start, int64_t rows, uint64_t *bitmap,
                      tamis_error *error);
-    /* Optional, each. A fragment is closed after its chunks, and the source after its fragments. */
+    /* Each of these is optional. A fragment is closed after all its chunks, and the source after
+     * all its fragments. */
     void (*close_chunk)(void *chunk);
     void (*close_fragment)(void *fragment);
     void (*close_source)(void *source);
 } tamis_source_callbacks;
 
-/* Makes a source of `n_fragments` fragments, or TAMIS_UNKNOWN. Copies `callbacks`. Takes `state`,
- * the first argument of the source's callbacks, even on failure: `close_source` is then called
- * before it returns. */
+/* Creates a source that reads through `callbacks`, which are copied. `n_fragments` may be
+ * TAMIS_UNKNOWN. `state` is passed to the callbacks as their `source` argument. The source takes
+ * ownership of `state` even on failure, in which case `close_source` is called before this function
+ * returns. */
 TAMIS_API int tamis_source_new(const struct ArrowSchema *schema, int64_t n_fragments,
                                const tamis_source_callbacks *callbacks, void *state,
                                tamis_source **out, tamis_error *error);
 
 typedef struct tamis_batches_options {
     size_t size;
-    /* Checks each batch once, as tamis_array_validate() does: those of a list at once, and those of
-     * a stream as they are pulled. */
+    /* Checks each batch once, as tamis_array_validate() does. A list of batches is checked when the
+     * source is created, and the batches of a stream as they are pulled. */
     bool validate;
-    /* Optional. That of every fragment, which must change whenever the batches may: see
-     * tamis_fragment_info. Left at zero, batches are known by their buffers, so a zonemap built
-     * from a list keeps its batches alive, and no scan uses one built from a stream. */
+    /* Optional. The identity of every fragment (see tamis_fragment_info), which must change
+     * whenever the batches may have changed. If it is zero, batches are recognized by the addresses
+     * of their buffers. A zonemap built from a list of batches then keeps them alive, and one built
+     * from a stream is never used by a scan. */
     uint64_t identity[2];
 } tamis_batches_options;
 
-/* A source with a fragment for each batch. Takes the batches, even on failure, but not the C array
- * that holds them. Their shape is checked when a run reads them. */
+/* Creates a source with one fragment for each batch. Takes ownership of the batches, even on
+ * failure, but not of the C array that holds them. The shape of a batch is checked when a run reads
+ * it. */
 TAMIS_API int tamis_source_from_batches(const struct ArrowSchema *schema,
                                         struct ArrowArray *batches, size_t n_batches,
                                         const tamis_batches_options *options, tamis_source **out,
                                         tamis_error *error);
 
-/* A one-pass source with a fragment for each batch. Takes the stream, even on failure, and pulls no
- * batch until a run does. */
+/* Creates a one-pass source with one fragment for each batch of `stream`. Takes ownership of the
+ * stream, even on failure. No batch is pulled until a run needs it. */
 TAMIS_API int tamis_source_from_stream(struct ArrowArrayStream *stream,
                                        const tamis_batches_options *options, tamis_source **out,
                                        tamis_error *error);
 
-/* The caller releases *out. */
+/* Sets *out to the source's schema. The caller releases it. */
 TAMIS_API int tamis_source_schema(const tamis_source *source, struct ArrowSchema *out,
                                   tamis_error *error);
 
-/* The id of every fragment in order, even of one without rows. EINVAL if their number is unknown.
- * The caller frees *ids with tamis_free(). */
+/* Sets *ids to the ids of all fragments, in order and including empty ones, and *n_ids to their
+ * number. Returns EINVAL if the number of fragments is unknown. The caller frees *ids with
+ * tamis_free(). */
 TAMIS_API int tamis_source_fragment_ids(const tamis_source *source, int64_t **ids, size_t *n_ids,
                                         tamis_error *error);
 
-/* Scans and store changes keep the source alive for as long as they need it. */
+/* Frees a source. Scans and store changes that use it stay valid, as they hold their own
+ * references. */
 TAMIS_API void tamis_source_free(tamis_source *source);
 
 #ifdef __cplusplus

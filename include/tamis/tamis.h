@@ -1,4 +1,5 @@
-/* All of libtamis. Files on disk are in <tamis/formats.h>, which needs libtamis-formats. */
+/* Includes every header of libtamis. To read and write files, also include <tamis/formats.h> and
+ * link libtamis-formats. */
 #ifndef TAMIS_TAMIS_H
 #define TAMIS_TAMIS_H
 

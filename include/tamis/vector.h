@@ -1,8 +1,10 @@
-/* Columns of embedding vectors. One is stored as a fixed-size list, as a list whose rows have one
- * length, or as binary of any kind with a descriptor; docs/vectors.md says how it is recognized.
+/* Columns of embedding vectors. Such a column is stored as a fixed-size list, as a list whose rows
+ * all have the same length, or as any binary type with a vector descriptor. A vector descriptor is
+ * Hudi's name for the type, such as `VECTOR(96)`. docs/vectors.md says how vector columns are
+ * recognized.
  *
- * All functions are thread-safe. An error names the column, and the row where there is one. A
- * dimension of 0 is EINVAL, and one above 1,048,576 is EOVERFLOW. */
+ * All functions are thread-safe. An error message names the column, and the row if one is at fault.
+ * A dimension of 0 gives EINVAL, and one above 1,048,576 gives EOVERFLOW. */
 #ifndef TAMIS_VECTOR_H
 #define TAMIS_VECTOR_H
 
@@ -13,14 +15,16 @@
 extern "C" {
 #endif
 
-/* Room for any descriptor, with its NUL. */
+/* The size of a buffer for any vector descriptor, including the NUL. */
 #define TAMIS_VECTOR_DESCRIPTOR_SIZE 32
 
-/* Reads `VECTOR(dimension[, FLOAT|DOUBLE|INT8[, FIXED_BYTES]])`. */
+/* Parses a vector descriptor, `VECTOR(dimension[, FLOAT|DOUBLE|INT8[, FIXED_BYTES]])`, into its
+ * dimension and its element type. */
 TAMIS_API int tamis_vector_parse(const char *descriptor, int64_t *dimension, tamis_element *element,
                                  tamis_error *error);
 
-/* Writes it without the defaults, as Hudi does. ENOTSUP for elements that it cannot name. */
+/* Writes a vector descriptor, leaving out the default arguments as Hudi does. Returns ENOTSUP for
+ * an element type that descriptors have no name for. */
 TAMIS_API int tamis_vector_print(int64_t dimension, tamis_element element,
                                  char descriptor[TAMIS_VECTOR_DESCRIPTOR_SIZE], tamis_error *error);
 
@@ -29,15 +33,15 @@ typedef enum tamis_vector_target {
     TAMIS_VECTOR_PARQUET, /* fixed-size binary */
 } tamis_vector_target;
 
-/* The schema to write a table with: its vectors have the target's type, and descriptors in both
- * their fields and the schema. ENOTSUP for a vector that the target cannot hold. The caller
- * releases *out. */
+/* Sets *out to the schema with which to write a table of `schema` in the target format. Each vector
+ * gets the target's type, and its descriptor is recorded in the metadata of both the field and the
+ * schema. Returns ENOTSUP for a vector that the target cannot hold. The caller releases *out. */
 TAMIS_API int tamis_vector_prepare_schema(const struct ArrowSchema *schema,
                                           tamis_vector_target target, struct ArrowSchema *out,
                                           tamis_error *error);
 
-/* The schema of a table that was read, with a descriptor in each vector's field again. No type
- * changes. The caller releases *out. */
+/* Given the schema of a table that was read back, sets *out to a copy in which each vector's field
+ * has its descriptor again. Types do not change. The caller releases *out. */
 TAMIS_API int tamis_vector_restore_schema(const struct ArrowSchema *schema, struct ArrowSchema *out,
                                           tamis_error *error);
 
@@ -47,18 +51,22 @@ typedef struct tamis_convert_options {
     const tamis_allocator *allocator;
 } tamis_convert_options;
 
-/* Converts a column or a batch to a type that differs only in its vectors, each of which becomes a
- * fixed-size list or fixed-size binary. Their elements stay, or become float32 or float64. Binary
- * without a descriptor is read by that of its new field. Takes `array`, even on failure, and shares
- * its buffers where it can. EINVAL for a row of the wrong size. The caller releases *out, which may
- * be *array. */
+/* Converts a column or a batch from the type `from` to the type `to`. The types may differ only in
+ * their vectors, each of which becomes a fixed-size list or fixed-size binary. Elements either keep
+ * their type or become float32 or float64. A binary field without a descriptor is interpreted by
+ * the descriptor of its field in `to`.
+ *
+ * Takes ownership of `array`, even on failure, and shares its buffers where possible. Returns
+ * EINVAL for a row of the wrong size. The caller releases *out. `out` may be the same pointer as
+ * `array`. */
 TAMIS_API int tamis_vector_convert(const struct ArrowSchema *from, struct ArrowArray *array,
                                    const struct ArrowSchema *to,
                                    const tamis_convert_options *options, struct ArrowArray *out,
                                    tamis_error *error);
 
-/* The same for each batch of a stream, as it is read. Takes `stream`, even on failure. The caller
- * releases *out, which one thread at a time may use. */
+/* Wraps `stream` in one that applies tamis_vector_convert() to each batch as it is read. Takes
+ * ownership of `stream`, even on failure. The caller releases *out. Only one thread at a time may
+ * use it. */
 TAMIS_API int tamis_vector_convert_stream(struct ArrowArrayStream *stream,
                                           const struct ArrowSchema *to,
                                           const tamis_convert_options *options,
@@ -69,40 +77,47 @@ typedef struct tamis_vector_options {
     tamis_isa isa;
     tamis_element element; /* of the matrix: float32, the default, or float64 */
 
-    /* If the arrays are batches or structs, the name or path of the vector; NULL if they have one
-     * child. A null parent makes it null. */
+    /* If the arrays are batches or structs, the name or path of the vector column. It may be NULL
+     * if they have only one child. A vector is null where a parent struct is null. */
     const char *column;
-    const char *descriptor; /* for a field that lacks one */
-    int64_t dimension;      /* if not 0, the only one that will do */
+    const char *descriptor; /* the vector descriptor, if the field has none */
+    int64_t dimension;      /* if not 0, any other dimension is an error */
 
-    /* NULL, or a bitmap over the rows of all the arrays. The other rows are never looked at. */
+    /* NULL for all rows, or a bitmap of the rows to decode, which spans all the arrays end to end.
+     * Unselected rows are never read. */
     const uint8_t *selection;
 
-    /* NULL, or where to put the matrix. Before any of it is written, EOVERFLOW if it is short, and
-     * EINVAL if it holds the selected rows. */
+    /* NULL, or the caller's memory for the matrix. The call returns EOVERFLOW if the buffer is too
+     * small, and EINVAL if it overlaps the selected input rows. In both cases nothing is written to
+     * it. */
     void *buffer;
     size_t buffer_size;
 
-    /* Writes `fill` for a null vector or element, which otherwise is an error. */
+    /* If `fill_nulls` is set, `fill` is written in place of each null element, and of each element
+     * of a null vector. Otherwise a null is an error. */
     bool fill_nulls;
     double fill;
 } tamis_vector_options;
 
-/* Later releases may add members. */
+/* The result of tamis_vector_decode(). Later releases may add members. */
 typedef struct tamis_matrix {
-    /* Row after row. Unless a buffer was given, they may be the array's own: see `is_borrowed`. */
+    /* The elements, in row-major order. If no buffer was given, this may point into the input
+     * array: see `is_borrowed`. */
     const void *values;
     int64_t rows, dimension;
-    bool is_borrowed; /* then they last only as long as the array */
+    bool is_borrowed; /* if set, `values` is valid only as long as the input array */
 
-    /* Bitmaps over the rows, and over the elements of valid rows; NULL if none is null. */
+    /* `validity` has a bit for each row. `element_validity` has a bit for each element, which is
+     * meaningful only in valid rows. Each is NULL if it would mark no null. */
     const uint8_t *validity, *element_validity;
 } tamis_matrix;
 
-/* The selected rows of a column, which may come in several arrays, as one dense matrix. The caller
- * frees *out with tamis_free(), and with it the bitmaps and any values that are neither borrowed
- * nor in `buffer`. EINVAL if the column is no vector, or a row has the wrong size; ENOTSUP if it
- * lies under a dictionary or runs. */
+/* Decodes the selected rows of a vector column into one dense matrix. The column may be given as
+ * several arrays.
+ *
+ * The caller frees *out with tamis_free(). That also frees the bitmaps, and the values unless they
+ * are borrowed or in `buffer`. Returns EINVAL if the column is not a vector or a row has the wrong
+ * size, and ENOTSUP if the column is under dictionary or run-end encoding. */
 TAMIS_API int tamis_vector_decode(const struct ArrowSchema *schema, const struct ArrowArray *arrays,
                                   size_t n_arrays, const tamis_vector_options *options,
                                   tamis_matrix **out, tamis_error *error);
