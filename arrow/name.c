@@ -79,7 +79,7 @@ const struct tam_field *tam_child_named(const struct tam_field *parent, const ch
     const struct tam_field *child = NULL;
 
     do
-        child = tam_next_namesake(parent, tam_bytes_of(name), child);
+        child = tam_next_child_ignoring_case(parent, tam_bytes_of(name), child);
     while (child && strcmp(child->name, name) != 0);
     return child;
 }
@@ -214,8 +214,9 @@ int tam_index_names(struct tam_arena *arena, struct tam_field *field, tamis_erro
     return 0;
 }
 
-const struct tam_field *tam_next_namesake(const struct tam_field *parent, struct tam_bytes name,
-                                          const struct tam_field *last)
+const struct tam_field *tam_next_child_ignoring_case(const struct tam_field *parent,
+                                                     struct tam_bytes name,
+                                                     const struct tam_field *last)
 {
     const struct tam_name_link *links = parent->names;
 
@@ -240,7 +241,7 @@ int tam_find_child(const struct tam_field *parent, struct tam_name name,
         const struct tam_field *match = NULL;
 
         for (const struct tam_field *child = NULL;
-             (child = tam_next_namesake(parent, text, child));) {
+             (child = tam_next_child_ignoring_case(parent, text, child));) {
             if (!ignore_case && strcmp(name.text, child->name) != 0)
                 continue;
             if (match)

@@ -43,8 +43,9 @@ TAM_MUST_USE int tam_index_names(struct tam_arena *arena, struct tam_field *fiel
 
 /* Returns the next child after `last` whose name equals `name`, ignoring ASCII case, or NULL if
  * there is none. Pass NULL as `last` to get the first. */
-const struct tam_field *tam_next_namesake(const struct tam_field *parent, struct tam_bytes name,
-                                          const struct tam_field *last);
+const struct tam_field *tam_next_child_ignoring_case(const struct tam_field *parent,
+                                                     struct tam_bytes name,
+                                                     const struct tam_field *last);
 
 /* Returns the first child with exactly this name, or NULL. */
 const struct tam_field *tam_child_named(const struct tam_field *parent, const char *name);

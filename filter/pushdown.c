@@ -101,11 +101,11 @@ static int guess_columns(struct splitter *s, const char *text)
         if (!name.data)
             return tam_out_of_memory(s->binder.error);
         if (parent && tam_lexer_at(&before, ".") &&
-            (parent = tam_next_namesake(tam_field_values(parent), name, NULL)))
+            (parent = tam_next_child_ignoring_case(tam_field_values(parent), name, NULL)))
             continue;
-        parent = tam_next_namesake(schema, name, NULL);
+        parent = tam_next_child_ignoring_case(schema, name, NULL);
         for (const struct tam_field *column = parent; column && !needs[column->position];
-             column = tam_next_namesake(schema, name, column))
+             column = tam_next_child_ignoring_case(schema, name, column))
             needs[column->position] = true;
     }
     return 0;

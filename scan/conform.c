@@ -26,7 +26,7 @@ static int refuse(const struct conformer *c, const struct tam_lineage *at,
 {
     tam_error_set(c->error, "%s cannot be read as %s", tam_type_name(at->field).text,
                   tam_type_name(wanted).text);
-    return tam_vector_blame(ENOTSUP, at, -1, c->error);
+    return tam_error_prefix_column(ENOTSUP, at, -1, c->error);
 }
 
 static int give_children(const struct conformer *c, struct copies to, size_t n)
@@ -57,8 +57,8 @@ static int conform_children(struct conformer *c, const struct tam_lineage *at,
         struct tam_lineage below = {at, by_name ? NULL : &field->children[i]};
 
         if (by_name)
-            TAM_TRY(tam_vector_blame(tam_find_child(field, name, &below.field, c->error), at, -1,
-                                     c->error));
+            TAM_TRY(tam_error_prefix_column(tam_find_child(field, name, &below.field, c->error), at,
+                                            -1, c->error));
         c->n_reshapings += below.field->position != i;
         TAM_TRY(conform(c, &below, &wanted->children[i], child_of(to, i)));
     }

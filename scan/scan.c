@@ -107,8 +107,8 @@ static int project_columns(tamis_scan *scan, const tamis_scan_options *options, 
     scan->output = scan->projection;
     if (!options->vectors_as_lists && !options->vector_element)
         return 0;
-    TAM_TRY(tam_vector_present(&scan->arena, &scan->projection, options->vector_element,
-                               &scan->output, error));
+    TAM_TRY(tam_vectors_as_lists(&scan->arena, &scan->projection, options->vector_element,
+                                 &scan->output, error));
     return tam_recast_plan(&scan->arena, &scan->projection, &scan->output, false, &scan->recast,
                            error);
 }

@@ -18,7 +18,7 @@ static int blame_vector(const struct tam_morsel *morsel, int status, struct tam_
 
     for (size_t i = 0; i < fault.row; i++)
         row = tam_next_set(passing.mask, row + 1, passing.length);
-    tam_vector_blame(status, fault.column, morsel->fragment_row + (int64_t)row, error);
+    tam_error_prefix_column(status, fault.column, morsel->fragment_row + (int64_t)row, error);
     tam_fragment_blame(&morsel->chunk->fragment->info, error);
     return status;
 }

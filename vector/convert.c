@@ -43,13 +43,13 @@ static int write_rows(const struct converter *c, const struct tam_recast *plan,
 {
     static const uint64_t zero;
     const size_t size = (size_t)out->length * plan->type.dim * tam_element_width(plan->element);
-    struct tam_vector_sink sink = {.element = plan->element, .fill = &zero};
+    struct tam_vector_output output = {.element = plan->element, .fill = &zero};
 
-    if (!(sink.values = tam_array_alloc(elements, 1, c->s->pool, size)) ||
-        (rows->first_null < rows->n && !(sink.validity = all_valid(c, out))) ||
-        (rows->first_null_element < rows->n && !(sink.element_validity = all_valid(c, elements))))
+    if (!(output.values = tam_array_alloc(elements, 1, c->s->pool, size)) ||
+        (rows->first_null < rows->n && !(output.validity = all_valid(c, out))) ||
+        (rows->first_null_element < rows->n && !(output.element_validity = all_valid(c, elements))))
         return tam_out_of_memory(c->s->error);
-    tam_vector_write(rows, &sink);
+    tam_vector_write(rows, &output);
 
     /* Rows that only a parent makes null stay valid, in case the field allows no nulls. */
     if (!tam_validity(rows->first.field, rows->first.array))
@@ -71,7 +71,7 @@ static int convert_rows(const struct converter *c, const struct tam_recast *plan
                         struct tam_vector_rows *rows, size_t count, struct ArrowArray *out)
 {
     const size_t width = tam_element_width(plan->element);
-    const int status = tam_vector_survey(rows, c->s->error);
+    const int status = tam_vector_check_rows(rows, c->s->error);
     struct ArrowArray *elements;
 
     if (status)

@@ -36,7 +36,7 @@ struct tam_recast_fault {
 };
 
 /* Selects rows as tam_select() does, and converts them according to `plan`. selector->owner must be
- * set. If a selected row causes a failure, sets *fault, for use with tam_vector_blame(). */
+ * set. If a selected row causes a failure, sets *fault, for use with tam_error_prefix_column(). */
 TAM_MUST_USE int tam_recast(const struct tam_selector *selector, const struct tam_recast *plan,
                             const struct ArrowArray *array, struct tam_rows rows,
                             struct ArrowArray *out, struct tam_recast_fault *fault);

@@ -52,7 +52,7 @@ static int convert(struct conversion *c, struct ArrowArray *array, struct ArrowA
         status = tam_recast(&selector, &c->plan, &held->array, tam_all_rows(0, (size_t)rows), out,
                             &fault);
     if (fault.column)
-        tam_vector_blame(status, fault.column, c->rows_done + (int64_t)fault.row, error);
+        tam_error_prefix_column(status, fault.column, c->rows_done + (int64_t)fault.row, error);
     c->rows_done += rows;
     tam_release(&held->ref);
     return status;

@@ -97,7 +97,7 @@ static int plan_tree(const struct planner *p, struct tam_recast *plan, const str
     const struct tam_field *from = plan->from.field;
 
     plan->to = to->field;
-    TAM_TRY(tam_vector_blame(plan_node(p, plan, to, error), &plan->from, -1, error));
+    TAM_TRY(tam_error_prefix_column(plan_node(p, plan, to, error), &plan->from, -1, error));
     if (plan->element || !tam_may_hold_vectors(from))
         return 0;
 

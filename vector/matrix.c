@@ -28,7 +28,7 @@ static const struct tam_lineage *vector_of(const struct decoder *d)
 
 static int blame(const struct decoder *d, int status, int64_t row)
 {
-    return tam_vector_blame(status, vector_of(d), row, d->error);
+    return tam_error_prefix_column(status, vector_of(d), row, d->error);
 }
 
 static int find_column(struct decoder *d, const struct tam_field *root, struct tam_column *column)
@@ -154,11 +154,11 @@ static int learn_dimension(struct decoder *d, bool only_selected)
     return 0;
 }
 
-static int survey(struct decoder *d, struct tam_vector_rows *part, size_t first_row)
+static int check_part(struct decoder *d, struct tam_vector_rows *part, size_t first_row)
 {
     part->type = d->type;
 
-    const int status = tam_vector_survey(part, d->error);
+    const int status = tam_vector_check_rows(part, d->error);
     const size_t null_row = TAM_MIN(part->first_null, part->first_null_element);
 
     TAM_TRY(blame(d, status, (int64_t)(first_row + part->failed_row)));
@@ -173,7 +173,7 @@ static int survey(struct decoder *d, struct tam_vector_rows *part, size_t first_
     return 0;
 }
 
-static int survey_all(struct decoder *d, const struct ArrowArray *arrays)
+static int check_parts(struct decoder *d, const struct ArrowArray *arrays)
 {
     if (!(d->parts = tam_arena_alloc(&d->arena, d->n_parts, sizeof *d->parts)))
         return tam_out_of_memory(d->error);
@@ -182,7 +182,7 @@ static int survey_all(struct decoder *d, const struct ArrowArray *arrays)
     TAM_TRY(learn_dimension(d, true));
     TAM_TRY(learn_dimension(d, false));
     for (size_t i = 0, first_row = 0; i < d->n_parts; first_row += d->parts[i++].n)
-        TAM_TRY(survey(d, &d->parts[i], first_row));
+        TAM_TRY(check_part(d, &d->parts[i], first_row));
     if (!d->type.dim && d->rows)
         return blame(d, TAM_FAIL(d->error, EINVAL, "no row tells the dimension: give a descriptor"),
                      -1);
@@ -262,21 +262,21 @@ static int make_matrix(const struct decoder *d, tamis_matrix **out)
         return tam_out_of_memory(d->error);
 
     uint8_t *next = (uint8_t *)(matrix + 1) + (-(uintptr_t)(matrix + 1) & (ALIGNMENT - 1));
-    struct tam_vector_sink sink = {.element = d->options.element, .fill = &d->options.fill};
+    struct tam_vector_output output = {.element = d->options.element, .fill = &d->options.fill};
 
-    if (sink.element == TAMIS_ELEMENT_FLOAT32)
-        sink.fill = &narrow_fill;
-    sink.validity = take_bitmap(&next, row_bits);
-    sink.element_validity = take_bitmap(&next, element_bits);
-    sink.values = d->options.buffer ? d->options.buffer : next;
+    if (output.element == TAMIS_ELEMENT_FLOAT32)
+        output.fill = &narrow_fill;
+    output.validity = take_bitmap(&next, row_bits);
+    output.element_validity = take_bitmap(&next, element_bits);
+    output.values = d->options.buffer ? d->options.buffer : next;
     for (size_t i = 0; !borrowed && i < d->n_parts; i++)
-        tam_vector_write(&d->parts[i], &sink);
-    *matrix = (tamis_matrix){.values = borrowed ? borrowed : sink.values,
+        tam_vector_write(&d->parts[i], &output);
+    *matrix = (tamis_matrix){.values = borrowed ? borrowed : output.values,
                              .rows = (int64_t)d->rows,
                              .dimension = (int64_t)d->type.dim,
                              .is_borrowed = borrowed,
-                             .validity = (const uint8_t *)sink.validity,
-                             .element_validity = (const uint8_t *)sink.element_validity};
+                             .validity = (const uint8_t *)output.validity,
+                             .element_validity = (const uint8_t *)output.element_validity};
     *out = matrix;
     return 0;
 }
@@ -293,7 +293,7 @@ static int decode(struct decoder *d, const struct ArrowSchema *schema,
         options->element = TAMIS_ELEMENT_FLOAT32;
     TAM_TRY(tam_kernels_init(&d->kernels, options->isa, d->error));
     TAM_TRY(find_vector(d, schema));
-    TAM_TRY(survey_all(d, arrays));
+    TAM_TRY(check_parts(d, arrays));
     return make_matrix(d, out);
 }
 

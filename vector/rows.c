@@ -99,7 +99,7 @@ static int refuse_size(const struct tam_vector_rows *rows, size_t size, tamis_er
                     type.dim, tam_element_name(type.element), vector_size(rows));
 }
 
-int tam_vector_survey(struct tam_vector_rows *rows, tamis_error *error)
+int tam_vector_check_rows(struct tam_vector_rows *rows, tamis_error *error)
 {
     const enum tam_layout layout = rows->first.field->layout;
     const bool is_fixed = layout == TAM_LAYOUT_FIXED || layout == TAM_LAYOUT_FIXED_LIST;
@@ -160,22 +160,22 @@ bool tam_vector_overlaps(const struct tam_vector_rows *rows, const void *memory,
     return false;
 }
 
-static uint8_t *sink_at(const struct tam_vector_rows *rows, const struct tam_vector_sink *sink,
-                        size_t row)
+static uint8_t *output_at(const struct tam_vector_rows *rows,
+                          const struct tam_vector_output *output, size_t row)
 {
-    return sink->values + row * rows->type.dim * tam_element_width(sink->element);
+    return output->values + row * rows->type.dim * tam_element_width(output->element);
 }
 
 /* Copies the selected ones of n rows that lie end to end, and returns how many. */
-static size_t copy_rows(const struct tam_vector_rows *rows, const struct tam_vector_sink *sink,
+static size_t copy_rows(const struct tam_vector_rows *rows, const struct tam_vector_output *output,
                         size_t to_row, const uint8_t *from, const uint64_t *mask, size_t n)
 {
     const size_t stride = vector_size(rows);
-    uint8_t *to = sink_at(rows, sink, to_row);
+    uint8_t *to = output_at(rows, output, to_row);
     size_t count = 0;
 
-    if (sink->element <= TAMIS_ELEMENT_FLOAT64)
-        return rows->kernels->decode[sink->element][rows->type.element](
+    if (output->element <= TAMIS_ELEMENT_FLOAT64)
+        return rows->kernels->decode[output->element][rows->type.element](
             to, &(struct tam_vectors){from, rows->type.dim, stride, 0}, mask, n);
     if (!mask) {
         memcpy(to, from, n * stride);
@@ -187,7 +187,8 @@ static size_t copy_rows(const struct tam_vector_rows *rows, const struct tam_vec
 }
 
 /* Copies each stretch of valid rows whose elements follow on, and leaves gaps for the nulls. */
-static size_t copy_stretches(const struct tam_vector_rows *rows, const struct tam_vector_sink *sink)
+static size_t copy_stretches(const struct tam_vector_rows *rows,
+                             const struct tam_vector_output *output)
 {
     size_t count = 0;
 
@@ -200,54 +201,55 @@ static size_t copy_stretches(const struct tam_vector_rows *rows, const struct ta
                follows(head, place_of(rows, row), length * head.size))
             length++;
         if (!is_null)
-            copy_rows(rows, sink, sink->row + count, head.buffer + head.start, NULL, length);
+            copy_rows(rows, output, output->row + count, head.buffer + head.start, NULL, length);
     }
     return count;
 }
 
-static void fill_row(const struct tam_vector_rows *rows, const struct tam_vector_sink *sink,
+static void fill_row(const struct tam_vector_rows *rows, const struct tam_vector_output *output,
                      size_t to_row)
 {
-    const size_t width = tam_element_width(sink->element), size = rows->type.dim * width;
-    uint8_t *to = memcpy(sink_at(rows, sink, to_row), sink->fill, width);
+    const size_t width = tam_element_width(output->element), size = rows->type.dim * width;
+    uint8_t *to = memcpy(output_at(rows, output, to_row), output->fill, width);
 
     for (size_t done = width; done < size; done *= 2)
         memcpy(to + done, to, TAM_MIN(done, size - done));
-    tam_clear_bit(sink->validity, to_row);
+    tam_clear_bit(output->validity, to_row);
 }
 
-static void fill_elements(const struct tam_vector_rows *rows, const struct tam_vector_sink *sink,
-                          struct tam_span span, size_t to_row)
+static void fill_elements(const struct tam_vector_rows *rows,
+                          const struct tam_vector_output *output, struct tam_span span,
+                          size_t to_row)
 {
-    const size_t width = tam_element_width(sink->element);
+    const size_t width = tam_element_width(output->element);
     const void *validity = element_validity(rows);
 
     for (size_t i = 0; i < span.length; i++) {
         if (!tam_bit(validity, span.start + i)) {
-            memcpy(sink_at(rows, sink, to_row) + i * width, sink->fill, width);
-            tam_clear_bit(sink->element_validity, to_row * span.length + i);
+            memcpy(output_at(rows, output, to_row) + i * width, output->fill, width);
+            tam_clear_bit(output->element_validity, to_row * span.length + i);
         }
     }
 }
 
-static void fill_nulls(const struct tam_vector_rows *rows, const struct tam_vector_sink *sink)
+static void fill_nulls(const struct tam_vector_rows *rows, const struct tam_vector_output *output)
 {
-    for (size_t row = next_selected(rows, 0), to_row = sink->row; row < rows->n;
+    for (size_t row = next_selected(rows, 0), to_row = output->row; row < rows->n;
          row = next_selected(rows, row + 1), to_row++) {
         if (!is_valid(rows, row))
-            fill_row(rows, sink, to_row);
+            fill_row(rows, output, to_row);
         else if (row >= rows->first_null_element && has_null_element(rows, row))
-            fill_elements(rows, sink, elements_of(rows, row), to_row);
+            fill_elements(rows, output, elements_of(rows, row), to_row);
     }
 }
 
-void tam_vector_write(const struct tam_vector_rows *rows, struct tam_vector_sink *sink)
+void tam_vector_write(const struct tam_vector_rows *rows, struct tam_vector_output *output)
 {
-    const size_t count = rows->evenly_from ? copy_rows(rows, sink, sink->row, rows->evenly_from,
+    const size_t count = rows->evenly_from ? copy_rows(rows, output, output->row, rows->evenly_from,
                                                        rows->selected, rows->n)
-                                           : copy_stretches(rows, sink);
+                                           : copy_stretches(rows, output);
 
     if (rows->first_null < rows->n || rows->first_null_element < rows->n)
-        fill_nulls(rows, sink);
-    sink->row += count;
+        fill_nulls(rows, output);
+    output->row += count;
 }

@@ -138,7 +138,7 @@ static int reshape_children(struct reshaper *r, const struct tam_lineage *parent
 
         if (!status && tam_is_vector(type))
             status = reshape_vector(r, &at, &copy->children[i], type);
-        TAM_TRY(tam_vector_blame(status, &at, -1, r->error));
+        TAM_TRY(tam_error_prefix_column(status, &at, -1, r->error));
         if (!tam_is_vector(type) && tam_may_hold_vectors(at.field))
             TAM_TRY(reshape_children(r, &at, &copy->children[i]));
     }
@@ -161,8 +161,8 @@ static int reshape(struct reshaper *r, const struct tam_field *schema, struct ta
     return status;
 }
 
-int tam_vector_present(struct tam_arena *arena, const struct tam_field *schema,
-                       tamis_element element, struct tam_field *out, tamis_error *error)
+int tam_vectors_as_lists(struct tam_arena *arena, const struct tam_field *schema,
+                         tamis_element element, struct tam_field *out, tamis_error *error)
 {
     if ((unsigned)element > TAMIS_ELEMENT_FLOAT64)
         return TAM_FAIL(error, ENOTSUP, "vectors can be converted to float32 or float64, not to %s",

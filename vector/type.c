@@ -283,7 +283,8 @@ static void print_path(struct tam_text *text, const struct tam_lineage *at)
     tam_text_puts(text, at->field->name);
 }
 
-int tam_vector_blame(int status, const struct tam_lineage *at, int64_t row, tamis_error *error)
+int tam_error_prefix_column(int status, const struct tam_lineage *at, int64_t row,
+                            tamis_error *error)
 {
     struct tam_text path = {0}, place = {0};
 

@@ -64,6 +64,7 @@ struct tam_bytes tam_footer_find(const struct tam_footer *footer, const struct t
 
 /* Returns `status`. If that is a failure, first prefixes the error's message with the column's
  * path, and with `row` unless it is negative. */
-int tam_vector_blame(int status, const struct tam_lineage *at, int64_t row, tamis_error *error);
+int tam_error_prefix_column(int status, const struct tam_lineage *at, int64_t row,
+                            tamis_error *error);
 
 #endif

@@ -25,7 +25,7 @@ struct machine {
     tamis_builder rewrites;
     struct tam_stack tasks, frames, nodes;
     size_t budget;    /* of tasks, and the weights of their operands */
-    size_t allowance; /* see tam_join() */
+    size_t allowance; /* see tam_simplify_junction() */
 };
 
 static struct frame *top_frame(const struct machine *m)
@@ -87,8 +87,9 @@ static int close_junction(struct machine *m)
     const struct frame frame = *top_frame(m);
     struct tam_node *node;
 
-    TAM_TRY(tam_join(m->binder, frame.kind, (struct tam_node **)m->nodes.items + frame.first_node,
-                     m->nodes.count - frame.first_node, &m->allowance, &node));
+    TAM_TRY(tam_simplify_junction(m->binder, frame.kind,
+                                  (struct tam_node **)m->nodes.items + frame.first_node,
+                                  m->nodes.count - frame.first_node, &m->allowance, &node));
     m->nodes.count = frame.first_node;
     m->frames.count--;
     return push_node(m, node);

@@ -54,9 +54,9 @@ bool tam_is_bare_function(const char *word);
  *
  * Merging a large set or flattening a large junction is charged to *allowance, and is skipped once
  * that runs out. Otherwise a large set in deep parentheses would be sorted again at every level. */
-TAM_MUST_USE int tam_join(const struct tam_binder *binder, enum tam_node_kind kind,
-                          struct tam_node **nodes, size_t n_nodes, size_t *allowance,
-                          struct tam_node **out);
+TAM_MUST_USE int tam_simplify_junction(const struct tam_binder *binder, enum tam_node_kind kind,
+                                       struct tam_node **nodes, size_t n_nodes, size_t *allowance,
+                                       struct tam_node **out);
 
 static inline struct tam_node tam_constant_node(bool passes)
 {

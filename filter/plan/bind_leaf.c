@@ -32,7 +32,7 @@ static const char *bare_word(const tamis_expr *expr)
 
 static bool matches_no_column(const struct tam_binder *binder, const char *word)
 {
-    return !tam_next_namesake(binder->schema, tam_bytes_of(word), NULL);
+    return !tam_next_child_ignoring_case(binder->schema, tam_bytes_of(word), NULL);
 }
 
 bool tam_as_literal(const struct tam_binder *binder, const tamis_expr *expr,
@@ -172,7 +172,7 @@ static int make_intervals(const struct tam_binder *b, const struct operand *x,
 static int equal_values(const struct tam_binder *b, const struct operand *x,
                         struct tam_literal literal, struct tam_interval *out)
 {
-    if (!tam_literal_suits(x->type, &literal))
+    if (!tam_literal_is_comparable(x->type, &literal))
         return cannot_compare(b, x, &(struct operand){.literal = literal});
 
     const int status = tam_literal_interval(b->arena, x->type, literal, out, b->error);
@@ -239,7 +239,7 @@ static int bind_comparison(const struct tam_binder *b, tamis_op op, const struct
     if (!x->type)
         return compare_with_literal(b, y, tam_relations_mirrored(relations), x->literal, accepted,
                                     out);
-    if (!tam_types_compare(x->type, y->type))
+    if (!tam_types_are_comparable(x->type, y->type))
         return cannot_compare(b, x, y);
 
     *out =
@@ -291,7 +291,8 @@ static int bind_is_nan(const struct tam_binder *b, const struct operand *x, unsi
 
     if (is_null(x))
         return make_constant(TAM_NULL, accepted, out);
-    if (x->type ? !tam_types_compare(x->type, &float64) : !tam_literal_suits(&float64, &x->literal))
+    if (x->type ? !tam_types_are_comparable(x->type, &float64)
+                : !tam_literal_is_comparable(&float64, &x->literal))
         return refuse(b, EINVAL, "a test for NaN needs a number, not ", x, "", NULL);
     if (!x->type)
         return make_constant(tam_literal_is_nan(&x->literal) ? TAM_TRUE : TAM_FALSE, accepted, out);

@@ -13,7 +13,7 @@ static bool is_numeric(enum tam_type type)
     return type >= TAM_TYPE_INT && type <= TAM_TYPE_DECIMAL;
 }
 
-bool tam_types_compare(const struct tam_field *a, const struct tam_field *b)
+bool tam_types_are_comparable(const struct tam_field *a, const struct tam_field *b)
 {
     if (is_numeric(a->type))
         return is_numeric(b->type);

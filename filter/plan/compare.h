@@ -4,7 +4,7 @@
 
 #include "filter/plan/node.h"
 
-bool tam_types_compare(const struct tam_field *a, const struct tam_field *b);
+bool tam_types_are_comparable(const struct tam_field *a, const struct tam_field *b);
 
 /* Returns the bytes that Arrow stores for a value. A boolean is returned as one byte. */
 struct tam_bytes tam_cell_value(const struct tam_cell *cell);

@@ -16,7 +16,7 @@ bool tam_literal_is_nan(const struct tam_literal *literal)
     return literal->kind == TAM_LITERAL_FLOAT && isnan(literal->real);
 }
 
-bool tam_literal_suits(const struct tam_field *type, const struct tam_literal *literal)
+bool tam_literal_is_comparable(const struct tam_field *type, const struct tam_literal *literal)
 {
     if (type->type == TAM_TYPE_BOOL)
         return literal->kind == TAM_LITERAL_BOOL;
@@ -39,7 +39,7 @@ static bool parse_uuid(struct tam_bytes text, uint8_t out[16])
         if ((i == 4 || i == 6 || i == 8 || i == 10) && text.data[at++] != '-')
             return false;
 
-        const int high = tam_hex_digit(text.data[at]), low = tam_hex_digit(text.data[at + 1]);
+        const int high = tam_hex_value(text.data[at]), low = tam_hex_value(text.data[at + 1]);
 
         if (high < 0 || low < 0)
             return false;
@@ -142,7 +142,7 @@ static int compare_times(struct tam_time a, struct tam_time b)
 {
     const tam_int128 x = tam_nanoseconds(a), y = tam_nanoseconds(b);
 
-    return x != y ? (x > y) - (x < y) : a.and_a_bit - b.and_a_bit;
+    return x != y ? (x > y) - (x < y) : a.has_extra_digits - b.has_extra_digits;
 }
 
 /* Reads a string that stands against a time as one. */
@@ -177,7 +177,7 @@ int tam_literal_relation(struct tam_literal a, struct tam_literal b, tamis_float
         return TAM_FAIL(error, EINVAL, "type mismatch: cannot compare %s with %s",
                         tam_literal_type_name(&a), tam_literal_type_name(&b));
 
-    if (!sign && a.kind >= TAM_LITERAL_INSTANT && a.time.and_a_bit)
+    if (!sign && a.kind >= TAM_LITERAL_INSTANT && a.time.has_extra_digits)
         return TAM_FAIL(error, ENOTSUP,
                         "not supported in a filter: comparing two times within one nanosecond");
 

@@ -6,11 +6,11 @@
 #include "filter/syntax/expr.h"
 
 /* Whether a literal, which is not NULL, can be compared with values of the ordered type `type`. */
-bool tam_literal_suits(const struct tam_field *type, const struct tam_literal *literal);
+bool tam_literal_is_comparable(const struct tam_field *type, const struct tam_literal *literal);
 
 /* Sets *out to the interval of the type's values that equal a literal, which must pass
- * tam_literal_suits(). If no value equals it, the interval is empty, but still lies between the
- * smaller values and the greater ones. */
+ * tam_literal_is_comparable(). If no value equals it, the interval is empty, but still lies between
+ * the smaller values and the greater ones. */
 TAM_MUST_USE int tam_literal_interval(struct tam_arena *arena, const struct tam_field *type,
                                       struct tam_literal literal, struct tam_interval *out,
                                       tamis_error *error);

@@ -46,14 +46,14 @@ static TAM_INLINE size_t run_around(const struct tam_hash_set *set, size_t index
 static TAM_INLINE void insert_all(struct tam_hash_set *set, uint64_t *bloom, const uint8_t *members,
                                   size_t count, size_t width)
 {
-    for (; count && !set->crowded; count--, members += width) {
+    for (; count && !set->has_many_collisions; count--, members += width) {
         tam_set_bit(bloom, tam_bloom_place(members, set->bloom.shift, width));
         if (is_zero(members, width)) {
             set->has_zero = true;
         } else {
             const uint8_t *slot = memcpy(slot_of(set, members, width), members, width);
 
-            set->crowded =
+            set->has_many_collisions =
                 run_around(set, (size_t)(slot - set->slots) / width, width) > LONGEST_RUN;
         }
     }

@@ -13,7 +13,7 @@ struct tam_hash_set {
     uint8_t *slots; /* zero where vacant */
     size_t last;    /* the number of slots minus one, used as a bit mask */
     bool has_zero;
-    bool crowded; /* too many members collide, so the table must not be used */
+    bool has_many_collisions; /* too many members collide, so the table must not be used */
 };
 
 /* Builds the table from `count` members of `width` bytes. Returns false when out of memory. */

@@ -227,7 +227,7 @@ static int add_hashed(const struct chooser *c, struct spans spans)
     free(members);
     if (!built)
         return tam_out_of_memory(c->error);
-    if (!step.hashed.crowded)
+    if (!step.hashed.has_many_collisions)
         return add_step(c, step);
     return width <= 8 || extent_of(spans) < UINT64_MAX ? add_sorted(c, spans) : ENOTSUP;
 }

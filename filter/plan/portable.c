@@ -76,7 +76,8 @@ static bool is_portable_column(const struct tam_field *parent, const struct tam_
     for (size_t i = 0; i < column->depth; parent = tam_field_values(column->steps[i++])) {
         const struct tam_bytes name = tam_bytes_of(column->steps[i]->name);
 
-        if (tam_next_namesake(parent, name, tam_next_namesake(parent, name, NULL)))
+        if (tam_next_child_ignoring_case(parent, name,
+                                         tam_next_child_ignoring_case(parent, name, NULL)))
             return false;
     }
     return path.names->exact || path.length > 1 || !tam_is_bare_function(path.names->text);

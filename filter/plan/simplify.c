@@ -128,8 +128,9 @@ static int add_entries(const struct tam_binder *binder, struct tam_stack *entrie
     return 0;
 }
 
-int tam_join(const struct tam_binder *binder, enum tam_node_kind kind, struct tam_node **nodes,
-             size_t n_nodes, size_t *allowance, struct tam_node **out)
+int tam_simplify_junction(const struct tam_binder *binder, enum tam_node_kind kind,
+                          struct tam_node **nodes, size_t n_nodes, size_t *allowance,
+                          struct tam_node **out)
 {
     struct tam_stack entries = {0};
     int status = 0;

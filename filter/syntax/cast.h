@@ -31,11 +31,4 @@ TAM_MUST_USE int tam_cast_to_temporal(struct tam_literal *literal, enum tam_type
 /* The kind of literal that a temporal type holds; TAM_LITERAL_NULL for other types. */
 enum tam_literal_kind tam_temporal_kind(enum tam_type type);
 
-/* The value of a hexadecimal digit, or -1. */
-static inline int tam_hex_digit(int c)
-{
-    c = tam_to_lower(c);
-    return tam_is_digit(c) ? c - '0' : c >= 'a' && c <= 'f' ? c - 'a' + 10 : -1;
-}
-
 #endif

@@ -77,7 +77,7 @@ static int parse_hex(tamis_builder *builder, struct tam_lexer *lexer, const tami
         return builder->status;
     /* An odd last digit pairs with the closing quote, and fails. */
     for (size_t i = 0; i < size; i++) {
-        const int high = tam_hex_digit(digits[2 * i]), low = tam_hex_digit(digits[2 * i + 1]);
+        const int high = tam_hex_value(digits[2 * i]), low = tam_hex_value(digits[2 * i + 1]);
 
         if (high < 0 || low < 0)
             return tam_lexer_expected(lexer, "pairs of hexadecimal digits", builder->error);

@@ -21,7 +21,7 @@ static bool is_ascii(const char *text)
 static int check_characters(const struct tam_field *schema, struct tam_lexer at, tamis_error *error)
 {
     for (const struct tam_field *parent = schema; at.token != TAM_TOKEN_END;) {
-        const struct tam_field *field = tam_next_namesake(parent, text_of(&at), NULL);
+        const struct tam_field *field = tam_next_child_ignoring_case(parent, text_of(&at), NULL);
         const bool is_bare = at.token == TAM_TOKEN_WORD || at.token == TAM_TOKEN_JUNK;
         const char *found = is_bare && !field ? tam_find_look_alike(text_of(&at), error) : NULL;
 
@@ -40,7 +40,8 @@ int tam_check_pasted(const struct tam_field *schema, const char *text, tamis_err
 {
     const struct tam_lexer first = tam_lexer_begin(text);
 
-    if (tam_lexer_at(&first, "WHERE") && !tam_next_namesake(schema, text_of(&first), NULL)) {
+    if (tam_lexer_at(&first, "WHERE") &&
+        !tam_next_child_ignoring_case(schema, text_of(&first), NULL)) {
         tam_error_set(error, "a filter is only the text after WHERE: leave that word out");
         tam_lexer_locate(&first, "syntax error", error);
         return EINVAL;

@@ -25,7 +25,7 @@ static const struct look_alike {
     {0xff01, 0xff20, "a full-width symbol or digit: write its ASCII form"},
 };
 
-size_t tam_wide_space_length(const char *text)
+size_t tam_unicode_space_length(const char *text)
 {
     uint32_t c = 0;
     const size_t length = tam_utf8_decode((const uint8_t *)text, strnlen(text, 3), &c);

@@ -6,13 +6,13 @@
 #include "base/text.h"
 #include "base/utf8.h"
 
-size_t tam_wide_space_length(const char *text);
+size_t tam_unicode_space_length(const char *text);
 
 /* Returns the length in bytes of the Unicode space or byte order mark at `text`, or 0 if there is
  * none. */
 static inline size_t tam_space_length(const char *text)
 {
-    return (uint8_t)*text < 0x80 ? tam_is_space(*text) : tam_wide_space_length(text);
+    return (uint8_t)*text < 0x80 ? tam_is_space(*text) : tam_unicode_space_length(text);
 }
 
 /* Returns the first character in `text` that is invisible or looks like one of SQL's symbols, or

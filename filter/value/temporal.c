@@ -12,14 +12,14 @@ tam_int128 tam_time_ticks(struct tam_time time, int64_t tick, bool *exact)
 {
     const tam_int128 nanoseconds = tam_nanoseconds(time), rest = nanoseconds % tick;
 
-    *exact = !rest && !time.and_a_bit;
+    *exact = !rest && !time.has_extra_digits;
     return nanoseconds / tick - (rest < 0);
 }
 
 /* Reads on after a fault, so that a parser checks once, at the end. */
 struct reader {
     const char *at;
-    bool faulty, and_a_bit;
+    bool faulty, has_extra_digits;
 };
 
 static bool take(struct reader *r, char lower)
@@ -93,7 +93,7 @@ static int64_t take_fraction(struct reader *r)
     r->at++;
     for (int64_t weight = TAM_SECOND / 10; tam_is_digit(*r->at); r->at++, weight /= 10) {
         nanoseconds += (*r->at - '0') * weight;
-        r->and_a_bit |= !weight && *r->at != '0';
+        r->has_extra_digits |= !weight && *r->at != '0';
     }
     return nanoseconds;
 }
@@ -111,7 +111,7 @@ static int64_t take_clock(struct reader *r)
             total += take_fraction(r);
         }
     }
-    r->faulty |= total + r->and_a_bit > TAM_DAY;
+    r->faulty |= total + r->has_extra_digits > TAM_DAY;
     return total;
 }
 
@@ -215,7 +215,8 @@ int tam_parse_instant(struct tam_bytes text, bool date_only, struct tam_time *ou
         return tam_refuse_literal(
             text, "a date or timestamp such as '2024-02-29' or '2024-02-29 13:45:00.25+02:00'",
             error);
-    *out = date_only ? tam_time_of(midnight, false) : tam_time_of(midnight + time, r.and_a_bit);
+    *out =
+        date_only ? tam_time_of(midnight, false) : tam_time_of(midnight + time, r.has_extra_digits);
     return 0;
 }
 
@@ -230,7 +231,7 @@ int tam_parse_time(struct tam_bytes text, struct tam_time *out, tamis_error *err
     if (!read_to_end(&r, text))
         return tam_refuse_literal(text, "a time of day such as '13:45:00.25', without a zone",
                                   error);
-    *out = tam_time_of(time, r.and_a_bit);
+    *out = tam_time_of(time, r.has_extra_digits);
     return 0;
 }
 
@@ -343,7 +344,7 @@ int tam_parse_duration(struct tam_bytes text, struct tam_time *out, tamis_error 
         skip_spaces(&r);
     } while (*r.at && !r.faulty);
 
-    if (!read_to_end(&r, text) || r.and_a_bit)
+    if (!read_to_end(&r, text) || r.has_extra_digits)
         return tam_refuse_literal(
             text, "a duration such as 'PT1M30.5S' or '2 days 90 seconds', with at most 9 decimals",
             error);

@@ -15,12 +15,12 @@ struct tam_time {
     int64_t high;
     /* The text had digits beyond nanoseconds, so the true value lies between this nanosecond and
      * the next. */
-    bool and_a_bit;
+    bool has_extra_digits;
 };
 
-static inline struct tam_time tam_time_of(tam_int128 nanoseconds, bool and_a_bit)
+static inline struct tam_time tam_time_of(tam_int128 nanoseconds, bool has_extra_digits)
 {
-    return (struct tam_time){(uint64_t)nanoseconds, (int64_t)(nanoseconds >> 64), and_a_bit};
+    return (struct tam_time){(uint64_t)nanoseconds, (int64_t)(nanoseconds >> 64), has_extra_digits};
 }
 
 static inline tam_int128 tam_nanoseconds(struct tam_time time)

@@ -69,7 +69,8 @@ int tam_check_unambiguous(const struct tam_field *schema, const char *where, tam
     for (bool starts_list = false; at.token != TAM_TOKEN_END; before = at, tam_lexer_next(&at)) {
         const struct tam_bytes word = {(const uint8_t *)at.text, at.length};
 
-        if (may_be_misread(&before, &at, starts_list) && tam_next_namesake(schema, word, NULL))
+        if (may_be_misread(&before, &at, starts_list) &&
+            tam_next_child_ignoring_case(schema, word, NULL))
             return TAM_FALL_BACK(error, TAM_UNSUPPORTED_FILTER,
                                  "%.*s may be a literal or the column of that name: quote the "
                                  "column, or CAST the literal",

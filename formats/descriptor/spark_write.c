@@ -81,7 +81,8 @@ static int add_field(json_t *fields, const struct tam_lineage *at, tamis_error *
 
     TAM_TRY(tam_json_append(fields, object, error));
     if (!tam_is_utf8(name, strlen(name)))
-        return tam_vector_blame(TAM_FAIL(error, ENOTSUP, "its name is not UTF-8"), at, -1, error);
+        return tam_error_prefix_column(TAM_FAIL(error, ENOTSUP, "its name is not UTF-8"), at, -1,
+                                       error);
     TAM_TRY(tam_json_set(object, "name", json_string(name), error));
     TAM_TRY(set_type(object, "type", at, error));
     TAM_TRY(tam_json_set(object, "nullable", may_be_null(at->field), error));
@@ -144,7 +145,7 @@ static int set_type(json_t *owner, const char *key, const struct tam_lineage *at
         return tam_json_set(owner, key,
                             json_sprintf("decimal(%d,%d)", field->precision, field->scale), error);
     if (!tam_may_hold_vectors(field))
-        return tam_vector_blame(
+        return tam_error_prefix_column(
             TAM_FAIL(error, ENOTSUP, "Spark has no type for %s", tam_type_name(field).text), at, -1,
             error);
 

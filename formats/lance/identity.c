@@ -66,7 +66,7 @@ void tam_lance_identify_column(const void *fragment, const char *column, uint64_
 
     begin(&hash, fragment);
     for (const struct tam_field *field = NULL;
-         (field = tam_next_namesake(root, tam_bytes_of(column), field));)
+         (field = tam_next_child_ignoring_case(root, tam_bytes_of(column), field));)
         if (!strcmp(field->name, column))
             add_field(&hash, fragment, field);
     finish(&hash, identity);
