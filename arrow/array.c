@@ -81,6 +81,14 @@ int tam_stream_status(struct ArrowArrayStream *stream, int status, tamis_error *
     if (!status)
         return 0;
 
+    const tamis_error *cause = tamis_stream_error(stream);
+
+    if (cause) {
+        tam_error_copy(error, cause);
+        tam_error_prefix(error, "the input stream failed");
+        return status;
+    }
+
     const char *message = stream->get_last_error ? stream->get_last_error(stream) : NULL;
 
     if (message && *message)

@@ -281,8 +281,8 @@ static int split(tamis_pushdown *pushdown, const struct ArrowSchema *arrow, stru
             !(parts[i].columns = tam_arena_alloc(arena, schema->n_children, sizeof(char *))))
             return tam_out_of_memory(error);
 
-    TAM_TRY(tam_check_pasted(schema, s->text, error));
-    TAM_TRY(divide(s, conjuncts));
+    TAM_TRY(tam_filter_status(tam_check_pasted(schema, s->text, error), error));
+    TAM_TRY(tam_filter_status(divide(s, conjuncts), error));
     for (int i = 0; i < 2; i++) {
         if (parts[i].sql.failed)
             return tam_out_of_memory(error);
@@ -304,7 +304,7 @@ int tamis_pushdown_new_scoped(const struct ArrowSchema *schema, const char *wher
         return TAM_FAIL(error, EINVAL, "%d is not a scope of pushdown", (int)scope);
     TAM_TRY(tam_options_copy(&options, sizeof options, given, error));
     TAM_TRY(tam_check_float_order(options.float_order, error));
-    TAM_TRY(tam_check_filter_length(where, error));
+    TAM_TRY(tam_filter_status(tam_check_filter_length(where, error), error));
 
     const size_t size = strlen(where) + 1;
     tamis_pushdown *pushdown = calloc(1, sizeof *pushdown);

@@ -43,11 +43,13 @@ static int enter(struct search *search, const char *path, size_t level)
     TAM_TRY(tam_storage_stat(search->storage, path, &info, search->error));
     if (info.kind != TAM_FILE_FOLDER)
         return add_file(search, path, info);
-    if (level && strchr(strrchr(path, '/'), '='))
-        return TAM_FAIL(search->error, EINVAL,
-                        "%s: the name of this partition holds a column, which would be lost: "
-                        "scan each partition on its own",
-                        path);
+    if (level && strchr(strrchr(path, '/'), '=')) {
+        tam_error_set(search->error,
+                      "%s: the name of this partition holds a column, which would be lost", path);
+        tam_error_set_reason(search->error, TAMIS_REASON_PARTITIONED_FOLDER);
+        tam_error_advise(search->error, ": scan each partition on its own");
+        return EINVAL;
+    }
     for (size_t i = 0; i < level; i++)
         if (!memcmp(search->above[i].node, info.node, sizeof info.node))
             return TAM_FAIL(search->error, ELOOP, "%s: it leads back to a folder above it", path);

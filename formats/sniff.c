@@ -4,6 +4,8 @@
 
 #include "base/utf8.h"
 
+#define PARQUET_MAGIC "PAR1"
+
 #define CONVERT(reader)                                                                            \
     "convert it first, as with pyarrow.feather.write_feather(pyarrow." reader "(path), new_path)"
 #define UNPACK(command) "decompress it first, or pipe it through `" command "`"
@@ -13,7 +15,7 @@ struct known_format {
 };
 
 static const struct known_format by_magic[] = {
-    {"PAR1", "a Parquet file", CONVERT("parquet.read_table")},
+    {PARQUET_MAGIC, "a Parquet file", CONVERT("parquet.read_table")},
     {"PARE", "an encrypted Parquet file", CONVERT("parquet.read_table")},
     {"FEA1", "a Feather V1 file", CONVERT("feather.read_table")},
     {"ORC\n", "an ORC file", CONVERT("orc.read_table")},
@@ -58,14 +60,20 @@ static const struct known_format *recognise(struct tam_bytes bytes)
 int tam_refuse_format(struct tam_bytes bytes, tamis_error *error)
 {
     if (!bytes.size)
-        return TAM_FAIL(error, EINVAL,
-                        "it is empty, but even Arrow data without rows has a schema");
+        return TAM_FAIL_BECAUSE(error, EINVAL, TAMIS_REASON_WRONG_FORMAT,
+                                "it is empty, but even Arrow data without rows has a schema");
 
     const struct known_format *format = recognise(bytes);
 
     if (!format)
-        return TAM_FAIL(error, EINVAL, "this is not an Arrow IPC file or stream");
-    return TAM_FAIL(error, EINVAL, "this is %s, not Arrow IPC: %s", format->what, format->advice);
+        return TAM_FAIL_BECAUSE(error, EINVAL, TAMIS_REASON_WRONG_FORMAT,
+                                "this is not an Arrow IPC file or stream");
+    tam_error_set(error, "this is %s, not Arrow IPC", format->what);
+    tam_error_set_reason(error, tam_bytes_start_with(bytes, PARQUET_MAGIC)
+                                    ? TAMIS_REASON_UNEXPECTED_PARQUET
+                                    : TAMIS_REASON_WRONG_FORMAT);
+    tam_error_advise(error, ": %s", format->advice);
+    return EINVAL;
 }
 
 int tam_refuse_file(struct tam_file *file, tamis_error *error)

@@ -70,8 +70,9 @@ int tam_local_path(struct tam_arena *arena, const char *place, const char **out,
     if (is_file && (!host_length || tam_equal_ignoring_case(host, host_length, "localhost")))
         return tam_uri_unescape(arena, host + host_length, out, error);
     /* The rest of the URI may hold a password. */
-    return TAM_FAIL(error, ENOTSUP,
-                    "remote URIs, such as this %.*s:// one, are not supported: copy or mount the "
-                    "data, and give its path",
-                    (int)TAM_MIN(n, 32), place);
+    return TAM_FAIL_BECAUSE(
+        error, ENOTSUP, TAMIS_REASON_UNSUPPORTED_STORAGE,
+        "remote URIs, such as this %.*s:// one, are not supported: copy or mount the "
+        "data, and give its path",
+        (int)TAM_MIN(n, 32), place);
 }

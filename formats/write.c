@@ -25,6 +25,11 @@ static int choose_writer(const tamis_write_options *theirs, const struct tam_wri
 
 static int stream_failed(struct ArrowArrayStream *stream, int status, tamis_error *error)
 {
+    const tamis_error *cause = tamis_stream_error(stream);
+
+    if (cause)
+        return TAM_FAIL_AS(error, status, cause);
+
     const char *message = stream->get_last_error(stream);
 
     return TAM_FAIL(error, status, "%s", message ? message : "the stream failed");

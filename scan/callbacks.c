@@ -19,7 +19,7 @@ static const struct host *host_of(const struct tam_fragment *fragment)
 /* Prepares the place where a callback writes its message. */
 static tamis_error *blank(tamis_error *said)
 {
-    said->message[0] = '\0';
+    tam_error_clear(said);
     return said;
 }
 
@@ -28,9 +28,8 @@ static int relay(int status, tamis_error *said, const tamis_fragment_info *info,
 {
     if (!status)
         return 0;
-    said->message[sizeof said->message - 1] = '\0';
     if (*said->message)
-        return TAM_FAIL(error, status, "%s", said->message);
+        return TAM_FAIL_AS(error, status, said);
     tam_error_set(error, "the source failed with error %d", status);
     tam_fragment_blame(info, error);
     return status;

@@ -183,10 +183,15 @@ int tam_conform(struct tam_arena *arena, const struct tam_field *schema,
                 const struct tam_field *wanted, struct tam_conformed *out, tamis_error *error)
 {
     struct conformer c = {.arena = arena, .error = error};
+    int status = tam_footer_read(arena, schema, &c.footer, error);
 
-    TAM_TRY(tam_footer_read(arena, schema, &c.footer, error));
-    TAM_TRY(conform(&c, &(struct tam_lineage){NULL, schema}, wanted,
-                    (struct copies){&out->projection, &out->output}));
+    if (!status)
+        status = conform(&c, &(struct tam_lineage){NULL, schema}, wanted,
+                         (struct copies){&out->projection, &out->output});
+    if (status == EINVAL || status == ENOTSUP)
+        tam_error_set_reason(error, status == EINVAL ? TAMIS_REASON_SCHEMA_MISMATCH
+                                                     : TAMIS_REASON_UNSUPPORTED_TYPE);
+    TAM_TRY(status);
     out->converts = c.n_conversions;
     return c.voids_footer ? tam_metadata_set(arena, &out->output, TAM_FOOTER_KEY, NULL, error) : 0;
 }

@@ -431,7 +431,7 @@ static int await_head(struct tam_scheduler *p, tamis_error *error)
             pthread_cond_wait(&p->has_result, &p->lock);
     }
     if (p->status && (!p->head || !comes_before(place_of(p->head), p->failed)))
-        status = TAM_FAIL(error, p->status, "%s", p->error.message);
+        status = TAM_FAIL_AS(error, p->status, &p->error);
     pthread_mutex_unlock(&p->lock);
     return status;
 }

@@ -2,6 +2,7 @@
  * cut to the offset, the limit and the batch size. */
 #include <stdlib.h>
 
+#include "arrow/stream_error.h"
 #include "base/mask.h"
 #include "scan/run.h"
 
@@ -72,13 +73,13 @@ static const struct tam_sink batch_sink = {
     .consume = gather_batch, .result_size = sizeof(struct batch_result), .free_result = free_batch};
 
 struct stream {
+    tamis_error error; /* first, for tam_stream_last_error() */
     tamis_scan *scan;
     struct tam_field cut; /* the output, as the schema of whole batches */
     struct tam_arena arena;
     struct tam_run run;
     enum { NOT_BEGUN, RUNNING, ENDED } phase;
     int status;
-    tamis_error error;
 
     /* Rows [start, end) of a morsel's batch are still to be delivered. */
     struct tam_held *held;
@@ -189,13 +190,6 @@ static int get_schema(struct ArrowArrayStream *stream, struct ArrowSchema *out)
     return tamis_scan_schema(s->scan, out, &s->error);
 }
 
-static const char *get_last_error(struct ArrowArrayStream *stream)
-{
-    const struct stream *s = stream->private_data;
-
-    return *s->error.message ? s->error.message : NULL;
-}
-
 static void release(struct ArrowArrayStream *stream)
 {
     struct stream *s = stream->private_data;
@@ -217,6 +211,6 @@ int tamis_scan_stream(tamis_scan *scan, struct ArrowArrayStream *out, tamis_erro
         return tam_out_of_memory(error);
     tam_retain(&scan->ref);
     s->scan = scan;
-    *out = (struct ArrowArrayStream){get_schema, get_next, get_last_error, release, s};
+    *out = (struct ArrowArrayStream){get_schema, get_next, tam_stream_last_error, release, s};
     return 0;
 }

@@ -1,10 +1,12 @@
 /* The public functions that convert the vectors in a host's arrays and streams. */
 #include <stdlib.h>
 
+#include "arrow/stream_error.h"
 #include "arrow/view.h"
 #include "vector/convert.h"
 
 struct conversion {
+    tamis_error error; /* first, for tam_stream_last_error() */
     struct tam_arena arena;
     struct tam_recast plan;
     struct tamis_kernels kernels;
@@ -12,7 +14,6 @@ struct conversion {
     int64_t rows_done;
 
     struct ArrowArrayStream input;
-    tamis_error error;
 };
 
 static int begin(struct conversion *c, const struct ArrowSchema *from, const struct ArrowSchema *to,
@@ -98,11 +99,6 @@ static int get_next(struct ArrowArrayStream *stream, struct ArrowArray *out)
     return batch.release ? convert(c, &batch, out, &c->error) : 0;
 }
 
-static const char *get_last_error(struct ArrowArrayStream *stream)
-{
-    return ((const struct conversion *)stream->private_data)->error.message;
-}
-
 static void release(struct ArrowArrayStream *stream)
 {
     struct conversion *c = stream->private_data;
@@ -129,7 +125,7 @@ int tamis_vector_convert_stream(struct ArrowArrayStream *stream, const struct Ar
     }
     c->input = *stream;
     stream->release = NULL;
-    *out = (struct ArrowArrayStream){get_schema, get_next, get_last_error, release, c};
+    *out = (struct ArrowArrayStream){get_schema, get_next, tam_stream_last_error, release, c};
 
     int status = tam_stream_status(&c->input, c->input.get_schema(&c->input, &from), error);
 

@@ -179,7 +179,7 @@ int tam_program_compile(struct tam_arena *arena, const struct tam_field *schema,
     const int status = bind_where(&binder, where, &own, &root);
 
     tam_arena_free(&own.arena);
-    TAM_TRY(status);
+    TAM_TRY(tam_filter_status(status, error));
     *out = (struct tam_program){.root = root,
                                 .float_order = where->float_order,
                                 .wanted = tam_arena_alloc(arena, schema->n_ids, 1),

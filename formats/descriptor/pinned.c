@@ -23,7 +23,7 @@ struct opener {
 static int open_source(const struct opener *o, struct tam_pinned_files pinned, tamis_source **out)
 {
     return tam_because(
-        TAM_UNSUPPORTED_FORMAT,
+        TAMIS_REASON_UNSUPPORTED_FORMAT,
         tam_open_pinned(o->descriptor->path, o->kind, &o->open, pinned, out, o->error), o->error);
 }
 

@@ -84,25 +84,25 @@ static int find_fragments(struct planner *p, const char *path)
     tamis_error *error = p->error;
     enum tam_file_kind kind;
 
-    TAM_TRY(
-        tam_because(TAM_UNSUPPORTED_STORAGE, tam_local_path(&p->arena, path, &path, error), error));
+    TAM_TRY(tam_because(TAMIS_REASON_UNSUPPORTED_STORAGE,
+                        tam_local_path(&p->arena, path, &path, error), error));
     TAM_TRY(tam_check_storage(path, &kind, error));
     TAM_TRY(resolve(p, path, kind));
     TAM_TRY(tam_because(
-        TAM_UNSUPPORTED_FORMAT,
+        TAMIS_REASON_UNSUPPORTED_FORMAT,
         tam_open_pinned(p->path, kind, &p->open, (struct tam_pinned_files){0}, &p->source, error),
         error));
 
     const int status = tamis_scan_new(p->source, &p->query, &p->scan, error);
 
     if (status)
-        return tam_because(tam_filter_is_at_fault(p->source, &p->query, status)
-                               ? TAM_UNSUPPORTED_FILTER
-                               : TAM_UNSUPPORTED_TYPE,
+        return tam_because(tamis_error_reason(error) == TAMIS_REASON_UNSUPPORTED_FILTER
+                               ? TAMIS_REASON_UNSUPPORTED_FILTER
+                               : TAMIS_REASON_UNSUPPORTED_TYPE,
                            status, error);
     TAM_TRY(tam_check_unambiguous(p->source->schema, p->query.where, error));
     TAM_TRY(tam_check_readable(p->scan, error));
-    return tam_because(TAM_UNSUPPORTED_FORMAT,
+    return tam_because(TAMIS_REASON_UNSUPPORTED_FORMAT,
                        tam_list_fragments(&p->arena, p->scan, &p->needed, error), error);
 }
 
@@ -125,7 +125,7 @@ static int write_place(struct planner *p)
     const uint64_t version = tamis_source_version(p->source);
 
     if (version > INT64_MAX)
-        return TAM_FALL_BACK(p->error, TAM_MISSING_RESOLVED_VERSION,
+        return TAM_FALL_BACK(p->error, TAMIS_REASON_MISSING_RESOLVED_VERSION,
                              "a descriptor cannot pin a detached version");
     TAM_TRY(set_path(p, "datasetUri", dataset ? dataset->checkout.folder : p->path));
     return set_integer(p, "resolvedVersion", (int64_t)version);
@@ -136,7 +136,7 @@ static int write_schema(const struct planner *p, const char *key, const struct t
 {
     char *text;
 
-    TAM_TRY(tam_because(TAM_UNSUPPORTED_TYPE,
+    TAM_TRY(tam_because(TAMIS_REASON_UNSUPPORTED_TYPE,
                         tam_spark_schema_write(schema, skip_unsupported, &text, p->error),
                         p->error));
 
@@ -151,7 +151,7 @@ static int write_rows(const struct planner *p)
     const tamis_scan_options *query = &p->query;
 
     if (query->where && !tam_is_utf8(query->where, strlen(query->where)))
-        return TAM_FALL_BACK(p->error, TAM_UNSUPPORTED_FILTER, "the filter is not UTF-8");
+        return TAM_FALL_BACK(p->error, TAMIS_REASON_UNSUPPORTED_FILTER, "the filter is not UTF-8");
     if (query->where)
         TAM_TRY(set_string(p, "pushedFilterSql", query->where));
     if (query->float_order == TAMIS_FLOAT_IEEE)
@@ -257,8 +257,8 @@ static int check_output(struct planner *p, const tamis_descriptor *descriptor)
     schema.release(&schema);
     /* Two fields of one name can be scanned, but a schema cannot choose between them. */
     if (status == EINVAL)
-        return tam_because(TAM_SCHEMA_MISMATCH, ENOTSUP, p->error);
-    return tam_because(TAM_UNSUPPORTED_TYPE, status, p->error);
+        return tam_because(TAMIS_REASON_SCHEMA_MISMATCH, ENOTSUP, p->error);
+    return tam_because(TAMIS_REASON_UNSUPPORTED_TYPE, status, p->error);
 }
 
 static int keep_warnings(tamis_descriptor *d, const struct tam_zonemap_list *list,

@@ -29,7 +29,7 @@ static int examine_files(tamis_scan *scan, tamis_error *error)
 
 int tam_check_readable(tamis_scan *scan, tamis_error *error)
 {
-    return tam_because(TAM_UNSUPPORTED_FORMAT, examine_files(scan, error), error);
+    return tam_because(TAMIS_REASON_UNSUPPORTED_FORMAT, examine_files(scan, error), error);
 }
 
 static bool may_fail(const struct tam_recast *plan)
@@ -72,7 +72,7 @@ static int drain(tamis_scan *scan, tamis_error *error)
     while (!(status = stream.get_next(&stream, &batch)) && batch.release)
         batch.release(&batch);
     if (status)
-        tam_error_set(error, "%s", stream.get_last_error(&stream));
+        tam_error_copy(error, tamis_stream_error(&stream));
     stream.release(&stream);
     return status;
 }
@@ -111,14 +111,14 @@ int tam_check_values(const tamis_scan *scan, const tamis_scan_options *query, ta
     const int status = rehearse(scan, query, &scan->output, error);
 
     if (status != EINVAL)
-        return tam_because(TAM_UNSUPPORTED_FORMAT, status, error);
+        return tam_because(TAMIS_REASON_UNSUPPORTED_FORMAT, status, error);
 
     /* Damaged data fails in its stored types too, and is no reason to fall back. */
     tamis_error damage;
     const int unconverted = rehearse(scan, query, &scan->projection, &damage);
 
     if (unconverted)
-        return tam_because(TAM_UNSUPPORTED_FORMAT,
-                           TAM_FAIL(error, unconverted, "%s", damage.message), error);
-    return tam_because(TAM_UNSUPPORTED_TYPE, ENOTSUP, error);
+        return tam_because(TAMIS_REASON_UNSUPPORTED_FORMAT,
+                           TAM_FAIL_AS(error, unconverted, &damage), error);
+    return tam_because(TAMIS_REASON_UNSUPPORTED_TYPE, ENOTSUP, error);
 }

@@ -63,7 +63,7 @@ static int refuse_unknown_in_items(const json_t *json, const char *array, const 
         const char *key = unknown_field(item, known);
 
         if (key)
-            return TAM_FALL_BACK(error, TAM_UNKNOWN_FIELD,
+            return TAM_FALL_BACK(error, TAMIS_REASON_UNKNOWN_FIELD,
                                  "\"%s\"[%zu] has the field \"%.80s\", " ADVICE, array, i, key);
     }
     return 0;
@@ -74,7 +74,7 @@ static int refuse_unknown_fields(json_t *json, tamis_error *error)
     const char *key = unknown_field(json, descriptor_fields);
 
     if (key)
-        return TAM_FALL_BACK(error, TAM_UNKNOWN_FIELD,
+        return TAM_FALL_BACK(error, TAMIS_REASON_UNKNOWN_FIELD,
                              "the descriptor has the field \"%.80s\", " ADVICE, key);
     TAM_TRY(refuse_unknown_in_items(json, "splits", split_fields, error));
     return refuse_unknown_in_items(json, "files", file_fields, error);
@@ -85,10 +85,10 @@ static int check_version(const json_t *json, tamis_error *error)
     int64_t version;
 
     if (!tam_json_whole(json_object_get(json, "descriptorVersion"), &version))
-        return TAM_FALL_BACK(error, TAM_UNSUPPORTED_DESCRIPTOR_VERSION,
+        return TAM_FALL_BACK(error, TAMIS_REASON_UNSUPPORTED_DESCRIPTOR_VERSION,
                              "\"descriptorVersion\" is missing, or is no whole number");
     if (version != TAM_DESCRIPTOR_VERSION)
-        return TAM_FALL_BACK(error, TAM_UNSUPPORTED_DESCRIPTOR_VERSION,
+        return TAM_FALL_BACK(error, TAMIS_REASON_UNSUPPORTED_DESCRIPTOR_VERSION,
                              "\"descriptorVersion\" is %" PRId64 ", and this release reads only %d",
                              version, TAM_DESCRIPTOR_VERSION);
     return 0;
@@ -152,11 +152,11 @@ static int read_snapshot(tamis_descriptor *d, tamis_error *error)
     TAM_TRY(tam_json_string(d->json, "datasetIdentity", &identity, error));
     TAM_TRY(tam_json_array(d->json, "files", &files, error));
     if (version < 0 || (!version && !json_array_size(files)))
-        return TAM_FALL_BACK(error, TAM_MISSING_RESOLVED_VERSION,
+        return TAM_FALL_BACK(error, TAMIS_REASON_MISSING_RESOLVED_VERSION,
                              "\"resolvedVersion\" pins no version of a dataset, nor is it 0 with "
                              "\"files\" that pin IPC files");
     if (json_array_size(files) && (version || identity))
-        return TAM_FALL_BACK(error, TAM_UNSAFE_V1_STATE,
+        return TAM_FALL_BACK(error, TAMIS_REASON_UNSAFE_V1_STATE,
                              "it pins both a Lance dataset and IPC \"files\"");
     if (identity && !parse_identity(identity, d->identity))
         return TAM_FAIL(error, EINVAL, "\"datasetIdentity\" must be %d hexadecimal digits",
@@ -172,13 +172,13 @@ static int read_split(struct tam_arena *arena, const json_t *object, tamis_split
     const json_t *array = NULL;
 
     if (json_is_null(object))
-        return TAM_FALL_BACK(error, TAM_UNSAFE_V1_STATE, "a split is null");
+        return TAM_FALL_BACK(error, TAMIS_REASON_UNSAFE_V1_STATE, "a split is null");
     if (!json_is_object(object))
         return TAM_FAIL(error, EINVAL, "a split must be an object");
     TAM_TRY(tam_json_integer(object, "splitIndex", &out->index, error));
     TAM_TRY(tam_json_array(object, "fragmentIds", &array, error));
     if (!array)
-        return TAM_FALL_BACK(error, TAM_MISSING_SPLIT_STATE,
+        return TAM_FALL_BACK(error, TAMIS_REASON_MISSING_SPLIT_STATE,
                              "split %" PRId64 " has no \"fragmentIds\"", out->index);
 
     int64_t *ids = tam_arena_alloc(arena, json_array_size(array), sizeof *ids);
@@ -195,7 +195,7 @@ static int read_split(struct tam_arena *arena, const json_t *object, tamis_split
                             "the \"fragmentIds\" of split %" PRId64 " must be whole numbers",
                             out->index);
         if (json_is_null(id) || ids[i] < 0)
-            return TAM_FALL_BACK(error, TAM_UNSAFE_V1_STATE,
+            return TAM_FALL_BACK(error, TAMIS_REASON_UNSAFE_V1_STATE,
                                  "split %" PRId64 " has a null or negative fragment id",
                                  out->index);
     }
@@ -208,8 +208,8 @@ static int check_distinct(int64_t *numbers, size_t n, const char *what, tamis_er
     const int64_t *repeat = tam_find_repeat(numbers, n);
 
     if (repeat)
-        return TAM_FALL_BACK(error, TAM_UNSAFE_V1_STATE, "%s %" PRId64 " is listed twice", what,
-                             *repeat);
+        return TAM_FALL_BACK(error, TAMIS_REASON_UNSAFE_V1_STATE, "%s %" PRId64 " is listed twice",
+                             what, *repeat);
     return 0;
 }
 
@@ -239,7 +239,7 @@ static int read_splits(tamis_descriptor *d, tamis_error *error)
 
     TAM_TRY(tam_json_array(d->json, "splits", &array, error));
     if (!array)
-        return TAM_FALL_BACK(error, TAM_MISSING_SPLIT_STATE, "\"splits\" is missing");
+        return TAM_FALL_BACK(error, TAMIS_REASON_MISSING_SPLIT_STATE, "\"splits\" is missing");
 
     tamis_split *splits = tam_arena_alloc(&d->arena, json_array_size(array), sizeof *splits);
 
@@ -264,7 +264,7 @@ static int read_splits(tamis_descriptor *d, tamis_error *error)
 static int require(const json_t *json, const char *key, tamis_error *error)
 {
     if (!tam_json_get(json, key))
-        return TAM_FALL_BACK(error, TAM_UNSAFE_V1_STATE, "\"%s\" is missing", key);
+        return TAM_FALL_BACK(error, TAMIS_REASON_UNSAFE_V1_STATE, "\"%s\" is missing", key);
     return 0;
 }
 
@@ -279,12 +279,12 @@ static int read_place(tamis_descriptor *d, tamis_error *error)
     TAM_TRY(tam_json_boolean(d->json, "useIndex", &use_index, error));
     d->query.ignore_stored_zonemaps = !use_index;
     if (!*uri)
-        return TAM_FALL_BACK(error, TAM_UNSAFE_V1_STATE, "\"datasetUri\" is empty");
-    TAM_TRY(tam_because(TAM_UNSUPPORTED_STORAGE, tam_local_path(&d->arena, uri, &d->path, error),
-                        error));
+        return TAM_FALL_BACK(error, TAMIS_REASON_UNSAFE_V1_STATE, "\"datasetUri\" is empty");
+    TAM_TRY(tam_because(TAMIS_REASON_UNSUPPORTED_STORAGE,
+                        tam_local_path(&d->arena, uri, &d->path, error), error));
     if (!index)
         return 0;
-    return tam_because(TAM_UNSUPPORTED_STORAGE,
+    return tam_because(TAMIS_REASON_UNSUPPORTED_STORAGE,
                        tam_local_path(&d->arena, index, &d->open.index_folder, error), error);
 }
 
@@ -312,7 +312,7 @@ static int read_schemas(tamis_descriptor *d, tamis_error *error)
         !(status = parse_schema(d->json, key, &projected, error)) &&
         (status = tam_spark_schema_read(&d->arena, projected, &d->output, error))) {
         tam_error_prefix(error, "%s", key);
-        tam_because(TAM_UNSUPPORTED_TYPE, status, error);
+        tam_because(TAMIS_REASON_UNSUPPORTED_TYPE, status, error);
     }
     json_decref(projected);
     return status;
@@ -330,7 +330,7 @@ static int read_rows(const json_t *json, tamis_scan_options *query, tamis_error 
     const char *where = "", *order = "sql";
 
     if (json_is_string(filter) && !tam_json_text(filter))
-        return TAM_FALL_BACK(error, TAM_UNSUPPORTED_FILTER, "the filter holds a NUL");
+        return TAM_FALL_BACK(error, TAMIS_REASON_UNSUPPORTED_FILTER, "the filter holds a NUL");
     TAM_TRY(tam_json_string(json, FILTER_KEY, &where, error));
     TAM_TRY(tam_json_string(json, "floatOrder", &order, error));
     TAM_TRY(read_count(json, "limit", &query->limit, error));
@@ -340,10 +340,10 @@ static int read_rows(const json_t *json, tamis_scan_options *query, tamis_error 
     query->has_limit = tam_json_get(json, "limit");
     query->float_order = strcmp(order, "ieee") ? TAMIS_FLOAT_SQL : TAMIS_FLOAT_IEEE;
     if (query->float_order == TAMIS_FLOAT_SQL && strcmp(order, "sql") != 0)
-        return TAM_FALL_BACK(error, TAM_UNSUPPORTED_FILTER,
+        return TAM_FALL_BACK(error, TAMIS_REASON_UNSUPPORTED_FILTER,
                              "\"floatOrder\" is neither \"sql\" nor \"ieee\"");
     if (query->offset && query->n_splits > 1)
-        return TAM_FALL_BACK(error, TAM_UNSAFE_V1_STATE,
+        return TAM_FALL_BACK(error, TAMIS_REASON_UNSAFE_V1_STATE,
                              "an \"offset\" has no one meaning over %zu splits", query->n_splits);
     return 0;
 }

@@ -6,7 +6,6 @@
 #include "formats/descriptor/scan.h"
 #include "formats/descriptor/spark.h"
 #include "formats/descriptor/splits.h"
-#include "scan/conform.h"
 
 struct run {
     const tamis_descriptor *descriptor;
@@ -17,18 +16,24 @@ struct run {
     tamis_scan *scan;
 };
 
-/* The engine has checked its query, so what we cannot make of it is for the engine to run. */
-static int explain_failure(struct run *run, int status, tamis_error *error)
+/* The engine has checked its query, so even one that we find invalid is for the engine to run. */
+static int new_scan(struct run *run, tamis_error *error)
 {
-    struct tam_conformed conformed;
-    struct tam_field *wanted;
+    tamis_error cause;
+    const int status = tam_descriptor_scan_new(run->source, &run->query, &run->scan, &cause);
 
-    if (tam_filter_is_at_fault(run->source, &run->query, status))
-        return tam_because(TAM_UNSUPPORTED_FILTER, ENOTSUP, error);
-    if (status == EINVAL && !tam_schema_import(&run->arena, &run->output, &wanted, NULL) &&
-        tam_conform(&run->arena, run->source->schema, wanted, &conformed, NULL) == EINVAL)
-        return tam_because(TAM_SCHEMA_MISMATCH, ENOTSUP, error);
-    return tam_because(TAM_UNSUPPORTED_TYPE, status, error);
+    if (!status)
+        return 0;
+    tam_error_copy(error, &cause);
+    switch (tamis_error_reason(&cause)) {
+    case TAMIS_REASON_INVALID_FILTER:
+    case TAMIS_REASON_UNSUPPORTED_FILTER:
+        return tam_because(TAMIS_REASON_UNSUPPORTED_FILTER, ENOTSUP, error);
+    case TAMIS_REASON_SCHEMA_MISMATCH:
+        return tam_because(TAMIS_REASON_SCHEMA_MISMATCH, ENOTSUP, error);
+    default:
+        return tam_because(TAMIS_REASON_UNSUPPORTED_TYPE, status, error);
+    }
 }
 
 static int refuse_collations(const struct run *run, tamis_error *error)
@@ -45,7 +50,7 @@ static int refuse_collations(const struct run *run, tamis_error *error)
             continue;
         for (size_t j = 0; j < inputs->n_children; j++)
             if (tam_equal_ignoring_case(name, strlen(name), inputs->children[j].name))
-                return TAM_FALL_BACK(error, TAM_UNSUPPORTED_FILTER,
+                return TAM_FALL_BACK(error, TAMIS_REASON_UNSUPPORTED_FILTER,
                                      "column '%s' has a collation, and Tamis compares bytes", name);
     }
     return 0;
@@ -71,11 +76,7 @@ static int start(struct run *run, const tamis_run_options *given, tamis_error *e
     }
     TAM_TRY(tam_field_export(&run->descriptor->output, &run->output, error));
     TAM_TRY(tam_descriptor_open(run->descriptor, query, &options, &run->source, error));
-
-    const int status = tam_descriptor_scan_new(run->source, query, &run->scan, error);
-
-    if (status)
-        return explain_failure(run, status, error);
+    TAM_TRY(new_scan(run, error));
     TAM_TRY(tam_check_unambiguous(run->source->schema, query->where, error));
     TAM_TRY(refuse_collations(run, error));
     TAM_TRY(tam_check_readable(run->scan, error));

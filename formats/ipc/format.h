@@ -105,14 +105,11 @@ struct ipc_block {
     int64_t body_size;
 };
 
-/* Ends the message of a failure that damaged data caused, and yields EINVAL. */
+/* Marks a failure whose message is set as caused by damaged data. Returns EINVAL. */
 static inline int ipc_damaged(tamis_error *error)
 {
-    if (error) {
-        const tamis_error cause = *error;
-
-        tam_error_set(error, "%s; copy or write the data again", cause.message);
-    }
+    tam_error_set_reason(error, TAMIS_REASON_CORRUPT_DATA);
+    tam_error_advise(error, "; copy or write the data again");
     return EINVAL;
 }
 

@@ -34,7 +34,8 @@ static int blame(int status, const char *path, tamis_error *error)
 {
     if (status)
         tam_error_prefix(error, "%s", path);
-    return status;
+    /* Not every EINVAL is damage: the file may be of another format. */
+    return status == EINVAL ? status : tam_file_status(status, error);
 }
 
 static int describe(void *state, int64_t position, tamis_fragment_info *info, tamis_error *error)
@@ -134,7 +135,7 @@ static int read_column(const struct tam_chunk *from, const struct tam_field *fie
         tam_error_prefix(error, "%s: %sbatch %zu, column \"%s\"", chunk->fragment->path,
                          status == EINVAL ? "corrupt Arrow data: " : "", chunk->number,
                          field->name);
-    return status == EINVAL ? ipc_damaged(error) : status;
+    return status == EINVAL ? ipc_damaged(error) : tam_file_status(status, error);
 }
 
 static void close_chunk(void *state)

@@ -388,7 +388,7 @@ static int load(struct tam_lance_dataset *dataset, const char *folder,
     TAM_TRY(tam_storage_load(tam_local_storage(false), dataset->checkout.manifest,
                              &dataset->manifest, error));
 
-    const int status = read_manifest(&loader);
+    const int status = tam_file_status(read_manifest(&loader), error);
 
     if (status)
         tam_error_prefix(error, "%s", dataset->checkout.manifest);

@@ -103,7 +103,7 @@ static int mark_file(const struct tam_lance_fragment *fragment, struct marks *ma
                                                            marks, error)))
         tam_error_prefix(error, "%s", path);
     tam_file_close(file);
-    return status;
+    return tam_file_status(status, error);
 }
 
 static int mark_inline(const struct tam_lance_fragment *fragment, struct marks *marks,
@@ -115,7 +115,7 @@ static int mark_inline(const struct tam_lance_fragment *fragment, struct marks *
     if (status)
         tam_error_prefix(error, "%s: the deletions of fragment %" PRId64, fragment->deletions,
                          fragment->id);
-    return status;
+    return tam_file_status(status, error);
 }
 
 int tam_lance_deletions_read(const struct tam_lance_fragment *fragment, uint64_t rows,

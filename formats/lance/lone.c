@@ -139,8 +139,10 @@ int tam_lance_lone_open(struct tam_file *stored, const char *path,
     if (!(status = tam_lance_dataset_new(options, &dataset, error)) &&
         !(status = add_fragment(dataset, stored, path, error)) &&
         ((status = tam_lance_file_open(&file, stored, dataset->context.pool, error)) ||
-         (status = read_metadata(dataset, &file, &scratch, error))))
+         (status = read_metadata(dataset, &file, &scratch, error)))) {
         tam_error_prefix(error, "%s", path);
+        status = tam_file_status(status, error);
+    }
     tam_arena_free(&scratch);
     tam_lance_file_close(&file);
     if (status)

@@ -83,7 +83,7 @@ static int open_file(struct tam_lance_reader *reader, size_t index, tamis_error 
         ((status = tam_lance_file_open(&file->shared, stored, context->pool, error)) ||
          (status = check_file(reader, &file->shared, listed->size, error))))
         tam_error_prefix(error, "%s", file->path);
-    if (status)
+    if (tam_file_status(status, error))
         tam_lance_file_close(&file->shared);
     file->is_checked |= !status;
     return status;
@@ -190,7 +190,7 @@ static int blame(const struct open_column *column, int status, tamis_error *erro
 {
     if (status)
         tam_error_prefix(error, "%s: column \"%s\"", column->path, column->stored.field->name);
-    return status;
+    return tam_file_status(status, error);
 }
 
 static int open_column(struct tam_lance_reader *reader, const struct tam_field *field,

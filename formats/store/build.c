@@ -96,7 +96,7 @@ static void init_worker(struct worker *worker, struct build *b, int threads)
 
 static int failure_of(const struct worker *worker, tamis_error *error)
 {
-    return TAM_FAIL(error, worker->status, "%s", worker->error.message);
+    return TAM_FAIL_AS(error, worker->status, &worker->error);
 }
 
 /* A worker that another's failure stopped has nothing to tell. */

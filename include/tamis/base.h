@@ -1,36 +1,39 @@
-/* What every part of the interface shares.
+/* Errors, allocators, and the conventions that every function of Tamis follows.
  *
- * Errors. A function that can fail returns 0 or an errno value, and describes the failure in
- * `error` unless that is NULL. After a failure its outputs hold nothing to use or free, and a
- * handle that it was to make is NULL. These values hold for all functions, whose comments name only
- * the cases worth telling apart:
- *   EINVAL     a wrong argument, filter or file
- *   ENOTSUP    valid, but not something Tamis does: an engine can fall back on its own code
- *   EOVERFLOW  past a documented limit, such as types nested more than 64 deep
- *   ENOMEM     out of memory
- *   ECANCELED  stopped by the caller's `interrupted` callback
- * Any other comes from the system, or from a callback or stream of the caller's.
+ * Errors. A function that can fail returns a status: 0 for success, or else an errno value. It
+ * describes a failure in `error`, unless that is NULL. After a failure its outputs hold nothing to
+ * use or free, and a handle that it was to make is NULL. Any function may return the values below,
+ * so its own comment lists only the cases that callers need to tell apart.
+ *   EINVAL     an argument, a filter or a file is wrong
+ *   ENOTSUP    the request is valid, but Tamis does not support it: an engine can use its own code
+ *   EOVERFLOW  a documented limit is exceeded, such as types nested more than 64 deep
+ *   ENOMEM     memory ran out
+ *   ECANCELED  the caller's `interrupted` callback stopped the work
+ * Any other value comes from the system, or from one of the caller's callbacks or streams.
  *
- * Options. A NULL pointer or a zeroed member asks for the default. Each struct starts with its own
- * size, so that later releases can add members: `tamis_scan_options o = {.size = sizeof o};`. A
- * size of 0 is EINVAL, and a member that is set but that this release lacks is ENOTSUP. A struct
- * without a size never changes, unless its comment says so. Enums may gain values.
+ * Options. A NULL options pointer, or a member that is zero, selects the default. Each options
+ * struct starts with its own size, so that later releases can add members:
+ *   tamis_scan_options options = {.size = sizeof options};
+ * A size of 0 gives EINVAL. Setting a member that the library in use does not have gives ENOTSUP. A
+ * struct without a size never changes, unless its comment says so. Enums may gain values.
  *
- * Pointers. Only `error`, options and what a comment names may be NULL; Tamis may not notice
- * another. An output must not overlap an input. Text ends with a NUL unless it comes with a size.
+ * Pointers. `error` and options may be NULL. No other pointer may be unless its comment says so,
+ * and Tamis does not always check. An output must not overlap an input. Text ends with a NUL unless
+ * it comes with a size.
  *
- * Ownership. Arguments, and all that options point to, are borrowed for the length of the call
- * unless a comment says otherwise. A function that takes an Arrow struct moves it, and leaves the
- * caller's marked as released. Arrays and schemas that Tamis makes may outlive their maker, and be
- * released from any thread. Every `_free` function accepts NULL, and must be the last call that is
- * given the handle.
+ * Ownership. Tamis borrows arguments, and all that options point to, for the length of the call,
+ * unless a comment says otherwise. A function that "takes" an Arrow struct moves it, and marks the
+ * caller's copy as released. Arrays and schemas that Tamis makes may outlive the handle that made
+ * them, and may be released from any thread. Every `_free` function accepts NULL, and must be the
+ * last call on its handle.
  *
- * Fork. A child may use and free what it inherits, but for a filter or a stream that another thread
- * was in, or a stream that had started threads.
+ * Fork. A child process may use and free the handles that it inherits, with two exceptions: a
+ * filter or stream that another thread was using at the fork, and a stream that had started
+ * threads.
  *
- * Trust. The shape of a caller's arrays is checked, as far as they are used, but what their buffers
- * hold (offsets, views, codes) is trusted: see tamis_array_validate(). Files, filter text and
- * serialized bytes are checked. */
+ * Trust. Tamis checks files, filter text and serialized bytes. For the caller's arrays it checks
+ * the structs that it uses, but trusts the contents of their buffers (offsets, views and dictionary
+ * codes). tamis_array_validate() checks those. */
 #ifndef TAMIS_BASE_H
 #define TAMIS_BASE_H
 
@@ -48,25 +51,76 @@
 extern "C" {
 #endif
 
+struct ArrowArrayStream;
+
+/* Describes a failure. The caller allocates it, and need not initialize it.
+ *
+ * The message is for people, and its wording may change. Programs should decide by the status and
+ * by tamis_error_reason(). Tamis stores the reason in `message`, after the NUL, so copy an error as
+ * a whole struct. Code that writes a message of its own, such as a source's callback, may use all
+ * 1024 bytes; such an error has no reason. */
 typedef struct tamis_error {
     char message[1024]; /* one line of UTF-8, free of control characters */
 } tamis_error;
 
-/* Where the new buffers of output arrays come from; all else is from malloc(). It starts with its
- * size as options do, and a handle copies it. Both functions are needed, and may be called from
- * several threads at once, until the handle that was given them is freed and the last array it made
- * is released. */
+/* Why a call failed, in more detail than its status. Treat an unknown value as NONE, since later
+ * releases may add reasons, and may give one to a failure that has none today. */
+typedef enum tamis_reason {
+    TAMIS_REASON_NONE, /* the status is all that is known */
+
+    /* The query. */
+    TAMIS_REASON_INVALID_FILTER,     /* bad syntax, an unknown column, or mismatched types */
+    TAMIS_REASON_UNSUPPORTED_FILTER, /* Tamis cannot evaluate the filter, or it exceeds a limit */
+    TAMIS_REASON_UNSUPPORTED_TYPE,   /* a column cannot be delivered in the requested type */
+    TAMIS_REASON_SCHEMA_MISMATCH,    /* the data lacks a field of the output schema, or has two */
+
+    /* The data. */
+    TAMIS_REASON_UNSUPPORTED_STORAGE, /* a remote URI, or a pipe where a file is needed */
+    TAMIS_REASON_UNSUPPORTED_FORMAT,  /* a file uses a feature of its format that is not read */
+    TAMIS_REASON_CORRUPT_DATA,        /* a data or metadata file is truncated or damaged */
+    TAMIS_REASON_WRONG_FORMAT,        /* a file is empty, or is of another format, such as CSV */
+    TAMIS_REASON_UNEXPECTED_PARQUET,  /* a file is Parquet, where Arrow IPC is expected */
+    TAMIS_REASON_PARTITIONED_FOLDER,  /* a folder has partitions such as year=2024 */
+
+    /* A scan descriptor: see docs/descriptors.md. */
+    TAMIS_REASON_UNSUPPORTED_DESCRIPTOR_VERSION,
+    TAMIS_REASON_UNKNOWN_FIELD,
+    TAMIS_REASON_MISSING_RESOLVED_VERSION,
+    TAMIS_REASON_MISSING_SPLIT_STATE,
+    TAMIS_REASON_UNSAFE_V1_STATE,
+} tamis_reason;
+
+/* Returns the reason of the failure that filled in `error`, or NONE if `error` is NULL. */
+TAMIS_API tamis_reason tamis_error_reason(const tamis_error *error);
+
+/* Returns a static name such as "CORRUPT_DATA", or NULL for NONE and for an unknown value. */
+TAMIS_API const char *tamis_reason_name(tamis_reason reason);
+
+/* Returns the length in bytes of the message without its closing advice, such as ": convert it
+ * first", so that a host can give advice of its own. Failures for WRONG_FORMAT, UNEXPECTED_PARQUET,
+ * PARTITIONED_FOLDER and CORRUPT_DATA mark their advice; for others this is the whole length. */
+TAMIS_API size_t tamis_error_length_without_advice(const tamis_error *error);
+
+/* Returns the error behind get_last_error(), for a stream from tamis_scan_stream() or
+ * tamis_vector_convert_stream() whose last call failed. It is valid until the next call on the
+ * stream. Returns NULL for any other stream, including one that wraps those. */
+TAMIS_API const tamis_error *tamis_stream_error(const struct ArrowArrayStream *stream);
+
+/* Allocates the new buffers of output arrays; all other memory comes from malloc(). The struct
+ * starts with its size, as options do, and each handle keeps a copy. Both functions are required.
+ * They may be called from several threads at once, until the handle is freed and the last array
+ * that it made is released. */
 typedef struct tamis_allocator {
     size_t size;
     void *(*allocate)(void *context, size_t size); /* any alignment; NULL when out of memory */
     void (*deallocate)(void *context, void *memory, size_t size);
     void *context;
-    /* The most bytes of released buffers that a handle keeps for reuse; 0: 256 MiB. It gives them
-     * back when it is freed, and when `allocate` fails, which it then tries again. */
+    /* A handle keeps up to this many bytes of released buffers for reuse; 0 means 256 MiB. It
+     * deallocates them when it is freed, and before it retries an `allocate` that failed. */
     size_t max_idle_bytes;
 } tamis_allocator;
 
-/* The version of the library in use, which may be later than TAMIS_VERSION. The text is static. */
+/* Returns the version of the library in use, as static text. It may be later than TAMIS_VERSION. */
 TAMIS_API const char *tamis_version(void);
 
 /* Frees the text, bytes, ids or matrix that a function of Tamis returned. */

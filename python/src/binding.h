@@ -46,8 +46,13 @@ extern unsigned long n_forks;
 
 bool add_error_types(PyObject *module);
 
-/* Raises tamis.Error, or what a signal handler raised while Tamis worked. */
+/* Raises tamis.Error with this message and no reason. If a signal handler raised an exception while
+ * Tamis worked, raises that one instead. */
 void raise_error(int status, const char *message);
+
+/* Like raise_error(), for a failure of the library: keeps its reason, and raises tamis.Fallback for
+ * a fallback. */
+void raise_library_error(int status, const tamis_error *error);
 
 static inline void *fail(int status, const char *message)
 {
@@ -60,7 +65,7 @@ __attribute__((format(printf, 2, 3))) void *fail_with(int status, const char *fo
 static inline bool succeeded(int status, const tamis_error *error)
 {
     if (status)
-        fail(status, error->message);
+        raise_library_error(status, error);
     return !status;
 }
 

@@ -154,6 +154,13 @@ void release_without_gil(struct ArrowArrayStream *stream)
 
 void *fail_stream(struct ArrowArrayStream *stream, int status)
 {
+    const tamis_error *error = tamis_stream_error(stream);
+
+    if (error) {
+        raise_library_error(status, error);
+        return NULL;
+    }
+
     const char *message = stream->get_last_error(stream);
 
     return fail(status, message ? message : "the stream failed");

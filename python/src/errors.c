@@ -48,9 +48,12 @@ static bool find_main_thread(void)
 bool add_error_types(PyObject *module)
 {
     error_type = PyErr_NewExceptionWithDoc(
-        "tamis.Error", "A failure of Tamis. `errno` tells its kind, such as errno.ENOTSUP.", NULL,
-        NULL);
-    if (!error_type || PyModule_AddObjectRef(module, "Error", error_type))
+        "tamis.Error",
+        "A failure of Tamis.\n\n`errno` gives its kind, such as errno.ENOTSUP. `reason` names its "
+        "cause, such as \"CORRUPT_DATA\", or is None. Decide by those, and not by the message.",
+        NULL, NULL);
+    if (!error_type || PyObject_SetAttrString(error_type, "reason", Py_None) ||
+        PyModule_AddObjectRef(module, "Error", error_type))
         return false;
     fallback_type = PyErr_NewExceptionWithDoc(
         "tamis.Fallback", "A scan that the engine must run itself. `reason` names why.", error_type,
@@ -77,25 +80,51 @@ static bool set_attribute(PyObject *object, const char *name, PyObject *value)
     return is_set;
 }
 
+static PyObject *decode(const char *text, size_t length)
+{
+    return PyUnicode_DecodeUTF8(text, (Py_ssize_t)length, "replace");
+}
+
+/* Returns NULL if making the exception raised another. */
+static PyObject *new_error(PyObject *type, int status, const char *message)
+{
+    PyObject *text = decode(message, strlen(message));
+    PyObject *exception = text ? PyObject_CallFunctionObjArgs(type, text, NULL) : NULL;
+
+    Py_XDECREF(text);
+    if (exception && !set_attribute(exception, "errno", PyLong_FromLong(status)))
+        Py_CLEAR(exception);
+    return exception;
+}
+
 void raise_error(int status, const char *message)
 {
-    tamis_error failure;
+    PyObject *exception = raise_caught(NULL) ? NULL : new_error(error_type, status, message);
 
-    if (raise_caught(NULL))
-        return;
-    (void)snprintf(failure.message, sizeof failure.message, "%.*s", (int)sizeof failure.message - 1,
-                   message);
+    if (exception)
+        PyErr_SetObject(error_type, exception);
+    Py_XDECREF(exception);
+}
 
-    const char *reason = tamis_fallback_reason(status, &failure);
-    PyObject *type = reason ? fallback_type : error_type;
-    PyObject *text = PyUnicode_DecodeUTF8(message, (Py_ssize_t)strlen(message), "replace");
-    PyObject *error = text ? PyObject_CallFunctionObjArgs(type, text, NULL) : NULL;
+/* The package reads `_without_advice` where it has better advice than the library's. */
+static bool add_reason(PyObject *exception, const tamis_error *error)
+{
+    const char *reason = tamis_reason_name(tamis_error_reason(error));
 
-    if (error && set_attribute(error, "errno", PyLong_FromLong(status)) &&
-        (!reason || set_attribute(error, "reason", PyUnicode_FromString(reason))))
-        PyErr_SetObject(type, error);
-    Py_XDECREF(error);
-    Py_XDECREF(text);
+    return !reason ||
+           (set_attribute(exception, "reason", PyUnicode_FromString(reason)) &&
+            set_attribute(exception, "_without_advice",
+                          decode(error->message, tamis_error_length_without_advice(error))));
+}
+
+void raise_library_error(int status, const tamis_error *error)
+{
+    PyObject *type = tamis_fallback_reason(status, error) ? fallback_type : error_type;
+    PyObject *exception = raise_caught(NULL) ? NULL : new_error(type, status, error->message);
+
+    if (exception && add_reason(exception, error))
+        PyErr_SetObject(type, exception);
+    Py_XDECREF(exception);
 }
 
 void *fail_with(int status, const char *format, ...)

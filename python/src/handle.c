@@ -25,8 +25,8 @@ static void free_handle(const PyTypeObject *type, void *handle)
 
 PyObject *new_handle(PyTypeObject *type, int status, void *handle, const tamis_error *error)
 {
-    if (status)
-        return fail(status, error->message);
+    if (!succeeded(status, error))
+        return NULL;
 
     struct handle *self = new_object(type);
 

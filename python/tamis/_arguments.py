@@ -9,9 +9,9 @@ from tamis._core import Error
 _ARROW_NAMES = {"halffloat": "float16", "float": "float32", "double": "float64"}
 
 
-def failure(number: int, message: str) -> Error:
+def failure(number: int, message: str, reason: str | None = None) -> Error:
     error = Error(message)
-    error.errno = number
+    error.errno, error.reason = number, reason
     return error
 
 

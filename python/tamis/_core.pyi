@@ -8,6 +8,8 @@ version: str
 
 class Error(Exception):
     errno: int
+    reason: str | None
+    _without_advice: str  # the message, if the library gave a reason
 
 class Fallback(Error):
     reason: str

@@ -4,7 +4,6 @@ import errno
 import hashlib
 import operator
 import os
-import re
 import sys
 from collections.abc import Sequence, Sized
 from functools import partial
@@ -49,9 +48,10 @@ SourceLike: TypeAlias = Stored | Data | Sequence[Data] | Dataset
 Version: TypeAlias = int | str | None
 Identity: TypeAlias = str | bytes | None
 
-# The library's advice on Parquet and on partitions, for which Python has a better one.
-_FOR_PYARROW = re.compile(
-    r"(?:(?<=a Parquet file, not Arrow IPC)|(?<=holds a column, which would be lost)): [^:]*$"
+# Python has better advice than the library for Parquet files and partitioned folders.
+_PYARROW_ADVICE = (
+    'pass pyarrow.dataset.dataset(path, partitioning="hive") in its place, '
+    "with format= for files other than Parquet"
 )
 
 
@@ -182,11 +182,8 @@ def _open_files(
     try:
         return open_path(path, index, version, *reading)
     except _core.Error as error:
-        advice = (
-            ': pass pyarrow.dataset.dataset(path, partitioning="hive") in its place, '
-            "with format= for files other than Parquet"
-        )
-        error.args = (_FOR_PYARROW.sub(advice, str(error)),)
+        if error.reason in ("UNEXPECTED_PARQUET", "PARTITIONED_FOLDER"):
+            error.args = (f"{error._without_advice}: {_PYARROW_ADVICE}",)
         raise
 
 

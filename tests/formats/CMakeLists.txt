@@ -1,5 +1,5 @@
 tamis_add_core_test(test-formats damage.c decompress.c descriptor.c files.c lance_codecs.c
-    roaring.c samples.c write.c)
+    reasons.c roaring.c samples.c write.c)
 target_link_libraries(test-formats PRIVATE tamis-formats-static ${tamis-formats_uses})
 tamis_add_core_test(test-splits splits.c samples.c)
 target_link_libraries(test-splits PRIVATE tamis-formats-static tamis-test-scarcity)

@@ -105,6 +105,18 @@ def test_a_failed_task_names_its_fragment_and_commits_nothing(spark, path, layou
     assert stored_files(path) == before
 
 
+def test_a_failed_task_keeps_its_reason_whatever_its_path(spark, tmp_path):
+    folder = tmp_path / 'tamis.Error: cannot index "é" [errno 2]'
+    lance.write_dataset(TABLE, folder)
+    (file,) = (folder / "data").iterdir()
+    file.write_bytes(file.read_bytes()[:-9])
+
+    with pytest.raises(tamis.Error) as failure:
+        create_index(spark, folder, "n")
+    assert str(failure.value).startswith(f"cannot index fragment 0: {file}: ")
+    assert (failure.value.errno, failure.value.reason) == (errno.EINVAL, "CORRUPT_DATA")
+
+
 def test_a_task_that_dies_names_its_fragments(spark, path, monkeypatch):
     after_each_task(monkeypatch, lambda fragments: 4 in fragments and os._exit(1))
     with pytest.raises(tamis.Error, match=r"^cannot index fragments 2 to 4: "):

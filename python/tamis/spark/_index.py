@@ -1,8 +1,10 @@
 """Zonemaps whose zones are computed by Spark's tasks, and committed once by the driver."""
 
 import errno
+import json
 import os
 import re
+import uuid
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 from typing import Literal, TypeVar
@@ -13,14 +15,13 @@ from pyspark.errors import PySparkException
 from pyspark.sql import SparkSession
 
 from tamis import _core
-from tamis._arguments import invalid, names, positive_or_default
+from tamis._arguments import failure, invalid, names, positive_or_default
 from tamis._core import Error, Zonemap
 from tamis._source import PathLike, Stored, Version, open_path, place_of
 
 Result = TypeVar("Result")
 
-# Spark gives the driver a task's exception only as the text of its traceback.
-_TASK_FAILURE = re.compile(r"^tamis\.Error: (cannot index .*) \[errno (\d+)\]$", re.M)
+# Spark's own report of a task that died, which it gives only as text.
 _LOST_TASK = re.compile(r"Task (\d+) in stage \S+ failed.*")
 
 
@@ -60,7 +61,7 @@ class _Build:
             at_hand = fragments
             return finish(source, Zonemap.merge(parts))
         except Error as error:
-            raise Error(f"{_cannot_index(at_hand, error)} [errno {error.errno}]") from None
+            raise failure(error.errno, _cannot_index(at_hand, error), error.reason) from None
 
 
 def _hand_back(_: _core.Source, zonemap: Zonemap) -> Zonemap:
@@ -74,20 +75,30 @@ def _write_segment(source: _core.Source, zonemap: Zonemap) -> str:
 def _run_tasks(
     spark: SparkSession, build: _Build, shares: list[list[int]], finish: Callable[..., Result]
 ) -> list[Result]:
-    """One result for each share, however often Spark ran its task."""
-    tasks = spark.sparkContext.parallelize(shares, len(shares))
+    """Returns one result for each list of fragments, however often Spark ran its task.
+
+    A failed task must raise, so that Spark retries it, but the driver gets only the text of the
+    traceback. So the task writes its error there as JSON, after a marker that no name can imitate.
+    """
+    marker = f"tamis-failure-{uuid.uuid4().hex} "
+
+    def run(share: list[int]) -> Result:
+        try:
+            return build.run_task(share, finish)
+        except Error as error:
+            raise RuntimeError(
+                marker + json.dumps([error.errno, str(error), error.reason])
+            ) from None
+
     try:
-        return list(tasks.map(lambda share: build.run_task(share, finish)).collect())
+        return list(spark.sparkContext.parallelize(shares, len(shares)).map(run).collect())
     except (Py4JJavaError, PySparkException) as cause:
-        if found := _TASK_FAILURE.search(str(cause)):
-            error = Error(found[1])
-            error.errno = int(found[2])
-        elif found := _LOST_TASK.search(str(cause)):
-            error = Error(_cannot_index(shares[int(found[1])], found[0]))
-            error.errno = errno.EIO
-        else:
-            raise
-        raise error from cause
+        report = str(cause)
+        if record := report.partition(marker)[2]:
+            raise failure(*json.JSONDecoder().raw_decode(record)[0]) from cause
+        if lost := _LOST_TASK.search(report):
+            raise failure(errno.EIO, _cannot_index(shares[int(lost[1])], lost[0])) from cause
+        raise
 
 
 def _share_out(fragments: list[int], tasks: int) -> list[list[int]]:

@@ -1,5 +1,6 @@
 """Streams a scan through DataFusion."""
 
+import errno
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
 from functools import partial
@@ -9,7 +10,7 @@ import datafusion
 import pyarrow as pa
 
 from tamis import _core
-from tamis._arguments import invalid, names, positive_or_default
+from tamis._arguments import failure, invalid, names, positive_or_default
 from tamis._scan import Scan, refuse_numpy, scan
 from tamis._source import Identity, PathLike, SourceLike, Version, open_for_scans
 from tamis.sql._optimize import ScanPlan, optimize, parse, passed_through
@@ -87,7 +88,7 @@ def _showing(sql: str) -> Iterator[None]:
     try:
         yield
     except _core.Error as error:
-        raise invalid(f"{error}, in the query:\n{sql}") from error
+        raise failure(errno.EINVAL, f"{error}, in the query:\n{sql}", error.reason) from error
 
 
 def _loader(sql: str, parts: Parts, session: Session, start: Callable[..., Scan]) -> Loader:

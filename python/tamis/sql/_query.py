@@ -96,7 +96,8 @@ def _check_syntax(sql: str) -> None:
         run_read_only(datafusion.SessionContext(), sql)
     except Exception as error:
         # This context lacks the table and the user's functions, so other errors say nothing.
-        if "ParserError" in str(error) or "TokenizerError" in str(error):
+        # DataFusion tells them apart only by the start of its message; the rest quotes names.
+        if str(error).startswith(("SQL error: ParserError(", "SQL error: TokenizerError(")):
             raise invalid(f"invalid SQL: {error}") from error
 
 

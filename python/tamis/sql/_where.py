@@ -8,7 +8,7 @@ from functools import cache
 import pyarrow as pa
 
 from tamis import _core
-from tamis._arguments import invalid
+from tamis._arguments import failure
 from tamis._pushdown import Pushdown, split_filter
 from tamis.sql._query import check_alone, quote
 from tamis.sql._session import Session
@@ -91,9 +91,8 @@ def _check_syntax(where: str, residual: str, output: pa.Schema) -> None:
         check_alone("the filter", residual, "SELECT * FROM t WHERE ")
     except _core.Error as error:
         cause = _refusal(where, output) or error
-        both = _core.Error(f"{cause}; DataFusion does not parse the filter either")
-        both.errno = cause.errno
-        raise both from error
+        message = f"{cause}; DataFusion does not parse the filter either"
+        raise failure(cause.errno, message, cause.reason) from error
 
 
 def divide(where: str, output: pa.Schema, names: dict[str, str], session: Session) -> Parts:
@@ -116,5 +115,6 @@ def explain_failure(error: _core.Error, where: str, output: pa.Schema) -> _core.
     """Adds what a scan would say of a filter that DataFusion refuses too."""
     cause = _refusal(where, output)
     if cause is None or cause.errno != errno.EINVAL:
-        return invalid(str(error))
-    return invalid(f"{cause}\nDataFusion does not take the filter either: {error}")
+        return failure(errno.EINVAL, str(error), error.reason)
+    message = f"{cause}\nDataFusion does not take the filter either: {error}"
+    return failure(cause.errno, message, cause.reason)
