@@ -11,7 +11,7 @@ include(cmake/Notices.cmake)
 include(cmake/Targets.cmake)
 include(cmake/Protos.cmake)
 
-foreach(folder base kernels dispatch arrow vector filter zonemap scan)
+foreach(folder base kernels dispatch arrow vector encoding filter zonemap scan)
     add_subdirectory(${folder})
 endforeach()
 tamis_add_library(tamis tamis Threads::Threads m)

@@ -1,5 +1,5 @@
 tamis_add_objects(tamis tamis-arrow
-    array.c blank.c check.c column.c concat.c cover.c field.c format.c match.c metadata.c name.c
+    array.c blank.c check.c column.c cover.c field.c format.c match.c metadata.c name.c
     print_number.c print_time.c project.c rescale.c schema.c select.c select_nested.c select_views.c
     stream_error.c table.c type_name.c validate.c validate_host.c view.c widen.c)
 tamis_mark_cold(

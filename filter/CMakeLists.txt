@@ -1,5 +1,6 @@
 tamis_add_objects(tamis tamis-filter
-    filter.c pushdown.c eval/eval.c eval/leaf.c eval/pair.c eval/sparse.c plan/bind.c
+    filter.c pushdown.c eval/blocks.c eval/dictionary.c
+    eval/eval.c eval/leaf.c eval/pair.c eval/sparse.c plan/bind.c
     plan/bind_leaf.c plan/compare.c plan/constant.c plan/lookup.c plan/method.c
     plan/method_numbers.c plan/method_run.c plan/method_strings.c plan/pair.c plan/portable.c
     plan/print.c plan/program.c plan/simplify.c syntax/cast.c syntax/conjuncts.c syntax/expr.c

@@ -59,20 +59,36 @@ static size_t count_bytes(const struct tam_field *field, const struct ArrowArray
     return bytes;
 }
 
-int tam_morsel_read(struct tam_morsel *morsel, const struct tam_field *field,
-                    tamis_read_request request, struct tam_held **out, tamis_error *error)
+/* Fills in the rest of a request for some of the morsel's rows. */
+static void complete_request(const struct tam_morsel *morsel, const struct tam_field *field,
+                             struct tam_span rows, tamis_read_request *request)
 {
     const size_t left = TAM_MORSEL_BYTES - TAM_MIN(morsel->bytes, TAM_MORSEL_BYTES);
 
-    request.size = sizeof request;
-    request.column = (int64_t)field->position;
-    request.start = morsel->start;
-    request.rows = (int64_t)morsel->rows;
-    request.wanted += field->id;
+    request->size = sizeof *request;
+    request->column = (int64_t)field->position;
+    request->start = morsel->start + (int64_t)rows.start;
+    request->rows = (int64_t)rows.length;
+    request->wanted += field->id;
     /* Every read gets a little, or a source that went past the budget would starve the rest. */
-    request.max_bytes = morsel->rows > 1 ? (int64_t)TAM_MAX(left, TAM_MORSEL_BYTES / 1024) : 0;
-    if (!request.selection)
-        request.selected = request.rows;
+    request->max_bytes = morsel->rows > 1 ? (int64_t)TAM_MAX(left, TAM_MORSEL_BYTES / 1024) : 0;
+    if (!request->selection)
+        request->selected = request->rows;
+}
+
+int tam_morsel_read_blocks(const struct tam_morsel *morsel, const struct tam_field *field,
+                           struct tam_span rows, tamis_read_request request,
+                           struct tam_block_request *blocks, tamis_error *error)
+{
+    complete_request(morsel, field, rows, &request);
+    return morsel->chunk->fragment->source->reader.read_blocks(morsel->chunk, &request, blocks,
+                                                               error);
+}
+
+int tam_morsel_read(struct tam_morsel *morsel, const struct tam_field *field,
+                    tamis_read_request request, struct tam_held **out, tamis_error *error)
+{
+    complete_request(morsel, field, (struct tam_span){0, morsel->rows}, &request);
     TAM_TRY(tam_chunk_read(morsel->chunk, field, &request, out, error));
 
     const struct ArrowArray *array = &(*out)->array;

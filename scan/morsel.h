@@ -3,6 +3,7 @@
 #ifndef TAMIS_SCAN_MORSEL_H
 #define TAMIS_SCAN_MORSEL_H
 
+#include "arrow/view.h"
 #include "scan/source.h"
 
 /* The columns that are read for a morsel of several rows take at most about this much. */
@@ -24,6 +25,13 @@ struct tam_morsel {
 TAM_MUST_USE int tam_morsel_read(struct tam_morsel *morsel, const struct tam_field *field,
                                  tamis_read_request request, struct tam_held **out,
                                  tamis_error *error);
+
+/* For a reader with `read_blocks`: calls it for some of the morsel's rows. The request is as above.
+ */
+TAM_MUST_USE int tam_morsel_read_blocks(const struct tam_morsel *morsel,
+                                        const struct tam_field *field, struct tam_span rows,
+                                        tamis_read_request request,
+                                        struct tam_block_request *blocks, tamis_error *error);
 
 /* The most rows that a morsel should start with, judging by the widths of the fields that are
  * `wanted`, by field id. */

@@ -14,6 +14,8 @@
 
 #include "arrow/array.h"
 
+struct tam_block_request;
+
 /* An open fragment. The scan allocates it, and closes it when the last reference goes. */
 struct tam_fragment {
     struct tam_ref ref;
@@ -32,9 +34,10 @@ struct tam_chunk {
     atomic_uchar load_state[]; /* the scan's: see tam_chunk_claim() */
 };
 
-/* `read` and `live_rows` are called from any thread, several at once, also on one chunk. The other
- * functions are called by the thread that drives a run. Runs may be concurrent, but each opens its
- * own fragments. A parameter named `source` is the state given to tam_source_new(). */
+/* `read`, `read_blocks` and `live_rows` are called from any thread, several at once, also on one
+ * chunk. The other functions are called by the thread that drives a run. Runs may be concurrent,
+ * but each opens its own fragments. A parameter named `source` is the state given to
+ * tam_source_new(). */
 struct tam_source_reader {
     /* The data can be read only once and may be slow to come, as from a pipe. */
     bool one_pass;
@@ -66,9 +69,15 @@ struct tam_source_reader {
      * the last. It should be cheap, as a chunk may be closed unread. */
     int (*next_chunk)(struct tam_chunk *chunk, tamis_error *error);
     /* Answers a request as tamis_read_request describes. `field` is the column, with only the
-     * fields that the request wants. *out starts zeroed, and holds nothing after a failure. */
+     * fields that the request wants. If that is a struct, `accepts_codes` is for each of its
+     * leaves. *out starts zeroed, and holds nothing after a failure. */
     int (*read)(const struct tam_chunk *chunk, const struct tam_field *field,
                 const tamis_read_request *request, struct ArrowArray *out, tamis_error *error);
+    /* Optional. Hands the filter the encoded blocks of one leaf of the column that hold a row of
+     * `request->needed`, as encoding/block.h describes. If it declines, `read` is called. A format
+     * that stores Arrow's own layout has no use for it. */
+    int (*read_blocks)(const struct tam_chunk *chunk, const tamis_read_request *request,
+                       struct tam_block_request *blocks, tamis_error *error);
     /* Optional. Clears the bits of deleted rows, in a mask over `rows` rows from `start`. */
     int (*live_rows)(const struct tam_chunk *chunk, int64_t start, size_t rows, uint64_t *mask,
                      tamis_error *error);

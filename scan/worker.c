@@ -36,15 +36,20 @@ static int read_column(struct tam_worker *worker, const struct tam_field *field,
     return tam_morsel_read(worker->morsel, field, request, out, error);
 }
 
+static const uint64_t *unless_full(const uint64_t *mask, size_t rows)
+{
+    return tam_mask_find(mask, 0, rows, UINT64_MAX) < rows ? mask : NULL;
+}
+
 /* Between two tests the mask has all the rows that may still pass, so no other is needed. */
 static int read_input(struct tam_worker *worker, size_t column, tamis_error *error)
 {
     const tamis_scan *scan = worker->scan;
     const size_t rows = worker->morsel->rows;
-    const tamis_read_request request = {
-        .wanted = scan->program.wanted,
-        .needed = tam_mask_find(worker->mask, 0, rows, UINT64_MAX) < rows ? worker->mask : NULL,
-        .accepts_codes = tam_program_takes_codes(&scan->program, column)};
+    const tamis_read_request request = {.wanted = scan->program.wanted,
+                                        .needed = unless_full(worker->mask, rows),
+                                        .accepts_codes =
+                                            tam_program_takes_codes(&scan->program, column)};
 
     TAM_TRY(read_column(worker, worker->fields[column], request, &worker->held[column], error));
     worker->arrays[column] = &worker->held[column]->array;
@@ -69,6 +74,21 @@ static int load(struct tam_eval_input *input, size_t column, tamis_error *error)
     return read_input(worker, column, error);
 }
 
+/* A field that is also output is better decoded once, for both uses, unless it is stored as codes.
+ */
+static int read_blocks(struct tam_eval_input *input, size_t column, struct tam_span rows,
+                       const uint64_t *mask, struct tam_block_request *blocks, tamis_error *error)
+{
+    struct tam_worker *worker = (struct tam_worker *)input;
+    const tamis_read_request request = {.wanted = worker->scan->program.wanted,
+                                        .needed = unless_full(mask, rows.length)};
+
+    blocks->only_codes = worker->has_output && worker->scan->wanted[blocks->leaf->id];
+    worker->result->was_read = true;
+    return tam_morsel_read_blocks(worker->morsel, worker->fields[column], rows, request, blocks,
+                                  error);
+}
+
 static void unload(struct tam_worker *worker)
 {
     const struct tam_field *inputs = &worker->scan->program.inputs;
@@ -90,13 +110,27 @@ static int evaluate(struct tam_worker *worker, uint64_t *mask, tamis_error *erro
     TAM_TRY(tam_chunk_live_rows(morsel->chunk, morsel->start, morsel->rows, mask, error));
     if (!morsel->all_pass) {
         worker->mask = mask;
-        worker->input =
-            (struct tam_eval_input){.columns = worker->arrays, .rows = morsel->rows, .load = load};
+        worker->input = (struct tam_eval_input){
+            .columns = worker->arrays,
+            .rows = morsel->rows,
+            .load = load,
+            .held = worker->held,
+            .read_blocks = worker->scan->spec.source->reader.read_blocks ? read_blocks : NULL,
+        };
         tam_eval_begin(&worker->evaluator, &worker->input, error);
         TAM_TRY(tam_eval(&worker->evaluator, 0, morsel->rows, mask));
     }
     worker->result->count = worker->scan->kernels.count(mask, 0, morsel->rows);
     return 0;
+}
+
+/* Whether the reader answered with codes for a plain field. */
+static bool has_stored_codes(const struct tam_field *field, const struct ArrowArray *array)
+{
+    for (size_t i = 0; field->layout == TAM_LAYOUT_STRUCT && i < field->n_children; i++)
+        if (has_stored_codes(&field->children[i], array->children[field->children[i].position]))
+            return true;
+    return array->dictionary && !field->dictionary;
 }
 
 /* The filter's array of a column, if it has the values and all the fields that the output needs. */
@@ -105,7 +139,7 @@ static struct tam_held *loaded(const struct tam_worker *worker, const struct tam
     const tamis_scan *scan = worker->scan;
     struct tam_held *held = worker->held[field->position];
 
-    if (!held || (held->array.dictionary && !field->dictionary))
+    if (!held || has_stored_codes(worker->fields[field->position], &held->array))
         return NULL;
     for (size_t id = field->id; id < field->id + field->n_ids; id++)
         if (scan->wanted[id] && !scan->program.wanted[id])
@@ -142,6 +176,7 @@ static int filter_morsel(const void *context, void *state, struct tam_morsel *mo
     if (!worker->scan)
         TAM_TRY(init_worker(worker, work->scan, error));
     TAM_TRY(tam_buffer_new(work->scan->pool, tam_words(morsel->rows) * 8, &mask, error));
+    worker->has_output = sink->consume;
     worker->morsel = morsel;
     worker->result = result;
 

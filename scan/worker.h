@@ -27,6 +27,7 @@ struct tam_worker {
     const struct ArrowArray **arrays;
     struct tam_held **held;
 
+    bool has_output; /* the sink reads columns */
     struct tam_morsel *morsel;
     const uint64_t *mask; /* the rows of the morsel that may still pass */
     struct tam_morsel_result *result;

@@ -4,6 +4,7 @@
 
 #include <stdlib.h>
 
+#include "filter/eval/dictionary.h"
 #include "filter/eval/sparse.h"
 
 /* A junction's child, and how many of the rows that it has lately seen it settled. */
@@ -60,7 +61,7 @@ int tam_evaluator_init(struct tam_evaluator *e, const struct tamis_kernels *kern
 void tam_evaluator_free(struct tam_evaluator *e)
 {
     for (size_t i = 0; e->dictionaries && i < e->program->n_dictionaries; i++)
-        free(e->dictionaries[i].passing);
+        tam_verdicts_free(&e->dictionaries[i]);
     free(e->dictionaries);
     free(e->edges);
     free(e->levels);

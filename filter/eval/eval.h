@@ -3,6 +3,7 @@
 #define TAMIS_FILTER_EVAL_EVAL_H
 
 #include "dispatch/dispatch.h"
+#include "encoding/block.h"
 #include "filter/plan/program.h"
 
 /* Small enough that masks stay in L1 while columns stream past, and that the order of conjuncts is
@@ -10,12 +11,23 @@
 #define TAM_TILE_ROWS  16384
 #define TAM_TILE_WORDS (TAM_TILE_ROWS / 64)
 
-/* The checked arrays of the top-level columns, by position. Where one is NULL, `load` is called to
- * fill it in, but only once a row depends on it. */
+/* The rows to evaluate. */
 struct tam_eval_input {
-    const struct ArrowArray *const *columns;
     size_t rows; /* that will be evaluated in all */
+
+    /* The checked arrays of the top-level columns, by position. Where one is NULL, `load` is called
+     * to fill it in, but only once a row depends on it. */
+    const struct ArrowArray *const *columns;
     int (*load)(struct tam_eval_input *input, size_t column, tamis_error *error);
+
+    /* Optional: the owners of those arrays. The evaluator then keeps the last dictionary of each
+     * test alive, and does not test it again for a later input. */
+    struct tam_held *const *held;
+
+    /* Optional. Instead of loading a column, visits the blocks that hold the rows of a mask, which
+     * is over `rows`. It may decline. */
+    int (*read_blocks)(struct tam_eval_input *input, size_t column, struct tam_span rows,
+                       const uint64_t *mask, struct tam_block_request *request, tamis_error *error);
 };
 
 struct tam_evaluator {
@@ -23,7 +35,7 @@ struct tam_evaluator {
     const struct tam_program *program;
     struct tam_edge *edges;
     struct tam_level *levels;
-    struct tam_dictionary_cache *dictionaries;
+    struct tam_dictionary_verdicts *dictionaries;
     uint64_t *masks;
     struct tam_gathered *gathered;
 
@@ -52,21 +64,23 @@ TAM_MUST_USE int tam_eval(struct tam_evaluator *e, size_t start, size_t n, uint6
 
 /* For the files of the evaluator. `scratch` is the first of the tile-sized masks not in use. */
 
-/* Which of a dictionary's values pass a leaf. */
-struct tam_dictionary_cache {
-    const struct ArrowArray *array;
-    uint64_t generation;
-    uint64_t *passing;
-    size_t capacity, count; /* in words; of values that pass */
-    size_t first, last;     /* of those, if there are any */
-};
-
 TAM_MUST_USE int tam_eval_column(struct tam_evaluator *e, const struct tam_column *column,
                                  const struct ArrowArray **out);
 TAM_MUST_USE int tam_eval_leaf(struct tam_evaluator *e, const struct tam_node *node, uint64_t *mask,
                                uint64_t *scratch);
 TAM_MUST_USE int tam_eval_pair(struct tam_evaluator *e, const struct tam_node *node, uint64_t *mask,
                                uint64_t *scratch);
+
+/* Tests a leaf in its blocks. Sets *is_done to false, with the mask untouched, if the input
+ * declines. */
+TAM_MUST_USE int tam_eval_blocks(struct tam_evaluator *e, const struct tam_node *node,
+                                 uint64_t *mask, uint64_t *scratch, bool *is_done);
+
+/* Tests n values or codes of the leaf's own field, from `first` on. `owner` keeps any dictionary
+ * alive. */
+TAM_MUST_USE int tam_eval_values(struct tam_evaluator *e, const struct tam_node *node,
+                                 struct tam_cell first, struct tam_ref *owner, uint64_t *mask,
+                                 size_t n, uint64_t *scratch);
 
 /* Goes down through structs, and clears the rows that are null on the way. */
 void tam_drop_nulls(const struct tamis_kernels *k, struct tam_descent *at, uint64_t *mask,

@@ -1,25 +1,25 @@
 /* Evaluates a test on one column: down through structs, dictionaries and runs to the values. */
-#include <stdlib.h>
-
 #include "arrow/strings.h"
 #include "base/mask.h"
+#include "filter/eval/dictionary.h"
 #include "filter/eval/eval.h"
 #include "filter/eval/sparse.h"
 #include "filter/plan/method.h"
 #include "filter/plan/method_strings.h"
 
-/* Past this many values for each row, testing just the values that rows use costs less. */
-#define LARGEST_DICTIONARY_PER_ROW 32
+/* Testing the value of a single row costs as much as testing this many values of a dictionary. */
+#define VALUES_PER_ROW 32
 
 struct leaf {
     struct tam_evaluator *e;
     const struct tam_node *node;
+    struct tam_ref *owner; /* keeps the column's dictionaries alive; may be NULL */
 };
 
-/* Where the leaf is applied: `dictionary` is the cache for the next encoding on the way. */
+/* Where the leaf is applied: `verdicts` are for the next dictionary on the way. */
 struct place {
     struct tam_descent at;
-    struct tam_dictionary_cache *dictionary;
+    struct tam_dictionary_verdicts *verdicts;
     uint64_t *scratch;
     bool is_tile; /* its rows are the tile's, and not those of a dictionary or of runs */
 };
@@ -28,43 +28,19 @@ static int narrow(const struct leaf *leaf, struct place place, uint64_t *mask, s
 
 static struct place decoded(struct place place, size_t row)
 {
-    return (struct place){tam_descent_decode(place.at, row), place.dictionary + 1, place.scratch,
+    return (struct place){tam_descent_decode(place.at, row), place.verdicts + 1, place.scratch,
                           false};
-}
-
-/* Of a mask that is not empty. */
-static size_t last_set(const uint64_t *mask, size_t n)
-{
-    size_t w = tam_words(n) - 1;
-
-    while (!mask[w])
-        w--;
-    return 64 * w + 63 - (size_t)__builtin_clzll(mask[w]);
 }
 
 static int test_dictionary(const struct leaf *leaf, struct place place)
 {
-    struct tam_dictionary_cache *cache = place.dictionary;
-    const size_t size = (size_t)place.at.array->dictionary->length, words = tam_words(size) + 1;
+    const size_t size = (size_t)place.at.array->dictionary->length;
 
-    cache->array = NULL;
-    if (words > cache->capacity) {
-        free(cache->passing);
-        cache->passing = malloc(2 * words * sizeof *cache->passing);
-        cache->capacity = cache->passing ? 2 * words : 0;
-        if (!cache->passing)
-            return tam_out_of_memory(leaf->e->error);
-    }
-    cache->passing[size / 64] = 0; /* a bitset ends in a clear bit */
-    tam_mask_fill(cache->passing, size);
+    TAM_TRY(tam_verdicts_begin(place.verdicts, leaf->e->error));
     for (size_t start = 0; start < size; start += TAM_TILE_ROWS)
-        TAM_TRY(narrow(leaf, decoded(place, start), cache->passing + start / 64,
+        TAM_TRY(narrow(leaf, decoded(place, start), place.verdicts->passing + start / 64,
                        TAM_MIN(size - start, TAM_TILE_ROWS)));
-    cache->count = leaf->e->kernels->count(cache->passing, 0, size);
-    cache->first = tam_next_set(cache->passing, 0, size);
-    cache->last = cache->count ? last_set(cache->passing, size) : 0;
-    cache->array = place.at.array->dictionary;
-    cache->generation = leaf->e->generation;
+    tam_verdicts_end(place.verdicts, leaf->e->kernels);
     return 0;
 }
 
@@ -75,6 +51,7 @@ static int narrow_by_used_values(const struct leaf *leaf, struct place place, ui
         const size_t code = (size_t)tam_int_at(place.at.field, place.at.array, place.at.slot + i);
         uint64_t passes = code < (size_t)place.at.array->dictionary->length;
 
+        place.verdicts->rows_seen++;
         if (passes)
             TAM_TRY(narrow(leaf, decoded(place, code), &passes, 1));
         if (!passes)
@@ -83,47 +60,34 @@ static int narrow_by_used_values(const struct leaf *leaf, struct place place, ui
     return 0;
 }
 
-/* Codes outside the dictionary fail, whatever lies under a null. */
-static void test_codes(const struct tamis_kernels *k, const struct tam_dictionary_cache *cache,
-                       const struct tam_descent *at, uint64_t *mask, size_t n)
-{
-    const size_t width = at->field->width;
-    const uint8_t *codes = tam_value_at(at->field, at->array, at->slot);
-    const size_t last_code = tam_low_bits(8 * width - (at->field->type != TAM_TYPE_UINT));
-    const size_t last = TAM_MIN(cache->last, last_code);
-
-    if (!cache->count || cache->first > last) {
-        memset(mask, 0, 8 * tam_words(n));
-    } else if (cache->last - cache->first + 1 == cache->count) {
-        k->range[tam_width_of(width)](mask, codes, n,
-                                      &(struct tam_range){{{cache->first}}, {{last}}, false});
-    } else if (last == cache->last && last < UINT32_MAX) {
-        const struct tam_bitset passing = {cache->passing, 0, (uint32_t)last + 1, false};
-
-        k->in_bitset[tam_width_of(width)](mask, codes, n, &passing);
-    } else {
-        for (size_t i = tam_next_set(mask, 0, n); i < n; i = tam_next_set(mask, i + 1, n)) {
-            const size_t code = tam_load_uint(codes, i, width);
-
-            if (code > last || !tam_bit(cache->passing, code))
-                tam_clear_bit(mask, i);
-        }
-    }
-}
-
+/* A large dictionary is tested only once the rows that use it, so far and in the rest of this
+ * input, would cost as much to test one by one. */
 static int narrow_by_codes(const struct leaf *leaf, struct place place, uint64_t *mask, size_t n)
 {
-    const struct tam_dictionary_cache *cache = place.dictionary;
+    const struct tam_evaluator *e = leaf->e;
     const struct ArrowArray *dictionary = place.at.array->dictionary;
-    const size_t size = (size_t)dictionary->length;
 
-    if (cache->array != dictionary || cache->generation != leaf->e->generation) {
-        if (size / LARGEST_DICTIONARY_PER_ROW > leaf->e->input->rows)
+    tam_verdicts_bind(place.verdicts, place.at.field->dictionary, dictionary, leaf->owner,
+                      e->generation);
+    if (!place.verdicts->is_tested) {
+        const size_t rows = place.verdicts->rows_seen + e->input->rows / e->n * e->n_open;
+
+        if ((size_t)dictionary->length / VALUES_PER_ROW > rows)
             return narrow_by_used_values(leaf, place, mask, n);
         TAM_TRY(test_dictionary(leaf, place));
     }
-    test_codes(leaf->e->kernels, cache, &place.at, mask, n);
+    tam_verdicts_apply(place.verdicts, e->kernels, &place.at, mask, n);
     return 0;
+}
+
+/* A reader may answer for a plain field with the codes that it stores. */
+static TAM_NOINLINE int narrow_by_stored_codes(const struct leaf *leaf, struct place place,
+                                               uint64_t *mask, size_t n)
+{
+    const struct tam_field coded = tam_field_coded(place.at.field);
+
+    place.at.field = &coded;
+    return narrow_by_codes(leaf, place, mask, n);
 }
 
 static int narrow_by_runs(const struct leaf *leaf, struct place place, uint64_t *mask, size_t n)
@@ -240,6 +204,8 @@ static int narrow(const struct leaf *leaf, struct place place, uint64_t *mask, s
 
     if (place.at.field->dictionary)
         TAM_TRY(narrow_by_codes(leaf, place, mask, n));
+    else if (place.at.array->dictionary)
+        TAM_TRY(narrow_by_stored_codes(leaf, place, mask, n));
     else if (place.at.field->layout == TAM_LAYOUT_RUN_END)
         TAM_TRY(narrow_by_runs(leaf, place, mask, n));
     else
@@ -250,20 +216,36 @@ static int narrow(const struct leaf *leaf, struct place place, uint64_t *mask, s
     return 0;
 }
 
+int tam_eval_values(struct tam_evaluator *e, const struct tam_node *node, struct tam_cell first,
+                    struct tam_ref *owner, uint64_t *mask, size_t n, uint64_t *scratch)
+{
+    const struct place place = {.at = {first.field, first.array, .slot = first.slot},
+                                .verdicts = e->dictionaries + node->state,
+                                .scratch = scratch};
+
+    return narrow(&(struct leaf){e, node, owner}, place, mask, n);
+}
+
 int tam_eval_leaf(struct tam_evaluator *e, const struct tam_node *node, uint64_t *mask,
                   uint64_t *scratch)
 {
+    const struct tam_eval_input *input = e->input;
+    const size_t position = node->column.steps[0]->position;
     const struct ArrowArray *array;
 
+    if (input->read_blocks && !input->columns[position] &&
+        tam_program_takes_blocks(e->program, node)) {
+        bool is_done;
+
+        TAM_TRY(tam_eval_blocks(e, node, mask, scratch, &is_done));
+        if (is_done)
+            return 0;
+    }
     TAM_TRY(tam_eval_column(e, &node->column, &array));
 
-    struct place place = {tam_descent_begin(&node->column, array, e->start),
-                          e->dictionaries + node->state, scratch, true};
-    struct tam_field coded;
+    const struct leaf leaf = {e, node, input->held ? &input->held[position]->ref : NULL};
+    const struct place place = {tam_descent_begin(&node->column, array, e->start),
+                                e->dictionaries + node->state, scratch, true};
 
-    if (!place.at.field->dictionary && array->dictionary) {
-        coded = tam_field_coded(place.at.field);
-        place.at.field = &coded;
-    }
-    return narrow(&(struct leaf){e, node}, place, mask, e->n);
+    return narrow(&leaf, place, mask, e->n);
 }

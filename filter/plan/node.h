@@ -49,6 +49,7 @@ struct tam_node {
     /* Filled in by tam_program_compile(). */
     const struct tam_method *method;               /* sets of any type but strings */
     const struct tam_string_method *string_method; /* sets of strings */
+    bool takes_codes;      /* sets and LIKE: the column is a plain one with only structs above it */
     bool flat;             /* pairs: neither column has a dictionary or runs */
     float cost, pass_rate; /* guesses, for one row */
     size_t state; /* in an evaluator: a junction's first edge, or a leaf's first dictionary */

@@ -49,23 +49,31 @@ static float guess_pass_rate(const struct tam_node *node)
     return TAM_MIN((is_point ? 0.1f : is_open ? 0.4f : 0.25f) * (float)set.count, 0.6f);
 }
 
+static void note_use(struct tam_program *program, const struct tam_column *column, bool takes_codes)
+{
+    uint8_t *n_tests = &program->n_tests[tam_column_field(column)->id];
+
+    tam_column_mark(column, program->wanted);
+    program->needs_values[column->steps[0]->position] |= !takes_codes;
+    *n_tests += *n_tests < 2;
+}
+
 static TAM_NOINLINE int prepare_leaf(const struct preparer *p, struct tam_node *node,
                                      size_t n_masks)
 {
     const struct tam_field *type = tam_column_values(&node->column);
     const size_t n_encodings = count_encodings(&node->column);
     const bool takes_codes = (node->kind == TAM_NODE_SET || node->kind == TAM_NODE_LIKE) &&
-                             node->column.depth == 1 && !n_encodings &&
-                             tam_type_has_order(type->type);
+                             !n_encodings && tam_type_has_order(type->type);
 
-    tam_column_mark(&node->column, p->program->wanted);
-    tam_column_mark(&node->other, p->program->wanted);
-    p->program->needs_values[node->column.steps[0]->position] |= !takes_codes;
+    node->takes_codes = takes_codes;
+    note_use(p->program, &node->column, takes_codes);
     if (node->other.depth)
-        p->program->needs_values[node->other.steps[0]->position] = true;
+        note_use(p->program, &node->other, false);
     node->state = p->program->n_dictionaries;
     p->program->n_dictionaries += n_encodings + takes_codes;
-    n_masks += MASKS_PER_ENCODING * (n_encodings + takes_codes) + MASKS_PER_LEAF;
+    n_masks += MASKS_PER_ENCODING * (n_encodings + takes_codes) + MASKS_PER_LEAF +
+               takes_codes * TAM_MASKS_PER_BLOCK;
     p->program->n_masks = TAM_MAX(p->program->n_masks, n_masks);
 
     switch (node->kind) {
@@ -183,8 +191,9 @@ int tam_program_compile(struct tam_arena *arena, const struct tam_field *schema,
     *out = (struct tam_program){.root = root,
                                 .float_order = where->float_order,
                                 .wanted = tam_arena_alloc(arena, schema->n_ids, 1),
-                                .needs_values = tam_arena_alloc(arena, schema->n_children, 1)};
-    if (!out->wanted || !out->needs_values)
+                                .needs_values = tam_arena_alloc(arena, schema->n_children, 1),
+                                .n_tests = tam_arena_alloc(arena, schema->n_ids, 1)};
+    if (!out->wanted || !out->needs_values || !out->n_tests)
         return tam_out_of_memory(error);
     TAM_TRY(prepare(&(struct preparer){arena, out, error}, root, 0));
     return tam_project_wanted(arena, schema, out->wanted, &out->inputs, error);

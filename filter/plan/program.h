@@ -11,6 +11,7 @@ struct tam_program {
     uint8_t *wanted;         /* by field id: what it reads */
     struct tam_field inputs; /* the schema's projection on that */
     uint8_t *needs_values;   /* by column: see tam_program_takes_codes() */
+    uint8_t *n_tests;        /* by field id: the tests that read it, counted up to 2 */
     /* What an evaluator needs room for. */
     size_t n_edges, n_dictionaries, n_masks;
 };
@@ -28,10 +29,21 @@ TAM_MUST_USE int tam_program_compile(struct tam_arena *arena, const struct tam_f
                                      const struct tam_where *where, struct tam_program *out,
                                      tamis_error *error);
 
-/* Whether a plain column of its input may come as tam_field_coded() instead. */
+/* Whether the fields that it reads of a top-level column may each come as tam_field_coded(). */
 static inline bool tam_program_takes_codes(const struct tam_program *program, size_t column)
 {
     return !program->needs_values[column];
+}
+
+/* The tile-sized masks that testing blocks needs, beyond those for testing values. */
+#define TAM_MASKS_PER_BLOCK 3
+
+/* Whether a leaf is worth testing in its encoded blocks. A field with several tests is better read
+ * once, into an array. */
+static inline bool tam_program_takes_blocks(const struct tam_program *program,
+                                            const struct tam_node *leaf)
+{
+    return leaf->takes_codes && program->n_tests[tam_column_field(&leaf->column)->id] == 1;
 }
 
 /* The cost of a child for each row that it settles: the cheapest should go first. */

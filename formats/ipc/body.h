@@ -5,8 +5,8 @@
 
 #include "arrow/select.h"
 #include "base/stack.h"
+#include "encoding/merge.h"
 #include "formats/io/output.h"
-#include "formats/ipc/merge.h"
 
 /* Starts zeroed, and is used again after tam_ipc_body_clear(). */
 struct tam_ipc_body {

@@ -2,7 +2,7 @@
 
 #include "arrow/validate.h"
 #include "base/mask.h"
-#include "formats/budget.h"
+#include "encoding/budget.h"
 #include "formats/ipc/dictionary.h"
 #include "formats/ipc/views.h"
 

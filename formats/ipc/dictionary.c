@@ -3,14 +3,14 @@
 #include <pthread.h>
 #include <stdlib.h>
 
-#include "arrow/concat.h"
 #include "arrow/validate.h"
+#include "encoding/concat.h"
 #include "formats/ipc/column.h"
 
 struct tam_ipc_dictionary {
     struct tam_ref ref;
     const struct tam_field *field;
-    struct tam_pool *pool;
+    const struct tam_ipc_context *context;
     size_t length, n_bound;
 
     pthread_mutex_t lock; /* over all below */
@@ -36,7 +36,7 @@ static void destroy(struct tam_ref *ref)
     free(dictionary);
 }
 
-int tam_ipc_dictionary_new(const struct tam_field *values, struct tam_pool *pool,
+int tam_ipc_dictionary_new(const struct tam_field *values, const struct tam_ipc_context *context,
                            struct tam_ipc_dictionary **out, tamis_error *error)
 {
     struct tam_ipc_dictionary *dictionary = malloc(sizeof *dictionary);
@@ -44,7 +44,7 @@ int tam_ipc_dictionary_new(const struct tam_field *values, struct tam_pool *pool
     if (!dictionary)
         return tam_out_of_memory(error);
     *dictionary = (struct tam_ipc_dictionary){
-        .field = values, .pool = pool, .lock = PTHREAD_MUTEX_INITIALIZER};
+        .field = values, .context = context, .lock = PTHREAD_MUTEX_INITIALIZER};
     tam_ref_init(&dictionary->ref, destroy);
     *out = dictionary;
     return 0;
@@ -116,22 +116,24 @@ static int read_part(struct tam_ipc_batch *part, struct tam_held **out, tamis_er
 static int join_parts(struct tam_ipc_dictionary *dictionary, size_t length, struct tam_held **out,
                       tamis_error *error)
 {
+    const struct tam_ipc_context *context = dictionary->context;
+    struct tam_decoder decoder = tam_decoder_unlimited(&context->kernels, context->pool, error);
     struct ArrowArray array;
 
     if (!dictionary->joined)
-        TAM_TRY(tam_concat_new(dictionary->field, dictionary->pool, &dictionary->joined, error));
+        TAM_TRY(tam_concat_new(&decoder, dictionary->field, 0, &dictionary->joined));
     while (dictionary->joined_length < length) {
         struct tam_held *part;
 
         TAM_TRY(read_part(dictionary->parts[dictionary->n_joined++], &part, error));
 
-        const int status = tam_concat_append(dictionary->joined, part, error);
+        const int status = tam_concat_append(&decoder, dictionary->joined, part);
 
         dictionary->joined_length += (size_t)part->array.length;
         tam_release(&part->ref);
         TAM_TRY(status);
     }
-    TAM_TRY(tam_concat_snapshot(dictionary->joined, &array, error));
+    TAM_TRY(tam_concat_snapshot(&decoder, dictionary->joined, &array));
     return tam_array_hold(&array, out, error);
 }
 

@@ -6,7 +6,8 @@
 #include "formats/ipc/batch.h"
 
 /* An empty one. The field of its values and the pool are borrowed by reads alone. */
-TAM_MUST_USE int tam_ipc_dictionary_new(const struct tam_field *values, struct tam_pool *pool,
+TAM_MUST_USE int tam_ipc_dictionary_new(const struct tam_field *values,
+                                        const struct tam_ipc_context *context,
                                         struct tam_ipc_dictionary **out, tamis_error *error);
 
 /* Takes the batch, even on failure. */

@@ -10,7 +10,7 @@ static int reset_dictionary(struct tam_ipc_reader *reader, size_t index, tamis_e
     struct tam_ipc_dictionary *empty;
 
     TAM_TRY(tam_ipc_dictionary_new(reader->schema.dictionaries[index].field->dictionary,
-                                   reader->context->pool, &empty, error));
+                                   reader->context, &empty, error));
     tam_ipc_dictionary_release(reader->dictionaries[index]);
     reader->dictionaries[index] = empty;
     return 0;

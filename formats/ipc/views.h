@@ -4,7 +4,7 @@
 #define TAMIS_FORMATS_IPC_VIEWS_H
 
 #include "arrow/array.h"
-#include "formats/budget.h"
+#include "encoding/budget.h"
 #include "formats/ipc/batch.h"
 
 /* Completes an array of validated views that has no data buffers yet. The views were chosen among

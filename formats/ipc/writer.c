@@ -178,18 +178,24 @@ static int recode(struct writer *w, size_t id, const struct ArrowArray *codes)
                       (void *)codes->buffers[1], w->selector.error);
 }
 
+static struct tam_decoder decoder_of(const struct writer *w)
+{
+    return tam_decoder_unlimited(w->selector.kernels, w->selector.pool, w->selector.error);
+}
+
 static int merge_dictionary(struct writer *w, size_t id, const struct ArrowArray *values,
                             size_t known)
 {
     struct encoded *encoded = &w->encoded[id];
     struct tam_merge *merge = &encoded->merge;
     struct tam_selector of_last = w->selector;
+    struct tam_decoder decoder = decoder_of(w);
     struct ArrowArray fresh;
 
     of_last.owner = encoded->owner;
     if (!merge->values)
         TAM_TRY(tam_merge_begin(merge, &of_last, encoded->last));
-    TAM_TRY(tam_merge_index(merge, &w->selector, values, known, &fresh));
+    TAM_TRY(tam_merge_index(merge, &w->selector, values, known, NULL, &fresh));
 
     int status = visit_codes(w, merge->field->dictionary, &fresh, &(size_t){id + 1}, recode);
 
@@ -197,7 +203,7 @@ static int merge_dictionary(struct writer *w, size_t id, const struct ArrowArray
     if (!status && fresh.length)
         status = write_dictionary(w, id, &fresh, 0, true);
     if (!status)
-        return tam_merge_append(merge, &fresh, w->selector.error);
+        return tam_merge_append(merge, &decoder, &fresh);
     tam_array_release(&fresh);
     return status;
 }
@@ -253,13 +259,14 @@ static int prepare_codes(struct writer *w, size_t id, const struct ArrowArray *c
  * reader of files takes deltas. */
 static int write_merged(struct writer *w, size_t id)
 {
+    struct tam_decoder decoder = decoder_of(w);
     const struct encoded *encoded = &w->encoded[id];
     struct ArrowArray values;
     struct tam_held *held;
 
     if (encoded->merge.length <= encoded->written)
         return 0;
-    TAM_TRY(tam_concat_snapshot(encoded->merge.values, &values, w->selector.error));
+    TAM_TRY(tam_concat_snapshot(&decoder, encoded->merge.values, &values));
     TAM_TRY(tam_array_hold(&values, &held, w->selector.error));
     w->selector.owner = &held->ref;
 
@@ -329,7 +336,11 @@ static bool list_encoded(struct writer *w, const struct tam_field *field)
         if (!list)
             return false;
         w->encoded = list;
-        w->encoded[w->n_encoded++] = (struct encoded){.merge.field = field};
+        w->encoded[w->n_encoded++] =
+            (struct encoded){.merge = {.field = field,
+                                       .advice = ", and a file can hold only one: write a stream, "
+                                                 "which may replace its dictionaries",
+                                       .keeps_order = true}};
         if (!list_encoded(w, field->dictionary))
             return false;
         w->encoded[id].end = w->n_encoded;

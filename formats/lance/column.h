@@ -6,7 +6,7 @@
 
 #include "arrow/array.h"
 #include "dispatch/dispatch.h"
-#include "formats/budget.h"
+#include "encoding/block.h"
 #include "formats/io/storage.h"
 #include "formats/lance/file.h"
 
@@ -16,6 +16,16 @@ struct tam_lance_context {
     struct tam_pool *pool;
     size_t max_buffer_size;
 };
+
+/* A decoder for one request. It has no scratch space until tam_decoder_begin(). */
+static inline struct tam_decoder tam_lance_decoder(const struct tam_lance_context *context,
+                                                   const tamis_read_request *request,
+                                                   tamis_error *error)
+{
+    return (struct tam_decoder){&context->kernels, context->pool, error,
+                                .max_buffer_size = context->max_buffer_size,
+                                .budget = tam_budget_of(request)};
+}
 
 /* Where a field is stored. `file` is NULL for one without a column of its own:
  * - what lies below a fixed-size list of anything but structs, or below a packed struct;
@@ -49,6 +59,9 @@ struct tam_lance_format {
      * `wanted` is the column's. *out starts zeroed; on failure the source releases it. */
     int (*read)(void *reader, const tamis_read_request *request, struct ArrowArray *out,
                 tamis_error *error);
+    /* Visits the blocks of one wanted leaf that hold a row of `request->needed`, or declines. */
+    int (*read_blocks)(void *reader, const tamis_read_request *request,
+                       struct tam_block_request *blocks, tamis_error *error);
     /* Lets go of what reads have cached. The reader may then be read again, or its arena freed. */
     void (*forget)(void *reader);
 };

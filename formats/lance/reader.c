@@ -303,6 +303,18 @@ int tam_lance_reader_read(struct tam_lance_reader *reader, const tamis_read_requ
     return blame(column, status, error);
 }
 
+int tam_lance_reader_read_blocks(struct tam_lance_reader *reader, const tamis_read_request *request,
+                                 struct tam_block_request *blocks, tamis_error *error)
+{
+    struct open_column *column;
+
+    TAM_TRY(find_column(reader, (size_t)request->column, request->wanted, &column, error));
+    /* JSON is stored in a binary form, and tested as text. */
+    if (!column->format || column->has_json)
+        return 0;
+    return blame(column, column->format->read_blocks(column->state, request, blocks, error), error);
+}
+
 int64_t tam_lance_reader_rows(const struct tam_lance_reader *reader)
 {
     return reader->rows;

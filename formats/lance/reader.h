@@ -25,6 +25,11 @@ TAM_MUST_USE int tam_lance_reader_read(struct tam_lance_reader *reader,
                                        const tamis_read_request *request, struct ArrowArray *out,
                                        tamis_error *error);
 
+/* Visits the blocks of a leaf of the request's column, or declines; see encoding/block.h. */
+TAM_MUST_USE int tam_lance_reader_read_blocks(struct tam_lance_reader *reader,
+                                              const tamis_read_request *request,
+                                              struct tam_block_request *blocks, tamis_error *error);
+
 /* The arrays that were read stay valid. Accepts NULL. */
 void tam_lance_reader_close(struct tam_lance_reader *reader);
 

@@ -156,6 +156,14 @@ static int read_column(const struct tam_chunk *chunk, const struct tam_field *fi
     return tam_lance_reader_read(fragment->reader, request, out, error);
 }
 
+static int read_blocks(const struct tam_chunk *chunk, const tamis_read_request *request,
+                       struct tam_block_request *blocks, tamis_error *error)
+{
+    const struct fragment *fragment = chunk->state;
+
+    return tam_lance_reader_read_blocks(fragment->reader, request, blocks, error);
+}
+
 static int live_rows(const struct tam_chunk *chunk, int64_t start, size_t rows, uint64_t *mask,
                      tamis_error *error)
 {
@@ -185,6 +193,7 @@ static int publish(struct tam_lance_dataset *dataset, tamis_source **out, tamis_
         .open_fragment = open_fragment,
         .next_chunk = next_chunk,
         .read = read_column,
+        .read_blocks = read_blocks,
         .live_rows = live_rows,
         .close_fragment = close_fragment,
         .close_source = close_source,

@@ -5,8 +5,8 @@
 #include <zstd.h>
 
 #include "dispatch/dispatch.h"
-#include "formats/lance/codecs/bitpack.h"
-#include "formats/lance/codecs/fsst.h"
+#include "encoding/bitpack.h"
+#include "encoding/fsst.h"
 #include "formats/lance/codecs/general.h"
 #include "tests/formats/samples.h"
 

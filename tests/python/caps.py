@@ -7,6 +7,7 @@ import multiprocessing
 import os
 import re
 import resource
+import shutil
 import signal
 import subprocess
 import warnings
@@ -14,6 +15,7 @@ from pathlib import Path
 
 import lance
 import pyarrow as pa
+import pytest
 
 MIB, GIB = 2**20, 2**30
 TOOL = os.environ.get("TAMIS_CLI", Path(__file__).parents[2] / "build/release/tamis")
@@ -121,3 +123,13 @@ def repeat_in_lance(path, batch, times, last):
     ]
     lance.LanceDataset.commit(path, lance.LanceOperation.Overwrite(dataset.schema, fragments))
     return path
+
+
+needs_valgrind = pytest.mark.skipif(not shutil.which("valgrind"), reason="it counts instructions")
+
+
+def instructions(*arguments):
+    command = ["valgrind", "--tool=cachegrind", "--cache-sim=no", "--cachegrind-out-file=/dev/null"]
+    done = subprocess.run([*command, TOOL, *map(str, arguments)], capture_output=True, text=True)
+    assert done.returncode == 0, done.stderr
+    return int(re.search(r"I +refs: +([\d,]+)", done.stderr)[1].replace(",", ""))

@@ -1,8 +1,6 @@
 """The work of zonemaps grows no faster than their columns, or than the scans of a source."""
 
-import re
 import shutil
-import subprocess
 import time
 
 import lance
@@ -10,20 +8,13 @@ import pyarrow as pa
 import pytest
 import tamis
 import tamis.lance
-from caps import TOOL, save
+from caps import instructions, needs_valgrind, save
 from helpers import read
 from tamis import _core
 from tamis._source import open_for_scans
 
 
-def instructions(*arguments):
-    command = ["valgrind", "--tool=cachegrind", "--cache-sim=no", "--cachegrind-out-file=/dev/null"]
-    done = subprocess.run([*command, TOOL, *map(str, arguments)], capture_output=True, text=True)
-    assert done.returncode == 0, done.stderr
-    return int(re.search(r"I +refs: +([\d,]+)", done.stderr)[1].replace(",", ""))
-
-
-@pytest.mark.skipif(not shutil.which("valgrind"), reason="valgrind counts the instructions")
+@needs_valgrind
 @pytest.mark.parametrize("is_nested", [False, True])
 def test_work_is_linear_in_the_columns(tmp_path, is_nested):
     def costs(width):

@@ -1,1 +1,1 @@
-tamis_add_objects(tamis-formats tamis-formats-lance-codecs bitpack.c fsst.c general.c)
+tamis_add_objects(tamis-formats tamis-formats-lance-codecs general.c)

@@ -1,13 +1,14 @@
 /* In format 2.0 each field has a column of its own, with pages that end where they like: a struct's
  * holds nothing, and a list's the ends of its rows. */
 #include "base/mask.h"
+#include "encoding/join.h"
 #include "formats/lance/v20/decode.h"
 #include "formats/lance/v20/v20.h"
 
 struct node {
     const struct tam_lance_file *file; /* NULL if it is not stored */
     struct tam_v20_pages pages;
-    struct tam_v20_cache *cache;
+    struct tam_page_cache *cache;
 };
 
 struct reader {
@@ -19,7 +20,7 @@ struct reader {
 struct reading {
     const struct reader *reader;
     const tamis_read_request *request;
-    struct tam_budget budget;
+    struct tam_decoder decoder;
     struct tam_arena scratch;
     tamis_error *error;
 };
@@ -60,7 +61,7 @@ static int open_pages(struct node *node, struct tam_lance_place place,
     TAM_TRY(tam_v20_pages_read(place.file, place.column, field, rows, arena, &node->pages, error));
     if (!(node->cache = tam_arena_alloc(arena, 1, sizeof *node->cache)))
         return tam_out_of_memory(error);
-    tam_v20_cache_init(node->cache);
+    tam_page_cache_init(node->cache);
     return 0;
 }
 
@@ -92,7 +93,7 @@ static void forget_pages(void *state)
 
     for (size_t i = 0; i < reader->column.field->n_ids; i++)
         if (reader->nodes[i].cache)
-            tam_v20_cache_clear(reader->nodes[i].cache);
+            tam_page_cache_clear(reader->nodes[i].cache);
 }
 
 static int open_column(const struct tam_lance_column *column, struct tam_arena *arena, void **out,
@@ -115,7 +116,7 @@ static struct tam_v20_decoder decoder_of(struct reading *r, const struct tam_fie
 
     return (struct tam_v20_decoder){.context = r->reader->column.context,
                                     .file = node->file,
-                                    .budget = &r->budget,
+                                    .shared = &r->decoder,
                                     .cache = node->cache,
                                     .wanted = r->reader->column.wanted + index,
                                     .error = r->error};
@@ -154,32 +155,40 @@ static int split(struct reading *r, const struct tam_v20_pages *pages, struct ta
     return 0;
 }
 
+static int read_part(const struct tam_v20_decoder *d, struct part part, struct tam_held **out)
+{
+    struct ArrowArray array = {0};
+    const int status = tam_v20_decode(d, part.array, part.rows, &array);
+
+    if (!status)
+        return tam_array_hold(&array, out, d->error);
+    tam_array_release(&array);
+    return status;
+}
+
 static int read_parts(struct reading *r, const struct tam_field *field, const struct part *parts,
-                      size_t n_parts, struct ArrowArray *out)
+                      size_t n_parts, size_t count, struct ArrowArray *out)
 {
     const struct tam_v20_decoder d = decoder_of(r, field);
-    struct ArrowArray *arrays = tam_arena_alloc(&r->scratch, n_parts, sizeof *arrays);
-    const struct ArrowArray **list = tam_arena_alloc(&r->scratch, n_parts, sizeof(void *));
+    struct tam_held **arrays = tam_arena_alloc(&r->scratch, n_parts, sizeof(void *));
     size_t n = 0;
-    int status = arrays && list ? 0 : tam_out_of_memory(r->error);
+    int status = arrays ? 0 : tam_out_of_memory(r->error);
 
     for (size_t i = 0; !status && i < n_parts; i++) {
-        if (!parts[i].rows.count)
-            continue;
-        list[n] = &arrays[n];
-        status = tam_v20_decode(&d, parts[i].array, parts[i].rows, &arrays[n++]);
+        if (parts[i].rows.count == count)
+            return tam_v20_decode(&d, parts[i].array, parts[i].rows, out);
+        if (parts[i].rows.count && !(status = read_part(&d, parts[i], &arrays[n])))
+            n++;
     }
-    if (n == 1)
-        *out = arrays[--n];
-    else if (!status)
-        status = tam_v20_join(&d, field, list, n, out);
+    if (!status)
+        status = tam_join(&r->decoder, field, arrays, n, out);
     while (n)
-        tam_array_release(&arrays[--n]);
+        tam_release(&arrays[--n]->ref);
     return status;
 }
 
 static int read_values(struct reading *r, const struct tam_field *field,
-                       const struct tam_v20_pages *pages, struct tam_rows rows,
+                       const struct tam_v20_pages *pages, struct tam_rows rows, bool is_in_list,
                        struct ArrowArray *out)
 {
     const size_t page = tam_lance_page_of(&pages->stored, rows.start);
@@ -190,9 +199,9 @@ static int read_values(struct reading *r, const struct tam_field *field,
 
     if (start + rows.length > pages->arrays[page].rows) {
         TAM_TRY(split(r, pages, rows, &parts, &n_parts));
-        return read_parts(r, field, parts, n_parts, out);
+        return read_parts(r, field, parts, n_parts, rows.count, out);
     }
-    if (field == r->reader->column.field) {
+    if (!is_in_list) {
         d.needed = r->request->needed;
         d.accepts_codes = r->request->accepts_codes;
     }
@@ -282,7 +291,7 @@ static int read_lists(struct reading *r, const struct tam_field *field,
 }
 
 static int read_field(struct reading *r, const struct tam_field *field, struct tam_rows rows,
-                      struct ArrowArray *out)
+                      bool is_in_list, struct ArrowArray *out)
 {
     const struct tam_lance_column *column = &r->reader->column;
     const size_t index = index_of(r->reader, field);
@@ -295,26 +304,81 @@ static int read_field(struct reading *r, const struct tam_field *field, struct t
     if (field->layout == TAM_LAYOUT_LIST)
         TAM_TRY(read_lists(r, field, pages, rows, out, &rows));
     else if (pages->arrays)
-        return read_values(r, field, pages, rows, out);
+        return read_values(r, field, pages, rows, is_in_list, out);
     else
         TAM_TRY(tam_array_new(field, rows.count, 0, out, r->error));
     for (size_t i = 0; i < field->n_children; i++)
-        TAM_TRY(read_field(r, &field->children[i], rows, out->children[i]));
+        TAM_TRY(read_field(r, &field->children[i], rows,
+                           is_in_list || field->layout == TAM_LAYOUT_LIST, out->children[i]));
     return 0;
+}
+
+static struct reading reading_of(const struct reader *reader, const tamis_read_request *request,
+                                 tamis_error *error)
+{
+    return (struct reading){
+        reader, request, tam_lance_decoder(reader->column.context, request, error), .error = error};
+}
+
+static int end_reading(struct reading *r, int status)
+{
+    tam_decoder_end(&r->decoder);
+    tam_arena_free(&r->scratch);
+    return status;
 }
 
 static int read_column(void *state, const tamis_read_request *request, struct ArrowArray *out,
                        tamis_error *error)
 {
-    struct reading r = {
-        .reader = state, .request = request, .budget = tam_budget_of(request), .error = error};
+    struct reading r = reading_of(state, request, error);
     const size_t n = (size_t)request->rows;
     const struct tam_rows rows = rows_of((size_t)request->start, n, request->selection,
                                          request->selection ? (size_t)request->selected : n);
-    const int status = read_field(&r, r.reader->column.field, rows, out);
+    const int status = tam_decoder_begin(&r.decoder);
 
-    tam_arena_free(&r.scratch);
-    return status;
+    return end_reading(&r,
+                       status ? status : read_field(&r, r.reader->column.field, rows, false, out));
 }
 
-const struct tam_lance_format tam_lance_v20 = {open_column, read_column, forget_pages};
+static int visit_pages(struct reading *r, const struct tam_v20_pages *pages,
+                       struct tam_block_request *blocks)
+{
+    const struct tam_v20_decoder d = decoder_of(r, blocks->leaf);
+    const size_t n = (size_t)r->request->rows;
+    const struct tam_rows rows = {(size_t)r->request->start, n, r->request->needed, n};
+    struct part *parts;
+    size_t n_parts;
+
+    TAM_TRY(tam_decoder_begin(&r->decoder));
+    TAM_TRY(split(r, pages, rows, &parts, &n_parts));
+    for (size_t i = 0, position = 0; i < n_parts; position += parts[i++].rows.length)
+        if (parts[i].rows.count)
+            TAM_TRY(tam_v20_visit_codes(&d, parts[i].array, parts[i].rows, position, blocks));
+    return 0;
+}
+
+/* Only codes are worth visiting. Any other page is laid out as Arrow already, or is decoded whole.
+ */
+static int read_blocks(void *state, const tamis_read_request *request,
+                       struct tam_block_request *blocks, tamis_error *error)
+{
+    const struct reader *reader = state;
+    const struct tam_v20_pages *pages = &reader->nodes[index_of(reader, blocks->leaf)].pages;
+
+    if (!pages->arrays)
+        return 0;
+
+    const size_t last =
+        tam_lance_page_of(&pages->stored, (size_t)(request->start + request->rows - 1));
+
+    for (size_t i = tam_lance_page_of(&pages->stored, (size_t)request->start); i <= last; i++)
+        if (pages->arrays[i].kind != TAM_V20_FEW_STRINGS)
+            return 0;
+    blocks->is_accepted = true;
+
+    struct reading r = reading_of(reader, request, error);
+
+    return end_reading(&r, visit_pages(&r, pages, blocks));
+}
+
+const struct tam_lance_format tam_lance_v20 = {open_column, read_column, read_blocks, forget_pages};

@@ -73,8 +73,8 @@ int tam_v20_inflate(const struct tam_v20_decoder *d, const struct tam_v20_buffer
     struct tam_ref *cached;
 
     *out = (struct tam_slice){0};
-    TAM_TRY(tam_v20_cache_get(d->cache, buffer->number, inflate, &(struct inflation){d, buffer},
-                              &cached));
+    TAM_TRY(tam_page_cache_get(d->cache, buffer->number, inflate, &(struct inflation){d, buffer},
+                               &cached));
 
     const struct inflated *inflated = (const struct inflated *)cached;
 
@@ -92,7 +92,7 @@ int tam_v20_load(const struct tam_v20_decoder *d, const struct tam_v20_buffer *b
         return 0;
     }
     *out = (struct tam_slice){0};
-    TAM_TRY(tam_budget_spend(d->budget, range.size, d->error));
+    TAM_TRY(tam_budget_spend(&d->shared->budget, range.size, d->error));
     range.start += buffer->stored.start;
     return tam_file_read_rows(d->file->stored, d->file->pool, range, used, used_bits, out,
                               d->error);
@@ -104,7 +104,7 @@ int tam_v20_alloc(const struct tam_v20_decoder *d, struct ArrowArray *array, siz
     if (width && count > d->context->max_buffer_size / width)
         return TAM_FAIL(d->error, EOVERFLOW, "%zu values of %zu bytes are above max_buffer_size",
                         count, width);
-    TAM_TRY(tam_budget_spend(d->budget, count * width, d->error));
+    TAM_TRY(tam_budget_spend(&d->shared->budget, count * width, d->error));
 
     const void *buffer = tam_array_alloc(array, index, d->context->pool, count * width);
 
@@ -130,6 +130,21 @@ int tam_v20_select(const struct tam_v20_decoder *d, const struct tam_field *fiel
 
     rows.start = 0;
     return tam_select(&selector, field, all, rows, out);
+}
+
+int tam_v20_expand(const struct tam_v20_decoder *d, const struct tam_field *field,
+                   const struct tam_block *block, struct tam_rows rows, struct ArrowArray *out)
+{
+    struct tam_values values;
+
+    tam_values_init(&values, d->shared, field, rows.length);
+
+    int status = tam_values_add_needed(&values, block, rows);
+
+    if (!status)
+        status = tam_values_finish(&values, out);
+    tam_values_free(&values);
+    return status;
 }
 
 static int share_bits(const struct tam_v20_decoder *d, const struct tam_v20_buffer *buffer,

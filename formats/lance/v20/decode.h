@@ -5,15 +5,16 @@
 #define TAMIS_FORMATS_LANCE_V20_DECODE_H
 
 #include "arrow/select.h"
+#include "encoding/cache.h"
+#include "encoding/dictionary.h"
 #include "formats/lance/column.h"
-#include "formats/lance/v20/cache.h"
 #include "formats/lance/v20/page.h"
 
 struct tam_v20_decoder {
     const struct tam_lance_context *context;
     const struct tam_lance_file *file;
-    struct tam_budget *budget;
-    struct tam_v20_cache *cache;
+    struct tam_decoder *shared; /* by all the pages of a read, and so is its budget */
+    struct tam_page_cache *cache;
     const uint8_t *wanted;  /* from the array's own field on */
     const uint64_t *needed; /* this and the next are as in tamis_read_request */
     bool accepts_codes;
@@ -28,10 +29,11 @@ struct tam_v20_decoder {
 TAM_MUST_USE int tam_v20_decode(const struct tam_v20_decoder *d, const struct tam_v20_array *array,
                                 struct tam_rows rows, struct ArrowArray *out);
 
-/* Parts of one field, end to end. Children that are zeroed in them stay so. */
-TAM_MUST_USE int tam_v20_join(const struct tam_v20_decoder *d, const struct tam_field *field,
-                              const struct ArrowArray *const *parts, size_t n_parts,
-                              struct ArrowArray *out);
+/* For a page of the kind TAM_V20_FEW_STRINGS: visits its codes as one block, which is at `position`
+ * among the rows that were asked for. */
+TAM_MUST_USE int tam_v20_visit_codes(const struct tam_v20_decoder *d,
+                                     const struct tam_v20_array *array, struct tam_rows rows,
+                                     size_t position, struct tam_block_request *blocks);
 
 /* The rest is what the decoders share. */
 
@@ -60,6 +62,12 @@ void tam_v20_count_nulls(const struct tam_v20_decoder *d, struct ArrowArray *arr
 /* Some rows of `all`, which has just the rows that the mask is over. */
 TAM_MUST_USE int tam_v20_select(const struct tam_v20_decoder *d, const struct tam_field *field,
                                 const struct ArrowArray *all, struct tam_rows rows,
+                                struct ArrowArray *out);
+
+/* Makes an array, without nulls, of all the rows of a block. Those outside the mask may be blank.
+ */
+TAM_MUST_USE int tam_v20_expand(const struct tam_v20_decoder *d, const struct tam_field *field,
+                                const struct tam_block *block, struct tam_rows rows,
                                 struct ArrowArray *out);
 
 /* Strings or lists whose offsets and validity are being written. */
@@ -100,11 +108,5 @@ TAM_MUST_USE int tam_v20_decode_strings(const struct tam_v20_decoder *d,
 TAM_MUST_USE int tam_v20_decode_dictionary(const struct tam_v20_decoder *d,
                                            const struct tam_v20_array *array, struct tam_rows rows,
                                            struct ArrowArray *out);
-
-/* The greatest code of a field with a dictionary. */
-static inline uint64_t tam_v20_last_code(const struct tam_field *field)
-{
-    return tam_low_bits(8 * field->width - (field->type != TAM_TYPE_UINT));
-}
 
 #endif

@@ -1,4 +1,4 @@
-/* Pages of codes. */
+/* Decodes the pages that hold codes and a dictionary. */
 #include <inttypes.h>
 
 #include "arrow/view.h"
@@ -45,12 +45,16 @@ static int make_dictionary(const void *context, struct tam_ref **out)
 {
     const struct page *page = context;
     const struct tam_v20_array *items = page->array->items;
-    struct tam_budget unlimited = TAM_NO_BUDGET;
-    const struct tam_v20_decoder d = {page->decoder->context, page->decoder->file, &unlimited,
-                                      .error = page->decoder->error};
+    const struct tam_v20_decoder d = {page->decoder->context, page->decoder->file,
+                                      page->decoder->shared, .error = page->decoder->error};
+    const struct tam_budget budget = d.shared->budget;
     const bool is_prepared = page->array->kind == TAM_V20_FEW_STRINGS;
     struct ArrowArray values = {0}, prepared = {0};
     struct tam_held *held;
+
+    /* Asking for fewer rows would not make a dictionary any smaller. */
+    d.shared->budget = TAM_NO_BUDGET;
+
     int status = items->rows ? tam_v20_decode(&d, items, tam_all_rows(0, items->rows), &values)
                              : tam_lance_nulls(d.context, items->field, 0, &values, d.error);
 
@@ -58,6 +62,7 @@ static int make_dictionary(const void *context, struct tam_ref **out)
         status = prepare_strings(&d, items->field, &values, &prepared);
     if (!status && !(status = tam_array_hold(is_prepared ? &prepared : &values, &held, d.error)))
         *out = &held->ref;
+    d.shared->budget = budget;
     tam_array_release(&values);
     tam_array_release(&prepared);
     return status;
@@ -111,7 +116,7 @@ static int recode(const struct page *page, const struct ArrowArray *codes,
             tam_clear_bit(validity, i);
             code = 0;
         }
-        if (code > tam_v20_last_code(field))
+        if (code > tam_last_code(field))
             return TAM_FAIL(d->error, EINVAL, "the code %" PRIu64 " is too large for %s", code,
                             tam_type_name(field).text);
         tam_store_int(keys, i, field->width, (int64_t)code);
@@ -139,7 +144,7 @@ static int answer_with_keys(const struct page *page, struct ArrowArray *codes,
     struct tam_held *held;
 
     TAM_TRY(tam_array_new(field, (size_t)codes->length, 0, out, page->decoder->error));
-    if (values->array.null_count || codes->null_count || count - 1 > tam_v20_last_code(field) ||
+    if (values->array.null_count || codes->null_count || count - 1 > tam_last_code(field) ||
         page->array->codes->field->width != field->width) {
         TAM_TRY(recode(page, codes, &values->array, out));
         /* The writer added this one. */
@@ -151,12 +156,6 @@ static int answer_with_keys(const struct page *page, struct ArrowArray *codes,
         tam_release(&held->ref);
     }
     return share_values(page, field->dictionary, values, count, out->dictionary);
-}
-
-static void widen(uint32_t *restrict out, const uint8_t *codes, size_t n)
-{
-    for (size_t i = 0; i < n; i++)
-        out[i] = codes[i];
 }
 
 static int mark_nulls(const struct tam_v20_decoder *d, const uint8_t *codes,
@@ -175,54 +174,32 @@ static int mark_nulls(const struct tam_v20_decoder *d, const uint8_t *codes,
     return 0;
 }
 
-static int answer_with_codes(const struct page *page, const struct ArrowArray *codes,
-                             struct tam_held *values, struct ArrowArray *out)
+/* The codes of a page of few strings, and what make_dictionary() made of those strings. */
+static struct tam_block block_of(const struct ArrowArray *codes, struct tam_held *values,
+                                 struct tam_dictionary *dictionary)
 {
-    const size_t n = (size_t)codes->length;
-    struct tam_field field = *tam_v20_codes_field(sizeof(uint32_t)), strings = short_strings;
-    uint32_t *wide;
-
-    field.dictionary = &strings;
-    TAM_TRY(tam_array_new(&field, n, 0, out, page->decoder->error));
-    TAM_TRY(tam_v20_alloc(page->decoder, out, 1, n, sizeof *wide, &wide));
-    widen(wide, codes->buffers[1], n);
-    return share_values(page, &strings, values, (size_t)values->array.length, out->dictionary);
-}
-
-static int expand(const struct page *page, const uint32_t *codes, size_t n,
-                  const struct ArrowArray *values, struct ArrowArray *out)
-{
-    const struct tam_v20_decoder *d = page->decoder;
-    const struct tamis_kernels *kernels = &d->context->kernels;
-    const struct tam_field *field = page->array->field;
-    struct tam_v20_offsets to;
-    void *bytes;
-
-    TAM_TRY(tam_v20_offsets_begin(d, field, n, out, &to));
-
-    const size_t total = kernels->expand_offsets[tam_width_of(field->width)](
-        to.offsets + field->width, values->buffers[1], (size_t)values->length, codes, n, 0);
-
-    TAM_TRY(tam_v20_check_total(d, field, total));
-    TAM_TRY(tam_v20_alloc(d, out, 2, total, 1, &bytes));
-    kernels->expand_bytes(bytes, values->buffers[2], values->buffers[1], codes, n);
-    return 0;
+    *dictionary = (struct tam_dictionary){&short_strings, values, (size_t)values->array.length,
+                                          values->array.buffers[2], values->array.buffers[1]};
+    return (struct tam_block){.count = (size_t)codes->length,
+                              .width = 1,
+                              .data = {codes->buffers[1], (size_t)codes->length},
+                              .dictionary = dictionary};
 }
 
 static int answer_with_strings(const struct page *page, const struct ArrowArray *codes,
-                               const struct ArrowArray *values, struct ArrowArray *out)
+                               struct tam_held *values, struct ArrowArray *out)
 {
-    const struct tam_v20_decoder *d = page->decoder;
-    const size_t n = (size_t)codes->length;
-    struct tam_buffer *wide;
+    const struct tam_field *field = page->array->field;
+    const struct tam_field coded = tam_field_coded(&short_strings);
+    const bool keeps_codes = page->decoder->accepts_codes && field->width == short_strings.width;
+    struct tam_dictionary dictionary;
+    const struct tam_block block = block_of(codes, values, &dictionary);
 
-    TAM_TRY(tam_buffer_new(d->context->pool, n * sizeof(uint32_t), &wide, d->error));
-    widen(wide->data, codes->buffers[1], n);
-
-    const int status = expand(page, wide->data, n, values, out);
-
-    tam_release(&wide->ref);
-    return status;
+    TAM_TRY(tam_v20_expand(page->decoder, keeps_codes ? &coded : field, &block,
+                           tam_all_rows(0, block.count), out));
+    return keeps_codes
+               ? share_values(page, &short_strings, values, dictionary.count, out->dictionary)
+               : 0;
 }
 
 static int answer(const struct page *page, struct ArrowArray *codes, struct tam_held *values,
@@ -233,10 +210,7 @@ static int answer(const struct page *page, struct ArrowArray *codes, struct tam_
     TAM_TRY(check_codes(page, codes, (size_t)values->array.length, &least));
     if (page->array->kind == TAM_V20_DICTIONARY)
         return answer_with_keys(page, codes, values, out);
-    if (page->decoder->accepts_codes && page->array->field->width == short_strings.width)
-        TAM_TRY(answer_with_codes(page, codes, values, out));
-    else
-        TAM_TRY(answer_with_strings(page, codes, &values->array, out));
+    TAM_TRY(answer_with_strings(page, codes, values, out));
     if (least && values->array.null_count == 1)
         return 0;
     return mark_nulls(page->decoder, codes->buffers[1], &values->array, out);
@@ -251,12 +225,36 @@ int tam_v20_decode_dictionary(const struct tam_v20_decoder *d, const struct tam_
     struct tam_ref *values;
 
     every_code.needed = every_code.used = NULL;
-    TAM_TRY(tam_v20_cache_get(d->cache, array->number, make_dictionary, &page, &values));
+    TAM_TRY(tam_page_cache_get(d->cache, array->number, make_dictionary, &page, &values));
 
     int status = tam_v20_decode(&every_code, array->codes, rows, &codes);
 
     if (!status)
         status = answer(&page, &codes, (struct tam_held *)values, out);
+    tam_array_release(&codes);
+    tam_release(values);
+    return status;
+}
+
+int tam_v20_visit_codes(const struct tam_v20_decoder *d, const struct tam_v20_array *array,
+                        struct tam_rows rows, size_t position, struct tam_block_request *blocks)
+{
+    struct ArrowArray codes = {0};
+    struct tam_ref *values;
+
+    TAM_TRY(tam_page_cache_get(d->cache, array->number, make_dictionary, &(struct page){d, array},
+                               &values));
+
+    int status = tam_v20_decode(d, array->codes, tam_all_rows(rows.start, rows.length), &codes);
+
+    if (!status) {
+        struct tam_dictionary dictionary;
+        const struct tam_block block = block_of(&codes, (struct tam_held *)values, &dictionary);
+
+        rows.start = 0;
+        status = blocks->visit(blocks, d->shared,
+                               &(struct tam_block_part){&block, rows, NULL, position});
+    }
     tam_array_release(&codes);
     tam_release(values);
     return status;

@@ -146,7 +146,7 @@ static int share_strings(const struct tam_v20_decoder *d, const struct strings *
     TAM_TRY(tam_v20_offsets_begin(d, field, rows.length, out, &to));
     TAM_TRY(tam_v20_offsets_append(d, &to, page->ends, rows.start, rows.start + rows.length));
     tam_v20_count_nulls(d, out);
-    TAM_TRY(tam_budget_spend(d->budget, to.total, d->error));
+    TAM_TRY(tam_budget_spend(&d->shared->budget, to.total, d->error));
     if (page->inflated.owner) {
         out->buffers[2] = page->inflated.bytes.data + start;
         tam_array_keep(out, page->inflated.owner);
@@ -183,37 +183,25 @@ static int select_strings(const struct tam_v20_decoder *d, const struct strings 
 static int expand_fsst(const struct tam_v20_decoder *d, const struct tam_v20_array *array,
                        const struct ArrowArray *coded, struct ArrowArray *out)
 {
-    const struct tam_field *field = array->field;
     const size_t n = (size_t)coded->length;
-    const struct tam_fsst_input input = {
-        .codes = {coded->buffers[2], tam_offset_at(field, coded, n)},
+    const struct tam_block block = {
+        .kind = TAM_BLOCK_FSST,
+        .count = n,
+        .width = array->field->width,
+        .data = {coded->buffers[2], tam_offset_at(array->field, coded, n)},
         .offsets = coded->buffers[1],
-        .width = field->width,
-        .n = n,
-        .mask = d->needed,
-        .keeps_rows = true};
-    struct tam_v20_offsets to;
+        .fsst = array->fsst};
+    const struct tam_rows rows = {0, n, d->needed,
+                                  d->needed ? d->context->kernels.count(d->needed, 0, n) : n};
     void *validity;
 
-    TAM_TRY(tam_v20_offsets_begin(d, field, n, out, &to));
-    if (coded->null_count) {
-        TAM_TRY(tam_v20_alloc(d, out, 0, tam_words(n), 8, &validity));
-        memcpy(validity, coded->buffers[0], tam_words(n) * 8);
-        out->null_count = coded->null_count;
-    }
-
-    TAM_TRY(tam_budget_check(d->budget, tam_fsst_room(input.codes.size), d->error));
-
-    struct tam_fsst_output output = {
-        .data = tam_array_alloc(out, 2, d->context->pool, tam_fsst_room(input.codes.size)),
-        .offsets = to.offsets,
-        .width = field->width};
-
-    if (!output.data)
-        return tam_out_of_memory(d->error);
-    TAM_TRY(tam_fsst_decode_strings(array->fsst, &input, &output, d->error));
-    TAM_TRY(tam_v20_check_total(d, field, output.size));
-    return tam_budget_spend(d->budget, output.size, d->error);
+    TAM_TRY(tam_v20_expand(d, array->field, &block, rows, out));
+    if (!coded->null_count)
+        return 0;
+    TAM_TRY(tam_v20_alloc(d, out, 0, tam_words(n), 8, &validity));
+    memcpy(validity, coded->buffers[0], tam_words(n) * 8);
+    out->null_count = coded->null_count;
+    return 0;
 }
 
 int tam_v20_decode_strings(const struct tam_v20_decoder *d, const struct tam_v20_array *array,

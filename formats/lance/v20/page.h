@@ -4,7 +4,7 @@
 #define TAMIS_FORMATS_LANCE_V20_PAGE_H
 
 #include "arrow/field.h"
-#include "formats/lance/codecs/fsst.h"
+#include "encoding/fsst.h"
 #include "formats/lance/codecs/general.h"
 #include "formats/lance/file.h"
 

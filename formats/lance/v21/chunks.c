@@ -29,96 +29,92 @@ static int take_apart(const struct tam_v21_read *read, const struct tam_v21_chun
     const uint8_t *header = take_padded(&body, 2 * n_words + width * n_buffers).data;
 
     if (body.broken)
-        return tam_v21_corrupt(read->job, "a chunk is shorter than its header");
+        return tam_corrupt(read->decoder, "a chunk is shorter than its header");
     out->n_levels = tam_load_uint(header, 0, 2);
     out->rep = take_padded(&body, page->rep.form ? tam_load_uint(header, 1, 2) : 0);
     out->def = take_padded(&body, page->def.form ? tam_load_uint(header, n_words - 1, 2) : 0);
     out->values[0] = (struct tam_bytes){header, 0};
     for (size_t i = 0; i < n_buffers; i++)
         out->values[i] = take_padded(&body, tam_load_uint(header + 2 * n_words, i, width));
-    return body.broken ? tam_v21_corrupt(read->job, "a chunk is shorter than its parts") : 0;
+    return body.broken ? tam_corrupt(read->decoder, "a chunk is shorter than its parts") : 0;
+}
+
+static int decode_stream(const struct tam_v21_read *read, const struct tam_v21_encoding *encoding,
+                         struct tam_bytes bytes, size_t n, uint16_t *out)
+{
+    TAM_TRY(tam_v21_inflate(read->decoder, read->inflater, encoding, &bytes));
+    return tam_v21_decode_levels(read->decoder, encoding, bytes, n, out);
 }
 
 static int decode_levels(const struct tam_v21_read *read, const struct parts *parts,
-                         size_t n_values, struct tam_v21_levels *out)
+                         size_t n_values, struct tam_levels *out)
 {
     const struct tam_v21_page *page = read->page;
-    struct tam_v21_scratch *scratch = read->job->scratch;
+    struct tam_decoder_scratch *scratch = read->decoder->scratch;
 
     if (page->is_blob && page->max_def) {
-        *out = (struct tam_v21_levels){NULL, scratch->def, n_values};
-        return tam_v21_blob_levels(read->job, parts->values[0], n_values, scratch->def);
+        *out = (struct tam_levels){NULL, scratch->def, .n = n_values};
+        return tam_v21_blob_levels(read->decoder, parts->values[0], n_values, scratch->def);
     }
-    *out = (struct tam_v21_levels){page->rep.form ? scratch->rep : NULL,
-                                   page->def.form ? scratch->def : NULL, parts->n_levels};
+    *out = (struct tam_levels){page->rep.form ? scratch->rep : NULL,
+                               page->def.form ? scratch->def : NULL, .n = parts->n_levels};
     if (out->rep)
-        TAM_TRY(tam_v21_decode_levels(read->job, &page->rep, parts->rep, out->n, scratch->rep));
+        TAM_TRY(decode_stream(read, &page->rep, parts->rep, out->n, scratch->rep));
     if (out->def)
-        TAM_TRY(tam_v21_decode_levels(read->job, &page->def, parts->def, out->n, scratch->def));
+        TAM_TRY(decode_stream(read, &page->def, parts->def, out->n, scratch->def));
     return 0;
 }
 
-static int add_codes(const struct tam_v21_read *read, const void *codes, size_t n)
+/* The n values of a chunk. */
+static int find_block(const struct tam_v21_read *read, struct parts *parts, size_t n,
+                      struct tam_block *out)
 {
-    if (!read->keeps_codes)
-        return tam_v21_add_coded(read->values, &read->index->dictionary, codes, n);
-    return tam_v21_add_values(read->values, &(struct tam_v21_block){.data.data = codes},
-                              tam_all_rows(0, n));
-}
+    const struct tam_v21_page *page = read->page;
 
-/* Makes uint32 codes of the wanted ones among words of any width. */
-static const void *gather_codes(const struct tam_v21_read *read, const uint8_t *words,
-                                struct tam_rows rows)
-{
-    const size_t width = read->page->values.bits / 8;
-    uint32_t *codes = read->job->scratch->codes;
-
-    words += rows.start * width;
-    if (width == 4 && !rows.mask)
-        return words;
-    if (width == 4) {
-        read->job->kernels->compact[TAM_W32](codes, words, rows.mask, rows.length);
-        return codes;
-    }
-    for (size_t i = 0, count = 0; i < rows.length; i++) {
-        const uint64_t code = tam_load_uint(words, i, width);
-
-        codes[count] = (uint32_t)TAM_MIN(code, UINT32_MAX);
-        count += !rows.mask || tam_bit(rows.mask, i);
-    }
-    return codes;
+    TAM_TRY(tam_v21_inflate(read->decoder, read->inflater, &page->values, parts->values));
+    if (page->packing.fields)
+        TAM_TRY(tam_v21_unpack_values(read->decoder, &page->packing, n, parts->values));
+    TAM_TRY(tam_v21_block_of(read->decoder, &page->values, parts->values, n, out));
+    if ((out->fsst = read->index->fsst))
+        out->kind = TAM_BLOCK_FSST;
+    if (page->has_dictionary)
+        out->dictionary = &read->index->dictionary;
+    return 0;
 }
 
 /* Appends some of a chunk's n values. */
 static int add_values(const struct tam_v21_read *read, struct parts *parts, size_t n,
                       struct tam_rows rows)
 {
-    const struct tam_v21_encoding *encoding = &read->page->values;
-    const bool is_as_stored =
-        !read->page->has_dictionary || (read->keeps_codes && encoding->bits == 32);
-    const struct tam_rows kept = read->keeps_rows ? tam_all_rows(rows.start, rows.length) : rows;
-    struct tam_v21_block block;
+    struct tam_block block;
 
     if (!read->values || !rows.count)
         return 0;
     if (read->page->is_blank)
-        return tam_v21_add_blanks(read->values, kept.count);
-    TAM_TRY(tam_v21_inflate(read->job, encoding, parts->values));
-    if (read->page->packing.fields)
-        TAM_TRY(tam_v21_unpack_values(read->job, &read->page->packing, n, parts->values));
-    if (is_as_stored && tam_v21_is_computed(encoding) && !kept.start && !kept.mask)
-        return tam_v21_add_computed(read->values, encoding, parts->values, n, kept.count);
-    TAM_TRY(tam_v21_decode(read->job, encoding, parts->values, n, &block));
-    block.fsst = read->index->fsst;
-    if (!is_as_stored)
-        return add_codes(read, gather_codes(read, block.data.data, kept), kept.count);
-    return read->keeps_rows ? tam_v21_add_needed(read->values, &block, rows)
-                            : tam_v21_add_values(read->values, &block, rows);
+        return tam_values_add_blanks(read->values, read->keeps_rows ? rows.length : rows.count);
+    TAM_TRY(find_block(read, parts, n, &block));
+    return read->keeps_rows ? tam_values_add_needed(read->values, &block, rows)
+                            : tam_values_add(read->values, &block, rows);
+}
+
+/* Visits some rows of a block, the first of which is `row` of the page. `def` starts at that row.
+ */
+static int visit_rows(const struct tam_v21_read *read, const struct tam_block *block,
+                      struct tam_rows rows, uint64_t row, const uint16_t *def)
+{
+    uint64_t *validity = def ? read->decoder->scratch->values : NULL;
+    const struct tam_block_part part = {block, rows, validity,
+                                        read->mask_offset + (row - read->start)};
+
+    if (def)
+        TAM_TRY(
+            tam_levels_find_valid(read->decoder, def, rows.length, read->page->max_def, validity));
+    return read->blocks->visit(read->blocks, read->decoder, &part);
 }
 
 static int miscounted(const struct tam_v21_read *read)
 {
-    return tam_v21_corrupt(read->job, "the levels of a chunk do not match its rows and values");
+    return tam_corrupt(read->decoder, "the levels of a chunk do not match its rows and values");
 }
 
 /* Without lists, a row is an entry and a value. */
@@ -126,7 +122,8 @@ static int read_flat_chunk(const struct tam_v21_read *read, const struct tam_v21
 {
     const uint64_t first = TAM_MAX(chunk->row, read->start);
     struct tam_rows rows = tam_v21_rows_at(read, first, TAM_MIN(chunk[1].row, read->end) - first);
-    struct tam_v21_levels levels;
+    struct tam_levels levels;
+    struct tam_block block;
     struct parts parts;
 
     if (!rows.count)
@@ -138,12 +135,16 @@ static int read_flat_chunk(const struct tam_v21_read *read, const struct tam_v21
         return miscounted(read);
     levels.def = levels.def ? levels.def + rows.start : NULL;
     levels.n = rows.length;
-    TAM_TRY(
-        tam_v21_add_levels(read->shape, read->page, levels, read->keeps_rows ? NULL : rows.mask));
+    if (read->blocks) {
+        TAM_TRY(find_block(read, &parts, chunk->n_values, &block));
+        return visit_rows(read, &block, rows, first, levels.def);
+    }
+    TAM_TRY(tam_v21_add_levels(read, levels, read->keeps_rows ? NULL : rows.mask));
     return add_values(read, &parts, chunk->n_values, rows);
 }
 
-/* Those that matter of the rows of which a chunk holds a part; they count from the first of all. */
+/* The selected rows among those that a chunk holds, wholly or in part. They count from the first
+ * row that it holds. */
 static struct tam_rows rows_in(const struct tam_v21_read *read, const struct tam_v21_chunk *chunk)
 {
     const uint64_t own = chunk->row - chunk->continues, first = TAM_MAX(own, read->start);
@@ -155,14 +156,15 @@ static struct tam_rows rows_in(const struct tam_v21_read *read, const struct tam
 
 /* Sets *out to the mask of those rows' entries, or to NULL if that is all. */
 static int find_entries(const struct tam_v21_read *read, const struct tam_v21_chunk *chunk,
-                        struct tam_v21_levels levels, struct tam_rows rows, const uint64_t **out)
+                        struct tam_levels levels, struct tam_rows rows, const uint64_t **out)
 {
-    const struct tamis_kernels *kernels = read->job->kernels;
+    const struct tamis_kernels *kernels = read->decoder->kernels;
     const size_t n_rows = chunk[1].row - chunk->row + chunk->continues;
-    uint64_t *mask = read->job->scratch->levels;
-    uint32_t *starts = read->job->scratch->codes;
+    uint64_t *mask = read->decoder->scratch->levels;
+    uint32_t *starts = read->decoder->scratch->codes;
 
-    TAM_TRY(tam_v21_find_rows(read->job, read->leaf, levels.rep, levels.n, mask));
+    TAM_TRY(tam_levels_find_rows(read->decoder, levels.rep, levels.n, read->leaf->nesting.max_rep,
+                                 mask));
     if (!levels.n || tam_bit(mask, 0) == chunk->continues ||
         kernels->count(mask, 0, levels.n) + chunk->continues != n_rows)
         return miscounted(read);
@@ -183,16 +185,16 @@ static int find_entries(const struct tam_v21_read *read, const struct tam_v21_ch
 }
 
 /* The values of the entries in a mask, or of all: a null or empty list has none. */
-static int find_values(const struct tam_v21_read *read, struct tam_v21_levels levels,
+static int find_values(const struct tam_v21_read *read, struct tam_levels levels,
                        const uint64_t *entries, struct tam_rows *values)
 {
-    const struct tamis_kernels *kernels = read->job->kernels;
-    struct tam_v21_scratch *scratch = read->job->scratch;
+    const struct tamis_kernels *kernels = read->decoder->kernels;
+    struct tam_decoder_scratch *scratch = read->decoder->scratch;
     size_t n = levels.n;
 
     if (levels.def) {
         kernels->levels_up_to(scratch->test, levels.def, n,
-                              read->page->layers[read->leaf->depth - 1].visible);
+                              read->page->layers[read->leaf->nesting.depth - 1].visible);
         n = entries ? kernels->compact_bits(scratch->values, entries, 0, scratch->test, n)
                     : kernels->count(scratch->test, 0, n);
     }
@@ -209,7 +211,7 @@ static int read_list_chunk(const struct tam_v21_read *read, const struct tam_v21
 {
     const struct tam_rows rows = rows_in(read, chunk);
     struct tam_rows values = tam_all_rows(0, chunk->n_values);
-    struct tam_v21_levels levels;
+    struct tam_levels levels;
     const uint64_t *entries;
     struct parts parts;
 
@@ -219,39 +221,45 @@ static int read_list_chunk(const struct tam_v21_read *read, const struct tam_v21
     TAM_TRY(decode_levels(read, &parts, chunk->n_values, &levels));
     TAM_TRY(find_entries(read, chunk, levels, rows, &entries));
     TAM_TRY(find_values(read, levels, entries, &values));
-    TAM_TRY(tam_v21_add_levels(read->shape, read->page, levels, entries));
+    TAM_TRY(tam_v21_add_levels(read, levels, entries));
     return add_values(read, &parts, chunk->n_values, values);
 }
 
-static int add_constants(const struct tam_v21_read *read, struct tam_v21_levels levels,
+static struct tam_block constant_block(const struct tam_v21_read *read, size_t n)
+{
+    return (struct tam_block){
+        .kind = TAM_BLOCK_CONSTANT, .count = n, .dictionary = &read->index->dictionary};
+}
+
+static int add_constants(const struct tam_v21_read *read, struct tam_levels levels,
                          const uint64_t *entries)
 {
-    uint32_t *zeros = read->job->scratch->codes;
-
-    TAM_TRY(tam_v21_add_levels(read->shape, read->page, levels, entries));
+    TAM_TRY(tam_v21_add_levels(read, levels, entries));
     if (!read->values)
         return 0;
 
-    const size_t n = tam_v21_shape_values(read->shape) - read->values->count;
+    const struct tam_bitmap *validity = tam_shape_leaf_validity(read->shape);
+    const uint64_t *valid = (const uint64_t *)validity->words.data;
+    const size_t end = validity->length;
+    const struct tam_block block = constant_block(read, end - read->values->count);
 
-    if (!read->page->has_dictionary || read->keeps_codes)
-        return tam_v21_add_blanks(read->values, n);
-    memset(zeros, 0, n * sizeof *zeros);
+    if (!read->page->has_dictionary)
+        return tam_values_add_blanks(read->values, block.count);
 
     /* Nulls stay blank: the constant may be the value only of rows that are dropped. */
-    const uint64_t *valid = (void *)read->shape->nodes[read->leaf->depth - 1].validity.words.data;
+    for (size_t at = read->values->count; at < end; at = read->values->count) {
+        if (valid && !tam_bit(valid, at)) {
+            TAM_TRY(tam_values_add_blanks(read->values, tam_next_set(valid, at, end) - at));
+        } else {
+            const size_t n = (valid ? tam_mask_find(valid, at, end, UINT64_MAX) : end) - at;
 
-    for (size_t at = read->values->count, end = at + n; at < end; at = read->values->count) {
-        if (!valid || tam_bit(valid, at))
-            TAM_TRY(add_codes(read, zeros,
-                              (valid ? tam_mask_find(valid, at, end, UINT64_MAX) : end) - at));
-        else
-            TAM_TRY(tam_v21_add_blanks(read->values, tam_next_set(valid, at, end) - at));
+            TAM_TRY(tam_values_add(read->values, &block, tam_all_rows(0, n)));
+        }
     }
     return 0;
 }
 
-static const uint16_t *levels_at(const struct tam_v21_buffer *levels, uint64_t entry)
+static const uint16_t *levels_at(const struct tam_growing *levels, uint64_t entry)
 {
     return levels->data ? (const uint16_t *)levels->data + entry : NULL;
 }
@@ -259,9 +267,9 @@ static const uint16_t *levels_at(const struct tam_v21_buffer *levels, uint64_t e
 static int read_constant_chunk(const struct tam_v21_read *read, const struct tam_v21_chunk *chunk)
 {
     const struct tam_rows rows = rows_in(read, chunk);
-    const struct tam_v21_levels levels = {levels_at(&read->index->rep, chunk->position),
-                                          levels_at(&read->index->def, chunk->position),
-                                          chunk[1].position - chunk->position};
+    const struct tam_levels levels = {levels_at(&read->index->rep, chunk->position),
+                                      levels_at(&read->index->def, chunk->position),
+                                      .n = chunk[1].position - chunk->position};
     const uint64_t *entries;
 
     if (!rows.count)
@@ -298,8 +306,7 @@ static int each_chunk(const struct tam_v21_read *read, struct chunks chunks,
     return 0;
 }
 
-static bool holds_row_that_matters(const struct tam_v21_read *read,
-                                   const struct tam_v21_chunk *chunk)
+static bool holds_selected_row(const struct tam_v21_read *read, const struct tam_v21_chunk *chunk)
 {
     const size_t shift = read->mask_offset - read->start;
     const size_t first = TAM_MAX(chunk->row - chunk->continues, read->start) + shift;
@@ -315,7 +322,7 @@ static int fetch_chunks(struct tam_v21_read *read, struct chunks chunks)
 
     TAM_TRY(tam_v21_begin_data(read, start, chunks.end->position, &sparse));
     for (const struct tam_v21_chunk *chunk = chunks.first; chunk < chunks.end; chunk++)
-        if (holds_row_that_matters(read, chunk))
+        if (holds_selected_row(read, chunk))
             tam_sparse_add(&sparse, chunk->position - start, chunk[1].position - start);
     return tam_sparse_end(&sparse, &read->data);
 }
@@ -327,7 +334,7 @@ int tam_v21_read_mini_block(struct tam_v21_read *read)
     TAM_TRY(fetch_chunks(read, chunks));
 
     const int status =
-        each_chunk(read, chunks, read->leaf->max_rep ? read_list_chunk : read_flat_chunk);
+        each_chunk(read, chunks, read->leaf->nesting.max_rep ? read_list_chunk : read_flat_chunk);
 
     tam_release(read->data.owner);
     return status;
@@ -337,9 +344,9 @@ int tam_v21_read_constant(const struct tam_v21_read *read)
 {
     const bool is_null = !read->page->has_dictionary && !read->index->def.data &&
                          read->page->layers[tam_v21_stored_depth(read->leaf) - 1].has_nulls;
-    uint16_t *ones = read->job->scratch->def;
+    uint16_t *ones = read->decoder->scratch->def;
 
-    if (read->leaf->max_rep)
+    if (read->leaf->nesting.max_rep)
         return each_chunk(read, find_chunks(read), read_constant_chunk);
     for (size_t i = 0; is_null && i < TAM_V21_CONSTANT_CHUNK; i++)
         ones[i] = 1;
@@ -347,8 +354,21 @@ int tam_v21_read_constant(const struct tam_v21_read *read)
         const size_t n = TAM_MIN(read->end - row, TAM_V21_CONSTANT_CHUNK);
         const uint16_t *def = is_null ? ones : levels_at(&read->index->def, row);
 
-        TAM_TRY(add_constants(read, (struct tam_v21_levels){NULL, def, n},
+        TAM_TRY(add_constants(read, (struct tam_levels){NULL, def, .n = n},
                               read->keeps_rows ? NULL : tam_v21_rows_at(read, row, n).mask));
+    }
+    return 0;
+}
+
+int tam_v21_visit_constant(const struct tam_v21_read *read)
+{
+    for (uint64_t row = read->start; row < read->end; row += TAM_V21_CONSTANT_CHUNK) {
+        const struct tam_block block =
+            constant_block(read, TAM_MIN(read->end - row, TAM_V21_CONSTANT_CHUNK));
+        const struct tam_rows rows = tam_v21_rows_at(read, row, block.count);
+
+        if (rows.count)
+            TAM_TRY(visit_rows(read, &block, rows, row, levels_at(&read->index->def, row)));
     }
     return 0;
 }

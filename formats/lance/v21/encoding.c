@@ -3,7 +3,6 @@
 #include <inttypes.h>
 
 #include "base/varint.h"
-#include "formats/lance/codecs/bitpack.h"
 #include "formats/lance/v21/layout.pb-c.h"
 
 enum { SCHEME_LZ4 = 1, SCHEME_ZSTD = 2 };
@@ -151,7 +150,7 @@ int tam_v21_encoding_parse(struct tam_arena *arena, ProtobufCBinaryData message,
             return refuse("compression within FSST", error);
     }
     for (; node->fixed_list; out->n_lists++) {
-        if (out->n_lists == TAM_V21_MOST_LISTS)
+        if (out->n_lists == TAM_MOST_FIXED_LISTS)
             return refuse("such deep nesting of fixed-size lists", error);
         out->lists[out->n_lists].size = (uint32_t)TAM_MIN(node->fixed_list->size, UINT32_MAX);
         out->lists[out->n_lists].has_validity = node->fixed_list->has_validity;
@@ -178,56 +177,25 @@ size_t tam_v21_count_buffers(const struct tam_v21_encoding *encoding)
     return count;
 }
 
-int tam_v21_inflate(struct tam_v21_job *job, const struct tam_v21_encoding *encoding,
-                    struct tam_bytes *bytes)
+int tam_v21_inflate(struct tam_decoder *decoder, struct tam_v21_inflater *inflater,
+                    const struct tam_v21_encoding *encoding, struct tam_bytes *bytes)
 {
     size_t size;
 
     if (!encoding->is_compressed)
         return 0;
-    TAM_TRY(tam_general_size(&job->general, encoding->scheme, *bytes, job->context->max_buffer_size,
-                             &size, job->error));
-    TAM_TRY(tam_v21_reserve(job, &job->inflated, size));
-    TAM_TRY(tam_general_decode(&job->general, encoding->scheme, *bytes, job->inflated.data, size,
-                               job->error));
-    *bytes = (struct tam_bytes){job->inflated.data, size};
+    TAM_TRY(tam_general_size(&inflater->general, encoding->scheme, *bytes, decoder->max_buffer_size,
+                             &size, decoder->error));
+    TAM_TRY(tam_growing_reserve(decoder, &inflater->inflated, size));
+    TAM_TRY(tam_general_decode(&inflater->general, encoding->scheme, *bytes,
+                               inflater->inflated.data, size, decoder->error));
+    *bytes = (struct tam_bytes){inflater->inflated.data, size};
     return 0;
 }
 
-static int cut_short(const struct tam_v21_job *job)
+static int cut_short(const struct tam_decoder *decoder)
 {
-    return tam_v21_corrupt(job, "a buffer is too short for its values");
-}
-
-size_t tam_v21_room(const struct tam_v21_encoding *encoding, size_t n)
-{
-    return tam_bitpack_room(n) * (encoding->bits / 8);
-}
-
-int tam_v21_compute(struct tam_v21_job *job, const struct tam_v21_encoding *encoding,
-                    const struct tam_bytes *buffers, size_t n, void *out)
-{
-    const struct tamis_kernels *kernels = job->kernels;
-    const size_t width = encoding->bits / 8;
-
-    switch (encoding->form) {
-    case TAM_V21_INLINE_PACKED:
-        return tam_bitpack_inline(kernels, buffers[0], width, n, out, job->error);
-    case TAM_V21_OUT_OF_LINE_PACKED:
-        return tam_bitpack_out_of_line(kernels, buffers[0], width, encoding->packed_bits, n, out,
-                                       job->error);
-    case TAM_V21_RUNS:
-        if (buffers[0].size != buffers[1].size * width ||
-            kernels->expand_runs[tam_width_of(width)](out, buffers[0].data, buffers[1].data,
-                                                      buffers[1].size, n) != n)
-            return tam_v21_corrupt(job, "runs do not match their values");
-        return 0;
-    default:
-        if (buffers[0].size != n * width)
-            return tam_v21_corrupt(job, "byte streams do not match their values");
-        kernels->unsplit[tam_width_of(width)](out, buffers[0].data, n, n);
-        return 0;
-    }
+    return tam_corrupt(decoder, "a buffer is too short for its values");
 }
 
 static bool holds(struct tam_bytes buffer, size_t n, size_t bits_each)
@@ -237,35 +205,47 @@ static bool holds(struct tam_bytes buffer, size_t n, size_t bits_each)
     return !__builtin_mul_overflow(n, bits_each, &bits) && bits <= 8 * buffer.size;
 }
 
-int tam_v21_decode(struct tam_v21_job *job, const struct tam_v21_encoding *encoding,
-                   const struct tam_bytes *buffers, size_t n, struct tam_v21_block *out)
+int tam_v21_block_of(const struct tam_decoder *decoder, const struct tam_v21_encoding *encoding,
+                     const struct tam_bytes *buffers, size_t n, struct tam_block *out)
 {
     size_t items = 1;
 
-    *out = (struct tam_v21_block){.has_null_items = encoding->form == TAM_V21_NULLS};
-    if (tam_v21_is_computed(encoding)) {
-        TAM_TRY(tam_v21_reserve(job, &job->decoded, tam_v21_room(encoding, n)));
-        out->data = (struct tam_bytes){job->decoded.data, n * encoding->bits / 8};
-        return tam_v21_compute(job, encoding, buffers, n, job->decoded.data);
-    }
-    if (encoding->form == TAM_V21_VARIABLE) {
-        out->data = buffers[0];
+    *out = (struct tam_block){.count = n, .width = encoding->bits / 8, .data = buffers[0]};
+    switch (encoding->form) {
+    case TAM_V21_INLINE_PACKED:
+    case TAM_V21_OUT_OF_LINE_PACKED:
+        out->kind = TAM_BLOCK_PACKED;
+        /* No stored number of bits may pass for the special one. */
+        out->packed_bits = encoding->form == TAM_V21_INLINE_PACKED
+                               ? TAM_BITS_PER_GROUP
+                               : TAM_MIN(encoding->packed_bits, TAM_BITS_PER_GROUP - 1);
+        return 0;
+    case TAM_V21_RUNS:
+        out->kind = TAM_BLOCK_RUNS;
+        out->run_lengths = buffers[1];
+        return 0;
+    case TAM_V21_SPLIT:
+        out->kind = TAM_BLOCK_SPLIT;
+        return 0;
+    case TAM_V21_VARIABLE:
         out->offsets = buffers[0].data;
-        out->offset_width = encoding->bits / 8;
-        return holds(buffers[0], n + 1, encoding->bits) ? 0 : cut_short(job);
+        return holds(buffers[0], n + 1, encoding->bits) ? 0 : cut_short(decoder);
+    default:
+        break;
     }
     for (size_t i = 0; i < encoding->n_lists; i++) {
         items *= encoding->lists[i].size;
         if (!encoding->lists[i].has_validity)
             continue;
         if (!holds(*buffers, n, items))
-            return cut_short(job);
-        out->validity[i] = buffers++->data;
+            return cut_short(decoder);
+        out->item_validity[i] = buffers++->data;
     }
-    if (encoding->form == TAM_V21_NULLS)
+    out->has_null_items = encoding->form == TAM_V21_NULLS;
+    out->data = out->has_null_items ? (struct tam_bytes){0} : *buffers;
+    if (out->has_null_items)
         return 0;
-    out->data = *buffers;
-    return holds(*buffers, n, items * encoding->bits) ? 0 : cut_short(job);
+    return holds(*buffers, n, items * encoding->bits) ? 0 : cut_short(decoder);
 }
 
 static uint64_t take_word(struct tam_reader *reader, size_t width)
@@ -276,41 +256,41 @@ static uint64_t take_word(struct tam_reader *reader, size_t width)
 }
 
 /* Makes the buffers of a chunk out of a single one. Runs start with the size of their values. */
-static int unframe(struct tam_v21_job *job, const struct tam_v21_encoding *encoding,
+static int unframe(const struct tam_decoder *decoder, const struct tam_v21_encoding *encoding,
                    struct tam_bytes bytes, struct tam_bytes buffers[2])
 {
-    TAM_TRY(tam_v21_inflate(job, encoding, &bytes));
-
     struct tam_reader reader = {.rest = bytes};
 
     buffers[0] =
         tam_take(&reader, encoding->form == TAM_V21_RUNS ? take_word(&reader, 8) : bytes.size);
     buffers[1] = reader.rest;
-    return reader.broken ? cut_short(job) : 0;
+    return reader.broken ? cut_short(decoder) : 0;
 }
 
-int tam_v21_decode_levels(struct tam_v21_job *job, const struct tam_v21_encoding *encoding,
-                          struct tam_bytes bytes, size_t n, void *out)
+int tam_v21_decode_levels(const struct tam_decoder *decoder,
+                          const struct tam_v21_encoding *encoding, struct tam_bytes bytes, size_t n,
+                          void *out)
 {
     struct tam_bytes buffers[2];
+    struct tam_block block;
 
-    TAM_TRY(unframe(job, encoding, bytes, buffers));
-    if (tam_v21_is_computed(encoding))
-        return tam_v21_compute(job, encoding, buffers, n, out);
-    if (!holds(buffers[0], n, 16))
-        return cut_short(job);
-    memcpy(out, buffers[0].data, 2 * n);
+    TAM_TRY(unframe(decoder, encoding, bytes, buffers));
+    TAM_TRY(tam_v21_block_of(decoder, encoding, buffers, n, &block));
+    if (tam_block_needs_flattening(&block))
+        return tam_block_write_words(decoder, &block, out);
+    memcpy(out, block.data.data, 2 * n);
     return 0;
 }
 
-int tam_v21_decode_dictionary(struct tam_v21_job *job, const struct tam_v21_encoding *encoding,
-                              struct tam_bytes bytes, size_t n, struct tam_v21_block *out)
+int tam_v21_dictionary_block(const struct tam_decoder *decoder,
+                             const struct tam_v21_encoding *encoding, struct tam_bytes bytes,
+                             size_t n, struct tam_block *out)
 {
     struct tam_bytes buffers[TAM_V21_MOST_BUFFERS] = {0};
 
-    TAM_TRY(unframe(job, encoding, bytes, buffers));
+    TAM_TRY(unframe(decoder, encoding, bytes, buffers));
     if (encoding->form != TAM_V21_VARIABLE)
-        return tam_v21_decode(job, encoding, buffers, n, out);
+        return tam_v21_block_of(decoder, encoding, buffers, n, out);
 
     /* Strings start with the bits of an offset and the position of their bytes, a word each. Early
      * writers put the bits in one byte, and the number of strings after it. */
@@ -324,8 +304,8 @@ int tam_v21_decode_dictionary(struct tam_v21_job *job, const struct tam_v21_enco
     const struct tam_bytes offsets = tam_take(&reader, (n + 1) * width);
 
     if (reader.broken || start != buffers[0].size - reader.rest.size)
-        return tam_v21_corrupt(job, "a dictionary does not match its number of strings");
-    *out =
-        (struct tam_v21_block){.data = reader.rest, .offsets = offsets.data, .offset_width = width};
+        return tam_corrupt(decoder, "a dictionary does not match its number of strings");
+    *out = (struct tam_block){
+        .count = n, .width = width, .data = reader.rest, .offsets = offsets.data};
     return 0;
 }

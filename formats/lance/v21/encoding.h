@@ -3,13 +3,13 @@
 #ifndef TAMIS_FORMATS_LANCE_V21_ENCODING_H
 #define TAMIS_FORMATS_LANCE_V21_ENCODING_H
 
-#include "formats/lance/codecs/fsst.h"
-#include "formats/lance/v21/buffer.h"
+#include "encoding/block.h"
+#include "encoding/buffer.h"
+#include "formats/lance/codecs/general.h"
+#include "formats/lance/column.h"
 
-/* The most fixed-size lists, one within the other, in a value. */
-#define TAM_V21_MOST_LISTS 8
-/* A bitmap for each of those, and the items. */
-#define TAM_V21_MOST_BUFFERS (TAM_V21_MOST_LISTS + 1)
+/* The most buffers of a value: a bitmap for each fixed-size list, and the items. */
+#define TAM_V21_MOST_BUFFERS (TAM_MOST_FIXED_LISTS + 1)
 
 enum tam_v21_form {
     TAM_V21_ABSENT,
@@ -41,18 +41,20 @@ struct tam_v21_encoding {
     struct {
         uint32_t size;
         bool has_validity;
-    } lists[TAM_V21_MOST_LISTS];
+    } lists[TAM_MOST_FIXED_LISTS];
 };
 
-/* Values, ready to be copied. Strings have offsets from `data.data`, which are yet unchecked. */
-struct tam_v21_block {
-    struct tam_bytes data; /* NULL for TAM_V21_NULLS */
-    const uint8_t *offsets;
-    size_t offset_width;
-    const struct tam_fsst *fsst;
-    const uint8_t *validity[TAM_V21_MOST_LISTS];
-    bool has_null_items; /* all of the innermost lists, whatever `validity` says */
+/* What one read keeps for decompressing. Starts zeroed. */
+struct tam_v21_inflater {
+    struct tam_general general;
+    struct tam_growing inflated;
 };
+
+static inline void tam_v21_inflater_free(struct tam_v21_inflater *inflater)
+{
+    tam_growing_free(&inflater->inflated);
+    tam_general_clear(&inflater->general);
+}
 
 /* ENOTSUP for an unknown encoding, or a combination that Lance does not write. */
 TAM_MUST_USE int tam_v21_encoding_parse(struct tam_arena *arena, ProtobufCBinaryData message,
@@ -69,30 +71,23 @@ bool tam_v21_yields_words(const struct tam_v21_encoding *encoding);
 /* The buffers that it has in a chunk. */
 size_t tam_v21_count_buffers(const struct tam_v21_encoding *encoding);
 
-/* If the encoding is compressed, replaces the bytes by ones that last until the next call. */
-TAM_MUST_USE int tam_v21_inflate(struct tam_v21_job *job, const struct tam_v21_encoding *encoding,
-                                 struct tam_bytes *bytes);
+/* If the encoding is compressed, replaces the bytes by ones that last until the inflater's next
+ * use. */
+TAM_MUST_USE int tam_v21_inflate(struct tam_decoder *decoder, struct tam_v21_inflater *inflater,
+                                 const struct tam_v21_encoding *encoding, struct tam_bytes *bytes);
 
-/* The bytes that tam_v21_compute() needs for n words, besides slack. */
-size_t tam_v21_room(const struct tam_v21_encoding *encoding, size_t n);
+/* Describes the n values of a chunk's inflated buffers as a block. */
+TAM_MUST_USE int tam_v21_block_of(const struct tam_decoder *decoder,
+                                  const struct tam_v21_encoding *encoding,
+                                  const struct tam_bytes *buffers, size_t n, struct tam_block *out);
 
-/* Writes the n words of a chunk's inflated buffers, for a form that is computed. */
-TAM_MUST_USE int tam_v21_compute(struct tam_v21_job *job, const struct tam_v21_encoding *encoding,
-                                 const struct tam_bytes *buffers, size_t n, void *out);
-
-/* The n values of a chunk's inflated buffers: in place, or else valid until the next call. */
-TAM_MUST_USE int tam_v21_decode(struct tam_v21_job *job, const struct tam_v21_encoding *encoding,
-                                const struct tam_bytes *buffers, size_t n,
-                                struct tam_v21_block *out);
-
-/* Levels and dictionaries have a single buffer, and framings of their own. Both functions inflate.
- * `out` has the room for levels, and slack. */
-TAM_MUST_USE int tam_v21_decode_levels(struct tam_v21_job *job,
+/* Levels and dictionaries have a single buffer, and framings of their own. Both functions take it
+ * inflated. `out` has room for tam_bitpack_room(n) levels, and slack. */
+TAM_MUST_USE int tam_v21_decode_levels(const struct tam_decoder *decoder,
                                        const struct tam_v21_encoding *encoding,
                                        struct tam_bytes bytes, size_t n, void *out);
-TAM_MUST_USE int tam_v21_decode_dictionary(struct tam_v21_job *job,
-                                           const struct tam_v21_encoding *encoding,
-                                           struct tam_bytes bytes, size_t n,
-                                           struct tam_v21_block *out);
+TAM_MUST_USE int tam_v21_dictionary_block(const struct tam_decoder *decoder,
+                                          const struct tam_v21_encoding *encoding,
+                                          struct tam_bytes bytes, size_t n, struct tam_block *out);
 
 #endif

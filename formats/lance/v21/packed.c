@@ -79,12 +79,12 @@ int tam_v21_packing_parse(struct tam_arena *arena, ProtobufCBinaryData message, 
                         : parse_variable(arena, node->variable_packed, fields, out, values, error);
 }
 
-static int wrong_size(const struct tam_v21_job *job)
+static int wrong_size(const struct tam_decoder *decoder)
 {
-    return tam_v21_corrupt(job, "packed values do not match the sizes of their fields");
+    return tam_corrupt(decoder, "packed values do not match the sizes of their fields");
 }
 
-int tam_v21_unpack_value(const struct tam_v21_job *job, const struct tam_v21_packing *packing,
+int tam_v21_unpack_value(const struct tam_decoder *decoder, const struct tam_v21_packing *packing,
                          struct tam_bytes *value)
 {
     struct tam_reader reader = {.rest = *value};
@@ -98,7 +98,7 @@ int tam_v21_unpack_value(const struct tam_v21_job *job, const struct tam_v21_pac
         if (i == packing->chosen)
             *value = bytes;
     }
-    return reader.broken || reader.rest.size ? wrong_size(job) : 0;
+    return reader.broken || reader.rest.size ? wrong_size(decoder) : 0;
 }
 
 static TAM_INLINE void gather(uint8_t *to, const uint8_t *from, size_t stride, size_t width,
@@ -108,32 +108,32 @@ static TAM_INLINE void gather(uint8_t *to, const uint8_t *from, size_t stride, s
         memcpy(to + i * width, from + i * stride, width);
 }
 
-int tam_v21_unpack_values(struct tam_v21_job *job, const struct tam_v21_packing *packing, size_t n,
-                          struct tam_bytes *values)
+int tam_v21_unpack_values(struct tam_decoder *decoder, const struct tam_v21_packing *packing,
+                          size_t n, struct tam_bytes *values)
 {
     const size_t width = packing->fields[packing->chosen].width, stride = packing->stride;
 
     if (values->size / stride < n)
-        return wrong_size(job);
-    TAM_TRY(tam_v21_reserve(job, &job->decoded, n * width));
+        return wrong_size(decoder);
+    TAM_TRY(tam_growing_reserve(decoder, &decoder->words, n * width));
 
     const uint8_t *from = values->data + packing->offset;
 
     if (width == 4)
-        gather(job->decoded.data, from, stride, 4, n);
+        gather(decoder->words.data, from, stride, 4, n);
     else if (width == 8)
-        gather(job->decoded.data, from, stride, 8, n);
+        gather(decoder->words.data, from, stride, 8, n);
     else
-        gather(job->decoded.data, from, stride, width, n);
-    *values = (struct tam_bytes){job->decoded.data, n * width};
+        gather(decoder->words.data, from, stride, width, n);
+    *values = (struct tam_bytes){decoder->words.data, n * width};
     return 0;
 }
 
-int tam_v21_blob_levels(const struct tam_v21_job *job, struct tam_bytes values, size_t n,
+int tam_v21_blob_levels(const struct tam_decoder *decoder, struct tam_bytes values, size_t n,
                         uint16_t *def)
 {
     if (values.size / (2 * sizeof(uint64_t)) < n)
-        return wrong_size(job);
+        return wrong_size(decoder);
     for (size_t i = 0; i < n; i++) {
         const uint64_t position = tam_load_uint(values.data, 2 * i, 8);
 

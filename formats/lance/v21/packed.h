@@ -22,18 +22,18 @@ TAM_MUST_USE int tam_v21_packing_parse(struct tam_arena *arena, ProtobufCBinaryD
                                        struct tam_v21_encoding *values, tamis_error *error);
 
 /* Replaces a value by its chosen field. */
-TAM_MUST_USE int tam_v21_unpack_value(const struct tam_v21_job *job,
+TAM_MUST_USE int tam_v21_unpack_value(const struct tam_decoder *decoder,
                                       const struct tam_v21_packing *packing,
                                       struct tam_bytes *value);
 
 /* Replaces n values of one size by their chosen fields, which last until the next call. */
-TAM_MUST_USE int tam_v21_unpack_values(struct tam_v21_job *job,
+TAM_MUST_USE int tam_v21_unpack_values(struct tam_decoder *decoder,
                                        const struct tam_v21_packing *packing, size_t n,
                                        struct tam_bytes *values);
 
 /* In the blob layout the values are pairs of a position and a size. A null has no size, and its
  * definition level in bits 16 to 31 of its position. Writes the levels of n values. */
-TAM_MUST_USE int tam_v21_blob_levels(const struct tam_v21_job *job, struct tam_bytes values,
+TAM_MUST_USE int tam_v21_blob_levels(const struct tam_decoder *decoder, struct tam_bytes values,
                                      size_t n, uint16_t *def);
 
 #endif

@@ -27,7 +27,7 @@ struct parser {
 static int mismatch(const struct parser *p, const char *what)
 {
     return TAM_FAIL(p->error, EINVAL, "%s do not suit a column of type %s", what,
-                    tam_type_name(p->leaf->path[0]).text);
+                    tam_type_name(p->leaf->nesting.path[0]).text);
 }
 
 static int wrong_buffers(const struct parser *p)
@@ -39,13 +39,13 @@ static int wrong_buffers(const struct parser *p)
 static int parse_layers(const struct parser *p, const uint32_t *kinds, size_t n_kinds)
 {
     const size_t depth = tam_v21_stored_depth(p->leaf);
-    struct tam_v21_layer *layers = p->page->layers;
+    struct tam_level_layer *layers = p->page->layers;
     uint16_t level = 0;
 
     /* Early writers of version 2 of blobs added a layer around a top-level one. Lance ignores the
      * nulls of that, so they are valid and blank. */
     if (depth == 1 && n_kinds == 2 && kinds[0] == VALID_ITEM &&
-        tam_lance_is_blob_v2(p->leaf->path[0])) {
+        tam_lance_is_blob_v2(p->leaf->nesting.path[0])) {
         p->page->max_def = layers[0].visible = layers[1].visible = kinds[1] == NULLABLE_ITEM;
         return 0;
     }
@@ -57,7 +57,7 @@ static int parse_layers(const struct parser *p, const uint32_t *kinds, size_t n_
         if (kind < VALID_ITEM || kind > NULLABLE_EMPTYABLE_LIST)
             return TAM_FAIL(p->error, ENOTSUP, "layer kind %" PRIu32 " is not supported", kind);
         if ((kind != VALID_ITEM && kind != NULLABLE_ITEM) !=
-            (p->leaf->path[i]->layout == TAM_LAYOUT_LIST))
+            (p->leaf->nesting.path[i]->layout == TAM_LAYOUT_LIST))
             return mismatch(p, "the layers");
         layers[i].inner = level;
         layers[i].has_nulls = kind >= NULLABLE_ITEM && kind != EMPTYABLE_LIST;
@@ -65,9 +65,9 @@ static int parse_layers(const struct parser *p, const uint32_t *kinds, size_t n_
         level += layers[i].has_nulls + layers[i].has_empties;
     }
     p->page->max_def = level;
-    for (size_t i = 0; i < p->leaf->depth; i++) {
+    for (size_t i = 0; i < p->leaf->nesting.depth; i++) {
         layers[i].visible = level;
-        if (p->leaf->path[i]->layout == TAM_LAYOUT_LIST)
+        if (p->leaf->nesting.path[i]->layout == TAM_LAYOUT_LIST)
             level = layers[i].inner;
     }
     return 0;
@@ -102,7 +102,7 @@ static int parse_encoding(const struct parser *p, ProtobufCBinaryData message,
     if (!leaf->is_packed)
         return tam_v21_encoding_parse(p->arena, message, out, p->error);
 
-    const struct tam_field *parent = leaf->path[leaf->depth - 2];
+    const struct tam_field *parent = leaf->nesting.path[leaf->nesting.depth - 2];
     size_t n_fields = parent->n_children, chosen = tam_v21_leaf_field(leaf)->position;
 
     if (p->page->is_blob && tam_lance_is_blob_v2(parent)) {
@@ -141,7 +141,7 @@ static int parse_mini_block(const struct parser *p, const TamV21__MiniBlock *min
 {
     struct tam_v21_page *page = p->page;
     const struct tam_extent *buffers = page->stored->buffers;
-    const bool has_lists = p->leaf->max_rep;
+    const bool has_lists = p->leaf->nesting.max_rep;
 
     page->layout = TAM_V21_MINI_BLOCK;
     TAM_TRY(mini->has_dictionary ? parse_codes(p, mini)
@@ -202,7 +202,7 @@ static int parse_full_zip(const struct parser *p, const TamV21__FullZip *zip)
     const bool is_variable = page->zip.is_variable = is_string || packing->fields;
     const size_t bits = is_variable ? zip->length_bits : zip->value_bits;
     const size_t leaf_bits = packing->fields ? 8 * packing->fields[packing->chosen].width : bits;
-    struct tam_v21_layer *layer = &page->layers[p->leaf->depth - 1];
+    struct tam_level_layer *layer = &page->layers[p->leaf->nesting.depth - 1];
 
     /* Where an older writer left out a list, only levels make Lance take it for valid. */
     layer->is_null = page->values.form == TAM_V21_NULLS && !page->values.n_lists &&
@@ -213,7 +213,7 @@ static int parse_full_zip(const struct parser *p, const TamV21__FullZip *zip)
     if ((is_variable && bits != 32 && bits != 64) ||
         (!is_string && (leaf_bits % 8 || leaf_bits != zipped_bits(&page->values))))
         return mismatch(p, "the values");
-    if (zip->rep_bits > 16 || zip->def_bits > 16 || !zip->rep_bits != !p->leaf->max_rep)
+    if (zip->rep_bits > 16 || zip->def_bits > 16 || !zip->rep_bits != !p->leaf->nesting.max_rep)
         return mismatch(p, "the levels");
     page->zip.value_width = bits / 8;
     page->zip.def_bits = zip->def_bits;
@@ -282,7 +282,7 @@ static int parse_constant(const struct parser *p, const TamV21__Constant *consta
         TAM_TRY(parse_constant_levels(p, page->constant.def, constant->def, constant->def_count,
                                       &page->def));
     }
-    if (!page->rep.form != !p->leaf->max_rep)
+    if (!page->rep.form != !p->leaf->nesting.max_rep)
         return mismatch(p, "the levels");
     if (!page->rep.form && page->def.form && page->constant.n_levels != page->stored->rows)
         return wrong_buffers(p);
@@ -294,7 +294,7 @@ static int parse_constant(const struct parser *p, const TamV21__Constant *consta
     page->max_def = 1;
     page->layers[tam_v21_stored_depth(p->leaf) - 1].has_nulls =
         p->leaf->type->layout != TAM_LAYOUT_STRUCT;
-    for (size_t i = 0; i < p->leaf->depth; i++)
+    for (size_t i = 0; i < p->leaf->nesting.depth; i++)
         page->layers[i].visible = 1;
     return 0;
 }
@@ -308,7 +308,7 @@ static int parse_blob(const struct parser *p, const TamV21__Blob *blob)
                              &inner, p->error));
 
     /* The layout has no room for the levels of a list, so Lance cannot read these either. */
-    if (leaf->max_rep || leaf->scale > 1)
+    if (leaf->nesting.max_rep || leaf->nesting.scale > 1)
         return TAM_FAIL(p->error, ENOTSUP, "the blob layout within a list is not supported");
     if (!inner->mini_block || inner->mini_block->has_def)
         return TAM_FAIL(p->error, ENOTSUP, "this layout within the blob layout is not supported");
@@ -328,7 +328,7 @@ static int parse_layout(const struct parser *p)
         return TAM_FAIL(p->error, ENOTSUP, "the encoding '%s' is not supported", encoding->type);
     TAM_TRY(tam_lance_unpack(p->arena, &tam_v21__layout__descriptor, encoding->message, &layout,
                              p->error));
-    p->page->layers = tam_arena_alloc(p->arena, p->leaf->depth, sizeof *p->page->layers);
+    p->page->layers = tam_arena_alloc(p->arena, p->leaf->nesting.depth, sizeof *p->page->layers);
     if (!p->page->layers)
         return tam_out_of_memory(p->error);
 
@@ -374,16 +374,16 @@ static int describe_type(struct tam_v21_leaf *leaf, tamis_error *error)
     const struct tam_field *field = tam_v21_leaf_field(leaf), *item;
     size_t n_lists = 0, items = 1;
 
-    leaf->scale = 1;
-    for (size_t i = 0; i + 1 < leaf->depth; i++) {
-        leaf->max_rep += leaf->path[i]->layout == TAM_LAYOUT_LIST;
-        if (leaf->path[i]->layout == TAM_LAYOUT_FIXED_LIST)
-            TAM_TRY(multiply(&leaf->scale, leaf->path[i], error));
+    leaf->nesting.scale = 1;
+    for (size_t i = 0; i + 1 < leaf->nesting.depth; i++) {
+        leaf->nesting.max_rep += leaf->nesting.path[i]->layout == TAM_LAYOUT_LIST;
+        if (leaf->nesting.path[i]->layout == TAM_LAYOUT_FIXED_LIST)
+            TAM_TRY(multiply(&leaf->nesting.scale, leaf->nesting.path[i], error));
     }
     leaf->type = field->dictionary ? field->dictionary : field;
     for (item = leaf->type; item->layout == TAM_LAYOUT_FIXED_LIST; item = item->children, n_lists++)
         TAM_TRY(multiply(&items, item, error));
-    if (item->n_children || item->dictionary || n_lists > TAM_V21_MOST_LISTS ||
+    if (item->n_children || item->dictionary || n_lists > TAM_MOST_FIXED_LISTS ||
         (n_lists && field->dictionary) || item->width > MOST_ITEMS / items)
         return TAM_FAIL(error, ENOTSUP, "values of type %s are not supported",
                         tam_type_name(field).text);
@@ -396,17 +396,19 @@ int tam_v21_leaf_open(struct tam_v21_leaf *leaf, const struct tam_lance_column *
     leaf->is_packed = !column->places[tam_v21_leaf_field(leaf)->id - column->field->id].file;
 
     const struct tam_lance_place place =
-        column->places[leaf->path[tam_v21_stored_depth(leaf) - 1]->id - column->field->id];
+        column->places[leaf->nesting.path[tam_v21_stored_depth(leaf) - 1]->id - column->field->id];
 
     leaf->file = place.file;
     TAM_TRY(describe_type(leaf, error));
     TAM_TRY(tam_lance_file_pages(place.file, place.column, arena, &leaf->stored, error));
-    if (leaf->stored.rows / leaf->scale != column->rows)
+    if (leaf->stored.rows / leaf->nesting.scale != column->rows)
         return TAM_FAIL(error, EINVAL, "the pages hold %" PRIu64 " rows of %" PRIu64,
-                        leaf->stored.rows / leaf->scale, column->rows);
+                        leaf->stored.rows / leaf->nesting.scale, column->rows);
     leaf->pages = tam_arena_alloc(arena, leaf->stored.count, sizeof *leaf->pages);
-    if (!leaf->pages)
+    leaf->indexes = tam_arena_alloc(arena, 1, sizeof *leaf->indexes);
+    if (!leaf->pages || !leaf->indexes)
         return tam_out_of_memory(error);
+    tam_page_cache_init(leaf->indexes);
     for (size_t i = 0; i < leaf->stored.count; i++) {
         leaf->pages[i].stored = &leaf->stored.pages[i];
 

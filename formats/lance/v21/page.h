@@ -3,24 +3,16 @@
 #ifndef TAMIS_FORMATS_LANCE_V21_PAGE_H
 #define TAMIS_FORMATS_LANCE_V21_PAGE_H
 
+#include "encoding/cache.h"
+#include "encoding/levels.h"
 #include "formats/lance/v21/packed.h"
-
-/* What the definition levels of a page mean for one field on the way to its leaf. They count up
- * from 0, a valid value, through the nulls and empty lists of each field from the leaf outwards. */
-struct tam_v21_layer {
-    uint16_t inner;   /* the levels up to this one belong to the fields within */
-    uint16_t visible; /* the field has no slot for a higher one, which is of a list around it */
-    bool has_nulls;   /* at level inner + 1 */
-    bool has_empties; /* at the level after that, or in its place */
-    bool is_null;     /* in every slot, whatever the levels */
-};
 
 enum tam_v21_layout { TAM_V21_MINI_BLOCK, TAM_V21_FULL_ZIP, TAM_V21_CONSTANT };
 
 struct tam_v21_page {
     const struct tam_lance_page *stored;
     enum tam_v21_layout layout;
-    struct tam_v21_layer *layers; /* as the leaf's path */
+    struct tam_level_layer *layers; /* as the leaf's path */
     uint16_t max_def;
     struct tam_v21_encoding rep, def, values, dictionary;
     struct tam_v21_packing packing; /* `values` is then the encoding of the leaf within */
@@ -50,22 +42,17 @@ struct tam_v21_page {
             bool is_framed;         /* `data` starts with a table of Arrow buffers */
         } constant;
     };
-
-    struct tam_v21_index *_Atomic index; /* made at the first read */
 };
 
 struct tam_v21_leaf {
-    const struct tam_field **path; /* from the top-level column to the leaf */
-    size_t depth;
+    struct tam_nesting nesting;
     bool is_packed;               /* the column is that of its parent */
     const struct tam_field *type; /* of its values, below any dictionary */
-    uint16_t max_rep;             /* the number of lists on the path, less those of fixed size */
-    /* The rows of its pages for each of the table: the product of the fixed sizes on the path. */
-    size_t scale;
 
     const struct tam_lance_file *file;
     struct tam_lance_pages stored;
     struct tam_v21_page *pages;
+    struct tam_page_cache *indexes; /* of struct tam_v21_index, by page */
 };
 
 /* Fills in a leaf that has its path. */
@@ -74,13 +61,13 @@ TAM_MUST_USE int tam_v21_leaf_open(struct tam_v21_leaf *leaf, const struct tam_l
 
 static inline const struct tam_field *tam_v21_leaf_field(const struct tam_v21_leaf *leaf)
 {
-    return leaf->path[leaf->depth - 1];
+    return leaf->nesting.path[leaf->nesting.depth - 1];
 }
 
 /* The fields on the path that pages have layers for. */
 static inline size_t tam_v21_stored_depth(const struct tam_v21_leaf *leaf)
 {
-    return leaf->depth - leaf->is_packed;
+    return leaf->nesting.depth - leaf->is_packed;
 }
 
 #endif

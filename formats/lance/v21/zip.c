@@ -16,33 +16,34 @@ struct unzipper {
 static int flush_levels(struct unzipper *u)
 {
     const struct tam_v21_read *read = u->read;
-    const struct tam_v21_levels levels = {read->leaf->max_rep ? read->job->scratch->rep : NULL,
-                                          read->job->scratch->def, u->n_levels};
+    const struct tam_levels levels = {read->leaf->nesting.max_rep ? read->decoder->scratch->rep
+                                                                  : NULL,
+                                      read->decoder->scratch->def, .n = u->n_levels};
 
     u->n_levels = 0;
-    return tam_v21_add_levels(read->shape, read->page, levels, NULL);
+    return tam_v21_add_levels(read, levels, NULL);
 }
 
 /* The validity of each list's items comes first, in whole bytes. */
 static int add_fixed(const struct tam_v21_read *read, const uint8_t *value)
 {
     const struct tam_v21_encoding *encoding = &read->page->values;
-    struct tam_v21_block block = {.has_null_items = encoding->form == TAM_V21_NULLS};
+    struct tam_block block = {.has_null_items = encoding->form == TAM_V21_NULLS};
 
     for (size_t i = 0, items = 1; i < encoding->n_lists; i++) {
         items *= encoding->lists[i].size;
         if (encoding->lists[i].has_validity) {
-            block.validity[i] = value;
+            block.item_validity[i] = value;
             value += (items + 7) / 8;
         }
     }
     block.data.data = encoding->form == TAM_V21_NULLS ? NULL : value;
-    return tam_v21_add_values(read->values, &block, tam_all_rows(0, 1));
+    return tam_values_add(read->values, &block, tam_all_rows(0, 1));
 }
 
 static int cut_short(const struct tam_v21_read *read)
 {
-    return tam_v21_corrupt(read->job, "a zipped value runs past the end of its row");
+    return tam_corrupt(read->decoder, "a zipped value runs past the end of its row");
 }
 
 /* A null of fixed width keeps its room, but any other has not even a length. */
@@ -52,7 +53,7 @@ static int take_value(const struct tam_v21_read *read, struct tam_reader *reader
     const bool is_string = page->values.form == TAM_V21_VARIABLE;
 
     if (page->zip.is_variable && is_null)
-        return read->values ? tam_v21_add_blanks(read->values, 1) : 0;
+        return read->values ? tam_values_add_blanks(read->values, 1) : 0;
 
     struct tam_bytes value = tam_take(reader, page->zip.value_width);
 
@@ -63,14 +64,14 @@ static int take_value(const struct tam_v21_read *read, struct tam_reader *reader
     if (!read->values)
         return 0;
     if (page->packing.fields)
-        TAM_TRY(tam_v21_unpack_value(read->job, &page->packing, &value));
+        TAM_TRY(tam_v21_unpack_value(read->decoder, &page->packing, &value));
     if (page->zip.has_wide_booleans)
         return add_fixed(read, &(uint8_t){*value.data != 0});
     if (!is_string)
         return add_fixed(read, value.data);
     if (value.size)
-        TAM_TRY(tam_v21_inflate(read->job, &page->values, &value));
-    return tam_v21_add_string(read->values, read->index->fsst, value);
+        TAM_TRY(tam_v21_inflate(read->decoder, read->inflater, &page->values, &value));
+    return tam_values_add_string(read->values, read->index->fsst, value);
 }
 
 /* Where a row lies in the page's data. */
@@ -89,7 +90,7 @@ static int unzip_rows(struct unzipper *u, uint64_t first, size_t n)
     const struct tam_v21_page *page = read->page;
     const uint64_t start = row_start(u, first), end = row_start(u, first + n);
     const size_t width = page->zip.control_width;
-    const uint16_t visible = page->layers[read->leaf->depth - 1].visible;
+    const uint16_t visible = page->layers[read->leaf->nesting.depth - 1].visible;
     const bool takes_no_room = !width && !page->zip.value_width; /* all items are null */
     size_t started = 0;
 
@@ -99,19 +100,19 @@ static int unzip_rows(struct unzipper *u, uint64_t first, size_t n)
         const uint64_t word = control.size ? tam_load_uint(control.data, 0, width) : 0;
         const uint64_t rep = word >> page->zip.def_bits, def = word - (rep << page->zip.def_bits);
 
-        started += rep == read->leaf->max_rep;
+        started += rep == read->leaf->nesting.max_rep;
         if (reader.broken)
             return cut_short(read);
-        if (!started || rep > read->leaf->max_rep || def > page->max_def)
-            return tam_v21_corrupt(read->job, "a zipped level is out of range");
-        read->job->scratch->rep[u->n_levels] = (uint16_t)rep;
-        read->job->scratch->def[u->n_levels] = (uint16_t)def;
+        if (!started || rep > read->leaf->nesting.max_rep || def > page->max_def)
+            return tam_corrupt(read->decoder, "a zipped level is out of range");
+        read->decoder->scratch->rep[u->n_levels] = (uint16_t)rep;
+        read->decoder->scratch->def[u->n_levels] = (uint16_t)def;
         if (++u->n_levels == BATCH)
             TAM_TRY(flush_levels(u));
         if (def <= visible)
             TAM_TRY(take_value(read, &reader, def));
     }
-    return started == n ? 0 : tam_v21_corrupt(read->job, "zipped rows do not match their index");
+    return started == n ? 0 : tam_corrupt(read->decoder, "zipped rows do not match their index");
 }
 
 static int unzip_batch(struct unzipper *u, uint64_t first, struct tam_rows rows)
@@ -147,12 +148,10 @@ static int copy_batch(const struct tam_v21_read *read, uint64_t first, struct ta
     if (read->keeps_rows)
         rows = tam_all_rows(0, rows.length);
     rows.start = first - read->start;
-    TAM_TRY(tam_v21_add_levels(read->shape, read->page, (struct tam_v21_levels){.n = rows.length},
-                               rows.mask));
+    TAM_TRY(tam_v21_add_levels(read, (struct tam_levels){.n = rows.length}, rows.mask));
     if (!copies_values)
         return 0;
-    return tam_v21_add_values(read->values, &(struct tam_v21_block){.data = read->data.bytes},
-                              rows);
+    return tam_values_add(read->values, &(struct tam_block){.data = read->data.bytes}, rows);
 }
 
 static int fetch_starts(struct unzipper *u)
@@ -163,13 +162,13 @@ static int fetch_starts(struct unzipper *u)
     const struct tam_extent extent = {page->zip.starts.start + read->start * width,
                                       (read->end - read->start + 1) * width};
 
-    TAM_TRY(tam_lance_file_read(read->leaf->file, extent, &u->starts, read->job->error));
+    TAM_TRY(tam_lance_file_read(read->leaf->file, extent, &u->starts, read->decoder->error));
 
     bool is_sound = row_start(u, read->end) <= page->data.size;
 
     for (uint64_t row = read->start; row < read->end; row++)
         is_sound &= row_start(u, row) <= row_start(u, row + 1);
-    return is_sound ? 0 : tam_v21_corrupt(read->job, "the index of zipped rows is out of range");
+    return is_sound ? 0 : tam_corrupt(read->decoder, "the index of zipped rows is out of range");
 }
 
 static uint64_t start_of_masked_row(const void *context, size_t bit)
@@ -202,8 +201,8 @@ static int read_rows(struct unzipper *u)
     if (read->values || !is_plain(page))
         TAM_TRY(fetch_rows(u));
     if (borrows)
-        tam_v21_borrow_values(read->values, read->data.bytes.data, read->end - read->start,
-                              read->data.owner);
+        tam_values_borrow(read->values, read->data.bytes.data, read->end - read->start,
+                          read->data.owner);
     for (uint64_t row = read->start; row < read->end; row += BATCH) {
         const struct tam_rows rows = tam_v21_rows_at(read, row, TAM_MIN(read->end - row, BATCH));
 

@@ -1,7 +1,7 @@
-/* FSST as Lance stores it, over untrusted bytes. A code of one byte stands for a symbol of up to
- * eight, or says that the next byte is itself. */
-#ifndef TAMIS_FORMATS_LANCE_CODECS_FSST_H
-#define TAMIS_FORMATS_LANCE_CODECS_FSST_H
+/* Decodes strings that are compressed with FSST, from untrusted bytes. Each code of one byte stands
+ * for a symbol of up to eight bytes, or says that the next byte stands for itself. */
+#ifndef TAMIS_ENCODING_FSST_H
+#define TAMIS_ENCODING_FSST_H
 
 #include "base/error.h"
 #include "kernels/strings.h"
@@ -13,6 +13,7 @@ struct tam_fsst {
     bool plain; /* the writer left the strings as they were */
 };
 
+/* Reads a symbol table: a header of 8 bytes, the symbols in 8 bytes each, and then their sizes. */
 TAM_MUST_USE int tam_fsst_read(struct tam_fsst *fsst, struct tam_bytes table, tamis_error *error);
 
 /* The room that an output needs for `size` bytes of codes. */

@@ -1,4 +1,4 @@
-#include "formats/lance/codecs/bitpack.h"
+#include "encoding/bitpack.h"
 
 static int check_width(size_t width, tamis_error *error)
 {

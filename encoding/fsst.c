@@ -1,4 +1,4 @@
-#include "formats/lance/codecs/fsst.h"
+#include "encoding/fsst.h"
 
 #include "base/mask.h"
 

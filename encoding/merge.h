@@ -1,12 +1,12 @@
-/* One dictionary made of many, since a file may not replace its own. Values keep the codes that
- * they got first, so batches can be written as they come. */
-#ifndef TAMIS_FORMATS_IPC_MERGE_H
-#define TAMIS_FORMATS_IPC_MERGE_H
+/* Makes one dictionary of many. A value keeps the code that it got first, so rows can be recoded as
+ * their dictionaries come. */
+#ifndef TAMIS_ENCODING_MERGE_H
+#define TAMIS_ENCODING_MERGE_H
 
-#include "arrow/concat.h"
 #include "arrow/select.h"
 #include "arrow/view.h"
 #include "base/stack.h"
+#include "encoding/concat.h"
 
 /* The new code for each old one. `codes` is NULL if none changes. */
 struct tam_code_map {
@@ -23,9 +23,12 @@ TAM_MUST_USE int tam_recode(const struct tam_code_map *map, const struct tam_fie
 TAM_MUST_USE int tam_same_values(const struct tam_field *field, const struct ArrowArray *a,
                                  const struct ArrowArray *b, bool *out, tamis_error *error);
 
-/* Starts zeroed but for `field`, which is that of the codes. */
+/* Starts zeroed but for the first three members. */
 struct tam_merge {
-    const struct tam_field *field;
+    const struct tam_field *field; /* of the codes */
+    const char *advice;            /* ends the message if the dictionaries cannot be merged */
+    bool keeps_order;              /* fail if an ordered dictionary would lose its order */
+
     size_t length;
     struct tam_concat *values;
 
@@ -43,15 +46,15 @@ TAM_MUST_USE int tam_merge_begin(struct tam_merge *merge, const struct tam_selec
                                  const struct ArrowArray *dictionary);
 
 /* Finds codes for the values of another dictionary, of which the first `known` are those of the
- * last. Makes *fresh a copy of the values not met before, for tam_merge_append(). */
+ * last. If `used` is not NULL, only the values whose bits it has are taken, and the others get the
+ * code 0. Makes *fresh a copy of the values not met before, for tam_merge_append(). */
 TAM_MUST_USE int tam_merge_index(struct tam_merge *merge, const struct tam_selector *selector,
                                  const struct ArrowArray *dictionary, size_t known,
-                                 struct ArrowArray *fresh);
+                                 const uint64_t *used, struct ArrowArray *fresh);
 
-/* Takes `fresh`, even on failure. Codes within it must be those of their own merged dictionaries.
- */
-TAM_MUST_USE int tam_merge_append(struct tam_merge *merge, struct ArrowArray *fresh,
-                                  tamis_error *error);
+/* Takes `fresh`, even on failure. Any codes within it must be recoded already. */
+TAM_MUST_USE int tam_merge_append(struct tam_merge *merge, struct tam_decoder *decoder,
+                                  struct ArrowArray *fresh);
 
 static inline struct tam_code_map tam_merge_map(const struct tam_merge *merge)
 {

@@ -1,6 +1,6 @@
 /* The memory that a reader may still spend on its answer to one request. */
-#ifndef TAMIS_FORMATS_BUDGET_H
-#define TAMIS_FORMATS_BUDGET_H
+#ifndef TAMIS_ENCODING_BUDGET_H
+#define TAMIS_ENCODING_BUDGET_H
 
 #include <tamis/source.h>
 

@@ -1,9 +1,7 @@
-#include "formats/ipc/merge.h"
+#include "encoding/merge.h"
 
 #define XXH_INLINE_ALL
 #include <xxhash.h>
-
-#define USE_A_STREAM "write a stream, which may replace its dictionaries"
 
 enum { LEAST_CAPACITY = 64 };
 
@@ -154,20 +152,19 @@ static int map_next(struct tam_merge *merge, size_t code, tamis_error *error)
     return 0;
 }
 
-int tam_merge_append(struct tam_merge *merge, struct ArrowArray *fresh, tamis_error *error)
+int tam_merge_append(struct tam_merge *merge, struct tam_decoder *decoder, struct ArrowArray *fresh)
 {
     struct tam_held *part;
 
-    TAM_TRY(tam_array_hold(fresh, &part, error));
+    TAM_TRY(tam_array_hold(fresh, &part, decoder->error));
 
-    const int status = tam_concat_append(merge->values, part, error);
+    const int status = tam_concat_append(decoder, merge->values, part);
 
     tam_release(&part->ref);
     if (status == EOVERFLOW)
-        return TAM_FAIL(error, EOVERFLOW,
-                        "together the dictionaries of \"%s\" are too large for %s, and a file can "
-                        "hold only one: " USE_A_STREAM,
-                        merge->field->name, tam_type_name(merge->field->dictionary).text);
+        return TAM_FAIL(
+            decoder->error, EOVERFLOW, "together the dictionaries of \"%s\" are too large for %s%s",
+            merge->field->name, tam_type_name(merge->field->dictionary).text, merge->advice);
     return status;
 }
 
@@ -175,6 +172,8 @@ int tam_merge_begin(struct tam_merge *merge, const struct tam_selector *selector
                     const struct ArrowArray *dictionary)
 {
     const struct tam_field *values = merge->field->dictionary;
+    struct tam_decoder decoder =
+        tam_decoder_unlimited(selector->kernels, selector->pool, selector->error);
     struct ArrowArray all;
     size_t code;
 
@@ -182,9 +181,9 @@ int tam_merge_begin(struct tam_merge *merge, const struct tam_selector *selector
         TAM_TRY(look_up(merge, dictionary, merge->length, &code, selector->error));
         TAM_TRY(map_next(merge, merge->length, selector->error));
     }
-    TAM_TRY(tam_concat_new(values, selector->pool, &merge->values, selector->error));
+    TAM_TRY(tam_concat_new(&decoder, values, 0, &merge->values));
     TAM_TRY(tam_select(selector, values, dictionary, tam_all_rows(0, merge->length), &all));
-    return tam_merge_append(merge, &all, selector->error);
+    return tam_merge_append(merge, &decoder, &all);
 }
 
 static int check_code(const struct tam_merge *merge, size_t code, tamis_error *error)
@@ -194,25 +193,28 @@ static int check_code(const struct tam_merge *merge, size_t code, tamis_error *e
 
     if (code > tam_low_bits(8 * field->width - (field->type == TAM_TYPE_INT)))
         return TAM_FAIL(error, EOVERFLOW,
-                        "together the dictionaries of \"%s\" have too many values for %s, and a "
-                        "file can hold only one: " USE_A_STREAM,
-                        field->name, tam_type_name(field).text);
-    if (field->flags & ARROW_FLAG_DICTIONARY_ORDERED && merge->codes.count &&
+                        "together the dictionaries of \"%s\" have too many values for %s%s",
+                        field->name, tam_type_name(field).text, merge->advice);
+    if (merge->keeps_order && field->flags & ARROW_FLAG_DICTIONARY_ORDERED && merge->codes.count &&
         code < codes[merge->codes.count - 1])
         return TAM_FAIL(error, EINVAL,
-                        "the ordered dictionary of \"%s\" changes other than at its end, and a "
-                        "file can hold only one: " USE_A_STREAM,
-                        field->name);
+                        "the ordered dictionary of \"%s\" changes other than at its end%s",
+                        field->name, merge->advice);
     return 0;
 }
 
 /* Marks the rows whose values are new. */
 static int index_rows(struct tam_merge *merge, const struct ArrowArray *dictionary,
-                      struct tam_span rows, uint64_t *mask, tamis_error *error)
+                      struct tam_span rows, const uint64_t *used, uint64_t *mask,
+                      tamis_error *error)
 {
     for (size_t i = 0; i < rows.length; i++) {
         size_t code;
 
+        if (used && !tam_bit(used, rows.start + i)) {
+            TAM_TRY(map_next(merge, 0, error));
+            continue;
+        }
         TAM_TRY(look_up(merge, dictionary, rows.start + i, &code, error));
         TAM_TRY(check_code(merge, code, error));
         TAM_TRY(map_next(merge, code, error));
@@ -225,7 +227,8 @@ static int index_rows(struct tam_merge *merge, const struct ArrowArray *dictiona
 }
 
 int tam_merge_index(struct tam_merge *merge, const struct tam_selector *selector,
-                    const struct ArrowArray *dictionary, size_t known, struct ArrowArray *fresh)
+                    const struct ArrowArray *dictionary, size_t known, const uint64_t *used,
+                    struct ArrowArray *fresh)
 {
     const struct tam_span rows = {known, (size_t)dictionary->length - known};
     const struct tam_selector copier = {selector->kernels, selector->pool, NULL,
@@ -238,7 +241,7 @@ int tam_merge_index(struct tam_merge *merge, const struct tam_selector *selector
     merge->codes.count = known;
     merge->recodes = merge->recodes && known;
 
-    int status = index_rows(merge, dictionary, rows, mask, selector->error);
+    int status = index_rows(merge, dictionary, rows, used, mask, selector->error);
 
     if (!status)
         status = tam_select(

@@ -1,0 +1,75 @@
+#include "encoding/block.h"
+
+#include "base/mask.h"
+#include "encoding/bitpack.h"
+#include "encoding/buffer.h"
+
+size_t tam_block_room(const struct tam_block *block)
+{
+    return tam_bitpack_room(block->count) * block->width;
+}
+
+int tam_block_write_words(const struct tam_decoder *decoder, const struct tam_block *block,
+                          void *out)
+{
+    const struct tamis_kernels *kernels = decoder->kernels;
+    const size_t width = block->width, n = block->count;
+    const struct tam_bytes data = block->data, lengths = block->run_lengths;
+
+    switch (block->kind) {
+    case TAM_BLOCK_PACKED:
+        if (block->packed_bits == TAM_BITS_PER_GROUP)
+            return tam_bitpack_inline(kernels, data, width, n, out, decoder->error);
+        return tam_bitpack_out_of_line(kernels, data, width, block->packed_bits, n, out,
+                                       decoder->error);
+    case TAM_BLOCK_RUNS:
+        if (data.size != lengths.size * width ||
+            kernels->expand_runs[tam_width_of(width)](out, data.data, lengths.data, lengths.size,
+                                                      n) != n)
+            return tam_bad_runs(decoder);
+        return 0;
+    default:
+        if (data.size != n * width)
+            return tam_corrupt(decoder, "byte streams do not match their values");
+        kernels->unsplit[tam_width_of(width)](out, data.data, n, n);
+        return 0;
+    }
+}
+
+int tam_block_flatten(struct tam_decoder *decoder, struct tam_block *block)
+{
+    TAM_TRY(tam_growing_reserve(decoder, &decoder->words, tam_block_room(block)));
+    TAM_TRY(tam_block_write_words(decoder, block, decoder->words.data));
+    block->kind = TAM_BLOCK_FLAT;
+    block->data = (struct tam_bytes){decoder->words.data, block->count * block->width};
+    return 0;
+}
+
+static bool offsets_fall(const struct tam_decoder *decoder, const uint8_t *offsets, size_t width,
+                         size_t n)
+{
+    uint64_t *falls = decoder->scratch->test;
+
+    for (size_t row = 0; row < n; row += TAM_DECODE_TILE) {
+        const size_t count = TAM_MIN(n - row, TAM_DECODE_TILE);
+
+        tam_mask_fill(falls, count);
+        decoder->kernels->pair[TAM_UNSIGNED][tam_width_of(width)](falls, offsets + row * width,
+                                                                  offsets + (row + 1) * width,
+                                                                  count, (struct tam_pairing){0});
+        if (!tam_mask_is_empty(falls, count))
+            return true;
+    }
+    return false;
+}
+
+int tam_block_check_offsets(const struct tam_decoder *decoder, const struct tam_block *block,
+                            size_t start, size_t n)
+{
+    const uint8_t *offsets = block->offsets + start * block->width;
+
+    if (tam_load_uint(offsets, n, block->width) > block->data.size ||
+        offsets_fall(decoder, offsets, block->width, n))
+        return tam_corrupt(decoder, "the offsets of strings are out of order or of range");
+    return 0;
+}

@@ -1,0 +1,109 @@
+/* A block: consecutive values of one leaf column, still encoded as the file stores them.
+ *
+ * A format's reader finds blocks, and knows nothing of what becomes of them. values.h turns their
+ * selected rows into Arrow, and filter/eval/blocks.c tests them. The bytes are untrusted: a reader
+ * checks only that a flat block's buffers are long enough for its values. */
+#ifndef TAMIS_ENCODING_BLOCK_H
+#define TAMIS_ENCODING_BLOCK_H
+
+#include "encoding/decoder.h"
+#include "encoding/fsst.h"
+
+/* The most fixed-size lists, one within the other, in a value. */
+#define TAM_MOST_FIXED_LISTS 8
+
+/* As `packed_bits`: each group of packed words follows a word that gives its number of bits. */
+#define TAM_BITS_PER_GROUP SIZE_MAX
+
+enum tam_block_kind {
+    TAM_BLOCK_FLAT,     /* `data`, and for strings `offsets`, laid out as in Arrow */
+    TAM_BLOCK_FSST,     /* as flat strings, each compressed with the symbols of `fsst` */
+    TAM_BLOCK_CONSTANT, /* every value is the first of `dictionary` */
+    /* The kinds from here on hold words of `width` bytes, which tam_block_flatten() writes out. */
+    TAM_BLOCK_PACKED, /* `data` has groups of 1,024 words of `packed_bits`, in FastLanes' order */
+    TAM_BLOCK_RUNS,   /* `data` has a word for each run, and `run_lengths` a byte */
+    TAM_BLOCK_SPLIT,  /* `data` has the first byte of each word, then each second byte, and so on */
+};
+
+/* The values that codes stand for. Its identity is that of `held`, so a filter tests it once
+ * however many blocks use it. */
+struct tam_dictionary {
+    const struct tam_field *type;
+    struct tam_held *held; /* the values, as an array of that type */
+    /* The same values, as the kernels that expand codes take them. */
+    size_t count;
+    const uint8_t *data;     /* with slack */
+    const uint32_t *offsets; /* NULL unless they are strings */
+};
+
+/* A zeroed block is flat, and has any number of blank values: zeros, or empty strings. */
+struct tam_block {
+    enum tam_block_kind kind;
+    size_t count; /* of its values */
+    size_t width; /* in bytes: of a word, of a code, or of an offset */
+    struct tam_bytes data;
+
+    const uint8_t *offsets; /* count + 1, from data.data */
+    const struct tam_fsst *fsst;
+    size_t packed_bits;
+    struct tam_bytes run_lengths;
+
+    /* If this is not NULL, the words are unsigned codes into it. */
+    const struct tam_dictionary *dictionary;
+
+    /* For values that are fixed-size lists, from the outermost: the validity of each list's items,
+     * or NULL if none is null. */
+    const uint8_t *item_validity[TAM_MOST_FIXED_LISTS];
+    bool has_null_items; /* every item of the innermost lists is null */
+};
+
+static inline bool tam_block_needs_flattening(const struct tam_block *block)
+{
+    return block->kind >= TAM_BLOCK_PACKED;
+}
+
+/* For a block that needs flattening: writes its words to `out`, which has room for
+ * tam_block_room() bytes, and slack. */
+size_t tam_block_room(const struct tam_block *block);
+TAM_MUST_USE int tam_block_write_words(const struct tam_decoder *decoder,
+                                       const struct tam_block *block, void *out);
+
+/* Makes such a block a flat one, whose words last until the decoder flattens another. */
+TAM_MUST_USE int tam_block_flatten(struct tam_decoder *decoder, struct tam_block *block);
+
+/* EINVAL unless the offsets of n strings from `start` rise, and stay within the block's data. */
+TAM_MUST_USE int tam_block_check_offsets(const struct tam_decoder *decoder,
+                                         const struct tam_block *block, size_t start, size_t n);
+
+static inline int tam_bad_code(const struct tam_decoder *decoder)
+{
+    return tam_corrupt(decoder, "a code is outside its dictionary");
+}
+
+static inline int tam_bad_runs(const struct tam_decoder *decoder)
+{
+    return tam_corrupt(decoder, "runs do not match their values");
+}
+
+/* The part of a block that lies within the rows that were asked for. */
+struct tam_block_part {
+    const struct tam_block *block;
+    struct tam_rows rows;     /* of the block, with the selection among them; never none */
+    const uint64_t *validity; /* a bit for each of those rows; NULL if none is null */
+    size_t position;          /* of the first of them among the rows that were asked for */
+};
+
+/* Asks a reader for the blocks of a leaf column that has only structs above it. A row of the leaf
+ * is null where one of those structs is. */
+struct tam_block_request {
+    const struct tam_field *leaf;
+    bool only_codes; /* the reader is to decline unless all the blocks have a dictionary */
+    /* Called in row order, for each block that holds a selected row. The part lasts for the call.
+     */
+    int (*visit)(struct tam_block_request *request, struct tam_decoder *decoder,
+                 const struct tam_block_part *part);
+    /* The reader sets this before the first visit. It declines by leaving it false. */
+    bool is_accepted;
+};
+
+#endif

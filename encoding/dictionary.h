@@ -1,0 +1,36 @@
+/* Decoding a dictionary, and making an Arrow array of codes that may come from several. */
+#ifndef TAMIS_ENCODING_DICTIONARY_H
+#define TAMIS_ENCODING_DICTIONARY_H
+
+#include "encoding/values.h"
+
+/* Decodes a block into a dictionary of values of `type`. The caller releases out->held, which stays
+ * as it was after a failure. The dictionary may also point into the arena. */
+TAM_MUST_USE int tam_dictionary_decode(struct tam_decoder *decoder, struct tam_arena *arena,
+                                       const struct tam_field *type, const struct tam_block *block,
+                                       struct tam_dictionary *out);
+
+/* The greatest code of a field with a dictionary. */
+static inline uint64_t tam_last_code(const struct tam_field *field)
+{
+    return tam_low_bits(8 * field->width - (field->type != TAM_TYPE_UINT));
+}
+
+/* The codes, up to row `end`, that point into one dictionary. */
+struct tam_coded_part {
+    const struct ArrowArray *dictionary; /* NULL if all the rows are null */
+    struct tam_ref *owner;               /* keeps it alive */
+    size_t end;
+};
+
+/* Checks the codes and makes of them an array of `field`, which has a dictionary. The codes under
+ * the nulls of `validity` may be anything; the caller gives the array that validity.
+ *
+ * Dictionaries that differ are merged. If the field's codes may be too narrow for all their values,
+ * only those in use are kept, and it is EOVERFLOW if even those are too many. The caller releases
+ * the array, also after a failure. */
+TAM_MUST_USE int tam_finish_codes(struct tam_values *codes, const struct tam_bitmap *validity,
+                                  const struct tam_coded_part *parts, size_t n_parts,
+                                  const struct tam_field *field, struct ArrowArray *out);
+
+#endif

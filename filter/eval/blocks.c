@@ -1,0 +1,222 @@
+/* Tests a column in its encoded blocks, as a reader finds them, without making an Arrow array.
+ *
+ * A constant is tested once, a run once, and a dictionary once for all the blocks that use it. Flat
+ * values are tested where they lie. Any other block is decoded first, into memory that stays in the
+ * cache. */
+#include "base/mask.h"
+#include "encoding/values.h"
+#include "filter/eval/eval.h"
+
+/* Runs are tested one by one only if they are at least this long on average. Shorter ones cost less
+ * to expand. */
+#define LEAST_RUN_LENGTH 32
+
+struct tester {
+    struct tam_block_request request; /* first, for visit() */
+    struct tam_evaluator *e;
+    const struct tam_node *node;
+    uint64_t *mask; /* over the tile */
+    uint64_t *scratch;
+    struct tam_decoder *decoder;
+    struct tam_values strings; /* decoded from FSST; its decoder is NULL until it is needed */
+};
+
+/* The masks of one block, within the scratch. Those for testing values come after them. */
+enum { PASSING, NULLS, PASSING_RUNS, N_MASKS };
+_Static_assert(N_MASKS == TAM_MASKS_PER_BLOCK, "programs make room for these");
+
+static uint64_t *mask_at(const struct tester *t, size_t index)
+{
+    return t->scratch + index * TAM_TILE_WORDS;
+}
+
+static int test_array(const struct tester *t, const struct tam_field *field,
+                      const struct ArrowArray *array, struct tam_ref *owner, size_t start,
+                      uint64_t *mask, size_t n)
+{
+    return tam_eval_values(t->e, t->node, (struct tam_cell){field, array, start}, owner, mask, n,
+                           mask_at(t, N_MASKS));
+}
+
+/* A code that is out of range would fail the test silently, and so lose a row. */
+static int check_codes(const struct tester *t, const struct tam_block *block, size_t start,
+                       const uint64_t *validity, size_t n)
+{
+    struct tam_extremes extremes;
+
+    t->e->kernels->minmax[TAM_UNSIGNED][tam_width_of(block->width)](
+        &extremes, block->data.data + start * block->width, validity, 0, n);
+    if (extremes.null_count < n &&
+        tam_load_uint(&extremes.max, 0, block->width) >= block->dictionary->count)
+        return tam_bad_code(t->decoder);
+    return 0;
+}
+
+/* Narrows a mask over n values of a flat block. */
+static int test_flat(const struct tester *t, const struct tam_block *block, size_t start,
+                     const uint64_t *validity, uint64_t *mask, size_t n)
+{
+    const void *buffers[3] = {NULL, block->data.data};
+    struct ArrowArray array = {.buffers = buffers};
+    struct tam_field field;
+
+    if (block->dictionary) {
+        TAM_TRY(check_codes(t, block, start, validity, n));
+        field = tam_field_coded(block->dictionary->type);
+        field.width = block->width;
+        array.dictionary = &block->dictionary->held->array;
+        return test_array(t, &field, &array, &block->dictionary->held->ref, start, mask, n);
+    }
+    if (!block->offsets)
+        return test_array(t, t->request.leaf, &array, NULL, start, mask, n);
+
+    /* The offsets may be stored narrower or wider than the column's. */
+    field = *t->request.leaf;
+    field.width = block->width;
+    buffers[1] = block->offsets;
+    buffers[2] = block->data.data;
+    return test_array(t, &field, &array, NULL, start, mask, n);
+}
+
+static int test_constant(const struct tester *t, const struct tam_block *block, uint64_t *mask,
+                         size_t n)
+{
+    const struct tam_block code = {
+        .width = 1, .data.data = (const uint8_t[1]){0}, .dictionary = block->dictionary};
+    uint64_t passes = 1;
+
+    TAM_TRY(test_flat(t, &code, 0, NULL, &passes, 1));
+    if (!passes)
+        memset(mask, 0, 8 * tam_words(n));
+    return 0;
+}
+
+/* The code of a run of nulls may be anything, so such blocks are expanded. */
+static bool has_long_runs(const struct tam_block_part *part)
+{
+    const struct tam_block *block = part->block;
+
+    return block->kind == TAM_BLOCK_RUNS && block->run_lengths.size &&
+           block->run_lengths.size <= block->count / LEAST_RUN_LENGTH &&
+           !(block->dictionary && part->validity);
+}
+
+static int test_runs(const struct tester *t, const struct tam_block *block, struct tam_rows rows,
+                     uint64_t *mask)
+{
+    const struct tam_bytes lengths = block->run_lengths;
+    const size_t first = rows.start, last = first + rows.length;
+    uint64_t *passing = mask_at(t, PASSING_RUNS);
+    size_t end = 0;
+
+    if (block->data.size != lengths.size * block->width)
+        return tam_bad_runs(t->decoder);
+    tam_mask_fill(passing, lengths.size);
+    TAM_TRY(test_flat(t, block, 0, NULL, passing, lengths.size));
+    for (size_t run = 0; run < lengths.size; run++) {
+        const size_t start = end;
+
+        end += lengths.data[run];
+        if (!tam_bit(passing, run) && start < last && end > first)
+            tam_mask_assign(mask, TAM_MAX(start, first) - first, TAM_MIN(end, last) - first, false);
+    }
+    return end == block->count ? 0 : tam_bad_runs(t->decoder);
+}
+
+static int test_fsst(struct tester *t, const struct tam_block *block, struct tam_rows rows,
+                     uint64_t *mask)
+{
+    struct tam_values *strings = &t->strings;
+
+    if (!strings->decoder)
+        tam_values_init(strings, t->decoder, t->request.leaf, 0);
+    tam_values_clear_strings(strings);
+    TAM_TRY(tam_values_add_needed(strings, block, rows));
+
+    const struct tam_block decoded = {.width = strings->type->width,
+                                      .data = {strings->data.data, strings->data.size},
+                                      .offsets = strings->offsets.data};
+
+    return test_flat(t, &decoded, 0, NULL, mask, rows.length);
+}
+
+/* Narrows a mask over the part's rows, which has no null. */
+static int test_part(struct tester *t, const struct tam_block_part *part, uint64_t *mask)
+{
+    const struct tam_block *block = part->block;
+    const struct tam_rows rows = part->rows;
+    struct tam_block flat;
+
+    if (block->kind == TAM_BLOCK_CONSTANT)
+        return test_constant(t, block, mask, rows.length);
+    if (block->kind == TAM_BLOCK_FSST)
+        return test_fsst(t, block, rows, mask);
+    if (has_long_runs(part))
+        return test_runs(t, block, rows, mask);
+    if (block->offsets)
+        TAM_TRY(tam_block_check_offsets(t->decoder, block, rows.start, rows.length));
+    if (tam_block_needs_flattening(block)) {
+        flat = *block;
+        TAM_TRY(tam_block_flatten(t->decoder, &flat));
+        block = &flat;
+    }
+    return test_flat(t, block, rows.start, part->validity, mask, rows.length);
+}
+
+/* Clears the rows [position, position + n) of a mask that are clear in `bits`. */
+static void narrow_at(uint64_t *mask, size_t position, const uint64_t *bits, size_t n)
+{
+    const size_t shift = position % 64;
+
+    mask += position / 64;
+    for (size_t i = 0; i < tam_words(n); i++) {
+        const uint64_t failing = ~bits[i] & tam_low_bits(n - 64 * i);
+
+        mask[i] &= ~(failing << shift);
+        if (shift && failing >> (64 - shift))
+            mask[i + 1] &= ~(failing >> (64 - shift));
+    }
+}
+
+static int visit(struct tam_block_request *request, struct tam_decoder *decoder,
+                 const struct tam_block_part *part)
+{
+    struct tester *t = (struct tester *)request;
+    const struct tamis_kernels *kernels = t->e->kernels;
+    const size_t n = part->rows.length;
+    uint64_t *passing = mask_at(t, PASSING), *nulls = NULL;
+
+    t->decoder = decoder;
+    if (part->rows.mask)
+        tam_mask_copy(passing, part->rows.mask, n);
+    else
+        tam_mask_fill(passing, n);
+    if (part->validity && t->node->nulls_pass) {
+        nulls = tam_mask_copy(mask_at(t, NULLS), passing, n);
+        kernels->logic[TAM_AND_NOT](nulls, part->validity, 0, n);
+    }
+    if (part->validity)
+        kernels->logic[TAM_AND](passing, part->validity, 0, n);
+    TAM_TRY(test_part(t, part, passing));
+    if (nulls)
+        kernels->logic[TAM_OR](passing, nulls, 0, n);
+    narrow_at(t->mask, part->position, passing, n);
+    return 0;
+}
+
+int tam_eval_blocks(struct tam_evaluator *e, const struct tam_node *node, uint64_t *mask,
+                    uint64_t *scratch, bool *is_done)
+{
+    struct tester t = {.request = {.leaf = tam_column_field(&node->column), .visit = visit},
+                       .e = e,
+                       .node = node,
+                       .mask = mask,
+                       .scratch = scratch};
+    const int status =
+        e->input->read_blocks(e->input, node->column.steps[0]->position,
+                              (struct tam_span){e->start, e->n}, mask, &t.request, e->error);
+
+    tam_values_free(&t.strings);
+    *is_done = t.request.is_accepted;
+    return status;
+}
