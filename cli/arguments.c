@@ -1,5 +1,6 @@
-/* The command line. Unlike getopt_long(), this takes no abbreviations, which a new flag would
- * break, and no flag twice, which would silently drop a filter. */
+/* Parses a command's flags and operand, and prints its help. Unlike getopt_long(), it refuses
+ * abbreviations, which a new flag would break, and repeated flags, which would silently drop a
+ * filter. */
 #include <errno.h>
 #include <inttypes.h>
 #include <stdio.h>
@@ -8,7 +9,7 @@
 
 #include "cli.h"
 
-/* The command's flags by number, which stays below 64; NULL past the last. */
+/* Returns the command's flag of this index, or NULL past the last. A command has under 64. */
 static const struct flag *flag_at(const struct command *command, size_t index)
 {
     for (size_t i = 0; i < MAX_FLAG_GROUPS && command->flag_groups[i]; i++)
@@ -113,18 +114,17 @@ void print_command_help(const struct command *command)
     }
 }
 
-int parse_number(const struct flag *flag, const char *value, int64_t least, int64_t most,
-                 int64_t *out)
+int parse_number(const struct flag *flag, const char *value, int64_t min, int64_t max, int64_t *out)
 {
     char *end;
 
     errno = 0;
     *out = strtoll(value, &end, 10);
-    if (end == value || *end || *out < least)
+    if (end == value || *end || *out < min)
         return fail(EXIT_USAGE, "%s takes a whole number of at least %" PRId64 ", not '%s'",
-                    flag->name, least, value);
-    if (errno || *out > most)
-        return fail(EXIT_USAGE, "%s takes at most %" PRId64 ", not '%s'", flag->name, most, value);
+                    flag->name, min, value);
+    if (errno || *out > max)
+        return fail(EXIT_USAGE, "%s takes at most %" PRId64 ", not '%s'", flag->name, max, value);
     return EXIT_OK;
 }
 

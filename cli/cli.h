@@ -1,6 +1,7 @@
-/* What the commands of the tool share. Each command has a file, and a line in main.c.
+/* Declarations shared by the commands of the `tamis` tool. To add a command, define a `struct
+ * command` in a file of its own, and list it in main.c.
  *
- * A function that can fail says why on standard error, and returns the exit status. */
+ * A function that can fail prints the cause on standard error, and returns an exit status. */
 #ifndef TAMIS_CLI_H
 #define TAMIS_CLI_H
 
@@ -12,7 +13,7 @@ enum exit_status { EXIT_OK, EXIT_FAILED, EXIT_USAGE, EXIT_FALLBACK };
 
 enum format { FORMAT_UNSET, FORMAT_TABLE, FORMAT_JSONL, FORMAT_ARROW };
 
-/* A command line, parsed. */
+/* A parsed command line. */
 struct arguments {
     const char *operand;
     tamis_scan_options query;
@@ -21,12 +22,12 @@ struct arguments {
     bool has_split;
     int64_t split;
     const char *name; /* of a zonemap */
-    int64_t rows_per_zone, most_zones;
+    int64_t rows_per_zone, max_zones;
     tamis_store_layout layout;
     enum format format;
     const char *output;
     bool count, stats, help;
-    const char *query_flag; /* the last one given, of those that a descriptor settles */
+    const char *query_flag; /* the last query flag given; a descriptor allows none */
 };
 
 struct flag {
@@ -59,7 +60,7 @@ void free_arguments(struct arguments *arguments);
 void print_command_help(const struct command *command);
 bool asks_for_help(const char *word);
 
-int parse_number(const struct flag *flag, const char *value, int64_t least, int64_t most,
+int parse_number(const struct flag *flag, const char *value, int64_t min, int64_t max,
                  int64_t *out);
 /* Finds the value among the choices that the flag lists, as in "sql|ieee". */
 int parse_choice(const struct flag *flag, const char *value, int *index);
@@ -74,7 +75,7 @@ extern const struct flag query_flags[], reading_flags[], index_flags[], version_
 
 int open_source(const struct arguments *arguments, tamis_source **out);
 int plan_scan(const struct arguments *arguments, tamis_source *source, tamis_scan **out);
-/* Both of those. */
+/* Calls open_source(), then plan_scan(). */
 int plan_query(const struct arguments *arguments, tamis_scan **out);
 
 /* descriptor.c */
@@ -87,14 +88,14 @@ int scan_descriptor(const struct arguments *arguments, tamis_scan **out);
 /* format.c: a NULL path is standard output. */
 
 bool is_terminal(const char *path);
-/* The format to write without --format. Fails rather than change that of an existing file. */
+/* Chooses the format when --format is not given. Fails rather than change an existing file's. */
 int guess_format(const char *path, tamis_output_format *out);
 
 /* output.c */
 
 extern const struct flag output_flags[], format_flags[];
 
-/* Checks the output flags, and settles the format. */
+/* Checks the output flags, and chooses the format. */
 int choose_output(const struct arguments *arguments, tamis_write_options *out);
 /* Makes a scan, runs it, and writes its rows or their number. */
 int write_scan(const struct arguments *arguments,
@@ -105,7 +106,7 @@ int write_scan(const struct arguments *arguments,
 /* As tamis_write(), but a signal that ends the process first lets it remove the unfinished file. */
 int write_unless_interrupted(struct ArrowArrayStream *stream, const char *path,
                              const tamis_write_options *options, tamis_error *error);
-/* For tamis_scan_options. */
+/* The `interrupted` callback for tamis_scan_options. */
 bool was_interrupted(void *unused);
 
 /* report.c */
@@ -113,7 +114,7 @@ bool was_interrupted(void *unused);
 __attribute__((format(printf, 2, 3))) int fail(enum exit_status status, const char *format, ...);
 void warn(const char *message);
 void print_warnings(const tamis_scan *scan);
-/* The exit status for what a function of the library returned. */
+/* Prints the library's error if `status` is a failure. Returns the exit status. */
 int report(int status, const tamis_error *error);
 /* Prints text from the command line, with '?' for control characters other than tab and newline. */
 void print_harmless(const char *text);

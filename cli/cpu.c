@@ -1,3 +1,4 @@
+/* `tamis cpu`: prints what the CPU supports, and which tier of kernels runs. */
 #include <stdio.h>
 
 #include "cli.h"

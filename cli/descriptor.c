@@ -1,4 +1,4 @@
-/* The commands that write and run scan descriptors. */
+/* `tamis plan` and `tamis run`: write a scan descriptor as JSON, and run one. */
 #include <errno.h>
 #include <stdio.h>
 #include <stdlib.h>

@@ -1,3 +1,4 @@
+/* `tamis explain`: prints the plan of a query or of a scan descriptor. */
 #include <stdio.h>
 
 #include "cli.h"
@@ -9,7 +10,8 @@ static void print_part(const char *label, const char *sql)
     putchar('\n');
 }
 
-/* After a fallback, which may have had another cause than the filter. */
+/* Explains which conjuncts Tamis could evaluate, after the whole scan was refused. The filter need
+ * not have been the cause. */
 static int explain_pushdown(const tamis_scan_options *query, const tamis_source *source)
 {
     const tamis_filter_options options = {.size = sizeof options,

@@ -1,5 +1,5 @@
-/* The format of an output that --format does not settle: that of the file which is to be replaced,
- * or else the one that its name suggests. */
+/* Chooses the output format when --format is not given. A file that is being replaced keeps its
+ * format; otherwise the file's extension decides. */
 #include <errno.h>
 #include <fcntl.h>
 #include <stdio.h>
@@ -81,7 +81,8 @@ static bool ends_with(const struct sample *sample, const char *suffix)
     return sample->size >= size && !memcmp(sample->tail + sample->size - size, suffix, size);
 }
 
-/* A name of an open descriptor is written in place, whatever file lies behind it. */
+/* Whether the output replaces a file. A path that names an open file descriptor is written in
+ * place. */
 static bool replaces_content(const char *path)
 {
     struct stat file;
@@ -155,7 +156,7 @@ static int refuse(const char *path, const char *content)
     return fail(EXIT_USAGE, "%s holds %s, which Tamis does not write: " SAY_WHICH, path, content);
 }
 
-/* Leaves *out alone if the file is in no format. */
+/* Leaves *out unchanged if the file is in no known format. */
 static int format_of_content(const char *path, FILE *file, const struct sample *sample,
                              tamis_output_format *out)
 {

@@ -1,5 +1,5 @@
-/* Ctrl-C and its kin, while a file is being written. On some file systems an unfinished file has a
- * name, so the write must fail, and remove it, before the signal has its way. */
+/* Delays Ctrl-C and similar signals while a file is being written. On some file systems the
+ * unfinished file has a name, so the write must fail and remove it before the process ends. */
 #include <errno.h>
 #include <signal.h>
 #include <stdatomic.h>
@@ -25,7 +25,7 @@ static void note_signal(int number)
     const int interrupted_errno = errno;
 
     caught = number;
-    /* The first ends a wait for standard input; the alarm ends any other. */
+    /* Closing standard input ends a wait for it; the alarm ends any other wait. */
     close(STDIN_FILENO);
     signal(SIGALRM, obey_signal);
     alarm(GRACE_SECONDS);

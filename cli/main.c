@@ -1,3 +1,4 @@
+/* The entry point of the `tamis` tool: finds the command that the arguments name, and runs it. */
 #include <signal.h>
 #include <stdio.h>
 #include <string.h>
@@ -55,19 +56,19 @@ static int dispatch(char **words, bool help)
 {
     const struct command *const *command = commands;
     struct arguments arguments;
-    size_t count = 0, most = 0;
+    size_t count = 0, longest = 0;
 
     for (bool whole; *command; command++) {
         count = match_name((*command)->name, words, &whole);
-        most = count > most ? count : most;
+        longest = count > longest ? count : longest;
         if (whole)
             break;
     }
-    if (!*command && most && (help || (words[1] && asks_for_help(words[1])))) {
+    if (!*command && longest && (help || (words[1] && asks_for_help(words[1])))) {
         print_help(stdout);
         return EXIT_OK;
     }
-    if (!*command && most)
+    if (!*command && longest)
         return fail(EXIT_USAGE,
                     "`tamis %s` needs one of the words that `tamis --help` lists after it", *words);
     if (!*command)
@@ -84,7 +85,7 @@ static int dispatch(char **words, bool help)
     return status;
 }
 
-/* With --memory-map, this is how the system tells that an input can no longer be read. */
+/* Handles SIGBUS, by which the system reports that a mapped input can no longer be read. */
 static void lose_input(int unused)
 {
     static const char message[] = "tamis: the source was cut short, or its disk failed, mid-scan\n";

@@ -1,4 +1,4 @@
-/* The flags that say where a scan's rows go, and in what form. */
+/* Writes a scan's rows, count and statistics, as the output flags ask. */
 #include <errno.h>
 #include <inttypes.h>
 #include <stdio.h>

@@ -1,4 +1,4 @@
-/* From a SOURCE and the flags that choose rows and columns, to a scan. */
+/* The flags that choose rows and columns, and the steps that open a SOURCE and plan its scan. */
 #include <errno.h>
 #include <limits.h>
 #include <stdlib.h>

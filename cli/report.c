@@ -1,4 +1,4 @@
-/* Messages and exit statuses. */
+/* Prints errors and warnings safely, and turns the library's statuses into exit statuses. */
 #include <errno.h>
 #include <stdarg.h>
 #include <stdio.h>
@@ -6,8 +6,8 @@
 
 #include "cli.h"
 
-/* The bytes of a character here that would steer a terminal, or 0: a C0 or C1 control, a separator
- * of lines, or an override of the writing direction. */
+/* Returns the length of the character at `c` if it could control a terminal, or else 0. Those are
+ * C0 and C1 controls, line separators, and overrides of the writing direction. */
 static size_t control_length(const unsigned char *c)
 {
     if (c[0] == 0xc2)

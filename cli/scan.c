@@ -1,3 +1,4 @@
+/* `tamis scan`: writes the rows of a source that pass a filter. */
 #include "cli.h"
 
 static int run_scan(const struct arguments *arguments)

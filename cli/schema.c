@@ -1,3 +1,4 @@
+/* `tamis schema`: prints the columns of a source, and their types. */
 #include "cli.h"
 
 static int run_schema(const struct arguments *arguments)

@@ -1,4 +1,4 @@
-/* tamis zonemap build, list, show and drop */
+/* `tamis zonemap build`, `list`, `show` and `drop`: manage the stored zonemaps of a source. */
 #include <errno.h>
 #include <inttypes.h>
 #include <stdio.h>
@@ -46,7 +46,7 @@ static int set_layout(struct arguments *arguments, const struct flag *flag, char
 
 static int set_most_zones(struct arguments *arguments, const struct flag *flag, char *value)
 {
-    return parse_number(flag, value, 1, INT64_MAX, &arguments->most_zones);
+    return parse_number(flag, value, 1, INT64_MAX, &arguments->max_zones);
 }
 
 struct meter {
@@ -101,7 +101,7 @@ static int build(const struct arguments *arguments, tamis_source *source)
     return report(status, &error);
 }
 
-/* Takes the stream if `status` says that there is one. */
+/* Prints and releases the stream, or reports the failure of the call that was to make it. */
 static int print_rows(int status, struct ArrowArrayStream *stream,
                       const tamis_write_options *output, tamis_error *error)
 {
@@ -137,7 +137,7 @@ static int show_zonemap(const struct arguments *arguments, const tamis_zonemap *
                           &error);
     }
     if (!(status =
-              tamis_zonemap_chart(zonemap, column, (size_t)arguments->most_zones, &text, &error)))
+              tamis_zonemap_chart(zonemap, column, (size_t)arguments->max_zones, &text, &error)))
         print_and_free(text);
     return report(status, &error);
 }
@@ -249,7 +249,7 @@ static int run_list(const struct arguments *arguments)
 
 static int run_show(const struct arguments *arguments)
 {
-    if (arguments->format && arguments->most_zones)
+    if (arguments->format && arguments->max_zones)
         return fail(EXIT_USAGE, "--sample is for the chart: leave out --format");
     return with_source(arguments, show);
 }

@@ -1,4 +1,4 @@
-/* Between Python's values and those of the C interface. */
+/* Converts Python arguments to the C library's types, and its text and ids back to Python. */
 #include "binding.h"
 
 static const char *text_of(PyObject *object)

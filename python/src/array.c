@@ -1,4 +1,5 @@
-/* tamis.Array: an ArrowArray that can be handed out any number of times. */
+/* tamis.Array: an Arrow array that can be exported any number of times. Each export shares the
+ * buffers, which are reference-counted. */
 #include "binding.h"
 
 #include <stdatomic.h>
@@ -10,8 +11,8 @@ struct shared_array {
     struct ArrowArray arrow;
 };
 
-/* One node of a copy, or of an empty array, which shares nothing. The list of its children follows
- * them. */
+/* The private data of one exported ArrowArray. The pointers to its children follow the children
+ * themselves. An empty array has no `shared`. */
 struct node {
     struct shared_array *shared;
     struct ArrowArray dictionary, children[];
@@ -224,13 +225,13 @@ static PyObject *arrow_c_array(struct array *self, PyObject *args, PyObject *key
     return pair;
 }
 
-/* What a view points to. Arrow's bits become bytes. */
+/* The memory behind a Py_buffer. Arrow's bits are unpacked to bytes. */
 struct view_memory {
     Py_ssize_t length;
     bool flags[];
 };
 
-/* Masks and indices, for NumPy. */
+/* The buffer protocol, by which NumPy reads masks and indices. */
 static int get_buffer(struct array *self, Py_buffer *view, int flags)
 {
     const struct ArrowArray *arrow = self->arrow;
@@ -285,14 +286,17 @@ static PyMethodDef methods[] = {
 };
 
 static PyGetSetDef properties[] = {
-    {.name = "schema", .get = (getter)get_schema, .doc = "Its type, or the schema of a batch."},
-    {0}};
+    {.name = "schema",
+     .get = (getter)get_schema,
+     .doc = "The array's type, or the batch's schema."},
+    {0},
+};
 
 static PyType_Slot slots[] = {
     {Py_tp_doc,
      "Array(data)\n--\n\n"
      "An Arrow array or batch, for pyarrow.array(), pyarrow.record_batch() and the like.\n"
-     "numpy.asarray() takes a mask or indices too.\n"
+     "numpy.asarray() also accepts the results of Filter.mask() and Filter.indices().\n"
      "Wrapping a batch that is filtered many times saves exporting it each time."},
     {Py_tp_methods, methods},
     {Py_tp_getset, properties},

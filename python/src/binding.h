@@ -1,5 +1,6 @@
-/* What the files of the extension share. A function that fails sets a Python exception, and returns
- * NULL or false. */
+/* Declarations shared by the files of the extension module tamis._core, which binds the C library.
+ * A function that fails sets a Python exception, and returns NULL or false. A function that "takes"
+ * an argument becomes responsible for releasing it. */
 #ifndef TAMIS_PYTHON_BINDING_H
 #define TAMIS_PYTHON_BINDING_H
 
@@ -14,7 +15,7 @@
 #include <tamis/formats.h>
 #include <tamis/tamis.h>
 
-/* Python's tables hold functions of several types in one slot. */
+/* Python's tables store functions of several types in one field, so these macros cast them. */
 #define SLOT(id, function)                                                                         \
     {                                                                                              \
         id, (void *)(uintptr_t)(function)                                                          \
@@ -25,8 +26,8 @@
     }
 #define WITH_KEYWORDS (METH_VARARGS | METH_KEYWORDS)
 
-/* A type that only the extension's functions make. */
-#define MADE_BY_US (Py_TPFLAGS_DEFAULT | Py_TPFLAGS_DISALLOW_INSTANTIATION)
+/* The flags of a type that Python code cannot instantiate. */
+#define NO_CONSTRUCTOR (Py_TPFLAGS_DEFAULT | Py_TPFLAGS_DISALLOW_INSTANTIATION)
 
 /* module.c */
 
@@ -35,7 +36,7 @@ extern PyTypeObject *schema_type, *array_type, *filter_type, *source_type, *scan
 extern PyType_Spec schema_spec, array_spec, filter_spec, source_spec, scan_spec, stream_spec,
     zonemap_spec, matrix_spec, descriptor_spec;
 
-/* A zeroed object, and the last step of destroying one. */
+/* Allocates a zeroed object, and frees one as the last step of its destructor. */
 void *new_object(PyTypeObject *type);
 void free_object(void *object);
 
@@ -69,14 +70,15 @@ static inline bool succeeded(int status, const tamis_error *error)
     return !status;
 }
 
-/* Turns the exception that is set into a status and a message. One that is no Exception, such as
- * KeyboardInterrupt, gives ECANCELED, and is raised again as what a signal handler raised is. */
+/* Clears the current exception, writes its message to `error`, and returns its errno. One that is
+ * not an Exception, such as KeyboardInterrupt, gives ECANCELED and is kept for raise_error(). */
 int take_exception(tamis_error *error);
 
 /* The `interrupted` callback: runs Python's signal handlers now and then, on the main thread. */
 bool poll_signals(void *unused);
 
-/* For a consumer other than us, which cannot pass on what a handler raised. Needs no GIL. */
+/* Makes Python raise a signal handler's exception later, when another library reads our stream and
+ * cannot pass it on. Needs no GIL. */
 void raise_signal_later(void);
 
 /* arguments.c: converters for the "O&" format. None leaves the default. */
@@ -97,7 +99,7 @@ int to_ids(PyObject *object, void *out);
 
 int to_zonemap(PyObject *object, void *out);
 int to_text(PyObject *object, void *text);
-int to_required_text(PyObject *object, void *text); /* but this one refuses None */
+int to_required_text(PyObject *object, void *text); /* refuses None */
 int to_float_order(PyObject *object, void *order);
 int to_element(PyObject *object, void *element);
 int to_names(PyObject *object, void *out);
@@ -105,7 +107,7 @@ void free_names(struct names *names);
 
 const char *element_name(tamis_element element);
 
-/* Takes text that Tamis made. */
+/* Converts text that the library returned to a str, and frees it. */
 PyObject *from_text(char *text);
 
 PyObject *from_ids(const int64_t *ids, size_t count);
@@ -125,7 +127,7 @@ bool import_schema(PyObject *object, struct ArrowSchema *schema);
 bool import_array(PyObject *object, struct ArrowSchema *schema, struct ArrowArray *array);
 bool import_stream(PyObject *object, struct ArrowArrayStream *stream);
 
-/* A stream's release may wait for threads that need the GIL. */
+/* Releases a stream without the GIL, since it may wait for threads that need the GIL. */
 void release_without_gil(struct ArrowArrayStream *stream);
 
 void *fail_stream(struct ArrowArrayStream *stream, int status);
@@ -139,10 +141,10 @@ struct schema {
 /* Takes the struct, even on failure. */
 struct schema *new_schema(struct ArrowSchema *arrow);
 
-/* A new reference to the object itself, or to its schema. */
+/* Returns a new reference to the object if it is a Schema, or else imports its schema. */
 struct schema *as_schema(PyObject *object);
 
-/* A type without parameters, whose format is a literal. */
+/* Makes the schema of a type without children. `format` must be a string literal. */
 struct schema *plain_schema(const char *format);
 
 PyObject *export_schema(const struct schema *schema);
@@ -159,10 +161,10 @@ struct array {
 /* Takes the array, even on failure. */
 PyObject *new_array(struct schema *schema, struct ArrowArray *arrow);
 
-/* A new reference to the object itself, or to its data. */
+/* Returns a new reference to the object if it is an Array, or else imports its data. */
 struct array *as_array(PyObject *object);
 
-/* The same buffers in a struct of their own, which the caller releases. */
+/* Exports the array without copying its buffers. The caller releases *out. */
 bool share_array(const struct array *array, struct ArrowArray *out);
 
 /* The memory of an array that has values, no nulls and no children. */
@@ -174,7 +176,7 @@ struct flat {
 /* Takes memory from malloc(). Needs no GIL. */
 void make_flat(struct flat *flat, int64_t length, struct ArrowArray *out);
 
-/* No rows of a type. False, with no exception, when out of memory. */
+/* Makes an array of no rows. Returns false, and sets no exception, when out of memory. */
 bool make_empty(const struct ArrowSchema *type, struct ArrowArray *out);
 
 /* iterator.c */
@@ -190,7 +192,7 @@ PyObject *split_filter(PyObject *module, PyObject *args);
 /* A bitmap of `rows` bits, as bytes, from a tuple of boolean Arrays or from a buffer of bools. */
 PyObject *selection_bitmap(PyObject *object, int64_t rows);
 
-/* A byte for each row of a boolean array without nulls. */
+/* Writes a byte for each row of a boolean array that has no nulls. */
 void unpack_bools(bool *bools, const struct ArrowArray *array);
 
 /* vector.c, matrix.c */
@@ -222,7 +224,7 @@ void destroy_handle(struct handle *self);
 /* source.c, zonemap.c */
 
 /* Reads the arguments of open_source(). */
-bool parse_place(PyObject *args, const char **path, tamis_open_options *options);
+bool parse_open_arguments(PyObject *args, const char **path, tamis_open_options *options);
 
 PyObject *open_source(PyObject *module, PyObject *args);
 PyObject *source_of_batches(PyObject *module, PyObject *args);

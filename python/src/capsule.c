@@ -1,3 +1,4 @@
+/* Imports and exports Arrow structs through the Arrow PyCapsule interface. */
 #include "binding.h"
 
 #include <stdlib.h>

@@ -1,7 +1,7 @@
-/* The handle behind tamis.Descriptor. */
+/* _core.Descriptor: the binding of tamis_descriptor, which tamis.Descriptor wraps. */
 #include "binding.h"
 
-/* Enough for the tasks of a join to take turns in one process. */
+/* Two, so that the tasks of both sides of a join can alternate in one process. */
 enum { SHARED_DATASETS = 2 };
 
 PyObject *plan_descriptor(PyObject *module, PyObject *args, PyObject *keywords)
@@ -11,7 +11,7 @@ PyObject *plan_descriptor(PyObject *module, PyObject *args, PyObject *keywords)
     const char *path;
     PyObject *self = NULL;
 
-    if (!parse_place(args, &path, &open))
+    if (!parse_open_arguments(args, &path, &open))
         return NULL;
     if (parse_query(keywords, &query)) {
         tamis_descriptor *handle;

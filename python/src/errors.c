@@ -1,4 +1,5 @@
-/* tamis.Error, and Ctrl-C while the GIL is released. */
+/* Converts between the library's errors and Python exceptions, and notices Ctrl-C while the GIL is
+ * released. */
 #include "binding.h"
 
 #include <pthread.h>
@@ -56,8 +57,9 @@ bool add_error_types(PyObject *module)
         PyModule_AddObjectRef(module, "Error", error_type))
         return false;
     fallback_type = PyErr_NewExceptionWithDoc(
-        "tamis.Fallback", "A scan that the engine must run itself. `reason` names why.", error_type,
-        NULL);
+        "tamis.Fallback",
+        "Tamis declines a descriptor's scan, so the engine must run it. `reason` names why.",
+        error_type, NULL);
     return fallback_type && !PyModule_AddObjectRef(module, "Fallback", fallback_type) &&
            find_main_thread();
 }

@@ -1,16 +1,16 @@
-/* tamis.Filter */
+/* tamis.Filter: a compiled predicate that tests batches in memory. */
 #include "binding.h"
 
 #include <pthread.h>
 #include <stdlib.h>
 
-/* Fewer rows take less time than handing over the GIL. */
+/* Filtering fewer rows than this takes less time than releasing the GIL. */
 #define ROWS_WORTH_THE_GIL 4096
 
 struct filter {
     PyObject_HEAD tamis_filter *handle;
     pthread_mutex_t lock;  /* the handle serves one thread at a time */
-    unsigned long n_forks; /* before the handle was last known to be sound */
+    unsigned long n_forks; /* its value when the handle was last known to be usable */
     char *where;
     struct names columns;
     tamis_filter_options options;
@@ -225,18 +225,23 @@ static void destroy(struct filter *self)
 
 static PyMethodDef methods[] = {
     METHOD("mask", mask, METH_O,
-           "mask($self, batch, /)\n--\n\nA boolean for each row, true if it passes. None is null."),
-    METHOD("indices", indices, METH_O,
-           "indices($self, batch, /)\n--\n\nThe positions of the rows that pass, as uint32."),
-    METHOD("apply", apply, METH_O, "apply($self, batch, /)\n--\n\nThe rows that pass, as a batch."),
+           "mask($self, batch, /)\n--\n\nReturns a boolean for each row: true if it passes, never "
+           "null."),
+    METHOD(
+        "indices", indices, METH_O,
+        "indices($self, batch, /)\n--\n\nReturns the positions of the rows that pass, as uint32."),
+    METHOD("apply", apply, METH_O,
+           "apply($self, batch, /)\n--\n\nReturns a batch of the rows that pass."),
     {0},
 };
 
 static PyType_Slot slots[] = {
-    {Py_tp_doc, "Filter(where, schema, float_order='sql', *, columns=None, validate=False)\n--\n\n"
-                "A SQL predicate, compiled for the batches of a schema. `columns` chooses what\n"
-                "apply() returns. `validate` checks offsets, views and codes, which are otherwise\n"
-                "trusted. Threads that share a filter take turns."},
+    {Py_tp_doc,
+     "Filter(where, schema, float_order='sql', *, columns=None, validate=False)\n--\n\n"
+     "A SQL predicate, compiled for batches of one schema.\n\n"
+     "`columns` chooses the columns that apply() returns. `validate` checks the offsets,\n"
+     "views and dictionary codes of each batch, which are otherwise trusted.\n"
+     "`float_order` is as for scan(). Threads that share a filter take turns."},
     {Py_tp_methods, methods},
     SLOT(Py_tp_new, create),
     SLOT(Py_tp_dealloc, destroy),

@@ -1,4 +1,4 @@
-/* The objects that own one of the library's handles. */
+/* Creates and destroys the Python objects that own a source, scan, zonemap or descriptor. */
 #include "binding.h"
 
 /* Freeing may release a host's batches or stream: see release_without_gil(). */

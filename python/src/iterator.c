@@ -1,5 +1,5 @@
-/* A Python iterator of batches as an ArrowArrayStream, which any thread may pull. Unlike pyarrow's
- * own, it keeps the errno of what the iterator raises, and lets Ctrl-C through. */
+/* Wraps a Python iterator of batches as an ArrowArrayStream, which any thread may read. Unlike
+ * pyarrow's wrapper, it keeps the errno of an exception, and lets Ctrl-C through. */
 #include "binding.h"
 
 #include <stdlib.h>

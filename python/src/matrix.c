@@ -1,4 +1,4 @@
-/* tamis.Matrix, and the decoding that makes one. */
+/* Decodes a vector column to a tamis.Matrix, which NumPy reads through the buffer protocol. */
 #include "binding.h"
 
 #include <stdlib.h>
@@ -6,8 +6,8 @@
 struct matrix {
     PyObject_HEAD tamis_matrix *handle;
     tamis_element element;
-    PyObject *arrays; /* if the values are theirs */
-    Py_buffer out;    /* if they are the caller's */
+    PyObject *arrays; /* the input arrays, if the matrix shares their memory */
+    Py_buffer out;    /* the caller's buffer, if the matrix was written there */
     Py_ssize_t shape[2], strides[2];
 };
 
@@ -186,13 +186,13 @@ static PyObject *describe(struct matrix *self)
 }
 
 static PyGetSetDef properties[] = {
-    {.name = "shape", .get = (getter)get_shape, .doc = "The rows and the dimension."},
+    {.name = "shape", .get = (getter)get_shape, .doc = "The number of rows, and the dimension."},
     {.name = "validity",
      .get = (getter)get_validity,
-     .doc = "An Arrow boolean for each row, false if it was null. None if none was."},
+     .doc = "An Arrow boolean for each row, false if it was null. None if no row was."},
     {.name = "element_validity",
      .get = (getter)get_element_validity,
-     .doc = "The same for each element of the rows that were not null, row after row."},
+     .doc = "Like `validity`, for each element of the rows that were not null, in order."},
     {0},
 };
 
@@ -206,4 +206,4 @@ static PyType_Slot slots[] = {
     {0},
 };
 
-PyType_Spec matrix_spec = {"tamis.Matrix", sizeof(struct matrix), 0, MADE_BY_US, slots};
+PyType_Spec matrix_spec = {"tamis.Matrix", sizeof(struct matrix), 0, NO_CONSTRUCTOR, slots};

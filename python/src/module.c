@@ -1,3 +1,4 @@
+/* The extension module tamis._core: its table of functions, and the creation of its types. */
 #include "binding.h"
 
 PyTypeObject *schema_type, *array_type, *filter_type, *source_type, *scan_type, *stream_type,
@@ -28,10 +29,12 @@ static PyObject *isa(PyObject *module, PyObject *unused)
 
 static PyMethodDef functions[] = {
     METHOD("isa", isa, METH_NOARGS,
-           "isa()\n--\n\nThe tier of kernels in use, which the variable TAMIS_ISA can cap."),
-    METHOD("widen_schema", widen_schema, METH_VARARGS,
-           "widen_schema(table, requested, /)\n--\n\n"
-           "Gives each struct of a pruned schema all the children that it has in the table."),
+           "isa()\n--\n\nReturns the instruction set in use, such as 'avx2'. The environment "
+           "variable TAMIS_ISA can lower it."),
+    METHOD(
+        "widen_schema", widen_schema, METH_VARARGS,
+        "widen_schema(table, requested, /)\n--\n\n"
+        "Returns the schema `requested`, with each struct given all the fields it has in `table`."),
     METHOD("split_filter", split_filter, METH_VARARGS, NULL),
     METHOD("open_source", open_source, METH_VARARGS, NULL),
     METHOD("source_of_batches", source_of_batches, METH_VARARGS, NULL),

@@ -1,4 +1,4 @@
-/* tamis.split_filter */
+/* The binding behind tamis.split_filter(), which divides a filter between Tamis and an engine. */
 #include "binding.h"
 
 static PyObject *columns_of(const tamis_pushdown *pushdown, tamis_pushdown_part part)

@@ -1,4 +1,4 @@
-/* The handle behind tamis.Scan. */
+/* _core.Plan: the binding of tamis_scan, which tamis.Scan wraps. */
 #include "binding.h"
 
 static int to_limit(PyObject *object, void *out)
@@ -166,4 +166,4 @@ static PyType_Slot slots[] = {
     {0},
 };
 
-PyType_Spec scan_spec = {"tamis._core.Plan", sizeof(struct handle), 0, MADE_BY_US, slots};
+PyType_Spec scan_spec = {"tamis._core.Plan", sizeof(struct handle), 0, NO_CONSTRUCTOR, slots};

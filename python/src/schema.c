@@ -1,4 +1,4 @@
-/* tamis.Schema */
+/* tamis.Schema: an Arrow schema that can be exported any number of times. */
 #include "binding.h"
 
 struct schema *new_schema(struct ArrowSchema *arrow)

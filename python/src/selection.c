@@ -1,4 +1,4 @@
-/* A boolean for each row, between Arrow, NumPy and a bitmap. */
+/* Converts a boolean for each row between Arrow arrays, NumPy's bytes and a bitmap. */
 #include "binding.h"
 
 static bool bit_at(const void *bits, int64_t i)

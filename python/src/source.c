@@ -1,4 +1,4 @@
-/* Sources, which only the package's own code sees. */
+/* _core.Source: opens a path, batches or a stream as a tamis_source. Users never see this type. */
 #include "binding.h"
 
 /* None, or the bytes of an identity. */
@@ -16,7 +16,7 @@ static int to_identity(PyObject *object, void *out)
     return true;
 }
 
-bool parse_place(PyObject *args, const char **path, tamis_open_options *options)
+bool parse_open_arguments(PyObject *args, const char **path, tamis_open_options *options)
 {
     unsigned long long version = 0;
     long long max_buffer_size = 0;
@@ -42,7 +42,7 @@ PyObject *open_source(PyObject *module, PyObject *args)
     tamis_error error;
     const char *path;
 
-    if (!parse_place(args, &path, &options))
+    if (!parse_open_arguments(args, &path, &options))
         return NULL;
 
     PyThreadState *thread = PyEval_SaveThread();
@@ -183,4 +183,4 @@ static PyMethodDef methods[] = {
 
 static PyType_Slot slots[] = {SLOT(Py_tp_dealloc, destroy_handle), {Py_tp_methods, methods}, {0}};
 
-PyType_Spec source_spec = {"tamis._core.Source", sizeof(struct handle), 0, MADE_BY_US, slots};
+PyType_Spec source_spec = {"tamis._core.Source", sizeof(struct handle), 0, NO_CONSTRUCTOR, slots};

@@ -1,4 +1,4 @@
-/* Zonemaps on disk. */
+/* The bindings that build, list, load and drop the zonemaps stored on disk. */
 #include "binding.h"
 
 PyObject *store_build(PyObject *module, PyObject *args)

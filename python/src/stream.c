@@ -1,4 +1,4 @@
-/* An ArrowArrayStream to iterate over, or to hand to another library. */
+/* _core.Stream: an ArrowArrayStream that Python iterates over, or exports to another library. */
 #include "binding.h"
 
 #include <stdlib.h>
@@ -76,7 +76,8 @@ static PyObject *next(struct stream *self)
     return batch.release ? new_array(self->schema, &batch) : NULL;
 }
 
-/* What another library gets: the stream, and word to Python if Ctrl-C stopped it. */
+/* The stream that is exported to another library. It forwards each call, and tells Python if Ctrl-C
+ * stopped the scan. */
 
 static int relay_schema(struct ArrowArrayStream *outer, struct ArrowSchema *out)
 {
@@ -152,7 +153,7 @@ static PyMethodDef methods[] = {
 };
 
 static PyGetSetDef properties[] = {
-    {.name = "schema", .get = (getter)get_schema, .doc = "That of each batch."}, {0}};
+    {.name = "schema", .get = (getter)get_schema, .doc = "The schema of every batch."}, {0}};
 
 static PyType_Slot slots[] = {
     {Py_tp_doc, "Stream(data)\n--\n\nArrow batches that can be read once."},

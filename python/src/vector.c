@@ -1,4 +1,5 @@
-/* Descriptors of vectors, their schemas, and conversion. */
+/* The bindings that parse vector descriptors, and convert the schemas and data of vector columns.
+ */
 #include "binding.h"
 
 PyObject *parse_vector(PyObject *module, PyObject *args)

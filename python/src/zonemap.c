@@ -1,4 +1,4 @@
-/* tamis.Zonemap */
+/* tamis.Zonemap: builds, merges, prints and serializes a zonemap in memory. */
 #include "binding.h"
 
 PyObject *build_zonemap(PyObject *module, PyObject *args)
@@ -137,28 +137,29 @@ static PyObject *reduce(struct handle *self, PyObject *unused)
 static PyMethodDef methods[] = {
     METHOD("chart", chart, WITH_KEYWORDS,
            "chart($self, /, column=None, *, sample=40)\n--\n\n"
-           "A bar for the range of each zone, or of an even sample of them unless that is 0."),
+           "Draws the value range of `sample` evenly spaced zones as text bars; 0 draws all."),
     METHOD("to_bytes", to_bytes, METH_NOARGS,
-           "to_bytes($self, /)\n--\n\nThe zonemap, for from_bytes()."),
+           "to_bytes($self, /)\n--\n\nSerializes the zonemap, for from_bytes()."),
     METHOD("from_bytes", from_bytes, METH_O | METH_CLASS,
-           "from_bytes($type, data, /)\n--\n\nThe zonemap that to_bytes() gave, of this or an "
+           "from_bytes($type, data, /)\n--\n\nLoads the result of to_bytes(), from this or an "
            "earlier release."),
     METHOD("merge", merge, METH_O | METH_CLASS,
-           "merge($type, parts, /)\n--\n\nAll the columns and fragments of zonemaps with one zone "
-           "size."),
+           "merge($type, parts, /)\n--\n\nCombines the columns and fragments of zonemaps that have "
+           "the same zone size."),
     METHOD("__reduce__", reduce, METH_NOARGS, NULL),
     METHOD("zones", zones, WITH_KEYWORDS,
            "zones($self, /, column=None)\n--\n\n"
-           "An Arrow stream of fragment_id, zone_start, zone_length, min, max,\n"
-           "null_count and nan_count."),
+           "Returns an Arrow stream with a row for each zone: fragment_id, zone_start,\n"
+           "zone_length, min, max, null_count and nan_count."),
     {0},
 };
 
 static PyType_Slot slots[] = {
-    {Py_tp_doc, "The bounds of some columns in each zone of rows. See build_zonemap()."},
+    {Py_tp_doc,
+     "The minimum and maximum of some columns in each zone of rows. See build_zonemap()."},
     {Py_tp_methods, methods},
     SLOT(Py_tp_dealloc, destroy_handle),
     {0},
 };
 
-PyType_Spec zonemap_spec = {"tamis.Zonemap", sizeof(struct handle), 0, MADE_BY_US, slots};
+PyType_Spec zonemap_spec = {"tamis.Zonemap", sizeof(struct handle), 0, NO_CONSTRUCTOR, slots};

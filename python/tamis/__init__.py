@@ -1,4 +1,13 @@
-"""Filters Arrow data at the speed of memory."""
+"""Filters Arrow data with SIMD kernels.
+
+- Filter tests the batches that you hold in memory against a SQL predicate.
+- scan() streams the rows that pass from a Lance dataset, Arrow IPC files or other Arrow data.
+- build_zonemap() and store_zonemap() compute the statistics by which scans skip rows.
+- plan() and run() spread one scan over many processes.
+- decode_vectors() turns a column of embeddings into a matrix.
+
+Results are Arrow data, which pyarrow, Polars and DuckDB read directly. Failures raise Error.
+"""
 
 import importlib
 from typing import TYPE_CHECKING

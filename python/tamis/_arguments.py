@@ -1,4 +1,4 @@
-"""Checks of the arguments that Python spells differently from C."""
+"""Checks users' arguments and converts them for the C extension. Also makes tamis.Error objects."""
 
 import errno
 import operator
@@ -24,7 +24,7 @@ def unsupported(message: str) -> Error:
 
 
 def positive_or_default(name: str, value: int | None) -> int:
-    """C asks for the default with 0, and Python with None."""
+    """Returns the value, or 0 for None, since the C library takes 0 to mean the default."""
     if value is not None and value < 1:
         raise invalid(f"{name} must be at least 1, not {value}")
     return value or 0
@@ -39,7 +39,7 @@ def fragment_ids(fragments: Iterable[int] | None) -> tuple[int, ...] | None:
 
 
 def element_name(dtype: object) -> str:
-    """From a name, or from a type of Python, NumPy or pyarrow."""
+    """Returns a name such as "float32", given a string or a type of Python, NumPy or pyarrow."""
     if dtype is float:
         return "float64"
     name = (dtype if isinstance(dtype, str) else getattr(dtype, "__name__", str(dtype))).lower()

@@ -1,8 +1,9 @@
-"""The files of a lance.LanceDataset, where Tamis can be sure of them.
+"""Finds the local files of a lance.LanceDataset, so that Tamis can read them itself.
 
-Its `uri` proves nothing: it may be relative to another working directory, stays the same when a
-branch is checked out, and may by now be that of a dataset made anew. So a folder counts only if it
-holds the very manifest that pylance has in memory.
+The dataset's `uri` is not enough: it may be relative to another working directory, it stays the
+same when a branch is checked out, and the dataset there may have been replaced. So a folder is
+accepted only if it holds the same manifest that pylance has in memory. Otherwise, pylance reads the
+rows.
 """
 
 import copy
@@ -23,8 +24,8 @@ _MANIFEST_FOOTER_SIZE = 16
 
 
 @dataclass(frozen=True)
-class Home:
-    """The folder of a dataset or of a branch, and the manifest there as it was when compared."""
+class Location:
+    """The folder of a dataset or branch, its manifest file, and that file's state when checked."""
 
     folder: str
     manifest: str
@@ -38,7 +39,7 @@ class Home:
 
 
 def _folders(dataset: Any) -> Iterator[str]:
-    """The likeliest first."""
+    """Yields the folders that may hold the dataset, the likeliest first."""
     path = local_path(str(dataset.uri))
     if path is None:
         return
@@ -52,8 +53,8 @@ def _folders(dataset: Any) -> Iterator[str]:
         yield from (os.path.join(root, "tree", name) for root in roots)
 
 
-def traits_of(dataset: Any) -> list[object]:
-    """All that decides the rows of a version. Its data files have random names."""
+def fingerprint_of(dataset: Any) -> list[object]:
+    """Returns all that decides a version's rows. Names of data files count, as they are random."""
     fragments = [fragment.metadata.to_json() for fragment in dataset.get_fragments()]
     fields = [(column.name(), column.id()) for column in dataset.lance_schema.fields()]
     made = dataset._ds.current_version()["timestamp"]
@@ -61,29 +62,30 @@ def traits_of(dataset: Any) -> list[object]:
 
 
 def _holds(dataset: Any, folder: str, manifest: str) -> bool:
+    """Tests whether a manifest file describes the version that pylance has in memory."""
     import lance
 
     stored = Path(manifest).read_bytes()[:-_MANIFEST_FOOTER_SIZE]
     if stored.endswith(dataset._ds.serialized_manifest()):
         return True
     # The bytes also differ where another release wrote them, or maps come in another order.
-    return traits_of(lance.dataset(folder, dataset.version)) == traits_of(dataset)
+    return fingerprint_of(lance.dataset(folder, dataset.version)) == fingerprint_of(dataset)
 
 
-def find_home(dataset: Any) -> Home | None:
+def find_location(dataset: Any) -> Location | None:
     try:
         for folder in _folders(dataset):
             for manifest in filter(os.path.isfile, manifest_paths(folder, dataset.version)):
-                home = Home(folder, manifest, state_of(manifest))
+                location = Location(folder, manifest, state_of(manifest))
                 if _holds(dataset, folder, manifest):
-                    return home
+                    return location
     except (OSError, ValueError):  # pylance raises both for files that are gone or damaged
         pass
     return None
 
 
-def not_at_home(dataset: Any) -> _core.Error:
-    """A Fallback, so that an engine which asked for a plan runs the scan itself."""
+def not_local(dataset: Any) -> _core.Error:
+    """Makes the error for a dataset without a local folder: a Fallback, for engines that plan."""
     error = _core.Fallback(
         f"UNSUPPORTED_STORAGE: no local folder at {dataset.uri} holds version {dataset.version} "
         "of this LanceDataset, so only scans and build_zonemap() can read it, through pylance"
@@ -93,21 +95,21 @@ def not_at_home(dataset: Any) -> _core.Error:
 
 
 def folder_of(dataset: Any) -> str:
-    if home := find_home(dataset):
-        return home.folder
-    raise not_at_home(dataset)
+    if location := find_location(dataset):
+        return location.folder
+    raise not_local(dataset)
 
 
 @dataclass
 class Checkout:
-    """One version of a dataset, for pylance to read where Tamis cannot."""
+    """One version of a LanceDataset. `source` reads its files, or is None if only pylance can."""
 
-    dataset: Any  # no one else's, so it stays at its version
+    dataset: Any  # a private copy, so that it stays at its version
     source: _core.Source | None = None
 
     @cached_property
     def foreign_columns(self) -> list[int]:
-        """The positions of those whose type Tamis does not know, and would give as binary."""
+        """The positions of columns whose type Tamis does not know, and would deliver as binary."""
         import pyarrow as pa
 
         assert self.source is not None
@@ -116,38 +118,38 @@ class Checkout:
 
 
 @dataclass
-class _Known:
-    """What was found for a LanceDataset while it had this state."""
+class _CacheEntry:
+    """What is known of a LanceDataset object, valid while its `state` stays the same."""
 
     state: tuple[object, int]
-    home: Home
+    location: Location
     checkouts: dict[object, Checkout] = field(default_factory=dict)
     other_versions: dict[int, Any] = field(default_factory=dict)  # the one last asked for
 
 
-# So that a scan for each fragment reads the manifest once.
-_known: "weakref.WeakKeyDictionary[Any, _Known]" = weakref.WeakKeyDictionary()
+# With this cache, a scan for each fragment reads the manifest only once.
+_cache: "weakref.WeakKeyDictionary[Any, _CacheEntry]" = weakref.WeakKeyDictionary()
 
 
-def _recall(dataset: Any) -> _Known | None:
+def _cache_entry(dataset: Any) -> _CacheEntry | None:
     state = dataset._ds, dataset.version
-    known = _known.pop(dataset, None)
-    if not (known and known.state == state and known.home.is_unchanged()):
-        home = find_home(dataset)
-        known = _Known(state, home) if home else None
-    if known and is_settled(known.home.state):
-        _known[dataset] = known
-    return known
+    entry = _cache.pop(dataset, None)
+    if not (entry and entry.state == state and entry.location.is_unchanged()):
+        location = find_location(dataset)
+        entry = _CacheEntry(state, location) if location else None
+    if entry and is_settled(entry.location.state):
+        _cache[dataset] = entry
+    return entry
 
 
 def at_number(dataset: Any, number: int) -> Any:
-    """The LanceDataset of another version; the same object while its manifest stays the same."""
-    known = _recall(dataset)
-    other = known.other_versions.get(number) if known else None
-    if other is None or not _recall(other):
+    """Returns the LanceDataset of another version; the same object while that is unchanged."""
+    entry = _cache_entry(dataset)
+    other = entry.other_versions.get(number) if entry else None
+    if other is None or not _cache_entry(other):
         other = dataset.checkout_version(number)
-    if known:
-        known.other_versions = {number: other}
+    if entry:
+        entry.other_versions = {number: other}
     return other
 
 
@@ -157,28 +159,31 @@ def check_out(
     fragment_ids: tuple[int, ...] | None,
     open_folder: Callable[[str], _core.Source],
 ) -> Checkout:
-    """For a scan of these fragments, or of all. `options` are those of `open_folder`."""
-    known = _recall(dataset)
-    checkout = known.checkouts.get(options) if known else None
+    """Returns a Checkout for scans of these fragments, or of all if `fragment_ids` is None.
+
+    `options` is the cache key for the options that `open_folder` uses.
+    """
+    entry = _cache_entry(dataset)
+    checkout = entry.checkouts.get(options) if entry else None
     if checkout and checkout.source and not checkout.source.is_stale(fragment_ids):
         return checkout
     checkout = Checkout(copy.copy(dataset))
-    if not known:
+    if not entry:
         return checkout
     try:
-        source = open_folder(known.home.folder)
+        source = open_folder(entry.location.folder)
     except _core.Error as error:
         if error.errno != errno.ENOTSUP:
             raise
         return checkout
-    if known.home.is_unchanged():
+    if entry.location.is_unchanged():
         checkout.source = source
-        known.checkouts[options] = checkout
+        entry.checkouts[options] = checkout
     return checkout
 
 
 class PylanceRows:
-    """Some or all fragments of a checkout, with the face of a pyarrow dataset."""
+    """Presents some or all fragments of a LanceDataset with the interface of a pyarrow dataset."""
 
     def __init__(self, dataset: Any, fragment_ids: tuple[int, ...] | None = None) -> None:
         self.dataset = dataset
@@ -187,7 +192,7 @@ class PylanceRows:
         self._fragments = None if self.fragment_ids is None else self._find(self.fragment_ids)
 
     def _find(self, ids: list[int]) -> list[Any]:
-        """In the dataset's order, which takes a list of all of them."""
+        """Returns the fragments in the dataset's order. For several, it must list them all."""
         found = {
             number: self.dataset.get_fragment(number) if number >= 0 else None for number in ids
         }

@@ -1,4 +1,7 @@
-"""pyarrow datasets as sources. Whoever has one has pyarrow, which is imported only then."""
+"""Reads a pyarrow dataset as a source: prunes its partitions, and reads only the needed columns.
+
+pyarrow is optional, so each function imports it when it is called.
+"""
 
 import errno
 import hashlib
@@ -11,7 +14,7 @@ from typing import Any, Literal
 
 from tamis import _core
 from tamis._arguments import failure, invalid
-from tamis._checkout import PylanceRows, traits_of
+from tamis._checkout import PylanceRows, fingerprint_of
 from tamis._file_batches import as_fragment
 from tamis._files import TICK, is_settled, state_of, time_to_settle
 from tamis._pushdown import split_filter
@@ -20,12 +23,12 @@ from tamis._readahead import own_filter, read_ahead
 IDENTITY_SIZE = 16
 
 
-class _Unknowable(Exception):
-    """Nothing would tell if the rows changed."""
+class _NoIdentity(Exception):
+    """A change to the dataset's rows could not be detected, so no zonemap can be trusted."""
 
 
-def _place_of(file: Any) -> tuple[Any, str]:
-    """Below any subtrees, as a local file tells more of itself than they pass on."""
+def _filesystem_and_path(file: Any) -> tuple[Any, str]:
+    """Unwraps any SubTreeFileSystem, which would hide the exact times of a local file."""
     filesystem, path = file.filesystem, file.path
     while filesystem.type_name == "subtree":
         filesystem, path = filesystem.base_fs, filesystem.base_path + path
@@ -33,22 +36,22 @@ def _place_of(file: Any) -> tuple[Any, str]:
 
 
 def _state_of_file(file: Any) -> tuple[Any, ...]:
-    filesystem, path = _place_of(file)
+    filesystem, path = _filesystem_and_path(file)
     if filesystem.type_name == "local":
         return os.path.abspath(path), *state_of(path)
     info = filesystem.get_file_info(path)
     return filesystem.type_name, None, path, info.size, info.mtime_ns
 
 
-class _Witness:
-    """Tells the identity of a dataset, and later whether a file is still the one that it saw."""
+class _FileTracker:
+    """Computes the identity of a dataset, and later checks that its files have not changed."""
 
     def __init__(self) -> None:
         self._states: dict[tuple[str, str], tuple[Any, ...]] = {}
 
     def _settled_state(self, file: Any) -> tuple[Any, ...]:
-        """One that any later write changes. It waits out a clock's tick, but not whole seconds."""
-        filesystem, path = _place_of(file)
+        """Returns a file's state once any later write would change it. Waits one tick at most."""
+        filesystem, path = _filesystem_and_path(file)
         for is_last_try in False, True:
             now, state = time.time_ns(), _state_of_file(file)
             if state[-1] is None:
@@ -60,18 +63,18 @@ class _Witness:
             if is_last_try or not 0 < wait <= TICK:
                 break
             time.sleep(wait / 1e9)
-        raise _Unknowable
+        raise _NoIdentity
 
-    def _traits(self, dataset: Any) -> Iterator[object]:
-        """All that decides the batches."""
+    def _fingerprint(self, dataset: Any) -> Iterator[object]:
+        """Yields everything that decides the dataset's batches."""
         import pyarrow.dataset as ds
 
         kind = type(dataset)
         if kind is PylanceRows:
-            yield repr((traits_of(dataset.dataset), dataset.fragment_ids))
+            yield repr((fingerprint_of(dataset.dataset), dataset.fragment_ids))
             return
         if kind.__module__ != ds.Dataset.__module__:
-            raise _Unknowable
+            raise _NoIdentity
         yield kind.__name__, dataset.schema.serialize().to_pybytes()
         yield own_filter(dataset)
         yield dataset.partition_expression
@@ -90,36 +93,36 @@ class _Witness:
             yield self._digest(dataset.child)
             yield dataset.filter_expression
         else:
-            raise _Unknowable
+            raise _NoIdentity
 
     def _digest(self, dataset: Any) -> bytes:
         import pyarrow as pa
 
         digest = hashlib.blake2b(pa.__version__.encode(), digest_size=IDENTITY_SIZE)
-        for trait in self._traits(dataset):
-            digest.update(pickle.dumps(trait))
+        for part in self._fingerprint(dataset):
+            digest.update(pickle.dumps(part))
         return digest.digest()
 
     def identify(self, dataset: Any) -> bytes | None:
-        """What a zonemap is matched by, if it can be told."""
+        """Returns the identity that a zonemap must match, or None if there is no reliable one."""
         import pyarrow as pa
 
         unreadable = OSError, pa.ArrowException, pickle.PickleError, TypeError, AttributeError
         try:
             return self._digest(dataset)
-        except (_Unknowable, *unreadable):  # The run reports such a file, if it gets there.
+        except (_NoIdentity, *unreadable):  # The run reports such a file, if it gets there.
             return None
 
     def check(self, file: Any) -> None:
         if file.buffer is not None:
             return
-        filesystem, path = _place_of(file)
+        filesystem, path = _filesystem_and_path(file)
         if _state_of_file(file) != self._states[filesystem.type_name, path]:
             raise failure(errno.ESTALE, f"{file.path}: it changed while it was read")
 
 
 def _keys_of(files: list[Any], schema: Any) -> Any:
-    """A row for each file: what pyarrow makes of its partition, asked of a stand-in in memory."""
+    """Returns a row of partition keys for each file. pyarrow computes them, on in-memory files."""
     import pyarrow as pa
     import pyarrow.dataset as ds
 
@@ -131,13 +134,13 @@ def _keys_of(files: list[Any], schema: Any) -> Any:
 def _may_pass(
     files: list[Any], keys: frozenset[str], schema: Any, where: str, order: Literal["sql", "ieee"]
 ) -> list[bool]:
-    """By the conjuncts that need only the keys, which all these files have."""
+    """Tests each file against the conjuncts that read only `keys`, which all these files have."""
     import pyarrow as pa
 
     known = [field for field in schema if field.name in keys]
     others = [field for field in schema if field.name not in keys]
-    # Doubled, another column is ambiguous, and so residual. Left out, its name might match a key's
-    # in another case.
+    # Listing the other columns twice makes them ambiguous, so their conjuncts are not pushed. If
+    # they were left out, a name might match a key that differs only in case.
     split = split_filter(
         where, pa.schema(known + others + others), float_order=order, portable=False
     )
@@ -149,7 +152,7 @@ def _may_pass(
 
 
 def prune_partitions(dataset: Any, where: str, float_order: Literal["sql", "ieee"]) -> Any:
-    """The dataset without the files in which, by their partition keys, no row can pass."""
+    """Returns the dataset without the files whose partition keys let no row pass."""
     import pyarrow as pa
     import pyarrow.dataset as ds
 
@@ -184,7 +187,7 @@ def refuse_fragments(fragments: object) -> None:
         )
 
 
-def without_rows(dataset: Any) -> _core.Source:
+def empty_source(dataset: Any) -> _core.Source:
     return _core.source_of_batches(_core.Schema(dataset.schema), ())
 
 
@@ -200,12 +203,12 @@ def read_dataset(
     identity: bytes | None = None,
     validate: bool = False,
 ) -> _core.Source:
-    """One pass over the columns that are needed, so that Parquet decodes no others."""
+    """Returns a source for one pass over the dataset. It reads only the needed columns."""
     check = None
     if for_zonemap and identity is None:
-        witness = _Witness()
-        identity = witness.identify(dataset)
-        check = witness.check if identity else None
+        tracker = _FileTracker()
+        identity = tracker.identify(dataset)
+        check = tracker.check if identity else None
     names: list[str] = dataset.schema.names
     needed = [name for position, name in enumerate(names) if is_needed(position)]
     # pyarrow takes a leading dot for a path, and cannot choose among columns of one name.

@@ -1,4 +1,4 @@
-"""Scans that are planned in one place and run in many."""
+"""Scan descriptors: plan() describes a scan as JSON, and run() runs part of it in any process."""
 
 from collections.abc import Callable, Iterable
 from functools import lru_cache
@@ -6,40 +6,45 @@ from typing import Literal
 
 from tamis import _core
 from tamis._arguments import invalid, positive_or_default
-from tamis._scan import Scan, pass_on_warnings, query_arguments
-from tamis._source import PathLike, Stored, Version, is_path, is_stored, place_of
+from tamis._scan import Scan, emit_warnings, query_arguments
+from tamis._source import PathLike, Stored, Version, is_path, is_stored, open_arguments
 
 
 @lru_cache(maxsize=2, typed=True)
 def _parse(json: str | bytes) -> _core.Descriptor:
-    """The tasks of one process often bring the same text, each for another split of it."""
+    """Cached, since the tasks of one process often bring the same text, each for another split."""
     return _core.Descriptor(json)
 
 
 class Descriptor:
-    """A planned scan of pinned data, cut into splits. See plan(). It can be pickled."""
+    """A planned scan of one fixed version of the data. plan() makes one, and it can be pickled.
+
+    Its work is divided into splits: groups of fragments that run() can scan independently.
+    """
 
     def __init__(self, handle: _core.Descriptor, *, shares_cache: bool = False) -> None:
         self._handle = handle
-        # One that is made for each task would take its open dataset with it.
+        # A descriptor made for each task would lose its own cache of open datasets every time.
         self._shares_cache = shares_cache
 
     @staticmethod
     def from_json(json: str | bytes) -> "Descriptor":
-        """Raises Fallback if it asks for what Tamis does not do."""
+        """Parses a descriptor. Raises Fallback if it asks for something that Tamis does not
+        support.
+        """
         return Descriptor(_parse(json), shares_cache=True)
 
     def to_json(self) -> str:
-        """The text for run() or from_json(), in ASCII."""
+        """Returns the descriptor as ASCII text, for run() or from_json()."""
         return self._handle.to_json()
 
     def extract_split(self, split: int) -> "Descriptor":
-        """A descriptor of that split alone, to send to its task in place of the whole plan."""
+        """Returns a descriptor of only that split, which is smaller to send to a task."""
         return Descriptor(self._handle.extract_split(split), shares_cache=True)
 
     @property
     def version(self) -> int | None:
-        """The version of the Lance dataset."""
+        """The version of the Lance dataset, or None for other sources."""
         return self._handle.version() or None
 
     @property
@@ -49,7 +54,7 @@ class Descriptor:
 
     @property
     def split_indexes(self) -> list[int]:
-        """What run() calls each of those splits. Other planners may number them freely."""
+        """The number that run() takes for each of `splits`. Other planners may use any."""
         return [index for index, _ in self._handle.splits()]
 
     def __reduce__(self) -> tuple[Callable[[str], "Descriptor"], tuple[str]]:
@@ -72,14 +77,16 @@ def plan(
     zonemap: _core.Zonemap | None = None,
     index: PathLike | bool = True,
 ) -> Descriptor:
-    """Pins a path or a LanceDataset, and lists the splits that zonemaps and the limit leave.
+    """Plans a scan of a path or a LanceDataset, for run() to execute in this or other processes.
 
-    The arguments are those of scan(), but the output has Spark's types.
+    The descriptor records the current version of the data, and lists the splits that remain after
+    zonemaps and the limit are applied. The arguments are those of scan(), but the output has
+    Spark's types. Raises Fallback if Tamis cannot run the scan.
     """
     if not is_stored(source):
         raise invalid("only a file or a folder can be planned for other processes")
     handle = _core.plan_descriptor(
-        *place_of(source, index if is_path(index) else None, version),
+        *open_arguments(source, index if is_path(index) else None, version),
         **query_arguments(columns, batch_size, vectors, fragments, zonemap, index),
         where=where,
         limit=limit,
@@ -87,7 +94,7 @@ def plan(
         float_order=float_order,
         widen_structs=widen_structs,
     )
-    pass_on_warnings(handle.warning)
+    emit_warnings(handle.warning)
     return Descriptor(handle)
 
 
@@ -99,15 +106,18 @@ def run(
     max_buffer_size: int | None = None,
     memory_map: bool = False,
 ) -> Scan:
-    """The scan of one split, or of all in turn, of a descriptor or its JSON.
+    """Returns the scan of one split of a descriptor, or by default of all its splits in order.
 
-    Either has at most `limit` rows, so whoever joins the rows of splits applies the limit again.
-    The options are as for scan().
+    `descriptor` may also be its JSON text. Each run delivers at most `limit` rows, so apply the
+    limit again after combining several. The options are as for scan(). Raises Fallback if Tamis
+    cannot run the scan.
     """
     if not isinstance(descriptor, Descriptor):
         descriptor = Descriptor.from_json(descriptor)
-    crew = positive_or_default("threads", threads)
-    most = positive_or_default("max_buffer_size", max_buffer_size)
-    planned = descriptor._handle.scan(split, crew, most, memory_map, descriptor._shares_cache)
-    pass_on_warnings(planned.warning)
+    n_threads = positive_or_default("threads", threads)
+    buffer_limit = positive_or_default("max_buffer_size", max_buffer_size)
+    planned = descriptor._handle.scan(
+        split, n_threads, buffer_limit, memory_map, descriptor._shares_cache
+    )
+    emit_warnings(planned.warning)
     return Scan(planned, version=descriptor.version)

@@ -1,7 +1,8 @@
-"""The batches of one file of a pyarrow dataset, decoded only as they are asked for.
+"""Reads one file of a pyarrow dataset, decoding each batch only when it is asked for.
 
-Even without threads, pyarrow's scanner may run through a whole file on its I/O threads. Its plain
-readers do not, so they decode, and the scanner is given one batch at a time to finish.
+pyarrow's scanner may decode a whole file ahead, even without threads. So the format's plain reader
+decodes the file here. The scanner then gets one batch at a time, to add the partition columns and
+apply the dataset's types and filter.
 """
 
 import copy
@@ -16,14 +17,14 @@ _BATCH_ROWS = 2**17  # as the scanner cuts them
 
 @dataclass(frozen=True)
 class Request:
-    """What a dataset's scanner would be asked for."""
+    """The columns and the filter to ask of a dataset's scanner."""
 
     schema: Any  # the dataset's
     columns: list[str] | None
     condition: Any
 
     def scan(self, fragments: list[Any], **options: object) -> Iterator[Any]:
-        """Several must be files of one format."""
+        """Runs pyarrow's scanner. Several fragments must all be files of one format."""
         import pyarrow.dataset as ds
 
         options |= {"columns": self.columns, "filter": self.condition}
@@ -36,14 +37,14 @@ class Request:
 
     @property
     def names_to_read(self) -> list[str]:
-        """Nothing tells which columns a filter looks at."""
+        """The columns to decode. A filter needs all, as pyarrow does not tell which it reads."""
         if self.columns is None or self.condition is not None:
             return list(self.schema.names)
         return self.columns
 
 
 def as_fragment(batch: Any, partition: Any) -> Any:
-    """A batch as a file in memory, since no other fragment can be given a partition."""
+    """Wraps a batch as an in-memory file, the only fragment that can be given a partition."""
     import pyarrow as pa
     import pyarrow.dataset as ds
 
@@ -54,7 +55,7 @@ def as_fragment(batch: Any, partition: Any) -> Any:
 
 
 def _places_to_read(names: list[str], request: Request) -> list[int]:
-    """Among a file's columns. Asking for none would read all, so it is then the first."""
+    """Returns the positions of the columns to decode; at least one, since none would mean all."""
     wanted = set(request.names_to_read)
     return [place for place, name in enumerate(names) if name in wanted] or [0][: len(names)]
 
@@ -69,7 +70,7 @@ def _read_ipc(file: Any, request: Request) -> Iterator[Any]:
 
 
 def _read_csv(file: Any, request: Request) -> Iterator[Any]:
-    """With the options that the scanner would use."""
+    """Reads with the options that the dataset's scanner would use."""
     import pyarrow.csv
 
     given = file.format.default_fragment_scan_options

@@ -1,4 +1,8 @@
-"""Telling by a file's times whether it is still the same."""
+"""Detects changes to a file from its inode, size and time stamps, and finds local Lance paths.
+
+Time stamps are coarse, so two quick writes may get the same one. A file's state is called settled
+once it is old enough that any further write would change it.
+"""
 
 import os
 import time
@@ -15,7 +19,7 @@ _LOCAL_SCHEMES = ("file", "file-object-store", "file+uring")
 
 
 def time_to_settle(stamp: int, now: int) -> int:
-    """The nanoseconds for which a second write might still get the same time stamp."""
+    """Returns the nanoseconds for which a second write might still get the same time stamp."""
     return stamp + (TICK if stamp % _SECOND else _COARSEST_TICK + TICK) - now
 
 
@@ -25,7 +29,7 @@ def state_of(path: str | bytes) -> State:
 
 
 def is_settled(state: State, now: int | None = None) -> bool:
-    """Whether any write since `now` would change the state."""
+    """Tests whether any write since `now` would change the state."""
     now = time.time_ns() if now is None else now
     *_, modified, changed = state
     # Anyone may set the time of modification, also into the future.
@@ -35,7 +39,7 @@ def is_settled(state: State, now: int | None = None) -> bool:
 
 
 def local_path(uri: str) -> str | None:
-    """None for a URI of any other storage."""
+    """Returns the path that a URI names, or None if it is not on the local file system."""
     scheme, colon, rest = uri.partition(":")
     if colon and scheme.lower() in _LOCAL_SCHEMES:
         return unquote(rest.removeprefix("//").removeprefix("localhost"), errors="surrogateescape")
@@ -43,6 +47,6 @@ def local_path(uri: str) -> str | None:
 
 
 def manifest_paths(folder: str, version: int) -> list[str]:
-    """Where a Lance dataset may keep a version: by either naming scheme, or detached."""
+    """Lists where a Lance version's manifest may be: under both naming schemes, or detached."""
     names = f"{2**64 - 1 - version:020}", f"{version}", f"d{version}"
     return [os.path.join(folder, "_versions", f"{name}.manifest") for name in names]

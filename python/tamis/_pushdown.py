@@ -1,4 +1,4 @@
-"""Splits a filter between Tamis and an engine."""
+"""Splits a filter into the part that Tamis evaluates and the part that is left to an engine."""
 
 from typing import Literal, NamedTuple
 
@@ -7,7 +7,11 @@ from tamis._arrow import ArrowSchema
 
 
 class Pushdown(NamedTuple):
-    """A row passes the filter when it passes both parts. A part without conjuncts is None."""
+    """The result of split_filter(). A row passes the filter when it passes both parts.
+
+    `pushed` is for Tamis and `residual` for the engine; an empty part is None. The lists name the
+    top-level columns that each part reads.
+    """
 
     pushed: str | None
     residual: str | None
@@ -22,9 +26,10 @@ def split_filter(
     float_order: Literal["sql", "ieee"] = "sql",
     portable: bool = True,
 ) -> Pushdown:
-    """The conjuncts that Tamis evaluates exactly, the rest, and the top-level columns of each.
+    """Divides the conjuncts of a filter (its terms joined by AND) between Tamis and an engine.
 
-    What DuckDB, Spark and DataFusion do not all read as Tamis does is left in the rest. A caller
-    that means by `where` what scan() does passes `portable=False`, which pushes that too.
+    A conjunct is pushed if Tamis evaluates it exactly, and DuckDB, Spark and DataFusion all give it
+    the same meaning. `portable=False` drops the second condition, for callers that want the meaning
+    which scan() gives.
     """
     return Pushdown(*_core.split_filter(where, schema, float_order, portable))

@@ -1,7 +1,7 @@
-"""The batches of a pyarrow dataset in order, read on threads and only a bounded way ahead.
+"""Reads the batches of a pyarrow dataset in order, on threads, with bounded memory.
 
-pyarrow's own scanner decodes the whole dataset however slowly it is pulled. So the dataset is cut
-into pieces, and a few are read at a time.
+pyarrow's own scanner decodes the whole dataset, however slowly its batches are consumed. So the
+dataset is cut into pieces (a file, or some Parquet row groups), and only a few are read at a time.
 """
 
 import os
@@ -17,13 +17,13 @@ from tamis._arguments import invalid
 from tamis._file_batches import Request, read_file
 
 _PIECE_BYTES = 8 << 20  # decoded; a piece that has more is read this much at a time
-_MOST_PIECES = 16  # of that size, ahead of the consumer
-_MOST_FILES = 16  # in a piece
-_LEAST_VALUE_BYTES = 8
+_MAX_PIECES = 16  # of that size, ahead of the consumer
+_MAX_FILES = 16  # in a piece
+_MIN_VALUE_BYTES = 8
 
 
 def own_filter(dataset: Any) -> Any:
-    """What Dataset.filter() was given, which no public attribute tells."""
+    """Returns the expression given to Dataset.filter(), which no public attribute exposes."""
     return dataset._scan_options.get("filter")
 
 
@@ -55,7 +55,7 @@ class _Piece:
     rest: Iterator[Any] | None = None
 
     def read_some(self) -> tuple[list[Any], bool]:
-        """With whether more may follow."""
+        """Returns the next batches, and whether more may follow."""
         self.rest = self.rest or self.scan()
         batches, size = [], 0
         for batch in self.rest:
@@ -66,12 +66,12 @@ class _Piece:
 
 
 def _cut(file: Any, n_columns: int) -> list[tuple[Any, int]]:
-    """A Parquet file as row groups that fill a piece, or one that is larger; with their sizes."""
+    """Cuts a Parquet file into runs of row groups that each fill a piece. Returns (run, size)."""
     share = min(1.0, n_columns / max(len(file.physical_schema), 1))
     runs: list[list[int]] = [[]]
     sizes = [0]
     for group in file.row_groups:
-        least = group.num_rows * n_columns * _LEAST_VALUE_BYTES
+        least = group.num_rows * n_columns * _MIN_VALUE_BYTES
         size = max(least, int(group.total_byte_size * share))
         if runs[-1] and sizes[-1] + size > _PIECE_BYTES:
             runs.append([])
@@ -112,7 +112,7 @@ def _gather(cuts: Iterator[tuple[Any, int]], request: Request) -> Iterator[_Piec
     parts: list[Any] = []
     total = 0
     for part, size in cuts:
-        if parts and (total + size > _PIECE_BYTES or len(parts) == _MOST_FILES):
+        if parts and (total + size > _PIECE_BYTES or len(parts) == _MAX_FILES):
             yield _of_row_groups(parts, total, request)
             parts, total = [], 0
         parts.append(part)
@@ -139,10 +139,10 @@ def _pieces(
 def read_ahead(
     dataset: Any, columns: list[str] | None, check: Callable[[Any], None] | None
 ) -> Iterator[Any]:
-    """`check` is called with a file after rows were read from it, before they are handed on."""
+    """Yields the batches. Calls `check` on each file after reading rows, before yielding them."""
     import pyarrow as pa
 
-    process, width = os.getpid(), min(2 * pa.cpu_count(), _MOST_PIECES)
+    process, width = os.getpid(), min(2 * pa.cpu_count(), _MAX_PIECES)
     pool = ThreadPoolExecutor(width, "tamis")
     pieces = _pieces(pool, width, dataset, columns)
     window: deque[tuple[_Piece, Future[tuple[list[Any], bool]]]] = deque()

@@ -1,7 +1,7 @@
-"""Folders that stay open between scans of some of their fragments.
+"""Keeps folders open between scans that each read only some fragments.
 
-Opening one takes as long as it has fragments, so a scan for each would take the square of that. An
-open source is used again only while the files that decide that scan's rows are unchanged.
+Opening a folder takes time in proportion to its fragments, so opening it for each fragment would be
+quadratic. An open source is reused only while the files that decide the scan's rows are unchanged.
 """
 
 import json
@@ -13,7 +13,7 @@ from dataclasses import dataclass
 from tamis import _core
 from tamis._files import State, is_settled, local_path, manifest_paths, state_of
 
-_MOST_OPEN = 4
+_MAX_OPEN = 4
 
 
 @dataclass(frozen=True)
@@ -36,7 +36,7 @@ _open: dict[object, _Open] = {}  # the latest last
 
 
 def _below(path: str) -> Iterator[tuple[str, bool]]:
-    """Each path with whether it is a folder's, in the order in which the library lists them."""
+    """Yields (path, is_folder) for a path and all below it, in the C library's order."""
     is_folder = os.path.isdir(path)
     yield path, is_folder
     for name in sorted(os.listdir(path), key=os.fsencode) if is_folder else ():
@@ -45,7 +45,7 @@ def _below(path: str) -> Iterator[tuple[str, bool]]:
 
 
 def _of_lance(folder: str, version: int, tag: bytes | None) -> list[str]:
-    """What decides the version. The library itself looks at the files of the fragments."""
+    """Lists the paths that decide a Lance version. The C library checks the data files itself."""
     paths = [folder]
     if tag is not None:
         paths.append(os.path.join(folder, "_refs", "tags", f"{os.fsdecode(tag)}.json"))
@@ -77,7 +77,7 @@ def reopen(
     fragment_ids: tuple[int, ...],
     open_anew: Callable[[], _core.Source],
 ) -> _core.Source:
-    """A source that gives for these fragments what open_anew() would."""
+    """Returns a cached source if it is still current for these fragments, or else open_anew()."""
     path, *_, tag = place
     folder = local_path(os.fsdecode(path))
     if folder is None or not os.path.isdir(folder):
@@ -98,6 +98,6 @@ def reopen(
         if known.common[folder] != before or not all(is_settled(s, start) for s in states):
             return source
     _open[key] = known
-    for oldest in list(_open)[:-_MOST_OPEN]:
+    for oldest in list(_open)[:-_MAX_OPEN]:
         _open.pop(oldest, None)
     return known.source

@@ -1,4 +1,4 @@
-"""Scans."""
+"""tamis.scan() and the Scan that it returns."""
 
 import errno
 import itertools
@@ -10,14 +10,14 @@ from typing import Any, Literal, NoReturn, TypeVar
 from tamis import _core
 from tamis._arguments import element_name, fragment_ids, names, positive_or_default
 from tamis._checkout import Checkout, PylanceRows
-from tamis._dataset import prune_partitions, read_dataset, refuse_fragments, without_rows
+from tamis._dataset import empty_source, prune_partitions, read_dataset, refuse_fragments
 from tamis._source import Identity, PathLike, SourceLike, Version, hash_identity, open_for_scans
 
 Result = TypeVar("Result")
 
 
 def refuse_numpy(name: str) -> NoReturn:
-    """For __array__, without which pandas.DataFrame() makes a cell of each batch."""
+    """Implements __array__. Without it, pandas.DataFrame() would put each batch into one cell."""
     raise TypeError(
         f"a {name} is an Arrow stream: use pandas.DataFrame.from_arrow({name}), "
         f"or pyarrow.table({name})"
@@ -25,10 +25,10 @@ def refuse_numpy(name: str) -> NoReturn:
 
 
 class Scan:
-    """The rows of a source that pass a filter. See scan().
+    """The rows of a source that pass a filter, as an Arrow stream. scan() makes one.
 
     pyarrow, Polars and DuckDB read it directly, and iterating over it gives its batches. Each
-    reading is a new run, which a source that is itself a stream allows only once.
+    reading runs the scan anew. A source that is itself a stream can be read only once.
     """
 
     def __init__(
@@ -38,8 +38,11 @@ class Scan:
         version: int | None = None,
         fallback: Callable[[], "Scan"] | None = None,
     ) -> None:
-        """`replan` makes the plan of each run, and is told whether that only counts. `fallback`
-        makes the scan to go on as, once a run turns out not to be supported."""
+        """Wraps a plan of the C extension.
+
+        If `replan` is given, it makes a new plan for each run; its argument says whether the run
+        only counts. If a run fails with ENOTSUP, `fallback` makes the scan that takes over.
+        """
         self._plan = self._latest = plan
         self._replan = replan
         self._version = version
@@ -63,20 +66,20 @@ class Scan:
 
     @property
     def version(self) -> int | None:
-        """The version of the Lance dataset that every run reads."""
+        """The version of the Lance dataset that every run reads, or None for other sources."""
         return self._version
 
     @property
     def stats(self) -> dict[str, int]:
-        """What the latest run has read, skipped and delivered."""
+        """Counters of what the latest run has read, skipped and delivered."""
         return self._latest.stats()
 
     def count(self) -> int:
-        """The number of rows. Reads only what the filter needs."""
+        """Returns the number of rows in the result. Reads only the filter's columns."""
         return self._run(_core.Plan.count, only_counts=True)
 
     def explain(self) -> str:
-        """The plan in words."""
+        """Returns a description of the plan, for people to read."""
         return (self._replan(False) if self._replan else self._plan).explain()
 
     def __repr__(self) -> str:
@@ -103,7 +106,7 @@ def query_arguments(
     zonemap: object,
     index: PathLike | bool,
 ) -> dict[str, object]:
-    """Those that the extension spells differently."""
+    """Converts the arguments that scan() and plan() share into the C extension's keywords."""
     if isinstance(zonemap, bool):
         raise TypeError("zonemap takes a tamis.Zonemap; to use no stored ones, pass index=False")
     return {
@@ -116,8 +119,8 @@ def query_arguments(
     }
 
 
-def pass_on_warnings(warning: Callable[[int], str | None]) -> None:
-    """To whoever called our caller."""
+def emit_warnings(warning: Callable[[int], str | None]) -> None:
+    """Issues a plan's warnings, attributed to the user's call of the public function."""
     for index in itertools.count():
         if (text := warning(index)) is None:
             return
@@ -130,8 +133,8 @@ def _scan_dataset(
     read: Callable[..., _core.Source],
     version: int | None = None,
 ) -> Scan:
-    """A plan on the schema alone tells which columns a run must ask the dataset for."""
-    empty = without_rows(dataset)
+    """Scans a pyarrow dataset. Each run first plans on no rows, to learn which columns to read."""
+    empty = empty_source(dataset)
 
     def replan(only_counts: bool) -> _core.Plan:
         of_run = partial(plan, columns=(), vectors=None) if only_counts else plan
@@ -146,6 +149,7 @@ def _scan_checkout(
     read: Callable[..., _core.Source],
     fragments: tuple[int, ...] | None,
 ) -> Scan:
+    """Scans a LanceDataset from its files if Tamis can read them, and else through pylance."""
     version = checkout.dataset.version
 
     def through_pylance() -> Scan:
@@ -186,26 +190,33 @@ def scan(
     max_buffer_size: int | None = None,
     memory_map: bool = False,
 ) -> Scan:
-    """Plans a scan, and reads no rows yet.
+    """Plans a scan of the rows that pass a filter. No rows are read until the result is.
 
-    `source` is a path, a LanceDataset, Arrow data or a pyarrow dataset. `where` is a SQL predicate,
-    in which a time without an offset is UTC, whatever the column's zone. A name in `columns` such
-    as "m.b" keeps only that field of its struct, or all of them with `widen_structs`. `offset` and
-    `limit` count the rows that pass. `version` is a number or a tag of a Lance dataset.
-
-    `vectors` presents vector columns as fixed-size lists of "float32", of "float64", or of what is
-    "stored". A plain list, whose schema gives no dimension, is left as it is: decode_vectors() and
-    convert_vectors() take those.
-
-    `fragments` lists the ids of those to scan. `index` is the folder of stored zonemaps if they are
-    not beside the data, or False to use none. `validate` checks the offsets, views and codes of
-    Arrow data, as those of files always are. `max_buffer_size` is the most bytes that one buffer of
-    a Lance or IPC file may decompress to, by default 2 GiB. `memory_map` maps such files instead
-    of reading them, for files that never change.
-
-    `identity` is your name for the rows of Arrow data or of a pyarrow dataset, such as a table's
-    name and version. A zonemap that was built under the same one is used wherever the rows lie, so
-    it must change whenever they may.
+    - `source`: a path, a LanceDataset, Arrow data or a pyarrow dataset.
+    - `where`: a SQL predicate. A time without an offset is in UTC, whatever the column's zone.
+    - `columns`: the columns to deliver. A name such as "m.b" keeps only field b of the struct m.
+    - `limit`, `offset`: as in SQL, counted among the rows that pass.
+    - `version`: a version number or a tag of a Lance dataset.
+    - `zonemap`: a result of build_zonemap(), by which to skip rows that cannot pass.
+    - `batch_size`: the most rows in one batch of the result.
+    - `threads`: the number of threads that read and filter.
+    - `float_order`: with "sql", NaN equals itself and is above every number. With "ieee", NaN
+      compares as in C.
+    - `widen_structs`: keeps all the fields of a struct if `columns` names any of them.
+    - `vectors`: delivers vector columns as fixed-size lists of "float32", "float64" or the "stored"
+      element type. A plain list has no dimension in its schema, so it is left as it is: use
+      decode_vectors() or convert_vectors() for those.
+    - `fragments`: the ids of the fragments to scan; all by default.
+    - `index`: the folder of stored zonemaps if they are not beside the data, or False to use none.
+    - `identity`: your own name for the content of Arrow data or of a pyarrow dataset, such as a
+      table's name and version. A zonemap built with the same identity is trusted wherever the rows
+      are stored, so the identity must change whenever the rows may.
+    - `validate`: checks the offsets, views and dictionary codes of Arrow data. Files are always
+      checked.
+    - `max_buffer_size`: the most bytes that one buffer of a Lance or IPC file may decompress to; 2
+      GiB by default.
+    - `memory_map`: maps Lance and IPC files instead of reading them. Only for files that never
+      change.
     """
     fragments = fragment_ids(fragments)
     plan = partial(
@@ -224,15 +235,15 @@ def scan(
     read = partial(read_dataset, for_zonemap=zonemap is not None, validate=validate)
     if isinstance(opened, Checkout):
         result = _scan_checkout(opened, plan, read, fragments)
-        pass_on_warnings(result._plan.warning)
+        emit_warnings(result._plan.warning)
         return result
     if isinstance(opened, _core.Source):
         planned = plan(opened)
-        pass_on_warnings(planned.warning)
+        emit_warnings(planned.warning)
         return Scan(planned, version=opened.version() or None)
     refuse_fragments(fragments)
-    # A zonemap goes by the numbers of the batches, which leaving out files would shift.
+    # A zonemap identifies batches by their number, which would shift if files were left out.
     if where is not None and zonemap is None:
-        plan(without_rows(opened))  # a wrong filter fails here, in the usual words
+        plan(empty_source(opened))  # a wrong filter fails here, in the usual words
         opened = prune_partitions(opened, where, float_order)
     return _scan_dataset(opened, plan, partial(read, identity=hash_identity(source, identity)))

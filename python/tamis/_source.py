@@ -1,4 +1,4 @@
-"""From what users pass as a source to one that the library reads."""
+"""Opens whatever a user passes as a source: a path, a LanceDataset, Arrow data or a dataset."""
 
 import errno
 import hashlib
@@ -11,8 +11,8 @@ from typing import Any, NamedTuple, Protocol, TypeAlias, TypeGuard
 
 from tamis import _core
 from tamis._arguments import failure, invalid, positive_or_default
-from tamis._arrow import ArrowArray, ArrowStream, parts_of
-from tamis._checkout import Checkout, at_number, check_out, find_home, not_at_home
+from tamis._arrow import ArrowArray, ArrowStream, import_arrays
+from tamis._checkout import Checkout, at_number, check_out, find_location, not_local
 from tamis._dataset import IDENTITY_SIZE
 from tamis._reopen import reopen
 
@@ -36,7 +36,7 @@ class LanceDataset(Protocol):
     def version(self) -> int: ...
 
 
-class _Reading(NamedTuple):
+class _ReadOptions(NamedTuple):
     max_buffer_size: int | None
     memory_map: bool
 
@@ -56,12 +56,12 @@ _PYARROW_ADVICE = (
 
 
 def _is_instance(source: object, module_name: str, class_name: str) -> bool:
-    """Without importing the module."""
+    """Like isinstance(), but does not import the class's module."""
     return isinstance(source, getattr(sys.modules.get(module_name), class_name, ()))
 
 
 def _is_lance(source: object) -> TypeGuard[LanceDataset]:
-    """One with default scan options or its own scanner may have other rows than its files."""
+    """Tests for a plain LanceDataset. Default scan options or a custom scanner may change rows."""
     if not _is_instance(source, "lance", "LanceDataset"):
         return False
     is_plain = getattr(type(source), "scanner", None) is sys.modules["lance"].LanceDataset.scanner
@@ -69,7 +69,7 @@ def _is_lance(source: object) -> TypeGuard[LanceDataset]:
 
 
 def changes_in_place(source: object) -> bool:
-    """A pandas frame lends Arrow its NumPy arrays, and goes on writing into them."""
+    """Tests for pandas data, which lends its NumPy arrays to Arrow and may still write to them."""
     if isinstance(source, list | tuple):
         return any(map(changes_in_place, source))
     return _is_instance(source, "pandas", "DataFrame") or _is_instance(source, "pandas", "Series")
@@ -80,7 +80,7 @@ def is_dataset(source: object) -> TypeGuard[Dataset]:
 
 
 def _is_in_memory(source: object) -> bool:
-    """A DuckDB relation has a length, but finds it by running its query."""
+    """Tests for data with a length. A DuckDB relation has one too, but runs its query for it."""
     return isinstance(source, Sized) and "duckdb" not in type(source).__module__
 
 
@@ -89,7 +89,7 @@ def _of_batches(items: Sequence[object], validate: bool, identity: bytes | None)
         raise invalid("an empty list of batches has no schema")
     if any(map(is_path, items)):
         raise TypeError("a list of paths is no source: pass their folder, or a pyarrow dataset")
-    parts = [parts_of(item) for item in items]
+    parts = [import_arrays(item) for item in items]
     batches = tuple(batch for _, batches in parts for batch in batches)
     return _core.source_of_batches(parts[0][0], batches, validate, identity)
 
@@ -137,7 +137,7 @@ def hash_identity(source: object, identity: Identity) -> bytes | None:
 
 
 def _at_version(dataset: Any, version: Version) -> Any:
-    """The LanceDataset that pylance gives for a version or a tag."""
+    """Returns the LanceDataset of a version number or a tag; for None, the dataset itself."""
     number, _ = _number_and_tag(version)
     if version is None:
         return dataset
@@ -148,10 +148,13 @@ def _at_version(dataset: Any, version: Version) -> Any:
         raise failure(errno.ENOENT, f"{dataset.uri}: there is no {what}: {cause}") from cause
 
 
-def place_of(
+def open_arguments(
     path: Any, index: PathLike | None, version: Version
 ) -> tuple[bytes, bytes | None, int, bytes | None]:
-    """Also the folder of a LanceDataset, by default at its version."""
+    """Returns the path, zonemap folder, version number and tag that the C extension opens.
+
+    A LanceDataset gives its local folder, and by default its own version.
+    """
     if not is_stored(path):
         raise invalid(
             "only a Lance dataset or the path of Arrow IPC files can have stored zonemaps, not a "
@@ -159,9 +162,9 @@ def place_of(
         )
     if _is_lance(path):
         dataset = _at_version(path, version)
-        if (home := find_home(dataset)) is None:
-            raise not_at_home(dataset)
-        path, version = home.folder, dataset.version
+        if (location := find_location(dataset)) is None:
+            raise not_local(dataset)
+        path, version = location.folder, dataset.version
     return _encode(path), None if index is None else _encode(index), *_number_and_tag(version)
 
 
@@ -172,12 +175,12 @@ def open_path(
     max_buffer_size: int | None = None,
     memory_map: bool = False,
 ) -> _core.Source:
-    most = positive_or_default("max_buffer_size", max_buffer_size)
-    return _core.open_source(*place_of(path, index, version), most, memory_map)
+    buffer_limit = positive_or_default("max_buffer_size", max_buffer_size)
+    return _core.open_source(*open_arguments(path, index, version), buffer_limit, memory_map)
 
 
 def _open_files(
-    path: PathLike, index: PathLike | None, version: Version, reading: _Reading
+    path: PathLike, index: PathLike | None, version: Version, reading: _ReadOptions
 ) -> _core.Source:
     try:
         return open_path(path, index, version, *reading)
@@ -191,7 +194,7 @@ def _open_lance(
     dataset: Any,
     index: PathLike | None,
     version: Version,
-    reading: _Reading,
+    reading: _ReadOptions,
     fragments: tuple[int, ...] | None,
 ) -> Checkout:
     dataset = _at_version(dataset, version)
@@ -227,9 +230,10 @@ def open_for_scans(
     fragments: tuple[int, ...] | None = None,
     memory_map: bool = False,
 ) -> _core.Source | Checkout | Dataset:
-    """The result is a source for scan() in its turn, so that a stream or a pipe is opened once.
+    """Opens a source, so that several scans can share one opening of a stream or a pipe.
 
-    With `fragments`, it serves only for those.
+    scan() accepts the result as its source. If `fragments` is given, the result is valid only for
+    scans of those fragments.
     """
     check_version(source, version)
     hashed = hash_identity(source, identity)
@@ -237,7 +241,7 @@ def open_for_scans(
         raise invalid("only a file or a folder can have stored zonemaps")
     if isinstance(source, _core.Source | Checkout) or is_dataset(source):
         return source
-    folder, reading = index if is_path(index) else None, _Reading(max_buffer_size, memory_map)
+    folder, reading = index if is_path(index) else None, _ReadOptions(max_buffer_size, memory_map)
     if _is_lance(source):
         return _open_lance(source, folder, version, reading, fragments)
     if not is_path(source):
@@ -245,4 +249,4 @@ def open_for_scans(
     open_anew = partial(_open_files, source, folder, version, reading)
     if fragments is None:
         return open_anew()
-    return reopen(place_of(source, folder, version), reading, fragments, open_anew)
+    return reopen(open_arguments(source, folder, version), reading, fragments, open_anew)

@@ -1,21 +1,21 @@
-"""Columns of embedding vectors."""
+"""Columns of embedding vectors: their types, conversion, and decoding to a matrix."""
 
 from typing import Literal, NamedTuple, Self
 
 from tamis import _core
 from tamis._arguments import element_name, invalid
-from tamis._arrow import ArrowArray, ArrowSchema, ArrowStream, parts_of, whole_of
+from tamis._arrow import ArrowArray, ArrowSchema, ArrowStream, import_array_or_stream, import_arrays
 
 
 class VectorType(NamedTuple):
-    """What a descriptor such as `VECTOR(96, DOUBLE)` says. str() gives the descriptor."""
+    """A parsed vector descriptor, such as `VECTOR(96, DOUBLE)`. str() gives the text back."""
 
     dimension: int
     element: str = "float32"
 
     @classmethod
     def parse(cls, descriptor: str) -> Self:
-        """Raises Error if the text is no descriptor."""
+        """Parses a vector descriptor. Raises Error if the text is not one."""
         return cls(*_core.parse_vector(descriptor))
 
     def __str__(self) -> str:
@@ -23,16 +23,16 @@ class VectorType(NamedTuple):
 
 
 def _is_selected(flag: object) -> bool:
-    """NumPy's booleans are no bools."""
+    """Accepts NumPy's booleans too, which are not instances of bool."""
     if flag is None or isinstance(flag, bool) or getattr(flag, "dtype", None) == "bool":
         return bool(flag)
     raise TypeError("a selection has a boolean for each row")
 
 
 def _booleans(selection: object) -> object:
-    """Arrow arrays, or a buffer."""
+    """Converts a selection to what the C extension takes: Arrow arrays, or a buffer of bools."""
     if hasattr(selection, "__arrow_c_array__") or hasattr(selection, "__arrow_c_stream__"):
-        return parts_of(selection)[1]
+        return import_arrays(selection)[1]
     if isinstance(selection, list | tuple):
         return memoryview(bytes(map(_is_selected, selection))).cast("?")
     return selection
@@ -48,12 +48,14 @@ def decode_vectors(
     descriptor: str | VectorType | None = None,
     fill: float | None = None,
 ) -> _core.Matrix:
-    """A vector column as a (rows, dimension) buffer, which numpy.asarray() takes without a copy.
+    """Decodes a vector column to a (rows, dimension) matrix. numpy.asarray() needs no copy of it.
 
-    `array` is the column, or a table or struct that has it as `column`. `dtype` is float32 or
-    float64. `out` is a writable buffer of that type, whose first rows are filled. `selection` has a
-    boolean for each row. `descriptor` is for binary that lacks one. A null vector or element is an
-    error, unless `fill` stands for it.
+    - `array`: the column, or a table or struct that has it under the name `column`.
+    - `dtype`: float32 or float64.
+    - `out`: a writable buffer of that type, whose first rows are filled.
+    - `selection`: a boolean for each row. Only the true rows are decoded.
+    - `descriptor`: the vector type of a binary column whose metadata does not give one.
+    - `fill`: the value to put for a null vector or element. Without it, a null is an error.
     """
     element = element_name(dtype)
     if isinstance(dtype, str) and column is None and element not in ("float32", "float64"):
@@ -61,30 +63,33 @@ def decode_vectors(
             f"the dtype is {dtype!r}, not 'float32' or 'float64': "
             f"if that is a column, pass column={dtype!r}"
         )
-    schema, parts = parts_of(array)
+    schema, parts = import_arrays(array)
     selected = None if selection is None else _booleans(selection)
     described = None if descriptor is None else str(descriptor)
     return _core.decode_vectors(schema, parts, element, out, selected, column, described, fill)
 
 
 def prepare_vectors(schema: ArrowSchema, target: Literal["lance", "parquet"]) -> _core.Schema:
-    """The schema to write a table with, as Hudi stores vectors. See convert_vectors()."""
+    """Returns the schema that stores a table's vectors in Lance or Parquet as Hudi does.
+
+    convert_vectors() converts the data to that schema.
+    """
     if target not in ("lance", "parquet"):
         raise invalid(f"the target is {target!r}, not 'lance' or 'parquet'")
     return _core.prepare_vectors(schema, target == "parquet")
 
 
 def restore_vectors(schema: ArrowSchema) -> _core.Schema:
-    """The schema of a table that was read, with a descriptor in each vector's field again."""
+    """Undoes prepare_vectors() for a schema that was read: vector fields get descriptors again."""
     return _core.restore_vectors(schema)
 
 
 def convert_vectors(
     data: ArrowArray | ArrowStream, schema: ArrowSchema
 ) -> _core.Array | _core.Stream:
-    """The data under a schema or type that differs only in its vectors.
+    """Converts data to a schema or type that differs from its own only in the vector columns.
 
-    An array or a batch gives one of its kind. A stream or a table gives a stream, whose batches are
-    converted as they are read.
+    An array gives an array, and a batch gives a batch. A stream or a table gives a stream, whose
+    batches are converted as they are read.
     """
-    return _core.convert_vectors(whole_of(data), schema)
+    return _core.convert_vectors(import_array_or_stream(data), schema)

@@ -1,4 +1,4 @@
-"""Zonemaps."""
+"""Builds, stores and loads zonemaps: the statistics by which a scan skips runs of rows."""
 
 import errno
 from collections.abc import Callable, Iterable
@@ -7,7 +7,7 @@ from typing import Any, Literal
 from tamis import _core
 from tamis._arguments import fragment_ids, invalid, names, positive_or_default, unsupported
 from tamis._checkout import Checkout, PylanceRows
-from tamis._dataset import read_dataset, refuse_fragments, without_rows
+from tamis._dataset import empty_source, read_dataset, refuse_fragments
 from tamis._source import (
     Identity,
     PathLike,
@@ -22,7 +22,7 @@ from tamis._source import (
 
 
 def _open_columns(dataset: Any, columns: tuple[str, ...], identity: bytes | None) -> _core.Source:
-    draft = _core.plan_scan(without_rows(dataset), columns=columns)
+    draft = _core.plan_scan(empty_source(dataset), columns=columns)
     return read_dataset(dataset, draft.reads_column, for_zonemap=True, identity=identity)
 
 
@@ -32,7 +32,7 @@ def _build_of_checkout(
     fragments: tuple[int, ...] | None,
     build: Callable[[_core.Source], _core.Zonemap],
 ) -> _core.Zonemap:
-    """Through pylance, zones are of batches, so they cannot be of chosen fragments."""
+    """Builds from a LanceDataset. Through pylance, zones follow batches and not fragments."""
     if checkout.source:
         try:
             return build(checkout.source)
@@ -60,23 +60,27 @@ def build_zonemap(
     max_buffer_size: int | None = None,
     memory_map: bool = False,
 ) -> _core.Zonemap:
-    """Finds the bounds of some columns in each zone of rows, for scan() to skip zones by.
+    """Computes the minimum and maximum of some columns in each zone of `rows_per_zone` rows.
 
-    `fragments` lists the ids of those to cover, so that parts can be built apart and merged.
-    Fragments that `previous` still covers, with the same columns and zone size, are not read.
-    `identity`, `max_buffer_size` and `memory_map` are as for scan().
+    Pass the result to scan(), which then skips the zones in which no row can pass.
 
-    Without an identity, a zonemap of data in memory keeps that data alive, and knows it by its
-    buffers. One of a pyarrow dataset of files saves testing rows, not reading them, and is not used
-    once any of the files has changed.
+    - `fragments`: the ids of the fragments to cover, so that parts can be built separately and
+      joined with Zonemap.merge().
+    - `previous`: an earlier zonemap with the same columns and zone size. Fragments that have not
+      changed since are not read again.
+    - `version`, `identity`, `max_buffer_size`, `memory_map`: as for scan().
+
+    Without an identity, a zonemap of data in memory recognizes that data by its buffers, and keeps
+    them alive. A zonemap of a pyarrow dataset of files saves testing rows, but not reading them,
+    and is ignored once any of the files has changed.
     """
     columns = names(columns)
-    zone = positive_or_default("rows_per_zone", rows_per_zone)
-    crew = positive_or_default("threads", threads)
+    zone_rows = positive_or_default("rows_per_zone", rows_per_zone)
+    n_threads = positive_or_default("threads", threads)
     chosen = fragment_ids(fragments)
 
     def build(opened: _core.Source) -> _core.Zonemap:
-        return _core.build_zonemap(opened, columns, zone, crew, chosen, previous)
+        return _core.build_zonemap(opened, columns, zone_rows, n_threads, chosen, previous)
 
     if type(source) is _core.Array and version is None and identity is None:
         # Ruling out the other kinds takes longer than a small build.
@@ -90,7 +94,7 @@ def build_zonemap(
         refuse_fragments(chosen)
         return build(_open_columns(opened, columns, hash_identity(source, identity)))
     if identity is None and changes_in_place(source):
-        # From bytes, it goes by a hash of all the values in place of their addresses.
+        # A zonemap loaded from bytes recognizes its data by a hash of the values, not by address.
         return _core.Zonemap.from_bytes(build(opened).to_bytes())
     return build(opened)
 
@@ -108,35 +112,38 @@ def store_zonemap(
     max_buffer_size: int | None = None,
     memory_map: bool = False,
 ) -> dict[str, int]:
-    """Builds a zonemap that every later scan of the path uses, and tells what that took.
+    """Builds a zonemap and stores it, so that every later scan of `path` uses it.
 
-    It replaces the one of the same name, by default that of its columns, and reuses its zones for
-    the fragments that have not changed. It is stored beside the data, or in the folder `index`.
+    It is stored beside the data, or in the folder `index`. The default `name` is made from the
+    columns. A stored zonemap of the same name is replaced, and its zones are reused for the
+    fragments that have not changed. Returns counters of the work that was done.
     """
     if layout not in ("consolidated", "segments"):
         raise invalid(f"the layout is {layout!r}, not 'consolidated' or 'segments'")
-    zone = positive_or_default("rows_per_zone", rows_per_zone)
-    crew = positive_or_default("threads", threads)
+    zone_rows = positive_or_default("rows_per_zone", rows_per_zone)
+    n_threads = positive_or_default("threads", threads)
     source = open_path(path, index, version, max_buffer_size, memory_map)
-    return _core.store_build(source, name, names(columns), layout == "segments", zone, crew)
+    return _core.store_build(
+        source, name, names(columns), layout == "segments", zone_rows, n_threads
+    )
 
 
 def list_zonemaps(
     path: Stored, *, index: PathLike | None = None, version: Version = None
 ) -> _core.Stream:
-    """An Arrow stream with a row for each stored zonemap, as for pyarrow.table()."""
+    """Returns an Arrow stream with a row for each stored zonemap. pyarrow.table() reads it."""
     return _core.store_list(open_path(path, index, version))
 
 
 def load_zonemap(
     path: Stored, name: str | None = None, *, index: PathLike | None = None, version: Version = None
 ) -> _core.Zonemap:
-    """A stored zonemap. The only one needs no name."""
+    """Returns a stored zonemap. `name` may be left out if there is only one."""
     return _core.store_load(open_path(path, index, version), name)
 
 
 def drop_zonemap(
     path: Stored, name: str | None = None, *, index: PathLike | None = None, version: Version = None
 ) -> None:
-    """Removes a stored zonemap. The only one needs no name."""
+    """Removes a stored zonemap. `name` may be left out if there is only one."""
     _core.store_drop(open_path(path, index, version), name)

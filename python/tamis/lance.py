@@ -1,4 +1,4 @@
-"""Zonemap indexes for Lance's own scanner, computed by Tamis. Needs the extra `lance`."""
+"""Builds zonemap indexes in Lance's own format, for Lance's scanner. Needs the extra `lance`."""
 
 import copy
 import errno
@@ -22,7 +22,7 @@ except ModuleNotFoundError as error:
     ) from error
 
 from tamis._arguments import invalid
-from tamis._checkout import folder_of, not_at_home
+from tamis._checkout import folder_of, not_local
 from tamis._core import Error, Zonemap, version
 from tamis._source import PathLike
 from tamis._zonemap import build_zonemap
@@ -35,7 +35,7 @@ _FILE = "zonemap.lance"
 _DETAILS = ("/lance.table.ZoneMapIndexDetails", b"")
 # Version 1 counts the NaNs of each sign, which are one value to Tamis.
 _INDEX_VERSION = 0
-_MOST_ROWS_PER_ZONE = 2**32 - 1
+_MAX_ROWS_PER_ZONE = 2**32 - 1
 
 
 def _open(dataset: DatasetLike) -> lance.LanceDataset:
@@ -45,12 +45,12 @@ def _open(dataset: DatasetLike) -> lance.LanceDataset:
 
 
 def _check_visible(dataset: lance.LanceDataset, segments: list[lance.Index]) -> None:
-    """After a change of directory, a relative path may lead to a copy with the same manifest."""
+    """Checks that pylance sees the new files. After a chdir, a relative path may name a copy."""
     if os.path.isabs(dataset.uri) or ":" in dataset.uri:
         return
     paths = "\n".join(dataset.all_files().read_all()["path"].to_pylist())
     if not all(segment.uuid in paths for segment in segments):
-        raise not_at_home(dataset)
+        raise not_local(dataset)
 
 
 def _field(dataset: lance.LanceDataset, column: str) -> Any:
@@ -75,7 +75,7 @@ def _field(dataset: lance.LanceDataset, column: str) -> Any:
 
 
 def _as_lance_zones(zones: Any, kind: Any, rows_per_zone: int) -> Any:
-    """The rows of an index file, without the fragments that it cannot describe."""
+    """Converts zones to the rows of an index file. Drops fragments that Lance cannot describe."""
     # A string may have no short upper bound, and Lance takes a null one to be below every prefix.
     unbounded = zones.filter(pc.and_(zones["min"].is_valid(), zones["max"].is_null()))
     zones = zones.filter(~pc.field("fragment_id").isin(unbounded["fragment_id"]))
@@ -119,7 +119,7 @@ def _write_segment(
 def _replaced(
     dataset: lance.LanceDataset, name: str, field: Any, replace: bool
 ) -> list[lance.Index]:
-    """The segments of the index that has this name now."""
+    """Returns the segments of the existing index of this name, which the commit removes."""
     old = next((index for index in dataset.describe_indices() if index.name == name), None)
     if old is None:
         return []
@@ -143,7 +143,7 @@ def _replaced(
 def _current_zones(
     dataset: lance.LanceDataset, column: str, parts: Iterable[Zonemap], rows_per_zone: int
 ) -> list[Any]:
-    """The zones of each part, true of this version even if the part is of another."""
+    """Returns each part's zones for this version, computing again those that are out of date."""
     present = {fragment.fragment_id for fragment in dataset.get_fragments()}
     folder = folder_of(dataset)
     taken: set[int] = set()
@@ -173,7 +173,7 @@ def compute_zones(
     threads: int | None = None,
     fragments: Iterable[int] | None = None,
 ) -> Zonemap:
-    """The zones of a column in all fragments or in some, for publish_index(). Writes nothing."""
+    """Computes a column's zones in all or some fragments, for publish_index(). Writes nothing."""
     dataset = _open(dataset)
     _field(dataset, column)
     return build_zonemap(
@@ -195,16 +195,16 @@ def publish_index(
     rows_per_zone: int = 8192,
     replace: bool = True,
 ) -> lance.LanceDataset:
-    """Commits an index with a segment for each zonemap, and returns the new version.
+    """Commits an index with a segment for each zonemap, and returns the dataset's new version.
 
-    Zones that no longer hold, or are not of `rows_per_zone` rows, are computed again. Lance scans
-    the fragments that no zonemap covers.
+    Zones that are out of date, or do not have `rows_per_zone` rows, are computed again. Lance scans
+    in full the fragments that no zonemap covers.
     """
     dataset = _open(dataset)
     field = _field(dataset, column)
     name = f"{column}_idx" if name is None else name
-    if rows_per_zone > _MOST_ROWS_PER_ZONE:
-        raise invalid(f"rows_per_zone must be at most {_MOST_ROWS_PER_ZONE}, not {rows_per_zone}")
+    if rows_per_zone > _MAX_ROWS_PER_ZONE:
+        raise invalid(f"rows_per_zone must be at most {_MAX_ROWS_PER_ZONE}, not {rows_per_zone}")
     replaced = _replaced(dataset, name, field, replace)
     parts = [zones] if isinstance(zones, Zonemap) else zones
     tables = [
@@ -241,9 +241,9 @@ def create_index(
     threads: int | None = None,
     replace: bool = True,
 ) -> lance.LanceDataset:
-    """Computes and commits a zonemap index of a column, and returns the new version.
+    """Computes and commits a zonemap index of a column, and returns the dataset's new version.
 
-    For a dataset whose files Tamis cannot read, pylance computes it.
+    If Tamis cannot read the dataset's files, pylance computes the index instead.
     """
     dataset = _open(dataset)
     try:

@@ -1,4 +1,4 @@
-/* Stands between Spark's planner and the Python data source, on the driver.
+/* Wraps the Python data source on the driver, so that filters can be pushed down safely.
  *
  * Spark keeps one planned read for all the scans that come of one load(), and each pushdown
  * overwrites it. A later query without a filter, or the other side of a join, would then get the

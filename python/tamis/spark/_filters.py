@@ -1,4 +1,4 @@
-"""From Spark's filters to SQL with exactly their meaning, as Spark does not check them again."""
+"""Translates Spark's filters to SQL. The meaning must be exact: Spark does not retest them."""
 
 import math
 from datetime import date, datetime, timedelta
@@ -31,7 +31,7 @@ _FIRST_YEAR = 1901
 
 
 class _Inexact(Exception):
-    """The filter stays with Spark."""
+    """Raised for a filter that has no exact translation, and so stays with Spark."""
 
 
 def _literal(value: object) -> str:
@@ -77,7 +77,7 @@ def _plain(kind: Any) -> Any:
 
 
 def _floored_to(stored: Any, path: ds.ColumnPath) -> timedelta | None:
-    """The unit to which Spark gets the values of a column rounded down, if they are."""
+    """Returns the unit to which a column's values are rounded down for Spark, if they are."""
     kind = pa.struct(stored)
     for name in path:
         if not pa.types.is_struct(kind) or kind.get_field_index(name) < 0:
@@ -89,7 +89,7 @@ def _floored_to(stored: Any, path: ds.ColumnPath) -> timedelta | None:
 
 
 def _compare_floored(column: str, operator: str, value: date | None, unit: timedelta) -> str:
-    """A value that Spark sees stands for all the stored ones from there up to the next."""
+    """Compares a rounded value, which stands for all the stored ones up to the next unit."""
     if value is None or operator in ("<", ">="):
         return f"{column} {operator} {_literal(value)}"
     try:
@@ -132,7 +132,7 @@ def _render(condition: Any, stored: Any, read: StructType) -> str:
 
 
 def to_sql(condition: ds.Filter, stored: Schema, read: StructType) -> str | None:
-    """None for a filter that must stay with Spark. The SQL is on the values as they are stored."""
+    """Returns a filter on the values as they are stored, or None if it must stay with Spark."""
     try:
         sql = _render(condition, pa.schema(stored), read)
         Filter(sql, stored)

@@ -1,4 +1,4 @@
-"""Zonemaps whose zones are computed by Spark's tasks, and committed once by the driver."""
+"""Builds a zonemap on a cluster: Spark's tasks compute the zones, and the driver commits them."""
 
 import errno
 import json
@@ -17,7 +17,7 @@ from pyspark.sql import SparkSession
 from tamis import _core
 from tamis._arguments import failure, invalid, names, positive_or_default
 from tamis._core import Error, Zonemap
-from tamis._source import PathLike, Stored, Version, open_path, place_of
+from tamis._source import PathLike, Stored, Version, open_arguments, open_path
 
 Result = TypeVar("Result")
 
@@ -33,7 +33,7 @@ def _cannot_index(fragments: list[int], reason: object) -> str:
 
 @dataclass(frozen=True)
 class _Build:
-    """What every task is told. A task changes nothing that a reader sees, so it may run twice."""
+    """The settings sent to every task. A task changes nothing visible, so Spark may retry it."""
 
     path: str
     index: str | None
@@ -102,14 +102,14 @@ def _run_tasks(
 
 
 def _share_out(fragments: list[int], tasks: int) -> list[list[int]]:
-    """Runs of about one length. A source without fragments gets one, which is empty."""
+    """Divides the fragments evenly among the tasks. No fragments give one empty list."""
     count = len(fragments)
     tasks = max(1, min(tasks, count))
     return [fragments[i * count // tasks : (i + 1) * count // tasks] for i in range(tasks)]
 
 
 def _absolute(path: bytes) -> str:
-    """Executors have working folders of their own."""
+    """Makes a path absolute, since executors have working directories of their own."""
     text = os.fsdecode(path)
     return text if text.startswith("file:") else os.path.join(os.getcwd(), text)
 
@@ -157,17 +157,20 @@ def create_index(
 ) -> None:
     """Builds a zonemap on the cluster, and commits it in place of any other of that name.
 
-    The `target` "tamis" is the store of store_zonemap(), and "lance" an index of the dataset, as
-    from tamis.lance.create_index(). The fragments are shared among at most `tasks` tasks, by
-    default four for each core, of `threads` threads each. The layout "segments" has a file for
-    each task. If a task keeps failing, the error names its fragment and nothing is committed.
+    - `target`: "tamis" stores it as store_zonemap() does. "lance" makes it an index of the dataset,
+      as tamis.lance.create_index() does.
+    - `layout`: "consolidated" writes one file, and "segments" a file for each task.
+    - `tasks`: the most tasks to divide the fragments among; by default four for each core.
+    - `threads`: the number of threads in each task.
+
+    If a task keeps failing, the error names its fragment and nothing is committed.
     """
     if layout not in ("consolidated", "segments"):
         raise invalid(f"the layout is {layout!r}, not 'consolidated' or 'segments'")
     if target not in ("tamis", "lance"):
         raise invalid(f"the target is {target!r}, not 'tamis' or 'lance'")
     source = open_path(path, index, version)
-    folder, index_folder, _, tag = place_of(path, index, version)
+    folder, index_folder, _, tag = open_arguments(path, index, version)
     build = _Build(
         _absolute(folder),
         None if index_folder is None else _absolute(index_folder),

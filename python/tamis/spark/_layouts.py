@@ -1,4 +1,4 @@
-"""PySpark takes one Arrow layout for each of its types, where Tamis gives the stored one."""
+"""Converts batches from their stored Arrow layouts to the ones that PySpark takes."""
 
 from typing import Any
 
@@ -50,6 +50,6 @@ def _conform(array: Any, target: Any) -> Any:
 
 
 def conform(batch: Any, schema: Any) -> Any:
-    """The batch with the layouts of the schema, whose fields it has in the same order."""
+    """Converts a batch to the layouts of `schema`, which has the same fields in the same order."""
     columns = [_conform(column, f.type) for column, f in zip(batch.columns, schema, strict=True)]
     return pa.RecordBatch.from_arrays(columns, schema=schema) if columns else batch

@@ -1,4 +1,4 @@
-"""The options of a read, which Spark passes as text."""
+"""Parses the options of spark.read.format("tamis"), which Spark passes as strings."""
 
 import re
 from collections.abc import Mapping

@@ -1,4 +1,4 @@
-"""Makes format("tamis") known to a session."""
+"""Registers format("tamis") in a Spark session, with the Java class that makes pushdown safe."""
 
 import tempfile
 import threading
@@ -40,7 +40,7 @@ def _install_planner(jvm: Any) -> None:
 
 
 def _why_no_planner(spark: SparkSession) -> str | None:
-    """Installs it, if it can be."""
+    """Tries to install the Java class. Returns None on success, or else the cause of failure."""
     if not spark.version.startswith(_PLANNER_FITS):
         return f"it is version {spark.version}, not {_PLANNER_FITS}x"
     if not hasattr(spark, "_jvm"):
@@ -67,7 +67,7 @@ def _register_planned(spark: SparkSession) -> None:
 def register(spark: SparkSession) -> None:
     """Lets the session read with spark.read.format("tamis").
 
-    Warns if this Spark cannot push down safely. It then filters the rows itself.
+    Warns if filters cannot be pushed down safely on this Spark, which then applies them itself.
     """
     if reason := _why_no_planner(spark):
         spark.dataSource.register(TamisSource)

@@ -1,4 +1,4 @@
-"""The Python data source: the driver plans a descriptor, and each task runs a split of it."""
+"""Spark's Python data source: the driver plans a scan descriptor, and each task runs one split."""
 
 import json
 from collections.abc import Iterator, MutableMapping
@@ -40,10 +40,10 @@ def _pin(descriptor: dict[str, Any]) -> object:
 
 
 class TamisSource(DataSource):
-    """What load() found. Every query of its DataFrame reads that same data.
+    """The data as it was when Spark's load() was called. Every query of the DataFrame reads that.
 
-    Spark pickles it twice: from load() for the planning of each query, and then, along with the
-    reader that it has made, for the tasks. These get their splits from their partitions.
+    Spark pickles this object twice: after load(), to plan each query, and with its reader, for the
+    tasks. The second leaves out the splits, since each task gets its own from its partition.
     """
 
     def __init__(self, options: MutableMapping[str, str]) -> None:
@@ -73,7 +73,7 @@ class TamisSource(DataSource):
 
 
 class PlannedSource(TamisSource):
-    """The same, under the name by which DefaultSource.java asks for it."""
+    """TamisSource, under the name by which DefaultSource.java asks for it."""
 
     @classmethod
     def name(cls) -> str:
@@ -91,7 +91,7 @@ class _Reader(DataSourceReader):
         return self.__dict__ | {"_descriptor": _without_splits(self._descriptor)}
 
     def partitions(self) -> list[InputPartition]:
-        """Each has the fields that make the rest of the descriptor that of one split."""
+        """Returns a partition for each split, with the descriptor's fields that belong to it."""
         files = {file["fragmentId"]: file for file in self._descriptor.get("files", [])}
 
         def fields_of(split: dict[str, Any]) -> dict[str, Any]:
@@ -116,7 +116,7 @@ class _Reader(DataSourceReader):
 
 
 class _FilteringReader(_Reader):
-    """Only for a scan that shares its read with no other: see DefaultSource.java."""
+    """Accepts filters, which is safe only if no other scan shares it: see DefaultSource.java."""
 
     def pushFilters(self, filters: list[Filter]) -> list[Filter]:
         options = self._options

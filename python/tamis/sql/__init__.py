@@ -1,4 +1,4 @@
-"""Whole queries over one table: Tamis scans, DataFusion does the rest. Needs the extra `sql`."""
+"""Runs SQL queries on one table: Tamis scans, DataFusion does the rest. Needs the extra `sql`."""
 
 try:
     from tamis.sql._load import Loader, load

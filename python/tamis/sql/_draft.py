@@ -1,4 +1,4 @@
-"""A query that is being edited, and the types that DataFusion finds for its expressions."""
+"""A query whose text is being edited, with the types that DataFusion infers for its expressions."""
 
 import contextlib
 from collections.abc import Iterator
@@ -14,7 +14,7 @@ from tamis.sql._spans import Span
 
 
 class Draft:
-    """Edit a node after those inside it, and after the subqueries that it reads."""
+    """Holds the edits. Edit a node only after the nodes inside it and the subqueries it reads."""
 
     def __init__(self, query: Query, session: Session) -> None:
         self.query = query
@@ -31,11 +31,11 @@ class Draft:
         return self.query.edited(edits, span)
 
     def text(self, node: exp.Expr) -> str:
-        """With the edits so far. Empty for a node that sqlglot made up."""
+        """Returns a node's text with the edits so far; empty for a node that sqlglot generated."""
         return self._text(span) if (span := self.query.spans.of(node)) else ""
 
     def written(self, node: exp.Expr) -> str:
-        """As the user wrote it."""
+        """Returns a node's text as the user wrote it."""
         return self.query.sql[span.start : span.stop] if (span := self.query.spans.of(node)) else ""
 
     def replace(self, node: exp.Expr, text: str) -> None:
@@ -49,7 +49,7 @@ class Draft:
         return ", ".join(filter(None, map(self.text, select.expressions)))
 
     def _source(self, select: exp.Select, *, grouped: bool) -> str:
-        """Its FROM with the joins, and perhaps its GROUP BY. No other clause decides a type."""
+        """Returns the FROM, the joins and optionally the GROUP BY. Only these affect types."""
         parts = [select.args.get("from_"), *(select.args.get("joins") or ())]
         parts += [select.args.get("group")] * grouped
         return " ".join(self.text(part) for part in parts if part)
@@ -66,7 +66,7 @@ class Draft:
         yield f"SELECT {expression} FROM ({rows})"
 
     def _queries_for(self, expression: str, node: exp.Expr) -> Iterator[str]:
-        """Those that end with an expression, in each scope that it may be of from the innermost."""
+        """Yields a query of the expression for each scope that it may be in, innermost first."""
         scope = node
         while select := scope.find_ancestor(exp.Select):
             inputs, items = self._on_inputs(expression, select), self._on_items(expression, select)
@@ -94,7 +94,7 @@ class Draft:
         return self._schemas[sql]
 
     def type_of(self, node: exp.Expr) -> pa.DataType | None:
-        """None if DataFusion cannot tell, as for the parameter of a lambda."""
+        """Returns a node's type, or None if DataFusion cannot tell, as for a lambda's parameter."""
         queries = self._queries_for(text, node) if (text := self.text(node)) else ()
         return next((schema.types[-1] for schema in map(self._schema, queries) if schema), None)
 

@@ -1,8 +1,9 @@
-"""Spells the literals of a query so that DataFusion reads them as a scan does.
+"""Rewrites the literals of a query so that DataFusion gives them the meaning that a scan does.
 
-To DataFusion, a number with a point is a double, and a time without an offset is in the zone of
-what it meets. To a scan the number is exact unless it meets a float, and the time is in UTC. So the
-spelling depends on the types of a literal's peers: the operands that are brought to one type.
+DataFusion reads a number with a decimal point as a double, and a time without an offset in the zone
+of the other operand. A scan reads the number as exact unless the other operand is a float, and the
+time as UTC. So each rewrite depends on the types of the literal's peers: the operands that SQL
+coerces to a common type with it.
 """
 
 import re
@@ -35,7 +36,7 @@ _EXACT = (
 )
 # Where an expression ends as a value of its own.
 _RESULTS = (exp.Alias, exp.Select, exp.Group, exp.Ordered, *_TESTS)
-_MOST_DIGITS = 76
+_MAX_DIGITS = 76
 _UNITS = ("s", "ms", "us", "ns")
 _INSTANT = re.compile(
     r"(?P<date>\d{4}-\d\d-\d\d)"
@@ -133,7 +134,7 @@ def _as_decimal(number: str) -> str:
     _, digits, exponent = Decimal(number).as_tuple()
     scale = max(-int(exponent), 0)
     precision = max(len(digits) + max(int(exponent), 0), scale)
-    if precision > _MOST_DIGITS:
+    if precision > _MAX_DIGITS:
         return number
     return f"CAST('{Decimal(number):f}' AS DECIMAL({precision}, {scale}))"
 
@@ -248,7 +249,7 @@ def _spell_peers(draft: Draft, role: Role, operands: Sequence[Operand]) -> None:
 
 
 def spell_literals(draft: Draft, node: exp.Expr) -> None:
-    """Those that are the node's operands, or the node itself, which its parent may overrule."""
+    """Rewrites a node's literal operands, or the node itself, which its parent may overrule."""
     if _number(node) is node and _stays_exact(node):
         draft.replace(node, _as_decimal(node.name))
     for role, peers in _peers_in(draft, node):

@@ -1,4 +1,4 @@
-"""Streams a scan through DataFusion."""
+"""tamis.load(): plans a query in DataFusion, with a Tamis scan as its table."""
 
 import errno
 from collections.abc import Callable, Iterable, Iterator
@@ -21,9 +21,9 @@ from tamis.sql._where import Parts, divide, explain_failure
 
 
 class Loader:
-    """The rows of a query. See load().
+    """The rows of a query, as an Arrow stream. load() makes one.
 
-    It is read as a Scan is, and each reading is a new run.
+    Read it as you would a Scan. Each reading runs the query anew.
     """
 
     def __init__(
@@ -36,7 +36,7 @@ class Loader:
 
     @property
     def plan(self) -> ScanPlan:
-        """What is left to the scan, and what DataFusion runs."""
+        """The columns and the filter of the scan, and the SQL that DataFusion runs on its rows."""
         return self._plan
 
     @property
@@ -46,7 +46,7 @@ class Loader:
 
     @property
     def stats(self) -> dict[str, int]:
-        """Those of the latest scan; empty before the first."""
+        """The counters of the latest scan, as Scan.stats. Empty before the first run."""
         return self._table.latest.stats if self._table.latest else {}
 
     def __repr__(self) -> str:
@@ -74,7 +74,7 @@ class Loader:
 
 
 def _compose(transform: str | None, columns: Iterable[str] | None, where: str | None) -> str:
-    """The transform ends its line, as it may end in a comment."""
+    """Builds the whole query. A newline follows the transform, which may end in a comment."""
     items = "*" if columns is None else ", ".join(map(quote, dict.fromkeys(names(columns))))
     if not items:
         raise invalid("the list of columns is empty")
@@ -84,7 +84,7 @@ def _compose(transform: str | None, columns: Iterable[str] | None, where: str | 
 
 @contextmanager
 def _showing(sql: str) -> Iterator[None]:
-    """For errors whose place is in a text that the caller has not seen."""
+    """Adds the query to any error, whose position refers to a text that the user has not seen."""
     try:
         yield
     except _core.Error as error:
@@ -121,13 +121,13 @@ def load(
     max_buffer_size: int | None = None,
     memory_map: bool = False,
 ) -> Loader:
-    """Plans `SELECT columns FROM (transform) WHERE where`, and reads no rows yet.
+    """Plans `SELECT columns FROM (transform) WHERE where`. No rows are read until the result is.
 
-    `transform` is a DataFusion query on one table of any name, which stands for `source`.
-    `functions` are DataFusion's user-defined ones. The other options are those of scan().
+    `transform` is a DataFusion query on one table, which may have any name and stands for `source`.
+    `functions` lists the DataFusion UDFs that it calls. The other options are those of scan().
 
-    A `where` that scan() accepts means what it does there, and so do the literals of `transform`.
-    DataFusion evaluates the rest, such as arithmetic and functions.
+    A `where` that scan() accepts has the same meaning here, and so do the literals of `transform`.
+    DataFusion evaluates everything else, such as arithmetic and functions.
     """
     opened: Any = open_for_scans(
         source,

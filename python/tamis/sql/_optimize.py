@@ -1,8 +1,9 @@
-"""Which rows and columns of its table a query needs.
+"""Works out which rows and columns of its table a query needs, so that the scan can skip the rest.
 
-Each place that reads the table starts a chain of SELECTs, each the only reader of the one before.
-Filters come from going up the chain, and columns from coming down. A chain ends below anything that
-is not understood, which is then taken to need every row, and every column that it might name.
+Each reference to the table starts a chain of nested SELECTs, in which each is the only reader of
+the one before. Filters are collected from the table outwards, and needed columns from the outermost
+SELECT inwards. A chain ends at any construct that is not understood. That construct is assumed to
+need every row, and every column that it might name.
 """
 
 from collections.abc import Iterable, Iterator, Sequence
@@ -27,7 +28,10 @@ _AROUND_A_KEY = (exp.Ordered, exp.Paren, exp.Tuple, exp.Rollup, exp.Cube, exp.Gr
 
 @dataclass(frozen=True)
 class ScanPlan:
-    """`sql` gives the query's answer from `source_columns` of the rows that pass `row_filter`."""
+    """A scan and a query that together give the answer of the original query.
+
+    Run `sql` on the `source_columns` of the rows that pass `row_filter`. None keeps every row.
+    """
 
     source_columns: list[str]
     row_filter: str | None
@@ -40,7 +44,7 @@ def _star(item: exp.Expr) -> exp.Star | None:
 
 
 def _item_name(item: exp.Expr) -> str | None:
-    """None where DataFusion makes one up."""
+    """Returns the output name of a select item, or None if DataFusion generates one."""
     if isinstance(item, exp.Alias):
         return name_of(item.args["alias"])
     return name_of(item.this) if isinstance(item, exp.Column) and not _star(item) else None
@@ -57,7 +61,7 @@ def _identifiers(root: exp.Expr, *skipped: exp.Expr | None) -> set[str]:
 
 
 def _may_aggregate(item: exp.Expr) -> bool:
-    """A function of the user's might."""
+    """Tests whether a select item may aggregate. Any user-defined function might."""
     return item.find(exp.AggFunc, exp.Anonymous) is not None
 
 
@@ -89,7 +93,7 @@ def _hides_names(select: exp.Select) -> bool:
 
 
 class _Level:
-    """A SELECT with one input, whose columns map to the table's fields, or to None if computed."""
+    """One SELECT of a chain. Maps each input and output to a table field, or None if computed."""
 
     def __init__(
         self, select: exp.Select, alias: str, inputs: dict[str, pa.Field | None], reads_table: bool
@@ -172,7 +176,7 @@ class _Level:
         return [part for part in self.select.iter_expressions() if part.arg_key not in skipped]
 
     def _used_outputs(self, wanted: set[str] | None) -> set[str] | None:
-        """By the next level, or by its own clauses after WHERE."""
+        """Returns the outputs that the next level or this one's later clauses use; None for all."""
         if wanted is None or self.select.args.get("distinct") or (self.renamed and self.starred):
             return None
         if self.renamed:
@@ -187,7 +191,7 @@ class _Level:
         return used
 
     def _has_settled_rows(self, wanted: set[str]) -> bool:
-        """Whether what stays shows if it aggregates, which would make one row of them all."""
+        """Tests whether dropping the unwanted items cannot change whether the SELECT aggregates."""
         items = self.select.expressions
         return (
             bool(self.select.args.get("group"))
@@ -216,7 +220,7 @@ class _Level:
         return self.reads_table and (not qualifier or name_of(qualifier) == self.alias)
 
     def prune(self, wanted: set[str] | None, query: Query, edits: list[Edit]) -> set[str] | None:
-        """From the outputs that are wanted to the inputs that are; None is all of them."""
+        """Returns the inputs needed for the wanted outputs. In both, None means all columns."""
         wanted = self._used_outputs(wanted)
         idle = set() if wanted is None else set(map(id, self._idle_items(wanted)))
         kept = self._own_parts("expressions")
@@ -262,7 +266,7 @@ def _reader_of(source: exp.Expr) -> tuple[exp.Select, str] | None:
 
 
 def _as_sources(select: exp.Select, query: Query) -> Sequence[exp.Expr]:
-    """The places where its rows are read."""
+    """Returns the nodes that read the rows of this SELECT."""
     node: exp.Expr = select
     while isinstance(node.parent, exp.Subquery):
         node = node.parent
@@ -274,7 +278,7 @@ def _as_sources(select: exp.Select, query: Query) -> Sequence[exp.Expr]:
 def _chain(
     table: exp.Table, query: Query, schema: pa.Schema
 ) -> tuple[list[_Level], Sequence[exp.Expr]]:
-    """Its levels, and the places where the rows of the last are read."""
+    """Returns the chain's levels from the table outwards, and the nodes that read the last."""
     levels: list[_Level] = []
     columns = {field.name: field for field in schema}
     sources: Sequence[exp.Expr] = [table]
@@ -293,7 +297,7 @@ def _chain(
 
 
 def _named_in_readers(sources: Sequence[exp.Expr], query: Query) -> set[str] | None:
-    """What is wanted above the end of a chain, as by a join. None is every column."""
+    """Returns the columns needed beyond the end of a chain, as by a join. None means all."""
     names: set[str] = set()
     for source in sources:
         select = source.parent.parent if isinstance(source.parent, exp.From | exp.Join) else None
@@ -312,7 +316,7 @@ def _named_in_readers(sources: Sequence[exp.Expr], query: Query) -> set[str] | N
 
 
 def _check_names(levels: list[_Level], query: Query) -> None:
-    """Only where every name is known: a subquery in an expression also sees those outside it."""
+    """Reports unknown columns, but only in levels where every name in scope is known."""
     if levels and levels[-1].select is query.tree:
         for level in levels:
             level.check_names()
@@ -343,7 +347,7 @@ def parse(sql: str, schema: pa.Schema) -> Query:
 
 
 def passed_through(query: Query, schema: pa.Schema) -> dict[str, str]:
-    """The outputs on which a filter can be left to the scan, each with the table's name for it."""
+    """Maps each output that the scan can filter on to the table's name for that column."""
     table, *others = query.uses_of(None)
     levels, _ = _chain(table, query, schema)
     if others or not levels or levels[-1].select is not query.tree:
@@ -378,11 +382,12 @@ def optimize(query: Query, schema: pa.Schema) -> ScanPlan:
 
 
 def optimize_scan(sql: str, schema: ArrowSchema, *, functions: Iterable[Any] = ()) -> ScanPlan:
-    """Finds what a scan can leave out for `sql`, a DataFusion query on one table of any name.
+    """Finds the rows and columns that a scan can leave out for `sql`, a DataFusion query.
 
-    The filter may keep more rows than the query does, so the plan's `sql` keeps every predicate.
-    Its literals are spelled so that DataFusion reads them as a scan does. That takes the types of
-    what they meet, and so any user-defined `functions` of the query.
+    The query reads one table, which may have any name. The plan's filter may keep more rows than
+    the query does, so the plan's `sql` keeps every predicate. Its literals are rewritten so that
+    DataFusion reads them as a scan does. That needs the types of the expressions, so pass any UDFs
+    that the query calls as `functions`.
     """
     if not hasattr(schema, "__arrow_c_schema__"):
         raise TypeError(

@@ -1,4 +1,4 @@
-"""The predicates of a query that Tamis evaluates: tests of one value against literals."""
+"""Finds the predicates of a query that Tamis can evaluate: tests of one value against literals."""
 
 from collections.abc import Callable, Iterator
 from typing import NamedTuple, TypeAlias
@@ -17,14 +17,14 @@ _LITERALS = (exp.Literal, exp.Null, exp.Boolean, exp.HexString, exp.Interval)
 
 
 class Test(NamedTuple):
-    """A test of `value`, with its text before and after that."""
+    """A test of `value` against literals, with the text that comes before and after the value."""
 
     value: exp.Expr
     before: str
     after: str
 
     def on(self, field: pa.Field) -> str | None:
-        """As a filter on a column. None if Tamis does not evaluate it on that type."""
+        """Returns the test as a filter on a column, or None if Tamis cannot test that type."""
         where = self.before + quote(field.name) + self.after
         try:
             _core.Filter(where, pa.schema([field]))
@@ -65,7 +65,7 @@ def as_test(node: exp.Expr, query: Query) -> Test | None:
 
 
 def _prefilter(node: exp.Expr, negated: bool, query: Query, resolve: Resolver) -> str | None:
-    """Negations sink to the leaves: then keeping more rows at a leaf keeps more at the top."""
+    """Pushes NOT down to the leaves, so that a looser test at a leaf only loosens the whole."""
     while isinstance(node, exp.Paren | exp.Not) and not _negates_inside(node, query):
         node, negated = node.this, negated ^ isinstance(node, exp.Not)
     if isinstance(node, exp.And | exp.Or):
@@ -82,7 +82,7 @@ def _prefilter(node: exp.Expr, negated: bool, query: Query, resolve: Resolver) -
 
 
 def prefilters(predicate: exp.Expr, query: Query, resolve: Resolver) -> Iterator[str]:
-    """Filters on the table that each keep every row for which the predicate is true."""
+    """Yields filters on the table that each keep every row for which the predicate is true."""
     predicate = predicate.unnest()
     for term in predicate.flatten() if isinstance(predicate, exp.And) else [predicate]:
         if text := _prefilter(term, False, query, resolve):

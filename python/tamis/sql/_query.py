@@ -1,7 +1,7 @@
-"""The text of a query, and its tree.
+"""Parses a query with sqlglot, and edits its text.
 
-sqlglot has no dialect for DataFusion, and what it prints may mean something else there. So the tree
-is only read, and every change is an edit of the user's own text.
+sqlglot has no dialect for DataFusion, and the SQL that it prints may mean something else there. So
+the syntax tree is only read, and every change is an edit of the user's own text.
 """
 
 from collections.abc import Iterable, Iterator, Sequence
@@ -18,7 +18,7 @@ from tamis.sql._spans import Span, Spans, nesting
 
 
 class _Dialect(DuckDB):
-    """The nearest to DataFusion's, which also takes backticks and X'00ff'."""
+    """sqlglot's closest dialect to DataFusion's, extended with backticks and X'00ff'."""
 
     HEX_STRING_IS_INTEGER_TYPE = False
 
@@ -38,12 +38,12 @@ def quote(name: str) -> str:
 
 
 def name_of(identifier: exp.Expr) -> str:
-    """As DataFusion reads it."""
+    """Returns an identifier as DataFusion reads it: in lower case, unless it is quoted."""
     return identifier.name if identifier.args.get("quoted") else _fold(identifier.name)
 
 
 def has_only(node: exp.Expr, *parts: str) -> bool:
-    """Whatever is not listed might change the meaning, also syntax that sqlglot learns later."""
+    """Tests that a node has no other parts. Any, even of new syntax, may change its meaning."""
     return all(part in parts for part, value in node.args.items() if value)
 
 
@@ -53,7 +53,7 @@ def run_read_only(context: datafusion.SessionContext, sql: str) -> datafusion.Da
 
 
 def check_alone(part: str, sql: str, prefix: str = "") -> None:
-    """For a part of a query, whose parentheses must not pair with those around it."""
+    """Checks the syntax of one part of a query, so that its parentheses cannot pair with others."""
     try:
         _parse(prefix + sql)
         _check_syntax(prefix + sql)
@@ -91,7 +91,7 @@ def _parse(sql: str) -> exp.Query:
 
 
 def _check_syntax(sql: str) -> None:
-    """sqlglot forgives much, such as a stray comma."""
+    """Checks with DataFusion's parser, since sqlglot forgives errors such as a stray comma."""
     try:
         run_read_only(datafusion.SessionContext(), sql)
     except Exception as error:
@@ -102,7 +102,7 @@ def _check_syntax(sql: str) -> None:
 
 
 def visible_ctes(node: exp.Expr) -> Iterator[exp.CTE]:
-    """From the innermost."""
+    """Yields the CTEs that are in scope at a node, innermost first."""
     while parent := node.parent:
         if isinstance(parent, exp.With):
             yield from parent.expressions[: (node.index or 0) + bool(parent.recursive)]
@@ -152,11 +152,13 @@ class Query:
         return cls(query.edited(edits)) if edits else query
 
     def uses_of(self, cte: exp.CTE | None) -> list[exp.Table]:
-        """The places that read a CTE, or with None the table."""
+        """Returns the references to a CTE, or to the table if `cte` is None."""
         return [table for table, target in self._uses if target is cte]
 
     def new_names(self, source: exp.Expr) -> list[str]:
-        """Those that `s(a, b)` gives a source's columns by position, there or at its CTE."""
+        """Returns the names that an alias such as `s(a, b)` gives to the columns of a source or
+        CTE.
+        """
         for node in (source, _cte_of(source) if isinstance(source, exp.Table) else None):
             if node and (alias := node.args.get("alias")) and alias.columns:
                 return list(map(name_of, alias.columns))
@@ -173,7 +175,7 @@ class Query:
         return "".join(pieces) + self.sql[done:stop]
 
     def blank(self, item: exp.Expr) -> Edit | None:
-        """Puts NULL for a named item of a select list. None if its text is not found."""
+        """Replaces a named select item with NULL. Returns None if its text is not found."""
         name = item.args["alias"] if isinstance(item, exp.Alias) else item.this
         if "end" not in name.meta:
             return None
@@ -195,7 +197,7 @@ class Query:
         return Edit(start, stop, f"{space}NULL AS {quote(name_of(name))}")
 
     def expand(self, star: exp.Star, names: Iterable[str]) -> Edit | None:
-        """Puts the names for a star and its EXCLUDE. None if it has more, or is only implied."""
+        """Replaces a star and its EXCLUDE with names. None if it has other parts or is implied."""
         start = stop = star.meta.get("start", 0)
         if self.sql[start] != "*" or not has_only(star, "except_"):
             return None
@@ -209,7 +211,7 @@ class Query:
         return Edit(start, stop + 1, ", ".join(map(quote, names)))
 
     def reorder(self, table: exp.Table, names: Iterable[str]) -> Iterator[Edit]:
-        """Puts a subquery of those columns for the table. Its alias can have but one part."""
+        """Replaces the table with a subquery of those columns, whose alias is a single name."""
         start, stop = table.parts[0].meta["start"], table.this.meta["end"] + 1
         alias = "" if table.alias else f" AS {quote(self.table_name[-1])}"
         items = ", ".join(map(quote, names))

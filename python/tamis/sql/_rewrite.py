@@ -1,4 +1,4 @@
-"""From a query to the text that has Tamis's meaning in DataFusion."""
+"""Rewrites the text of a query so that DataFusion gives it the meaning that Tamis does."""
 
 from collections.abc import Iterator
 
@@ -16,7 +16,7 @@ _FIRST = ("with_", "from_", "joins", "group", "expressions")
 
 
 def _inside_out(tree: exp.Expr) -> Iterator[exp.Expr]:
-    """Each node after all that its type depends on."""
+    """Yields each node after all the nodes that its type depends on."""
     order, unvisited = [], [tree]
     while unvisited:
         order.append(node := unvisited.pop())
@@ -31,7 +31,7 @@ def _rank(node: exp.Expr) -> int:
 
 
 def _hand_to_tamis(draft: Draft, node: exp.Expr) -> bool:
-    """Puts a call of a Tamis filter for a test against literals. DataFusion does that for null."""
+    """Replaces a test against literals, other than IS, with a call of a Tamis filter."""
     test = as_test(node, draft.query)
     if test is None or isinstance(node.this if isinstance(node, exp.Not) else node, exp.Is):
         return False
@@ -53,7 +53,7 @@ def _keep_name(draft: Draft, item: exp.Expr) -> None:
 
 
 def rewrite(sql: str, session: Session, *, with_filters: bool) -> str:
-    """`with_filters` lets the text call Tamis, by functions that only this session has."""
+    """Returns the new text. If `with_filters`, it may call Tamis through this session's UDFs."""
     draft = Draft(Query(sql), session)
     for node in _inside_out(draft.query.tree):
         if not (with_filters and _hand_to_tamis(draft, node)):

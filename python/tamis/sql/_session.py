@@ -1,4 +1,4 @@
-"""DataFusion, with a scan as its table and Tamis's filters among its functions."""
+"""A DataFusion session whose table is a Tamis scan, and which calls Tamis filters as UDFs."""
 
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from typing import Any
@@ -40,7 +40,7 @@ def _for_datafusion(rows: _core.Array) -> pa.RecordBatch:
 
 
 class _Scanner:
-    """What DataFusion uses of a pyarrow scanner."""
+    """The part of a pyarrow scanner's interface that DataFusion uses."""
 
     def __init__(self, table: "Table", columns: list[str] | None) -> None:
         self._table = table
@@ -54,9 +54,10 @@ class _Scanner:
 
 
 class Table(pyarrow.dataset.Dataset):  # type: ignore[misc]
-    """A dataset that is its own only fragment. DataFusion collects any other Python source.
+    """Poses as a pyarrow dataset of one fragment, the only Python source that DataFusion streams.
 
-    Planning needs only its schema. Before a run, `start` must be set to make a scan of columns.
+    Planning needs only the schema. Before a run, set `start` to a function that scans given
+    columns.
     """
 
     def __init__(self, schema: pa.Schema) -> None:
@@ -130,7 +131,7 @@ class Session:
             raise TypeError(f"{function!r} is no DataFusion function: wrap it in datafusion.udf()")
 
     def function_for(self, where: str, fields: Sequence[pa.Field]) -> str:
-        """The name of a function of those columns, by which Tamis evaluates a filter on them."""
+        """Registers a UDF that evaluates a Tamis filter on these columns, and returns its name."""
         key = where, tuple(fields)
         if key not in self._filters:
             name = self._filters[key] = f"tamis_filter_{len(self._filters)}"
@@ -148,7 +149,7 @@ class Session:
             raise invalid(str(error)) from error
 
     def schema_of(self, frame: datafusion.DataFrame) -> pa.Schema:
-        """The frame's own schema is from before coercion, as between the sides of a UNION."""
+        """Returns the output's real schema. frame.schema() precedes coercion, as in a UNION."""
         try:
             plan = frame.optimized_logical_plan()
         except Exception as error:

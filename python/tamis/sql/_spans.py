@@ -1,7 +1,7 @@
-"""Where the nodes of a tree stand in their text.
+"""Finds where each node of a sqlglot tree lies in the query's text.
 
-sqlglot keeps the places only of names and literals, and its compiled parser cannot be extended. So
-the text of a node is found around those: it is the stretch of tokens that parses to an equal node.
+sqlglot records positions only for names and literals, and its compiled parser cannot be extended.
+So the search starts from those, and looks for the run of tokens that parses to an equal node.
 """
 
 from bisect import bisect_left
@@ -34,7 +34,7 @@ def nesting(token: Token) -> int:
 
 
 class Spans:
-    """Inside, a stretch of tokens is the range of their positions."""
+    """Maps nodes to spans of text. Private methods give a run of tokens as a range of indexes."""
 
     def __init__(self, sql: str, tokens: list[Token], tree: exp.Expr, dialect: Dialect) -> None:
         self._sql = sql
@@ -44,14 +44,16 @@ class Spans:
         self._found: dict[int, range | None] = {id(tree): range(len(tokens))}
 
     def of(self, node: exp.Expr) -> Span | None:
-        """Of an expression, a FROM, a join, a GROUP BY or a CTE. None for a node without a text
-        of its own, such as the IN under the NOT of `a NOT IN (1)`."""
+        """Returns the span of an expression, a FROM, a join, a GROUP BY or a CTE.
+
+        Returns None for a node without text of its own, such as the IN of `a NOT IN (1)`.
+        """
         if (found := self._find(node)) is None:
             return None
         return Span(self._tokens[found[0]].start, self._tokens[found[-1]].end + 1)
 
     def position(self, offset: int) -> int:
-        """Of the first token that starts there or later."""
+        """Returns the index of the first token that starts at or after an offset in the text."""
         return bisect_left(self._tokens, offset, key=lambda token: token.start)
 
     def _places_in(self, node: exp.Expr) -> list[int]:

@@ -1,4 +1,4 @@
-"""Divides the `where` of load(): Tamis evaluates all that it can, in the scan or after it."""
+"""Divides the `where` of load() among the scan, Tamis UDFs on the output, and DataFusion."""
 
 import errno
 import re
@@ -41,7 +41,7 @@ def _split(where: str | None, schema: pa.Schema) -> Pushdown:
 def _on_source(
     where: str, output: pa.Schema, names: dict[str, str], source: pa.Schema
 ) -> str | None:
-    """A filter on the output with the source's names for its columns; None if that is not sure."""
+    """Rewrites a filter on the output to use the source's column names. None if that is unsafe."""
     if output.names == source.names and all(name == old for name, old in names.items()):
         return where
 
@@ -86,7 +86,7 @@ def _refusal(where: str, output: pa.Schema) -> _core.Error | None:
 
 
 def _check_syntax(where: str, residual: str, output: pa.Schema) -> None:
-    """What DataFusion cannot parse is either malformed or another engine's, as a scan tells."""
+    """If DataFusion cannot parse the residual, raises the error that a scan would give for it."""
     try:
         check_alone("the filter", residual, "SELECT * FROM t WHERE ")
     except _core.Error as error:
@@ -99,7 +99,8 @@ def divide(where: str, output: pa.Schema, names: dict[str, str], session: Sessio
     """`names` maps the outputs that the scan can test to the source's columns."""
     source = session.table.schema
     ours, theirs, _, _ = _split(where, output)
-    # Doubled, a column is ambiguous, and so residual. Left out, its name might match another's.
+    # Listing the computed columns twice makes them ambiguous, so their conjuncts are not pushed.
+    # If they were left out, a name might match a column that differs only in case.
     computed = [column for column in output if column.name not in names]
     early = _split(ours if names else None, pa.schema([*output, *computed]))
     scanned = early.pushed and _on_source(early.pushed, output, names, source)
