@@ -260,4 +260,7 @@ PyObject *store_change(PyObject *module, PyObject *args);
 /* Takes the stream, even on failure. */
 PyObject *new_stream(struct ArrowArrayStream *arrow);
 
+/* If this module exported the stream, removes its wrapper, so that its errors keep their reason. */
+void unwrap_stream(struct ArrowArrayStream *stream);
+
 #endif

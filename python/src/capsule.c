@@ -135,6 +135,8 @@ bool import_stream(PyObject *object, struct ArrowArrayStream *stream)
     const bool moved = move_out(capsule, stream_name, stream, sizeof *stream,
                                 offsetof(struct ArrowArrayStream, release));
 
+    if (moved)
+        unwrap_stream(stream);
     Py_XDECREF(capsule);
     return moved;
 }

@@ -112,6 +112,17 @@ static void relay_release(struct ArrowArrayStream *outer)
     outer->release = NULL;
 }
 
+void unwrap_stream(struct ArrowArrayStream *stream)
+{
+    if (stream->release != relay_release)
+        return;
+
+    struct ArrowArrayStream *inner = stream->private_data;
+
+    *stream = *inner;
+    free(inner);
+}
+
 static PyObject *arrow_c_stream(struct stream *self, PyObject *args, PyObject *keywords)
 {
     if (!check_request(&self->schema->arrow, args, keywords))

@@ -151,6 +151,7 @@ def test_damaged_ipc(tmp_path, threads, is_folder):
             error = failure(run, source, "s LIKE '%7'", threads=threads)
             assert kind_of(error) == (tamis.Error, errno.EINVAL, "CORRUPT_DATA")
         assert failure(tamis.build_zonemap, source, "s").reason == "CORRUPT_DATA"
+    assert failure(read, tamis.scan(source, threads=threads)).reason == "CORRUPT_DATA"
 
 
 @pytest.mark.parametrize("version", ["2.0", "2.1"])
