@@ -53,8 +53,7 @@ bool add_error_types(PyObject *module)
         "A failure of Tamis.\n\n`errno` gives its kind, such as errno.ENOTSUP. `reason` names its "
         "cause, such as \"CORRUPT_DATA\", or is None. Decide by those, and not by the message.",
         NULL, NULL);
-    if (!error_type || PyObject_SetAttrString(error_type, "reason", Py_None) ||
-        PyModule_AddObjectRef(module, "Error", error_type))
+    if (!error_type || PyModule_AddObjectRef(module, "Error", error_type))
         return false;
     fallback_type = PyErr_NewExceptionWithDoc(
         "tamis.Fallback",
@@ -94,7 +93,8 @@ static PyObject *new_error(PyObject *type, int status, const char *message)
     PyObject *exception = text ? PyObject_CallFunctionObjArgs(type, text, NULL) : NULL;
 
     Py_XDECREF(text);
-    if (exception && !set_attribute(exception, "errno", PyLong_FromLong(status)))
+    if (exception && (!set_attribute(exception, "errno", PyLong_FromLong(status)) ||
+                      !set_attribute(exception, "reason", Py_NewRef(Py_None))))
         Py_CLEAR(exception);
     return exception;
 }
