@@ -11,7 +11,7 @@ from typing import Any, NamedTuple
 
 import tamis
 
-from race import report
+from race import encoded, reading, report, scaling
 from race.data import MILLION
 
 
@@ -30,7 +30,7 @@ HEATS = {
     "avx2": Heat(tier="avx2"),
 }
 # Those after HEATS compare Tamis with itself.
-NAMES = [*HEATS, "scaling", "reading"]
+NAMES = [*HEATS, "scaling", "reading", "encoded"]
 
 
 def run_heat(heat: Heat, folder: Path, pattern: str) -> Iterator[dict[str, Any]]:
@@ -68,13 +68,11 @@ def main() -> None:
     for name in arguments.heat or every:
         print(f"== {name}", file=sys.stderr)
         if name == "scaling":
-            from race import scaling
-
             results[name] = list(scaling.measure(folder / "data", arguments.tool))
         elif name == "reading":
-            from race import reading
-
             results[name] = list(reading.measure(folder / "data"))
+        elif name == "encoded":
+            results[name] = list(encoded.measure(folder / "data"))
         else:
             results[name] = list(run_heat(HEATS[name], folder / "data", arguments.only))
         (folder / "results.json").write_text(json.dumps(results, indent=1))

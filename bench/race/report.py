@@ -121,6 +121,11 @@ def _reading(results: list[Result]) -> str:
     )
 
 
+def _encoded(results: list[Result]) -> str:
+    rows = ([r["name"], _time(r["seconds"]), f"{r['ratio']:.2f}"] for r in results)
+    return _table(["Count", "Time", "Against its reference"], rows)
+
+
 def markdown(results: dict[str, Any]) -> str:
     heats = [heat for heat in ["million", *OTHER_HEATS] if results.get(heat)]
     parts = [results["setup"]]
@@ -131,6 +136,8 @@ def markdown(results: dict[str, Any]) -> str:
         parts.append(_scaling(results["scaling"]))
     if "reading" in results:
         parts.append(_reading(results["reading"]))
+    if "encoded" in results:
+        parts.append(_encoded(results["encoded"]))
     return "\n\n".join(parts)
 
 
