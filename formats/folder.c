@@ -139,8 +139,8 @@ int tam_data_files_recall(const struct tam_storage *storage, struct tam_arena *a
     return place_files(arena, path, out, error);
 }
 
-int tam_data_file_init(struct tam_arena *arena, const char *path, const struct tam_file *opened,
-                       struct tam_data_file *out, tamis_error *error)
+static int init_file(struct tam_arena *arena, const char *path, const struct tam_file *opened,
+                     struct tam_data_file *out, tamis_error *error)
 {
     const char *slash = strrchr(path, '/');
     struct timespec now;
@@ -154,7 +154,7 @@ int tam_data_file_init(struct tam_arena *arena, const char *path, const struct t
     if (opened)
         out->info = opened->info;
 
-    /* A descriptor may stand anywhere in its file, and a pipe brings other rows each time. */
+    /* A file descriptor may stand anywhere in its file, and a pipe brings other rows each time. */
     if (opened && opened->info.kind == TAM_FILE_REGULAR) {
         out->salt = opened->info.size - opened->size;
     } else {
@@ -162,6 +162,14 @@ int tam_data_file_init(struct tam_arena *arena, const char *path, const struct t
         out->salt = (uint64_t)now.tv_sec << 32 | (uint64_t)now.tv_nsec;
     }
     return 0;
+}
+
+int tam_data_files_of_one(struct tam_arena *arena, const char *path, const struct tam_file *opened,
+                          struct tam_data_files *out, tamis_error *error)
+{
+    *out = (struct tam_data_files){tam_arena_alloc(arena, 1, sizeof *out->files), 1};
+    return out->files ? init_file(arena, path, opened, out->files, error)
+                      : tam_out_of_memory(error);
 }
 
 /* A file that is no longer the one described could be pruned by another's statistics. */

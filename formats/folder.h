@@ -1,4 +1,4 @@
-/* The data files of a source. */
+/* Lists the data files of a source, and notices when one of them has changed. */
 #ifndef TAMIS_FORMATS_FOLDER_H
 #define TAMIS_FORMATS_FOLDER_H
 
@@ -8,11 +8,11 @@
 
 struct tam_data_file {
     const char *path;  /* as the user spelled it */
-    const char *place; /* the same, anchored */
+    const char *place; /* the path, made independent of the working folder */
     const char *name;  /* the end of the path, below the source's folder */
     struct tam_file_info info;
-    uint64_t salt; /* what else decides its rows */
-    int64_t id;    /* as a fragment: its place in the whole listing */
+    uint64_t salt; /* sets apart inputs that `info` does not, such as pipes */
+    int64_t id;    /* as a fragment: its position in the listing of the whole folder */
 };
 
 struct tam_data_files {
@@ -20,7 +20,7 @@ struct tam_data_files {
     size_t count;
 };
 
-/* A file as a plan saw it. */
+/* A file as it was when a descriptor was planned. */
 struct tam_pinned_file {
     int64_t id;
     const char *name;
@@ -32,7 +32,7 @@ struct tam_pinned_files {
     size_t count;
 };
 
-/* The pinned files of a folder as they are now, whatever else it holds. */
+/* Lists just the pinned files of a folder. ESTALE if one has changed. */
 TAM_MUST_USE int tam_data_files_recall(const struct tam_storage *storage, struct tam_arena *arena,
                                        const char *path, struct tam_pinned_files pinned,
                                        struct tam_data_files *out, tamis_error *error);
@@ -47,10 +47,10 @@ TAM_MUST_USE int tam_data_files_find(const struct tam_storage *storage, struct t
                                      const char *path, struct tam_data_files *out,
                                      tamis_error *error);
 
-/* A file that is a source by itself; `opened` is NULL for a pipe. */
-TAM_MUST_USE int tam_data_file_init(struct tam_arena *arena, const char *path,
-                                    const struct tam_file *opened, struct tam_data_file *out,
-                                    tamis_error *error);
+/* Lists one file that is a source by itself. `opened` is that file, or NULL for a pipe. */
+TAM_MUST_USE int tam_data_files_of_one(struct tam_arena *arena, const char *path,
+                                       const struct tam_file *opened, struct tam_data_files *out,
+                                       tamis_error *error);
 
 /* Opens a file again. ESTALE unless it is as it was listed. */
 TAM_MUST_USE int tam_data_file_open(const struct tam_storage *storage,
@@ -64,8 +64,8 @@ TAM_MUST_USE int tam_data_file_check(const struct tam_storage *storage,
 /* A hash of the file's name, size and version. Zonemaps and descriptors store it. */
 void tam_data_file_identity(const struct tam_data_file *file, uint64_t identity[2]);
 
-/* The file as a fragment, whose `context` it is. One that is too new for its version to be trusted
- * has no identity, so that no zonemap covers it. */
+/* Describes the file as a fragment, with the file as `context`. A file that is too new for its
+ * version to be trusted has no identity, so that no zonemap covers it. */
 void tam_data_file_describe(const struct tam_data_file *file, tamis_fragment_info *info);
 
 #endif

@@ -2,12 +2,19 @@
 
 #include "formats/io/local.h"
 #include "formats/ipc/source.h"
-#include "formats/lance/index/find.h"
 #include "formats/lance/source.h"
+#include "formats/sniff.h"
 #include "formats/store/store.h"
 #include "formats/uri.h"
 
 #define DEFAULT_MAX_BUFFER_SIZE (INT64_C(2) << 30)
+
+/* In the order in which they are tried. IPC comes last, as old streams have no magic bytes. */
+static const struct tam_format *const formats[] = {
+    &tam_lance_dataset_format,
+    &tam_lance_file_format,
+    &tam_ipc_format,
+};
 
 static int copy_options(tamis_open_options *ours, const tamis_open_options *theirs,
                         tamis_error *error)
@@ -24,44 +31,89 @@ static int copy_options(tamis_open_options *ours, const tamis_open_options *thei
 
 static int refuse_version(const char *name, const tamis_open_options *options, tamis_error *error)
 {
-    if (options->version || options->tag)
-        return TAM_FAIL(error, EINVAL, "%s: it has no versions, as it is not a Lance dataset",
-                        name);
+    struct tam_text versioned = {0};
+
+    if (!options->version && !options->tag)
+        return 0;
+    for (size_t i = 0; i < TAM_COUNT(formats); i++)
+        if (formats[i]->open_dataset)
+            tam_text_printf(&versioned, "%s%s", versioned.data ? " or " : "", formats[i]->name);
+    tam_error_set(error, "%s: it has no versions, as it is not a %s dataset", name,
+                  tam_text_string(&versioned));
+    tam_text_free(&versioned);
+    return EINVAL;
+}
+
+/* Sets *out to NULL if the folder is no dataset. */
+static int find_dataset_format(const char *folder, const struct tam_format **out,
+                               tamis_error *error)
+{
+    bool matches = false;
+
+    for (size_t i = 0; !matches && i < TAM_COUNT(formats); i++) {
+        if (formats[i]->is_dataset)
+            TAM_TRY(formats[i]->is_dataset(folder, &matches, error));
+        *out = matches ? formats[i] : NULL;
+    }
     return 0;
 }
 
-static int check_pin(const char *path, const struct tam_file *opened,
-                     const struct tam_pinned_file *pin, tamis_error *error)
+/* Sets *out only if it succeeds. */
+static int find_file_format(struct tam_file *file, bool is_in_folder, const struct tam_format **out,
+                            tamis_error *error)
 {
-    struct tam_arena arena = {0};
-    struct tam_data_file file;
-    int status = tam_data_file_init(&arena, path, opened, &file, error);
+    for (size_t i = 0; i < TAM_COUNT(formats); i++) {
+        bool matches = false;
 
-    if (!status)
-        status = tam_data_file_check_pin(&file, pin, error);
-    tam_arena_free(&arena);
+        if (formats[i]->is_file && (formats[i]->reads_folders || !is_in_folder))
+            TAM_TRY(formats[i]->is_file(file, &matches, error));
+        if (matches) {
+            *out = formats[i];
+            return 0;
+        }
+    }
+    return tam_refuse_file(file, error);
+}
+
+/* Both open the first file. The caller closes it and frees the listing, also after a failure. */
+
+static int list_file(const char *path, struct tam_pinned_files pinned, struct tam_listing *out,
+                     struct tam_file **first, tamis_error *error)
+{
+    TAM_TRY(tam_storage_open(out->storage, path, first, error));
+    TAM_TRY(tam_data_files_of_one(&out->arena, path, *first, &out->data, error));
+    return pinned.count ? tam_data_file_check_pin(out->data.files, pinned.files, error) : 0;
+}
+
+static int list_folder(const char *path, struct tam_pinned_files pinned, struct tam_listing *out,
+                       struct tam_file **first, tamis_error *error)
+{
+    if (pinned.count)
+        TAM_TRY(tam_data_files_recall(out->storage, &out->arena, path, pinned, &out->data, error));
+    else
+        TAM_TRY(tam_data_files_find(out->storage, &out->arena, path, &out->data, error));
+    return tam_data_file_open(out->storage, out->data.files, first, error);
+}
+
+/* The first file decides the format of a folder. */
+static int open_files(const char *path, bool is_folder, const tamis_open_options *options,
+                      struct tam_pinned_files pinned, tamis_source **out, tamis_error *error)
+{
+    struct tam_listing listing = {.storage = tam_local_storage(options->memory_map)};
+    const struct tam_format *format = NULL;
+    struct tam_file *first = NULL;
+    int status = (is_folder ? list_folder : list_file)(path, pinned, &listing, &first, error);
+
+    if (!status && (status = find_file_format(first, is_folder, &format, error)))
+        tam_error_prefix(error, "%s", listing.data.files->path);
+    if (format)
+        return format->open_files(listing, first, options, out, error);
+    tam_file_close(first);
+    tam_arena_free(&listing.arena);
     return status;
 }
 
-static int open_file(const char *path, const tamis_open_options *options,
-                     struct tam_pinned_files pinned, tamis_source **out, tamis_error *error)
-{
-    struct tam_file *file;
-    bool is_lance;
-
-    TAM_TRY(tam_storage_open(tam_local_storage(options->memory_map), path, &file, error));
-
-    int status = pinned.count ? check_pin(path, file, pinned.files, error) : 0;
-
-    if (!status && (status = tam_lance_is_file(file, &is_lance, error)))
-        tam_error_prefix(error, "%s", path);
-    if (!status)
-        return (is_lance ? tam_lance_open_file : tam_ipc_open_file)(file, path, options, out,
-                                                                    error);
-    tam_file_close(file);
-    return status;
-}
-
+/* A pipe cannot be sniffed and then read, and only Arrow IPC can be read without seeking. */
 static int open_special(const char *path, const tamis_open_options *options, tamis_source **out,
                         tamis_error *error)
 {
@@ -75,38 +127,16 @@ static int open_by_content(const char *path, enum tam_file_kind kind,
                            const tamis_open_options *options, struct tam_pinned_files pinned,
                            tamis_source **out, tamis_error *error)
 {
-    bool is_dataset = false;
+    const struct tam_format *dataset = NULL;
 
     if (kind == TAM_FILE_FOLDER && !pinned.count)
-        TAM_TRY(tam_lance_is_dataset(path, &is_dataset, error));
-    if (is_dataset)
-        return tam_lance_open(path, options, out, error);
+        TAM_TRY(find_dataset_format(path, &dataset, error));
+    if (dataset)
+        return dataset->open_dataset(path, options, out, error);
     TAM_TRY(refuse_version(path, options, error));
-    if (kind == TAM_FILE_FOLDER)
-        return tam_ipc_open_folder(path, pinned, options, out, error);
     if (kind == TAM_FILE_SPECIAL)
         return open_special(path, options, out, error);
-    return open_file(path, options, pinned, out, error);
-}
-
-static int find_lance_zonemaps(const tamis_source *source, struct tam_zonemap_list *list,
-                               tamis_error *error)
-{
-    TAM_TRY(tam_store_find_zonemaps(source, list, error));
-    return tam_lance_find_indexes(source, list, error);
-}
-
-static int open_path(const char *path, enum tam_file_kind kind, const tamis_open_options *options,
-                     struct tam_pinned_files pinned, tamis_source **out, tamis_error *error)
-{
-    TAM_TRY(open_by_content(path, kind, options, pinned, out, error));
-    if (kind == TAM_FILE_SPECIAL)
-        return 0;
-    TAM_TRY(tam_store_attach(*out, path, kind == TAM_FILE_FOLDER, options->index_folder, error));
-    if (!tam_lance_dataset_of(*out))
-        return 0;
-    (*out)->find_zonemaps = find_lance_zonemaps;
-    return tam_lance_indexes_attach(*out, error);
+    return open_files(path, kind == TAM_FILE_FOLDER, options, pinned, out, error);
 }
 
 int tam_open_pinned(const char *path, enum tam_file_kind kind, const tamis_open_options *options,
@@ -117,8 +147,10 @@ int tam_open_pinned(const char *path, enum tam_file_kind kind, const tamis_open_
     *out = NULL;
     TAM_TRY(copy_options(&ours, options, error));
 
-    const int status = open_path(path, kind, &ours, pinned, out, error);
+    int status = open_by_content(path, kind, &ours, pinned, out, error);
 
+    if (!status && kind != TAM_FILE_SPECIAL)
+        status = tam_store_attach(*out, path, kind == TAM_FILE_FOLDER, ours.index_folder, error);
     if (status) {
         tamis_source_free(*out);
         *out = NULL;
@@ -162,7 +194,25 @@ int tamis_source_open_fd(int fd, const char *name, const tamis_open_options *opt
 
 uint64_t tamis_source_version(const tamis_source *source)
 {
-    const struct tam_lance_dataset *dataset = tam_lance_dataset_of(source);
+    const struct tam_format *format = tam_dataset_format(source);
 
-    return dataset ? dataset->checkout.version : 0;
+    return format ? format->version(source->state).number : 0;
+}
+
+bool tamis_dataset_is_stale(tamis_source *source, const int64_t *fragment_ids,
+                            size_t n_fragment_ids)
+{
+    const struct tam_format *format = tam_dataset_format(source);
+    struct tam_arena arena = {0};
+    struct tam_positions chosen;
+
+    if (!format)
+        return false;
+
+    bool is_stale = tam_source_locate(source, &arena, fragment_ids, n_fragment_ids, &chosen, NULL);
+
+    for (int64_t i = 0; !is_stale && i < chosen.count; i++)
+        is_stale = format->is_stale(source->state, tam_position_at(chosen, i));
+    tam_arena_free(&arena);
+    return is_stale;
 }

@@ -1,4 +1,4 @@
-/* Opening the files that a plan has pinned. */
+/* Opens a path as a source of the format that its content shows. */
 #ifndef TAMIS_FORMATS_OPEN_H
 #define TAMIS_FORMATS_OPEN_H
 

@@ -1,10 +1,11 @@
-/* Telling users what a file is, when it is not what they were asked for. */
+/* Recognises the formats that Tamis does not read, to tell users what their file is and what to do
+ * with it. */
 #ifndef TAMIS_FORMATS_SNIFF_H
 #define TAMIS_FORMATS_SNIFF_H
 
 #include "formats/io/file.h"
 
-/* As much of the start of a file as is looked at. */
+/* How many bytes of the start of a file are looked at. */
 #define TAM_SNIFF_SIZE 512
 
 /* Fails for a file that is not Arrow IPC, given its start: with EINVAL, and what to do instead if

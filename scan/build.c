@@ -268,8 +268,8 @@ static int build(struct tam_arena *arena, tamis_zonemap *zonemap, tamis_source *
     struct tam_positions fragments;
 
     TAM_TRY(tam_options_copy(&options, sizeof options, given, error));
-    TAM_TRY(tam_source_locate(&(struct tam_locator){.source = source, .arena = arena},
-                              options.fragment_ids, options.n_fragment_ids, &fragments, error));
+    TAM_TRY(tam_source_locate(source, arena, options.fragment_ids, options.n_fragment_ids,
+                              &fragments, error));
     TAM_TRY(tam_build_reuse(arena, zonemap, source, options.previous, &fragments, error));
     return tam_build_cover(zonemap, source, fragments, &options, error);
 }

@@ -1,11 +1,11 @@
-/* From the ids of fragments to their positions in a source. */
+/* Finds the positions of fragments in a source from their ids. */
 #include <inttypes.h>
 #include <stdlib.h>
 
 #include "base/ids.h"
 #include "scan/source.h"
 
-struct tam_place {
+struct tam_id_position {
     int64_t id, position;
 };
 
@@ -29,27 +29,28 @@ static int bisect(const tamis_source *source, int64_t id, int64_t *position, tam
     return 0;
 }
 
-static int list_places(const tamis_source *source, struct tam_place *places, tamis_error *error)
+static int list_by_id(const tamis_source *source, struct tam_id_position *entries,
+                      tamis_error *error)
 {
     for (int64_t i = 0; i < source->n_fragments; i++) {
         tamis_fragment_info info;
 
         TAM_TRY(tam_source_describe(source, i, &info, error));
-        places[i] = (struct tam_place){info.id, i};
+        entries[i] = (struct tam_id_position){info.id, i};
     }
-    qsort(places, (size_t)source->n_fragments, sizeof *places, tam_compare_ids);
+    qsort(entries, (size_t)source->n_fragments, sizeof *entries, tam_compare_ids);
     return 0;
 }
 
 /* Several threads may get here at once. The source keeps the list of the first to finish. */
 static int sort_by_id(tamis_source *source, tamis_error *error)
 {
-    struct tam_place *places = calloc((size_t)source->n_fragments + 1, sizeof *places);
-    struct tam_place *none = NULL;
-    const int status = places ? list_places(source, places, error) : tam_out_of_memory(error);
+    struct tam_id_position *entries = calloc((size_t)source->n_fragments + 1, sizeof *entries);
+    struct tam_id_position *none = NULL;
+    const int status = entries ? list_by_id(source, entries, error) : tam_out_of_memory(error);
 
-    if (status || !atomic_compare_exchange_strong(&source->by_id, &none, places))
-        free(places);
+    if (status || !atomic_compare_exchange_strong(&source->by_id, &none, entries))
+        free(entries);
     return status;
 }
 
@@ -64,29 +65,27 @@ static int locate(tamis_source *source, int64_t id, int64_t *position, tamis_err
         TAM_TRY(sort_by_id(source, error));
     }
 
-    const struct tam_place *place =
-        bsearch(&id, source->by_id, (size_t)source->n_fragments, sizeof *place, tam_compare_ids);
+    const struct tam_id_position *entry =
+        bsearch(&id, source->by_id, (size_t)source->n_fragments, sizeof *entry, tam_compare_ids);
 
-    if (!place)
+    if (!entry)
         return TAM_FAIL(error, EINVAL, "the source has no fragment %" PRId64, id);
-    *position = place->position;
+    *position = entry->position;
     return 0;
 }
 
-int tam_source_locate(struct tam_locator *locator, const int64_t *ids, size_t n_ids,
-                      struct tam_positions *out, tamis_error *error)
+int tam_source_locate(tamis_source *source, struct tam_arena *arena, const int64_t *ids,
+                      size_t n_ids, struct tam_positions *out, tamis_error *error)
 {
-    const tamis_source *source = locator->source;
-
     *out = (struct tam_positions){NULL, source->n_fragments};
     if (!ids)
         return n_ids ? TAM_FAIL(error, EINVAL, "the %zu fragment ids are NULL", n_ids) : 0;
     if (!tam_source_is_listed(source))
         return TAM_FAIL(error, EINVAL, "the fragments of a stream cannot be chosen");
-    if (!(out->items = tam_arena_alloc(locator->arena, n_ids, sizeof *out->items)))
+    if (!(out->items = tam_arena_alloc(arena, n_ids, sizeof *out->items)))
         return tam_out_of_memory(error);
     for (size_t i = 0; i < n_ids; i++)
-        TAM_TRY(locate(locator->source, ids[i], &out->items[i], error));
+        TAM_TRY(locate(source, ids[i], &out->items[i], error));
     qsort(out->items, n_ids, sizeof *out->items, tam_compare_ids);
 
     out->count = 0;

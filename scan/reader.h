@@ -15,6 +15,8 @@
 #include "arrow/array.h"
 
 struct tam_block_request;
+struct tam_format;
+struct tam_zonemap_list;
 
 /* An open fragment. The scan allocates it, and closes it when the last reference goes. */
 struct tam_fragment {
@@ -39,6 +41,9 @@ struct tam_chunk {
  * but each opens its own fragments. A parameter named `source` is the state given to
  * tam_source_new(). */
 struct tam_source_reader {
+    /* The row of the table of formats that this reader belongs to, or NULL. No scan looks at it. */
+    const struct tam_format *format;
+
     /* The data can be read only once and may be slow to come, as from a pipe. */
     bool one_pass;
     /* `read` copies bytes into new buffers, so its answers count against a morsel's memory. */
@@ -55,6 +60,8 @@ struct tam_source_reader {
     /* Optional. Fills in what is known of a fragment without opening it. `info` is preset as
      * tamis_fragment_info says. */
     int (*describe)(void *source, int64_t position, tamis_fragment_info *info, tamis_error *error);
+    /* Optional. While a scan is planned, adds the zonemaps that the format itself keeps. */
+    int (*find_zonemaps)(void *source, struct tam_zonemap_list *list, tamis_error *error);
     /* Optional. Before a run, notes the versions of the files of a fragment that it may open, so
      * that a file which is replaced meanwhile gives ESTALE. */
     int (*pin)(void *source, int64_t position, tamis_error *error);

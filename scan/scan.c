@@ -58,8 +58,7 @@ static int plan_rows(tamis_scan *scan, const tamis_scan_options *options, tamis_
     return 0;
 }
 
-static int plan_splits(tamis_scan *scan, struct tam_locator *locator,
-                       const tamis_scan_options *options, tamis_error *error)
+static int plan_splits(tamis_scan *scan, const tamis_scan_options *options, tamis_error *error)
 {
     struct tam_positions *all = &scan->spec.fragments;
     struct tam_positions *splits = tam_arena_alloc(&scan->arena, options->n_splits, sizeof *splits);
@@ -72,7 +71,8 @@ static int plan_splits(tamis_scan *scan, struct tam_locator *locator,
     for (size_t i = 0; i < options->n_splits; i++) {
         const tamis_split *split = &options->splits[i];
 
-        TAM_TRY(tam_source_locate(locator, split->n_fragment_ids ? split->fragment_ids : all->items,
+        TAM_TRY(tam_source_locate(scan->spec.source, &scan->arena,
+                                  split->n_fragment_ids ? split->fragment_ids : all->items,
                                   split->n_fragment_ids, &splits[i], error));
         memcpy(all->items + all->count, splits[i].items,
                (size_t)splits[i].count * sizeof *all->items);
@@ -88,16 +88,14 @@ static int plan_splits(tamis_scan *scan, struct tam_locator *locator,
 
 static int plan_fragments(tamis_scan *scan, const tamis_scan_options *options, tamis_error *error)
 {
-    struct tam_locator locator = {.source = scan->spec.source, .arena = &scan->arena};
-
     scan->splits = &scan->spec.fragments;
     scan->n_splits = 1;
     if (!options->splits)
-        return tam_source_locate(&locator, options->fragment_ids, options->n_fragment_ids,
-                                 &scan->spec.fragments, error);
+        return tam_source_locate(scan->spec.source, &scan->arena, options->fragment_ids,
+                                 options->n_fragment_ids, &scan->spec.fragments, error);
     if (options->fragment_ids)
         return TAM_FAIL(error, EINVAL, "give fragment_ids or splits, not both");
-    return plan_splits(scan, &locator, options, error);
+    return plan_splits(scan, options, error);
 }
 
 static int project_columns(tamis_scan *scan, const tamis_scan_options *options, tamis_error *error)
@@ -161,9 +159,12 @@ static int plan_zonemaps(tamis_scan *scan, const tamis_scan_options *options, ta
         tam_retain((struct tam_ref *)&options->zonemap->ref);
         TAM_TRY(tam_zonemap_list_add(list, options->zonemap, error));
     }
-    if (source->find_zonemaps && !options->ignore_stored_zonemaps &&
-        !tam_node_is_constant(scan->program.root))
-        TAM_TRY(source->find_zonemaps(source, list, error));
+    if (!options->ignore_stored_zonemaps && !tam_node_is_constant(scan->program.root)) {
+        if (source->store)
+            TAM_TRY(source->store->find(source->store, list, error));
+        if (source->reader.find_zonemaps)
+            TAM_TRY(source->reader.find_zonemaps(source->state, list, error));
+    }
     scan->spec.zonemaps = list->items;
     scan->spec.n_zonemaps = list->count;
     return 0;

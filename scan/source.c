@@ -12,8 +12,7 @@ static void destroy_source(struct tam_ref *ref)
 {
     tamis_source *source = (tamis_source *)ref;
 
-    tam_release(source->stored_zonemaps);
-    tam_release(source->own_indexes);
+    tam_source_set_store(source, NULL);
     if (source->reader.close_source)
         source->reader.close_source(source->state);
     free(source->by_id);

@@ -6,7 +6,7 @@
 
 #include "scan/reader.h"
 
-/* The zonemaps of a scan, and what went wrong in finding them. */
+/* The zonemaps that were found for a scan, and a warning for each that could not be used. */
 struct tam_zonemap_list {
     struct tam_arena *arena;
     const uint8_t *wanted;       /* by field id: what the filter reads */
@@ -15,11 +15,20 @@ struct tam_zonemap_list {
     size_t count, n_warnings;
 };
 
-/* Takes a reference to the zonemap, even on failure. */
+/* Takes the caller's reference to the zonemap, even on failure. */
 TAM_MUST_USE int tam_zonemap_list_add(struct tam_zonemap_list *list, const tamis_zonemap *zonemap,
                                       tamis_error *error);
+
+/* Copies the warning. */
 TAM_MUST_USE int tam_zonemap_list_warn(struct tam_zonemap_list *list, const char *warning,
                                        tamis_error *error);
+
+/* A place apart from the data in which zonemaps of a source are kept, whatever its format. It is
+ * the first member of the implementation's own struct. */
+struct tam_zonemap_store {
+    struct tam_ref ref;
+    int (*find)(struct tam_zonemap_store *store, struct tam_zonemap_list *list, tamis_error *error);
+};
 
 struct tamis_source {
     struct tam_ref ref;
@@ -30,17 +39,20 @@ struct tamis_source {
     void *state;         /* the reader's */
     atomic_bool started; /* whether a one-pass source has had its run */
     /* The fragments by rising id, in memory of malloc(), once tam_source_locate() needs them. */
-    _Atomic(struct tam_place *) by_id;
+    _Atomic(struct tam_id_position *) by_id;
     /* The identity of the fragments that the reader gives none. No other source has it. It is zero
      * if the rows may change. */
     uint64_t identity[2];
-
-    /* Set by a format that keeps zonemaps beside its data. The store lives in the arena. */
-    const struct tam_store *store;
-    int (*find_zonemaps)(const tamis_source *source, struct tam_zonemap_list *list,
-                         tamis_error *error);
-    struct tam_ref *stored_zonemaps, *own_indexes; /* NULL, or what that has loaded so far */
+    struct tam_zonemap_store *store; /* a reference, or NULL */
 };
+
+/* Gives a source its store, before any scan of it exists. Takes the caller's reference. */
+static inline void tam_source_set_store(tamis_source *source, struct tam_zonemap_store *store)
+{
+    if (source->store)
+        tam_release(&source->store->ref);
+    source->store = store;
+}
 
 /* The first read of a column of a chunk may decompress or fetch all of it, while other reads of it
  * wait. Threads keep track of this only to choose the order of their reads. */
@@ -57,10 +69,11 @@ static inline enum tam_load_state tam_chunk_claim(struct tam_chunk *chunk, size_
     return was;
 }
 
+/* Tells what is known of the fragment at a position, without opening it. */
 TAM_MUST_USE int tam_source_describe(const tamis_source *source, int64_t position,
                                      tamis_fragment_info *info, tamis_error *error);
 
-/* Some of a source's fragments. */
+/* Some of a source's fragments, by their positions in its list. */
 struct tam_positions {
     int64_t *items; /* NULL for all */
     int64_t count;  /* may be TAMIS_UNKNOWN for all */
@@ -71,22 +84,19 @@ static inline int64_t tam_position_at(struct tam_positions positions, int64_t i)
     return positions.items ? positions.items[i] : i;
 }
 
-struct tam_locator {
-    tamis_source *source;
-    struct tam_arena *arena; /* gets the positions */
-};
+/* Finds the positions of the fragments with these ids, in rising order and each once. NULL asks for
+ * all fragments. The positions live in the arena. */
+TAM_MUST_USE int tam_source_locate(tamis_source *source, struct tam_arena *arena,
+                                   const int64_t *ids, size_t n_ids, struct tam_positions *out,
+                                   tamis_error *error);
 
-/* Where the fragments with these ids are, in rising order; NULL asks for all. */
-TAM_MUST_USE int tam_source_locate(struct tam_locator *locator, const int64_t *ids, size_t n_ids,
-                                   struct tam_positions *out, tamis_error *error);
-
-/* Whether fragments can be described ahead of their turn. */
+/* Whether all the fragments are known before a run reads them, unlike those of a stream. */
 static inline bool tam_source_is_listed(const tamis_source *source)
 {
     return !source->reader.one_pass && source->n_fragments != TAMIS_UNKNOWN;
 }
 
-/* Both set *out to NULL after the last. */
+/* Open a fragment, or its next chunk. The caller releases *out, which is NULL after the last. */
 TAM_MUST_USE int tam_fragment_open(const tamis_source *source, int64_t position,
                                    const tamis_fragment_info *info, struct tam_fragment **out,
                                    tamis_error *error);

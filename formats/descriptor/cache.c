@@ -4,6 +4,7 @@
 
 #include "base/lock.h"
 #include "formats/io/local.h"
+#include "scan/source.h"
 
 enum { MOST_ENTRIES = 1024 };
 
@@ -44,7 +45,8 @@ static void destroy_entry(struct tam_ref *ref)
 {
     struct tam_cache_entry *entry = (struct tam_cache_entry *)ref;
 
-    tam_release(entry->stored_zonemaps);
+    if (entry->store)
+        tam_release(&entry->store->ref);
     tamis_source_free(entry->dataset);
     tam_arena_free(&entry->arena);
     free(entry);

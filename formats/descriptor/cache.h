@@ -23,11 +23,10 @@ struct tam_cache_entry {
     struct tam_arena arena;
     struct tam_cache_key key;
 
-    /* Of IPC files, of which each run opens its own. These zonemaps reload when they change. */
-    struct tam_ref *stored_zonemaps;
+    /* For a source of files. Each run opens its own files, and shares only the loaded zonemaps. */
+    struct tam_zonemap_store *store; /* a reference */
 
-    /* Of a Lance dataset. It holds for as long as its manifest stays as it was before it was read.
-     */
+    /* For a dataset. The entry is valid while the manifest stays as it was before it was read. */
     tamis_source *dataset;
     uint64_t identity[2];
     const char *manifest;

@@ -5,10 +5,9 @@
 #include "formats/descriptor/cache.h"
 #include "formats/descriptor/fallback.h"
 #include "formats/descriptor/splits.h"
+#include "formats/format.h"
 #include "formats/io/path.h"
-#include "formats/lance/source.h"
 #include "formats/open.h"
-#include "scan/source.h"
 
 struct opener {
     const tamis_descriptor *descriptor;
@@ -63,11 +62,13 @@ static int load_dataset(const struct opener *o, struct tam_cache_entry *entry)
 {
     TAM_TRY(open_source(o, (struct tam_pinned_files){0}, &entry->dataset));
 
-    const struct tam_lance_dataset *dataset = tam_lance_dataset_of(entry->dataset);
+    /* It was opened at a version, which only a dataset has. */
+    const struct tam_format *format = entry->dataset->reader.format;
+    const struct tam_dataset_version version = format->version(entry->dataset->state);
 
-    tam_lance_identify_version(dataset, entry->identity);
-    entry->manifest_info = dataset->checkout.manifest_info;
-    if (!(entry->manifest = tam_path_anchor(&entry->arena, dataset->checkout.manifest)))
+    format->identify_version(entry->dataset->state, entry->identity);
+    entry->manifest_info = version.manifest_info;
+    if (!(entry->manifest = tam_path_anchor(&entry->arena, version.manifest)))
         return tam_out_of_memory(o->error);
     tam_cache_add(o->cache, entry);
     return 0;
@@ -102,11 +103,12 @@ static int open_files(struct opener *o, const tamis_scan_options *query, tamis_s
     TAM_TRY(open_source(o, pinned, out));
     TAM_TRY(find_entry(o, query, &is_new));
     if (is_new) {
-        tam_retain(o->entry->stored_zonemaps = (*out)->stored_zonemaps);
+        o->entry->store = (*out)->store;
+        tam_retain(&o->entry->store->ref);
         tam_cache_add(o->cache, o->entry);
     } else {
-        tam_release((*out)->stored_zonemaps);
-        tam_retain((*out)->stored_zonemaps = o->entry->stored_zonemaps);
+        tam_retain(&o->entry->store->ref);
+        tam_source_set_store(*out, o->entry->store);
     }
     return 0;
 }

@@ -9,10 +9,10 @@
 #include "formats/descriptor/preflight.h"
 #include "formats/descriptor/spark.h"
 #include "formats/descriptor/splits.h"
+#include "formats/format.h"
 #include "formats/io/durable.h"
 #include "formats/io/local.h"
 #include "formats/io/path.h"
-#include "formats/lance/source.h"
 #include "formats/open.h"
 #include "formats/uri.h"
 #include "scan/conform.h"
@@ -121,14 +121,16 @@ static int write_id(const struct planner *p)
 
 static int write_place(struct planner *p)
 {
-    const struct tam_lance_dataset *dataset = tam_lance_dataset_of(p->source);
-    const uint64_t version = tamis_source_version(p->source);
+    const struct tam_format *format = tam_dataset_format(p->source);
+    const struct tam_dataset_version version =
+        format ? format->version(p->source->state)
+               : (struct tam_dataset_version){.folder = p->path};
 
-    if (version > INT64_MAX)
+    if (version.number > INT64_MAX)
         return TAM_FALL_BACK(p->error, TAMIS_REASON_MISSING_RESOLVED_VERSION,
                              "a descriptor cannot pin a detached version");
-    TAM_TRY(set_path(p, "datasetUri", dataset ? dataset->checkout.folder : p->path));
-    return set_integer(p, "resolvedVersion", (int64_t)version);
+    TAM_TRY(set_path(p, "datasetUri", version.folder));
+    return set_integer(p, "resolvedVersion", (int64_t)version.number);
 }
 
 static int write_schema(const struct planner *p, const char *key, const struct tam_field *schema,
@@ -226,7 +228,7 @@ static int pin_dataset(const struct planner *p)
 {
     uint64_t identity[2];
 
-    tam_lance_identify_version(tam_lance_dataset_of(p->source), identity);
+    tam_dataset_format(p->source)->identify_version(p->source->state, identity);
     return tam_json_set(p->json, "datasetIdentity", identity_json(identity), p->error);
 }
 
@@ -240,7 +242,7 @@ static int write_descriptor(struct planner *p)
     TAM_TRY(write_rows(p));
     TAM_TRY(write_storage(p));
     TAM_TRY(write_splits(p));
-    return tam_lance_dataset_of(p->source) ? pin_dataset(p) : pin_files(p);
+    return tam_dataset_format(p->source) ? pin_dataset(p) : pin_files(p);
 }
 
 /* Whether a run can give the types that Spark has for the output. */

@@ -4,12 +4,12 @@
 #include "formats/descriptor/fallback.h"
 #include "formats/descriptor/scan.h"
 
-static int open_and_close(void *source, int64_t index, const tamis_fragment_info *info,
+static int open_and_close(void *source, int64_t position, const tamis_fragment_info *info,
                           tamis_error *error)
 {
     struct tam_fragment *fragment;
 
-    TAM_TRY(tam_fragment_open(source, index, info, &fragment, error));
+    TAM_TRY(tam_fragment_open(source, position, info, &fragment, error));
     tam_release(&fragment->ref);
     return 0;
 }
@@ -19,7 +19,7 @@ static int examine_files(tamis_scan *scan, tamis_error *error)
     const struct tam_visitor opener = {open_and_close, scan->spec.source, .may_count = true};
     struct ArrowArrayStream stream;
 
-    /* An IPC source has no check of its own. Opening a file reads and compares its schema. */
+    /* A reader without a `check` finds what it cannot read when it opens a fragment. */
     if (!scan->spec.source->reader.check)
         return tam_visit_fragments(&scan->spec, &opener, &scan->control, &(int64_t){0}, error);
     TAM_TRY(tamis_scan_stream(scan, &stream, error));

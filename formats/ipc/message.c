@@ -269,7 +269,7 @@ static int read_footer(struct tam_ipc_messages *messages, tamis_error *error)
 
 /* Before Arrow 0.15 a stream began with a bare size. The root of the metadata comes next, and lies
  * near its start. */
-static bool starts_stream(const uint8_t head[IPC_HEAD_SIZE])
+bool tam_ipc_starts_stream(const uint8_t head[IPC_HEAD_SIZE])
 {
     const int64_t size = tam_load_int(head, 0, 4), root = tam_load_int(head, 1, 4);
 
@@ -310,7 +310,7 @@ int tam_ipc_messages_open(struct tam_ipc_messages *messages, struct tam_input in
     }
     if (head.size && head.size < IPC_HEAD_SIZE && head.data[0] == (uint8_t)IPC_CONTINUATION)
         return truncated(head.size, error);
-    if (head.size < IPC_HEAD_SIZE || !starts_stream(head.data))
+    if (head.size < IPC_HEAD_SIZE || !tam_ipc_starts_stream(head.data))
         return refuse(&messages->input, head, error);
     TAM_TRY(next_in_stream(messages, error));
     if (messages->current.kind != IPC_SCHEMA)

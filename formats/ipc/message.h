@@ -52,4 +52,7 @@ TAM_MUST_USE int tam_ipc_messages_next(struct tam_ipc_messages *messages, tamis_
 /* May be called again. */
 void tam_ipc_messages_close(struct tam_ipc_messages *messages);
 
+/* Whether these first bytes of an input can be those of a stream. */
+bool tam_ipc_starts_stream(const uint8_t head[IPC_HEAD_SIZE]);
+
 #endif

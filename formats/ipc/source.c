@@ -3,16 +3,12 @@
 #include <stdlib.h>
 
 #include "arrow/match.h"
-#include "formats/io/local.h"
 #include "formats/ipc/column.h"
 #include "formats/ipc/reader.h"
-#include "scan/reader.h"
 
 struct source {
     struct tam_ipc_context context;
-    const struct tam_storage *storage; /* NULL if the first reader keeps the only input open */
-    struct tam_arena arena;
-    struct tam_data_files data;
+    struct tam_listing listing; /* without a storage if `first` keeps the only input open */
     /* Of the first file, for its schema. From a pipe it also yields the batches. */
     struct tam_ipc_reader *first;
 };
@@ -41,7 +37,7 @@ static int blame(int status, const char *path, tamis_error *error)
 static int describe(void *state, int64_t position, tamis_fragment_info *info, tamis_error *error)
 {
     (void)error;
-    tam_data_file_describe(&((const struct source *)state)->data.files[position], info);
+    tam_data_file_describe(&((const struct source *)state)->listing.data.files[position], info);
     return 0;
 }
 
@@ -50,11 +46,13 @@ static int open_reader(struct fragment *fragment, size_t position, tamis_error *
     struct source *source = fragment->source;
     struct tam_file *file = source->first->messages.input.file;
 
-    if (source->storage && (position || !file)) {
-        TAM_TRY(tam_data_file_open(source->storage, &source->data.files[position], &file, error));
+    if (source->listing.storage && (position || !file)) {
+        TAM_TRY(tam_data_file_open(source->listing.storage, &source->listing.data.files[position],
+                                   &file, error));
     } else if (file) {
-        if (source->storage)
-            TAM_TRY(tam_data_file_check(source->storage, &source->data.files[0], error));
+        if (source->listing.storage)
+            TAM_TRY(tam_data_file_check(source->listing.storage, &source->listing.data.files[0],
+                                        error));
         tam_retain(&file->ref);
     } else {
         fragment->reader = source->first;
@@ -71,7 +69,7 @@ static int open_reader(struct fragment *fragment, size_t position, tamis_error *
         return TAM_FAIL(error, EINVAL,
                         "%s: the schema differs from that of %s: %s; scan the files apart, or "
                         "write them with one schema",
-                        fragment->path, source->data.files[0].name, difference.message);
+                        fragment->path, source->listing.data.files[0].name, difference.message);
     return 0;
 }
 
@@ -92,7 +90,8 @@ static int open_fragment(void *state, struct tam_fragment *out, tamis_error *err
 
     if (!fragment)
         return tam_out_of_memory(error);
-    *fragment = (struct fragment){.source = source, .path = source->data.files[position].path};
+    *fragment =
+        (struct fragment){.source = source, .path = source->listing.data.files[position].path};
 
     const int status = open_reader(fragment, position, error);
 
@@ -152,30 +151,40 @@ static void close_source(void *state)
 
     tam_ipc_reader_close(source->first);
     tam_pool_close(source->context.pool);
-    tam_arena_free(&source->arena);
+    tam_arena_free(&source->listing.arena);
     free(source);
 }
 
-/* Takes the source and the input of its first file, even on failure. */
-static int publish(struct source *source, struct tam_input input, const tamis_open_options *options,
-                   tamis_source **out, tamis_error *error)
+/* Takes the listing and the input of its first file, even on failure. */
+static int publish(struct tam_listing listing, struct tam_input input,
+                   const tamis_open_options *options, tamis_source **out, tamis_error *error)
 {
+    struct source *source = calloc(1, sizeof *source);
+
+    if (!source) {
+        tam_input_close(&input);
+        tam_arena_free(&listing.arena);
+        return tam_out_of_memory(error);
+    }
+
     struct tam_ipc_context *context = &source->context;
     int status;
 
+    source->listing = listing;
     context->max_buffer_size = (size_t)options->max_buffer_size;
     if ((status = tam_kernels_init(&context->kernels, TAMIS_ISA_BEST, error)) ||
         (status = tam_pool_new(NULL, &context->pool, error)))
         tam_input_close(&input);
     else
         status = blame(tam_ipc_reader_open(context, input, &source->first, error),
-                       source->data.files[0].path, error);
+                       source->listing.data.files[0].path, error);
     if (status) {
         close_source(source);
         return status;
     }
 
     const struct tam_source_reader reader = {
+        .format = &tam_ipc_format,
         .copies = true,
         .rows_may_change = true,
         .describe = describe,
@@ -188,64 +197,51 @@ static int publish(struct source *source, struct tam_input input, const tamis_op
         .one_pass = !source->first->messages.input.file,
     };
 
-    /* A mapping holds no descriptor, and keeping it spares later runs their page faults. */
-    if (source->storage && !(options->memory_map && source->first->messages.input.file->memory))
+    /* A mapping does not keep the file open, and keeping it spares later runs their page faults. */
+    if (source->listing.storage &&
+        !(options->memory_map && source->first->messages.input.file->memory))
         tam_ipc_messages_close(&source->first->messages);
-    return tam_source_new(&source->first->schema.arrow, (int64_t)source->data.count, &reader,
-                          source, out, error);
-}
-
-int tam_ipc_open_folder(const char *path, struct tam_pinned_files pinned,
-                        const tamis_open_options *options, tamis_source **out, tamis_error *error)
-{
-    const struct tam_storage *storage = tam_local_storage(options->memory_map);
-    struct source *source = calloc(1, sizeof *source);
-    struct tam_file *first;
-    int status;
-
-    if (!source)
-        return tam_out_of_memory(error);
-    source->storage = storage;
-    if ((status = pinned.count
-                      ? tam_data_files_recall(storage, &source->arena, path, pinned, &source->data,
-                                              error)
-                      : tam_data_files_find(storage, &source->arena, path, &source->data, error)) ||
-        (status = tam_data_file_open(storage, &source->data.files[0], &first, error))) {
-        close_source(source);
-        return status;
-    }
-    return publish(source, tam_input_of(first), options, out, error);
-}
-
-/* Takes the input, even on failure. */
-static int open_lone(const struct tam_storage *storage, struct tam_input input, const char *name,
-                     const tamis_open_options *options, tamis_source **out, tamis_error *error)
-{
-    struct source *source = calloc(1, sizeof *source);
-    struct tam_data_file *file = source ? tam_arena_alloc(&source->arena, 1, sizeof *file) : NULL;
-    const int status = file ? tam_data_file_init(&source->arena, name, input.file, file, error)
-                            : tam_out_of_memory(error);
-
-    if (!status) {
-        source->storage = storage;
-        source->data = (struct tam_data_files){file, 1};
-        return publish(source, input, options, out, error);
-    }
-    if (source)
-        close_source(source);
-    tam_input_close(&input);
-    return status;
-}
-
-int tam_ipc_open_file(struct tam_file *file, const char *path, const tamis_open_options *options,
-                      tamis_source **out, tamis_error *error)
-{
-    return open_lone(tam_local_storage(options->memory_map), tam_input_of(file), path, options, out,
-                     error);
+    return tam_source_new(&source->first->schema.arrow, (int64_t)source->listing.data.count,
+                          &reader, source, out, error);
 }
 
 int tam_ipc_open_input(struct tam_input input, const char *name, const tamis_open_options *options,
                        tamis_source **out, tamis_error *error)
 {
-    return open_lone(NULL, input, name, options, out, error);
+    struct tam_listing listing = {0};
+    const int status =
+        tam_data_files_of_one(&listing.arena, name, input.file, &listing.data, error);
+
+    if (!status)
+        return publish(listing, input, options, out, error);
+    tam_input_close(&input);
+    tam_arena_free(&listing.arena);
+    return status;
 }
+
+/* A file that ends within its first bytes counts too, so that it is reported as cut short. */
+static int is_file(struct tam_file *file, bool *out, tamis_error *error)
+{
+    uint8_t head[IPC_HEAD_SIZE];
+    const size_t size = TAM_MIN(file->size, sizeof head);
+
+    TAM_TRY(tam_file_copy(file, &(struct tam_transfer){{0, size}, head}, 1, error));
+    *out =
+        size &&
+        (!memcmp(head, IPC_MAGIC, TAM_MIN(size, IPC_MAGIC_SIZE)) ||
+         (size < sizeof head ? head[0] == (uint8_t)IPC_CONTINUATION : tam_ipc_starts_stream(head)));
+    return 0;
+}
+
+static int open_files(struct tam_listing listing, struct tam_file *first,
+                      const tamis_open_options *options, tamis_source **out, tamis_error *error)
+{
+    return publish(listing, tam_input_of(first), options, out, error);
+}
+
+const struct tam_format tam_ipc_format = {
+    .name = "Arrow IPC",
+    .is_file = is_file,
+    .open_files = open_files,
+    .reads_folders = true,
+};

@@ -1,24 +1,15 @@
-/* IPC files and streams as a tamis_source. */
+/* The reader of Arrow IPC files and streams. A fragment is a file, and a chunk a record batch. */
 #ifndef TAMIS_FORMATS_IPC_SOURCE_H
 #define TAMIS_FORMATS_IPC_SOURCE_H
 
-#include <tamis/formats.h>
-
-#include "formats/folder.h"
+#include "formats/format.h"
 #include "formats/io/input.h"
 
-/* `options` have their defaults filled in. */
+/* Each run opens the files again by their paths, so an idle source keeps none open. */
+extern const struct tam_format tam_ipc_format;
 
-/* Its pinned files, or all if there are none. */
-TAM_MUST_USE int tam_ipc_open_folder(const char *path, struct tam_pinned_files pinned,
-                                     const tamis_open_options *options, tamis_source **out,
-                                     tamis_error *error);
-
-/* Both take the file or the input, even on failure. A file is opened again by its path for each
- * run, so an idle source holds no descriptor. An input stays open. */
-TAM_MUST_USE int tam_ipc_open_file(struct tam_file *file, const char *path,
-                                   const tamis_open_options *options, tamis_source **out,
-                                   tamis_error *error);
+/* Makes a source of an input that stays open, such as a pipe. Takes the input, even on failure.
+ * `name` is for messages, and `options` have their defaults filled in. */
 TAM_MUST_USE int tam_ipc_open_input(struct tam_input input, const char *name,
                                     const tamis_open_options *options, tamis_source **out,
                                     tamis_error *error);

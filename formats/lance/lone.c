@@ -104,17 +104,15 @@ static int read_metadata(struct tam_lance_dataset *dataset, const struct tam_lan
 }
 
 static int add_fragment(struct tam_lance_dataset *dataset, const struct tam_file *stored,
-                        const char *path, tamis_error *error)
+                        const struct tam_data_file *lone, tamis_error *error)
 {
     struct tam_arena *arena = &dataset->arena;
-    struct tam_data_file *lone = tam_arena_alloc(arena, 1, sizeof *lone);
     struct tam_lance_data_file *file = tam_arena_alloc(arena, 1, sizeof *file);
     struct tam_lance_fragment *fragment = tam_arena_alloc(arena, 1, sizeof *fragment);
     struct tam_lance_memo *memo = tam_arena_alloc(arena, 1, sizeof *memo + 2 * sizeof *memo->pins);
 
-    if (!lone || !file || !fragment || !memo)
+    if (!file || !fragment || !memo)
         return tam_out_of_memory(error);
-    TAM_TRY(tam_data_file_init(arena, path, stored, lone, error));
     file->name = lone->name;
     file->folder = tam_arena_copy(arena, lone->place, strlen(lone->place) - strlen(lone->name));
     if (!file->folder)
@@ -124,10 +122,10 @@ static int add_fragment(struct tam_lance_dataset *dataset, const struct tam_file
     dataset->lone = lone;
     dataset->fragments = fragment;
     dataset->n_fragments = 1;
-    return tam_lance_pin(fragment, 0, path, &stored->info, error);
+    return tam_lance_pin(fragment, 0, lone->path, &stored->info, error);
 }
 
-int tam_lance_lone_open(struct tam_file *stored, const char *path,
+int tam_lance_lone_open(struct tam_file *stored, const struct tam_data_file *lone,
                         const tamis_open_options *options, struct tam_lance_dataset **out,
                         tamis_error *error)
 {
@@ -137,10 +135,10 @@ int tam_lance_lone_open(struct tam_file *stored, const char *path,
     int status;
 
     if (!(status = tam_lance_dataset_new(options, &dataset, error)) &&
-        !(status = add_fragment(dataset, stored, path, error)) &&
+        !(status = add_fragment(dataset, stored, lone, error)) &&
         ((status = tam_lance_file_open(&file, stored, dataset->context.pool, error)) ||
          (status = read_metadata(dataset, &file, &scratch, error)))) {
-        tam_error_prefix(error, "%s", path);
+        tam_error_prefix(error, "%s", lone->path);
         status = tam_file_status(status, error);
     }
     tam_arena_free(&scratch);

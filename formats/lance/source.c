@@ -5,9 +5,15 @@
 #include "formats/io/path.h"
 #include "formats/lance/deletions.h"
 #include "formats/lance/identity.h"
+#include "formats/lance/index/find.h"
 #include "formats/lance/lone.h"
 #include "formats/lance/reader.h"
-#include "scan/source.h"
+
+struct source {
+    struct tam_lance_dataset *dataset;
+    struct tam_lance_catalog *catalog; /* NULL unless the dataset has indexes */
+    struct tam_listing listing;        /* of a lone file */
+};
 
 /* A fragment is also its only chunk. */
 struct fragment {
@@ -16,14 +22,14 @@ struct fragment {
     bool has_begun;
 };
 
-static const struct tam_lance_fragment *listed(void *dataset, int64_t position)
+static const struct tam_lance_fragment *listed(const struct source *source, int64_t position)
 {
-    return &((const struct tam_lance_dataset *)dataset)->fragments[position];
+    return &source->dataset->fragments[position];
 }
 
-static int describe(void *dataset, int64_t position, tamis_fragment_info *info, tamis_error *error)
+static int describe(void *source, int64_t position, tamis_fragment_info *info, tamis_error *error)
 {
-    const struct tam_lance_fragment *fragment = listed(dataset, position);
+    const struct tam_lance_fragment *fragment = listed(source, position);
 
     (void)error;
     if (fragment->dataset->lone) {
@@ -41,6 +47,13 @@ static int describe(void *dataset, int64_t position, tamis_fragment_info *info, 
     return 0;
 }
 
+static int find_zonemaps(void *source, struct tam_zonemap_list *list, tamis_error *error)
+{
+    struct tam_lance_catalog *catalog = ((struct source *)source)->catalog;
+
+    return catalog ? tam_lance_find_indexes(catalog, list, error) : 0;
+}
+
 static int pin_file(const struct tam_lance_fragment *fragment, size_t file, const char *path,
                     tamis_error *error)
 {
@@ -52,6 +65,14 @@ static int pin_file(const struct tam_lance_fragment *fragment, size_t file, cons
     return tam_lance_pin(fragment, file, path, &info, error);
 }
 
+static int pin_data_file(struct tam_arena *arena, const struct tam_lance_fragment *fragment,
+                         size_t i)
+{
+    const struct tam_lance_data_file *file = &fragment->files[i];
+
+    return pin_file(fragment, i, tam_path_join(arena, file->folder, file->name), NULL);
+}
+
 static int pin_deletions(const struct tam_lance_fragment *fragment, tamis_error *error)
 {
     if (!fragment->deletions || fragment->deletion_kind == TAM_LANCE_DELETED_INLINE)
@@ -60,18 +81,15 @@ static int pin_deletions(const struct tam_lance_fragment *fragment, tamis_error 
 }
 
 /* A file that is missing or has changed is no failure here, as the run may never read it. */
-static int pin(void *dataset, int64_t position, tamis_error *error)
+static int pin(void *source, int64_t position, tamis_error *error)
 {
-    const struct tam_lance_fragment *fragment = listed(dataset, position);
+    const struct tam_lance_fragment *fragment = listed(source, position);
     struct tam_arena arena = {0};
     int status = fragment->memo->pins[fragment->n_files] ? 0 : pin_deletions(fragment, NULL);
 
-    for (size_t i = 0; status != ENOMEM && i < fragment->n_files; i++) {
-        const struct tam_lance_data_file *file = &fragment->files[i];
-
+    for (size_t i = 0; status != ENOMEM && i < fragment->n_files; i++)
         if (!fragment->memo->pins[i])
-            status = pin_file(fragment, i, tam_path_join(&arena, file->folder, file->name), NULL);
-    }
+            status = pin_data_file(&arena, fragment, i);
     tam_arena_free(&arena);
     return status == ENOMEM ? tam_out_of_memory(error) : 0;
 }
@@ -84,10 +102,10 @@ static int check_lone(const struct tam_lance_fragment *fragment, tamis_error *er
     return lone ? pin_file(fragment, 0, lone->place, error) : 0;
 }
 
-static int check(void *dataset, int64_t position, const tamis_fragment_info *info,
+static int check(void *source, int64_t position, const tamis_fragment_info *info,
                  const uint8_t *wanted, tamis_error *error)
 {
-    const struct tam_lance_fragment *fragment = listed(dataset, position);
+    const struct tam_lance_fragment *fragment = listed(source, position);
     const struct tam_field *root = &fragment->dataset->schema.root;
     struct tam_lance_reader *reader = NULL;
 
@@ -112,9 +130,9 @@ static void close_fragment(void *state)
     free(fragment);
 }
 
-static int open_fragment(void *dataset, struct tam_fragment *out, tamis_error *error)
+static int open_fragment(void *source, struct tam_fragment *out, tamis_error *error)
 {
-    const struct tam_lance_fragment *stored = listed(dataset, out->position);
+    const struct tam_lance_fragment *stored = listed(source, out->position);
 
     TAM_TRY(check_lone(stored, error));
 
@@ -175,19 +193,27 @@ static int live_rows(const struct tam_chunk *chunk, int64_t start, size_t rows, 
     return 0;
 }
 
-static void close_source(void *dataset)
+static void close_source(void *state)
 {
-    tam_lance_free_idle_readers(dataset);
-    tam_lance_dataset_close(dataset);
+    struct source *source = state;
+
+    tam_lance_catalog_free(source->catalog);
+    tam_lance_free_idle_readers(source->dataset);
+    tam_lance_dataset_close(source->dataset);
+    tam_arena_free(&source->listing.arena);
+    free(source);
 }
 
-/* Takes the dataset, even on failure. */
-static int publish(struct tam_lance_dataset *dataset, tamis_source **out, tamis_error *error)
+/* Takes the dataset and the listing, even on failure. */
+static int publish(struct tam_lance_dataset *dataset, struct tam_listing listing,
+                   tamis_source **out, tamis_error *error)
 {
     const struct tam_source_reader reader = {
+        .format = dataset->lone ? &tam_lance_file_format : &tam_lance_dataset_format,
         .decodes = true,
         .rows_may_change = dataset->lone,
         .describe = describe,
+        .find_zonemaps = find_zonemaps,
         .pin = pin,
         .check = check,
         .open_fragment = open_fragment,
@@ -198,39 +224,87 @@ static int publish(struct tam_lance_dataset *dataset, tamis_source **out, tamis_
         .close_fragment = close_fragment,
         .close_source = close_source,
     };
+    struct source *source = malloc(sizeof *source);
     struct ArrowSchema schema;
-    int status = tam_field_export(&dataset->schema.root, &schema, error);
+    int status;
 
-    if (status) {
+    if (!source) {
         tam_lance_dataset_close(dataset);
+        tam_arena_free(&listing.arena);
+        return tam_out_of_memory(error);
+    }
+    *source = (struct source){.dataset = dataset, .listing = listing};
+    if ((dataset->has_indexes &&
+         (status = tam_lance_catalog_new(dataset, &source->catalog, error))) ||
+        (status = tam_field_export(&dataset->schema.root, &schema, error))) {
+        close_source(source);
         return status;
     }
-    status = tam_source_new(&schema, (int64_t)dataset->n_fragments, &reader, dataset, out, error);
+    status = tam_source_new(&schema, (int64_t)dataset->n_fragments, &reader, source, out, error);
     schema.release(&schema);
     return status;
 }
 
-int tam_lance_open(const char *folder, const tamis_open_options *options, tamis_source **out,
-                   tamis_error *error)
+static int open_lone_file(struct tam_listing listing, struct tam_file *file,
+                          const tamis_open_options *options, tamis_source **out, tamis_error *error)
+{
+    struct tam_lance_dataset *dataset;
+    const int status = tam_lance_lone_open(file, listing.data.files, options, &dataset, error);
+
+    if (!status)
+        return publish(dataset, listing, out, error);
+    tam_arena_free(&listing.arena);
+    return status;
+}
+
+/* It reads no folders, as one may hold several versions of the same rows. */
+const struct tam_format tam_lance_file_format = {
+    .name = "Lance",
+    .is_file = tam_lance_is_file,
+    .open_files = open_lone_file,
+};
+
+static int open_dataset(const char *folder, const tamis_open_options *options, tamis_source **out,
+                        tamis_error *error)
 {
     struct tam_lance_dataset *dataset;
 
     TAM_TRY(tam_lance_dataset_open(folder, options, &dataset, error));
-    return publish(dataset, out, error);
+    return publish(dataset, (struct tam_listing){0}, out, error);
 }
 
-int tam_lance_open_file(struct tam_file *file, const char *path, const tamis_open_options *options,
-                        tamis_source **out, tamis_error *error)
+static struct tam_dataset_version version(const void *source)
 {
-    struct tam_lance_dataset *dataset;
+    const struct tam_lance_checkout *checkout = &((const struct source *)source)->dataset->checkout;
 
-    TAM_TRY(tam_lance_lone_open(file, path, options, &dataset, error));
-    return publish(dataset, out, error);
+    return (struct tam_dataset_version){checkout->version, checkout->folder, checkout->manifest,
+                                        checkout->manifest_info};
 }
 
-const struct tam_lance_dataset *tam_lance_dataset_of(const tamis_source *source)
+static void identify_version(const void *source, uint64_t identity[2])
 {
-    const struct tam_lance_dataset *dataset = source->state;
-
-    return source->reader.close_source == close_source && !dataset->lone ? dataset : NULL;
+    tam_lance_identify_version(((const struct source *)source)->dataset, identity);
 }
+
+/* Only a file that a run has pinned can differ from what the source remembers. */
+static bool is_stale(const void *source, int64_t position)
+{
+    const struct tam_lance_fragment *fragment = listed(source, position);
+    struct tam_arena arena = {0};
+    int status = fragment->memo->pins[fragment->n_files] ? pin_deletions(fragment, NULL) : 0;
+
+    for (size_t i = 0; !status && i < fragment->n_files; i++)
+        if (fragment->memo->pins[i])
+            status = pin_data_file(&arena, fragment, i);
+    tam_arena_free(&arena);
+    return status;
+}
+
+const struct tam_format tam_lance_dataset_format = {
+    .name = "Lance",
+    .is_dataset = tam_lance_is_dataset,
+    .open_dataset = open_dataset,
+    .version = version,
+    .identify_version = identify_version,
+    .is_stale = is_stale,
+};

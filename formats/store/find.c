@@ -3,56 +3,30 @@
  * are. */
 #include <stdlib.h>
 
-#include "base/lock.h"
 #include "formats/io/local.h"
 #include "formats/store/store.h"
 
-struct loaded {
+struct tam_loaded_zonemap {
     tamis_zonemap *zonemap;     /* a reference */
     struct tam_file_info entry; /* its file, as it was before it was read */
 };
 
-struct cache {
-    struct tam_ref ref;
-    struct tam_lock lock;
-    struct loaded *zonemaps; /* in the order of their names */
-    size_t count;
-};
-
-static void clear(struct cache *cache)
+static void clear(struct tam_store_cache *cache)
 {
     for (size_t i = 0; i < cache->count; i++)
         tamis_zonemap_free(cache->zonemaps[i].zonemap);
     free(cache->zonemaps);
 }
 
-static void destroy(struct tam_ref *ref)
-{
-    clear((struct cache *)ref);
-    free(ref);
-}
-
-int tam_store_cache_new(struct tam_ref **out, tamis_error *error)
-{
-    struct cache *cache = calloc(1, sizeof *cache);
-
-    if (!cache)
-        return tam_out_of_memory(error);
-    tam_ref_init(&cache->ref, destroy);
-    tam_lock_init(&cache->lock);
-    *out = &cache->ref;
-    return 0;
-}
-
 static int compare_name(const void *name, const void *loaded)
 {
-    return strcmp(name, ((const struct loaded *)loaded)->zonemap->name);
+    return strcmp(name, ((const struct tam_loaded_zonemap *)loaded)->zonemap->name);
 }
 
-static int load(struct tam_arena *arena, const struct cache *cache, const char *folder,
-                const char *name, struct loaded *out, tamis_error *error)
+static int load(struct tam_arena *arena, const struct tam_store_cache *cache, const char *folder,
+                const char *name, struct tam_loaded_zonemap *out, tamis_error *error)
 {
-    const struct loaded *known =
+    const struct tam_loaded_zonemap *known =
         cache->count ? bsearch(name, cache->zonemaps, cache->count, sizeof *known, compare_name)
                      : NULL;
     struct tam_stored stored;
@@ -79,10 +53,10 @@ static int warn(struct tam_zonemap_list *list, int status, tamis_error *problem,
 }
 
 /* Adds the zonemaps of these names to the list, and leaves just those in the cache. */
-static int refresh(struct cache *cache, const char *folder, char *const *names, size_t n_names,
-                   struct tam_zonemap_list *list, tamis_error *error)
+static int refresh(struct tam_store_cache *cache, const char *folder, char *const *names,
+                   size_t n_names, struct tam_zonemap_list *list, tamis_error *error)
 {
-    struct loaded *fresh = n_names ? calloc(n_names, sizeof *fresh) : NULL;
+    struct tam_loaded_zonemap *fresh = n_names ? calloc(n_names, sizeof *fresh) : NULL;
     int status = n_names && !fresh ? tam_out_of_memory(error) : 0;
     size_t count = 0;
 
@@ -104,11 +78,11 @@ static int refresh(struct cache *cache, const char *folder, char *const *names, 
     return status;
 }
 
-int tam_store_find_zonemaps(const tamis_source *source, struct tam_zonemap_list *list,
-                            tamis_error *error)
+static int find_zonemaps(struct tam_zonemap_store *base, struct tam_zonemap_list *list,
+                         tamis_error *error)
 {
-    const struct tam_store *store = source->store;
-    struct cache *shared = (struct cache *)source->stored_zonemaps, own = {0};
+    struct tam_store *store = (struct tam_store *)base;
+    struct tam_store_cache own = {0};
     struct tam_file_info info;
     tamis_error problem;
     char **names;
@@ -122,11 +96,34 @@ int tam_store_find_zonemaps(const tamis_source *source, struct tam_zonemap_list 
         return warn(list, status, &problem, error);
     }
 
-    const bool is_locked = tam_lock(&shared->lock);
+    const bool is_locked = tam_lock(&store->lock);
 
-    status = refresh(is_locked ? shared : &own, store->folder, names, n_names, list, error);
+    status = refresh(is_locked ? &store->cache : &own, store->folder, names, n_names, list, error);
     if (is_locked)
-        tam_unlock(&shared->lock);
+        tam_unlock(&store->lock);
     clear(&own);
     return status;
+}
+
+static void destroy(struct tam_ref *ref)
+{
+    struct tam_store *store = (struct tam_store *)ref;
+
+    clear(&store->cache);
+    tam_arena_free(&store->arena);
+    free(store);
+}
+
+int tam_store_attach(tamis_source *source, const char *path, bool is_folder, const char *folder,
+                     tamis_error *error)
+{
+    struct tam_store *store = calloc(1, sizeof *store);
+
+    if (!store)
+        return tam_out_of_memory(error);
+    tam_ref_init(&store->base.ref, destroy);
+    tam_lock_init(&store->lock);
+    store->base.find = find_zonemaps;
+    tam_source_set_store(source, &store->base);
+    return tam_store_choose_folder(store, path, is_folder, folder, error);
 }

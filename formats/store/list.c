@@ -58,7 +58,8 @@ static int add_row(struct tam_arena *arena, struct tam_table *table, const tamis
 {
     struct tam_stored stored;
     tamis_error problem;
-    int status = tam_store_load(source->store->folder, name, &stored, &problem);
+    int status =
+        tam_store_load(((const struct tam_store *)source->store)->folder, name, &stored, &problem);
 
     if (status == ENOENT || status == ENOMEM)
         return status == ENOENT ? 0 : tam_out_of_memory(error);

@@ -44,36 +44,30 @@ static int check_apart(struct tam_arena *arena, const char *data, const char *fo
                     folder, data);
 }
 
-int tam_store_attach(tamis_source *source, const char *path, bool is_folder, const char *folder,
-                     tamis_error *error)
+int tam_store_choose_folder(struct tam_store *store, const char *path, bool is_folder,
+                            const char *folder, tamis_error *error)
 {
-    struct tam_store *store = tam_arena_alloc(&source->arena, 1, sizeof *store);
     struct tam_text text = {0};
 
     if (folder && !*folder)
         return TAM_FAIL(error, EINVAL, "the folder for zonemaps has an empty name");
     if (folder && is_folder)
-        TAM_TRY(check_apart(&source->arena, path, folder, error));
+        TAM_TRY(check_apart(&store->arena, path, folder, error));
     if (folder)
         tam_text_puts(&text, folder);
     else
         print_default_folder(&text, path, is_folder);
-    if (store && !text.failed)
-        *store = (struct tam_store){tam_path_anchor(&source->arena, text.data), folder};
+    store->folder = text.failed ? NULL : tam_path_anchor(&store->arena, text.data);
+    store->was_chosen = folder;
     tam_text_free(&text);
-    if (!store || !store->folder)
-        return tam_out_of_memory(error);
-    TAM_TRY(tam_store_cache_new(&source->stored_zonemaps, error));
-    source->store = store;
-    source->find_zonemaps = tam_store_find_zonemaps;
-    return 0;
+    return store->folder ? 0 : tam_out_of_memory(error);
 }
 
 int tam_store_folder(const tamis_source *source, const char **out, tamis_error *error)
 {
     if (!source || !source->store)
         return TAM_FAIL(error, EINVAL, "only a file or a folder can have stored zonemaps");
-    *out = source->store->folder;
+    *out = ((const struct tam_store *)source->store)->folder;
     return 0;
 }
 

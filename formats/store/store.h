@@ -7,6 +7,7 @@
 
 #include <tamis/store.h>
 
+#include "base/lock.h"
 #include "formats/io/durable.h"
 #include "formats/io/file.h"
 #include "scan/source.h"
@@ -16,16 +17,27 @@
 #define TAM_ENTRY_SUFFIX   ".zonemap"
 #define TAM_SEGMENT_SUFFIX ".segment"
 
+/* The zonemaps that a store has loaded, in the order of their names. */
+struct tam_store_cache {
+    struct tam_loaded_zonemap *zonemaps;
+    size_t count;
+};
+
 struct tam_store {
+    struct tam_zonemap_store base;
+    struct tam_arena arena;
     const char *folder;
-    bool was_chosen; /* by the caller, who then expects it to exist */
+    bool was_chosen;      /* by the caller, who then expects it to exist */
+    struct tam_lock lock; /* over the cache */
+    struct tam_store_cache cache;
 };
 
 /* names.c */
 
-/* Gives the source that is at `path` its store: `folder`, or by default one beside the data. */
-TAM_MUST_USE int tam_store_attach(tamis_source *source, const char *path, bool is_folder,
-                                  const char *folder, tamis_error *error);
+/* Sets the folder of the store of the data at `path`: `folder`, or by default one beside the data.
+ */
+TAM_MUST_USE int tam_store_choose_folder(struct tam_store *store, const char *path, bool is_folder,
+                                         const char *folder, tamis_error *error);
 
 /* The store's folder. Fails for a source that has none. */
 TAM_MUST_USE int tam_store_folder(const tamis_source *source, const char **out, tamis_error *error);
@@ -87,11 +99,10 @@ TAM_MUST_USE int tam_store_load(const char *folder, const char *name, struct tam
 
 /* find.c */
 
-/* What a source keeps its loaded zonemaps in. */
-TAM_MUST_USE int tam_store_cache_new(struct tam_ref **out, tamis_error *error);
-
-TAM_MUST_USE int tam_store_find_zonemaps(const tamis_source *source, struct tam_zonemap_list *list,
-                                         tamis_error *error);
+/* Gives the source that is at `path` its store. The other arguments are as for
+ * tam_store_choose_folder(). After a failure the source must be freed. */
+TAM_MUST_USE int tam_store_attach(tamis_source *source, const char *path, bool is_folder,
+                                  const char *folder, tamis_error *error);
 
 /* clean.c */
 

@@ -5,7 +5,6 @@
 #include "base/lock.h"
 #include "base/utf8.h"
 #include "formats/lance/index/segment.h"
-#include "formats/lance/source.h"
 #include "zonemap/zonemap.h"
 
 /* A field, with the names of the structs down to it. */
@@ -26,8 +25,7 @@ struct lance_index {
 };
 
 /* The indexes of a version never change, so each is loaded once, when a filter first needs it. */
-struct catalog {
-    struct tam_ref ref;
+struct tam_lance_catalog {
     struct tam_lock lock;
     struct tam_arena arena;
     const struct tam_lance_dataset *dataset;
@@ -75,7 +73,7 @@ static int warn(struct tam_zonemap_list *list, int status, const tamis_error *pr
 }
 
 /* The place of the first segment whose field's id is not below `id`. */
-static size_t first_of_field(const struct catalog *c, int32_t id)
+static size_t first_of_field(const struct tam_lance_catalog *c, int32_t id)
 {
     size_t low = 0, high = c->n_segments;
 
@@ -90,7 +88,8 @@ static size_t first_of_field(const struct catalog *c, int32_t id)
     return low;
 }
 
-static int list_field(struct catalog *c, struct target target, int32_t id, tamis_error *error)
+static int list_field(struct tam_lance_catalog *c, struct target target, int32_t id,
+                      tamis_error *error)
 {
     TamLanceIndex__Segment **segments = c->segments;
 
@@ -114,7 +113,7 @@ static int list_field(struct catalog *c, struct target target, int32_t id, tamis
 }
 
 /* Lists the indexes of the fields below a struct that only structs lead to. */
-static int list_below(struct catalog *c, struct target parent, tamis_error *error)
+static int list_below(struct tam_lance_catalog *c, struct target parent, tamis_error *error)
 {
     for (size_t i = 0; parent.depth <= TAM_MAX_TYPE_DEPTH && i < parent.field->n_children; i++) {
         const struct tam_field *field = &parent.field->children[i];
@@ -135,7 +134,7 @@ static int list_below(struct catalog *c, struct target parent, tamis_error *erro
     return 0;
 }
 
-static int list_indexes(struct catalog *c, tamis_error *error)
+static int list_indexes(struct tam_lance_catalog *c, tamis_error *error)
 {
     const char *names[TAM_MAX_TYPE_DEPTH + 1];
     TamLanceIndex__Section *section;
@@ -190,7 +189,7 @@ static int fill_zonemap(struct tam_lance_segments *reader, struct lance_index *s
     return 0;
 }
 
-static int load_index(struct catalog *c, struct tam_lance_segments *reader,
+static int load_index(struct tam_lance_catalog *c, struct tam_lance_segments *reader,
                       struct lance_index *index, tamis_error *error)
 {
     tamis_zonemap *zonemap;
@@ -218,7 +217,7 @@ static int pass_on(const struct tam_zonemap_list *from, struct tam_zonemap_list 
     return 0;
 }
 
-static int find_wanted(struct catalog *c, struct tam_lance_segments *reader,
+static int find_wanted(struct tam_lance_catalog *c, struct tam_lance_segments *reader,
                        struct tam_zonemap_list *list, tamis_error *error)
 {
     if (!c->is_listed)
@@ -238,7 +237,7 @@ static int find_wanted(struct catalog *c, struct tam_lance_segments *reader,
     return 0;
 }
 
-static void clear(struct catalog *c)
+static void clear(struct tam_lance_catalog *c)
 {
     for (size_t i = 0; i < c->n_indexes; i++)
         if (c->indexes[i].found.count)
@@ -246,45 +245,33 @@ static void clear(struct catalog *c)
     tam_arena_free(&c->arena);
 }
 
-static void destroy(struct tam_ref *ref)
+int tam_lance_catalog_new(const struct tam_lance_dataset *dataset, struct tam_lance_catalog **out,
+                          tamis_error *error)
 {
-    clear((struct catalog *)ref);
-    free(ref);
-}
-
-int tam_lance_indexes_attach(tamis_source *source, tamis_error *error)
-{
-    const struct tam_lance_dataset *dataset = tam_lance_dataset_of(source);
-
-    if (!dataset->has_indexes)
-        return 0;
-
-    struct catalog *catalog = calloc(1, sizeof *catalog);
-
-    if (!catalog)
+    if (!(*out = calloc(1, sizeof **out)))
         return tam_out_of_memory(error);
-    tam_ref_init(&catalog->ref, destroy);
-    tam_lock_init(&catalog->lock);
-    catalog->dataset = dataset;
-    source->own_indexes = &catalog->ref;
+    tam_lock_init(&(*out)->lock);
+    (*out)->dataset = dataset;
     return 0;
 }
 
-int tam_lance_find_indexes(const tamis_source *source, struct tam_zonemap_list *list,
+void tam_lance_catalog_free(struct tam_lance_catalog *catalog)
+{
+    if (catalog)
+        clear(catalog);
+    free(catalog);
+}
+
+int tam_lance_find_indexes(struct tam_lance_catalog *catalog, struct tam_zonemap_list *list,
                            tamis_error *error)
 {
-    struct catalog *shared = (struct catalog *)source->own_indexes;
-
-    if (!shared)
-        return 0;
-
-    struct tam_lance_segments reader = {.now.dataset = shared->dataset};
-    struct catalog own = {.dataset = shared->dataset};
-    const bool is_locked = tam_lock(&shared->lock);
-    const int status = find_wanted(is_locked ? shared : &own, &reader, list, error);
+    struct tam_lance_segments reader = {.now.dataset = catalog->dataset};
+    struct tam_lance_catalog own = {.dataset = catalog->dataset};
+    const bool is_locked = tam_lock(&catalog->lock);
+    const int status = find_wanted(is_locked ? catalog : &own, &reader, list, error);
 
     if (is_locked)
-        tam_unlock(&shared->lock);
+        tam_unlock(&catalog->lock);
     clear(&own);
     tam_lance_segments_clear(&reader);
     return status;
