@@ -7,7 +7,7 @@
 
 struct slot {
     struct tam_held *held;
-    struct tam_batch batch; /* the same, as zonemaps see it */
+    struct tam_batch batch; /* `held`, in the form from which zonemaps take its identity */
     uint64_t first_row;     /* among all the batches */
 };
 
@@ -45,7 +45,7 @@ static int check_in_full(const struct tam_field *schema, const struct ArrowArray
     return tam_validate_columns(&kernels, schema, batch, error);
 }
 
-/* Those at hand, if the options ask for it. */
+/* Validates the batches in the slots, if the options ask for it. */
 static int validate(const struct batches *batches, tamis_error *error)
 {
     for (size_t i = 0; batches->options.validate && i < batches->count && batches->slots[i].held;
@@ -123,7 +123,7 @@ bool tam_stream_may_be_covered(const tamis_source *source, const tamis_zonemap *
         memcpy(&given, ((const struct batches *)source->state)->options.identity, sizeof given);
     for (size_t i = 0; i < zonemap->n_indexes; i++) {
         for (size_t j = 0; j < zonemap->indexes[i].n_fragments; j++) {
-            const struct tam_covered *zones = &zonemap->indexes[i].fragments[j];
+            const struct tam_fragment_zones *zones = &zonemap->indexes[i].fragments[j];
 
             /* The other word depends on the batches before. */
             if (tam_identity_is_zero(given)

@@ -1,11 +1,12 @@
-/* What the rest of a scan may know of a source of batches. */
+/* The reader of a host's record batches, from a list or a stream. Each batch is a fragment of one
+ * chunk. */
 #ifndef TAMIS_SCAN_BATCHES_H
 #define TAMIS_SCAN_BATCHES_H
 
 #include "scan/source.h"
 #include "zonemap/zonemap.h"
 
-/* False if the zonemap is sure to cover none of a one-pass source. It pulls no batch. */
+/* Whether the zonemap may cover any fragment of a one-pass source. Pulls no batch to tell. */
 bool tam_stream_may_be_covered(const tamis_source *source, const tamis_zonemap *zonemap);
 
 #endif

@@ -1,4 +1,3 @@
-/* The zonemap of a source: threads measure morsels, and the caller joins their zones in order. */
 #include "scan/build.h"
 
 #include <inttypes.h>
@@ -26,7 +25,7 @@ static int measure_column(const tamis_zonemap *zonemap, const struct tam_field *
     for (size_t link = zonemap->last_of_column[field->position]; !status && link;
          link = zonemap->next_of_index[link - 1]) {
         const struct tam_column *column = &zonemap->indexes[link - 1].column;
-        const struct tam_stretch rows = {&held->array, 0, morsel->rows, morsel->fragment_row};
+        const struct tam_column_rows rows = {&held->array, 0, morsel->rows, morsel->fragment_row};
         struct tam_zone_list *list = &out->lists[link - 1];
 
         list->type = tam_column_values(column);
@@ -78,7 +77,7 @@ static int begin_fragment(tamis_zonemap *zonemap, struct tam_matcher *matcher,
 {
     tam_matcher_enter(matcher, info);
     for (size_t i = 0; i < zonemap->n_indexes; i++) {
-        struct tam_covered *fragment;
+        struct tam_fragment_zones *fragment;
 
         TAM_TRY(tam_index_cover(&zonemap->indexes[i], info->id, &fragment, error));
         tam_matcher_stamp(matcher, i, fragment);
@@ -92,7 +91,7 @@ static int join(tamis_zonemap *zonemap, const struct tam_morsel *morsel,
     const tamis_fragment_info *info = &morsel->chunk->fragment->info;
 
     for (size_t i = 0; i < zonemap->n_indexes; i++) {
-        struct tam_covered *fragment;
+        struct tam_fragment_zones *fragment;
 
         TAM_TRY(tam_index_cover(&zonemap->indexes[i], info->id, &fragment, error));
         if (fragment->rows != morsel->fragment_row)
@@ -171,7 +170,7 @@ int tam_build_cover(tamis_zonemap *zonemap, tamis_source *source, struct tam_pos
     TAM_TRY(tam_resolve_threads(&control, error));
     if (!(status = tam_matcher_init(&matcher, &arena, zonemap, error)) &&
         !(status = begin_listed(zonemap, &matcher, &spec, error)) &&
-        !(status = tam_iterator_init(&iterator, &spec, error)) &&
+        !(status = tam_iterator_init(&iterator, &spec, NULL, error)) &&
         !(status = tam_scheduler_new(&iterator, &task, &control, &scheduler, error)))
         status = join_all(zonemap, &matcher, scheduler, fragments.count, options, error);
     tam_scheduler_free(scheduler);
@@ -180,10 +179,10 @@ int tam_build_cover(tamis_zonemap *zonemap, tamis_source *source, struct tam_pos
     return status;
 }
 
-/* For each index of a build: its place in the previous zonemap, and a fragment's zones there. */
+/* For each index of a build: its position in the previous zonemap, and a fragment's zones there. */
 struct reuse {
-    size_t place;
-    const struct tam_covered *zones;
+    size_t position;
+    const struct tam_fragment_zones *zones;
 };
 
 /* False if `previous` lacks a column. */
@@ -195,7 +194,7 @@ static bool match_columns(const tamis_zonemap *zonemap, const tamis_zonemap *pre
 
         if (!index || !tam_column_matches(&index->column, &zonemap->indexes[i].column))
             return false;
-        out[i].place = (size_t)(index - previous->indexes);
+        out[i].position = (size_t)(index - previous->indexes);
     }
     return true;
 }
@@ -207,7 +206,7 @@ static bool match_fragment(const tamis_zonemap *zonemap, struct tam_matcher *pre
     tam_matcher_enter(previous, info);
     for (size_t i = 0; i < zonemap->n_indexes; i++)
         if (tam_index_find(&zonemap->indexes[i], info->id) ||
-            !(out[i].zones = tam_matcher_find(previous, out[i].place)))
+            !(out[i].zones = tam_matcher_find(previous, out[i].position)))
             return false;
     return true;
 }

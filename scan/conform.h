@@ -1,13 +1,14 @@
-/* Output in the shape of an engine's own schema, as tamis_scan_options.output_schema describes. */
+/* Matches a source's schema with the one that an engine wants as output, as
+ * tamis_scan_options.output_schema describes. */
 #ifndef TAMIS_SCAN_CONFORM_H
 #define TAMIS_SCAN_CONFORM_H
 
 #include "arrow/field.h"
 
 struct tam_conformed {
-    struct tam_field projection; /* of the source */
-    struct tam_field output;     /* the same fields, in the types that they get */
-    bool converts;               /* whether any of those differs */
+    struct tam_field projection; /* the source's fields that are needed, in the wanted order */
+    struct tam_field output;     /* the projection, with the types that its fields become */
+    bool converts;               /* whether any type changes */
 };
 
 /* EINVAL for a field that `schema` lacks, and ENOTSUP for a type that its field cannot become. The

@@ -1,4 +1,4 @@
-/* A scan's plan in words. */
+/* tamis_scan_explain(): describes a scan's plan, and what its zonemaps would skip. */
 #include <inttypes.h>
 
 #include "filter/plan/print.h"
@@ -75,7 +75,7 @@ static int tally(const tamis_scan *scan, const tamis_zonemap *const *zonemaps, s
 {
     const tamis_source *source = scan->spec.source;
     struct tam_pruner pruner;
-    int status = tam_pruner_init(&pruner, &scan->program, zonemaps, n_zonemaps, error);
+    int status = tam_pruner_init(&pruner, &scan->program, zonemaps, n_zonemaps, false, error);
 
     *out = (struct pruning){0};
     for (; !status && pruner.n_cursors && out->fragments < scan->spec.fragments.count;

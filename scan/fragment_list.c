@@ -1,29 +1,29 @@
 #include "scan/fragment_list.h"
 
-struct surveyor {
+struct lister {
     struct tam_arena *arena;
-    struct tam_fragment_list *survey;
+    struct tam_fragment_list *list;
 };
 
-static int note(void *context, int64_t position, const tamis_fragment_info *info,
-                tamis_error *error)
+static int append(void *context, int64_t position, const tamis_fragment_info *info,
+                  tamis_error *error)
 {
-    const struct surveyor *s = context;
-    struct tam_fragment_list *survey = s->survey;
+    const struct lister *lister = context;
+    struct tam_fragment_list *list = lister->list;
 
     (void)position;
-    survey->fragments =
-        tam_arena_grow(s->arena, survey->fragments, survey->n_fragments, sizeof *info);
-    if (!survey->fragments)
+    list->fragments =
+        tam_arena_grow(lister->arena, list->fragments, list->n_fragments, sizeof *info);
+    if (!list->fragments)
         return tam_out_of_memory(error);
-    survey->fragments[survey->n_fragments++] = *info;
+    list->fragments[list->n_fragments++] = *info;
     return 0;
 }
 
 int tam_list_fragments(struct tam_arena *arena, const tamis_scan *scan,
                        struct tam_fragment_list *out, tamis_error *error)
 {
-    const struct tam_visitor visitor = {note, &(struct surveyor){arena, out}, .may_count = true};
+    const struct tam_visitor visitor = {append, &(struct lister){arena, out}, .may_count = true};
     int64_t passed_unread = 0;
 
     *out = (struct tam_fragment_list){0};

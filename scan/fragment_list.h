@@ -1,4 +1,4 @@
-/* Which fragments a scan needs, for a plan that runs elsewhere. */
+/* Lists the fragments that a scan may need, so that other processes can each be given some. */
 #ifndef TAMIS_SCAN_FRAGMENT_LIST_H
 #define TAMIS_SCAN_FRAGMENT_LIST_H
 
@@ -7,11 +7,11 @@
 struct tam_fragment_list {
     tamis_fragment_info *fragments; /* those that zonemaps, the offset and the limit leave */
     size_t n_fragments;
-    int64_t offset; /* what is left of it at the first of them */
+    int64_t offset; /* the scan's offset, less the rows of the fragments left out */
 };
 
-/* For a scan of a listed source, without splits. Reads no rows, but opens fragments to count
- * theirs while that may end the list sooner. */
+/* The scan must have no splits, and its source must not be a stream. Reads no rows, but under a
+ * limit opens fragments to count theirs, as that may end the list sooner. */
 TAM_MUST_USE int tam_list_fragments(struct tam_arena *arena, const tamis_scan *scan,
                                     struct tam_fragment_list *out, tamis_error *error);
 

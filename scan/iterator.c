@@ -2,231 +2,268 @@
 
 #include <inttypes.h>
 
-int tam_iterator_init(struct tam_morsel_iterator *iterator, const struct tam_scan_spec *spec,
-                      tamis_error *error)
+int tam_iterator_init(struct tam_morsel_iterator *it, const struct tam_scan_spec *spec,
+                      const struct tam_visitor *visitor, tamis_error *error)
 {
     tamis_source *source = spec->source;
+    const bool has_format_zones =
+        !visitor && (source->reader.fragment_zones || source->reader.chunk_zones);
 
-    *iterator = (struct tam_morsel_iterator){.spec = *spec};
-    iterator->stats.fragments_total = TAM_MAX(spec->fragments.count, 0);
+    *it = (struct tam_morsel_iterator){.spec = *spec, .visitor = visitor};
+    it->stats.fragments_total = TAM_MAX(spec->fragments.count, 0);
     if (source->reader.one_pass && atomic_exchange(&source->started, true))
         return TAM_FAIL(error, EINVAL, "the source is a stream, and has been read once already");
     if (!spec->program)
         return 0;
-    iterator->finished = spec->end <= spec->offset || (tam_node_is_constant(spec->program->root) &&
-                                                       spec->program->root->kind == TAM_NODE_OR);
-    return tam_pruner_init(&iterator->pruner, spec->program, spec->zonemaps, spec->n_zonemaps,
-                           error);
+    it->finished = spec->end <= spec->offset || (tam_node_is_constant(spec->program->root) &&
+                                                 spec->program->root->kind == TAM_NODE_OR);
+    return tam_pruner_init(&it->pruner, spec->program, spec->zonemaps, spec->n_zonemaps,
+                           has_format_zones, error);
 }
 
-static void leave_chunk(struct tam_morsel_iterator *iterator)
+static void leave_chunk(struct tam_morsel_iterator *it)
 {
-    if (iterator->chunk)
-        tam_release(&iterator->chunk->ref);
-    iterator->chunk = NULL;
+    if (it->chunk)
+        tam_release(&it->chunk->ref);
+    it->chunk = NULL;
 }
 
-static void leave_fragment(struct tam_morsel_iterator *iterator)
+static void leave_fragment(struct tam_morsel_iterator *it)
 {
-    if (iterator->fragment)
-        tam_release(&iterator->fragment->ref);
-    iterator->fragment = NULL;
+    if (it->fragment)
+        tam_release(&it->fragment->ref);
+    it->fragment = NULL;
 }
 
-void tam_iterator_free(struct tam_morsel_iterator *iterator)
+void tam_iterator_free(struct tam_morsel_iterator *it)
 {
-    leave_chunk(iterator);
-    leave_fragment(iterator);
-    tam_pruner_free(&iterator->pruner);
+    leave_chunk(it);
+    leave_fragment(it);
+    tam_pruner_free(&it->pruner);
+}
+
+static int64_t chunk_end(const struct tam_morsel_iterator *it)
+{
+    return it->chunk->first_row + it->chunk->rows;
 }
 
 /* Finds the verdict at the current row, and how far it holds. */
-static void judge(struct tam_morsel_iterator *iterator)
+static void judge(struct tam_morsel_iterator *it)
 {
-    const bool has_end = iterator->spec.program && iterator->pruner.rows > iterator->row;
+    const bool has_end = it->spec.program && it->pruner.rows > it->row;
 
-    iterator->verdict_end = has_end ? iterator->pruner.rows : INT64_MAX;
-    iterator->verdict = iterator->spec.program ? tam_pruner_judge(&iterator->pruner, iterator->row,
-                                                                  &iterator->verdict_end)
-                                               : TAMIS_VERDICT_ALL;
+    it->verdict_end = has_end ? it->pruner.rows : INT64_MAX;
+    /* If each chunk brings zones of its own, looking further would be done over again for each. */
+    if (it->chunk && it->spec.source->reader.chunk_zones)
+        it->verdict_end = TAM_MIN(it->verdict_end, chunk_end(it));
+    it->verdict = it->spec.program ? tam_pruner_judge(&it->pruner, it->row, &it->verdict_end)
+                                   : TAMIS_VERDICT_ALL;
 }
 
-/* How many rows that are known to pass need not be read, from here on. */
-static int64_t rows_to_pass_over(const struct tam_morsel_iterator *iterator)
+/* Gets the reader's zones of the open fragment or chunk, and judges the current row again. */
+static int add_format_zones(struct tam_morsel_iterator *it, enum tam_zone_level level,
+                            tamis_error *error)
 {
-    if (!iterator->spec.output_fields)
-        return INT64_MAX;
-    return iterator->has_morsels ? 0 : iterator->spec.offset - iterator->passed_unread;
-}
+    const struct tam_source_reader *reader = &it->spec.source->reader;
+    bool has_zones = false;
 
-static void pass_over(struct tam_morsel_iterator *iterator, int64_t rows)
-{
-    iterator->passed_unread += rows;
-    iterator->sure_to_pass += rows;
-}
+    for (size_t i = 0; i < it->pruner.n_format_zones; i++) {
+        const struct tam_column *column = &it->pruner.format_zones[i].column;
+        struct tam_zone_list *zones = &it->pruner.format_zones[i].levels[level];
 
-static void note_verdict(struct tam_morsel_iterator *iterator, int64_t rows)
-{
-    if (iterator->verdict == TAMIS_VERDICT_NONE)
-        iterator->stats.rows_skipped += rows;
-    else if (iterator->verdict == TAMIS_VERDICT_ALL && iterator->pruner.n_cursors)
-        iterator->stats.rows_accepted += rows;
-}
-
-/* Deals with a fragment without opening it, if its first verdict allows. */
-static bool settle_unopened(struct tam_morsel_iterator *iterator, const tamis_fragment_info *info)
-{
-    const int64_t rows = iterator->pruner.rows, live = rows - info->deleted_rows;
-
-    if (!iterator->spec.program || rows == TAMIS_UNKNOWN)
-        return false;
-    if (!rows || (!live && info->deleted_rows > 0))
-        return true;
-    if (iterator->verdict_end < rows || iterator->verdict == TAMIS_VERDICT_SOME)
-        return false;
-    if (iterator->verdict == TAMIS_VERDICT_ALL) {
-        if (info->deleted_rows == TAMIS_UNKNOWN)
-            return false;
-        iterator->sure_at_end = iterator->sure_to_pass + live;
-        if (live > rows_to_pass_over(iterator))
-            return false;
-        pass_over(iterator, live);
+        zones->count = 0;
+        TAM_TRY(level == TAM_CHUNK_ZONES
+                    ? reader->chunk_zones(it->chunk, column, zones, error)
+                    : reader->fragment_zones(it->fragment, column, zones, error));
+        has_zones |= zones->count > 0;
     }
-    note_verdict(iterator, rows);
-    return true;
-}
-
-static int enter_fragment(struct tam_morsel_iterator *iterator, tamis_error *error)
-{
-    const tamis_source *source = iterator->spec.source;
-    tamis_fragment_info info;
-
-    iterator->finished = iterator->next_fragment == iterator->spec.fragments.count;
-    if (iterator->finished)
+    if (!has_zones)
         return 0;
-
-    const int64_t position = tam_position_at(iterator->spec.fragments, iterator->next_fragment++);
-
-    TAM_TRY(tam_source_describe(source, position, &info, error));
-    tam_pruner_enter(&iterator->pruner, &info);
-    iterator->row = 0;
-    judge(iterator);
-
-    bool opens = !settle_unopened(iterator, &info);
-
-    if (opens && iterator->visitor) {
-        TAM_TRY(iterator->visitor->visit(iterator->visitor->context, position, &info, error));
-        iterator->sure_to_pass = TAM_MAX(iterator->sure_to_pass, iterator->sure_at_end);
-        iterator->has_morsels = true;
-        opens = iterator->visitor->may_count && iterator->spec.end < INT64_MAX &&
-                iterator->verdict == TAMIS_VERDICT_ALL && iterator->pruner.rows == TAMIS_UNKNOWN;
-    }
-    if (opens) {
-        TAM_TRY(tam_fragment_open(source, position, &info, &iterator->fragment, error));
-        iterator->finished = !iterator->fragment;
-        iterator->stats.fragments_read += !iterator->finished;
-    }
-    if (!iterator->finished)
-        iterator->stats.fragments_total =
-            TAM_MAX(iterator->stats.fragments_total, iterator->next_fragment);
+    if (it->pruner.rows == TAMIS_UNKNOWN)
+        it->pruner.rows = it->fragment->info.rows;
+    judge(it);
     return 0;
 }
 
-static int enter_chunk(struct tam_morsel_iterator *iterator, tamis_error *error)
+/* How many rows that are known to pass need not be read, from here on. */
+static int64_t rows_to_leave_unread(const struct tam_morsel_iterator *it)
 {
-    const tamis_fragment_info *info = &iterator->fragment->info;
+    if (!it->spec.output_fields)
+        return INT64_MAX;
+    return it->has_morsels ? 0 : it->spec.offset - it->passed_unread;
+}
 
-    TAM_TRY(tam_chunk_open(iterator->fragment, &iterator->chunk, error));
-    iterator->chunk_start = iterator->row;
+static void leave_unread(struct tam_morsel_iterator *it, int64_t rows)
+{
+    it->passed_unread += rows;
+    it->sure_to_pass += rows;
+}
 
-    const int64_t left = (info->rows == TAMIS_UNKNOWN ? INT64_MAX : info->rows) - iterator->row;
+static void note_verdict(struct tam_morsel_iterator *it, int64_t rows)
+{
+    if (it->verdict == TAMIS_VERDICT_NONE)
+        it->stats.rows_skipped += rows;
+    else if (it->verdict == TAMIS_VERDICT_ALL && it->pruner.n_cursors)
+        it->stats.rows_accepted += rows;
+}
 
-    if (iterator->chunk ? iterator->chunk->rows > left : left && info->rows != TAMIS_UNKNOWN) {
+/* Deals with a fragment without opening it, if its first verdict allows. */
+static bool settle_unopened(struct tam_morsel_iterator *it, const tamis_fragment_info *info)
+{
+    const int64_t rows = it->pruner.rows, live = rows - info->deleted_rows;
+
+    if (!it->spec.program || rows == TAMIS_UNKNOWN)
+        return false;
+    if (!rows || (!live && info->deleted_rows > 0))
+        return true;
+    if (it->verdict_end < rows || it->verdict == TAMIS_VERDICT_SOME)
+        return false;
+    if (it->verdict == TAMIS_VERDICT_ALL) {
+        if (info->deleted_rows == TAMIS_UNKNOWN)
+            return false;
+        it->sure_at_end = it->sure_to_pass + live;
+        if (live > rows_to_leave_unread(it))
+            return false;
+        leave_unread(it, live);
+    }
+    note_verdict(it, rows);
+    return true;
+}
+
+static int enter_fragment(struct tam_morsel_iterator *it, tamis_error *error)
+{
+    const tamis_source *source = it->spec.source;
+    tamis_fragment_info info;
+
+    it->finished = it->next_fragment == it->spec.fragments.count;
+    if (it->finished)
+        return 0;
+
+    const int64_t position = tam_position_at(it->spec.fragments, it->next_fragment++);
+
+    TAM_TRY(tam_source_describe(source, position, &info, error));
+    tam_pruner_enter(&it->pruner, &info);
+    it->row = 0;
+    judge(it);
+
+    bool opens = !settle_unopened(it, &info);
+
+    if (opens && it->visitor) {
+        TAM_TRY(it->visitor->visit(it->visitor->context, position, &info, error));
+        it->sure_to_pass = TAM_MAX(it->sure_to_pass, it->sure_at_end);
+        it->has_morsels = true;
+        opens = it->visitor->may_count && it->spec.end < INT64_MAX &&
+                it->verdict == TAMIS_VERDICT_ALL && it->pruner.rows == TAMIS_UNKNOWN;
+    }
+    if (opens) {
+        TAM_TRY(tam_fragment_open(source, position, &info, &it->fragment, error));
+        it->finished = !it->fragment;
+        it->stats.fragments_read += !it->finished;
+    }
+    if (it->fragment && source->reader.fragment_zones &&
+        (it->verdict == TAMIS_VERDICT_SOME || it->verdict_end < it->pruner.rows))
+        TAM_TRY(add_format_zones(it, TAM_FRAGMENT_ZONES, error));
+    if (!it->finished)
+        it->stats.fragments_total = TAM_MAX(it->stats.fragments_total, it->next_fragment);
+    return 0;
+}
+
+static int enter_chunk(struct tam_morsel_iterator *it, tamis_error *error)
+{
+    const tamis_fragment_info *info = &it->fragment->info;
+
+    TAM_TRY(tam_chunk_open(it->fragment, it->row, &it->chunk, error));
+    it->lacks_chunk_zones = it->spec.source->reader.chunk_zones;
+
+    const int64_t left = (info->rows == TAMIS_UNKNOWN ? INT64_MAX : info->rows) - it->row;
+
+    if (it->chunk ? it->chunk->rows > left : left && info->rows != TAMIS_UNKNOWN) {
         tam_error_set(error, "it does not have the %" PRId64 " rows that the source announced",
                       info->rows);
         tam_fragment_blame(info, error);
         return EINVAL;
     }
-    if (!iterator->chunk) {
-        iterator->sure_to_pass = TAM_MAX(iterator->sure_to_pass, iterator->sure_at_end);
-        leave_fragment(iterator);
+    if (!it->chunk) {
+        it->sure_to_pass = TAM_MAX(it->sure_to_pass, it->sure_at_end);
+        leave_fragment(it);
     }
     return 0;
 }
 
-static int64_t morsel_rows(const struct tam_morsel_iterator *iterator)
+static int64_t morsel_rows(const struct tam_morsel_iterator *it)
 {
-    const tamis_fragment_info *info = &iterator->fragment->info;
+    const tamis_fragment_info *info = &it->fragment->info;
     const int64_t row_bytes = info->rows > 0 ? info->bytes / info->rows : 0;
     const int64_t fitting =
         row_bytes > 0 ? TAM_MAX((int64_t)TAM_MORSEL_BYTES / row_bytes, 1) : INT64_MAX;
 
-    return TAM_MIN(fitting, (int64_t)iterator->spec.morsel_rows);
+    return TAM_MIN(fitting, (int64_t)it->spec.morsel_rows);
 }
 
 /* Takes rows of one verdict from the chunk, and returns how many. */
-static int64_t take_rows(struct tam_morsel_iterator *iterator, int64_t rows, struct tam_morsel *out)
+static int64_t take_rows(struct tam_morsel_iterator *it, int64_t rows, struct tam_morsel *out)
 {
-    const bool all_pass = iterator->verdict == TAMIS_VERDICT_ALL;
-    const bool all_count =
-        all_pass && iterator->spec.program && !iterator->fragment->info.deleted_rows;
+    const bool all_pass = it->verdict == TAMIS_VERDICT_ALL;
+    const bool all_count = all_pass && it->spec.program && !it->fragment->info.deleted_rows;
 
-    if (iterator->verdict == TAMIS_VERDICT_NONE)
+    if (it->verdict == TAMIS_VERDICT_NONE)
         return rows;
-    if (all_count && rows_to_pass_over(iterator)) {
-        rows = TAM_MIN(rows, rows_to_pass_over(iterator));
-        pass_over(iterator, rows);
+    if (all_count && rows_to_leave_unread(it)) {
+        rows = TAM_MIN(rows, rows_to_leave_unread(it));
+        leave_unread(it, rows);
         return rows;
     }
 
-    rows = TAM_MIN(rows, morsel_rows(iterator));
+    rows = TAM_MIN(rows, morsel_rows(it));
     if (all_count) {
-        rows = TAM_MIN(rows, iterator->spec.end - iterator->sure_to_pass);
-        iterator->sure_to_pass += rows;
+        rows = TAM_MIN(rows, it->spec.end - it->sure_to_pass);
+        it->sure_to_pass += rows;
     }
-    tam_retain(&iterator->chunk->ref);
-    *out = (struct tam_morsel){.chunk = iterator->chunk,
-                               .start = iterator->row - iterator->chunk_start,
-                               .fragment_row = iterator->row,
+    tam_retain(&it->chunk->ref);
+    *out = (struct tam_morsel){.chunk = it->chunk,
+                               .start = it->row - it->chunk->first_row,
+                               .fragment_row = it->row,
                                .rows = (size_t)rows,
                                .all_pass = all_pass};
-    iterator->has_morsels = true;
+    it->has_morsels = true;
     return rows;
 }
 
-static void advance(struct tam_morsel_iterator *iterator, struct tam_morsel *out)
+static int advance(struct tam_morsel_iterator *it, struct tam_morsel *out, tamis_error *error)
 {
-    const int64_t chunk_end = iterator->chunk_start + iterator->chunk->rows;
+    const int64_t end = chunk_end(it);
 
-    if (iterator->row == iterator->verdict_end)
-        judge(iterator);
-    if (iterator->verdict == TAMIS_VERDICT_NONE && iterator->verdict_end == iterator->pruner.rows) {
-        note_verdict(iterator, iterator->verdict_end - iterator->row);
-        leave_chunk(iterator);
-        leave_fragment(iterator);
-        return;
+    if (it->row == it->verdict_end)
+        judge(it);
+    if (it->lacks_chunk_zones && it->verdict == TAMIS_VERDICT_SOME && it->row < end) {
+        it->lacks_chunk_zones = false;
+        TAM_TRY(add_format_zones(it, TAM_CHUNK_ZONES, error));
     }
-    if (iterator->row < chunk_end) {
-        const int64_t rows =
-            take_rows(iterator, TAM_MIN(chunk_end, iterator->verdict_end) - iterator->row, out);
+    if (it->verdict == TAMIS_VERDICT_NONE && it->verdict_end == it->pruner.rows) {
+        note_verdict(it, it->verdict_end - it->row);
+        leave_chunk(it);
+        leave_fragment(it);
+        return 0;
+    }
+    if (it->row < end) {
+        const int64_t rows = take_rows(it, TAM_MIN(end, it->verdict_end) - it->row, out);
 
-        note_verdict(iterator, rows);
-        iterator->row += rows;
+        note_verdict(it, rows);
+        it->row += rows;
     }
-    if (iterator->row == chunk_end)
-        leave_chunk(iterator);
+    if (it->row == end)
+        leave_chunk(it);
+    return 0;
 }
 
-int tam_iterator_step(struct tam_morsel_iterator *iterator, struct tam_morsel *out,
-                      tamis_error *error)
+int tam_iterator_step(struct tam_morsel_iterator *it, struct tam_morsel *out, tamis_error *error)
 {
     out->chunk = NULL;
-    if (iterator->chunk)
-        advance(iterator, out);
+    if (it->chunk)
+        TAM_TRY(advance(it, out, error));
     else
-        TAM_TRY(iterator->fragment ? enter_chunk(iterator, error)
-                                   : enter_fragment(iterator, error));
-    iterator->finished |= iterator->spec.program && iterator->sure_to_pass >= iterator->spec.end;
+        TAM_TRY(it->fragment ? enter_chunk(it, error) : enter_fragment(it, error));
+    it->finished |= it->spec.program && it->sure_to_pass >= it->spec.end;
     return 0;
 }
 
@@ -235,16 +272,15 @@ int tam_visit_fragments(const struct tam_scan_spec *spec, const struct tam_visit
                         tamis_error *error)
 {
     struct tam_morsel morsel;
-    struct tam_morsel_iterator iterator;
-    int status = tam_iterator_init(&iterator, spec, error);
+    struct tam_morsel_iterator it;
+    int status = tam_iterator_init(&it, spec, visitor, error);
 
-    iterator.visitor = visitor;
-    while (!status && !iterator.finished && !(status = tam_check_interrupt(control, error))) {
-        status = tam_iterator_step(&iterator, &morsel, error);
+    while (!status && !it.finished && !(status = tam_check_interrupt(control, error))) {
+        status = tam_iterator_step(&it, &morsel, error);
         if (morsel.chunk)
             tam_release(&morsel.chunk->ref);
     }
-    *passed_unread = iterator.passed_unread;
-    tam_iterator_free(&iterator);
+    *passed_unread = it.passed_unread;
+    tam_iterator_free(&it);
     return status;
 }

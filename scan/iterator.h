@@ -1,14 +1,15 @@
-/* The plan of a run, made as it goes: walks a source in row order, leaves out what zonemaps, the
- * offset and the limit rule out, and cuts the rest into morsels. It reads no rows. */
+/* The morsel iterator decides what a run reads. It goes through a source in row order, opens its
+ * fragments and chunks, leaves out the rows that zones, the offset and the limit rule out, and cuts
+ * the rest into morsels. It reads no rows itself. */
 #ifndef TAMIS_SCAN_ITERATOR_H
 #define TAMIS_SCAN_ITERATOR_H
 
 #include <tamis/scan.h>
 
 #include "scan/morsel.h"
-#include "zonemap/verdict.h"
+#include "zonemap/pruner.h"
 
-/* Who works, and who may stop them; as in tamis_scan_options. */
+/* How many threads a run may use, and how its caller stops it; as in tamis_scan_options. */
 struct tam_run_control {
     int threads;
     bool (*interrupted)(void *context);
@@ -22,65 +23,73 @@ static inline int tam_check_interrupt(const struct tam_run_control *control, tam
     return 0;
 }
 
+/* Which rows of a source are wanted. */
 struct tam_scan_spec {
     tamis_source *source;
     struct tam_positions fragments;
-    const struct tam_program *program; /* NULL: every row, even if deleted */
+    /* The filter. NULL asks for every row, even deleted ones, without an offset or a limit. */
+    const struct tam_program *program;
     const tamis_zonemap *const *zonemaps;
     size_t n_zonemaps;
-    size_t morsel_rows;
-    int64_t offset, end; /* the rows wanted, among those that pass */
+    size_t morsel_rows;  /* the most in a morsel */
+    int64_t offset, end; /* of the rows that pass, [offset, end) are wanted */
     /* By field id: what is read of the rows that pass. NULL if they are only counted. */
     const uint8_t *output_fields;
 };
 
-/* Stands in for opening the fragments that a run may need. */
+/* Called for each fragment that a run might open, in place of opening it. */
 struct tam_visitor {
     int (*visit)(void *context, int64_t position, const tamis_fragment_info *info,
                  tamis_error *error);
     void *context;
-    bool may_count; /* opens a fragment after all, if its number of rows may reach the limit */
+    /* Lets the iterator open a fragment to count its rows, if those may reach the limit. */
+    bool may_count;
 };
 
 struct tam_morsel_iterator {
     struct tam_scan_spec spec;
     const struct tam_visitor *visitor; /* NULL in a run */
     struct tam_pruner pruner;
-    tamis_scan_stats stats; /* but for rows_read and rows_out */
+    tamis_scan_stats stats; /* the run adds rows_read and rows_out */
 
-    /* Rows known to pass that no morsel has. Unless counting, they come before all that do. */
+    /* Rows that are known to pass and are in no morsel: those that the offset drops, or in a count
+     * all such rows. */
     int64_t passed_unread;
-    int64_t sure_to_pass; /* those, and such rows in morsels */
+    int64_t sure_to_pass; /* passed_unread, and the rows of morsels that are known to pass */
     bool has_morsels, finished;
 
-    int64_t next_fragment; /* among those of the spec */
-    struct tam_fragment *fragment;
-    int64_t sure_at_end; /* of the fragment, if more is known of it than of its morsels */
-    struct tam_chunk *chunk;
-    int64_t row, chunk_start, verdict_end; /* in the fragment */
-    tamis_verdict verdict;
+    int64_t next_fragment;         /* counts within spec.fragments */
+    struct tam_fragment *fragment; /* a reference, or NULL between fragments */
+    /* What sure_to_pass will be after this fragment, if its metadata tells. */
+    int64_t sure_at_end;
+    struct tam_chunk *chunk; /* a reference, or NULL between chunks */
+    bool lacks_chunk_zones;  /* the reader has such zones, and has not been asked for the chunk's */
+    int64_t row;             /* the next one, counted from the start of the fragment */
+    tamis_verdict verdict;   /* on the rows [row, verdict_end) */
+    int64_t verdict_end;
 };
 
-/* Ends with tam_iterator_free(), also after a failure. */
-TAM_MUST_USE int tam_iterator_init(struct tam_morsel_iterator *iterator,
-                                   const struct tam_scan_spec *spec, tamis_error *error);
-void tam_iterator_free(struct tam_morsel_iterator *iterator);
+/* `visitor` is NULL for a run. The iterator ends with tam_iterator_free(), also after a failure. */
+TAM_MUST_USE int tam_iterator_init(struct tam_morsel_iterator *it, const struct tam_scan_spec *spec,
+                                   const struct tam_visitor *visitor, tamis_error *error);
+void tam_iterator_free(struct tam_morsel_iterator *it);
 
-/* Takes one short step, which may or may not yield a morsel. */
-TAM_MUST_USE int tam_iterator_step(struct tam_morsel_iterator *iterator, struct tam_morsel *out,
+/* Takes one short step, so that the caller can check for interruption in between. out->chunk is
+ * NULL if the step yields no morsel. The last step sets `finished`. */
+TAM_MUST_USE int tam_iterator_step(struct tam_morsel_iterator *it, struct tam_morsel *out,
                                    tamis_error *error);
 
-/* A whole walk with a visitor. *passed_unread rows of the offset lie in fragments that it skipped.
- */
+/* Iterates to the end with a visitor. Sets *passed_unread to how many rows of the offset lie in
+ * fragments that were not visited. */
 TAM_MUST_USE int tam_visit_fragments(const struct tam_scan_spec *spec,
                                      const struct tam_visitor *visitor,
                                      const struct tam_run_control *control, int64_t *passed_unread,
                                      tamis_error *error);
 
-/* Whether the next step may ask the source for more. */
-static inline bool tam_iterator_needs_source(const struct tam_morsel_iterator *iterator)
+/* Whether the next step may ask the reader for another chunk or fragment. */
+static inline bool tam_iterator_needs_source(const struct tam_morsel_iterator *it)
 {
-    return !iterator->chunk;
+    return !it->chunk;
 }
 
 #endif

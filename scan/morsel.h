@@ -1,5 +1,5 @@
-/* A morsel: the rows of one chunk that a thread works on at a time, and the memory that they take.
- */
+/* A morsel is the range of rows of one chunk that a thread works on at a time. This file reads its
+ * columns, and keeps the memory that they take within a budget. */
 #ifndef TAMIS_SCAN_MORSEL_H
 #define TAMIS_SCAN_MORSEL_H
 
@@ -12,16 +12,17 @@
 struct tam_morsel {
     struct tam_chunk *chunk; /* a reference; NULL for no morsel */
     int64_t start;           /* in the chunk */
-    int64_t fragment_row;
+    int64_t fragment_row;    /* `start`, counted from the start of the fragment */
     size_t rows;
-    bool all_pass; /* unless deleted */
-    /* The memory of the columns that have been read, if the source copies or decodes them: what
-     * depends on the number of rows, and what a smaller morsel would need all the same. */
+    bool all_pass; /* the filter passes every row, though some may be deleted */
+    /* The memory of the columns that have been read, if the reader copies or decodes them. `bytes`
+     * grows with the number of rows, and `fixed_bytes` is what a smaller morsel would need too. */
     size_t bytes, fixed_bytes;
 };
 
-/* Reads a column of the morsel, with the request's flags and bitmaps. `request.wanted` is by field
- * id. EOVERFLOW if the rows are too large, so that the morsel should be cut. */
+/* Reads a column of the morsel. The caller sets only the request's bitmaps, `accepts_codes` and
+ * `wanted`, which here has a flag for each field id of the schema, and releases *out. EOVERFLOW if
+ * the rows are too large, so that the morsel should be cut. */
 TAM_MUST_USE int tam_morsel_read(struct tam_morsel *morsel, const struct tam_field *field,
                                  tamis_read_request request, struct tam_held **out,
                                  tamis_error *error);

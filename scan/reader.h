@@ -15,7 +15,9 @@
 #include "arrow/array.h"
 
 struct tam_block_request;
+struct tam_column;
 struct tam_format;
+struct tam_zone_list;
 struct tam_zonemap_list;
 
 /* An open fragment. The scan allocates it, and closes it when the last reference goes. */
@@ -31,9 +33,17 @@ struct tam_fragment {
 struct tam_chunk {
     struct tam_ref ref;
     struct tam_fragment *fragment;
-    void *state; /* the reader's */
+    int64_t first_row; /* in the fragment */
+    void *state;       /* the reader's */
     int64_t rows;
     atomic_uchar load_state[]; /* the scan's: see tam_chunk_claim() */
+};
+
+/* What a reader did about rows that it was told will be read. */
+enum tam_prefetch_outcome {
+    TAM_PREFETCH_STARTED, /* some of their bytes are being fetched */
+    TAM_PREFETCH_AT_HAND, /* the storage has them all at hand, as in the page cache */
+    TAM_PREFETCH_COVERED, /* they come with earlier rows, so the storage was not asked */
 };
 
 /* `read`, `read_blocks` and `live_rows` are called from any thread, several at once, also on one
@@ -70,7 +80,8 @@ struct tam_source_reader {
     int (*check)(void *source, int64_t position, const tamis_fragment_info *info,
                  const uint8_t *wanted, tamis_error *error);
 
-    /* Sets fragment->state. Leaves it NULL past the last fragment, if their number is unknown. */
+    /* Sets fragment->state. Leaves it NULL past the last fragment, if their number is unknown.
+     * If `describe` did not tell the number of rows, it may set fragment->info.rows. */
     int (*open_fragment)(void *source, struct tam_fragment *fragment, tamis_error *error);
     /* Sets the state and the rows of the next chunk of chunk->fragment. Leaves the state NULL after
      * the last. It should be cheap, as a chunk may be closed unread. */
@@ -88,6 +99,25 @@ struct tam_source_reader {
     /* Optional. Clears the bits of deleted rows, in a mask over `rows` rows from `start`. */
     int (*live_rows)(const struct tam_chunk *chunk, int64_t start, size_t rows, uint64_t *mask,
                      tamis_error *error);
+
+    /* Optional, each. They give the statistics that the format stores of a column of the filter, by
+     * appending to an empty list with tam_zone_append(). The scan judges these zones together with
+     * those of zonemaps. It asks for a fragment's once that is open, and for a chunk's finer ones
+     * only if some rows of the chunk are still undecided.
+     *
+     * Zones are in row order, count rows from the start of the fragment, and leave a gap where
+     * nothing is known. Bounds may be wider than the values, and a count of nulls or NaNs need only
+     * be above 0 if there may be any. A zone without bounds has only nulls and NaNs. */
+    int (*fragment_zones)(const struct tam_fragment *fragment, const struct tam_column *column,
+                          struct tam_zone_list *out, tamis_error *error);
+    int (*chunk_zones)(const struct tam_chunk *chunk, const struct tam_column *column,
+                       struct tam_zone_list *out, tamis_error *error);
+    /* Optional. Says that `rows` rows from `start` of a chunk will soon be read, in the fields
+     * whose ids are flagged in `wanted`. It starts to fetch their bytes without waiting. Ranges
+     * come in row order, and reads of earlier ones may be under way. Not every read is announced.
+     */
+    enum tam_prefetch_outcome (*prefetch)(const struct tam_chunk *chunk, int64_t start, size_t rows,
+                                          const uint8_t *wanted);
 
     /* Optional, each. A fragment is closed after its chunks, and the source after its fragments. */
     void (*close_chunk)(void *chunk_state);

@@ -69,7 +69,7 @@ static int begin_split(struct tam_run *run, tamis_error *error)
     const tamis_scan_stats stats = run->iterator.stats;
 
     run->passed_in_morsels = 0;
-    TAM_TRY(tam_iterator_init(&run->iterator, &spec, error));
+    TAM_TRY(tam_iterator_init(&run->iterator, &spec, NULL, error));
     run->iterator.stats = stats;
     return tam_scheduler_new(&run->iterator, &task, &run->scan->control, &run->scheduler, error);
 }

@@ -51,6 +51,7 @@ static int plan_rows(tamis_scan *scan, const tamis_scan_options *options, tamis_
         spec->end = INT64_MAX;
     scan->batch_size = (size_t)TAM_MIN(batch_size, MOST_MORSEL_ROWS);
     spec->morsel_rows = scan->batch_size;
+    /* A native reader's memory is bounded by bytes, so small morsels would only be slow. */
     if (!reader->batch_size_bounds_reads)
         spec->morsel_rows *= (LEAST_MORSEL_ROWS + scan->batch_size - 1) / scan->batch_size;
     scan->count_morsel_rows =
@@ -239,12 +240,12 @@ bool tamis_scan_reads_column(const tamis_scan *scan, int64_t column)
 
 void tam_scan_set_stats(tamis_scan *scan, const tamis_scan_stats *stats)
 {
-    int64_t figures[TAM_COUNT(scan->figures)];
+    int64_t words[TAM_COUNT(scan->stats_words)];
     const bool is_locked = tam_lock(&scan->lock);
 
-    memcpy(figures, stats, sizeof figures);
-    for (size_t i = 0; i < TAM_COUNT(figures); i++)
-        atomic_store_explicit(&scan->figures[i], figures[i], memory_order_relaxed);
+    memcpy(words, stats, sizeof words);
+    for (size_t i = 0; i < TAM_COUNT(words); i++)
+        atomic_store_explicit(&scan->stats_words[i], words[i], memory_order_relaxed);
     if (is_locked)
         tam_unlock(&scan->lock);
 }
@@ -253,13 +254,13 @@ int tamis_scan_get_stats(tamis_scan *scan, tamis_scan_stats *stats, tamis_error 
 {
     TAM_TRY(tam_size_check(stats->size, error));
 
-    int64_t figures[TAM_COUNT(scan->figures)];
+    int64_t words[TAM_COUNT(scan->stats_words)];
     const bool is_locked = tam_lock(&scan->lock);
 
-    for (size_t i = 0; i < TAM_COUNT(figures); i++)
-        figures[i] = atomic_load_explicit(&scan->figures[i], memory_order_relaxed);
+    for (size_t i = 0; i < TAM_COUNT(words); i++)
+        words[i] = atomic_load_explicit(&scan->stats_words[i], memory_order_relaxed);
     if (is_locked)
         tam_unlock(&scan->lock);
-    tam_figures_copy(stats, figures, sizeof figures);
+    tam_figures_copy(stats, words, sizeof words);
     return 0;
 }

@@ -30,7 +30,7 @@ struct tamis_scan {
 
     /* The words of the latest tamis_scan_stats. The lock keeps those of two runs from mixing. */
     struct tam_lock lock;
-    _Atomic int64_t figures[sizeof(tamis_scan_stats) / sizeof(int64_t)];
+    _Atomic int64_t stats_words[sizeof(tamis_scan_stats) / sizeof(int64_t)];
 };
 
 /* Sets what tamis_scan_get_stats() returns. */

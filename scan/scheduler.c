@@ -5,12 +5,14 @@
 #include <stdlib.h>
 #include <unistd.h>
 
+#include "scan/prefetch.h"
+
 enum {
     MOST_THREADS = 256,
     /* Under way for each thread: a few full morsels, or more small ones. */
     MORSELS_AHEAD = 4,
     JOBS_AHEAD = 32,
-    /* Each job may keep a file open, and hosts have few descriptors to spare. */
+    /* Each job may keep a file open, and a process may have only so many. */
     MOST_FRAGMENTS_AHEAD = 64,
     /* Waking a thread takes microseconds, which less work than either of these does not repay. */
     ROWS_WORTH_A_THREAD = 32768,
@@ -26,15 +28,15 @@ enum {
 struct job {
     struct job *next; /* in row order */
     struct tam_morsel morsel;
-    size_t number; /* of the walk's morsel */
+    size_t number; /* of the iterator's morsel */
     enum { WAITING, RUNNING, DONE } state;
     bool is_last_piece;
     bool counts_fragment; /* in fragments_ahead: the last piece of the fragment's first morsel */
     _Alignas(max_align_t) char result[];
 };
 
-/* A place in row order. */
-struct place {
+/* Where a job stands in row order. */
+struct order {
     size_t number;
     int64_t start;
 };
@@ -48,13 +50,14 @@ struct worker {
 struct tam_scheduler {
     struct tam_task task;
     struct tam_run_control control;
-    int n_threads;          /* that were asked for; the control may have fewer */
+    int n_threads;          /* that were asked for; control.threads falls if fewer can start */
     struct worker *workers; /* the first is the consumer */
     struct tam_arena arena;
 
     /* The consumer's alone. */
     struct tam_morsel_iterator *iterator;
-    size_t n_queued, n_retired; /* morsels of the walk */
+    struct tam_prefetcher prefetcher;
+    size_t n_queued, n_retired; /* morsels of the iterator */
     bool holds_head;            /* since the last call */
     size_t rows_ahead, fragments_ahead;
     int64_t last_fragment;
@@ -71,7 +74,7 @@ struct tam_scheduler {
     size_t n_small;    /* successive jobs that had room for more rows */
     int n_idle;
     bool stopping, was_cut;
-    struct place failed; /* the first job that failed, or that the walk failed to plan */
+    struct order failed; /* the first job that failed, or that the iterator failed to yield */
     int status;
     tamis_error error;
 };
@@ -97,12 +100,12 @@ int tam_resolve_threads(struct tam_run_control *control, tamis_error *error)
     return 0;
 }
 
-static struct place place_of(const struct job *job)
+static struct order order_of(const struct job *job)
 {
-    return (struct place){job->number, job->morsel.start};
+    return (struct order){job->number, job->morsel.start};
 }
 
-static bool comes_before(struct place a, struct place b)
+static bool comes_before(struct order a, struct order b)
 {
     return a.number != b.number ? a.number < b.number : a.start < b.start;
 }
@@ -112,51 +115,51 @@ static size_t weight_of(const struct job *job)
     return TAM_MIN(job->morsel.bytes + job->morsel.fixed_bytes, TAM_MORSEL_BYTES);
 }
 
-static void clear_result(const struct tam_scheduler *p, struct job *job)
+static void clear_result(const struct tam_scheduler *s, struct job *job)
 {
-    if (p->task.free_result)
-        p->task.free_result(job->result);
-    memset(job->result, 0, p->task.result_size);
+    if (s->task.free_result)
+        s->task.free_result(job->result);
+    memset(job->result, 0, s->task.result_size);
 }
 
 /* The functions from here to do_next_job() are called with the lock held. */
 
-static void note_failure(struct tam_scheduler *p, struct place place, int status,
+static void note_failure(struct tam_scheduler *s, struct order order, int status,
                          const tamis_error *error)
 {
-    if (comes_before(place, p->failed)) {
-        p->failed = place;
-        p->status = status;
-        p->error = *error;
+    if (comes_before(order, s->failed)) {
+        s->failed = order;
+        s->status = status;
+        s->error = *error;
     }
 }
 
 /* Puts a waiting job after `before`, which is NULL only if there is no job. */
-static int add_job(struct tam_scheduler *p, struct job *before, const struct job *model,
+static int add_job(struct tam_scheduler *s, struct job *before, const struct job *model,
                    tamis_error *error)
 {
-    struct job *job = p->spare ? p->spare : calloc(1, sizeof *job + p->task.result_size);
+    struct job *job = s->spare ? s->spare : calloc(1, sizeof *job + s->task.result_size);
 
     if (!job)
         return tam_out_of_memory(error);
-    p->spare = job->next;
+    s->spare = job->next;
     *job = *model;
     job->state = WAITING;
     job->next = before ? before->next : NULL;
-    *(before ? &before->next : &p->head) = job;
+    *(before ? &before->next : &s->head) = job;
     if (!job->next)
-        p->tail = job;
-    if (!p->first_waiting || comes_before(place_of(job), place_of(p->first_waiting)))
-        p->first_waiting = job;
-    p->n_waiting++;
-    p->rows_waiting += job->morsel.rows;
+        s->tail = job;
+    if (!s->first_waiting || comes_before(order_of(job), order_of(s->first_waiting)))
+        s->first_waiting = job;
+    s->n_waiting++;
+    s->rows_waiting += job->morsel.rows;
     return 0;
 }
 
 /* Leaves the rows of a running job that are too many to a new one. */
-static int cut_job(struct tam_scheduler *p, struct job *job, tamis_error *error)
+static int cut_job(struct tam_scheduler *s, struct job *job, tamis_error *error)
 {
-    const size_t rows = p->most_rows;
+    const size_t rows = s->most_rows;
 
     if (job->morsel.rows <= rows)
         return 0;
@@ -166,110 +169,110 @@ static int cut_job(struct tam_scheduler *p, struct job *job, tamis_error *error)
     rest.morsel.start += (int64_t)rows;
     rest.morsel.fragment_row += (int64_t)rows;
     rest.morsel.rows -= rows;
-    TAM_TRY(add_job(p, job, &rest, error));
+    TAM_TRY(add_job(s, job, &rest, error));
     tam_retain(&job->morsel.chunk->ref);
     job->morsel.rows = rows;
     job->is_last_piece = job->counts_fragment = false;
-    p->was_cut = true;
-    pthread_cond_signal(&p->has_work);
-    pthread_cond_signal(&p->has_result);
+    s->was_cut = true;
+    pthread_cond_signal(&s->has_work);
+    pthread_cond_signal(&s->has_result);
     return 0;
 }
 
 /* Results that wait for the consumer are bounded, but the one that it waits for must go ahead. */
-static bool can_claim(const struct tam_scheduler *p)
+static bool can_claim(const struct tam_scheduler *s)
 {
-    const struct job *job = p->first_waiting;
+    const struct job *job = s->first_waiting;
 
-    return job && comes_before(place_of(job), p->failed) &&
-           (job == p->head || p->bytes_done < 2 * (size_t)p->n_threads * TAM_MORSEL_BYTES);
+    return job && comes_before(order_of(job), s->failed) &&
+           (job == s->head || s->bytes_done < 2 * (size_t)s->n_threads * TAM_MORSEL_BYTES);
 }
 
-static struct job *claim(struct tam_scheduler *p)
+static struct job *claim(struct tam_scheduler *s)
 {
-    struct job *job = p->first_waiting;
+    struct job *job = s->first_waiting;
 
     job->state = RUNNING;
-    p->n_waiting--;
-    p->rows_waiting -= job->morsel.rows;
-    while (p->first_waiting && p->first_waiting->state != WAITING)
-        p->first_waiting = p->first_waiting->next;
+    s->n_waiting--;
+    s->rows_waiting -= job->morsel.rows;
+    while (s->first_waiting && s->first_waiting->state != WAITING)
+        s->first_waiting = s->first_waiting->next;
     return job;
 }
 
-static void regrow(struct tam_scheduler *p, const struct tam_morsel *done)
+static void regrow(struct tam_scheduler *s, const struct tam_morsel *done)
 {
-    if (done->rows != p->most_rows || p->most_rows == p->task.most_rows)
+    if (done->rows != s->most_rows || s->most_rows == s->task.most_rows)
         return;
-    p->n_small = done->bytes < TAM_MORSEL_BYTES / 4 ? p->n_small + 1 : 0;
-    if (p->n_small == SMALL_MORSELS_TO_GROW) {
-        p->most_rows = TAM_MIN(2 * p->most_rows, p->task.most_rows);
-        p->n_small = 0;
+    s->n_small = done->bytes < TAM_MORSEL_BYTES / 4 ? s->n_small + 1 : 0;
+    if (s->n_small == SMALL_MORSELS_TO_GROW) {
+        s->most_rows = TAM_MIN(2 * s->most_rows, s->task.most_rows);
+        s->n_small = 0;
     }
 }
 
 /* Lets go of the lock while it works. */
-static int do_job(struct tam_scheduler *p, const struct worker *worker, struct job *job,
+static int do_job(struct tam_scheduler *s, const struct worker *worker, struct job *job,
                   tamis_error *error)
 {
     for (;;) {
-        TAM_TRY(cut_job(p, job, error));
-        pthread_mutex_unlock(&p->lock);
+        TAM_TRY(cut_job(s, job, error));
+        pthread_mutex_unlock(&s->lock);
 
         const int status =
-            p->task.work(p->task.context, worker->state, &job->morsel, job->result, error);
+            s->task.work(s->task.context, worker->state, &job->morsel, job->result, error);
         const bool is_too_large = status == EOVERFLOW && job->morsel.rows > 1;
 
         if (is_too_large)
-            clear_result(p, job);
-        pthread_mutex_lock(&p->lock);
+            clear_result(s, job);
+        pthread_mutex_lock(&s->lock);
         if (!is_too_large)
             return status;
         job->morsel.bytes = job->morsel.fixed_bytes = 0;
-        p->most_rows = TAM_MIN(p->most_rows, (job->morsel.rows + 1) / 2);
-        p->n_small = 0;
+        s->most_rows = TAM_MIN(s->most_rows, (job->morsel.rows + 1) / 2);
+        s->n_small = 0;
     }
 }
 
-static void do_next_job(struct tam_scheduler *p, const struct worker *worker)
+static void do_next_job(struct tam_scheduler *s, const struct worker *worker)
 {
-    struct job *job = claim(p);
+    struct job *job = claim(s);
     tamis_error error;
-    const int status = do_job(p, worker, job, &error);
+    const int status = do_job(s, worker, job, &error);
 
     if (status)
-        note_failure(p, place_of(job), status, &error);
+        note_failure(s, order_of(job), status, &error);
     else
-        regrow(p, &job->morsel);
+        regrow(s, &job->morsel);
     job->state = DONE;
-    p->bytes_done += weight_of(job);
-    pthread_cond_signal(&p->has_result);
+    s->bytes_done += weight_of(job);
+    pthread_cond_signal(&s->has_result);
 }
 
 static void *run_worker(void *argument)
 {
     const struct worker *worker = argument;
-    struct tam_scheduler *p = worker->scheduler;
+    struct tam_scheduler *s = worker->scheduler;
 
-    pthread_mutex_lock(&p->lock);
-    while (!p->stopping) {
-        if (can_claim(p)) {
-            do_next_job(p, worker);
+    pthread_mutex_lock(&s->lock);
+    while (!s->stopping) {
+        if (can_claim(s)) {
+            do_next_job(s, worker);
         } else {
-            p->n_idle++;
-            pthread_cond_wait(&p->has_work, &p->lock);
-            p->n_idle--;
+            s->n_idle++;
+            pthread_cond_wait(&s->has_work, &s->lock);
+            s->n_idle--;
         }
     }
-    pthread_mutex_unlock(&p->lock);
+    pthread_mutex_unlock(&s->lock);
     return NULL;
 }
 
 /* A line of padding keeps the threads from sharing one. */
-static bool init_worker(struct tam_scheduler *p, struct worker *worker)
+static bool init_worker(struct tam_scheduler *s, struct worker *worker)
 {
-    worker->scheduler = p;
-    worker->state = tam_arena_alloc(&p->arena, 1, p->task.worker_size + CACHE_LINE);
+    worker->scheduler = s;
+    worker->state = tam_arena_alloc(&s->arena, 1, s->task.worker_size + CACHE_LINE);
     return worker->state;
 }
 
@@ -296,163 +299,166 @@ bool tam_thread_start(pthread_t *thread, void *(*run)(void *), void *argument)
 }
 
 /* If a thread cannot be had, fewer will do. */
-static void start_worker(struct tam_scheduler *p)
+static void start_worker(struct tam_scheduler *s)
 {
-    struct worker *worker = &p->workers[p->n_started];
+    struct worker *worker = &s->workers[s->n_started];
 
-    p->process = getpid();
-    if (init_worker(p, worker) && tam_thread_start(&worker->thread, run_worker, worker))
-        p->n_started++;
+    s->process = getpid();
+    if (init_worker(s, worker) && tam_thread_start(&worker->thread, run_worker, worker))
+        s->n_started++;
     else
-        p->control.threads = p->n_started;
+        s->control.threads = s->n_started;
 }
 
 /* A child of fork() has none of the threads, whose work stopped at any point. */
-static bool is_orphaned(const struct tam_scheduler *p)
+static bool is_orphaned(const struct tam_scheduler *s)
 {
-    return p->n_started > 1 && p->process != getpid();
+    return s->n_started > 1 && s->process != getpid();
 }
 
 /* Wakes or starts a thread, and lets go of the lock. */
-static void unlock_and_recruit(struct tam_scheduler *p, bool needs_help)
+static void unlock_and_wake(struct tam_scheduler *s, bool needs_help)
 {
-    const bool has_idle = p->n_idle;
+    const bool has_idle = s->n_idle;
 
-    pthread_mutex_unlock(&p->lock);
+    pthread_mutex_unlock(&s->lock);
     if (needs_help && has_idle)
-        pthread_cond_signal(&p->has_work);
-    else if (needs_help && p->n_started < p->control.threads)
-        start_worker(p);
+        pthread_cond_signal(&s->has_work);
+    else if (needs_help && s->n_started < s->control.threads)
+        start_worker(s);
 }
 
 /* Takes the morsel's reference, even on failure. */
-static int enqueue(struct tam_scheduler *p, const struct tam_morsel *morsel, tamis_error *error)
+static int enqueue(struct tam_scheduler *s, const struct tam_morsel *morsel, tamis_error *error)
 {
     const struct job job = {.morsel = *morsel,
-                            .number = p->n_queued,
+                            .number = s->n_queued,
                             .is_last_piece = true,
-                            .counts_fragment = p->iterator->next_fragment != p->last_fragment};
+                            .counts_fragment = s->iterator->next_fragment != s->last_fragment};
 
-    pthread_mutex_lock(&p->lock);
+    if (s->iterator->spec.source->reader.prefetch)
+        tam_prefetch(&s->prefetcher, s->iterator, morsel);
+    pthread_mutex_lock(&s->lock);
 
-    const int status = add_job(p, p->tail, &job, error);
+    const int status = add_job(s, s->tail, &job, error);
 
     /* The consumer will take one job itself. */
-    unlock_and_recruit(p, p->n_waiting > 1 && (p->rows_waiting >= ROWS_WORTH_A_THREAD ||
-                                               p->n_waiting >= JOBS_WORTH_A_THREAD));
+    unlock_and_wake(s, s->n_waiting > 1 && (s->rows_waiting >= ROWS_WORTH_A_THREAD ||
+                                            s->n_waiting >= JOBS_WORTH_A_THREAD));
     if (status) {
         tam_release(&morsel->chunk->ref);
         return status;
     }
-    p->n_queued++;
-    p->last_fragment = p->iterator->next_fragment;
-    p->fragments_ahead += job.counts_fragment;
-    p->rows_ahead += morsel->rows;
+    s->n_queued++;
+    s->last_fragment = s->iterator->next_fragment;
+    s->fragments_ahead += job.counts_fragment;
+    s->rows_ahead += morsel->rows;
     return 0;
 }
 
-static bool has_room(const struct tam_scheduler *p)
+static bool has_room(const struct tam_scheduler *s)
 {
-    const struct tam_scan_spec *spec = &p->iterator->spec;
-    const size_t ahead = p->n_queued - p->n_retired, threads = (size_t)p->control.threads;
+    const struct tam_scan_spec *spec = &s->iterator->spec;
+    const size_t ahead = s->n_queued - s->n_retired, threads = (size_t)s->control.threads;
 
     if (!ahead)
         return true;
-    if (spec->source->reader.one_pass && tam_iterator_needs_source(p->iterator))
+    if (spec->source->reader.one_pass && tam_iterator_needs_source(s->iterator))
         return false;
     /* A limit may be met at any moment, so the lead grows only with the work already done. */
-    if (spec->program && spec->end < INT64_MAX && ahead > p->n_retired)
+    if (spec->program && spec->end < INT64_MAX && ahead > s->n_retired)
         return false;
-    return ahead < (threads > 1 ? threads * JOBS_AHEAD : 1) &&
-           p->rows_ahead / MORSELS_AHEAD / threads < spec->morsel_rows &&
-           p->fragments_ahead < MOST_FRAGMENTS_AHEAD;
+    /* A lone thread looks ahead only to have bytes fetched while it works. */
+    return (threads > 1 || s->prefetcher.is_fetching) && ahead < threads * JOBS_AHEAD &&
+           s->rows_ahead / MORSELS_AHEAD / threads < spec->morsel_rows &&
+           s->fragments_ahead < MOST_FRAGMENTS_AHEAD;
 }
 
-/* Walks on until enough is under way. Only an interruption fails at once. */
-static int plan(struct tam_scheduler *p, tamis_error *error)
+/* Queues morsels until enough are under way. Only an interruption fails at once. */
+static int fill_queue(struct tam_scheduler *s, tamis_error *error)
 {
-    for (size_t steps = 0; !p->iterator->finished && has_room(p); steps++) {
+    for (size_t steps = 0; !s->iterator->finished && has_room(s); steps++) {
         struct tam_morsel morsel;
         tamis_error failure;
 
         if (steps % 8 == 7)
-            TAM_TRY(tam_check_interrupt(&p->control, error));
+            TAM_TRY(tam_check_interrupt(&s->control, error));
 
-        int status = tam_iterator_step(p->iterator, &morsel, &failure);
+        int status = tam_iterator_step(s->iterator, &morsel, &failure);
 
         if (!status && morsel.chunk)
-            status = enqueue(p, &morsel, &failure);
+            status = enqueue(s, &morsel, &failure);
         if (status) {
-            p->iterator->finished = true;
-            pthread_mutex_lock(&p->lock);
-            note_failure(p, (struct place){p->n_queued, 0}, status, &failure);
-            pthread_mutex_unlock(&p->lock);
+            s->iterator->finished = true;
+            pthread_mutex_lock(&s->lock);
+            note_failure(s, (struct order){s->n_queued, 0}, status, &failure);
+            pthread_mutex_unlock(&s->lock);
         }
     }
     return 0;
 }
 
-static void retire_head(struct tam_scheduler *p)
+static void retire_head(struct tam_scheduler *s)
 {
-    struct job *job = p->head;
+    struct job *job = s->head;
 
-    clear_result(p, job);
+    clear_result(s, job);
     tam_release(&job->morsel.chunk->ref);
-    p->rows_ahead -= job->morsel.rows;
-    p->fragments_ahead -= job->counts_fragment;
-    p->n_retired += job->is_last_piece;
+    s->rows_ahead -= job->morsel.rows;
+    s->fragments_ahead -= job->counts_fragment;
+    s->n_retired += job->is_last_piece;
 
-    pthread_mutex_lock(&p->lock);
+    pthread_mutex_lock(&s->lock);
 
-    const bool was_held_up = p->first_waiting && !can_claim(p);
+    const bool was_held_up = s->first_waiting && !can_claim(s);
 
-    p->bytes_done -= weight_of(job);
-    if (!(p->head = job->next))
-        p->tail = NULL;
-    job->next = p->spare;
-    p->spare = job;
+    s->bytes_done -= weight_of(job);
+    if (!(s->head = job->next))
+        s->tail = NULL;
+    job->next = s->spare;
+    s->spare = job;
 
     /* Each piece of a morsel is large enough to be worth a thread. */
-    const bool needs_help = (was_held_up || p->was_cut) && can_claim(p);
+    const bool needs_help = (was_held_up || s->was_cut) && can_claim(s);
 
-    p->was_cut = false;
-    unlock_and_recruit(p, needs_help);
+    s->was_cut = false;
+    unlock_and_wake(s, needs_help);
 }
 
-static int await_head(struct tam_scheduler *p, tamis_error *error)
+static int await_head(struct tam_scheduler *s, tamis_error *error)
 {
     int status = 0;
 
-    pthread_mutex_lock(&p->lock);
-    while (p->head && p->head->state != DONE) {
-        if (can_claim(p))
-            do_next_job(p, p->workers);
+    pthread_mutex_lock(&s->lock);
+    while (s->head && s->head->state != DONE) {
+        if (can_claim(s))
+            do_next_job(s, s->workers);
         else
-            pthread_cond_wait(&p->has_result, &p->lock);
+            pthread_cond_wait(&s->has_result, &s->lock);
     }
-    if (p->status && (!p->head || !comes_before(place_of(p->head), p->failed)))
-        status = TAM_FAIL_AS(error, p->status, &p->error);
-    pthread_mutex_unlock(&p->lock);
+    if (s->status && (!s->head || !comes_before(order_of(s->head), s->failed)))
+        status = TAM_FAIL_AS(error, s->status, &s->error);
+    pthread_mutex_unlock(&s->lock);
     return status;
 }
 
-int tam_scheduler_next(struct tam_scheduler *p, const struct tam_morsel **morsel, void **result,
+int tam_scheduler_next(struct tam_scheduler *s, const struct tam_morsel **morsel, void **result,
                        tamis_error *error)
 {
     *result = NULL;
-    if (is_orphaned(p))
+    if (is_orphaned(s))
         return TAM_FAIL(error, EINVAL,
                         "this run was begun on threads before a fork: start another");
-    if (p->holds_head)
-        retire_head(p);
-    p->holds_head = false;
-    TAM_TRY(tam_check_interrupt(&p->control, error));
-    TAM_TRY(plan(p, error));
-    TAM_TRY(await_head(p, error));
-    if (p->head) {
-        p->holds_head = true;
-        *morsel = &p->head->morsel;
-        *result = p->head->result;
+    if (s->holds_head)
+        retire_head(s);
+    s->holds_head = false;
+    TAM_TRY(tam_check_interrupt(&s->control, error));
+    TAM_TRY(fill_queue(s, error));
+    TAM_TRY(await_head(s, error));
+    if (s->head) {
+        s->holds_head = true;
+        *morsel = &s->head->morsel;
+        *result = s->head->result;
     }
     return 0;
 }
@@ -461,12 +467,12 @@ int tam_scheduler_new(struct tam_morsel_iterator *iterator, const struct tam_tas
                       const struct tam_run_control *control, struct tam_scheduler **out,
                       tamis_error *error)
 {
-    struct tam_scheduler *p = malloc(sizeof *p);
+    struct tam_scheduler *s = malloc(sizeof *s);
 
     *out = NULL;
-    if (!p)
+    if (!s)
         return tam_out_of_memory(error);
-    *p = (struct tam_scheduler){.task = *task,
+    *s = (struct tam_scheduler){.task = *task,
                                 .control = *control,
                                 .n_threads = control->threads,
                                 .iterator = iterator,
@@ -475,13 +481,13 @@ int tam_scheduler_new(struct tam_morsel_iterator *iterator, const struct tam_tas
                                 .has_result = PTHREAD_COND_INITIALIZER,
                                 .most_rows = task->most_rows,
                                 .failed = {SIZE_MAX, 0}};
-    p->workers = tam_arena_alloc(&p->arena, (size_t)control->threads, sizeof *p->workers);
-    if (!p->workers || !init_worker(p, p->workers)) {
-        tam_scheduler_free(p);
+    s->workers = tam_arena_alloc(&s->arena, (size_t)control->threads, sizeof *s->workers);
+    if (!s->workers || !init_worker(s, s->workers)) {
+        tam_scheduler_free(s);
         return tam_out_of_memory(error);
     }
-    p->n_started = 1;
-    *out = p;
+    s->n_started = 1;
+    *out = s;
     return 0;
 }
 
@@ -493,30 +499,30 @@ static void free_jobs(struct job *job)
     }
 }
 
-void tam_scheduler_free(struct tam_scheduler *p)
+void tam_scheduler_free(struct tam_scheduler *s)
 {
-    if (!p || is_orphaned(p))
+    if (!s || is_orphaned(s))
         return;
-    pthread_mutex_lock(&p->lock);
-    p->stopping = true;
-    pthread_cond_broadcast(&p->has_work);
-    pthread_mutex_unlock(&p->lock);
+    pthread_mutex_lock(&s->lock);
+    s->stopping = true;
+    pthread_cond_broadcast(&s->has_work);
+    pthread_mutex_unlock(&s->lock);
 
-    for (int i = 0; i < p->n_started; i++) {
+    for (int i = 0; i < s->n_started; i++) {
         if (i)
-            pthread_join(p->workers[i].thread, NULL);
-        if (p->task.free_worker)
-            p->task.free_worker(p->workers[i].state);
+            pthread_join(s->workers[i].thread, NULL);
+        if (s->task.free_worker)
+            s->task.free_worker(s->workers[i].state);
     }
-    for (struct job *job = p->head; job; job = job->next) {
-        clear_result(p, job);
+    for (struct job *job = s->head; job; job = job->next) {
+        clear_result(s, job);
         tam_release(&job->morsel.chunk->ref);
     }
-    free_jobs(p->head);
-    free_jobs(p->spare);
-    pthread_cond_destroy(&p->has_result);
-    pthread_cond_destroy(&p->has_work);
-    pthread_mutex_destroy(&p->lock);
-    tam_arena_free(&p->arena);
-    free(p);
+    free_jobs(s->head);
+    free_jobs(s->spare);
+    pthread_cond_destroy(&s->has_result);
+    pthread_cond_destroy(&s->has_work);
+    pthread_mutex_destroy(&s->lock);
+    tam_arena_free(&s->arena);
+    free(s);
 }

@@ -187,7 +187,8 @@ static void close_chunk(struct tam_ref *ref)
     free(chunk);
 }
 
-int tam_chunk_open(struct tam_fragment *fragment, struct tam_chunk **out, tamis_error *error)
+int tam_chunk_open(struct tam_fragment *fragment, int64_t first_row, struct tam_chunk **out,
+                   tamis_error *error)
 {
     const size_t n_columns = fragment->source->schema->n_children;
     struct tam_chunk *chunk = calloc(1, sizeof *chunk + n_columns * sizeof *chunk->load_state);
@@ -196,6 +197,7 @@ int tam_chunk_open(struct tam_fragment *fragment, struct tam_chunk **out, tamis_
     if (!chunk)
         return tam_out_of_memory(error);
     chunk->fragment = fragment;
+    chunk->first_row = first_row;
 
     const int status = fragment->source->reader.next_chunk(chunk, error);
 

@@ -100,8 +100,8 @@ static inline bool tam_source_is_listed(const tamis_source *source)
 TAM_MUST_USE int tam_fragment_open(const tamis_source *source, int64_t position,
                                    const tamis_fragment_info *info, struct tam_fragment **out,
                                    tamis_error *error);
-TAM_MUST_USE int tam_chunk_open(struct tam_fragment *fragment, struct tam_chunk **out,
-                                tamis_error *error);
+TAM_MUST_USE int tam_chunk_open(struct tam_fragment *fragment, int64_t first_row,
+                                struct tam_chunk **out, tamis_error *error);
 
 /* Calls the reader's `read`. The caller releases *out. */
 TAM_MUST_USE int tam_chunk_read(struct tam_chunk *chunk, const struct tam_field *field,

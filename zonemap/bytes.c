@@ -1,4 +1,4 @@
-/* Zonemaps as bytes, both ways. docs/zonemap-format.md is the specification. */
+/* Writes a zonemap as bytes, and reads it back. docs/zonemap-format.md is the specification. */
 #include "filter/plan/compare.h"
 #include "zonemap/envelope.h"
 #include "zonemap/zonemap.h"
@@ -72,13 +72,13 @@ static void put_zone(struct tam_text *out, const struct tam_field *type, struct 
 
 /* Bytes outlive a batch's buffers, so they hold the hash of its values. */
 static struct tam_identity lasting_identity(const struct tam_index *index,
-                                            const struct tam_covered *fragment)
+                                            const struct tam_fragment_zones *fragment)
 {
     if (!fragment->batch)
         return fragment->identity;
     if (!tam_identity_equals(fragment->identity,
                              tam_identify_buffers(fragment->batch, &index->column)))
-        return TAM_UNTOLD_IDENTITY;
+        return TAM_UNKNOWN_IDENTITY;
     return tam_identify_content(fragment->batch, &index->column);
 }
 
@@ -97,7 +97,7 @@ static void put_index(struct tam_text *out, const struct tam_index *index)
     tam_put_varint(out, n_fragments);
 
     for (size_t i = 0; i < index->n_fragments; i++) {
-        const struct tam_covered *fragment = &index->fragments[i];
+        const struct tam_fragment_zones *fragment = &index->fragments[i];
 
         if (fragment->lost)
             continue;
@@ -219,7 +219,7 @@ static int take_zone(struct loader *l, struct tam_zone_list *zones, struct bound
 static int take_fragment(struct loader *l, struct tam_index *index, struct bound *last)
 {
     const int64_t id = tam_unzigzag(tam_take_varint(&l->in));
-    struct tam_covered *fragment;
+    struct tam_fragment_zones *fragment;
     const struct tam_bytes identity = tam_take(&l->in, sizeof fragment->identity);
     const int64_t rows = (int64_t)tam_take_varint(&l->in);
 

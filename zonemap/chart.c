@@ -1,4 +1,4 @@
-/* Zones as bars on the range of their column, which show at a glance whether it is clustered. */
+/* Draws the zones of a column as bars over its range of values, to show whether it is clustered. */
 #include <inttypes.h>
 #include <math.h>
 #include <stdlib.h>
@@ -19,13 +19,13 @@ struct chart {
     struct tam_powers powers;
 };
 
-/* Walks the zones of an index. Starts zeroed. */
-struct place {
+/* Goes through the zones of an index. Starts zeroed. */
+struct zone_iterator {
     size_t fragment, next;
     struct tam_zone zone;
 };
 
-static bool next_zone(const struct tam_index *index, struct place *at)
+static bool next_zone(const struct tam_index *index, struct zone_iterator *at)
 {
     for (; at->fragment < index->n_fragments; at->fragment++, at->next = 0) {
         if (at->next < index->fragments[at->fragment].zones.count) {
@@ -74,7 +74,7 @@ static void find_range(struct chart *c)
 {
     struct tam_zone *whole = &c->whole;
 
-    for (struct place at = {0}; next_zone(c->index, &at);)
+    for (struct zone_iterator at = {0}; next_zone(c->index, &at);)
         if (at.zone.min.data)
             tam_zone_widen(c->type, whole, at.zone.min, at.zone.max);
     while (c->common < TAM_MIN(whole->min.size, whole->max.size) &&
@@ -83,7 +83,7 @@ static void find_range(struct chart *c)
 
     c->low = INFINITY;
     c->high = -INFINITY;
-    for (struct place at = {0}; next_zone(c->index, &at);) {
+    for (struct zone_iterator at = {0}; next_zone(c->index, &at);) {
         for (int end = 0; at.zone.min.data && end < 2; end++) {
             const double value = magnitude(c, end ? at.zone.max : at.zone.min);
 
@@ -135,7 +135,7 @@ static int cell_of(const struct chart *c, struct tam_bytes value)
     return TAM_MIN(cell, BAR_CELLS - 1);
 }
 
-static void print_zone(struct chart *c, const struct place *at)
+static void print_zone(struct chart *c, const struct zone_iterator *at)
 {
     const struct tam_zone *zone = &at->zone;
     const int first = zone->min.data ? cell_of(c, zone->min) : BAR_CELLS;
@@ -215,7 +215,7 @@ static double mean_overlap(const struct chart *c, struct point *ends, size_t n_z
     double sum = 0;
     size_t n = 0;
 
-    for (struct place at = {0}; next_zone(c->index, &at);) {
+    for (struct zone_iterator at = {0}; next_zone(c->index, &at);) {
         if (at.zone.min.data) {
             starts[n] = point_of(c, at.zone.min);
             ends[n] = point_of(c, at.zone.max);
@@ -263,7 +263,7 @@ static void print_index(struct tam_text *text, const struct tam_index *index, si
     if (step > 1)
         tam_text_printf(text, "; one zone in %zu is drawn", step);
     tam_text_puts(text, "\nfragment   first row  range\n");
-    for (struct place at = {0}; next_zone(index, &at);)
+    for (struct zone_iterator at = {0}; next_zone(index, &at);)
         if (number++ % step == 0)
             print_zone(&c, &at);
     print_summary(&c, n_zones);

@@ -1,4 +1,4 @@
-/* Finds columns by their names, in constant time. */
+/* A hash table that finds a column by the names on its path. */
 #ifndef TAMIS_ZONEMAP_COLUMNS_H
 #define TAMIS_ZONEMAP_COLUMNS_H
 

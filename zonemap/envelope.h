@@ -1,6 +1,5 @@
-/* What surrounds the bytes of a zonemap, and of the files that list them: eight bytes that tell the
- * kind, a version, and at the end a checksum of all before it. docs/zonemap-format.md has it all.
- */
+/* The frame around the bytes of a stored zonemap or manifest: eight magic bytes, a version, the
+ * content, and a checksum of all that. docs/zonemap-format.md is the specification. */
 #ifndef TAMIS_ZONEMAP_ENVELOPE_H
 #define TAMIS_ZONEMAP_ENVELOPE_H
 

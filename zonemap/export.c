@@ -1,4 +1,4 @@
-/* A column's zones as Arrow rows. */
+/* Exports the zones of a column as an Arrow table, with a row for each zone. */
 #include "arrow/table.h"
 #include "base/utf8.h"
 #include "zonemap/zonemap.h"
@@ -71,7 +71,8 @@ static const char *bound_format(const struct tam_field *type, size_t rows)
     return type->format;
 }
 
-static void add_zone(struct tam_table *table, const struct tam_covered *fragment, size_t number)
+static void add_zone(struct tam_table *table, const struct tam_fragment_zones *fragment,
+                     size_t number)
 {
     const struct tam_zone zone = tam_zone_at(&fragment->zones, number);
     uint8_t room[BOUND_ROOM];

@@ -1,5 +1,6 @@
-/* Identities, by which zones are known to be of a fragment's rows; and those of batches in memory,
- * which Tamis works out by itself. */
+/* An identity is 128 bits that stand for the rows of a fragment. Zones record it when they are
+ * built, and are used only for a fragment that still has it. Readers give the identities of files.
+ * This file computes those of batches in memory. */
 #ifndef TAMIS_ZONEMAP_IDENTITY_H
 #define TAMIS_ZONEMAP_IDENTITY_H
 
@@ -13,7 +14,7 @@ struct tam_identity {
 
 /* What a build records for a fragment that has no identity. No scan uses such zones. Unlike zero,
  * it tells a merge that two fragments with one id may be different ones. */
-#define TAM_UNTOLD_IDENTITY ((struct tam_identity){{UINT64_MAX, UINT64_MAX}})
+#define TAM_UNKNOWN_IDENTITY ((struct tam_identity){{UINT64_MAX, UINT64_MAX}})
 
 static inline bool tam_identity_equals(struct tam_identity a, struct tam_identity b)
 {
@@ -28,11 +29,11 @@ static inline bool tam_identity_is_zero(struct tam_identity identity)
 /* Whether it stands for certain rows. */
 static inline bool tam_identity_is_known(struct tam_identity identity)
 {
-    return !tam_identity_is_zero(identity) && !tam_identity_equals(identity, TAM_UNTOLD_IDENTITY);
+    return !tam_identity_is_zero(identity) && !tam_identity_equals(identity, TAM_UNKNOWN_IDENTITY);
 }
 
-/* That of one fragment, from a version that others may have as well. Without the id in it, a merge
- * that renumbers zones could lend them to another fragment. */
+/* Makes the identity of one fragment from a version that others may share. Without the id in it, a
+ * merge that renumbers zones could lend them to another fragment. */
 static inline struct tam_identity tam_identity_with_id(struct tam_identity version, int64_t id)
 {
     version.words[1] += (uint64_t)id * UINT64_C(0x9e3779b97f4a7c15);

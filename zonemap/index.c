@@ -2,8 +2,8 @@
 
 #include <stdlib.h>
 
-void tam_covered_identify(struct tam_covered *fragment, struct tam_identity identity,
-                          const struct tam_batch *batch)
+void tam_fragment_zones_identify(struct tam_fragment_zones *fragment, struct tam_identity identity,
+                                 const struct tam_batch *batch)
 {
     if (batch)
         tam_retain(batch->owner);
@@ -16,7 +16,7 @@ void tam_covered_identify(struct tam_covered *fragment, struct tam_identity iden
 void tam_index_free(struct tam_index *index)
 {
     for (size_t i = 0; i < index->n_fragments; i++) {
-        tam_covered_identify(&index->fragments[i], (struct tam_identity){0}, NULL);
+        tam_fragment_zones_identify(&index->fragments[i], (struct tam_identity){0}, NULL);
         tam_zone_list_free(&index->fragments[i].zones);
     }
     free(index->fragments);
@@ -32,8 +32,8 @@ size_t tam_index_count_zones(const struct tam_index *index)
     return count;
 }
 
-/* The place of the first fragment whose id is not below `id`. */
-static size_t place_of(const struct tam_index *index, int64_t id)
+/* The position of the first fragment whose id is not below `id`. */
+static size_t position_of(const struct tam_index *index, int64_t id)
 {
     size_t low = 0, high = index->n_fragments;
 
@@ -48,23 +48,24 @@ static size_t place_of(const struct tam_index *index, int64_t id)
     return low;
 }
 
-const struct tam_covered *tam_index_find(const struct tam_index *index, int64_t id)
+const struct tam_fragment_zones *tam_index_find(const struct tam_index *index, int64_t id)
 {
-    const size_t at = place_of(index, id);
+    const size_t at = position_of(index, id);
 
     return at < index->n_fragments && index->fragments[at].id == id ? &index->fragments[at] : NULL;
 }
 
 static int compare_identities(const void *a, const void *b)
 {
-    return memcmp(&(*(const struct tam_covered *const *)a)->identity,
-                  &(*(const struct tam_covered *const *)b)->identity, sizeof(struct tam_identity));
+    return memcmp(&(*(const struct tam_fragment_zones *const *)a)->identity,
+                  &(*(const struct tam_fragment_zones *const *)b)->identity,
+                  sizeof(struct tam_identity));
 }
 
 /* NULL when out of memory. Of readers that sort at once, the first to finish wins. */
-static const struct tam_covered **sorted_by_identity(struct tam_index *index)
+static const struct tam_fragment_zones **sorted_by_identity(struct tam_index *index)
 {
-    const struct tam_covered **sorted = index->by_identity, **first = NULL;
+    const struct tam_fragment_zones **sorted = index->by_identity, **first = NULL;
 
     if (sorted || !(sorted = calloc(index->n_fragments + 1, sizeof(void *))))
         return sorted;
@@ -77,14 +78,14 @@ static const struct tam_covered **sorted_by_identity(struct tam_index *index)
     return first;
 }
 
-const struct tam_covered *tam_index_find_identity(const struct tam_index *index,
-                                                  struct tam_identity identity)
+const struct tam_fragment_zones *tam_index_find_identity(const struct tam_index *index,
+                                                         struct tam_identity identity)
 {
-    const struct tam_covered sought = {.identity = identity}, *key = &sought;
-    const struct tam_covered **sorted = sorted_by_identity((struct tam_index *)index);
+    const struct tam_fragment_zones sought = {.identity = identity}, *key = &sought;
+    const struct tam_fragment_zones **sorted = sorted_by_identity((struct tam_index *)index);
 
     if (sorted) {
-        const struct tam_covered **found =
+        const struct tam_fragment_zones **found =
             bsearch(&key, sorted, index->n_fragments, sizeof(void *), compare_identities);
 
         return found ? *found : NULL;
@@ -104,7 +105,7 @@ static int reserve_fragment(struct tam_index *index, tamis_error *error)
         return 0;
 
     const size_t capacity = 2 * index->capacity + 1;
-    struct tam_covered *fragments = realloc(index->fragments, capacity * sizeof *fragments);
+    struct tam_fragment_zones *fragments = realloc(index->fragments, capacity * sizeof *fragments);
 
     if (!fragments)
         return tam_out_of_memory(error);
@@ -113,10 +114,10 @@ static int reserve_fragment(struct tam_index *index, tamis_error *error)
     return 0;
 }
 
-int tam_index_cover(struct tam_index *index, int64_t id, struct tam_covered **out,
+int tam_index_cover(struct tam_index *index, int64_t id, struct tam_fragment_zones **out,
                     tamis_error *error)
 {
-    const size_t at = place_of(index, id);
+    const size_t at = position_of(index, id);
 
     if (index->by_identity)
         free(atomic_exchange(&index->by_identity, NULL));
@@ -125,19 +126,19 @@ int tam_index_cover(struct tam_index *index, int64_t id, struct tam_covered **ou
         memmove(index->fragments + at + 1, index->fragments + at,
                 (index->n_fragments++ - at) * sizeof *index->fragments);
         index->fragments[at] =
-            (struct tam_covered){.id = id, .zones.type = tam_column_values(&index->column)};
+            (struct tam_fragment_zones){.id = id, .zones.type = tam_column_values(&index->column)};
     }
     *out = &index->fragments[at];
     return 0;
 }
 
-int tam_index_copy(struct tam_index *index, int64_t id, const struct tam_covered *from,
+int tam_index_copy(struct tam_index *index, int64_t id, const struct tam_fragment_zones *from,
                    tamis_error *error)
 {
-    struct tam_covered *copy;
+    struct tam_fragment_zones *copy;
 
     TAM_TRY(tam_index_cover(index, id, &copy, error));
     copy->rows = from->rows;
-    tam_covered_identify(copy, from->identity, from->batch);
+    tam_fragment_zones_identify(copy, from->identity, from->batch);
     return tam_zone_list_copy(&copy->zones, &from->zones, error);
 }

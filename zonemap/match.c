@@ -2,11 +2,11 @@
 
 #include <inttypes.h>
 
-/* That of a top-level column, in one turn of the matcher. The fields of a struct share it, as the
+/* The identity of a top-level column in one fragment. The fields of a struct share it, as the
  * source may take as long to tell it as the struct is wide. */
 struct tam_column_identity {
     struct tam_identity identity;
-    uint64_t turn;
+    uint64_t generation;
 };
 
 int tam_matcher_init(struct tam_matcher *matcher, struct tam_arena *arena,
@@ -30,58 +30,59 @@ static struct tam_identity identity_from_source(const tamis_fragment_info *info,
     return tam_identity_with_id(identity, info->id);
 }
 
-struct tam_identity tam_matcher_identity(struct tam_matcher *matcher, size_t place)
+struct tam_identity tam_matcher_identity(struct tam_matcher *matcher, size_t position)
 {
-    const struct tam_index *index = &matcher->zonemap->indexes[place];
+    const struct tam_index *index = &matcher->zonemap->indexes[position];
     struct tam_column_identity *shared = &matcher->identities[index->first_of_column];
 
     if (matcher->info.internal)
         return tam_identify_buffers(matcher->info.internal, &index->column);
-    if (shared->turn != matcher->turn) {
+    if (shared->generation != matcher->generation) {
         shared->identity = identity_from_source(&matcher->info, index->column.steps[0]->name);
-        shared->turn = matcher->turn;
+        shared->generation = matcher->generation;
     }
     return shared->identity;
 }
 
-void tam_matcher_stamp(struct tam_matcher *matcher, size_t place, struct tam_covered *zones)
+void tam_matcher_stamp(struct tam_matcher *matcher, size_t position,
+                       struct tam_fragment_zones *zones)
 {
     const struct tam_batch *batch = matcher->info.internal;
     /* A stream's batch may be gone by now, and nothing would keep its buffers from being reused. */
     const struct tam_identity identity =
-        batch && !batch->owner ? (struct tam_identity){0} : tam_matcher_identity(matcher, place);
+        batch && !batch->owner ? (struct tam_identity){0} : tam_matcher_identity(matcher, position);
 
     if (tam_identity_is_zero(identity))
-        tam_covered_identify(zones, TAM_UNTOLD_IDENTITY, NULL);
+        tam_fragment_zones_identify(zones, TAM_UNKNOWN_IDENTITY, NULL);
     else
-        tam_covered_identify(zones, identity, batch);
+        tam_fragment_zones_identify(zones, identity, batch);
 }
 
-static bool fits(const struct tam_covered *zones, const tamis_fragment_info *info)
+static bool fits(const struct tam_fragment_zones *zones, const tamis_fragment_info *info)
 {
     return zones && !zones->lost && (info->rows == TAMIS_UNKNOWN || info->rows == zones->rows);
 }
 
 /* Zones that came from bytes have no buffers to go by, and hold a hash of the values instead. */
-static bool has_same_content(const struct tam_index *index, const struct tam_covered *zones,
+static bool has_same_content(const struct tam_index *index, const struct tam_fragment_zones *zones,
                              const struct tam_batch *batch)
 {
     return !zones->batch && tam_identity_is_known(zones->identity) &&
            tam_identity_equals(zones->identity, tam_identify_content(batch, &index->column));
 }
 
-const struct tam_covered *tam_matcher_find(struct tam_matcher *matcher, size_t place)
+const struct tam_fragment_zones *tam_matcher_find(struct tam_matcher *matcher, size_t position)
 {
     const tamis_fragment_info *info = &matcher->info;
-    const struct tam_index *index = &matcher->zonemap->indexes[place];
-    const struct tam_covered *of_id = tam_index_find(index, info->id);
+    const struct tam_index *index = &matcher->zonemap->indexes[position];
+    const struct tam_fragment_zones *of_id = tam_index_find(index, info->id);
 
     if (!fits(of_id, info))
         of_id = NULL;
     if (matcher->by_id)
         return of_id;
 
-    const struct tam_identity identity = tam_matcher_identity(matcher, place);
+    const struct tam_identity identity = tam_matcher_identity(matcher, position);
 
     if (!tam_identity_is_known(identity))
         return NULL;
@@ -91,7 +92,7 @@ const struct tam_covered *tam_matcher_find(struct tam_matcher *matcher, size_t p
         return NULL;
 
     /* Its id may have changed, as when a file was added before it. */
-    const struct tam_covered *moved = tam_index_find_identity(index, identity);
+    const struct tam_fragment_zones *moved = tam_index_find_identity(index, identity);
 
     if (fits(moved, info))
         return moved;
@@ -112,7 +113,7 @@ static int identify(struct tam_arena *arena, tamis_zonemap *zonemap,
     TAM_TRY(tam_matcher_init(&matcher, arena, zonemap, error));
     tam_matcher_enter(&matcher, &info);
     for (size_t i = 0; i < zonemap->n_indexes; i++) {
-        struct tam_covered *zones;
+        struct tam_fragment_zones *zones;
 
         TAM_TRY(tam_index_cover(&zonemap->indexes[i], info.id, &zones, error));
         tam_matcher_stamp(&matcher, i, zones);

@@ -183,7 +183,7 @@ static void measure_piece(struct piece *piece, struct tam_descent at, size_t n)
 }
 
 int tam_measure(const struct tamis_kernels *kernels, const struct tam_column *column,
-                struct tam_stretch rows, int64_t rows_per_zone, struct tam_zone_list *zones,
+                struct tam_column_rows rows, int64_t rows_per_zone, struct tam_zone_list *zones,
                 tamis_error *error)
 {
     struct piece piece;

@@ -1,4 +1,4 @@
-/* One zonemap from several, of other fragments, other columns or both. */
+/* Merges zonemaps that cover different fragments, different columns or both. */
 #include <inttypes.h>
 #include <stdlib.h>
 
@@ -7,7 +7,7 @@
 /* A fragment of a part, and the index of the result that it belongs in. */
 struct entry {
     size_t index, part;
-    const struct tam_covered *fragment;
+    const struct tam_fragment_zones *fragment;
 };
 
 struct merger {
@@ -19,7 +19,7 @@ struct merger {
     tamis_error *error;
 };
 
-/* The place in the result of a part's column, which is added if it is new. */
+/* The position in the result of a part's column, which is added if it is new. */
 static int find_index(struct merger *m, const struct tam_column *column, size_t *out)
 {
     const char *names[TAM_MAX_TYPE_DEPTH + 1];
@@ -77,7 +77,7 @@ static int by_id(const void *a, const void *b)
                                               : order_of((int64_t)x->part, (int64_t)y->part);
 }
 
-static bool have_same_zones(const struct tam_covered *a, const struct tam_covered *b)
+static bool have_same_zones(const struct tam_fragment_zones *a, const struct tam_fragment_zones *b)
 {
     bool equal = a->rows == b->rows;
 
@@ -90,9 +90,9 @@ static bool have_same_zones(const struct tam_covered *a, const struct tam_covere
     return equal;
 }
 
-/* Whether two fragments with one id are each of another file. Batches are known by their place in
- * their source, whatever their buffers. */
-static bool are_apart(const struct tam_covered *a, const struct tam_covered *b)
+/* Whether two fragments with one id are each of another file. Batches are known by their position
+ * in their source, whatever their buffers. */
+static bool are_apart(const struct tam_fragment_zones *a, const struct tam_fragment_zones *b)
 {
     if (tam_identity_is_zero(a->identity) || tam_identity_is_zero(b->identity))
         return false;
@@ -110,9 +110,9 @@ static int copy_firsts(struct merger *m)
     size_t n_left = 0;
 
     for (size_t i = 0; i < m->n_entries; i++) {
-        const struct tam_covered *fragment = m->entries[i].fragment;
+        const struct tam_fragment_zones *fragment = m->entries[i].fragment;
         struct tam_index *index = &m->out->indexes[m->entries[i].index];
-        const struct tam_covered *first = tam_index_find(index, fragment->id);
+        const struct tam_fragment_zones *first = tam_index_find(index, fragment->id);
 
         if (!first)
             TAM_TRY(tam_index_copy(index, fragment->id, fragment, m->error));

@@ -22,9 +22,9 @@ static size_t record_size(const struct tam_field *type)
     return (offsetof(struct record, bounds) + 2 * bound_room(type) + 7) / 8 * 8;
 }
 
-static struct record *record_at(const struct tam_zone_list *list, size_t index)
+static struct record *record_at(const struct tam_zone_list *list, size_t i)
 {
-    return (struct record *)(void *)(list->records + index * record_size(list->type));
+    return (struct record *)(void *)(list->records + i * record_size(list->type));
 }
 
 bool tam_bound_less(const struct tam_field *type, struct tam_bytes a, struct tam_bytes b)
@@ -45,9 +45,9 @@ void tam_zone_widen(const struct tam_field *type, struct tam_zone *zone, struct 
         zone->max = tam_bound_cut(max);
 }
 
-struct tam_zone tam_zone_at(const struct tam_zone_list *list, size_t index)
+struct tam_zone tam_zone_at(const struct tam_zone_list *list, size_t i)
 {
-    const struct record *record = record_at(list, index);
+    const struct record *record = record_at(list, i);
     struct tam_zone zone = {.start = record->start,
                             .length = record->length,
                             .null_count = record->null_count,
@@ -77,9 +77,9 @@ size_t tam_zone_seek(const struct tam_zone_list *list, int64_t row)
 }
 
 /* The bounds may be those that the record holds already. */
-static void store(const struct tam_zone_list *list, size_t index, const struct tam_zone *zone)
+static void store(const struct tam_zone_list *list, size_t i, const struct tam_zone *zone)
 {
-    struct record *record = record_at(list, index);
+    struct record *record = record_at(list, i);
 
     record->start = zone->start;
     record->length = zone->length;

@@ -1,4 +1,5 @@
-/* What is known of a range of rows of one column, and lists of such zones. */
+/* A zone is the statistics of a range of rows of one column. This file also keeps lists of zones.
+ */
 #ifndef TAMIS_ZONEMAP_ZONE_H
 #define TAMIS_ZONEMAP_ZONE_H
 
@@ -41,8 +42,8 @@ struct tam_zone_list {
     size_t count, capacity;
 };
 
-/* Its bounds point into the list, until that changes. */
-struct tam_zone tam_zone_at(const struct tam_zone_list *list, size_t index);
+/* Returns the i-th zone. Its bounds point into the list, and are valid until that changes. */
+struct tam_zone tam_zone_at(const struct tam_zone_list *list, size_t i);
 
 /* The first zone that ends after a row; list->count without one. */
 size_t tam_zone_seek(const struct tam_zone_list *list, int64_t row);
@@ -51,8 +52,8 @@ size_t tam_zone_seek(const struct tam_zone_list *list, int64_t row);
 TAM_MUST_USE int tam_zone_append(struct tam_zone_list *list, const struct tam_zone *zone,
                                  tamis_error *error);
 
-/* The same for the rows that follow the last zone, which takes them in unless they start at a
- * multiple of `rows_per_zone`. */
+/* Adds the statistics of the rows that follow the last zone. They are merged into that zone, unless
+ * they start at a multiple of `rows_per_zone`. */
 TAM_MUST_USE int tam_zone_extend(struct tam_zone_list *list, const struct tam_zone *rows,
                                  int64_t rows_per_zone, tamis_error *error);
 

@@ -53,11 +53,11 @@ static int append_index(tamis_zonemap *zonemap, struct tam_column column, tamis_
                         field->name, tam_type_name(field).text);
 
     const struct tam_column top_level = {column.steps, 1};
-    const size_t place = zonemap->n_indexes;
+    const size_t position = zonemap->n_indexes;
 
-    TAM_TRY(tam_column_table_add(&zonemap->arena, &zonemap->top_level_columns, top_level, place,
+    TAM_TRY(tam_column_table_add(&zonemap->arena, &zonemap->top_level_columns, top_level, position,
                                  error));
-    TAM_TRY(tam_column_table_add(&zonemap->arena, &zonemap->columns, column, place, error));
+    TAM_TRY(tam_column_table_add(&zonemap->arena, &zonemap->columns, column, position, error));
     indexes[zonemap->n_indexes++] = (struct tam_index){
         .column = column,
         .first_of_column = tam_column_table_find(&zonemap->top_level_columns, &top_level)->number};
@@ -253,20 +253,20 @@ static int add_batch(tamis_zonemap *zonemap, int64_t id, const struct ArrowArray
     TAM_TRY(tam_columns_check(&zonemap->inputs, batch, error));
     for (size_t i = 0; i < zonemap->n_indexes; i++) {
         struct tam_index *index = &zonemap->indexes[i];
-        struct tam_covered *fragment;
+        struct tam_fragment_zones *fragment;
 
         TAM_TRY(tam_index_cover(index, id, &fragment, error));
         if (fragment->lost)
             return TAM_FAIL(error, EINVAL, "an earlier batch of fragment %" PRId64 " failed", id);
 
-        const struct tam_stretch rows = {batch->children[index->column.steps[0]->position],
-                                         (size_t)batch->offset, (size_t)batch->length,
-                                         fragment->rows};
+        const struct tam_column_rows rows = {batch->children[index->column.steps[0]->position],
+                                             (size_t)batch->offset, (size_t)batch->length,
+                                             fragment->rows};
 
         TAM_TRY(tam_measure(&zonemap->kernels, &index->column, rows, zonemap->rows_per_zone,
                             &fragment->zones, error));
         fragment->rows += batch->length;
-        tam_covered_identify(fragment, (struct tam_identity){0}, NULL);
+        tam_fragment_zones_identify(fragment, (struct tam_identity){0}, NULL);
     }
     return 0;
 }
@@ -274,7 +274,7 @@ static int add_batch(tamis_zonemap *zonemap, int64_t id, const struct ArrowArray
 /* Later batches would be taken for the rows that were missed, so the fragment is marked. */
 static void lose_fragment(struct tam_index *index, int64_t id)
 {
-    struct tam_covered *fragment;
+    struct tam_fragment_zones *fragment;
 
     if (tam_index_cover(index, id, &fragment, NULL)) {
         index->closed = true;

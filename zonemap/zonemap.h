@@ -1,4 +1,4 @@
-/* The zonemap handle: an index for each of its columns. */
+/* The zonemap handle. A zonemap has an index (index.h) for each of its columns. */
 #ifndef TAMIS_ZONEMAP_ZONEMAP_H
 #define TAMIS_ZONEMAP_ZONEMAP_H
 
@@ -15,19 +15,20 @@ struct tamis_zonemap {
     int64_t rows_per_zone;
     struct tam_index *indexes;
     size_t n_indexes;
-    struct tam_column_table columns, top_level_columns; /* to the place of the first such index */
-    bool is_of_source; /* made by the source that is scanned, so the ids of fragments decide */
+    struct tam_column_table columns,
+        top_level_columns; /* to the position of the first such index */
+    bool is_of_source;     /* made by the source that is scanned, so the ids of fragments decide */
 
     /* To measure batches with. One that was loaded or merged has no schema. */
     struct tam_field *schema;
     uint8_t *wanted;         /* by field id: what the indexes read */
     struct tam_field inputs; /* the schema's projection on that */
-    /* Chains of the indexes that read one column. Each link is an index's place plus 1, or 0. */
+    /* Chains of the indexes that read one column. Each link is an index's position plus 1, or 0. */
     size_t *last_of_column, *next_of_index;
     struct tamis_kernels kernels;
 };
 
-/* One without columns. */
+/* Makes a zonemap without columns. */
 TAM_MUST_USE int tam_zonemap_create(int64_t rows_per_zone, tamis_zonemap **out, tamis_error *error);
 
 /* Gives the caller a zonemap if making it succeeded, and frees it otherwise. Passes the status on.

@@ -59,10 +59,18 @@ int tam_file_copy(struct tam_file *file, const struct tam_transfer *transfers, s
     return 0;
 }
 
-void tam_file_hint(struct tam_file *file, struct tam_extent range)
+bool tam_file_hint(struct tam_file *file, struct tam_extent range)
 {
-    if (!file->memory && file->hint && range.size)
-        file->hint(file, range);
+    return !file->memory && file->hint && range.size && file->hint(file, range);
+}
+
+bool tam_file_hint_rows(struct tam_file *file, struct tam_extent span, uint64_t rows,
+                        uint64_t first, uint64_t end)
+{
+    const uint64_t start = tam_share_of(span.size, first, rows);
+
+    return tam_file_hint(
+        file, (struct tam_extent){span.start + start, tam_share_of(span.size, end, rows) - start});
 }
 
 void tam_sparse_begin(struct tam_sparse_read *read, struct tam_file *file, struct tam_pool *pool,

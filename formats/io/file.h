@@ -72,8 +72,9 @@ struct tam_file {
      * within the file. */
     int (*read)(struct tam_file *file, const struct tam_transfer *transfers, size_t n,
                 tamis_error *error);
-    /* Optional. Starts to fetch a range, without waiting for it. */
-    void (*hint)(struct tam_file *file, struct tam_extent range);
+    /* Optional. Starts to fetch a range, without waiting for it. Returns false, having done
+     * nothing, if the range is at hand already, as in the page cache. */
+    bool (*hint)(struct tam_file *file, struct tam_extent range);
 };
 
 /* Drops a reference to a file. Accepts NULL. */
@@ -114,8 +115,21 @@ TAM_MUST_USE int tam_file_read(struct tam_file *file, struct tam_pool *pool,
 TAM_MUST_USE int tam_file_copy(struct tam_file *file, const struct tam_transfer *transfers,
                                size_t n, tamis_error *error);
 
-/* Tells the storage that a range will be read soon. */
-void tam_file_hint(struct tam_file *file, struct tam_extent range);
+/* Tells the storage that a range will be read soon. Returns whether it had to start fetching. */
+bool tam_file_hint(struct tam_file *file, struct tam_extent range);
+
+/* Hints at the part of a span that holds the rows [first, end) of its `rows`, supposing that all
+ * are of one size. Consecutive rows give consecutive parts. `end` may lie past the last row. */
+bool tam_file_hint_rows(struct tam_file *file, struct tam_extent span, uint64_t rows,
+                        uint64_t first, uint64_t end);
+
+/* About total * part / whole, and at most `total`. It does not fall as `part` rises. */
+static inline uint64_t tam_share_of(uint64_t total, uint64_t part, uint64_t whole)
+{
+    if (part >= whole)
+        return total;
+    return TAM_MIN((uint64_t)((double)total / (double)whole * (double)part), total);
+}
 
 /* A read of selected parts of a range of the file, the span. The result is a slice as long as the
  * span, with each part at its own offset and undefined bytes between the parts. Parts that are

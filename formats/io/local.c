@@ -8,6 +8,7 @@
 #include <sys/mman.h>
 #include <sys/resource.h>
 #include <sys/stat.h>
+#include <sys/uio.h>
 #include <time.h>
 #include <unistd.h>
 
@@ -248,13 +249,23 @@ static int read_ranges(struct tam_file *shared, const struct tam_transfer *trans
     return status;
 }
 
-static void hint_range(struct tam_file *shared, struct tam_extent range)
+/* False also where the file system cannot tell, as on tmpfs. */
+static bool is_uncached(int fd, uint64_t position)
+{
+    char byte;
+
+    return preadv2(fd, &(struct iovec){&byte, 1}, 1, (off_t)position, RWF_NOWAIT) < 0 &&
+           errno == EAGAIN;
+}
+
+/* Advice costs time for each page even if all are cached, so the last byte is tried first. */
+static bool hint_range(struct tam_file *shared, struct tam_extent range)
 {
     const struct local_file *file = (const struct local_file *)shared;
+    const uint64_t start = file->start + range.start;
 
-    if (file->fd >= 0)
-        (void)posix_fadvise(file->fd, (off_t)(file->start + range.start), (off_t)range.size,
-                            POSIX_FADV_WILLNEED);
+    return file->fd >= 0 && is_uncached(file->fd, start + range.size - 1) &&
+           !posix_fadvise(file->fd, (off_t)start, (off_t)range.size, POSIX_FADV_WILLNEED);
 }
 
 static void destroy_file(struct tam_ref *ref)

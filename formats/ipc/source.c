@@ -23,7 +23,8 @@ struct fragment {
 struct chunk {
     const struct fragment *fragment;
     struct tam_ipc_batch *batch;
-    size_t number; /* in its file */
+    size_t number;   /* in its file */
+    bool was_hinted; /* its compressed buffers were */
 };
 
 static int blame(int status, const char *path, tamis_error *error)
@@ -115,7 +116,7 @@ static int next_chunk(struct tam_chunk *out, tamis_error *error)
         tam_ipc_batch_release(batch);
         return tam_out_of_memory(error);
     }
-    *chunk = (struct chunk){fragment, batch, fragment->n_batches++};
+    *chunk = (struct chunk){.fragment = fragment, .batch = batch, .number = fragment->n_batches++};
     out->state = chunk;
     out->rows = (int64_t)batch->rows;
     return 0;
@@ -135,6 +136,61 @@ static int read_column(const struct tam_chunk *from, const struct tam_field *fie
                          status == EINVAL ? "corrupt Arrow data: " : "", chunk->number,
                          field->name);
     return status == EINVAL ? ipc_damaged(error) : tam_file_status(status, error);
+}
+
+/* Hints at the rows [start, end) of the batch, in each buffer of a node. */
+static bool hint_node(const struct tam_ipc_batch *batch, const struct tam_ipc_array *node,
+                      uint64_t start, uint64_t end)
+{
+    bool is_fetching = false;
+
+    for (size_t i = node->first_buffer; i < node->first_buffer + node->n_buffers; i++) {
+        const struct tam_extent buffer = {batch->body_start + batch->buffers[i].start,
+                                          (uint64_t)batch->sizes[i]};
+
+        is_fetching |= tam_file_hint_rows(batch->file, buffer, batch->rows, start, end);
+    }
+    return is_fetching;
+}
+
+/* A compressed buffer is read whole, so it is hinted whole, unless a read has begun. That replaces
+ * its stored size, under the node's lock. */
+static enum tam_prefetch_outcome hint_compressed(struct tam_ipc_batch *batch, const uint8_t *wanted)
+{
+    enum tam_prefetch_outcome outcome = TAM_PREFETCH_COVERED;
+
+    for (size_t i = 0; i < batch->n_nodes; i++) {
+        struct tam_ipc_array *node = &batch->nodes[i];
+
+        if (!wanted[batch->layout[i].field->id] || pthread_mutex_trylock(&node->loading))
+            continue;
+        if (!node->n_loaded && hint_node(batch, node, 0, batch->rows))
+            outcome = TAM_PREFETCH_STARTED;
+        else if (!node->n_loaded && outcome == TAM_PREFETCH_COVERED)
+            outcome = TAM_PREFETCH_AT_HAND;
+        pthread_mutex_unlock(&node->loading);
+    }
+    return outcome;
+}
+
+static enum tam_prefetch_outcome prefetch(const struct tam_chunk *from, int64_t start, size_t rows,
+                                          const uint8_t *wanted)
+{
+    struct chunk *chunk = from->state;
+    struct tam_ipc_batch *batch = chunk->batch;
+    bool is_fetching = false;
+
+    if (chunk->was_hinted)
+        return TAM_PREFETCH_COVERED;
+    if (batch->file && batch->codec) {
+        chunk->was_hinted = true;
+        return hint_compressed(batch, wanted);
+    }
+    for (size_t i = 0; batch->file && i < batch->n_nodes; i++)
+        if (wanted[batch->layout[i].field->id])
+            is_fetching |=
+                hint_node(batch, &batch->nodes[i], (uint64_t)start, (uint64_t)start + rows);
+    return is_fetching ? TAM_PREFETCH_STARTED : TAM_PREFETCH_AT_HAND;
 }
 
 static void close_chunk(void *state)
@@ -191,6 +247,7 @@ static int publish(struct tam_listing listing, struct tam_input input,
         .open_fragment = open_fragment,
         .next_chunk = next_chunk,
         .read = read_column,
+        .prefetch = prefetch,
         .close_chunk = close_chunk,
         .close_fragment = close_fragment,
         .close_source = close_source,

@@ -315,6 +315,14 @@ int tam_lance_reader_read_blocks(struct tam_lance_reader *reader, const tamis_re
     return blame(column, column->format->read_blocks(column->state, request, blocks, error), error);
 }
 
+const struct tam_lance_column *tam_lance_reader_column(struct tam_lance_reader *reader,
+                                                       size_t column, const uint8_t *wanted)
+{
+    struct open_column *found;
+
+    return find_column(reader, column, wanted, &found, NULL) ? NULL : &found->stored;
+}
+
 int64_t tam_lance_reader_rows(const struct tam_lance_reader *reader)
 {
     return reader->rows;

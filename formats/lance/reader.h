@@ -21,6 +21,11 @@ int64_t tam_lance_reader_rows(const struct tam_lance_reader *reader);
 TAM_MUST_USE int tam_lance_reader_check(struct tam_lance_reader *reader, size_t column,
                                         const uint8_t *wanted, tamis_error *error);
 
+/* Tells where those fields are stored, for as long as the reader is open. NULL if the check fails.
+ */
+const struct tam_lance_column *tam_lance_reader_column(struct tam_lance_reader *reader,
+                                                       size_t column, const uint8_t *wanted);
+
 TAM_MUST_USE int tam_lance_reader_read(struct tam_lance_reader *reader,
                                        const tamis_read_request *request, struct ArrowArray *out,
                                        tamis_error *error);

@@ -2,12 +2,14 @@
 
 #include <stdlib.h>
 
+#include "arrow/column.h"
 #include "formats/io/path.h"
 #include "formats/lance/deletions.h"
 #include "formats/lance/identity.h"
 #include "formats/lance/index/find.h"
 #include "formats/lance/lone.h"
-#include "formats/lance/reader.h"
+#include "formats/lance/prefetch.h"
+#include "zonemap/zone.h"
 
 struct source {
     struct tam_lance_dataset *dataset;
@@ -19,6 +21,7 @@ struct source {
 struct fragment {
     struct tam_lance_reader *reader;
     struct tam_lance_deleted deleted;
+    struct tam_lance_prefetcher prefetcher;
     bool has_begun;
 };
 
@@ -127,6 +130,7 @@ static void close_fragment(void *state)
 
     tam_lance_reader_close(fragment->reader);
     tam_arena_free(&fragment->deleted.arena);
+    tam_arena_free(&fragment->prefetcher.arena);
     free(fragment);
 }
 
@@ -143,6 +147,8 @@ static int open_fragment(void *source, struct tam_fragment *out, tamis_error *er
 
     int status = tam_lance_reader_open(stored, &fragment->reader, error);
 
+    fragment->prefetcher.schema = &stored->dataset->schema.root;
+    fragment->prefetcher.reader = fragment->reader;
     if (!status && stored->deletions)
         status = tam_lance_deletions_read(stored, (uint64_t)tam_lance_reader_rows(fragment->reader),
                                           &fragment->deleted, error);
@@ -151,6 +157,25 @@ static int open_fragment(void *source, struct tam_fragment *out, tamis_error *er
     else
         out->state = fragment;
     return status;
+}
+
+/* Lance's files hold no statistics. But a column that was added after a fragment was written is in
+ * none of its files, and so is null in all its rows. */
+static int fragment_zones(const struct tam_fragment *fragment, const struct tam_column *column,
+                          struct tam_zone_list *out, tamis_error *error)
+{
+    const struct tam_lance_fragment *stored = listed(fragment->source->state, fragment->position);
+    const struct tam_field *top = column->steps[0];
+    const struct tam_lance_field *fields = &stored->dataset->schema.fields[top->id];
+    const int64_t rows = tam_lance_reader_rows(((const struct fragment *)fragment->state)->reader);
+
+    /* A column that cannot be read is left for the read to refuse. */
+    for (size_t i = 0; i < top->n_ids; i++)
+        if (fields[i].refusal || tam_lance_holding_of(stored, fields[i].id))
+            return 0;
+    if (!rows || !(top->flags & ARROW_FLAG_NULLABLE))
+        return 0;
+    return tam_zone_append(out, &(struct tam_zone){.length = rows, .null_count = rows}, error);
 }
 
 static int next_chunk(struct tam_chunk *chunk, tamis_error *error)
@@ -193,6 +218,15 @@ static int live_rows(const struct tam_chunk *chunk, int64_t start, size_t rows, 
     return 0;
 }
 
+static enum tam_prefetch_outcome prefetch(const struct tam_chunk *chunk, int64_t start, size_t rows,
+                                          const uint8_t *wanted)
+{
+    struct fragment *fragment = chunk->state;
+
+    return tam_lance_prefetch(&fragment->prefetcher, start, rows, wanted) ? TAM_PREFETCH_STARTED
+                                                                          : TAM_PREFETCH_AT_HAND;
+}
+
 static void close_source(void *state)
 {
     struct source *source = state;
@@ -221,6 +255,8 @@ static int publish(struct tam_lance_dataset *dataset, struct tam_listing listing
         .read = read_column,
         .read_blocks = read_blocks,
         .live_rows = live_rows,
+        .fragment_zones = fragment_zones,
+        .prefetch = prefetch,
         .close_fragment = close_fragment,
         .close_source = close_source,
     };

@@ -70,10 +70,10 @@ int tamis_store_write_segment(const tamis_source *source, const tamis_zonemap *z
 
 /* Where the worker or the driver could not tell a file's identity, as of one that is too new, the
  * zones are stored all the same: a scan uses them only if their identity is the file's. */
-static bool may_be_of(const struct tam_covered *zones, struct tam_identity identity)
+static bool may_be_of(const struct tam_fragment_zones *zones, struct tam_identity identity)
 {
     return tam_identity_equals(zones->identity, identity) || tam_identity_is_zero(identity) ||
-           tam_identity_equals(zones->identity, TAM_UNTOLD_IDENTITY);
+           tam_identity_equals(zones->identity, TAM_UNKNOWN_IDENTITY);
 }
 
 static int check_fragment(struct tam_matcher *matcher, const tamis_fragment_info *info,
@@ -82,7 +82,7 @@ static int check_fragment(struct tam_matcher *matcher, const tamis_fragment_info
     tam_matcher_enter(matcher, info);
     for (size_t i = 0; i < matcher->zonemap->n_indexes; i++) {
         const struct tam_index *index = &matcher->zonemap->indexes[i];
-        const struct tam_covered *zones = tam_index_find(index, info->id);
+        const struct tam_fragment_zones *zones = tam_index_find(index, info->id);
 
         if (zones && may_be_of(zones, tam_matcher_identity(matcher, i)))
             continue;

@@ -17,7 +17,7 @@ enum { UUID_SIZE = 16, LAST_VERSION = 1 };
 /* A fragment of the current version that a segment lists. */
 struct listed {
     const struct tam_lance_fragment *fragment;
-    struct tam_covered covered; /* `rows` is where its last zone ends */
+    struct tam_fragment_zones covered; /* `rows` is where its last zone ends */
 };
 
 struct segment {
@@ -163,7 +163,7 @@ static int add_zone(void *state, const struct tam_lance_zone *stored, tamis_erro
     if (!listed)
         return 0;
 
-    struct tam_covered *covered = &listed->covered;
+    struct tam_fragment_zones *covered = &listed->covered;
 
     covered->lost |=
         zone.start < covered->rows || zone.start + zone.length > listed->fragment->rows;
@@ -227,7 +227,7 @@ static int read_segment(struct segment *s, struct tam_index *index, tamis_error 
     TAM_TRY(open_past(s->all, s->stored->dataset_version, error));
 
     for (struct listed *listed = s->listed; listed < s->listed + s->n_listed; listed++) {
-        struct tam_covered *covered = &listed->covered;
+        struct tam_fragment_zones *covered = &listed->covered;
 
         covered->rows = listed->fragment->rows;
         if (covered->zones.count && !covered->lost && !was_rewritten(s, listed->fragment) &&

@@ -1,4 +1,5 @@
-/* One segment of a zonemap index, and which fragments its zones still hold for. */
+/* Loads a segment, which is the part of a Lance zonemap index that one build wrote. It keeps only
+ * the zones of fragments whose data has not changed since. */
 #ifndef TAMIS_FORMATS_LANCE_INDEX_SEGMENT_H
 #define TAMIS_FORMATS_LANCE_INDEX_SEGMENT_H
 

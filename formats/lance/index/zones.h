@@ -1,4 +1,4 @@
-/* The file of a zonemap index, which has a row for each zone. */
+/* Reads the file of one of Lance's zonemap indexes, which has a row for each zone. */
 #ifndef TAMIS_FORMATS_LANCE_INDEX_ZONES_H
 #define TAMIS_FORMATS_LANCE_INDEX_ZONES_H
 

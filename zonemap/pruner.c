@@ -1,17 +1,17 @@
-#include "zonemap/verdict.h"
+#include "zonemap/pruner.h"
 
 #include <stdlib.h>
 
 #include "filter/filter.h"
 #include "filter/plan/compare.h"
 
-/* An index, and its zone at the row being judged. */
+/* A list of zones of one column, and its zone at the row being judged. */
 struct tam_cursor {
-    struct tam_matcher *matcher;
-    size_t index;                  /* its place in the zonemap */
-    const struct tam_field *field; /* the filter's */
-    const struct tam_covered *fragment;
-    size_t next;
+    const struct tam_field *field;     /* the filter's */
+    const struct tam_zone_list *zones; /* of the fragment, or NULL */
+    struct tam_matcher *matcher;       /* finds those in a zonemap; NULL for a format's own */
+    size_t position;                   /* of the index in that zonemap */
+    size_t next;                       /* a guess at the zone that is needed next */
     bool in_zone;
     struct tam_zone zone;
 };
@@ -168,15 +168,15 @@ static unsigned judge(const struct tam_pruner *pruner, const struct tam_node *no
 /* Moves to the zone of a row, or the gap that it lies in, and returns where that ends. */
 static int64_t move_to(struct tam_cursor *cursor, int64_t row)
 {
-    cursor->in_zone = false;
-    if (!cursor->fragment)
-        return INT64_MAX;
-
-    const struct tam_zone_list *zones = &cursor->fragment->zones;
+    const struct tam_zone_list *zones = cursor->zones;
     struct tam_zone *zone = &cursor->zone;
 
+    cursor->in_zone = false;
+    if (!zones)
+        return INT64_MAX;
+
     /* Mostly the row starts the next zone. */
-    if (cursor->next == zones->count || (*zone = tam_zone_at(zones, cursor->next)).start != row) {
+    if (cursor->next >= zones->count || (*zone = tam_zone_at(zones, cursor->next)).start != row) {
         cursor->next = tam_zone_seek(zones, row);
         if (cursor->next == zones->count)
             return INT64_MAX;
@@ -189,7 +189,7 @@ static int64_t move_to(struct tam_cursor *cursor, int64_t row)
     return zone->start + zone->length;
 }
 
-/* The verdict at a row, which holds until some index enters another zone. */
+/* The verdict at a row, which holds until some cursor enters another zone. */
 static tamis_verdict judge_at(struct tam_pruner *pruner, int64_t row, int64_t *end)
 {
     static const tamis_verdict verdicts[] = {[MAY_FAIL] = TAMIS_VERDICT_NONE,
@@ -226,12 +226,21 @@ bool tam_pruner_enter(struct tam_pruner *pruner, const tamis_fragment_info *frag
     for (size_t i = 0; i < pruner->n_cursors; i++) {
         struct tam_cursor *cursor = &pruner->cursors[i];
 
-        cursor->fragment = tam_matcher_find(cursor->matcher, cursor->index);
         cursor->next = 0;
-        if (cursor->fragment)
-            pruner->rows = cursor->fragment->rows;
-        covered |= cursor->fragment != NULL;
+        if (!cursor->matcher)
+            continue;
+
+        const struct tam_fragment_zones *found =
+            tam_matcher_find(cursor->matcher, cursor->position);
+
+        cursor->zones = found ? &found->zones : NULL;
+        if (found)
+            pruner->rows = found->rows;
+        covered |= found != NULL;
     }
+    for (size_t i = 0; i < pruner->n_format_zones; i++)
+        for (size_t level = 0; level < TAM_ZONE_LEVELS; level++)
+            pruner->format_zones[i].levels[level].count = 0;
     return covered;
 }
 
@@ -259,7 +268,17 @@ static int add_matcher(struct tam_pruner *pruner, const tamis_zonemap *zonemap,
     return tam_matcher_init(*out, &pruner->arena, zonemap, error);
 }
 
-static int add_cursors(struct tam_pruner *pruner, const struct tam_column_table *filtered,
+static int add_cursor(struct tam_pruner *pruner, struct tam_cursor cursor, tamis_error *error)
+{
+    pruner->cursors =
+        tam_arena_grow(&pruner->arena, pruner->cursors, pruner->n_cursors, sizeof cursor);
+    if (!pruner->cursors)
+        return tam_out_of_memory(error);
+    pruner->cursors[pruner->n_cursors++] = cursor;
+    return 0;
+}
+
+static int add_zonemap(struct tam_pruner *pruner, const struct tam_column_table *filtered,
                        const tamis_zonemap *zonemap, tamis_error *error)
 {
     struct tam_matcher *matcher = NULL;
@@ -272,17 +291,43 @@ static int add_cursors(struct tam_pruner *pruner, const struct tam_column_table 
             continue;
         if (!matcher)
             TAM_TRY(add_matcher(pruner, zonemap, &matcher, error));
-        pruner->cursors = tam_arena_grow(&pruner->arena, pruner->cursors, pruner->n_cursors,
-                                         sizeof *pruner->cursors);
-        if (!pruner->cursors)
-            return tam_out_of_memory(error);
-        pruner->cursors[pruner->n_cursors++] = (struct tam_cursor){
-            .matcher = matcher, .index = i, .field = tam_column_field(&entry->column)};
+
+        const struct tam_cursor cursor = {
+            .field = tam_column_field(&entry->column), .matcher = matcher, .position = i};
+
+        TAM_TRY(add_cursor(pruner, cursor, error));
     }
     return 0;
 }
 
-/* Those of one column stay in the order of their zonemaps, which `next` holds for now. */
+static int add_format_zones(struct tam_pruner *pruner, const struct tam_column_table *filtered,
+                            tamis_error *error)
+{
+    pruner->format_zones =
+        tam_arena_alloc(&pruner->arena, filtered->count, sizeof *pruner->format_zones);
+    if (!pruner->format_zones)
+        return tam_out_of_memory(error);
+    for (size_t i = 0; i < filtered->capacity; i++) {
+        const struct tam_column *column = &filtered->entries[i].column;
+
+        if (!column->depth || !tam_type_has_order(tam_column_values(column)->type))
+            continue;
+
+        struct tam_format_zones *zones = &pruner->format_zones[pruner->n_format_zones++];
+
+        zones->column = *column;
+        for (size_t level = 0; level < TAM_ZONE_LEVELS; level++) {
+            const struct tam_cursor cursor = {.field = tam_column_field(column),
+                                              .zones = &zones->levels[level]};
+
+            zones->levels[level].type = tam_column_values(column);
+            TAM_TRY(add_cursor(pruner, cursor, error));
+        }
+    }
+    return 0;
+}
+
+/* The cursors of one column stay in the order in which they were added, which `next` holds. */
 static int compare_cursors(const void *a, const void *b)
 {
     const struct tam_cursor *x = a, *y = b;
@@ -293,15 +338,18 @@ static int compare_cursors(const void *a, const void *b)
 }
 
 int tam_pruner_init(struct tam_pruner *pruner, const struct tam_program *program,
-                    const tamis_zonemap *const *zonemaps, size_t n_zonemaps, tamis_error *error)
+                    const tamis_zonemap *const *zonemaps, size_t n_zonemaps, bool has_format_zones,
+                    tamis_error *error)
 {
     struct tam_column_table filtered = {0};
 
     *pruner = (struct tam_pruner){.program = program};
-    if (n_zonemaps)
+    if (n_zonemaps || has_format_zones)
         TAM_TRY(list_columns(&pruner->arena, program->root, &filtered, error));
     for (size_t i = 0; i < n_zonemaps; i++)
-        TAM_TRY(add_cursors(pruner, &filtered, zonemaps[i], error));
+        TAM_TRY(add_zonemap(pruner, &filtered, zonemaps[i], error));
+    if (has_format_zones && filtered.count)
+        TAM_TRY(add_format_zones(pruner, &filtered, error));
     for (size_t i = 0; i < pruner->n_cursors; i++)
         pruner->cursors[i].next = i;
     if (pruner->n_cursors)
@@ -311,6 +359,10 @@ int tam_pruner_init(struct tam_pruner *pruner, const struct tam_program *program
 
 void tam_pruner_free(struct tam_pruner *pruner)
 {
+    for (size_t i = 0; i < pruner->n_format_zones; i++)
+        for (size_t level = 0; level < TAM_ZONE_LEVELS; level++)
+            tam_zone_list_free(&pruner->format_zones[i].levels[level]);
+    pruner->n_format_zones = 0;
     tam_arena_free(&pruner->arena);
 }
 
@@ -321,7 +373,7 @@ int tamis_zonemap_verdicts(const tamis_zonemap *zonemap, const tamis_filter *fil
     const tamis_fragment_info fragment = {.id = fragment_id, .rows = TAMIS_UNKNOWN};
     struct tam_pruner pruner;
     int64_t start = 0, end;
-    const int status = tam_pruner_init(&pruner, &filter->program, &zonemap, 1, error);
+    const int status = tam_pruner_init(&pruner, &filter->program, &zonemap, 1, false, error);
 
     /* The caller drives the scan, and answers for which rows the id stands for. */
     for (size_t i = 0; !status && i < pruner.n_matchers; i++)

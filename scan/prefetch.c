@@ -1,0 +1,44 @@
+#include "scan/prefetch.h"
+
+/* Each call in vain leaves out four times as many morsels as the one before, within these bounds.
+ */
+enum { LEAST_BACKOFF = 4, MOST_BACKOFF = 256 };
+
+/* Whether the limit may be met by the morsels so far, which it is if all of their rows pass. */
+static bool may_meet_limit(const struct tam_prefetcher *prefetcher,
+                           const struct tam_morsel_iterator *iterator)
+{
+    return iterator->spec.program &&
+           prefetcher->rows >= iterator->spec.end - iterator->passed_unread;
+}
+
+static void note_outcome(struct tam_prefetcher *prefetcher, enum tam_prefetch_outcome outcome)
+{
+    if (outcome == TAM_PREFETCH_COVERED)
+        return;
+    prefetcher->is_fetching = outcome == TAM_PREFETCH_STARTED;
+    if (prefetcher->is_fetching)
+        prefetcher->backoff = 0;
+    else
+        prefetcher->backoff =
+            TAM_MIN(TAM_MAX(4 * prefetcher->backoff, LEAST_BACKOFF), MOST_BACKOFF);
+    prefetcher->skip = prefetcher->backoff;
+}
+
+void tam_prefetch(struct tam_prefetcher *prefetcher, const struct tam_morsel_iterator *iterator,
+                  const struct tam_morsel *morsel)
+{
+    const struct tam_scan_spec *spec = &iterator->spec;
+    /* The output columns of other morsels are read only if a row passes. */
+    const uint8_t *wanted = morsel->all_pass ? spec->output_fields : spec->program->wanted;
+    /* The first morsel is read at once, so a call would be ahead of nothing. */
+    const bool is_worthwhile = wanted && prefetcher->rows && !may_meet_limit(prefetcher, iterator);
+
+    prefetcher->rows += (int64_t)morsel->rows;
+    if (is_worthwhile && prefetcher->skip)
+        prefetcher->skip--;
+    else if (is_worthwhile)
+        note_outcome(prefetcher, spec->source->reader.prefetch(morsel->chunk, morsel->start,
+                                                               morsel->rows, wanted));
+    prefetcher->is_fetching &= !may_meet_limit(prefetcher, iterator);
+}
