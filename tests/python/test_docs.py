@@ -108,3 +108,19 @@ def test_links(page):
 
 def test_the_readme_lists_every_page():
     assert set(PAGES[1:]) <= set(re.findall(r"\]\(([^)#]*)", (ROOT / "README.md").read_text()))
+
+
+@pytest.mark.parametrize("page", [page for page in PAGES if "contributing" in page])
+def test_the_files_and_names_that_a_page_cites_exist(page):
+    quoted = re.findall(r"`([^`\n]+)`", BLOCK.sub("", (ROOT / page).read_text()))
+    headers = "".join(
+        header.read_text()
+        for folder in ROOT.iterdir()
+        if (folder / "CMakeLists.txt").exists()
+        for header in folder.rglob("*.h")
+    )
+    for text in quoted:
+        if re.fullmatch(r"\w+/[\w/]+\.(c|h|py|txt)", text):
+            assert (ROOT / text).exists(), text
+        for name in re.findall(r"\btam_\w+|\bTAM_\w+", text):
+            assert re.search(rf"\b{name}\b", headers), name
