@@ -28,12 +28,12 @@ static inline void tam_put_varint(struct tam_text *out, uint64_t value)
 
 /* A cursor over bytes. The tam_take functions return no status: past the end they return no bytes
  * or 0, and set `broken`. */
-struct tam_reader {
+struct tam_byte_reader {
     struct tam_bytes rest;
     bool broken;
 };
 
-static inline struct tam_bytes tam_take(struct tam_reader *reader, uint64_t size)
+static inline struct tam_bytes tam_take(struct tam_byte_reader *reader, uint64_t size)
 {
     const struct tam_bytes taken = {reader->rest.data, size <= reader->rest.size ? size : 0};
 
@@ -43,14 +43,14 @@ static inline struct tam_bytes tam_take(struct tam_reader *reader, uint64_t size
     return taken;
 }
 
-static inline uint8_t tam_take_byte(struct tam_reader *reader)
+static inline uint8_t tam_take_byte(struct tam_byte_reader *reader)
 {
     const struct tam_bytes byte = tam_take(reader, 1);
 
     return byte.size ? *byte.data : 0;
 }
 
-static inline uint64_t tam_take_varint(struct tam_reader *reader)
+static inline uint64_t tam_take_varint(struct tam_byte_reader *reader)
 {
     uint64_t value = 0;
 

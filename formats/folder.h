@@ -1,4 +1,4 @@
-/* Lists the data files of a source, and notices when one of them has changed. */
+/* Lists the data files of a source, which is one file or a folder of them. */
 #ifndef TAMIS_FORMATS_FOLDER_H
 #define TAMIS_FORMATS_FOLDER_H
 

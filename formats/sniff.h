@@ -1,5 +1,4 @@
-/* Recognises the formats that Tamis does not read, to tell users what their file is and what to do
- * with it. */
+/* Recognizes files in formats that Tamis does not read, so that an error can say what a file is. */
 #ifndef TAMIS_FORMATS_SNIFF_H
 #define TAMIS_FORMATS_SNIFF_H
 

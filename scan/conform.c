@@ -8,7 +8,7 @@
 struct conformer {
     struct tam_arena *arena;
     size_t n_conversions, n_reshapings; /* so far: of values, and of the children of structs */
-    struct tam_footer footer;
+    struct tam_vector_columns listed;
     bool voids_footer;
     tamis_error *error;
 };
@@ -18,10 +18,10 @@ struct copies {
     struct tam_field *projection, *output;
 };
 
-static int conform(struct conformer *c, const struct tam_lineage *at,
+static int conform(struct conformer *c, const struct tam_field_chain *at,
                    const struct tam_field *wanted, struct copies to);
 
-static int refuse(const struct conformer *c, const struct tam_lineage *at,
+static int refuse(const struct conformer *c, const struct tam_field_chain *at,
                   const struct tam_field *wanted)
 {
     tam_error_set(c->error, "%s cannot be read as %s", tam_type_name(at->field).text,
@@ -43,7 +43,7 @@ static struct copies child_of(struct copies to, size_t i)
 }
 
 /* The key and the value of a map go by position, as writers name them freely. */
-static int conform_children(struct conformer *c, const struct tam_lineage *at,
+static int conform_children(struct conformer *c, const struct tam_field_chain *at,
                             const struct tam_field *wanted, struct copies to)
 {
     const struct tam_field *field = at->field;
@@ -54,7 +54,7 @@ static int conform_children(struct conformer *c, const struct tam_lineage *at,
     c->n_reshapings += wanted->n_children != field->n_children;
     for (size_t i = 0; i < wanted->n_children; i++) {
         const struct tam_name name = {wanted->children[i].name, true};
-        struct tam_lineage below = {at, by_name ? NULL : &field->children[i]};
+        struct tam_field_chain below = {at, by_name ? NULL : &field->children[i]};
 
         if (by_name)
             TAM_TRY(tam_error_prefix_column(tam_find_child(field, name, &below.field, c->error), at,
@@ -79,12 +79,12 @@ static int convert(struct conformer *c, const struct tam_field *wanted, struct t
     return 0;
 }
 
-static int conform_encoded(struct conformer *c, const struct tam_lineage *at,
+static int conform_encoded(struct conformer *c, const struct tam_field_chain *at,
                            const struct tam_field *wanted, struct copies to)
 {
     const struct tam_field *field = at->field;
-    const struct tam_lineage values = {at->parent,
-                                       field->dictionary ? field->dictionary : &field->children[1]};
+    const struct tam_field_chain values = {at->parent, field->dictionary ? field->dictionary
+                                                                         : &field->children[1]};
     const size_t n_conversions = c->n_conversions;
 
     TAM_TRY(give_children(c, to, 2));
@@ -125,13 +125,13 @@ static bool means_the_same(const struct tam_field *field, const struct tam_field
 }
 
 /* Sets *converted if the field is a vector that the wanted fixed-size list has in another form. */
-static int conform_vector(struct conformer *c, const struct tam_lineage *at,
+static int conform_vector(struct conformer *c, const struct tam_field_chain *at,
                           const struct tam_field *wanted, struct tam_field *output, bool *converted)
 {
     struct tam_vector_type source, target;
 
     if (wanted->layout != TAM_LAYOUT_FIXED_LIST ||
-        tam_vector_type_of(at->field, tam_footer_find(&c->footer, at), &source, NULL) ||
+        tam_vector_type_of(at->field, tam_vector_columns_find(&c->listed, at), &source, NULL) ||
         tam_vector_type_of(wanted, (struct tam_bytes){0}, &target, NULL) || !source.element ||
         !target.element || (source.dim && source.dim != target.dim))
         return 0;
@@ -149,7 +149,7 @@ static int conform_vector(struct conformer *c, const struct tam_lineage *at,
     return tam_metadata_set(c->arena, output, TAM_DESCRIPTOR_KEY, NULL, c->error);
 }
 
-static int conform_type(struct conformer *c, const struct tam_lineage *at,
+static int conform_type(struct conformer *c, const struct tam_field_chain *at,
                         const struct tam_field *wanted, struct copies to)
 {
     const struct tam_field *field = at->field;
@@ -165,7 +165,7 @@ static int conform_type(struct conformer *c, const struct tam_lineage *at,
     return tam_can_rescale(field, wanted) ? convert(c, wanted, to.output) : refuse(c, at, wanted);
 }
 
-static int conform(struct conformer *c, const struct tam_lineage *at,
+static int conform(struct conformer *c, const struct tam_field_chain *at,
                    const struct tam_field *wanted, struct copies to)
 {
     const size_t n_changes = c->n_conversions + c->n_reshapings;
@@ -183,15 +183,17 @@ int tam_conform(struct tam_arena *arena, const struct tam_field *schema,
                 const struct tam_field *wanted, struct tam_conformed *out, tamis_error *error)
 {
     struct conformer c = {.arena = arena, .error = error};
-    int status = tam_footer_read(arena, schema, &c.footer, error);
+    int status = tam_vector_columns_read(arena, schema, &c.listed, error);
 
     if (!status)
-        status = conform(&c, &(struct tam_lineage){NULL, schema}, wanted,
+        status = conform(&c, &(struct tam_field_chain){NULL, schema}, wanted,
                          (struct copies){&out->projection, &out->output});
     if (status == EINVAL || status == ENOTSUP)
         tam_error_set_reason(error, status == EINVAL ? TAMIS_REASON_SCHEMA_MISMATCH
                                                      : TAMIS_REASON_UNSUPPORTED_TYPE);
     TAM_TRY(status);
     out->converts = c.n_conversions;
-    return c.voids_footer ? tam_metadata_set(arena, &out->output, TAM_FOOTER_KEY, NULL, error) : 0;
+    return c.voids_footer
+               ? tam_metadata_set(arena, &out->output, TAM_VECTOR_COLUMNS_KEY, NULL, error)
+               : 0;
 }

@@ -8,7 +8,7 @@
 
 /* The plan for converting arrays of one field into arrays of another. */
 struct tam_recast {
-    struct tam_lineage from;
+    struct tam_field_chain from;
     const struct tam_field *to;
     struct tam_vector_type type; /* the input type, if this is a vector that changes; else zero */
     tamis_element element;       /* the output element type of such a vector */
@@ -31,7 +31,7 @@ static inline bool tam_recast_changes(const struct tam_recast *plan)
 
 /* Identifies the row that made a conversion fail, for the error message. */
 struct tam_recast_fault {
-    const struct tam_lineage *column;
+    const struct tam_field_chain *column;
     size_t row; /* how many selected rows come before it */
 };
 

@@ -53,27 +53,28 @@ static bool has_same_shape(const struct tam_field *a, const struct tam_field *b)
 
 struct planner {
     struct tam_arena *arena;
-    struct tam_footer from, to;
+    struct tam_vector_columns from, to;
     bool may_rescale;
 };
 
 /* Writers name the items of lists, and the keys and values of maps, freely. */
-static bool goes_by_name(const struct tam_lineage *at)
+static bool goes_by_name(const struct tam_field_chain *at)
 {
-    const struct tam_lineage *parent = at->parent;
+    const struct tam_field_chain *parent = at->parent;
 
     return parent && parent->field->type == TAM_TYPE_STRUCT &&
            !(parent->parent && parent->parent->field->type == TAM_TYPE_MAP);
 }
 
-static int plan_node(const struct planner *p, struct tam_recast *plan, const struct tam_lineage *to,
-                     tamis_error *error)
+static int plan_node(const struct planner *p, struct tam_recast *plan,
+                     const struct tam_field_chain *to, tamis_error *error)
 {
     const struct tam_field *from = plan->from.field;
     struct tam_vector_type source, target;
 
-    TAM_TRY(tam_vector_type_of(from, tam_footer_find(&p->from, &plan->from), &source, error));
-    TAM_TRY(tam_vector_type_of(to->field, tam_footer_find(&p->to, to), &target, error));
+    TAM_TRY(
+        tam_vector_type_of(from, tam_vector_columns_find(&p->from, &plan->from), &source, error));
+    TAM_TRY(tam_vector_type_of(to->field, tam_vector_columns_find(&p->to, to), &target, error));
 
     const bool stays = has_same_shape(from, to->field) &&
                        (source.element == target.element || !source.element || !target.element);
@@ -91,8 +92,8 @@ static int plan_node(const struct planner *p, struct tam_recast *plan, const str
     return 0;
 }
 
-static int plan_tree(const struct planner *p, struct tam_recast *plan, const struct tam_lineage *to,
-                     tamis_error *error)
+static int plan_tree(const struct planner *p, struct tam_recast *plan,
+                     const struct tam_field_chain *to, tamis_error *error)
 {
     const struct tam_field *from = plan->from.field;
 
@@ -106,9 +107,9 @@ static int plan_tree(const struct planner *p, struct tam_recast *plan, const str
     if (!children)
         return tam_out_of_memory(error);
     for (size_t i = 0; i < from->n_children; i++) {
-        children[i].from = (struct tam_lineage){&plan->from, &from->children[i]};
-        TAM_TRY(
-            plan_tree(p, &children[i], &(struct tam_lineage){to, &to->field->children[i]}, error));
+        children[i].from = (struct tam_field_chain){&plan->from, &from->children[i]};
+        TAM_TRY(plan_tree(p, &children[i], &(struct tam_field_chain){to, &to->field->children[i]},
+                          error));
         if (tam_recast_changes(&children[i]))
             plan->children = children;
     }
@@ -122,7 +123,7 @@ int tam_recast_plan(struct tam_arena *arena, const struct tam_field *from,
     struct planner p = {.arena = arena, .may_rescale = may_rescale};
 
     *out = (struct tam_recast){.from.field = from};
-    TAM_TRY(tam_footer_read(arena, from, &p.from, error));
-    TAM_TRY(tam_footer_read(arena, to, &p.to, error));
-    return plan_tree(&p, out, &(struct tam_lineage){NULL, to}, error);
+    TAM_TRY(tam_vector_columns_read(arena, from, &p.from, error));
+    TAM_TRY(tam_vector_columns_read(arena, to, &p.to, error));
+    return plan_tree(&p, out, &(struct tam_field_chain){NULL, to}, error);
 }

@@ -11,7 +11,7 @@ struct decoder {
     tamis_vector_options options;
     struct tamis_kernels kernels;
     struct tam_arena arena;
-    struct tam_lineage *path; /* from the schema down to the vector */
+    struct tam_field_chain *path; /* from the schema down to the vector */
     size_t depth;
     struct tam_vector_type type;
 
@@ -21,7 +21,7 @@ struct decoder {
     tamis_error *error;
 };
 
-static const struct tam_lineage *vector_of(const struct decoder *d)
+static const struct tam_field_chain *vector_of(const struct decoder *d)
 {
     return &d->path[d->depth];
 }
@@ -61,16 +61,17 @@ static int expect_dimension(struct decoder *d)
 
 static int check_type(struct decoder *d)
 {
-    const struct tam_lineage *at = vector_of(d);
+    const struct tam_field_chain *at = vector_of(d);
     const char *given = d->options.descriptor;
-    struct tam_footer footer;
+    struct tam_vector_columns listed;
 
     for (size_t i = 0; i < d->depth; i++)
         if (d->path[i].field->type != TAM_TYPE_STRUCT)
             return TAM_FAIL(d->error, ENOTSUP, "it lies under a dictionary or runs");
-    TAM_TRY(tam_footer_read(&d->arena, d->path->field, &footer, d->error));
-    TAM_TRY(tam_vector_type_of(
-        at->field, given ? tam_bytes_of(given) : tam_footer_find(&footer, at), &d->type, d->error));
+    TAM_TRY(tam_vector_columns_read(&d->arena, d->path->field, &listed, d->error));
+    TAM_TRY(tam_vector_type_of(at->field,
+                               given ? tam_bytes_of(given) : tam_vector_columns_find(&listed, at),
+                               &d->type, d->error));
     if (d->type.element)
         return d->options.dimension ? expect_dimension(d) : 0;
     if (tam_is_fixed_binary(at->field))
@@ -95,7 +96,7 @@ static int find_vector(struct decoder *d, const struct ArrowSchema *schema)
         return tam_out_of_memory(d->error);
     d->path[0].field = root;
     for (size_t i = 0; i < column.depth; i++)
-        d->path[i + 1] = (struct tam_lineage){&d->path[i], column.steps[i]};
+        d->path[i + 1] = (struct tam_field_chain){&d->path[i], column.steps[i]};
     return blame(d, check_type(d), -1);
 }
 

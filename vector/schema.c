@@ -10,9 +10,9 @@ struct reshaper {
     struct tam_arena *arena;
     enum form { PRESENTED, FOR_LANCE, FOR_PARQUET, RESTORED } form;
     tamis_element element;
-    bool had_footer;
-    struct tam_footer old_footer;
-    struct tam_text footer;
+    bool had_column_list;
+    struct tam_vector_columns old_listed;
+    struct tam_text listed;
     tamis_error *error;
 };
 
@@ -65,15 +65,15 @@ static int make_lance(const struct reshaper *r, struct tam_field *field,
     return make_list(r, field, type, type.element);
 }
 
-/* The footer has no way to quote. */
-static bool suits_footer(const char *name)
+/* The schema's list of vector columns has no way to quote a name. */
+static bool can_be_listed(const char *name)
 {
     const size_t size = strlen(name);
 
     return size && !strpbrk(name, ":,()") && !tam_is_space(*name) && !tam_is_space(name[size - 1]);
 }
 
-static int describe(struct reshaper *r, const struct tam_lineage *at, struct tam_field *field,
+static int describe(struct reshaper *r, const struct tam_field_chain *at, struct tam_field *field,
                     struct tam_vector_type type)
 {
     char descriptor[TAMIS_VECTOR_DESCRIPTOR_SIZE];
@@ -82,13 +82,13 @@ static int describe(struct reshaper *r, const struct tam_lineage *at, struct tam
     TAM_TRY(tam_metadata_set(r->arena, field, TAM_DESCRIPTOR_KEY, descriptor, r->error));
     if (at->parent->parent)
         return 0;
-    if (suits_footer(field->name))
-        tam_text_printf(&r->footer, "%s%s:%s", r->footer.size ? "," : "", field->name, descriptor);
+    if (can_be_listed(field->name))
+        tam_text_printf(&r->listed, "%s%s:%s", r->listed.size ? "," : "", field->name, descriptor);
     else if (r->form == FOR_LANCE || r->form == FOR_PARQUET)
         return TAM_FAIL(r->error, ENOTSUP,
                         "%s cannot hold a name that is empty, has a colon, a comma or a "
                         "parenthesis, or starts or ends with a space",
-                        TAM_FOOTER_KEY);
+                        TAM_VECTOR_COLUMNS_KEY);
     return 0;
 }
 
@@ -97,8 +97,8 @@ static bool has_hudi_name(tamis_element element)
     return element != TAMIS_ELEMENT_FLOAT16 && element != TAMIS_ELEMENT_BFLOAT16;
 }
 
-static int reshape_vector(struct reshaper *r, const struct tam_lineage *at, struct tam_field *field,
-                          struct tam_vector_type type)
+static int reshape_vector(struct reshaper *r, const struct tam_field_chain *at,
+                          struct tam_field *field, struct tam_vector_type type)
 {
     switch (r->form) {
     case PRESENTED:
@@ -115,15 +115,16 @@ static int reshape_vector(struct reshaper *r, const struct tam_lineage *at, stru
         type.has_descriptor = true;
         break;
     case RESTORED:
-        /* A footer names all the top-level columns that were declared as vectors. */
+        /* If the schema lists its vector columns, the list has all the top-level ones that were
+         * declared as vectors. */
         type.has_descriptor |=
-            has_hudi_name(type.element) && (!r->had_footer || at->parent->parent);
+            has_hudi_name(type.element) && (!r->had_column_list || at->parent->parent);
         break;
     }
     return type.has_descriptor ? describe(r, at, field, type) : 0;
 }
 
-static int reshape_children(struct reshaper *r, const struct tam_lineage *parent,
+static int reshape_children(struct reshaper *r, const struct tam_field_chain *parent,
                             struct tam_field *copy)
 {
     copy->children =
@@ -131,10 +132,10 @@ static int reshape_children(struct reshaper *r, const struct tam_lineage *parent
     if (!copy->children)
         return tam_out_of_memory(r->error);
     for (size_t i = 0; i < copy->n_children; i++) {
-        const struct tam_lineage at = {parent, &parent->field->children[i]};
+        const struct tam_field_chain at = {parent, &parent->field->children[i]};
         struct tam_vector_type type;
-        int status =
-            tam_vector_type_of(at.field, tam_footer_find(&r->old_footer, &at), &type, r->error);
+        int status = tam_vector_type_of(at.field, tam_vector_columns_find(&r->old_listed, &at),
+                                        &type, r->error);
 
         if (!status && tam_is_vector(type))
             status = reshape_vector(r, &at, &copy->children[i], type);
@@ -148,16 +149,16 @@ static int reshape_children(struct reshaper *r, const struct tam_lineage *parent
 static int reshape(struct reshaper *r, const struct tam_field *schema, struct tam_field *out)
 {
     *out = *schema;
-    r->had_footer = tam_metadata_get(schema, TAM_FOOTER_KEY).data;
-    TAM_TRY(tam_footer_read(r->arena, schema, &r->old_footer, r->error));
+    r->had_column_list = tam_metadata_get(schema, TAM_VECTOR_COLUMNS_KEY).data;
+    TAM_TRY(tam_vector_columns_read(r->arena, schema, &r->old_listed, r->error));
 
-    int status = reshape_children(r, &(struct tam_lineage){NULL, schema}, out);
+    int status = reshape_children(r, &(struct tam_field_chain){NULL, schema}, out);
 
-    if (!status && r->footer.failed)
+    if (!status && r->listed.failed)
         status = tam_out_of_memory(r->error);
-    if (!status && r->form != RESTORED && (r->had_footer || r->form != PRESENTED))
-        status = tam_metadata_set(r->arena, out, TAM_FOOTER_KEY, r->footer.data, r->error);
-    tam_text_free(&r->footer);
+    if (!status && r->form != RESTORED && (r->had_column_list || r->form != PRESENTED))
+        status = tam_metadata_set(r->arena, out, TAM_VECTOR_COLUMNS_KEY, r->listed.data, r->error);
+    tam_text_free(&r->listed);
     return status;
 }
 

@@ -134,39 +134,39 @@ int tamis_vector_print(int64_t dimension, tamis_element element,
 }
 
 /* Up to the first comma outside parentheses. */
-static struct tam_bytes take_entry(struct tam_bytes *footer)
+static struct tam_bytes take_entry(struct tam_bytes *listed)
 {
-    struct tam_bytes entry = {footer->data, 0};
+    struct tam_bytes entry = {listed->data, 0};
 
-    for (int64_t depth = 0; entry.size < footer->size; entry.size++) {
+    for (int64_t depth = 0; entry.size < listed->size; entry.size++) {
         const uint8_t c = entry.data[entry.size];
 
         depth += (c == '(') - (c == ')');
         if (c == ',' && depth <= 0)
             break;
     }
-    skip(footer, TAM_MIN(entry.size + 1, footer->size));
+    skip(listed, TAM_MIN(entry.size + 1, listed->size));
     return entry;
 }
 
-struct tam_footer_entry {
+struct tam_vector_columns_entry {
     struct tam_bytes name, descriptor;
 };
 
 /* Of two entries with one name, the earlier counts. */
 static int compare_entries(const void *a, const void *b)
 {
-    const struct tam_footer_entry *x = a, *y = b;
+    const struct tam_vector_columns_entry *x = a, *y = b;
     const int order = tam_bytes_compare(x->name, y->name);
 
     return order ? order : (x->name.data > y->name.data) - (x->name.data < y->name.data);
 }
 
-int tam_footer_read(struct tam_arena *arena, const struct tam_field *schema, struct tam_footer *out,
-                    tamis_error *error)
+int tam_vector_columns_read(struct tam_arena *arena, const struct tam_field *schema,
+                            struct tam_vector_columns *out, tamis_error *error)
 {
-    *out = (struct tam_footer){0};
-    for (struct tam_bytes rest = tam_metadata_get(schema, TAM_FOOTER_KEY); rest.size;) {
+    *out = (struct tam_vector_columns){0};
+    for (struct tam_bytes rest = tam_metadata_get(schema, TAM_VECTOR_COLUMNS_KEY); rest.size;) {
         struct tam_bytes entry = take_entry(&rest);
         const uint8_t *colon = memchr(entry.data, ':', entry.size);
         const struct tam_bytes name = {entry.data, colon ? (size_t)(colon - entry.data) : 0};
@@ -176,30 +176,31 @@ int tam_footer_read(struct tam_arena *arena, const struct tam_field *schema, str
         if (!(out->entries = tam_arena_grow(arena, out->entries, out->count, sizeof *out->entries)))
             return tam_out_of_memory(error);
         skip(&entry, name.size + 1);
-        out->entries[out->count++] = (struct tam_footer_entry){trimmed(name), entry};
+        out->entries[out->count++] = (struct tam_vector_columns_entry){trimmed(name), entry};
     }
     if (out->count)
         qsort(out->entries, out->count, sizeof *out->entries, compare_entries);
     return 0;
 }
 
-struct tam_bytes tam_footer_find(const struct tam_footer *footer, const struct tam_lineage *at)
+struct tam_bytes tam_vector_columns_find(const struct tam_vector_columns *listed,
+                                         const struct tam_field_chain *at)
 {
     const struct tam_bytes name = tam_bytes_of(at->field->name);
-    size_t low = 0, high = footer->count;
+    size_t low = 0, high = listed->count;
 
     if (!at->parent || at->parent->parent)
         return (struct tam_bytes){0};
     while (low < high) {
         const size_t middle = low + (high - low) / 2;
 
-        if (tam_bytes_compare(footer->entries[middle].name, name) < 0)
+        if (tam_bytes_compare(listed->entries[middle].name, name) < 0)
             low = middle + 1;
         else
             high = middle;
     }
-    return low < footer->count && !tam_bytes_compare(footer->entries[low].name, name)
-               ? footer->entries[low].descriptor
+    return low < listed->count && !tam_bytes_compare(listed->entries[low].name, name)
+               ? listed->entries[low].descriptor
                : (struct tam_bytes){0};
 }
 
@@ -275,7 +276,7 @@ int tam_vector_type_of(const struct tam_field *field, struct tam_bytes descripto
     return descriptor.data ? agree(field, descriptor, out, error) : 0;
 }
 
-static void print_path(struct tam_text *text, const struct tam_lineage *at)
+static void print_path(struct tam_text *text, const struct tam_field_chain *at)
 {
     if (at->parent)
         print_path(text, at->parent);
@@ -283,7 +284,7 @@ static void print_path(struct tam_text *text, const struct tam_lineage *at)
     tam_text_puts(text, at->field->name);
 }
 
-int tam_error_prefix_column(int status, const struct tam_lineage *at, int64_t row,
+int tam_error_prefix_column(int status, const struct tam_field_chain *at, int64_t row,
                             tamis_error *error)
 {
     struct tam_text path = {0}, place = {0};

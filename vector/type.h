@@ -9,9 +9,9 @@
 
 /* Metadata keys that mark a vector: Hudi's key on a field, lance-spark's key on a field, and Hudi's
  * key on a schema. */
-#define TAM_DESCRIPTOR_KEY "hudi_type"
-#define TAM_DIMENSION_KEY  "arrow.fixed-size-list.size"
-#define TAM_FOOTER_KEY     "hoodie.vector.columns"
+#define TAM_DESCRIPTOR_KEY     "hudi_type"
+#define TAM_DIMENSION_KEY      "arrow.fixed-size-list.size"
+#define TAM_VECTOR_COLUMNS_KEY "hoodie.vector.columns"
 
 /* A member is zero if the field does not specify it. A plain list gives no dimension, and plain
  * binary gives neither a dimension nor an element type. */
@@ -43,28 +43,29 @@ TAM_MUST_USE int tam_vector_type_of(const struct tam_field *field, struct tam_by
                                     struct tam_vector_type *out, tamis_error *error);
 
 /* A field with a link to its parent, so that an error can give the field's full path. */
-struct tam_lineage {
-    const struct tam_lineage *parent;
+struct tam_field_chain {
+    const struct tam_field_chain *parent;
     const struct tam_field *field;
 };
 
 /* The vector descriptors that a schema's metadata lists for its columns, sorted by column name. The
  * entries point into the schema. */
-struct tam_footer {
-    struct tam_footer_entry *entries;
+struct tam_vector_columns {
+    struct tam_vector_columns_entry *entries;
     size_t count;
 };
 
-TAM_MUST_USE int tam_footer_read(struct tam_arena *arena, const struct tam_field *schema,
-                                 struct tam_footer *out, tamis_error *error);
+TAM_MUST_USE int tam_vector_columns_read(struct tam_arena *arena, const struct tam_field *schema,
+                                         struct tam_vector_columns *out, tamis_error *error);
 
 /* Returns the descriptor listed for a field. Its `data` is NULL unless the field is a top-level
  * column on the list. */
-struct tam_bytes tam_footer_find(const struct tam_footer *footer, const struct tam_lineage *at);
+struct tam_bytes tam_vector_columns_find(const struct tam_vector_columns *listed,
+                                         const struct tam_field_chain *at);
 
 /* Returns `status`. If that is a failure, first prefixes the error's message with the column's
  * path, and with `row` unless it is negative. */
-int tam_error_prefix_column(int status, const struct tam_lineage *at, int64_t row,
+int tam_error_prefix_column(int status, const struct tam_field_chain *at, int64_t row,
                             tamis_error *error);
 
 #endif

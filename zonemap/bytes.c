@@ -133,7 +133,7 @@ int tamis_zonemap_to_bytes(const tamis_zonemap *zonemap, void **bytes, size_t *s
 }
 
 struct loader {
-    struct tam_reader in;
+    struct tam_byte_reader in;
     tamis_zonemap *zonemap;
     tamis_error *error;
 };

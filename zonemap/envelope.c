@@ -31,7 +31,7 @@ bool tam_envelope_is(const struct tam_envelope *kind, struct tam_bytes bytes)
 }
 
 int tam_envelope_open(const struct tam_envelope *kind, struct tam_bytes bytes,
-                      struct tam_reader *inside, tamis_error *error)
+                      struct tam_byte_reader *inside, tamis_error *error)
 {
     if (!tam_envelope_is(kind, bytes))
         return TAM_FAIL(error, EINVAL, "it is no %s of Tamis", kind->name);
@@ -48,6 +48,6 @@ int tam_envelope_open(const struct tam_envelope *kind, struct tam_bytes bytes,
     if (!version ||
         XXH3_64bits(bytes.data, checked) != tam_load_uint(bytes.data + checked, 0, CHECKSUM_SIZE))
         return TAM_FAIL(error, EINVAL, "the %s is damaged: its checksum is wrong", kind->name);
-    *inside = (struct tam_reader){{bytes.data + HEAD_SIZE, checked - HEAD_SIZE}, false};
+    *inside = (struct tam_byte_reader){{bytes.data + HEAD_SIZE, checked - HEAD_SIZE}, false};
     return 0;
 }

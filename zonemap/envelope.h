@@ -20,6 +20,6 @@ bool tam_envelope_is(const struct tam_envelope *kind, struct tam_bytes bytes);
 
 /* Gives a reader of what is inside. ENOTSUP for a later version, EINVAL for any other fault. */
 TAM_MUST_USE int tam_envelope_open(const struct tam_envelope *kind, struct tam_bytes bytes,
-                                   struct tam_reader *inside, tamis_error *error);
+                                   struct tam_byte_reader *inside, tamis_error *error);
 
 #endif

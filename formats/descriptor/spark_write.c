@@ -6,7 +6,7 @@
 
 /* Each of these sets a member of an object that the schema already holds, so that a failure leaves
  * nothing else to free. */
-static int set_type(json_t *owner, const char *key, const struct tam_lineage *at,
+static int set_type(json_t *owner, const char *key, const struct tam_field_chain *at,
                     tamis_error *error);
 
 static const char *integer_name(size_t width)
@@ -74,7 +74,7 @@ static int mark_vector(json_t *metadata, const struct tam_field *field, tamis_er
                         json_stringn((const char *)hudi.data, hudi.size), error);
 }
 
-static int add_field(json_t *fields, const struct tam_lineage *at, tamis_error *error)
+static int add_field(json_t *fields, const struct tam_field_chain *at, tamis_error *error)
 {
     const char *name = at->field->name;
     json_t *object = json_object();
@@ -93,7 +93,7 @@ static int add_field(json_t *fields, const struct tam_lineage *at, tamis_error *
     return mark_vector(metadata, at->field, error);
 }
 
-static int fill_struct(json_t *type, const struct tam_lineage *at, bool skip_unsupported,
+static int fill_struct(json_t *type, const struct tam_field_chain *at, bool skip_unsupported,
                        tamis_error *error)
 {
     TAM_TRY(tam_json_set(type, "type", json_string("struct"), error));
@@ -103,7 +103,7 @@ static int fill_struct(json_t *type, const struct tam_lineage *at, bool skip_uns
     TAM_TRY(tam_json_set(type, "fields", fields, error));
     for (size_t i = 0; i < at->field->n_children; i++) {
         const int status =
-            add_field(fields, &(struct tam_lineage){at, &at->field->children[i]}, error);
+            add_field(fields, &(struct tam_field_chain){at, &at->field->children[i]}, error);
 
         if (status == ENOTSUP && skip_unsupported)
             json_array_remove(fields, json_array_size(fields) - 1);
@@ -113,30 +113,30 @@ static int fill_struct(json_t *type, const struct tam_lineage *at, bool skip_uns
     return 0;
 }
 
-static int fill_array(json_t *type, const struct tam_lineage *at, tamis_error *error)
+static int fill_array(json_t *type, const struct tam_field_chain *at, tamis_error *error)
 {
     const struct tam_field *item = at->field->children;
 
     TAM_TRY(tam_json_set(type, "type", json_string("array"), error));
-    TAM_TRY(set_type(type, "elementType", &(struct tam_lineage){at, item}, error));
+    TAM_TRY(set_type(type, "elementType", &(struct tam_field_chain){at, item}, error));
     return tam_json_set(type, "containsNull", may_be_null(item), error);
 }
 
-static int fill_map(json_t *type, const struct tam_lineage *at, tamis_error *error)
+static int fill_map(json_t *type, const struct tam_field_chain *at, tamis_error *error)
 {
     const struct tam_field *key = at->field->children->children, *value = key + 1;
 
     TAM_TRY(tam_json_set(type, "type", json_string("map"), error));
-    TAM_TRY(set_type(type, "keyType", &(struct tam_lineage){at, key}, error));
-    TAM_TRY(set_type(type, "valueType", &(struct tam_lineage){at, value}, error));
+    TAM_TRY(set_type(type, "keyType", &(struct tam_field_chain){at, key}, error));
+    TAM_TRY(set_type(type, "valueType", &(struct tam_field_chain){at, value}, error));
     return tam_json_set(type, "valueContainsNull", may_be_null(value), error);
 }
 
-static int set_type(json_t *owner, const char *key, const struct tam_lineage *at,
+static int set_type(json_t *owner, const char *key, const struct tam_field_chain *at,
                     tamis_error *error)
 {
     const struct tam_field *field = tam_field_values(at->field);
-    const struct tam_lineage values = {at->parent, field};
+    const struct tam_field_chain values = {at->parent, field};
 
     if (plain_name(field))
         return tam_json_set(owner, key, json_string(plain_name(field)), error);
@@ -161,7 +161,8 @@ int tam_spark_schema_write(const struct tam_field *schema, bool skip_unsupported
                            tamis_error *error)
 {
     json_t *type = json_object();
-    int status = fill_struct(type, &(struct tam_lineage){NULL, schema}, skip_unsupported, error);
+    int status =
+        fill_struct(type, &(struct tam_field_chain){NULL, schema}, skip_unsupported, error);
 
     if (!status)
         status = tam_json_print(type, JSON_COMPACT, out, error);

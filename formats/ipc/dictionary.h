@@ -1,5 +1,6 @@
-/* A dictionary being read: a batch and the deltas after it, until another replaces it. Each is
- * decompressed, validated and joined to the others once, when a column first needs it. */
+/* A dictionary that is being read from IPC: its first batch and the deltas that follow, until
+ * another dictionary replaces it. Each batch is decompressed, validated and appended only once,
+ * when a column first needs it. */
 #ifndef TAMIS_FORMATS_IPC_DICTIONARY_H
 #define TAMIS_FORMATS_IPC_DICTIONARY_H
 

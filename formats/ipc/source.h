@@ -1,4 +1,4 @@
-/* The reader of Arrow IPC files and streams. A fragment is a file, and a chunk a record batch. */
+/* Opens Arrow IPC files and streams as a tamis_source. */
 #ifndef TAMIS_FORMATS_IPC_SOURCE_H
 #define TAMIS_FORMATS_IPC_SOURCE_H
 

@@ -1,4 +1,4 @@
-/* IPC files and streams as output formats. */
+/* The output formats for Arrow IPC files and streams. */
 #include "formats/writer.h"
 
 #include "formats/ipc/body.h"

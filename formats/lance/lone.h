@@ -1,4 +1,4 @@
-/* Presents a Lance data file without a manifest as a dataset of one fragment. */
+/* Presents a Lance data file that has no manifest as a dataset of one fragment. */
 #ifndef TAMIS_FORMATS_LANCE_LONE_H
 #define TAMIS_FORMATS_LANCE_LONE_H
 

@@ -18,7 +18,7 @@ enum {
 };
 
 struct walk {
-    struct tam_reader in;
+    struct tam_byte_reader in;
     uint64_t least, end;
     void (*visit)(void *state, uint32_t member);
     void *state;

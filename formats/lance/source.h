@@ -1,4 +1,4 @@
-/* The reader of Lance. Each fragment is one chunk. */
+/* Opens a version of a Lance dataset, or a lone data file, as a tamis_source. */
 #ifndef TAMIS_FORMATS_LANCE_SOURCE_H
 #define TAMIS_FORMATS_LANCE_SOURCE_H
 

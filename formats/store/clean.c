@@ -19,7 +19,7 @@ struct cleaner {
 static bool mark_listed(struct cleaner *c, const char *name)
 {
     struct tam_entry entry;
-    struct tam_reader unused;
+    struct tam_byte_reader unused;
     const bool is_known =
         !tam_entry_open(&c->arena, c->folder, name, &entry, NULL) &&
         (entry.n_segments ||

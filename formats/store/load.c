@@ -24,7 +24,7 @@ static int read_file(const char *path, struct tam_file **out, tamis_error *error
 
 static int read_manifest(struct tam_arena *arena, struct tam_entry *entry, tamis_error *error)
 {
-    struct tam_reader in;
+    struct tam_byte_reader in;
 
     TAM_TRY(tam_envelope_open(&tam_manifest_envelope, tam_file_bytes(entry->file), &in, error));
 

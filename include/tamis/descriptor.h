@@ -118,7 +118,8 @@ TAMIS_API int tamis_descriptor_scan(const tamis_descriptor *descriptor,
 /* Given the status and the error of a failed call, returns the name of the reason to fall back,
  * such as "UNKNOWN_FIELD". The error's message starts with that name too. Returns NULL if the
  * failure is not a fallback, or if `error` is NULL. The name is a static string.
- * docs/descriptors.md lists the names, and later releases may add more. */
+ * docs/descriptors.md lists the names, and later releases may add more. `error` must be the struct
+ * that the call filled in, or a copy of the whole struct. */
 TAMIS_API const char *tamis_fallback_reason(int status, const tamis_error *error);
 
 #ifdef __cplusplus

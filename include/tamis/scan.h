@@ -100,8 +100,8 @@ typedef struct tamis_scan_stats {
     int64_t fragments_total; /* of the source; if that is a stream, those seen so far */
     int64_t fragments_read;  /* fragments that were opened */
     int64_t rows_read;       /* rows for which at least one column was read */
-    int64_t rows_skipped;    /* rows in zones where a zonemap shows that no row passes */
-    int64_t rows_accepted;   /* rows in zones where a zonemap shows that every row passes */
+    int64_t rows_skipped;    /* rows that a zonemap or the format's statistics ruled out */
+    int64_t rows_accepted;   /* rows that such statistics showed to pass, without a test */
     int64_t rows_out;
 } tamis_scan_stats;
 
@@ -131,8 +131,9 @@ TAMIS_API bool tamis_scan_reads_column(const tamis_scan *scan, int64_t column);
  * empty batch. The caller may release the stream at any time, which stops its threads.
  *
  * Returns ENOTSUP if the source can tell in advance that the run would meet something that it
- * cannot read. Once get_next() has failed, it keeps returning the same status, and get_last_error()
- * has the message. A second run of a one-pass source fails in get_next() with EINVAL. */
+ * cannot read. Once get_next() has failed, it keeps returning the same status. get_last_error()
+ * then has the message, and tamis_stream_error() the whole error with its reason. A second run of a
+ * one-pass source fails in get_next() with EINVAL. */
 TAMIS_API int tamis_scan_stream(tamis_scan *scan, struct ArrowArrayStream *out, tamis_error *error);
 
 /* Sets *count to the number of rows that a stream would yield. This is a run, but it reads only

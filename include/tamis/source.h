@@ -84,9 +84,9 @@ typedef struct tamis_read_request {
 /* The functions through which a scan reads an engine's own storage.
  *
  * A callback that fails returns an errno value and writes a message to `error`, which is never
- * NULL. Tamis passes both on to its caller. It does not close or release anything that the failed
- * callback stored in its outputs. Arrays from `read` are trusted like any other array from the
- * host.
+ * NULL. Tamis passes both on to its caller, with the reason if the error came from a call to Tamis.
+ * Tamis does not close or release anything that the failed callback stored in its outputs. Arrays
+ * from `read` are trusted like any other array from the host.
  *
  * `read` and `live_rows` may be called from any thread, and concurrently, even for the same chunk.
  * The other callbacks run on a thread of the host that is inside a call to Tamis: one that plans,

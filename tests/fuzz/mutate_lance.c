@@ -42,7 +42,7 @@ struct field {
 /* 0 if it is no message. */
 static size_t split_message(struct tam_bytes message, struct field *fields)
 {
-    struct tam_reader in = {.rest = message};
+    struct tam_byte_reader in = {.rest = message};
     size_t n = 0;
 
     for (; in.rest.size; n++) {
@@ -66,7 +66,7 @@ static void put_field(struct tam_text *out, struct field field)
 
 static void put_changed_numbers(struct tam_text *out, struct tam_bytes packed)
 {
-    struct tam_reader in = {.rest = packed};
+    struct tam_byte_reader in = {.rest = packed};
 
     while (in.rest.size && !in.broken) {
         const uint64_t number = tam_take_varint(&in);
@@ -259,7 +259,7 @@ static void change_file(struct tam_text *file, struct tam_bytes name)
 static uint64_t find_rows(struct tam_bytes manifest)
 {
     struct field outer[MOST_FIELDS], inner[MOST_FIELDS];
-    struct tam_reader in = {.rest = manifest};
+    struct tam_byte_reader in = {.rest = manifest};
 
     if (manifest.size < MANIFEST_TAIL)
         return 0;

@@ -9,7 +9,7 @@ struct parts {
     struct tam_bytes rep, def, values[TAM_V21_MOST_BUFFERS];
 };
 
-static struct tam_bytes take_padded(struct tam_reader *body, size_t size)
+static struct tam_bytes take_padded(struct tam_byte_reader *body, size_t size)
 {
     const struct tam_bytes part = tam_take(body, size);
 
@@ -24,7 +24,7 @@ static int take_apart(const struct tam_v21_read *read, const struct tam_v21_chun
     const struct tam_v21_page *page = read->page;
     const size_t n_buffers = tam_v21_count_buffers(&page->values), width = page->mini.size_width;
     const size_t n_words = 1 + (size_t)(page->rep.form != 0) + (page->def.form != 0);
-    struct tam_reader body = {
+    struct tam_byte_reader body = {
         .rest = {tam_v21_data_at(read, chunk->position), chunk[1].position - chunk->position}};
     const uint8_t *header = take_padded(&body, 2 * n_words + width * n_buffers).data;
 

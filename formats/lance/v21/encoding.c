@@ -248,7 +248,7 @@ int tam_v21_block_of(const struct tam_decoder *decoder, const struct tam_v21_enc
     return holds(*buffers, n, items * encoding->bits) ? 0 : cut_short(decoder);
 }
 
-static uint64_t take_word(struct tam_reader *reader, size_t width)
+static uint64_t take_word(struct tam_byte_reader *reader, size_t width)
 {
     const struct tam_bytes word = tam_take(reader, width);
 
@@ -259,7 +259,7 @@ static uint64_t take_word(struct tam_reader *reader, size_t width)
 static int unframe(const struct tam_decoder *decoder, const struct tam_v21_encoding *encoding,
                    struct tam_bytes bytes, struct tam_bytes buffers[2])
 {
-    struct tam_reader reader = {.rest = bytes};
+    struct tam_byte_reader reader = {.rest = bytes};
 
     buffers[0] =
         tam_take(&reader, encoding->form == TAM_V21_RUNS ? take_word(&reader, 8) : bytes.size);
@@ -295,7 +295,7 @@ int tam_v21_dictionary_block(const struct tam_decoder *decoder,
     /* Strings start with the bits of an offset and the position of their bytes, a word each. Early
      * writers put the bits in one byte, and the number of strings after it. */
     const size_t width = encoding->bits / 8;
-    struct tam_reader reader = {.rest = buffers[0]};
+    struct tam_byte_reader reader = {.rest = buffers[0]};
 
     if (take_word(&reader, width) != encoding->bits)
         tam_take(&reader, 1);

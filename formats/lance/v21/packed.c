@@ -87,7 +87,7 @@ static int wrong_size(const struct tam_decoder *decoder)
 int tam_v21_unpack_value(const struct tam_decoder *decoder, const struct tam_v21_packing *packing,
                          struct tam_bytes *value)
 {
-    struct tam_reader reader = {.rest = *value};
+    struct tam_byte_reader reader = {.rest = *value};
 
     for (size_t i = 0; i < packing->n_fields; i++) {
         const struct tam_v21_packed_field field = packing->fields[i];

@@ -47,7 +47,7 @@ static int cut_short(const struct tam_v21_read *read)
 }
 
 /* A null of fixed width keeps its room, but any other has not even a length. */
-static int take_value(const struct tam_v21_read *read, struct tam_reader *reader, bool is_null)
+static int take_value(const struct tam_v21_read *read, struct tam_byte_reader *reader, bool is_null)
 {
     const struct tam_v21_page *page = read->page;
     const bool is_string = page->values.form == TAM_V21_VARIABLE;
@@ -94,7 +94,7 @@ static int unzip_rows(struct unzipper *u, uint64_t first, size_t n)
     const bool takes_no_room = !width && !page->zip.value_width; /* all items are null */
     size_t started = 0;
 
-    for (struct tam_reader reader = {.rest = {tam_v21_data_at(read, start), end - start}};
+    for (struct tam_byte_reader reader = {.rest = {tam_v21_data_at(read, start), end - start}};
          takes_no_room ? started < n : reader.rest.size > 0;) {
         const struct tam_bytes control = tam_take(&reader, width);
         const uint64_t word = control.size ? tam_load_uint(control.data, 0, width) : 0;
