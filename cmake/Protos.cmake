@@ -10,7 +10,7 @@ function(tamis_add_proto proto)
     set(generated ${PROJECT_BINARY_DIR}/generated)
 
     file(MAKE_DIRECTORY ${fresh} ${generated}/${folder})
-    execute_process(COMMAND ${TAMIS_PROTOC_C} --proto_path=. --c_out=${fresh} ${stem}.proto
+    execute_process(COMMAND ${tamis_protoc} --proto_path=. --c_out=${fresh} ${stem}.proto
                     WORKING_DIRECTORY ${PROJECT_SOURCE_DIR} COMMAND_ERROR_IS_FATAL ANY)
     foreach(file ${stem}.pb-c.c ${stem}.pb-c.h)
         file(COPY_FILE ${fresh}/${file} ${generated}/${file} ONLY_IF_DIFFERENT)
@@ -19,5 +19,5 @@ function(tamis_add_proto proto)
 
     string(REPLACE / - target tamis-${stem}-proto)
     tamis_add_objects(tamis-formats ${target} ${generated}/${stem}.pb-c.c)
-    target_compile_options(${target} PRIVATE -w)
+    set_source_files_properties(${generated}/${stem}.pb-c.c PROPERTIES COMPILE_OPTIONS -w)
 endfunction()

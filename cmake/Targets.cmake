@@ -1,4 +1,5 @@
-# Each folder compiles once, into object libraries that serve both the static and the shared build.
+# Each folder compiles into two object libraries. In the one for the static libraries every symbol
+# is hidden, so a host's shared library exports nothing of ours. The other is for our shared ones.
 
 # Our language level and warnings, for any target of the project.
 function(tamis_configure target)
@@ -29,13 +30,28 @@ function(tamis_build_on_demand target)
     endif()
 endfunction()
 
-# tamis_add_objects(<tamis or tamis-formats> <target> <source>...)
-function(tamis_add_objects library target)
+# tamis_add_objects_to(<tamis or tamis-formats> <static, shared or both> <target> <source>...)
+function(tamis_add_objects_to library kinds target)
     add_library(${target} OBJECT EXCLUDE_FROM_ALL ${ARGN})
     tamis_configure(${target})
     target_include_directories(${target} PRIVATE ${PROJECT_SOURCE_DIR})
     target_link_libraries(${target} PRIVATE ${${library}_uses})
-    set_property(GLOBAL APPEND PROPERTY ${library}_OBJECTS $<TARGET_OBJECTS:${target}>)
+    foreach(kind IN LISTS kinds)
+        set_property(GLOBAL APPEND PROPERTY ${library}_${kind} $<TARGET_OBJECTS:${target}>)
+    endforeach()
+endfunction()
+
+# tamis_add_objects(<tamis or tamis-formats> <target> <source>...)
+function(tamis_add_objects library target)
+    tamis_add_objects_to(${library} static ${target} ${ARGN})
+    target_compile_definitions(${target} PRIVATE TAMIS_API=)
+
+    tamis_add_objects_to(${library} shared ${target}-exported ${ARGN})
+    # libtamis-formats.so calls the private functions of libtamis.so, which tamis.map.in exports.
+    if(library STREQUAL tamis)
+        set_target_properties(${target}-exported PROPERTIES C_VISIBILITY_PRESET default)
+        target_compile_options(${target}-exported PRIVATE -fno-semantic-interposition)
+    endif()
 endfunction()
 
 # tamis_mark_cold(<source>...)
@@ -48,8 +64,8 @@ endfunction()
 # Makes tamis::<public name>-static and -shared, and tamis::<public name> for the one that
 # BUILD_SHARED_LIBS chooses.
 function(tamis_add_library library name)
-    get_property(objects GLOBAL PROPERTY ${library}_OBJECTS)
     foreach(kind static shared)
+        get_property(objects GLOBAL PROPERTY ${library}_${kind})
         set(target ${library}-${kind})
         string(TOUPPER ${kind} type)
         add_library(${target} ${type} ${objects})
@@ -67,8 +83,15 @@ function(tamis_add_library library name)
     configure_file(${PROJECT_SOURCE_DIR}/cmake/${library}.map.in ${exports} @ONLY)
     set_target_properties(${library}-shared PROPERTIES
         VERSION ${PROJECT_VERSION} SOVERSION ${PROJECT_VERSION_MAJOR} LINK_DEPENDS ${exports})
+    # Calls within a library stay direct, and a missing symbol is an error at load, not at a call.
     target_link_options(${library}-shared PRIVATE
-        LINKER:--exclude-libs,ALL LINKER:--version-script=${exports})
+        LINKER:--exclude-libs,ALL LINKER:--version-script=${exports} LINKER:-Bsymbolic,-z,now)
+    if(NOT TAMIS_SANITIZE)
+        target_link_options(${library}-shared PRIVATE LINKER:--no-undefined)
+    endif()
+    if(NOT TAMIS_INSTALL)
+        set_target_properties(${library}-shared PROPERTIES EXCLUDE_FROM_ALL ON)
+    endif()
 
     if(BUILD_SHARED_LIBS)
         add_library(tamis::${name} ALIAS ${library}-shared)
@@ -77,15 +100,10 @@ function(tamis_add_library library name)
     endif()
 endfunction()
 
-# Builds a library on libtamis. The shared one finds tamis_* in the shared libtamis, beside it, and
-# then takes a hidden copy of the private helpers that it needs from the static one. Those
-# read private structs, so it also asks for a symbol whose version names this very release.
+# Builds a library on libtamis. The shared one finds libtamis.so beside itself.
 function(tamis_link_core library)
     target_link_libraries(${library}-static PUBLIC tamis-static)
-    target_link_libraries(${library}-shared
-        PUBLIC tamis-shared PRIVATE $<BUILD_INTERFACE:tamis-static>)
+    target_link_libraries(${library}-shared PUBLIC tamis-shared)
     set_target_properties(${library}-shared PROPERTIES
         INSTALL_RPATH $ORIGIN BUILD_WITH_INSTALL_RPATH ON)
-    target_sources(tamis-shared PRIVATE ${PROJECT_SOURCE_DIR}/base/release.c)
-    target_sources(${library}-shared PRIVATE ${PROJECT_SOURCE_DIR}/formats/release.c)
 endfunction()

@@ -3,7 +3,8 @@
 function(tamis_add_tier name folder)
     cmake_parse_arguments(PARSE_ARGV 2 tier "" "" "FILES;FLAGS")
     list(TRANSFORM tier_FILES PREPEND ${folder}/)
-    tamis_add_objects(tamis tamis-${name} ${tier_FILES})
+    # Only dispatch/ names their symbols, so one compilation serves both kinds of library.
+    tamis_add_objects_to(tamis "static;shared" tamis-${name} ${tier_FILES})
     target_compile_options(tamis-${name} PRIVATE ${tier_FLAGS} -Wno-psabi
         $<$<C_COMPILER_ID:Clang,AppleClang>:-Wno-pass-failed>)
     # The loops count on constants folding away. Unoptimized, they are huge and slow to build.
@@ -29,8 +30,7 @@ set(families
 set(avx512_files ${families})
 set(vbmi2_files bitmap.c compact.c)
 
-tamis_add_objects(tamis tamis-positions positions.c)
-tamis_add_objects(tamis tamis-string-table string_table.c)
+tamis_add_objects(tamis tamis-kernels positions.c string_table.c)
 tamis_add_tier(scalar scalar FILES ${families})
 
 if(NOT TAMIS_SIMD)

@@ -18,7 +18,7 @@ ABIDW = [
     *("--no-architecture", "--no-corpus-path", "--no-elf-needed", "--no-parameter-names"),
 ]
 PUBLIC_HEADERS = "include/tamis/"
-RELEASE_SYMBOL = "tamis_private_release"  # its version changes with every release
+PRIVATE_VERSION = "tamis_release_"  # how the version of a private symbol starts
 
 
 def make_opaque(struct):
@@ -51,8 +51,10 @@ def interface(library):
     for element in corpus.iter():
         for place in ("filepath", "line", "column"):
             element.attrib.pop(place, None)
-    for symbols in corpus.findall("elf-variable-symbols"):
-        symbols[:] = [symbol for symbol in symbols if symbol.get("name") != RELEASE_SYMBOL]
+    for symbols in corpus.findall("*[elf-symbol]"):
+        symbols[:] = [s for s in symbols if not s.get("version", "").startswith(PRIVATE_VERSION)]
+        if not len(symbols):
+            corpus.remove(symbols)
 
     exported = {symbol.get("name") for symbol in corpus.iter("elf-symbol")}
     declarations = [e for e in elements if e.get("elf-symbol-id", "").split("@")[0] in exported]

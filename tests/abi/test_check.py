@@ -29,8 +29,9 @@ def verdict(folder, *flags, edits=(), soname="libsmall.so.0"):
         for old, new in edits:
             text = text.replace(old, new)
         (folder / name).write_text(text)
-    link = ["-shared", "-fPIC", f"-Wl,-soname,{soname}", "-o", "libsmall.so"]
-    subprocess.run(["gcc", "-g", "small.c", *link], cwd=folder, check=True)
+    (folder / "small.map").write_text("tamis_0 { tamis_*; }; tamis_release_0.1.0 { tam_*; };")
+    link = ["-shared", f"-Wl,-soname,{soname},--version-script=small.map", "-o", "libsmall.so"]
+    subprocess.run(["gcc", "-g", "-fPIC", "small.c", *link], cwd=folder, check=True)
 
     command = [sys.executable, Path(__file__).with_name("check.py"), *flags, ".", "libsmall.so"]
     done = subprocess.run(command, cwd=folder, capture_output=True, text=True)
@@ -97,3 +98,10 @@ def test_private_types_are_not_recorded(recorded):
     assert "secret" not in record
     assert str(recorded) not in record
     assert verdict(recorded, edits=[("int secret;", "double other[9];")]) == "passes"
+
+
+def test_private_symbols_are_not_recorded(recorded):
+    private = [("void tamis_close", "int tam_table[4];\nvoid tam_help(void) {}\nvoid tamis_close")]
+    assert verdict(recorded, edits=private) == "passes"
+    assert verdict(recorded, "--renew", edits=private) == "passes"
+    assert "tam_" not in (recorded / "libsmall.xml").read_text()

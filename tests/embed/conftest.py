@@ -31,8 +31,7 @@ def dataset(tmp_path_factory):
 
 @pytest.fixture
 def compiler_cache(tmp_path, monkeypatch):
-    """Lets a test's second build of the same sources, in another folder, reuse its first."""
+    """Lets a build reuse earlier ones of the same sources, though they were in other folders."""
     monkeypatch.setenv("CMAKE_C_COMPILER_LAUNCHER", "ccache")
-    monkeypatch.setenv("CCACHE_DIR", str(tmp_path / "ccache"))
     monkeypatch.setenv("CCACHE_BASEDIR", str(tmp_path))
     monkeypatch.setenv("TMPDIR", str(tmp_path))

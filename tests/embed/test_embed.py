@@ -69,13 +69,50 @@ def test_the_libraries_export_what_the_headers_declare(prefix, libraries):
         for line in run("nm", "--dynamic", "--defined-only", library).splitlines()
     ]
     release = "tamis_release_" + re.search(r'TAMIS_VERSION "(.*)"', headers)[1]
-    versions = ["tamis_0", "tamis_0", release, f"tamis_private_release@@{release}"]
-    assert sorted(exported) == sorted([*(f"{name}@@tamis_0" for name in declared), *versions])
+    public = [name for name in exported if not re.fullmatch(rf"tam_\w+@@{release}", name)]
+    versions = ["tamis_0", "tamis_0", release]
+    assert sorted(public) == sorted([*(f"{name}@@tamis_0" for name in declared), *versions])
+
+
+def symbols(library, *flags):
+    return set(re.findall(r"^[\w ]+ \w (\w+)", run("nm", *flags, library), re.MULTILINE))
+
+
+def test_libtamis_formats_holds_no_copy_of_the_core(libraries):
+    core = symbols(libraries / "libtamis.a", "--extern-only", "--defined-only")
+    formats = libraries / "libtamis-formats.so"
+    held = symbols(formats, "--defined-only")
+    assert "tam_range_scalar" in core
+    assert "tam_decompress" in held  # so it is not stripped
+    assert core & held == set()
+    assert "tam_arena_alloc" in symbols(formats, "--undefined-only")
+
+
+@pytest.mark.parametrize("flags", [[], ["-fvisibility=hidden"]], ids=["default", "hidden"])
+def test_a_host_library_exports_nothing_of_a_static_tamis(libraries, tmp_path, flags, dataset):
+    """The host is linked with no flag that hides symbols, and takes in every object."""
+    source, host = tmp_path / "host.c", tmp_path / "libhost.so"
+    program = (FILTER_FILE / "filter_file.c").read_text()
+    source.write_text(f'__attribute__((visibility("default"))) int main(int, char **);\n{program}')
+    others = [f for f in pkg_config(libraries, "--static", "tamis-formats") if "-ltamis" not in f]
+    archives = ["-Wl,--whole-archive", *libraries.glob("*.a"), "-Wl,--no-whole-archive"]
+    run("cc", "-shared", "-fPIC", *flags, source, *archives, *others, "-o", host)
+    assert symbols(host, "--dynamic", "--defined-only") == {"main"}
+
+    run("cc", host, "-o", tmp_path / "program")
+    dataset.check(tmp_path / "program", dataset.path, dataset.where)
+
+
+def test_a_wholly_static_program_reads_files(libraries, tmp_path, dataset):
+    flags = pkg_config(libraries, "--static", "tamis-formats")
+    run("cc", "-static", FILTER_FILE / "filter_file.c", *flags, "-o", tmp_path / "program")
+    dataset.check(tmp_path / "program", dataset.path, dataset.where)
 
 
 def test_the_static_libraries_keep_to_their_prefixes(libraries):
-    symbols = run("nm", "--extern-only", "--defined-only", *libraries.glob("*.a"))
-    names = re.findall(r"^\w+ \w (\w+)$", symbols, re.MULTILINE)
+    names = [
+        n for a in libraries.glob("*.a") for n in symbols(a, "--extern-only", "--defined-only")
+    ]
     assert {name.split("_")[0] for name in names} == {"tam", "tamis"}
 
 

@@ -92,8 +92,10 @@ def test_contents(prefix):
     assert [path for path in files if bytes(ROOT) + b"/build" in path.read_bytes()] == []
 
 
-def test_libtamis_is_small(tarball_prefix):
-    assert (libraries(tarball_prefix) / "libtamis.so").stat().st_size < 1_500_000
+def test_the_libraries_are_small(tarball_prefix):
+    sizes = {path.name: path.stat().st_size for path in libraries(tarball_prefix).glob("*.so")}
+    assert sizes["libtamis.so"] < 1_650_000
+    assert sizes["libtamis-formats.so"] < 600_000
 
 
 @needs_dpkg

@@ -29,7 +29,7 @@ struct check {
     void (*run)(struct trial *trial);
 };
 
-/* Whether the tier of this flag leaves the slot to a lower one, as docs/kernels.md says. */
+/* Whether this flag's tier leaves the slot to a lower one: see docs/contributing/kernels.md. */
 bool slot_is_left(unsigned tier, const struct check *check, size_t slot);
 
 typedef void any_kernel(void);
