@@ -64,3 +64,19 @@ jobs:
         with:
           name: times-${{ matrix.runner }}
           path: build/perf-check/times.*
+
+  # Ubuntu's own compiler, Python and libraries, whose SIMDe is the oldest that Tamis takes.
+  ubuntu:
+    name: Ubuntu 24.04 on ${{ matrix.runner }}
+    strategy:
+      fail-fast: false
+      matrix:
+        runner: [ubuntu-24.04, ubuntu-24.04-arm]
+    runs-on: ${{ matrix.runner }}
+    timeout-minutes: 60
+    steps:
+      - uses: actions/checkout@v4
+        with:
+          persist-credentials: false
+      - name: The C tests, the tool, the Python package, and the installed packages
+        run: ./dev test release python embed
