@@ -78,6 +78,7 @@ def delivered(stream):
     ("output", "threads"),
     [("--format=arrow", 1), ("--format=arrow", 4), ("--count", 1), ("--count", 4)],
 )
+@pytest.mark.slow
 def test_a_change_at_each_read(tamis, changes, source, tmp_path, how, output, threads):
     path, table, file, old, new = source
     expected = table.filter(pc.field("x") > 0.25)["x"].to_pylist()

@@ -5,8 +5,10 @@ import subprocess
 
 import duckdb
 import pyarrow as pa
+import pytest
 
 
+@pytest.mark.slow
 def test_demo(tamis, tmp_path, monkeypatch):
     monkeypatch.delenv("TAMIS_ISA", raising=False)
     path = tmp_path / "orders.arrow"

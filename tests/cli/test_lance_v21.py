@@ -66,6 +66,7 @@ def write(path, table, version, cuts=CUTS):
         if family is not columns.since_2_2 or version == "2.2"
     ],
 )
+@pytest.mark.slow
 def test_default_encodings(tamis, tmp_path, family, expected, version, nulls):
     table = write(tmp_path, keyed(family(columns.Maker(nulls), ROWS)), version)
     assert columns.encodings(tmp_path) >= expected
@@ -85,6 +86,7 @@ def test_default_encodings(tamis, tmp_path, family, expected, version, nulls):
         ({"structural_encoding": "miniblock", "compression": "fsst"}, {"Fsst"}),
     ],
 )
+@pytest.mark.slow
 def test_optional_encodings(tamis, tmp_path, options, expected, version, nulls):
     table = columns.with_options(keyed(columns.tunable(columns.Maker(nulls), ROWS)), **options)
     table = write(tmp_path, table, version)

@@ -49,6 +49,7 @@ def check(marked, query, table, written):
 
 
 @pytest.mark.parametrize("query", QUERIES)
+@pytest.mark.slow
 def test_only_the_values_of_kept_rows(write, save, marked, query):
     check(marked, query, *write(save(marked[0], batch_rows=70), *QUERIES[query][0]))
 

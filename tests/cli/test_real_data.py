@@ -17,6 +17,8 @@ import pyarrow.csv
 import pyarrow.parquet
 import pytest
 
+pytestmark = pytest.mark.slow
+
 LINEITEM = [
     # Query 6
     "l_shipdate >= DATE '1994-01-01' AND l_shipdate < DATE '1995-01-01'"

@@ -235,6 +235,7 @@ def test_each_file_is_synced_before_it_counts(tamis, folder, faults, tmp_path):
 @pytest.mark.parametrize(
     "fault", [0, errno.ENOSPC, errno.EROFS], ids=["killed", "full", "read-only"]
 )
+@pytest.mark.slow
 def test_a_build_stopped_at_any_step(tamis, folder, faults, tmp_path, layout, before, fault):
     options = ["--rows-per-zone", 10, "--layout", layout, "--threads", 1]
     store, saved = folder / "_tamis", tmp_path / "saved"

@@ -102,6 +102,7 @@ def differing(actual, columns, rows):
 
 
 @pytest.mark.parametrize("way", WAYS)
+@pytest.mark.slow
 def test_others_read_what_pyarrow_does(consumer, way, tmp_path):
     read, table, columns = consumer
     batches, rows = WAYS[way]

@@ -260,6 +260,7 @@ def test_files_in_buffers_are_told_by_their_bytes():
     assert (same.count(), same.stats["rows_skipped"], other.count()) == (0, 2, 2)
 
 
+@pytest.mark.slow
 def test_a_run_that_is_left_unfinished_hangs_neither_a_child_nor_the_exit(tmp_path):
     pq.write_table(pa.table({"x": [1, 2]}), tmp_path / "data")
     code = """if True:

@@ -101,6 +101,7 @@ def rows_of_split(descriptor, split):
     return os.getpid(), read(tamis.run(descriptor, split))
 
 
+@pytest.mark.slow
 def test_splits_in_other_processes_give_the_pinned_version(dataset):
     dataset.delete("id % 10 = 3")
     expected = dataset.to_table(filter="mode = 'AIR'")

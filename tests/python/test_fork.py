@@ -4,6 +4,10 @@ import os
 import subprocess
 import sys
 
+import pytest
+
+pytestmark = pytest.mark.slow
+
 PRELUDE = """
 import multiprocessing, os, signal, sys, threading, warnings
 import pyarrow as pa, tamis

@@ -13,6 +13,8 @@ import tamis
 from helpers import read
 from random_lance import Columns, random_filter
 
+pytestmark = pytest.mark.slow
+
 SEEDS = range(*map(int, os.environ.get("TAMIS_TEST_LANCE_SEEDS", "4").split(":")))
 
 

@@ -10,6 +10,8 @@ import pytest
 import tamis
 from caps import GIB, MIB, capped, save, tool
 
+pytestmark = pytest.mark.slow
+
 BATCH = pa.record_batch({"a": [0, 1, 2, None], "b": [1, 1, 0, 1], "s": ["x", "y", "z", None]})
 
 

@@ -17,6 +17,8 @@ from helpers import numbered, passing
 from random_tables import Table
 from sql_oracle import run
 
+pytestmark = pytest.mark.slow
+
 TABLES = int(os.environ.get("TAMIS_TEST_LOAD_TABLES", 6))
 # No filter passes a LIMIT, so what comes after one cannot be left to the scan.
 BARRIER = "SELECT * FROM shop.orders LIMIT 1000000"

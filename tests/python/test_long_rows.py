@@ -12,6 +12,8 @@ import pytest
 import tamis
 from helpers import read
 
+pytestmark = pytest.mark.slow
+
 MIB = 1 << 20
 TAIL = "log line\n" * 15_500
 

@@ -402,6 +402,7 @@ def test_a_scan_releases_the_gil(tmp_path):
     "work",
     ["scan().count()", "list(scan())", "tamis.build_zonemap(source, 'n')", "pa.table(scan())"],
 )
+@pytest.mark.slow
 def test_ctrl_c_stops_endless_work(work):
     code = f"""
         import os, signal, subprocess, sys, pyarrow as pa, tamis
@@ -429,6 +430,7 @@ def test_ctrl_c_stops_endless_work(work):
     assert run_python(code) == "stopped\n"
 
 
+@pytest.mark.slow
 def test_a_forked_child_cannot_read_on_but_can_start_anew():
     program = """
 import os, pyarrow as pa, tamis

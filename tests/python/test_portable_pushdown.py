@@ -95,6 +95,7 @@ def engines():
     yield lambda sql: context.sql(sql).to_arrow_table()["#"].to_pylist()
 
 
+@pytest.mark.slow
 def test_engines_agree_on_what_is_pushed():
     draw, all_engines = random.Random(1), list(engines())
     agreed = disputed = 0

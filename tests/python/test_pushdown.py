@@ -118,6 +118,7 @@ def table():
     return numbered(pa.table({k: draw.choices([*v, None], k=ROWS) for k, v in VALUES.items()}))
 
 
+@pytest.mark.slow
 def test_the_parts_agree_with_duckdb(table):
     database = duckdb.connect(config={"threads": 1})
     database.execute("PRAGMA disable_optimizer")

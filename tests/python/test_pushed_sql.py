@@ -85,6 +85,7 @@ def orders():
 
 
 @pytest.mark.parametrize("where", SPARK + OPENHOUSE)
+@pytest.mark.slow
 def test_gives_duckdbs_rows(orders, where, tier):
     database = duckdb.connect(config={"threads": 1})
     database.execute("SET TimeZone = 'UTC'")

@@ -11,6 +11,8 @@ import tamis
 from helpers import available_tiers
 from random_tables import Table
 
+pytestmark = pytest.mark.slow
+
 PREDICATES = int(os.environ.get("TAMIS_TEST_PREDICATES", 3000))
 PER_TABLE = 25
 PARTS = 4

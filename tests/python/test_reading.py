@@ -59,6 +59,7 @@ def every_layout():
 
 @pytest.mark.parametrize("memory_map", [False, True])
 @pytest.mark.parametrize("options", [{}, {"compression": "zstd"}])
+@pytest.mark.slow
 def test_ranges_of_every_layout(every_layout, tmp_path, memory_map, options):
     path = write("file", every_layout, tmp_path, **options)
     expected = every_layout.to_pylist()
@@ -145,6 +146,7 @@ def test_metadata_is_read_once_for_a_source(kind, tmp_path):
 
 
 @pytest.mark.parametrize("kind", KINDS)
+@pytest.mark.slow
 def test_results_outlive_their_files(kind, tmp_path):
     shapes = SHAPES[::5] if kind in ("file", "stream") else lance_shapes(kind)
     table = marked_table(shapes, 1500)[0]

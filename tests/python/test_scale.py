@@ -10,6 +10,8 @@ import pytest
 import tamis
 from caps import GIB, MIB, capped, repeat_in_folder, repeat_in_lance, save, tool, zeros
 
+pytestmark = pytest.mark.slow
+
 ROWS = 2050  # of 1 MiB each, so that the last two start at 2 GiB and past it
 MARK = b"needle"
 

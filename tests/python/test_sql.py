@@ -197,6 +197,7 @@ BARRIERS = [
 
 
 @pytest.mark.parametrize(("query", "columns", "pushed"), CASES + BARRIERS)
+@pytest.mark.slow
 def test_plans(query, columns, pushed):
     sql = query.replace(" T", " shop.orders")
     plan = check(sql, ORDERS)
@@ -427,6 +428,7 @@ def test_a_pyarrow_dataset():
 
 
 @pytest.mark.parametrize("missing", ["sqlglot", "datafusion", "pyarrow"])
+@pytest.mark.slow
 def test_a_missing_package_names_the_extra(missing):
     code = f"import sys; sys.modules[{missing!r}] = None; import tamis; tamis.load"
     result = subprocess.run([sys.executable, "-c", code], capture_output=True, text=True)

@@ -4,8 +4,11 @@ import os
 import random
 
 import pyarrow as pa
+import pytest
 import tamis
 from sql_oracle import check, rows_of, run
+
+pytestmark = pytest.mark.slow
 
 QUERIES = int(os.environ.get("TAMIS_SQL_QUERIES", "40"))
 COLUMNS = {

@@ -13,6 +13,8 @@ from helpers import read
 from tamis import _core
 from tamis._source import open_for_scans
 
+pytestmark = pytest.mark.slow
+
 
 @needs_valgrind
 @pytest.mark.parametrize("is_nested", [False, True])
