@@ -121,7 +121,7 @@ static int read_column(const struct tam_chunk *chunk, const struct tam_field *fi
     tamis_error said;
 
     /* A host may answer with codes for a whole column, but not for the fields of a struct. */
-    offered.accepts_codes &= !field->n_children && !field->dictionary;
+    offered.accepts_codes &= tam_type_has_order(field->type) && !field->dictionary;
     TAM_TRY(relay(host_of(fragment)->callbacks.read(chunk->state, &offered, out, blank(&said)),
                   &said, &fragment->info, error));
 

@@ -53,7 +53,7 @@ if(TAMIS_QEMU_X86 AND CMAKE_SYSTEM_PROCESSOR STREQUAL x86_64 AND NOT TAMIS_SANIT
 endif()
 
 # Preloaded, so they take neither the sanitizers nor our hidden visibility.
-foreach(name changes faults)
+foreach(name changes faults hints)
     add_library(${name} MODULE cli/${name}.c)
     target_compile_definitions(${name} PRIVATE _GNU_SOURCE)
     target_compile_options(${name} PRIVATE -Wall -Wextra $<$<BOOL:${TAMIS_WERROR}>:-Werror>)

@@ -15,9 +15,10 @@ struct tamis_zonemap {
     int64_t rows_per_zone;
     struct tam_index *indexes;
     size_t n_indexes;
-    struct tam_column_table columns,
-        top_level_columns; /* to the position of the first such index */
-    bool is_of_source;     /* made by the source that is scanned, so the ids of fragments decide */
+    /* Both lead to a position in `indexes`: from an indexed column to its index, and from a
+     * top-level column to the first index on it or on one of its fields. */
+    struct tam_column_table columns, top_level_columns;
+    bool is_of_source; /* made by the source that is scanned, so the ids of fragments decide */
 
     /* To measure batches with. One that was loaded or merged has no schema. */
     struct tam_field *schema;
@@ -31,8 +32,7 @@ struct tamis_zonemap {
 /* Makes a zonemap without columns. */
 TAM_MUST_USE int tam_zonemap_create(int64_t rows_per_zone, tamis_zonemap **out, tamis_error *error);
 
-/* Gives the caller a zonemap if making it succeeded, and frees it otherwise. Passes the status on.
- */
+/* Sets *out to the zonemap if `status` is 0, and frees it otherwise. Returns `status`. */
 int tam_zonemap_hand_over(int status, tamis_zonemap *zonemap, tamis_zonemap **out);
 
 /* Adds an index for the column with this path and this Arrow format, which may move the others. */

@@ -91,15 +91,15 @@ static void drop_blob_members(TamLance__Schema *schema)
 static int read_metadata(struct tam_lance_dataset *dataset, const struct tam_lance_file *file,
                          struct tam_arena *scratch, tamis_error *error)
 {
-    TamLance__FileDescriptor *descriptor;
+    TamLance__FileDescriptor *metadata;
 
-    TAM_TRY(tam_lance_file_describe(file, scratch, &descriptor, error));
-    if (descriptor->rows > (uint64_t)TAM_LANCE_MOST_ROWS)
-        return TAM_FAIL(error, EINVAL, "it claims %" PRIu64 " rows", descriptor->rows);
-    dataset->fragments->rows = (int64_t)descriptor->rows;
-    keep_jsonb(descriptor->schema);
-    drop_blob_members(descriptor->schema);
-    TAM_TRY(tam_lance_schema_read(&dataset->arena, descriptor->schema, &dataset->schema, error));
+    TAM_TRY(tam_lance_file_describe(file, scratch, &metadata, error));
+    if (metadata->rows > (uint64_t)TAM_LANCE_MOST_ROWS)
+        return TAM_FAIL(error, EINVAL, "it claims %" PRIu64 " rows", metadata->rows);
+    dataset->fragments->rows = (int64_t)metadata->rows;
+    keep_jsonb(metadata->schema);
+    drop_blob_members(metadata->schema);
+    TAM_TRY(tam_lance_schema_read(&dataset->arena, metadata->schema, &dataset->schema, error));
     return find_columns(dataset, file, error);
 }
 

@@ -326,6 +326,66 @@ Test(reader, a_host_that_decodes_is_asked_for_no_more_than_a_batch)
     cr_assert_eq(run_to_end(&mock, options).rows_read, 100);
 }
 
+/* A host's source of one row, with the columns `n` and `s.n`. */
+struct nested_host {
+    bool has_begun, was_offered_codes[2];
+};
+
+static struct data nested_column(int64_t position)
+{
+    return position ? STRUCT("s", NULL, column("n", "l", "1")) : column("n", "l", "1");
+}
+
+static int open_nested(void *source, int64_t position, void **fragment, tamis_error *error)
+{
+    (void)position, (void)error;
+    *fragment = source;
+    return 0;
+}
+
+static int next_nested(void *fragment, void **chunk, int64_t *rows, tamis_error *error)
+{
+    struct nested_host *host = fragment;
+
+    (void)error;
+    *chunk = host->has_begun ? NULL : host;
+    *rows = host->has_begun = true;
+    return 0;
+}
+
+static int read_nested(void *chunk, const tamis_read_request *request, struct ArrowArray *out,
+                       tamis_error *error)
+{
+    struct data data = nested_column(request->column);
+
+    (void)error;
+    ((struct nested_host *)chunk)->was_offered_codes[request->column] = request->accepts_codes;
+    *out = data.array;
+    data.schema.release(&data.schema);
+    return 0;
+}
+
+Test(reader, a_host_is_offered_codes_only_for_a_plain_column)
+{
+    const tamis_source_callbacks callbacks = {.size = sizeof callbacks,
+                                              .open_fragment = open_nested,
+                                              .next_chunk = next_nested,
+                                              .read = read_nested};
+    const tamis_scan_options options = {.size = sizeof options, .where = "n = 1 AND s.n = 1"};
+    struct data batch = BATCH(nested_column(0), nested_column(1));
+    struct nested_host host = {0};
+    tamis_source *source;
+    tamis_scan *scan;
+    tamis_error error;
+
+    OK(tamis_source_new(&batch.schema, 1, &callbacks, &host, &source, &error));
+    OK(tamis_scan_new(source, &options, &scan, &error));
+    expect_count(scan, 1);
+    cr_assert(host.was_offered_codes[0] && !host.was_offered_codes[1]);
+    tamis_source_free(source);
+    data_free(&batch);
+}
+
 Test(prefetch, uncached_morsels_are_announced_ahead_of_their_reads)
 {
     for (int threads = 1; threads <= 3; threads += 2) {
