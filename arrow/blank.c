@@ -34,7 +34,7 @@ static int blank_bits(const struct node *node, size_t index)
     if (!to)
         return tam_out_of_memory(node->s->error);
     memcpy(to, node->visible, tam_words(node->n) * 8);
-    node->s->kernels->logic[TAM_AND](to, from, 0, node->n);
+    node->s->kernels->bitmap.logic[TAM_AND](to, from, 0, node->n);
     return 0;
 }
 
@@ -87,7 +87,7 @@ static int select_again(const struct node *node, struct tam_held *old, struct ta
 static int empty_ranges(const struct node *node, struct tam_held *old)
 {
     const struct tam_rows visible = {0, node->n, node->visible,
-                                     node->s->kernels->count(node->visible, 0, node->n)};
+                                     node->s->kernels->bitmap.count(node->visible, 0, node->n)};
     const size_t width = node->field->width;
 
     TAM_TRY(select_again(node, old, visible));
@@ -218,10 +218,10 @@ static int hide_nulls(struct node *node)
 
     if (!mask)
         return tam_out_of_memory(node->s->error);
-    node->s->kernels->logic[TAM_COPY](mask, validity, 0, node->n);
+    node->s->kernels->bitmap.logic[TAM_COPY](mask, validity, 0, node->n);
     if (node->visible)
-        node->s->kernels->logic[TAM_AND](mask, node->visible, 0, node->n);
-    array->null_count = (int64_t)(node->n - node->s->kernels->count(mask, 0, node->n));
+        node->s->kernels->bitmap.logic[TAM_AND](mask, node->visible, 0, node->n);
+    array->null_count = (int64_t)(node->n - node->s->kernels->bitmap.count(mask, 0, node->n));
     node->visible = mask;
     return 0;
 }

@@ -33,7 +33,7 @@ int tam_select_buffer(const struct tam_selector *s, const void *values, size_t w
     if (is_slice) {
         memcpy(to, from, rows.count * width);
     } else if (width <= 16 && !(width & (width - 1))) {
-        s->kernels->compact[tam_width_of(width)](to, from, rows.mask, rows.length);
+        s->kernels->compact.values[tam_width_of(width)](to, from, rows.mask, rows.length);
     } else {
         for (size_t start, end = 0; tam_next_run(rows.mask, rows.length, &start, &end);) {
             memcpy(to, from + start * width, (end - start) * width);
@@ -67,7 +67,7 @@ int tam_select_offsets(const struct tam_selector *s, const struct tam_field *fie
     if (!to)
         return tam_out_of_memory(s->error);
     if (rows.mask)
-        *total = s->kernels->compact_offsets[tam_width_of(width)](to, from, rows.mask, rows.length);
+        *total = s->kernels->compact.offsets[tam_width_of(width)](to, from, rows.mask, rows.length);
     else if (width == sizeof(int32_t))
         subtract(to, from, n, first, sizeof(int32_t));
     else
@@ -96,9 +96,9 @@ static int select_bits(const struct tam_selector *s, const struct ArrowArray *ar
     if (!to)
         return tam_out_of_memory(s->error);
     if (rows.mask)
-        s->kernels->compact_bits(to, from, rows.start, rows.mask, rows.length);
+        s->kernels->compact.bits(to, from, rows.start, rows.mask, rows.length);
     else
-        s->kernels->logic[TAM_COPY](to, from, rows.start, rows.length);
+        s->kernels->bitmap.logic[TAM_COPY](to, from, rows.start, rows.length);
     return 0;
 }
 
@@ -106,7 +106,8 @@ static int select_validity(const struct tam_selector *s, const struct ArrowArray
                            struct tam_rows rows, struct ArrowArray *out)
 {
     TAM_TRY(select_bits(s, array, 0, rows, out));
-    out->null_count = (int64_t)(rows.count - s->kernels->count(out->buffers[0], 0, rows.count));
+    out->null_count =
+        (int64_t)(rows.count - s->kernels->bitmap.count(out->buffers[0], 0, rows.count));
     if (!out->null_count)
         out->buffers[0] = NULL;
     return 0;
@@ -141,7 +142,7 @@ static int select_bytes(const struct tam_selector *s, const struct tam_field *fi
 
     if (!data)
         return tam_out_of_memory(s->error);
-    s->kernels->compact_bytes[tam_width_of(field->width)](
+    s->kernels->compact.bytes[tam_width_of(field->width)](
         data, array->buffers[2], tam_value_at(field, array, rows.start), rows.mask, rows.length);
     return 0;
 }

@@ -193,7 +193,7 @@ static int select_runs(const struct tam_selector *s, const struct tam_field *fie
         const size_t end =
             TAM_MIN(tam_run_end(field, array, first + run) - rows.start, rows.length);
         const size_t kept =
-            rows.mask ? s->kernels->count(rows.mask, start, end - start) : end - start;
+            rows.mask ? s->kernels->bitmap.count(rows.mask, start, end - start) : end - start;
 
         if (kept) {
             total += kept;

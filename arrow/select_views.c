@@ -58,7 +58,7 @@ static int gather_views(struct selection *v, struct tam_rows rows)
     struct tam_view *to = v->copy->data;
 
     if (rows.mask)
-        v->s->kernels->compact[TAM_W128](to, from, rows.mask, rows.length);
+        v->s->kernels->compact.values[TAM_W128](to, from, rows.mask, rows.length);
     else
         memcpy(to, from, v->n * sizeof *to);
     for (size_t i = 0; validity && i < rows.length; i += 64) {

@@ -160,12 +160,12 @@ static int check_codes(const struct tamis_kernels *kernels, const struct tam_unt
         const size_t n = TAM_MIN(end - row, BLOCK_ROWS), slot = slot_of(node, row);
 
         if (validity)
-            kernels->logic[TAM_COPY](mask, validity, slot, n);
+            kernels->bitmap.logic[TAM_COPY](mask, validity, slot, n);
         else
             tam_mask_fill(mask, n);
         if (n_values)
-            kernels->range[tam_width_of(field->width)](mask, tam_value_at(field, node->array, slot),
-                                                       n, &unknown);
+            kernels->range.integers[tam_width_of(field->width)](
+                mask, tam_value_at(field, node->array, slot), n, &unknown);
         for (size_t i = 0; i < tam_words(n); i++) {
             if (!mask[i])
                 continue;
@@ -249,8 +249,8 @@ static int check_null_count(const struct tamis_kernels *kernels, const struct Ar
                             tamis_error *error)
 {
     const int64_t nulls =
-        array->length -
-        (int64_t)kernels->count(array->buffers[0], (size_t)array->offset, (size_t)array->length);
+        array->length - (int64_t)kernels->bitmap.count(array->buffers[0], (size_t)array->offset,
+                                                       (size_t)array->length);
 
     if (nulls != array->null_count)
         return TAM_FAIL(error, EINVAL, "%" PRId64 " rows are null, but the null count is %" PRId64,

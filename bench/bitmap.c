@@ -5,18 +5,18 @@ enum { OFFSET = 3 };
 
 static void logic(struct job *job)
 {
-    job->kernels.logic[job->bench->variant]((uint64_t *)job->output, job->input, OFFSET,
-                                            job->n - OFFSET);
+    job->kernels.bitmap.logic[job->bench->variant]((uint64_t *)job->output, job->input, OFFSET,
+                                                   job->n - OFFSET);
 }
 
 static void count(struct job *job)
 {
-    job->kernels.count(job->input, OFFSET, job->n - OFFSET);
+    job->kernels.bitmap.count(job->input, OFFSET, job->n - OFFSET);
 }
 
 static void indices(struct job *job)
 {
-    job->kernels.indices((uint32_t *)job->output, job_mask(job), job->n, 0);
+    job->kernels.bitmap.indices((uint32_t *)job->output, job_mask(job), job->n, 0);
 }
 
 static const struct bench benches[] = {

@@ -4,13 +4,13 @@
 
 static void values(struct job *job)
 {
-    job->kernels.compact[tam_width_of(job->bench->bits / 8)](job->output, job->input, job_mask(job),
-                                                             job->n);
+    job->kernels.compact.values[tam_width_of(job->bench->bits / 8)](job->output, job->input,
+                                                                    job_mask(job), job->n);
 }
 
 static void bits(struct job *job)
 {
-    job->kernels.compact_bits((uint64_t *)job->output, job->input, 0, job_mask(job), job->n);
+    job->kernels.compact.bits((uint64_t *)job->output, job->input, 0, job_mask(job), job->n);
 }
 
 static void avoid_pext(struct job *job)

@@ -51,14 +51,14 @@ static void decode_all(struct job *job)
 {
     const struct decoding *d = job->state;
 
-    job->kernels.decode[d->to][d->from](d->out, &d->in, NULL, d->n);
+    job->kernels.convert.decode[d->to][d->from](d->out, &d->in, NULL, d->n);
 }
 
 static void decode_some(struct job *job)
 {
     const struct decoding *d = job->state;
 
-    job->kernels.decode[d->to][d->from](d->out, &d->in, job_mask(job), d->n);
+    job->kernels.convert.decode[d->to][d->from](d->out, &d->in, job_mask(job), d->n);
 }
 
 static void copy(struct job *job)

@@ -15,8 +15,8 @@ static void unpack(struct job *job)
     const size_t width = width_of(job), bits = (size_t)job->bench->variant;
 
     for (size_t row = 0; row < job->n; row += TAM_BLOCK_VALUES)
-        job->kernels.unpack[tam_width_of(width)](job->output + row * width,
-                                                 job->input + row * bits / 8, bits);
+        job->kernels.unpack.block[tam_width_of(width)](job->output + row * width,
+                                                       job->input + row * bits / 8, bits);
 }
 
 static void unsplit(struct job *job)
@@ -24,13 +24,13 @@ static void unsplit(struct job *job)
     const size_t width = width_of(job);
 
     for (size_t at = 0; at < job->size; at += TAM_BLOCK_VALUES * width)
-        job->kernels.unsplit[tam_width_of(width)](job->output + at, job->input + at,
-                                                  TAM_BLOCK_VALUES, TAM_BLOCK_VALUES);
+        job->kernels.convert.unsplit[tam_width_of(width)](job->output + at, job->input + at,
+                                                          TAM_BLOCK_VALUES, TAM_BLOCK_VALUES);
 }
 
 static void levels(struct job *job)
 {
-    job->kernels.levels_up_to((uint64_t *)job->output, job->input, job->n, 0x7fff);
+    job->kernels.unpack.levels_up_to((uint64_t *)job->output, job->input, job->n, 0x7fff);
 }
 
 /* Lengths from 1 to `variant`. They serve as the values too. */
@@ -42,7 +42,7 @@ static void make_lengths(struct job *job)
 
 static void runs(struct job *job)
 {
-    job->kernels.expand_runs[tam_width_of(width_of(job))](job->output, job->input, job->input,
+    job->kernels.expand.runs[tam_width_of(width_of(job))](job->output, job->input, job->input,
                                                           job->n, job->n);
 }
 
@@ -64,19 +64,19 @@ static void codes(struct job *job)
     const size_t width = width_of(job), step = TAM_MIN(job->n, job->size / 4);
 
     for (size_t row = 0; row < job->n; row += step)
-        job->kernels.expand_codes[tam_width_of(width)](
+        job->kernels.expand.codes[tam_width_of(width)](
             job->output + row * width, job->state, (size_t)job->bench->variant, job->input, step);
 }
 
 static void offsets(struct job *job)
 {
-    job->kernels.expand_offsets[tam_width_of(width_of(job))](
+    job->kernels.expand.offsets[tam_width_of(width_of(job))](
         job->output, job->state, (size_t)job->bench->variant, job->input, job->n, 0);
 }
 
 static void bytes(struct job *job)
 {
-    job->kernels.expand_bytes(job->output, job->state, job->state, job->input, job->n);
+    job->kernels.expand.bytes(job->output, job->state, job->state, job->input, job->n);
 }
 
 static const struct bench benches[] = {

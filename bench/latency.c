@@ -120,7 +120,7 @@ static void time_mask(shim_state *state, const void *where)
         const double middle = now();
 
         for (size_t i = 0; i < CALLS; i++)
-            kernels.range[TAM_W32](mask, values, ROWS, &range);
+            kernels.range.integers[TAM_W32](mask, values, ROWS, &range);
         in_kernel += now() - middle;
         in_calls += middle - start;
         shim_set_seconds(state, middle - start);

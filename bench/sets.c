@@ -58,33 +58,34 @@ static void make_list(struct job *job)
 
 static void list(struct job *job)
 {
-    job->kernels.in_list[tam_width_of(width_of(job))](all_rows(job), job->input, job->n,
-                                                      job->state);
+    job->kernels.member.list[tam_width_of(width_of(job))](all_rows(job), job->input, job->n,
+                                                          job->state);
 }
 
 static void bitset(struct job *job)
 {
     const struct tam_bitset set = {job->state, 0, (uint32_t)job->bench->variant, false};
 
-    job->kernels.in_bitset[tam_width_of(width_of(job))](all_rows(job), job->input, job->n, &set);
+    job->kernels.member.bitset[tam_width_of(width_of(job))](all_rows(job), job->input, job->n,
+                                                            &set);
 }
 
 static void bloom(struct job *job)
 {
-    job->kernels.in_bloom[tam_width_of(width_of(job))](all_rows(job), job->input, job->n,
-                                                       &(struct tam_bloom){job->state, 16});
+    job->kernels.member.bloom[tam_width_of(width_of(job))](all_rows(job), job->input, job->n,
+                                                           &(struct tam_bloom){job->state, 16});
 }
 
 static void short_range(struct job *job)
 {
-    job->kernels.range[TAM_W128](all_rows(job), job->input, job->n,
-                                 &(struct tam_range){{{25}}, {{75}}, false});
+    job->kernels.range.integers[TAM_W128](all_rows(job), job->input, job->n,
+                                          &(struct tam_range){{{25}}, {{75}}, false});
 }
 
 /* A row has a value in each half of the input. */
 static void pair(struct job *job)
 {
-    job->kernels.pair[job->bench->variant][tam_width_of(width_of(job) / 2)](
+    job->kernels.pair.compare[job->bench->variant][tam_width_of(width_of(job) / 2)](
         all_rows(job), job->input, job->input + job->size / 2, job->n, (struct tam_pairing){0});
 }
 
@@ -95,7 +96,7 @@ static void to_int64(struct job *job)
     uint64_t *mask = all_rows(job);
 
     for (size_t row = 0; row < job->n; row += TAM_COUNT(out))
-        job->kernels.to_int64[job->bench->variant][tam_width_of(width_of(job))](
+        job->kernels.pair.to_int64[job->bench->variant][tam_width_of(width_of(job))](
             mask + row / 64, out, job->input + row * width_of(job), TAM_COUNT(out), 1000);
 }
 

@@ -131,13 +131,13 @@ static bool next_tile(const struct job *job, struct tile *tile)
 static void equal(struct job *job)
 {
     for (struct tile t = {0}; next_tile(job, &t);)
-        job->kernels.strings_equal(t.mask, &t.strings, t.n, codes, 1);
+        job->kernels.strings.equal(t.mask, &t.strings, t.n, codes, 1);
 }
 
 static void in_four(struct job *job)
 {
     for (struct tile t = {0}; next_tile(job, &t);)
-        job->kernels.strings_equal(t.mask, &t.strings, t.n, codes, 4);
+        job->kernels.strings.equal(t.mask, &t.strings, t.n, codes, 4);
 }
 
 static void in_table(struct job *job)
@@ -145,25 +145,25 @@ static void in_table(struct job *job)
     const struct state *state = job->state;
 
     for (struct tile t = {0}; next_tile(job, &t);)
-        job->kernels.strings_in(t.mask, &t.strings, t.n, state->table);
+        job->kernels.strings.in(t.mask, &t.strings, t.n, state->table);
 }
 
 static void prefix(struct job *job)
 {
     for (struct tile t = {0}; next_tile(job, &t);)
-        job->kernels.strings_start(t.mask, &t.strings, t.n, (struct tam_bytes)BYTES("abacab"));
+        job->kernels.strings.start(t.mask, &t.strings, t.n, (struct tam_bytes)BYTES("abacab"));
 }
 
 static void suffix(struct job *job)
 {
     for (struct tile t = {0}; next_tile(job, &t);)
-        job->kernels.strings_end(t.mask, &t.strings, t.n, (struct tam_bytes)BYTES("ing"));
+        job->kernels.strings.end(t.mask, &t.strings, t.n, (struct tam_bytes)BYTES("ing"));
 }
 
 static void contains(struct job *job)
 {
     for (struct tile t = {0}; next_tile(job, &t);)
-        job->kernels.strings_contain(t.mask, &t.strings, t.n, (struct tam_bytes)BYTES("hidden"));
+        job->kernels.strings.contain(t.mask, &t.strings, t.n, (struct tam_bytes)BYTES("hidden"));
 }
 
 static void range(struct job *job)
@@ -171,7 +171,7 @@ static void range(struct job *job)
     static const struct tam_string_range bounds = {BYTES("dab"), BYTES("leaking")};
 
     for (struct tile t = {0}; next_tile(job, &t);)
-        job->kernels.strings_within(t.mask, &t.strings, t.n, &bounds);
+        job->kernels.strings.within(t.mask, &t.strings, t.n, &bounds);
 }
 
 /* Each row against the next. */
@@ -182,7 +182,7 @@ static void pair(struct job *job)
 
         next.rows += next.width;
         tam_clear_bit(t.mask, t.n - 1);
-        job->kernels.strings_pair(t.mask, &t.strings, &next, t.n - 1, 1);
+        job->kernels.strings.pair(t.mask, &t.strings, &next, t.n - 1, 1);
     }
 }
 
@@ -191,7 +191,7 @@ static void minmax(struct job *job)
     for (struct tile t = {0}; next_tile(job, &t);) {
         struct tam_bytes min = tam_string_at(&t.strings, 0, t.strings.layout), max = min;
 
-        job->kernels.strings_minmax(&min, &max, &t.strings, t.mask, t.n);
+        job->kernels.strings.minmax(&min, &max, &t.strings, t.mask, t.n);
     }
 }
 

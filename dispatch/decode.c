@@ -49,10 +49,10 @@ int tamis_kernels_decode(const tamis_kernels *kernels, const tamis_rows *in,
                                             in->stride, in->plane};
 
         if (selection)
-            kernels->logic[TAM_COPY](mask, selection, offset + row, rows);
+            kernels->bitmap.logic[TAM_COPY](mask, selection, offset + row, rows);
         /* `out` may be NULL while nothing is selected. */
-        *count += kernels->decode[to][in->element](*count ? (uint8_t *)out + *count * size : out,
-                                                   &vectors, selection ? mask : NULL, rows);
+        *count += kernels->convert.decode[to][in->element](
+            *count ? (uint8_t *)out + *count * size : out, &vectors, selection ? mask : NULL, rows);
     }
     return 0;
 }

@@ -21,87 +21,87 @@
 
 static void install_scalar(struct tamis_kernels *k)
 {
-    tam_range_scalar(&k->range_family);
-    tam_member_scalar(&k->member_family);
-    tam_pair_scalar(&k->pair_family);
-    tam_bitmap_scalar(&k->bitmap_family);
-    tam_compact_scalar(&k->compact_family);
-    tam_compact_strings_scalar(&k->compact_family);
-    tam_minmax_scalar(&k->minmax_family);
-    tam_convert_scalar(&k->convert_family);
-    tam_strings_scalar(&k->strings_family);
-    tam_unpack_scalar(&k->unpack_family);
-    tam_expand_scalar(&k->expand_family);
+    tam_range_scalar(&k->range);
+    tam_member_scalar(&k->member);
+    tam_pair_scalar(&k->pair);
+    tam_bitmap_scalar(&k->bitmap);
+    tam_compact_scalar(&k->compact);
+    tam_compact_strings_scalar(&k->compact);
+    tam_minmax_scalar(&k->minmax);
+    tam_convert_scalar(&k->convert);
+    tam_strings_scalar(&k->strings);
+    tam_unpack_scalar(&k->unpack);
+    tam_expand_scalar(&k->expand);
 }
 
 #ifdef HAS_PORTABLE
 static void install_portable(struct tamis_kernels *k)
 {
-    tam_range_portable(&k->range_family);
-    tam_member_portable(&k->member_family);
-    tam_pair_portable(&k->pair_family);
-    tam_bitmap_portable(&k->bitmap_family);
-    tam_compact_portable(&k->compact_family);
-    tam_compact_bits_portable(&k->compact_family);
-    tam_compact_strings_portable(&k->compact_family);
-    tam_minmax_portable(&k->minmax_family);
-    tam_convert_portable(&k->convert_family);
-    tam_strings_portable(&k->strings_family);
-    tam_unpack_portable(&k->unpack_family);
-    tam_expand_portable(&k->expand_family);
+    tam_range_portable(&k->range);
+    tam_member_portable(&k->member);
+    tam_pair_portable(&k->pair);
+    tam_bitmap_portable(&k->bitmap);
+    tam_compact_portable(&k->compact);
+    tam_compact_bits_portable(&k->compact);
+    tam_compact_strings_portable(&k->compact);
+    tam_minmax_portable(&k->minmax);
+    tam_convert_portable(&k->convert);
+    tam_strings_portable(&k->strings);
+    tam_unpack_portable(&k->unpack);
+    tam_expand_portable(&k->expand);
 }
 #endif
 
 #ifdef HAS_NEON
 static void install_neon(struct tamis_kernels *k)
 {
-    tam_range_neon(&k->range_family);
-    tam_member_neon(&k->member_family);
-    tam_pair_neon(&k->pair_family);
-    tam_bitmap_neon(&k->bitmap_family);
-    tam_compact_neon(&k->compact_family);
-    tam_compact_bits_neon(&k->compact_family);
-    tam_compact_strings_neon(&k->compact_family);
-    tam_minmax_neon(&k->minmax_family);
-    tam_convert_neon(&k->convert_family);
-    tam_strings_neon(&k->strings_family);
-    tam_unpack_neon(&k->unpack_family);
-    tam_expand_neon(&k->expand_family);
+    tam_range_neon(&k->range);
+    tam_member_neon(&k->member);
+    tam_pair_neon(&k->pair);
+    tam_bitmap_neon(&k->bitmap);
+    tam_compact_neon(&k->compact);
+    tam_compact_bits_neon(&k->compact);
+    tam_compact_strings_neon(&k->compact);
+    tam_minmax_neon(&k->minmax);
+    tam_convert_neon(&k->convert);
+    tam_strings_neon(&k->strings);
+    tam_unpack_neon(&k->unpack);
+    tam_expand_neon(&k->expand);
 }
 #endif
 
 #ifdef HAS_AVX2
 static void install_avx2(struct tamis_kernels *k)
 {
-    tam_range_avx2(&k->range_family);
-    tam_member_avx2(&k->member_family);
-    tam_pair_avx2(&k->pair_family);
-    tam_bitmap_avx2(&k->bitmap_family);
-    tam_compact_avx2(&k->compact_family);
-    tam_compact_bits_avx2(&k->compact_family);
-    tam_compact_strings_avx2(&k->compact_family);
-    tam_minmax_avx2(&k->minmax_family);
-    tam_convert_avx2(&k->convert_family);
-    tam_strings_avx2(&k->strings_family);
-    tam_unpack_avx2(&k->unpack_family);
-    tam_expand_avx2(&k->expand_family);
+    tam_range_avx2(&k->range);
+    tam_member_avx2(&k->member);
+    tam_pair_avx2(&k->pair);
+    tam_bitmap_avx2(&k->bitmap);
+    tam_compact_avx2(&k->compact);
+    tam_compact_bits_avx2(&k->compact);
+    tam_compact_strings_avx2(&k->compact);
+    tam_minmax_avx2(&k->minmax);
+    tam_convert_avx2(&k->convert);
+    tam_strings_avx2(&k->strings);
+    tam_unpack_avx2(&k->unpack);
+    tam_expand_avx2(&k->expand);
 }
 #endif
 
 #ifdef HAS_AVX512
 static void install_avx512(struct tamis_kernels *k)
 {
-    tam_range_avx512(&k->range_family);
-    tam_member_avx512(&k->member_family);
-    tam_pair_avx512(&k->pair_family);
-    tam_bitmap_avx512(&k->bitmap_family);
-    tam_compact_avx512(&k->compact_family);
-    tam_compact_strings_avx512(&k->compact_family);
-    tam_minmax_avx512(&k->minmax_family);
-    tam_convert_avx512(&k->convert_family);
-    tam_strings_avx512(&k->strings_family);
-    tam_unpack_avx512(&k->unpack_family);
-    tam_expand_avx512(&k->expand_family);
+    tam_range_avx512(&k->range);
+    tam_member_avx512(&k->member);
+    tam_pair_avx512(&k->pair);
+    tam_bitmap_avx512(&k->bitmap);
+    tam_compact_avx512(&k->compact);
+    tam_compact_strings_avx512(&k->compact);
+    tam_minmax_avx512(&k->minmax);
+    tam_convert_avx512(&k->convert);
+    tam_strings_avx512(&k->strings);
+    tam_unpack_avx512(&k->unpack);
+    tam_expand_avx512(&k->expand);
 }
 #endif
 
@@ -122,14 +122,14 @@ void tam_kernels_fill(struct tamis_kernels *k, unsigned cpu)
     if (cpu & TAM_CPU_AVX2)
         install_avx2(k);
     if (cpu & TAM_CPU_AVX2 && !(cpu & TAM_CPU_SLOW_PEXT))
-        tam_pext_avx2(&k->compact_family);
+        tam_pext_avx2(&k->compact);
 #endif
 #ifdef HAS_AVX512
     if (cpu & TAM_CPU_AVX512)
         install_avx512(k);
     if (cpu & TAM_CPU_VBMI2) {
-        tam_bitmap_vbmi2(&k->bitmap_family);
-        tam_compact_vbmi2(&k->compact_family);
+        tam_bitmap_vbmi2(&k->bitmap);
+        tam_compact_vbmi2(&k->compact);
     }
 #endif
 }

@@ -36,7 +36,7 @@ static size_t load_tile(const tamis_kernels *kernels, uint64_t *mask, const uint
 {
     const size_t rows = TAM_MIN(n - row, TILE_ROWS);
 
-    kernels->logic[TAM_COPY](mask, bits, offset + row, rows);
+    kernels->bitmap.logic[TAM_COPY](mask, bits, offset + row, rows);
     return rows;
 }
 
@@ -104,7 +104,7 @@ int tamis_kernels_range(const tamis_kernels *kernels, tamis_number type, const v
         uint64_t *mask = in_place ? (void *)(bitmap + row / 8) : spare;
 
         tam_mask_fill(mask, rows);
-        (number.order == TAM_FLOAT ? kernels->range_float : kernels->range)[slot](
+        (number.order == TAM_FLOAT ? kernels->range.floats : kernels->range.integers)[slot](
             mask, (const uint8_t *)values + row * number.width, rows, &range);
         if (!in_place)
             store_tile(bitmap, row, mask, rows);
@@ -131,7 +131,7 @@ int tamis_kernels_logic(const tamis_kernels *kernels, tamis_logic op, const uint
             tam_mask_fill(mask, rows);
         else if (op != TAMIS_LOGIC_COPY)
             load_tile(kernels, mask, bitmap, 0, row, n);
-        kernels->logic[slots[op]](mask, bits, offset + row, rows);
+        kernels->bitmap.logic[slots[op]](mask, bits, offset + row, rows);
         store_tile(bitmap, row, mask, rows);
     }
     return 0;
@@ -140,7 +140,7 @@ int tamis_kernels_logic(const tamis_kernels *kernels, tamis_logic op, const uint
 size_t tamis_kernels_count(const tamis_kernels *kernels, const uint8_t *bits, size_t offset,
                            size_t n)
 {
-    return kernels->count(bits, offset, n);
+    return kernels->bitmap.count(bits, offset, n);
 }
 
 size_t tamis_kernels_indices(const tamis_kernels *kernels, const uint8_t *selection, size_t offset,
@@ -152,7 +152,7 @@ size_t tamis_kernels_indices(const tamis_kernels *kernels, const uint8_t *select
     for (size_t row = 0; row < n; row += TILE_ROWS) {
         const size_t rows = load_tile(kernels, mask, selection, offset, row, n);
 
-        kept += kernels->indices(out + kept, mask, rows, (uint32_t)row);
+        kept += kernels->bitmap.indices(out + kept, mask, rows, (uint32_t)row);
     }
     return kept;
 }
@@ -166,7 +166,7 @@ size_t tamis_kernels_compact_bits(const tamis_kernels *kernels, const uint8_t *b
 
     for (size_t row = 0; row < n; row += TILE_ROWS) {
         const size_t rows = load_tile(kernels, mask, selection, offset, row, n);
-        const size_t count = kernels->compact_bits(packed, bits, bits_offset + row, mask, rows);
+        const size_t count = kernels->compact.bits(packed, bits, bits_offset + row, mask, rows);
         /* Starts with the bits of the byte that the last tile left unfinished. */
         struct tam_packer packer = {joined, kept % 8 ? out[kept / 8] : 0, kept % 8};
 
@@ -190,7 +190,7 @@ int tamis_kernels_compact(const tamis_kernels *kernels, size_t width, const void
     for (size_t row = 0; row < n; row += TILE_ROWS) {
         const size_t rows = load_tile(kernels, mask, selection, offset, row, n);
 
-        *count += kernels->compact[tam_width_of(width)](
+        *count += kernels->compact.values[tam_width_of(width)](
             (uint8_t *)out + *count * width, (const uint8_t *)values + row * width, mask, rows);
     }
     return 0;
@@ -218,17 +218,17 @@ int tamis_kernels_compact_strings(const tamis_kernels *kernels, size_t width, co
     tam_store_int(out_offsets, 0, width, 0);
     for (size_t row = 0; row < n; row += TILE_ROWS) {
         const size_t rows = load_tile(kernels, mask, selection, offset, row, n);
-        const size_t selected = kernels->count(mask, 0, rows);
+        const size_t selected = kernels->bitmap.count(mask, 0, rows);
         const uint8_t *from = (const uint8_t *)offsets + row * width;
         uint8_t *to = (uint8_t *)out_offsets + *count * width;
-        const size_t added = kernels->compact_offsets[slot](to, from, mask, rows);
+        const size_t added = kernels->compact.offsets[slot](to, from, mask, rows);
 
         if (size && width == 4)
             shift_offsets(to, selected + 1, size, 4);
         else if (size)
             shift_offsets(to, selected + 1, size, 8);
         if (out_data)
-            kernels->compact_bytes[slot]((uint8_t *)out_data + size, data, from, mask, rows);
+            kernels->compact.bytes[slot]((uint8_t *)out_data + size, data, from, mask, rows);
         *count += selected;
         size += added;
     }
@@ -245,7 +245,8 @@ int tamis_kernels_minmax(const tamis_kernels *kernels, tamis_number type, const 
     const struct number number = numbers[type];
     struct tam_extremes found;
 
-    kernels->minmax[number.order][tam_width_of(number.width)](&found, values, validity, offset, n);
+    kernels->minmax.numbers[number.order][tam_width_of(number.width)](&found, values, validity,
+                                                                      offset, n);
     *null_count = found.null_count;
     *nan_count = found.nan_count;
     if (found.null_count + found.nan_count < n) {

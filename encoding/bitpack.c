@@ -21,8 +21,8 @@ static int take_block(const struct tamis_kernels *kernels, struct tam_bytes *inp
         return TAM_FAIL(error, EINVAL, "values of %zu bits are packed into %zu", 8 * width, bits);
     if (size > input->size)
         return cut_short(error);
-    kernels->unpack[tam_width_of(width)](out, input->data, bits);
-    if (size)
+    kernels->unpack.block[tam_width_of(width)](out, input->data, bits);
+    if (size) /* an empty input may be NULL, to which not even 0 may be added */
         *input = (struct tam_bytes){input->data + size, input->size - size};
     return 0;
 }

@@ -24,14 +24,14 @@ int tam_block_write_words(const struct tam_decoder *decoder, const struct tam_bl
                                        decoder->error);
     case TAM_BLOCK_RUNS:
         if (data.size != lengths.size * width ||
-            kernels->expand_runs[tam_width_of(width)](out, data.data, lengths.data, lengths.size,
+            kernels->expand.runs[tam_width_of(width)](out, data.data, lengths.data, lengths.size,
                                                       n) != n)
             return tam_bad_runs(decoder);
         return 0;
     default:
         if (data.size != n * width)
             return tam_corrupt(decoder, "byte streams do not match their values");
-        kernels->unsplit[tam_width_of(width)](out, data.data, n, n);
+        kernels->convert.unsplit[tam_width_of(width)](out, data.data, n, n);
         return 0;
     }
 }
@@ -54,9 +54,9 @@ static bool offsets_fall(const struct tam_decoder *decoder, const uint8_t *offse
         const size_t count = TAM_MIN(n - row, TAM_DECODE_TILE);
 
         tam_mask_fill(falls, count);
-        decoder->kernels->pair[TAM_UNSIGNED][tam_width_of(width)](falls, offsets + row * width,
-                                                                  offsets + (row + 1) * width,
-                                                                  count, (struct tam_pairing){0});
+        decoder->kernels->pair.compare[TAM_UNSIGNED][tam_width_of(width)](
+            falls, offsets + row * width, offsets + (row + 1) * width, count,
+            (struct tam_pairing){0});
         if (!tam_mask_is_empty(falls, count))
             return true;
     }

@@ -109,7 +109,7 @@ static void append(const struct tamis_kernels *kernels, struct tam_bitmap *bitma
 
     if (lead)
         *word++ |= tam_load_bits(bits, offset, lead) << bitmap->length % 64;
-    kernels->logic[TAM_COPY](word, bits, offset + lead, n - lead);
+    kernels->bitmap.logic[TAM_COPY](word, bits, offset + lead, n - lead);
     bitmap->length += n;
 }
 
@@ -122,7 +122,7 @@ int tam_bitmap_add(struct tam_decoder *decoder, struct tam_bitmap *bitmap, const
     if (!rows.mask) {
         append(kernels, bitmap, bits, rows.start * per_row, rows.length * per_row);
     } else if (per_row == 1) {
-        kernels->compact_bits(decoder->scratch->compacted, bits, rows.start, rows.mask,
+        kernels->compact.bits(decoder->scratch->compacted, bits, rows.start, rows.mask,
                               rows.length);
         append(kernels, bitmap, decoder->scratch->compacted, 0, rows.count);
     } else {
@@ -137,7 +137,7 @@ void tam_bitmap_give_validity(const struct tam_decoder *decoder, const struct ta
 {
     const void *words = bitmap->words.data;
     const size_t nulls =
-        words ? bitmap->length - decoder->kernels->count(words, 0, bitmap->length) : 0;
+        words ? bitmap->length - decoder->kernels->bitmap.count(words, 0, bitmap->length) : 0;
 
     if (!nulls)
         return;

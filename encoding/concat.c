@@ -327,8 +327,8 @@ static int snapshot_buffers(struct tam_decoder *decoder, struct node *node, stru
     const struct tam_growing *validity = &node->validity.words, *bits = &node->bits.words;
 
     if (validity->data)
-        out->null_count =
-            (int64_t)(node->length - decoder->kernels->count(validity->data, 0, node->length));
+        out->null_count = (int64_t)(node->length - decoder->kernels->bitmap.count(validity->data, 0,
+                                                                                  node->length));
     if (validity->data && out->null_count)
         TAM_TRY(give_copy(decoder, validity->data, validity->size, out, 0));
     if (field->layout == TAM_LAYOUT_BITS)

@@ -193,8 +193,8 @@ int tam_finish_codes(struct tam_values *codes, const struct tam_bitmap *validity
     else
         TAM_TRY(merge(codes, valid, parts, n_parts, field, out->dictionary));
 
-    decoder->kernels->minmax[TAM_UNSIGNED][TAM_W32](&used, codes->data.data, valid, 0,
-                                                    codes->count);
+    decoder->kernels->minmax.numbers[TAM_UNSIGNED][TAM_W32](&used, codes->data.data, valid, 0,
+                                                            codes->count);
     if (used.null_count < codes->count) {
         const uint32_t greatest = (uint32_t)used.max.words[0];
 

@@ -31,10 +31,10 @@ static int test_levels(struct tam_decoder *decoder, uint64_t *mask, enum tam_log
 {
     uint64_t *passed = op == TAM_COPY ? mask : decoder->scratch->test;
 
-    if (decoder->kernels->levels_up_to(passed, levels, n, most) > max)
+    if (decoder->kernels->unpack.levels_up_to(passed, levels, n, most) > max)
         return tam_corrupt(decoder, "a level is higher than its page allows");
     if (op != TAM_COPY)
-        decoder->kernels->logic[op](mask, passed, 0, n);
+        decoder->kernels->bitmap.logic[op](mask, passed, 0, n);
     return 0;
 }
 
@@ -128,7 +128,8 @@ int tam_shape_add(struct tam_shape *shape, const struct tam_levels *levels, cons
     uint16_t lists = 0;
 
     if (!levels->rep && nesting->scale == 1) {
-        const struct tam_rows rows = {0, n, mask, mask ? decoder->kernels->count(mask, 0, n) : n};
+        const struct tam_rows rows = {0, n, mask,
+                                      mask ? decoder->kernels->bitmap.count(mask, 0, n) : n};
 
         for (size_t step = shape->first; step < nesting->depth; step++)
             TAM_TRY(add_validity(shape, levels, step, rows));
@@ -153,7 +154,7 @@ int tam_shape_add(struct tam_shape *shape, const struct tam_levels *levels, cons
         if (levels->def && visible < levels->max_def)
             TAM_TRY(test_levels(decoder, slots, TAM_AND, levels->def, n, visible, levels->max_def));
 
-        const struct tam_rows own = {0, n, slots, decoder->kernels->count(slots, 0, n)};
+        const struct tam_rows own = {0, n, slots, decoder->kernels->bitmap.count(slots, 0, n)};
 
         if (field->layout == TAM_LAYOUT_LIST)
             TAM_TRY(add_starts(shape, step, own, inner));
@@ -174,10 +175,10 @@ static int share_nulls(const struct tam_decoder *decoder, const struct tam_bitma
     if (!valid)
         return 0;
     if (validity->words.data)
-        decoder->kernels->logic[TAM_OR](valid, validity->words.data, 0, n);
+        decoder->kernels->bitmap.logic[TAM_OR](valid, validity->words.data, 0, n);
     else
         tam_mask_fill(valid, n);
-    array->null_count = (int64_t)(n - decoder->kernels->count(valid, 0, n));
+    array->null_count = (int64_t)(n - decoder->kernels->bitmap.count(valid, 0, n));
     return 0;
 }
 

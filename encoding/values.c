@@ -86,7 +86,7 @@ static int add_plain_strings(struct tam_values *values, const struct tam_block *
     TAM_TRY(tam_block_check_offsets(decoder, block, rows.start, rows.length));
     if (rows.mask) {
         TAM_TRY(tam_growing_reserve(decoder, &decoder->offsets, (rows.length + 1) * width));
-        size = decoder->kernels->compact_offsets[tam_width_of(width)](
+        size = decoder->kernels->compact.offsets[tam_width_of(width)](
             decoder->offsets.data, offsets, rows.mask, rows.length);
     }
     TAM_TRY(reserve_offsets(values, rows.count));
@@ -95,7 +95,7 @@ static int add_plain_strings(struct tam_values *values, const struct tam_block *
                             rows.mask ? decoder->offsets.data : offsets, width, rows.count,
                             values->data.size);
     if (rows.mask)
-        decoder->kernels->compact_bytes[tam_width_of(width)](
+        decoder->kernels->compact.bytes[tam_width_of(width)](
             tam_growing_end(&values->data), block->data.data, offsets, rows.mask, rows.length);
     else
         memcpy(tam_growing_end(&values->data), block->data.data + start, size);
@@ -170,7 +170,7 @@ static int add_coded_strings(struct tam_values *values, const struct tam_diction
 
     TAM_TRY(reserve_offsets(values, n));
 
-    const size_t end = kernels->expand_offsets[tam_width_of(values->item->width)](
+    const size_t end = kernels->expand.offsets[tam_width_of(values->item->width)](
         tam_growing_end(&values->offsets), dictionary->offsets, dictionary->count, codes, n,
         values->data.size);
     const size_t size = end - values->data.size;
@@ -178,7 +178,7 @@ static int add_coded_strings(struct tam_values *values, const struct tam_diction
     if (end == SIZE_MAX)
         return tam_bad_code(values->decoder);
     TAM_TRY(reserve_bytes(values, n, size, size));
-    kernels->expand_bytes(tam_growing_end(&values->data), dictionary->data, dictionary->offsets,
+    kernels->expand.bytes(tam_growing_end(&values->data), dictionary->data, dictionary->offsets,
                           codes, n);
     return commit_strings(values, n, size);
 }
@@ -202,7 +202,8 @@ static int add_fixed(struct tam_values *values, const uint8_t *data, struct tam_
     if (!rows.mask) {
         memcpy(out, data, rows.count * width);
     } else if (has_kernel(width, TAM_W128)) {
-        values->decoder->kernels->compact[tam_width_of(width)](out, data, rows.mask, rows.length);
+        values->decoder->kernels->compact.values[tam_width_of(width)](out, data, rows.mask,
+                                                                      rows.length);
     } else {
         for (size_t from, to = 0; tam_next_run(rows.mask, rows.length, &from, &to);) {
             memcpy(out, data + from * width, (to - from) * width);
@@ -232,7 +233,7 @@ static int add_coded_fixed(struct tam_values *values, const struct tam_dictionar
         return 0;
     }
     TAM_TRY(tam_growing_reserve(decoder, &values->data, n * width));
-    if (!decoder->kernels->expand_codes[tam_width_of(width)](
+    if (!decoder->kernels->expand.codes[tam_width_of(width)](
             tam_growing_end(&values->data), dictionary->data, dictionary->count, codes, n))
         return tam_bad_code(decoder);
     values->data.size += n * width;
@@ -341,7 +342,7 @@ static const void *gather_codes(const struct tam_decoder *decoder, const struct 
     if (block->width == 4 && !rows.mask)
         return words;
     if (block->width == 4) {
-        decoder->kernels->compact[TAM_W32](codes, words, rows.mask, rows.length);
+        decoder->kernels->compact.values[TAM_W32](codes, words, rows.mask, rows.length);
     } else if (block->width == 1 && !rows.mask) {
         widen_bytes(codes, words, rows.length);
     } else {

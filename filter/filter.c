@@ -102,7 +102,7 @@ static int eval_rows(tamis_filter *filter, const struct ArrowArray *batch, const
                      size_t start, size_t n, uint64_t *mask)
 {
     if (selection)
-        filter->kernels.logic[TAM_COPY](mask, selection, start, n);
+        filter->kernels.bitmap.logic[TAM_COPY](mask, selection, start, n);
     else
         tam_mask_fill(mask, n);
     return tam_eval(&filter->evaluator, (size_t)batch->offset + start, n, mask);
@@ -143,14 +143,14 @@ static size_t list_rows(const struct tamis_kernels *k, uint32_t *out, const uint
     enum { SLACK_ROWS = TAM_SLACK / sizeof *out };
     const size_t direct =
         rows - start - n >= SLACK_ROWS ? n : (n - TAM_MIN(n, SLACK_ROWS)) / 64 * 64;
-    const size_t n_direct = direct ? k->indices(out, mask, direct, (uint32_t)start) : 0;
+    const size_t n_direct = direct ? k->bitmap.indices(out, mask, direct, (uint32_t)start) : 0;
     uint32_t tail[64 + 2 * SLACK_ROWS];
 
     if (direct == n)
         return n_direct;
 
     const size_t n_tail =
-        k->indices(tail, mask + direct / 64, n - direct, (uint32_t)(start + direct));
+        k->bitmap.indices(tail, mask + direct / 64, n - direct, (uint32_t)(start + direct));
 
     memcpy(out + n_direct, tail, n_tail * sizeof *out);
     return n_direct + n_tail;
@@ -195,7 +195,7 @@ static int select_passing(tamis_filter *filter, const struct ArrowArray *batch,
 
     if (!status) {
         const struct tam_rows rows = {0, input.rows, mask->data,
-                                      filter->kernels.count(mask->data, 0, input.rows)};
+                                      filter->kernels.bitmap.count(mask->data, 0, input.rows)};
 
         /* No row is null, and consumers want neither a bitmap nor an offset on a batch. */
         struct ArrowArray without_validity = *batch;

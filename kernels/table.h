@@ -37,56 +37,16 @@
 
 struct tamis_kernels {
     tamis_isa isa; /* the highest tier that filled slots */
-    union {
-        struct {
-            struct tam_range_slots range_family;
-            struct tam_member_slots member_family;
-            struct tam_pair_slots pair_family;
-            struct tam_bitmap_slots bitmap_family;
-            struct tam_compact_slots compact_family;
-            struct tam_minmax_slots minmax_family;
-            struct tam_convert_slots convert_family;
-            struct tam_strings_slots strings_family;
-            struct tam_unpack_slots unpack_family;
-            struct tam_expand_slots expand_family;
-        };
-        /* The same slots, under the flat names that callers use. */
-        struct {
-#define FLAT(family, slot) __typeof__(((struct tam_##family##_slots *)0)->slot)
-            FLAT(range, integers) range;
-            FLAT(range, floats) range_float;
-            FLAT(member, list) in_list;
-            FLAT(member, bitset) in_bitset;
-            FLAT(member, bloom) in_bloom;
-            FLAT(pair, compare) pair;
-            FLAT(pair, to_int64) to_int64;
-            FLAT(bitmap, logic) logic;
-            FLAT(bitmap, count) count;
-            FLAT(bitmap, indices) indices;
-            FLAT(compact, bits) compact_bits;
-            FLAT(compact, values) compact;
-            FLAT(compact, offsets) compact_offsets;
-            FLAT(compact, bytes) compact_bytes;
-            FLAT(minmax, numbers) minmax;
-            FLAT(convert, decode) decode;
-            FLAT(convert, unsplit) unsplit;
-            FLAT(strings, equal) strings_equal;
-            FLAT(strings, start) strings_start;
-            FLAT(strings, end) strings_end;
-            FLAT(strings, contain) strings_contain;
-            FLAT(strings, within) strings_within;
-            FLAT(strings, in) strings_in;
-            FLAT(strings, pair) strings_pair;
-            FLAT(strings, minmax) strings_minmax;
-            FLAT(unpack, block) unpack;
-            FLAT(unpack, levels_up_to) levels_up_to;
-            FLAT(expand, runs) expand_runs;
-            FLAT(expand, codes) expand_codes;
-            FLAT(expand, offsets) expand_offsets;
-            FLAT(expand, bytes) expand_bytes;
-#undef FLAT
-        };
-    };
+    struct tam_range_slots range;
+    struct tam_member_slots member;
+    struct tam_pair_slots pair;
+    struct tam_bitmap_slots bitmap;
+    struct tam_compact_slots compact;
+    struct tam_minmax_slots minmax;
+    struct tam_convert_slots convert;
+    struct tam_strings_slots strings;
+    struct tam_unpack_slots unpack;
+    struct tam_expand_slots expand;
 };
 
 #endif

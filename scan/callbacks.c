@@ -4,6 +4,7 @@
 #include <stdlib.h>
 
 #include "arrow/view.h"
+#include "filter/value/key.h"
 #include "scan/source.h"
 
 struct host {

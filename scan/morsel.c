@@ -12,17 +12,17 @@ static size_t view_bytes(const struct tam_field *field, const struct ArrowArray 
 {
     const void *validity = tam_validity(field, array);
     const size_t first = (size_t)array->offset + rows.start;
-    size_t held = 0, used = 0;
+    size_t in_buffers = 0, used = 0;
 
     for (size_t i = 0; i < tam_data_buffers(field, array); i++)
-        held += tam_load_uint(array->buffers[array->n_buffers - 1], i, sizeof(int64_t));
+        in_buffers += tam_load_uint(array->buffers[array->n_buffers - 1], i, sizeof(int64_t));
     /* Large buffers may be shared with many other rows, so only these rows' strings count. */
-    if (held <= TAM_MORSEL_BYTES / 8)
-        return held;
+    if (in_buffers <= TAM_MORSEL_BYTES / 8)
+        return in_buffers;
     for (size_t slot = first; slot < first + rows.length; slot++)
         if (!validity || tam_bit(validity, slot))
             used += tam_load_uint(tam_value_at(field, array, slot), 0, sizeof(int32_t));
-    return TAM_MIN(used, held);
+    return TAM_MIN(used, in_buffers);
 }
 
 /* About what some rows take, without their dictionaries. The children of list views, dense unions
@@ -35,6 +35,7 @@ static size_t count_bytes(const struct tam_field *field, const struct ArrowArray
 
     if (!rows.length)
         return 0;
+    /* A plain column that the reader gave as codes into a dictionary. */
     if (array->dictionary && !field->dictionary)
         return rows.length * sizeof(uint32_t);
     if (field->layout == TAM_LAYOUT_BYTES)
@@ -117,7 +118,8 @@ size_t tam_morsel_fit(const tamis_source *source, const uint8_t *wanted)
     const double row = takes_memory(source) ? least_bytes(source->schema, wanted) : 0;
     size_t rows = (size_t)1 << 30;
 
-    /* A power of two cuts the usual morsels evenly, and half the room leaves some for strings. */
+    /* The default sizes of morsels are powers of two, so another power of two divides them with no
+     * short remainder. Fixed-width values get half of the budget, which leaves some for strings. */
     while (rows > 1 && (double)rows * row > (double)TAM_MORSEL_BYTES / 2)
         rows /= 2;
     return rows;

@@ -119,7 +119,7 @@ static int evaluate(struct tam_worker *worker, uint64_t *mask, tamis_error *erro
         tam_eval_begin(&worker->evaluator, &worker->input, error);
         TAM_TRY(tam_eval(&worker->evaluator, 0, morsel->rows, mask));
     }
-    worker->result->count = worker->scan->kernels.count(mask, 0, morsel->rows);
+    worker->result->count = worker->scan->kernels.bitmap.count(mask, 0, morsel->rows);
     return 0;
 }
 

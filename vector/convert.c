@@ -33,8 +33,8 @@ static uint64_t *all_valid(const struct converter *c, struct ArrowArray *array)
 static void count_nulls(const struct converter *c, struct ArrowArray *array)
 {
     if (array->buffers[0])
-        array->null_count = array->length - (int64_t)c->s->kernels->count(array->buffers[0], 0,
-                                                                          (size_t)array->length);
+        array->null_count = array->length - (int64_t)c->s->kernels->bitmap.count(
+                                                array->buffers[0], 0, (size_t)array->length);
 }
 
 static int write_rows(const struct converter *c, const struct tam_recast *plan,
@@ -63,7 +63,7 @@ static int refuse_row(const struct converter *c, const struct tam_recast *plan,
                       const struct tam_vector_rows *rows, size_t row, int status)
 {
     c->fault->column = &plan->from;
-    c->fault->row = rows->selected ? c->s->kernels->count(rows->selected, 0, row) : row;
+    c->fault->row = rows->selected ? c->s->kernels->bitmap.count(rows->selected, 0, row) : row;
     return status;
 }
 

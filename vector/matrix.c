@@ -108,7 +108,7 @@ static int narrow(struct decoder *d, const uint64_t **mask, const void *bits, si
 
     if (!words)
         return tam_out_of_memory(d->error);
-    d->kernels.logic[*mask ? TAM_AND : TAM_COPY](words, bits, offset, n);
+    d->kernels.bitmap.logic[*mask ? TAM_AND : TAM_COPY](words, bits, offset, n);
     *mask = words;
     return 0;
 }
@@ -170,7 +170,7 @@ static int check_part(struct decoder *d, struct tam_vector_rows *part, size_t fi
                      (int64_t)(first_row + null_row));
     d->has_nulls |= part->first_null < part->n;
     d->has_null_elements |= part->first_null_element < part->n;
-    d->rows += part->selected ? d->kernels.count(part->selected, 0, part->n) : part->n;
+    d->rows += part->selected ? d->kernels.bitmap.count(part->selected, 0, part->n) : part->n;
     return 0;
 }
 

@@ -85,7 +85,7 @@ static bool has_null_element(const struct tam_vector_rows *rows, size_t row)
 
     const struct tam_span span = elements_of(rows, row);
 
-    return rows->kernels->count(validity, span.start, span.length) < span.length;
+    return rows->kernels->bitmap.count(validity, span.start, span.length) < span.length;
 }
 
 static int refuse_size(const struct tam_vector_rows *rows, size_t size, tamis_error *error)
@@ -175,7 +175,7 @@ static size_t copy_rows(const struct tam_vector_rows *rows, const struct tam_vec
     size_t count = 0;
 
     if (output->element <= TAMIS_ELEMENT_FLOAT64)
-        return rows->kernels->decode[output->element][rows->type.element](
+        return rows->kernels->convert.decode[output->element][rows->type.element](
             to, &(struct tam_vectors){from, rows->type.dim, stride, 0}, mask, n);
     if (!mask) {
         memcpy(to, from, n * stride);

@@ -7,7 +7,11 @@
 #include "base/float16.h"
 #include "zonemap/zonemap.h"
 
-enum { BAR_CELLS = 40, TELLING_BYTES = 6 };
+enum {
+    BAR_CELLS = 40,
+    /* A string's place on the bar depends on this many bytes, which a double holds exactly. */
+    STRING_BYTES_DRAWN = 6,
+};
 
 struct chart {
     struct tam_text *text;
@@ -51,13 +55,13 @@ static double float_value(struct tam_bytes value)
     return wide;
 }
 
-/* A number that rises with the value. */
-static double magnitude(const struct chart *c, struct tam_bytes value)
+/* Maps a value of any type to a double, keeping the order. Close values may map to the same. */
+static double to_axis(const struct chart *c, struct tam_bytes value)
 {
     double sum = 0;
 
     if (tam_type_is_bytes(c->type->type)) {
-        for (size_t i = c->common; i < c->common + TELLING_BYTES; i++)
+        for (size_t i = c->common; i < c->common + STRING_BYTES_DRAWN; i++)
             sum = 256 * sum + (i < value.size ? value.data[i] : 0);
         return sum;
     }
@@ -85,7 +89,7 @@ static void find_range(struct chart *c)
     c->high = -INFINITY;
     for (struct zone_iterator at = {0}; next_zone(c->index, &at);) {
         for (int end = 0; at.zone.min.data && end < 2; end++) {
-            const double value = magnitude(c, end ? at.zone.max : at.zone.min);
+            const double value = to_axis(c, end ? at.zone.max : at.zone.min);
 
             c->low = isfinite(value) ? TAM_MIN(c->low, value) : c->low;
             c->high = isfinite(value) ? TAM_MAX(c->high, value) : c->high;
@@ -93,10 +97,10 @@ static void find_range(struct chart *c)
     }
 }
 
-/* From 0 to 1. */
+/* Where a value lies on the bar, from 0 to 1. */
 static double position(const struct chart *c, struct tam_bytes value)
 {
-    const double at = magnitude(c, value);
+    const double at = to_axis(c, value);
 
     return at <= c->low ? 0 : at >= c->high ? 1 : (at - c->low) / (c->high - c->low);
 }
@@ -154,7 +158,8 @@ static void print_zone(struct chart *c, const struct zone_iterator *at)
     tam_text_puts(c->text, "\n");
 }
 
-/* A value as a big-endian number. Unlike positions, these stay apart beside a far outlier. */
+/* A value as a big-endian number, for counting overlaps exactly. Positions on the bar would not do:
+ * one far outlier rounds all the others to the same position. */
 struct point {
     uint8_t digits[TAM_BOUND_BYTES];
 };
@@ -208,10 +213,11 @@ static int compare_points(const void *a, const void *b)
     return memcmp(a, b, sizeof(struct point));
 }
 
-/* How many zones hold the middle of a zone, on average. `ends` has room for three a zone. */
-static double mean_overlap(const struct chart *c, struct point *ends, size_t n_zones)
+/* Returns how many zones' ranges contain the middle of a zone, on average. `room` is scratch space
+ * for 3 * n_zones points. */
+static double mean_overlap(const struct chart *c, struct point *room, size_t n_zones)
 {
-    struct point *starts = ends + n_zones, *middles = starts + n_zones;
+    struct point *ends = room, *starts = ends + n_zones, *middles = starts + n_zones;
     double sum = 0;
     size_t n = 0;
 
@@ -225,7 +231,7 @@ static double mean_overlap(const struct chart *c, struct point *ends, size_t n_z
         }
     }
     for (size_t i = 0; i < 3; i++)
-        qsort(ends + i * n_zones, n, sizeof *ends, compare_points);
+        qsort(room + i * n_zones, n, sizeof *room, compare_points);
     for (size_t i = 0, begun = 0, ended = 0; i < n; i++) {
         while (begun < n && compare_points(&starts[begun], &middles[i]) <= 0)
             begun++;

@@ -19,7 +19,8 @@ struct piece {
     uint64_t valid[PIECE_ROWS / 64];
 };
 
-static bool follow(struct tam_descent at, struct tam_cell *cell)
+/* Descends through structs, dictionaries and runs to a row's value. False if it meets a null. */
+static bool find_value(struct tam_descent at, struct tam_cell *cell)
 {
     size_t row = at.slot - (size_t)at.array->offset;
 
@@ -38,7 +39,7 @@ static void add_value(struct piece *piece, struct tam_descent at, size_t weight)
 {
     struct tam_cell cell;
 
-    if (!follow(at, &cell)) {
+    if (!find_value(at, &cell)) {
         piece->zone.null_count += (int64_t)weight;
         return;
     }
@@ -51,6 +52,7 @@ static void add_value(struct piece *piece, struct tam_descent at, size_t weight)
         tam_zone_widen(piece->type, &piece->zone, value, value);
 }
 
+/* The remainder keeps a corrupt code inside `uses`. */
 static TAM_INLINE void count_codes(uint16_t *uses, const uint8_t *codes, size_t start, size_t end,
                                    size_t width)
 {
@@ -95,7 +97,7 @@ static void measure_runs(struct piece *piece, struct tam_descent at, size_t n)
 {
     for (size_t run = tam_run_at(at.field, at.array, at.slot), start = 0; start < n; run++) {
         const size_t end = TAM_MIN(tam_run_end(at.field, at.array, run) - at.slot, n);
-        const size_t weight = piece->kernels->count(piece->valid, start, end - start);
+        const size_t weight = piece->kernels->bitmap.count(piece->valid, start, end - start);
 
         if (weight)
             add_value(piece, tam_descent_decode(at, run), weight);
@@ -110,9 +112,9 @@ static void measure_bits(struct piece *piece, struct tam_descent at, size_t n)
 
     if (!n_valid)
         return;
-    piece->kernels->logic[TAM_AND](piece->valid, at.array->buffers[1], at.slot, n);
+    piece->kernels->bitmap.logic[TAM_AND](piece->valid, at.array->buffers[1], at.slot, n);
 
-    const size_t n_true = piece->kernels->count(piece->valid, 0, n);
+    const size_t n_true = piece->kernels->bitmap.count(piece->valid, 0, n);
 
     piece->zone.min = (struct tam_bytes){&truths[n_true == n_valid], 1};
     piece->zone.max = (struct tam_bytes){&truths[n_true > 0], 1};
@@ -128,7 +130,7 @@ static void measure_strings(struct piece *piece, struct tam_descent at, size_t n
     const struct tam_strings strings = tam_strings_at(at.field, at.array, at.slot, n);
     struct tam_bytes min = tam_bytes_at(at.field, at.array, at.slot + first), max = min;
 
-    piece->kernels->strings_minmax(&min, &max, &strings, piece->valid, n);
+    piece->kernels->strings.minmax(&min, &max, &strings, piece->valid, n);
     tam_zone_widen(piece->type, &piece->zone, min, max);
 }
 
@@ -138,7 +140,7 @@ static void measure_numbers(struct piece *piece, struct tam_descent at, const vo
     const size_t width = at.field->width;
     struct tam_extremes *found = &piece->extremes;
 
-    piece->kernels->minmax[tam_order_of(at.field)][tam_width_of(width)](
+    piece->kernels->minmax.numbers[tam_order_of(at.field)][tam_width_of(width)](
         found, tam_value_at(at.field, at.array, at.slot), validity, offset, n);
     piece->zone.null_count = (int64_t)found->null_count;
     piece->zone.nan_count = (int64_t)found->nan_count;
@@ -166,9 +168,9 @@ static void measure_piece(struct piece *piece, struct tam_descent at, size_t n)
         const void *validity = tam_validity(at.field, at.array);
 
         if (validity)
-            piece->kernels->logic[TAM_AND](piece->valid, validity, at.slot, n);
+            piece->kernels->bitmap.logic[TAM_AND](piece->valid, validity, at.slot, n);
     } while (tam_descend(&at));
-    piece->zone.null_count = (int64_t)(n - piece->kernels->count(piece->valid, 0, n));
+    piece->zone.null_count = (int64_t)(n - piece->kernels->bitmap.count(piece->valid, 0, n));
 
     if (holds_numbers(&at))
         measure_numbers(piece, at, piece->zone.null_count ? piece->valid : NULL, 0, n);

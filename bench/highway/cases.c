@@ -41,7 +41,7 @@ static size_t decode(struct job *job, const struct call *c, tamis_element from)
 {
     const struct tam_vectors in = {c->values, 1, tam_element_width(from), 0};
 
-    return 4 * job->kernels.decode[TAMIS_ELEMENT_FLOAT32][from](c->out, &in, NULL, c->n);
+    return 4 * job->kernels.convert.decode[TAMIS_ELEMENT_FLOAT32][from](c->out, &in, NULL, c->n);
 }
 
 /* As rival_run(). */
@@ -62,11 +62,12 @@ static size_t tamis_run(struct job *job, const struct call *c)
                                          c->n, c->out, job->output + width, &nulls, &nans, NULL));
         return 2 * width;
     case COMPACT:
-        return width * kernels->compact[tam_width_of(width)](c->out, c->values, c->mask, c->n);
+        return width *
+               kernels->compact.values[tam_width_of(width)](c->out, c->values, c->mask, c->n);
     case INDICES:
-        return 4 * kernels->indices(c->out, c->mask, c->n, 0);
+        return 4 * kernels->bitmap.indices(c->out, c->mask, c->n, 0);
     case COUNT:
-        *(uint64_t *)c->out = kernels->count(c->values, 0, c->n);
+        *(uint64_t *)c->out = kernels->bitmap.count(c->values, 0, c->n);
         return 8;
     case TO_FLOAT32:
         return decode(job, c,

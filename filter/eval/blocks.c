@@ -44,7 +44,7 @@ static int check_codes(const struct tester *t, const struct tam_block *block, si
 {
     struct tam_extremes extremes;
 
-    t->e->kernels->minmax[TAM_UNSIGNED][tam_width_of(block->width)](
+    t->e->kernels->minmax.numbers[TAM_UNSIGNED][tam_width_of(block->width)](
         &extremes, block->data.data + start * block->width, validity, 0, n);
     if (extremes.null_count < n &&
         tam_load_uint(&extremes.max, 0, block->width) >= block->dictionary->count)
@@ -193,13 +193,13 @@ static int visit(struct tam_block_request *request, struct tam_decoder *decoder,
         tam_mask_fill(passing, n);
     if (part->validity && t->node->nulls_pass) {
         nulls = tam_mask_copy(mask_at(t, NULLS), passing, n);
-        kernels->logic[TAM_AND_NOT](nulls, part->validity, 0, n);
+        kernels->bitmap.logic[TAM_AND_NOT](nulls, part->validity, 0, n);
     }
     if (part->validity)
-        kernels->logic[TAM_AND](passing, part->validity, 0, n);
+        kernels->bitmap.logic[TAM_AND](passing, part->validity, 0, n);
     TAM_TRY(test_part(t, part, passing));
     if (nulls)
-        kernels->logic[TAM_OR](passing, nulls, 0, n);
+        kernels->bitmap.logic[TAM_OR](passing, nulls, 0, n);
     narrow_at(t->mask, part->position, passing, n);
     return 0;
 }

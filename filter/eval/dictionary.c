@@ -81,7 +81,7 @@ void tam_verdicts_end(struct tam_dictionary_verdicts *verdicts, const struct tam
 {
     const size_t size = (size_t)verdicts->dictionary->length;
 
-    verdicts->count = kernels->count(verdicts->passing, 0, size);
+    verdicts->count = kernels->bitmap.count(verdicts->passing, 0, size);
     verdicts->first = tam_next_set(verdicts->passing, 0, size);
     verdicts->last = verdicts->count ? last_set(verdicts->passing, size) : 0;
     verdicts->is_tested = true;
@@ -99,12 +99,12 @@ void tam_verdicts_apply(const struct tam_dictionary_verdicts *verdicts,
     if (!verdicts->count || verdicts->first > last) {
         memset(mask, 0, 8 * tam_words(n));
     } else if (verdicts->last - verdicts->first + 1 == verdicts->count) {
-        kernels->range[tam_width_of(width)](
+        kernels->range.integers[tam_width_of(width)](
             mask, codes, n, &(struct tam_range){{{verdicts->first}}, {{last}}, false});
     } else if (last == verdicts->last && last < UINT32_MAX) {
         const struct tam_bitset passing = {verdicts->passing, 0, (uint32_t)last + 1, false};
 
-        kernels->in_bitset[tam_width_of(width)](mask, codes, n, &passing);
+        kernels->member.bitset[tam_width_of(width)](mask, codes, n, &passing);
     } else {
         for (size_t i = tam_next_set(mask, 0, n); i < n; i = tam_next_set(mask, i + 1, n)) {
             const size_t code = tam_load_uint(codes, i, width);

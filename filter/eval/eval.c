@@ -84,7 +84,7 @@ int tam_eval_column(struct tam_evaluator *e, const struct tam_column *column,
 static size_t record(const struct tam_evaluator *e, struct tam_edge *edge, size_t open_before,
                      const uint64_t *open)
 {
-    const size_t open_now = e->kernels->count(open, 0, e->n);
+    const size_t open_now = e->kernels->bitmap.count(open, 0, e->n);
     const float fade = edge->seen > MEMORY_ROWS ? 0.5f : 1.0f;
 
     edge->seen = edge->seen * fade + (float)open_before;
@@ -114,7 +114,7 @@ static void reorder(struct tam_edge *edges, size_t n)
 static struct tam_level enter(const struct tam_evaluator *e, const struct tam_node *node,
                               uint64_t *mask, uint64_t *scratch)
 {
-    const size_t n_open = e->kernels->count(mask, 0, e->n);
+    const size_t n_open = e->kernels->bitmap.count(mask, 0, e->n);
 
     if (node->kind == TAM_NODE_AND)
         return (struct tam_level){node, 0, n_open, mask, mask, mask, scratch};
@@ -130,7 +130,7 @@ static struct tam_level enter(const struct tam_evaluator *e, const struct tam_no
 static void after_child(const struct tam_evaluator *e, struct tam_level *level)
 {
     if (level->node->kind == TAM_NODE_OR)
-        e->kernels->logic[TAM_AND_NOT](level->open, level->trial, 0, e->n);
+        e->kernels->bitmap.logic[TAM_AND_NOT](level->open, level->trial, 0, e->n);
     level->n_open =
         record(e, &e->edges[level->node->state + level->n_tried++], level->n_open, level->open);
 }
@@ -138,7 +138,7 @@ static void after_child(const struct tam_evaluator *e, struct tam_level *level)
 static void leave(const struct tam_evaluator *e, const struct tam_level *level)
 {
     if (level->node->kind == TAM_NODE_OR)
-        e->kernels->logic[TAM_AND_NOT](level->mask, level->open, 0, e->n);
+        e->kernels->bitmap.logic[TAM_AND_NOT](level->mask, level->open, 0, e->n);
     reorder(e->edges + level->node->state, level->n_tried);
 }
 

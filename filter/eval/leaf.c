@@ -116,7 +116,7 @@ void tam_drop_nulls(const struct tamis_kernels *k, struct tam_descent *at, uint6
         const void *validity = tam_validity(at->field, at->array);
 
         if (validity)
-            k->logic[TAM_AND](mask, validity, at->slot, n);
+            k->bitmap.logic[TAM_AND](mask, validity, at->slot, n);
     } while (tam_descend(at));
 
     /* A union has no bitmap: its row is null if the child's is. */
@@ -140,7 +140,7 @@ static void test_strings(const struct leaf *leaf, const struct tam_strings *stri
         tam_string_method_run(k, node->string_method, strings, mask, n, scratch);
     } else if (node->negated) {
         tam_like_run(k, node->like, strings, tam_mask_copy(scratch, mask, n), n);
-        k->logic[TAM_AND_NOT](mask, scratch, 0, n);
+        k->bitmap.logic[TAM_AND_NOT](mask, scratch, 0, n);
     } else {
         tam_like_run(k, node->like, strings, mask, n);
     }
@@ -200,7 +200,7 @@ static int narrow(const struct leaf *leaf, struct place place, uint64_t *mask, s
     }
     tam_drop_nulls(k, &place.at, mask, n);
     if (nulls)
-        k->logic[TAM_AND_NOT](nulls, mask, 0, n);
+        k->bitmap.logic[TAM_AND_NOT](nulls, mask, 0, n);
 
     if (place.at.field->dictionary)
         TAM_TRY(narrow_by_codes(leaf, place, mask, n));
@@ -212,7 +212,7 @@ static int narrow(const struct leaf *leaf, struct place place, uint64_t *mask, s
         narrow_by_values(leaf, place, mask, n);
 
     if (nulls)
-        k->logic[TAM_OR](mask, nulls, 0, n);
+        k->bitmap.logic[TAM_OR](mask, nulls, 0, n);
     return 0;
 }
 

@@ -44,13 +44,13 @@ static void narrow_flat(const struct tam_evaluator *e, const struct tam_node *no
     const struct tam_cell b = descend(e, &node->other, arrays[1], mask);
 
     if (nulls)
-        e->kernels->logic[TAM_AND_NOT](nulls, mask, 0, e->n);
+        e->kernels->bitmap.logic[TAM_AND_NOT](nulls, mask, 0, e->n);
     if (tam_type_is_bytes(a.field->type))
         tam_string_pair_run(e->kernels, &a, &b, node->relations, mask, e->n);
     else
         tam_pair_run(e->kernels, &a, &b, node->relations, e->program->float_order, mask, e->n);
     if (nulls)
-        e->kernels->logic[TAM_OR](mask, nulls, 0, e->n);
+        e->kernels->bitmap.logic[TAM_OR](mask, nulls, 0, e->n);
 }
 
 int tam_eval_pair(struct tam_evaluator *e, const struct tam_node *node, uint64_t *mask,

@@ -55,7 +55,7 @@ bool tam_gather(const struct tamis_kernels *k, const struct tam_cell *first, con
                                                       : 0;
 
     if ((width != 4 && width != 8 && width != 16) || !is_sparse(mask, n, n_open, width) ||
-        !(out->count = k->indices(out->rows, mask, n, 0)))
+        !(out->count = k->bitmap.indices(out->rows, mask, n, 0)))
         return false;
     if (layout == TAM_LAYOUT_BYTES) {
         hint_text(first, n, out);

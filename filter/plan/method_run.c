@@ -21,7 +21,7 @@ static void run_range(const struct tamis_kernels *k, const struct tam_range *ran
 {
     const struct tam_field *type = first->field;
 
-    (type->type == TAM_TYPE_FLOAT ? k->range_float : k->range)[tam_width_of(type->width)](
+    (type->type == TAM_TYPE_FLOAT ? k->range.floats : k->range.integers)[tam_width_of(type->width)](
         mask, tam_value_at(type, first->array, first->slot), n, range);
 }
 
@@ -33,16 +33,16 @@ static void run_on_integers(const struct tamis_kernels *k, const struct tam_step
 
     switch (step->kind) {
     case TAM_STEP_SPAN:
-        k->range[tam_width_of(width)](mask, values, n, &step->range);
+        k->range.integers[tam_width_of(width)](mask, values, n, &step->range);
         break;
     case TAM_STEP_LIST:
-        k->in_list[tam_width_of(width)](mask, values, n, &step->list);
+        k->member.list[tam_width_of(width)](mask, values, n, &step->list);
         break;
     case TAM_STEP_BITSET:
-        k->in_bitset[tam_width_of(width)](mask, values, n, &step->bitset);
+        k->member.bitset[tam_width_of(width)](mask, values, n, &step->bitset);
         break;
     case TAM_STEP_HASHED:
-        k->in_bloom[tam_width_of(width)](mask, values, n, &step->hashed.bloom);
+        k->member.bloom[tam_width_of(width)](mask, values, n, &step->hashed.bloom);
         tam_hash_set_probe(&step->hashed, mask, values, n, width);
         break;
     default:
@@ -55,8 +55,8 @@ static void run_step(const struct tamis_kernels *k, const struct tam_step *step,
 {
     switch (step->kind) {
     case TAM_STEP_BOOL:
-        k->logic[step->truth ? TAM_AND : TAM_AND_NOT](mask, first->array->buffers[1], first->slot,
-                                                      n);
+        k->bitmap.logic[step->truth ? TAM_AND : TAM_AND_NOT](mask, first->array->buffers[1],
+                                                             first->slot, n);
         break;
     case TAM_STEP_RANGE:
         run_range(k, &step->range, first, mask, n);
@@ -89,8 +89,8 @@ void tam_method_run(const struct tamis_kernels *k, const struct tam_method *meth
 
     for (size_t i = 0; i < method->n_steps; i++) {
         run_step(k, &method->steps[i], first, memcpy(hits, misses, words * 8), n);
-        k->logic[TAM_AND_NOT](misses, hits, 0, n);
+        k->bitmap.logic[TAM_AND_NOT](misses, hits, 0, n);
     }
     if (!method->negate)
-        k->logic[TAM_AND_NOT](mask, misses, 0, n);
+        k->bitmap.logic[TAM_AND_NOT](mask, misses, 0, n);
 }

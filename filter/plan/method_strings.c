@@ -132,16 +132,16 @@ static void run_step(const struct tamis_kernels *k, const struct step *step,
 {
     switch (step->kind) {
     case LIST:
-        k->strings_equal(mask, s, n, step->strings, step->count);
+        k->strings.equal(mask, s, n, step->strings, step->count);
         break;
     case TABLE:
-        k->strings_in(mask, s, n, step->table);
+        k->strings.in(mask, s, n, step->table);
         break;
     case PREFIX:
-        k->strings_start(mask, s, n, step->range.lo);
+        k->strings.start(mask, s, n, step->range.lo);
         break;
     case RANGE:
-        k->strings_within(mask, s, n, &step->range);
+        k->strings.within(mask, s, n, &step->range);
         break;
     case SEARCH:
         for (size_t i = tam_next_set(mask, 0, n); i < n; i = tam_next_set(mask, i + 1, n))
@@ -166,10 +166,10 @@ void tam_string_method_run(const struct tamis_kernels *k, const struct tam_strin
 
     for (size_t i = 0; i < method->n_steps; i++) {
         run_step(k, &method->steps[i], s, memcpy(hits, misses, words * 8), n);
-        k->logic[TAM_AND_NOT](misses, hits, 0, n);
+        k->bitmap.logic[TAM_AND_NOT](misses, hits, 0, n);
     }
     if (!method->negate)
-        k->logic[TAM_AND_NOT](mask, misses, 0, n);
+        k->bitmap.logic[TAM_AND_NOT](mask, misses, 0, n);
 }
 
 float tam_like_cost(const struct tam_like *like)
@@ -185,15 +185,15 @@ void tam_like_run(const struct tamis_kernels *k, const struct tam_like *like,
                   const struct tam_strings *s, uint64_t *mask, size_t n)
 {
     if (like->prefix.size)
-        k->strings_start(mask, s, n, like->prefix);
+        k->strings.start(mask, s, n, like->prefix);
     if (like->suffix.size)
-        k->strings_end(mask, s, n, like->suffix);
+        k->strings.end(mask, s, n, like->suffix);
     if (like->infix.size)
-        k->strings_contain(mask, s, n, like->infix);
+        k->strings.contain(mask, s, n, like->infix);
     if (like->shape != TAM_LIKE_GENERAL)
         return;
     if (like->next_infix.size)
-        k->strings_contain(mask, s, n, like->next_infix);
+        k->strings.contain(mask, s, n, like->next_infix);
     for (size_t i = tam_next_set(mask, 0, n); i < n; i = tam_next_set(mask, i + 1, n))
         if (!tam_text_matches(TAMIS_OP_LIKE, tam_string_at(s, i, s->layout), like->pattern,
                               like->escape, like->by_code_point))
@@ -211,5 +211,5 @@ void tam_string_pair_run(const struct tamis_kernels *k, const struct tam_cell *a
     const struct tam_strings x = tam_strings_at(a->field, a->array, a->slot, n);
     const struct tam_strings y = tam_strings_at(b->field, b->array, b->slot, n);
 
-    k->strings_pair(mask, &x, &y, n, relations);
+    k->strings.pair(mask, &x, &y, n, relations);
 }

@@ -116,7 +116,7 @@ static void compare_alike(const struct pair *p, const void *const values[2], enu
     how.equal = tested & TAM_EQUAL;
     if (p->float_order == TAMIS_FLOAT_IEEE)
         how.nan_is_least[tested & TAM_UNORDERED ? 1 : 0] = true;
-    p->kernels->pair[order][tam_width_of(width)](mask, values[swap], values[!swap], n, how);
+    p->kernels->pair.compare[order][tam_width_of(width)](mask, values[swap], values[!swap], n, how);
 }
 
 /* Each of these gives the values of a side, and clears the rows that it cannot convert. */
@@ -128,8 +128,8 @@ static const void *as_integers(const struct pair *p, size_t side, int64_t factor
 
     if (type->width == 8 && order_of(type) == TAM_SIGNED && factor == 1)
         return p->values[side];
-    p->kernels->to_int64[order_of(type)][tam_width_of(type->width)](mask, room->integers,
-                                                                    p->values[side], n, factor);
+    p->kernels->pair.to_int64[order_of(type)][tam_width_of(type->width)](
+        mask, room->integers, p->values[side], n, factor);
     return room;
 }
 
@@ -141,7 +141,8 @@ static void widen_integers(const struct pair *p, size_t side, union chunk *room,
     const uint8_t *integers = as_integers(p, side, 1, room, mask, n);
     const double divisor = (double)power_of_ten(p->types[side]->scale);
 
-    p->kernels->range[TAM_W64](mask, integers, n, &(struct tam_range){{{-most}}, {{most}}, false});
+    p->kernels->range.integers[TAM_W64](mask, integers, n,
+                                        &(struct tam_range){{{-most}}, {{most}}, false});
     for (size_t i = 0; i < n; i++) {
         const uint64_t bits = tam_load_uint(integers, i, 8) + UINT64_C(0x4338000000000000);
         double sum;
@@ -164,7 +165,7 @@ static const void *as_floats(const struct pair *p, size_t side, union chunk *roo
         const tamis_element from = type->width == 2 ? TAMIS_ELEMENT_FLOAT16 : TAMIS_ELEMENT_FLOAT32;
         const struct tam_vectors in = {p->values[side], 1, type->width, 0};
 
-        p->kernels->decode[TAMIS_ELEMENT_FLOAT64][from](room, &in, NULL, n);
+        p->kernels->convert.decode[TAMIS_ELEMENT_FLOAT64][from](room, &in, NULL, n);
     } else {
         return p->values[side];
     }
@@ -185,8 +186,8 @@ static void compare_chunk(const struct pair *p, const int64_t *factors, union ch
                             : as_floats(p, i, &rooms[i], mask, n);
     /* Rounding a quotient keeps its order with every double but the one that it becomes. */
     if (!factors && (p->types[0]->scale || p->types[1]->scale))
-        p->kernels->pair[TAM_FLOAT][TAM_W64](mask, values[0], values[1], n,
-                                             (struct tam_pairing){.equal = true, .negate = true});
+        p->kernels->pair.compare[TAM_FLOAT][TAM_W64](
+            mask, values[0], values[1], n, (struct tam_pairing){.equal = true, .negate = true});
     for (size_t w = 0; w < tam_words(n); w++)
         left[w] &= ~mask[w];
 

@@ -113,7 +113,7 @@ static int read_bits(struct reading *r, const struct part *part, size_t index,
     const int status = fetch(r, part, index, range, false, &stored);
 
     if (!status)
-        r->batch->context->kernels.logic[TAM_COPY](bits, stored.bytes.data, shift, n);
+        r->batch->context->kernels.bitmap.logic[TAM_COPY](bits, stored.bytes.data, shift, n);
     tam_release(stored.owner);
     return status;
 }
@@ -204,7 +204,7 @@ static int select_views(const struct reading *r, const struct part *part, struct
                         struct ArrowArray *out)
 {
     const struct tam_ipc_context *context = r->batch->context;
-    const size_t n = part->rows.length, count = context->kernels.count(part->mask, 0, n);
+    const size_t n = part->rows.length, count = context->kernels.bitmap.count(part->mask, 0, n);
 
     TAM_TRY(tam_array_new(r->batch->layout[part->node].field, count, 0, out, r->error));
 
@@ -212,7 +212,7 @@ static int select_views(const struct reading *r, const struct part *part, struct
 
     if (!selected)
         return tam_out_of_memory(r->error);
-    context->kernels.compact[TAM_W128](selected, views->buffers[1], part->mask, n);
+    context->kernels.compact.values[TAM_W128](selected, views->buffers[1], part->mask, n);
     if (!views->buffers[0])
         return 0;
 
@@ -220,7 +220,7 @@ static int select_views(const struct reading *r, const struct part *part, struct
 
     if (!validity)
         return tam_out_of_memory(r->error);
-    context->kernels.compact_bits(validity, views->buffers[0], 0, part->mask, n);
+    context->kernels.compact.bits(validity, views->buffers[0], 0, part->mask, n);
     out->null_count = -1;
     return 0;
 }
@@ -360,8 +360,8 @@ static int begin_node(const struct reading *r, size_t index, struct ArrowArray *
 static void settle_validity(const struct tamis_kernels *kernels, struct ArrowArray *array)
 {
     if (array->null_count < 0)
-        array->null_count =
-            array->length - (int64_t)kernels->count(array->buffers[0], 0, (size_t)array->length);
+        array->null_count = array->length - (int64_t)kernels->bitmap.count(array->buffers[0], 0,
+                                                                           (size_t)array->length);
     if (!array->null_count)
         array->buffers[0] = NULL;
 }

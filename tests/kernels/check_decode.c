@@ -37,8 +37,8 @@ void check_decode(struct trial *t)
     const struct tam_vectors in = {count ? data : trial_unreadable(t), dim, stride, plane};
     const size_t out_size = count * dim * tam_element_width(to);
     void *want = trial_buffer(t, out_size, 1), *got = trial_buffer(t, out_size, 1);
-    const size_t wanted = t->reference->decode[to][from](want, &in, mask, n);
-    const size_t kept = t->tested->decode[to][from](got, &in, mask, n);
+    const size_t wanted = t->reference->convert.decode[to][from](want, &in, mask, n);
+    const size_t kept = t->tested->convert.decode[to][from](got, &in, mask, n);
 
     trial_same(t, "count", &wanted, &kept, sizeof kept);
     trial_same(t, "elements", want, got, out_size);

@@ -67,11 +67,11 @@ static void check_every_input(const struct tamis_kernels *k, tamis_element from,
 
         for (size_t part = 0; part < parts; part++) {
             flush_denormals(way & 4);
-            const size_t kept = k->decode[to][from](got, &in,
-                                                    parts == 1 ? NULL
-                                                    : part     ? odd
-                                                               : even,
-                                                    COUNT / 4);
+            const size_t kept = k->convert.decode[to][from](got, &in,
+                                                            parts == 1 ? NULL
+                                                            : part     ? odd
+                                                                       : even,
+                                                            COUNT / 4);
             flush_denormals(false);
 
             cr_assert_eq(kept, COUNT / 4 / parts);
@@ -100,13 +100,13 @@ static void check_untouched(const struct tamis_kernels *k, tamis_element from, t
     for (int split = 0; split < 2; split++) {
         const size_t unit = split ? 1 : width;
         struct tam_vectors in = {pages, page / unit, page, split ? plane : 0};
-        size_t kept = k->decode[to][from](out, &in, &mask, ROWS); /* rows end to end */
+        size_t kept = k->convert.decode[to][from](out, &in, &mask, ROWS); /* rows end to end */
 
         for (in.dim = 1; in.dim <= MOST_DIM; in.dim++) {
             in.data = pages;
-            kept += k->decode[to][from](out, &in, &mask, ROWS);
+            kept += k->convert.decode[to][from](out, &in, &mask, ROWS);
             in.data = pages + page - in.dim * unit;
-            kept += k->decode[to][from](out, &in, &mask, ROWS);
+            kept += k->convert.decode[to][from](out, &in, &mask, ROWS);
         }
         cr_expect_eq(kept, 3 * (1 + 2 * (size_t)MOST_DIM));
     }
@@ -156,8 +156,8 @@ static void check_large(const struct tamis_kernels *k)
                 tam_clear_bit(mask, row);
         }
 
-        const size_t kept = scalar.decode[to][from](want, &in, selected, n);
-        cr_expect_eq(k->decode[to][from](out, &in, selected, n), kept);
+        const size_t kept = scalar.convert.decode[to][from](want, &in, selected, n);
+        cr_expect_eq(k->convert.decode[to][from](out, &in, selected, n), kept);
         cr_expect(!memcmp(want, out, kept * size), "%s: case %zu", tamis_isa_name(k->isa), i);
     }
     free(data);

@@ -29,8 +29,8 @@ void check_unpack(struct trial *t)
     const void *packed = bits ? random_bytes(t, bits * TAM_STRIPE_BYTES) : trial_unreadable(t);
     void *want = trial_buffer(t, size, 1), *got = trial_buffer(t, size, 1);
 
-    t->reference->unpack[t->slot](want, packed, bits);
-    t->tested->unpack[t->slot](got, packed, bits);
+    t->reference->unpack.block[t->slot](want, packed, bits);
+    t->tested->unpack.block[t->slot](got, packed, bits);
     trial_same(t, "values", want, got, size);
 }
 
@@ -40,8 +40,8 @@ void check_unsplit(struct trial *t)
     const void *planes = random_bytes(t, (width - 1) * stride + t->n);
     void *want = trial_buffer(t, t->n * width, 1), *got = trial_buffer(t, t->n * width, 1);
 
-    t->reference->unsplit[t->slot](want, planes, stride, t->n);
-    t->tested->unsplit[t->slot](got, planes, stride, t->n);
+    t->reference->convert.unsplit[t->slot](want, planes, stride, t->n);
+    t->tested->convert.unsplit[t->slot](got, planes, stride, t->n);
     trial_same(t, "values", want, got, t->n * width);
 }
 
@@ -52,8 +52,8 @@ void check_levels_up_to(struct trial *t)
     const size_t size = 8 * tam_words(t->n);
     uint64_t *want = trial_buffer(t, size, 8), *got = trial_buffer(t, size, 8);
 
-    same_result(t, t->reference->levels_up_to(want, levels, t->n, most),
-                t->tested->levels_up_to(got, levels, t->n, most));
+    same_result(t, t->reference->unpack.levels_up_to(want, levels, t->n, most),
+                t->tested->unpack.levels_up_to(got, levels, t->n, most));
     trial_same(t, "mask", want, got, size);
 }
 
@@ -69,9 +69,9 @@ void check_expand_runs(struct trial *t)
     for (size_t i = 0; i < runs; i++)
         lengths[i] = (uint8_t)random_below(t, longest + 1);
 
-    const size_t rows = t->reference->expand_runs[t->slot](want, values, lengths, runs, t->n);
+    const size_t rows = t->reference->expand.runs[t->slot](want, values, lengths, runs, t->n);
 
-    same_result(t, rows, t->tested->expand_runs[t->slot](got, values, lengths, runs, t->n));
+    same_result(t, rows, t->tested->expand.runs[t->slot](got, values, lengths, runs, t->n));
     trial_same(t, "values", want, got, rows * width);
 }
 
@@ -109,9 +109,9 @@ void check_expand_codes(struct trial *t)
     const void *values = random_bytes(t, count * slot_width(t));
     const void *codes = random_codes(t, count, true);
     void *want = trial_buffer(t, size, 1), *got = trial_buffer(t, size, 1);
-    const bool fits = t->reference->expand_codes[t->slot](want, values, count, codes, t->n);
+    const bool fits = t->reference->expand.codes[t->slot](want, values, count, codes, t->n);
 
-    same_result(t, fits, t->tested->expand_codes[t->slot](got, values, count, codes, t->n));
+    same_result(t, fits, t->tested->expand.codes[t->slot](got, values, count, codes, t->n));
     trial_same(t, "values", want, got, fits ? size : 0);
 }
 
@@ -124,10 +124,10 @@ void check_expand_offsets(struct trial *t)
     const size_t start = random_word(t) >> (24 + random_below(t, 40));
     void *want = trial_buffer(t, size, 1), *got = trial_buffer(t, size, 1);
     const size_t end =
-        t->reference->expand_offsets[t->slot](want, offsets, count, codes, t->n, start);
+        t->reference->expand.offsets[t->slot](want, offsets, count, codes, t->n, start);
 
     same_result(t, end,
-                t->tested->expand_offsets[t->slot](got, offsets, count, codes, t->n, start));
+                t->tested->expand.offsets[t->slot](got, offsets, count, codes, t->n, start));
     trial_same(t, "offsets", want, got, end == SIZE_MAX ? 0 : size);
 }
 
@@ -138,10 +138,10 @@ void check_expand_bytes(struct trial *t)
     const void *data = random_bytes(t, offsets[count] + TAM_SLACK);
     const void *codes = random_codes(t, count, false);
     void *ends = trial_buffer(t, 4 * t->n, 1);
-    const size_t size = t->reference->expand_offsets[TAM_W32](ends, offsets, count, codes, t->n, 0);
+    const size_t size = t->reference->expand.offsets[TAM_W32](ends, offsets, count, codes, t->n, 0);
     void *want = trial_buffer(t, size + TAM_SLACK, 1), *got = trial_buffer(t, size + TAM_SLACK, 1);
 
-    t->reference->expand_bytes(want, data, offsets, codes, t->n);
-    t->tested->expand_bytes(got, data, offsets, codes, t->n);
+    t->reference->expand.bytes(want, data, offsets, codes, t->n);
+    t->tested->expand.bytes(got, data, offsets, codes, t->n);
     trial_same(t, "bytes", want, got, size);
 }

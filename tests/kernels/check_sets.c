@@ -58,10 +58,10 @@ void check_in_list(struct trial *t)
     for (size_t i = random_below(t, 2) * count; i < count; i++)
         members[i] = base + random_below(t, 20);
     values = if_live(t, want, values);
-    t->reference->in_list[t->slot](want, values, t->n, &list);
+    t->reference->member.list[t->slot](want, values, t->n, &list);
     if (t->slot > TAM_W16 && random_below(t, 4))
         tam_list_arrange(&list, room);
-    t->tested->in_list[t->slot](got, values, t->n, &list);
+    t->tested->member.list[t->slot](got, values, t->n, &list);
     trial_same(t, "mask", want, got, 8 * tam_words(t->n));
 }
 
@@ -81,8 +81,8 @@ void check_in_bitset(struct trial *t)
     uint64_t *want = random_mask(t), *got = copy_mask(t, want);
     const void *values = if_live(t, want, values_around(t, base, size));
 
-    t->reference->in_bitset[t->slot](want, values, t->n, &set);
-    t->tested->in_bitset[t->slot](got, values, t->n, &set);
+    t->reference->member.bitset[t->slot](want, values, t->n, &set);
+    t->tested->member.bitset[t->slot](got, values, t->n, &set);
     trial_same(t, "mask", want, got, 8 * tam_words(t->n));
 }
 
@@ -94,8 +94,8 @@ void check_in_bloom(struct trial *t)
     uint64_t *want = random_mask(t), *got = copy_mask(t, want);
     const void *values = if_live(t, want, random_values(t, TAM_SIGNED, slot_width(t)));
 
-    t->reference->in_bloom[t->slot](want, values, t->n, &bloom);
-    t->tested->in_bloom[t->slot](got, values, t->n, &bloom);
+    t->reference->member.bloom[t->slot](want, values, t->n, &bloom);
+    t->tested->member.bloom[t->slot](got, values, t->n, &bloom);
     trial_same(t, "mask", want, got, 8 * tam_words(t->n));
 }
 
@@ -117,8 +117,8 @@ void check_pair(struct trial *t)
 
     const void *x = if_live(t, want, a), *y = if_live(t, want, b);
 
-    t->reference->pair[order][index](want, x, y, t->n, how);
-    t->tested->pair[order][index](got, x, y, t->n, how);
+    t->reference->pair.compare[order][index](want, x, y, t->n, how);
+    t->tested->pair.compare[order][index](got, x, y, t->n, how);
     trial_same(t, "mask", want, got, 8 * tam_words(t->n));
 }
 
@@ -133,8 +133,8 @@ void check_to_int64(struct trial *t)
     int64_t *wanted = trial_buffer(t, 512 * tam_words(t->n), 8);
     int64_t *products = trial_buffer(t, 512 * tam_words(t->n), 8);
 
-    t->reference->to_int64[order][index](want, wanted, values, t->n, factor);
-    t->tested->to_int64[order][index](got, products, values, t->n, factor);
+    t->reference->pair.to_int64[order][index](want, wanted, values, t->n, factor);
+    t->tested->pair.to_int64[order][index](got, products, values, t->n, factor);
     trial_same(t, "mask", want, got, 8 * tam_words(t->n));
     for (size_t i = 0; i < t->n; i++)
         if (tam_bit(want, i))

@@ -206,8 +206,8 @@ void check_strings_equal(struct trial *t)
     sample_start(&s, t);
     for (size_t i = 0; i < count; i++)
         needles[i] = random_needle(&s, ALL);
-    t->reference->strings_equal(s.want, s.columns, t->n, needles, count);
-    t->tested->strings_equal(s.got, s.columns, t->n, needles, count);
+    t->reference->strings.equal(s.want, s.columns, t->n, needles, count);
+    t->tested->strings.equal(s.got, s.columns, t->n, needles, count);
     compare_masks(&s);
 }
 
@@ -229,17 +229,17 @@ static void check_part(struct trial *t, enum part part, part_test *reference, pa
 
 void check_strings_start(struct trial *t)
 {
-    check_part(t, START, t->reference->strings_start, t->tested->strings_start);
+    check_part(t, START, t->reference->strings.start, t->tested->strings.start);
 }
 
 void check_strings_end(struct trial *t)
 {
-    check_part(t, END, t->reference->strings_end, t->tested->strings_end);
+    check_part(t, END, t->reference->strings.end, t->tested->strings.end);
 }
 
 void check_strings_contain(struct trial *t)
 {
-    check_part(t, MIDDLE, t->reference->strings_contain, t->tested->strings_contain);
+    check_part(t, MIDDLE, t->reference->strings.contain, t->tested->strings.contain);
 }
 
 void check_strings_within(struct trial *t)
@@ -252,8 +252,8 @@ void check_strings_within(struct trial *t)
     range.hi = random_needle(&s, random_below(t, 4) ? ALL : START);
     if (!random_below(t, 4))
         range.hi = (struct tam_bytes){NULL, 0};
-    t->reference->strings_within(s.want, s.columns, t->n, &range);
-    t->tested->strings_within(s.got, s.columns, t->n, &range);
+    t->reference->strings.within(s.want, s.columns, t->n, &range);
+    t->tested->strings.within(s.got, s.columns, t->n, &range);
     compare_masks(&s);
 }
 
@@ -270,8 +270,8 @@ void check_strings_in(struct trial *t)
     const struct tam_string_table *table =
         tam_string_table_build(memset(trial_buffer(t, size, 8), 0, size), strings, count);
 
-    t->reference->strings_in(s.want, s.columns, t->n, table);
-    t->tested->strings_in(s.got, s.columns, t->n, table);
+    t->reference->strings.in(s.want, s.columns, t->n, table);
+    t->tested->strings.in(s.got, s.columns, t->n, table);
     compare_masks(&s);
 }
 
@@ -282,8 +282,8 @@ void check_strings_pair(struct trial *t)
 
     sample_start(&s, t);
     make_column(&s, 1);
-    t->reference->strings_pair(s.want, &s.columns[0], &s.columns[1], t->n, relations);
-    t->tested->strings_pair(s.got, &s.columns[0], &s.columns[1], t->n, relations);
+    t->reference->strings.pair(s.want, &s.columns[0], &s.columns[1], t->n, relations);
+    t->tested->strings.pair(s.got, &s.columns[0], &s.columns[1], t->n, relations);
     compare_masks(&s);
 }
 
@@ -294,8 +294,8 @@ void check_strings_minmax(struct trial *t)
 
     sample_start(&s, t);
     want[0] = want[1] = got[0] = got[1] = random_needle(&s, ALL);
-    t->reference->strings_minmax(&want[0], &want[1], s.columns, s.want, t->n);
-    t->tested->strings_minmax(&got[0], &got[1], s.columns, s.want, t->n);
+    t->reference->strings.minmax(&want[0], &want[1], s.columns, s.want, t->n);
+    t->tested->strings.minmax(&got[0], &got[1], s.columns, s.want, t->n);
     for (size_t i = 0; i < 2; i++)
         if (trial_same(t, "size", &want[i].size, &got[i].size, sizeof(size_t)))
             trial_same(t, i ? "max" : "min", want[i].data, got[i].data, want[i].size);

@@ -58,52 +58,52 @@ Test(checker, an_idle_kernel_is_caught_in_every_slot)
 
 static size_t count_wrong_at_one_offset(const void *bits, size_t offset, size_t n)
 {
-    return scalar.count(bits, offset, n) + (offset == 63);
+    return scalar.bitmap.count(bits, offset, n) + (offset == 63);
 }
 
 static size_t count_wrong_at_one_length(const void *bits, size_t offset, size_t n)
 {
-    return scalar.count(bits, offset, n) + (n == 129);
+    return scalar.bitmap.count(bits, offset, n) + (n == 129);
 }
 
 static void minmax_blind_to_nulls(struct tam_extremes *out, const void *values,
                                   const void *validity, size_t offset, size_t n)
 {
-    scalar.minmax[TAM_SIGNED][TAM_W8](out, values, NULL, 0, n);
-    out->null_count = validity ? n - scalar.count(validity, offset, n) : 0;
+    scalar.minmax.numbers[TAM_SIGNED][TAM_W8](out, values, NULL, 0, n);
+    out->null_count = validity ? n - scalar.bitmap.count(validity, offset, n) : 0;
 }
 
 Test(checker, wrong_results_are_caught)
 {
-    wrong.count = count_wrong_at_one_offset;
+    wrong.bitmap.count = count_wrong_at_one_offset;
     expect_caught("offset = 63");
-    wrong.count = count_wrong_at_one_length;
+    wrong.bitmap.count = count_wrong_at_one_length;
     expect_caught("n = 129");
-    wrong.minmax[TAM_SIGNED][TAM_W8] = minmax_blind_to_nulls;
+    wrong.minmax.numbers[TAM_SIGNED][TAM_W8] = minmax_blind_to_nulls;
     expect_caught("minmax[6]");
-    wrong.minmax[TAM_FLOAT][TAM_W64] = scalar.minmax[TAM_SIGNED][TAM_W64];
+    wrong.minmax.numbers[TAM_FLOAT][TAM_W64] = scalar.minmax.numbers[TAM_SIGNED][TAM_W64];
     expect_caught("minmax[15]");
-    wrong.range_float[TAM_W32] = scalar.range[TAM_W32];
+    wrong.range.floats[TAM_W32] = scalar.range.integers[TAM_W32];
     expect_caught("range_float[2]: wrong mask");
-    wrong.logic[TAM_AND] = scalar.logic[TAM_COPY];
+    wrong.bitmap.logic[TAM_AND] = scalar.bitmap.logic[TAM_COPY];
     expect_caught("logic[1]: wrong mask");
 }
 
 static size_t count_reading_after(const void *bits, size_t offset, size_t n)
 {
     (void)((const volatile uint8_t *)bits)[(offset + n + 7) / 8];
-    return scalar.count(bits, offset, n);
+    return scalar.bitmap.count(bits, offset, n);
 }
 
 static size_t count_reading_before(const void *bits, size_t offset, size_t n)
 {
     (void)((const volatile uint8_t *)bits)[-1];
-    return scalar.count(bits, offset, n);
+    return scalar.bitmap.count(bits, offset, n);
 }
 
 static size_t compact_past_the_slack(void *out, const void *values, const uint64_t *mask, size_t n)
 {
-    const size_t kept = scalar.compact[TAM_W8](out, values, mask, n);
+    const size_t kept = scalar.compact.values[TAM_W8](out, values, mask, n);
 
     ((uint8_t *)out)[kept + TAM_SLACK] = 0;
     return kept;
@@ -111,11 +111,11 @@ static size_t compact_past_the_slack(void *out, const void *values, const uint64
 
 Test(checker, one_byte_too_far_is_caught)
 {
-    wrong.count = count_reading_after;
+    wrong.bitmap.count = count_reading_after;
     expect_caught("count[0]: wrong memory access");
-    wrong.count = count_reading_before;
+    wrong.bitmap.count = count_reading_before;
     expect_caught("count[0]: wrong memory access");
-    wrong.compact[TAM_W8] = compact_past_the_slack;
+    wrong.compact.values[TAM_W8] = compact_past_the_slack;
     expect_caught("compact[0]: wrong memory access");
 }
 
@@ -124,12 +124,12 @@ static size_t count_wrong_when_flushing(const void *bits, size_t offset, size_t 
 {
     const volatile float denormal = 0x1p-140f;
 
-    return scalar.count(bits, offset, n) + (denormal + denormal == 0);
+    return scalar.bitmap.count(bits, offset, n) + (denormal + denormal == 0);
 }
 
 Test(checker, a_need_for_denormals_is_caught)
 {
-    wrong.count = count_wrong_when_flushing;
+    wrong.bitmap.count = count_wrong_when_flushing;
     expect_caught("count[0]: wrong count");
 }
 #endif

@@ -43,11 +43,11 @@ static void check_range_of(struct trial *t, enum tam_order order)
     if (!tam_mask_count(want, t->n))
         values = trial_unreadable(t);
     if (order == TAM_FLOAT) {
-        t->reference->range_float[t->slot](want, values, t->n, &range);
-        t->tested->range_float[t->slot](got, values, t->n, &range);
+        t->reference->range.floats[t->slot](want, values, t->n, &range);
+        t->tested->range.floats[t->slot](got, values, t->n, &range);
     } else {
-        t->reference->range[t->slot](want, values, t->n, &range);
-        t->tested->range[t->slot](got, values, t->n, &range);
+        t->reference->range.integers[t->slot](want, values, t->n, &range);
+        t->tested->range.integers[t->slot](got, values, t->n, &range);
     }
     trial_same(t, "mask", want, got, 8 * tam_words(t->n));
 }
@@ -69,8 +69,8 @@ static void check_logic(struct trial *t)
     uint64_t *got =
         t->slot == TAM_COPY ? trial_buffer(t, 8 * tam_words(t->n), 8) : copy_mask(t, want);
 
-    t->reference->logic[t->slot](want, bits, t->offset, t->n);
-    t->tested->logic[t->slot](got, bits, t->offset, t->n);
+    t->reference->bitmap.logic[t->slot](want, bits, t->offset, t->n);
+    t->tested->bitmap.logic[t->slot](got, bits, t->offset, t->n);
     trial_same(t, "mask", want, got, 8 * tam_words(t->n));
 }
 
@@ -78,8 +78,8 @@ static void check_bit_count(struct trial *t)
 {
     const uint8_t *bits = random_bitmap(t, t->offset);
 
-    same_size(t, "count", t->reference->count(bits, t->offset, t->n),
-              t->tested->count(bits, t->offset, t->n));
+    same_size(t, "count", t->reference->bitmap.count(bits, t->offset, t->n),
+              t->tested->bitmap.count(bits, t->offset, t->n));
 }
 
 static void check_indices(struct trial *t)
@@ -90,8 +90,8 @@ static void check_indices(struct trial *t)
     uint32_t *want = trial_buffer(t, size + TAM_SLACK, 4),
              *got = trial_buffer(t, size + TAM_SLACK, 4);
 
-    same_size(t, "count", t->reference->indices(want, mask, t->n, base),
-              t->tested->indices(got, mask, t->n, base));
+    same_size(t, "count", t->reference->bitmap.indices(want, mask, t->n, base),
+              t->tested->bitmap.indices(got, mask, t->n, base));
     trial_same(t, "indices", want, got, size);
 }
 
@@ -103,8 +103,8 @@ static void check_compact_bits(struct trial *t)
     uint64_t *want = trial_buffer(t, size + TAM_SLACK, 8),
              *got = trial_buffer(t, size + TAM_SLACK, 8);
 
-    same_size(t, "count", t->reference->compact_bits(want, bits, t->offset, mask, t->n),
-              t->tested->compact_bits(got, bits, t->offset, mask, t->n));
+    same_size(t, "count", t->reference->compact.bits(want, bits, t->offset, mask, t->n),
+              t->tested->compact.bits(got, bits, t->offset, mask, t->n));
     trial_same(t, "bits", want, got, size);
 }
 
@@ -115,8 +115,8 @@ static void check_compact(struct trial *t)
     const size_t size = slot_width(t) * tam_mask_count(mask, t->n);
     void *want = trial_buffer(t, size + TAM_SLACK, 1), *got = trial_buffer(t, size + TAM_SLACK, 1);
 
-    same_size(t, "count", t->reference->compact[t->slot](want, values, mask, t->n),
-              t->tested->compact[t->slot](got, values, mask, t->n));
+    same_size(t, "count", t->reference->compact.values[t->slot](want, values, mask, t->n),
+              t->tested->compact.values[t->slot](got, values, mask, t->n));
     trial_same(t, "values", want, got, size);
 }
 
@@ -127,8 +127,8 @@ static void check_compact_offsets(struct trial *t)
     const size_t size = slot_width(t) * (tam_mask_count(mask, t->n) + 1);
     void *want = trial_buffer(t, size + TAM_SLACK, 1), *got = trial_buffer(t, size + TAM_SLACK, 1);
 
-    same_size(t, "last offset", t->reference->compact_offsets[t->slot](want, offsets, mask, t->n),
-              t->tested->compact_offsets[t->slot](got, offsets, mask, t->n));
+    same_size(t, "last offset", t->reference->compact.offsets[t->slot](want, offsets, mask, t->n),
+              t->tested->compact.offsets[t->slot](got, offsets, mask, t->n));
     trial_same(t, "offsets", want, got, size);
 }
 
@@ -138,11 +138,11 @@ static void check_compact_bytes(struct trial *t)
     const void *offsets = t->n ? strings.offsets : trial_unreadable(t);
     const uint64_t *mask = random_mask(t);
     void *ends = trial_buffer(t, slot_width(t) * (t->n + 1) + TAM_SLACK, 1);
-    const size_t size = t->reference->compact_offsets[t->slot](ends, offsets, mask, t->n);
+    const size_t size = t->reference->compact.offsets[t->slot](ends, offsets, mask, t->n);
     void *want = trial_buffer(t, size + TAM_SLACK, 1), *got = trial_buffer(t, size + TAM_SLACK, 1);
 
-    t->reference->compact_bytes[t->slot](want, strings.data, offsets, mask, t->n);
-    t->tested->compact_bytes[t->slot](got, strings.data, offsets, mask, t->n);
+    t->reference->compact.bytes[t->slot](want, strings.data, offsets, mask, t->n);
+    t->tested->compact.bytes[t->slot](got, strings.data, offsets, mask, t->n);
     trial_same(t, "bytes", want, got, size);
 }
 
@@ -154,8 +154,8 @@ static void check_minmax(struct trial *t)
     const uint8_t *validity = random_below(t, 3) ? random_bitmap(t, t->offset) : NULL;
     struct tam_extremes want, *got = trial_buffer(t, sizeof *got, 8);
 
-    t->reference->minmax[order][index](&want, values, validity, t->offset, t->n);
-    t->tested->minmax[order][index](got, values, validity, t->offset, t->n);
+    t->reference->minmax.numbers[order][index](&want, values, validity, t->offset, t->n);
+    t->tested->minmax.numbers[order][index](got, values, validity, t->offset, t->n);
     same_size(t, "null count", want.null_count, got->null_count);
     same_size(t, "NaN count", want.nan_count, got->nan_count);
     if (want.null_count + want.nan_count < t->n) {
@@ -169,37 +169,37 @@ static void check_minmax(struct trial *t)
     .slots = sizeof((struct tamis_kernels *)0)->member / sizeof(any_kernel *)
 
 const struct check checks[] = {
-    {MEMBER(range), .run = check_range},
-    {MEMBER(range_float), .run = check_range_float},
-    {MEMBER(in_list), .run = check_in_list},
-    {MEMBER(in_bitset), .run = check_in_bitset},
-    {MEMBER(in_bloom), .run = check_in_bloom},
-    {MEMBER(pair), .run = check_pair},
-    {MEMBER(to_int64), .run = check_to_int64},
-    {MEMBER(logic), .run = check_logic},
-    {MEMBER(count), .run = check_bit_count},
-    {MEMBER(indices), .run = check_indices},
-    {MEMBER(compact_bits), .run = check_compact_bits},
-    {MEMBER(compact), .run = check_compact},
-    {MEMBER(compact_offsets), .run = check_compact_offsets},
-    {MEMBER(compact_bytes), .run = check_compact_bytes},
-    {MEMBER(minmax), .run = check_minmax},
-    {MEMBER(decode), .run = check_decode},
-    {MEMBER(strings_equal), .run = check_strings_equal},
-    {MEMBER(strings_start), .run = check_strings_start},
-    {MEMBER(strings_end), .run = check_strings_end},
-    {MEMBER(strings_contain), .run = check_strings_contain},
-    {MEMBER(strings_within), .run = check_strings_within},
-    {MEMBER(strings_in), .run = check_strings_in},
-    {MEMBER(strings_pair), .run = check_strings_pair},
-    {MEMBER(strings_minmax), .run = check_strings_minmax},
-    {MEMBER(unpack), .run = check_unpack},
-    {MEMBER(unsplit), .run = check_unsplit},
-    {MEMBER(levels_up_to), .run = check_levels_up_to},
-    {MEMBER(expand_runs), .run = check_expand_runs},
-    {MEMBER(expand_codes), .run = check_expand_codes},
-    {MEMBER(expand_offsets), .run = check_expand_offsets},
-    {MEMBER(expand_bytes), .run = check_expand_bytes},
+    {MEMBER(range.integers), .run = check_range},
+    {MEMBER(range.floats), .run = check_range_float},
+    {MEMBER(member.list), .run = check_in_list},
+    {MEMBER(member.bitset), .run = check_in_bitset},
+    {MEMBER(member.bloom), .run = check_in_bloom},
+    {MEMBER(pair.compare), .run = check_pair},
+    {MEMBER(pair.to_int64), .run = check_to_int64},
+    {MEMBER(bitmap.logic), .run = check_logic},
+    {MEMBER(bitmap.count), .run = check_bit_count},
+    {MEMBER(bitmap.indices), .run = check_indices},
+    {MEMBER(compact.bits), .run = check_compact_bits},
+    {MEMBER(compact.values), .run = check_compact},
+    {MEMBER(compact.offsets), .run = check_compact_offsets},
+    {MEMBER(compact.bytes), .run = check_compact_bytes},
+    {MEMBER(minmax.numbers), .run = check_minmax},
+    {MEMBER(convert.decode), .run = check_decode},
+    {MEMBER(convert.unsplit), .run = check_unsplit},
+    {MEMBER(strings.equal), .run = check_strings_equal},
+    {MEMBER(strings.start), .run = check_strings_start},
+    {MEMBER(strings.end), .run = check_strings_end},
+    {MEMBER(strings.contain), .run = check_strings_contain},
+    {MEMBER(strings.within), .run = check_strings_within},
+    {MEMBER(strings.in), .run = check_strings_in},
+    {MEMBER(strings.pair), .run = check_strings_pair},
+    {MEMBER(strings.minmax), .run = check_strings_minmax},
+    {MEMBER(unpack.block), .run = check_unpack},
+    {MEMBER(unpack.levels_up_to), .run = check_levels_up_to},
+    {MEMBER(expand.runs), .run = check_expand_runs},
+    {MEMBER(expand.codes), .run = check_expand_codes},
+    {MEMBER(expand.offsets), .run = check_expand_offsets},
+    {MEMBER(expand.bytes), .run = check_expand_bytes},
 };
 
 const size_t check_count = TAM_COUNT(checks);
@@ -211,15 +211,15 @@ bool slot_is_left(unsigned tier, const struct check *check, size_t slot)
         const char *name;
         size_t slot;
     } left[] = {
-        {TAM_CPU_AVX512, "compact_bits", 0},
-        {TAM_CPU_PORTABLE, "range", TAM_W256},
-        {TAM_CPU_PORTABLE, "unsplit", TAM_W16},
-        {TAM_CPU_PORTABLE, "unsplit", TAM_W32},
-        {TAM_CPU_PORTABLE, "unsplit", TAM_W64},
-        {TAM_CPU_PORTABLE, "expand_offsets", TAM_W32},
-        {TAM_CPU_PORTABLE, "expand_offsets", TAM_W64},
-        {TAM_CPU_PORTABLE, "minmax", TAM_SIGNED * TAM_WIDTHS + TAM_W128},
-        {TAM_CPU_PORTABLE, "minmax", TAM_SIGNED * TAM_WIDTHS + TAM_W256},
+        {TAM_CPU_AVX512, "compact.bits", 0},
+        {TAM_CPU_PORTABLE, "range.integers", TAM_W256},
+        {TAM_CPU_PORTABLE, "convert.unsplit", TAM_W16},
+        {TAM_CPU_PORTABLE, "convert.unsplit", TAM_W32},
+        {TAM_CPU_PORTABLE, "convert.unsplit", TAM_W64},
+        {TAM_CPU_PORTABLE, "expand.offsets", TAM_W32},
+        {TAM_CPU_PORTABLE, "expand.offsets", TAM_W64},
+        {TAM_CPU_PORTABLE, "minmax.numbers", TAM_SIGNED * TAM_WIDTHS + TAM_W128},
+        {TAM_CPU_PORTABLE, "minmax.numbers", TAM_SIGNED * TAM_WIDTHS + TAM_W256},
     };
 
     for (size_t i = 0; i < TAM_COUNT(left); i++)

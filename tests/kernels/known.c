@@ -33,27 +33,27 @@ Test(known, ranges)
     struct tam_range range = range_of(&bytes[2], &bytes[4], 1);
     uint64_t mask = 0x77;
 
-    k.range[TAM_W8](&mask, bytes, 7, &range);
+    k.range.integers[TAM_W8](&mask, bytes, 7, &range);
     cr_expect_eq(mask, 0x14, "a row that was cleared stays so");
 
     range.negate = true;
     mask = 0x7f;
-    k.range[TAM_W8](&mask, bytes, 7, &range);
+    k.range.integers[TAM_W8](&mask, bytes, 7, &range);
     cr_expect_eq(mask, 0x63);
 
     range = range_of(wide[1], wide[2], 16);
     mask = 0xf;
-    k.range[TAM_W128](&mask, wide, 4, &range);
+    k.range.integers[TAM_W128](&mask, wide, 4, &range);
     cr_expect_eq(mask, 0x6);
 
     range = range_of(&floats[3], &floats[5], 4);
     mask = 0x7f;
-    k.range_float[TAM_W32](&mask, floats, 7, &range);
+    k.range.floats[TAM_W32](&mask, floats, 7, &range);
     cr_expect_eq(mask, 0x3c, "-0 is in [0, inf], and NaN is not");
 
     range.negate = true;
     mask = 0x7f;
-    k.range_float[TAM_W32](&mask, floats, 7, &range);
+    k.range.floats[TAM_W32](&mask, floats, 7, &range);
     cr_expect_eq(mask, 0x43);
 }
 
@@ -66,18 +66,18 @@ Test(known, selections)
     uint32_t rows[32];
     char text[128];
 
-    cr_expect_eq(k.count(bits, 2, 7), 5);
-    k.logic[TAM_COPY](words, bits, 2, 7);
+    cr_expect_eq(k.bitmap.count(bits, 2, 7), 5);
+    k.bitmap.logic[TAM_COPY](words, bits, 2, 7);
     cr_expect_eq(words[0], 0x6d);
-    cr_expect_eq(k.compact_bits(words, bits, 2, &mask, 5), 3);
+    cr_expect_eq(k.compact.bits(words, bits, 2, &mask, 5), 3);
     cr_expect_eq(words[0], 0x2);
-    cr_expect_eq(k.indices(rows, &mask, 5, 100), 3);
+    cr_expect_eq(k.bitmap.indices(rows, &mask, 5, 100), 3);
     cr_expect_arr_eq(rows, ((uint32_t[]){101, 102, 104}), 12);
-    cr_expect_eq(k.compact[TAM_W16](text, "aAbBcCdDeE", &mask, 5), 3);
+    cr_expect_eq(k.compact.values[TAM_W16](text, "aAbBcCdDeE", &mask, 5), 3);
     cr_expect_arr_eq(text, "bBcCeE", 6);
-    cr_expect_eq(k.compact_offsets[TAM_W32](rows, offsets, &mask, 5), 5);
+    cr_expect_eq(k.compact.offsets[TAM_W32](rows, offsets, &mask, 5), 5);
     cr_expect_arr_eq(rows, ((uint32_t[]){0, 2, 2, 5}), 16);
-    k.compact_bytes[TAM_W32](text, "..abbdeee", offsets, &mask, 5);
+    k.compact.bytes[TAM_W32](text, "..abbdeee", offsets, &mask, 5);
     cr_expect_arr_eq(text, "bbeee", 5);
 }
 
@@ -87,7 +87,7 @@ Test(known, extremes)
     static const uint8_t validity = 0x0b << 1; /* from bit 1: rows 0, 1 and 3 */
     struct tam_extremes found;
 
-    k.minmax[TAM_FLOAT][TAM_W64](&found, values, &validity, 1, 6);
+    k.minmax.numbers[TAM_FLOAT][TAM_W64](&found, values, &validity, 1, 6);
     cr_expect_eq(found.min.words[0], UINT64_C(1) << 63);
     cr_expect_eq(found.max.words[0], 0);
     cr_expect_eq(found.null_count, 3);

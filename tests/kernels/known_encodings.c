@@ -46,7 +46,7 @@ Test(known_encodings, blocks_that_pylance_packed)
         for (size_t i = 0; i < TAM_COUNT(rows); i++)
             want[rows[i].at << slot] = rows[i].value;
         memset(got, 0xee, sizeof got);
-        k.unpack[slot](got, packed, 5);
+        k.unpack.block[slot](got, packed, 5);
         cr_expect_arr_eq(got, want, TAM_BLOCK_VALUES << slot);
     }
 }
@@ -56,7 +56,7 @@ Test(known_encodings, split_bytes)
 {
     char out[12];
 
-    k.unsplit[TAM_W32](out, "\xaa\x00\xa3\xbb\x11\xb4\xcc\x22\xc5\xdd\x33\xd6", 3, 3);
+    k.convert.unsplit[TAM_W32](out, "\xaa\x00\xa3\xbb\x11\xb4\xcc\x22\xc5\xdd\x33\xd6", 3, 3);
     cr_expect_arr_eq(out, "\xaa\xbb\xcc\xdd\x00\x11\x22\x33\xa3\xb4\xc5\xd6", 12);
 }
 
@@ -65,9 +65,9 @@ Test(known_encodings, levels)
     static const uint16_t levels[] = {0, 1, 2, 40000, 0, 1};
     uint64_t mask = UINT64_MAX;
 
-    cr_expect_eq(k.levels_up_to(&mask, levels, 6, 0), 40000);
+    cr_expect_eq(k.unpack.levels_up_to(&mask, levels, 6, 0), 40000);
     cr_expect_eq(mask, 0x11);
-    cr_expect_eq(k.levels_up_to(&mask, levels, 3, 1), 2);
+    cr_expect_eq(k.unpack.levels_up_to(&mask, levels, 3, 1), 2);
     cr_expect_eq(mask, 0x03);
 }
 
@@ -76,9 +76,9 @@ Test(known_encodings, runs)
     static const uint8_t lengths[] = {2, 0, 3};
     char out[20 + TAM_SLACK];
 
-    cr_expect_eq(k.expand_runs[TAM_W16](out, "aAbBcC", lengths, 3, 10), 5);
+    cr_expect_eq(k.expand.runs[TAM_W16](out, "aAbBcC", lengths, 3, 10), 5);
     cr_expect_arr_eq(out, "aAaAcCcCcC", 10);
-    cr_expect_eq(k.expand_runs[TAM_W8](out, "abc", lengths, 3, 4), 4);
+    cr_expect_eq(k.expand.runs[TAM_W8](out, "abc", lengths, 3, 4), 4);
     cr_expect_arr_eq(out, "aacc", 4);
 }
 
@@ -90,13 +90,13 @@ Test(known_encodings, dictionaries)
     char out[11 + TAM_SLACK];
     uint32_t ends[4];
 
-    cr_expect(k.expand_codes[TAM_W16](out, "aAbBcC", 3, codes, 4));
+    cr_expect(k.expand.codes[TAM_W16](out, "aAbBcC", 3, codes, 4));
     cr_expect_arr_eq(out, "cCaAbBcC", 8);
-    cr_expect_not(k.expand_codes[TAM_W16](out, "aAbB", 2, codes, 4));
+    cr_expect_not(k.expand.codes[TAM_W16](out, "aAbB", 2, codes, 4));
 
-    cr_expect_eq(k.expand_offsets[TAM_W32](ends, offsets, 3, codes, 4, 10), 21);
+    cr_expect_eq(k.expand.offsets[TAM_W32](ends, offsets, 3, codes, 4, 10), 21);
     cr_expect_arr_eq(ends, want, sizeof want);
-    cr_expect_eq(k.expand_offsets[TAM_W32](ends, offsets, 2, codes, 4, 10), SIZE_MAX);
-    k.expand_bytes(out, data, offsets, codes, 4);
+    cr_expect_eq(k.expand.offsets[TAM_W32](ends, offsets, 2, codes, 4, 10), SIZE_MAX);
+    k.expand.bytes(out, data, offsets, codes, 4);
     cr_expect_arr_eq(out, "RAILAIRRAIL", 11);
 }

@@ -24,11 +24,11 @@ Test(known_sets, lists)
     struct tam_list list = {(const uint64_t[]){(uint64_t)-2, 1, 2}, 3, false, 0};
     uint64_t mask = 0x5f;
 
-    k.in_list[TAM_W16](&mask, shorts, 7, &list);
+    k.member.list[TAM_W16](&mask, shorts, 7, &list);
     cr_expect_eq(mask, 0x12);
     list.negate = true;
     mask = 0x7f;
-    k.in_list[TAM_W16](&mask, shorts, 7, &list);
+    k.member.list[TAM_W16](&mask, shorts, 7, &list);
     cr_expect_eq(mask, 0x4d);
 }
 
@@ -49,11 +49,11 @@ Test(known_sets, bitsets)
     struct tam_bitset set = {(const uint64_t[]){0x9}, (uint64_t)-2, 4, false}; /* -2 and 1 */
     uint64_t mask = 0x7f;
 
-    k.in_bitset[TAM_W16](&mask, shorts, 7, &set);
+    k.member.bitset[TAM_W16](&mask, shorts, 7, &set);
     cr_expect_eq(mask, 0x12);
     set.negate = true;
     mask = 0xf;
-    k.in_bitset[TAM_W128](&mask, wide, 4, &set);
+    k.member.bitset[TAM_W128](&mask, wide, 4, &set);
     cr_expect_eq(mask, 0xa);
 }
 
@@ -64,7 +64,7 @@ Test(known_sets, bloom_filters)
     const uint64_t bits = UINT64_C(1) << 39 | UINT64_C(1) << 33;
     uint64_t mask = 0xf;
 
-    k.in_bloom[TAM_W64](&mask, values, 4, &(struct tam_bloom){&bits, 26});
+    k.member.bloom[TAM_W64](&mask, values, 4, &(struct tam_bloom){&bits, 26});
     cr_expect_eq(mask, 0xa);
 }
 
@@ -74,7 +74,7 @@ static uint64_t pair_floats(struct tam_pairing how)
     static const float b[] = {0, 0, -2, INFINITY, NAN, NAN};
     uint64_t mask = 0x3f;
 
-    k.pair[TAM_FLOAT][TAM_W32](&mask, a, b, 6, how);
+    k.pair.compare[TAM_FLOAT][TAM_W32](&mask, a, b, 6, how);
     return mask;
 }
 
@@ -87,10 +87,10 @@ Test(known_sets, pairs)
     cr_expect_eq(pair_floats((struct tam_pairing){true, true, {true, false}}), 0x3e);
     cr_expect_eq(pair_floats((struct tam_pairing){false, false, {true, false}}), 0x06);
 
-    k.pair[TAM_UNSIGNED][TAM_W16](&mask, shorts, shorts + 1, 6, (struct tam_pairing){0});
+    k.pair.compare[TAM_UNSIGNED][TAM_W16](&mask, shorts, shorts + 1, 6, (struct tam_pairing){0});
     cr_expect_eq(mask, 0x04, "65535 is above 0");
     mask = 0x7;
-    k.pair[TAM_SIGNED][TAM_W128](&mask, wide, wide + 1, 3, (struct tam_pairing){0});
+    k.pair.compare[TAM_SIGNED][TAM_W128](&mask, wide, wide + 1, 3, (struct tam_pairing){0});
     cr_expect_eq(mask, 0x2);
 }
 
@@ -100,10 +100,10 @@ Test(known_sets, products)
     int64_t out[64];
     uint64_t mask = 0x1f;
 
-    k.to_int64[TAM_SIGNED][TAM_W32](&mask, out, days, 5, 86400000000000);
+    k.pair.to_int64[TAM_SIGNED][TAM_W32](&mask, out, days, 5, 86400000000000);
     cr_expect_eq(mask, 0xe, "nanoseconds reach from 1677 to 2262");
     cr_expect(out[1] == -9223286400000000000 && out[2] == 86400000000000);
     mask = 0xf;
-    k.to_int64[TAM_SIGNED][TAM_W128](&mask, out, wide, 4, 10);
+    k.pair.to_int64[TAM_SIGNED][TAM_W128](&mask, out, wide, 4, 10);
     cr_expect(mask == 0x5 && out[0] == -20 && out[2] == 10);
 }

@@ -51,29 +51,29 @@ Test(known_strings, tests)
     const struct tam_string_table *table = tam_string_table_build(room, list, 4);
 
     for (const struct tam_strings *s = layouts; s < layouts + TAM_COUNT(layouts); s++) {
-        k.strings_equal(all_rows(), s, 7, list, 1);
+        k.strings.equal(all_rows(), s, 7, list, 1);
         cr_expect_eq(mask, 0x02);
-        k.strings_equal(all_rows(), s, 7, list, 4);
+        k.strings.equal(all_rows(), s, 7, list, 4);
         cr_expect_eq(mask, 0x43);
-        k.strings_in(all_rows(), s, 7, table);
+        k.strings.in(all_rows(), s, 7, table);
         cr_expect_eq(mask, 0x43);
-        k.strings_start(all_rows(), s, 7, BYTES("a"));
+        k.strings.start(all_rows(), s, 7, BYTES("a"));
         cr_expect_eq(mask, 0x4e);
-        k.strings_end(all_rows(), s, 7, BYTES("ab"));
+        k.strings.end(all_rows(), s, 7, BYTES("ab"));
         cr_expect_eq(mask, 0x48);
-        k.strings_contain(all_rows(), s, 7, BYTES("b"));
+        k.strings.contain(all_rows(), s, 7, BYTES("b"));
         cr_expect_eq(mask, 0x58);
-        k.strings_contain(all_rows(), s, 7, BYTES("bb")); /* only across two rows */
+        k.strings.contain(all_rows(), s, 7, BYTES("bb")); /* only across two rows */
         cr_expect_eq(mask, 0);
-        k.strings_within(all_rows(), s, 7, &(struct tam_string_range){BYTES("a\0"), BYTES("b")});
+        k.strings.within(all_rows(), s, 7, &(struct tam_string_range){BYTES("a\0"), BYTES("b")});
         cr_expect_eq(mask, 0x4c);
-        k.strings_within(all_rows(), s, 7, &(struct tam_string_range){.lo = BYTES("b")});
+        k.strings.within(all_rows(), s, 7, &(struct tam_string_range){.lo = BYTES("b")});
         cr_expect_eq(mask, 0x30);
-        k.strings_pair(all_rows(), s, &letters, 7, 1);
+        k.strings.pair(all_rows(), s, &letters, 7, 1);
         cr_expect_eq(mask, 0x01);
-        k.strings_pair(all_rows(), s, &letters, 7, 2);
+        k.strings.pair(all_rows(), s, &letters, 7, 2);
         cr_expect_eq(mask, 0x02);
-        k.strings_pair(all_rows(), &letters, s, 7, 1);
+        k.strings.pair(all_rows(), &letters, s, 7, 1);
         cr_expect_eq(mask, 0x7c);
     }
 }
@@ -83,7 +83,7 @@ Test(known_strings, extremes)
     for (const struct tam_strings *s = layouts; s < layouts + TAM_COUNT(layouts); s++) {
         struct tam_bytes min = BYTES("ab"), max = min;
 
-        k.strings_minmax(&min, &max, s, &(uint64_t){0x6c}, 7);
+        k.strings.minmax(&min, &max, s, &(uint64_t){0x6c}, 7);
         cr_expect(min.size == 2 && !memcmp(min.data, "a\0", 2));
         cr_expect(max.size == 1 && *max.data == 0xff);
     }

@@ -146,10 +146,10 @@ static int split(struct reading *r, const struct tam_v20_pages *pages, struct ta
         if (rows.mask) {
             if (!(mask = tam_arena_alloc(&r->scratch, tam_words(n), sizeof *mask)))
                 return tam_out_of_memory(r->error);
-            kernels->logic[TAM_COPY](mask, rows.mask, done, n);
+            kernels->bitmap.logic[TAM_COPY](mask, rows.mask, done, n);
         }
-        (*out)[i] =
-            (struct part){array, rows_of(start, n, mask, mask ? kernels->count(mask, 0, n) : n)};
+        (*out)[i] = (struct part){
+            array, rows_of(start, n, mask, mask ? kernels->bitmap.count(mask, 0, n) : n)};
         done += n;
     }
     return 0;

@@ -117,7 +117,8 @@ void tam_v20_count_nulls(const struct tam_v20_decoder *d, struct ArrowArray *arr
     const size_t n = (size_t)array->length;
 
     if (array->buffers[0])
-        array->null_count = (int64_t)(n - d->context->kernels.count(array->buffers[0], 0, n));
+        array->null_count =
+            (int64_t)(n - d->context->kernels.bitmap.count(array->buffers[0], 0, n));
     if (!array->null_count)
         array->buffers[0] = NULL;
 }
@@ -161,7 +162,7 @@ static int share_bits(const struct tam_v20_decoder *d, const struct tam_v20_buff
         out->buffers[index] = bits.bytes.data;
         tam_array_keep(out, bits.owner);
     } else if (!(status = tam_v20_alloc(d, out, index, tam_words(n), sizeof *copy, &copy))) {
-        d->context->kernels.logic[TAM_COPY](copy, bits.bytes.data, shift, n);
+        d->context->kernels.bitmap.logic[TAM_COPY](copy, bits.bytes.data, shift, n);
     }
     tam_release(bits.owner);
     return status;

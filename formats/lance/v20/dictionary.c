@@ -76,7 +76,7 @@ static int check_codes(const struct page *page, const struct ArrowArray *codes, 
     const size_t n = (size_t)codes->length;
     struct tam_extremes extremes;
 
-    page->decoder->context->kernels.minmax[TAM_UNSIGNED][tam_width_of(field->width)](
+    page->decoder->context->kernels.minmax.numbers[TAM_UNSIGNED][tam_width_of(field->width)](
         &extremes, codes->buffers[1], tam_validity(field, codes), 0, n);
     *least = 0;
     if (extremes.null_count == n)
@@ -168,8 +168,8 @@ static int mark_nulls(const struct tam_v20_decoder *d, const uint8_t *codes,
     tam_mask_fill(validity, n);
     for (size_t code = 0; code < (size_t)values->length; code++)
         if (!tam_bit(values->buffers[0], code))
-            d->context->kernels.range[TAM_W8](validity, codes, n,
-                                              &(struct tam_range){{{code}}, {{code}}, true});
+            d->context->kernels.range.integers[TAM_W8](
+                validity, codes, n, &(struct tam_range){{{code}}, {{code}}, true});
     tam_v20_count_nulls(d, out);
     return 0;
 }

@@ -191,8 +191,8 @@ static int expand_fsst(const struct tam_v20_decoder *d, const struct tam_v20_arr
         .data = {coded->buffers[2], tam_offset_at(array->field, coded, n)},
         .offsets = coded->buffers[1],
         .fsst = array->fsst};
-    const struct tam_rows rows = {0, n, d->needed,
-                                  d->needed ? d->context->kernels.count(d->needed, 0, n) : n};
+    const struct tam_rows rows = {
+        0, n, d->needed, d->needed ? d->context->kernels.bitmap.count(d->needed, 0, n) : n};
     void *validity;
 
     TAM_TRY(tam_v20_expand(d, array->field, &block, rows, out));

@@ -166,14 +166,14 @@ static int find_entries(const struct tam_v21_read *read, const struct tam_v21_ch
     TAM_TRY(tam_levels_find_rows(read->decoder, levels.rep, levels.n, read->leaf->nesting.max_rep,
                                  mask));
     if (!levels.n || tam_bit(mask, 0) == chunk->continues ||
-        kernels->count(mask, 0, levels.n) + chunk->continues != n_rows)
+        kernels->bitmap.count(mask, 0, levels.n) + chunk->continues != n_rows)
         return miscounted(read);
     *out = rows.count == n_rows ? NULL : mask;
     if (!*out)
         return 0;
 
     tam_set_bit(mask, 0);
-    kernels->indices(starts, mask, levels.n, 0);
+    kernels->bitmap.indices(starts, mask, levels.n, 0);
     starts[n_rows] = (uint32_t)levels.n;
     starts += rows.start;
     memset(mask, 0, 8 * tam_words(levels.n));
@@ -193,16 +193,16 @@ static int find_values(const struct tam_v21_read *read, struct tam_levels levels
     size_t n = levels.n;
 
     if (levels.def) {
-        kernels->levels_up_to(scratch->test, levels.def, n,
-                              read->page->layers[read->leaf->nesting.depth - 1].visible);
-        n = entries ? kernels->compact_bits(scratch->values, entries, 0, scratch->test, n)
-                    : kernels->count(scratch->test, 0, n);
+        kernels->unpack.levels_up_to(scratch->test, levels.def, n,
+                                     read->page->layers[read->leaf->nesting.depth - 1].visible);
+        n = entries ? kernels->compact.bits(scratch->values, entries, 0, scratch->test, n)
+                    : kernels->bitmap.count(scratch->test, 0, n);
     }
     if (n != values->length)
         return miscounted(read);
     if (entries) {
         values->mask = levels.def ? scratch->values : entries;
-        values->count = kernels->count(values->mask, 0, n);
+        values->count = kernels->bitmap.count(values->mask, 0, n);
     }
     return 0;
 }

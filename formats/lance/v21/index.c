@@ -35,7 +35,8 @@ static int check_rows(const struct indexer *x)
     return 0;
 }
 
-/* For each chunk, the rows that end in it and the entries after those. */
+/* Reads the repetition index of a page of lists. For each chunk it holds the number of rows that
+ * end in the chunk, and then the number of entries of an unfinished row that follow them. */
 static int locate_rows(struct indexer *x)
 {
     const struct tam_v21_page *page = x->page;
@@ -47,12 +48,12 @@ static int locate_rows(struct indexer *x)
     TAM_TRY(read_buffer(x, page->mini.row_ends));
     for (size_t i = 0; i < x->index->n_chunks; i++) {
         struct tam_v21_chunk *next = &x->index->chunks[i + 1];
-        const uint64_t ends = tam_load_uint(x->buffer.bytes.data, i * stride, 8);
+        const uint64_t rows_ending = tam_load_uint(x->buffer.bytes.data, i * stride, 8);
 
-        ended += ends;
+        ended += rows_ending;
         next->continues = tam_load_uint(x->buffer.bytes.data, i * stride + 1, 8);
         next->row = ended + next->continues;
-        if (ends > TAM_DECODE_TILE || next->row < next[-1].row)
+        if (rows_ending > TAM_DECODE_TILE || next->row < next[-1].row)
             return tam_corrupt(x->decoder, "the repetition index is out of range");
     }
     return 0;
@@ -127,7 +128,7 @@ static int index_constant(struct indexer *x)
                                      x->leaf->nesting.max_rep, starts));
         chunk->continues = !tam_bit(starts, 0);
         chunk[1].position = chunk->position + n;
-        chunk[1].row = chunk->row + x->decoder->kernels->count(starts, 0, n);
+        chunk[1].row = chunk->row + x->decoder->kernels->bitmap.count(starts, 0, n);
     }
     return check_rows(x);
 }

@@ -13,7 +13,7 @@ struct tam_v21_chunk {
     uint64_t position; /* in the page's data; for a constant page, in its entries */
     uint64_t row;      /* the rows that start before it */
     uint32_t n_values;
-    bool continues; /* it starts within a row */
+    bool continues; /* its first entries belong to a row that began in an earlier chunk */
 };
 
 struct tam_v21_index {
@@ -22,7 +22,7 @@ struct tam_v21_index {
     size_t n_chunks;
     struct tam_dictionary dictionary;
     const struct tam_fsst *fsst;
-    struct tam_growing rep, def; /* all of a constant page */
+    struct tam_growing rep, def; /* a constant page's repetition and definition levels, decoded */
     struct tam_arena arena;
 };
 

@@ -12,7 +12,8 @@ struct tam_v21_packed_field {
 
 struct tam_v21_packing {
     const struct tam_v21_packed_field *fields; /* NULL if the page is not packed */
-    size_t n_fields, chosen;
+    size_t n_fields;
+    size_t chosen;         /* the position of the field that this leaf reads */
     size_t stride, offset; /* of a value, and of the chosen field in it; 0 if the values vary */
 };
 
@@ -31,7 +32,7 @@ TAM_MUST_USE int tam_v21_unpack_values(struct tam_decoder *decoder,
                                        const struct tam_v21_packing *packing, size_t n,
                                        struct tam_bytes *values);
 
-/* In the blob layout the values are pairs of a position and a size. A null has no size, and its
+/* A blob column is stored as a packed struct of a position and a size. A null has no size, and its
  * definition level in bits 16 to 31 of its position. Writes the levels of n values. */
 TAM_MUST_USE int tam_v21_blob_levels(const struct tam_decoder *decoder, struct tam_bytes values,
                                      size_t n, uint16_t *def);

@@ -96,9 +96,9 @@ static inline struct tam_rows tam_v21_rows_at(const struct tam_v21_read *read, u
 
     if (!read->mask)
         return tam_all_rows(0, n);
-    kernels->logic[TAM_COPY](mask, read->mask, read->mask_offset + (row - read->start), n);
+    kernels->bitmap.logic[TAM_COPY](mask, read->mask, read->mask_offset + (row - read->start), n);
 
-    const size_t count = kernels->count(mask, 0, n);
+    const size_t count = kernels->bitmap.count(mask, 0, n);
 
     return (struct tam_rows){0, n, count < n ? mask : NULL, count};
 }

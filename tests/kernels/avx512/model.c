@@ -11,7 +11,7 @@ Test(avx512_model, both_layers_agree_with_scalar)
 
     tam_kernels_fill(&base, TAM_CPU_AVX512);
     tam_kernels_fill(&vbmi2, TAM_CPU_AVX512 | TAM_CPU_VBMI2);
-    cr_assert(base.compact[TAM_W8] != vbmi2.compact[TAM_W8]);
+    cr_assert(base.compact.values[TAM_W8] != vbmi2.compact.values[TAM_W8]);
     check_tier_is_whole(TAM_CPU_AVX512);
     check_layers(TAM_CPU_AVX512 | TAM_CPU_VBMI2);
 }
