@@ -38,7 +38,7 @@ def _struct_pairs(folder: Path) -> Iterator[Pair]:
     """A count by a field of a struct, and by the same values as a top-level column."""
     modes = generated(Setting(folder, MILLION, 1), ["mode"])
     table = modes.append_column("box", modes.to_struct_array())
-    for version in ["2.0", "2.2"]:
+    for version in ("2.0", "2.2"):
         path = folder / f"modes-{version}-{lance.__version__}.lance"
         if not path.exists():
             lance.write_dataset(table, path, data_storage_version=version)

@@ -80,11 +80,11 @@ Test(checker, wrong_results_are_caught)
     wrong.bitmap.count = count_wrong_at_one_length;
     expect_caught("n = 129");
     wrong.minmax.numbers[TAM_SIGNED][TAM_W8] = minmax_blind_to_nulls;
-    expect_caught("minmax[6]");
+    expect_caught("minmax.numbers[6]");
     wrong.minmax.numbers[TAM_FLOAT][TAM_W64] = scalar.minmax.numbers[TAM_SIGNED][TAM_W64];
-    expect_caught("minmax[15]");
+    expect_caught("minmax.numbers[15]");
     wrong.range.floats[TAM_W32] = scalar.range.integers[TAM_W32];
-    expect_caught("range_float[2]: wrong mask");
+    expect_caught("range.floats[2]: wrong mask");
     wrong.bitmap.logic[TAM_AND] = scalar.bitmap.logic[TAM_COPY];
     expect_caught("logic[1]: wrong mask");
 }
@@ -116,7 +116,7 @@ Test(checker, one_byte_too_far_is_caught)
     wrong.bitmap.count = count_reading_before;
     expect_caught("count[0]: wrong memory access");
     wrong.compact.values[TAM_W8] = compact_past_the_slack;
-    expect_caught("compact[0]: wrong memory access");
+    expect_caught("compact.values[0]: wrong memory access");
 }
 
 #if defined(__x86_64__) || defined(__aarch64__)
