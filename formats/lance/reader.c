@@ -398,7 +398,7 @@ void tam_lance_reader_close(struct tam_lance_reader *reader)
                 column->format->forget(column->state);
     for (size_t i = 0; i < fragment->n_files; i++)
         tam_lance_file_close(&reader->files[i].shared);
-    if ((*dataset->idle_bytes += reader->size) <= MOST_IDLE_BYTES &&
+    if (atomic_fetch_add(dataset->idle_bytes, reader->size) + reader->size <= MOST_IDLE_BYTES &&
         atomic_compare_exchange_strong(&fragment->memo->idle_reader, &none, reader))
         return;
     *dataset->idle_bytes -= reader->size;
