@@ -15,27 +15,21 @@ static inline size_t tam_chunk_rows(size_t left, size_t most)
     return left < 64 ? left : TAM_MIN(left / 64 * 64, most);
 }
 
-/* The values of a chunk, safe to read in whole words: the last few are copied, and zeros added. */
-static TAM_INLINE const uint8_t *tam_chunk_values(struct tam_padded *padded, const uint8_t *values,
-                                                  size_t rows, size_t width)
-{
-    if (rows >= 64)
-        return values;
-    memset(padded->bytes, 0, 64 * width);
-    return memcpy(padded->bytes, values, rows * width);
-}
+/* Most CPUs read memory fastest as one ascending stream. For those that do better with several,
+ * some families are built a second time with a larger TAM_STREAMS. */
+#ifndef TAM_STREAMS
+#define TAM_STREAMS 1
+#endif
 
-#define TAM_STREAMS 4
-
-/* From memory, a CPU fetches several streams faster than one. So loops cut their words into parts
- * of this many, and take one of each in turn:
+/* A loop with several streams cuts its words into parts of this many, and takes one of each in turn:
  *
  *     for (size_t turn = 0; turn < part; turn++)
  *         for (size_t w = turn; w < words; w += part)
- */
+ *
+ * With one stream, the outer loop folds away. */
 static inline size_t tam_stream_words(size_t words)
 {
-    return (words + TAM_STREAMS - 1) / TAM_STREAMS;
+    return TAM_STREAMS == 1 ? 1 : (words + TAM_STREAMS - 1) / TAM_STREAMS;
 }
 
 static inline size_t tam_mask_count(const uint64_t *mask, size_t n)

@@ -13,30 +13,44 @@ struct tam_list {
     uint32_t multiplier; /* 0, or what tam_list_arrange() found */
 };
 
-/* An arranged list has this many values. */
-#define TAM_LIST_PLACES 8
-#define TAM_LIST_SHIFT  29
+/* An arranged list has as many values as it has places: a power of two within these limits. */
+enum { TAM_FEWEST_PLACES = 8, TAM_MOST_PLACES = 32 };
+
+/* The most members for which a perfect hash is soon found: one multiplier in 400 suits 8 members in
+ * 8 places, one in 320 suits 12 in 16, and one in 2,300 suits 20 in 32. */
+static inline size_t tam_most_arranged(size_t places)
+{
+    return places ? places / 2 + 4 : 0;
+}
+
+/* The place of a value is the top bits of its product with the multiplier. */
+static inline unsigned tam_place_shift(size_t places)
+{
+    return 32 - (unsigned)tam_lowest_bit(places);
+}
 
 /* Looks for a perfect hash of the low 32 bits of a short list, which leaves each row one member to
- * compare with. If it finds one, the list moves to `room`, where spare places repeat a member. */
-static inline void tam_list_arrange(struct tam_list *list, uint64_t room[TAM_LIST_PLACES])
+ * compare with. If it finds one, the list moves to `room`, which has `places` entries. Spare places
+ * repeat a member. */
+static inline void tam_list_arrange(struct tam_list *list, size_t places, uint64_t *room)
 {
+    const unsigned shift = tam_place_shift(places);
     uint32_t multiplier = 1;
 
-    /* One multiplier in about 400 suits eight members. */
-    for (int tries = 0; list->count <= TAM_LIST_PLACES && tries < 2000; tries++) {
-        unsigned taken = 0;
+    for (size_t tries = 0; list->count <= tam_most_arranged(places) && tries < 256 * places;
+         tries++) {
+        uint32_t taken = 0;
 
         multiplier = multiplier * UINT32_C(0x915f77f5) + 2;
         for (size_t i = 0; i < list->count; i++)
-            taken |= 1u << ((uint32_t)list->values[i] * multiplier >> TAM_LIST_SHIFT);
+            taken |= UINT32_C(1) << ((uint32_t)list->values[i] * multiplier >> shift);
         if (tam_popcount(taken) < list->count)
             continue;
-        for (size_t i = 0; i < TAM_LIST_PLACES; i++)
+        for (size_t i = 0; i < places; i++)
             room[i] = list->values[0];
         for (size_t i = 0; i < list->count; i++)
-            room[(uint32_t)list->values[i] * multiplier >> TAM_LIST_SHIFT] = list->values[i];
-        *list = (struct tam_list){room, TAM_LIST_PLACES, list->negate, multiplier};
+            room[(uint32_t)list->values[i] * multiplier >> shift] = list->values[i];
+        *list = (struct tam_list){room, places, list->negate, multiplier};
         return;
     }
 }
@@ -51,7 +65,7 @@ struct tam_bitset {
     bool negate;
 };
 
-/* Bitsets up to this size stay in registers. */
+/* Up to this size, a bitset is looked up by bytes, which every vector tier does in registers. */
 #define TAM_SMALL_BITSET 255
 
 /* A Bloom filter with one hash: each member sets a bit, and most other values find theirs clear. */

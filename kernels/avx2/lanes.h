@@ -7,6 +7,15 @@
 #include "kernels/avx2/fetch.h"
 #include "kernels/generic/lanes.h"
 
+#define VEC_FEW_PICKS 8
+#define VEC_PICKS     16
+
+static TAM_INLINE vec vec_load_blocks(const uint8_t *const at[VEC_BLOCKS])
+{
+    return _mm256_inserti128_si256(_mm256_castsi128_si256(_mm_loadu_si128((const void *)at[0])),
+                                   _mm_loadu_si128((const void *)at[1]), 1);
+}
+
 static TAM_INLINE vec vec_load_widened(const uint8_t *at, enum tam_order order, size_t from,
                                        size_t to)
 {
@@ -47,10 +56,13 @@ static TAM_INLINE vec vec_reorder(vec v)
     return join_halves(v);
 }
 
-static TAM_INLINE vec vec_to_bytes(const vec *four)
+static TAM_INLINE vec vec_to_bytes(const vec *v, size_t width)
 {
-    const vec packed = _mm256_packus_epi16(_mm256_packus_epi32(four[0], four[1]),
-                                           _mm256_packus_epi32(four[2], four[3]));
+    if (width == 2)
+        return join_halves(_mm256_packus_epi16(v[0], v[1]));
+
+    const vec packed =
+        _mm256_packus_epi16(_mm256_packus_epi32(v[0], v[1]), _mm256_packus_epi32(v[2], v[3]));
 
     return _mm256_permutevar8x32_epi32(packed, _mm256_setr_epi32(0, 4, 1, 5, 2, 6, 3, 7));
 }
@@ -72,14 +84,26 @@ static TAM_INLINE vec vec_look_up_two(vec a, vec b, vec indices)
                               _mm256_slli_epi16(indices, 3));
 }
 
-static TAM_INLINE vec vec_pick(const uint32_t *eight, vec indices)
+static TAM_INLINE vec vec_pick(const uint32_t *table, vec indices, size_t count)
 {
-    return _mm256_permutevar8x32_epi32(vec_load(eight), indices);
+    const vec first = _mm256_permutevar8x32_epi32(vec_load(table), indices);
+
+    if (count == VEC_FEW_PICKS)
+        return first;
+    /* A permute ignores bit 3 of an index, and a blend takes it from the sign. */
+    return vec_select(_mm256_slli_epi32(indices, 28),
+                      _mm256_permutevar8x32_epi32(vec_load(table + 8), indices), first, 4);
 }
 
-static TAM_INLINE vec vec_fetch(const void *table, const uint32_t *indices)
+static TAM_INLINE vec vec_fetch(const void *table, const void *indices, size_t width)
 {
-    return fetch_eight(table, indices);
+    return fetch_256(table, indices, width);
+}
+
+/* Moves the bit to the sign, which is all of a lane that narrowing keeps. */
+static TAM_INLINE vmask vec_has_bit(vec words, vec places)
+{
+    return _mm256_sllv_epi32(words, vec_and_not(vec_splat(31, 4), places));
 }
 
 #endif

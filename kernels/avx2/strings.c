@@ -2,12 +2,6 @@
 
 #include "kernels/generic/strings.h"
 
-static TAM_INLINE vec vec_load_blocks(const uint8_t *const at[VEC_BLOCKS])
-{
-    return _mm256_inserti128_si256(_mm256_castsi128_si256(_mm_loadu_si128((const void *)at[0])),
-                                   _mm_loadu_si128((const void *)at[1]), 1);
-}
-
 static TAM_INLINE vec vec_zip_low(vec a, vec b, size_t width)
 {
     return width == 4 ? _mm256_unpacklo_epi32(a, b) : _mm256_unpacklo_epi64(a, b);

@@ -8,6 +8,14 @@
 #error "build this tier with -mavx2 -mf16c"
 #endif
 
+/* Some files are built a second time, for CPUs that read several streams faster than one. */
+#ifdef TAM_STREAMS_LAYER
+#define TAM_AVX2(name) name##_streams
+#define TAM_STREAMS    4
+#else
+#define TAM_AVX2(name) name##_avx2
+#endif
+
 #define VEC_BYTES     ((size_t)32)
 #define VEC_NATIVE    true
 #define VEC_SIGNED_64 true
@@ -278,6 +286,12 @@ static TAM_INLINE uint64_t vmask_word(const vmask *groups)
 {
     return (uint32_t)_mm256_movemask_epi8(groups[0]) |
            (uint64_t)(uint32_t)_mm256_movemask_epi8(groups[1]) << 32;
+}
+
+static TAM_INLINE uint32_t vmask_bits(vmask m, size_t width)
+{
+    return (uint32_t)(width == 4 ? _mm256_movemask_ps(_mm256_castsi256_ps(m))
+                                 : _mm256_movemask_pd(_mm256_castsi256_pd(m)));
 }
 
 #endif

@@ -7,6 +7,18 @@
 #include "kernels/avx2/fetch.h"
 #include "kernels/generic/lanes.h"
 
+#define VEC_FEW_PICKS 32
+#define VEC_PICKS     32
+
+static TAM_INLINE vec vec_load_blocks(const uint8_t *const at[VEC_BLOCKS])
+{
+    vec v = _mm512_castsi128_si512(_mm_loadu_si128((const void *)at[0]));
+
+    v = _mm512_inserti32x4(v, _mm_loadu_si128((const void *)at[1]), 1);
+    v = _mm512_inserti32x4(v, _mm_loadu_si128((const void *)at[2]), 2);
+    return _mm512_inserti32x4(v, _mm_loadu_si128((const void *)at[3]), 3);
+}
+
 static TAM_INLINE vec vec_load_widened(const uint8_t *at, enum tam_order order, size_t from,
                                        size_t to)
 {
@@ -51,10 +63,14 @@ static TAM_INLINE vec vec_reorder(vec v)
     return v;
 }
 
-static TAM_INLINE vec vec_to_bytes(const vec *four)
+static TAM_INLINE vec vec_to_bytes(const vec *v, size_t width)
 {
-    const vec packed = _mm512_packus_epi16(_mm512_packus_epi32(four[0], four[1]),
-                                           _mm512_packus_epi32(four[2], four[3]));
+    if (width == 2)
+        return _mm512_permutexvar_epi64(_mm512_setr_epi64(0, 2, 4, 6, 1, 3, 5, 7),
+                                        _mm512_packus_epi16(v[0], v[1]));
+
+    const vec packed =
+        _mm512_packus_epi16(_mm512_packus_epi32(v[0], v[1]), _mm512_packus_epi32(v[2], v[3]));
 
     return _mm512_permutexvar_epi32(
         _mm512_set_epi32(15, 11, 7, 3, 14, 10, 6, 2, 13, 9, 5, 1, 12, 8, 4, 0), packed);
@@ -76,16 +92,42 @@ static TAM_INLINE vec vec_look_up_two(vec a, vec b, vec indices)
                       vec_look_up(b, indices), vec_look_up(a, indices), 1);
 }
 
-static TAM_INLINE vec vec_pick(const uint32_t *eight, vec indices)
+static TAM_INLINE vec vec_pick(const uint32_t *table, vec indices, size_t count)
 {
-    return _mm512_permutexvar_epi32(
-        indices, _mm512_castsi256_si512(_mm256_loadu_si256((const void *)eight)));
+    (void)count;
+    return _mm512_permutex2var_epi32(vec_load(table), indices, vec_load(table + 16));
 }
 
-static TAM_INLINE vec vec_fetch(const void *table, const uint32_t *indices)
+static TAM_INLINE vec vec_fetch(const void *table, const void *indices, size_t width)
 {
-    return _mm512_inserti64x4(_mm512_castsi256_si512(fetch_eight(table, indices)),
-                              fetch_eight(table, indices + 8), 1);
+    const uint8_t *second_half = (const uint8_t *)indices + 4 * (32 / width);
+
+    return _mm512_inserti64x4(_mm512_castsi256_si512(fetch_256(table, indices, width)),
+                              fetch_256(table, second_half, width), 1);
 }
+
+static TAM_INLINE vmask vec_has_bit(vec words, vec places)
+{
+    return _mm512_test_epi32_mask(_mm512_rorv_epi32(words, places), vec_splat(1, 4));
+}
+
+#ifdef __AVX512VBMI2__
+#define OWN_BYTE_SET
+struct byte_set {
+    vec bits; /* twice over */
+};
+
+static TAM_INLINE struct byte_set load_byte_set(const uint64_t bits[4])
+{
+    return (struct byte_set){_mm512_broadcast_i64x4(_mm256_loadu_si256((const void *)bits))};
+}
+
+/* vpermb reads six bits of an index. Both tables repeat, so the bits above ours may be junk. */
+static TAM_INLINE vmask in_byte_set(const struct byte_set *set, vec bytes)
+{
+    return _mm512_test_epi8_mask(_mm512_permutexvar_epi8(_mm512_srli_epi16(bytes, 3), set->bits),
+                                 _mm512_permutexvar_epi8(bytes, vec_splat(0x8040201008040201, 8)));
+}
+#endif
 
 #endif

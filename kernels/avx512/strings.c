@@ -1,15 +1,30 @@
 #include "kernels/avx512/lanes.h"
+#include "kernels/string_row.h"
+
+#ifdef __AVX512VBMI2__
+/* A byte permute reaches across two whole vectors, so all 16 rows share one window. */
+#define OWN_PICK_LIMBS
+#define WINDOW_BYTES 64
+static TAM_INLINE vec pick_limbs(const struct tam_strings *s, size_t row, size_t parts,
+                                 vec *distances, enum tam_string_layout layout)
+{
+    const vec counting = _mm512_setr_epi32(0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15);
+    const vec lowest_bytes = _mm512_set4_epi32(0x0c0c0c0c, 0x08080808, 0x04040404, 0);
+    const uint8_t *window = tam_string_start(s, row, layout);
+
+    *distances = layout == TAM_FIXED_SIZE ? (vec)((lanes_32)counting * (uint32_t)s->width)
+                                          : vec_sub(vec_load(s->rows + 4 * row),
+                                                    vec_splat(tam_load_uint(s->rows, row, 4), 4), 4);
+
+    const vec places = vec_add(vec_look_up(*distances, lowest_bytes), vec_splat(0x03020100, 4), 1);
+
+    return parts == 1
+               ? _mm512_permutexvar_epi8(places, vec_load(window))
+               : _mm512_permutex2var_epi8(vec_load(window), places, vec_load(window + WINDOW_BYTES));
+}
+#endif
 
 #include "kernels/generic/strings.h"
-
-static TAM_INLINE vec vec_load_blocks(const uint8_t *const at[VEC_BLOCKS])
-{
-    vec v = _mm512_castsi128_si512(_mm_loadu_si128((const void *)at[0]));
-
-    v = _mm512_inserti32x4(v, _mm_loadu_si128((const void *)at[1]), 1);
-    v = _mm512_inserti32x4(v, _mm_loadu_si128((const void *)at[2]), 2);
-    return _mm512_inserti32x4(v, _mm_loadu_si128((const void *)at[3]), 3);
-}
 
 static TAM_INLINE vec vec_zip_low(vec a, vec b, size_t width)
 {
@@ -31,7 +46,11 @@ static TAM_INLINE vec vec_keep_bytes(vmask keep, vec v)
     return _mm512_maskz_mov_epi8(keep, v);
 }
 
-void tam_strings_avx512(struct tam_strings_slots *slots)
+void TAM_AVX512(tam_strings)(struct tam_strings_slots *slots)
 {
+#ifdef __AVX512VBMI2__
+    install_string_match(slots);
+#else
     install_strings(slots);
+#endif
 }

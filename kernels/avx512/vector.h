@@ -22,6 +22,7 @@
 typedef __m512i vec;
 typedef __mmask64 vmask; /* a bit for each lane */
 
+#define OWN_COPY_PADDED
 #include "kernels/generic/vector.h"
 
 static TAM_INLINE vec vec_load(const void *at)
@@ -214,9 +215,17 @@ static TAM_INLINE vec vec_select(vmask m, vec if_true, vec if_false, size_t widt
     }
 }
 
+/* Compares write mask registers through fewer ports than other instructions have. So this picks the
+ * bound by the sign, and compares once. */
 static TAM_INLINE vmask vec_beyond(vec x, vec negative, vec positive, size_t width)
 {
-    return beyond_both(x, negative, positive, width);
+    enum { A_PICKS_B_OR_C = 0xca };
+    const vec sign = width == 2   ? _mm512_srai_epi16(x, 15)
+                     : width == 4 ? _mm512_srai_epi32(x, 31)
+                                  : _mm512_srai_epi64(x, 63);
+
+    return vec_greater(x, _mm512_ternarylogic_epi32(sign, negative, positive, A_PICKS_B_OR_C),
+                       TAM_SIGNED, width);
 }
 
 /* At the mask's own size, so that it stays in a mask register and can fuse with a compare. */
@@ -273,6 +282,24 @@ static TAM_INLINE vmask vmask_narrow(const vmask *results, size_t width)
 static TAM_INLINE uint64_t vmask_word(const vmask *groups)
 {
     return groups[0];
+}
+
+static TAM_INLINE uint32_t vmask_bits(vmask m, size_t width)
+{
+    (void)width;
+    return (uint32_t)m;
+}
+
+/* A masked load touches none of the bytes that it leaves out. */
+static TAM_INLINE void copy_padded(uint8_t *to, const uint8_t *from, size_t size,
+                                   size_t padded_size)
+{
+    size_t at = 0;
+
+    for (; at < size; at += VEC_BYTES)
+        vec_store(to + at, _mm512_maskz_loadu_epi8(tam_low_bits(size - at), from + at));
+    for (; at < padded_size; at += VEC_BYTES)
+        vec_store(to + at, vec_in_register(_mm512_setzero_si512()));
 }
 
 #endif

@@ -3,8 +3,16 @@
 #define TAMIS_KERNELS_GENERIC_LANES_H
 
 /* For products and shifts, which the compiler spells well for every tier. */
+typedef uint16_t lanes_16 __attribute__((vector_size(VEC_BYTES)));
 typedef uint32_t lanes_32 __attribute__((vector_size(VEC_BYTES)));
 typedef uint64_t lanes_64 __attribute__((vector_size(VEC_BYTES)));
+
+/* The rows in a vector of 32-bit lanes. */
+#define VEC_ROWS (VEC_BYTES / 4)
+
+/* A vector is made of blocks of 16 bytes, and this loads each from an address of its own. */
+#define VEC_BLOCKS (VEC_BYTES / 16)
+static TAM_INLINE vec vec_load_blocks(const uint8_t *const at[VEC_BLOCKS]);
 
 /* Loads just enough integers of `from` bytes to fill lanes of `to`, which is larger, and 4 or 8. */
 static TAM_INLINE vec vec_load_widened(const uint8_t *at, enum tam_order order, size_t from,
@@ -16,8 +24,8 @@ static TAM_INLINE vec vec_lows(vec a, vec b, size_t width);
 static TAM_INLINE vec vec_highs(vec a, vec b, size_t width);
 static TAM_INLINE vec vec_reorder(vec v);
 
-/* Four vectors of 32-bit lanes below 256, as one of bytes. */
-static TAM_INLINE vec vec_to_bytes(const vec *four);
+/* Narrows `width` vectors, whose lanes are all below 256, to one of bytes. For widths 2 and 4. */
+static TAM_INLINE vec vec_to_bytes(const vec *v, size_t width);
 
 /* A vector with these 16 bytes in each 128 bits, and its bytes at indices below 16. */
 static TAM_INLINE vec vec_table(const void *bytes);
@@ -26,11 +34,17 @@ static TAM_INLINE vec vec_look_up(vec table, vec indices);
 /* Within each 128 bits: the bytes at indices below 32, of a's followed by b's. */
 static TAM_INLINE vec vec_look_up_two(vec a, vec b, vec indices);
 
-/* Of eight 32-bit values, those at each index below 8. */
-static TAM_INLINE vec vec_pick(const uint32_t *eight, vec indices);
+/* Looks each index up in a table of `count` 32-bit values, which the compiler keeps in registers.
+ * `count` is one of two constants that the tier defines: VEC_PICKS, or the cheaper VEC_FEW_PICKS. */
+static TAM_INLINE vec vec_pick(const uint32_t *table, vec indices, size_t count);
 
-/* The 32-bit words of `table` at each index. By plain loads: a gather is slower on most CPUs. */
-static TAM_INLINE vec vec_fetch(const void *table, const uint32_t *indices);
+/* The values of `table` at the next VEC_BYTES / width indices, for widths 4 and 8. It uses plain
+ * loads, as a gather instruction is slower on most CPUs. */
+static TAM_INLINE vec vec_fetch(const void *table, const void *indices, size_t width);
+
+/* For 32-bit lanes: whether bit number place % 32 of the word is set. The result is good only for
+ * vmask_narrow(). */
+static TAM_INLINE vmask vec_has_bit(vec words, vec places);
 
 /* The low or high 32 bits of each 64-bit lane of a, then of b. */
 static TAM_INLINE vec vec_low_halves(vec a, vec b)
@@ -41,6 +55,19 @@ static TAM_INLINE vec vec_low_halves(vec a, vec b)
 static TAM_INLINE vec vec_high_halves(vec a, vec b)
 {
     return vec_reorder(vec_highs(a, b, 8));
+}
+
+/* vec_to_bytes() for any width up to 8. */
+static TAM_INLINE vec narrow_to_bytes(const vec *v, size_t width)
+{
+    vec halves[4];
+
+    if (width < 8)
+        return width == 1 ? v[0] : vec_to_bytes(v, width);
+    TAM_UNROLL
+    for (size_t i = 0; i < 4; i++)
+        halves[i] = vec_low_halves(v[2 * i], v[2 * i + 1]);
+    return vec_to_bytes(halves, 4);
 }
 
 /* The lowest limbs of VEC_BYTES / 8 integers of 16 or 32 bytes, and zero in `excess` for those

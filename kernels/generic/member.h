@@ -2,12 +2,22 @@
 #ifndef TAMIS_KERNELS_GENERIC_MEMBER_H
 #define TAMIS_KERNELS_GENERIC_MEMBER_H
 
+#include "kernels/generic/byte_set.h"
 #include "kernels/slots/member.h"
 
-enum form { LIST, HALF_LIST, ARRANGED_LIST, SMALL_BITSET, BITSET, BLOOM };
+enum form {
+    LIST,
+    HALF_LIST,     /* of 64-bit values that share their high half; see load_halves() */
+    ARRANGED_LIST, /* in up to VEC_FEW_PICKS places */
+    LONG_ARRANGED_LIST,
+    SMALL_BITSET,
+    PICKED_BITSET, /* whose words fit vec_pick() */
+    BITSET,
+    BLOOM,
+};
 
-/* The rows in a vector of 32-bit lanes. */
-#define LANES (VEC_BYTES / 4)
+/* A bitset has one more bit than its size. */
+#define REGISTER_BITS (VEC_NATIVE ? 32 * VEC_PICKS - 1 : TAM_SMALL_BITSET)
 
 /* Up to this many live rows in a word, looking up only those is faster. */
 #define FEW_ROWS 8
@@ -17,30 +27,34 @@ struct members {
     struct tam_list list;
     struct tam_bitset bitset;
     struct tam_bloom bloom;
-    uint32_t high, stranger;          /* see load_halves() */
-    uint32_t places[TAM_LIST_PLACES]; /* of an arranged list */
-    vec halves[2];                    /* of a small bitset */
+    uint32_t high, stranger;   /* see load_halves() */
+    uint32_t picks[VEC_PICKS]; /* the places of an arranged list, or the words of a bitset */
+    struct byte_set small;
 };
 
-/* Whether each lane of `count` vectors is in the list. */
-static TAM_INLINE void find_listed(vmask *results, const vec *x, size_t count,
-                                   const struct tam_list *list, size_t width)
+/* Whether each lane of `width` vectors is in the list, as one group. */
+#ifndef OWN_FIND_LISTED
+static TAM_INLINE vmask find_listed(const vec *x, const struct tam_list *list, size_t width)
 {
+    vmask results[8];
+
     TAM_UNROLL
-    for (size_t i = 0; i < count; i++)
+    for (size_t i = 0; i < width; i++)
         results[i] = vec_equal(x[i], vec_splat(list->values[0], width), width);
     for (size_t j = 1; j < list->count; j++) {
         const vec member = vec_splat(tam_load_uint(list->values + j, 0, width), width);
 
         TAM_UNROLL
-        for (size_t i = 0; i < count; i++)
+        for (size_t i = 0; i < width; i++)
             results[i] = vmask_or(results[i], vec_equal(x[i], member, width), width);
     }
+    return vmask_narrow(results, width);
 }
+#endif
 
 static TAM_INLINE uint64_t list_word(const uint8_t *at, const struct tam_list *list, size_t width)
 {
-    vmask groups[VEC_GROUPS], results[8];
+    vmask groups[VEC_GROUPS];
     vec x[8];
 
     UNROLL_IF_NATIVE
@@ -48,13 +62,12 @@ static TAM_INLINE uint64_t list_word(const uint8_t *at, const struct tam_list *l
         TAM_UNROLL
         for (size_t i = 0; i < width; i++, at += VEC_BYTES)
             x[i] = vec_load(at);
-        find_listed(results, x, width, list, width);
-        groups[g] = vmask_narrow(results, width);
+        groups[g] = find_listed(x, list, width);
     }
     return vmask_word(groups);
 }
 
-/* LANES rows in lanes of 32 bits. Where members of 64 bits have one high half, the low half of a
+/* VEC_ROWS rows in lanes of 32 bits. Where members of 64 bits have one high half, the low half of a
  * row stands for it, so that twice as many fit a vector. */
 static TAM_INLINE vec load_halves(const uint8_t *at, const struct members *m, size_t width)
 {
@@ -72,23 +85,22 @@ static TAM_INLINE vec load_halves(const uint8_t *at, const struct members *m, si
 static TAM_INLINE uint64_t halves_word(const uint8_t *at, const struct members *m, enum form form,
                                        size_t width)
 {
+    const size_t picks = form == ARRANGED_LIST ? VEC_FEW_PICKS : VEC_PICKS;
     vmask groups[VEC_GROUPS], results[4];
     vec x[4];
 
     UNROLL_IF_NATIVE
     for (size_t g = 0; g < VEC_GROUPS; g++) {
         TAM_UNROLL
-        for (size_t i = 0; i < 4; i++, at += LANES * width) {
+        for (size_t i = 0; i < 4; i++, at += VEC_ROWS * width) {
             x[i] = load_halves(at, m, width);
-            if (form == ARRANGED_LIST) {
-                const vec places = (vec)((lanes_32)x[i] * m->list.multiplier >> TAM_LIST_SHIFT);
+            if (form != HALF_LIST) {
+                const lanes_32 places = (lanes_32)x[i] * m->list.multiplier >> tam_place_shift(picks);
 
-                results[i] = vec_equal(vec_pick(m->places, places), x[i], 4);
+                results[i] = vec_equal(vec_pick(m->picks, (vec)places, picks), x[i], 4);
             }
         }
-        if (form == HALF_LIST)
-            find_listed(results, x, 4, &m->list, 4);
-        groups[g] = vmask_narrow(results, 4);
+        groups[g] = form == HALF_LIST ? find_listed(x, &m->list, 4) : vmask_narrow(results, 4);
     }
     return vmask_word(groups);
 }
@@ -115,7 +127,7 @@ static TAM_INLINE vec long_distances(const uint8_t *at, uint64_t base, size_t wi
                       : load_short_sums(at, -base, UINT64_MAX, width);
 }
 
-/* The bits of LANES rows in a bitset. Those outside it get the clear one at its end. */
+/* The bits of VEC_ROWS rows in a bitset. Those outside it get the clear one at its end. */
 static TAM_INLINE vec bitset_places(const uint8_t *at, const struct tam_bitset *set, size_t width)
 {
     const vec size = vec_splat(set->size, 4);
@@ -129,7 +141,7 @@ static TAM_INLINE vec bitset_places(const uint8_t *at, const struct tam_bitset *
     }
 
     const vec a = long_distances(at, set->base, width);
-    const vec b = long_distances(at + LANES / 2 * width, set->base, width);
+    const vec b = long_distances(at + VEC_ROWS / 2 * width, set->base, width);
 
     return vec_reorder(vec_select(vec_equal(vec_highs(a, b, 8), vec_splat(0, 4), 4),
                                   vec_min(vec_lows(a, b, 8), size, TAM_UNSIGNED, 4), size, 4));
@@ -153,43 +165,54 @@ static TAM_INLINE vec bloom_places(const uint8_t *at, unsigned shift, size_t wid
     if (width == 4)
         return (vec)((lanes_32)vec_load(at) * TAM_BLOOM_LOW >> shift);
 
-    const vec a = limb_sums(at, width), b = limb_sums(at + LANES / 2 * width, width);
+    const vec a = limb_sums(at, width), b = limb_sums(at + VEC_ROWS / 2 * width, width);
     const lanes_32 low = (lanes_32)vec_lows(a, b, 8);
     const lanes_32 high = (lanes_32)vec_highs(a, b, 8);
 
     return vec_reorder((vec)((low * TAM_BLOOM_LOW + high * TAM_BLOOM_HIGH) >> shift));
 }
 
-/* For a byte each: whether the 256 bits have that place. A tier with wider look-ups has its own. */
-#ifndef VEC_HAS_IN_SMALL_BITSET
-static TAM_INLINE vmask in_small_bitset(const vec halves[2], vec places)
+/* The bits of VEC_BYTES rows in a small bitset, a byte for each. */
+static TAM_INLINE vec small_places(const uint8_t *at, const struct tam_bitset *set, size_t width)
 {
-    const vec index = vec_and(vec_shift_right(places, 3), vec_splat(15, 1));
-    const vmask upper = vec_greater(vec_splat(0, 1), places, TAM_SIGNED, 1);
-    const vec bytes =
-        vec_select(upper, vec_look_up(halves[1], index), vec_look_up(halves[0], index), 1);
-    const vec bit = vec_look_up(vec_splat(0x8040201008040201, 8), vec_and(places, vec_splat(7, 1)));
+    const vec base = vec_splat(set->base, TAM_MIN(width, 2));
+    const size_t lane = TAM_MIN(width, 4);
+    vec places[4];
 
-    return vec_equal(vec_and(bytes, bit), bit, 1);
+    if (width == 1)
+        return vec_sub(vec_load(at), base, 1);
+    TAM_UNROLL
+    for (size_t i = 0; i < lane; i++, at += VEC_BYTES / lane * width)
+        places[i] = width == 2 ? vec_min(vec_sub(vec_load(at), base, 2), vec_splat(set->size, 2),
+                                         TAM_UNSIGNED, 2)
+                               : bitset_places(at, set, width);
+    return vec_to_bytes(places, lane);
 }
-#endif
 
 static TAM_INLINE uint64_t small_word(const uint8_t *at, const struct members *m, size_t width)
 {
     vmask groups[VEC_GROUPS];
-    vec places, four[4];
 
     UNROLL_IF_NATIVE
-    for (size_t g = 0; g < VEC_GROUPS; g++, at += width * VEC_BYTES) {
-        if (width == 1) {
-            places = vec_sub(vec_load(at), vec_splat(m->bitset.base, 1), 1);
-        } else {
-            TAM_UNROLL
-            for (size_t i = 0; i < 4; i++)
-                four[i] = bitset_places(at + i * LANES * width, &m->bitset, width);
-            places = vec_to_bytes(four);
+    for (size_t g = 0; g < VEC_GROUPS; g++, at += width * VEC_BYTES)
+        groups[g] = in_byte_set(&m->small, small_places(at, &m->bitset, width));
+    return vmask_word(groups);
+}
+
+static TAM_INLINE uint64_t picked_word(const uint8_t *at, const struct members *m, size_t width)
+{
+    vmask groups[VEC_GROUPS], results[4];
+
+    UNROLL_IF_NATIVE
+    for (size_t g = 0; g < VEC_GROUPS; g++) {
+        TAM_UNROLL
+        for (size_t i = 0; i < 4; i++, at += VEC_ROWS * width) {
+            const vec places = bitset_places(at, &m->bitset, width);
+
+            results[i] =
+                vec_has_bit(vec_pick(m->picks, (vec)((lanes_32)places >> 5), VEC_PICKS), places);
         }
-        groups[g] = in_small_bitset(m->halves, places);
+        groups[g] = vmask_narrow(results, 4);
     }
     return vmask_word(groups);
 }
@@ -199,14 +222,14 @@ static TAM_INLINE uint64_t fetched_word(const uint8_t *at, const struct members 
 {
     const uint64_t *bits = form == BLOOM ? m->bloom.bits : m->bitset.bits;
     _Alignas(64) uint32_t indices[64];
-    vec places[64 / LANES];
+    vec places[64 / VEC_ROWS];
     vmask groups[VEC_GROUPS], results[4];
 
     UNROLL_IF_NATIVE
-    for (size_t i = 0; i < 64 / LANES; i++, at += LANES * width) {
+    for (size_t i = 0; i < 64 / VEC_ROWS; i++, at += VEC_ROWS * width) {
         places[i] = form == BLOOM ? bloom_places(at, m->bloom.shift, width)
                                   : bitset_places(at, &m->bitset, width);
-        vec_store(indices + i * LANES, (vec)((lanes_32)places[i] >> 5));
+        vec_store(indices + i * VEC_ROWS, (vec)((lanes_32)places[i] >> 5));
     }
     /* Loading each index is cheaper than the extraction that the compiler would choose. */
     __asm__("" : "+m"(indices));
@@ -214,12 +237,9 @@ static TAM_INLINE uint64_t fetched_word(const uint8_t *at, const struct members 
     UNROLL_IF_NATIVE
     for (size_t g = 0; g < VEC_GROUPS; g++) {
         TAM_UNROLL
-        for (size_t i = 0; i < 4; i++) {
-            const lanes_32 words = (lanes_32)vec_fetch(bits, indices + (4 * g + i) * LANES);
-            const lanes_32 at_sign = words << (~(lanes_32)places[4 * g + i] & 31);
-
-            results[i] = vec_greater(vec_splat(0, 4), (vec)at_sign, TAM_SIGNED, 4);
-        }
+        for (size_t i = 0; i < 4; i++)
+            results[i] = vec_has_bit(vec_fetch(bits, indices + (4 * g + i) * VEC_ROWS, 4),
+                                     places[4 * g + i]);
         groups[g] = vmask_narrow(results, 4);
     }
     return vmask_word(groups);
@@ -232,10 +252,12 @@ static TAM_INLINE uint64_t member_word(const uint8_t *at, uint64_t live, const s
 
     if (form == LIST)
         return list_word(at, &m->list, width);
-    if (form == HALF_LIST || form == ARRANGED_LIST)
+    if (form == HALF_LIST || form == ARRANGED_LIST || form == LONG_ARRANGED_LIST)
         return halves_word(at, m, form, width);
     if (form == SMALL_BITSET)
         return small_word(at, m, width);
+    if (form == PICKED_BITSET)
+        return picked_word(at, m, width);
     if (tam_popcount(live) > FEW_ROWS)
         return fetched_word(at, m, form, width);
     for (; live; live &= live - 1) {
@@ -254,20 +276,25 @@ static TAM_INLINE void test_words(uint64_t *mask, const uint8_t *values, size_t 
                                   const struct members *m, enum form form, size_t width)
 {
     const uint64_t flip = m->list.negate || m->bitset.negate ? UINT64_MAX : 0;
-    const size_t words = tam_words(n), part = tam_stream_words(words);
     struct tam_padded padded;
 
-    for (size_t turn = 0; turn < part; turn++) {
-        for (size_t w = turn; w < words; w += part) {
-            if (!mask[w])
-                continue;
+    for (size_t row = 0; row < n; row += 64, mask++) {
+        if (!*mask)
+            continue;
 
-            const uint8_t *at =
-                tam_chunk_values(&padded, values + 64 * w * width, n - 64 * w, width);
+        const uint8_t *at = chunk_values(&padded, values + row * width, n - row, width);
 
-            mask[w] &= member_word(at, mask[w], m, form, width) ^ flip;
-        }
+        *mask &= member_word(at, *mask, m, form, width) ^ flip;
     }
+}
+
+/* Spreads an arranged list over `picks` places. Its own places are the top bits of those. */
+static TAM_INLINE void spread_places(struct members *m, size_t picks)
+{
+    const unsigned extra_bits = tam_place_shift(m->list.count) - tam_place_shift(picks);
+
+    for (size_t i = 0; i < picks; i++)
+        m->picks[i] = (uint32_t)m->list.values[i >> extra_bits];
 }
 
 static TAM_INLINE void list_rows(uint64_t *mask, const uint8_t *values, size_t n,
@@ -275,12 +302,15 @@ static TAM_INLINE void list_rows(uint64_t *mask, const uint8_t *values, size_t n
 {
     struct members m = {.list = *list, .high = (uint32_t)(list->values[0] >> 32)};
     const bool by_halves = width == 8 && list->count > 2 && has_one_high_half(list, &m.stranger);
-
     /* Emulated, picking a member is slower than comparing with all. */
-    if (VEC_NATIVE && list->multiplier && (width == 4 || by_halves)) {
-        for (size_t i = 0; i < TAM_LIST_PLACES; i++)
-            m.places[i] = (uint32_t)list->values[i];
+    const bool is_arranged = VEC_NATIVE && list->multiplier && (width == 4 || by_halves);
+
+    if (is_arranged && list->count <= VEC_FEW_PICKS) {
+        spread_places(&m, VEC_FEW_PICKS);
         test_words(mask, values, n, &m, ARRANGED_LIST, width);
+    } else if (is_arranged && list->count <= VEC_PICKS) {
+        spread_places(&m, VEC_PICKS);
+        test_words(mask, values, n, &m, LONG_ARRANGED_LIST, width);
     } else if (by_halves) {
         test_words(mask, values, n, &m, HALF_LIST, width);
     } else {
@@ -292,16 +322,19 @@ static TAM_INLINE void bitset_rows(uint64_t *mask, const uint8_t *values, size_t
                                    const struct tam_bitset *set, size_t width)
 {
     struct members m = {.bitset = *set};
-    uint64_t bits[4] = {0};
 
-    if (width > 1 && set->size > TAM_SMALL_BITSET) {
+    if (width == 1 || set->size <= TAM_SMALL_BITSET) {
+        uint64_t bits[4] = {0};
+
+        memcpy(bits, set->bits, 8 * tam_words(set->size));
+        m.small = load_byte_set(bits);
+        test_words(mask, values, n, &m, SMALL_BITSET, width);
+    } else if (set->size <= REGISTER_BITS) {
+        memcpy(m.picks, set->bits, 8 * tam_words(set->size));
+        test_words(mask, values, n, &m, PICKED_BITSET, width);
+    } else {
         test_words(mask, values, n, &m, BITSET, width);
-        return;
     }
-    memcpy(bits, set->bits, 8 * tam_words(set->size));
-    m.halves[0] = vec_table(bits);
-    m.halves[1] = vec_table(bits + 2);
-    test_words(mask, values, n, &m, SMALL_BITSET, width);
 }
 
 static TAM_INLINE void member_rows(uint64_t *mask, const uint8_t *values, size_t n, const void *set,

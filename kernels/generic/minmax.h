@@ -118,7 +118,7 @@ static TAM_INLINE void minmax_rows(struct tam_extremes *out, const uint8_t *valu
 
         chunk.rows =
             tam_chunk_rows(n - row, order == TAM_FLOAT && !row ? FIRST_FLOAT_ROWS : MINMAX_ROWS);
-        chunk.values = tam_chunk_values(&padded, values + row * width, chunk.rows, width);
+        chunk.values = chunk_values(&padded, values + row * width, chunk.rows, width);
         load_validity(&chunk, validity, offset + row);
         out->null_count += chunk.rows - chunk.valid_rows;
 

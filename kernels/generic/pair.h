@@ -70,8 +70,8 @@ static TAM_INLINE void pair_words(uint64_t *mask, const uint8_t *a, const uint8_
         if (!*mask)
             continue;
 
-        const uint8_t *x = tam_chunk_values(&padded[0], a + row * width, n - row, width);
-        const uint8_t *y = tam_chunk_values(&padded[1], b + row * width, n - row, width);
+        const uint8_t *x = chunk_values(&padded[0], a + row * width, n - row, width);
+        const uint8_t *y = chunk_values(&padded[1], b + row * width, n - row, width);
 
         *mask &= flip ^ pair_word(x, y, nans, equal, order, width);
     }
@@ -121,7 +121,7 @@ static TAM_INLINE void int64_rows(uint64_t *mask, int64_t *out, const uint8_t *v
         if (!*mask)
             continue;
 
-        const uint8_t *at = tam_chunk_values(&padded, values + row * width, n - row, width);
+        const uint8_t *at = chunk_values(&padded, values + row * width, n - row, width);
 
         if (factor != 1)
             *mask &= ~int64_word(out + row, at, (uint64_t)factor, most, order, width);

@@ -113,7 +113,7 @@ static TAM_INLINE bool range_rows(uint64_t *mask, const uint8_t *values, size_t 
         if (rows < 64 && !*mask)
             break;
 
-        const uint8_t *chunk = tam_chunk_values(&padded, values, rows, width);
+        const uint8_t *chunk = chunk_values(&padded, values, rows, width);
         const size_t words = tam_words(rows), part = tam_stream_words(words);
 
         for (size_t turn = 0; turn < part; turn++) {

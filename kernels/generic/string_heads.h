@@ -5,11 +5,7 @@
 
 #include "kernels/string_row.h"
 
-/* A vector is made of blocks of 16 bytes. The strings.c of each tier defines what follows. */
-#define VEC_BLOCKS (VEC_BYTES / 16)
-#define VEC_ROWS   (VEC_BYTES / 4)
-
-static TAM_INLINE vec vec_load_blocks(const uint8_t *const at[VEC_BLOCKS]);
+/* The strings.c of each tier defines these four functions. */
 
 /* Within each block: the first or the second halves of a and b, interleaved. Widths 4 and 8. */
 static TAM_INLINE vec vec_zip_low(vec a, vec b, size_t width);
@@ -42,12 +38,17 @@ static TAM_INLINE bool sizes_fit(const struct tam_strings *s, enum tam_string_la
     return layout == TAM_VIEWS || s->end - s->begin <= INT32_MAX;
 }
 
-/* Whether the 64 rows from `row` can be loaded: the data has two blocks from the last one's start.
- */
+/* The size of a window's parts; see pick_limbs(). */
+#ifndef OWN_PICK_LIMBS
+#define WINDOW_BYTES 16
+#endif
+
+/* Whether the 64 rows from `row` can be loaded: the data has room for the widest window at the last
+ * one's start. */
 static TAM_INLINE bool has_limbs(const struct tam_strings *s, size_t row,
                                  enum tam_string_layout layout)
 {
-    return layout == TAM_VIEWS || s->end - tam_string_start(s, row + 63, layout) >= 32;
+    return layout == TAM_VIEWS || s->end - tam_string_start(s, row + 63, layout) >= 2 * WINDOW_BYTES;
 }
 
 /* The lowest byte of each lane, in all four. */
@@ -125,54 +126,60 @@ static TAM_INLINE struct heads load_heads(const struct tam_strings *s,
     return (struct heads){load_sizes(s, row, layout), {columns[0], columns[1], columns[2]}};
 }
 
-/* How far each row starts after the first of the four in its block. */
-static TAM_INLINE vec load_distances(const struct tam_strings *s, size_t row,
-                                     enum tam_string_layout layout)
-{
-    static const uint32_t counting[] = {0, 1, 2, 3};
-
-    if (layout == TAM_FIXED_SIZE)
-        return (vec)((lanes_32)vec_table(counting) * (uint32_t)s->width);
-
-    const vec starts = vec_load(s->rows + 4 * row);
-
-    return vec_sub(starts, vec_look_up(starts, vec_splat(0x03020100, 4)), 4);
-}
-
 /* Views need no windows, and narrowing offsets of 64 bits costs more than a window saves. */
 static TAM_INLINE bool has_windows(enum tam_string_layout layout)
 {
     return layout == TAM_OFFSETS_32 || layout == TAM_FIXED_SIZE;
 }
 
-/* For short strings: four rows take their first limb from one window of 1 or 2 blocks. That is
- * right only if window_holds() their distances, whose greatest it keeps in `furthest`. */
-static TAM_INLINE struct heads load_window(const struct tam_strings *s,
-                                           const struct tam_strings *source, size_t row,
-                                           size_t blocks, vec *furthest,
-                                           enum tam_string_layout layout)
+/* Neighbouring short strings lie within a small window of the data, so one load and one shuffle
+ * give the first limbs of several rows. A window has 1 or 2 parts of WINDOW_BYTES. Sets *distances
+ * to how far each row starts into its window: its limb is right only if window_holds() that. */
+#ifndef OWN_PICK_LIMBS
+static TAM_INLINE vec pick_limbs(const struct tam_strings *s, size_t row, size_t parts,
+                                 vec *distances, enum tam_string_layout layout)
 {
-    const vec distances = load_distances(source, row, layout);
-    const vec places = vec_add(spread_lanes(distances), vec_splat(0x03020100, 4), 1);
+    static const uint32_t counting[] = {0, 1, 2, 3};
     const uint8_t *first[VEC_BLOCKS], *second[VEC_BLOCKS];
 
+    /* The four rows of each block share a window. */
+    if (layout == TAM_FIXED_SIZE) {
+        *distances = (vec)((lanes_32)vec_table(counting) * (uint32_t)s->width);
+    } else {
+        const vec starts = vec_load(s->rows + 4 * row);
+
+        *distances = vec_sub(starts, vec_look_up(starts, vec_splat(0x03020100, 4)), 4);
+    }
     TAM_UNROLL
     for (size_t block = 0; block < VEC_BLOCKS; block++) {
-        first[block] = tam_string_start(source, row + 4 * block, layout);
-        second[block] = first[block] + 16;
+        first[block] = tam_string_start(s, row + 4 * block, layout);
+        second[block] = first[block] + WINDOW_BYTES;
     }
-    *furthest = vec_max(*furthest, distances, TAM_UNSIGNED, 4);
 
+    const vec places = vec_add(spread_lanes(*distances), vec_splat(0x03020100, 4), 1);
     const vec window = vec_load_blocks(first);
 
-    return (struct heads){load_sizes(s, row, layout),
-                          {blocks == 1 ? vec_look_up(window, places)
-                                       : vec_look_up_two(window, vec_load_blocks(second), places)}};
+    return parts == 1 ? vec_look_up(window, places)
+                      : vec_look_up_two(window, vec_load_blocks(second), places);
+}
+#endif
+
+/* Heads with one limb, by pick_limbs(). Keeps the greatest distance in `furthest`. */
+static TAM_INLINE struct heads load_window(const struct tam_strings *s,
+                                           const struct tam_strings *source, size_t row,
+                                           size_t parts, vec *furthest,
+                                           enum tam_string_layout layout)
+{
+    vec distances;
+    const vec limbs = pick_limbs(source, row, parts, &distances, layout);
+
+    *furthest = vec_max(*furthest, distances, TAM_UNSIGNED, 4);
+    return (struct heads){load_sizes(s, row, layout), {limbs}};
 }
 
-static TAM_INLINE bool window_holds(vec furthest, size_t blocks)
+static TAM_INLINE bool window_holds(vec furthest, size_t parts)
 {
-    return !vmask_any(vec_greater(furthest, vec_splat(16 * blocks - 4, 4), TAM_SIGNED, 4));
+    return !vmask_any(vec_greater(furthest, vec_splat(WINDOW_BYTES * parts - 4, 4), TAM_SIGNED, 4));
 }
 
 #endif

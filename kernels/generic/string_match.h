@@ -136,7 +136,7 @@ struct pass {
     const struct tam_strings *strings;
     struct tam_strings source; /* of the limbs: for a suffix, it starts where that would */
     size_t start, end, limbs;
-    size_t blocks; /* in a window, or 0 */
+    size_t parts; /* of a window, or 0 */
     size_t fewest; /* rows in a word, for it to be worth the vectors */
     bool last;     /* so the other words are decided by rows */
 };
@@ -144,7 +144,7 @@ struct pass {
 /* Which of the 64 rows from `word` match in their heads. `first` is a copy of the first pattern. */
 static TAM_INLINE uint64_t match_word(const struct match *m, const struct pattern *first,
                                       const struct tam_strings *s, const struct tam_strings *source,
-                                      size_t word, size_t count, size_t limbs, size_t blocks,
+                                      size_t word, size_t count, size_t limbs, size_t parts,
                                       vec *furthest, enum tam_string_layout layout)
 {
     vmask groups[VEC_GROUPS];
@@ -158,8 +158,8 @@ static TAM_INLINE uint64_t match_word(const struct match *m, const struct patter
         for (size_t v = 0; v < 4; v++) {
             const size_t row = word + (4 * g + v) * VEC_ROWS;
 
-            if (blocks)
-                heads[v] = load_window(s, source, row, blocks, furthest, layout);
+            if (parts)
+                heads[v] = load_window(s, source, row, parts, furthest, layout);
             else if (limbs || layout == TAM_VIEWS)
                 heads[v] = load_heads(s, source, row, layout);
             else
@@ -178,36 +178,32 @@ static TAM_INLINE uint64_t match_word(const struct match *m, const struct patter
     return vmask_word(groups);
 }
 
-/* With `blocks`, it loads windows of that many. Returns the row where those stopped holding. */
+/* With `parts`, it loads windows of that size. Returns the row where those stopped holding. */
 static TAM_INLINE size_t match_heads(uint64_t *mask, const struct match *m, const struct pass *pass,
-                                     size_t count, size_t limbs, size_t blocks,
+                                     size_t count, size_t limbs, size_t parts,
                                      enum tam_string_layout layout)
 {
     /* Copies, which no store to the mask can change. */
     const struct tam_strings s = *pass->strings, source = pass->source;
     const struct pattern first = m->patterns[0];
     const size_t start = pass->start, end = pass->end, fewest = pass->fewest;
-    /* Offsets and their data are two streams already. */
-    const size_t part = 64 * (layout == TAM_VIEWS ? tam_stream_words((end - start) / 64) : 1);
 
-    for (size_t turn = start; turn < start + part; turn += 64) {
-        for (size_t word = turn; word < end; word += part) {
-            const uint64_t rows = mask[word / 64];
-            vec furthest = vec_splat(0, 4);
+    for (size_t word = start; word < end; word += 64) {
+        const uint64_t rows = mask[word / 64];
+        vec furthest = vec_splat(0, 4);
 
-            if (__builtin_expect(tam_popcount(rows) < fewest, false)) {
-                if (rows && pass->last)
-                    mask[word / 64] = match_rows(m, pass->strings, word, rows);
-                continue;
-            }
-
-            const uint64_t found =
-                match_word(m, &first, &s, &source, word, count, limbs, blocks, &furthest, layout);
-
-            if (blocks && !window_holds(furthest, blocks))
-                return word;
-            mask[word / 64] = rows & found;
+        if (__builtin_expect(tam_popcount(rows) < fewest, false)) {
+            if (rows && pass->last)
+                mask[word / 64] = match_rows(m, pass->strings, word, rows);
+            continue;
         }
+
+        const uint64_t found =
+            match_word(m, &first, &s, &source, word, count, limbs, parts, &furthest, layout);
+
+        if (parts && !window_holds(furthest, parts))
+            return word;
+        mask[word / 64] = rows & found;
     }
     return end;
 }
@@ -215,8 +211,8 @@ static TAM_INLINE size_t match_heads(uint64_t *mask, const struct match *m, cons
 static TAM_INLINE size_t match_limbs(uint64_t *mask, const struct match *m, const struct pass *pass,
                                      size_t count, enum tam_string_layout layout)
 {
-    if (has_windows(layout) && pass->blocks)
-        return pass->blocks == 1 ? match_heads(mask, m, pass, count, 1, 1, layout)
+    if (has_windows(layout) && pass->parts)
+        return pass->parts == 1 ? match_heads(mask, m, pass, count, 1, 1, layout)
                                  : match_heads(mask, m, pass, count, 1, 2, layout);
     switch (pass->limbs) {
     case 0:
@@ -260,7 +256,7 @@ static TAM_NOINLINE size_t match_list(uint64_t *mask, const struct match *m,
 static void run_pass(uint64_t *mask, const struct match *m, struct pass pass)
 {
     /* An emulated tier does without the loops for one needle, which are large. */
-    for (; pass.start < pass.end; pass.blocks = pass.blocks == 1 ? 2 : 0)
+    for (; pass.start < pass.end; pass.parts = pass.parts == 1 ? 2 : 0)
         pass.start = (VEC_NATIVE && m->count == 1 ? match_one : match_list)(mask, m, &pass);
 }
 
@@ -329,7 +325,7 @@ static TAM_NOINLINE void match(uint64_t *mask, const struct tam_strings *s, size
         if (m.limbs == 1) {
             const size_t size = (size_t)(s->end - s->begin);
 
-            heads.blocks = size <= 4 * n ? 1 : size <= 8 * n ? 2 : 0;
+            heads.parts = size <= 4 * n ? 1 : size <= 8 * n ? 2 : 0;
         }
     }
     run_pass(mask, &m, heads);

@@ -7,11 +7,17 @@
 #include "kernels/generic/string_search.h"
 #include "kernels/slots/strings.h"
 
-static void install_strings(struct tam_strings_slots *slots)
+/* The slots that use windows. */
+static inline void install_string_match(struct tam_strings_slots *slots)
 {
     slots->equal = strings_equal;
     slots->start = strings_start;
     slots->end = strings_end;
+}
+
+static inline void install_strings(struct tam_strings_slots *slots)
+{
+    install_string_match(slots);
     slots->contain = strings_contain;
     slots->within = strings_within;
     slots->in = strings_in;

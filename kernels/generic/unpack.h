@@ -73,7 +73,7 @@ static uint16_t levels_up_to(uint64_t *mask, const void *levels, size_t n, uint1
 
     for (size_t row = 0; row < n; row += 64) {
         const uint8_t *at =
-            tam_chunk_values(&padded, (const uint8_t *)levels + 2 * row, n - row, 2);
+            chunk_values(&padded, (const uint8_t *)levels + 2 * row, n - row, 2);
         vmask groups[VEC_GROUPS];
 
         TAM_UNROLL

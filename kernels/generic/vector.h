@@ -4,7 +4,11 @@
  * VEC_SIGNED_64 is true if it compares lanes of 64 bits faster signed than unsigned, and VEC_NATIVE
  * is false if SIMDe emulates it. It then includes this file and defines what that declares. `width`
  * is a lane's size in bytes: 1, 2, 4 or 8. It and `order`, TAM_SIGNED or TAM_UNSIGNED, are
- * constants that fold away. */
+ * constants that fold away.
+ *
+ * The shared loops build each step of 64 rows from these functions. Where a tier's instructions can
+ * do a step better, the tier defines OWN_STEP_NAME and a step_name() of its own before it includes
+ * the loop, which then leaves out the shared version. */
 #ifndef TAMIS_KERNELS_GENERIC_VECTOR_H
 #define TAMIS_KERNELS_GENERIC_VECTOR_H
 
@@ -71,6 +75,32 @@ static TAM_INLINE vmask vmask_load(const uint64_t *word, size_t i, size_t width)
  * make one with a byte for each row, and VEC_GROUPS of those make the word. */
 static TAM_INLINE vmask vmask_narrow(const vmask *results, size_t width);
 static TAM_INLINE uint64_t vmask_word(const vmask *groups);
+
+/* A bit for each lane of one vector. For widths 4 and 8. */
+static TAM_INLINE uint32_t vmask_bits(vmask m, size_t width);
+
+/* Copies `size` bytes, and adds zeros up to `padded_size`, which is a multiple of 64. */
+static TAM_INLINE void copy_padded(uint8_t *to, const uint8_t *from, size_t size,
+                                   size_t padded_size);
+
+#ifndef OWN_COPY_PADDED
+static TAM_INLINE void copy_padded(uint8_t *to, const uint8_t *from, size_t size,
+                                   size_t padded_size)
+{
+    memset(to, 0, padded_size);
+    memcpy(to, from, size);
+}
+#endif
+
+/* The values of a chunk, safe to read in whole words: the last few are copied, and zeros added. */
+static TAM_INLINE const uint8_t *chunk_values(struct tam_padded *padded, const uint8_t *values,
+                                              size_t rows, size_t width)
+{
+    if (rows >= 64)
+        return values;
+    copy_padded(padded->bytes, values, rows * width, 64 * width);
+    return padded->bytes;
+}
 
 /* 8 * VEC_BYTES bits from any bit on. Reads only the bytes that hold them. */
 static TAM_INLINE vec vec_load_bits(const uint8_t *at, size_t shift)

@@ -6,6 +6,14 @@
 
 #include "kernels/generic/lanes.h"
 
+#define VEC_FEW_PICKS 8
+#define VEC_PICKS     (VEC_NATIVE ? 16 : 8)
+
+static TAM_INLINE vec vec_load_blocks(const uint8_t *const at[VEC_BLOCKS])
+{
+    return vec_load(at[0]);
+}
+
 /* Doubles the lanes of the low half, by pairing each with its sign or with zero. */
 static TAM_INLINE vec widen_once(vec v, enum tam_order order, size_t width)
 {
@@ -50,9 +58,9 @@ static TAM_INLINE vec vec_reorder(vec v)
     return v;
 }
 
-static TAM_INLINE vec vec_to_bytes(const vec *four)
+static TAM_INLINE vec vec_to_bytes(const vec *v, size_t width)
 {
-    return narrow_four(four);
+    return vmask_narrow(v, width); /* which keeps the low byte of each lane */
 }
 
 static TAM_INLINE vec vec_table(const void *bytes)
@@ -75,29 +83,55 @@ static TAM_INLINE vec vec_look_up_two(vec a, vec b, vec indices)
 #endif
 }
 
-#ifndef TAM_PORTABLE
-#define VEC_HAS_IN_SMALL_BITSET
-static TAM_INLINE vmask in_small_bitset(const vec halves[2], vec places)
-{
-    return vtstq_u8(
-        vec_look_up_two(halves[0], halves[1], vshrq_n_u8(places, 3)),
-        vec_look_up(vec_splat(0x8040201008040201, 8), vec_and(places, vec_splat(7, 1))));
-}
-#endif
-
-static TAM_INLINE vec vec_pick(const uint32_t *eight, vec indices)
+static TAM_INLINE vec vec_pick(const uint32_t *table, vec indices, size_t count)
 {
     const vec bytes = (vec)((lanes_32)indices * 0x04040404 + 0x03020100);
 
-    return vec_look_up_two(vec_load(eight), vec_load(eight + 4), bytes);
+#ifndef TAM_PORTABLE
+    if (count == VEC_PICKS)
+        return vqtbl4q_u8((uint8x16x4_t){{vec_load(table), vec_load(table + 4), vec_load(table + 8),
+                                          vec_load(table + 12)}},
+                          bytes);
+#endif
+    (void)count;
+    return vec_look_up_two(vec_load(table), vec_load(table + 4), bytes);
 }
 
-static TAM_INLINE vec vec_fetch(const void *table, const uint32_t *indices)
+static TAM_INLINE vec vec_fetch(const void *table, const void *indices, size_t width)
 {
-    return (vec)(lanes_32){(uint32_t)tam_load_uint(table, indices[0], 4),
-                           (uint32_t)tam_load_uint(table, indices[1], 4),
-                           (uint32_t)tam_load_uint(table, indices[2], 4),
-                           (uint32_t)tam_load_uint(table, indices[3], 4)};
+    uint64_t v[4];
+
+    TAM_UNROLL
+    for (size_t i = 0; i < VEC_BYTES / width; i++)
+        v[i] = tam_load_uint(table, tam_load_uint(indices, i, 4), width);
+    return width == 8
+               ? vec_from_words(v[0], v[1])
+               : (vec)(lanes_32){(uint32_t)v[0], (uint32_t)v[1], (uint32_t)v[2], (uint32_t)v[3]};
 }
+
+static TAM_INLINE vmask vec_has_bit(vec words, vec places)
+{
+    const lanes_32 at_sign = (lanes_32)words << (~(lanes_32)places & 31);
+
+    return vec_greater(vec_splat(0, 4), (vec)at_sign, TAM_SIGNED, 4);
+}
+
+#ifndef TAM_PORTABLE
+#define OWN_BYTE_SET
+struct byte_set {
+    uint8x16x2_t bits;
+};
+
+static TAM_INLINE struct byte_set load_byte_set(const uint64_t bits[4])
+{
+    return (struct byte_set){{{vec_load(bits), vec_load(bits + 2)}}};
+}
+
+static TAM_INLINE vmask in_byte_set(const struct byte_set *set, vec bytes)
+{
+    return vtstq_u8(vqtbl2q_u8(set->bits, vshrq_n_u8(bytes, 3)),
+                    vec_look_up(vec_splat(0x8040201008040201, 8), vec_and(bytes, vec_splat(7, 1))));
+}
+#endif
 
 #endif

@@ -7,7 +7,18 @@
 
 #include "kernels/generic/member.h"
 
-void TAM_NEON(tam_member)(struct tam_member_slots *slots)
+void TAM_NEON(tam_member)(struct tam_member_slots *slots, struct tam_member_costs *costs)
 {
     install_member(slots);
+    /* Modelled for Neoverse N1 and V2. */
+    *costs = (struct tam_member_costs){
+        .list_places = VEC_NATIVE ? VEC_PICKS : 0,
+        .register_bits = REGISTER_BITS,
+        .compare = 0.5f,
+        .arranged_list = 1.8f,
+        .small_bitset = 1.5f,
+        .register_bitset = 3.0f,
+        .fetch = 5.0f,
+        .scalar_step = 5.0f,
+    };
 }

@@ -2,11 +2,6 @@
 
 #include "kernels/generic/strings.h"
 
-static TAM_INLINE vec vec_load_blocks(const uint8_t *const at[VEC_BLOCKS])
-{
-    return vec_load(at[0]);
-}
-
 static TAM_INLINE vec vec_zip_low(vec a, vec b, size_t width)
 {
     return width == 4 ? BYTES(u32, vzip1q_u32(AS(u32, a), AS(u32, b))) : vec_even(a, b);

@@ -305,4 +305,12 @@ static TAM_INLINE uint64_t vmask_word(const vmask *groups)
     return vgetq_lane_u64(AS(u64, vpaddq_u8(fours, fours)), 0);
 }
 
+static TAM_INLINE uint32_t vmask_bits(vmask m, size_t width)
+{
+    const vec own =
+        width == 4 ? vec_from_words(0x0000000200000001, 0x0000000800000004) : vec_from_words(1, 2);
+
+    return vaddvq_u32(AS(u32, vec_and(m, own)));
+}
+
 #endif

@@ -36,7 +36,10 @@ static TAM_INLINE void member_rows(uint64_t *mask, const uint8_t *values, size_t
 
 #include "kernels/generic/member_slots.h"
 
-void tam_member_scalar(struct tam_member_slots *slots)
+void tam_member_scalar(struct tam_member_slots *slots, struct tam_member_costs *costs)
 {
     install_member(slots);
+    /* Timed on Zen 3. */
+    *costs = (struct tam_member_costs){
+        .compare = 0.6f, .small_bitset = 2.0f, .fetch = 2.0f, .scalar_step = 1.5f};
 }
