@@ -25,6 +25,15 @@ int tam_select_buffer(const struct tam_selector *s, const void *values, size_t w
 
     if (is_slice && s->owner && tam_is_aligned(from, width))
         return share_buffer(s, from, out, index);
+    for (size_t i = 0; i < s->n_compacted; i++) {
+        const struct tam_compacted *done = &s->compacted[i];
+
+        if (done->values == from && done->mask == rows.mask && done->width == width) {
+            out->buffers[index] = done->buffer->data;
+            tam_array_keep(out, &done->buffer->ref);
+            return 0;
+        }
+    }
 
     uint8_t *to = tam_array_alloc(out, index, s->pool, rows.count * width);
 

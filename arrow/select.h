@@ -12,6 +12,14 @@
 #include "arrow/array.h"
 #include "dispatch/dispatch.h"
 
+/* Values of fixed width that the caller has already compacted by a mask. */
+struct tam_compacted {
+    const uint8_t *values; /* from the mask's first row */
+    const uint64_t *mask;
+    size_t width;
+    struct tam_buffer *buffer;
+};
+
 struct tam_selector {
     const struct tamis_kernels *kernels;
     struct tam_pool *pool;
@@ -23,6 +31,9 @@ struct tam_selector {
      * own filters do. This avoids copying the strings, which takes several times as long as the
      * rest. */
     bool shares_strings;
+    /* Optional: buffers that the output takes as they are. */
+    const struct tam_compacted *compacted;
+    size_t n_compacted;
 };
 
 /* A selection of `count` rows out of the `length` rows from `start`: those whose bit is set in

@@ -3,7 +3,9 @@ tamis_require(benchmark HEADER benchmark/benchmark.h LIBRARY benchmark
               PACKAGE libbenchmark-dev WITHOUT TAMIS_BENCHMARKS)
 
 # A file of benchmarks needs only its name here: see bench.h.
-set(benchmarks range.c sets.c latency.c minmax.c bitmap.c compact.c convert.c strings.c encodings.c)
+set(benchmarks
+    range.c sets.c latency.c minmax.c bitmap.c compact.c convert.c strings.c encodings.c
+    packed.c selection.c)
 
 add_executable(tamis-bench shim.cc main.c job.c read.c ${benchmarks})
 tamis_configure(tamis-bench)

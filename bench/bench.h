@@ -16,8 +16,9 @@ struct job {
     uint8_t *input;  /* random bytes, which `prepare` may change; the plain read covers them */
     uint8_t *output; /* twice as large, with slack */
     void *state;     /* from malloc(), if `prepare` needs more; freed afterwards */
+    tamis_predicate *predicate; /* likewise */
     uint64_t random;
-    size_t next_mask;
+    size_t next_mask, next_part;
 };
 
 struct bench {
@@ -44,6 +45,12 @@ uint64_t job_random(struct job *job);
 /* A random mask of n rows. It differs from call to call, or the CPU would learn its branches. */
 const uint64_t *job_mask(struct job *job);
 
+/* A mask of all n rows, at the start of the output. */
+uint64_t *job_all_rows(struct job *job);
+
+/* Sets `state` to zeroed memory. */
+void *job_new_state(struct job *job, size_t size);
+
 /* Make the input floats that are finite: all positive, or of both signs. */
 void job_positive_floats(struct job *job);
 void job_signed_floats(struct job *job);
@@ -54,6 +61,9 @@ void job_require(const struct job *job, int status);
 /* For main.c. */
 void job_open(struct job *job, const struct bench *bench, tamis_isa isa, size_t size);
 void job_close(struct job *job);
-void job_read_plainly(struct job *job);
+
+/* Reads the input in one of several plain ways. The limit of a CPU is the fastest of them. */
+enum { PLAIN_READS = 4 };
+void job_read_plainly(struct job *job, size_t way);
 
 #endif

@@ -8,6 +8,12 @@ static void values(struct job *job)
                                                                     job_mask(job), job->n);
 }
 
+/* The limit for a dense selection. */
+static void copy(struct job *job)
+{
+    memcpy(job->output, job->input, job->size);
+}
+
 static void bits(struct job *job)
 {
     job->kernels.compact.bits((uint64_t *)job->output, job->input, 0, job_mask(job), job->n);
@@ -42,15 +48,17 @@ static void strings(struct job *job)
 
 static const struct bench benches[] = {
     {"compact/8-bit-1%", 8, values, .percent = 1},
-    {"compact/8-bit-50%", 8, values, .percent = 50},
+    {"compact/8-bit-50%", 8, values, .percent = 50, .baseline = copy},
     {"compact/16-bit-1%", 16, values, .percent = 1},
-    {"compact/16-bit-50%", 16, values, .percent = 50},
+    {"compact/16-bit-50%", 16, values, .percent = 50, .baseline = copy},
     {"compact/32-bit-1%", 32, values, .percent = 1},
-    {"compact/32-bit-50%", 32, values, .percent = 50},
+    {"compact/32-bit-50%", 32, values, .percent = 50, .baseline = copy},
+    {"compact/32-bit-95%", 32, values, .percent = 95, .baseline = copy},
     {"compact/64-bit-1%", 64, values, .percent = 1},
-    {"compact/64-bit-50%", 64, values, .percent = 50},
+    {"compact/64-bit-50%", 64, values, .percent = 50, .baseline = copy},
+    {"compact/64-bit-95%", 64, values, .percent = 95, .baseline = copy},
     {"compact/128-bit-1%", 128, values, .percent = 1},
-    {"compact/128-bit-50%", 128, values, .percent = 50},
+    {"compact/128-bit-50%", 128, values, .percent = 50, .baseline = copy},
     {"compact/bits-50%", 1, bits, .percent = 50},
     {"compact/bits-50%-no-pext", 1, bits, avoid_pext, .percent = 50},
     {"compact/strings-1%", 8 * (4 + 12), strings, make_strings, 4, .percent = 1},

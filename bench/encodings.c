@@ -1,8 +1,5 @@
 /* The decoders of packed blocks, split bytes, levels, runs and dictionaries. Those that expand are
  * measured by the bytes that they write. */
-#include <errno.h>
-#include <stdlib.h>
-
 #include "bench/bench.h"
 
 static size_t width_of(const struct job *job)
@@ -50,10 +47,9 @@ static void runs(struct job *job)
 static void make_codes(struct job *job)
 {
     const size_t count = (size_t)job->bench->variant;
-    uint32_t *offsets = job->state = calloc(count + 1, 32);
+    uint32_t *offsets = job_new_state(job, 32 * (count + 1));
 
-    job_require(job, offsets ? 0 : ENOMEM);
-    for (size_t i = 0; offsets && i < count; i++)
+    for (size_t i = 0; i < count; i++)
         offsets[i + 1] = offsets[i] + 4 + (uint32_t)(i * 5 % 9);
     for (size_t i = 0; i < job->size / 4; i++)
         tam_store_int(job->input, i, 4, (int64_t)(tam_load_uint(job->input, i, 4) % count));
@@ -96,6 +92,7 @@ static const struct bench benches[] = {
     {"expand-codes/8-of-16", 8, codes, make_codes, .variant = 16},
     {"expand-codes/16-of-1000", 16, codes, make_codes, .variant = 1000},
     {"expand-codes/32-of-8", 32, codes, make_codes, .variant = 8},
+    {"expand-codes/32-of-25", 32, codes, make_codes, .variant = 25},
     {"expand-codes/32-of-1000", 32, codes, make_codes, .variant = 1000},
     {"expand-codes/64-of-1000", 64, codes, make_codes, .variant = 1000},
     {"expand-codes/128-of-50", 128, codes, make_codes, .variant = 50},

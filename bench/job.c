@@ -98,8 +98,24 @@ const uint64_t *job_mask(struct job *job)
     return (const uint64_t *)bitmap.bytes + first;
 }
 
+uint64_t *job_all_rows(struct job *job)
+{
+    uint64_t *mask = (uint64_t *)job->output;
+
+    tam_mask_fill(mask, job->n);
+    return mask;
+}
+
+void *job_new_state(struct job *job, size_t size)
+{
+    job->state = calloc(1, size);
+    job_require(job, job->state ? 0 : ENOMEM);
+    return job->state;
+}
+
 void job_close(struct job *job)
 {
+    tamis_predicate_free(job->predicate);
     free(job->state);
 }
 

@@ -27,12 +27,16 @@ static double now(void)
     return (double)time.tv_sec + (double)time.tv_nsec * 1e-9;
 }
 
-static double time_turn(void (*run)(struct job *), struct job *job, size_t calls)
+/* Without a `run`, it times a plain read. */
+static double time_turn(void (*run)(struct job *), struct job *job, size_t way, size_t calls)
 {
     const double start = now();
 
     for (size_t i = 0; i < calls; i++) {
-        run(job);
+        if (run)
+            run(job);
+        else
+            job_read_plainly(job, way);
         __asm__ volatile("" ::: "memory");
     }
     return now() - start;
@@ -54,25 +58,30 @@ static double median(double *values, size_t n)
 /* Taking turns puts both loops under the same noise, and medians drop the interrupted turns. */
 static void run_case(shim_state *state, const void *argument)
 {
-    static double kernel[MOST_TURNS], plain[MOST_TURNS];
+    static double kernel[MOST_TURNS], plain[PLAIN_READS][MOST_TURNS];
     const struct bench_case *c = argument;
     const size_t calls = TAM_MAX(TURN_BYTES / c->size, 1);
-    void (*baseline)(struct job *) = c->bench->baseline ? c->bench->baseline : job_read_plainly;
+    const size_t ways = c->bench->baseline ? 1 : PLAIN_READS;
     size_t turns = 0;
     struct job job;
 
     job_open(&job, c->bench, c->isa, c->size);
     for (; shim_keep_running(state); turns++) {
-        plain[turns % MOST_TURNS] = time_turn(baseline, &job, calls);
-        kernel[turns % MOST_TURNS] = time_turn(c->bench->run, &job, calls);
+        for (size_t way = 0; way < ways; way++)
+            plain[way][turns % MOST_TURNS] = time_turn(c->bench->baseline, &job, way, calls);
+        kernel[turns % MOST_TURNS] = time_turn(c->bench->run, &job, 0, calls);
         shim_set_seconds(state, kernel[turns % MOST_TURNS]);
     }
     turns = TAM_MIN(turns, MOST_TURNS);
 
     const double gigabytes = (double)(calls * job.size) * 1e-9;
+    double limit = median(plain[0], turns);
+
+    for (size_t way = 1; way < ways; way++)
+        limit = TAM_MIN(limit, median(plain[way], turns));
     shim_set_counter(state, "GB/s", gigabytes / median(kernel, turns));
-    shim_set_counter(state, "read_GB/s", gigabytes / median(plain, turns));
-    shim_set_counter(state, "ratio", median(plain, turns) / median(kernel, turns));
+    shim_set_counter(state, "read_GB/s", gigabytes / limit);
+    shim_set_counter(state, "ratio", limit / median(kernel, turns));
     job_close(&job);
 }
 

@@ -1,7 +1,4 @@
 /* Tests for membership, and pairs of columns. */
-#include <errno.h>
-#include <stdlib.h>
-
 #include "bench/bench.h"
 #include "kernels/member.h"
 
@@ -10,26 +7,11 @@ static size_t width_of(const struct job *job)
     return job->bench->bits / 8;
 }
 
-static uint64_t *all_rows(struct job *job)
-{
-    uint64_t *mask = (uint64_t *)job->output;
-
-    tam_mask_fill(mask, job->n);
-    return mask;
-}
-
-static void *new_state(struct job *job, size_t size)
-{
-    job->state = calloc(1, size);
-    job_require(job, job->state ? 0 : ENOMEM);
-    return job->state;
-}
-
 /* Gives the input values below `variant`, and the state that many random bits. */
 static void small_values(struct job *job)
 {
     const size_t width = width_of(job), size = (size_t)job->bench->variant;
-    uint64_t *bits = new_state(job, tam_words(size + 1) * sizeof *bits);
+    uint64_t *bits = job_new_state(job, tam_words(size + 1) * sizeof *bits);
 
     for (size_t w = 0; w < tam_words(size); w++)
         bits[w] = job_random(job) & tam_low_bits(size - 64 * w);
@@ -42,23 +24,35 @@ static void small_values(struct job *job)
 
 struct listed {
     struct tam_list list;
-    uint64_t room[TAM_LIST_PLACES];
+    uint64_t room[TAM_MOST_PLACES];
 };
 
-/* Seven members, arranged if `variant` says so. */
+/* `variant` members. */
 static void make_list(struct job *job)
 {
-    static const uint64_t members[] = {3, 9, 14, 19, 23, 36, 45};
-    struct listed *listed = new_state(job, sizeof *listed);
+    static const uint64_t members[] = {3,  9,  14,  19,  23,  36,  45,  58,
+                                       71, 88, 102, 131, 150, 177, 203, 240};
+    struct listed *listed = job_new_state(job, sizeof *listed);
 
-    listed->list = (struct tam_list){members, TAM_COUNT(members), false, 0};
-    if (job->bench->variant)
-        tam_list_arrange(&listed->list, listed->room);
+    listed->list = (struct tam_list){members, (size_t)job->bench->variant, false, 0};
+}
+
+/* As a filter arranges it, if the tier has places for it. */
+static void make_arranged_list(struct job *job)
+{
+    const size_t most = job->kernels.costs.list_places;
+
+    make_list(job);
+
+    struct listed *listed = job->state;
+
+    if (most)
+        tam_list_arrange(&listed->list, listed->list.count <= 8 ? 8 : most, listed->room);
 }
 
 static void list(struct job *job)
 {
-    job->kernels.member.list[tam_width_of(width_of(job))](all_rows(job), job->input, job->n,
+    job->kernels.member.list[tam_width_of(width_of(job))](job_all_rows(job), job->input, job->n,
                                                           job->state);
 }
 
@@ -66,19 +60,19 @@ static void bitset(struct job *job)
 {
     const struct tam_bitset set = {job->state, 0, (uint32_t)job->bench->variant, false};
 
-    job->kernels.member.bitset[tam_width_of(width_of(job))](all_rows(job), job->input, job->n,
+    job->kernels.member.bitset[tam_width_of(width_of(job))](job_all_rows(job), job->input, job->n,
                                                             &set);
 }
 
 static void bloom(struct job *job)
 {
-    job->kernels.member.bloom[tam_width_of(width_of(job))](all_rows(job), job->input, job->n,
+    job->kernels.member.bloom[tam_width_of(width_of(job))](job_all_rows(job), job->input, job->n,
                                                            &(struct tam_bloom){job->state, 16});
 }
 
 static void short_range(struct job *job)
 {
-    job->kernels.range.integers[TAM_W128](all_rows(job), job->input, job->n,
+    job->kernels.range.integers[TAM_W128](job_all_rows(job), job->input, job->n,
                                           &(struct tam_range){{{25}}, {{75}}, false});
 }
 
@@ -86,14 +80,14 @@ static void short_range(struct job *job)
 static void pair(struct job *job)
 {
     job->kernels.pair.compare[job->bench->variant][tam_width_of(width_of(job) / 2)](
-        all_rows(job), job->input, job->input + job->size / 2, job->n, (struct tam_pairing){0});
+        job_all_rows(job), job->input, job->input + job->size / 2, job->n, (struct tam_pairing){0});
 }
 
 /* In chunks whose output stays in L1, as filters call it. */
 static void to_int64(struct job *job)
 {
     _Alignas(64) int64_t out[512];
-    uint64_t *mask = all_rows(job);
+    uint64_t *mask = job_all_rows(job);
 
     for (size_t row = 0; row < job->n; row += TAM_COUNT(out))
         job->kernels.pair.to_int64[job->bench->variant][tam_width_of(width_of(job))](
@@ -102,17 +96,21 @@ static void to_int64(struct job *job)
 
 static const struct bench benches[] = {
     {"range/int128-short", 128, short_range, small_values, .variant = 100},
-    {"in_list/16-bit", 16, list, make_list, .variant = false},
-    {"in_list/32-bit", 32, list, make_list, .variant = false},
-    {"in_list/64-bit", 64, list, make_list, .variant = false},
-    {"in_list/32-bit-arranged", 32, list, make_list, .variant = true},
-    {"in_list/64-bit-arranged", 64, list, make_list, .variant = true},
+    {"in_list/16-bit", 16, list, make_list, .variant = 7},
+    {"in_list/32-bit", 32, list, make_list, .variant = 7},
+    {"in_list/64-bit", 64, list, make_list, .variant = 7},
+    {"in_list/32-bit-arranged", 32, list, make_arranged_list, .variant = 7},
+    {"in_list/64-bit-arranged", 64, list, make_arranged_list, .variant = 7},
+    {"in_list/32-bit-12-arranged", 32, list, make_arranged_list, .variant = 12},
+    {"in_list/32-bit-16-arranged", 32, list, make_arranged_list, .variant = 16},
     {"in_bitset/8-bit-small", 8, bitset, small_values, .variant = 100},
     {"in_bitset/16-bit-small", 16, bitset, small_values, .variant = 100},
     {"in_bitset/32-bit-small", 32, bitset, small_values, .variant = 100},
     {"in_bitset/64-bit-small", 64, bitset, small_values, .variant = 100},
     {"in_bitset/128-bit-small", 128, bitset, small_values, .variant = 100},
     {"in_bitset/256-bit-small", 256, bitset, small_values, .variant = 100},
+    {"in_bitset/32-bit-500", 32, bitset, small_values, .variant = 500},
+    {"in_bitset/32-bit-1000", 32, bitset, small_values, .variant = 1000},
     {"in_bitset/16-bit", 16, bitset, small_values, .variant = 1 << 16},
     {"in_bitset/32-bit", 32, bitset, small_values, .variant = 1 << 16},
     {"in_bitset/64-bit", 64, bitset, small_values, .variant = 1 << 16},

@@ -20,7 +20,8 @@ static const struct {
     {"avx512", TAM_CPU_AVX512, TAMIS_ISA_AVX512},
     {"avx512-vbmi2", TAM_CPU_VBMI2, TAMIS_ISA_AVX512},
     {"slow-pext", TAM_CPU_SLOW_PEXT, TAMIS_ISA_AVX2},
-    {"slow-gather", TAM_CPU_SLOW_GATHER, TAMIS_ISA_AVX2},
+    {"multi-stream", TAM_CPU_MULTI_STREAM, TAMIS_ISA_AVX2},
+    {"split-512", TAM_CPU_SPLIT_512, TAMIS_ISA_AVX512},
 };
 
 #if defined(__x86_64__)
@@ -52,24 +53,18 @@ static bool has_all(unsigned bits, unsigned wanted)
     return (bits & wanted) == wanted;
 }
 
-static unsigned quirks(unsigned signature)
+static unsigned quirks(unsigned signature, bool has_avx512)
 {
-    enum { HYGON_EBX = 0x6f677948 };
-    /* Skylake to Tiger Lake, whose microcode against Downfall slows gathers. */
-    static const uint8_t downfall_models[] = {0x4e, 0x55, 0x5e, 0x6a, 0x6c, 0x7e, 0x8c,
-                                              0x8d, 0x8e, 0x9e, 0xa5, 0xa6, 0xa7};
+    /* Zen 3 and Zen 4 share a family, and only Zen 4 has AVX-512. */
+    enum { HYGON_EBX = 0x6f677948, ZEN_3_AND_4 = 0x19 };
     const unsigned vendor = read_cpuid(0).ebx;
     const unsigned family = (signature >> 8 & 0xf) + (signature >> 20 & 0xff);
-    const unsigned model = (signature >> 4 & 0xf) | (signature >> 12 & 0xf0);
 
-    /* Family 0x19 is Zen 3 and Zen 4. */
-    if (vendor == signature_AMD_ebx || vendor == HYGON_EBX)
-        return (family < 0x19 ? TAM_CPU_SLOW_PEXT : 0) | (family <= 0x19 ? TAM_CPU_SLOW_GATHER : 0);
-    if (vendor == signature_INTEL_ebx && family == 6)
-        for (size_t i = 0; i < TAM_COUNT(downfall_models); i++)
-            if (model == downfall_models[i])
-                return TAM_CPU_SLOW_GATHER;
-    return 0;
+    if ((vendor != signature_AMD_ebx && vendor != HYGON_EBX) || family > ZEN_3_AND_4)
+        return 0;
+    if (family < ZEN_3_AND_4)
+        return TAM_CPU_SLOW_PEXT | TAM_CPU_MULTI_STREAM;
+    return has_avx512 ? TAM_CPU_SPLIT_512 : TAM_CPU_MULTI_STREAM;
 }
 
 static unsigned detect(void)
@@ -83,7 +78,7 @@ static unsigned detect(void)
     if (!has_all(basic.ecx, bit_OSXSAVE | bit_AVX | bit_F16C) ||
         !has_all(extended.ebx, bit_AVX2 | bit_BMI | bit_BMI2) || !has_all(read_xcr0(), SAVES_YMM))
         return flags;
-    flags |= TAM_CPU_AVX2 | quirks(basic.eax);
+    flags |= TAM_CPU_AVX2 | quirks(basic.eax, extended.ebx & bit_AVX512F);
 
     if (!has_all(extended.ebx, bit_AVX512F | bit_AVX512BW | bit_AVX512DQ | bit_AVX512VL) ||
         !has_all(read_xcr0(), SAVES_ZMM))

@@ -1,7 +1,7 @@
 /* The public decoders of vectors. */
 #include <tamis/kernels.h>
 
-#include "dispatch/fail.h"
+#include "base/error.h"
 #include "kernels/table.h"
 
 enum { TILE_WORDS = 1024, TILE_ROWS = 64 * TILE_WORDS };
@@ -29,15 +29,14 @@ int tamis_kernels_decode(const tamis_kernels *kernels, const tamis_rows *in,
                          void *out, size_t *count, tamis_error *error)
 {
     if (in->element == TAMIS_ELEMENT_DEFAULT || (size_t)in->element >= TAM_ELEMENTS)
-        return tam_dispatch_fail(
-            error, EINVAL,
-            "the input's elements must be float16, bfloat16, float32, float64 or int8");
+        return TAM_FAIL(error, EINVAL,
+                        "the input's elements must be float16, bfloat16, float32, float64 or int8");
     if (to != TAMIS_ELEMENT_FLOAT32 && to != TAMIS_ELEMENT_FLOAT64)
-        return tam_dispatch_fail(error, EINVAL, "the output's elements must be float32 or float64");
+        return TAM_FAIL(error, EINVAL, "the output's elements must be float32 or float64");
     if (!in->dim)
-        return tam_dispatch_fail(error, EINVAL, "the dimension must be at least 1");
+        return TAM_FAIL(error, EINVAL, "the dimension must be at least 1");
     if (!sizes_fit(in, n, to))
-        return tam_dispatch_fail(error, EINVAL, "the size of the input or the output overflows");
+        return TAM_FAIL(error, EINVAL, "the size of the input or the output overflows");
 
     const size_t tile = selection ? TILE_ROWS : n, size = in->dim * tam_element_width(to);
     uint64_t mask[TILE_WORDS];

@@ -2,8 +2,8 @@
 
 #include <stdlib.h>
 
+#include "base/error.h"
 #include "dispatch/cpu.h"
-#include "dispatch/fail.h"
 #include "kernels/table.h"
 
 /* The vector tiers that this build has. */
@@ -22,7 +22,7 @@
 static void install_scalar(struct tamis_kernels *k)
 {
     tam_range_scalar(&k->range);
-    tam_member_scalar(&k->member);
+    tam_member_scalar(&k->member, &k->costs);
     tam_pair_scalar(&k->pair);
     tam_bitmap_scalar(&k->bitmap);
     tam_compact_scalar(&k->compact);
@@ -32,13 +32,16 @@ static void install_scalar(struct tamis_kernels *k)
     tam_strings_scalar(&k->strings);
     tam_unpack_scalar(&k->unpack);
     tam_expand_scalar(&k->expand);
+    tam_packed_scalar(&k->packed);
+    tam_fastlanes_scalar(&k->fastlanes);
+    tam_selection_scalar(&k->selection);
 }
 
 #ifdef HAS_PORTABLE
 static void install_portable(struct tamis_kernels *k)
 {
     tam_range_portable(&k->range);
-    tam_member_portable(&k->member);
+    tam_member_portable(&k->member, &k->costs);
     tam_pair_portable(&k->pair);
     tam_bitmap_portable(&k->bitmap);
     tam_compact_portable(&k->compact);
@@ -49,6 +52,9 @@ static void install_portable(struct tamis_kernels *k)
     tam_strings_portable(&k->strings);
     tam_unpack_portable(&k->unpack);
     tam_expand_portable(&k->expand);
+    tam_packed_portable(&k->packed);
+    tam_fastlanes_portable(&k->fastlanes);
+    tam_selection_portable(&k->selection);
 }
 #endif
 
@@ -56,7 +62,7 @@ static void install_portable(struct tamis_kernels *k)
 static void install_neon(struct tamis_kernels *k)
 {
     tam_range_neon(&k->range);
-    tam_member_neon(&k->member);
+    tam_member_neon(&k->member, &k->costs);
     tam_pair_neon(&k->pair);
     tam_bitmap_neon(&k->bitmap);
     tam_compact_neon(&k->compact);
@@ -67,6 +73,9 @@ static void install_neon(struct tamis_kernels *k)
     tam_strings_neon(&k->strings);
     tam_unpack_neon(&k->unpack);
     tam_expand_neon(&k->expand);
+    tam_packed_neon(&k->packed);
+    tam_fastlanes_neon(&k->fastlanes);
+    tam_selection_neon(&k->selection);
 }
 #endif
 
@@ -74,7 +83,7 @@ static void install_neon(struct tamis_kernels *k)
 static void install_avx2(struct tamis_kernels *k)
 {
     tam_range_avx2(&k->range);
-    tam_member_avx2(&k->member);
+    tam_member_avx2(&k->member, &k->costs);
     tam_pair_avx2(&k->pair);
     tam_bitmap_avx2(&k->bitmap);
     tam_compact_avx2(&k->compact);
@@ -85,6 +94,16 @@ static void install_avx2(struct tamis_kernels *k)
     tam_strings_avx2(&k->strings);
     tam_unpack_avx2(&k->unpack);
     tam_expand_avx2(&k->expand);
+    tam_packed_avx2(&k->packed);
+    tam_fastlanes_avx2(&k->fastlanes);
+    tam_selection_avx2(&k->selection);
+}
+
+static void install_streams(struct tamis_kernels *k)
+{
+    tam_range_streams(&k->range);
+    tam_minmax_streams(&k->minmax);
+    tam_compact_streams(&k->compact);
 }
 #endif
 
@@ -92,7 +111,7 @@ static void install_avx2(struct tamis_kernels *k)
 static void install_avx512(struct tamis_kernels *k)
 {
     tam_range_avx512(&k->range);
-    tam_member_avx512(&k->member);
+    tam_member_avx512(&k->member, &k->costs);
     tam_pair_avx512(&k->pair);
     tam_bitmap_avx512(&k->bitmap);
     tam_compact_avx512(&k->compact);
@@ -102,6 +121,30 @@ static void install_avx512(struct tamis_kernels *k)
     tam_strings_avx512(&k->strings);
     tam_unpack_avx512(&k->unpack);
     tam_expand_avx512(&k->expand);
+    tam_packed_avx512(&k->packed);
+    tam_fastlanes_avx512(&k->fastlanes);
+    tam_selection_avx512(&k->selection);
+}
+
+static void install_vbmi2(struct tamis_kernels *k)
+{
+    tam_member_vbmi2(&k->member, &k->costs);
+    tam_bitmap_vbmi2(&k->bitmap);
+    tam_compact_vbmi2(&k->compact);
+    tam_strings_vbmi2(&k->strings);
+    tam_expand_vbmi2(&k->expand);
+    tam_packed_vbmi2(&k->packed);
+    tam_fastlanes_vbmi2(&k->fastlanes);
+}
+
+/* Puts back the slots that were timed faster in AVX2, on a CPU that splits 512-bit instructions. */
+static void restore_narrower(struct tamis_kernels *k, const struct tamis_kernels *avx2)
+{
+    k->strings.contain = avx2->strings.contain;
+    k->strings.within = avx2->strings.within;
+    k->strings.pair = avx2->strings.pair;
+    k->strings.minmax = avx2->strings.minmax;
+    k->unpack.block[TAM_W32] = avx2->unpack.block[TAM_W32];
 }
 #endif
 
@@ -123,13 +166,18 @@ void tam_kernels_fill(struct tamis_kernels *k, unsigned cpu)
         install_avx2(k);
     if (cpu & TAM_CPU_AVX2 && !(cpu & TAM_CPU_SLOW_PEXT))
         tam_pext_avx2(&k->compact);
+    if (cpu & TAM_CPU_AVX2 && cpu & TAM_CPU_MULTI_STREAM)
+        install_streams(k);
 #endif
 #ifdef HAS_AVX512
-    if (cpu & TAM_CPU_AVX512)
+    if (cpu & TAM_CPU_AVX512) {
+        const struct tamis_kernels below = *k;
+
         install_avx512(k);
-    if (cpu & TAM_CPU_VBMI2) {
-        tam_bitmap_vbmi2(&k->bitmap);
-        tam_compact_vbmi2(&k->compact);
+        if (cpu & TAM_CPU_VBMI2)
+            install_vbmi2(k);
+        if (cpu & TAM_CPU_SPLIT_512)
+            restore_narrower(k, &below);
     }
 #endif
 }
@@ -159,7 +207,7 @@ static int select_flags(tamis_isa cap, unsigned *cpu, tamis_error *error)
     const char *setting = getenv("TAMIS_ISA");
 
     if (cap != TAMIS_ISA_BEST && !tamis_isa_name(cap))
-        return tam_dispatch_fail(error, EINVAL, "the isa option is not a value of tamis_isa");
+        return TAM_FAIL(error, EINVAL, "the isa option is not a value of tamis_isa");
     *cpu = tam_cpu_capped(tam_cpu_flags(), cap);
     if (!setting || !*setting)
         return 0;
@@ -169,9 +217,9 @@ static int select_flags(tamis_isa cap, unsigned *cpu, tamis_error *error)
             return 0;
         }
     }
-    return tam_dispatch_fail(error, EINVAL,
-                             "the environment variable TAMIS_ISA names no tier: "
-                             "use scalar, portable, neon, avx2 or avx512");
+    return TAM_FAIL(error, EINVAL,
+                    "the environment variable TAMIS_ISA names no tier: "
+                    "use scalar, portable, neon, avx2 or avx512");
 }
 
 int tamis_isa_select(tamis_isa cap, tamis_isa *out, tamis_error *error)

@@ -4,31 +4,13 @@
 #include <stdlib.h>
 
 #include "dispatch/dispatch.h"
-#include "dispatch/fail.h"
+#include "dispatch/number.h"
 #include "kernels/packer.h"
 #include "kernels/value.h"
 
 _Static_assert(TAMIS_KERNEL_SLACK >= TAM_SLACK, "callers must leave the slack that slots need");
 
 enum { TILE_WORDS = 256, TILE_ROWS = 64 * TILE_WORDS };
-
-static const struct number {
-    enum tam_order order;
-    size_t width;
-} numbers[] = {
-    [TAMIS_NUMBER_INT8] = {TAM_SIGNED, 1},     [TAMIS_NUMBER_INT16] = {TAM_SIGNED, 2},
-    [TAMIS_NUMBER_INT32] = {TAM_SIGNED, 4},    [TAMIS_NUMBER_INT64] = {TAM_SIGNED, 8},
-    [TAMIS_NUMBER_INT128] = {TAM_SIGNED, 16},  [TAMIS_NUMBER_INT256] = {TAM_SIGNED, 32},
-    [TAMIS_NUMBER_UINT8] = {TAM_UNSIGNED, 1},  [TAMIS_NUMBER_UINT16] = {TAM_UNSIGNED, 2},
-    [TAMIS_NUMBER_UINT32] = {TAM_UNSIGNED, 4}, [TAMIS_NUMBER_UINT64] = {TAM_UNSIGNED, 8},
-    [TAMIS_NUMBER_FLOAT16] = {TAM_FLOAT, 2},   [TAMIS_NUMBER_FLOAT32] = {TAM_FLOAT, 4},
-    [TAMIS_NUMBER_FLOAT64] = {TAM_FLOAT, 8},
-};
-
-static int unknown_type(tamis_error *error)
-{
-    return tam_dispatch_fail(error, EINVAL, "the type is not a value of tamis_number");
-}
 
 /* Reads the tile of a bitmap of n rows that starts at `row`, and returns its rows. */
 static size_t load_tile(const tamis_kernels *kernels, uint64_t *mask, const uint8_t *bits,
@@ -59,7 +41,7 @@ int tamis_kernels_new(tamis_isa cap, tamis_kernels **out, tamis_error *error)
         return status;
     *out = malloc(sizeof table);
     if (!*out)
-        return tam_dispatch_fail(error, ENOMEM, "out of memory");
+        return TAM_FAIL(error, ENOMEM, "out of memory");
     **out = table;
     return 0;
 }
@@ -69,31 +51,20 @@ void tamis_kernels_free(tamis_kernels *kernels)
     free(kernels);
 }
 
-static bool is_empty(const struct tam_range *range, struct number number)
-{
-    const uint64_t lo = range->lo.words[0], hi = range->hi.words[0];
-
-    if (number.order != TAM_FLOAT)
-        return tam_value_less(&range->hi, &range->lo, number.order, number.width);
-    return tam_bits_are_nan(lo, number.width) || tam_bits_are_nan(hi, number.width) ||
-           tam_float_rank(hi, number.width) < tam_float_rank(lo, number.width);
-}
-
 int tamis_kernels_range(const tamis_kernels *kernels, tamis_number type, const void *values,
                         size_t n, const void *lo, const void *hi, uint8_t *bitmap,
                         tamis_error *error)
 {
-    if ((size_t)type >= TAM_COUNT(numbers))
-        return unknown_type(error);
+    TAM_TRY(tam_number_check(type, error));
 
-    const struct number number = numbers[type];
+    const struct tam_number_type number = tam_number_types[type];
     const enum tam_width slot = tam_width_of(number.width);
     struct tam_range range = {0};
     uint64_t spare[TILE_WORDS];
 
     memcpy(&range.lo, lo, number.width);
     memcpy(&range.hi, hi, number.width);
-    if (n && is_empty(&range, number)) {
+    if (n && tam_range_is_empty(&range, number)) {
         memset(bitmap, 0, (n + 7) / 8);
         return 0;
     }
@@ -123,7 +94,7 @@ int tamis_kernels_logic(const tamis_kernels *kernels, tamis_logic op, const uint
     uint64_t mask[TILE_WORDS];
 
     if ((size_t)op >= TAM_COUNT(slots))
-        return tam_dispatch_fail(error, EINVAL, "the operation is not a value of tamis_logic");
+        return TAM_FAIL(error, EINVAL, "the operation is not a value of tamis_logic");
     for (size_t row = 0; row < n; row += TILE_ROWS) {
         const size_t rows = TAM_MIN(n - row, TILE_ROWS);
 
@@ -185,7 +156,7 @@ int tamis_kernels_compact(const tamis_kernels *kernels, size_t width, const void
     uint64_t mask[TILE_WORDS];
 
     if (width > 16 || tam_popcount(width) != 1)
-        return tam_dispatch_fail(error, EINVAL, "the width must be 1, 2, 4, 8 or 16 bytes");
+        return TAM_FAIL(error, EINVAL, "the width must be 1, 2, 4, 8 or 16 bytes");
     *count = 0;
     for (size_t row = 0; row < n; row += TILE_ROWS) {
         const size_t rows = load_tile(kernels, mask, selection, offset, row, n);
@@ -208,7 +179,7 @@ int tamis_kernels_compact_strings(const tamis_kernels *kernels, size_t width, co
                                   tamis_error *error)
 {
     if (width != 4 && width != 8)
-        return tam_dispatch_fail(error, EINVAL, "the width of offsets must be 4 or 8 bytes");
+        return TAM_FAIL(error, EINVAL, "the width of offsets must be 4 or 8 bytes");
 
     const enum tam_width slot = tam_width_of(width);
     uint64_t mask[TILE_WORDS];
@@ -239,10 +210,9 @@ int tamis_kernels_minmax(const tamis_kernels *kernels, tamis_number type, const 
                          const uint8_t *validity, size_t offset, size_t n, void *min, void *max,
                          size_t *null_count, size_t *nan_count, tamis_error *error)
 {
-    if ((size_t)type >= TAM_COUNT(numbers))
-        return unknown_type(error);
+    TAM_TRY(tam_number_check(type, error));
 
-    const struct number number = numbers[type];
+    const struct tam_number_type number = tam_number_types[type];
     struct tam_extremes found;
 
     kernels->minmax.numbers[number.order][tam_width_of(number.width)](&found, values, validity,
@@ -253,5 +223,15 @@ int tamis_kernels_minmax(const tamis_kernels *kernels, tamis_number type, const 
         memcpy(min, &found.min, number.width);
         memcpy(max, &found.max, number.width);
     }
+    return 0;
+}
+
+int tamis_kernels_gather(const tamis_kernels *kernels, size_t width, const void *values, size_t n,
+                         const uint32_t *indices, size_t count, void *out, tamis_error *error)
+{
+    if (width > 32 || tam_popcount(width) != 1)
+        return TAM_FAIL(error, EINVAL, "the width must be 1, 2, 4, 8, 16 or 32 bytes");
+    if (count && !kernels->expand.codes[tam_width_of(width)](out, values, n, indices, count))
+        return TAM_FAIL(error, EINVAL, "an index is beyond the %zu values", n);
     return 0;
 }

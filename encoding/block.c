@@ -45,6 +45,20 @@ int tam_block_flatten(struct tam_decoder *decoder, struct tam_block *block)
     return 0;
 }
 
+bool tam_block_is_group(const struct tam_block *block, struct tam_group *out)
+{
+    const size_t header = block->packed_bits == TAM_BITS_PER_GROUP ? block->width : 0;
+
+    if (block->kind != TAM_BLOCK_PACKED || block->count != TAM_BLOCK_VALUES ||
+        tam_popcount(block->width) != 1 || block->width > 8 || block->data.size <= header)
+        return false;
+    *out = (struct tam_group){block->data.data + header,
+                              header ? tam_load_uint(block->data.data, 0, header)
+                                     : block->packed_bits};
+    return out->bits <= 8 * block->width &&
+           block->data.size - header == out->bits * TAM_STRIPE_BYTES;
+}
+
 static bool offsets_fall(const struct tam_decoder *decoder, const uint8_t *offsets, size_t width,
                          size_t n)
 {

@@ -71,6 +71,15 @@ TAM_MUST_USE int tam_block_write_words(const struct tam_decoder *decoder,
 /* Makes such a block a flat one, whose words last until the decoder flattens another. */
 TAM_MUST_USE int tam_block_flatten(struct tam_decoder *decoder, struct tam_block *block);
 
+/* The one group of a packed block, as the kernels that test it take it. */
+struct tam_group {
+    const uint8_t *packed;
+    size_t bits;
+};
+
+/* False unless the block is exactly one whole group. Any fault shows when it is flattened. */
+bool tam_block_is_group(const struct tam_block *block, struct tam_group *out);
+
 /* EINVAL unless the offsets of n strings from `start` rise, and stay within the block's data. */
 TAM_MUST_USE int tam_block_check_offsets(const struct tam_decoder *decoder,
                                          const struct tam_block *block, size_t start, size_t n);
@@ -97,7 +106,9 @@ struct tam_block_part {
  * is null where one of those structs is. */
 struct tam_block_request {
     const struct tam_field *leaf;
-    bool only_codes; /* the reader is to decline unless all the blocks have a dictionary */
+    /* With `only_codes`, the reader is to decline unless each block has a dictionary, or is FSST
+     * and `takes_fsst` is set. */
+    bool only_codes, takes_fsst;
     /* Called in row order, for each block that holds a selected row. The part lasts for the call.
      */
     int (*visit)(struct tam_block_request *request, struct tam_decoder *decoder,

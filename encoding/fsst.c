@@ -2,7 +2,7 @@
 
 #include "base/mask.h"
 
-enum { HEADER_SIZE = 8, MAGIC = 0x46535354, ESCAPE = 255 };
+enum { HEADER_SIZE = 8, MAGIC = 0x46535354 };
 
 /* The most codes that are decoded as one stream, with no branch at the ends of their strings. */
 enum { TILE = 2048, INSIDE_ESCAPE = UINT16_MAX };
@@ -95,7 +95,7 @@ static TAM_NOINLINE size_t decode_tile(const struct tam_fsst *fsst, struct tam_b
         }
         if (i == codes.size)
             break;
-        if (codes.data[i] != ESCAPE || ++i == codes.size)
+        if (codes.data[i] != TAM_FSST_ESCAPE || ++i == codes.size)
             return SIZE_MAX;
         starts[i - 1] = (uint16_t)size;
         starts[i] = INSIDE_ESCAPE;
@@ -112,7 +112,7 @@ static struct tam_bytes first_tile(struct tam_bytes codes)
 
     if (codes.size <= TILE)
         return codes;
-    while (escapes < TILE && codes.data[TILE - 1 - escapes] == ESCAPE)
+    while (escapes < TILE && codes.data[TILE - 1 - escapes] == TAM_FSST_ESCAPE)
         escapes++;
     return (struct tam_bytes){codes.data, TILE - escapes % 2};
 }
@@ -137,12 +137,6 @@ int tam_fsst_decode(const struct tam_fsst *fsst, struct tam_bytes codes, void *o
     return 0;
 }
 
-static TAM_INLINE size_t offset_at(const struct tam_fsst_input *input, size_t i)
-{
-    return input->width == 4 ? tam_load_uint(input->offsets, i, 4)
-                             : tam_load_uint(input->offsets, i, 8);
-}
-
 static TAM_INLINE void push_end(struct tam_fsst_output *output, size_t end)
 {
     if (output->width == 4)
@@ -159,15 +153,15 @@ static int decode_run(const struct tam_fsst *fsst, const struct tam_fsst_input i
     uint16_t starts[TILE + 1];
 
     while (row < end) {
-        const size_t first = offset_at(&input, row);
-        size_t last = offset_at(&input, row + 1), stop = row + 1, size;
+        const size_t first = tam_fsst_offset(&input, row);
+        size_t last = tam_fsst_offset(&input, row + 1), stop = row + 1, size;
 
-        for (; stop < end && offset_at(&input, stop + 1) - first <= TILE; stop++) {
-            if (offset_at(&input, stop + 1) < last)
+        for (; stop < end && tam_fsst_offset(&input, stop + 1) - first <= TILE; stop++) {
+            if (tam_fsst_offset(&input, stop + 1) < last)
                 return bad_offsets(error);
-            last = offset_at(&input, stop + 1);
+            last = tam_fsst_offset(&input, stop + 1);
         }
-        if (offset_at(&input, row + 1) < first || last > input.codes.size)
+        if (tam_fsst_offset(&input, row + 1) < first || last > input.codes.size)
             return bad_offsets(error);
 
         const struct tam_bytes codes = {input.codes.data + first, last - first};
@@ -175,13 +169,13 @@ static int decode_run(const struct tam_fsst *fsst, const struct tam_fsst_input i
         if (stop == row + 1 || fsst->plain) {
             TAM_TRY(tam_fsst_decode(fsst, codes, to.data + to.size, &size, error));
             while (++row < stop)
-                push_end(&to, to.size + offset_at(&input, row) - first);
+                push_end(&to, to.size + tam_fsst_offset(&input, row) - first);
         } else {
             size = decode_tile(fsst, codes, to.data + to.size, starts);
             if (size == SIZE_MAX)
                 return bad_codes(error);
             while (++row < stop) {
-                const size_t start = starts[offset_at(&input, row) - first];
+                const size_t start = starts[tam_fsst_offset(&input, row) - first];
 
                 if (start == INSIDE_ESCAPE)
                     return bad_codes(error);
@@ -212,10 +206,10 @@ int tam_fsst_decode_strings(const struct tam_fsst *fsst, const struct tam_fsst_i
                           : input->n;
 
         /* Runs that shared codes would outgrow the output. */
-        if (offset_at(input, start) < floor)
+        if (tam_fsst_offset(input, start) < floor)
             return bad_offsets(error);
         TAM_TRY(decode_run(fsst, *input, start, end, output, error));
-        floor = offset_at(input, end);
+        floor = tam_fsst_offset(input, end);
     }
     if (output->width == 4 && output->size > INT32_MAX)
         return TAM_FAIL(error, EOVERFLOW, "strings of %zu bytes outgrow offsets of 32 bits",

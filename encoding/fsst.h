@@ -3,14 +3,22 @@
 #ifndef TAMIS_ENCODING_FSST_H
 #define TAMIS_ENCODING_FSST_H
 
+#include "base/bits.h"
 #include "base/error.h"
-#include "kernels/strings.h"
+#include "base/ref.h"
+#include "kernels/types.h"
+
+enum { TAM_FSST_ESCAPE = 255 };
 
 struct tam_fsst {
     uint64_t symbols[256];
     size_t sizes[256]; /* whole words, which are added straight from memory */
     size_t count;
     bool plain; /* the writer left the strings as they were */
+
+    /* A reader that hands out blocks sets this to what keeps the table alive. A filter then looks
+     * at the symbols once, however many blocks use them. */
+    struct tam_ref *owner;
 };
 
 /* Reads a symbol table: a header of 8 bytes, the symbols in 8 bytes each, and then their sizes. */
@@ -38,6 +46,12 @@ struct tam_fsst_input {
     size_t mask_offset;
     bool keeps_rows;
 };
+
+static TAM_INLINE size_t tam_fsst_offset(const struct tam_fsst_input *input, size_t i)
+{
+    return input->width == 4 ? tam_load_uint(input->offsets, i, 4)
+                             : tam_load_uint(input->offsets, i, 8);
+}
 
 /* Strings are appended at data + size, where there must be tam_fsst_room() of the input's codes.
  * The end of each goes to offsets[++n], of 4 or 8 bytes; offsets[0] is the caller's to write. */

@@ -7,6 +7,7 @@
 #include "arrow/project.h"
 #include "arrow/select.h"
 #include "arrow/validate.h"
+#include "filter/keys.h"
 
 static int init_filter(tamis_filter *filter, const struct ArrowSchema *schema,
                        struct tam_where where, const tamis_filter_options *given,
@@ -20,7 +21,8 @@ static int init_filter(tamis_filter *filter, const struct ArrowSchema *schema,
     TAM_TRY(tam_kernels_init(&filter->kernels, options.isa, error));
     TAM_TRY(tam_schema_import(&filter->arena, schema, &filter->schema, error));
     TAM_TRY(tam_index_names(&filter->arena, filter->schema, error));
-    TAM_TRY(tam_program_compile(&filter->arena, filter->schema, &where, &filter->program, error));
+    TAM_TRY(tam_program_compile(&filter->arena, &filter->kernels, filter->schema, &where,
+                                &filter->program, error));
     TAM_TRY(tam_project(&filter->arena, filter->schema, options.columns, options.n_columns, false,
                         &filter->output, error));
     TAM_TRY(tam_pool_new(options.allocator, &filter->pool, error));
@@ -178,31 +180,55 @@ int tamis_filter_indices(tamis_filter *filter, const struct ArrowArray *batch,
     return 0;
 }
 
+/* Writes the mask of the batch, and counts its rows in keys->count. */
+static int eval_with_keys(tamis_filter *filter, const struct tam_selector *selector,
+                          const struct ArrowArray *batch, const uint8_t *selection, uint64_t *mask,
+                          struct tam_keys *keys)
+{
+    const size_t rows = (size_t)batch->length;
+
+    for (size_t start = 0; start < rows; start += TAM_TILE_ROWS) {
+        struct tam_rows tile = {start, TAM_MIN(rows - start, TAM_TILE_ROWS), mask + start / 64, 0};
+
+        TAM_TRY(eval_rows(filter, batch, selection, start, tile.length, mask + start / 64));
+        tile.count = filter->kernels.bitmap.count(tile.mask, 0, tile.length);
+        if (!start)
+            TAM_TRY(tam_keys_begin(keys, selector, &filter->output, filter->program.wanted, batch,
+                                   tile));
+        tam_keys_add(keys, &filter->kernels, tile);
+    }
+    tam_keys_finish(keys);
+    return 0;
+}
+
 static int select_passing(tamis_filter *filter, const struct ArrowArray *batch,
                           const uint8_t *selection, struct tam_ref *owner, struct ArrowArray *out,
                           tamis_error *error)
 {
-    const struct tam_selector selector = {&filter->kernels, filter->pool, owner, error,
-                                          .shares_strings = true};
+    struct tam_selector selector = {&filter->kernels, filter->pool, owner, error,
+                                    .shares_strings = true};
     struct tam_eval_input input;
+    struct tam_keys keys = {0};
     struct tam_buffer *mask;
 
     TAM_TRY(begin(filter, batch, &input, error));
     TAM_TRY(check_columns(filter, &filter->output, batch, error));
     TAM_TRY(tam_buffer_new(filter->pool, tam_words(input.rows) * 8, &mask, error));
 
-    int status = eval_rows(filter, batch, selection, 0, input.rows, mask->data);
+    int status = eval_with_keys(filter, &selector, batch, selection, mask->data, &keys);
 
     if (!status) {
-        const struct tam_rows rows = {0, input.rows, mask->data,
-                                      filter->kernels.bitmap.count(mask->data, 0, input.rows)};
+        const struct tam_rows rows = {0, input.rows, mask->data, keys.count};
 
         /* No row is null, and consumers want neither a bitmap nor an offset on a batch. */
         struct ArrowArray without_validity = *batch;
 
         without_validity.null_count = 0;
+        selector.compacted = keys.columns;
+        selector.n_compacted = keys.n_columns;
         status = tam_select(&selector, &filter->output, &without_validity, rows, out);
     }
+    tam_keys_drop(&keys);
     tam_release(&mask->ref);
     return status;
 }

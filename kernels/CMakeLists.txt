@@ -24,11 +24,11 @@ endfunction()
 # The families that every tier has.
 set(families
     range.c member.c pair.c strings.c bitmap.c compact.c compact_strings.c minmax.c convert.c
-    unpack.c expand.c)
+    unpack.c expand.c packed.c fastlanes.c selection.c)
 
 # The tests build these two lists again, on any CPU, over a model of the instructions.
 set(avx512_files ${families})
-set(vbmi2_files bitmap.c compact.c)
+set(vbmi2_files member.c bitmap.c compact.c strings.c expand.c packed.c fastlanes.c)
 
 tamis_add_objects(tamis tamis-kernels positions.c string_table.c)
 tamis_add_tier(scalar scalar FILES ${families})
@@ -45,6 +45,7 @@ elseif(CMAKE_SYSTEM_PROCESSOR MATCHES "^(x86_64|amd64|AMD64)$")
 
     tamis_add_tier(portable neon FILES ${families} compact_bits.c FLAGS -DTAM_PORTABLE ${sse4})
     tamis_add_tier(avx2 avx2 FILES ${families} compact_bits.c pext.c FLAGS ${avx2})
+    tamis_add_tier(streams avx2 FILES range.c minmax.c compact.c FLAGS -DTAM_STREAMS_LAYER ${avx2})
     tamis_add_tier(avx512 avx512 FILES ${avx512_files} FLAGS ${avx512})
     tamis_add_tier(vbmi2 avx512 FILES ${vbmi2_files} FLAGS ${vbmi2})
 else()

@@ -21,7 +21,8 @@ static inline size_t tam_chunk_rows(size_t left, size_t most)
 #define TAM_STREAMS 1
 #endif
 
-/* A loop with several streams cuts its words into parts of this many, and takes one of each in turn:
+/* A loop with several streams cuts its words into parts of this many, and takes one of each in
+ * turn:
  *
  *     for (size_t turn = 0; turn < part; turn++)
  *         for (size_t w = turn; w < words; w += part)

@@ -16,6 +16,19 @@ static TAM_INLINE const uint8_t *tam_string_start(const struct tam_strings *s, s
     return s->data + tam_load_uint(s->rows, row, layout == TAM_OFFSETS_32 ? 4 : 8);
 }
 
+/* Where a long view points. For a short view, pass 0 rather than all ones as `is_long`: the result
+ * is then junk, but it is safe to compute. */
+static TAM_INLINE const uint8_t *tam_view_target(const struct tam_strings *s, const uint8_t *view,
+                                                 size_t is_long)
+{
+    const uintptr_t target =
+        s->buffers
+            ? (uintptr_t)s->buffers[tam_load_uint(view, 2, 4) & is_long] + tam_load_uint(view, 3, 4)
+            : tam_load_uint(view, 1, 8);
+
+    return (const uint8_t *)target; /* NOLINT(performance-no-int-to-ptr) */
+}
+
 static TAM_INLINE struct tam_bytes tam_string_at(const struct tam_strings *s, size_t row,
                                                  enum tam_string_layout layout)
 {
@@ -33,8 +46,7 @@ static TAM_INLINE struct tam_bytes tam_string_at(const struct tam_strings *s, si
     TAM_HIDE_SIZE(is_long);
 
     const uintptr_t inside = (uintptr_t)view + 4;
-    const uintptr_t outside =
-        (uintptr_t)s->buffers[tam_load_uint(view, 2, 4) & is_long] + tam_load_uint(view, 3, 4);
+    const uintptr_t outside = (uintptr_t)tam_view_target(s, view, is_long);
 
     /* NOLINTNEXTLINE(performance-no-int-to-ptr) */
     return (struct tam_bytes){(const uint8_t *)(inside ^ ((inside ^ outside) & is_long)), size};

@@ -16,7 +16,8 @@ struct tam_strings {
     /* Offsets count from `data`. The values of all layouts but views lie from `begin` to `end`. */
     const uint8_t *data, *begin, *end;
 
-    /* For views. `buffers` has an entry even if no view needs one. The int64 sizes may be NULL. */
+    /* For views. `buffers` has an entry even if no view needs one. If it is NULL, a long view ends
+     * in a pointer instead of a buffer and an offset. The buffers' int64 sizes may be NULL. */
     const void *const *buffers;
     const void *buffer_sizes;
 };

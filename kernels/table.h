@@ -28,15 +28,21 @@
 #include "kernels/slots/compact.h"
 #include "kernels/slots/convert.h"
 #include "kernels/slots/expand.h"
+#include "kernels/slots/fastlanes.h"
 #include "kernels/slots/member.h"
 #include "kernels/slots/minmax.h"
+#include "kernels/slots/packed.h"
 #include "kernels/slots/pair.h"
 #include "kernels/slots/range.h"
+#include "kernels/slots/selection.h"
 #include "kernels/slots/strings.h"
 #include "kernels/slots/unpack.h"
 
 struct tamis_kernels {
     tamis_isa isa; /* the highest tier that filled slots */
+    struct tam_member_costs costs;
+
+    /* From here on there are only slots. */
     struct tam_range_slots range;
     struct tam_member_slots member;
     struct tam_pair_slots pair;
@@ -47,6 +53,9 @@ struct tamis_kernels {
     struct tam_strings_slots strings;
     struct tam_unpack_slots unpack;
     struct tam_expand_slots expand;
+    struct tam_packed_slots packed;
+    struct tam_fastlanes_slots fastlanes;
+    struct tam_selection_slots selection;
 };
 
 #endif

@@ -50,6 +50,27 @@ static TAM_INLINE bool tam_value_less(const void *a, const void *b, enum tam_ord
     return (x < y) | ((x == y) & less);
 }
 
+/* Whether lo <= value <= hi, as slots/range.h defines it. It ignores `negate`. */
+static TAM_INLINE bool tam_in_range(const uint8_t *value, const struct tam_range *range,
+                                    enum tam_order order, size_t width)
+{
+    if (width > 8)
+        return !tam_value_less(value, &range->lo, order, width) &&
+               !tam_value_less(&range->hi, value, order, width);
+
+    const uint64_t x = tam_load_uint(value, 0, width);
+    const uint64_t lo = range->lo.words[0], hi = range->hi.words[0];
+    const uint64_t all = tam_low_bits(8 * width);
+
+    if (order == TAM_FLOAT) {
+        const bool from_lo = tam_float_rank(lo, width) <= tam_float_rank(x, width);
+        const bool up_to_hi = tam_float_rank(x, width) <= tam_float_rank(hi, width);
+
+        return from_lo & up_to_hi;
+    }
+    return ((x - lo) & all) <= ((hi - lo) & all);
+}
+
 /* Moves min or max out to the value, if it lies beyond them. */
 static TAM_INLINE void tam_widen(struct tam_value *min, struct tam_value *max, const void *value,
                                  enum tam_order order, size_t width)

@@ -136,7 +136,8 @@ static int plan_columns(tamis_scan *scan, const tamis_scan_options *options, tam
     const struct tam_where where = {options->where, options->builder, options->expr,
                                     options->float_order};
 
-    TAM_TRY(tam_program_compile(&scan->arena, schema, &where, &scan->program, error));
+    TAM_TRY(
+        tam_program_compile(&scan->arena, &scan->kernels, schema, &where, &scan->program, error));
     TAM_TRY((options->output_schema ? project_schema : project_columns)(scan, options, error));
     scan->wanted = tam_arena_alloc(&scan->arena, schema->n_ids, 1);
     scan->used = tam_arena_copy(&scan->arena, scan->program.wanted, schema->n_ids);

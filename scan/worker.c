@@ -74,7 +74,8 @@ static int load(struct tam_eval_input *input, size_t column, tamis_error *error)
     return read_input(worker, column, error);
 }
 
-/* A field that is also output is decoded once, for both uses, unless it is stored as codes. */
+/* A field that is also output is decoded once, for both uses, unless its test can do without
+ * decoding strings or expanding a dictionary. */
 static int read_blocks(struct tam_eval_input *input, size_t column, struct tam_span rows,
                        const uint64_t *mask, struct tam_block_request *blocks, tamis_error *error)
 {

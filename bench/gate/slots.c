@@ -8,7 +8,7 @@
 typedef void slot(void);
 
 enum {
-    FIRST_SLOT = 1, /* after the tier */
+    FIRST_SLOT = offsetof(struct tamis_kernels, range) / sizeof(slot *),
     SLOTS = sizeof(struct tamis_kernels) / sizeof(slot *),
     INPUT_BYTES = 16 << 10,
 };

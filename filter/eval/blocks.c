@@ -1,11 +1,17 @@
 /* Tests a column in its encoded blocks, as a reader finds them, without making an Arrow array.
  *
  * A constant is tested once, a run once, and a dictionary once for all the blocks that use it. Flat
- * values are tested where they lie. Any other block is decoded first, into memory that stays in the
- * cache. */
+ * and bit-packed values are tested where they lie, and FSST strings mostly by their codes. Whatever
+ * is left is decoded first, into memory that stays in the cache. */
+#include <stdlib.h>
+
 #include "base/mask.h"
 #include "encoding/values.h"
+#include "filter/eval/dictionary.h"
 #include "filter/eval/eval.h"
+#include "filter/eval/symbols.h"
+#include "filter/plan/method.h"
+#include "filter/value/key.h"
 
 /* Runs are tested one by one only if they are at least this long on average. Shorter ones cost less
  * to expand. */
@@ -19,10 +25,14 @@ struct tester {
     uint64_t *scratch;
     struct tam_decoder *decoder;
     struct tam_values strings; /* decoded from FSST; its decoder is NULL until it is needed */
+
+    /* Which of the values from 0 to 255 pass, once a block of so few bits has been met. */
+    bool knows_small_values;
+    uint64_t small_values[4];
 };
 
 /* The masks of one block, within the scratch. Those for testing values come after them. */
-enum { PASSING, NULLS, PASSING_RUNS, N_MASKS };
+enum { PASSING, NULLS, UNDECIDED, PASSING_VALUES, N_MASKS };
 _Static_assert(N_MASKS == TAM_MASKS_PER_BLOCK, "programs make room for these");
 
 static uint64_t *mask_at(const struct tester *t, size_t index)
@@ -106,7 +116,7 @@ static int test_runs(const struct tester *t, const struct tam_block *block, stru
 {
     const struct tam_bytes lengths = block->run_lengths;
     const size_t first = rows.start, last = first + rows.length;
-    uint64_t *passing = mask_at(t, PASSING_RUNS);
+    uint64_t *passing = mask_at(t, PASSING_VALUES);
     size_t end = 0;
 
     if (block->data.size != lengths.size * block->width)
@@ -123,21 +133,126 @@ static int test_runs(const struct tester *t, const struct tam_block *block, stru
     return end == block->count ? 0 : tam_bad_runs(t->decoder);
 }
 
-static int test_fsst(struct tester *t, const struct tam_block *block, struct tam_rows rows,
-                     uint64_t *mask)
+/* Decodes the strings in `undecided`, and clears in `mask` those that fail. */
+static int test_decoded(struct tester *t, const struct tam_block *block, struct tam_rows rows,
+                        const uint64_t *undecided, uint64_t *mask)
 {
     struct tam_values *strings = &t->strings;
+    uint64_t *passing = mask_at(t, PASSING_VALUES);
 
+    rows.count = t->e->kernels->bitmap.count(undecided, 0, rows.length);
+    rows.mask = rows.count < rows.length ? undecided : NULL;
+    if (!rows.count)
+        return 0;
     if (!strings->decoder)
         tam_values_init(strings, t->decoder, t->request.leaf, 0);
     tam_values_clear_strings(strings);
-    TAM_TRY(tam_values_add_needed(strings, block, rows));
+    TAM_TRY(tam_values_add(strings, block, rows));
 
     const struct tam_block decoded = {.width = strings->type->width,
                                       .data = {strings->data.data, strings->data.size},
                                       .offsets = strings->offsets.data};
 
-    return test_flat(t, &decoded, 0, NULL, mask, rows.length);
+    if (!rows.mask)
+        return test_flat(t, &decoded, 0, NULL, mask, rows.length);
+    tam_mask_fill(passing, rows.count);
+    TAM_TRY(test_flat(t, &decoded, 0, NULL, passing, rows.count));
+    for (size_t w = 0, i = 0; w < tam_words(rows.length); w++)
+        for (uint64_t left = undecided[w]; left; left &= left - 1)
+            mask[w] ^= (uint64_t)!tam_bit(passing, i++) << tam_lowest_bit(left);
+    return 0;
+}
+
+static int test_fsst(struct tester *t, const struct tam_block *block, struct tam_rows rows,
+                     uint64_t *mask)
+{
+    struct tam_symbol_verdicts **verdicts = &t->e->symbols[t->node->symbols];
+    const struct tam_fsst_input strings = {block->data, block->offsets + rows.start * block->width,
+                                           block->width, .n = rows.length};
+    uint64_t *undecided = mask_at(t, UNDECIDED);
+
+    if (!t->request.takes_fsst)
+        return test_decoded(t, block, rows, tam_mask_copy(undecided, mask, rows.length), mask);
+    if (!*verdicts && !(*verdicts = calloc(1, sizeof **verdicts)))
+        return tam_out_of_memory(t->e->error);
+    TAM_TRY(tam_block_check_offsets(t->decoder, block, rows.start, rows.length));
+    tam_symbols_settle(*verdicts, t->e->kernels, t->node, block->fsst, &strings, mask, undecided,
+                       t->decoder->scratch->codes);
+    return test_decoded(t, block, rows, undecided, mask);
+}
+
+static int find_small_values(struct tester *t, size_t width)
+{
+    uint8_t values[256 * sizeof(uint64_t)];
+
+    for (size_t i = 0; i < 256; i++)
+        tam_store_int(values, i, width, (int64_t)i);
+    tam_mask_fill(t->small_values, 256);
+    t->knows_small_values = true;
+    return test_flat(t, &(struct tam_block){.data.data = values}, 0, NULL, t->small_values, 256);
+}
+
+/* Sets *is_done to false if a code is beyond the dictionary. That is a fault unless its row is
+ * null, which is for the slower test to find out. */
+static int test_packed_codes(const struct tester *t, const struct tam_block *block,
+                             struct tam_group group, uint64_t *mask, bool *is_done)
+{
+    const size_t count = block->dictionary->count;
+    const struct tam_dictionary_verdicts *verdicts;
+    uint64_t passing[4] = {0};
+
+    TAM_TRY(tam_eval_dictionary(t->e, t->node, block->dictionary, mask_at(t, N_MASKS), &verdicts));
+    for (size_t w = 0; w < tam_words(count); w++)
+        passing[w] = verdicts->passing[w];
+    *is_done = t->e->kernels->fastlanes.in_set[tam_width_of(block->width)](
+                   mask, group.packed, group.bits, passing) < count;
+    return 0;
+}
+
+/* Narrows a mask over all the rows of a packed block, if a kernel can. */
+static int test_group(struct tester *t, const struct tam_block *block, struct tam_group group,
+                      uint64_t *mask, bool *is_done)
+{
+    const struct tam_fastlanes_slots *kernels = &t->e->kernels->fastlanes;
+    const enum tam_width slot = tam_width_of(block->width);
+    struct tam_range range;
+
+    if (block->dictionary)
+        return block->dictionary->count <= 256 && group.bits <= 8
+                   ? test_packed_codes(t, block, group, mask, is_done)
+                   : 0;
+    if (t->request.leaf->layout != TAM_LAYOUT_FIXED || t->request.leaf->width != block->width)
+        return 0;
+    if (t->node->method &&
+        tam_method_range_of_bits(t->node->method, t->request.leaf, group.bits, &range)) {
+        kernels->range[slot](mask, group.packed, group.bits, &range);
+        *is_done = true;
+    } else if (group.bits <= 8) {
+        if (!t->knows_small_values)
+            TAM_TRY(find_small_values(t, block->width));
+        kernels->in_set[slot](mask, group.packed, group.bits, t->small_values);
+        *is_done = true;
+    }
+    return 0;
+}
+
+/* Leaves the mask as it was unless it sets *is_done. */
+static int test_packed(struct tester *t, const struct tam_block *block, struct tam_rows rows,
+                       uint64_t *mask, bool *is_done)
+{
+    uint64_t whole[TAM_BLOCK_VALUES / 64];
+    struct tam_group group;
+
+    if (!tam_block_is_group(block, &group))
+        return 0;
+    if (rows.length == TAM_BLOCK_VALUES)
+        memcpy(whole, mask, sizeof whole);
+    else
+        tam_mask_fill(whole, TAM_BLOCK_VALUES);
+    TAM_TRY(test_group(t, block, group, whole, is_done));
+    if (*is_done)
+        t->e->kernels->bitmap.logic[TAM_AND](mask, whole, rows.start, rows.length);
+    return 0;
 }
 
 /* Narrows a mask over the part's rows, which has no null. */
@@ -146,6 +261,7 @@ static int test_part(struct tester *t, const struct tam_block_part *part, uint64
     const struct tam_block *block = part->block;
     const struct tam_rows rows = part->rows;
     struct tam_block flat;
+    bool is_done = false;
 
     if (block->kind == TAM_BLOCK_CONSTANT)
         return test_constant(t, block, mask, rows.length);
@@ -153,6 +269,9 @@ static int test_part(struct tester *t, const struct tam_block_part *part, uint64
         return test_fsst(t, block, rows, mask);
     if (has_long_runs(part))
         return test_runs(t, block, rows, mask);
+    TAM_TRY(test_packed(t, block, rows, mask, &is_done));
+    if (is_done)
+        return 0;
     if (block->offsets)
         TAM_TRY(tam_block_check_offsets(t->decoder, block, rows.start, rows.length));
     if (tam_block_needs_flattening(block)) {
@@ -212,6 +331,10 @@ int tam_eval_blocks(struct tam_evaluator *e, const struct tam_node *node, uint64
                        .node = node,
                        .mask = mask,
                        .scratch = scratch};
+
+    t.request.takes_fsst = tam_type_is_bytes(t.request.leaf->type) &&
+                           tam_symbols_are_useful(e->symbols[node->symbols], node);
+
     const int status =
         e->input->read_blocks(e->input, node->column.steps[0]->position,
                               (struct tam_span){e->start, e->n}, mask, &t.request, e->error);

@@ -6,6 +6,7 @@
 
 #include "filter/eval/dictionary.h"
 #include "filter/eval/sparse.h"
+#include "filter/eval/symbols.h"
 
 /* A junction's child, and how many of the rows that it has lately seen it settled. */
 struct tam_edge {
@@ -50,9 +51,11 @@ int tam_evaluator_init(struct tam_evaluator *e, const struct tamis_kernels *kern
     e->program = program;
     e->edges = malloc((program->n_edges + 1) * sizeof *e->edges);
     e->dictionaries = calloc(program->n_dictionaries + 1, sizeof *e->dictionaries);
+    e->symbols = calloc(program->n_symbol_tables + 1, sizeof(struct tam_symbol_verdicts *));
     e->masks = malloc((program->n_masks * TAM_TILE_WORDS + 1) * sizeof *e->masks);
     e->gathered = program->n_edges ? malloc(sizeof *e->gathered) : NULL;
-    if (!e->edges || !e->dictionaries || !e->masks || (program->n_edges && !e->gathered))
+    if (!e->edges || !e->dictionaries || !e->symbols || !e->masks ||
+        (program->n_edges && !e->gathered))
         return tam_out_of_memory(error);
     e->levels = malloc((init_edges(e->edges, program->root) + 1) * sizeof *e->levels);
     return e->levels ? 0 : tam_out_of_memory(error);
@@ -62,7 +65,10 @@ void tam_evaluator_free(struct tam_evaluator *e)
 {
     for (size_t i = 0; e->dictionaries && i < e->program->n_dictionaries; i++)
         tam_verdicts_free(&e->dictionaries[i]);
+    for (size_t i = 0; e->symbols && i < e->program->n_symbol_tables; i++)
+        tam_symbols_free(e->symbols[i]);
     free(e->dictionaries);
+    free(e->symbols);
     free(e->edges);
     free(e->levels);
     free(e->masks);

@@ -36,6 +36,7 @@ struct tam_evaluator {
     struct tam_edge *edges;
     struct tam_level *levels;
     struct tam_dictionary_verdicts *dictionaries;
+    struct tam_symbol_verdicts **symbols; /* each is allocated when its test first meets FSST */
     uint64_t *masks;
     struct tam_gathered *gathered;
 
@@ -81,6 +82,12 @@ TAM_MUST_USE int tam_eval_blocks(struct tam_evaluator *e, const struct tam_node 
 TAM_MUST_USE int tam_eval_values(struct tam_evaluator *e, const struct tam_node *node,
                                  struct tam_cell first, struct tam_ref *owner, uint64_t *mask,
                                  size_t n, uint64_t *scratch);
+
+/* Sets *out to the leaf's verdicts on a block's dictionary, and tests it if that is yet to be done.
+ * Only for small dictionaries, which are always worth testing whole. */
+TAM_MUST_USE int tam_eval_dictionary(struct tam_evaluator *e, const struct tam_node *node,
+                                     const struct tam_dictionary *dictionary, uint64_t *scratch,
+                                     const struct tam_dictionary_verdicts **out);
 
 /* Goes down through structs, and clears the rows that are null on the way. */
 void tam_drop_nulls(const struct tamis_kernels *k, struct tam_descent *at, uint64_t *mask,

@@ -226,6 +226,25 @@ int tam_eval_values(struct tam_evaluator *e, const struct tam_node *node, struct
     return narrow(&(struct leaf){e, node, owner}, place, mask, n);
 }
 
+int tam_eval_dictionary(struct tam_evaluator *e, const struct tam_node *node,
+                        const struct tam_dictionary *dictionary, uint64_t *scratch,
+                        const struct tam_dictionary_verdicts **out)
+{
+    struct tam_dictionary_verdicts *verdicts = e->dictionaries + node->state;
+    struct tam_held *held = dictionary->held;
+
+    *out = verdicts;
+    tam_verdicts_bind(verdicts, dictionary->type, &held->array, &held->ref, e->generation);
+    if (verdicts->is_tested)
+        return 0;
+
+    const struct tam_field coded = tam_field_coded(dictionary->type);
+    const struct ArrowArray codes = {.dictionary = &held->array};
+
+    return test_dictionary(&(struct leaf){e, node, &held->ref},
+                           (struct place){{&coded, &codes, .slot = 0}, verdicts, scratch, false});
+}
+
 int tam_eval_leaf(struct tam_evaluator *e, const struct tam_node *node, uint64_t *mask,
                   uint64_t *scratch)
 {

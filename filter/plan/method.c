@@ -23,7 +23,8 @@ static void fold_negation(struct tam_method *method)
     method->negate = false;
 }
 
-int tam_method_choose(struct tam_arena *arena, const struct tam_field *type, struct tam_set set,
+int tam_method_choose(struct tam_arena *arena, const struct tam_member_costs *costs,
+                      const struct tam_field *type, struct tam_set set,
                       const struct tam_method **out, tamis_error *error)
 {
     struct tam_method *method = tam_arena_alloc(arena, 1, sizeof *method);
@@ -37,7 +38,7 @@ int tam_method_choose(struct tam_arena *arena, const struct tam_field *type, str
     if (method->negate)
         TAM_TRY(tam_set_invert(arena, &set, error));
     if (set.count > 1) {
-        TAM_TRY(tam_method_for_numbers(arena, type, set, method, error));
+        TAM_TRY(tam_method_for_numbers(arena, costs, type, set, method, error));
     } else if (set.count) {
         const struct tam_range range = tam_interval_range(type, set.intervals);
 

@@ -39,15 +39,21 @@ struct tam_method {
     float cost; /* per row, relative to a range test of 4-byte values */
 };
 
-TAM_MUST_USE int tam_method_choose(struct tam_arena *arena, const struct tam_field *type,
-                                   struct tam_set set, const struct tam_method **out,
-                                   tamis_error *error);
+TAM_MUST_USE int tam_method_choose(struct tam_arena *arena, const struct tam_member_costs *costs,
+                                   const struct tam_field *type, struct tam_set set,
+                                   const struct tam_method **out, tamis_error *error);
 
 /* Chooses the steps and the cost of `method`, for a set of several intervals of fixed-width values
  * that does not contain NaN. */
-TAM_MUST_USE int tam_method_for_numbers(struct tam_arena *arena, const struct tam_field *type,
-                                        struct tam_set set, struct tam_method *method,
-                                        tamis_error *error);
+TAM_MUST_USE int tam_method_for_numbers(struct tam_arena *arena,
+                                        const struct tam_member_costs *costs,
+                                        const struct tam_field *type, struct tam_set set,
+                                        struct tam_method *method, tamis_error *error);
+
+/* For integers of up to 8 bytes that are packed into their `bits` low bits: whether the method is
+ * one range. If so, sets *out to that range with bounds that fit those bits. */
+bool tam_method_range_of_bits(const struct tam_method *method, const struct tam_field *type,
+                              size_t bits, struct tam_range *out);
 
 /* Tests the n values that start at `first`, and clears the bits in `mask` of those that fail. The
  * bits of null rows must already be clear. `scratch` must have room for two masks of n rows. */

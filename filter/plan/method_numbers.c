@@ -18,14 +18,12 @@
 #define MOST_LISTED      32
 #define MOST_RANGE_STEPS 64
 
-/* For one row, as measured with AVX2 on values of 4 bytes. */
-#define FETCH_COST  8.0f
-#define PROBE_COST  9.0f /* on a guess that one row in five is a member */
-#define SORTED_COST 50.0f
-#define STEP_COST   0.3f /* of joining a step's result to the others' */
+/* In steps of scalar code, for one row. */
+#define PROBE_STEPS  1.0f /* on a guess that one row in five is a member */
+#define SORTED_STEPS 5.5f
 
-/* An arranged list takes as long as a plain one of this many values. */
-#define ARRANGED_COMPARES 2
+/* The cost of joining a step's result to the others', for one row. */
+#define STEP_COST 0.3f
 
 /* The integers from `first` to `first + extent`. */
 struct span {
@@ -41,6 +39,7 @@ struct spans {
 
 struct chooser {
     struct tam_arena *arena;
+    const struct tam_member_costs *costs;
     const struct tam_field *type;
     struct tam_method *method;
     tamis_error *error;
@@ -156,28 +155,43 @@ static bool by_32_bits(struct spans spans, size_t width)
     return width == 4 || (width == 8 && first >> 32 == (first + extent_of(spans)) >> 32);
 }
 
-static float list_cost(struct spans spans, size_t n_points, size_t width)
+static float plain_list_cost(const struct chooser *c, struct spans spans, size_t n_points)
 {
-    const bool short_lanes = by_32_bits(spans, width);
-    const size_t compares = short_lanes && n_points <= TAM_LIST_PLACES
-                                ? TAM_MIN(n_points, ARRANGED_COMPARES)
-                                : n_points;
+    const size_t width = c->type->width, lane = by_32_bits(spans, width) ? 4 : width;
 
-    return (float)width / 4 + (float)(compares * (short_lanes ? 4 : width)) / 10;
+    return (float)width / 4 + (float)(n_points * lane) / 4 * c->costs->compare;
 }
 
-static int add_list(const struct chooser *c, struct spans spans)
+/* The places in which the points can be arranged, or 0. */
+static size_t list_places(const struct chooser *c, struct spans spans, size_t n_points)
+{
+    if (!by_32_bits(spans, c->type->width) || n_points > tam_most_arranged(c->costs->list_places))
+        return 0;
+    return n_points <= TAM_FEWEST_PLACES ? TAM_FEWEST_PLACES : c->costs->list_places;
+}
+
+static int add_list_in(const struct chooser *c, struct spans spans, size_t places)
 {
     const size_t count = count_points(spans);
-    uint64_t *values = tam_arena_alloc(c->arena, count + TAM_LIST_PLACES, sizeof *values);
+    uint64_t *values = tam_arena_alloc(c->arena, count + places, sizeof *values);
     struct tam_list list = {values, count, false, 0};
 
     if (!values)
         return tam_out_of_memory(c->error);
     write_points(c, spans, (uint8_t *)values, sizeof *values);
-    if (count > ARRANGED_COMPARES && by_32_bits(spans, c->type->width))
-        tam_list_arrange(&list, values + count);
+    if (places)
+        tam_list_arrange(&list, places, values + count);
     return add_step(c, (struct tam_step){TAM_STEP_LIST, .list = list});
+}
+
+static int add_plain_list(const struct chooser *c, struct spans spans)
+{
+    return add_list_in(c, spans, 0);
+}
+
+static int add_arranged_list(const struct chooser *c, struct spans spans)
+{
+    return add_list_in(c, spans, list_places(c, spans, count_points(spans)));
 }
 
 static int add_bitset(const struct chooser *c, struct spans spans)
@@ -250,7 +264,7 @@ static int add_nothing(const struct chooser *c, struct spans spans)
     return spans.count ? ENOTSUP : 0;
 }
 
-static struct choice cheapest(struct spans spans, size_t width)
+static struct choice cheapest(const struct chooser *c, struct spans spans)
 {
     struct choice best = {add_nothing, spans.count ? 1e6f : 0};
 
@@ -259,29 +273,35 @@ static struct choice cheapest(struct spans spans, size_t width)
 
     const uint64_t extent = extent_of(spans);
     const uint64_t most_bits = TAM_MIN(SURE_BITSET + BITS_PER_SPAN * spans.count, LARGEST_BITSET);
-    const size_t n_points = count_points(spans);
-    const float read = (float)width / 4;
+    const size_t n_points = count_points(spans), width = c->type->width;
+    const struct tam_member_costs *costs = c->costs;
+    /* The costs are for values of 4 bytes, and wider ones take longer to read. */
+    const float read = (float)width / 4, wider = TAM_MAX(read - 1, 0);
+    const float probe = costs->fetch + PROBE_STEPS * costs->scalar_step;
 
     if (spans.count <= MOST_RANGE_STEPS)
         consider(&best, (struct choice){add_ranges, (float)spans.count * (read + STEP_COST)});
     if (n_points <= MOST_LISTED && width >= 2 && width <= 8)
-        consider(&best, (struct choice){add_list, list_cost(spans, n_points, width)});
+        consider(&best, (struct choice){add_plain_list, plain_list_cost(c, spans, n_points)});
+    if (list_places(c, spans, n_points))
+        consider(&best, (struct choice){add_arranged_list, costs->arranged_list + wider});
     if (extent < TAM_SMALL_BITSET || width == 1)
-        consider(&best, (struct choice){add_bitset, 0.5f + 1.8f * read});
+        consider(&best, (struct choice){add_bitset, costs->small_bitset * (1 + 3 * read) / 4});
+    else if (extent < costs->register_bits)
+        consider(&best, (struct choice){add_bitset, costs->register_bitset + wider});
     else if (extent < most_bits)
-        consider(&best, (struct choice){add_bitset, FETCH_COST + read});
+        consider(&best, (struct choice){add_bitset, costs->fetch + wider});
     if (n_points != SIZE_MAX && width >= 4)
-        consider(&best, (struct choice){add_hashed, FETCH_COST + read + PROBE_COST});
+        consider(&best, (struct choice){add_hashed, probe + wider});
     if (extent < UINT64_MAX || width <= 8)
-        consider(&best, (struct choice){add_sorted, SORTED_COST});
+        consider(&best, (struct choice){add_sorted, SORTED_STEPS * costs->scalar_step});
     return best;
 }
 
 /* One method for all spans, or one for the points and one for the rest. `room` holds as many. */
 static int choose(const struct chooser *c, struct spans all, struct span *room)
 {
-    const size_t width = c->type->width;
-    const struct choice whole = cheapest(all, width);
+    const struct choice whole = cheapest(c, all);
     struct spans points = {room, 0};
 
     c->method->cost = whole.cost;
@@ -297,7 +317,7 @@ static int choose(const struct chooser *c, struct spans all, struct span *room)
         if (all.items[i].extent >= LONGEST_POINTS)
             rest.items[rest.count++] = all.items[i];
 
-    const struct choice for_points = cheapest(points, width), for_rest = cheapest(rest, width);
+    const struct choice for_points = cheapest(c, points), for_rest = cheapest(c, rest);
     const float cost = for_points.cost + for_rest.cost + STEP_COST;
 
     if (whole.cost <= cost)
@@ -307,8 +327,9 @@ static int choose(const struct chooser *c, struct spans all, struct span *room)
     return for_points.add(c, points);
 }
 
-int tam_method_for_numbers(struct tam_arena *arena, const struct tam_field *type,
-                           struct tam_set set, struct tam_method *method, tamis_error *error)
+int tam_method_for_numbers(struct tam_arena *arena, const struct tam_member_costs *costs,
+                           const struct tam_field *type, struct tam_set set,
+                           struct tam_method *method, tamis_error *error)
 {
     const size_t most = set.count + 1;
     struct spans spans = {malloc(2 * most * sizeof *spans.items), 0};
@@ -318,7 +339,7 @@ int tam_method_for_numbers(struct tam_arena *arena, const struct tam_field *type
     (type->type == TAM_TYPE_FLOAT ? add_float_spans : add_integer_spans)(&spans, type, set);
     method->steps = NULL;
 
-    const struct chooser c = {arena, type, method, error};
+    const struct chooser c = {arena, costs, type, method, error};
     const int status = choose(&c, spans, spans.items + most);
 
     free(spans.items);

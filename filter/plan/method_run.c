@@ -94,3 +94,23 @@ void tam_method_run(const struct tamis_kernels *k, const struct tam_method *meth
     if (!method->negate)
         k->bitmap.logic[TAM_AND_NOT](mask, misses, 0, n);
 }
+
+bool tam_method_range_of_bits(const struct tam_method *method, const struct tam_field *type,
+                              size_t bits, struct tam_range *out)
+{
+    if (method->n_steps != 1 || method->steps->kind != TAM_STEP_RANGE ||
+        type->type == TAM_TYPE_FLOAT)
+        return false;
+
+    const struct tam_range *range = &method->steps->range;
+    const uint64_t all = tam_low_bits(8 * type->width), most = tam_low_bits(bits);
+    uint64_t lo = range->lo.words[0] & all;
+    const uint64_t hi = range->hi.words[0] & all;
+
+    /* A range across zero wraps, and no negative value fits unless the bits are all there. */
+    if (lo > hi && most < all)
+        lo = 0;
+    *out = lo > most ? (struct tam_range){{{0}}, {{most}}, !range->negate}
+                     : (struct tam_range){{{lo}}, {{TAM_MIN(hi, most)}}, range->negate};
+    return true;
+}

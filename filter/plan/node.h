@@ -53,6 +53,8 @@ struct tam_node {
     bool flat;             /* pairs: neither column has a dictionary or runs */
     float cost, pass_rate; /* guesses, for one row */
     size_t state; /* in an evaluator: a junction's first edge, or a leaf's first dictionary */
+    size_t
+        symbols; /* in an evaluator: the verdicts on FSST symbols, if a string test takes codes */
 };
 
 /* `subject` is tested against the pattern in the node's `column`. It is the node's `other` column,

@@ -18,6 +18,7 @@ enum { MASKS_PER_ENCODING = 2, MASKS_PER_LEAF = 4 };
 
 struct preparer {
     struct tam_arena *arena;
+    const struct tam_member_costs *costs;
     struct tam_program *program;
     tamis_error *error;
 };
@@ -72,6 +73,8 @@ static TAM_NOINLINE int prepare_leaf(const struct preparer *p, struct tam_node *
         note_use(p->program, &node->other, false);
     node->state = p->program->n_dictionaries;
     p->program->n_dictionaries += n_encodings + takes_codes;
+    if (takes_codes && tam_type_is_bytes(type->type))
+        node->symbols = p->program->n_symbol_tables++;
     n_masks += MASKS_PER_ENCODING * (n_encodings + takes_codes) + MASKS_PER_LEAF +
                takes_codes * TAM_MASKS_PER_BLOCK;
     p->program->n_masks = TAM_MAX(p->program->n_masks, n_masks);
@@ -82,7 +85,8 @@ static TAM_NOINLINE int prepare_leaf(const struct preparer *p, struct tam_node *
             TAM_TRY(tam_string_method_choose(p->arena, node->set, &node->string_method, &node->cost,
                                              p->error));
         } else {
-            TAM_TRY(tam_method_choose(p->arena, type, node->set, &node->method, p->error));
+            TAM_TRY(
+                tam_method_choose(p->arena, p->costs, type, node->set, &node->method, p->error));
             node->cost = node->method->cost;
         }
         node->cost += 0.1f;
@@ -175,8 +179,9 @@ static int bind_where(const struct tam_binder *binder, const struct tam_where *w
                     &(size_t){TAM_SPARE_WORK}, out);
 }
 
-int tam_program_compile(struct tam_arena *arena, const struct tam_field *schema,
-                        const struct tam_where *where, struct tam_program *out, tamis_error *error)
+int tam_program_compile(struct tam_arena *arena, const struct tamis_kernels *kernels,
+                        const struct tam_field *schema, const struct tam_where *where,
+                        struct tam_program *out, tamis_error *error)
 {
     const struct tam_binder binder = {arena, schema, where->float_order, error};
     tamis_builder own = {.error = error};
@@ -195,6 +200,6 @@ int tam_program_compile(struct tam_arena *arena, const struct tam_field *schema,
                                 .n_tests = tam_arena_alloc(arena, schema->n_ids, 1)};
     if (!out->wanted || !out->needs_values || !out->n_tests)
         return tam_out_of_memory(error);
-    TAM_TRY(prepare(&(struct preparer){arena, out, error}, root, 0));
+    TAM_TRY(prepare(&(struct preparer){arena, &kernels->costs, out, error}, root, 0));
     return tam_project_wanted(arena, schema, out->wanted, &out->inputs, error);
 }

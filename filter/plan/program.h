@@ -4,6 +4,7 @@
 #define TAMIS_FILTER_PLAN_PROGRAM_H
 
 #include "filter/plan/node.h"
+#include "kernels/types.h"
 
 struct tam_program {
     const struct tam_node *root;
@@ -13,7 +14,7 @@ struct tam_program {
     uint8_t *needs_values;   /* by column: see tam_program_takes_codes() */
     uint8_t *n_tests;        /* by field id: the tests that read it, counted up to 2 */
     /* What an evaluator needs room for. */
-    size_t n_edges, n_dictionaries, n_masks;
+    size_t n_edges, n_dictionaries, n_symbol_tables, n_masks;
 };
 
 /* The filter as text, or else as an expression of a builder, or else neither, which is TRUE. */
@@ -24,10 +25,11 @@ struct tam_where {
     tamis_float_order float_order;
 };
 
-/* The program lives in the arena, and points into the schema. */
-TAM_MUST_USE int tam_program_compile(struct tam_arena *arena, const struct tam_field *schema,
-                                     const struct tam_where *where, struct tam_program *out,
-                                     tamis_error *error);
+/* Picks the methods that are cheapest with these kernels. The program lives in the arena, and
+ * points into the schema. */
+TAM_MUST_USE int tam_program_compile(struct tam_arena *arena, const struct tamis_kernels *kernels,
+                                     const struct tam_field *schema, const struct tam_where *where,
+                                     struct tam_program *out, tamis_error *error);
 
 /* Whether the fields that it reads of a top-level column may each come as tam_field_coded(). */
 static inline bool tam_program_takes_codes(const struct tam_program *program, size_t column)
@@ -36,7 +38,7 @@ static inline bool tam_program_takes_codes(const struct tam_program *program, si
 }
 
 /* The tile-sized masks that testing blocks needs, beyond those for testing values. */
-#define TAM_MASKS_PER_BLOCK 3
+#define TAM_MASKS_PER_BLOCK 4
 
 /* Whether a leaf is worth testing in its encoded blocks. A field with several tests is better read
  * once, into an array. */

@@ -7,9 +7,12 @@
  * Values may have any alignment, and nothing beyond the n rows is read. Inputs and outputs must not
  * overlap. Pointers and sizes are not checked.
  *
- * Kernels allocate nothing, and any number of threads may share a handle. Their only failure is
- * EINVAL, for example for a type, width or operation that they do not support. A kernel that fails
- * has written nothing. */
+ * The first part of this header works on bitmaps. The second tests columns against prepared
+ * predicates, under a selection in any of three forms.
+ *
+ * Kernels allocate nothing, and any number of threads may share a handle or a predicate. Their only
+ * failure is EINVAL, for example for a type, width or operation that they do not support. A kernel
+ * that fails has written nothing, unless the fault is a row number. */
 #ifndef TAMIS_KERNELS_H
 #define TAMIS_KERNELS_H
 
@@ -146,6 +149,126 @@ TAMIS_API int tamis_kernels_minmax(const tamis_kernels *kernels, tamis_number ty
 TAMIS_API int tamis_kernels_decode(const tamis_kernels *kernels, const tamis_rows *in,
                                    const uint8_t *selection, size_t offset, size_t n,
                                    tamis_element to, void *out, size_t *count, tamis_error *error);
+
+/* Columns, selections and predicates */
+
+typedef enum tamis_layout {
+    TAMIS_LAYOUT_NUMBERS, /* `values` has n values of `type` */
+    /* `values` has n unsigned integers of `bits` bits, from 1 to 32. They lie end to end from the
+     * lowest bit of the first byte, as in Parquet. `type` must be TAMIS_NUMBER_UINT32. */
+    TAMIS_LAYOUT_PACKED,
+    /* Strings: `values` has n + 1 offsets into `data`. They never decrease, and their `type` is an
+     * integer of 32 or 64 bits. */
+    TAMIS_LAYOUT_OFFSETS,
+    /* Strings of 16 bytes each, as in DuckDB and Velox: a uint32 size, and then a string of up to
+     * 12 bytes, or else its first 4 bytes and a pointer to all of it. Only the pointers of rows
+     * that are selected and not null are followed. */
+    TAMIS_LAYOUT_POINTERS,
+} tamis_layout;
+
+/* Members that the layout does not mention are ignored. */
+typedef struct tamis_column {
+    tamis_layout layout;
+    tamis_number type;
+    const void *values, *data;
+    size_t bits;
+    const uint8_t *validity; /* a bitmap from bit 0, or NULL if no row is null */
+} tamis_column;
+
+typedef enum tamis_form {
+    TAMIS_FORM_BITMAP, /* from bit 0 */
+    TAMIS_FORM_BYTES,  /* a byte for each row: any but 0 selects it, and kernels write 1 */
+    /* A selection vector: `count` uint32 row numbers, in rising order and below n, which is not
+     * always checked. As an output, it
+     * needs room for as many rows as the input selects, and slack. */
+    TAMIS_FORM_INDICES,
+} tamis_form;
+
+/* Some of n rows. A kernel takes one selection `in`, where NULL means all rows, and writes another,
+ * `out`, in the form that the caller has set. The two may be the same bitmap or the same bytes. */
+typedef struct tamis_selection {
+    tamis_form form;
+    void *data;
+    size_t count; /* of the rows selected. Kernels always set it, and read it only for indices. */
+} tamis_selection;
+
+typedef struct tamis_string {
+    const char *data;
+    size_t size;
+} tamis_string;
+
+/* Strings are compared byte by byte. */
+typedef enum tamis_match {
+    TAMIS_MATCH_EQUAL,    /* any number of strings, of which the row must equal one */
+    TAMIS_MATCH_PREFIX,   /* any number, of which the row must start with one */
+    TAMIS_MATCH_SUFFIX,   /* one string */
+    TAMIS_MATCH_CONTAINS, /* one string */
+    TAMIS_MATCH_BETWEEN,  /* two strings: the least that passes, and the greatest */
+} tamis_match;
+
+typedef enum tamis_comparison {
+    TAMIS_COMPARE_EQ,
+    TAMIS_COMPARE_NE,
+    TAMIS_COMPARE_LT,
+    TAMIS_COMPARE_LE,
+    TAMIS_COMPARE_GT,
+    TAMIS_COMPARE_GE,
+} tamis_comparison;
+
+/* A test of one column against constants, prepared for the tier of a handle. The four functions
+ * that make one copy all that they need, also the handle. They fail with EINVAL or ENOMEM. Floats
+ * compare as in C: -0 equals 0, and a NaN equals nothing and lies in no range. */
+typedef struct tamis_predicate tamis_predicate;
+
+/* lo <= x && x <= hi, where `lo` and `hi` each point to one value of `type`. */
+TAMIS_API int tamis_predicate_range(const tamis_kernels *kernels, tamis_number type, const void *lo,
+                                    const void *hi, tamis_predicate **out, tamis_error *error);
+
+/* x is one of `count` values of `type`. They may come in any order, and repeat. */
+TAMIS_API int tamis_predicate_set(const tamis_kernels *kernels, tamis_number type,
+                                  const void *values, size_t count, tamis_predicate **out,
+                                  tamis_error *error);
+
+/* For the codes of a dictionary of `count` entries: bit x of the bitmap `passing` is set. To get
+ * that bitmap, test the dictionary as a column. A code outside the dictionary fails. `type` is an
+ * integer of up to 64 bits. */
+TAMIS_API int tamis_predicate_codes(const tamis_kernels *kernels, tamis_number type,
+                                    const uint8_t *passing, size_t count, tamis_predicate **out,
+                                    tamis_error *error);
+
+TAMIS_API int tamis_predicate_strings(const tamis_kernels *kernels, tamis_match match,
+                                      const tamis_string *strings, size_t count,
+                                      tamis_predicate **out, tamis_error *error);
+
+/* Makes the values that failed pass, NaNs too, and those that passed fail. Nulls still fail. Not
+ * thread-safe. */
+TAMIS_API void tamis_predicate_negate(tamis_predicate *predicate);
+
+TAMIS_API void tamis_predicate_free(tamis_predicate *predicate);
+
+/* Selects the rows of `in` that are not null and pass. The column must have the predicate's type,
+ * or for a predicate on strings, either layout of strings. */
+TAMIS_API int tamis_predicate_test(const tamis_predicate *predicate, const tamis_column *column,
+                                   size_t n, const tamis_selection *in, tamis_selection *out,
+                                   tamis_error *error);
+
+/* Selects the rows of `in` where neither column is null and `a` compares so with `b`. Both must be
+ * numbers of one type, or both strings. As in C, a NaN passes only TAMIS_COMPARE_NE. */
+TAMIS_API int tamis_kernels_compare(const tamis_kernels *kernels, tamis_comparison comparison,
+                                    const tamis_column *a, const tamis_column *b, size_t n,
+                                    const tamis_selection *in, tamis_selection *out,
+                                    tamis_error *error);
+
+/* Selects the rows of `in`, and so converts a selection to another form. */
+TAMIS_API int tamis_kernels_select(const tamis_kernels *kernels, size_t n,
+                                   const tamis_selection *in, tamis_selection *out,
+                                   tamis_error *error);
+
+/* Writes values[indices[i]] for each of `count` indices, which may come in any order. There are n
+ * values of `width` bytes: 1, 2, 4, 8, 16 or 32. EINVAL if an index is not below n. */
+TAMIS_API int tamis_kernels_gather(const tamis_kernels *kernels, size_t width, const void *values,
+                                   size_t n, const uint32_t *indices, size_t count, void *out,
+                                   tamis_error *error);
 
 #ifdef __cplusplus
 }

@@ -2,7 +2,7 @@
 
 #include "kernels/generic/compact.h"
 
-void tam_compact_avx2(struct tam_compact_slots *slots)
+void TAM_AVX2(tam_compact)(struct tam_compact_slots *slots)
 {
     install_compact(slots);
 }

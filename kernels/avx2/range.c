@@ -2,7 +2,7 @@
 
 #include "kernels/generic/range.h"
 
-void tam_range_avx2(struct tam_range_slots *slots)
+void TAM_AVX2(tam_range)(struct tam_range_slots *slots)
 {
     install_range(slots);
 }

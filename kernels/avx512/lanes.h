@@ -63,11 +63,16 @@ static TAM_INLINE vec vec_reorder(vec v)
     return v;
 }
 
+/* Packs work within blocks: this puts their 64-bit lanes back in order. */
+static TAM_INLINE vec join_quarters(vec v)
+{
+    return _mm512_permutexvar_epi64(_mm512_setr_epi64(0, 2, 4, 6, 1, 3, 5, 7), v);
+}
+
 static TAM_INLINE vec vec_to_bytes(const vec *v, size_t width)
 {
     if (width == 2)
-        return _mm512_permutexvar_epi64(_mm512_setr_epi64(0, 2, 4, 6, 1, 3, 5, 7),
-                                        _mm512_packus_epi16(v[0], v[1]));
+        return join_quarters(_mm512_packus_epi16(v[0], v[1]));
 
     const vec packed =
         _mm512_packus_epi16(_mm512_packus_epi32(v[0], v[1]), _mm512_packus_epi32(v[2], v[3]));

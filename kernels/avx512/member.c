@@ -1,5 +1,5 @@
-#include "kernels/avx512/lanes.h"
 #include "kernels/member.h"
+#include "kernels/avx512/lanes.h"
 
 /* Each compare is masked by the one before, so a member costs one instruction for a vector. The
  * masks have their own types: as a `vmask`, GCC moves them to general registers and back. */

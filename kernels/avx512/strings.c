@@ -12,15 +12,16 @@ static TAM_INLINE vec pick_limbs(const struct tam_strings *s, size_t row, size_t
     const vec lowest_bytes = _mm512_set4_epi32(0x0c0c0c0c, 0x08080808, 0x04040404, 0);
     const uint8_t *window = tam_string_start(s, row, layout);
 
-    *distances = layout == TAM_FIXED_SIZE ? (vec)((lanes_32)counting * (uint32_t)s->width)
-                                          : vec_sub(vec_load(s->rows + 4 * row),
-                                                    vec_splat(tam_load_uint(s->rows, row, 4), 4), 4);
+    *distances =
+        layout == TAM_FIXED_SIZE
+            ? (vec)((lanes_32)counting * (uint32_t)s->width)
+            : vec_sub(vec_load(s->rows + 4 * row), vec_splat(tam_load_uint(s->rows, row, 4), 4), 4);
 
     const vec places = vec_add(vec_look_up(*distances, lowest_bytes), vec_splat(0x03020100, 4), 1);
 
-    return parts == 1
-               ? _mm512_permutexvar_epi8(places, vec_load(window))
-               : _mm512_permutex2var_epi8(vec_load(window), places, vec_load(window + WINDOW_BYTES));
+    return parts == 1 ? _mm512_permutexvar_epi8(places, vec_load(window))
+                      : _mm512_permutex2var_epi8(vec_load(window), places,
+                                                 vec_load(window + WINDOW_BYTES));
 }
 #endif
 

@@ -5,12 +5,12 @@
 #include "kernels/generic/indices.h"
 #include "kernels/slots/compact.h"
 
-/* Both halves in step, as two streams come from memory faster than one. The first then ends with
- * junk over the start of the second, which is copied again. */
+/* With several streams, takes both halves in step. The first then ends with junk over the start of
+ * the second, which is copied again. */
 static TAM_INLINE void compact_dense(uint8_t *out, const uint8_t *values, const uint64_t *mask,
                                      size_t words, size_t width)
 {
-    const size_t half = width < 4 ? words : (words + 1) / 2;
+    const size_t half = TAM_STREAMS == 1 || width < 4 ? words : (words + 1) / 2;
     uint8_t *const middle = half < words ? out + tam_mask_count(mask, 64 * half) * width : out;
     uint8_t *second = middle;
 
@@ -29,7 +29,7 @@ static TAM_INLINE void compact_dense(uint8_t *out, const uint8_t *values, const 
             memcpy(second, values + (64 * w + tam_lowest_bit(left)) * width, width);
 }
 
-/* Likewise in two halves. */
+/* Two halves in step, which halves the turns of the loop. */
 static TAM_INLINE void copy_picked(uint8_t *out, const uint8_t *values, const uint32_t *picked,
                                    size_t count, size_t width)
 {

@@ -5,9 +5,7 @@
 #include "kernels/slots/expand.h"
 
 enum {
-    CODE_LANES = VEC_BYTES / 4,
     CODE_TILE = 1024, /* codes that are checked at once, and then used while they are in L1 */
-    PICKS = 8,        /* the entries that vec_pick() chooses among */
     STRING_STEP = 8,
 };
 
@@ -43,16 +41,16 @@ static TAM_INLINE size_t run_rows(uint8_t *out, const uint8_t *values, const uin
 static TAM_NOINLINE bool codes_are_below(const uint8_t *codes, size_t n, size_t count)
 {
     vec greatest = vec_splat(0, 4);
-    uint32_t lanes[CODE_LANES], result = 0;
+    uint32_t lanes[VEC_ROWS], result = 0;
     size_t i = 0;
 
-    for (; i + 2 * CODE_LANES <= n; i += 2 * CODE_LANES) {
+    for (; i + 2 * VEC_ROWS <= n; i += 2 * VEC_ROWS) {
         const vec a = vec_load(codes + 4 * i), b = vec_load(codes + 4 * i + VEC_BYTES);
 
         greatest = vec_max(greatest, vec_max(a, b, TAM_UNSIGNED, 4), TAM_UNSIGNED, 4);
     }
     vec_store(lanes, greatest);
-    for (size_t lane = 0; lane < CODE_LANES; lane++)
+    for (size_t lane = 0; lane < VEC_ROWS; lane++)
         result = TAM_MAX(result, lanes[lane]);
     for (; i < n; i++)
         if (tam_load_uint(codes, i, 4) >= count)
@@ -60,30 +58,27 @@ static TAM_NOINLINE bool codes_are_below(const uint8_t *codes, size_t n, size_t 
     return result < count;
 }
 
-/* Expands whole vectors from a dictionary that fits a register. Returns how many rows it took. */
-static TAM_INLINE size_t pick_rows(uint8_t *out, const uint8_t *values, size_t count,
-                                   const uint8_t *codes, size_t n, size_t width)
+/* Expands whole vectors from a dictionary that fits in registers. Returns how many rows it took. */
+#ifndef OWN_PICK_ENTRIES
+static TAM_INLINE size_t pick_entries(uint8_t *out, const uint8_t *values, size_t count,
+                                      const uint8_t *codes, size_t n, size_t width)
 {
-    uint32_t table[PICKS] = {0};
+    uint32_t table[VEC_PICKS] = {0};
     size_t i = 0;
 
-    if (width == 1 && count <= 16) {
+    if (width == 1 && count <= 32) {
         memcpy(table, values, count);
-        for (const vec bytes = vec_table(table); i + VEC_BYTES <= n; i += VEC_BYTES) {
-            vec four[4];
-
-            TAM_UNROLL
-            for (size_t k = 0; k < 4; k++)
-                four[k] = vec_load(codes + 4 * i + k * VEC_BYTES);
-            vec_store(out + i, vec_look_up(bytes, vec_to_bytes(four)));
-        }
-    } else if (width == 4 && count <= PICKS) {
+        for (; i + VEC_BYTES <= n; i += VEC_BYTES)
+            vec_store(out + i, vec_look_up_two(vec_table(table), vec_table(table + 4),
+                                               load_as_bytes(codes + 4 * i)));
+    } else if (width == 4 && count <= VEC_PICKS && VEC_NATIVE) {
         memcpy(table, values, 4 * count);
-        for (; i + CODE_LANES <= n; i += CODE_LANES)
-            vec_store(out + 4 * i, vec_pick(table, vec_load(codes + 4 * i)));
+        for (; i + VEC_ROWS <= n; i += VEC_ROWS)
+            vec_store(out + 4 * i, vec_pick(table, vec_load(codes + 4 * i), VEC_PICKS));
     }
     return i;
 }
+#endif
 
 static TAM_INLINE void copy_entry(uint8_t *out, const uint8_t *values, const uint8_t *codes,
                                   size_t i, size_t width)
@@ -104,7 +99,7 @@ static TAM_INLINE bool code_rows(uint8_t *out, const uint8_t *values, size_t cou
         if (!codes_are_below(codes, rows, count))
             return false;
 
-        size_t i = pick_rows(out, values, count, codes, rows, width);
+        size_t i = pick_entries(out, values, count, codes, rows, width);
 
         for (; i + 8 <= rows; i += 8) {
             TAM_UNROLL
@@ -122,18 +117,18 @@ static TAM_INLINE bool code_rows(uint8_t *out, const uint8_t *values, size_t cou
 static TAM_INLINE size_t pick_ends(uint8_t *out, const uint32_t *offsets, size_t count,
                                    const uint8_t *codes, size_t n, size_t *end, size_t width)
 {
-    uint32_t sizes[PICKS] = {0};
+    uint32_t sizes[VEC_PICKS] = {0};
     const vec start = vec_splat(*end, width);
     vec before = vec_splat(0, 4);
     uint8_t narrow[VEC_BYTES];
     size_t i = 0;
 
-    if (count > PICKS || offsets[count] - offsets[0] > UINT32_MAX / CODE_TILE)
+    if (count > VEC_PICKS || offsets[count] - offsets[0] > UINT32_MAX / CODE_TILE)
         return 0;
     for (size_t code = 0; code < count; code++)
         sizes[code] = offsets[code + 1] - offsets[code];
-    for (; i + CODE_LANES <= n; i += CODE_LANES, out += CODE_LANES * width) {
-        const vec sums = vec_prefix_sums(vec_pick(sizes, vec_load(codes + 4 * i)), 4);
+    for (; i + VEC_ROWS <= n; i += VEC_ROWS, out += VEC_ROWS * width) {
+        const vec sums = vec_prefix_sums(vec_pick(sizes, vec_load(codes + 4 * i), VEC_PICKS), 4);
         const vec ends = vec_add(before, sums, 4);
 
         before = vec_add(before, vec_last(sums, 4), 4);

@@ -64,11 +64,9 @@ static TAM_INLINE void fold_narrow(struct tam_value pair[2], const uint8_t *valu
     for (size_t turn = 0; valid && turn < part; turn++)
         for (size_t w = turn; w < words; w += part)
             fold_word(chains, values + w * 64 * width, &valid[w], filler, order, width);
-    /* To fold a word twice does no harm, so these parts may overlap, and are of one length. */
     for (size_t turn = 0; !valid && turn < part; turn++)
-        for (size_t i = 0; i < TAM_STREAMS; i++)
-            fold_word(chains, values + (turn + i * (words - part) / (TAM_STREAMS - 1)) * 64 * width,
-                      NULL, filler, order, width);
+        for (size_t w = turn; w < words; w += part)
+            fold_word(chains, values + w * 64 * width, NULL, filler, order, width);
 
     TAM_UNROLL
     for (size_t side = 0; side < 2; side++) {
@@ -116,20 +114,13 @@ static TAM_INLINE bool fold_short(struct tam_value pair[2], const uint8_t *value
     int64_t lanes[4 * VEC_BYTES / 8];
 
     for (size_t turn = 0; turn < part; turn++) {
-        vec excess = vec_splat(0, 8);
-        vmask exact[VEC_GROUPS];
-
         for (size_t w = turn; w < words; w += part) {
             const uint8_t *at = values + w * 64 * 16;
 
-            excess = vec_or(excess, valid ? fold_short_word(chains, at, &valid[w], filler)
-                                          : fold_short_word(chains, at, NULL, filler));
+            if (!vec_is_zero(valid ? fold_short_word(chains, at, &valid[w], filler)
+                                   : fold_short_word(chains, at, NULL, filler)))
+                return false;
         }
-        TAM_UNROLL
-        for (size_t g = 0; g < VEC_GROUPS; g++)
-            exact[g] = vec_equal(excess, vec_splat(0, 1), 1);
-        if (~vmask_word(exact))
-            return false;
     }
     TAM_UNROLL
     for (size_t i = 0; i < 4; i++)
@@ -254,10 +245,12 @@ static TAM_NOINLINE void fold_f32(struct tam_value pair[2], const uint8_t *value
     fold_narrow(pair, values, valid, words, TAM_FLOAT, 4);
 }
 
-static TAM_NOINLINE void fold_f64(struct tam_value pair[2], const uint8_t *values,
-                                  const uint64_t *valid, size_t words)
+#ifndef OWN_FOLD_DOUBLES
+static TAM_NOINLINE void fold_doubles(struct tam_value pair[2], const uint8_t *values,
+                                      const uint64_t *valid, size_t words)
 {
     fold_narrow(pair, values, valid, words, TAM_FLOAT, 8);
 }
+#endif
 
 #endif

@@ -35,7 +35,8 @@ static TAM_INLINE vec vec_look_up(vec table, vec indices);
 static TAM_INLINE vec vec_look_up_two(vec a, vec b, vec indices);
 
 /* Looks each index up in a table of `count` 32-bit values, which the compiler keeps in registers.
- * `count` is one of two constants that the tier defines: VEC_PICKS, or the cheaper VEC_FEW_PICKS. */
+ * `count` is one of two constants that the tier defines: VEC_PICKS, or the cheaper VEC_FEW_PICKS.
+ */
 static TAM_INLINE vec vec_pick(const uint32_t *table, vec indices, size_t count);
 
 /* The values of `table` at the next VEC_BYTES / width indices, for widths 4 and 8. It uses plain
@@ -68,6 +69,17 @@ static TAM_INLINE vec narrow_to_bytes(const vec *v, size_t width)
     for (size_t i = 0; i < 4; i++)
         halves[i] = vec_low_halves(v[2 * i], v[2 * i + 1]);
     return vec_to_bytes(halves, 4);
+}
+
+/* Loads VEC_BYTES integers of 32 bits, which are all below 256, as bytes. */
+static TAM_INLINE vec load_as_bytes(const uint8_t *at)
+{
+    vec four[4];
+
+    TAM_UNROLL
+    for (size_t i = 0; i < 4; i++)
+        four[i] = vec_load(at + i * VEC_BYTES);
+    return vec_to_bytes(four, 4);
 }
 
 /* The lowest limbs of VEC_BYTES / 8 integers of 16 or 32 bytes, and zero in `excess` for those

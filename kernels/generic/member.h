@@ -95,7 +95,8 @@ static TAM_INLINE uint64_t halves_word(const uint8_t *at, const struct members *
         for (size_t i = 0; i < 4; i++, at += VEC_ROWS * width) {
             x[i] = load_halves(at, m, width);
             if (form != HALF_LIST) {
-                const lanes_32 places = (lanes_32)x[i] * m->list.multiplier >> tam_place_shift(picks);
+                const lanes_32 places =
+                    (lanes_32)x[i] * m->list.multiplier >> tam_place_shift(picks);
 
                 results[i] = vec_equal(vec_pick(m->picks, (vec)places, picks), x[i], 4);
             }

@@ -77,9 +77,15 @@ static TAM_INLINE size_t drop_nans(struct chunk *chunk, size_t width)
     return before - chunk->valid_rows;
 }
 
-/* Floats are folded by their bits, which no floating-point mode affects. Those of one sign are in
- * the order of their magnitudes, as their bits are. A NaN lies past the infinity of its
- * sign, so it ends up in the pair. Returns the number of NaNs. */
+#ifdef OWN_FOLD_DOUBLES
+#define FOLDS_BY_BITS(width) ((width) < 8)
+#else
+#define FOLDS_BY_BITS(width) true
+#endif
+
+/* Most floats are folded by their bits, which no floating-point mode affects. Those of one sign are
+ * in the order of their magnitudes, as their bits are. A NaN lies past the infinity of its sign, so
+ * it ends up in the pair. Returns the number of NaNs. */
 static TAM_INLINE size_t fold_floats(struct tam_value pair[2], struct chunk *chunk,
                                      struct seen *seen, fold_words *fold_both_signs, size_t width)
 {
@@ -90,6 +96,7 @@ static TAM_INLINE size_t fold_floats(struct tam_value pair[2], struct chunk *chu
 
         if (!chunk->valid_rows)
             return nans;
+        seen->both_signs |= !FOLDS_BY_BITS(width);
         if (!seen->both_signs) {
             fold_chunk(pair, chunk, fold_one_sign, width);
             seen->both_signs = (pair[0].words[0] ^ pair[1].words[0]) & tam_sign_bit(width);
@@ -210,7 +217,7 @@ static void minmax_f32(struct tam_extremes *out, const void *values, const void 
 static void minmax_f64(struct tam_extremes *out, const void *values, const void *validity,
                        size_t offset, size_t n)
 {
-    minmax_rows(out, values, validity, offset, n, fold_f64, TAM_FLOAT, 8);
+    minmax_rows(out, values, validity, offset, n, fold_doubles, TAM_FLOAT, 8);
 }
 
 static void install_minmax(struct tam_minmax_slots *slots)

@@ -2,36 +2,9 @@
 #ifndef TAMIS_KERNELS_GENERIC_RANGE_H
 #define TAMIS_KERNELS_GENERIC_RANGE_H
 
+#include "kernels/generic/bounds.h"
 #include "kernels/member.h"
 #include "kernels/slots/range.h"
-
-enum shape {
-    NARROW,      /* integers of up to 8 bytes */
-    WIDE,        /* integers of 16 or 32 bytes */
-    SHORT,       /* those, while they fit 8 bytes */
-    AROUND_ZERO, /* floats, from a negative bound to a positive one */
-};
-
-/* What a test keeps in registers. */
-struct bounds {
-    vec a, b;
-    struct wide lo, hi;
-};
-
-static TAM_INLINE struct bounds make_bounds(const struct tam_range *range, enum shape shape,
-                                            size_t width)
-{
-    const uint64_t lo = range->lo.words[0], hi = range->hi.words[0];
-
-    if (shape == WIDE)
-        return (struct bounds){.lo = wide_splat(&range->lo, width),
-                               .hi = wide_splat(&range->hi, width)};
-    if (shape == AROUND_ZERO)
-        return (struct bounds){.a = vec_splat(lo, width), .b = vec_splat(hi, width)};
-    /* x - lo > hi - lo with the sign bit flipped on both sides, as AVX2 compares signed only. */
-    return (struct bounds){.a = vec_splat(-lo ^ tam_sign_bit(width), width),
-                           .b = vec_splat((hi - lo) ^ tam_sign_bit(width), width)};
-}
 
 static TAM_INLINE vmask outside(const uint8_t *at, const struct bounds *bounds, enum shape shape,
                                 size_t width)
@@ -43,11 +16,7 @@ static TAM_INLINE vmask outside(const uint8_t *at, const struct bounds *bounds, 
                         8);
     }
 
-    const vec x = vec_load(at);
-    if (shape == NARROW)
-        return vec_greater(vec_in_register(vec_add(x, bounds->a, width)), bounds->b, TAM_SIGNED,
-                           width);
-    return vec_beyond(vec_in_register(x), bounds->a, bounds->b, width);
+    return lanes_outside(vec_load(at), bounds, shape, width);
 }
 
 static TAM_INLINE uint64_t outside_word(const uint8_t *at, const struct bounds *bounds,
@@ -78,7 +47,7 @@ static TAM_INLINE uint64_t clamped(const struct tam_value *bound, size_t width)
 static TAM_INLINE bool outside_short_word(uint64_t *out, const uint8_t *at,
                                           const struct bounds *bounds, size_t width)
 {
-    vmask groups[VEC_GROUPS], exact[VEC_GROUPS], results[8];
+    vmask groups[VEC_GROUPS], results[8];
     vec excess = vec_splat(0, 8);
 
     TAM_UNROLL
@@ -93,11 +62,8 @@ static TAM_INLINE bool outside_short_word(uint64_t *out, const uint8_t *at,
         }
         groups[g] = vmask_narrow(results, 8);
     }
-    TAM_UNROLL
-    for (size_t g = 0; g < VEC_GROUPS; g++)
-        exact[g] = vec_equal(excess, vec_splat(0, 1), 1);
     *out = vmask_word(groups);
-    return !~vmask_word(exact);
+    return vec_is_zero(excess);
 }
 
 /* False if it met a value that is not SHORT. The words that it had tested stay so. */
@@ -177,21 +143,12 @@ static TAM_NOINLINE void range_256(uint64_t *mask, const void *values, size_t n,
     range_rows(mask, values, n, range, WIDE, 32);
 }
 
-/* Floats are tested by their bits, which no floating-point mode affects. Those of one sign are in
- * the order of their magnitudes, so a range on one side of zero is a range of integers. */
 static TAM_INLINE void range_floats(uint64_t *mask, const void *values, size_t n,
                                     const struct tam_range *range, size_t width)
 {
-    const uint64_t sign = tam_sign_bit(width);
-    uint64_t lo = range->lo.words[0], hi = range->hi.words[0];
+    struct tam_range bits;
 
-    if (tam_float_rank(lo, width) == 0)
-        lo = sign;
-    if (tam_float_rank(hi, width) == 0)
-        hi = 0;
-
-    const struct tam_range bits = {{{hi & sign ? hi : lo}}, {{hi & sign ? lo : hi}}, range->negate};
-    if ((lo ^ hi) & sign)
+    if (range_of_bits(range, width, &bits) == AROUND_ZERO)
         range_rows(mask, values, n, &bits, AROUND_ZERO, width);
     else
         (width == 2 ? range_16 : width == 4 ? range_32 : range_64)(mask, values, n, &bits);

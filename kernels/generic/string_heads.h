@@ -48,7 +48,8 @@ static TAM_INLINE bool sizes_fit(const struct tam_strings *s, enum tam_string_la
 static TAM_INLINE bool has_limbs(const struct tam_strings *s, size_t row,
                                  enum tam_string_layout layout)
 {
-    return layout == TAM_VIEWS || s->end - tam_string_start(s, row + 63, layout) >= 2 * WINDOW_BYTES;
+    return layout == TAM_VIEWS ||
+           s->end - tam_string_start(s, row + 63, layout) >= 2 * WINDOW_BYTES;
 }
 
 /* The lowest byte of each lane, in all four. */

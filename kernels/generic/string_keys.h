@@ -6,7 +6,7 @@
 #include "kernels/generic/string_heads.h"
 #include "kernels/string_table.h"
 
-/* 64 strings of no more than this are likely to fit windows of one block. */
+/* 64 strings of no more than this are likely to fit windows of one part. */
 enum { TINY_WORD_BYTES = 200 };
 
 /* Of 64 rows. */
@@ -43,9 +43,7 @@ static void follow_views(struct keys *keys, const struct tam_strings *s, size_t 
 {
     for (; rows; rows &= rows - 1) {
         const size_t i = tam_lowest_bit(rows);
-        const uint8_t *view = s->rows + (row + i) * TAM_VIEW_BYTES;
-        const uint8_t *bytes =
-            (const uint8_t *)s->buffers[tam_load_uint(view, 2, 4)] + tam_load_uint(view, 3, 4);
+        const uint8_t *bytes = tam_view_target(s, s->rows + (row + i) * TAM_VIEW_BYTES, SIZE_MAX);
 
         prefetch_after(bytes);
         TAM_UNROLL
@@ -55,9 +53,9 @@ static void follow_views(struct keys *keys, const struct tam_strings *s, size_t 
     }
 }
 
-/* With `blocks`, false unless windows of that many hold the rows. */
+/* With `parts`, false unless windows of that size hold the rows. */
 static TAM_INLINE bool load_keys_as(struct keys *keys, const struct tam_strings *strings,
-                                    size_t row, uint64_t rows, size_t limbs, size_t blocks,
+                                    size_t row, uint64_t rows, size_t limbs, size_t parts,
                                     enum tam_string_layout layout)
 {
     const struct tam_strings s = *strings;
@@ -71,8 +69,8 @@ static TAM_INLINE bool load_keys_as(struct keys *keys, const struct tam_strings 
         TAM_UNROLL
         for (size_t v = 0; v < 4; v++) {
             const size_t at = row + (4 * g + v) * VEC_ROWS;
-            const struct heads heads = blocks ? load_window(&s, &s, at, blocks, &furthest, layout)
-                                              : load_heads(&s, &s, at, layout);
+            const struct heads heads = parts ? load_window(&s, &s, at, parts, &furthest, layout)
+                                             : load_heads(&s, &s, at, layout);
 
             store_keys(&keys->vectors[4 * g + v], &heads, limbs);
             is_cut[v] = vec_greater(heads.size, vec_splat(4 * limbs, 4), TAM_SIGNED, 4);
@@ -84,7 +82,7 @@ static TAM_INLINE bool load_keys_as(struct keys *keys, const struct tam_strings 
     keys->cut = vmask_word(cut);
     if (layout == TAM_VIEWS && limbs > 1)
         follow_views(keys, strings, row, rows & vmask_word(outside));
-    return !blocks || window_holds(furthest, blocks);
+    return !parts || window_holds(furthest, parts);
 }
 
 static TAM_INLINE bool load_keys_in(struct keys *keys, const struct tam_strings *s, size_t row,
@@ -324,11 +322,9 @@ static uint64_t sift(const struct keys *keys, const struct tam_string_table *tab
         vmask results[4];
 
         TAM_UNROLL
-        for (size_t v = 0; v < 4; v++) {
-            const lanes_32 bits = (lanes_32)vec_fetch(table->bloom, words + (4 * g + v) * VEC_ROWS);
-
-            results[v] = vec_equal((vec)(bits >> places[4 * g + v] % 32 & 1), vec_splat(1, 4), 4);
-        }
+        for (size_t v = 0; v < 4; v++)
+            results[v] = vec_has_bit(vec_fetch(table->bloom, words + (4 * g + v) * VEC_ROWS, 4),
+                                     (vec)places[4 * g + v]);
         groups[g] = vmask_narrow(results, 4);
     }
     return vmask_word(groups);

@@ -136,7 +136,7 @@ struct pass {
     const struct tam_strings *strings;
     struct tam_strings source; /* of the limbs: for a suffix, it starts where that would */
     size_t start, end, limbs;
-    size_t parts; /* of a window, or 0 */
+    size_t parts;  /* of a window, or 0 */
     size_t fewest; /* rows in a word, for it to be worth the vectors */
     bool last;     /* so the other words are decided by rows */
 };
@@ -213,7 +213,7 @@ static TAM_INLINE size_t match_limbs(uint64_t *mask, const struct match *m, cons
 {
     if (has_windows(layout) && pass->parts)
         return pass->parts == 1 ? match_heads(mask, m, pass, count, 1, 1, layout)
-                                 : match_heads(mask, m, pass, count, 1, 2, layout);
+                                : match_heads(mask, m, pass, count, 1, 2, layout);
     switch (pass->limbs) {
     case 0:
         return match_heads(mask, m, pass, count, 0, 0, layout);

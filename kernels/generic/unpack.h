@@ -72,8 +72,7 @@ static uint16_t levels_up_to(uint64_t *mask, const void *levels, size_t n, uint1
     struct tam_padded padded;
 
     for (size_t row = 0; row < n; row += 64) {
-        const uint8_t *at =
-            chunk_values(&padded, (const uint8_t *)levels + 2 * row, n - row, 2);
+        const uint8_t *at = chunk_values(&padded, (const uint8_t *)levels + 2 * row, n - row, 2);
         vmask groups[VEC_GROUPS];
 
         TAM_UNROLL

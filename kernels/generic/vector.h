@@ -102,6 +102,11 @@ static TAM_INLINE const uint8_t *chunk_values(struct tam_padded *padded, const u
     return padded->bytes;
 }
 
+static TAM_INLINE bool vec_is_zero(vec v)
+{
+    return vmask_bits(vec_equal(v, vec_splat(0, 4), 4), 4) == tam_low_bits(VEC_BYTES / 4);
+}
+
 /* 8 * VEC_BYTES bits from any bit on. Reads only the bytes that hold them. */
 static TAM_INLINE vec vec_load_bits(const uint8_t *at, size_t shift)
 {

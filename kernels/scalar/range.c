@@ -1,26 +1,6 @@
 #include "kernels/slots/range.h"
 #include "kernels/value.h"
 
-static TAM_INLINE bool in_range(const uint8_t *value, const struct tam_range *range,
-                                enum tam_order order, size_t width)
-{
-    if (width > 8)
-        return !tam_value_less(value, &range->lo, order, width) &&
-               !tam_value_less(&range->hi, value, order, width);
-
-    const uint64_t x = tam_load_uint(value, 0, width);
-    const uint64_t lo = range->lo.words[0], hi = range->hi.words[0];
-    const uint64_t all = tam_low_bits(8 * width);
-
-    if (order == TAM_FLOAT) {
-        const bool from_lo = tam_float_rank(lo, width) <= tam_float_rank(x, width);
-        const bool up_to_hi = tam_float_rank(x, width) <= tam_float_rank(hi, width);
-
-        return from_lo & up_to_hi;
-    }
-    return ((x - lo) & all) <= ((hi - lo) & all);
-}
-
 static TAM_INLINE void range_rows(uint64_t *mask, const uint8_t *values, size_t n,
                                   const struct tam_range *range, enum tam_order order, size_t width)
 {
@@ -30,7 +10,7 @@ static TAM_INLINE void range_rows(uint64_t *mask, const uint8_t *values, size_t 
         if (!mask[row / 64])
             continue;
         for (size_t i = 0; i < TAM_MIN(n - row, 64); i++)
-            inside |= (uint64_t)in_range(values + (row + i) * width, range, order, width) << i;
+            inside |= (uint64_t)tam_in_range(values + (row + i) * width, range, order, width) << i;
         mask[row / 64] &= range->negate ? ~inside : inside;
     }
 }

@@ -25,7 +25,7 @@ struct tam_compact_slots {
 
 typedef void tam_compact_layer(struct tam_compact_slots *slots);
 tam_compact_layer tam_compact_scalar, tam_compact_portable, tam_compact_neon, tam_compact_avx2,
-    tam_compact_avx512, tam_compact_vbmi2;
+    tam_compact_streams, tam_compact_avx512, tam_compact_vbmi2;
 tam_compact_layer tam_compact_bits_portable, tam_compact_bits_neon, tam_compact_bits_avx2,
     tam_pext_avx2;
 tam_compact_layer tam_compact_strings_scalar, tam_compact_strings_portable,

@@ -31,6 +31,6 @@ struct tam_expand_slots {
 
 typedef void tam_expand_layer(struct tam_expand_slots *slots);
 tam_expand_layer tam_expand_scalar, tam_expand_portable, tam_expand_neon, tam_expand_avx2,
-    tam_expand_avx512;
+    tam_expand_avx512, tam_expand_vbmi2;
 
 #endif

@@ -19,10 +19,10 @@ struct tam_member_slots {
                               const struct tam_bloom *bloom);
 };
 
-/* What a tier's kernels hold in registers, and what each form of a set costs there. The filter picks
- * the cheapest form by these. Any form gives the right rows in any tier. */
+/* What a tier's kernels hold in registers, and what each form of a set costs there. The filter
+ * picks the cheapest form by these. Any form gives the right rows in any tier. */
 struct tam_member_costs {
-    size_t list_places;   /* the most that an arranged list may have; 0 if arranging gains nothing */
+    size_t list_places; /* the most that an arranged list may have; 0 if arranging gains nothing */
     size_t register_bits; /* the size of the largest bitset that stays in registers */
 
     /* For a row of 4 bytes, in units of the tier's range test. */

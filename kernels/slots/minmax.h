@@ -19,6 +19,6 @@ struct tam_minmax_slots {
 
 typedef void tam_minmax_layer(struct tam_minmax_slots *slots);
 tam_minmax_layer tam_minmax_scalar, tam_minmax_portable, tam_minmax_neon, tam_minmax_avx2,
-    tam_minmax_avx512;
+    tam_minmax_streams, tam_minmax_avx512;
 
 #endif

@@ -18,6 +18,6 @@ struct tam_range_slots {
 
 typedef void tam_range_layer(struct tam_range_slots *slots);
 tam_range_layer tam_range_scalar, tam_range_portable, tam_range_neon, tam_range_avx2,
-    tam_range_avx512;
+    tam_range_streams, tam_range_avx512;
 
 #endif

@@ -6,23 +6,6 @@ static size_t slot_width(const struct trial *t)
     return (size_t)1 << t->slot;
 }
 
-static uint8_t *random_bytes(struct trial *t, size_t size)
-{
-    uint8_t *bytes = trial_buffer(t, size, 1);
-
-    for (size_t at = 0; at < size; at += 8) {
-        const uint64_t word = random_word(t);
-
-        memcpy(bytes + at, &word, TAM_MIN(size - at, 8));
-    }
-    return bytes;
-}
-
-static bool same_result(struct trial *t, size_t want, size_t got)
-{
-    return trial_same(t, "result", &want, &got, sizeof want);
-}
-
 void check_unpack(struct trial *t)
 {
     const size_t size = TAM_BLOCK_VALUES * slot_width(t), bits = t->n % (8 * slot_width(t) + 1);
@@ -52,8 +35,8 @@ void check_levels_up_to(struct trial *t)
     const size_t size = 8 * tam_words(t->n);
     uint64_t *want = trial_buffer(t, size, 8), *got = trial_buffer(t, size, 8);
 
-    same_result(t, t->reference->unpack.levels_up_to(want, levels, t->n, most),
-                t->tested->unpack.levels_up_to(got, levels, t->n, most));
+    trial_same_size(t, "result", t->reference->unpack.levels_up_to(want, levels, t->n, most),
+                    t->tested->unpack.levels_up_to(got, levels, t->n, most));
     trial_same(t, "mask", want, got, size);
 }
 
@@ -71,14 +54,15 @@ void check_expand_runs(struct trial *t)
 
     const size_t rows = t->reference->expand.runs[t->slot](want, values, lengths, runs, t->n);
 
-    same_result(t, rows, t->tested->expand.runs[t->slot](got, values, lengths, runs, t->n));
+    trial_same_size(t, "result", rows,
+                    t->tested->expand.runs[t->slot](got, values, lengths, runs, t->n));
     trial_same(t, "values", want, got, rows * width);
 }
 
 /* Mostly around the sizes that fit a register. */
 static size_t random_count(struct trial *t)
 {
-    return 1 + random_below(t, random_below(t, 4) ? 18 : 3000);
+    return 1 + random_below(t, random_below(t, 4) ? (size_t)18 << random_below(t, 4) : 3000);
 }
 
 static const void *random_codes(struct trial *t, size_t count, bool may_stray)
@@ -111,7 +95,8 @@ void check_expand_codes(struct trial *t)
     void *want = trial_buffer(t, size, 1), *got = trial_buffer(t, size, 1);
     const bool fits = t->reference->expand.codes[t->slot](want, values, count, codes, t->n);
 
-    same_result(t, fits, t->tested->expand.codes[t->slot](got, values, count, codes, t->n));
+    trial_same_size(t, "result", fits,
+                    t->tested->expand.codes[t->slot](got, values, count, codes, t->n));
     trial_same(t, "values", want, got, fits ? size : 0);
 }
 
@@ -126,8 +111,8 @@ void check_expand_offsets(struct trial *t)
     const size_t end =
         t->reference->expand.offsets[t->slot](want, offsets, count, codes, t->n, start);
 
-    same_result(t, end,
-                t->tested->expand.offsets[t->slot](got, offsets, count, codes, t->n, start));
+    trial_same_size(t, "result", end,
+                    t->tested->expand.offsets[t->slot](got, offsets, count, codes, t->n, start));
     trial_same(t, "offsets", want, got, end == SIZE_MAX ? 0 : size);
 }
 

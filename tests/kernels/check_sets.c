@@ -47,9 +47,10 @@ void check_in_list(struct trial *t)
     const uint64_t base = (random_word(t) << 32 * random_below(t, 2)) - random_below(t, 2) * 20;
     const uint8_t *values = random_below(t, 2) ? random_values(t, TAM_SIGNED, slot_width(t))
                                                : values_around(t, base, 18);
-    const size_t count = 1 + random_below(t, 12);
+    const size_t places = (size_t)TAM_FEWEST_PLACES << random_below(t, 3);
+    const size_t count = 1 + random_below(t, places / 2 + 5);
     uint64_t *members = trial_buffer(t, 8 * count, 8);
-    uint64_t *room = trial_buffer(t, sizeof *room * TAM_LIST_PLACES, 8);
+    uint64_t *room = trial_buffer(t, sizeof *room * places, 8);
     struct tam_list list = {members, count, random_below(t, 2), 0};
     uint64_t *want = random_mask(t), *got = copy_mask(t, want);
 
@@ -60,14 +61,14 @@ void check_in_list(struct trial *t)
     values = if_live(t, want, values);
     t->reference->member.list[t->slot](want, values, t->n, &list);
     if (t->slot > TAM_W16 && random_below(t, 4))
-        tam_list_arrange(&list, room);
+        tam_list_arrange(&list, places, room);
     t->tested->member.list[t->slot](got, values, t->n, &list);
     trial_same(t, "mask", want, got, 8 * tam_words(t->n));
 }
 
 void check_in_bitset(struct trial *t)
 {
-    static const size_t sizes[] = {0, 63, 127, 254, 255, 1023, 65535};
+    static const size_t sizes[] = {0, 63, 127, 254, 255, 510, 1022, 65535};
     const size_t width = slot_width(t);
     const size_t wanted = sizes[random_below(t, TAM_COUNT(sizes))] + random_below(t, 3);
     const size_t size = TAM_MIN(wanted, (size_t)1 << 8 * TAM_MIN(width, 4));

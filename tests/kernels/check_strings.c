@@ -77,6 +77,21 @@ static struct tam_strings make_contiguous(struct sample *s, enum tam_string_layo
     return strings;
 }
 
+/* Makes the long views of the selected rows end in pointers. */
+static struct tam_strings with_pointers(const struct sample *s, uint8_t *views, uint8_t **buffers)
+{
+    for (size_t i = 0; i < s->trial->n; i++) {
+        uint8_t *view = views + TAM_VIEW_BYTES * i;
+
+        if (tam_bit(s->want, i) && tam_load_uint(view, 0, 4) > TAM_VIEW_ROOM) {
+            const uint8_t *string = buffers[tam_load_uint(view, 2, 4)] + tam_load_uint(view, 3, 4);
+
+            memcpy(view + 8, &string, sizeof string);
+        }
+    }
+    return (struct tam_strings){TAM_VIEWS, views, .width = TAM_VIEW_BYTES};
+}
+
 /* Views of rows that are not selected are junk, as is the padding of short ones. Long strings lie
  * in two buffers, which are the two halves of one. */
 static struct tam_strings make_views(struct sample *s, size_t column)
@@ -128,6 +143,8 @@ static struct tam_strings make_views(struct sample *s, size_t column)
         if (tam_bit(s->want, from))
             memmove(views + TAM_VIEW_BYTES * to, views + TAM_VIEW_BYTES * from, TAM_VIEW_BYTES);
     }
+    if (!random_below(t, 4))
+        return with_pointers(s, views, buffers);
     s->buffers[column][0] = buffers[0];
     s->buffers[column][1] = buffers[1];
     return (struct tam_strings){TAM_VIEWS, views, TAM_VIEW_BYTES, .buffers = s->buffers[column],

@@ -4,6 +4,8 @@
 #include "kernels/value.h"
 #include "tests/kernels/check_decode.h"
 #include "tests/kernels/check_encodings.h"
+#include "tests/kernels/check_packed.h"
+#include "tests/kernels/check_selection.h"
 #include "tests/kernels/check_sets.h"
 #include "tests/kernels/check_strings.h"
 #include "tests/kernels/harness.h"
@@ -11,11 +13,6 @@
 static size_t slot_width(const struct trial *t)
 {
     return (size_t)1 << t->slot % TAM_WIDTHS;
-}
-
-static bool same_size(struct trial *t, const char *what, size_t a, size_t b)
-{
-    return trial_same(t, what, &a, &b, sizeof a);
 }
 
 /* Wide values often fit 64 bits, up to some row. */
@@ -32,12 +29,7 @@ static void check_range_of(struct trial *t, enum tam_order order)
 {
     const size_t width = slot_width(t);
     const uint8_t *values = shorten_wide(t, random_values(t, order, width), width);
-    const struct tam_value a = random_bound(t, values, order, width);
-    const struct tam_value b = random_bound(t, values, order, width);
-    const bool swap = order == TAM_FLOAT
-                          ? tam_float_rank(b.words[0], width) < tam_float_rank(a.words[0], width)
-                          : tam_value_less(&b, &a, order, width);
-    const struct tam_range range = {swap ? b : a, swap ? a : b, random_below(t, 2)};
+    const struct tam_range range = random_range(t, values, order, width);
     uint64_t *want = random_mask(t), *got = copy_mask(t, want);
 
     if (!tam_mask_count(want, t->n))
@@ -78,8 +70,8 @@ static void check_bit_count(struct trial *t)
 {
     const uint8_t *bits = random_bitmap(t, t->offset);
 
-    same_size(t, "count", t->reference->bitmap.count(bits, t->offset, t->n),
-              t->tested->bitmap.count(bits, t->offset, t->n));
+    trial_same_size(t, "count", t->reference->bitmap.count(bits, t->offset, t->n),
+                    t->tested->bitmap.count(bits, t->offset, t->n));
 }
 
 static void check_indices(struct trial *t)
@@ -90,8 +82,8 @@ static void check_indices(struct trial *t)
     uint32_t *want = trial_buffer(t, size + TAM_SLACK, 4),
              *got = trial_buffer(t, size + TAM_SLACK, 4);
 
-    same_size(t, "count", t->reference->bitmap.indices(want, mask, t->n, base),
-              t->tested->bitmap.indices(got, mask, t->n, base));
+    trial_same_size(t, "count", t->reference->bitmap.indices(want, mask, t->n, base),
+                    t->tested->bitmap.indices(got, mask, t->n, base));
     trial_same(t, "indices", want, got, size);
 }
 
@@ -103,8 +95,8 @@ static void check_compact_bits(struct trial *t)
     uint64_t *want = trial_buffer(t, size + TAM_SLACK, 8),
              *got = trial_buffer(t, size + TAM_SLACK, 8);
 
-    same_size(t, "count", t->reference->compact.bits(want, bits, t->offset, mask, t->n),
-              t->tested->compact.bits(got, bits, t->offset, mask, t->n));
+    trial_same_size(t, "count", t->reference->compact.bits(want, bits, t->offset, mask, t->n),
+                    t->tested->compact.bits(got, bits, t->offset, mask, t->n));
     trial_same(t, "bits", want, got, size);
 }
 
@@ -115,8 +107,8 @@ static void check_compact(struct trial *t)
     const size_t size = slot_width(t) * tam_mask_count(mask, t->n);
     void *want = trial_buffer(t, size + TAM_SLACK, 1), *got = trial_buffer(t, size + TAM_SLACK, 1);
 
-    same_size(t, "count", t->reference->compact.values[t->slot](want, values, mask, t->n),
-              t->tested->compact.values[t->slot](got, values, mask, t->n));
+    trial_same_size(t, "count", t->reference->compact.values[t->slot](want, values, mask, t->n),
+                    t->tested->compact.values[t->slot](got, values, mask, t->n));
     trial_same(t, "values", want, got, size);
 }
 
@@ -127,8 +119,9 @@ static void check_compact_offsets(struct trial *t)
     const size_t size = slot_width(t) * (tam_mask_count(mask, t->n) + 1);
     void *want = trial_buffer(t, size + TAM_SLACK, 1), *got = trial_buffer(t, size + TAM_SLACK, 1);
 
-    same_size(t, "last offset", t->reference->compact.offsets[t->slot](want, offsets, mask, t->n),
-              t->tested->compact.offsets[t->slot](got, offsets, mask, t->n));
+    trial_same_size(t, "last offset",
+                    t->reference->compact.offsets[t->slot](want, offsets, mask, t->n),
+                    t->tested->compact.offsets[t->slot](got, offsets, mask, t->n));
     trial_same(t, "offsets", want, got, size);
 }
 
@@ -156,8 +149,8 @@ static void check_minmax(struct trial *t)
 
     t->reference->minmax.numbers[order][index](&want, values, validity, t->offset, t->n);
     t->tested->minmax.numbers[order][index](got, values, validity, t->offset, t->n);
-    same_size(t, "null count", want.null_count, got->null_count);
-    same_size(t, "NaN count", want.nan_count, got->nan_count);
+    trial_same_size(t, "null count", want.null_count, got->null_count);
+    trial_same_size(t, "NaN count", want.nan_count, got->nan_count);
     if (want.null_count + want.nan_count < t->n) {
         trial_same(t, "min", &want.min, &got->min, width);
         trial_same(t, "max", &want.max, &got->max, width);
@@ -200,6 +193,15 @@ const struct check checks[] = {
     {MEMBER(expand.codes), .run = check_expand_codes},
     {MEMBER(expand.offsets), .run = check_expand_offsets},
     {MEMBER(expand.bytes), .run = check_expand_bytes},
+    {MEMBER(packed.unpack), .run = check_packed_unpack},
+    {MEMBER(packed.range), .run = check_packed_range},
+    {MEMBER(packed.in_set), .run = check_packed_in_set},
+    {MEMBER(fastlanes.range), .run = check_fastlanes_range},
+    {MEMBER(fastlanes.in_set), .run = check_fastlanes_in_set},
+    {MEMBER(selection.from_bytes), .run = check_from_bytes},
+    {MEMBER(selection.to_bytes), .run = check_to_bytes},
+    {MEMBER(selection.integer_range), .run = check_listed_integers},
+    {MEMBER(selection.float_range), .run = check_listed_floats},
 };
 
 const size_t check_count = TAM_COUNT(checks);

@@ -176,11 +176,11 @@ void check_layers(unsigned cpu)
     } steps[] = {
         {"portable", TAM_CPU_PORTABLE, 0},
         {"neon", TAM_CPU_NEON, 0},
-        {"avx2 with slow instructions", TAM_CPU_AVX2, TAM_CPU_QUIRKS},
+        {"avx2 with quirks", TAM_CPU_AVX2, TAM_CPU_QUIRKS},
         {"avx2", TAM_CPU_AVX2, 0},
-        {"avx512 with slow instructions", TAM_CPU_AVX512, TAM_CPU_QUIRKS},
+        {"avx512 with quirks", TAM_CPU_AVX512, TAM_CPU_QUIRKS},
         {"avx512", TAM_CPU_AVX512, 0},
-        {"vbmi2 with slow instructions", TAM_CPU_VBMI2, TAM_CPU_QUIRKS},
+        {"vbmi2 with quirks", TAM_CPU_VBMI2, TAM_CPU_QUIRKS},
         {"vbmi2", TAM_CPU_VBMI2, 0},
     };
     unsigned reached = 0;

@@ -57,6 +57,11 @@ const void *trial_unreadable(const struct trial *trial);
 /* Notes a mismatch. Returns whether there was none. */
 bool trial_same(struct trial *trial, const char *what, const void *a, const void *b, size_t size);
 
+static inline bool trial_same_size(struct trial *trial, const char *what, size_t a, size_t b)
+{
+    return trial_same(trial, what, &a, &b, sizeof a);
+}
+
 /* As a host built with -ffast-math does. Half of all trials run so. */
 void flush_denormals(bool flush);
 
@@ -84,10 +89,15 @@ uint8_t *random_bitmap(struct trial *trial, size_t offset);
 uint64_t *random_mask(struct trial *trial);
 uint64_t *copy_mask(struct trial *trial, const uint64_t *mask);
 
+uint8_t *random_bytes(struct trial *t, size_t size);
 uint8_t *random_values(struct trial *trial, enum tam_order order, size_t width);
 
 /* A value that is not NaN; often one of the n `values`, or next to one. */
 struct tam_value random_bound(struct trial *trial, const uint8_t *values, enum tam_order order,
+                              size_t width);
+
+/* Between two such bounds, and negated at random. */
+struct tam_range random_range(struct trial *trial, const uint8_t *values, enum tam_order order,
                               size_t width);
 
 struct strings {

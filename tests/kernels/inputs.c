@@ -154,3 +154,27 @@ struct strings random_strings(struct trial *trial, size_t offset_width)
     strings.data = bytes - first;
     return strings;
 }
+
+uint8_t *random_bytes(struct trial *t, size_t size)
+{
+    uint8_t *bytes = trial_buffer(t, size, 1);
+
+    for (size_t at = 0; at < size; at += 8) {
+        const uint64_t word = random_word(t);
+
+        memcpy(bytes + at, &word, TAM_MIN(size - at, 8));
+    }
+    return bytes;
+}
+
+struct tam_range random_range(struct trial *trial, const uint8_t *values, enum tam_order order,
+                              size_t width)
+{
+    const struct tam_value a = random_bound(trial, values, order, width);
+    const struct tam_value b = random_bound(trial, values, order, width);
+    const bool swap = order == TAM_FLOAT
+                          ? tam_float_rank(b.words[0], width) < tam_float_rank(a.words[0], width)
+                          : tam_value_less(&b, &a, order, width);
+
+    return (struct tam_range){swap ? b : a, swap ? a : b, random_below(trial, 2)};
+}

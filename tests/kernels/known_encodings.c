@@ -48,7 +48,36 @@ Test(known_encodings, blocks_that_pylance_packed)
         memset(got, 0xee, sizeof got);
         k.unpack.block[slot](got, packed, 5);
         cr_expect_arr_eq(got, want, TAM_BLOCK_VALUES << slot);
+
+        /* Rows 130, 300 and 700 are from 17 to 22, and rows 17 and 913 are 1 or 11. */
+        const uint64_t in_range[16] = {[2] = 1ull << 2, [4] = 1ull << 44, [10] = 1ull << 60};
+        const uint64_t in_set[16] = {[0] = 1ull << 17, [14] = 1ull << 17};
+        uint64_t mask[16];
+
+        tam_mask_fill(mask, TAM_BLOCK_VALUES);
+        k.fastlanes.range[slot](mask, packed, 5, &(struct tam_range){{{17}}, {{22}}, false});
+        cr_expect_arr_eq(mask, in_range, sizeof mask);
+        tam_mask_fill(mask, TAM_BLOCK_VALUES);
+        cr_expect_eq(k.fastlanes.in_set[slot](mask, packed, 5, (uint64_t[4]){1 << 1 | 1 << 11}),
+                     31);
+        cr_expect_arr_eq(mask, in_set, sizeof mask);
     }
+}
+
+/* The example of bit-packing in Parquet's specification: 0 to 7 in 3 bits each. */
+Test(known_encodings, packed_end_to_end)
+{
+    static const uint32_t want[] = {0, 1, 2, 3, 4, 5, 6, 7};
+    uint32_t got[64];
+    uint64_t mask = 0xff;
+
+    k.packed.unpack(got, "\x88\xc6\xfa", 3, 8);
+    cr_expect_arr_eq(got, want, sizeof want);
+    k.packed.range(&mask, "\x88\xc6\xfa", 3, 8, &(struct tam_range){{{2}}, {{6}}, false});
+    cr_expect_eq(mask, 0x7c);
+    mask = 0x7e;
+    cr_expect_eq(k.packed.in_set(&mask, "\x88\xc6\xfa", 3, 7, (uint64_t[4]){0xa5}), 6);
+    cr_expect_eq(mask, 0x24);
 }
 
 /* The example of BYTE_STREAM_SPLIT in Parquet's specification. */

@@ -36,9 +36,9 @@ Test(known_sets, an_arranged_list_has_each_member_at_its_hash)
 {
     static const uint64_t members[] = {3, 9, 14, 19, 23, 36, 45, 1 << 20};
     struct tam_list list = {members, 8, false, 0};
-    uint64_t room[TAM_LIST_PLACES];
+    uint64_t room[8];
 
-    tam_list_arrange(&list, room);
+    tam_list_arrange(&list, 8, room);
     cr_assert(list.multiplier && list.values == room);
     for (size_t i = 0; i < 8; i++)
         cr_expect_eq(room[(uint32_t)(members[i] * list.multiplier) >> 29], members[i]);

@@ -2,96 +2,15 @@
  * tests also vouch for the scalar reference. */
 #include <errno.h>
 #include <math.h>
-#include <stdlib.h>
-
-#include <criterion/criterion.h>
-#include <tamis/kernels.h>
 
 #include "base/float16.h"
-#include "tests/kernels/harness.h"
-
-/* Criterion's own assertions are too slow to make for every row. */
-#define REQUIRE(condition)                                                                         \
-    do {                                                                                           \
-        if (!(condition))                                                                          \
-            cr_assert_fail("%s: %s, n = %zu", #condition, tamis_isa_name(t->tested->isa), t->n);   \
-    } while (0)
-
-static const struct type {
-    tamis_number number;
-    enum tam_order order;
-    size_t width;
-} types[] = {
-    {TAMIS_NUMBER_INT8, TAM_SIGNED, 1},     {TAMIS_NUMBER_INT16, TAM_SIGNED, 2},
-    {TAMIS_NUMBER_INT32, TAM_SIGNED, 4},    {TAMIS_NUMBER_INT64, TAM_SIGNED, 8},
-    {TAMIS_NUMBER_INT128, TAM_SIGNED, 16},  {TAMIS_NUMBER_INT256, TAM_SIGNED, 32},
-    {TAMIS_NUMBER_UINT8, TAM_UNSIGNED, 1},  {TAMIS_NUMBER_UINT16, TAM_UNSIGNED, 2},
-    {TAMIS_NUMBER_UINT32, TAM_UNSIGNED, 4}, {TAMIS_NUMBER_UINT64, TAM_UNSIGNED, 8},
-    {TAMIS_NUMBER_FLOAT16, TAM_FLOAT, 2},   {TAMIS_NUMBER_FLOAT32, TAM_FLOAT, 4},
-    {TAMIS_NUMBER_FLOAT64, TAM_FLOAT, 8},
-};
-
-static double as_double(const void *value, size_t width)
-{
-    union {
-        uint16_t half;
-        float single;
-        double full;
-    } as = {0};
-
-    memcpy(&as, value, width);
-    return width == 2 ? tam_float16_value(as.half) : width == 4 ? as.single : as.full;
-}
-
-static bool at_most(const struct type *type, const void *a, const void *b)
-{
-    const uint8_t *x = a, *y = b;
-    size_t i = type->width - 1;
-
-    if (type->order == TAM_FLOAT)
-        return as_double(a, type->width) <= as_double(b, type->width);
-    if (type->order == TAM_SIGNED && x[i] != y[i])
-        return (int8_t)x[i] < (int8_t)y[i];
-    while (i && x[i] == y[i])
-        i--;
-    return x[i] <= y[i];
-}
+#include "tests/kernels/public_support.h"
 
 static bool below(const struct type *type, const void *a, const void *b)
 {
     if (type->order == TAM_FLOAT && at_most(type, a, b) && at_most(type, b, a))
         return signbit(as_double(a, type->width)) && !signbit(as_double(b, type->width));
     return !at_most(type, b, a);
-}
-
-static bool ends_in_zeros(const uint8_t *bitmap, size_t n)
-{
-    return n % 8 == 0 || bitmap[n / 8] >> n % 8 == 0;
-}
-
-/* Calls `test` for each tier, each of `variants`, and lengths up to several tiles. */
-static void in_every_tier(void (*test)(struct trial *), size_t variants)
-{
-    struct trial trial;
-
-    unsetenv("TAMIS_ISA");
-    trial_open(&trial);
-    for (tamis_isa isa = TAMIS_ISA_SCALAR; tamis_isa_name(isa); isa++) {
-        tamis_kernels *kernels;
-
-        if (!tamis_isa_available(isa))
-            continue;
-        cr_assert_eq(tamis_kernels_new(isa, &kernels, NULL), 0);
-        trial.tested = kernels;
-        for (trial.slot = 0; trial.slot < variants; trial.slot++) {
-            for (size_t n = 0; n < 140; n++) {
-                trial_start(&trial, n < 138 ? n : TRIAL_MOST_ROWS - random_below(&trial, 9000));
-                test(&trial);
-            }
-        }
-        tamis_kernels_free(kernels);
-    }
-    trial_close(&trial);
 }
 
 static void test_range(struct trial *t)

@@ -11,9 +11,12 @@ static const struct tam_v21_leaf *find_leaf(const struct tam_v21_plan *plan,
     return NULL;
 }
 
-static bool has_blocks(const struct tam_v21_page *page, bool only_codes)
+static bool has_blocks(const struct tam_v21_page *page, const struct tam_block_request *request)
 {
-    return page->has_dictionary || (page->layout == TAM_V21_MINI_BLOCK && !only_codes);
+    const bool is_wanted =
+        !request->only_codes || (request->takes_fsst && page->values.has_symbols);
+
+    return page->has_dictionary || (page->layout == TAM_V21_MINI_BLOCK && is_wanted);
 }
 
 static int visit_page(struct tam_v21_read *read)
@@ -36,7 +39,7 @@ int tam_v21_read_blocks(void *state, const tamis_read_request *request,
     const struct tam_span pages = tam_v21_pages_of(leaf, rows);
 
     for (size_t i = 0; i < pages.length; i++)
-        if (!has_blocks(&leaf->pages[pages.start + i], blocks->only_codes))
+        if (!has_blocks(&leaf->pages[pages.start + i], blocks))
             return 0;
     blocks->is_accepted = true;
 

@@ -192,6 +192,7 @@ static int load_symbols(const struct indexer *x)
     if (!fsst)
         return tam_out_of_memory(x->decoder->error);
     TAM_TRY(tam_fsst_read(fsst, x->page->values.symbols, x->decoder->error));
+    fsst->owner = &x->index->ref;
     x->index->fsst = fsst->plain ? NULL : fsst;
     return 0;
 }

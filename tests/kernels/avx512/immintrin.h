@@ -147,6 +147,44 @@ static inline __m512d model_cvtps_pd(__m256 a)
     return _mm512_loadu_pd(wide);
 }
 
+/* Rotates each lane right by the count in the same lane of `counts`. */
+static inline __m512i model_rorv_32(__m512i a, __m512i counts)
+{
+    for (size_t j = 0; j < 16; j++) {
+        const uint64_t x = tam_load_uint(&a, j, 4);
+
+        tam_store_int(&a, j, 4, (int64_t)((x << 32 | x) >> tam_load_uint(&counts, j, 4) % 32));
+    }
+    return a;
+}
+
+static inline __m512i model_srai(__m512i a, size_t count, size_t width)
+{
+    for (size_t j = 0; j < 64 / width; j++)
+        tam_store_int(&a, j, width, tam_load_int(&a, j, width) >> count);
+    return a;
+}
+
+/* Each byte of `shifts` names a bit in the same 64-bit lane of a, and takes eight from there. */
+static inline __m512i model_multishift(__m512i shifts, __m512i a)
+{
+    for (size_t j = 0; j < 64; j++) {
+        const uint64_t x = tam_load_uint(&a, j / 8, 8), shift = tam_load_uint(&shifts, j, 1) % 64;
+
+        tam_store_int(&shifts, j, 1, (int64_t)(x >> shift | x << -shift % 64));
+    }
+    return shifts;
+}
+
+static inline __m512i model_masked_load(uint64_t k, const uint8_t *at)
+{
+    __m512i dst;
+
+    for (size_t j = 0; j < 64; j++)
+        tam_store_int(&dst, j, 1, k >> j & 1 ? at[j] : 0);
+    return dst;
+}
+
 /* The instruction faults on an address that is not aligned. */
 static inline void model_stream(void *at, __m512i a)
 {
@@ -223,6 +261,25 @@ static inline void model_stream(void *at, __m512i a)
 #define _mm512_cvtps_pd(a) model_cvtps_pd(a)
 #undef _mm512_cvtepi32_ps
 #define _mm512_cvtepi32_ps(a) model_cvtepi32_ps(a)
+#undef _mm512_mask_cmpneq_epi16_mask
+#define _mm512_mask_cmpneq_epi16_mask(k, a, b)                                                     \
+    ((__mmask32)((k) & ~model_compare(a, b, MODEL_EQUAL, 2)))
+#undef _mm512_mask_cmpneq_epi32_mask
+#define _mm512_mask_cmpneq_epi32_mask(k, a, b)                                                     \
+    ((__mmask16)((k) & ~model_compare(a, b, MODEL_EQUAL, 4)))
+#undef _mm512_mask_cmpneq_epi64_mask
+#define _mm512_mask_cmpneq_epi64_mask(k, a, b)                                                     \
+    ((__mmask8)((k) & ~model_compare(a, b, MODEL_EQUAL, 8)))
+#undef _mm512_rorv_epi32
+#define _mm512_rorv_epi32(a, counts) model_rorv_32(a, counts)
+#undef _mm512_srai_epi32
+#define _mm512_srai_epi32(a, count) model_srai(a, count, 4)
+#undef _mm512_srai_epi64
+#define _mm512_srai_epi64(a, count) model_srai(a, count, 8)
+#undef _mm512_multishift_epi64_epi8
+#define _mm512_multishift_epi64_epi8(shifts, a) model_multishift(shifts, a)
+#undef _mm512_maskz_loadu_epi8
+#define _mm512_maskz_loadu_epi8(k, at) model_masked_load(k, at)
 #undef _mm512_stream_si512
 #define _mm512_stream_si512(at, a) model_stream(at, a)
 

@@ -1,0 +1,185 @@
+#include "encoding/fsst_search.h"
+
+#include "base/mask.h"
+#include "kernels/string_row.h"
+#include "kernels/table.h"
+
+/* The codes that are sieved at once. */
+enum { SIEVE_TILE = 8192 };
+
+static TAM_INLINE void find_first_codes(uint8_t *restrict out, const uint8_t *codes,
+                                        const void *offsets, size_t n, size_t width)
+{
+    size_t start = tam_load_uint(offsets, 0, width);
+
+    for (size_t i = 0; i < n; i++) {
+        const size_t end = tam_load_uint(offsets, i + 1, width);
+
+        out[i] = codes[start] | (uint8_t) - (start == end);
+        start = end;
+    }
+}
+
+void tam_fsst_first_codes(uint8_t *out, const struct tam_fsst_input *strings)
+{
+    size_t n = strings->n;
+
+    _Static_assert(TAM_FSST_ESCAPE == UINT8_MAX, "an empty string sets every bit");
+    /* Empty strings at the very end have no byte that could be loaded. */
+    while (n && tam_fsst_offset(strings, n - 1) == strings->codes.size)
+        out[--n] = TAM_FSST_ESCAPE;
+    if (strings->width == 4)
+        find_first_codes(out, strings->codes.data, strings->offsets, n, 4);
+    else
+        find_first_codes(out, strings->codes.data, strings->offsets, n, 8);
+}
+
+/* Up to 8 bytes of the text from `at`, with zeros after its end. */
+static uint64_t text_at(struct tam_bytes text, size_t at)
+{
+    const size_t left = text.size - at;
+
+    return left >= 8 ? tam_load_uint(text.data + at, 0, 8) : tam_load_short(text.data + at, left);
+}
+
+static bool agree(uint64_t a, uint64_t b, size_t n_bytes)
+{
+    return !((a ^ b) & tam_low_bits(8 * n_bytes));
+}
+
+enum outcome { DIFFERS, MATCHES, IS_CORRUPT };
+
+static enum outcome match_string(const struct tam_fsst *fsst, const uint8_t *code,
+                                 const uint8_t *end, struct tam_bytes text, bool is_prefix)
+{
+    size_t at = 0;
+
+    for (; code < end && at < text.size; code++) {
+        uint64_t symbol = fsst->symbols[*code];
+        size_t size = fsst->sizes[*code];
+
+        if (*code >= fsst->count) {
+            if (*code != TAM_FSST_ESCAPE || ++code == end)
+                return IS_CORRUPT;
+            symbol = *code;
+            size = 1;
+        }
+        if (!agree(symbol, text_at(text, at), TAM_MIN(size, text.size - at)))
+            return DIFFERS;
+        at += size;
+    }
+    return (is_prefix ? at >= text.size : at == text.size && code == end) ? MATCHES : DIFFERS;
+}
+
+void tam_fsst_match(const struct tam_fsst *fsst, const struct tam_fsst_input *strings,
+                    struct tam_bytes text, bool is_prefix, uint64_t *rows, uint64_t *matching)
+{
+    const uint8_t *codes = strings->codes.data;
+
+    for (size_t w = 0; w < tam_words(strings->n); w++) {
+        uint64_t found = 0, corrupt = 0;
+
+        for (uint64_t left = rows[w]; left; left &= left - 1) {
+            const size_t bit = tam_lowest_bit(left), row = 64 * w + bit;
+            const enum outcome outcome =
+                match_string(fsst, codes + tam_fsst_offset(strings, row),
+                             codes + tam_fsst_offset(strings, row + 1), text, is_prefix);
+
+            found |= (uint64_t)(outcome == MATCHES) << bit;
+            corrupt |= (uint64_t)(outcome == IS_CORRUPT) << bit;
+        }
+        matching[w] = found;
+        rows[w] = corrupt;
+    }
+}
+
+static void add_symbol(struct tam_fsst_sieve *sieve, size_t code, uint64_t symbol, size_t size)
+{
+    const size_t length = sieve->needle.size;
+    const uint64_t needle = text_at(sieve->needle, 0);
+
+    for (size_t start = 0; start < size; start++) {
+        const size_t k = size - start;
+
+        if (!agree(symbol >> 8 * start, needle, TAM_MIN(k, length)))
+            continue;
+        if (k >= length)
+            tam_set_bit(sieve->lone, code);
+        else
+            sieve->ends_with[code] |= (uint8_t)(1 << k);
+    }
+    for (size_t k = 1; k < length; k++)
+        if (agree(symbol, needle >> 8 * k, TAM_MIN(size, length - k)))
+            sieve->goes_on[code] |= (uint8_t)(1 << k);
+    if (sieve->ends_with[code])
+        tam_set_bit(sieve->first, code);
+    if (sieve->goes_on[code])
+        tam_set_bit(sieve->second, code);
+}
+
+void tam_fsst_sieve_init(struct tam_fsst_sieve *sieve, const struct tam_fsst *fsst,
+                         struct tam_bytes needle)
+{
+    *sieve = (struct tam_fsst_sieve){.needle = {needle.data, TAM_MIN(needle.size, 8)}};
+    for (size_t code = 0; code < fsst->count; code++)
+        add_symbol(sieve, code, fsst->symbols[code], fsst->sizes[code]);
+    tam_mask_assign(sieve->lone, fsst->count, 256, true);
+}
+
+static void keep_codes(const struct tamis_kernels *kernels, uint64_t *mask, const uint8_t *codes,
+                       size_t n, const uint64_t *set)
+{
+    kernels->member.bitset[TAM_W8](mask, codes, n, &(struct tam_bitset){set, 0, 256, false});
+}
+
+/* Writes the mask of the n codes that are lone, or that make a pair with the next one. `n_pairs` of
+ * them have a next one. */
+static void find_hits(const struct tam_fsst_sieve *sieve, const struct tamis_kernels *kernels,
+                      const uint8_t *codes, size_t n, size_t n_pairs, uint64_t *hits)
+{
+    uint64_t pairs[SIEVE_TILE / 64];
+
+    tam_mask_fill(hits, n);
+    keep_codes(kernels, hits, codes, n, sieve->lone);
+    tam_mask_fill(pairs, n_pairs);
+    keep_codes(kernels, pairs, codes, n_pairs, sieve->first);
+    keep_codes(kernels, pairs, codes + 1, n_pairs, sieve->second);
+    kernels->bitmap.logic[TAM_OR](hits, pairs, 0, n_pairs);
+}
+
+/* Whether a hit holds up. The byte after an escape may look like any code, which can only add false
+ * hits. An escape itself matters only if its byte is in the needle. */
+static bool is_true_hit(const struct tam_fsst_sieve *sieve, const uint8_t *code, bool has_next)
+{
+    if (*code == TAM_FSST_ESCAPE && has_next)
+        return memchr(sieve->needle.data, code[1], sieve->needle.size);
+    return tam_bit(sieve->lone, *code) || sieve->ends_with[*code] & sieve->goes_on[code[1]];
+}
+
+/* The string that holds the code at `position`: a binary search without branches. */
+static size_t row_of(const struct tam_fsst_input *strings, size_t position)
+{
+    size_t row = 0;
+
+    for (size_t left = strings->n; left > 1; left -= left / 2)
+        row += tam_fsst_offset(strings, row + left / 2) <= position ? left / 2 : 0;
+    return row;
+}
+
+void tam_fsst_sieve_run(const struct tam_fsst_sieve *sieve, const struct tamis_kernels *kernels,
+                        const struct tam_fsst_input *strings, uint64_t *mask)
+{
+    const size_t end = tam_fsst_offset(strings, strings->n);
+    uint64_t hits[SIEVE_TILE / 64];
+
+    memset(mask, 0, 8 * tam_words(strings->n));
+    for (size_t start = tam_fsst_offset(strings, 0); start < end; start += SIEVE_TILE) {
+        const size_t n = TAM_MIN(end - start, SIEVE_TILE);
+        const uint8_t *codes = strings->codes.data + start;
+
+        find_hits(sieve, kernels, codes, n, TAM_MIN(end - start - 1, n), hits);
+        for (size_t i = tam_next_set(hits, 0, n); i < n; i = tam_next_set(hits, i + 1, n))
+            if (is_true_hit(sieve, codes + i, start + i + 1 < end))
+                tam_set_bit(mask, row_of(strings, start + i));
+    }
+}
