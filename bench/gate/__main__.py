@@ -76,7 +76,7 @@ def parse_arguments() -> argparse.Namespace:
 
     counts = arguments.against is None and not arguments.list
     if counts and not set(arguments.tier) <= set(counter.TIERS):
-        parser.error(f"only {' and '.join(counter.TIERS)} are counted; --against times the others")
+        parser.error(f"only {', '.join(counter.TIERS)} are counted; --against times the others")
     if arguments.tolerance is None:
         arguments.tolerance = DEFAULT_TOLERANCE
     elif arguments.against is None or not 0 <= arguments.tolerance <= 1000:
@@ -101,7 +101,7 @@ def moves(tier: str, counts: Counts) -> list[str]:
         return ["there was no sound baseline to compare with"]
     if stored.toolchain != counts.toolchain:
         return [f"not compared, as the toolchain was {stored.toolchain} and is {counts.toolchain}"]
-    verdict = baseline.compare(stored, counts)
+    verdict = baseline.compare(stored, counts, baseline.unit_of(tier))
     lines = [f"better: {line}" for line in verdict.gains]
     lines += [f"ACCEPTED: {line}" for line in verdict.failures]
     return lines or [f"no case moved by over {baseline.LIMIT_PERCENT}%"]
@@ -146,7 +146,7 @@ def advise(tier: str, counts: Counts, selection: Selection) -> None:
 
 def check(tier: str, counts: Counts, folder: Path, arguments: argparse.Namespace) -> Verdict:
     pinned = baseline.for_toolchain(tier, counts.toolchain, folder, arguments.match)
-    verdict = baseline.compare(pinned, counts)
+    verdict = baseline.compare(pinned, counts, baseline.unit_of(tier))
 
     if arguments.table:
         print(baseline.table(tier, pinned.cases, counts.cases), end="\n\n")
@@ -183,7 +183,11 @@ def count_instructions(arguments: argparse.Namespace) -> bool:
 def plan(arguments: argparse.Namespace) -> str:
     if arguments.list:
         return "list"
-    return " ".join(arguments.tier or counter.TIERS) if arguments.against is None else "time"
+    if arguments.against is not None:
+        return "time"
+    # A pattern for the benchmarks would match none of the functions of AVX-512.
+    every = counter.EMULATED if arguments.match.patterns else counter.TIERS
+    return " ".join(arguments.tier or every)
 
 
 def main() -> int:

@@ -93,7 +93,11 @@ def renewed_in_part(tier: str, present: Counts, selection: Selection) -> Counts:
     return Counts(stored.toolchain, cases | present.cases, tuple(sorted(fallbacks)))
 
 
-def compare(pinned: Counts, present: Counts) -> Verdict:
+def unit_of(tier: str) -> str:
+    return "instructions" if tier in counter.EMULATED else "modelled cycles"
+
+
+def compare(pinned: Counts, present: Counts, unit: str = "instructions") -> Verdict:
     old, new = pinned.cases, present.cases
     dropped = Counter(present.fallbacks) - Counter(pinned.fallbacks)
     verdict = Verdict(failures=[f"a slot was dropped: {line}" for line in dropped])
@@ -109,7 +113,7 @@ def compare(pinned: Counts, present: Counts) -> Verdict:
         else:
             before, after = old[case].instructions, new[case].instructions
             verdict.changes.append(after / before - 1)
-            line = f"{case}: {before:,} -> {after:,} instructions, {verdict.changes[-1]:+.1%}"
+            line = f"{case}: {before:,} -> {after:,} {unit}, {verdict.changes[-1]:+.1%}"
             if 100 * after > (100 + LIMIT_PERCENT) * before:
                 verdict.failures.append(line)
             elif 100 * after < (100 - LIMIT_PERCENT) * before:
@@ -121,7 +125,7 @@ def table(tier: str, old: dict[str, Count], new: dict[str, Count]) -> str:
     """Markdown that is aligned for a terminal."""
     width = max(map(len, new)) + 1
     lines = [
-        f"| {tier:{width}} | Instructions | For each row |  Change |",
+        f"| {tier:{width}} |        Count | For each row |  Change |",
         f"|{'-' * (width + 2)}|-------------:|-------------:|--------:|",
     ]
     for case, c in new.items():

@@ -1,4 +1,5 @@
-"""Counts the instructions of each case: AVX2 under callgrind, and NEON under qemu."""
+"""Counts each case: the instructions of AVX2 under callgrind and of NEON under qemu, and the
+modelled cycles of AVX-512."""
 
 import os
 import platform
@@ -7,10 +8,13 @@ import shutil
 from dataclasses import dataclass, replace
 from pathlib import Path
 
-from .driver import DRIVER, HERE, ROOT, GateError, cached_settings, run, sandbox
+from . import loops
+from .driver import DRIVER, HERE, ROOT, GateError, cached_settings, program, run, sandbox
 from .selection import Selection
 
-TIERS = ("avx2", "neon")
+# The tiers that run the benchmarks. The cases of the other are its functions; see loops.py.
+EMULATED = ("avx2", "neon")
+TIERS = (*EMULATED, "avx512")
 
 # The cases of scans.c. Unlike kernels they allocate, so their counts depend on the heap's state.
 ALLOCATING = ("filter/", "scan/", "zonemap/")
@@ -39,12 +43,6 @@ class Counts:
 
     def only(self, selection: Selection) -> "Counts":
         return replace(self, cases={k: v for k, v in self.cases.items() if k in selection})
-
-
-def program(name: str) -> str:
-    if path := shutil.which(name):
-        return path
-    raise GateError(f"{name} is not installed")
 
 
 def parse_counts(cases: list[str], log: str, rows: str) -> dict[str, Count]:
@@ -132,7 +130,15 @@ def processes(cases: list[str], selection: Selection) -> list[list[str]]:
     return [each for each in (kernels, allocating) if each]
 
 
+def model(build_folder: Path, selection: Selection) -> Counts:
+    cycles = loops.model(build_folder)
+    toolchain = f"{loops.toolchain(build_folder)}, {describe_system(build_folder)}"
+    return Counts(toolchain, {case: Count(cycles[case], 1) for case in selection.among([*cycles])})
+
+
 def count(tier: str, build_folder: Path, selection: Selection) -> Counts:
+    if tier not in EMULATED:
+        return model(build_folder, selection)
     cases: dict[str, Count] = {}
     with sandbox(build_folder) as folder:
         emulator = Emulator(tier, folder)

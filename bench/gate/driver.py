@@ -40,6 +40,12 @@ def run(
     return done
 
 
+def program(name: str) -> str:
+    if path := shutil.which(name):
+        return path
+    raise GateError(f"{name} is not installed")
+
+
 def has_history(root: Path) -> bool:
     """An export may lie inside another project's repository, whose commits are not ours."""
     return (root / ".git").exists()

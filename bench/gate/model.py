@@ -8,8 +8,8 @@ from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
 from pathlib import Path
 
-from .counter import Emulator, parse_counts, program
-from .driver import DRIVER, ROOT, GateError, run, sandbox
+from .counter import Emulator, parse_counts
+from .driver import DRIVER, ROOT, GateError, program, run, sandbox
 from .selection import Selection, pattern
 
 CPUS = {"N1": "neoverse-n1", "V2": "neoverse-v2"}

@@ -82,6 +82,15 @@ def take_turn(process: Process, case: Case) -> float:
     raise GateError(f"{case.name} on {case.tier} ended with exit status {process.wait()}")
 
 
+def take_turns(sides: list[tuple[Process, Case]], round_number: int) -> tuple[float, float]:
+    """The best time of each of two sides. They swap places from round to round."""
+    times: tuple[list[float], list[float]] = [], []
+    for turn in TURNS:
+        side = (turn + round_number) % 2
+        times[side].append(take_turn(*sides[side]))
+    return min(times[0]), min(times[1])
+
+
 def measure(builds: tuple[Path, Path], cases: list[Case], rounds: int) -> Timings:
     """Each round has new binaries, processes and files, so that no lucky placement lasts. The
     revisions swap places from round to round."""
@@ -93,16 +102,13 @@ def measure(builds: tuple[Path, Path], cases: list[Case], rounds: int) -> Timing
         seed = random.random()
         with start(first, seed) as one, start(second, seed) as other:
             for case in cases:
-                times: tuple[list[float], list[float]] = [], []
-                for side in TURNS:
-                    times[side].append(take_turn((one, other)[side], case))
-                old, new = times[::step]
-                timings[case].append((min(old), min(new)))
+                old, new = (one, other)[::step]
+                timings[case].append(take_turns([(old, case), (new, case)], number))
     return timings
 
 
-def table(ratios: list[Ratio]) -> list[str]:
-    lines = ["| Tier | Case | Old ns | New ns | Ratio | Interval | Rounds |"]
+def table(ratios: list[Ratio], old: str = "Old", new: str = "New") -> list[str]:
+    lines = [f"| Tier | Case | {old} ns | {new} ns | Ratio | Interval | Rounds |"]
     lines += ["|---|---|--:|--:|--:|---|--:|"]
     return lines + [
         f"| {r.tier} | `{r.case}` | {r.old_ns:,.0f} | {r.new_ns:,.0f} | {r.ratio:.3f} "

@@ -1,4 +1,4 @@
-"""Races Tamis against pyarrow, Polars, DuckDB, DataFusion, NumPy and pylance."""
+"""Races Tamis against pyarrow, Polars, DuckDB, DataFusion, NumPy, pylance and Vortex."""
 
 import argparse
 import json

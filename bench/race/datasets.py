@@ -53,15 +53,23 @@ def lineitem_dataset(folder: Path) -> Path:
     return path
 
 
-def _scan_entrant(engine: str, idiom: str, read: Callable[[], Any], expected: pa.Table) -> Entrant:
+def scan_entrant(engine: str, idiom: str, read: Callable[[], Any], expected: pa.Table) -> Entrant:
     """Each batch reaches pyarrow, and is dropped."""
 
     def run() -> int:
         return sum(map(len, read()))
 
-    return Entrant(
-        engine, idiom, run, lambda n: n == len(expected) and read().read_all() == expected
-    )
+    def is_right(rows: int) -> bool:
+        return rows == len(expected) and read().read_all().cast(expected.schema) == expected
+
+    return Entrant(engine, idiom, run, is_right)
+
+
+def tamis_entrant(
+    setting: Setting, where: str, columns: list[str] | None, expected: pa.Table
+) -> Entrant:
+    scan = tamis.scan(lineitem_dataset(setting.folder), where, columns, threads=setting.threads)
+    return scan_entrant(TAMIS, "scan", partial(pa.RecordBatchReader.from_stream, scan), expected)
 
 
 def _enter_scan(setting: Setting, where: str, columns: list[str] | None) -> list[Entrant]:
@@ -69,10 +77,9 @@ def _enter_scan(setting: Setting, where: str, columns: list[str] | None) -> list
     path = lineitem_dataset(setting.folder)
     scanner = partial(lance.dataset(path).scanner, columns, where, use_scalar_index=False)
     expected = scanner().to_table()
-    ours = tamis.scan(path, where, columns, threads=setting.threads)
     return [
-        _scan_entrant(TAMIS, "scan", partial(pa.RecordBatchReader.from_stream, ours), expected),
-        *(_scan_entrant("pylance", str(s), scanner(**s).to_reader, expected) for s in SETTINGS),
+        tamis_entrant(setting, where, columns, expected),
+        *(scan_entrant("pylance", str(s), scanner(**s).to_reader, expected) for s in SETTINGS),
     ]
 
 
@@ -105,10 +112,12 @@ def _enter_index(setting: Setting, column: str) -> list[Entrant]:
     ]
 
 
-def workloads(setting: Setting) -> Iterator[Workload]:
-    if not setting.has_real_data:
-        return
-    for name, (where, columns) in SCANS.items():
+def scans(setting: Setting) -> Iterator[Workload]:
+    for name, (where, columns) in SCANS.items() if setting.has_real_data else []:
         yield Workload(f"scan `{name}`", partial(_enter_scan, setting, where, columns))
-    yield Workload("zonemap index, dates", partial(_enter_index, setting, "l_shipdate"))
-    yield Workload("zonemap index, decimals", partial(_enter_index, setting, "l_extendedprice"))
+
+
+def indexes(setting: Setting) -> Iterator[Workload]:
+    if setting.has_real_data:
+        yield Workload("zonemap index, dates", partial(_enter_index, setting, "l_shipdate"))
+        yield Workload("zonemap index, decimals", partial(_enter_index, setting, "l_extendedprice"))

@@ -10,7 +10,7 @@ from pathlib import Path
 
 import pyarrow as pa
 
-from race import batches, datasets, predicates, vectors, zonemaps
+from race import batches, datasets, predicates, vectors, vortex_scans, zonemaps
 from race.contest import contest
 from race.data import Setting
 
@@ -19,7 +19,9 @@ GROUPS = {
     "Filter a batch": batches.workloads,
     "Zonemap": zonemaps.workloads,
     "Vectors": vectors.workloads,
-    "Lance": datasets.workloads,
+    "Lance scans": datasets.scans,
+    "Lance against Vortex": vortex_scans.workloads,
+    "Lance index": datasets.indexes,
 }
 
 

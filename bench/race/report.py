@@ -13,15 +13,17 @@ import tamis
 
 from race.contest import TAMIS
 
-PEERS = ["pyarrow", "polars", "duckdb", "datafusion", "numpy", "pylance"]
+PEERS = ["pyarrow", "polars", "duckdb", "datafusion", "numpy", "pylance", "vortex-data"]
 OTHER_HEATS = {"small": "1,024 rows", "large": "8M rows", "cores": "All cores", "avx2": "AVX2"}
 # The geometric mean, and the worst.
 TARGETS = {
-    "Predicate to bitmap": (4, 1.2),
-    "Filter a batch": (2, 1),
-    "Zonemap": (2.5, 1.5),
+    "Predicate to bitmap": (4.5, 1),
+    "Filter a batch": (1.8, 1),
+    "Zonemap": (3, 1.5),
     "Vectors": (3, 1),
-    "Lance": (4, 2),
+    "Lance scans": (6, 3),
+    "Lance against Vortex": (1, 1),
+    "Lance index": (4, 2),
 }
 
 Result = dict[str, Any]
@@ -146,7 +148,7 @@ def draw(results: dict[str, Any], path: Path) -> None:
     from matplotlib.figure import Figure
 
     matplotlib.rcParams.update({"svg.fonttype": "none", "svg.hashsalt": "", "font.size": 10})
-    figure = Figure((8, 2.9), layout="constrained")
+    figure = Figure((8, 3.5), layout="constrained")
     axes = figure.subplots()
     labels = []
     for y, group in enumerate(TARGETS):

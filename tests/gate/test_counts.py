@@ -94,7 +94,9 @@ def test_every_match_counts(gate):
 @pytest.mark.parametrize(
     ("flags", "plan"),
     [
-        ("", "avx2 neon"),
+        ("", "avx2 neon avx512"),
+        ("--match a", "avx2 neon"),
+        ("--match a --tier avx512", "avx512"),
         ("--tier neon --tier avx2 --tier neon", "neon avx2"),
         ("--tier scalar --against main", "time"),
         ("--list", "list"),
@@ -110,7 +112,7 @@ def test_every_tier_counts(gate, capsys, flags, plan):
     [
         ("--against a --against b", "--against may be given only once"),
         ("--against a --tolerance 0 --tolerance 9", "--tolerance may be given only once"),
-        ("--tier scalar --tier avx2", "only avx2 and neon are counted"),
+        ("--tier scalar --tier avx2", "only avx2, neon, avx512 are counted"),
     ],
 )
 def test_no_value_is_dropped(gate, capsys, flags, message):
