@@ -384,7 +384,7 @@ int tam_values_add(struct tam_values *values, const struct tam_block *block, str
         return 0;
     if (block->kind == TAM_BLOCK_FSST)
         return add_fsst_strings(values, block, rows, false);
-    if (block->kind == TAM_BLOCK_CONSTANT)
+    if (block->dictionary && block->kind == TAM_BLOCK_CONSTANT)
         return add_codes(values, block, tam_all_rows(0, rows.count));
     if (block->offsets)
         return add_plain_strings(values, block, rows);

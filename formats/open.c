@@ -48,12 +48,16 @@ static int refuse_version(const char *name, const tamis_open_options *options, t
 static int find_dataset_format(const char *folder, const struct tam_format **out,
                                tamis_error *error)
 {
-    bool matches = false;
+    *out = NULL;
+    for (size_t i = 0; i < TAM_COUNT(formats); i++) {
+        bool matches = false;
 
-    for (size_t i = 0; !matches && i < TAM_COUNT(formats); i++) {
         if (formats[i]->is_dataset)
             TAM_TRY(formats[i]->is_dataset(folder, &matches, error));
-        *out = matches ? formats[i] : NULL;
+        if (matches) {
+            *out = formats[i];
+            break;
+        }
     }
     return 0;
 }

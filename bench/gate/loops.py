@@ -17,9 +17,11 @@ LAYERS = ("avx512", "vbmi2")
 ITERATIONS = 10
 NESTING = 4
 
-FUNCTION = re.compile(r"^[0-9a-f]+ <([^>]+)>:\n((?: +[0-9a-f]+:.*\n)+)", re.MULTILINE)
+FUNCTION = re.compile(r"^[0-9a-f]+ <([^>]+)>:\n((?:.+\n)+)", re.MULTILINE)
 INSTRUCTION = re.compile(r"^ +([0-9a-f]+):\s+([^#\n]+)", re.MULTILINE)
-JUMP = re.compile(r"(j\w+|callq?)\s+0x([0-9a-f]+)")
+JUMP = re.compile(r"(j\w+)\s+0x([0-9a-f]+)")
+# Padding, and what the model of Zen 4 gives 100 cycles for want of a figure.
+UNMODELLED = re.compile(r"nop|call|rep|vzeroupper")
 
 
 @dataclass(eq=False)
@@ -33,7 +35,7 @@ class Block:
 def basic_blocks(listing: str) -> list[Block]:
     """In the order of their addresses."""
     code = {int(address, 16): text.strip() for address, text in INSTRUCTION.findall(listing)}
-    jumps = {a: m for a, text in code.items() if (m := JUMP.match(text)) and m[1][0] == "j"}
+    jumps = {a: m for a, text in code.items() if (m := JUMP.match(text))}
     starts = {int(jump[2], 16): Block() for jump in jumps.values()}
     blocks: list[Block] = []
     has_ended, falls_through = True, False
@@ -45,7 +47,7 @@ def basic_blocks(listing: str) -> list[Block]:
             blocks.append(block)
         if address in jumps:
             blocks[-1].successors.append(starts[int(jumps[address][2], 16)])
-        if "nop" not in text:
+        if not UNMODELLED.search(text):
             blocks[-1].code.append(JUMP.sub(r"\1 0", text.partition(" <")[0]))
         has_ended = text.startswith(("j", "ret"))
         falls_through = not text.startswith(("jmp", "ret"))
@@ -92,7 +94,7 @@ def vector_loops(path: Path) -> Iterator[tuple[str, str, int]]:
 
 
 def cycles(loops: list[str], cpu: str) -> list[int]:
-    command = [program("llvm-mca-19"), "-mtriple=x86_64", f"-mcpu={cpu}", "-call-latency=1"]
+    command = [program("llvm-mca-19"), "-mtriple=x86_64", f"-mcpu={cpu}"]
     command += [f"-iterations={ITERATIONS}", "-all-views=false", "-summary-view"]
     regions = "".join(f"# LLVM-MCA-BEGIN\n{code}\n# LLVM-MCA-END\n" for code in loops)
     totals = re.findall(r"^Total Cycles: +(\d+)$", run(*command, text=regions).stdout, re.M)

@@ -254,9 +254,10 @@ static int publish(struct tam_listing listing, struct tam_input input,
         .one_pass = !source->first->messages.input.file,
     };
 
+    const struct tam_file *file = source->first->messages.input.file;
+
     /* A mapping does not keep the file open, and keeping it spares later runs their page faults. */
-    if (source->listing.storage &&
-        !(options->memory_map && source->first->messages.input.file->memory))
+    if (source->listing.storage && !(options->memory_map && file && file->memory))
         tam_ipc_messages_close(&source->first->messages);
     return tam_source_new(&source->first->schema.arrow, (int64_t)source->listing.data.count,
                           &reader, source, out, error);

@@ -3,7 +3,8 @@
 #define TAMIS_KERNELS_AVX512_VECTOR_H
 
 #include <immintrin.h>
-#include <stddef.h>
+
+#include "base/bits.h"
 
 #if !defined(__AVX512BW__) || !defined(__AVX512DQ__) || !defined(__AVX512VL__)
 #error "build this tier with -mavx512f -mavx512bw -mavx512dq -mavx512vl"
@@ -22,7 +23,18 @@
 typedef __m512i vec;
 typedef __mmask64 vmask; /* a bit for each lane */
 
+/* A masked load touches none of the bytes that it leaves out. Out of line, as few calls need it. */
 #define OWN_COPY_PADDED
+static TAM_NOINLINE __attribute__((unused)) void copy_padded(uint8_t *to, const uint8_t *from,
+                                                             size_t size, size_t padded_size)
+{
+    for (size_t at = 0; at < padded_size; at += VEC_BYTES) {
+        const size_t start = TAM_MIN(at, size);
+
+        _mm512_storeu_si512(to + at, _mm512_maskz_loadu_epi8(tam_low_bits(size - start), from + start));
+    }
+}
+
 #include "kernels/generic/vector.h"
 
 static TAM_INLINE vec vec_load(const void *at)
@@ -288,18 +300,6 @@ static TAM_INLINE uint32_t vmask_bits(vmask m, size_t width)
 {
     (void)width;
     return (uint32_t)m;
-}
-
-/* A masked load touches none of the bytes that it leaves out. */
-static TAM_INLINE void copy_padded(uint8_t *to, const uint8_t *from, size_t size,
-                                   size_t padded_size)
-{
-    size_t at = 0;
-
-    for (; at < size; at += VEC_BYTES)
-        vec_store(to + at, _mm512_maskz_loadu_epi8(tam_low_bits(size - at), from + at));
-    for (; at < padded_size; at += VEC_BYTES)
-        vec_store(to + at, vec_in_register(_mm512_setzero_si512()));
 }
 
 #endif

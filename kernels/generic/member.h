@@ -279,13 +279,16 @@ static TAM_INLINE void test_words(uint64_t *mask, const uint8_t *values, size_t 
     const uint64_t flip = m->list.negate || m->bitset.negate ? UINT64_MAX : 0;
     struct tam_padded padded;
 
-    for (size_t row = 0; row < n; row += 64, mask++) {
-        if (!*mask)
-            continue;
+    for (size_t rows; n; n -= rows, values += rows * width) {
+        rows = tam_chunk_rows(n, n);
+        if (rows < 64 && !*mask)
+            break;
 
-        const uint8_t *at = chunk_values(&padded, values + row * width, n - row, width);
+        const uint8_t *at = chunk_values(&padded, values, rows, width);
 
-        *mask &= member_word(at, *mask, m, form, width) ^ flip;
+        for (size_t left = tam_words(rows); left; left--, at += 64 * width, mask++)
+            if (*mask)
+                *mask &= member_word(at, *mask, m, form, width) ^ flip;
     }
 }
 

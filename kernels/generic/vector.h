@@ -80,9 +80,6 @@ static TAM_INLINE uint64_t vmask_word(const vmask *groups);
 static TAM_INLINE uint32_t vmask_bits(vmask m, size_t width);
 
 /* Copies `size` bytes, and adds zeros up to `padded_size`, which is a multiple of 64. */
-static TAM_INLINE void copy_padded(uint8_t *to, const uint8_t *from, size_t size,
-                                   size_t padded_size);
-
 #ifndef OWN_COPY_PADDED
 static TAM_INLINE void copy_padded(uint8_t *to, const uint8_t *from, size_t size,
                                    size_t padded_size)
