@@ -43,7 +43,32 @@ static int make_writable(struct selection *v)
     return 0;
 }
 
-/* Null rows get empty views: their own may be junk, which arrow-rs would follow. */
+/* The rows that are copied at once if there are nulls, so that their views are still in L1. */
+enum { TILE_ROWS = 1024 };
+
+/* Copies the selected views of a tile, and returns their number. Null rows get empty views: their
+ * own may be junk, which arrow-rs would follow. */
+static size_t copy_tile(const struct tamis_kernels *kernels, struct tam_view *to,
+                        const void *from, const void *validity, struct tam_rows tile)
+{
+    uint64_t all[TILE_ROWS / 64], valid[(TILE_ROWS / 8 + TAM_SLACK) / 8], nulls[TILE_ROWS / 64];
+    uint32_t null_rows[TILE_ROWS + TAM_SLACK / 4];
+
+    if (!tile.mask) {
+        tam_mask_fill(all, tile.length);
+        tile.mask = all;
+    }
+
+    const size_t count = kernels->compact.values[TAM_W128](to, from, tile.mask, tile.length);
+
+    kernels->compact.bits(valid, validity, tile.start, tile.mask, tile.length);
+    tam_mask_fill(nulls, count);
+    kernels->bitmap.logic[TAM_AND_NOT](nulls, valid, 0, count);
+    for (size_t i = kernels->bitmap.indices(null_rows, nulls, count, 0); i--;)
+        to[null_rows[i]] = (struct tam_view){0};
+    return count;
+}
+
 static int gather_views(struct selection *v, struct tam_rows rows)
 {
     const void *validity = tam_validity(v->field, v->array);
@@ -57,18 +82,15 @@ static int gather_views(struct selection *v, struct tam_rows rows)
 
     struct tam_view *to = v->copy->data;
 
-    if (rows.mask)
+    if (!validity && rows.mask)
         v->s->kernels->compact.values[TAM_W128](to, from, rows.mask, rows.length);
-    else
+    else if (!validity)
         memcpy(to, from, v->n * sizeof *to);
-    for (size_t i = 0; validity && i < rows.length; i += 64) {
-        const size_t n = TAM_MIN(rows.length - i, 64);
-        const uint64_t selected = rows.mask ? rows.mask[i / 64] : tam_low_bits(n);
+    for (size_t i = 0; validity && i < rows.length; i += TILE_ROWS) {
+        const struct tam_rows tile = {rows.start + i, TAM_MIN(rows.length - i, TILE_ROWS),
+                                      .mask = rows.mask ? rows.mask + i / 64 : NULL};
 
-        for (uint64_t nulls = selected & ~tam_load_bits(validity, rows.start + i, n); nulls;
-             nulls &= nulls - 1)
-            to[tam_popcount(selected & tam_low_bits(tam_lowest_bit(nulls)))] = (struct tam_view){0};
-        to += tam_popcount(selected);
+        to += copy_tile(v->s->kernels, to, tam_value_at(v->field, v->array, tile.start), validity, tile);
     }
     return 0;
 }

@@ -84,6 +84,6 @@ int tam_block_check_offsets(const struct tam_decoder *decoder, const struct tam_
 
     if (tam_load_uint(offsets, n, block->width) > block->data.size ||
         offsets_fall(decoder, offsets, block->width, n))
-        return tam_corrupt(decoder, "the offsets of strings are out of order or of range");
+        return tam_bad_offsets(decoder);
     return 0;
 }

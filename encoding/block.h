@@ -89,6 +89,11 @@ static inline int tam_bad_code(const struct tam_decoder *decoder)
     return tam_corrupt(decoder, "a code is outside its dictionary");
 }
 
+static inline int tam_bad_offsets(const struct tam_decoder *decoder)
+{
+    return tam_corrupt(decoder, "the offsets of strings are out of order or of range");
+}
+
 static inline int tam_bad_runs(const struct tam_decoder *decoder)
 {
     return tam_corrupt(decoder, "runs do not match their values");

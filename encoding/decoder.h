@@ -9,6 +9,10 @@
 /* The most values, and the most levels, that fit in the scratch space. */
 #define TAM_DECODE_TILE 65536
 
+/* Picking single rows (see pick.h) pays if no more than one row in this many is selected. */
+#define TAM_PICKED_SHARE 12
+#define TAM_MOST_PICKED  (TAM_DECODE_TILE / TAM_PICKED_SHARE)
+
 /* A buffer of the pool that grows at its end; see buffer.h. It starts zeroed, and has TAM_SLACK
  * bytes after its capacity. */
 struct tam_growing {
@@ -26,9 +30,12 @@ struct tam_decoder_scratch {
      * themselves. */
     tam_decode_mask rows, levels, values;
     uint16_t rep[TAM_DECODE_TILE + TAM_SLACK / 2], def[TAM_DECODE_TILE + TAM_SLACK / 2];
+    uint32_t row_numbers[TAM_MOST_PICKED + TAM_SLACK / 4]; /* of the rows that it picks */
     /* Any function of this folder may overwrite these. */
     tam_decode_mask entries, slots[2], valid, test, compacted;
     uint32_t codes[TAM_DECODE_TILE + TAM_SLACK / 4];
+    /* The words of a struct tam_picker. */
+    uint8_t picked[32 * TAM_MOST_PICKED];
 };
 
 struct tam_decoder {

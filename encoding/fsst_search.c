@@ -5,7 +5,11 @@
 #include "kernels/table.h"
 
 /* The codes that are sieved at once. */
-enum { SIEVE_TILE = 8192 };
+enum { SIEVE_TILE = 4096 };
+
+/* Two more bits of a sieve's tables. A lone code pairs with any other, and an escape with a byte that
+ * the needle has. */
+enum { LONE = 1 << 0, ESCAPED = 1 << 8 };
 
 static TAM_INLINE void find_first_codes(uint8_t *restrict out, const uint8_t *codes,
                                         const void *offsets, size_t n, size_t width)
@@ -106,11 +110,11 @@ static void add_symbol(struct tam_fsst_sieve *sieve, size_t code, uint64_t symbo
         if (k >= length)
             tam_set_bit(sieve->lone, code);
         else
-            sieve->ends_with[code] |= (uint8_t)(1 << k);
+            sieve->ends_with[code] |= (uint16_t)(1 << k);
     }
     for (size_t k = 1; k < length; k++)
         if (agree(symbol, needle >> 8 * k, TAM_MIN(size, length - k)))
-            sieve->goes_on[code] |= (uint8_t)(1 << k);
+            sieve->goes_on[code] |= (uint16_t)(1 << k);
     if (sieve->ends_with[code])
         tam_set_bit(sieve->first, code);
     if (sieve->goes_on[code])
@@ -124,6 +128,13 @@ void tam_fsst_sieve_init(struct tam_fsst_sieve *sieve, const struct tam_fsst *fs
     for (size_t code = 0; code < fsst->count; code++)
         add_symbol(sieve, code, fsst->symbols[code], fsst->sizes[code]);
     tam_mask_assign(sieve->lone, fsst->count, 256, true);
+    for (size_t code = 0; code < 256; code++) {
+        const bool is_lone = tam_bit(sieve->lone, code) && code != TAM_FSST_ESCAPE;
+        const bool is_in_needle = memchr(sieve->needle.data, (int)code, sieve->needle.size);
+
+        sieve->ends_with[code] |= is_lone ? LONE : code == TAM_FSST_ESCAPE ? ESCAPED : 0;
+        sieve->goes_on[code] |= LONE | (is_in_needle ? ESCAPED : 0);
+    }
 }
 
 static void keep_codes(const struct tamis_kernels *kernels, uint64_t *mask, const uint8_t *codes,
@@ -147,39 +158,50 @@ static void find_hits(const struct tam_fsst_sieve *sieve, const struct tamis_ker
     kernels->bitmap.logic[TAM_OR](hits, pairs, 0, n_pairs);
 }
 
-/* Whether a hit holds up. The byte after an escape may look like any code, which can only add false
- * hits. An escape itself matters only if its byte is in the needle. */
-static bool is_true_hit(const struct tam_fsst_sieve *sieve, const uint8_t *code, bool has_next)
+/* Whether a hit holds up, given the code after it. The byte after an escape may look like any code,
+ * which can only add false hits. */
+static bool is_true_hit(const struct tam_fsst_sieve *sieve, uint8_t code, uint8_t next)
 {
-    if (*code == TAM_FSST_ESCAPE && has_next)
-        return memchr(sieve->needle.data, code[1], sieve->needle.size);
-    return tam_bit(sieve->lone, *code) || sieve->ends_with[*code] & sieve->goes_on[code[1]];
+    return sieve->ends_with[code] & sieve->goes_on[next];
 }
 
-/* The string that holds the code at `position`: a binary search without branches. */
-static size_t row_of(const struct tam_fsst_input *strings, size_t position)
+/* Marks the strings that hold the codes at some positions. The searches have no branch, so the CPU
+ * works on several at once. */
+static TAM_INLINE void mark_rows(uint64_t *mask, const void *offsets, size_t n,
+                                 const uint32_t *positions, size_t count, size_t base, size_t width)
 {
-    size_t row = 0;
+    for (size_t i = 0; i < count; i++) {
+        const size_t position = base + positions[i];
+        size_t row = 0;
 
-    for (size_t left = strings->n; left > 1; left -= left / 2)
-        row += tam_fsst_offset(strings, row + left / 2) <= position ? left / 2 : 0;
-    return row;
+        for (size_t left = n; left > 1; left -= left / 2)
+            row += left / 2 & -(size_t)(tam_load_uint(offsets, row + left / 2, width) <= position);
+        tam_set_bit(mask, row);
+    }
 }
 
 void tam_fsst_sieve_run(const struct tam_fsst_sieve *sieve, const struct tamis_kernels *kernels,
-                        const struct tam_fsst_input *strings, uint64_t *mask)
+                        const struct tam_fsst_input *strings, uint64_t *mask, uint32_t *scratch)
 {
     const size_t end = tam_fsst_offset(strings, strings->n);
     uint64_t hits[SIEVE_TILE / 64];
 
     memset(mask, 0, 8 * tam_words(strings->n));
     for (size_t start = tam_fsst_offset(strings, 0); start < end; start += SIEVE_TILE) {
-        const size_t n = TAM_MIN(end - start, SIEVE_TILE);
+        const size_t n = TAM_MIN(end - start, SIEVE_TILE), last = end - start - 1;
         const uint8_t *codes = strings->codes.data + start;
+        size_t count = 0;
 
-        find_hits(sieve, kernels, codes, n, TAM_MIN(end - start - 1, n), hits);
-        for (size_t i = tam_next_set(hits, 0, n); i < n; i = tam_next_set(hits, i + 1, n))
-            if (is_true_hit(sieve, codes + i, start + i + 1 < end))
-                tam_set_bit(mask, row_of(strings, start + i));
+        find_hits(sieve, kernels, codes, n, TAM_MIN(last, n), hits);
+        for (size_t i = 0, n_hits = kernels->bitmap.indices(scratch, hits, n, 0); i < n_hits; i++) {
+            const uint32_t at = scratch[i];
+
+            scratch[count] = at;
+            count += at == last || is_true_hit(sieve, codes[at], codes[at + 1]);
+        }
+        if (strings->width == 4)
+            mark_rows(mask, strings->offsets, strings->n, scratch, count, start, 4);
+        else
+            mark_rows(mask, strings->offsets, strings->n, scratch, count, start, 8);
     }
 }

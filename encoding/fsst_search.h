@@ -19,10 +19,11 @@ void tam_fsst_match(const struct tam_fsst *fsst, const struct tam_fsst_input *st
 /* Where a string contains a needle, either one symbol holds it, or a symbol ends with its first k
  * bytes and the next agrees with the rest. A sieve lists such codes, for one table of symbols. */
 struct tam_fsst_sieve {
-    uint8_t ends_with[256], goes_on[256]; /* bit k says that a code can play its part for that k */
+    /* For k from 1 to 7, bit k says that a code can play its part. */
+    uint16_t ends_with[256], goes_on[256];
 
     /* Sets of codes, for the kernels. Each ends in a clear word, as a bitset must. */
-    uint64_t first[5], second[5]; /* those with any bit in the two tables above */
+    uint64_t first[5], second[5]; /* those that can play each part for some k */
     uint64_t lone[5];             /* those that hold the needle, and the escape and unknown codes */
 
     struct tam_bytes needle;
@@ -32,8 +33,9 @@ struct tam_fsst_sieve {
 void tam_fsst_sieve_init(struct tam_fsst_sieve *sieve, const struct tam_fsst *fsst,
                          struct tam_bytes needle);
 
-/* Writes the mask of the strings that may contain the needle: all that do, and a few more. */
+/* Writes the mask of the strings that may contain the needle: all that do, and a few more.
+ * `scratch` has room for TAM_DECODE_TILE values. */
 void tam_fsst_sieve_run(const struct tam_fsst_sieve *sieve, const struct tamis_kernels *kernels,
-                        const struct tam_fsst_input *strings, uint64_t *mask);
+                        const struct tam_fsst_input *strings, uint64_t *mask, uint32_t *scratch);
 
 #endif

@@ -4,6 +4,9 @@
 
 #include "base/mask.h"
 
+/* Few rows pass if under one in this many does. Most blocks then hold none of them. */
+#define FEW_SHARE 1024
+
 static int init_worker(struct tam_worker *worker, const tamis_scan *scan, tamis_error *error)
 {
     const struct tam_field *inputs = &scan->program.inputs;
@@ -75,7 +78,7 @@ static int load(struct tam_eval_input *input, size_t column, tamis_error *error)
 }
 
 /* A field that is also output is decoded once, for both uses, unless its test can do without
- * decoding strings or expanding a dictionary. */
+ * decoding strings or expanding a dictionary, or so few rows pass that reading them again is cheap. */
 static int read_blocks(struct tam_eval_input *input, size_t column, struct tam_span rows,
                        const uint64_t *mask, struct tam_block_request *blocks, tamis_error *error)
 {
@@ -83,7 +86,7 @@ static int read_blocks(struct tam_eval_input *input, size_t column, struct tam_s
     const tamis_read_request request = {.wanted = worker->scan->program.wanted,
                                         .needed = unless_full(mask, rows.length)};
 
-    blocks->only_codes = worker->has_output && worker->scan->wanted[blocks->leaf->id];
+    blocks->only_codes = worker->has_output && worker->scan->wanted[blocks->leaf->id] && !worker->few_passed;
     worker->result->was_read = true;
     return tam_morsel_read_blocks(worker->morsel, worker->fields[column], rows, request, blocks,
                                   error);
@@ -121,6 +124,7 @@ static int evaluate(struct tam_worker *worker, uint64_t *mask, tamis_error *erro
         TAM_TRY(tam_eval(&worker->evaluator, 0, morsel->rows, mask));
     }
     worker->result->count = worker->scan->kernels.bitmap.count(mask, 0, morsel->rows);
+    worker->few_passed = worker->result->count < morsel->rows / FEW_SHARE;
     return 0;
 }
 

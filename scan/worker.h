@@ -28,6 +28,7 @@ struct tam_worker {
     struct tam_held **held;
 
     bool has_output; /* the sink reads columns */
+    bool few_passed; /* in the morsel before */
     struct tam_morsel *morsel;
     const uint64_t *mask; /* the rows of the morsel that may still pass */
     struct tam_morsel_result *result;

@@ -7,14 +7,18 @@
 enum {
     ROWS_TO_JUDGE = 4096, /* before it is clear how many the codes settle */
     TILES_TO_REST = 32,
-    /* The sieve reads all the codes of a block, which pays if one row in this many is selected. */
-    SIEVED_SHARE = 6,
+    /* A sieve reads all the codes of a block, which pays if one row in this many is still open. */
+    SIEVED_SHARE = 16,
 };
 
-/* The text that a LIKE without a prefix is sieved for. */
-static struct tam_bytes needle_of(const struct tam_like *like)
+/* The two longest texts of a LIKE without a prefix. The second, or both, may be empty. */
+static struct tam_bytes needle_of(const struct tam_like *like, size_t rank)
 {
-    return like->suffix.size > like->infix.size ? like->suffix : like->infix;
+    if (like->suffix.size > like->infix.size)
+        return rank ? like->infix : like->suffix;
+    if (!rank)
+        return like->infix;
+    return like->suffix.size > like->next_infix.size ? like->suffix : like->next_infix;
 }
 
 static bool uses_sieve(const struct tam_node *node)
@@ -24,7 +28,7 @@ static bool uses_sieve(const struct tam_node *node)
 
 bool tam_symbols_are_useful(struct tam_symbol_verdicts *verdicts, const struct tam_node *node)
 {
-    if (uses_sieve(node) && !needle_of(node->like).size)
+    if (uses_sieve(node) && !needle_of(node->like, 0).size)
         return false;
     if (!verdicts)
         return true;
@@ -101,10 +105,10 @@ static void bind(struct tam_symbol_verdicts *verdicts, const struct tam_node *no
     tam_retain(fsst->owner);
     drop_table(verdicts);
     verdicts->fsst = fsst;
-    if (uses_sieve(node))
-        tam_fsst_sieve_init(&verdicts->sieve, fsst, needle_of(node->like));
-    else
+    if (!uses_sieve(node))
         judge_symbols(verdicts, node);
+    for (size_t i = 0; uses_sieve(node) && i < 2 && needle_of(node->like, i).size; i++)
+        tam_fsst_sieve_init(&verdicts->sieves[i], fsst, needle_of(node->like, i));
 }
 
 /* One text that a test compares the start of each string with. */
@@ -169,27 +173,38 @@ static void settle_by_starts(const struct tam_symbol_verdicts *verdicts,
         settle_by_anchor(&anchor, verdicts->fsst, strings, mask, undecided, scratch);
 }
 
+static void settle_by_sieves(const struct tam_symbol_verdicts *verdicts,
+                             const struct tamis_kernels *kernels, const struct tam_node *node,
+                             const struct tam_fsst_input *strings, uint64_t *mask,
+                             uint64_t *undecided, uint32_t *scratch)
+{
+    const size_t n = strings->n;
+    uint64_t candidates[TAM_TILE_WORDS];
+
+    tam_mask_copy(undecided, mask, n);
+    for (size_t i = 0; i < 2 && needle_of(node->like, i).size &&
+                       kernels->bitmap.count(undecided, 0, n) > n / SIEVED_SHARE;
+         i++) {
+        tam_fsst_sieve_run(&verdicts->sieves[i], kernels, strings, candidates, scratch);
+        kernels->bitmap.logic[TAM_AND](undecided, candidates, 0, n);
+    }
+    if (!node->negated)
+        tam_mask_copy(mask, undecided, n);
+}
+
 void tam_symbols_settle(struct tam_symbol_verdicts *verdicts, const struct tamis_kernels *kernels,
                         const struct tam_node *node, const struct tam_fsst *fsst,
                         const struct tam_fsst_input *strings, uint64_t *mask, uint64_t *undecided,
-                        void *scratch)
+                        uint32_t *scratch)
 {
-    const size_t n = strings->n, selected = kernels->bitmap.count(mask, 0, n);
+    const size_t n = strings->n;
 
-    if (uses_sieve(node) && selected < n / SIEVED_SHARE) {
-        tam_mask_copy(undecided, mask, n);
-        return;
-    }
     bind(verdicts, node, fsst);
-    if (uses_sieve(node)) {
-        tam_fsst_sieve_run(&verdicts->sieve, kernels, strings, undecided);
-        kernels->bitmap.logic[TAM_AND](undecided, mask, 0, n);
-        if (!node->negated)
-            tam_mask_copy(mask, undecided, n);
-    } else {
+    if (uses_sieve(node))
+        settle_by_sieves(verdicts, kernels, node, strings, mask, undecided, scratch);
+    else
         settle_by_starts(verdicts, kernels, node, strings, mask, undecided, scratch);
-    }
-    verdicts->rows_seen += selected;
+    verdicts->rows_seen += n;
     verdicts->rows_left += kernels->bitmap.count(undecided, 0, n);
 }
 

@@ -14,7 +14,7 @@ struct tam_symbol_verdicts {
         struct {
             uint64_t may_pass[5], undecided[5];
         };
-        struct tam_fsst_sieve sieve; /* for LIKE without a prefix */
+        struct tam_fsst_sieve sieves[2]; /* for the two needles of a LIKE without a prefix */
     };
 
     /* Where the codes settle too few rows, they are left alone for some tiles. */
@@ -27,11 +27,11 @@ bool tam_symbols_are_useful(struct tam_symbol_verdicts *verdicts, const struct t
 
 /* Tests the strings in `mask`, which has at most TAM_TILE_ROWS rows. Clears there the rows that are
  * sure to fail, and writes the mask `undecided` of those that must still be decoded and tested.
- * `scratch` is aligned as a mask, and has room for a byte for each row and 16 more. */
+ * `scratch` has room for TAM_DECODE_TILE values. */
 void tam_symbols_settle(struct tam_symbol_verdicts *verdicts, const struct tamis_kernels *kernels,
                         const struct tam_node *node, const struct tam_fsst *fsst,
                         const struct tam_fsst_input *strings, uint64_t *mask, uint64_t *undecided,
-                        void *scratch);
+                        uint32_t *scratch);
 
 /* Accepts NULL. */
 void tam_symbols_free(struct tam_symbol_verdicts *verdicts);

@@ -17,16 +17,6 @@ static TAM_INLINE void vec_store_low(uint8_t *at, vec v, size_t size)
         store_low_128(at, _mm256_castsi256_si128(v), size);
 }
 
-static TAM_INLINE void vec_stream(uint8_t *at, vec v)
-{
-    _mm256_stream_si256((void *)at, v);
-}
-
-static TAM_INLINE void vec_stream_end(void)
-{
-    _mm_sfence();
-}
-
 static TAM_INLINE struct vec_pair vec_zip(vec a, vec b, size_t width, size_t size)
 {
     const vec low = width == 1   ? _mm256_unpacklo_epi8(a, b)

@@ -18,6 +18,7 @@
 
 #define VEC_BYTES     ((size_t)32)
 #define VEC_NATIVE    true
+#define VEC_STREAMS true
 #define VEC_SIGNED_64 true
 typedef __m256i vec;
 typedef vec vmask; /* all ones or all zeros in each lane */
@@ -32,6 +33,16 @@ static TAM_INLINE vec vec_load(const void *at)
 static TAM_INLINE void vec_store(void *at, vec v)
 {
     _mm256_storeu_si256(at, v);
+}
+
+static TAM_INLINE void vec_stream(uint8_t *at, vec v)
+{
+    _mm256_stream_si256((void *)at, v);
+}
+
+static TAM_INLINE void vec_stream_end(void)
+{
+    _mm_sfence();
 }
 
 static TAM_INLINE vec vec_splat(uint64_t value, size_t width)

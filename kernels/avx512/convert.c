@@ -21,16 +21,6 @@ static TAM_INLINE void vec_store_low(uint8_t *at, vec v, size_t size)
         store_low_128(at, _mm512_castsi512_si128(v), size);
 }
 
-static TAM_INLINE void vec_stream(uint8_t *at, vec v)
-{
-    _mm512_stream_si512((void *)at, v);
-}
-
-static TAM_INLINE void vec_stream_end(void)
-{
-    _mm_sfence();
-}
-
 static TAM_INLINE struct vec_pair vec_zip(vec a, vec b, size_t width, size_t size)
 {
     const vec low = width == 1   ? _mm512_unpacklo_epi8(a, b)

@@ -19,6 +19,7 @@
 
 #define VEC_BYTES     ((size_t)64)
 #define VEC_NATIVE    true
+#define VEC_STREAMS true
 #define VEC_SIGNED_64 false
 typedef __m512i vec;
 typedef __mmask64 vmask; /* a bit for each lane */
@@ -45,6 +46,16 @@ static TAM_INLINE vec vec_load(const void *at)
 static TAM_INLINE void vec_store(void *at, vec v)
 {
     _mm512_storeu_si512(at, v);
+}
+
+static TAM_INLINE void vec_stream(uint8_t *at, vec v)
+{
+    _mm512_stream_si512((void *)at, v);
+}
+
+static TAM_INLINE void vec_stream_end(void)
+{
+    _mm_sfence();
 }
 
 static TAM_INLINE vec vec_splat(uint64_t value, size_t width)

@@ -28,25 +28,30 @@ static void logic_and_not(uint64_t *mask, const void *bits, size_t offset, size_
 
 static size_t count(const void *bits, size_t offset, size_t n)
 {
-    size_t row = TAM_MIN(n, -offset % 8); /* those before a whole byte */
-    size_t total = row ? tam_popcount(tam_load_bits(bits, offset, row)) : 0;
-    vec sums = vec_splat(0, 8);
-    uint64_t lanes[VEC_BYTES / 8];
+    if (!n)
+        return 0;
 
-    for (size_t byte = (offset + row) / 8; row + 16 * VEC_BYTES <= n;
-         row += 16 * VEC_BYTES, byte += 2 * VEC_BYTES) {
-        const uint8_t *at = (const uint8_t *)bits + byte;
+    const size_t lead = TAM_MIN(n, -offset % 8); /* the rows before a whole byte */
+    const uint8_t *at = (const uint8_t *)bits + (offset + lead) / 8;
+    size_t total = lead ? tam_popcount(tam_load_bits(bits, offset, lead)) : 0;
 
-        sums = vec_add(
-            sums, vec_add(vec_popcount(vec_load(at)), vec_popcount(vec_load(at + VEC_BYTES)), 8),
-            8);
+    n -= lead;
+    /* The masks of a block are short, and adding up lanes would take longer than counting them. */
+    if (n >= 64 * VEC_BYTES) {
+        vec sums = vec_splat(0, 8);
+        uint64_t lanes[VEC_BYTES / 8];
+
+        for (; n >= 16 * VEC_BYTES; n -= 16 * VEC_BYTES, at += 2 * VEC_BYTES)
+            sums = vec_add(
+                sums, vec_add(vec_popcount(vec_load(at)), vec_popcount(vec_load(at + VEC_BYTES)), 8),
+                8);
+        vec_store(lanes, sums);
+        for (size_t i = 0; i < TAM_COUNT(lanes); i++)
+            total += lanes[i];
     }
-    vec_store(lanes, sums);
-    for (size_t i = 0; i < TAM_COUNT(lanes); i++)
-        total += lanes[i];
-    for (; row < n; row += 64)
-        total += tam_popcount(tam_load_bits(bits, offset + row, TAM_MIN(n - row, 64)));
-    return total;
+    for (; n >= 64; n -= 64, at += 8)
+        total += tam_popcount(tam_load_uint(at, 0, 8));
+    return n ? total + tam_popcount(tam_load_bits(at, 0, n)) : total;
 }
 
 static size_t indices(uint32_t *out, const uint64_t *mask, size_t n, uint32_t base)

@@ -39,7 +39,7 @@ static TAM_INLINE void copy_picked(uint8_t *out, const uint8_t *values, const ui
     }
 }
 
-static TAM_INLINE size_t compact_rows(uint8_t *out, const uint8_t *values, const uint64_t *mask,
+static TAM_INLINE size_t compact_chunks(uint8_t *out, const uint8_t *values, const uint64_t *mask,
                                       size_t n, size_t width)
 {
     uint32_t picked[CHUNK_INDICES];
@@ -61,6 +61,63 @@ static TAM_INLINE size_t compact_rows(uint8_t *out, const uint8_t *values, const
         kept += selected;
     }
     return kept;
+}
+
+enum {
+    /* An input of this size, with an output of a quarter of it or more, outgrows most caches. */
+    STREAM_BYTES = 16 << 20,
+    STAGE_BYTES = 4096,
+};
+
+/* Compacts 64 rows of which many are selected, and returns their size. Needs slack. */
+static TAM_INLINE size_t stage_word(uint8_t *out, const uint8_t *values, uint64_t word, size_t width)
+{
+    uint8_t *end = out;
+
+    for (size_t at = 0; at < 64 * width; at += 64)
+        prefetch_after(values + at);
+    if (compress_rows(width))
+        return (size_t)(compress_word(out, values, word, width) - out);
+    _Pragma("GCC unroll 8")
+    for (size_t i = 0; i < 64; i++, word >>= 1) {
+        memcpy(end, values + i * width, width);
+        end += (word & 1) * width;
+    }
+    return (size_t)(end - out);
+}
+
+/* An ordinary store first reads its cache line from memory. A large output is made in L1, a piece at
+ * a time, and then written with stores that do not. */
+static TAM_INLINE size_t compact_rows(uint8_t *out, const uint8_t *values, const uint64_t *mask,
+                                      size_t n, size_t width)
+{
+    const size_t piece = STAGE_BYTES / width;
+    const bool streams = VEC_STREAMS && n * width >= STREAM_BYTES && (uintptr_t)out % 64 == 0 &&
+                         tam_mask_count(mask, n) >= n / 4;
+    _Alignas(64) uint8_t staged[64 + STAGE_BYTES + TAM_SLACK];
+    size_t written = 0, waiting = 0, row = 0;
+
+    for (; streams && row + piece <= n; row += piece) {
+        for (size_t at = row; at < row + piece; at += 64)
+            waiting += stage_word(staged + waiting, values + at * width, mask[at / 64], width);
+
+        const size_t whole = waiting / 64 * 64;
+
+        for (size_t at = 0; at < whole; at += VEC_BYTES)
+            vec_stream(out + written + at, vec_load(staged + at));
+        memmove(staged, staged + whole, 64);
+        written += whole;
+        waiting -= whole;
+    }
+    if (streams) {
+        vec_stream_end();
+        memcpy(out + written, staged, waiting);
+        written += waiting;
+        out += written;
+        values += row * width;
+        mask += row / 64;
+    }
+    return written / width + compact_chunks(out, values, mask, n - row, width);
 }
 
 #include "kernels/generic/compact_slots.h"

@@ -15,11 +15,6 @@ struct vec_pair {
 static TAM_INLINE vec vec_load_low(const uint8_t *at, size_t size);
 static TAM_INLINE void vec_store_low(uint8_t *at, vec v, size_t size);
 
-/* Stores to an aligned address, past the caches if the tier can. vec_stream_end() orders these
- * before later stores. */
-static TAM_INLINE void vec_stream(uint8_t *at, vec v);
-static TAM_INLINE void vec_stream_end(void);
-
 /* The lanes of `width` bytes of a and b in turns. Only `size` bytes of each matter. */
 static TAM_INLINE struct vec_pair vec_zip(vec a, vec b, size_t width, size_t size);
 

@@ -24,14 +24,6 @@ struct heads {
     vec size, limbs[TAM_KEY_LIMBS];
 };
 
-/* Later rows mostly lie further on, and these loops look too little ahead for the CPU to fetch them
- * in time. A prefetch never faults. */
-static TAM_INLINE void prefetch_after(const uint8_t *at)
-{
-    /* NOLINTNEXTLINE(performance-no-int-to-ptr) */
-    __builtin_prefetch((const void *)((uintptr_t)at + 2048));
-}
-
 /* Whether each size is sure to fit a signed lane. */
 static TAM_INLINE bool sizes_fit(const struct tam_strings *s, enum tam_string_layout layout)
 {

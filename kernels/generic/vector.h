@@ -2,7 +2,7 @@
  *
  * A tier defines `vec`, of VEC_BYTES bytes, and `vmask`, which says true or false of each lane.
  * VEC_SIGNED_64 is true if it compares lanes of 64 bits faster signed than unsigned, and VEC_NATIVE
- * is false if SIMDe emulates it. It then includes this file and defines what that declares. `width`
+ * is false if SIMDe emulates it. VEC_STREAMS is true if vec_stream() passes the caches. It then includes this file and defines what that declares. `width`
  * is a lane's size in bytes: 1, 2, 4 or 8. It and `order`, TAM_SIGNED or TAM_UNSIGNED, are
  * constants that fold away.
  *
@@ -34,6 +34,11 @@
 static TAM_INLINE vec vec_load(const void *at);
 static TAM_INLINE void vec_store(void *at, vec v);
 static TAM_INLINE vec vec_splat(uint64_t value, size_t width);
+
+/* Stores to an aligned address, past the caches if the tier can. vec_stream_end() orders these
+ * before later stores. */
+static TAM_INLINE void vec_stream(uint8_t *at, vec v);
+static TAM_INLINE void vec_stream_end(void);
 
 /* Has the compiler make a vector once, and in its turn. Otherwise it loads it again for each use,
  * which halves the speed from L2, and shuffles the loads of a word, so that the CPU no longer sees
@@ -97,6 +102,14 @@ static TAM_INLINE const uint8_t *chunk_values(struct tam_padded *padded, const u
         return values;
     copy_padded(padded->bytes, values, rows * width, 64 * width);
     return padded->bytes;
+}
+
+/* For loops that look too little ahead for the CPU to fetch later rows in time. A prefetch never
+ * faults. */
+static TAM_INLINE void prefetch_after(const uint8_t *at)
+{
+    /* NOLINTNEXTLINE(performance-no-int-to-ptr) */
+    __builtin_prefetch((const void *)((uintptr_t)at + 2048));
 }
 
 static TAM_INLINE bool vec_is_zero(vec v)

@@ -16,16 +16,6 @@ static TAM_INLINE void vec_store_low(uint8_t *at, vec v, size_t size)
         tam_store_int(at, 0, size, vgetq_lane_s64(AS(s64, v), 0));
 }
 
-/* Arm cores notice a stream of stores by themselves. */
-static TAM_INLINE void vec_stream(uint8_t *at, vec v)
-{
-    vec_store(at, v);
-}
-
-static TAM_INLINE void vec_stream_end(void)
-{
-}
-
 static TAM_INLINE struct vec_pair vec_zip(vec a, vec b, size_t width, size_t size)
 {
     (void)size;

@@ -16,6 +16,7 @@
 #endif
 
 #define VEC_BYTES     ((size_t)16)
+#define VEC_STREAMS false
 #define VEC_SIGNED_64 false
 typedef simde_uint8x16_t vec;
 typedef vec vmask; /* all ones or all zeros in each lane */
@@ -34,6 +35,16 @@ static TAM_INLINE vec vec_load(const void *at)
 static TAM_INLINE void vec_store(void *at, vec v)
 {
     vst1q_u8((uint8_t *)at, v);
+}
+
+/* Arm cores notice a stream of stores by themselves. */
+static TAM_INLINE void vec_stream(uint8_t *at, vec v)
+{
+    vec_store(at, v);
+}
+
+static TAM_INLINE void vec_stream_end(void)
+{
 }
 
 static TAM_INLINE vec vec_splat(uint64_t value, size_t width)

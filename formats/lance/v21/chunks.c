@@ -1,6 +1,7 @@
 /* The layouts that are read a chunk at a time: mini-block and constant. */
 #include "base/mask.h"
 #include "base/varint.h"
+#include "encoding/pick.h"
 #include "formats/lance/v21/read.h"
 
 /* A mini-block chunk, taken apart. */
@@ -139,7 +140,10 @@ static int read_flat_chunk(const struct tam_v21_read *read, const struct tam_v21
         TAM_TRY(find_block(read, &parts, chunk->n_values, &block));
         return visit_rows(read, &block, rows, first, levels.def);
     }
-    TAM_TRY(tam_v21_add_levels(read, levels, read->keeps_rows ? NULL : rows.mask));
+    /* Without levels, only the number of rows matters, which saves counting them again. */
+    if (!levels.def && !read->keeps_rows)
+        levels.n = rows.count;
+    TAM_TRY(tam_v21_add_levels(read, levels, read->keeps_rows || !levels.def ? NULL : rows.mask));
     return add_values(read, &parts, chunk->n_values, rows);
 }
 
@@ -327,14 +331,59 @@ static int fetch_chunks(struct tam_v21_read *read, struct chunks chunks)
     return tam_sparse_end(&sparse, &read->data);
 }
 
+/* If so few rows are selected that they are best picked one by one, lists them in the scratch space
+ * and returns their number. Returns 0 otherwise. */
+static size_t list_few_rows(const struct tam_v21_read *read)
+{
+    const struct tam_v21_page *page = read->page;
+    const size_t n = read->end - read->start;
+
+    if (!read->mask || read->keeps_rows || !read->values || !tam_can_pick(read->values) ||
+        read->leaf->nesting.max_rep || page->def.form || page->is_blob || page->is_blank ||
+        page->packing.fields || n > TAM_DECODE_TILE)
+        return 0;
+
+    const struct tam_rows rows = tam_v21_rows_at(read, read->start, n);
+
+    if (!rows.mask || rows.count > n / TAM_PICKED_SHARE)
+        return 0;
+    return read->decoder->kernels->bitmap.indices(read->decoder->scratch->row_numbers, rows.mask, n, 0);
+}
+
+static int pick_rows(const struct tam_v21_read *read, struct chunks chunks, size_t count)
+{
+    const uint32_t *next = read->decoder->scratch->row_numbers, *const end = next + count;
+    struct tam_picker picker = {.values = read->values};
+
+    for (const struct tam_v21_chunk *chunk = chunks.first; next < end; chunk++) {
+        const uint32_t *first = next;
+        struct tam_block block;
+        struct parts parts;
+
+        while (next < end && read->start + *next < chunk[1].row)
+            next++;
+        if (next == first)
+            continue;
+        TAM_TRY(take_apart(read, chunk, &parts));
+        TAM_TRY(find_block(read, &parts, chunk->n_values, &block));
+        TAM_TRY(tam_pick(&picker, &block, first, (size_t)(next - first),
+                         (uint32_t)(chunk->row - read->start)));
+    }
+    TAM_TRY(tam_v21_add_levels(read, (struct tam_levels){.n = count}, NULL));
+    return tam_pick_finish(&picker);
+}
+
 int tam_v21_read_mini_block(struct tam_v21_read *read)
 {
     const struct chunks chunks = find_chunks(read);
 
     TAM_TRY(fetch_chunks(read, chunks));
 
+    const size_t n_picked = list_few_rows(read);
     const int status =
-        each_chunk(read, chunks, read->leaf->nesting.max_rep ? read_list_chunk : read_flat_chunk);
+        n_picked ? pick_rows(read, chunks, n_picked)
+                 : each_chunk(read, chunks,
+                              read->leaf->nesting.max_rep ? read_list_chunk : read_flat_chunk);
 
     tam_release(read->data.owner);
     return status;
