@@ -66,7 +66,7 @@ static TAM_INLINE size_t compact_chunks(uint8_t *out, const uint8_t *values, con
 enum {
     /* An input of this size, with an output of a quarter of it or more, outgrows most caches. */
     STREAM_BYTES = 16 << 20,
-    STAGE_BYTES = 4096,
+    STAGE_BYTES = 512, /* longer bursts of stores hold up the loads */
 };
 
 /* Compacts 64 rows of which many are selected, and returns their size. Needs slack. */
@@ -91,10 +91,10 @@ static TAM_INLINE size_t stage_word(uint8_t *out, const uint8_t *values, uint64_
 static TAM_INLINE size_t compact_rows(uint8_t *out, const uint8_t *values, const uint64_t *mask,
                                       size_t n, size_t width)
 {
-    const size_t piece = STAGE_BYTES / width;
+    const size_t piece = TAM_MAX(STAGE_BYTES / width, 64);
     const bool streams = VEC_STREAMS && n * width >= STREAM_BYTES && (uintptr_t)out % 64 == 0 &&
                          tam_mask_count(mask, n) >= n / 4;
-    _Alignas(64) uint8_t staged[64 + STAGE_BYTES + TAM_SLACK];
+    _Alignas(64) uint8_t staged[64 + 64 * 16 + TAM_SLACK];
     size_t written = 0, waiting = 0, row = 0;
 
     for (; streams && row + piece <= n; row += piece) {
@@ -105,7 +105,9 @@ static TAM_INLINE size_t compact_rows(uint8_t *out, const uint8_t *values, const
 
         for (size_t at = 0; at < whole; at += VEC_BYTES)
             vec_stream(out + written + at, vec_load(staged + at));
-        memmove(staged, staged + whole, 64);
+        TAM_UNROLL
+        for (size_t at = 0; at < 64; at += VEC_BYTES)
+            vec_store(staged + at, vec_load(staged + whole + at));
         written += whole;
         waiting -= whole;
     }

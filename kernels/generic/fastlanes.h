@@ -15,11 +15,16 @@ enum alignment {
     AT_TOP,    /* with junk below */
 };
 
-/* Loads `count` vectors of values that share a stripe, from the one at `index` of the block. */
+/* A block is taken in eighths of two words. Within an eighth, the place of each row is a constant
+ * once the loops are unrolled. */
+enum { EIGHTH = TAM_BLOCK_VALUES / 8 };
+
+/* Loads `count` vectors of values that share a stripe, from the one at `index` of an eighth. */
 static TAM_INLINE void load_values(vec *out, size_t count, const uint8_t *packed, size_t bits,
-                                   size_t index, enum alignment alignment, size_t width)
+                                   size_t eighth, size_t index, enum alignment alignment,
+                                   size_t width)
 {
-    const size_t word_bits = 8 * width, first_bit = tam_block_step(index, width) * bits;
+    const size_t word_bits = 8 * width, first_bit = (eighth + tam_block_step(index, width)) * bits;
     const size_t shift = first_bit % word_bits, end = shift + bits;
     const uint8_t *at =
         packed + first_bit / word_bits * TAM_STRIPE_BYTES + index * width % TAM_STRIPE_BYTES;
@@ -45,15 +50,16 @@ static TAM_INLINE void load_values(vec *out, size_t count, const uint8_t *packed
             vec_and(vec_shift_left(vec_load(at + TAM_STRIPE_BYTES), word_bits - down), high));
 }
 
-/* Loads the VEC_BYTES values from `index`, in `width` vectors. */
-static TAM_INLINE void load_group(vec *out, const uint8_t *packed, size_t bits, size_t index,
-                                  enum alignment alignment, size_t width)
+/* Loads the VEC_BYTES values from `index` of an eighth, in `width` vectors. */
+static TAM_INLINE void load_group(vec *out, const uint8_t *packed, size_t bits, size_t eighth,
+                                  size_t index, enum alignment alignment, size_t width)
 {
     const size_t count = TAM_MIN(width, TAM_STRIPE_BYTES / VEC_BYTES);
 
     TAM_UNROLL
     for (size_t i = 0; i < width; i += count)
-        load_values(out + i, count, packed, bits, index + i * VEC_BYTES / width, alignment, width);
+        load_values(out + i, count, packed, bits, eighth, index + i * VEC_BYTES / width, alignment,
+                    width);
 }
 
 /* Values are compared at the top of their lanes. The bounds move there too, and the upper one gets
@@ -67,21 +73,25 @@ static TAM_INLINE void block_range(uint64_t *mask, const void *packed, size_t bi
     const struct bounds bounds = make_bounds(&at_top, NARROW, width);
     const uint64_t flip = range->negate ? 0 : UINT64_MAX;
 
-    for (size_t w = 0; w < TAM_BLOCK_VALUES / 64; w++) {
-        vmask groups[VEC_GROUPS], results[8];
-        vec x[8];
-
-        if (!mask[w])
-            continue;
+    NO_UNROLL
+    for (size_t eighth = 0; eighth < 8; eighth++) {
         UNROLL_IF_NATIVE
-        for (size_t g = 0; g < VEC_GROUPS; g++) {
-            load_group(x, packed, bits, 64 * w + g * VEC_BYTES, AT_TOP, width);
-            TAM_UNROLL
-            for (size_t i = 0; i < width; i++)
-                results[i] = lanes_outside(x[i], &bounds, NARROW, width);
-            groups[g] = vmask_narrow(results, width);
+        for (size_t half = 0; half < EIGHTH; half += 64, mask++) {
+            vmask groups[VEC_GROUPS], results[8];
+            vec x[8];
+
+            if (!*mask)
+                continue;
+            UNROLL_IF_NATIVE
+            for (size_t g = 0; g < VEC_GROUPS; g++) {
+                load_group(x, packed, bits, eighth, half + g * VEC_BYTES, AT_TOP, width);
+                TAM_UNROLL
+                for (size_t i = 0; i < width; i++)
+                    results[i] = lanes_outside(x[i], &bounds, NARROW, width);
+                groups[g] = vmask_narrow(results, width);
+            }
+            *mask &= vmask_word(groups) ^ flip;
         }
-        mask[w] &= vmask_word(groups) ^ flip;
     }
 }
 
@@ -91,22 +101,26 @@ static TAM_INLINE uint8_t block_codes(uint64_t *mask, const void *packed, size_t
     const struct code_set members = load_code_set(set);
     vec greatest = vec_splat(0, 1);
 
-    for (size_t w = 0; w < TAM_BLOCK_VALUES / 64; w++) {
-        vmask groups[VEC_GROUPS];
-        vec x[8];
-
-        if (!mask[w])
-            continue;
+    NO_UNROLL
+    for (size_t eighth = 0; eighth < 8; eighth++) {
         UNROLL_IF_NATIVE
-        for (size_t g = 0; g < VEC_GROUPS; g++) {
-            load_group(x, packed, bits, 64 * w + g * VEC_BYTES, AT_BOTTOM, width);
+        for (size_t half = 0; half < EIGHTH; half += 64, mask++) {
+            vmask groups[VEC_GROUPS];
+            vec x[8];
 
-            const vec codes = narrow_to_bytes(x, width);
+            if (!*mask)
+                continue;
+            UNROLL_IF_NATIVE
+            for (size_t g = 0; g < VEC_GROUPS; g++) {
+                load_group(x, packed, bits, eighth, half + g * VEC_BYTES, AT_BOTTOM, width);
 
-            greatest = vec_max(greatest, codes, TAM_UNSIGNED, 1);
-            groups[g] = in_code_set(&members, codes, are_nibbles);
+                const vec codes = narrow_to_bytes(x, width);
+
+                greatest = vec_max(greatest, codes, TAM_UNSIGNED, 1);
+                groups[g] = in_code_set(&members, codes, are_nibbles);
+            }
+            *mask &= vmask_word(groups);
         }
-        mask[w] &= vmask_word(groups);
     }
     return greatest_byte(greatest);
 }
