@@ -5,12 +5,13 @@
 
 #include "dispatch/dispatch.h"
 #include "dispatch/number.h"
+#include "kernels/chunk.h"
 #include "kernels/packer.h"
 #include "kernels/value.h"
 
 _Static_assert(TAMIS_KERNEL_SLACK >= TAM_SLACK, "callers must leave the slack that slots need");
 
-enum { TILE_WORDS = 256, TILE_ROWS = 64 * TILE_WORDS };
+enum { TILE_WORDS = 256, TILE_ROWS = 64 * TILE_WORDS, IN_PLACE_ROWS = 8 * TILE_ROWS };
 
 /* Reads the tile of a bitmap of n rows that starts at `row`, and returns its rows. */
 static size_t load_tile(const tamis_kernels *kernels, uint64_t *mask, const uint8_t *bits,
@@ -68,10 +69,12 @@ int tamis_kernels_range(const tamis_kernels *kernels, tamis_number type, const v
         memset(bitmap, 0, (n + 7) / 8);
         return 0;
     }
-    for (size_t row = 0; row < n; row += TILE_ROWS) {
-        const size_t rows = TAM_MIN(n - row, TILE_ROWS);
-        /* Whole, aligned words of the bitmap serve as the mask. */
-        const bool in_place = rows % 64 == 0 && (uintptr_t)bitmap % 8 == 0;
+    for (size_t row = 0, rows; row < n; row += rows) {
+        /* Whole, aligned words of the bitmap serve as the mask, and their tiles can be longer. */
+        const bool in_place = n - row >= 64 && (uintptr_t)bitmap % 8 == 0;
+
+        rows = in_place ? tam_chunk_rows(n - row, IN_PLACE_ROWS) : TAM_MIN(n - row, TILE_ROWS);
+
         uint64_t *mask = in_place ? (void *)(bitmap + row / 8) : spare;
 
         tam_mask_fill(mask, rows);

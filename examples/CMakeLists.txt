@@ -8,12 +8,14 @@ project(tamis-example C)
 if(TAMIS_GIT_URL)
     include(FetchContent)
     set(TAMIS_GIT_TAG HEAD CACHE STRING "The revision of Tamis to fetch")
-    set(TAMIS_FORMATS OFF) # this program reads no files
+    set(TAMIS_FORMATS OFF) # these programs read no files
     FetchContent_Declare(tamis GIT_REPOSITORY ${TAMIS_GIT_URL} GIT_TAG ${TAMIS_GIT_TAG})
     FetchContent_MakeAvailable(tamis)
 elseif(NOT TARGET tamis::tamis)
     find_package(tamis 0.1 REQUIRED)
 endif()
 
-add_executable(filter_batch filter_batch.c)
-target_link_libraries(filter_batch PRIVATE tamis::tamis)
+foreach(example filter_batch engine_vectors)
+    add_executable(${example} ${example}.c)
+    target_link_libraries(${example} PRIVATE tamis::tamis)
+endforeach()

@@ -23,6 +23,7 @@
 typedef __m256i vec;
 typedef vec vmask; /* all ones or all zeros in each lane */
 
+#define OWN_WIDE_LOAD
 #include "kernels/generic/vector.h"
 
 static TAM_INLINE vec vec_load(const void *at)
@@ -180,6 +181,22 @@ static TAM_INLINE vec vec_even(vec a, vec b)
 static TAM_INLINE vec vec_odd(vec a, vec b)
 {
     return join_halves(_mm256_unpackhi_epi64(a, b));
+}
+
+/* Loads put each 128 bits in the half where it belongs, which saves the permutes across halves. */
+static TAM_INLINE struct wide wide_load(const uint8_t *at, size_t width)
+{
+    struct wide x = {0};
+
+    TAM_UNROLL
+    for (size_t limb = 0; limb < width / 8; limb += 2, at += 16) {
+        const vec even = _mm256_loadu2_m128i((const void *)(at + 2 * width), (const void *)at);
+        const vec odd = _mm256_loadu2_m128i((const void *)(at + 3 * width), (const void *)(at + width));
+
+        x.limbs[limb] = _mm256_unpacklo_epi64(even, odd);
+        x.limbs[limb + 1] = _mm256_unpackhi_epi64(even, odd);
+    }
+    return x;
 }
 
 static TAM_INLINE vmask vec_equal(vec a, vec b, size_t width)

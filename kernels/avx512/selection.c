@@ -6,4 +6,5 @@
 void tam_selection_avx512(struct tam_selection_slots *slots)
 {
     install_selection(slots);
+    install_listed_integers(slots);
 }

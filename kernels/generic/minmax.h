@@ -114,6 +114,8 @@ static TAM_INLINE void minmax_rows(struct tam_extremes *out, const uint8_t *valu
                                    const void *validity, size_t offset, size_t n, fold_words *fold,
                                    enum tam_order order, size_t width)
 {
+    /* Integers without nulls are read once and need no mask, so their streams can be long. */
+    const size_t most = order != TAM_FLOAT && width <= 8 && !validity ? n : MINMAX_ROWS;
     struct tam_padded padded;
     struct chunk chunk;
     struct seen seen = {0};
@@ -123,8 +125,7 @@ static TAM_INLINE void minmax_rows(struct tam_extremes *out, const uint8_t *valu
         const bool first = row == out->null_count + out->nan_count;
         struct tam_value pair[2] = {0};
 
-        chunk.rows =
-            tam_chunk_rows(n - row, order == TAM_FLOAT && !row ? FIRST_FLOAT_ROWS : MINMAX_ROWS);
+        chunk.rows = tam_chunk_rows(n - row, order == TAM_FLOAT && !row ? FIRST_FLOAT_ROWS : most);
         chunk.values = chunk_values(&padded, values + row * width, chunk.rows, width);
         load_validity(&chunk, validity, offset + row);
         out->null_count += chunk.rows - chunk.valid_rows;

@@ -31,10 +31,14 @@ static void install_selection(struct tam_selection_slots *slots)
 {
     slots->from_bytes = from_bytes;
     slots->to_bytes = to_bytes;
-    slots->integer_range[TAM_W32] = listed_32;
-    slots->integer_range[TAM_W64] = listed_64;
     slots->float_range[TAM_W32] = listed_f32;
     slots->float_range[TAM_W64] = listed_f64;
+}
+
+static void install_listed_integers(struct tam_selection_slots *slots)
+{
+    slots->integer_range[TAM_W32] = listed_32;
+    slots->integer_range[TAM_W64] = listed_64;
 }
 
 #endif

@@ -137,6 +137,9 @@ struct wide {
     vec limbs[4];
 };
 
+static TAM_INLINE struct wide wide_load(const uint8_t *at, size_t width);
+
+#ifndef OWN_WIDE_LOAD
 static TAM_INLINE struct wide wide_load(const uint8_t *at, size_t width)
 {
     const vec a = vec_load(at), b = vec_load(at + VEC_BYTES);
@@ -150,6 +153,7 @@ static TAM_INLINE struct wide wide_load(const uint8_t *at, size_t width)
     return (struct wide){
         {vec_even(even, even2), vec_even(odd, odd2), vec_odd(even, even2), vec_odd(odd, odd2)}};
 }
+#endif
 
 static TAM_INLINE struct wide wide_splat(const void *value, size_t width)
 {

@@ -106,6 +106,11 @@ static TAM_INLINE struct vec_pair doubles_from_floats(vec floats)
 
 void TAM_NEON(tam_convert)(struct tam_convert_slots *slots)
 {
+    const struct tam_convert_slots scalar = *slots;
+
     install_decode(slots);
+    if (!VEC_NATIVE) /* emulated, scalar is faster */
+        slots->decode[TAMIS_ELEMENT_FLOAT64][TAMIS_ELEMENT_INT8] =
+            scalar.decode[TAMIS_ELEMENT_FLOAT64][TAMIS_ELEMENT_INT8];
     install_unsplit(slots);
 }

@@ -39,4 +39,5 @@ static TAM_INLINE size_t listed_range(uint32_t *out, const void *rows, size_t co
 void tam_selection_scalar(struct tam_selection_slots *slots)
 {
     install_selection(slots);
+    install_listed_integers(slots);
 }

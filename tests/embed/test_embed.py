@@ -30,6 +30,7 @@ def test_find_package(prefix, tmp_path, shared):
     configure(ROOT / "examples", tmp_path, *settings)
     run("cmake", "--build", tmp_path)
     assert run(tmp_path / "filter_batch") == EXAMPLE_OUTPUT
+    assert run(tmp_path / "engine_vectors").splitlines() == ["row 0: 250", "row 5: 640"]
     assert ("libtamis" in needed(tmp_path / "filter_batch")) == shared
 
 

@@ -2,6 +2,7 @@
  * tests also vouch for the scalar reference. */
 #include <errno.h>
 #include <math.h>
+#include <stdlib.h>
 
 #include "base/float16.h"
 #include "tests/kernels/public_support.h"
@@ -187,6 +188,39 @@ Test(public, selections)
     in_every_tier(test_compact_bits, 4);
     in_every_tier(test_compact, 5);
     in_every_tier(test_compact_strings, 2);
+}
+
+/* Such an output is written past the caches. */
+Test(public, a_large_compaction)
+{
+    const size_t size = (16 << 20) + 2400;
+    uint64_t *values = malloc(size), *selection = malloc(size / 8 + 8), word = 1;
+    uint8_t *out = aligned_alloc(64, 17 << 20);
+
+    cr_assert(values && selection && out);
+    for (size_t i = 0; i < size / 8; i++)
+        selection[i / 8] = values[i] = word = word * 6364136223846793005 + 1442695040888963407;
+    for (tamis_isa isa = TAMIS_ISA_SCALAR; tamis_isa_name(isa); isa++) {
+        tamis_kernels *k;
+
+        cr_assert_eq(tamis_kernels_new(isa, &k, NULL), 0);
+        for (size_t width = 1, count; isa >= TAMIS_ISA_AVX2 && tamis_isa_available(isa) && width <= 16;
+             width *= 2) {
+            size_t kept = 0;
+
+            cr_assert_eq(tamis_kernels_compact(k, width, values, (uint8_t *)selection, 0, size / width,
+                                               out, &count, NULL), 0);
+            for (size_t i = 0; i < size / width; i++)
+                if (tam_bit(selection, i) &&
+                    memcmp(out + width * kept++, (uint8_t *)values + width * i, width) != 0)
+                    cr_assert_fail("%s: row %zu of width %zu", tamis_isa_name(isa), i, width);
+            cr_expect_eq(count, kept);
+        }
+        tamis_kernels_free(k);
+    }
+    free(values);
+    free(selection);
+    free(out);
 }
 
 Test(public, every_half_widens_exactly)
