@@ -48,8 +48,8 @@ enum { TILE_ROWS = 1024 };
 
 /* Copies the selected views of a tile, and returns their number. Null rows get empty views: their
  * own may be junk, which arrow-rs would follow. */
-static size_t copy_tile(const struct tamis_kernels *kernels, struct tam_view *to,
-                        const void *from, const void *validity, struct tam_rows tile)
+static size_t copy_tile(const struct tamis_kernels *kernels, struct tam_view *to, const void *from,
+                        const void *validity, struct tam_rows tile)
 {
     uint64_t all[TILE_ROWS / 64], valid[(TILE_ROWS / 8 + TAM_SLACK) / 8], nulls[TILE_ROWS / 64];
     uint32_t null_rows[TILE_ROWS + TAM_SLACK / 4];
@@ -90,7 +90,8 @@ static int gather_views(struct selection *v, struct tam_rows rows)
         const struct tam_rows tile = {rows.start + i, TAM_MIN(rows.length - i, TILE_ROWS),
                                       .mask = rows.mask ? rows.mask + i / 64 : NULL};
 
-        to += copy_tile(v->s->kernels, to, tam_value_at(v->field, v->array, tile.start), validity, tile);
+        to += copy_tile(v->s->kernels, to, tam_value_at(v->field, v->array, tile.start), validity,
+                        tile);
     }
     return 0;
 }

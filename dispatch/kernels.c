@@ -161,7 +161,8 @@ int tamis_kernels_compact(const tamis_kernels *kernels, size_t width, const void
     if (width > 16 || tam_popcount(width) != 1)
         return TAM_FAIL(error, EINVAL, "the width must be 1, 2, 4, 8 or 16 bytes");
 
-    /* Whole, aligned words of the bitmap serve as the mask, so the kernel sees how large the job is. */
+    /* Whole, aligned words of the bitmap serve as the mask, so the kernel sees how large the job
+     * is. */
     const size_t in_place = offset % 64 || (uintptr_t)selection % 8 ? 0 : n / 64 * 64;
 
     *count = in_place ? kernels->compact.values[tam_width_of(width)](

@@ -7,8 +7,8 @@
 /* The codes that are sieved at once. */
 enum { SIEVE_TILE = 4096 };
 
-/* Two more bits of a sieve's tables. A lone code pairs with any other, and an escape with a byte that
- * the needle has. */
+/* Two more bits of a sieve's tables. A lone code pairs with any other, and an escape with a byte
+ * that the needle has. */
 enum { LONE = 1 << 0, ESCAPED = 1 << 8 };
 
 static TAM_INLINE void find_first_codes(uint8_t *restrict out, const uint8_t *codes,

@@ -12,7 +12,8 @@ static TAM_INLINE size_t row_at(struct picks picks, size_t i)
     return (uint32_t)(picks.rows[i] - picks.first);
 }
 
-static int pick_strings(struct tam_values *values, const struct tam_block *block, struct picks picks)
+static int pick_strings(struct tam_values *values, const struct tam_block *block,
+                        struct picks picks)
 {
     for (size_t i = 0, floor = 0; i < picks.count; i++) {
         const size_t start = tam_load_uint(block->offsets, row_at(picks, i), block->width);
@@ -39,7 +40,8 @@ static TAM_INLINE bool pick_runs(uint8_t *out, const struct tam_block *block, st
 
         /* Passes over eight runs at a time, adding their lengths in lanes of 16 bits. */
         for (; run + 8 <= lengths.size; run += 8) {
-            const uint64_t eight = tam_load_uint(lengths.data + run, 0, 8), low = 0x00ff00ff00ff00ff;
+            const uint64_t eight = tam_load_uint(lengths.data + run, 0, 8),
+                           low = 0x00ff00ff00ff00ff;
             const size_t sum = ((eight & low) + (eight >> 8 & low)) * 0x0001000100010001 >> 48;
 
             if (start + sum > row)
@@ -62,8 +64,9 @@ static TAM_INLINE int pick_words(struct tam_decoder *decoder, uint8_t *out, stru
 
     if (width <= 8 && tam_block_is_group(block, &group)) {
         for (size_t i = 0; i < picks.count; i++)
-            tam_store_int(out, i, width,
-                          (int64_t)tam_block_value(group.packed, group.bits, row_at(picks, i), width));
+            tam_store_int(
+                out, i, width,
+                (int64_t)tam_block_value(group.packed, group.bits, row_at(picks, i), width));
         return 0;
     }
     if (block->kind == TAM_BLOCK_RUNS)

@@ -19,7 +19,8 @@ struct short_string {
 };
 
 /* `mode` is a dictionary, with codes of 2 bits: 0, 1, 2, 3, 0, 1, 1, 0. */
-static const struct short_string modes[MODES] = {{3, "AIR"}, {4, "RAIL"}, {4, "SHIP"}, {5, "TRUCK"}};
+static const struct short_string modes[MODES] = {
+    {3, "AIR"}, {4, "RAIL"}, {4, "SHIP"}, {5, "TRUCK"}};
 static const uint8_t mode_codes[] = {0xe4, 0x14};
 static const int64_t prices[ROWS] = {250, 120, 400, 800, 990, 640, 75, 310};
 static const uint8_t price_validity[] = {0xfd}; /* row 1 is null */
@@ -54,8 +55,10 @@ static tamis_predicate *prepare_modes(const tamis_kernels *kernels)
 
 int main(void)
 {
-    const tamis_column mode = {
-        .layout = TAMIS_LAYOUT_PACKED, .type = TAMIS_NUMBER_UINT32, .values = mode_codes, .bits = 2};
+    const tamis_column mode = {.layout = TAMIS_LAYOUT_PACKED,
+                               .type = TAMIS_NUMBER_UINT32,
+                               .values = mode_codes,
+                               .bits = 2};
     const tamis_column price = {
         .type = TAMIS_NUMBER_INT64, .values = prices, .validity = price_validity};
     const tamis_column ship_day = {.type = TAMIS_NUMBER_INT32, .values = shipped};
@@ -78,8 +81,10 @@ int main(void)
 
     check(tamis_predicate_test(mode_test, &mode, ROWS, NULL, &a, &error));
     check(tamis_predicate_test(price_test, &price, ROWS, &a, &b, &error));
-    check(tamis_kernels_compare(kernels, TAMIS_COMPARE_GT, &ship_day, &due_day, ROWS, &b, &a, &error));
-    check(tamis_kernels_gather(kernels, sizeof *prices, prices, ROWS, a.data, a.count, result, &error));
+    check(tamis_kernels_compare(kernels, TAMIS_COMPARE_GT, &ship_day, &due_day, ROWS, &b, &a,
+                                &error));
+    check(tamis_kernels_gather(kernels, sizeof *prices, prices, ROWS, a.data, a.count, result,
+                               &error));
     for (size_t i = 0; i < a.count; i++)
         printf("row %" PRIu32 ": %" PRId64 "\n", rows[0][i], result[i]);
 

@@ -21,6 +21,13 @@ static inline size_t tam_chunk_rows(size_t left, size_t most)
 #define TAM_STREAMS 1
 #endif
 
+/* The most rows to cut into streams at once. Shorter streams end before the CPU is up to speed, and
+ * those that lie megabytes apart were timed slower than one. */
+static inline size_t tam_stream_rows(size_t width)
+{
+    return ((size_t)256 << 10) / width;
+}
+
 /* A loop with several streams cuts its words into parts of this many, and takes one of each in
  * turn:
  *

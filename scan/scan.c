@@ -37,8 +37,8 @@ static int plan_rows(tamis_scan *scan, const tamis_scan_options *options, tamis_
 {
     struct tam_scan_spec *spec = &scan->spec;
     const struct tam_source_reader *reader = &spec->source->reader;
-    /* Decoded columns should stay in the cache. A native reader makes system calls for each column of
-     * a morsel, and two tiles halve those. */
+    /* Decoded columns should stay in the cache. A native reader makes system calls for each column
+     * of a morsel, and two tiles halve those. */
     const int64_t cached = reader->batch_size_bounds_reads ? TAM_TILE_ROWS : 2 * TAM_TILE_ROWS;
     const int64_t usual = reader->decodes ? cached : TAMIS_DEFAULT_BATCH_SIZE;
     const int64_t batch_size = options->batch_size ? options->batch_size : usual;

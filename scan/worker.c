@@ -78,7 +78,8 @@ static int load(struct tam_eval_input *input, size_t column, tamis_error *error)
 }
 
 /* A field that is also output is decoded once, for both uses, unless its test can do without
- * decoding strings or expanding a dictionary, or so few rows pass that reading them again is cheap. */
+ * decoding strings or expanding a dictionary, or so few rows pass that reading them again is cheap.
+ */
 static int read_blocks(struct tam_eval_input *input, size_t column, struct tam_span rows,
                        const uint64_t *mask, struct tam_block_request *blocks, tamis_error *error)
 {
@@ -86,7 +87,8 @@ static int read_blocks(struct tam_eval_input *input, size_t column, struct tam_s
     const tamis_read_request request = {.wanted = worker->scan->program.wanted,
                                         .needed = unless_full(mask, rows.length)};
 
-    blocks->only_codes = worker->has_output && worker->scan->wanted[blocks->leaf->id] && !worker->few_passed;
+    blocks->only_codes =
+        worker->has_output && worker->scan->wanted[blocks->leaf->id] && !worker->few_passed;
     worker->result->was_read = true;
     return tam_morsel_read_blocks(worker->morsel, worker->fields[column], rows, request, blocks,
                                   error);

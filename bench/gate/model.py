@@ -19,6 +19,7 @@ MAIN_KERNELS = (
     r"|in_list/(32|64)-bit(-arranged)?|in_bitset/(8-bit-small|32-bit(-small)?)"
     r"|pair/(int32|int64|float64)|minmax/(int32|int64|float64)(-nulls)?"
     r"|compact/(8|16|32|64)-bit-50%|compact/32-bit-1%|indices/(1|50)%|count/bits"
+    r"|packed/(set-3|range-12)|fastlanes/(set-3|range-12)-of-32|selection/int32-10%"
     r"|strings/(equal|equal-views|contains)|decode/float(16|64)-128)$"
 )
 

@@ -277,14 +277,17 @@ static struct choice cheapest(const struct chooser *c, struct spans spans)
     const struct tam_member_costs *costs = c->costs;
     /* The costs are for values of 4 bytes, and wider ones take longer to read. */
     const float read = (float)width / 4, wider = TAM_MAX(read - 1, 0);
+    const size_t places = list_places(c, spans, n_points);
+    const float arranged =
+        places > TAM_FEWEST_PLACES ? costs->register_bitset : costs->arranged_list;
     const float probe = costs->fetch + PROBE_STEPS * costs->scalar_step;
 
     if (spans.count <= MOST_RANGE_STEPS)
         consider(&best, (struct choice){add_ranges, (float)spans.count * (read + STEP_COST)});
     if (n_points <= MOST_LISTED && width >= 2 && width <= 8)
         consider(&best, (struct choice){add_plain_list, plain_list_cost(c, spans, n_points)});
-    if (list_places(c, spans, n_points))
-        consider(&best, (struct choice){add_arranged_list, costs->arranged_list + wider});
+    if (places)
+        consider(&best, (struct choice){add_arranged_list, arranged + wider});
     if (extent < TAM_SMALL_BITSET || width == 1)
         consider(&best, (struct choice){add_bitset, costs->small_bitset * (1 + 3 * read) / 4});
     else if (extent < costs->register_bits)

@@ -18,7 +18,7 @@
 
 #define VEC_BYTES     ((size_t)32)
 #define VEC_NATIVE    true
-#define VEC_STREAMS true
+#define VEC_STREAMS   true
 #define VEC_SIGNED_64 true
 typedef __m256i vec;
 typedef vec vmask; /* all ones or all zeros in each lane */
@@ -191,7 +191,8 @@ static TAM_INLINE struct wide wide_load(const uint8_t *at, size_t width)
     TAM_UNROLL
     for (size_t limb = 0; limb < width / 8; limb += 2, at += 16) {
         const vec even = _mm256_loadu2_m128i((const void *)(at + 2 * width), (const void *)at);
-        const vec odd = _mm256_loadu2_m128i((const void *)(at + 3 * width), (const void *)(at + width));
+        const vec odd =
+            _mm256_loadu2_m128i((const void *)(at + 3 * width), (const void *)(at + width));
 
         x.limbs[limb] = _mm256_unpacklo_epi64(even, odd);
         x.limbs[limb + 1] = _mm256_unpackhi_epi64(even, odd);

@@ -42,9 +42,9 @@ void TAM_AVX512(tam_member)(struct tam_member_slots *slots, struct tam_member_co
         .register_bits = REGISTER_BITS,
         .compare = 0.6f,
         .arranged_list = 1.6f,
-        .small_bitset = 1.8f,
-        .register_bitset = 2.0f,
-        .fetch = 11.0f,
+        .small_bitset = 1.4f,
+        .register_bitset = 2.1f,
+        .fetch = 9.5f,
         .scalar_step = 12.0f,
     };
 }

@@ -19,7 +19,7 @@
 
 #define VEC_BYTES     ((size_t)64)
 #define VEC_NATIVE    true
-#define VEC_STREAMS true
+#define VEC_STREAMS   true
 #define VEC_SIGNED_64 false
 typedef __m512i vec;
 typedef __mmask64 vmask; /* a bit for each lane */
@@ -32,7 +32,8 @@ static TAM_NOINLINE __attribute__((unused)) void copy_padded(uint8_t *to, const 
     for (size_t at = 0; at < padded_size; at += VEC_BYTES) {
         const size_t start = TAM_MIN(at, size);
 
-        _mm512_storeu_si512(to + at, _mm512_maskz_loadu_epi8(tam_low_bits(size - start), from + start));
+        _mm512_storeu_si512(to + at,
+                            _mm512_maskz_loadu_epi8(tam_low_bits(size - start), from + start));
     }
 }
 

@@ -43,8 +43,8 @@ static size_t count(const void *bits, size_t offset, size_t n)
 
         for (; n >= 16 * VEC_BYTES; n -= 16 * VEC_BYTES, at += 2 * VEC_BYTES)
             sums = vec_add(
-                sums, vec_add(vec_popcount(vec_load(at)), vec_popcount(vec_load(at + VEC_BYTES)), 8),
-                8);
+                sums,
+                vec_add(vec_popcount(vec_load(at)), vec_popcount(vec_load(at + VEC_BYTES)), 8), 8);
         vec_store(lanes, sums);
         for (size_t i = 0; i < TAM_COUNT(lanes); i++)
             total += lanes[i];

@@ -40,7 +40,7 @@ static TAM_INLINE void copy_picked(uint8_t *out, const uint8_t *values, const ui
 }
 
 static TAM_INLINE size_t compact_chunks(uint8_t *out, const uint8_t *values, const uint64_t *mask,
-                                      size_t n, size_t width)
+                                        size_t n, size_t width)
 {
     uint32_t picked[CHUNK_INDICES];
     size_t kept = 0;
@@ -70,7 +70,8 @@ enum {
 };
 
 /* Compacts 64 rows of which many are selected, and returns their size. Needs slack. */
-static TAM_INLINE size_t stage_word(uint8_t *out, const uint8_t *values, uint64_t word, size_t width)
+static TAM_INLINE size_t stage_word(uint8_t *out, const uint8_t *values, uint64_t word,
+                                    size_t width)
 {
     uint8_t *end = out;
 
@@ -78,16 +79,16 @@ static TAM_INLINE size_t stage_word(uint8_t *out, const uint8_t *values, uint64_
         prefetch_after(values + at);
     if (compress_rows(width))
         return (size_t)(compress_word(out, values, word, width) - out);
-    _Pragma("GCC unroll 8")
-    for (size_t i = 0; i < 64; i++, word >>= 1) {
+    _Pragma("GCC unroll 8") for (size_t i = 0; i < 64; i++, word >>= 1)
+    {
         memcpy(end, values + i * width, width);
         end += (word & 1) * width;
     }
     return (size_t)(end - out);
 }
 
-/* An ordinary store first reads its cache line from memory. A large output is made in L1, a piece at
- * a time, and then written with stores that do not. */
+/* An ordinary store first reads its cache line from memory. A large output is made in L1, a piece
+ * at a time, and then written with stores that do not. */
 static TAM_INLINE size_t compact_rows(uint8_t *out, const uint8_t *values, const uint64_t *mask,
                                       size_t n, size_t width)
 {

@@ -71,6 +71,10 @@ static TAM_INLINE size_t pick_entries(uint8_t *out, const uint8_t *values, size_
         for (; i + VEC_BYTES <= n; i += VEC_BYTES)
             vec_store(out + i, vec_look_up_two(vec_table(table), vec_table(table + 4),
                                                load_as_bytes(codes + 4 * i)));
+    } else if (width == 4 && count <= VEC_FEW_PICKS && VEC_NATIVE) {
+        memcpy(table, values, 4 * count);
+        for (; i + VEC_ROWS <= n; i += VEC_ROWS)
+            vec_store(out + 4 * i, vec_pick(table, vec_load(codes + 4 * i), VEC_FEW_PICKS));
     } else if (width == 4 && count <= VEC_PICKS && VEC_NATIVE) {
         memcpy(table, values, 4 * count);
         for (; i + VEC_ROWS <= n; i += VEC_ROWS)
@@ -115,7 +119,8 @@ static TAM_INLINE bool code_rows(uint8_t *out, const uint8_t *values, size_t cou
 /* Writes the ends of whole vectors of rows, from a dictionary whose sizes fit a register and add up
  * within 32 bits. Returns how many rows it took. */
 static TAM_INLINE size_t pick_ends(uint8_t *out, const uint32_t *offsets, size_t count,
-                                   const uint8_t *codes, size_t n, size_t *end, size_t width)
+                                   const uint8_t *codes, size_t n, size_t *end, size_t picks,
+                                   size_t width)
 {
     uint32_t sizes[VEC_PICKS] = {0};
     const vec start = vec_splat(*end, width);
@@ -123,12 +128,12 @@ static TAM_INLINE size_t pick_ends(uint8_t *out, const uint32_t *offsets, size_t
     uint8_t narrow[VEC_BYTES];
     size_t i = 0;
 
-    if (count > VEC_PICKS || offsets[count] - offsets[0] > UINT32_MAX / CODE_TILE)
+    if (count > picks || offsets[count] - offsets[0] > UINT32_MAX / CODE_TILE)
         return 0;
     for (size_t code = 0; code < count; code++)
         sizes[code] = offsets[code + 1] - offsets[code];
     for (; i + VEC_ROWS <= n; i += VEC_ROWS, out += VEC_ROWS * width) {
-        const vec sums = vec_prefix_sums(vec_pick(sizes, vec_load(codes + 4 * i), VEC_PICKS), 4);
+        const vec sums = vec_prefix_sums(vec_pick(sizes, vec_load(codes + 4 * i), picks), 4);
         const vec ends = vec_add(before, sums, 4);
 
         before = vec_add(before, vec_last(sums, 4), 4);
@@ -154,7 +159,12 @@ static TAM_INLINE size_t offset_rows(uint8_t *out, const uint32_t *offsets, size
         rows = TAM_MIN(n, CODE_TILE);
         if (!codes_are_below(codes, rows, count))
             return SIZE_MAX;
-        for (size_t i = pick_ends(out, offsets, count, codes, rows, &end, width); i < rows; i++) {
+
+        size_t i = count <= VEC_FEW_PICKS
+                       ? pick_ends(out, offsets, count, codes, rows, &end, VEC_FEW_PICKS, width)
+                       : pick_ends(out, offsets, count, codes, rows, &end, VEC_PICKS, width);
+
+        for (; i < rows; i++) {
             const size_t code = tam_load_uint(codes, i, 4);
 
             end += offsets[code + 1] - offsets[code];

@@ -16,8 +16,10 @@ enum form {
     BLOOM,
 };
 
-/* A bitset has one more bit than its size. */
-#define REGISTER_BITS (VEC_NATIVE ? 32 * VEC_PICKS - 1 : TAM_SMALL_BITSET)
+/* A bitset has one more bit than its size. A tier whose picks are slow sets a lower limit. */
+#ifndef REGISTER_BITS
+#define REGISTER_BITS (32 * VEC_PICKS - 1)
+#endif
 
 /* Up to this many live rows in a word, looking up only those is faster. */
 #define FEW_ROWS 8

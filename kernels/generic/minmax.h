@@ -114,8 +114,9 @@ static TAM_INLINE void minmax_rows(struct tam_extremes *out, const uint8_t *valu
                                    const void *validity, size_t offset, size_t n, fold_words *fold,
                                    enum tam_order order, size_t width)
 {
-    /* Integers without nulls are read once and need no mask, so their streams can be long. */
-    const size_t most = order != TAM_FLOAT && width <= 8 && !validity ? n : MINMAX_ROWS;
+    /* Integers without nulls are read once and need no mask, so their chunks can be longer. */
+    const size_t most =
+        order != TAM_FLOAT && width <= 8 && !validity ? tam_stream_rows(width) : MINMAX_ROWS;
     struct tam_padded padded;
     struct chunk chunk;
     struct seen seen = {0};

@@ -75,7 +75,7 @@ static TAM_INLINE bool range_rows(uint64_t *mask, const uint8_t *values, size_t 
     struct tam_padded padded;
 
     for (size_t rows; n; n -= rows, values += rows * width, mask += rows / 64) {
-        rows = tam_chunk_rows(n, n);
+        rows = tam_chunk_rows(n, TAM_STREAMS == 1 ? n : tam_stream_rows(width));
         if (rows < 64 && !*mask)
             break;
 

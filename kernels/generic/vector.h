@@ -2,9 +2,9 @@
  *
  * A tier defines `vec`, of VEC_BYTES bytes, and `vmask`, which says true or false of each lane.
  * VEC_SIGNED_64 is true if it compares lanes of 64 bits faster signed than unsigned, and VEC_NATIVE
- * is false if SIMDe emulates it. VEC_STREAMS is true if vec_stream() passes the caches. It then includes this file and defines what that declares. `width`
- * is a lane's size in bytes: 1, 2, 4 or 8. It and `order`, TAM_SIGNED or TAM_UNSIGNED, are
- * constants that fold away.
+ * is false if SIMDe emulates it. VEC_STREAMS is true if vec_stream() passes the caches. It then
+ * includes this file and defines what that declares. `width` is a lane's size in bytes: 1, 2, 4
+ * or 8. It and `order`, TAM_SIGNED or TAM_UNSIGNED, are constants that fold away.
  *
  * The shared loops build each step of 64 rows from these functions. Where a tier's instructions can
  * do a step better, the tier defines OWN_STEP_NAME and a step_name() of its own before it includes

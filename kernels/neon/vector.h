@@ -16,7 +16,7 @@
 #endif
 
 #define VEC_BYTES     ((size_t)16)
-#define VEC_STREAMS false
+#define VEC_STREAMS   false
 #define VEC_SIGNED_64 false
 typedef simde_uint8x16_t vec;
 typedef vec vmask; /* all ones or all zeros in each lane */

@@ -41,5 +41,5 @@ void tam_member_scalar(struct tam_member_slots *slots, struct tam_member_costs *
     install_member(slots);
     /* Timed on Zen 3. */
     *costs = (struct tam_member_costs){
-        .compare = 0.6f, .small_bitset = 2.0f, .fetch = 2.0f, .scalar_step = 1.5f};
+        .compare = 0.7f, .small_bitset = 2.3f, .fetch = 2.3f, .scalar_step = 1.5f};
 }

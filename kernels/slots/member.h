@@ -27,9 +27,9 @@ struct tam_member_costs {
 
     /* For a row of 4 bytes, in units of the tier's range test. */
     float compare;         /* with each member of a plain list */
-    float arranged_list;   /* this and those below are the whole test */
+    float arranged_list;   /* in TAM_FEWEST_PLACES; this and those below are the whole test */
     float small_bitset;    /* of up to TAM_SMALL_BITSET bits */
-    float register_bitset; /* of up to `register_bits` */
+    float register_bitset; /* of up to `register_bits`, or a list in more places */
     float fetch;           /* a larger bitset, or a Bloom filter */
     float scalar_step;     /* of code that takes a row at a time: one load, compare and branch */
 };

@@ -204,12 +204,13 @@ Test(public, a_large_compaction)
         tamis_kernels *k;
 
         cr_assert_eq(tamis_kernels_new(isa, &k, NULL), 0);
-        for (size_t width = 1, count; isa >= TAMIS_ISA_AVX2 && tamis_isa_available(isa) && width <= 16;
-             width *= 2) {
+        for (size_t width = 1, count;
+             isa >= TAMIS_ISA_AVX2 && tamis_isa_available(isa) && width <= 16; width *= 2) {
             size_t kept = 0;
 
-            cr_assert_eq(tamis_kernels_compact(k, width, values, (uint8_t *)selection, 0, size / width,
-                                               out, &count, NULL), 0);
+            cr_assert_eq(tamis_kernels_compact(k, width, values, (uint8_t *)selection, 0,
+                                               size / width, out, &count, NULL),
+                         0);
             for (size_t i = 0; i < size / width; i++)
                 if (tam_bit(selection, i) &&
                     memcmp(out + width * kept++, (uint8_t *)values + width * i, width) != 0)

@@ -185,7 +185,8 @@ static void test_codes(struct trial *t)
                                            TAMIS_NUMBER_INT64};
     static bool holds[MOST_ROWS];
     const struct type *type = &types[numbers[t->slot]];
-    const size_t most = type->width > 1 ? (size_t)5000 >> random_below(t, 10) : (size_t)128 << t->slot;
+    const size_t most =
+        type->width > 1 ? (size_t)5000 >> random_below(t, 10) : (size_t)128 << t->slot;
     const size_t count = random_below(t, 4) ? random_below(t, most) : most;
     tamis_predicate *predicate;
 

@@ -211,6 +211,38 @@ static int filter_built(const struct order *order, struct desk *d)
     return filter_batches(d);
 }
 
+/* Prepares a predicate of each kind, and counts the rows that it selects of one small column. */
+static int prepare_predicates(const struct order *order, struct desk *d)
+{
+    const int32_t values[] = {7, 1 << 20, 3, 1 << 29, 90000, 12, -5, 700, 4000, 8, 1 << 25, -9000};
+    const int32_t offsets[] = {0, 3, 7};
+    const tamis_string strings[] = {{"AIR", 3}, {"RA", 2}};
+    const tamis_column numbers = {.type = TAMIS_NUMBER_INT32, .values = values};
+    const tamis_column text = {TAMIS_LAYOUT_OFFSETS, TAMIS_NUMBER_INT32, offsets,
+                               .data = "AIRRAIL"};
+    tamis_selection out = {TAMIS_FORM_BYTES, (uint8_t[2]){0}, 0};
+    tamis_predicate *made[4] = {0};
+    tamis_kernels *k;
+    int status = tamis_kernels_new(TAMIS_ISA_BEST, &k, &d->error);
+
+    (void)order;
+    if (!status &&
+        !(status = tamis_predicate_range(k, numbers.type, values, values + 1, made, &d->error)) &&
+        !(status = tamis_predicate_set(k, numbers.type, values, TAM_COUNT(values), made + 1,
+                                       &d->error)) &&
+        !(status = tamis_predicate_codes(k, numbers.type, (const uint8_t *)"\xa5", 8, made + 2,
+                                         &d->error)))
+        status = tamis_predicate_strings(k, TAMIS_MATCH_PREFIX, strings, 2, made + 3, &d->error);
+    for (size_t i = 0; i < TAM_COUNT(made); i++) {
+        if (!status && !(status = tamis_predicate_test(made[i], i < 3 ? &numbers : &text, 2, NULL,
+                                                       &out, &d->error)))
+            say(d, (const char *[]){"none\n", "one\n", "two\n"}[out.count]);
+        tamis_predicate_free(made[i]);
+    }
+    tamis_kernels_free(k);
+    return status;
+}
+
 /* The vectors become bytes, a matrix, and lists again. */
 static int convert_vectors(const struct order *order, struct desk *d)
 {
@@ -424,6 +456,7 @@ const struct job *find_job(const char *name)
         {"explain", .run = explain},
         {"filter", .run = filter_pushed},
         {"filter-built", .run = filter_built},
+        {"predicates", .run = prepare_predicates},
         {"vectors", .run = convert_vectors},
         {"descriptor", .run = plan_and_run},
         {"reprint", .run = reprint},

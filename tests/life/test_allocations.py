@@ -72,6 +72,10 @@ def test_a_built_filter(starve, narrow):
     assert rows_of(starve("filter-built", narrow)) == NARROW.slice(1, 2).to_pylist()
 
 
+def test_predicates(starve, narrow):
+    assert starve("predicates", narrow).split() == [b"two", b"two", b"one", b"two"]
+
+
 def test_each_kind_of_condition(starve, tmp_path):
     columns = {
         "id": [0, 1],

@@ -347,7 +347,8 @@ static size_t list_few_rows(const struct tam_v21_read *read)
 
     if (!rows.mask || rows.count > n / TAM_PICKED_SHARE)
         return 0;
-    return read->decoder->kernels->bitmap.indices(read->decoder->scratch->row_numbers, rows.mask, n, 0);
+    return read->decoder->kernels->bitmap.indices(read->decoder->scratch->row_numbers, rows.mask, n,
+                                                  0);
 }
 
 static int pick_rows(const struct tam_v21_read *read, struct chunks chunks, size_t count)
