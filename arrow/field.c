@@ -9,6 +9,7 @@
 struct importer {
     struct tam_arena *arena;
     size_t next_id;
+    const struct tam_field *encoded; /* the outermost field whose dictionary is being imported */
     tamis_error *error;
 };
 
@@ -56,7 +57,7 @@ static int import(struct importer *in, const struct ArrowSchema *schema, int dep
         return TAM_FAIL(in->error, EOVERFLOW, "field '%s' is nested more than %d types deep",
                         field->name, TAM_MAX_TYPE_DEPTH);
     field->flags = schema->flags;
-    field->id = in->next_id++;
+    field->id = in->encoded ? in->encoded->id : in->next_id++;
 
     field->n_children = (size_t)schema->n_children;
     if (field->n_children &&
@@ -66,13 +67,16 @@ static int import(struct importer *in, const struct ArrowSchema *schema, int dep
         field->children[i].position = i;
         TAM_TRY(import(in, schema->children[i], depth + 1, &field->children[i]));
     }
-    field->n_ids = in->next_id - field->id;
+    field->n_ids = in->encoded ? 1 : in->next_id - field->id;
 
     if (schema->dictionary) {
+        const struct tam_field *outer = in->encoded;
+
         if (!(field->dictionary = tam_arena_alloc(in->arena, 1, sizeof *field)))
             return tam_out_of_memory(in->error);
+        in->encoded = outer ? outer : field;
         TAM_TRY(import(in, schema->dictionary, depth + 1, field->dictionary));
-        in->next_id = field->id + field->n_ids;
+        in->encoded = outer;
     }
     return tam_field_parse_format(in->arena, field, in->error);
 }

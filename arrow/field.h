@@ -73,7 +73,7 @@ struct tam_field {
     /* The field's place in the schema as it was imported. A projection keeps these numbers, so a
      * projected field can still find its array in a batch that has all the columns. */
     size_t position; /* among the parent's children */
-    size_t id;       /* depth first from 0 at the root, not entering dictionaries */
+    size_t id;       /* depth first from 0 at the root; within a dictionary, that of its column */
     size_t n_ids;    /* the number of ids of this field and its descendants */
 };
 

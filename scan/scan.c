@@ -26,6 +26,9 @@ static void destroy(struct tam_ref *ref)
     free(scan);
 }
 
+/* The documented size of a request to a host's source that decodes. */
+#define HOST_REQUEST_ROWS 16384
+
 static int check_not_negative(const char *name, int64_t value, tamis_error *error)
 {
     if (value < 0)
@@ -37,9 +40,9 @@ static int plan_rows(tamis_scan *scan, const tamis_scan_options *options, tamis_
 {
     struct tam_scan_spec *spec = &scan->spec;
     const struct tam_source_reader *reader = &spec->source->reader;
-    /* Decoded columns should stay in the cache. A native reader makes system calls for each column
-     * of a morsel, and two tiles halve those. */
-    const int64_t cached = reader->batch_size_bounds_reads ? TAM_TILE_ROWS : 2 * TAM_TILE_ROWS;
+    /* Decoded columns should stay in the cache. Within one tile, a column that is read late is also
+     * read only for the rows that are left. */
+    const int64_t cached = reader->batch_size_bounds_reads ? HOST_REQUEST_ROWS : TAM_TILE_ROWS;
     const int64_t usual = reader->decodes ? cached : TAMIS_DEFAULT_BATCH_SIZE;
     const int64_t batch_size = options->batch_size ? options->batch_size : usual;
 

@@ -31,8 +31,8 @@ def measure(build: Path, below: dict[str, str], cases: list[Case], rounds: int) 
 def main() -> int:
     parser = argparse.ArgumentParser(
         prog="./dev tiers",
-        description=f"Lists the kernels that are over {TOLERANCE:.0%} slower than in the tier below, "
-        "on this CPU and from L2, and fails if there is one.",
+        description=f"Lists the kernels that are over {TOLERANCE:.0%} slower than in the tier "
+        "below, on this CPU and from L2, and fails if there is one.",
     )
     add = parser.add_argument
     add("match", metavar="REGEX", nargs="?", type=pattern, default="", help="only these cases")

@@ -7,8 +7,8 @@
 #include "filter/plan/program.h"
 
 /* Small enough that masks stay in L1 while columns stream past, and that the order of conjuncts is
- * learnt early; large enough that the calls do not show. */
-#define TAM_TILE_ROWS  16384
+ * learnt early; large enough that the calls do not show, nor a reader's system calls. */
+#define TAM_TILE_ROWS  32768
 #define TAM_TILE_WORDS (TAM_TILE_ROWS / 64)
 
 /* The rows to evaluate. */

@@ -140,3 +140,13 @@ def test_a_missing_source(tamis, tmp_path, command):
     message = tamis.error(command, tmp_path / "absent")
     assert str(tmp_path / "absent") in message
     assert "No such file" in message
+
+
+def test_the_last_field_of_a_wide_struct_in_a_dictionary(tamis, save):
+    """Its number among the fields must not be taken for one among the schema's."""
+    values = pa.array([{f"f{i}": i * sign for i in range(200)} for sign in [1, -1]])
+    codes = [0, 1, 1, 0, 1]
+    path = save(pa.table({"d": pa.DictionaryArray.from_arrays(codes, values), "id": range(5)}))
+    for field in [3, 7, 15, 199]:
+        found = tamis.table(path, "--where", f"d.f{field} < 0 AND id > 1", "--columns", "id")
+        assert found["id"].to_pylist() == [2, 4]

@@ -405,7 +405,7 @@ Test(prefetch, cached_morsels_are_hardly_announced)
     struct table table = {0};
 
     expect_count(scan_of(&table, (tamis_scan_options){.where = range}), 74000);
-    cr_assert_eq(table.reads, 40);
+    cr_assert_eq(table.reads, 20);
     cr_assert_leq(table.prefetches, 3);
     cr_assert_eq(table.longest_lead, 0);
 }

@@ -47,7 +47,7 @@ void install(struct tam_member_slots *slots) { install_member(slots); }
 @pytest.mark.skipif(platform.machine() != "x86_64", reason="needs a compiler for x86-64")
 def test_lists_whose_masks_pass_through_general_registers_fail(tmp_path):
     """The shared step does that, and was timed at half the speed of AVX2 on a Zen 4."""
-    flags = [f"-m{name}" for name in "bmi bmi2 popcnt avx512bw avx512dq avx512vl".split()]
+    flags = [f"-m{name}" for name in ["bmi", "bmi2", "popcnt", "avx512bw", "avx512dq", "avx512vl"]]
     (tmp_path / "shared.c").write_text(SHARED_STEP)
     sources = {"own": ROOT / "kernels/avx512/member.c", "shared": tmp_path / "shared.c"}
     command = ["gcc", "-O3", "-c", f"-I{ROOT}", f"-I{ROOT}/include", *flags]

@@ -1,4 +1,4 @@
-"""Tests of bit-packed and FSST blocks that do not decode them give pyarrow's rows, for less work."""
+"""Bit-packed and FSST blocks, tested without decoding, give pyarrow's rows for less work."""
 
 import lance
 import numpy as np
@@ -8,10 +8,13 @@ import pytest
 import tamis
 from caps import instructions, needs_valgrind
 from helpers import read
+from test_blocks import COLUMNS
+
+pytestmark = pytest.mark.slow
 
 ROWS = 40_000
 RANDOM = np.random.default_rng(11)
-X = pc.field("x")
+x = pc.field("x")
 
 
 def store(path, values, **hints):
@@ -36,7 +39,7 @@ def with_nulls(values):
     return pc.if_else(RANDOM.random(len(values)) < 0.05, pa.scalar(None, values.type), values)
 
 
-@pytest.mark.parametrize("dtype", "int8 uint8 int16 uint16 int32 uint32 int64 uint64".split())
+@pytest.mark.parametrize("dtype", [f"{u}int{bits}" for u in ["", "u"] for bits in [8, 16, 32, 64]])
 def test_packed_integers_of_any_number_of_bits(tmp_path, dtype):
     """Each block of 1,024 has its own number of bits, and the widest have negative values."""
     info = np.iinfo(dtype)
@@ -53,11 +56,11 @@ def test_packed_integers_of_any_number_of_bits(tmp_path, dtype):
 
     for a, b in zip(bounds, bounds[3:] + bounds[:3], strict=True):
         lo, hi = sorted([a, b])
-        between = (X >= typed(lo)) & (X <= typed(hi))
+        between = (x >= typed(lo)) & (x <= typed(hi))
         check(tmp_path, table, f"x BETWEEN {lo} AND {hi}", between)
         check(tmp_path, table, f"x NOT BETWEEN {lo} AND {hi}", ~between)
-        check(tmp_path, table, f"x > {a}", X > typed(a))
-        listed = (X == typed(a)) | (X == typed(b)) | (X == typed(3)) | (X == typed(127))
+        check(tmp_path, table, f"x > {a}", x > typed(a))
+        listed = (x == typed(a)) | (x == typed(b)) | (x == typed(3)) | (x == typed(127))
         check(tmp_path, table, f"x IN ({a}, {b}, 3, 127)", listed)
 
 
@@ -65,17 +68,17 @@ def test_packed_integers_of_any_number_of_bits(tmp_path, dtype):
 def test_packed_codes(tmp_path, size):
     names = pa.array([f"name {i}" for i in range(size)])
     table = store(tmp_path, with_nulls(names.take(RANDOM.integers(0, size, ROWS))))
-    check(tmp_path, table, "x LIKE '%1%'", pc.match_substring(X, "1"))
-    check(tmp_path, table, f"x <> 'name {size - 1}'", X != f"name {size - 1}")
-    check(tmp_path, table, "x = 'absent'", X == "absent")
+    check(tmp_path, table, "x LIKE '%1%'", pc.match_substring(x, "1"))
+    check(tmp_path, table, f"x <> 'name {size - 1}'", x != f"name {size - 1}")
+    check(tmp_path, table, "x = 'absent'", x == "absent")
 
 
-WORDS = "the slyly final special requests deposits above across ironic é ü 0 42 x".split()
+WORDS = "the slyly final special requests deposits above across ironic é ü 0 42 x"
 
 
 def sentences(prefix):
     """Some are empty, and some have rare characters, which FSST escapes."""
-    words = [f"{word} " for word in WORDS] * 200 + [chr(c) for c in range(0x410, 0x450)]
+    words = [f"{word} " for word in WORDS.split()] * 200 + [chr(c) for c in range(0x410, 0x450)]
     picks = np.array(words, object)[RANDOM.integers(0, len(words), (ROWS, 9))]
     lengths = RANDOM.integers(0, 10, ROWS)
     return [prefix + "".join(row[:n]) if n else "" for row, n in zip(picks, lengths, strict=True)]
@@ -96,10 +99,10 @@ def test_fsst_equality_and_order(text):
     path, table, samples = text
     for value in samples:
         for constant in {value, value[:-1], value + "x", value[: len(value) // 2]}:
-            check(path, table, f"x = '{constant}'", X == constant)
-        check(path, table, f"x <> '{value}'", X != value)
-        check(path, table, f"x >= '{value}'", X >= value)
-    check(path, table, f"x IN {tuple(samples)}", X.isin(samples))
+            check(path, table, f"x = '{constant}'", x == constant)
+        check(path, table, f"x <> '{value}'", x != value)
+        check(path, table, f"x >= '{value}'", x >= value)
+    check(path, table, f"x IN {tuple(samples)}", x.isin(samples))
 
 
 def test_fsst_patterns(text):
@@ -110,8 +113,8 @@ def test_fsst_patterns(text):
         part = value[start : start + size]
         patterns += [f"{value[: start + 1]}%", f"%{part}%", f"%{value[start:]}", f"{value[:25]}%e_"]
     for pattern in patterns:
-        check(path, table, f"x LIKE '{pattern}'", pc.match_like(X, pattern))
-        check(path, table, f"x NOT LIKE '{pattern}'", ~pc.match_like(X, pattern))
+        check(path, table, f"x LIKE '{pattern}'", pc.match_like(x, pattern))
+        check(path, table, f"x NOT LIKE '{pattern}'", ~pc.match_like(x, pattern))
 
 
 @needs_valgrind
@@ -140,4 +143,28 @@ def test_a_key_that_is_compacted_as_it_is_tested(order):
     columns = {"x": key, "twin": key, "narrow": key.cast(pa.int32()), "box": pc.make_struct(key)}
     batch = pa.record_batch(columns).slice(13)
     found = tamis.Filter("x > 0 AND narrow <> 5", batch.schema).apply(batch)
-    assert pa.record_batch(found) == batch.filter((X > 0) & (pc.field("narrow") != 5))
+    assert pa.record_batch(found) == batch.filter((x > 0) & (pc.field("narrow") != 5))
+
+
+@pytest.mark.parametrize("version", ["2.1", "2.2"])
+@pytest.mark.parametrize("share", [0.0005, 0.02, 0.08])
+def test_few_rows_are_picked_from_each_kind_of_block(tmp_path, version, share):
+    columns = {name: values for name, (values, _) in COLUMNS.items()}
+    fields = [
+        pa.field(name, values.type, metadata={f"lance-encoding:{k}": v for k, v in hints.items()})
+        for name, (values, hints) in COLUMNS.items()
+    ]
+    extra = {
+        "narrow": pc.bit_wise_and(columns["packed"], 31).cast(pa.int8()),
+        "wide": columns["packed"].cast(pa.decimal256(50, 2)),
+        "binary": pa.array(
+            [b"%03d" % (i % 997) for i in range(len(columns["flat"]))], pa.binary(3)
+        ),
+        "encoded": columns["codes"].dictionary_encode(),
+        "lot": pa.array(RANDOM.random(len(columns["flat"]))),
+    }
+    schema = pa.schema(fields + [pa.field(name, values.type) for name, values in extra.items()])
+    table = pa.table(columns | extra, schema)
+    lance.write_dataset(table, tmp_path, data_storage_version=version)
+    found = read(tamis.scan(tmp_path, f"lot < {share:e}", batch_size=10_001))
+    assert found.to_pylist() == table.filter(pc.field("lot") < share).to_pylist()
