@@ -14,7 +14,7 @@ struct tam_arena_block {
 
 enum { FIRST_BLOCK = 4096, LARGEST_BLOCK = 1 << 20 };
 
-static void *take_words(struct tam_arena *arena, size_t size)
+static void *allocate_aligned(struct tam_arena *arena, size_t size)
 {
     if (size > arena->left) {
         const size_t usual = TAM_MIN(FIRST_BLOCK + arena->total, LARGEST_BLOCK);
@@ -38,12 +38,12 @@ static void *take_words(struct tam_arena *arena, size_t size)
     return arena->next - size;
 }
 
-static void *take(struct tam_arena *arena, size_t size)
+static void *allocate(struct tam_arena *arena, size_t size)
 {
     if (size > PTRDIFF_MAX / 2)
         return NULL;
 
-    void *memory = take_words(arena, TAM_MAX((size + 7) & ~(size_t)7, 8) + TAM_POISON_GAP);
+    void *memory = allocate_aligned(arena, TAM_MAX((size + 7) & ~(size_t)7, 8) + TAM_POISON_GAP);
 
     if (memory)
         TAM_UNPOISON(memory, size);
@@ -53,14 +53,14 @@ static void *take(struct tam_arena *arena, size_t size)
 void *tam_arena_alloc(struct tam_arena *arena, size_t count, size_t size)
 {
     size_t bytes;
-    void *memory = __builtin_mul_overflow(count, size, &bytes) ? NULL : take(arena, bytes);
+    void *memory = __builtin_mul_overflow(count, size, &bytes) ? NULL : allocate(arena, bytes);
 
     return memory ? memset(memory, 0, bytes) : NULL;
 }
 
 void *tam_arena_copy(struct tam_arena *arena, const void *bytes, size_t size)
 {
-    char *copy = size < SIZE_MAX ? take(arena, size + 1) : NULL;
+    char *copy = size < SIZE_MAX ? allocate(arena, size + 1) : NULL;
 
     if (!copy)
         return NULL;

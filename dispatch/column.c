@@ -115,9 +115,7 @@ int tam_host_select(const struct tamis_kernels *kernels, size_t n, const tamis_s
         store_tile(kernels, mask, out, row, rows);
     }
     if (rest.form == TAMIS_FORM_INDICES && rest.count)
-        return TAM_FAIL(error, EINVAL,
-                        "index %zu of the selection is out of order, or beyond the %zu rows",
-                        (size_t)tam_load_uint(rest.data, 0, 4), n);
+        return tam_bad_index(tam_load_uint(rest.data, 0, 4), n, error);
     return 0;
 }
 

@@ -2,6 +2,7 @@
 #ifndef TAMIS_DISPATCH_COLUMN_H
 #define TAMIS_DISPATCH_COLUMN_H
 
+#include "base/error.h"
 #include "dispatch/number.h"
 #include "kernels/table.h"
 
@@ -24,7 +25,13 @@ static inline void tam_host_drop_nulls(const struct tamis_kernels *kernels,
                                        size_t n)
 {
     if (column->validity)
-        kernels->bitmap.logic[TAM_AND](mask, column->validity, row, n);
+        kernels->bitmap.logic[TAM_AND](mask, column->validity, column->validity_offset + row, n);
+}
+
+static inline int tam_bad_index(size_t index, size_t n, tamis_error *error)
+{
+    return TAM_FAIL(error, EINVAL,
+                    "index %zu of the selection is out of order, or beyond the %zu rows", index, n);
 }
 
 /* Narrows a mask over the n rows from `row`. */

@@ -18,7 +18,7 @@ int tam_block_write_words(const struct tam_decoder *decoder, const struct tam_bl
 
     switch (block->kind) {
     case TAM_BLOCK_PACKED:
-        if (block->packed_bits == TAM_BITS_PER_GROUP)
+        if (block->packed_bits == TAM_BITS_IN_HEADER)
             return tam_bitpack_inline(kernels, data, width, n, out, decoder->error);
         return tam_bitpack_out_of_line(kernels, data, width, block->packed_bits, n, out,
                                        decoder->error);
@@ -47,7 +47,7 @@ int tam_block_flatten(struct tam_decoder *decoder, struct tam_block *block)
 
 bool tam_block_is_group(const struct tam_block *block, struct tam_group *out)
 {
-    const size_t header = block->packed_bits == TAM_BITS_PER_GROUP ? block->width : 0;
+    const size_t header = block->packed_bits == TAM_BITS_IN_HEADER ? block->width : 0;
 
     if (block->kind != TAM_BLOCK_PACKED || block->count != TAM_BLOCK_VALUES ||
         tam_popcount(block->width) != 1 || block->width > 8 || block->data.size <= header)

@@ -12,8 +12,9 @@
 /* The most fixed-size lists, one within the other, in a value. */
 #define TAM_MOST_FIXED_LISTS 8
 
-/* As `packed_bits`: each group of packed words follows a word that gives its number of bits. */
-#define TAM_BITS_PER_GROUP SIZE_MAX
+/* A value of `packed_bits`: each group of packed words follows a header, one word that gives its
+ * number of bits. */
+#define TAM_BITS_IN_HEADER SIZE_MAX
 
 enum tam_block_kind {
     TAM_BLOCK_FLAT,     /* `data`, and for strings `offsets`, laid out as in Arrow */
@@ -36,7 +37,7 @@ struct tam_dictionary {
     const uint32_t *offsets; /* NULL unless they are strings */
 };
 
-/* A zeroed block is flat, and has any number of blank values: zeros, or empty strings. */
+/* A flat block without `data` has only blank values: zeros, or empty strings. */
 struct tam_block {
     enum tam_block_kind kind;
     size_t count; /* of its values */
@@ -62,9 +63,10 @@ static inline bool tam_block_needs_flattening(const struct tam_block *block)
     return block->kind >= TAM_BLOCK_PACKED;
 }
 
-/* For a block that needs flattening: writes its words to `out`, which has room for
- * tam_block_room() bytes, and slack. */
+/* How many bytes tam_block_write_words() may write. Packed words come out in whole groups. */
 size_t tam_block_room(const struct tam_block *block);
+
+/* For a block that needs flattening: writes its words to `out`, which needs slack. */
 TAM_MUST_USE int tam_block_write_words(const struct tam_decoder *decoder,
                                        const struct tam_block *block, void *out);
 
@@ -102,7 +104,7 @@ static inline int tam_bad_runs(const struct tam_decoder *decoder)
 /* The part of a block that lies within the rows that were asked for. */
 struct tam_block_part {
     const struct tam_block *block;
-    struct tam_rows rows;     /* of the block, with the selection among them; never none */
+    struct tam_rows rows;     /* of the block; at least one of them is selected */
     const uint64_t *validity; /* a bit for each of those rows; NULL if none is null */
     size_t position;          /* of the first of them among the rows that were asked for */
 };
@@ -114,8 +116,7 @@ struct tam_block_request {
     /* With `only_codes`, the reader is to decline unless each block has a dictionary, or is FSST
      * and `takes_fsst` is set. */
     bool only_codes, takes_fsst;
-    /* Called in row order, for each block that holds a selected row. The part lasts for the call.
-     */
+    /* Called in row order, for each block with a selected row. The part lasts for the call. */
     int (*visit)(struct tam_block_request *request, struct tam_decoder *decoder,
                  const struct tam_block_part *part);
     /* The reader sets this before the first visit. It declines by leaving it false. */

@@ -4,8 +4,9 @@
 
 #include "encoding/values.h"
 
-/* Decodes a block into a dictionary of values of `type`. The caller releases out->held, which stays
- * as it was after a failure. The dictionary may also point into the arena. */
+/* Decodes a block into a dictionary of values of `type`, which must not be nested. The caller
+ * releases out->held, which stays as it was after a failure. The dictionary may also point into the
+ * arena. */
 TAM_MUST_USE int tam_dictionary_decode(struct tam_decoder *decoder, struct tam_arena *arena,
                                        const struct tam_field *type, const struct tam_block *block,
                                        struct tam_dictionary *out);

@@ -152,10 +152,11 @@ static void find_hits(const struct tam_fsst_sieve *sieve, const struct tamis_ker
 
     tam_mask_fill(hits, n);
     keep_codes(kernels, hits, codes, n, sieve->lone);
+    pairs[(n - 1) / 64] = 0; /* the last code may be alone in its word, and have no next one */
     tam_mask_fill(pairs, n_pairs);
     keep_codes(kernels, pairs, codes, n_pairs, sieve->first);
     keep_codes(kernels, pairs, codes + 1, n_pairs, sieve->second);
-    kernels->bitmap.logic[TAM_OR](hits, pairs, 0, n_pairs);
+    kernels->bitmap.logic[TAM_OR](hits, pairs, 0, n);
 }
 
 /* Whether a hit holds up, given the code after it. The byte after an escape may look like any code,

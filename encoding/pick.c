@@ -28,33 +28,41 @@ static int pick_strings(struct tam_values *values, const struct tam_block *block
     return 0;
 }
 
-/* Returns false if the runs end before a row. */
+/* A run, and the row at which it starts. */
+struct run {
+    size_t index, start;
+};
+
+/* Moves on to the run that holds `row`. Returns false if the runs end before it. */
+static TAM_INLINE bool seek_run(struct run *run, struct tam_bytes lengths, size_t row)
+{
+    /* Passes over eight runs at a time, adding their lengths in lanes of 16 bits. */
+    for (; run->index + 8 <= lengths.size; run->index += 8) {
+        const uint64_t eight = tam_load_uint(lengths.data + run->index, 0, 8);
+        const uint64_t low = 0x00ff00ff00ff00ff;
+        const size_t sum = ((eight & low) + (eight >> 8 & low)) * 0x0001000100010001 >> 48;
+
+        if (run->start + sum > row)
+            break;
+        run->start += sum;
+    }
+    while (run->index < lengths.size && run->start + lengths.data[run->index] <= row)
+        run->start += lengths.data[run->index++];
+    return run->index < lengths.size;
+}
+
+/* Returns false if the runs end before the block does: any of their lengths may then be wrong. */
 static TAM_INLINE bool pick_runs(uint8_t *out, const struct tam_block *block, struct picks picks,
                                  size_t width)
 {
-    const struct tam_bytes lengths = block->run_lengths;
-    size_t run = 0, start = 0;
+    struct run run = {0};
 
     for (size_t i = 0; i < picks.count; i++) {
-        const size_t row = row_at(picks, i);
-
-        /* Passes over eight runs at a time, adding their lengths in lanes of 16 bits. */
-        for (; run + 8 <= lengths.size; run += 8) {
-            const uint64_t eight = tam_load_uint(lengths.data + run, 0, 8),
-                           low = 0x00ff00ff00ff00ff;
-            const size_t sum = ((eight & low) + (eight >> 8 & low)) * 0x0001000100010001 >> 48;
-
-            if (start + sum > row)
-                break;
-            start += sum;
-        }
-        for (; run < lengths.size && start + lengths.data[run] <= row; run++)
-            start += lengths.data[run];
-        if (run == lengths.size)
+        if (!seek_run(&run, block->run_lengths, row_at(picks, i)))
             return false;
-        memcpy(out + i * width, block->data.data + run * width, width);
+        memcpy(out + i * width, block->data.data + run.index * width, width);
     }
-    return true;
+    return seek_run(&run, block->run_lengths, block->count - 1);
 }
 
 static TAM_INLINE int pick_words(struct tam_decoder *decoder, uint8_t *out, struct tam_block *block,

@@ -18,7 +18,7 @@ struct short_string {
     char bytes[12];
 };
 
-/* `mode` is a dictionary, with codes of 2 bits: 0, 1, 2, 3, 0, 1, 1, 0. */
+/* `mode` is a dictionary, with codes of 2 bits packed as in Parquet: 0, 1, 2, 3, 0, 1, 1, 0. */
 static const struct short_string modes[MODES] = {
     {3, "AIR"}, {4, "RAIL"}, {4, "SHIP"}, {5, "TRUCK"}};
 static const uint8_t mode_codes[] = {0xe4, 0x14};
@@ -71,6 +71,7 @@ int main(void)
     check(tamis_kernels_new(TAMIS_ISA_BEST, &kernels, &error));
     check(tamis_predicate_range(kernels, TAMIS_NUMBER_INT64, &least, &most, &price_test, &error));
 
+    /* Once for each dictionary. */
     tamis_predicate *mode_test = prepare_modes(kernels);
 
     /* For each chunk. Two selection vectors take turns as the input and the output. */

@@ -82,7 +82,7 @@ static TAM_NOINLINE int test_by_masks(const tamis_predicate *p, const tamis_colu
     return tam_host_select(&p->kernels, n, in, out, test_tile, &(struct tester){p, column}, error);
 }
 
-static size_t keep_valid(uint32_t *rows, size_t count, const uint8_t *validity)
+static size_t keep_valid(uint32_t *rows, size_t count, const tamis_column *column)
 {
     size_t kept = 0;
 
@@ -90,7 +90,7 @@ static size_t keep_valid(uint32_t *rows, size_t count, const uint8_t *validity)
         const uint32_t row = rows[i];
 
         rows[kept] = row;
-        kept += tam_bit(validity, row);
+        kept += tam_bit(column->validity, column->validity_offset + row);
     }
     return kept;
 }
@@ -103,8 +103,10 @@ int tamis_predicate_test(const tamis_predicate *p, const tamis_column *column, s
     if (!in || in->form != TAMIS_FORM_INDICES || out->form != TAMIS_FORM_INDICES ||
         !p->listed_range || column->layout != TAMIS_LAYOUT_NUMBERS || column->type != p->type)
         return test_by_masks(p, column, n, in, out, error);
+    if (in->count && tam_load_uint(in->data, in->count - 1, 4) >= n)
+        return tam_bad_index(tam_load_uint(in->data, in->count - 1, 4), n, error);
     out->count = p->listed_range(out->data, in->data, in->count, column->values, &p->range);
     if (column->validity)
-        out->count = keep_valid(out->data, out->count, column->validity);
+        out->count = keep_valid(out->data, out->count, column);
     return 0;
 }

@@ -130,7 +130,7 @@ static int test_runs(const struct tester *t, const struct tam_block *block, stru
         if (!tam_bit(passing, run) && start < last && end > first)
             tam_mask_assign(mask, TAM_MAX(start, first) - first, TAM_MIN(end, last) - first, false);
     }
-    return end == block->count ? 0 : tam_bad_runs(t->decoder);
+    return end >= block->count ? 0 : tam_bad_runs(t->decoder);
 }
 
 /* Decodes the strings in `undecided`, and clears in `mask` those that fail. */

@@ -51,7 +51,7 @@ static size_t word_length(const char *text)
 
 static size_t symbol_length(const char *text)
 {
-    /* A symbol comes before those that it starts with. */
+    /* The first match wins, so `<=>` must come before `<=`. */
     static const char longer[][5] = {"<=>", "<=", ">=",   "<>",  "!=",  "==",  "||", "::",  "<<",
                                      ">>>", ">>", "**",   "//",  "->>", "->",  "=>", ":=",  "<->",
                                      "<@",  "@>", "@@",   "^@",  "&&",  "#>>", "#>", "~~*", "~~~",
@@ -141,6 +141,7 @@ static enum tam_token scan_number(const char *text, size_t *length)
             *length += 1 + tam_number_length(text + *length + 1);
         return TAM_TOKEN_FOREIGN;
     }
+    /* Other dialects have numbers such as 0x1F, and Spark has suffixes, as in 10L and 1.5BD. */
     *length += n;
     return has_base || tam_is_any_word(letters, n, "BD D F L S Y") ? TAM_TOKEN_FOREIGN
                                                                    : TAM_TOKEN_JUNK;

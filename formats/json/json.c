@@ -12,7 +12,8 @@ static uint32_t utf16_unit(struct tam_bytes text, size_t at, bool is_big_endian)
                : 0;
 }
 
-/* As PowerShell redirects output. A lone surrogate stays one, and the parser refuses it. */
+/* PowerShell writes redirected output as UTF-16. A lone surrogate becomes invalid UTF-8, which the
+ * parser refuses. */
 static void from_utf16(struct tam_text *out, struct tam_bytes text)
 {
     const bool is_big_endian = text.data[0] == 0xfe;
@@ -46,6 +47,7 @@ static int parse_utf8(struct tam_bytes text, const char *what, json_t **out, tam
     if (!status)
         return json_is_object(*out) ? 0 : TAM_FAIL(error, EINVAL, "%s is no JSON object", what);
 
+    /* Jansson ends its message with a piece of the text, which may hold a secret. */
     char *quotation = strstr(fault.text, " near '");
 
     if (quotation || (quotation = strstr(fault.text, " '\\u")))

@@ -12,7 +12,7 @@
  *
  * Kernels allocate nothing, and any number of threads may share a handle or a predicate. Their only
  * failure is EINVAL, for example for a type, width or operation that they do not support. A kernel
- * that fails has written nothing, unless the fault is a row number. */
+ * that fails has written nothing, except that a bad index leaves the output undefined. */
 #ifndef TAMIS_KERNELS_H
 #define TAMIS_KERNELS_H
 
@@ -157,30 +157,33 @@ typedef enum tamis_layout {
     /* `values` has n unsigned integers of `bits` bits, from 1 to 32. They lie end to end from the
      * lowest bit of the first byte, as in Parquet. `type` must be TAMIS_NUMBER_UINT32. */
     TAMIS_LAYOUT_PACKED,
-    /* Strings: `values` has n + 1 offsets into `data`. They never decrease, and their `type` is an
-     * integer of 32 or 64 bits. */
+    /* Strings: `values` has n + 1 offsets into `data`. Their `type` is an integer of 32 or 64 bits.
+     * They must never decrease, not even at rows that are null or unselected. */
     TAMIS_LAYOUT_OFFSETS,
     /* Strings of 16 bytes each, as in DuckDB and Velox: a uint32 size, and then a string of up to
-     * 12 bytes, or else its first 4 bytes and a pointer to all of it. Only the pointers of rows
-     * that are selected and not null are followed. */
+     * 12 bytes, or else its first 4 bytes and a pointer to all of it. The bytes after a short
+     * string may be anything. Only the pointers of rows that are selected and not null are
+     * followed. */
     TAMIS_LAYOUT_POINTERS,
 } tamis_layout;
 
-/* Members that the layout does not mention are ignored. */
+/* `validity` applies to every layout. Other members that the layout does not mention are ignored.
+ */
 typedef struct tamis_column {
     tamis_layout layout;
     tamis_number type;
     const void *values, *data;
     size_t bits;
-    const uint8_t *validity; /* a bitmap from bit 0, or NULL if no row is null */
+    const uint8_t *validity; /* a bitmap, or NULL if no row is null */
+    size_t validity_offset;  /* the bit of `validity` that belongs to row 0 */
 } tamis_column;
 
 typedef enum tamis_form {
     TAMIS_FORM_BITMAP, /* from bit 0 */
     TAMIS_FORM_BYTES,  /* a byte for each row: any but 0 selects it, and kernels write 1 */
-    /* A selection vector: `count` uint32 row numbers, in rising order and below n, which is not
-     * always checked. As an output, it
-     * needs room for as many rows as the input selects, and slack. */
+    /* A selection vector: `count` uint32 row numbers. They must rise strictly and be below n, or
+     * the behaviour is undefined. As an output, it needs room for as many rows as the input
+     * selects, and slack. */
     TAMIS_FORM_INDICES,
 } tamis_form;
 
@@ -216,22 +219,26 @@ typedef enum tamis_comparison {
 } tamis_comparison;
 
 /* A test of one column against constants, prepared for the tier of a handle. The four functions
- * that make one copy all that they need, also the handle. They fail with EINVAL or ENOMEM. Floats
- * compare as in C: -0 equals 0, and a NaN equals nothing and lies in no range. */
+ * that make one keep no pointer, so their arguments and the handle may be freed afterwards. They
+ * fail with EINVAL or ENOMEM. Floats compare as in C: -0 equals 0, and a NaN equals nothing and
+ * lies in no range. */
 typedef struct tamis_predicate tamis_predicate;
 
-/* lo <= x && x <= hi, where `lo` and `hi` each point to one value of `type`. */
+/* lo <= x && x <= hi, where `lo` and `hi` each point to one value of `type`. For x < c, pass the
+ * type's least value (or -infinity) and the value just below c. */
 TAMIS_API int tamis_predicate_range(const tamis_kernels *kernels, tamis_number type, const void *lo,
                                     const void *hi, tamis_predicate **out, tamis_error *error);
 
-/* x is one of `count` values of `type`. They may come in any order, and repeat. */
+/* x is one of `count` values of `type`. They may come in any order and repeat, and there may be
+ * none. */
 TAMIS_API int tamis_predicate_set(const tamis_kernels *kernels, tamis_number type,
                                   const void *values, size_t count, tamis_predicate **out,
                                   tamis_error *error);
 
 /* For the codes of a dictionary of `count` entries: bit x of the bitmap `passing` is set. To get
- * that bitmap, test the dictionary as a column. A code outside the dictionary fails. `type` is an
- * integer of up to 64 bits. */
+ * that bitmap, test the dictionary as a column. A code outside the dictionary does not pass, unless
+ * this predicate is negated: for NOT, negate the test of the dictionary. `type` is an integer of up
+ * to 64 bits. */
 TAMIS_API int tamis_predicate_codes(const tamis_kernels *kernels, tamis_number type,
                                     const uint8_t *passing, size_t count, tamis_predicate **out,
                                     tamis_error *error);
@@ -252,8 +259,9 @@ TAMIS_API int tamis_predicate_test(const tamis_predicate *predicate, const tamis
                                    size_t n, const tamis_selection *in, tamis_selection *out,
                                    tamis_error *error);
 
-/* Selects the rows of `in` where neither column is null and `a` compares so with `b`. Both must be
- * numbers of one type, or both strings. As in C, a NaN passes only TAMIS_COMPARE_NE. */
+/* Selects the rows of `in` where neither column is null and `a` compares so with `b`. Both must
+ * have TAMIS_LAYOUT_NUMBERS and one type, or both be strings. As in C, a NaN passes only
+ * TAMIS_COMPARE_NE. */
 TAMIS_API int tamis_kernels_compare(const tamis_kernels *kernels, tamis_comparison comparison,
                                     const tamis_column *a, const tamis_column *b, size_t n,
                                     const tamis_selection *in, tamis_selection *out,

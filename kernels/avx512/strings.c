@@ -2,7 +2,8 @@
 #include "kernels/string_row.h"
 
 #ifdef __AVX512VBMI2__
-/* A byte permute reaches across two whole vectors, so all 16 rows share one window. */
+/* This layer also has VBMI, whose byte permute picks from two whole vectors. So one load of 128
+ * bytes holds the heads of 16 short strings. */
 #define OWN_PICK_LIMBS
 #define WINDOW_BYTES 64
 static TAM_INLINE vec pick_limbs(const struct tam_strings *s, size_t row, size_t parts,

@@ -15,8 +15,8 @@ enum alignment {
     AT_TOP,    /* with junk below */
 };
 
-/* A block is taken in eighths of two words. Within an eighth, the place of each row is a constant
- * once the loops are unrolled. */
+/* A block is tested an eighth at a time: 128 rows, or two words of the mask. Within an eighth, the
+ * place of each row is a constant once the loops are unrolled. */
 enum { EIGHTH = TAM_BLOCK_VALUES / 8 };
 
 /* Loads `count` vectors of values that share a stripe, from the one at `index` of an eighth. */

@@ -123,7 +123,7 @@ static TAM_INLINE vec untyped(vec v)
     return v;
 }
 
-static TAM_INLINE vec narrow_min(vec a, vec b, enum tam_order order, size_t width)
+static TAM_INLINE vec min_up_to_32(vec a, vec b, enum tam_order order, size_t width)
 {
     const bool is_signed = order == TAM_SIGNED;
 
@@ -139,7 +139,7 @@ static TAM_INLINE vec narrow_min(vec a, vec b, enum tam_order order, size_t widt
     }
 }
 
-static TAM_INLINE vec narrow_max(vec a, vec b, enum tam_order order, size_t width)
+static TAM_INLINE vec max_up_to_32(vec a, vec b, enum tam_order order, size_t width)
 {
     const bool is_signed = order == TAM_SIGNED;
 
@@ -159,14 +159,14 @@ static TAM_INLINE vec vec_min(vec a, vec b, enum tam_order order, size_t width)
 {
     if (width == 8)
         return vec_select(vec_greater(a, b, order, 8), b, a, 8);
-    return untyped(narrow_min(a, b, order, width));
+    return untyped(min_up_to_32(a, b, order, width));
 }
 
 static TAM_INLINE vec vec_max(vec a, vec b, enum tam_order order, size_t width)
 {
     if (width == 8)
         return vec_select(vec_greater(a, b, order, 8), a, b, 8);
-    return untyped(narrow_max(a, b, order, width));
+    return untyped(max_up_to_32(a, b, order, width));
 }
 
 /* The intrinsics take only literals, or a count for each lane, which SIMDe emulates slowly. */
@@ -262,25 +262,27 @@ static TAM_INLINE vmask vmask_load(const uint64_t *word, size_t i, size_t width)
 {
     const size_t first = i * (VEC_BYTES / width);
     const vec byte = vdupq_n_u8((uint8_t)tam_load_uint(word, first / 8, 1));
-    vec bits = byte, own;
+    vec bits = byte, row_bits;
 
     switch (width) {
     case 1:
         bits = vec_even(byte, vdupq_n_u8((uint8_t)tam_load_uint(word, first / 8 + 1, 1)));
-        own = vec_splat(0x8040201008040201, 8);
+        row_bits = vec_splat(0x8040201008040201, 8);
         break;
     case 2:
-        own = vec_from_words(0x0808040402020101, 0x8080404020201010);
+        row_bits = vec_from_words(0x0808040402020101, 0x8080404020201010);
         break;
     case 4:
         /* Sixteen rows share a splat. At 8 bytes, their own bits would take too many registers. */
         bits = vec_splat(tam_load_uint(word, first / 16, 2), 2);
-        own = vec_shift_left(vec_from_words(0x0002000200010001, 0x0008000800040004), first % 16);
-        return BYTES(u16, vtstq_u16(AS(u16, bits), AS(u16, own)));
+        row_bits =
+            vec_shift_left(vec_from_words(0x0002000200010001, 0x0008000800040004), first % 16);
+        return BYTES(u16, vtstq_u16(AS(u16, bits), AS(u16, row_bits)));
     default:
-        own = vec_shift_left(vec_from_words(0x0101010101010101, 0x0202020202020202), first % 8);
+        row_bits =
+            vec_shift_left(vec_from_words(0x0101010101010101, 0x0202020202020202), first % 8);
     }
-    return vtstq_u8(bits, own);
+    return vtstq_u8(bits, row_bits);
 }
 
 static TAM_INLINE vmask narrow_four(const vmask *results)
@@ -308,9 +310,9 @@ static TAM_INLINE vmask vmask_narrow(const vmask *results, size_t width)
 /* NEON has no movemask: give each row its bit, and add neighbours until eight share a byte. */
 static TAM_INLINE uint64_t vmask_word(const vmask *groups)
 {
-    const vec own = vec_splat(0x8040201008040201, 8);
-    const vec low = vpaddq_u8(vec_and(groups[0], own), vec_and(groups[1], own));
-    const vec high = vpaddq_u8(vec_and(groups[2], own), vec_and(groups[3], own));
+    const vec row_bits = vec_splat(0x8040201008040201, 8);
+    const vec low = vpaddq_u8(vec_and(groups[0], row_bits), vec_and(groups[1], row_bits));
+    const vec high = vpaddq_u8(vec_and(groups[2], row_bits), vec_and(groups[3], row_bits));
     const vec fours = vpaddq_u8(low, high);
 
     return vgetq_lane_u64(AS(u64, vpaddq_u8(fours, fours)), 0);
@@ -318,10 +320,10 @@ static TAM_INLINE uint64_t vmask_word(const vmask *groups)
 
 static TAM_INLINE uint32_t vmask_bits(vmask m, size_t width)
 {
-    const vec own =
+    const vec row_bits =
         width == 4 ? vec_from_words(0x0000000200000001, 0x0000000800000004) : vec_from_words(1, 2);
 
-    return vaddvq_u32(AS(u32, vec_and(m, own)));
+    return vaddvq_u32(AS(u32, vec_and(m, row_bits)));
 }
 
 #endif

@@ -1,3 +1,4 @@
+/* The reference for tests on bit-packed FastLanes blocks: it unpacks one value at a time. */
 #include "kernels/slots/fastlanes.h"
 
 static TAM_INLINE void block_range(uint64_t *mask, const void *packed, size_t bits,

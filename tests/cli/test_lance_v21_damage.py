@@ -117,6 +117,21 @@ def test_faults_are_named(tamis, tmp_path, name, buffer, offset, replacement, me
 
 
 @pytest.mark.parametrize(
+    "query",
+    [[], ["--where", "n IN (350, 450)"], ["--where", "x > 0", "--columns", "n"]],
+    ids=["decoded", "picked", "tested"],
+)
+def test_runs_that_end_early_fail_however_they_are_read(tamis, tmp_path, query):
+    table = pa.table({"x": [i // 400 * 10**15 for i in range(ROWS)], "n": range(ROWS)})
+    columns.write(tmp_path, table, "2.1")
+    file = tmp_path / "data/pages.lance"
+    intact = file.read_bytes()
+    assert bytes([255, 145] * 5) in intact  # a run of 400 is stored as two
+    file.write_bytes(intact.replace(bytes([255, 145]), bytes([255, 45]), 1))
+    assert "runs do not match their values" in tamis.error("scan", tmp_path, *query)
+
+
+@pytest.mark.parametrize(
     ("known", "unknown", "message"),
     [
         # The tag of inline bit-packing of 32 bits, and the name of the message.

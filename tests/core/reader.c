@@ -393,10 +393,10 @@ Test(prefetch, uncached_morsels_are_announced_ahead_of_their_reads)
 
         expect_count(scan_of(&table, (tamis_scan_options){.where = range, .threads = threads}),
                      74000);
-        cr_assert_eq(table.rows_announced[0], ROWS - TAM_TILE_ROWS); /* all but the first */
+        cr_assert_eq(table.rows_announced[0], ROWS - GROUP); /* all but the first */
         cr_assert_eq(table.rows_announced[1], 0);
-        cr_assert_geq(table.rows_announced_when_read, ROWS - TAM_TILE_ROWS);
-        cr_assert(threads > 1 || table.longest_lead >= 3 * TAM_TILE_ROWS);
+        cr_assert_geq(table.rows_announced_when_read, ROWS - GROUP);
+        cr_assert(threads > 1 || table.longest_lead >= 3 * GROUP);
     }
 }
 
@@ -433,8 +433,8 @@ Test(prefetch, no_morsel_that_a_limit_may_rule_out_is_announced)
                 .where = "twin >= 0", .has_limit = true, .limit = limit, .threads = threads};
 
             expect_ids(scan_of(&table, options), 0, limit);
-            cr_assert_lt(table.announced_end, limit + TAM_TILE_ROWS);
-            cr_assert_eq(table.announced_end >= limit, limit > TAM_TILE_ROWS);
+            cr_assert_lt(table.announced_end, limit + GROUP);
+            cr_assert_eq(table.announced_end >= limit, limit > GROUP);
         }
     }
 }

@@ -10,7 +10,7 @@ static struct selections {
     tamis_selection given, *in, out;
     bool passes[MOST_ROWS];
     uint32_t rows[MOST_ROWS];
-    uint8_t validity[2][MOST_ROWS / 8];
+    uint8_t validity[2][MOST_ROWS / 8 + 16];
 } s;
 
 static void *selection_buffer(struct trial *t, tamis_form form, size_t count, size_t slack)
@@ -52,10 +52,10 @@ static const uint8_t *draw_validity(struct trial *t, size_t column)
 {
     if (random_below(t, 2))
         return NULL;
-    for (size_t i = 0; i < (t->n + 7) / 8; i++)
+    for (size_t i = 0; i < (t->offset + t->n + 7) / 8; i++)
         s.validity[column][i] = (uint8_t)(random_word(t) | random_word(t));
     for (size_t i = 0; i < t->n; i++)
-        s.passes[i] &= tam_bit(s.validity[column], i);
+        s.passes[i] &= tam_bit(s.validity[column], t->offset + i);
     return s.validity[column];
 }
 
@@ -101,7 +101,10 @@ static void test_select(struct trial *t)
 /* For uint32 it may pack them, and then cuts `values` down to what it packed. */
 static tamis_column number_column(struct trial *t, const struct type *type, uint8_t *values)
 {
-    tamis_column column = {.type = type->number, .values = values, .validity = draw_validity(t, 0)};
+    tamis_column column = {.type = type->number,
+                           .values = values,
+                           .validity = draw_validity(t, 0),
+                           .validity_offset = t->offset};
 
     if (type->number != TAMIS_NUMBER_UINT32 || !random_below(t, 4))
         return column;
@@ -115,7 +118,8 @@ static tamis_column number_column(struct trial *t, const struct type *type, uint
         for (size_t bit = 0, at = i * bits; bit < bits; bit++, at++)
             packed[at / 8] |= (uint8_t)(tam_bit(values + 4 * i, bit) << at % 8);
     }
-    return (tamis_column){TAMIS_LAYOUT_PACKED, type->number, packed, NULL, bits, column.validity};
+    return (tamis_column){TAMIS_LAYOUT_PACKED, type->number, packed, NULL, bits,
+                          column.validity,     t->offset};
 }
 
 /* As random_bound(), but at times a NaN, and at times -1 or the greatest integer. */
@@ -233,8 +237,14 @@ static void test_compare_numbers(struct trial *t)
 
     uint8_t *x = random_values(t, type->order, type->width);
     const uint8_t *y = random_values(t, type->order, type->width);
-    const tamis_column a = {.type = type->number, .values = x, .validity = draw_validity(t, 0)};
-    const tamis_column b = {.type = type->number, .values = y, .validity = draw_validity(t, 1)};
+    const tamis_column a = {.type = type->number,
+                            .values = x,
+                            .validity = draw_validity(t, 0),
+                            .validity_offset = t->offset};
+    const tamis_column b = {.type = type->number,
+                            .values = y,
+                            .validity = draw_validity(t, 1),
+                            .validity_offset = t->offset};
 
     for (size_t i = 0; i < t->n; i++, x += type->width, y += type->width) {
         if (!random_below(t, 3))
@@ -283,13 +293,17 @@ static tamis_column string_column(struct trial *t, const uint8_t *validity, tami
         strings[i] = draw_string(t, data + at, strings[i].size);
     if (width == 16) {
         write_pointers(t, rows, strings);
-        return (tamis_column){TAMIS_LAYOUT_POINTERS, .values = rows, .validity = validity};
+        return (tamis_column){TAMIS_LAYOUT_POINTERS, .values = rows, .validity = validity,
+                              .validity_offset = t->offset};
     }
     for (size_t i = 0; i <= t->n; i++)
         tam_store_int(rows, i, width, i < t->n ? strings[i].data - data : (int64_t)size);
     return (tamis_column){TAMIS_LAYOUT_OFFSETS,
-                          width == 4 ? TAMIS_NUMBER_INT32 : TAMIS_NUMBER_UINT64, rows,
-                          size ? data : NULL, .validity = validity};
+                          width == 4 ? TAMIS_NUMBER_INT32 : TAMIS_NUMBER_UINT64,
+                          rows,
+                          size ? data : NULL,
+                          .validity = validity,
+                          .validity_offset = t->offset};
 }
 
 static bool is_at_most(tamis_string a, tamis_string b)
@@ -436,6 +450,7 @@ Test(public_columns, wrong_arguments_are_refused)
     tamis_kernels_free(k);
     REFUSED(tamis_predicate_test(p, &floats, 10, &beyond, &out, &error), "type");
     REFUSED(tamis_predicate_test(p, &text, 1, NULL, &out, &error), "type");
+    REFUSED(tamis_predicate_test(p, &ints, 9, &beyond, &out, &error), "index 9");
     REFUSED(tamis_predicate_test(p, &too_wide, 1, NULL, &out, &error), "1 to 32 bits");
     cr_expect_eq(tamis_predicate_test(p, &ints, 10, &beyond, &out, NULL), 0);
     cr_expect_eq(out.count, 2);

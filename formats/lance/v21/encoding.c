@@ -217,8 +217,8 @@ int tam_v21_block_of(const struct tam_decoder *decoder, const struct tam_v21_enc
         out->kind = TAM_BLOCK_PACKED;
         /* No stored number of bits may pass for the special one. */
         out->packed_bits = encoding->form == TAM_V21_INLINE_PACKED
-                               ? TAM_BITS_PER_GROUP
-                               : TAM_MIN(encoding->packed_bits, TAM_BITS_PER_GROUP - 1);
+                               ? TAM_BITS_IN_HEADER
+                               : TAM_MIN(encoding->packed_bits, TAM_BITS_IN_HEADER - 1);
         return 0;
     case TAM_V21_RUNS:
         out->kind = TAM_BLOCK_RUNS;

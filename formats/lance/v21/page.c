@@ -127,9 +127,12 @@ static int parse_codes(const struct parser *p, const TamV21__MiniBlock *mini)
 
     TAM_TRY(parse_values(p, mini->dictionary, &page->dictionary));
     TAM_TRY(tam_v21_encoding_parse(p->arena, mini->values, &page->values, p->error));
-    if (page->dictionary.n_lists || page->dictionary.has_symbols)
+
+    const bool has_lists = p->leaf->type->layout == TAM_LAYOUT_FIXED_LIST;
+
+    if (has_lists || page->dictionary.has_symbols)
         return TAM_FAIL(p->error, ENOTSUP, "a dictionary of %s is not supported",
-                        page->dictionary.n_lists ? "fixed-size lists" : "FSST strings");
+                        has_lists ? "fixed-size lists" : "FSST strings");
     if (!tam_v21_yields_words(&page->values) || mini->dictionary_size > INT32_MAX)
         return mismatch(p, "the codes");
     page->has_dictionary = true;

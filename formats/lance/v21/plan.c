@@ -54,7 +54,8 @@ static int add_task(struct planner *p, size_t end, size_t id)
     struct tam_v21_task *task = &tasks[plan->n_tasks++];
 
     plan->tasks = tasks;
-    *task = (struct tam_v21_task){{.nesting = {path, .depth = depth}}, plan->is_split ? 0 : p->made, end};
+    *task = (struct tam_v21_task){
+        {.nesting = {path, .depth = depth}}, plan->is_split ? 0 : p->made, end};
     p->made = end;
     return tam_v21_leaf_open(&task->leaf, &plan->column, p->arena, p->error);
 }

@@ -46,7 +46,7 @@ static int cut_short(const struct tam_v21_read *read)
     return tam_corrupt(read->decoder, "a zipped value runs past the end of its row");
 }
 
-/* A null of fixed width keeps its room, but any other has not even a length. */
+/* A null takes its full width among values of fixed width, and no bytes among variable ones. */
 static int take_value(const struct tam_v21_read *read, struct tam_byte_reader *reader, bool is_null)
 {
     const struct tam_v21_page *page = read->page;
@@ -110,7 +110,7 @@ static int unzip_rows(struct unzipper *u, uint64_t first, size_t n)
         if (++u->n_levels == BATCH)
             TAM_TRY(flush_levels(u));
         if (def <= visible)
-            TAM_TRY(take_value(read, &reader, def));
+            TAM_TRY(take_value(read, &reader, def != 0));
     }
     return started == n ? 0 : tam_corrupt(read->decoder, "zipped rows do not match their index");
 }
