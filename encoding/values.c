@@ -316,7 +316,7 @@ static bool keeps_codes(const struct tam_values *values)
 static int add_wide_codes(struct tam_values *values, const struct tam_dictionary *dictionary,
                           const void *codes, size_t n)
 {
-    if (keeps_codes(values)) {
+    if (!dictionary || keeps_codes(values)) {
         values->count += n;
         return add_fixed(values, codes, tam_all_rows(0, n));
     }

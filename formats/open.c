@@ -36,7 +36,7 @@ static int refuse_version(const char *name, const tamis_open_options *options, t
     if (!options->version && !options->tag)
         return 0;
     for (size_t i = 0; i < TAM_COUNT(formats); i++)
-        if (formats[i]->open_dataset)
+        if (formats[i]->open_dataset) /* NOLINT(*NullDereference): no format is NULL. */
             tam_text_printf(&versioned, "%s%s", versioned.data ? " or " : "", formats[i]->name);
     tam_error_set(error, "%s: it has no versions, as it is not a %s dataset", name,
                   tam_text_string(&versioned));

@@ -9,7 +9,7 @@ static TAM_INLINE vmask find_listed(const vec *x, const struct tam_list *list, s
     __mmask32 unlisted_16[2] = {UINT32_MAX, UINT32_MAX};
     __mmask16 unlisted_32[4] = {UINT16_MAX, UINT16_MAX, UINT16_MAX, UINT16_MAX};
     __mmask8 unlisted_64[8];
-    vmask unlisted[8];
+    vmask unlisted[8] = {0};
 
     memset(unlisted_64, 0xff, sizeof unlisted_64);
     for (size_t j = 0; j < list->count; j++) {

@@ -87,20 +87,24 @@ static TAM_INLINE size_t stage_word(uint8_t *out, const uint8_t *values, uint64_
     return (size_t)(end - out);
 }
 
+static TAM_INLINE size_t piece_rows(size_t width)
+{
+    return TAM_MAX(STAGE_BYTES / width, 64);
+}
+
 /* An ordinary store first reads its cache line from memory. A large output is made in L1, a piece
  * at a time, and then written with stores that do not. */
 static TAM_INLINE size_t compact_rows(uint8_t *out, const uint8_t *values, const uint64_t *mask,
                                       size_t n, size_t width)
 {
-    const size_t piece = TAM_MAX(STAGE_BYTES / width, 64);
     const bool streams = VEC_STREAMS && n * width >= STREAM_BYTES && (uintptr_t)out % 64 == 0 &&
                          tam_mask_count(mask, n) >= n / 4;
     _Alignas(64) uint8_t staged[64 + 64 * 16 + TAM_SLACK];
     size_t written = 0, waiting = 0, row = 0;
 
-    for (; streams && row + piece <= n; row += piece) {
-        for (size_t at = row; at < row + piece; at += 64)
-            waiting += stage_word(staged + waiting, values + at * width, mask[at / 64], width);
+    while (streams && row + piece_rows(width) <= n) {
+        for (const size_t end = row + piece_rows(width); row < end; row += 64)
+            waiting += stage_word(staged + waiting, values + row * width, mask[row / 64], width);
 
         const size_t whole = waiting / 64 * 64;
 

@@ -160,9 +160,11 @@ static TAM_INLINE size_t offset_rows(uint8_t *out, const uint32_t *offsets, size
         if (!codes_are_below(codes, rows, count))
             return SIZE_MAX;
 
+        /* NOLINTBEGIN(bugprone-branch-clone,misc-redundant-expression): equal only in AVX-512. */
         size_t i = count <= VEC_FEW_PICKS
                        ? pick_ends(out, offsets, count, codes, rows, &end, VEC_FEW_PICKS, width)
                        : pick_ends(out, offsets, count, codes, rows, &end, VEC_PICKS, width);
+        /* NOLINTEND(bugprone-branch-clone,misc-redundant-expression) */
 
         for (; i < rows; i++) {
             const size_t code = tam_load_uint(codes, i, 4);

@@ -87,6 +87,7 @@ static TAM_INLINE vec load_halves(const uint8_t *at, const struct members *m, si
 static TAM_INLINE uint64_t halves_word(const uint8_t *at, const struct members *m, enum form form,
                                        size_t width)
 {
+    /* NOLINTNEXTLINE(bugprone-branch-clone): the two are equal only in AVX-512. */
     const size_t picks = form == ARRANGED_LIST ? VEC_FEW_PICKS : VEC_PICKS;
     vmask groups[VEC_GROUPS], results[4];
     vec x[4];

@@ -53,7 +53,7 @@ static const uint8_t *draw_validity(struct trial *t, size_t column)
     if (random_below(t, 2))
         return NULL;
     for (size_t i = 0; i < (t->offset + t->n + 7) / 8; i++)
-        s.validity[column][i] = (uint8_t)(random_word(t) | random_word(t));
+        s.validity[column][i] = (uint8_t)(random_word(t) | random_word(t) >> 8);
     for (size_t i = 0; i < t->n; i++)
         s.passes[i] &= tam_bit(s.validity[column], t->offset + i);
     return s.validity[column];

@@ -59,9 +59,9 @@ static int decode_levels(const struct tam_v21_read *read, const struct parts *pa
     }
     *out = (struct tam_levels){page->rep.form ? scratch->rep : NULL,
                                page->def.form ? scratch->def : NULL, .n = parts->n_levels};
-    if (out->rep)
+    if (page->rep.form)
         TAM_TRY(decode_stream(read, &page->rep, parts->rep, out->n, scratch->rep));
-    if (out->def)
+    if (page->def.form)
         TAM_TRY(decode_stream(read, &page->def, parts->def, out->n, scratch->def));
     return 0;
 }
