@@ -1,6 +1,7 @@
 /* Byte masks, and the public range test under a selection vector. The latter runs on vectors of
  * 2,048 rows, as DuckDB's are, and is timed against the plain C loop that an engine would write. */
 #include "bench/bench.h"
+#include "filter/predicate.h"
 
 enum { VECTOR_ROWS = 2048, MOST_VECTORS = 64 };
 
@@ -73,6 +74,24 @@ static void with_tamis(struct job *job)
     job_require(job, status);
 }
 
+/* The kernel alone, without the public function around it. */
+static void with_kernel(struct job *job)
+{
+    const struct tam_selection_slots *slots = &job->kernels.selection;
+    const struct lists *lists = job->state;
+    const size_t width = job->bench->bits / 8, size = vector_rows(job) * width;
+    tam_listed_range *kernel =
+        (job->bench->variant >= TAMIS_NUMBER_FLOAT32 ? slots->float_range
+                                                     : slots->integer_range)[tam_width_of(width)];
+
+    for (size_t at = 0; at < job->size; at += size) {
+        const size_t v = job->next_part++ % MOST_VECTORS;
+
+        kernel((uint32_t *)job->output, lists->rows[v], lists->counts[v], job->input + at,
+               &job->predicate->range);
+    }
+}
+
 /* Without branches, and with one compare for integers. */
 static TAM_INLINE size_t plain_loop(uint32_t *out, const uint32_t *rows, size_t count,
                                     const void *values, const void *limits, tamis_number type)
@@ -137,6 +156,12 @@ static void with_plain_c(struct job *job)
 static const struct bench benches[] = {
     {"selection/from-bytes", 8, .run = from_bytes},
     {"selection/to-bytes", 8, to_bytes, .percent = 50},
+    {"selection/kernel-int32-50%", 32, with_kernel, make_lists, TAMIS_NUMBER_INT32, .percent = 50},
+    {"selection/kernel-int64-50%", 64, with_kernel, make_lists, TAMIS_NUMBER_INT64, .percent = 50},
+    {"selection/kernel-float32-50%", 32, with_kernel, make_lists, TAMIS_NUMBER_FLOAT32,
+     .percent = 50},
+    {"selection/kernel-float64-50%", 64, with_kernel, make_lists, TAMIS_NUMBER_FLOAT64,
+     .percent = 50},
     {"selection/int32-1%", 32, with_tamis, make_lists, TAMIS_NUMBER_INT32, 1, with_plain_c},
     {"selection/int32-10%", 32, with_tamis, make_lists, TAMIS_NUMBER_INT32, 10, with_plain_c},
     {"selection/int32-50%", 32, with_tamis, make_lists, TAMIS_NUMBER_INT32, 50, with_plain_c},

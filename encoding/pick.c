@@ -73,7 +73,7 @@ static TAM_INLINE int pick_words(struct tam_decoder *decoder, uint8_t *out, stru
     if (width <= 8 && tam_block_is_group(block, &group)) {
         for (size_t i = 0; i < picks.count; i++)
             tam_store_int(
-                out, i, width,
+                out, i, TAM_MIN(width, 8),
                 (int64_t)tam_block_value(group.packed, group.bits, row_at(picks, i), width));
         return 0;
     }

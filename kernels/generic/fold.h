@@ -61,6 +61,12 @@ static TAM_INLINE void fold_narrow(struct tam_value pair[2], const uint8_t *valu
     vec chains[2][4] = {{a, a, a, a}, {b, b, b, b}};
     const size_t part = tam_stream_words(words);
 
+    /* A word of narrow values is too little work for one turn of a loop. */
+    for (; TAM_STREAMS == 1 && width * VEC_GROUPS <= 8 && !valid && words >= 4; words -= 4) {
+        TAM_UNROLL
+        for (size_t w = 0; w < 4; w++, values += 64 * width)
+            fold_word(chains, values, NULL, filler, order, width);
+    }
     for (size_t turn = 0; valid && turn < part; turn++)
         for (size_t w = turn; w < words; w += part)
             fold_word(chains, values + w * 64 * width, &valid[w], filler, order, width);

@@ -1,5 +1,9 @@
 <abi-corpus version='2.1' soname='libtamis-formats.so.0'>
 <elf-function-symbols>
+<elf-symbol name='tamis_dataset_cache_free' version='tamis_0' is-default-version='yes' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes' />
+<elf-symbol name='tamis_dataset_cache_new' version='tamis_0' is-default-version='yes' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes' />
+<elf-symbol name='tamis_dataset_is_stale' version='tamis_0' is-default-version='yes' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes' />
+<elf-symbol name='tamis_descriptor_extract_split' version='tamis_0' is-default-version='yes' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes' />
 <elf-symbol name='tamis_descriptor_free' version='tamis_0' is-default-version='yes' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes' />
 <elf-symbol name='tamis_descriptor_from_json' version='tamis_0' is-default-version='yes' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes' />
 <elf-symbol name='tamis_descriptor_plan' version='tamis_0' is-default-version='yes' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes' />
@@ -124,6 +128,8 @@
 </data-member>
 </class-decl>
 <class-decl name='tamis_builder' is-struct='yes' visibility='default' is-declaration-only='yes' id='9b58307d' />
+<class-decl name='tamis_dataset_cache' is-struct='yes' visibility='default' id='7d3f374b' is-declaration-only='yes'>
+      </class-decl>
 <class-decl name='tamis_descriptor' is-struct='yes' visibility='default' id='ab686837' is-declaration-only='yes'>
       </class-decl>
 <class-decl name='tamis_error' size-in-bits='8192' is-struct='yes' visibility='default' id='8574d1d4'>
@@ -132,7 +138,7 @@
 </data-member>
 </class-decl>
 <class-decl name='tamis_expr' is-struct='yes' visibility='default' is-declaration-only='yes' id='11593235' />
-<class-decl name='tamis_open_options' size-in-bits='320' is-struct='yes' visibility='default' id='6f11f2bb'>
+<class-decl name='tamis_open_options' size-in-bits='384' is-struct='yes' visibility='default' id='6f11f2bb'>
 <data-member access='public' layout-offset-in-bits='0'>
 <var-decl name='size' type-id='b59d7dce' visibility='default' />
 </data-member>
@@ -148,8 +154,11 @@
 <data-member access='public' layout-offset-in-bits='256'>
 <var-decl name='tag' type-id='80f4b756' visibility='default' />
 </data-member>
+<data-member access='public' layout-offset-in-bits='320'>
+<var-decl name='memory_map' type-id='c894953d' visibility='default' />
+</data-member>
 </class-decl>
-<class-decl name='tamis_run_options' size-in-bits='512' is-struct='yes' visibility='default' id='0b44687a'>
+<class-decl name='tamis_run_options' size-in-bits='640' is-struct='yes' visibility='default' id='0b44687a'>
 <data-member access='public' layout-offset-in-bits='0'>
 <var-decl name='size' type-id='b59d7dce' visibility='default' />
 </data-member>
@@ -163,7 +172,7 @@
 <var-decl name='max_buffer_size' type-id='9da381c4' visibility='default' />
 </data-member>
 <data-member access='public' layout-offset-in-bits='256'>
-<var-decl name='threads' type-id='95e97e5e' visibility='default' />
+<var-decl name='threads' type-id='95e97e5f' visibility='default' />
 </data-member>
 <data-member access='public' layout-offset-in-bits='288'>
 <var-decl name='isa' type-id='3424ed8a' visibility='default' />
@@ -176,6 +185,12 @@
 </data-member>
 <data-member access='public' layout-offset-in-bits='448'>
 <var-decl name='context' type-id='eaa32e2f' visibility='default' />
+</data-member>
+<data-member access='public' layout-offset-in-bits='512'>
+<var-decl name='cache' type-id='7e900f4b' visibility='default' />
+</data-member>
+<data-member access='public' layout-offset-in-bits='576'>
+<var-decl name='memory_map' type-id='c894953d' visibility='default' />
 </data-member>
 </class-decl>
 <class-decl name='tamis_scan' is-struct='yes' visibility='default' id='5f45f8d7' is-declaration-only='yes'>
@@ -239,7 +254,7 @@
 <var-decl name='batch_size' type-id='9da381c4' visibility='default' />
 </data-member>
 <data-member access='public' layout-offset-in-bits='1088'>
-<var-decl name='threads' type-id='95e97e5e' visibility='default' />
+<var-decl name='threads' type-id='95e97e5f' visibility='default' />
 </data-member>
 <data-member access='public' layout-offset-in-bits='1120'>
 <var-decl name='isa' type-id='3424ed8a' visibility='default' />
@@ -313,7 +328,7 @@
 <var-decl name='isa' type-id='3424ed8a' visibility='default' />
 </data-member>
 <data-member access='public' layout-offset-in-bits='160'>
-<var-decl name='threads' type-id='95e97e5e' visibility='default' />
+<var-decl name='threads' type-id='95e97e5f' visibility='default' />
 </data-member>
 <data-member access='public' layout-offset-in-bits='192'>
 <var-decl name='fragment_ids' type-id='505bed1a' visibility='default' />
@@ -369,6 +384,29 @@
 <enumerator name='TAMIS_STORE_CONSOLIDATED' value='0' />
 <enumerator name='TAMIS_STORE_SEGMENTS' value='1' />
 </enum-decl>
+<function-decl name='tamis_dataset_cache_free' mangled-name='tamis_dataset_cache_free' visibility='default' binding='global' size-in-bits='64' elf-symbol-id='tamis_dataset_cache_free@@tamis_0'>
+<parameter type-id='7e900f4b' />
+<return type-id='48b5725f' />
+</function-decl>
+<function-decl name='tamis_dataset_cache_new' mangled-name='tamis_dataset_cache_new' visibility='default' binding='global' size-in-bits='64' elf-symbol-id='tamis_dataset_cache_new@@tamis_0'>
+<parameter type-id='b59d7dce' />
+<parameter type-id='9dc835b3' />
+<parameter type-id='64cfc682' />
+<return type-id='95e97e5f' />
+</function-decl>
+<function-decl name='tamis_dataset_is_stale' mangled-name='tamis_dataset_is_stale' visibility='default' binding='global' size-in-bits='64' elf-symbol-id='tamis_dataset_is_stale@@tamis_0'>
+<parameter type-id='e1a99c17' />
+<parameter type-id='505bed1a' />
+<parameter type-id='b59d7dce' />
+<return type-id='c894953d' />
+</function-decl>
+<function-decl name='tamis_descriptor_extract_split' mangled-name='tamis_descriptor_extract_split' visibility='default' binding='global' size-in-bits='64' elf-symbol-id='tamis_descriptor_extract_split@@tamis_0'>
+<parameter type-id='d65cbc30' />
+<parameter type-id='9da381c4' />
+<parameter type-id='38deafdf' />
+<parameter type-id='64cfc682' />
+<return type-id='95e97e5f' />
+</function-decl>
 <function-decl name='tamis_descriptor_free' mangled-name='tamis_descriptor_free' visibility='default' binding='global' size-in-bits='64' elf-symbol-id='tamis_descriptor_free@@tamis_0'>
 <parameter type-id='ec6fb82f' />
 <return type-id='48b5725f' />
@@ -378,7 +416,7 @@
 <parameter type-id='b59d7dce' />
 <parameter type-id='38deafdf' />
 <parameter type-id='64cfc682' />
-<return type-id='95e97e5e' />
+<return type-id='95e97e5f' />
 </function-decl>
 <function-decl name='tamis_descriptor_plan' mangled-name='tamis_descriptor_plan' visibility='default' binding='global' size-in-bits='64' elf-symbol-id='tamis_descriptor_plan@@tamis_0'>
 <parameter type-id='80f4b756' />
@@ -386,14 +424,14 @@
 <parameter type-id='f38adf73' />
 <parameter type-id='38deafdf' />
 <parameter type-id='64cfc682' />
-<return type-id='95e97e5e' />
+<return type-id='95e97e5f' />
 </function-decl>
 <function-decl name='tamis_descriptor_scan' mangled-name='tamis_descriptor_scan' visibility='default' binding='global' size-in-bits='64' elf-symbol-id='tamis_descriptor_scan@@tamis_0'>
 <parameter type-id='d65cbc30' />
 <parameter type-id='9880c651' />
 <parameter type-id='e6770d0f' />
 <parameter type-id='64cfc682' />
-<return type-id='95e97e5e' />
+<return type-id='95e97e5f' />
 </function-decl>
 <function-decl name='tamis_descriptor_source_version' mangled-name='tamis_descriptor_source_version' visibility='default' binding='global' size-in-bits='64' elf-symbol-id='tamis_descriptor_source_version@@tamis_0'>
 <parameter type-id='d65cbc30' />
@@ -408,7 +446,7 @@
 <parameter type-id='d65cbc30' />
 <parameter type-id='9b23c9ad' />
 <parameter type-id='64cfc682' />
-<return type-id='95e97e5e' />
+<return type-id='95e97e5f' />
 </function-decl>
 <function-decl name='tamis_descriptor_warning' mangled-name='tamis_descriptor_warning' visibility='default' binding='global' size-in-bits='64' elf-symbol-id='tamis_descriptor_warning@@tamis_0'>
 <parameter type-id='d65cbc30' />
@@ -416,7 +454,7 @@
 <return type-id='80f4b756' />
 </function-decl>
 <function-decl name='tamis_fallback_reason' mangled-name='tamis_fallback_reason' visibility='default' binding='global' size-in-bits='64' elf-symbol-id='tamis_fallback_reason@@tamis_0'>
-<parameter type-id='95e97e5e' />
+<parameter type-id='95e97e5f' />
 <parameter type-id='6cbe080b' />
 <return type-id='80f4b756' />
 </function-decl>
@@ -425,15 +463,15 @@
 <parameter type-id='f1ec15b4' />
 <parameter type-id='7b00f407' />
 <parameter type-id='64cfc682' />
-<return type-id='95e97e5e' />
+<return type-id='95e97e5f' />
 </function-decl>
 <function-decl name='tamis_source_open_fd' mangled-name='tamis_source_open_fd' visibility='default' binding='global' size-in-bits='64' elf-symbol-id='tamis_source_open_fd@@tamis_0'>
-<parameter type-id='95e97e5e' />
+<parameter type-id='95e97e5f' />
 <parameter type-id='80f4b756' />
 <parameter type-id='f1ec15b4' />
 <parameter type-id='7b00f407' />
 <parameter type-id='64cfc682' />
-<return type-id='95e97e5e' />
+<return type-id='95e97e5f' />
 </function-decl>
 <function-decl name='tamis_source_version' mangled-name='tamis_source_version' visibility='default' binding='global' size-in-bits='64' elf-symbol-id='tamis_source_version@@tamis_0'>
 <parameter type-id='a1e95f3c' />
@@ -444,7 +482,7 @@
 <parameter type-id='80f4b756' />
 <parameter type-id='9be14738' />
 <parameter type-id='64cfc682' />
-<return type-id='95e97e5e' />
+<return type-id='95e97e5f' />
 </function-decl>
 <function-decl name='tamis_store_build' mangled-name='tamis_store_build' visibility='default' binding='global' size-in-bits='64' elf-symbol-id='tamis_store_build@@tamis_0'>
 <parameter type-id='e1a99c17' />
@@ -455,7 +493,7 @@
 <parameter type-id='60a84c36' />
 <parameter type-id='a13efefc' />
 <parameter type-id='64cfc682' />
-<return type-id='95e97e5e' />
+<return type-id='95e97e5f' />
 </function-decl>
 <function-decl name='tamis_store_change_free' mangled-name='tamis_store_change_free' visibility='default' binding='global' size-in-bits='64' elf-symbol-id='tamis_store_change_free@@tamis_0'>
 <parameter type-id='3670fec2' />
@@ -466,55 +504,55 @@
 <parameter type-id='8c5fc930' />
 <parameter type-id='b59d7dce' />
 <parameter type-id='64cfc682' />
-<return type-id='95e97e5e' />
+<return type-id='95e97e5f' />
 </function-decl>
 <function-decl name='tamis_store_commit_segments' mangled-name='tamis_store_commit_segments' visibility='default' binding='global' size-in-bits='64' elf-symbol-id='tamis_store_commit_segments@@tamis_0'>
 <parameter type-id='3670fec2' />
 <parameter type-id='13956559' />
 <parameter type-id='b59d7dce' />
 <parameter type-id='64cfc682' />
-<return type-id='95e97e5e' />
+<return type-id='95e97e5f' />
 </function-decl>
 <function-decl name='tamis_store_drop' mangled-name='tamis_store_drop' visibility='default' binding='global' size-in-bits='64' elf-symbol-id='tamis_store_drop@@tamis_0'>
 <parameter type-id='a1e95f3c' />
 <parameter type-id='80f4b756' />
 <parameter type-id='64cfc682' />
-<return type-id='95e97e5e' />
+<return type-id='95e97e5f' />
 </function-decl>
 <function-decl name='tamis_store_list' mangled-name='tamis_store_list' visibility='default' binding='global' size-in-bits='64' elf-symbol-id='tamis_store_list@@tamis_0'>
 <parameter type-id='a1e95f3c' />
 <parameter type-id='a2c1fcbf' />
 <parameter type-id='64cfc682' />
-<return type-id='95e97e5e' />
+<return type-id='95e97e5f' />
 </function-decl>
 <function-decl name='tamis_store_load' mangled-name='tamis_store_load' visibility='default' binding='global' size-in-bits='64' elf-symbol-id='tamis_store_load@@tamis_0'>
 <parameter type-id='a1e95f3c' />
 <parameter type-id='80f4b756' />
 <parameter type-id='93823d7e' />
 <parameter type-id='64cfc682' />
-<return type-id='95e97e5e' />
+<return type-id='95e97e5f' />
 </function-decl>
 <function-decl name='tamis_store_write_segment' mangled-name='tamis_store_write_segment' visibility='default' binding='global' size-in-bits='64' elf-symbol-id='tamis_store_write_segment@@tamis_0'>
 <parameter type-id='a1e95f3c' />
 <parameter type-id='42c6bd45' />
 <parameter type-id='26a90f95' />
 <parameter type-id='64cfc682' />
-<return type-id='95e97e5e' />
+<return type-id='95e97e5f' />
 </function-decl>
 <function-decl name='tamis_write' mangled-name='tamis_write' visibility='default' binding='global' size-in-bits='64' elf-symbol-id='tamis_write@@tamis_0'>
 <parameter type-id='a2c1fcbf' />
 <parameter type-id='80f4b756' />
 <parameter type-id='fe538327' />
 <parameter type-id='64cfc682' />
-<return type-id='95e97e5e' />
+<return type-id='95e97e5f' />
 </function-decl>
 <function-decl name='tamis_write_fd' mangled-name='tamis_write_fd' visibility='default' binding='global' size-in-bits='64' elf-symbol-id='tamis_write_fd@@tamis_0'>
 <parameter type-id='a2c1fcbf' />
-<parameter type-id='95e97e5e' />
+<parameter type-id='95e97e5f' />
 <parameter type-id='80f4b756' />
 <parameter type-id='fe538327' />
 <parameter type-id='64cfc682' />
-<return type-id='95e97e5e' />
+<return type-id='95e97e5f' />
 </function-decl>
 <function-type size-in-bits='64' id='3b757b4a'>
 <parameter type-id='eaa32e2f' />
@@ -553,12 +591,12 @@
 <function-type size-in-bits='64' id='db56b3c1'>
 <parameter type-id='a2c1fcbf' />
 <parameter type-id='9f930c51' />
-<return type-id='95e97e5e' />
+<return type-id='95e97e5f' />
 </function-type>
 <function-type size-in-bits='64' id='f1320f05'>
 <parameter type-id='a2c1fcbf' />
 <parameter type-id='18988cbf' />
-<return type-id='95e97e5e' />
+<return type-id='95e97e5f' />
 </function-type>
 <function-type size-in-bits='64' id='f9c31da4'>
 <parameter type-id='a2c1fcbf' />
@@ -588,6 +626,7 @@
 <pointer-type-def type-id='b59d7dce' size-in-bits='64' id='78c01427' />
 <pointer-type-def type-id='7b92833e' size-in-bits='64' id='7a5936e0' />
 <pointer-type-def type-id='e1a99c17' size-in-bits='64' id='7b00f407' />
+<pointer-type-def type-id='13b03b28' size-in-bits='64' id='7e900f4b' />
 <pointer-type-def type-id='bb03b930' size-in-bits='64' id='80dc63ee' />
 <pointer-type-def type-id='9b45d938' size-in-bits='64' id='80f4b756' />
 <pointer-type-def type-id='f8af903a' size-in-bits='64' id='8c5fc930' />
@@ -595,6 +634,7 @@
 <pointer-type-def type-id='29019721' size-in-bits='64' id='9880c651' />
 <pointer-type-def type-id='26a90f95' size-in-bits='64' id='9b23c9ad' />
 <pointer-type-def type-id='3670fec2' size-in-bits='64' id='9be14738' />
+<pointer-type-def type-id='7e900f4b' size-in-bits='64' id='9dc835b3' />
 <pointer-type-def type-id='d2141ee9' size-in-bits='64' id='9f930c51' />
 <pointer-type-def type-id='060f13ef' size-in-bits='64' id='a13efefc' />
 <pointer-type-def type-id='7a28997e' size-in-bits='64' id='a1e95f3c' />
@@ -634,7 +674,7 @@
 <qualified-type-def type-id='42c6bd45' const='yes' id='f8af903a' />
 <type-decl name='bool' size-in-bits='8' id='c894953d' />
 <type-decl name='char' size-in-bits='8' id='a84c031d' />
-<type-decl name='int' size-in-bits='32' id='95e97e5e' />
+<type-decl name='int' size-in-bits='32' id='95e97e5f' />
 <type-decl name='long int' size-in-bits='64' id='95e97e60' />
 <type-decl name='unnamed-enum-underlying-type-32' is-anonymous='yes' size-in-bits='32' alignment-in-bits='32' id='9cac1fee' />
 <type-decl name='unsigned long int' size-in-bits='64' id='f0981eeb' />
@@ -645,6 +685,7 @@
 <typedef-decl name='size_t' type-id='f0981eeb' id='b59d7dce' />
 <typedef-decl name='tamis_allocator' type-id='49ca630b' id='e36cbb54' />
 <typedef-decl name='tamis_builder' type-id='9b58307d' id='d895c73a' />
+<typedef-decl name='tamis_dataset_cache' type-id='7d3f374b' id='13b03b28' />
 <typedef-decl name='tamis_descriptor' type-id='ab686837' id='cdde9fea' />
 <typedef-decl name='tamis_element' type-id='aff89e99' id='289b33dd' />
 <typedef-decl name='tamis_error' type-id='8574d1d4' id='971ba0d3' />

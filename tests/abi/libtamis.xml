@@ -4,6 +4,8 @@
 <elf-symbol name='tamis_builder_free' version='tamis_0' is-default-version='yes' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes' />
 <elf-symbol name='tamis_builder_new' version='tamis_0' is-default-version='yes' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes' />
 <elf-symbol name='tamis_cpu_feature' version='tamis_0' is-default-version='yes' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes' />
+<elf-symbol name='tamis_error_length_without_advice' version='tamis_0' is-default-version='yes' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes' />
+<elf-symbol name='tamis_error_reason' version='tamis_0' is-default-version='yes' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes' />
 <elf-symbol name='tamis_expr_binary' version='tamis_0' is-default-version='yes' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes' />
 <elf-symbol name='tamis_expr_bool' version='tamis_0' is-default-version='yes' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes' />
 <elf-symbol name='tamis_expr_column' version='tamis_0' is-default-version='yes' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes' />
@@ -36,18 +38,30 @@
 <elf-symbol name='tamis_kernels_compact' version='tamis_0' is-default-version='yes' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes' />
 <elf-symbol name='tamis_kernels_compact_bits' version='tamis_0' is-default-version='yes' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes' />
 <elf-symbol name='tamis_kernels_compact_strings' version='tamis_0' is-default-version='yes' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes' />
+<elf-symbol name='tamis_kernels_compare' version='tamis_0' is-default-version='yes' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes' />
 <elf-symbol name='tamis_kernels_count' version='tamis_0' is-default-version='yes' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes' />
 <elf-symbol name='tamis_kernels_decode' version='tamis_0' is-default-version='yes' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes' />
 <elf-symbol name='tamis_kernels_free' version='tamis_0' is-default-version='yes' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes' />
+<elf-symbol name='tamis_kernels_gather' version='tamis_0' is-default-version='yes' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes' />
 <elf-symbol name='tamis_kernels_indices' version='tamis_0' is-default-version='yes' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes' />
 <elf-symbol name='tamis_kernels_logic' version='tamis_0' is-default-version='yes' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes' />
 <elf-symbol name='tamis_kernels_minmax' version='tamis_0' is-default-version='yes' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes' />
 <elf-symbol name='tamis_kernels_new' version='tamis_0' is-default-version='yes' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes' />
 <elf-symbol name='tamis_kernels_range' version='tamis_0' is-default-version='yes' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes' />
+<elf-symbol name='tamis_kernels_select' version='tamis_0' is-default-version='yes' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes' />
+<elf-symbol name='tamis_predicate_codes' version='tamis_0' is-default-version='yes' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes' />
+<elf-symbol name='tamis_predicate_free' version='tamis_0' is-default-version='yes' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes' />
+<elf-symbol name='tamis_predicate_negate' version='tamis_0' is-default-version='yes' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes' />
+<elf-symbol name='tamis_predicate_range' version='tamis_0' is-default-version='yes' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes' />
+<elf-symbol name='tamis_predicate_set' version='tamis_0' is-default-version='yes' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes' />
+<elf-symbol name='tamis_predicate_strings' version='tamis_0' is-default-version='yes' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes' />
+<elf-symbol name='tamis_predicate_test' version='tamis_0' is-default-version='yes' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes' />
 <elf-symbol name='tamis_pushdown_columns' version='tamis_0' is-default-version='yes' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes' />
 <elf-symbol name='tamis_pushdown_free' version='tamis_0' is-default-version='yes' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes' />
 <elf-symbol name='tamis_pushdown_new' version='tamis_0' is-default-version='yes' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes' />
+<elf-symbol name='tamis_pushdown_new_scoped' version='tamis_0' is-default-version='yes' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes' />
 <elf-symbol name='tamis_pushdown_sql' version='tamis_0' is-default-version='yes' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes' />
+<elf-symbol name='tamis_reason_name' version='tamis_0' is-default-version='yes' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes' />
 <elf-symbol name='tamis_scan_count' version='tamis_0' is-default-version='yes' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes' />
 <elf-symbol name='tamis_scan_explain' version='tamis_0' is-default-version='yes' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes' />
 <elf-symbol name='tamis_scan_free' version='tamis_0' is-default-version='yes' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes' />
@@ -67,6 +81,7 @@
 <elf-symbol name='tamis_source_from_stream' version='tamis_0' is-default-version='yes' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes' />
 <elf-symbol name='tamis_source_new' version='tamis_0' is-default-version='yes' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes' />
 <elf-symbol name='tamis_source_schema' version='tamis_0' is-default-version='yes' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes' />
+<elf-symbol name='tamis_stream_error' version='tamis_0' is-default-version='yes' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes' />
 <elf-symbol name='tamis_vector_convert' version='tamis_0' is-default-version='yes' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes' />
 <elf-symbol name='tamis_vector_convert_stream' version='tamis_0' is-default-version='yes' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes' />
 <elf-symbol name='tamis_vector_decode' version='tamis_0' is-default-version='yes' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes' />
@@ -80,14 +95,13 @@
 <elf-symbol name='tamis_zonemap_chart' version='tamis_0' is-default-version='yes' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes' />
 <elf-symbol name='tamis_zonemap_free' version='tamis_0' is-default-version='yes' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes' />
 <elf-symbol name='tamis_zonemap_from_bytes' version='tamis_0' is-default-version='yes' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes' />
+<elf-symbol name='tamis_zonemap_identify' version='tamis_0' is-default-version='yes' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes' />
 <elf-symbol name='tamis_zonemap_merge' version='tamis_0' is-default-version='yes' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes' />
 <elf-symbol name='tamis_zonemap_new' version='tamis_0' is-default-version='yes' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes' />
 <elf-symbol name='tamis_zonemap_to_bytes' version='tamis_0' is-default-version='yes' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes' />
 <elf-symbol name='tamis_zonemap_verdicts' version='tamis_0' is-default-version='yes' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes' />
 <elf-symbol name='tamis_zonemap_zones' version='tamis_0' is-default-version='yes' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes' />
 </elf-function-symbols>
-<elf-variable-symbols>
-    </elf-variable-symbols>
 <abi-instr address-size='64' path='tamis.h' language='LANG_C11'>
 <array-type-def dimensions='1' type-id='a84c031d' size-in-bits='8192' id='b54ce520'>
 <subrange length='1024' type-id='f0981eeb' id='c60446f8' />
@@ -203,6 +217,29 @@
 </class-decl>
 <class-decl name='tamis_builder' is-struct='yes' visibility='default' id='9b58307d' is-declaration-only='yes'>
       </class-decl>
+<class-decl name='tamis_column' size-in-bits='384' is-struct='yes' visibility='default' id='497206a0'>
+<data-member access='public' layout-offset-in-bits='0'>
+<var-decl name='layout' type-id='96104681' visibility='default' />
+</data-member>
+<data-member access='public' layout-offset-in-bits='32'>
+<var-decl name='type' type-id='9e8daeaa' visibility='default' />
+</data-member>
+<data-member access='public' layout-offset-in-bits='64'>
+<var-decl name='values' type-id='eaa32e2f' visibility='default' />
+</data-member>
+<data-member access='public' layout-offset-in-bits='128'>
+<var-decl name='data' type-id='eaa32e2f' visibility='default' />
+</data-member>
+<data-member access='public' layout-offset-in-bits='192'>
+<var-decl name='bits' type-id='b59d7dce' visibility='default' />
+</data-member>
+<data-member access='public' layout-offset-in-bits='256'>
+<var-decl name='validity' type-id='9f7200cf' visibility='default' />
+</data-member>
+<data-member access='public' layout-offset-in-bits='320'>
+<var-decl name='validity_offset' type-id='b59d7dce' visibility='default' />
+</data-member>
+</class-decl>
 <class-decl name='tamis_convert_options' size-in-bits='192' is-struct='yes' visibility='default' id='9768f594'>
 <data-member access='public' layout-offset-in-bits='0'>
 <var-decl name='size' type-id='b59d7dce' visibility='default' />
@@ -246,7 +283,7 @@
 <var-decl name='allocator' type-id='42a5f58a' visibility='default' />
 </data-member>
 </class-decl>
-<class-decl name='tamis_fragment_info' size-in-bits='704' is-struct='yes' visibility='default' id='c0234e53'>
+<class-decl name='tamis_fragment_info' size-in-bits='768' is-struct='yes' visibility='default' id='c0234e53'>
 <data-member access='public' layout-offset-in-bits='0'>
 <var-decl name='size' type-id='b59d7dce' visibility='default' />
 </data-member>
@@ -277,6 +314,9 @@
 <data-member access='public' layout-offset-in-bits='640'>
 <var-decl name='bytes' type-id='9da381c4' visibility='default' />
 </data-member>
+<data-member access='public' layout-offset-in-bits='704'>
+<var-decl name='internal' type-id='eaa32e2f' visibility='default' />
+</data-member>
 </class-decl>
 <class-decl name='tamis_kernels' is-struct='yes' visibility='default' id='4a34d0c8' is-declaration-only='yes'>
       </class-decl>
@@ -300,9 +340,11 @@
 <var-decl name='element_validity' type-id='9f7200cf' visibility='default' />
 </data-member>
 </class-decl>
+<class-decl name='tamis_predicate' is-struct='yes' visibility='default' id='6bf6053f' is-declaration-only='yes'>
+      </class-decl>
 <class-decl name='tamis_pushdown' is-struct='yes' visibility='default' id='7b9c0c4a' is-declaration-only='yes'>
       </class-decl>
-<class-decl name='tamis_read_request' size-in-bits='576' is-struct='yes' visibility='default' id='7d9a6fa0'>
+<class-decl name='tamis_read_request' size-in-bits='640' is-struct='yes' visibility='default' id='7d9a6fa0'>
 <data-member access='public' layout-offset-in-bits='0'>
 <var-decl name='size' type-id='b59d7dce' visibility='default' />
 </data-member>
@@ -329,6 +371,9 @@
 </data-member>
 <data-member access='public' layout-offset-in-bits='512'>
 <var-decl name='needed' type-id='713a56f5' visibility='default' />
+</data-member>
+<data-member access='public' layout-offset-in-bits='576'>
+<var-decl name='max_bytes' type-id='9da381c4' visibility='default' />
 </data-member>
 </class-decl>
 <class-decl name='tamis_rows' size-in-bits='320' is-struct='yes' visibility='default' id='68bffe17'>
@@ -453,6 +498,17 @@
 <var-decl name='rows_out' type-id='9da381c4' visibility='default' />
 </data-member>
 </class-decl>
+<class-decl name='tamis_selection' size-in-bits='192' is-struct='yes' visibility='default' id='24966f84'>
+<data-member access='public' layout-offset-in-bits='0'>
+<var-decl name='form' type-id='7bf2eab9' visibility='default' />
+</data-member>
+<data-member access='public' layout-offset-in-bits='64'>
+<var-decl name='data' type-id='eaa32e2f' visibility='default' />
+</data-member>
+<data-member access='public' layout-offset-in-bits='128'>
+<var-decl name='count' type-id='b59d7dce' visibility='default' />
+</data-member>
+</class-decl>
 <class-decl name='tamis_source' is-struct='yes' visibility='default' id='786798ef' is-declaration-only='yes'>
       </class-decl>
 <class-decl name='tamis_source_callbacks' size-in-bits='704' is-struct='yes' visibility='default' id='334a7668'>
@@ -502,6 +558,14 @@
 </data-member>
 <data-member access='public' layout-offset-in-bits='128'>
 <var-decl name='n_fragment_ids' type-id='b59d7dce' visibility='default' />
+</data-member>
+</class-decl>
+<class-decl name='tamis_string' size-in-bits='128' is-struct='yes' visibility='default' id='a019d66b'>
+<data-member access='public' layout-offset-in-bits='0'>
+<var-decl name='data' type-id='80f4b756' visibility='default' />
+</data-member>
+<data-member access='public' layout-offset-in-bits='64'>
+<var-decl name='size' type-id='b59d7dce' visibility='default' />
 </data-member>
 </class-decl>
 <class-decl name='tamis_vector_options' size-in-bits='640' is-struct='yes' visibility='default' id='deb58d5c'>
@@ -573,6 +637,15 @@
 <var-decl name='previous' type-id='42c6bd45' visibility='default' />
 </data-member>
 </class-decl>
+<enum-decl name='tamis_comparison' id='169ba8d6'>
+<underlying-type type-id='9cac1fee' />
+<enumerator name='TAMIS_COMPARE_EQ' value='0' />
+<enumerator name='TAMIS_COMPARE_NE' value='1' />
+<enumerator name='TAMIS_COMPARE_LT' value='2' />
+<enumerator name='TAMIS_COMPARE_LE' value='3' />
+<enumerator name='TAMIS_COMPARE_GT' value='4' />
+<enumerator name='TAMIS_COMPARE_GE' value='5' />
+</enum-decl>
 <enum-decl name='tamis_element' id='aff89e99'>
 <underlying-type type-id='9cac1fee' />
 <enumerator name='TAMIS_ELEMENT_DEFAULT' value='0' />
@@ -587,6 +660,12 @@
 <enumerator name='TAMIS_FLOAT_SQL' value='0' />
 <enumerator name='TAMIS_FLOAT_IEEE' value='1' />
 </enum-decl>
+<enum-decl name='tamis_form' id='20bc6cdd'>
+<underlying-type type-id='9cac1fee' />
+<enumerator name='TAMIS_FORM_BITMAP' value='0' />
+<enumerator name='TAMIS_FORM_BYTES' value='1' />
+<enumerator name='TAMIS_FORM_INDICES' value='2' />
+</enum-decl>
 <enum-decl name='tamis_isa' id='79c2f45e'>
 <underlying-type type-id='9cac1fee' />
 <enumerator name='TAMIS_ISA_BEST' value='0' />
@@ -596,6 +675,13 @@
 <enumerator name='TAMIS_ISA_AVX2' value='4' />
 <enumerator name='TAMIS_ISA_AVX512' value='5' />
 </enum-decl>
+<enum-decl name='tamis_layout' id='41b9f7cd'>
+<underlying-type type-id='9cac1fee' />
+<enumerator name='TAMIS_LAYOUT_NUMBERS' value='0' />
+<enumerator name='TAMIS_LAYOUT_PACKED' value='1' />
+<enumerator name='TAMIS_LAYOUT_OFFSETS' value='2' />
+<enumerator name='TAMIS_LAYOUT_POINTERS' value='3' />
+</enum-decl>
 <enum-decl name='tamis_logic' id='8374207b'>
 <underlying-type type-id='9cac1fee' />
 <enumerator name='TAMIS_LOGIC_COPY' value='0' />
@@ -603,6 +689,14 @@
 <enumerator name='TAMIS_LOGIC_AND' value='2' />
 <enumerator name='TAMIS_LOGIC_OR' value='3' />
 <enumerator name='TAMIS_LOGIC_AND_NOT' value='4' />
+</enum-decl>
+<enum-decl name='tamis_match' id='9504f1d0'>
+<underlying-type type-id='9cac1fee' />
+<enumerator name='TAMIS_MATCH_EQUAL' value='0' />
+<enumerator name='TAMIS_MATCH_PREFIX' value='1' />
+<enumerator name='TAMIS_MATCH_SUFFIX' value='2' />
+<enumerator name='TAMIS_MATCH_CONTAINS' value='3' />
+<enumerator name='TAMIS_MATCH_BETWEEN' value='4' />
 </enum-decl>
 <enum-decl name='tamis_number' id='be7bcdd6'>
 <underlying-type type-id='9cac1fee' />
@@ -648,6 +742,30 @@
 <enumerator name='TAMIS_PART_PUSHED' value='0' />
 <enumerator name='TAMIS_PART_RESIDUAL' value='1' />
 </enum-decl>
+<enum-decl name='tamis_pushdown_scope' id='21934364'>
+<underlying-type type-id='9cac1fee' />
+<enumerator name='TAMIS_PUSH_PORTABLE' value='0' />
+<enumerator name='TAMIS_PUSH_ALL' value='1' />
+</enum-decl>
+<enum-decl name='tamis_reason' id='097adce3'>
+<underlying-type type-id='9cac1fee' />
+<enumerator name='TAMIS_REASON_NONE' value='0' />
+<enumerator name='TAMIS_REASON_INVALID_FILTER' value='1' />
+<enumerator name='TAMIS_REASON_UNSUPPORTED_FILTER' value='2' />
+<enumerator name='TAMIS_REASON_UNSUPPORTED_TYPE' value='3' />
+<enumerator name='TAMIS_REASON_SCHEMA_MISMATCH' value='4' />
+<enumerator name='TAMIS_REASON_UNSUPPORTED_STORAGE' value='5' />
+<enumerator name='TAMIS_REASON_UNSUPPORTED_FORMAT' value='6' />
+<enumerator name='TAMIS_REASON_CORRUPT_DATA' value='7' />
+<enumerator name='TAMIS_REASON_WRONG_FORMAT' value='8' />
+<enumerator name='TAMIS_REASON_UNEXPECTED_PARQUET' value='9' />
+<enumerator name='TAMIS_REASON_PARTITIONED_FOLDER' value='10' />
+<enumerator name='TAMIS_REASON_UNSUPPORTED_DESCRIPTOR_VERSION' value='11' />
+<enumerator name='TAMIS_REASON_UNKNOWN_FIELD' value='12' />
+<enumerator name='TAMIS_REASON_MISSING_RESOLVED_VERSION' value='13' />
+<enumerator name='TAMIS_REASON_MISSING_SPLIT_STATE' value='14' />
+<enumerator name='TAMIS_REASON_UNSAFE_V1_STATE' value='15' />
+</enum-decl>
 <enum-decl name='tamis_time_unit' id='0d1803d1'>
 <underlying-type type-id='9cac1fee' />
 <enumerator name='TAMIS_UNIT_SECONDS' value='0' />
@@ -684,6 +802,14 @@
 <function-decl name='tamis_cpu_feature' mangled-name='tamis_cpu_feature' visibility='default' binding='global' size-in-bits='64' elf-symbol-id='tamis_cpu_feature@@tamis_0'>
 <parameter type-id='b59d7dce' />
 <return type-id='80f4b756' />
+</function-decl>
+<function-decl name='tamis_error_length_without_advice' mangled-name='tamis_error_length_without_advice' visibility='default' binding='global' size-in-bits='64' elf-symbol-id='tamis_error_length_without_advice@@tamis_0'>
+<parameter type-id='6cbe080b' />
+<return type-id='b59d7dce' />
+</function-decl>
+<function-decl name='tamis_error_reason' mangled-name='tamis_error_reason' visibility='default' binding='global' size-in-bits='64' elf-symbol-id='tamis_error_reason@@tamis_0'>
+<parameter type-id='6cbe080b' />
+<return type-id='343fde2f' />
 </function-decl>
 <function-decl name='tamis_expr_binary' mangled-name='tamis_expr_binary' visibility='default' binding='global' size-in-bits='64' elf-symbol-id='tamis_expr_binary@@tamis_0'>
 <parameter type-id='4f97b9ad' />
@@ -863,7 +989,7 @@
 <return type-id='95e97e5e' />
 </function-decl>
 <function-decl name='tamis_kernels_compact' mangled-name='tamis_kernels_compact' visibility='default' binding='global' size-in-bits='64' elf-symbol-id='tamis_kernels_compact@@tamis_0'>
-<parameter type-id='b5b47a7b' />
+<parameter type-id='b5b47a7c' />
 <parameter type-id='b59d7dce' />
 <parameter type-id='eaa32e2f' />
 <parameter type-id='9f7200cf' />
@@ -875,7 +1001,7 @@
 <return type-id='95e97e5e' />
 </function-decl>
 <function-decl name='tamis_kernels_compact_bits' mangled-name='tamis_kernels_compact_bits' visibility='default' binding='global' size-in-bits='64' elf-symbol-id='tamis_kernels_compact_bits@@tamis_0'>
-<parameter type-id='b5b47a7b' />
+<parameter type-id='b5b47a7c' />
 <parameter type-id='9f7200cf' />
 <parameter type-id='b59d7dce' />
 <parameter type-id='9f7200cf' />
@@ -885,7 +1011,7 @@
 <return type-id='b59d7dce' />
 </function-decl>
 <function-decl name='tamis_kernels_compact_strings' mangled-name='tamis_kernels_compact_strings' visibility='default' binding='global' size-in-bits='64' elf-symbol-id='tamis_kernels_compact_strings@@tamis_0'>
-<parameter type-id='b5b47a7b' />
+<parameter type-id='b5b47a7c' />
 <parameter type-id='b59d7dce' />
 <parameter type-id='eaa32e2f' />
 <parameter type-id='eaa32e2f' />
@@ -898,15 +1024,26 @@
 <parameter type-id='64cfc682' />
 <return type-id='95e97e5e' />
 </function-decl>
+<function-decl name='tamis_kernels_compare' mangled-name='tamis_kernels_compare' visibility='default' binding='global' size-in-bits='64' elf-symbol-id='tamis_kernels_compare@@tamis_0'>
+<parameter type-id='b5b47a7c' />
+<parameter type-id='801dd11a' />
+<parameter type-id='46304c31' />
+<parameter type-id='46304c31' />
+<parameter type-id='b59d7dce' />
+<parameter type-id='b70428bf' />
+<parameter type-id='ea39bfe2' />
+<parameter type-id='64cfc682' />
+<return type-id='95e97e5e' />
+</function-decl>
 <function-decl name='tamis_kernels_count' mangled-name='tamis_kernels_count' visibility='default' binding='global' size-in-bits='64' elf-symbol-id='tamis_kernels_count@@tamis_0'>
-<parameter type-id='b5b47a7b' />
+<parameter type-id='b5b47a7c' />
 <parameter type-id='9f7200cf' />
 <parameter type-id='b59d7dce' />
 <parameter type-id='b59d7dce' />
 <return type-id='b59d7dce' />
 </function-decl>
 <function-decl name='tamis_kernels_decode' mangled-name='tamis_kernels_decode' visibility='default' binding='global' size-in-bits='64' elf-symbol-id='tamis_kernels_decode@@tamis_0'>
-<parameter type-id='b5b47a7b' />
+<parameter type-id='b5b47a7c' />
 <parameter type-id='bd87f8b4' />
 <parameter type-id='9f7200cf' />
 <parameter type-id='b59d7dce' />
@@ -918,11 +1055,22 @@
 <return type-id='95e97e5e' />
 </function-decl>
 <function-decl name='tamis_kernels_free' mangled-name='tamis_kernels_free' visibility='default' binding='global' size-in-bits='64' elf-symbol-id='tamis_kernels_free@@tamis_0'>
-<parameter type-id='e26f5a4e' />
+<parameter type-id='e26f5a4f' />
 <return type-id='48b5725f' />
 </function-decl>
+<function-decl name='tamis_kernels_gather' mangled-name='tamis_kernels_gather' visibility='default' binding='global' size-in-bits='64' elf-symbol-id='tamis_kernels_gather@@tamis_0'>
+<parameter type-id='b5b47a7c' />
+<parameter type-id='b59d7dce' />
+<parameter type-id='eaa32e2f' />
+<parameter type-id='b59d7dce' />
+<parameter type-id='a6798dcc' />
+<parameter type-id='b59d7dce' />
+<parameter type-id='eaa32e2f' />
+<parameter type-id='64cfc682' />
+<return type-id='95e97e5e' />
+</function-decl>
 <function-decl name='tamis_kernels_indices' mangled-name='tamis_kernels_indices' visibility='default' binding='global' size-in-bits='64' elf-symbol-id='tamis_kernels_indices@@tamis_0'>
-<parameter type-id='b5b47a7b' />
+<parameter type-id='b5b47a7c' />
 <parameter type-id='9f7200cf' />
 <parameter type-id='b59d7dce' />
 <parameter type-id='8f92235e' />
@@ -930,7 +1078,7 @@
 <return type-id='b59d7dce' />
 </function-decl>
 <function-decl name='tamis_kernels_logic' mangled-name='tamis_kernels_logic' visibility='default' binding='global' size-in-bits='64' elf-symbol-id='tamis_kernels_logic@@tamis_0'>
-<parameter type-id='b5b47a7b' />
+<parameter type-id='b5b47a7c' />
 <parameter type-id='ab06aecf' />
 <parameter type-id='9f7200cf' />
 <parameter type-id='b59d7dce' />
@@ -940,7 +1088,7 @@
 <return type-id='95e97e5e' />
 </function-decl>
 <function-decl name='tamis_kernels_minmax' mangled-name='tamis_kernels_minmax' visibility='default' binding='global' size-in-bits='64' elf-symbol-id='tamis_kernels_minmax@@tamis_0'>
-<parameter type-id='b5b47a7b' />
+<parameter type-id='b5b47a7c' />
 <parameter type-id='9e8daeaa' />
 <parameter type-id='eaa32e2f' />
 <parameter type-id='9f7200cf' />
@@ -960,13 +1108,74 @@
 <return type-id='95e97e5e' />
 </function-decl>
 <function-decl name='tamis_kernels_range' mangled-name='tamis_kernels_range' visibility='default' binding='global' size-in-bits='64' elf-symbol-id='tamis_kernels_range@@tamis_0'>
-<parameter type-id='b5b47a7b' />
+<parameter type-id='b5b47a7c' />
 <parameter type-id='9e8daeaa' />
 <parameter type-id='eaa32e2f' />
 <parameter type-id='b59d7dce' />
 <parameter type-id='eaa32e2f' />
 <parameter type-id='eaa32e2f' />
 <parameter type-id='ae3e8ca6' />
+<parameter type-id='64cfc682' />
+<return type-id='95e97e5e' />
+</function-decl>
+<function-decl name='tamis_kernels_select' mangled-name='tamis_kernels_select' visibility='default' binding='global' size-in-bits='64' elf-symbol-id='tamis_kernels_select@@tamis_0'>
+<parameter type-id='b5b47a7c' />
+<parameter type-id='b59d7dce' />
+<parameter type-id='b70428bf' />
+<parameter type-id='ea39bfe2' />
+<parameter type-id='64cfc682' />
+<return type-id='95e97e5e' />
+</function-decl>
+<function-decl name='tamis_predicate_codes' mangled-name='tamis_predicate_codes' visibility='default' binding='global' size-in-bits='64' elf-symbol-id='tamis_predicate_codes@@tamis_0'>
+<parameter type-id='b5b47a7c' />
+<parameter type-id='9e8daeaa' />
+<parameter type-id='9f7200cf' />
+<parameter type-id='b59d7dce' />
+<parameter type-id='b186e447' />
+<parameter type-id='64cfc682' />
+<return type-id='95e97e5e' />
+</function-decl>
+<function-decl name='tamis_predicate_free' mangled-name='tamis_predicate_free' visibility='default' binding='global' size-in-bits='64' elf-symbol-id='tamis_predicate_free@@tamis_0'>
+<parameter type-id='1f9312d7' />
+<return type-id='48b5725f' />
+</function-decl>
+<function-decl name='tamis_predicate_negate' mangled-name='tamis_predicate_negate' visibility='default' binding='global' size-in-bits='64' elf-symbol-id='tamis_predicate_negate@@tamis_0'>
+<parameter type-id='1f9312d7' />
+<return type-id='48b5725f' />
+</function-decl>
+<function-decl name='tamis_predicate_range' mangled-name='tamis_predicate_range' visibility='default' binding='global' size-in-bits='64' elf-symbol-id='tamis_predicate_range@@tamis_0'>
+<parameter type-id='b5b47a7c' />
+<parameter type-id='9e8daeaa' />
+<parameter type-id='eaa32e2f' />
+<parameter type-id='eaa32e2f' />
+<parameter type-id='b186e447' />
+<parameter type-id='64cfc682' />
+<return type-id='95e97e5e' />
+</function-decl>
+<function-decl name='tamis_predicate_set' mangled-name='tamis_predicate_set' visibility='default' binding='global' size-in-bits='64' elf-symbol-id='tamis_predicate_set@@tamis_0'>
+<parameter type-id='b5b47a7c' />
+<parameter type-id='9e8daeaa' />
+<parameter type-id='eaa32e2f' />
+<parameter type-id='b59d7dce' />
+<parameter type-id='b186e447' />
+<parameter type-id='64cfc682' />
+<return type-id='95e97e5e' />
+</function-decl>
+<function-decl name='tamis_predicate_strings' mangled-name='tamis_predicate_strings' visibility='default' binding='global' size-in-bits='64' elf-symbol-id='tamis_predicate_strings@@tamis_0'>
+<parameter type-id='b5b47a7c' />
+<parameter type-id='5d5afd0c' />
+<parameter type-id='017619dc' />
+<parameter type-id='b59d7dce' />
+<parameter type-id='b186e447' />
+<parameter type-id='64cfc682' />
+<return type-id='95e97e5e' />
+</function-decl>
+<function-decl name='tamis_predicate_test' mangled-name='tamis_predicate_test' visibility='default' binding='global' size-in-bits='64' elf-symbol-id='tamis_predicate_test@@tamis_0'>
+<parameter type-id='a02378d6' />
+<parameter type-id='46304c31' />
+<parameter type-id='b59d7dce' />
+<parameter type-id='b70428bf' />
+<parameter type-id='ea39bfe2' />
 <parameter type-id='64cfc682' />
 <return type-id='95e97e5e' />
 </function-decl>
@@ -988,9 +1197,22 @@
 <parameter type-id='64cfc682' />
 <return type-id='95e97e5e' />
 </function-decl>
+<function-decl name='tamis_pushdown_new_scoped' mangled-name='tamis_pushdown_new_scoped' visibility='default' binding='global' size-in-bits='64' elf-symbol-id='tamis_pushdown_new_scoped@@tamis_0'>
+<parameter type-id='d0b7e36c' />
+<parameter type-id='80f4b756' />
+<parameter type-id='2d4a88de' />
+<parameter type-id='0ab28688' />
+<parameter type-id='85d9db96' />
+<parameter type-id='64cfc682' />
+<return type-id='95e97e5e' />
+</function-decl>
 <function-decl name='tamis_pushdown_sql' mangled-name='tamis_pushdown_sql' visibility='default' binding='global' size-in-bits='64' elf-symbol-id='tamis_pushdown_sql@@tamis_0'>
 <parameter type-id='94b20253' />
 <parameter type-id='51c6da29' />
+<return type-id='80f4b756' />
+</function-decl>
+<function-decl name='tamis_reason_name' mangled-name='tamis_reason_name' visibility='default' binding='global' size-in-bits='64' elf-symbol-id='tamis_reason_name@@tamis_0'>
+<parameter type-id='343fde2f' />
 <return type-id='80f4b756' />
 </function-decl>
 <function-decl name='tamis_scan_count' mangled-name='tamis_scan_count' visibility='default' binding='global' size-in-bits='64' elf-symbol-id='tamis_scan_count@@tamis_0'>
@@ -1111,6 +1333,10 @@
 <parameter type-id='64cfc682' />
 <return type-id='95e97e5e' />
 </function-decl>
+<function-decl name='tamis_stream_error' mangled-name='tamis_stream_error' visibility='default' binding='global' size-in-bits='64' elf-symbol-id='tamis_stream_error@@tamis_0'>
+<parameter type-id='19b944dc' />
+<return type-id='6cbe080b' />
+</function-decl>
 <function-decl name='tamis_vector_convert' mangled-name='tamis_vector_convert' visibility='default' binding='global' size-in-bits='64' elf-symbol-id='tamis_vector_convert@@tamis_0'>
 <parameter type-id='d0b7e36c' />
 <parameter type-id='18988cbf' />
@@ -1199,6 +1425,12 @@
 <parameter type-id='eaa32e2f' />
 <parameter type-id='b59d7dce' />
 <parameter type-id='93823d7e' />
+<parameter type-id='64cfc682' />
+<return type-id='95e97e5e' />
+</function-decl>
+<function-decl name='tamis_zonemap_identify' mangled-name='tamis_zonemap_identify' visibility='default' binding='global' size-in-bits='64' elf-symbol-id='tamis_zonemap_identify@@tamis_0'>
+<parameter type-id='76f8b360' />
+<parameter type-id='104aa96e' />
 <parameter type-id='64cfc682' />
 <return type-id='95e97e5e' />
 </function-decl>
@@ -1342,15 +1574,19 @@
 <parameter type-id='a2c1fcbf' />
 <return type-id='48b5725f' />
 </function-type>
+<pointer-type-def type-id='8f70181e' size-in-bits='64' id='017619dc' />
 <pointer-type-def type-id='5ec75be1' size-in-bits='64' id='031825ed' />
 <pointer-type-def type-id='108990d5' size-in-bits='64' id='078f416d' />
 <pointer-type-def type-id='3b757b4a' size-in-bits='64' id='0bc7c9b4' />
 <pointer-type-def type-id='9b3b543e' size-in-bits='64' id='0bec2760' />
+<pointer-type-def type-id='b73dcdb0' size-in-bits='64' id='104aa96e' />
 <pointer-type-def type-id='db56b3c1' size-in-bits='64' id='1243294d' />
 <pointer-type-def type-id='b99c00c9' size-in-bits='64' id='13956559' />
 <pointer-type-def type-id='70f30c37' size-in-bits='64' id='18988cbf' />
+<pointer-type-def type-id='4b87211e' size-in-bits='64' id='19b944dc' />
 <pointer-type-def type-id='61b4470e' size-in-bits='64' id='1bc394e0' />
 <pointer-type-def type-id='65c9a2a8' size-in-bits='64' id='1f6ac5aa' />
+<pointer-type-def type-id='cc87e788' size-in-bits='64' id='1f9312d7' />
 <pointer-type-def type-id='a42e62b4' size-in-bits='64' id='25c39576' />
 <pointer-type-def type-id='a84c031d' size-in-bits='64' id='26a90f95' />
 <pointer-type-def type-id='95c3d640' size-in-bits='64' id='2d4a88de' />
@@ -1358,6 +1594,7 @@
 <pointer-type-def type-id='a1cc52a4' size-in-bits='64' id='42a5f58a' />
 <pointer-type-def type-id='d7a6eced' size-in-bits='64' id='42c6bd45' />
 <pointer-type-def type-id='146d46ed' size-in-bits='64' id='45169f59' />
+<pointer-type-def type-id='e6572581' size-in-bits='64' id='46304c31' />
 <pointer-type-def type-id='030cba00' size-in-bits='64' id='4643ac33' />
 <pointer-type-def type-id='8599dd7d' size-in-bits='64' id='4895b369' />
 <pointer-type-def type-id='18988cbf' size-in-bits='64' id='4d254e8f' />
@@ -1372,6 +1609,7 @@
 <pointer-type-def type-id='eaa32e2f' size-in-bits='64' id='63e171df' />
 <pointer-type-def type-id='971ba0d3' size-in-bits='64' id='64cfc682' />
 <pointer-type-def type-id='9427ebac' size-in-bits='64' id='6a8cfedb' />
+<pointer-type-def type-id='7ee5ca83' size-in-bits='64' id='6cbe080b' />
 <pointer-type-def type-id='50d51204' size-in-bits='64' id='6d6b9e6a' />
 <pointer-type-def type-id='c3b7ba7d' size-in-bits='64' id='713a56f5' />
 <pointer-type-def type-id='e27c0d5d' size-in-bits='64' id='76f8b360' />
@@ -1394,13 +1632,17 @@
 <pointer-type-def type-id='59d57632' size-in-bits='64' id='9e528c8b' />
 <pointer-type-def type-id='2b61797f' size-in-bits='64' id='9f7200cf' />
 <pointer-type-def type-id='d2141ee9' size-in-bits='64' id='9f930c51' />
+<pointer-type-def type-id='51fb01b8' size-in-bits='64' id='a02378d6' />
 <pointer-type-def type-id='7a28997e' size-in-bits='64' id='a1e95f3c' />
 <pointer-type-def type-id='07025727' size-in-bits='64' id='a2c1fcbf' />
+<pointer-type-def type-id='b9930aae' size-in-bits='64' id='a6798dcc' />
 <pointer-type-def type-id='f949ee20' size-in-bits='64' id='ab15aa45' />
 <pointer-type-def type-id='015b10a1' size-in-bits='64' id='ad5b0ad1' />
 <pointer-type-def type-id='b96825af' size-in-bits='64' id='ae3e8ca6' />
 <pointer-type-def type-id='9f930c51' size-in-bits='64' id='af7ca5a1' />
-<pointer-type-def type-id='0ec2d453' size-in-bits='64' id='b5b47a7b' />
+<pointer-type-def type-id='1f9312d7' size-in-bits='64' id='b186e447' />
+<pointer-type-def type-id='0ec2d454' size-in-bits='64' id='b5b47a7c' />
+<pointer-type-def type-id='49bb678f' size-in-bits='64' id='b70428bf' />
 <pointer-type-def type-id='c5c76c9c' size-in-bits='64' id='b7f9d8e6' />
 <pointer-type-def type-id='6bd1e22a' size-in-bits='64' id='bb66c600' />
 <pointer-type-def type-id='b11364d6' size-in-bits='64' id='bd87f8b4' />
@@ -1413,13 +1655,14 @@
 <pointer-type-def type-id='4d748c99' size-in-bits='64' id='cd79dca5' />
 <pointer-type-def type-id='298f624e' size-in-bits='64' id='d0b7e36c' />
 <pointer-type-def type-id='4f97b9ad' size-in-bits='64' id='d2d90f85' />
-<pointer-type-def type-id='e26f5a4e' size-in-bits='64' id='d94b4b6c' />
+<pointer-type-def type-id='e26f5a4f' size-in-bits='64' id='d94b4b6c' />
 <pointer-type-def type-id='289b33dd' size-in-bits='64' id='de916488' />
 <pointer-type-def type-id='451f153a' size-in-bits='64' id='dfee2830' />
 <pointer-type-def type-id='d5bacfee' size-in-bits='64' id='e1a99c17' />
-<pointer-type-def type-id='4cd84543' size-in-bits='64' id='e26f5a4e' />
+<pointer-type-def type-id='4cd84543' size-in-bits='64' id='e26f5a4f' />
 <pointer-type-def type-id='cb785ebf' size-in-bits='64' id='e37ce48f' />
 <pointer-type-def type-id='39b0e43f' size-in-bits='64' id='e6770d0f' />
+<pointer-type-def type-id='255207bf' size-in-bits='64' id='ea39bfe2' />
 <pointer-type-def type-id='6148dacf' size-in-bits='64' id='ea4c9373' />
 <pointer-type-def type-id='da120a8a' size-in-bits='64' id='ea66b9e0' />
 <pointer-type-def type-id='48b5725f' size-in-bits='64' id='eaa32e2f' />
@@ -1428,28 +1671,36 @@
 <pointer-type-def type-id='a04def3e' size-in-bits='64' id='fea8df87' />
 <qualified-type-def type-id='2fd141b5' const='yes' id='0140a9e5' />
 <qualified-type-def type-id='aa20fbf1' const='yes' id='015b10a1' />
-<qualified-type-def type-id='4cd84543' const='yes' id='0ec2d453' />
+<qualified-type-def type-id='4cd84543' const='yes' id='0ec2d454' />
 <qualified-type-def type-id='eede2385' const='yes' id='108990d5' />
 <qualified-type-def type-id='70f30c37' const='yes' id='155cd8de' />
 <qualified-type-def type-id='f6f4d29d' const='yes' id='1e85f46d' />
 <qualified-type-def type-id='d2141ee9' const='yes' id='298f624e' />
 <qualified-type-def type-id='b96825af' const='yes' id='2b61797f' />
 <qualified-type-def type-id='ab15aa45' const='yes' id='451f153a' />
+<qualified-type-def type-id='255207bf' const='yes' id='49bb678f' />
+<qualified-type-def type-id='07025727' const='yes' id='4b87211e' />
 <qualified-type-def type-id='e09078b4' const='yes' id='50d51204' />
 <qualified-type-def type-id='0cc58a7b' const='yes' id='5183d68b' />
+<qualified-type-def type-id='cc87e788' const='yes' id='51fb01b8' />
 <qualified-type-def type-id='baa7f3a1' const='yes' id='5637d6b1' />
 <qualified-type-def type-id='c61168da' const='yes' id='6bd1e22a' />
 <qualified-type-def type-id='d5bacfee' const='yes' id='7a28997e' />
+<qualified-type-def type-id='971ba0d3' const='yes' id='7ee5ca83' />
+<qualified-type-def type-id='e2bc454e' const='yes' id='8f70181e' />
 <qualified-type-def type-id='58c02710' const='yes' id='95c3d640' />
 <qualified-type-def type-id='a84c031d' const='yes' id='9b45d938' />
 <qualified-type-def type-id='e36cbb54' const='yes' id='a1cc52a4' />
 <qualified-type-def type-id='23736f06' const='yes' id='b11364d6' />
+<qualified-type-def type-id='030cba00' const='yes' id='b73dcdb0' />
+<qualified-type-def type-id='8f92235e' const='yes' id='b9930aae' />
 <qualified-type-def type-id='80f4b756' const='yes' id='b99c00c9' />
 <qualified-type-def type-id='f949ee20' const='yes' id='bb03b930' />
 <qualified-type-def type-id='9c313c2d' const='yes' id='c3b7ba7d' />
 <qualified-type-def type-id='e27c0d5d' const='yes' id='d7a6eced' />
 <qualified-type-def type-id='2fff4488' const='yes' id='d90c7c98' />
 <qualified-type-def type-id='d895c73a' const='yes' id='da120a8a' />
+<qualified-type-def type-id='4da15af1' const='yes' id='e6572581' />
 <qualified-type-def type-id='b16eb27b' const='yes' id='e9f9746b' />
 <qualified-type-def type-id='9da381c4' const='yes' id='f07b7694' />
 <qualified-type-def type-id='05271a6f' const='yes' id='f3cb2f9f' />
@@ -1461,12 +1712,12 @@
 <type-decl name='long int' size-in-bits='64' id='95e97e5f' />
 <type-decl name='unnamed-enum-underlying-type-32' is-anonymous='yes' size-in-bits='32' alignment-in-bits='32' id='9cac1fee' />
 <type-decl name='unsigned char' size-in-bits='8' id='002ac4a6' />
-<type-decl name='unsigned int' size-in-bits='32' id='f0981eed' />
+<type-decl name='unsigned int' size-in-bits='32' id='f0981eec' />
 <type-decl name='unsigned long int' size-in-bits='64' id='f0981eeb' />
 <type-decl name='void' id='48b5725f' />
 <typedef-decl name='__int32_t' type-id='95e97e5e' id='33f57a65' />
 <typedef-decl name='__int64_t' type-id='95e97e5f' id='0c9942d2' />
-<typedef-decl name='__uint32_t' type-id='f0981eed' id='62f1140c' />
+<typedef-decl name='__uint32_t' type-id='f0981eec' id='62f1140c' />
 <typedef-decl name='__uint64_t' type-id='f0981eeb' id='8910171f' />
 <typedef-decl name='__uint8_t' type-id='002ac4a6' id='c51d6389' />
 <typedef-decl name='int32_t' type-id='33f57a65' id='3ff5601b' />
@@ -1475,6 +1726,8 @@
 <typedef-decl name='tamis_allocator' type-id='49ca630b' id='e36cbb54' />
 <typedef-decl name='tamis_batches_options' type-id='5c1517af' id='e09078b4' />
 <typedef-decl name='tamis_builder' type-id='9b58307d' id='d895c73a' />
+<typedef-decl name='tamis_column' type-id='497206a0' id='4da15af1' />
+<typedef-decl name='tamis_comparison' type-id='169ba8d6' id='801dd11a' />
 <typedef-decl name='tamis_convert_options' type-id='9768f594' id='05271a6f' />
 <typedef-decl name='tamis_element' type-id='aff89e99' id='289b33dd' />
 <typedef-decl name='tamis_error' type-id='8574d1d4' id='971ba0d3' />
@@ -1482,23 +1735,31 @@
 <typedef-decl name='tamis_filter' type-id='42f33eac' id='2fd141b5' />
 <typedef-decl name='tamis_filter_options' type-id='37fd91d1' id='58c02710' />
 <typedef-decl name='tamis_float_order' type-id='04b98c1c' id='6b0b37d8' />
+<typedef-decl name='tamis_form' type-id='20bc6cdd' id='7bf2eab9' />
 <typedef-decl name='tamis_fragment_info' type-id='c0234e53' id='030cba00' />
 <typedef-decl name='tamis_isa' type-id='79c2f45e' id='3424ed8a' />
 <typedef-decl name='tamis_kernels' type-id='4a34d0c8' id='4cd84543' />
+<typedef-decl name='tamis_layout' type-id='41b9f7cd' id='96104681' />
 <typedef-decl name='tamis_logic' type-id='8374207b' id='ab06aecf' />
+<typedef-decl name='tamis_match' type-id='9504f1d0' id='5d5afd0c' />
 <typedef-decl name='tamis_matrix' type-id='b6d0d47f' id='a04def3e' />
 <typedef-decl name='tamis_number' type-id='be7bcdd6' id='9e8daeaa' />
 <typedef-decl name='tamis_op' type-id='de2bdd48' id='c0910c94' />
+<typedef-decl name='tamis_predicate' type-id='6bf6053f' id='cc87e788' />
 <typedef-decl name='tamis_pushdown' type-id='7b9c0c4a' id='b16eb27b' />
 <typedef-decl name='tamis_pushdown_part' type-id='7e3ccb95' id='51c6da29' />
+<typedef-decl name='tamis_pushdown_scope' type-id='21934364' id='0ab28688' />
 <typedef-decl name='tamis_read_request' type-id='7d9a6fa0' id='baa7f3a1' />
+<typedef-decl name='tamis_reason' type-id='097adce3' id='343fde2f' />
 <typedef-decl name='tamis_rows' type-id='68bffe17' id='23736f06' />
 <typedef-decl name='tamis_scan' type-id='5f45f8d7' id='c61168da' />
 <typedef-decl name='tamis_scan_options' type-id='608d68a6' id='0cc58a7b' />
 <typedef-decl name='tamis_scan_stats' type-id='34a6f51b' id='59d57632' />
+<typedef-decl name='tamis_selection' type-id='24966f84' id='255207bf' />
 <typedef-decl name='tamis_source' type-id='786798ef' id='d5bacfee' />
 <typedef-decl name='tamis_source_callbacks' type-id='334a7668' id='f6f4d29d' />
 <typedef-decl name='tamis_split' type-id='0874a912' id='aa20fbf1' />
+<typedef-decl name='tamis_string' type-id='a019d66b' id='e2bc454e' />
 <typedef-decl name='tamis_time_unit' type-id='0d1803d1' id='49ceb4c5' />
 <typedef-decl name='tamis_vector_options' type-id='deb58d5c' id='eede2385' />
 <typedef-decl name='tamis_vector_target' type-id='90eb8fb4' id='bf471ca8' />
