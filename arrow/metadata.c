@@ -16,7 +16,8 @@ static struct tam_bytes take(struct tam_bytes metadata, size_t *at)
 static void put(uint8_t *metadata, size_t *at, struct tam_bytes item)
 {
     tam_store_int(metadata + *at, 0, LENGTH_SIZE, (int64_t)item.size);
-    memcpy(metadata + *at + LENGTH_SIZE, item.data, item.size);
+    if (item.size)
+        memcpy(metadata + *at + LENGTH_SIZE, item.data, item.size);
     *at += LENGTH_SIZE + item.size;
 }
 
@@ -60,6 +61,29 @@ int tam_metadata_set(struct tam_arena *arena, struct tam_field *field, const cha
     }
     tam_store_int(copy, 0, LENGTH_SIZE, n_pairs);
     field->metadata = (struct tam_bytes){copy, n_pairs ? size : 0};
+    return 0;
+}
+
+int tam_metadata_assign(struct tam_arena *arena, struct tam_field *field,
+                        const struct tam_metadata_pair *pairs, size_t n_pairs, tamis_error *error)
+{
+    size_t size = LENGTH_SIZE, at = LENGTH_SIZE;
+
+    for (size_t i = 0; i < n_pairs; i++)
+        size += 2 * (size_t)LENGTH_SIZE + pairs[i].key.size + pairs[i].value.size;
+    if (size > INT32_MAX)
+        return TAM_FAIL(error, EOVERFLOW, "the metadata exceeds 2 GiB");
+
+    uint8_t *metadata = tam_arena_alloc(arena, size, 1);
+
+    if (!metadata)
+        return tam_out_of_memory(error);
+    tam_store_int(metadata, 0, LENGTH_SIZE, (int64_t)n_pairs);
+    for (size_t i = 0; i < n_pairs; i++) {
+        put(metadata, &at, pairs[i].key);
+        put(metadata, &at, pairs[i].value);
+    }
+    field->metadata = (struct tam_bytes){metadata, n_pairs ? size : 0};
     return 0;
 }
 

@@ -13,6 +13,15 @@ struct tam_bytes tam_metadata_get(const struct tam_field *field, const char *key
 TAM_MUST_USE int tam_metadata_set(struct tam_arena *arena, struct tam_field *field, const char *key,
                                   const char *value, tamis_error *error);
 
+struct tam_metadata_pair {
+    struct tam_bytes key, value;
+};
+
+/* Replaces the field's metadata with these pairs. */
+TAM_MUST_USE int tam_metadata_assign(struct tam_arena *arena, struct tam_field *field,
+                                     const struct tam_metadata_pair *pairs, size_t n_pairs,
+                                     tamis_error *error);
+
 /* Removes the keys that make the field an extension type, so that it has its storage type. This too
  * makes a new copy. */
 TAM_MUST_USE int tam_metadata_drop_extension(struct tam_arena *arena, struct tam_field *field,

@@ -25,6 +25,9 @@
  * memcpy() as `rep` instructions, which are several times slower than libc. */
 #define TAM_HIDE_SIZE(size) __asm__("" : "+r"(size))
 
+/* A condition that is as often true as false, so that a select is better than a branch. */
+#define TAM_UNPREDICTABLE(condition) __builtin_expect_with_probability(!!(condition), 1, 0.5)
+
 #define TAM_PRINTF(format_index) __attribute__((format(printf, format_index, (format_index) + 1)))
 
 #define TAM_COUNT(array) (sizeof(array) / sizeof((array)[0]))

@@ -44,6 +44,11 @@ static inline bool tam_mask_is_empty(const uint64_t *mask, size_t n)
     return tam_next_set(mask, 0, n) == n;
 }
 
+static inline uint64_t *tam_mask_copy(uint64_t *to, const uint64_t *from, size_t n)
+{
+    return memcpy(to, from, tam_words(n) * 8);
+}
+
 /* Sets or clears rows [start, end). */
 static inline void tam_mask_assign(uint64_t *mask, size_t start, size_t end, bool value)
 {

@@ -45,6 +45,31 @@ int tam_block_flatten(struct tam_decoder *decoder, struct tam_block *block)
     return 0;
 }
 
+const uint32_t *tam_block_unpack_codes(const struct tam_decoder *decoder,
+                                       const struct tam_block *block, struct tam_rows rows)
+{
+    const struct tamis_kernels *kernels = decoder->kernels;
+    const size_t bits = block->packed_bits, lead = rows.start % 8;
+    const uint8_t *packed = block->data.data + rows.start / 8 * bits;
+    uint32_t *codes = decoder->scratch->codes, *unpacked = decoder->scratch->unpacked;
+
+    if (rows.mask && rows.count <= rows.length / TAM_PICKED_SHARE) {
+        kernels->bitmap.indices(codes, rows.mask, rows.length, (uint32_t)lead);
+        for (size_t i = 0; i < rows.count; i++) {
+            const size_t at = codes[i] * bits;
+
+            codes[i] =
+                (uint32_t)(tam_load_uint(packed + at / 8, 0, 8) >> at % 8 & tam_low_bits(bits));
+        }
+        return codes;
+    }
+    kernels->packed.unpack(unpacked, packed, bits, lead + rows.length);
+    if (!rows.mask)
+        return unpacked + lead;
+    kernels->compact.values[TAM_W32](codes, unpacked + lead, rows.mask, rows.length);
+    return codes;
+}
+
 bool tam_block_is_group(const struct tam_block *block, struct tam_group *out)
 {
     const size_t header = block->packed_bits == TAM_BITS_IN_HEADER ? block->width : 0;

@@ -6,6 +6,7 @@
 #ifndef TAMIS_ENCODING_BLOCK_H
 #define TAMIS_ENCODING_BLOCK_H
 
+#include "arrow/view.h"
 #include "encoding/decoder.h"
 #include "encoding/fsst.h"
 
@@ -20,6 +21,7 @@ enum tam_block_kind {
     TAM_BLOCK_FLAT,     /* `data`, and for strings `offsets`, laid out as in Arrow */
     TAM_BLOCK_FSST,     /* as flat strings, each compressed with the symbols of `fsst` */
     TAM_BLOCK_CONSTANT, /* every value is the first of `dictionary` */
+    TAM_BLOCK_CODES,    /* `data` has codes of `packed_bits` end to end, and slack; `width` is 4 */
     /* The kinds from here on hold words of `width` bytes, which tam_block_flatten() writes out. */
     TAM_BLOCK_PACKED, /* `data` has groups of 1,024 words of `packed_bits`, in FastLanes' order */
     TAM_BLOCK_RUNS,   /* `data` has a word for each run, and `run_lengths` a byte */
@@ -73,6 +75,10 @@ TAM_MUST_USE int tam_block_write_words(const struct tam_decoder *decoder,
 /* Makes such a block a flat one, whose words last until the decoder flattens another. */
 TAM_MUST_USE int tam_block_flatten(struct tam_decoder *decoder, struct tam_block *block);
 
+/* The selected ones of up to TAM_DECODE_TILE rows of a TAM_BLOCK_CODES, in the scratch space. */
+const uint32_t *tam_block_unpack_codes(const struct tam_decoder *decoder,
+                                       const struct tam_block *block, struct tam_rows rows);
+
 /* The one group of a packed block, as the kernels that test it take it. */
 struct tam_group {
     const uint8_t *packed;
@@ -113,12 +119,18 @@ struct tam_block_part {
  * is null where one of those structs is. */
 struct tam_block_request {
     const struct tam_field *leaf;
-    /* With `only_codes`, the reader is to decline unless each block has a dictionary, or is FSST
-     * and `takes_fsst` is set. */
+    /* `only_codes` says that the column will be read again for the output. A reader that would
+     * then decode it twice is to decline, unless each block has a dictionary, or is FSST and
+     * `takes_fsst` is set. */
     bool only_codes, takes_fsst;
     /* Called in row order, for each block with a selected row. The part lasts for the call. */
     int (*visit)(struct tam_block_request *request, struct tam_decoder *decoder,
                  const struct tam_block_part *part);
+    /* A reader need not call these two. The first sets *out if no null passes, nor any value of a
+     * dictionary. Rows that use the dictionary may then be dropped, and need not be visited. */
+    int (*rules_out)(struct tam_block_request *request, const struct tam_dictionary *dictionary,
+                     bool *out);
+    void (*drop)(struct tam_block_request *request, struct tam_span rows);
     /* The reader sets this before the first visit. It declines by leaving it false. */
     bool is_accepted;
 };

@@ -33,8 +33,8 @@ struct tam_decoder_scratch {
     uint32_t row_numbers[TAM_MOST_PICKED + TAM_SLACK / 4]; /* of the rows that it picks */
     /* Any function of this folder may overwrite these. */
     tam_decode_mask entries, slots[2], valid, test, compacted;
-    uint32_t codes[TAM_DECODE_TILE + TAM_SLACK / 4];
-    /* The words of a struct tam_picker. */
+    uint32_t codes[TAM_DECODE_TILE + TAM_SLACK / 4], unpacked[TAM_DECODE_TILE + 64];
+    /* For the reader again: the words of a struct tam_picker, or others that it has converted. */
     uint8_t picked[32 * TAM_MOST_PICKED];
 };
 

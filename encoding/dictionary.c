@@ -22,13 +22,11 @@ static int narrow_offsets(const struct tam_values *values, struct tam_arena *are
 }
 
 static int fill_dictionary(struct tam_values *values, struct tam_arena *arena,
-                           const struct tam_block *block, struct ArrowArray *array,
-                           struct tam_dictionary *out)
+                           struct ArrowArray *array, struct tam_dictionary *out)
 {
-    TAM_TRY(tam_values_add(values, block, tam_all_rows(0, block->count)));
     TAM_TRY(tam_values_finish(values, array));
     out->type = values->type;
-    out->count = block->count;
+    out->count = values->count;
     out->data = array->buffers[array->n_buffers - 1];
     out->offsets = (const uint32_t *)values->offsets.data;
     if (out->offsets && values->item->width == 8)
@@ -36,20 +34,37 @@ static int fill_dictionary(struct tam_values *values, struct tam_arena *arena,
     return tam_array_hold(array, &out->held, values->decoder->error);
 }
 
+int tam_dictionary_finish(struct tam_values *values, struct tam_arena *arena,
+                          struct tam_dictionary *out)
+{
+    struct ArrowArray array = {0};
+    const int status = fill_dictionary(values, arena, &array, out);
+
+    tam_array_release(&array);
+    return status;
+}
+
+static int decode_rows(struct tam_decoder *decoder, struct tam_arena *arena,
+                       const struct tam_field *type, const struct tam_block *block,
+                       struct tam_rows rows, struct tam_dictionary *out)
+{
+    struct tam_values values;
+
+    tam_values_init(&values, decoder, type, 0);
+
+    int status = tam_values_add(&values, block, rows);
+
+    if (!status)
+        status = tam_dictionary_finish(&values, arena, out);
+    tam_values_free(&values);
+    return status;
+}
+
 int tam_dictionary_decode(struct tam_decoder *decoder, struct tam_arena *arena,
                           const struct tam_field *type, const struct tam_block *block,
                           struct tam_dictionary *out)
 {
-    struct tam_values values;
-    struct ArrowArray array = {0};
-
-    tam_values_init(&values, decoder, type, 0);
-
-    const int status = fill_dictionary(&values, arena, block, &array, out);
-
-    tam_array_release(&array);
-    tam_values_free(&values);
-    return status;
+    return decode_rows(decoder, arena, type, block, tam_all_rows(0, block->count), out);
 }
 
 /* Sets *out to a part whose dictionary serves all the parts, or to NULL if there is none. */
@@ -65,6 +80,7 @@ static int find_common(const struct tam_field *type, const struct tam_coded_part
         if (*out)
             TAM_TRY(
                 tam_same_values(type, (*out)->dictionary, parts[i].dictionary, &is_same, error));
+        is_same &= !parts[i].has_repeats;
         *out = is_same ? &parts[i] : NULL;
     }
     return 0;
@@ -117,9 +133,11 @@ static int merge_parts(struct recoding *r, const struct tam_coded_part *parts, s
 {
     size_t total = 0;
 
-    for (size_t i = 0; i < n_parts; i++)
+    for (size_t i = 0; i < n_parts; i++) {
         total += count_values(&parts[i]);
-    r->drops_unused = total - 1 > tam_last_code(r->merge.field);
+        r->drops_unused |= parts[i].has_repeats;
+    }
+    r->drops_unused |= total - 1 > tam_last_code(r->merge.field);
     TAM_TRY(tam_concat_new(r->decoder, r->merge.field->dictionary, 0, &r->merge.values));
     for (size_t i = 0; i < n_parts; i++) {
         const size_t count = count_values(&parts[i]);
@@ -206,4 +224,82 @@ int tam_finish_codes(struct tam_values *codes, const struct tam_bitmap *validity
                             tam_type_name(field).text);
     }
     return give_codes(codes, field->width, out);
+}
+
+static size_t count_parts(const struct tam_coded_parts *parts)
+{
+    return parts->list.size / sizeof(struct tam_coded_part);
+}
+
+static struct tam_coded_part *part_at(const struct tam_coded_parts *parts, size_t i)
+{
+    return (struct tam_coded_part *)parts->list.data + i;
+}
+
+int tam_coded_parts_end(struct tam_coded_parts *parts, const struct tam_values *codes,
+                        struct tam_held *dictionary)
+{
+    const size_t n = count_parts(parts);
+
+    if (n && dictionary && part_at(parts, n - 1)->owner == &dictionary->ref) {
+        part_at(parts, n - 1)->end = codes->count;
+        return 0;
+    }
+    TAM_TRY(tam_growing_reserve(codes->decoder, &parts->list, sizeof(struct tam_coded_part)));
+    parts->list.size += sizeof(struct tam_coded_part);
+    *part_at(parts, n) = (struct tam_coded_part){.end = codes->count};
+    if (dictionary) {
+        part_at(parts, n)->dictionary = &dictionary->array;
+        tam_retain(part_at(parts, n)->owner = &dictionary->ref);
+    }
+    return 0;
+}
+
+static int add_own_codes(struct tam_coded_parts *parts, struct tam_values *codes,
+                         const struct tam_dictionary *own)
+{
+    void *out;
+
+    TAM_TRY(tam_values_extend(codes, own->count, &out));
+    for (size_t i = 0; i < own->count; i++)
+        tam_store_int(out, i, sizeof(uint32_t), (int64_t)i);
+    TAM_TRY(tam_coded_parts_end(parts, codes, own->held));
+    part_at(parts, count_parts(parts) - 1)->has_repeats = true;
+    return 0;
+}
+
+int tam_coded_parts_add(struct tam_coded_parts *parts, struct tam_values *codes,
+                        const struct tam_block *block, struct tam_rows rows)
+{
+    struct tam_dictionary own = {0};
+    struct tam_arena arena = {0};
+
+    if (block->dictionary) {
+        TAM_TRY(tam_values_add(codes, block, rows));
+        return tam_coded_parts_end(parts, codes, block->dictionary->held);
+    }
+
+    int status = decode_rows(codes->decoder, &arena, codes->type->dictionary, block, rows, &own);
+
+    if (own.held) {
+        status = add_own_codes(parts, codes, &own);
+        tam_release(&own.held->ref);
+    }
+    tam_arena_free(&arena);
+    return status;
+}
+
+int tam_coded_parts_finish(const struct tam_coded_parts *parts, struct tam_values *codes,
+                           const struct tam_bitmap *validity, const struct tam_field *field,
+                           struct ArrowArray *out)
+{
+    return tam_finish_codes(codes, validity, (const void *)parts->list.data, count_parts(parts),
+                            field, out);
+}
+
+void tam_coded_parts_free(struct tam_coded_parts *parts)
+{
+    for (size_t i = 0; i < count_parts(parts); i++)
+        tam_release(part_at(parts, i)->owner);
+    tam_growing_free(&parts->list);
 }

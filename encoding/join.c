@@ -55,7 +55,7 @@ static int gather_codes(const struct join *j, struct tam_values *codes,
 
         TAM_TRY(tam_values_add(codes, &block, tam_all_rows(0, (size_t)part->length)));
         parts[i] = (struct tam_coded_part){part->dictionary->length ? part->dictionary : NULL,
-                                           &j->parts[i]->ref, codes->count};
+                                           &j->parts[i]->ref, .end = codes->count};
     }
     return 0;
 }

@@ -255,6 +255,15 @@ static int add_leading_words(struct tam_values *values, const struct tam_block *
     return 0;
 }
 
+int tam_values_extend(struct tam_values *values, size_t n, void **out)
+{
+    TAM_TRY(tam_growing_reserve(values->decoder, &values->data, n * values->width));
+    *out = tam_growing_end(&values->data);
+    values->data.size += n * values->width;
+    values->count += n;
+    return 0;
+}
+
 void tam_values_borrow(struct tam_values *values, const uint8_t *data, size_t n,
                        struct tam_ref *owner)
 {
@@ -332,10 +341,13 @@ static TAM_NOINLINE void widen_bytes(uint32_t *restrict out, const uint8_t *rest
         out[i] = codes[i];
 }
 
-/* The selected codes of a flat block, as uint32. */
+/* The selected codes of a block that needs no flattening, as uint32. */
 static const void *gather_codes(const struct tam_decoder *decoder, const struct tam_block *block,
                                 struct tam_rows rows)
 {
+    if (block->kind == TAM_BLOCK_CODES)
+        return tam_block_unpack_codes(decoder, block, rows);
+
     const uint8_t *words = block->data.data + rows.start * block->width;
     uint32_t *codes = decoder->scratch->codes;
 
@@ -386,6 +398,8 @@ int tam_values_add(struct tam_values *values, const struct tam_block *block, str
         return add_fsst_strings(values, block, rows, false);
     if (block->dictionary && block->kind == TAM_BLOCK_CONSTANT)
         return add_codes(values, block, tam_all_rows(0, rows.count));
+    if (block->kind == TAM_BLOCK_CODES)
+        return add_codes(values, block, rows);
     if (block->offsets)
         return add_plain_strings(values, block, rows);
     if (tam_block_needs_flattening(block)) {

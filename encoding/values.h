@@ -40,6 +40,9 @@ TAM_MUST_USE int tam_values_add_string(struct tam_values *values, const struct t
 /* Appends n zeros, or n empty strings. */
 TAM_MUST_USE int tam_values_add_blanks(struct tam_values *values, size_t n);
 
+/* Appends n values of fixed width, in no list, which the caller is to write at *out. */
+TAM_MUST_USE int tam_values_extend(struct tam_values *values, size_t n, void **out);
+
 /* In place of appending: takes n values of fixed width that `owner` keeps alive, without a copy. */
 void tam_values_borrow(struct tam_values *values, const uint8_t *data, size_t n,
                        struct tam_ref *owner);

@@ -3,6 +3,7 @@
 #include "formats/io/local.h"
 #include "formats/ipc/source.h"
 #include "formats/lance/source.h"
+#include "formats/parquet/source.h"
 #include "formats/sniff.h"
 #include "formats/store/store.h"
 #include "formats/uri.h"
@@ -13,6 +14,7 @@
 static const struct tam_format *const formats[] = {
     &tam_lance_dataset_format,
     &tam_lance_file_format,
+    &tam_parquet_format,
     &tam_ipc_format,
 };
 

@@ -26,6 +26,7 @@ static void leave_chunk(struct tam_morsel_iterator *it)
     if (it->chunk)
         tam_release(&it->chunk->ref);
     it->chunk = NULL;
+    tam_pruner_forget_lookups(&it->pruner);
 }
 
 static void leave_fragment(struct tam_morsel_iterator *it)
@@ -82,6 +83,25 @@ static int add_format_zones(struct tam_morsel_iterator *it, enum tam_zone_level 
     if (it->pruner.rows == TAMIS_UNKNOWN)
         it->pruner.rows = it->fragment->info.rows;
     judge(it);
+    return 0;
+}
+
+/* Asks whether the open chunk lacks the values of each lookup, and judges the row again. */
+static int look_up_values(struct tam_morsel_iterator *it, tamis_error *error)
+{
+    const struct tam_source_reader *reader = &it->spec.source->reader;
+
+    for (size_t i = 0;
+         reader->may_hold && i < it->pruner.n_lookups && it->verdict == TAMIS_VERDICT_SOME; i++) {
+        struct tam_lookup *lookup = &it->pruner.lookups[i];
+        bool may_hold;
+
+        TAM_TRY(reader->may_hold(it->chunk, &lookup->node->column, lookup->values, lookup->n_values,
+                                 &may_hold, error));
+        lookup->is_absent = !may_hold;
+        if (lookup->is_absent)
+            judge(it);
+    }
     return 0;
 }
 
@@ -237,7 +257,9 @@ static int advance(struct tam_morsel_iterator *it, struct tam_morsel *out, tamis
         judge(it);
     if (it->lacks_chunk_zones && it->verdict == TAMIS_VERDICT_SOME && it->row < end) {
         it->lacks_chunk_zones = false;
-        TAM_TRY(add_format_zones(it, TAM_CHUNK_ZONES, error));
+        TAM_TRY(look_up_values(it, error));
+        if (it->verdict != TAMIS_VERDICT_NONE || it->verdict_end < end)
+            TAM_TRY(add_format_zones(it, TAM_CHUNK_ZONES, error));
     }
     if (it->verdict == TAMIS_VERDICT_NONE && it->verdict_end == it->pruner.rows) {
         note_verdict(it, it->verdict_end - it->row);

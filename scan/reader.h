@@ -112,12 +112,18 @@ struct tam_source_reader {
                           struct tam_zone_list *out, tamis_error *error);
     int (*chunk_zones)(const struct tam_chunk *chunk, const struct tam_column *column,
                        struct tam_zone_list *out, tamis_error *error);
+    /* Optional, with `chunk_zones`. Sets *out to false if the column has none of n values in this
+     * chunk, as a Bloom filter can tell. The values are as Arrow stores them. */
+    int (*may_hold)(const struct tam_chunk *chunk, const struct tam_column *column,
+                    const struct tam_bytes *values, size_t n, bool *out, tamis_error *error);
     /* Optional. Says that `rows` rows from `start` of a chunk will soon be read, in the fields
      * whose ids are flagged in `wanted`. It starts to fetch their bytes without waiting. Ranges
      * come in row order, and reads of earlier ones may be under way. Not every read is announced.
      */
     enum tam_prefetch_outcome (*prefetch)(const struct tam_chunk *chunk, int64_t start, size_t rows,
                                           const uint8_t *wanted);
+    /* Optional. Says that no row of a chunk before `end` will be read again. */
+    void (*retire)(const struct tam_chunk *chunk, int64_t end);
 
     /* Optional, each. A fragment is closed after its chunks, and the source after its fragments. */
     void (*close_chunk)(void *chunk_state);

@@ -400,9 +400,12 @@ static int fill_queue(struct tam_scheduler *s, tamis_error *error)
 
 static void retire_head(struct tam_scheduler *s)
 {
+    const struct tam_source_reader *reader = &s->iterator->spec.source->reader;
     struct job *job = s->head;
 
     clear_result(s, job);
+    if (reader->retire)
+        reader->retire(job->morsel.chunk, job->morsel.start + (int64_t)job->morsel.rows);
     tam_release(&job->morsel.chunk->ref);
     s->rows_ahead -= job->morsel.rows;
     s->fragments_ahead -= job->counts_fragment;

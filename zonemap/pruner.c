@@ -16,6 +16,9 @@ struct tam_cursor {
     struct tam_zone zone;
 };
 
+/* Each value of a lookup may cost a read, and each lookup is searched for in every verdict. */
+enum { MOST_LOOKUPS = 16, MOST_LOOKUP_VALUES = 128 };
+
 /* What may become of a row. Facts about the same rows intersect; groups of rows unite. */
 enum { MAY_FAIL = 1, MAY_PASS = 2, MAY_EITHER = 3 };
 
@@ -144,6 +147,9 @@ static TAM_NOINLINE unsigned judge_leaf(const struct tam_pruner *pruner,
         if (cursor->in_zone)
             outcomes &= judge_values(pruner, node, &cursor->zone) |
                         (cursor->zone.null_count ? outcome(node->nulls_pass) : 0);
+    for (size_t i = 0; i < pruner->n_lookups; i++)
+        if (pruner->lookups[i].node == node && pruner->lookups[i].is_absent)
+            outcomes &= MAY_FAIL | outcome(node->nulls_pass);
     return outcomes ? outcomes : MAY_EITHER;
 }
 
@@ -327,6 +333,68 @@ static int add_format_zones(struct tam_pruner *pruner, const struct tam_column_t
     return 0;
 }
 
+/* How many values a set has, or more than MOST_LOOKUP_VALUES if they are not easy to list. */
+static size_t count_values(const struct tam_field *type, struct tam_set set)
+{
+    const bool can_count_up =
+        type->type != TAM_TYPE_FLOAT && !tam_type_is_bytes(type->type) && type->width <= 8;
+    size_t count = 0;
+
+    for (size_t i = 0; i < set.count && count <= MOST_LOOKUP_VALUES; i++) {
+        if (tam_interval_is_point(type, &set.intervals[i]))
+            count++;
+        else if (can_count_up)
+            count += TAM_MIN(tam_interval_span(type, &set.intervals[i]), MOST_LOOKUP_VALUES) + 1;
+        else
+            return SIZE_MAX;
+    }
+    return count;
+}
+
+static int list_values(struct tam_arena *arena, const struct tam_field *type, struct tam_set set,
+                       struct tam_bytes *out, tamis_error *error)
+{
+    for (size_t i = 0; i < set.count; i++) {
+        const struct tam_interval *interval = &set.intervals[i];
+
+        if (tam_type_is_bytes(type->type)) {
+            *out++ = interval->start;
+            continue;
+        }
+
+        struct tam_value value = tam_interval_range(type, interval).lo;
+
+        for (uint64_t left = tam_interval_span(type, interval) + 1; left--; value.words[0]++) {
+            *out = (struct tam_bytes){tam_arena_copy(arena, &value, type->width), type->width};
+            if (!out++->data)
+                return tam_out_of_memory(error);
+        }
+    }
+    return 0;
+}
+
+static int add_lookups(struct tam_pruner *pruner, const struct tam_node *node, tamis_error *error)
+{
+    for (size_t i = 0; tam_node_is_junction(node) && i < node->n_children; i++)
+        TAM_TRY(add_lookups(pruner, node->children[i], error));
+    if (node->kind != TAM_NODE_SET || pruner->n_lookups == MOST_LOOKUPS)
+        return 0;
+
+    const struct tam_field *type = tam_column_values(&node->column);
+    const bool has_values = tam_type_has_order(type->type) && type->type != TAM_TYPE_BOOL;
+    struct tam_lookup lookup = {node, .n_values = has_values ? count_values(type, node->set) : 0};
+
+    if (!lookup.n_values || lookup.n_values > MOST_LOOKUP_VALUES)
+        return 0;
+    lookup.values = tam_arena_alloc(&pruner->arena, lookup.n_values, sizeof *lookup.values);
+    pruner->lookups =
+        tam_arena_grow(&pruner->arena, pruner->lookups, pruner->n_lookups, sizeof lookup);
+    if (!lookup.values || !pruner->lookups)
+        return tam_out_of_memory(error);
+    pruner->lookups[pruner->n_lookups++] = lookup;
+    return list_values(&pruner->arena, type, node->set, lookup.values, error);
+}
+
 /* The cursors of one column stay in the order in which they were added, which `next` holds. */
 static int compare_cursors(const void *a, const void *b)
 {
@@ -348,8 +416,10 @@ int tam_pruner_init(struct tam_pruner *pruner, const struct tam_program *program
         TAM_TRY(list_columns(&pruner->arena, program->root, &filtered, error));
     for (size_t i = 0; i < n_zonemaps; i++)
         TAM_TRY(add_zonemap(pruner, &filtered, zonemaps[i], error));
-    if (has_format_zones && filtered.count)
+    if (has_format_zones && filtered.count) {
         TAM_TRY(add_format_zones(pruner, &filtered, error));
+        TAM_TRY(add_lookups(pruner, program->root, error));
+    }
     for (size_t i = 0; i < pruner->n_cursors; i++)
         pruner->cursors[i].next = i;
     if (pruner->n_cursors)
@@ -362,7 +432,7 @@ void tam_pruner_free(struct tam_pruner *pruner)
     for (size_t i = 0; i < pruner->n_format_zones; i++)
         for (size_t level = 0; level < TAM_ZONE_LEVELS; level++)
             tam_zone_list_free(&pruner->format_zones[i].levels[level]);
-    pruner->n_format_zones = 0;
+    pruner->n_format_zones = pruner->n_lookups = 0;
     tam_arena_free(&pruner->arena);
 }
 

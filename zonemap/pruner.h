@@ -17,6 +17,14 @@ struct tam_format_zones {
     struct tam_zone_list levels[TAM_ZONE_LEVELS];
 };
 
+/* A test that only a few values pass. A format may know that a chunk has none of them. */
+struct tam_lookup {
+    const struct tam_node *node;
+    struct tam_bytes *values; /* as Arrow stores them */
+    size_t n_values;
+    bool is_absent; /* the pruner's user may change this between any two verdicts */
+};
+
 struct tam_pruner {
     const struct tam_program *program;
     struct tam_arena arena;
@@ -26,6 +34,8 @@ struct tam_pruner {
     size_t n_matchers;
     struct tam_format_zones *format_zones; /* one for each filtered column whose type is ordered */
     size_t n_format_zones;
+    struct tam_lookup *lookups; /* only with format zones */
+    size_t n_lookups;
     int64_t rows; /* of the fragment, as the source or a zonemap knows them; or TAMIS_UNKNOWN */
 };
 
@@ -40,6 +50,13 @@ void tam_pruner_free(struct tam_pruner *pruner);
 
 /* Moves to a fragment, and empties the format's zones. Returns whether a zonemap covers it. */
 bool tam_pruner_enter(struct tam_pruner *pruner, const tamis_fragment_info *fragment);
+
+/* Clears every `is_absent`, as is due on leaving a chunk. */
+static inline void tam_pruner_forget_lookups(struct tam_pruner *pruner)
+{
+    for (size_t i = 0; i < pruner->n_lookups; i++)
+        pruner->lookups[i].is_absent = false;
+}
 
 /* Returns the verdict on the rows from `start`. Lowers *end to the first row that has another. */
 tamis_verdict tam_pruner_judge(struct tam_pruner *pruner, int64_t start, int64_t *end);

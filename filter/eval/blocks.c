@@ -77,11 +77,12 @@ static int test_flat(const struct tester *t, const struct tam_block *block, size
         array.dictionary = &block->dictionary->held->array;
         return test_array(t, &field, &array, &block->dictionary->held->ref, start, mask, n);
     }
+    field = *tam_field_values(t->request.leaf);
     if (!block->offsets)
-        return test_array(t, t->request.leaf, &array, NULL, start, mask, n);
+        return test_array(t, &field, &array, NULL, start, mask, n);
 
-    /* The offsets may be stored narrower or wider than the column's. */
-    field = *t->request.leaf;
+    /* The column may have views, or offsets of another width. */
+    field.layout = TAM_LAYOUT_BYTES;
     field.width = block->width;
     buffers[1] = block->offsets;
     buffers[2] = block->data.data;
@@ -255,6 +256,36 @@ static int test_packed(struct tester *t, const struct tam_block *block, struct t
     return 0;
 }
 
+/* Codes of up to 8 bits are looked up where they lie, from the byte at which one starts. */
+static int test_codes(const struct tester *t, const struct tam_block *block, struct tam_rows rows,
+                      uint64_t *mask)
+{
+    const struct tamis_kernels *kernels = t->e->kernels;
+    const size_t count = block->dictionary->count, bits = block->packed_bits;
+    const size_t lead = rows.start % 8, n = lead + rows.length;
+    uint64_t *whole = mask_at(t, PASSING_VALUES), passing[4] = {0};
+    const struct tam_dictionary_verdicts *verdicts;
+
+    if (bits > 8 || count > 256 || n > TAM_TILE_ROWS) {
+        const void *codes =
+            tam_block_unpack_codes(t->decoder, block, tam_all_rows(rows.start, rows.length));
+        const struct tam_block flat = {
+            .width = 4, .data.data = codes, .dictionary = block->dictionary};
+
+        return test_flat(t, &flat, 0, NULL, mask, rows.length);
+    }
+    TAM_TRY(tam_eval_dictionary(t->e, t->node, block->dictionary, mask_at(t, N_MASKS), &verdicts));
+    memcpy(passing, verdicts->passing, 8 * tam_words(count));
+    if (lead)
+        tam_mask_fill(whole, n);
+    if (kernels->packed.in_set(lead ? whole : mask, block->data.data + rows.start / 8 * bits, bits,
+                               n, passing) >= count)
+        return tam_bad_code(t->decoder);
+    if (lead)
+        kernels->bitmap.logic[TAM_AND](mask, whole, lead, rows.length);
+    return 0;
+}
+
 /* Narrows a mask over the part's rows, which has no null. */
 static int test_part(struct tester *t, const struct tam_block_part *part, uint64_t *mask)
 {
@@ -267,6 +298,8 @@ static int test_part(struct tester *t, const struct tam_block_part *part, uint64
         return test_constant(t, block, mask, rows.length);
     if (block->kind == TAM_BLOCK_FSST)
         return test_fsst(t, block, rows, mask);
+    if (block->kind == TAM_BLOCK_CODES)
+        return test_codes(t, block, rows, mask);
     if (has_long_runs(part))
         return test_runs(t, block, rows, mask);
     TAM_TRY(test_packed(t, block, rows, mask, &is_done));
@@ -323,10 +356,29 @@ static int visit(struct tam_block_request *request, struct tam_decoder *decoder,
     return 0;
 }
 
+static int rules_out(struct tam_block_request *request, const struct tam_dictionary *dictionary,
+                     bool *out)
+{
+    const struct tester *t = (const struct tester *)request;
+    const struct tam_dictionary_verdicts *verdicts;
+
+    TAM_TRY(tam_eval_dictionary(t->e, t->node, dictionary, mask_at(t, N_MASKS), &verdicts));
+    *out = !verdicts->count && !t->node->nulls_pass;
+    return 0;
+}
+
+static void drop(struct tam_block_request *request, struct tam_span rows)
+{
+    tam_mask_assign(((struct tester *)request)->mask, rows.start, rows.start + rows.length, false);
+}
+
 int tam_eval_blocks(struct tam_evaluator *e, const struct tam_node *node, uint64_t *mask,
                     uint64_t *scratch, bool *is_done)
 {
-    struct tester t = {.request = {.leaf = tam_column_field(&node->column), .visit = visit},
+    struct tester t = {.request = {.leaf = tam_column_field(&node->column),
+                                   .visit = visit,
+                                   .rules_out = rules_out,
+                                   .drop = drop},
                        .e = e,
                        .node = node,
                        .mask = mask,

@@ -2,6 +2,7 @@
 #ifndef TAMIS_FILTER_EVAL_EVAL_H
 #define TAMIS_FILTER_EVAL_EVAL_H
 
+#include "base/mask.h"
 #include "dispatch/dispatch.h"
 #include "encoding/block.h"
 #include "filter/plan/program.h"
@@ -92,10 +93,5 @@ TAM_MUST_USE int tam_eval_dictionary(struct tam_evaluator *e, const struct tam_n
 /* Goes down through structs, and clears the rows that are null on the way. */
 void tam_drop_nulls(const struct tamis_kernels *k, struct tam_descent *at, uint64_t *mask,
                     size_t n);
-
-static inline uint64_t *tam_mask_copy(uint64_t *to, const uint64_t *from, size_t n)
-{
-    return memcpy(to, from, tam_words(n) * 8);
-}
 
 #endif

@@ -13,8 +13,7 @@ struct gathering {
     struct tam_span rows, pages; /* of the leaf */
     struct tam_bitmap scaled_mask;
     bool keeps_codes;
-    struct tam_growing
-        parts; /* if so, a struct tam_coded_part for each page, which has a reference */
+    struct tam_coded_parts parts; /* if so, one for each page */
 };
 
 int tam_v21_read_page(struct tam_v21_read *read, size_t page, struct tam_span rows,
@@ -39,27 +38,6 @@ int tam_v21_read_page(struct tam_v21_read *read, size_t page, struct tam_span ro
     return status;
 }
 
-static int add_part(struct gathering *g, struct tam_held *dictionary)
-{
-    struct tam_coded_part part = {.end = g->values.count};
-
-    TAM_TRY(tam_growing_reserve(g->read.decoder, &g->parts, sizeof part));
-    if (dictionary) {
-        part.dictionary = &dictionary->array;
-        tam_retain(part.owner = &dictionary->ref);
-    }
-    memcpy(tam_growing_end(&g->parts), &part, sizeof part);
-    g->parts.size += sizeof part;
-    return 0;
-}
-
-static void free_parts(struct tam_growing *parts)
-{
-    for (size_t i = 0; i < parts->size / sizeof(struct tam_coded_part); i++)
-        tam_release(((struct tam_coded_part *)parts->data)[i].owner);
-    tam_growing_free(parts);
-}
-
 static int append_page(struct tam_v21_read *read)
 {
     struct gathering *g = (struct gathering *)read;
@@ -74,7 +52,8 @@ static int append_page(struct tam_v21_read *read)
     default:
         TAM_TRY(tam_v21_read_constant(read));
     }
-    return g->keeps_codes ? add_part(g, read->index->dictionary.held) : 0;
+    return g->keeps_codes ? tam_coded_parts_end(&g->parts, &g->values, read->index->dictionary.held)
+                          : 0;
 }
 
 /* Below fixed-size lists of structs, a row of the table is several of the pages. */
@@ -99,8 +78,8 @@ static int finish_leaf(struct gathering *g, struct ArrowArray *out)
     if (g->values.count != validity->length)
         return tam_corrupt(g->read.decoder, "the levels do not match the values");
     if (g->keeps_codes)
-        TAM_TRY(tam_finish_codes(&g->values, validity, (void *)g->parts.data, g->pages.length,
-                                 field->dictionary ? field : &coded, out));
+        TAM_TRY(tam_coded_parts_finish(&g->parts, &g->values, validity,
+                                       field->dictionary ? field : &coded, out));
     else
         TAM_TRY(tam_values_finish(&g->values, out));
     if (tam_field_has_validity(field))
@@ -161,7 +140,7 @@ static int run_task(struct tam_decoder *decoder, struct tam_v21_inflater *inflat
     g.pages = tam_v21_pages_of(leaf, g.rows);
     g.scaled_mask = (struct tam_bitmap){0};
     g.keeps_codes = has_values && answers_with_codes(&g, request);
-    g.parts = (struct tam_growing){0};
+    g.parts = (struct tam_coded_parts){0};
     g.read = (struct tam_v21_read){.decoder = decoder,
                                    .inflater = inflater,
                                    .leaf = leaf,
@@ -178,7 +157,7 @@ static int run_task(struct tam_decoder *decoder, struct tam_v21_inflater *inflat
     tam_values_free(&g.values);
     tam_shape_free(&g.shape);
     tam_growing_free(&g.scaled_mask.words);
-    free_parts(&g.parts);
+    tam_coded_parts_free(&g.parts);
     return status;
 }
 

@@ -1,0 +1,121 @@
+#include "formats/parquet/codec.h"
+
+#include <brotli/decode.h>
+#include <inttypes.h>
+#include <libdeflate.h>
+#include <lz4.h>
+
+#include "base/bits.h"
+#include "base/varint.h"
+#include "formats/decompress.h"
+
+int tam_parquet_check_codec(int64_t codec, tamis_error *error)
+{
+    if (codec == PARQUET_LZO)
+        return TAM_FAIL(error, ENOTSUP, "the codec LZO is not supported");
+    if (codec < 0 || codec > PARQUET_LZ4_RAW)
+        return TAM_FAIL(error, ENOTSUP, "codec number %" PRId64 " is not supported", codec);
+    return 0;
+}
+
+int tam_parquet_check_ratio(enum tam_parquet_codec codec, size_t input_size, size_t size,
+                            tamis_error *error)
+{
+    /* The most bytes that one byte can yield. Brotli has no useful bound. */
+    static const size_t best_ratios[] = {
+        [PARQUET_SNAPPY] = 22, [PARQUET_GZIP] = 1032,  [PARQUET_BROTLI] = SIZE_MAX,
+        [PARQUET_LZ4] = 255,   [PARQUET_ZSTD] = 32768, [PARQUET_LZ4_RAW] = 255,
+    };
+
+    return size / best_ratios[codec] > input_size ? tam_wrong_inflation(size, error) : 0;
+}
+
+/* A page may be several gzip members, one after the other. */
+static int from_gzip(struct tam_inflation page, tamis_error *error)
+{
+    struct libdeflate_decompressor *inflater = libdeflate_alloc_decompressor();
+    size_t read = 0, written = 0;
+
+    if (!inflater)
+        return tam_out_of_memory(error);
+    for (size_t in, out;
+         written < page.size &&
+         !libdeflate_gzip_decompress_ex(inflater, page.input.data + read, page.input.size - read,
+                                        page.out + written, page.size - written, &in, &out);) {
+        read += in;
+        written += out;
+    }
+    libdeflate_free_decompressor(inflater);
+    return written == page.size ? 0 : tam_wrong_inflation(page.size, error);
+}
+
+static int from_brotli(struct tam_inflation page, tamis_error *error)
+{
+    BrotliDecoderState *state = BrotliDecoderCreateInstance(NULL, NULL, NULL);
+    size_t room = page.size;
+
+    if (!state)
+        return tam_out_of_memory(error);
+
+    const BrotliDecoderResult result = BrotliDecoderDecompressStream(
+        state, &page.input.size, &page.input.data, &room, &page.out, NULL);
+    const BrotliDecoderErrorCode code = BrotliDecoderGetErrorCode(state);
+
+    BrotliDecoderDestroyInstance(state);
+    if (code <= BROTLI_DECODER_ERROR_ALLOC_CONTEXT_MODES &&
+        code >= BROTLI_DECODER_ERROR_ALLOC_BLOCK_TYPE_TREES)
+        return tam_out_of_memory(error);
+    return result == BROTLI_DECODER_RESULT_SUCCESS && !room ? 0
+                                                            : tam_wrong_inflation(page.size, error);
+}
+
+static bool from_lz4_block(struct tam_bytes input, uint8_t *out, size_t size)
+{
+    return LZ4_decompress_safe((const char *)input.data, (char *)out, (int)input.size, (int)size) ==
+           (int)size;
+}
+
+/* Hadoop puts two big-endian sizes before each block: what it yields, and what it takes. */
+static bool from_hadoop_lz4(struct tam_inflation page)
+{
+    struct tam_byte_reader reader = {page.input, false};
+
+    while (reader.rest.size >= 8) {
+        const uint8_t *sizes = tam_take(&reader, 8).data;
+        const size_t size = __builtin_bswap32((uint32_t)tam_load_uint(sizes, 0, 4));
+        const struct tam_bytes block =
+            tam_take(&reader, __builtin_bswap32((uint32_t)tam_load_uint(sizes, 1, 4)));
+
+        if (reader.broken || size > page.size || !from_lz4_block(block, page.out, size))
+            return false;
+        page.out += size;
+        page.size -= size;
+    }
+    return !reader.rest.size && !page.size;
+}
+
+static int inflate_one(enum tam_parquet_codec codec, struct tam_inflation page, tamis_error *error)
+{
+    if (codec == PARQUET_GZIP)
+        return from_gzip(page, error);
+    if (codec == PARQUET_BROTLI)
+        return from_brotli(page, error);
+    if (codec == PARQUET_ZSTD)
+        return tam_zstd_inflate(page.input, page.out, page.size, error);
+
+    /* Writers disagreed on what the older of the two LZ4 codecs means. */
+    if ((codec == PARQUET_LZ4 && from_hadoop_lz4(page)) ||
+        from_lz4_block(page.input, page.out, page.size))
+        return 0;
+    return tam_wrong_inflation(page.size, error);
+}
+
+int tam_parquet_inflate(enum tam_parquet_codec codec, const struct tam_inflation *pages, size_t n,
+                        tamis_error *error)
+{
+    if (codec == PARQUET_SNAPPY)
+        return tam_snappy_inflate(pages, n) ? 0 : tam_wrong_inflation(pages->size, error);
+    for (size_t i = 0; i < n; i++)
+        TAM_TRY(inflate_one(codec, pages[i], error));
+    return 0;
+}

@@ -1,0 +1,86 @@
+/* An open column chunk. It hands out the pages that hold the rows which a read selects, and loads
+ * no others.
+ *
+ * A page may serve several morsels, and both the filter and the output, so it is kept until the
+ * scan has retired its rows. Any number of threads may use a column at once. */
+#ifndef TAMIS_FORMATS_PARQUET_COLUMN_H
+#define TAMIS_FORMATS_PARQUET_COLUMN_H
+
+#include <pthread.h>
+
+#include "arrow/view.h"
+#include "encoding/values.h"
+#include "formats/parquet/directory.h"
+
+struct tam_parquet_column {
+    struct tam_parquet_origin origin;
+    struct tam_parquet_column *next; /* in its group's list of those that are open */
+
+    pthread_mutex_t lock; /* of the directory and its pages */
+    pthread_cond_t has_loaded;
+    struct tam_parquet_directory directory;
+    size_t n_retired; /* of the pages */
+
+    pthread_mutex_t dictionary_lock;
+    struct tam_arena dictionary_arena;
+    struct tam_dictionary dictionary; /* `held` is NULL until a page needs it */
+};
+
+/* Some rows of a page, which are those from `position` on among the rows of a pass. */
+struct tam_parquet_part {
+    const struct tam_parquet_page *page; /* NULL if it was not needed */
+    struct tam_block values;             /* the page's, with its dictionary */
+    struct tam_span rows;
+    size_t position;
+};
+
+/* One walk over the pages that have the rows [start, end) of a row group. */
+struct tam_parquet_pass {
+    struct tam_decoder *decoder;
+    uint64_t start, end;
+    const uint64_t *mask; /* of the rows that are needed, or NULL for all */
+    bool reads_ahead;     /* the pages after `end` are likely to be needed next */
+
+    /* Optional. Called once, before the first needed page that is known to have codes. If it sets
+     * `skips_codes`, no such page is needed. */
+    int (*judge)(struct tam_parquet_pass *pass, const struct tam_dictionary *dictionary);
+    bool skips_codes;
+
+    /* Called for each page in order. The part lasts for the call. */
+    int (*visit)(struct tam_parquet_pass *pass, const struct tam_parquet_part *part);
+};
+
+TAM_MUST_USE int tam_parquet_column_new(const struct tam_parquet_origin *origin,
+                                        struct tam_parquet_column **out, tamis_error *error);
+void tam_parquet_column_free(struct tam_parquet_column *column);
+
+/* The pages that lie wholly within the pass are taken from the decoder's budget. */
+TAM_MUST_USE int tam_parquet_column_walk(struct tam_parquet_column *column,
+                                         struct tam_parquet_pass *pass);
+
+/* Lets go of the pages that have no row from `end` on. */
+void tam_parquet_column_retire(struct tam_parquet_column *column, uint64_t end);
+
+/* Appends the selected rows of a page's values, as tam_values_add() does, and converts them. */
+TAM_MUST_USE int tam_parquet_add_values(struct tam_values *values,
+                                        const struct tam_parquet_leaf *leaf,
+                                        const struct tam_block *block, struct tam_rows rows);
+
+/* Of n rows from `position` in a mask, which may be NULL, returns those that are selected. Their
+ * mask lasts until the next call. */
+static inline struct tam_rows tam_parquet_selected(const struct tam_decoder *decoder,
+                                                   const uint64_t *mask, size_t position,
+                                                   struct tam_span rows)
+{
+    uint64_t *own = decoder->scratch->rows;
+
+    if (!mask)
+        return tam_all_rows(rows.start, rows.length);
+    decoder->kernels->bitmap.logic[TAM_COPY](own, mask, position, rows.length);
+
+    const size_t count = decoder->kernels->bitmap.count(own, 0, rows.length);
+
+    return (struct tam_rows){rows.start, rows.length, count < rows.length ? own : NULL, count};
+}
+
+#endif

@@ -1,0 +1,207 @@
+#include "formats/parquet/snappy.h"
+
+#include "base/bits.h"
+#include "base/varint.h"
+
+/* An element is a literal, or a copy of earlier output. Its first byte, the tag, has its kind in
+ * the lowest two bits. */
+enum { LITERAL, COPY_1, COPY_2, COPY_4 };
+
+enum {
+    QUICK_BYTES = 32,   /* a quick step moves this many, whatever the element's length */
+    SHORT_LITERAL = 60, /* the longest whose length is in its tag */
+    MOST_PER_STEP = 64, /* bytes of input or output, for any element but a longer literal */
+};
+
+/* What a quick step needs to know of a tag. A copy's offset is `base` plus the masked two bytes
+ * after the tag. A literal has no mask, and its length as `base`. So an element can be moved in one
+ * piece exactly if its offset is at least its length, and other tags fail that test too. */
+struct tag {
+    uint8_t length, advance;
+    uint16_t base;
+    uint32_t mask;
+};
+
+#define KIND(t)     ((t) % 4)
+#define LENGTH(t)   (KIND(t) == COPY_1 ? 4 + (t) / 4 % 8 : 1 + (t) / 4)
+#define IS_QUICK(t) (KIND(t) != COPY_4 && LENGTH(t) <= QUICK_BYTES)
+#define ADVANCE(t)  (1 + (KIND(t) == LITERAL ? LENGTH(t) : KIND(t)))
+#define BASE(t)     ((KIND(t) == LITERAL) * LENGTH(t) + (KIND(t) == COPY_1) * ((t) / 32 * 256))
+#define MASK(t)     ((1U << 8 * KIND(t)) - 1)
+/* clang-format off */
+#define TAG(t)      {LENGTH(t), ADVANCE(t), IS_QUICK(t) * BASE(t), IS_QUICK(t) * MASK(t)}
+/* clang-format on */
+#define TAGS_4(t)  TAG(t), TAG((t) + 1), TAG((t) + 2), TAG((t) + 3)
+#define TAGS_16(t) TAGS_4(t), TAGS_4((t) + 4), TAGS_4((t) + 8), TAGS_4((t) + 12)
+#define TAGS_64(t) TAGS_16(t), TAGS_16((t) + 16), TAGS_16((t) + 32), TAGS_16((t) + 48)
+
+static const struct tag tags[256] = {TAGS_64(0), TAGS_64(64), TAGS_64(128), TAGS_64(192)};
+
+struct stream {
+    const uint8_t *in, *in_end;
+    uint8_t *out, *out_start, *out_end;
+};
+
+/* All bytes are loaded before any is stored, so the two may overlap. */
+static TAM_INLINE void move_bytes(uint8_t *to, const uint8_t *from, size_t size)
+{
+    uint8_t halves[2][QUICK_BYTES / 2];
+
+    memcpy(halves[0], from, size / 2);
+    memcpy(halves[1], from + size / 2, size / 2);
+    memcpy(to, halves[0], size / 2);
+    memcpy(to + size / 2, halves[1], size / 2);
+}
+
+/* A copy may reach into its own output, and then repeats the last `offset` bytes. */
+static void repeat(uint8_t *out, size_t offset, size_t length)
+{
+    const uint8_t *from = out - offset, *end = out + length;
+
+    for (; out < end && out - from < 16; out += out - from)
+        move_bytes(out, from, 16);
+    for (; out < end; out += 16, from += 16)
+        move_bytes(out, from, 16);
+}
+
+/* Takes any element, with every check. */
+static TAM_NOINLINE bool careful_step(struct stream *s)
+{
+    const unsigned tag = *s->in++, kind = KIND(tag);
+    const size_t left = (size_t)(s->in_end - s->in), room = (size_t)(s->out_end - s->out);
+    size_t length = tags[tag].length, number = 0;
+    const size_t extra = kind != LITERAL          ? (size_t)1 << (kind - 1)
+                         : length > SHORT_LITERAL ? length - SHORT_LITERAL
+                                                  : 0;
+
+    if (extra > left)
+        return false;
+    for (size_t i = 0; i < extra; i++)
+        number |= (size_t)*s->in++ << 8 * i;
+    if (kind == LITERAL) {
+        length = extra ? number + 1 : length;
+        if (!length || length > left - extra || length > room)
+            return false;
+        memcpy(s->out, s->in, length);
+        s->in += length;
+    } else {
+        const size_t offset = kind == COPY_1 ? number + tags[tag].base : number;
+
+        if (!offset || offset > (size_t)(s->out - s->out_start) || length > room)
+            return false;
+        repeat(s->out, offset, length);
+    }
+    s->out += length;
+    return true;
+}
+
+/* Takes the usual element without a branch on its kind or length, or else returns false. */
+static TAM_INLINE bool quick_step(const uint8_t **in, uint8_t **out, const struct stream *s)
+{
+    const struct tag *tag = &tags[**in];
+    const size_t length = tag->length, mask = tag->mask;
+    const size_t offset = (tam_load_uint(*in + 1, 0, 2) & mask) + tag->base;
+    const uintptr_t copied = (uintptr_t)*out - offset, literal = (uintptr_t)*in + 1;
+
+    if (__builtin_expect(offset < length || copied < (uintptr_t)s->out_start, false))
+        return false;
+
+    const uintptr_t from = TAM_UNPREDICTABLE(mask) ? copied : literal;
+
+    *in += tag->advance;
+    move_bytes(*out, (const uint8_t *)from, QUICK_BYTES); /* NOLINT(performance-no-int-to-ptr) */
+    *out += length;
+    return true;
+}
+
+/* How many steps a stream can take before it may come near the end of its input or output. */
+static size_t safe_steps(const struct stream *s)
+{
+    return TAM_MIN((size_t)(s->in_end - s->in), (size_t)(s->out_end - s->out)) / MOST_PER_STEP;
+}
+
+/* Takes up to `steps` steps in each of n streams. */
+static TAM_INLINE bool step_together(struct stream *streams, size_t steps, size_t n)
+{
+    const uint8_t *in[TAM_SNAPPY_BLOCKS];
+    uint8_t *out[TAM_SNAPPY_BLOCKS];
+
+    TAM_UNROLL
+    for (size_t i = 0; i < n; i++) {
+        in[i] = streams[i].in;
+        out[i] = streams[i].out;
+    }
+    for (; steps; steps--) {
+        TAM_UNROLL
+        for (size_t i = 0; i < n; i++) {
+            if (quick_step(&in[i], &out[i], &streams[i]))
+                continue;
+            streams[i].in = in[i];
+            streams[i].out = out[i];
+            if (!careful_step(&streams[i]))
+                return false;
+            if (streams[i].in - in[i] > MOST_PER_STEP || streams[i].out - out[i] > MOST_PER_STEP)
+                steps = 1;
+            in[i] = streams[i].in;
+            out[i] = streams[i].out;
+        }
+    }
+    TAM_UNROLL
+    for (size_t i = 0; i < n; i++) {
+        streams[i].in = in[i];
+        streams[i].out = out[i];
+    }
+    return true;
+}
+
+static bool advance(struct stream *streams, size_t steps, size_t n)
+{
+    switch (n) {
+    case 1:
+        return step_together(streams, steps, 1);
+    case 2:
+        return step_together(streams, steps, 2);
+    case 3:
+        return step_together(streams, steps, 3);
+    default:
+        return step_together(streams, steps, TAM_SNAPPY_BLOCKS);
+    }
+}
+
+static bool finish(struct stream *s)
+{
+    while (s->in < s->in_end)
+        if (!careful_step(s))
+            return false;
+    return s->out == s->out_end;
+}
+
+bool tam_snappy_inflate(const struct tam_inflation *blocks, size_t n)
+{
+    struct stream streams[TAM_SNAPPY_BLOCKS];
+
+    for (size_t i = 0; i < n; i++) {
+        struct tam_byte_reader reader = {blocks[i].input, false};
+        uint8_t *out = blocks[i].out;
+
+        if (tam_take_varint(&reader) != blocks[i].size || reader.broken)
+            return false;
+        streams[i] = (struct stream){reader.rest.data, reader.rest.data + reader.rest.size, out,
+                                     out, out + blocks[i].size};
+    }
+    while (n) {
+        struct stream *shortest = streams;
+
+        for (size_t i = 1; i < n; i++)
+            if (safe_steps(&streams[i]) < safe_steps(shortest))
+                shortest = &streams[i];
+
+        const size_t steps = safe_steps(shortest);
+
+        if (steps ? !advance(streams, steps, n) : !finish(shortest))
+            return false;
+        if (!steps)
+            *shortest = streams[--n];
+    }
+    return true;
+}

@@ -1,0 +1,19 @@
+/* Turns a file's statistics into zones, where they can be trusted. docs/parquet.md has the rules.
+ * Statistics that fail them, or that cannot be read, leave a gap and are no error. */
+#ifndef TAMIS_FORMATS_PARQUET_STATISTICS_H
+#define TAMIS_FORMATS_PARQUET_STATISTICS_H
+
+#include "formats/parquet/group.h"
+#include "zonemap/zone.h"
+
+/* Appends a zone for each row group. The leaf is in no list. */
+TAM_MUST_USE int tam_parquet_group_zones(const struct tam_parquet_footer *footer,
+                                         const struct tam_parquet_leaf *leaf,
+                                         struct tam_zone_list *out, tamis_error *error);
+
+/* Appends a zone for each page, from the column index or else from the pages' headers. */
+TAM_MUST_USE int tam_parquet_page_zones(struct tam_parquet_group *group,
+                                        const struct tam_parquet_leaf *leaf,
+                                        struct tam_zone_list *out, tamis_error *error);
+
+#endif
