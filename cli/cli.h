@@ -68,7 +68,7 @@ int parse_choice(const struct flag *flag, const char *value, int *index);
 /* query.c */
 
 #define SOURCE_HELP                                                                                \
-    "SOURCE is a Lance dataset or file, an Arrow IPC file or stream, a folder of IPC files,\n"     \
+    "SOURCE is a Lance dataset or file, a Parquet or Arrow IPC file, a folder of such files,\n"    \
     "or - for standard input.\n"
 
 extern const struct flag query_flags[], reading_flags[], index_flags[], version_flags[];

@@ -112,8 +112,9 @@ const struct command plan_command = {
     .name = "plan",
     .operand = "SOURCE",
     .summary = "Print a scan's descriptor: JSON that `tamis run` executes",
-    .details = "SOURCE is a Lance dataset or file, an Arrow IPC file or stream, or a folder of IPC "
-               "files.\nA run gives at most --limit rows, whether of one split or of all.\n",
+    .details =
+        "SOURCE is a Lance dataset or file, a Parquet or Arrow IPC file, or a folder of such "
+        "files.\nA run gives at most --limit rows, whether of one split or of all.\n",
     .flag_groups = {query_flags, reading_flags, version_flags, index_flags},
     .run = run_plan,
 };

@@ -260,7 +260,7 @@ static int run_drop(const struct arguments *arguments)
 }
 
 #define STORE_HELP                                                                                 \
-    "SOURCE is a Lance dataset or file, an Arrow IPC file or a folder of IPC files.\n"
+    "SOURCE is a Lance dataset or file, a Parquet or Arrow IPC file, or a folder of those.\n"
 
 static const struct flag build_flags[] = {
     {"--column", "C", "index this column or field; may be repeated", add_column, true},

@@ -85,8 +85,7 @@ if(TAMIS_FORMATS)
         VERSION 1.4.0 FROM ZSTD_VERSION_MAJOR ZSTD_VERSION_MINOR ZSTD_VERSION_RELEASE)
     tamis_require_for_formats(lz4 lz4.h liblz4-dev
         VERSION 1.8.0 FROM LZ4_VERSION_MAJOR LZ4_VERSION_MINOR LZ4_VERSION_RELEASE)
-    tamis_require_for_formats(deflate libdeflate.h libdeflate-dev
-        VERSION 1.0 FROM LIBDEFLATE_VERSION_MAJOR LIBDEFLATE_VERSION_MINOR)
+    tamis_require_for_formats(deflate libdeflate.h libdeflate-dev)
     tamis_require_for_formats(brotlidec brotli/decode.h libbrotli-dev)
     tamis_require_for_formats(jansson jansson.h libjansson-dev VERSION 2.11 FROM JANSSON_VERSION)
     tamis_require_for_formats(protobuf-c protobuf-c/protobuf-c.h libprotobuf-c-dev

@@ -1,5 +1,5 @@
 tamis_add_objects(tamis-formats tamis-formats-core
-    decompress.c folder.c open.c sniff.c uri.c write.c)
+    decompress.c folder.c open.c sniff.c tables.c uri.c write.c)
 
 add_subdirectory(descriptor)
 add_subdirectory(io)

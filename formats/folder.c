@@ -7,6 +7,8 @@
 #include <xxhash.h>
 
 #include "formats/io/path.h"
+#include "formats/sniff.h"
+#include "formats/tables.h"
 
 enum { MOST_LEVELS = 64 };
 
@@ -19,6 +21,29 @@ struct search {
     tamis_error *error;
 };
 
+/* Whether a file is a note or a checksum that a tool left beside the data. Its name only raises the
+ * question, as a file of any name may hold rows. */
+static int is_stray(const struct search *search, const char *path, bool *out)
+{
+    static const char *const endings[] = {".json", ".crc", ".md5", ".sha1", ".sha256", ".sha512"};
+    const char *ending = strrchr(path, '.');
+    struct tam_file *file;
+
+    *out = false;
+    for (size_t i = 0; ending && i < TAM_COUNT(endings); i++)
+        *out |= !strcmp(ending, endings[i]);
+    if (!*out)
+        return 0;
+    TAM_TRY(tam_storage_open(search->storage, path, &file, search->error));
+
+    const int status = tam_is_text_or_checksum(file, out, search->error);
+
+    tam_file_close(file);
+    if (status)
+        tam_error_prefix(search->error, "%s", path);
+    return status;
+}
+
 static int add_file(struct search *search, const char *path, struct tam_file_info info)
 {
     struct tam_data_files *found = search->found;
@@ -27,6 +52,12 @@ static int add_file(struct search *search, const char *path, struct tam_file_inf
     if (info.kind != TAM_FILE_REGULAR)
         return TAM_FAIL(search->error, EINVAL,
                         "%s: a pipe or a device cannot be read as part of a folder", path);
+
+    bool is_passed_over;
+
+    TAM_TRY(is_stray(search, path, &is_passed_over));
+    if (is_passed_over)
+        return 0;
     found->files = tam_arena_grow(search->arena, found->files, found->count, sizeof *found->files);
     if (!found->files)
         return tam_out_of_memory(search->error);
@@ -43,6 +74,7 @@ static int enter(struct search *search, const char *path, size_t level)
     TAM_TRY(tam_storage_stat(search->storage, path, &info, search->error));
     if (info.kind != TAM_FILE_FOLDER)
         return add_file(search, path, info);
+    TAM_TRY(tam_refuse_table(search->storage, search->arena, path, search->error));
     if (level && strchr(strrchr(path, '/'), '=')) {
         tam_error_set(search->error,
                       "%s: the name of this partition holds a column, which would be lost", path);
@@ -95,11 +127,13 @@ int tam_data_files_find(const struct tam_storage *storage, struct tam_arena *are
                             .error = error};
 
     *out = (struct tam_data_files){0};
+    TAM_TRY(tam_refuse_part_of_table(storage, arena, path, error));
     TAM_TRY(enter(&search, path, 0));
     if (!out->count)
         return TAM_FAIL(error, EINVAL,
-                        "%s: the folder is empty, or holds only names that start with `.` or `_`: "
-                        "give one with Arrow IPC files in it",
+                        "%s: the folder is empty, or holds only JSON, checksums and names that "
+                        "start with `.` or `_`: "
+                        "give one with Parquet or Arrow IPC files in it",
                         path);
     return place_files(arena, path, out, error);
 }

@@ -41,8 +41,8 @@ TAM_MUST_USE int tam_data_files_recall(const struct tam_storage *storage, struct
 TAM_MUST_USE int tam_data_file_check_pin(const struct tam_data_file *file,
                                          const struct tam_pinned_file *pin, tamis_error *error);
 
-/* Lists a folder depth first, in name order, without opening a file. Names that start with `.` or
- * `_` are passed over. Fails if no file is left. */
+/* Lists a folder depth first, in name order. It passes over names that start with `.` or `_`, and
+ * over JSON and checksums. Fails if no file is left, or if it meets a table (see tables.h). */
 TAM_MUST_USE int tam_data_files_find(const struct tam_storage *storage, struct tam_arena *arena,
                                      const char *path, struct tam_data_files *out,
                                      tamis_error *error);

@@ -3,8 +3,7 @@
 #include <string.h>
 
 #include "base/utf8.h"
-
-#define PARQUET_MAGIC "PAR1"
+#include "formats/parquet/format.h"
 
 #define CONVERT(reader)                                                                            \
     "convert it first, as with pyarrow.feather.write_feather(pyarrow." reader "(path), new_path)"
@@ -15,8 +14,8 @@ struct known_format {
 };
 
 static const struct known_format by_magic[] = {
-    {PARQUET_MAGIC, "a Parquet file", CONVERT("parquet.read_table")},
-    {"PARE", "an encrypted Parquet file", CONVERT("parquet.read_table")},
+    {PARQUET_MAGIC, "a Parquet file", "give its own path, or that of a folder of Parquet files"},
+    {PARQUET_ENCRYPTED_MAGIC, "an encrypted Parquet file", CONVERT("parquet.read_table")},
     {"FEA1", "a Feather V1 file", CONVERT("feather.read_table")},
     {"ORC\n", "an ORC file", CONVERT("orc.read_table")},
     {"Obj\1", "an Avro file", "convert it first"},
@@ -74,6 +73,19 @@ int tam_refuse_format(struct tam_bytes bytes, tamis_error *error)
                                     : TAMIS_REASON_WRONG_FORMAT);
     tam_error_advise(error, ": %s", format->advice);
     return EINVAL;
+}
+
+int tam_is_text_or_checksum(struct tam_file *file, bool *out, tamis_error *error)
+{
+    uint8_t head[TAM_SNIFF_SIZE];
+    const struct tam_bytes bytes = {head, TAM_MIN(file->size, sizeof head)};
+
+    TAM_TRY(tam_file_copy(file, &(struct tam_transfer){{0, bytes.size}, head}, 1, error));
+
+    const struct known_format *format = recognise(bytes);
+
+    *out = format == &json || format == &csv || tam_bytes_start_with(bytes, "crc");
+    return 0;
 }
 
 int tam_refuse_file(struct tam_file *file, tamis_error *error)

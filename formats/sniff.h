@@ -14,4 +14,7 @@ TAM_MUST_USE int tam_refuse_format(struct tam_bytes bytes, tamis_error *error);
 /* Fails as tam_refuse_format() does, and also knows the formats that are told by their end. */
 TAM_MUST_USE int tam_refuse_file(struct tam_file *file, tamis_error *error);
 
+/* Sets *out to whether a file starts as text does, or as a checksum of Hadoop's. */
+TAM_MUST_USE int tam_is_text_or_checksum(struct tam_file *file, bool *out, tamis_error *error);
+
 #endif

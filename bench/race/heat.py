@@ -6,11 +6,12 @@ Usage: python -m race.heat FOLDER ROWS THREADS PATTERN. Prints a line of JSON fo
 import json
 import re
 import sys
+from functools import partial
 from pathlib import Path
 
 import pyarrow as pa
 
-from race import batches, datasets, predicates, vectors, vortex_scans, zonemaps
+from race import batches, datasets, parquet_scans, predicates, vectors, vortex_scans, zonemaps
 from race.contest import contest
 from race.data import Setting
 
@@ -19,6 +20,9 @@ GROUPS = {
     "Filter a batch": batches.workloads,
     "Zonemap": zonemaps.workloads,
     "Vectors": vectors.workloads,
+    "Parquet, snappy": partial(parquet_scans.scans, "snappy"),
+    "Parquet, zstd": partial(parquet_scans.scans, "zstd"),
+    "Parquet, plain queries": parquet_scans.plain_scans,
     "Lance scans": datasets.scans,
     "Lance against Vortex": vortex_scans.workloads,
     "Lance index": datasets.indexes,

@@ -13,7 +13,7 @@ import tamis
 
 from race.contest import TAMIS
 
-PEERS = ["pyarrow", "polars", "duckdb", "datafusion", "numpy", "pylance", "vortex-data"]
+PEERS = ["pyarrow", "polars", "duckdb", "datafusion", "numpy", "pylance", "vortex-data", "chdb"]
 OTHER_HEATS = {"small": "1,024 rows", "large": "8M rows", "cores": "All cores", "avx2": "AVX2"}
 # The geometric mean, and the worst.
 TARGETS = {
@@ -21,6 +21,9 @@ TARGETS = {
     "Filter a batch": (1.8, 1),
     "Zonemap": (3, 1.5),
     "Vectors": (3, 1),
+    "Parquet, snappy": (2, 1.3),
+    "Parquet, zstd": (1.5, 1.1),
+    "Parquet, plain queries": (1, 1),
     "Lance scans": (6, 3),
     "Lance against Vortex": (1, 1),
     "Lance index": (4, 2),

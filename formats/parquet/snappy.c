@@ -8,7 +8,7 @@
 enum { LITERAL, COPY_1, COPY_2, COPY_4 };
 
 enum {
-    QUICK_BYTES = 32,   /* a quick step moves this many, whatever the element's length */
+    QUICK_BYTES = 16,   /* a quick step moves this many, whatever the element's length */
     SHORT_LITERAL = 60, /* the longest whose length is in its tag */
     MOST_PER_STEP = 64, /* bytes of input or output, for any element but a longer literal */
 };
@@ -43,14 +43,12 @@ struct stream {
 };
 
 /* All bytes are loaded before any is stored, so the two may overlap. */
-static TAM_INLINE void move_bytes(uint8_t *to, const uint8_t *from, size_t size)
+static TAM_INLINE void move_bytes(uint8_t *to, const uint8_t *from)
 {
-    uint8_t halves[2][QUICK_BYTES / 2];
+    uint8_t bytes[QUICK_BYTES];
 
-    memcpy(halves[0], from, size / 2);
-    memcpy(halves[1], from + size / 2, size / 2);
-    memcpy(to, halves[0], size / 2);
-    memcpy(to + size / 2, halves[1], size / 2);
+    memcpy(bytes, from, sizeof bytes);
+    memcpy(to, bytes, sizeof bytes);
 }
 
 /* A copy may reach into its own output, and then repeats the last `offset` bytes. */
@@ -58,10 +56,21 @@ static void repeat(uint8_t *out, size_t offset, size_t length)
 {
     const uint8_t *from = out - offset, *end = out + length;
 
-    for (; out < end && out - from < 16; out += out - from)
-        move_bytes(out, from, 16);
-    for (; out < end; out += 16, from += 16)
-        move_bytes(out, from, 16);
+    /* In columns of numbers these offsets are the usual ones, and their pattern fits a word. */
+    if (offset <= 8 && !(offset & (offset - 1))) {
+        static const uint64_t ones[] = {
+            [1] = 0x0101010101010101, [2] = 0x0001000100010001, [4] = 0x0000000100000001, [8] = 1};
+        const uint64_t word = (tam_load_uint(from, 0, 8) & tam_low_bits(8 * offset)) * ones[offset];
+
+        TAM_UNROLL
+        for (size_t i = 0; i < MOST_PER_STEP / 8; i++)
+            tam_store_int(out, i, 8, (int64_t)word);
+        return;
+    }
+    for (; out < end && out - from < QUICK_BYTES; out += out - from)
+        move_bytes(out, from);
+    for (; out < end; out += QUICK_BYTES, from += QUICK_BYTES)
+        move_bytes(out, from);
 }
 
 /* Takes any element, with every check. */
@@ -76,8 +85,11 @@ static TAM_NOINLINE bool careful_step(struct stream *s)
 
     if (extra > left)
         return false;
-    for (size_t i = 0; i < extra; i++)
-        number |= (size_t)*s->in++ << 8 * i;
+    if (left >= 4)
+        number = tam_load_uint(s->in, 0, 4) & tam_low_bits(8 * extra);
+    else if (extra)
+        number = tam_load_bits(s->in, 0, 8 * extra);
+    s->in += extra;
     if (kind == LITERAL) {
         length = extra ? number + 1 : length;
         if (!length || length > left - extra || length > room)
@@ -109,7 +121,7 @@ static TAM_INLINE bool quick_step(const uint8_t **in, uint8_t **out, const struc
     const uintptr_t from = TAM_UNPREDICTABLE(mask) ? copied : literal;
 
     *in += tag->advance;
-    move_bytes(*out, (const uint8_t *)from, QUICK_BYTES); /* NOLINT(performance-no-int-to-ptr) */
+    move_bytes(*out, (const uint8_t *)from); /* NOLINT(performance-no-int-to-ptr) */
     *out += length;
     return true;
 }

@@ -33,9 +33,10 @@ typedef struct tamis_open_options {
     bool memory_map;
 } tamis_open_options;
 
-/* Opens `path` as a source. It may be a Lance dataset, a single Lance data file, an Arrow IPC file
- * or stream, or a folder of IPC files, each of which becomes a fragment. `path` may be a `file:`
- * URI; any other URI gives ENOTSUP. The working directory may change after this call.
+/* Opens `path` as a source. It may be a Lance dataset, a single Lance data file, a Parquet file, an
+ * Arrow IPC file or stream, or a folder of Parquet or of IPC files, each of which becomes a
+ * fragment. `path` may be a `file:` URI; any other URI gives ENOTSUP. The working directory may
+ * change after this call.
  *
  * An unknown version or tag gives ENOENT. Setting both gives EINVAL, as does setting either for
  * anything but a Lance dataset. */

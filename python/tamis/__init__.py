@@ -1,7 +1,7 @@
 """Filters Arrow data with SIMD kernels.
 
 - Filter tests the batches that you hold in memory against a SQL predicate.
-- scan() streams the rows that pass from a Lance dataset, Arrow IPC files or other Arrow data.
+- scan() streams the rows that pass from Parquet, Lance, Arrow IPC or other Arrow data.
 - build_zonemap() and store_zonemap() compute the statistics by which scans skip rows.
 - plan() and run() spread one scan over many processes.
 - decode_vectors() turns a column of embeddings into a matrix.

@@ -213,9 +213,9 @@ def scan(
       are stored, so the identity must change whenever the rows may.
     - `validate`: checks the offsets, views and dictionary codes of Arrow data. Files are always
       checked.
-    - `max_buffer_size`: the most bytes that one buffer of a Lance or IPC file may decompress to; 2
+    - `max_buffer_size`: the most bytes that one buffer of a file may decompress to; 2
       GiB by default.
-    - `memory_map`: maps Lance and IPC files instead of reading them. Only for files that never
+    - `memory_map`: maps files instead of reading them. Only for files that never
       change.
     """
     fragments = fragment_ids(fragments)

@@ -48,7 +48,7 @@ SourceLike: TypeAlias = Stored | Data | Sequence[Data] | Dataset
 Version: TypeAlias = int | str | None
 Identity: TypeAlias = str | bytes | None
 
-# Python has better advice than the library for Parquet files and partitioned folders.
+# Python has better advice than the library for partitioned folders.
 _PYARROW_ADVICE = (
     'pass pyarrow.dataset.dataset(path, partitioning="hive") in its place, '
     "with format= for files other than Parquet"
@@ -157,7 +157,7 @@ def open_arguments(
     """
     if not is_stored(path):
         raise invalid(
-            "only a Lance dataset or the path of Arrow IPC files can have stored zonemaps, not a "
+            "only a Lance dataset or the path of files can have stored zonemaps, not a "
             f"{type(path).__name__}: use build_zonemap(), and keep its to_bytes()"
         )
     if _is_lance(path):
@@ -185,7 +185,7 @@ def _open_files(
     try:
         return open_path(path, index, version, *reading)
     except _core.Error as error:
-        if error.reason in ("UNEXPECTED_PARQUET", "PARTITIONED_FOLDER"):
+        if error.reason == "PARTITIONED_FOLDER":
             error.args = (f"{error._without_advice}: {_PYARROW_ADVICE}",)
         raise
 

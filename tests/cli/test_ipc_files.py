@@ -10,7 +10,6 @@ import threading
 import polars as pl
 import pyarrow as pa
 import pyarrow.csv
-import pyarrow.parquet
 import pytest
 
 TABLE = pa.table({"n": [1, 2, None, 4], "s": ["oak", None, "elm", "yew"]})
@@ -120,7 +119,6 @@ def test_folders_that_are_no_table(tamis, save, tmp_path):
 @pytest.mark.parametrize(
     ("write", "words"),
     [
-        (lambda path: pa.parquet.write_table(TABLE, path), ["Parquet", "parquet.read_table"]),
         (lambda path: pa.csv.write_csv(TABLE, path), ["CSV", "csv.read_csv"]),
         (lambda path: path.write_text('{"n": 1}\n'), ["JSON", "json.read_json"]),
         (lambda path: path.write_bytes(gzip.compress(b"ARROW1")), ["gzip -dc"]),

@@ -8,6 +8,8 @@ static const struct target targets[] = {
     {"ipc", fuzz_ipc, SUBJECT_IN_PLACE},
     {"lance-manifest", fuzz_lance, SUBJECT_MANIFESTS},
     {"lance-data", fuzz_lance, SUBJECT_DATA_FILES},
+    {"parquet", fuzz_parquet, SUBJECT_IN_PLACE},
+    {"snappy", fuzz_snappy, SUBJECT_BYTES},
     {"zonemap", fuzz_zonemap, SUBJECT_BYTES},
     {"descriptor", fuzz_descriptor, SUBJECT_BYTES},
     {"vector", fuzz_vector, SUBJECT_BYTES},

@@ -5,8 +5,9 @@ import json
 import lance
 import pyarrow as pa
 import pyarrow.compute as pc
+import pyarrow.parquet as pq
 
-FORMATS = ["zstd", "lz4", "2.0", "2.1"]
+FORMATS = ["zstd", "lz4", "2.0", "2.1", "parquet"]
 
 WHERE = "m.k IN (1, 5, 40) AND tint <> 'red' AND (text LIKE '%1%' OR id < 9 OR text IS NULL)"
 
@@ -41,14 +42,18 @@ def save_ipc(table, path, batch_rows=None, new=pa.ipc.new_file, **options):
 
 
 def save(table, folder, format, fragments=2):
-    """As a folder of compressed IPC files, or as a Lance dataset of that version."""
+    """As a folder of Parquet or compressed IPC files, or as a Lance dataset of that version."""
     path, rows = folder / "data", -(-len(table) // fragments)
     if format[0].isdigit():
         lance.write_dataset(table, path, max_rows_per_file=rows, data_storage_version=format)
         return path
     path.mkdir()
     for i in range(fragments):
-        save_ipc(table.slice(i * rows, rows), path / f"{i:02}.arrow", compression=format)
+        part = table.slice(i * rows, rows)
+        if format == "parquet":
+            pq.write_table(part, path / f"{i:02}.parquet", max_rows_per_page=-(-rows // 3))
+        else:
+            save_ipc(part, path / f"{i:02}.arrow", compression=format)
     return path
 
 

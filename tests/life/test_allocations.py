@@ -55,7 +55,14 @@ def test_a_job_that_gives_the_rows(starve, tmp_path, job):
 
 
 @pytest.mark.parametrize(
-    ("job", "format"), [("scan", "zstd"), ("scan", "2.0"), ("scan", "2.1"), ("scan-memory", "zstd")]
+    ("job", "format"),
+    [
+        ("scan", "zstd"),
+        ("scan", "2.0"),
+        ("scan", "2.1"),
+        ("scan", "parquet"),
+        ("scan-memory", "zstd"),
+    ],
 )
 def test_a_scan_on_threads(starve, tmp_path, job, format):
     table = pa.table({"id": range(50_000)})

@@ -3,7 +3,6 @@
 import datetime
 import io
 import os
-import shutil
 
 import duckdb
 import pyarrow as pa
@@ -231,9 +230,7 @@ def test_what_a_dataset_cannot_do_is_explained(folder):
             call(dataset, columns="id", fragments=[0])
 
 
-@pytest.mark.parametrize("name", ["data", "data/k=1/1.parquet", "flat"])
 @pytest.mark.parametrize("call", [tamis.scan, tamis.build_zonemap, tamis.load])
-def test_a_path_of_parquet_is_pointed_to_pyarrow(folder, name, call):
-    shutil.copytree(folder / "k=1", folder.parent / "flat")
+def test_a_partitioned_folder_is_pointed_to_pyarrow(folder, call):
     with pytest.raises(tamis.Error, match=r'dataset\(path, partitioning="hive"\) in its place'):
-        call(folder.parent / name, columns="id")
+        call(folder, columns="id")

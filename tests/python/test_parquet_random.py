@@ -87,8 +87,11 @@ def by_datafusion(table, path, draw, has_statistics):
 
 
 def can_write(writer, field):
-    """DuckDB and Polars lack some of Arrow's types."""
-    lacking = {by_duckdb: ["halffloat", "decimal256", "null"], by_polars: ["decimal256", "null"]}
+    """DuckDB and Polars lack some of Arrow's types, and pyarrow cannot read DuckDB's arrays."""
+    lacking = {
+        by_duckdb: ["halffloat", "decimal256", "null", "fixed_size_list"],
+        by_polars: ["decimal256", "null"],
+    }
     return not any(
         name in str(field.type).replace("not null", "") for name in lacking.get(writer, [])
     )

@@ -88,12 +88,17 @@ def test_a_file_of_another_format(tmp_path, content):
     assert ADVICE not in str(error)
 
 
-def test_parquet_and_partitions_get_pythons_advice(tmp_path):
+def test_parquet_among_ipc_files_is_named(tmp_path):
+    write_ipc(tmp_path / "0.arrow")
     pyarrow.parquet.write_table(TABLE, file := tmp_path / "a: b.parquet")
-    error = failure(read, file)
+    error = failure(lambda: tamis.scan(tmp_path, "n = 5").count())
     assert error.reason == "UNEXPECTED_PARQUET"
-    assert str(error) == f"{file}: this is a Parquet file, not Arrow IPC{ADVICE}"
+    assert str(error).startswith(
+        f"{file}: this is a Parquet file, not Arrow IPC: give its own path"
+    )
 
+
+def test_partitions_get_pythons_advice(tmp_path):
     partition = write_ipc(tmp_path / "hive" / "année=2024" / "0.arrow").parent
     error = failure(read, partition.parent)
     assert error.reason == "PARTITIONED_FOLDER"

@@ -42,7 +42,7 @@ def parse_options(options: Mapping[str, str]) -> Options:
     """Refuses unknown options, as a misspelt one would silently read other rows."""
     given = {name.lower(): value for name, value in options.items()}
     if "path" not in given or "paths" in given:
-        raise invalid("load() takes one path: of a Lance dataset, an Arrow IPC file or a folder")
+        raise invalid("load() takes one path: of a Lance dataset, a file or a folder")
     if unknown := given.keys() - {name.lower() for name in _NAMES} - {_SCANS_ARE_APART}:
         raise invalid(f"there is no option {min(unknown)!r}, only {', '.join(_NAMES[1:])}")
 

@@ -8,7 +8,7 @@ import sys
 import tempfile
 from pathlib import Path
 
-from seeds import TESTS, datasets, ipc, queries, vectors
+from seeds import TESTS, datasets, ipc, parquet, queries, vectors
 
 # The seeds of each target, and the sources whose quoted words may mean something in its input.
 TARGETS = {
@@ -16,6 +16,8 @@ TARGETS = {
     "ipc": (ipc.ipc_seeds, "vector/type.[ch]"),
     "lance-manifest": (datasets.lance_manifest_seeds, "formats/lance/*.c"),
     "lance-data": (datasets.lance_data_seeds, "formats/lance/*/*.c"),
+    "parquet": (parquet.parquet_seeds, "formats/parquet/writer.c"),
+    "snappy": (parquet.snappy_seeds, "formats/parquet/format.h"),
     "zonemap": (queries.zonemap_seeds, "arrow/format.c"),
     "descriptor": (queries.descriptor_seeds, "formats/descriptor/*.[ch]"),
     "vector": (vectors.vector_seeds, "vector/*.[ch]"),

@@ -1,0 +1,76 @@
+#include "formats/tables.h"
+
+#include "formats/io/path.h"
+
+/* Sets *out to the path of a subfolder, or to NULL if there is none. */
+static int find_folder(const struct tam_storage *storage, struct tam_arena *arena,
+                       const char *folder, const char *name, const char **out, tamis_error *error)
+{
+    struct tam_file_info info;
+
+    if (!(*out = tam_path_join(arena, folder, name)))
+        return tam_out_of_memory(error);
+
+    const int status = tam_storage_stat(storage, *out, &info, NULL);
+
+    if (status || info.kind != TAM_FILE_FOLDER)
+        *out = NULL;
+    return status == ENOMEM ? tam_out_of_memory(error) : 0;
+}
+
+/* Sets *out to the kind of table, or to NULL. */
+static int recognize(const struct tam_storage *storage, struct tam_arena *arena, const char *folder,
+                     bool may_be_iceberg, const char **out, tamis_error *error)
+{
+    const char *delta, *hudi, *metadata = NULL;
+    size_t n_names = 0;
+    char **names;
+
+    TAM_TRY(find_folder(storage, arena, folder, "_delta_log", &delta, error));
+    TAM_TRY(find_folder(storage, arena, folder, ".hoodie", &hudi, error));
+    if (may_be_iceberg)
+        TAM_TRY(find_folder(storage, arena, folder, "metadata", &metadata, error));
+    if (metadata)
+        TAM_TRY(tam_storage_list(storage, arena, metadata, &names, &n_names, error));
+    *out = delta ? "a Delta" : hudi ? "a Hudi" : NULL;
+    for (size_t i = 0; i < n_names; i++)
+        if (strstr(names[i], ".metadata.json"))
+            *out = "an Iceberg";
+    return 0;
+}
+
+static int refuse(const char *folder, const char *relation, const char *table, tamis_error *error)
+{
+    tam_error_set(error, "%s: this is %s%s table, whose files may hold deleted rows", folder,
+                  relation, table);
+    tam_error_set_reason(error, TAMIS_REASON_WRONG_FORMAT);
+    tam_error_advise(error, ": read it with a library for such tables");
+    return EINVAL;
+}
+
+int tam_refuse_table(const struct tam_storage *storage, struct tam_arena *arena, const char *folder,
+                     tamis_error *error)
+{
+    const char *table;
+
+    TAM_TRY(recognize(storage, arena, folder, true, &table, error));
+    return table ? refuse(folder, "", table, error) : 0;
+}
+
+int tam_refuse_part_of_table(const struct tam_storage *storage, struct tam_arena *arena,
+                             const char *folder, tamis_error *error)
+{
+    char *above = tam_path_resolve(arena, folder);
+    const char *table = NULL;
+
+    if (!above)
+        return tam_out_of_memory(error);
+    /* The path ends in a slash, after the folder itself. */
+    if (strrchr(above, '/'))
+        *strrchr(above, '/') = '\0';
+    for (char *slash; !table && (slash = strrchr(above, '/')) && slash > above;) {
+        *slash = '\0';
+        TAM_TRY(recognize(storage, arena, above, !strcmp(slash + 1, "data"), &table, error));
+    }
+    return table ? refuse(folder, "part of ", table, error) : 0;
+}

@@ -1,0 +1,241 @@
+"""What a scan of Parquet skips, what it trusts, and what it refuses."""
+
+import errno
+from datetime import datetime
+from decimal import Decimal
+
+import numpy as np
+import pyarrow as pa
+import pyarrow.compute as pc
+import pyarrow.parquet as pq
+import pytest
+import tamis
+from helpers import read
+
+ROWS = 12_000
+SHUFFLED = np.random.default_rng(5).permutation(ROWS)
+TABLE = pa.table(
+    {"id": range(ROWS), "mode": ["AIR", "RAIL", "SHIP"] * (ROWS // 3), "lot": SHUFFLED}
+)
+PAGES = {"row_group_size": 4000, "max_rows_per_page": 500, "write_batch_size": 500}
+
+
+@pytest.fixture
+def path(tmp_path):
+    return tmp_path / "data.parquet"
+
+
+def replace(path, old, new):
+    data = path.read_bytes()
+    assert old in data
+    assert len(old) == len(new)
+    path.write_bytes(data.replace(old, new))
+
+
+def spoil(path, column, start=0.5):
+    """Overwrites the pages of a column in the first row group, from a share of them on."""
+    chunk = pq.read_metadata(path).row_group(0).column(column)
+    end = (chunk.dictionary_page_offset or chunk.data_page_offset) + chunk.total_compressed_size
+    first = chunk.data_page_offset + int((end - chunk.data_page_offset) * start)
+    data = bytearray(path.read_bytes())
+    data[first:end] = b"\xff" * (end - first)
+    path.write_bytes(data)
+
+
+def failure(path, *arguments):
+    with pytest.raises(tamis.Error) as caught:
+        tamis.scan(path, *arguments).count()
+    return caught.value
+
+
+def stats_of(path, where, rows, **options):
+    scan = tamis.scan(path, where, **options)
+    assert read(scan) == rows
+    return scan.stats
+
+
+@pytest.mark.parametrize("has_index", [False, True], ids=["page headers", "page index"])
+def test_row_groups_and_pages_are_skipped_or_accepted(path, has_index):
+    pq.write_table(TABLE, path, write_page_index=has_index, **PAGES)
+    stats = stats_of(path, "id BETWEEN 4400 AND 5600", TABLE.slice(4400, 1201))
+    assert (stats["rows_skipped"], stats["rows_accepted"]) == (ROWS - 2000, 1000)
+
+
+def test_a_count_reads_no_page_where_statistics_settle_it(path):
+    pq.write_table(TABLE, path, **PAGES)
+    spoil(path, 0, start=0)
+    assert tamis.scan(path).count() == ROWS
+    assert tamis.scan(path, "id < 8000").count() == 8000
+
+
+def test_only_the_pages_of_passing_rows_are_read(path):
+    pq.write_table(
+        TABLE, path, write_page_index=True, use_dictionary=False, write_statistics=["lot"], **PAGES
+    )
+    spoil(path, 2)
+    assert read(tamis.scan(path, "id IN (3, 4100)")) == TABLE.take([3, 4100])
+    assert read(tamis.scan(path, columns=["mode"])) == TABLE.select(["mode"])
+    error = failure(path, "lot > 6000")
+    assert (error.errno, error.reason) == (errno.EINVAL, "CORRUPT_DATA")
+    assert f'{path}: row group 0, column "lot": page ' in str(error)
+
+
+def test_pages_are_not_read_if_no_value_of_their_dictionary_passes(path):
+    pq.write_table(TABLE, path, write_page_index=True, **PAGES)
+    spoil(path, 1, start=0)
+    assert tamis.scan(path, "mode = 'MAIL'").count() == 0
+    assert failure(path, "mode = 'RAIL'").errno == errno.EINVAL
+
+
+@pytest.mark.parametrize(
+    "kind",
+    [pa.int16(), pa.uint16(), pa.int64(), pa.float32(), pa.string(), pa.decimal128(23, 2)],
+    ids=str,
+)
+def test_bloom_filters_skip_row_groups(path, kind):
+    values = SHUFFLED - (0 if kind == pa.uint16() else 6000)
+    table = pa.table({"x": pa.array(values).cast(kind)})
+    filters = {"x": {"ndv": 4000, "fpp": 1e-6}}
+    pq.write_table(table, path, write_statistics=False, bloom_filter_options=filters, **PAGES)
+    for row in [np.argmin(values), np.flatnonzero(values == 0)[0], np.argmax(values)]:
+        literal = f"'{values[row]}'" if kind == pa.string() else values[row]
+        assert stats_of(path, f"x = {literal}", table.slice(row, 1))["rows_skipped"] == 8000
+
+
+def test_a_bloom_filter_says_nothing_of_nulls_or_of_the_other_zero(path):
+    table = pa.table({"x": [1.0, None, -0.0]})
+    pq.write_table(table, path, write_statistics=False, bloom_filter_options={"x": {"ndv": 3}})
+    assert tamis.scan(path, "x = 0").count() == 1
+    assert tamis.scan(path, "x = 7 OR x IS NULL").count() == 1
+
+
+def test_a_stored_zonemap_prunes_a_file_without_statistics(path):
+    pq.write_table(TABLE, path, write_statistics=False)
+    assert stats_of(path, "id = 7", TABLE.slice(7, 1))["rows_skipped"] == 0
+    tamis.store_zonemap(path, "id", rows_per_zone=1000)
+    assert stats_of(path, "id = 7", TABLE.slice(7, 1))["rows_skipped"] == ROWS - 1000
+
+
+def test_a_descriptor_runs_on_a_folder(tmp_path):
+    for part in range(3):
+        pq.write_table(TABLE.slice(4000 * part, 4000), tmp_path / f"{part}.parquet")
+    rows = read(tamis.run(tamis.plan(tmp_path, "lot < 9")))
+    assert rows.to_pylist() == TABLE.filter(pc.field("lot") < 9).to_pylist()
+
+
+def test_bounds_leave_nans_out(path):
+    pq.write_table(pa.table({"x": [3.0, float("nan"), 3.0]}), path)
+    assert tamis.scan(path, "x <> 3").count() == 1
+    assert tamis.scan(path, "x < 4").count() == 2
+
+
+@pytest.mark.parametrize(
+    ("writer", "values"),
+    [
+        ("fastparquet-python version 2026", pa.array([1111, 2222, 3333])),
+        ("parquet-mr version 1.8.1", pa.array(["1111", "2222", "3333"])),
+        ("Polars", pa.array([1111, 2222, 3333], pa.uint64())),
+        ("Polars", pa.array(map(Decimal, [1111, 2222, 3333]), pa.decimal128(30, 0))),
+    ],
+)
+def test_bounds_of_writers_with_known_faults_are_ignored(path, writer, values):
+    pq.write_table(pa.table({"x": values}), path)
+    where = "x = '9'" if values.type == pa.string() else "x = 9"
+    none = pa.table({"x": values[:0]})
+    assert stats_of(path, where, none)["rows_skipped"] == 3
+    own = pq.read_metadata(path).created_by
+    replace(path, own.encode(), writer.ljust(len(own)).encode())
+    assert stats_of(path, where, none)["rows_skipped"] == 0
+
+
+def test_a_wrong_checksum_is_an_error(path):
+    table = pa.table({"x": ["some text"]})
+    pq.write_table(
+        table, path, compression="none", write_page_checksum=True, write_statistics=False
+    )
+    replace(path, b"some text", b"same text")
+    assert "its checksum does not match" in str(failure(path, "x <> ''"))
+
+
+def test_an_unknown_codec_is_refused_only_for_its_column(path):
+    pq.write_table(TABLE, path, compression={"id": "none", "mode": "brotli", "lot": "none"})
+    replace(path, b"\x04mode\x15\x08", b"\x04mode\x15\x06")  # the column's name, and then its codec
+    assert read(tamis.scan(path, columns=["id"])) == TABLE.select(["id"])
+    error = failure(path, "mode = 'AIR'")
+    assert error.errno == errno.ENOTSUP
+    assert 'column "mode": the codec LZO is not supported' in str(error)
+
+
+@pytest.mark.parametrize(
+    ("change", "status", "words"),
+    [
+        (lambda data: data[:-1], errno.EINVAL, "cut short"),
+        (lambda data: data[:9], errno.EINVAL, "cut short"),
+        (lambda data: data[:-8] + b"\xff\xff\xff\x7fPAR1", errno.EINVAL, "larger than the file"),
+        (lambda data: b"PARE" + data[4:-4] + b"PARE", errno.ENOTSUP, "encrypted footer"),
+    ],
+)
+def test_a_bad_footer_is_named(path, change, status, words):
+    pq.write_table(TABLE, path)
+    path.write_bytes(change(path.read_bytes()))
+    error = failure(path)
+    assert error.errno == status
+    assert words in str(error)
+
+
+def test_int96_holds_any_year(path):
+    times = [datetime(1, 1, 1), None, datetime(9999, 12, 31, 2)]
+    table = pa.table({"t": pa.array(times, pa.timestamp("us"))})
+    pq.write_table(table, path, use_deprecated_int96_timestamps=True, store_schema=False)
+    assert read(tamis.scan(path)) == table
+
+
+def test_arrows_schema_restores_types(path):
+    texts = ["short", None, "a text too long to be inline"]
+    table = pa.table(
+        {
+            "view": pa.array(texts, pa.string_view()),
+            "views": pa.array([texts, None, []], pa.large_list_view(pa.string_view())),
+            "grid": pa.array(
+                [[[1, 2], None], None, [[3, None], [5, 6]]], pa.list_(pa.list_(pa.int8(), 2), 2)
+            ),
+            "zoned": pa.array([1, 2, None], pa.timestamp("ms", "Europe/Paris")),
+            "span": pa.array([1, None, 3], pa.duration("s")),
+            "small": pa.array([Decimal("1.5"), None, Decimal(-2)], pa.decimal32(4, 1)),
+            "uuid": pa.array([bytes(16)] * 3, pa.uuid()),
+        },
+        metadata={"origin": "a test"},
+    )
+    pq.write_table(table, path)
+    rows = read(tamis.scan(path))
+    assert rows == table
+    assert rows.schema.metadata == table.schema.metadata
+    assert read(tamis.scan(path, "view LIKE '%long%' AND small < 0")) == table.slice(2)
+
+
+@pytest.mark.parametrize(
+    ("marker", "name"),
+    [
+        ("_delta_log/0.json", "a Delta"),
+        (".hoodie/hoodie.properties", "a Hudi"),
+        ("metadata/v1.metadata.json", "an Iceberg"),
+    ],
+)
+def test_the_folder_of_a_table_is_refused(tmp_path, marker, name):
+    table = tmp_path / "table"
+    (table / "data/day=1").mkdir(parents=True)
+    pq.write_table(TABLE, file := table / "data/day=1/0.parquet")
+    (table / marker).parent.mkdir()
+    (table / marker).touch()
+    for folder in [tmp_path, table, table / "data", table / "data/day=1"]:
+        assert f"{name} table, whose files may hold deleted rows" in str(failure(folder))
+    assert tamis.scan(file).count() == ROWS
+
+
+def test_notes_and_checksums_in_a_folder_are_passed_over(tmp_path):
+    pq.write_table(TABLE, tmp_path / "a.parquet")
+    pq.write_table(TABLE, tmp_path / "misnamed.json")
+    (tmp_path / "0-info.json").write_text('{"rows": 12000}')
+    (tmp_path / "a.parquet.crc").write_bytes(b"crc\0\0\0\2\0")
+    (tmp_path / "a.parquet.sha256").write_text("0f" * 32)
+    assert tamis.scan(tmp_path).count() == 2 * ROWS
