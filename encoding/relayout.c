@@ -83,7 +83,7 @@ static int pad_lists(struct tam_decoder *decoder, const struct tam_field *field,
         return TAM_FAIL(decoder->error, EOVERFLOW, "the lists of one batch have too many items");
     for (size_t i = 0; !status && i < n; i++)
         status = tam_bitmap_add_same(decoder, &filled, tam_items_at(field, array, i).length, size);
-    if (!status)
+    if (!status && filled.words.data)
         status = spread(decoder, field->children, array->children[0],
                         (const uint64_t *)filled.words.data, n * size);
     tam_growing_free(&filled.words);

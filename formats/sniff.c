@@ -3,7 +3,8 @@
 #include <string.h>
 
 #include "base/utf8.h"
-#include "formats/parquet/format.h"
+
+#define PARQUET_MAGIC "PAR1"
 
 #define CONVERT(reader)                                                                            \
     "convert it first, as with pyarrow.feather.write_feather(pyarrow." reader "(path), new_path)"
@@ -15,7 +16,7 @@ struct known_format {
 
 static const struct known_format by_magic[] = {
     {PARQUET_MAGIC, "a Parquet file", "give its own path, or that of a folder of Parquet files"},
-    {PARQUET_ENCRYPTED_MAGIC, "an encrypted Parquet file", CONVERT("parquet.read_table")},
+    {"PARE", "an encrypted Parquet file", CONVERT("parquet.read_table")},
     {"FEA1", "a Feather V1 file", CONVERT("feather.read_table")},
     {"ORC\n", "an ORC file", CONVERT("orc.read_table")},
     {"Obj\1", "an Avro file", "convert it first"},

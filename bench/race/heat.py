@@ -6,16 +6,17 @@ Usage: python -m race.heat FOLDER ROWS THREADS PATTERN. Prints a line of JSON fo
 import json
 import re
 import sys
+from collections.abc import Callable, Iterator
 from functools import partial
 from pathlib import Path
 
 import pyarrow as pa
 
 from race import batches, datasets, parquet_scans, predicates, vectors, vortex_scans, zonemaps
-from race.contest import contest
+from race.contest import Workload, contest
 from race.data import Setting
 
-GROUPS = {
+GROUPS: dict[str, Callable[[Setting], Iterator[Workload]]] = {
     "Predicate to bitmap": predicates.workloads,
     "Filter a batch": batches.workloads,
     "Zonemap": zonemaps.workloads,

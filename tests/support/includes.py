@@ -15,7 +15,8 @@ LAYERS = [
     *("filter/value/", "filter/syntax/", "filter/plan/", "filter/eval/", "filter/"),
     *("zonemap/", "scan/", "functions/", "formats/io/"),
     "formats/",  # the loose files that several formats share
-    *("formats/json/", "formats/ipc/", "formats/text/", "formats/lance/", "formats/store/"),
+    *("formats/json/", "formats/ipc/", "formats/text/", "formats/lance/", "formats/parquet/"),
+    "formats/store/",
     "formats/open.",  # knows every format, and the store
     "formats/descriptor/",
 ]
