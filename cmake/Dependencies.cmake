@@ -87,6 +87,7 @@ if(TAMIS_FORMATS)
         VERSION 1.8.0 FROM LZ4_VERSION_MAJOR LZ4_VERSION_MINOR LZ4_VERSION_RELEASE)
     tamis_require_for_formats(deflate libdeflate.h libdeflate-dev)
     tamis_require_for_formats(brotlidec brotli/decode.h libbrotli-dev)
+    tamis_require_for_formats(brotlicommon brotli/types.h libbrotli-dev) # for static programs
     tamis_require_for_formats(jansson jansson.h libjansson-dev VERSION 2.11 FROM JANSSON_VERSION)
     tamis_require_for_formats(protobuf-c protobuf-c/protobuf-c.h libprotobuf-c-dev
         VERSION 1.0.0 FROM PROTOBUF_C_VERSION)

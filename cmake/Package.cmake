@@ -19,6 +19,7 @@ with its headers and the tamis tool, which filters Arrow IPC files and Lance
 datasets.")
 set(CPACK_DEBIAN_PACKAGE_SHLIBDEPS ON)
 # Only a program that links libtamis-formats statically needs these.
+list(REMOVE_DUPLICATES tamis_formats_packages)
 list(JOIN tamis_formats_packages ", " CPACK_DEBIAN_PACKAGE_RECOMMENDS)
 set(CPACK_DEBIAN_PACKAGE_GENERATE_SHLIBS ON)
 set(CPACK_DEBIAN_PACKAGE_GENERATE_SHLIBS_POLICY ">=")
