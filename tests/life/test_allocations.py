@@ -80,7 +80,7 @@ def test_a_built_filter(starve, narrow):
 
 
 def test_predicates(starve, narrow):
-    assert starve("predicates", narrow).split() == [b"two", b"two", b"one", b"two"]
+    assert starve("predicates", narrow).stdout.split() == ["two", "two", "one", "two"]
 
 
 def test_each_kind_of_condition(starve, tmp_path):
