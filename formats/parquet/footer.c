@@ -60,7 +60,6 @@ static int add_group(struct tam_parquet_footer *footer, const struct tam_thrift_
 {
     struct tam_thrift_list list = tam_thrift_items(group->fields[GROUP_CHUNKS]);
     const int64_t rows = tam_thrift_int(group->fields[GROUP_ROWS], -1);
-    const int64_t bytes = tam_thrift_int(group->fields[GROUP_BYTES], 0);
 
     if (rows < 0 || rows > (int64_t)TAM_MAX_ROWS - footer->rows)
         return TAM_FAIL(error, EINVAL, "row group %zu claims %" PRId64 " rows", number, rows);
@@ -83,8 +82,6 @@ static int add_group(struct tam_parquet_footer *footer, const struct tam_thrift_
     footer->groups[footer->n_groups++] =
         (struct tam_parquet_row_group){footer->rows, rows, number, chunks};
     footer->rows += rows;
-    if (bytes > 0 && bytes <= INT64_MAX - footer->bytes)
-        footer->bytes += bytes;
     return 0;
 }
 

@@ -25,7 +25,7 @@ struct tam_parquet_footer {
     struct tam_parquet_writer writer;
     struct tam_parquet_row_group *groups; /* those that have rows */
     size_t n_groups;
-    int64_t rows, bytes; /* of all groups; the latter uncompressed, and only as the file claims */
+    int64_t rows; /* of all groups */
 };
 
 /* The metadata of one column chunk. Its ranges lie before the footer, and are empty if absent. */

@@ -82,7 +82,7 @@ enum {
     ELEMENT_ID,
     ELEMENT_LOGICAL,
 };
-enum { GROUP_CHUNKS = 1, GROUP_BYTES, GROUP_ROWS };
+enum { GROUP_CHUNKS = 1, GROUP_ROWS = 3 };
 enum {
     CHUNK_FILE = 1,
     CHUNK_METADATA = 3,

@@ -74,8 +74,9 @@ struct tam_parquet_element tam_parquet_element_of(const struct tam_thrift_struct
     return out;
 }
 
-int tam_parquet_set_format(struct tam_arena *arena, struct tam_field *field, tamis_error *error,
-                           const char *format, ...)
+/* Sets a field's format to a printed one, and parses it. */
+static TAM_PRINTF(4) int set_format(struct tam_arena *arena, struct tam_field *field,
+                                    tamis_error *error, const char *format, ...)
 {
     char text[48];
     va_list arguments;
@@ -166,14 +167,13 @@ int tam_parquet_type(struct tam_arena *arena, const struct tam_parquet_element *
         return TAM_FAIL(error, EINVAL, "its values claim to have %" PRId64 " bytes", e->length);
     *has_order = true;
     if (is_decimal(e))
-        return tam_parquet_set_format(arena, field, error, "d:%d,%d%s", (int)e->precision,
-                                      (int)e->scale,
-                                      e->precision > MOST_DIGITS_IN_128_BITS ? ",256" : "");
+        return set_format(arena, field, error, "d:%d,%d%s", (int)e->precision, (int)e->scale,
+                          e->precision > MOST_DIGITS_IN_128_BITS ? ",256" : "");
     if (format && (e->logical == LOGICAL_JSON || e->logical == LOGICAL_UUID))
         TAM_TRY(mark_extension(arena, field,
                                e->logical == LOGICAL_JSON ? "arrow.json" : "arrow.uuid", error));
     *has_order = format ? e->logical != LOGICAL_NULL : !e->logical && e->physical != PARQUET_INT96;
     if (!format && is_fixed)
-        return tam_parquet_set_format(arena, field, error, "w:%" PRId64, e->length);
-    return tam_parquet_set_format(arena, field, error, "%s", format ? format : plain[e->physical]);
+        return set_format(arena, field, error, "w:%" PRId64, e->length);
+    return set_format(arena, field, error, "%s", format ? format : plain[e->physical]);
 }

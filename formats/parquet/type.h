@@ -30,9 +30,4 @@ TAM_MUST_USE int tam_parquet_type(struct tam_arena *arena,
                                   const struct tam_parquet_element *element,
                                   struct tam_field *field, bool *has_order, tamis_error *error);
 
-/* Sets a field's format to a printed one, and parses it. */
-TAM_MUST_USE TAM_PRINTF(4) int tam_parquet_set_format(struct tam_arena *arena,
-                                                      struct tam_field *field, tamis_error *error,
-                                                      const char *format, ...);
-
 #endif
