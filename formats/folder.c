@@ -61,8 +61,11 @@ static int add_file(struct search *search, const char *path, struct tam_file_inf
     found->files = tam_arena_grow(search->arena, found->files, found->count, sizeof *found->files);
     if (!found->files)
         return tam_out_of_memory(search->error);
-    found->files[found->count] = (struct tam_data_file){
-        .path = path, .name = name + (*name == '/'), .info = info, .id = (int64_t)found->count};
+    found->files[found->count] = (struct tam_data_file){.storage = search->storage,
+                                                        .path = path,
+                                                        .name = name + (*name == '/'),
+                                                        .info = info,
+                                                        .id = (int64_t)found->count};
     found->count++;
     return 0;
 }
@@ -138,18 +141,6 @@ int tam_data_files_find(const struct tam_storage *storage, struct tam_arena *are
     return place_files(arena, path, out, error);
 }
 
-int tam_data_file_check_pin(const struct tam_data_file *file, const struct tam_pinned_file *pin,
-                            tamis_error *error)
-{
-    uint64_t identity[2];
-
-    tam_data_file_identity(file, identity);
-    if (identity[0] != pin->identity[0] || identity[1] != pin->identity[1])
-        return TAM_FAIL(error, ESTALE, "%s: it changed after the scan was planned: plan it again",
-                        file->path);
-    return 0;
-}
-
 int tam_data_files_recall(const struct tam_storage *storage, struct tam_arena *arena,
                           const char *path, struct tam_pinned_files pinned,
                           struct tam_data_files *out, tamis_error *error)
@@ -165,21 +156,26 @@ int tam_data_files_recall(const struct tam_storage *storage, struct tam_arena *a
 
         struct tam_data_file *file = &out->files[i];
 
-        *file = (struct tam_data_file){
-            .path = below, .name = below + strlen(below) - strlen(pin->name), .id = pin->id};
+        *file = (struct tam_data_file){.storage = storage,
+                                       .path = below,
+                                       .name = below + strlen(below) - strlen(pin->name),
+                                       .id = pin->id};
         TAM_TRY(tam_storage_stat(storage, below, &file->info, error));
-        TAM_TRY(tam_data_file_check_pin(file, pin, error));
     }
-    return place_files(arena, path, out, error);
+    TAM_TRY(place_files(arena, path, out, error));
+    for (size_t i = 0; i < pinned.count; i++)
+        TAM_TRY(tam_data_file_check_pin(&out->files[i], &pinned.files[i], error));
+    return 0;
 }
 
-static int init_file(struct tam_arena *arena, const char *path, const struct tam_file *opened,
-                     struct tam_data_file *out, tamis_error *error)
+static int init_file(const struct tam_storage *storage, struct tam_arena *arena, const char *path,
+                     const struct tam_file *opened, struct tam_data_file *out, tamis_error *error)
 {
     const char *slash = strrchr(path, '/');
     struct timespec now;
 
-    *out = (struct tam_data_file){.path = tam_arena_copy(arena, path, strlen(path)),
+    *out = (struct tam_data_file){.storage = storage,
+                                  .path = tam_arena_copy(arena, path, strlen(path)),
                                   .place = tam_path_anchor(arena, path),
                                   .info.kind = TAM_FILE_SPECIAL};
     if (!out->path || !out->place)
@@ -198,21 +194,21 @@ static int init_file(struct tam_arena *arena, const char *path, const struct tam
     return 0;
 }
 
-int tam_data_files_of_one(struct tam_arena *arena, const char *path, const struct tam_file *opened,
+int tam_data_files_of_one(const struct tam_storage *storage, struct tam_arena *arena,
+                          const char *path, const struct tam_file *opened,
                           struct tam_data_files *out, tamis_error *error)
 {
     *out = (struct tam_data_files){tam_arena_alloc(arena, 1, sizeof *out->files), 1};
-    return out->files ? init_file(arena, path, opened, out->files, error)
+    return out->files ? init_file(storage, arena, path, opened, out->files, error)
                       : tam_out_of_memory(error);
 }
 
 /* A file that is no longer the one described could be pruned by another's statistics. */
-int tam_data_file_open(const struct tam_storage *storage, const struct tam_data_file *file,
-                       struct tam_file **out, tamis_error *error)
+int tam_data_file_open(const struct tam_data_file *file, struct tam_file **out, tamis_error *error)
 {
     struct tam_file *opened;
 
-    TAM_TRY(tam_storage_open(storage, file->place, &opened, error));
+    TAM_TRY(tam_storage_open(file->storage, file->place, &opened, error));
     if (tam_file_is_same(&file->info, &opened->info)) {
         *out = opened;
         return 0;
@@ -221,19 +217,48 @@ int tam_data_file_open(const struct tam_storage *storage, const struct tam_data_
     return tam_file_stale(file->path, error);
 }
 
-int tam_data_file_check(const struct tam_storage *storage, const struct tam_data_file *file,
-                        tamis_error *error)
+int tam_data_file_check(const struct tam_data_file *file, tamis_error *error)
 {
     struct tam_file_info now;
 
-    TAM_TRY(tam_storage_stat(storage, file->place, &now, error));
+    TAM_TRY(tam_storage_stat(file->storage, file->place, &now, error));
     return tam_file_is_same(&file->info, &now) ? 0 : tam_file_stale(file->path, error);
 }
 
-void tam_data_file_identity(const struct tam_data_file *file, uint64_t identity[2])
+static int hash_bytes(struct tam_file *file, uint64_t *hash, tamis_error *error)
+{
+    uint8_t bytes[16 << 10];
+
+    for (uint64_t at = 0; at < file->size; at += sizeof bytes) {
+        const struct tam_transfer part = {{at, TAM_MIN(file->size - at, sizeof bytes)}, bytes};
+
+        TAM_TRY(tam_file_copy(file, &part, 1, error));
+        *hash = XXH3_64bits_withSeed(bytes, part.from.size, *hash);
+    }
+    return 0;
+}
+
+static int hash_content(struct tam_data_file *file, tamis_error *error)
+{
+    struct tam_file *opened;
+    uint64_t hash = 0;
+
+    TAM_TRY(tam_data_file_open(file, &opened, error));
+
+    const int status = hash_bytes(opened, &hash, error);
+
+    tam_file_close(opened);
+    if (status)
+        tam_error_prefix(error, "%s", file->path);
+    else
+        file->content_hash = hash | 1;
+    return status;
+}
+
+static void identify(const struct tam_data_file *file, uint64_t content_hash, uint64_t identity[2])
 {
     const uint64_t facts[] = {XXH3_64bits(file->name, strlen(file->name)),
-                              file->salt,
+                              file->salt ^ content_hash,
                               file->info.size,
                               file->info.version[0],
                               file->info.version[1],
@@ -244,12 +269,48 @@ void tam_data_file_identity(const struct tam_data_file *file, uint64_t identity[
     identity[1] = hash.high64;
 }
 
+int tam_data_file_identity(const struct tam_data_file *file, uint64_t identity[2],
+                           tamis_error *error)
+{
+    if (file->info.is_on_tmpfs && !file->content_hash)
+        TAM_TRY(hash_content((struct tam_data_file *)file, error));
+    identify(file, file->content_hash, identity);
+    return 0;
+}
+
+int tam_data_file_check_pin(const struct tam_data_file *file, const struct tam_pinned_file *pin,
+                            tamis_error *error)
+{
+    uint64_t identity[2];
+
+    /* A descriptor of the first release has no hash of the content, even on tmpfs. */
+    identify(file, 0, identity);
+    if (memcmp(identity, pin->identity, sizeof identity) != 0)
+        TAM_TRY(tam_data_file_identity(file, identity, error));
+    if (memcmp(identity, pin->identity, sizeof identity) != 0)
+        return TAM_FAIL(error, ESTALE, "%s: it changed after the scan was planned: plan it again",
+                        file->path);
+    return 0;
+}
+
+/* Only a zonemap asks for this, so other scans hash nothing. A failure leaves the file uncovered,
+ * and reading it then reports the cause. */
+static void identify_on_tmpfs(const void *file, const char *column, uint64_t identity[2])
+{
+    (void)column;
+    if (tam_data_file_identity(file, identity, NULL))
+        identity[0] = identity[1] = 0;
+}
+
 void tam_data_file_describe(const struct tam_data_file *file, tamis_fragment_info *info)
 {
     info->id = file->id;
     info->name = file->path;
     info->context = file;
     info->identity_is_unique = true;
-    if (!file->info.is_too_new)
-        tam_data_file_identity(file, info->identity);
+    if (file->info.is_too_new || (file->info.is_on_tmpfs && !file->storage))
+        return;
+    identify(file, 0, info->identity);
+    if (file->info.is_on_tmpfs)
+        info->identify_column = identify_on_tmpfs;
 }

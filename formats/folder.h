@@ -7,12 +7,14 @@
 #include "formats/io/storage.h"
 
 struct tam_data_file {
-    const char *path;  /* as the user spelled it */
-    const char *place; /* the path, made independent of the working folder */
-    const char *name;  /* the end of the path, below the source's folder */
+    const struct tam_storage *storage; /* NULL for a pipe or a host's descriptor */
+    const char *path;                  /* as the user spelled it */
+    const char *place;                 /* the path, made independent of the working folder */
+    const char *name;                  /* the end of the path, below the source's folder */
     struct tam_file_info info;
     uint64_t salt; /* sets apart inputs that `info` does not, such as pipes */
     int64_t id;    /* as a fragment: its position in the listing of the whole folder */
+    atomic_uint_least64_t content_hash; /* on tmpfs, once its identity was needed */
 };
 
 struct tam_data_files {
@@ -48,21 +50,21 @@ TAM_MUST_USE int tam_data_files_find(const struct tam_storage *storage, struct t
                                      tamis_error *error);
 
 /* Lists one file that is a source by itself. `opened` is that file, or NULL for a pipe. */
-TAM_MUST_USE int tam_data_files_of_one(struct tam_arena *arena, const char *path,
-                                       const struct tam_file *opened, struct tam_data_files *out,
-                                       tamis_error *error);
+TAM_MUST_USE int tam_data_files_of_one(const struct tam_storage *storage, struct tam_arena *arena,
+                                       const char *path, const struct tam_file *opened,
+                                       struct tam_data_files *out, tamis_error *error);
 
 /* Opens a file again. ESTALE unless it is as it was listed. */
-TAM_MUST_USE int tam_data_file_open(const struct tam_storage *storage,
-                                    const struct tam_data_file *file, struct tam_file **out,
+TAM_MUST_USE int tam_data_file_open(const struct tam_data_file *file, struct tam_file **out,
                                     tamis_error *error);
 
 /* ESTALE unless the file is as it was listed. */
-TAM_MUST_USE int tam_data_file_check(const struct tam_storage *storage,
-                                     const struct tam_data_file *file, tamis_error *error);
+TAM_MUST_USE int tam_data_file_check(const struct tam_data_file *file, tamis_error *error);
 
-/* A hash of the file's name, size and version. Zonemaps and descriptors store it. */
-void tam_data_file_identity(const struct tam_data_file *file, uint64_t identity[2]);
+/* A hash of the file's name, size and version. Zonemaps and descriptors store it. On tmpfs the
+ * version misses some writes, so there the first call reads the file, to hash its content too. */
+TAM_MUST_USE int tam_data_file_identity(const struct tam_data_file *file, uint64_t identity[2],
+                                        tamis_error *error);
 
 /* Describes the file as a fragment, with the file as `context`. A file that is too new for its
  * version to be trusted has no identity, so that no zonemap covers it. */

@@ -87,7 +87,7 @@ static int list_file(const char *path, struct tam_pinned_files pinned, struct ta
                      struct tam_file **first, tamis_error *error)
 {
     TAM_TRY(tam_storage_open(out->storage, path, first, error));
-    TAM_TRY(tam_data_files_of_one(&out->arena, path, *first, &out->data, error));
+    TAM_TRY(tam_data_files_of_one(out->storage, &out->arena, path, *first, &out->data, error));
     return pinned.count ? tam_data_file_check_pin(out->data.files, pinned.files, error) : 0;
 }
 
@@ -98,7 +98,7 @@ static int list_folder(const char *path, struct tam_pinned_files pinned, struct 
         TAM_TRY(tam_data_files_recall(out->storage, &out->arena, path, pinned, &out->data, error));
     else
         TAM_TRY(tam_data_files_find(out->storage, &out->arena, path, &out->data, error));
-    return tam_data_file_open(out->storage, out->data.files, first, error);
+    return tam_data_file_open(out->data.files, first, error);
 }
 
 /* The first file decides the format of a folder. */

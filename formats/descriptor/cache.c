@@ -86,8 +86,7 @@ static bool still_holds(const struct tam_cache_entry *entry)
 {
     struct tam_file_info now;
 
-    return !entry->manifest_info.is_too_new &&
-           !tam_storage_stat(tam_local_storage(false), entry->manifest, &now, NULL) &&
+    return !entry->manifest_info.is_too_new && !tam_local_stat(entry->manifest, &now, NULL) &&
            tam_file_is_same(&entry->manifest_info, &now);
 }
 

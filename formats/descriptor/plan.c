@@ -198,10 +198,12 @@ static int pin_file(struct planner *p, json_t *files, const tamis_fragment_info 
     const struct tam_data_file *data = info->context;
     const char *name = tam_uri_escape(&p->arena, "", data->name);
     uint64_t identity[2];
-    json_t *file = json_object();
 
     tam_local_settle(&data->info);
-    tam_data_file_identity(data, identity);
+    TAM_TRY(tam_data_file_identity(data, identity, p->error));
+
+    json_t *file = json_object();
+
     TAM_TRY(tam_json_append(files, file, p->error));
     TAM_TRY(tam_json_set(file, "fragmentId", json_integer(info->id), p->error));
     TAM_TRY(tam_json_set(file, "name", name ? json_string(name) : NULL, p->error));

@@ -18,6 +18,10 @@ struct tam_file_info {
     /* A token that changes with every write. Only the storage back end knows what its words
      * mean. */
     uint64_t version[3];
+    /* On tmpfs, some writes leave `version` as it was. They change `local_version` instead, which
+     * means nothing to another process, and is 0 if the back end does not look for them. */
+    bool is_on_tmpfs;
+    uint64_t local_version;
     /* The file was written so recently that another write of the same size might not change
      * `version`. */
     bool is_too_new;
@@ -26,7 +30,8 @@ struct tam_file_info {
 
 static inline bool tam_file_is_same(const struct tam_file_info *a, const struct tam_file_info *b)
 {
-    return a->size == b->size && !memcmp(a->version, b->version, sizeof a->version);
+    return a->size == b->size && a->local_version == b->local_version &&
+           !memcmp(a->version, b->version, sizeof a->version);
 }
 
 /* Returns ESTALE, for a file that has changed since its source first saw it. */

@@ -2,17 +2,20 @@
 
 #include <dirent.h>
 #include <fcntl.h>
+#include <linux/magic.h>
 #include <poll.h>
-#include <signal.h>
 #include <stdlib.h>
 #include <sys/mman.h>
 #include <sys/resource.h>
 #include <sys/stat.h>
 #include <sys/uio.h>
+#include <sys/vfs.h>
 #include <time.h>
 #include <unistd.h>
 
 #include "formats/io/failure.h"
+#include "formats/io/system.h"
+#include "formats/io/tmpfs.h"
 
 enum {
     /* Up to this size a file is read whole when it is opened, and keeps no descriptor. */
@@ -36,8 +39,11 @@ struct local_file {
     int fd;         /* -1 if it is mapped, or if each read opens `path` anew */
     uint64_t start; /* of what can be read */
     void *mapping;
-    char path[]; /* empty for a host's descriptor */
+    struct tam_tmpfs_guard guard; /* all zeros if it needs none */
+    char path[];                  /* empty for a host's descriptor */
 };
+
+static const struct tam_storage reading, mapping;
 
 /* By all the local files of the process. */
 static atomic_size_t descriptors_held;
@@ -96,16 +102,55 @@ static struct tam_file_info info_of(const struct stat *facts)
     };
 }
 
+static int open_to_read(const char *path)
+{
+    int fd;
+
+    /* Without O_NONBLOCK, opening a FIFO would wait for a writer. */
+    do
+        fd = open(path, O_RDONLY | O_CLOEXEC | O_NOCTTY | O_NONBLOCK);
+    while (fd < 0 && errno == EINTR);
+    return fd;
+}
+
+static int blame(int status, const char *name, tamis_error *error)
+{
+    if (status)
+        tam_error_prefix(error, "%s", name);
+    return status;
+}
+
+/* A small file costs less to hash than to watch, and a host's descriptor is not ours to lease. */
+static int guard_file(int fd, const char *path, struct tam_file_info *info,
+                      struct tam_tmpfs_guard *out, tamis_error *error)
+{
+    TAM_TRY(tam_tmpfs_guard(fd, info->size, *path && info->size > SMALL_FILE_SIZE, out, error));
+    info->local_version = out->token;
+    return 0;
+}
+
 static int stat_path(const struct tam_storage *storage, const char *path, struct tam_file_info *out,
                      tamis_error *error)
 {
+    struct tam_tmpfs_guard guard;
     struct stat facts;
 
-    (void)storage;
     if (stat(path, &facts))
         return tam_file_failed(error, errno, path, "open");
     *out = info_of(&facts);
-    return 0;
+    out->is_on_tmpfs = out->kind == TAM_FILE_REGULAR && tam_is_on_tmpfs(&facts, -1, path);
+
+    /* A file that cannot be opened is reported if it is needed. */
+    const int fd = out->is_on_tmpfs && storage == &reading ? open_to_read(path) : -1;
+
+    if (fd < 0)
+        return 0;
+
+    const int status = guard_file(fd, path, out, &guard, error);
+
+    free(guard.hashes);
+    close(fd);
+    return blame(status, path, error);
 }
 
 static int list_entries(DIR *folder, struct tam_arena *arena, const char *path, char ***names,
@@ -143,11 +188,6 @@ static int list_folder(const struct tam_storage *storage, struct tam_arena *aren
     return status;
 }
 
-static int changed_meanwhile(tamis_error *error)
-{
-    return TAM_FAIL(error, ESTALE, "the file changed while it was being read");
-}
-
 /* A write sets the times before it changes a byte. So once await_writers() has returned, bytes that
  * were read before this check passes are of the version that was opened. */
 static int check_version(const struct local_file *file, int fd, tamis_error *error)
@@ -159,43 +199,32 @@ static int check_version(const struct local_file *file, int fd, tamis_error *err
 
     struct tam_file_info now = info_of(&facts);
 
+    now.local_version = file->shared.info.local_version; /* which the guard checks */
+
     /* Removing a file, or renaming another over it, counts as a change but keeps its bytes. */
     if (!facts.st_nlink)
         now.version[CHANGED] = file->shared.info.version[CHANGED];
-    return tam_file_is_same(&now, &file->shared.info) ? 0 : changed_meanwhile(error);
-}
-
-/* Linux grants a read lease only while nobody has the file open for writing. A writer that comes
- * meanwhile raises a signal, so that is made one which processes ignore by default. */
-static bool has_no_writer(int fd)
-{
-    return !fcntl(fd, F_SETSIG, SIGURG) && !fcntl(fd, F_SETLEASE, F_RDLCK) &&
-           !fcntl(fd, F_SETLEASE, F_UNLCK);
+    return tam_file_is_same(&now, &file->shared.info) ? 0 : tam_changed_meanwhile(error);
 }
 
 /* Deals with the writers that could change bytes without changing the times again. */
 static void await_writers(const struct local_file *file)
 {
-    if (*file->path && has_no_writer(file->fd))
+    struct statfs system;
+
+    if (*file->path && tam_has_no_writer(file->fd))
         return;
 
     /* A write that is under way has set the times already. Seeking data waits for its end. */
     (void)lseek(file->fd, 0, SEEK_DATA);
     (void)lseek(file->fd, (off_t)file->start, SEEK_SET);
 
-    /* A store through a mapping sets the times only if its page is clean, so all are made so. */
-    (void)sync_file_range(file->fd, 0, 0, SYNC_FILE_RANGE_WAIT_BEFORE | SYNC_FILE_RANGE_WRITE);
-}
-
-static int open_to_read(const char *path)
-{
-    int fd;
-
-    /* Without O_NONBLOCK, opening a FIFO would wait for a writer. */
-    do
-        fd = open(path, O_RDONLY | O_CLOEXEC | O_NOCTTY | O_NONBLOCK);
-    while (fd < 0 && errno == EINTR);
-    return fd;
+    /* A store through a mapping sets the times only if its page is clean, so all are made so.
+     * overlayfs passes only the slower call on to the file that has the pages. */
+    if (!fstatfs(file->fd, &system) && system.f_type == OVERLAYFS_SUPER_MAGIC)
+        (void)fdatasync(file->fd);
+    else
+        (void)sync_file_range(file->fd, 0, 0, SYNC_FILE_RANGE_WAIT_BEFORE | SYNC_FILE_RANGE_WRITE);
 }
 
 static void drop_descriptor(struct local_file *file)
@@ -213,35 +242,19 @@ static bool holds_too_many_descriptors(void)
            descriptors_held > limit.rlim_cur / SHARE_OF_DESCRIPTORS;
 }
 
-static int read_range(const struct local_file *file, int fd, struct tam_transfer transfer,
-                      tamis_error *error)
-{
-    const uint64_t start = file->start + transfer.from.start;
-
-    for (size_t done = 0; done < transfer.from.size;) {
-        const ssize_t n =
-            pread(fd, (char *)transfer.to + done, transfer.from.size - done, (off_t)(start + done));
-
-        if (!n)
-            return changed_meanwhile(error);
-        if (n < 0 && errno != EINTR)
-            return tam_call_failed(error, errno, "read");
-        done += (size_t)TAM_MAX(n, 0);
-    }
-    return 0;
-}
-
 static int read_ranges(struct tam_file *shared, const struct tam_transfer *transfers, size_t n,
                        tamis_error *error)
 {
     const struct local_file *file = (const struct local_file *)shared;
     const int fd = file->fd < 0 ? open_to_read(file->path) : file->fd;
-    int status = 0;
 
     if (fd < 0)
         return tam_call_failed(error, errno, "open");
-    for (size_t i = 0; !status && i < n; i++)
-        status = read_range(file, fd, transfers[i], error);
+
+    int status = file->guard.token
+                     ? tam_tmpfs_read(&file->guard, fd, file->start, transfers, n, error)
+                     : tam_read_at(fd, file->start, transfers, n, error);
+
     if (!status)
         status = check_version(file, fd, error);
     if (file->fd < 0)
@@ -276,23 +289,44 @@ static void destroy_file(struct tam_ref *ref)
         munmap(file->mapping, file->shared.info.size);
     if (file->fd >= 0)
         drop_descriptor(file);
+    free(file->guard.hashes);
     free(file);
 }
 
 static int map_file(struct local_file *file, tamis_error *error)
 {
-    uint8_t *mapping = mmap(NULL, file->shared.info.size, PROT_READ, MAP_PRIVATE, file->fd, 0);
+    uint8_t *mapped = mmap(NULL, file->shared.info.size, PROT_READ, MAP_PRIVATE, file->fd, 0);
 
-    if (mapping == MAP_FAILED && errno == ENOMEM)
+    if (mapped == MAP_FAILED && errno == ENOMEM)
         return TAM_FAIL(error, ENOMEM,
                         "cannot map: out of memory, or of mappings (vm.max_map_count): each batch "
                         "that is kept holds its file's");
     /* A file system that maps nothing can still be read. */
-    if (mapping == MAP_FAILED)
+    if (mapped == MAP_FAILED)
         return errno == ENODEV ? 0 : tam_call_failed(error, errno, "map");
     drop_descriptor(file);
-    file->mapping = mapping;
-    file->shared.memory = mapping + file->start;
+    file->mapping = mapped;
+    file->shared.memory = mapped + file->start;
+    return 0;
+}
+
+/* Readies a file for reads of one version. It may replace *opened with a copy in memory. */
+static int prepare(struct tam_file **opened, bool memory_map, tamis_error *error)
+{
+    struct local_file *file = (struct local_file *)*opened;
+    struct tam_file_info *info = &file->shared.info;
+
+    tam_local_settle(info);
+    if (!memory_map)
+        await_writers(file);
+    if (!memory_map && info->is_on_tmpfs)
+        TAM_TRY(guard_file(file->fd, file->path, info, &file->guard, error));
+    if (file->shared.size <= SMALL_FILE_SIZE)
+        return tam_file_load(opened, error);
+    if (memory_map)
+        return map_file(file, error);
+    if (*file->path && holds_too_many_descriptors())
+        drop_descriptor(file);
     return 0;
 }
 
@@ -301,13 +335,13 @@ static int open_regular(int fd, const char *path, const struct stat *facts, uint
                         bool memory_map, struct tam_file **out, tamis_error *error)
 {
     struct local_file *file = malloc(sizeof *file + strlen(path) + 1);
-    const struct tam_file_info info = info_of(facts);
-    int status = 0;
+    struct tam_file_info info = info_of(facts);
 
     if (!file) {
         close(fd);
         return tam_out_of_memory(error);
     }
+    info.is_on_tmpfs = tam_is_on_tmpfs(facts, fd, path);
     *file = (struct local_file){.shared = {.info = info,
                                            .size = info.size - TAM_MIN(start, info.size),
                                            .gap = GAP,
@@ -318,29 +352,14 @@ static int open_regular(int fd, const char *path, const struct stat *facts, uint
     tam_ref_init(&file->shared.ref, destroy_file);
     memcpy(file->path, path, strlen(path) + 1);
     descriptors_held++;
-    tam_local_settle(&info);
-    if (!memory_map)
-        await_writers(file);
 
     struct tam_file *opened = &file->shared;
+    const int status = prepare(&opened, memory_map, error);
 
-    if (opened->size <= SMALL_FILE_SIZE)
-        status = tam_file_load(&opened, error);
-    else if (memory_map)
-        status = map_file(file, error);
-    else if (*path && holds_too_many_descriptors())
-        drop_descriptor(file);
     if (status)
         tam_file_close(opened);
     else
         *out = opened;
-    return status;
-}
-
-static int blame(int status, const char *name, tamis_error *error)
-{
-    if (status)
-        tam_error_prefix(error, "%s", name);
     return status;
 }
 
@@ -362,12 +381,6 @@ int tam_local_open_fd(int fd, const char *name, bool memory_map, struct tam_file
 }
 
 static int open_path(const struct tam_storage *storage, const char *path, struct tam_file **out,
-                     tamis_error *error);
-
-static const struct tam_storage reading = {stat_path, list_folder, open_path},
-                                mapping = {stat_path, list_folder, open_path};
-
-static int open_path(const struct tam_storage *storage, const char *path, struct tam_file **out,
                      tamis_error *error)
 {
     struct stat facts;
@@ -386,6 +399,9 @@ static int open_path(const struct tam_storage *storage, const char *path, struct
     close(fd);
     return status;
 }
+
+static const struct tam_storage reading = {stat_path, list_folder, open_path},
+                                mapping = {stat_path, list_folder, open_path};
 
 const struct tam_storage *tam_local_storage(bool memory_map)
 {

@@ -9,10 +9,11 @@
  * if it is truncated. */
 const struct tam_storage *tam_local_storage(bool memory_map);
 
+/* It gives no `local_version`, which may take reading the file. */
 TAM_MUST_USE static inline int tam_local_stat(const char *path, struct tam_file_info *out,
                                               tamis_error *error)
 {
-    return tam_storage_stat(tam_local_storage(false), path, out, error);
+    return tam_storage_stat(tam_local_storage(true), path, out, error);
 }
 
 TAM_MUST_USE static inline int tam_local_list(struct tam_arena *arena, const char *path,

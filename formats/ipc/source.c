@@ -48,12 +48,10 @@ static int open_reader(struct fragment *fragment, size_t position, tamis_error *
     struct tam_file *file = source->first->messages.input.file;
 
     if (source->listing.storage && (position || !file)) {
-        TAM_TRY(tam_data_file_open(source->listing.storage, &source->listing.data.files[position],
-                                   &file, error));
+        TAM_TRY(tam_data_file_open(&source->listing.data.files[position], &file, error));
     } else if (file) {
         if (source->listing.storage)
-            TAM_TRY(tam_data_file_check(source->listing.storage, &source->listing.data.files[0],
-                                        error));
+            TAM_TRY(tam_data_file_check(&source->listing.data.files[0], error));
         tam_retain(&file->ref);
     } else {
         fragment->reader = source->first;
@@ -268,7 +266,7 @@ int tam_ipc_open_input(struct tam_input input, const char *name, const tamis_ope
 {
     struct tam_listing listing = {0};
     const int status =
-        tam_data_files_of_one(&listing.arena, name, input.file, &listing.data, error);
+        tam_data_files_of_one(NULL, &listing.arena, name, input.file, &listing.data, error);
 
     if (!status)
         return publish(listing, input, options, out, error);

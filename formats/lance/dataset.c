@@ -446,8 +446,9 @@ void tam_lance_identify_version(const struct tam_lance_dataset *dataset, uint64_
 int tam_lance_pin(const struct tam_lance_fragment *fragment, size_t file, const char *path,
                   const struct tam_file_info *info, tamis_error *error)
 {
-    const uint64_t version =
-        XXH3_64bits_withSeed(info->version, sizeof info->version, info->size) | 1;
+    const uint64_t version = XXH3_64bits_withSeed(info->version, sizeof info->version,
+                                                  info->size ^ info->local_version) |
+                             1;
     uint64_t first = 0;
 
     if (atomic_compare_exchange_strong(&fragment->memo->pins[file], &first, version) ||

@@ -62,7 +62,7 @@ static int open_file(struct fragment *fragment, size_t position, tamis_error *er
     const struct tam_data_file *files = source->listing.data.files;
     tamis_error difference;
 
-    TAM_TRY(tam_data_file_open(source->listing.storage, &files[position], &fragment->file, error));
+    TAM_TRY(tam_data_file_open(&files[position], &fragment->file, error));
     if (!position) {
         tam_retain(&(fragment->footer = source->first)->ref);
         return 0;

@@ -16,7 +16,7 @@ from tamis import _core
 from tamis._arguments import failure, invalid
 from tamis._checkout import PylanceRows, fingerprint_of
 from tamis._file_batches import as_fragment
-from tamis._files import TICK, is_settled, state_of, time_to_settle
+from tamis._files import TICK, content_on_tmpfs, is_settled, state_of, time_to_settle
 from tamis._pushdown import split_filter
 from tamis._readahead import own_filter, read_ahead
 
@@ -59,6 +59,8 @@ class _FileTracker:
             wait = time_to_settle(state[-1], now)
             if is_settled(state[1:], now) if filesystem.type_name == "local" else wait <= 0:
                 self._states[filesystem.type_name, path] = state
+                if filesystem.type_name == "local" and (content := content_on_tmpfs(path)):
+                    return *state, content
                 return state
             if is_last_try or not 0 < wait <= TICK:
                 break

@@ -4,8 +4,11 @@ Time stamps are coarse, so two quick writes may get the same one. A file's state
 once it is old enough that any further write would change it.
 """
 
+import hashlib
 import os
+import re
 import time
+from pathlib import Path
 from typing import TypeAlias
 from urllib.parse import unquote
 
@@ -26,6 +29,18 @@ def time_to_settle(stamp: int, now: int) -> int:
 def state_of(path: str | bytes) -> State:
     facts = os.stat(path)
     return facts.st_ino, facts.st_size, facts.st_mtime_ns, facts.st_ctime_ns
+
+
+def content_on_tmpfs(path: str) -> bytes | None:
+    """Hashes a file if it is on tmpfs, where a store through a mapping changes no time stamp."""
+    device = os.stat(path).st_dev
+    if os.major(device):
+        return None
+    mount = rb"(?m)^\d+ \d+ 0:%d .* - (tmp|ram|hugetlb)fs " % os.minor(device)
+    if not re.search(mount, Path("/proc/self/mountinfo").read_bytes()):
+        return None
+    with open(path, "rb") as file:
+        return hashlib.file_digest(file, "sha256").digest()
 
 
 def is_settled(state: State, now: int | None = None) -> bool:

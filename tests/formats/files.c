@@ -174,7 +174,7 @@ static uint64_t identity_of_only_file(void)
     uint64_t identity[2];
 
     OK(tam_data_files_find(tam_local_storage(false), &arena, folder, &files, &error));
-    tam_data_file_identity(files.files, identity);
+    OK(tam_data_file_identity(files.files, identity, &error));
     return identity[0] ^ identity[1];
 }
 

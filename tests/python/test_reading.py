@@ -7,13 +7,14 @@ import mmap
 import os
 import re
 import resource
-import subprocess
+import tempfile
 from pathlib import Path
 
 import lance
 import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
+import pyarrow.dataset as ds
 import pytest
 import tamis
 from helpers import read
@@ -210,18 +211,74 @@ def test_a_write_that_is_under_way_gives_no_mixed_rows(tmp_path):
         assert tamis.scan(path, "a = 2", offset=rows - 10).count() == 10
 
 
-def test_stores_through_a_writers_mapping_are_noticed(tmp_path):
-    if subprocess.check_output(["stat", "-fc%T", tmp_path]).strip() in (b"tmpfs", b"overlayfs"):
-        pytest.skip("Linux may not report such stores here")
-    rows, path = 500_000, tmp_path / "data"
-    path.write_bytes(ipc_bytes(1, rows))
+@pytest.fixture(params=["disk", "tmpfs"])
+def ones(request, tmp_path):
+    """A file with 500,000 rows of a = 1."""
+    with tempfile.TemporaryDirectory(
+        dir="/dev/shm" if request.param == "tmpfs" else tmp_path
+    ) as at:
+        path = Path(at) / "data"
+        path.write_bytes(ipc_bytes(1, 500_000))
+        yield path
+
+
+@contextlib.contextmanager
+def mapped(path):
+    """Reads each page first, after which tmpfs lets stores through without a fault."""
     with path.open("r+b") as file, mmap.mmap(file.fileno(), 0) as mapping:
-        mapping[:] = ipc_bytes(1, rows)
-        batches = iter(tamis.scan(path, threads=1))
+        assert mapping[:] == path.read_bytes()
+        yield mapping
+
+
+def store_twos(path):
+    with mapped(path) as mapping:
+        mapping[:] = ipc_bytes(2, 500_000)
+
+
+def test_stores_through_a_writers_mapping_are_noticed(ones):
+    with mapped(ones) as mapping:
+        mapping[:] = ipc_bytes(1, 500_000)
+        assert tamis.scan(ones, "a = 1").count() == 500_000
+        batches = iter(tamis.scan(ones, threads=1))
         next(batches)
-        mapping[:] = ipc_bytes(2, rows)
+        mapping[:] = ipc_bytes(2, 500_000)
         with pytest.raises(tamis.Error, match="changed"):
             next(batches)
+
+
+@pytest.mark.parametrize("in_folder", [False, True])
+def test_a_mapping_that_came_and_went_is_noticed(ones, in_folder):
+    scan = tamis.scan(ones.parent if in_folder else ones, "a = 1", threads=1)
+    batches = iter(scan)
+    next(batches)
+    store_twos(ones)
+    for action in lambda: next(batches), scan.count:
+        with pytest.raises(tamis.Error, match="changed"):
+            action()
+
+
+def test_a_removed_file_gives_its_old_rows(ones):
+    batches = iter(tamis.scan(ones, threads=1))
+    first = next(batches)
+    ones.unlink()
+    assert sum(len(pa.record_batch(batch)) for batch in [first, *batches]) == 500_000
+
+
+@pytest.mark.parametrize("opened", [Path, lambda path: ds.dataset(path, format="ipc")])
+def test_stores_through_a_mapping_outdate_a_zonemap(ones, opened):
+    zonemap = tamis.build_zonemap(opened(ones), ["a"])
+    scan = tamis.scan(opened(ones), "a = 2", zonemap=zonemap)
+    assert (scan.count(), scan.stats["rows_skipped"]) == (0, 500_000)
+    store_twos(ones)
+    assert tamis.scan(opened(ones), "a = 2", zonemap=zonemap).count() == 500_000
+
+
+def test_stores_through_a_mapping_outdate_a_descriptor(ones):
+    plan = tamis.plan(ones, "a = 1")
+    assert tamis.run(plan).count() == 500_000
+    store_twos(ones)
+    with pytest.raises(tamis.Error, match="changed"):
+        tamis.run(plan).count()
 
 
 def test_many_runs_leave_the_process_descriptors(tmp_path):
