@@ -104,6 +104,7 @@ static void install_streams(struct tamis_kernels *k)
     tam_range_streams(&k->range);
     tam_minmax_streams(&k->minmax);
     tam_compact_streams(&k->compact);
+    tam_strings_streams(&k->strings);
 }
 #endif
 

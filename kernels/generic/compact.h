@@ -75,8 +75,7 @@ static TAM_INLINE size_t stage_word(uint8_t *out, const uint8_t *values, uint64_
 {
     uint8_t *end = out;
 
-    for (size_t at = 0; at < 64 * width; at += 64)
-        prefetch_after(values + at);
+    prefetch_lines_after(values, 64 * width);
     if (compress_rows(width))
         return (size_t)(compress_word(out, values, word, width) - out);
     _Pragma("GCC unroll 8") for (size_t i = 0; i < 64; i++, word >>= 1)

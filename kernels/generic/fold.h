@@ -156,8 +156,7 @@ static TAM_INLINE void fold_wide(struct tam_value pair[2], const uint8_t *values
         const vmask less = vmask_and(wide_greater(&ends[0], &x, width), counts, 8);
         const vmask greater = vmask_and(wide_greater(&x, &ends[1], width), counts, 8);
 
-        if (width == 16)
-            prefetch_after(values + i * LANES * width);
+        prefetch_lines_after(values + i * LANES * width, LANES * width);
         TAM_UNROLL
         for (size_t limb = 0; limb < width / 8; limb++) {
             ends[0].limbs[limb] = vec_select(less, x.limbs[limb], ends[0].limbs[limb], 8);

@@ -89,6 +89,8 @@ static TAM_INLINE bool range_rows(uint64_t *mask, const uint8_t *values, size_t 
 
                 if (!mask[w])
                     continue;
+                if (width == 32)
+                    prefetch_lines_after(at, 64 * width);
                 if (shape != SHORT)
                     word = outside_word(at, &bounds, shape, width);
                 else if (!outside_short_word(&word, at, &bounds, width))

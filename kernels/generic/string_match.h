@@ -5,12 +5,19 @@
 
 #include "kernels/generic/string_heads.h"
 
+/* The streams in which the tier can read views; see kernels/chunk.h. These loops are too large to
+ * build twice, so each call says whether to use several. */
+#ifndef VIEW_STREAMS
+#define VIEW_STREAMS 1
+#endif
+
 enum anchor { WHOLE, AT_START, AT_END };
 
 struct match {
     enum anchor anchor;
     const struct tam_bytes *needles;
     size_t count;
+    bool is_multi_stream;
     size_t limbs; /* that any needle has */
     bool decided; /* by them */
     struct pattern {
@@ -187,23 +194,29 @@ static TAM_INLINE size_t match_heads(uint64_t *mask, const struct match *m, cons
     const struct tam_strings s = *pass->strings, source = pass->source;
     const struct pattern first = m->patterns[0];
     const size_t start = pass->start, end = pass->end, fewest = pass->fewest;
+    /* Offsets and their data are two streams already. */
+    const bool is_cut = VIEW_STREAMS > 1 && layout == TAM_VIEWS && m->is_multi_stream;
+    const size_t part =
+        is_cut ? 64 * tam_words((end - start + VIEW_STREAMS - 1) / VIEW_STREAMS) : 64;
 
-    for (size_t word = start; word < end; word += 64) {
-        const uint64_t rows = mask[word / 64];
-        vec furthest = vec_splat(0, 4);
+    for (size_t turn = start; turn < start + part; turn += 64) {
+        for (size_t word = turn; word < end; word += part) {
+            const uint64_t rows = mask[word / 64];
+            vec furthest = vec_splat(0, 4);
 
-        if (__builtin_expect(tam_popcount(rows) < fewest, false)) {
-            if (rows && pass->last)
-                mask[word / 64] = match_rows(m, pass->strings, word, rows);
-            continue;
+            if (__builtin_expect(tam_popcount(rows) < fewest, false)) {
+                if (rows && pass->last)
+                    mask[word / 64] = match_rows(m, pass->strings, word, rows);
+                continue;
+            }
+
+            const uint64_t found =
+                match_word(m, &first, &s, &source, word, count, limbs, parts, &furthest, layout);
+
+            if (parts && !window_holds(furthest, parts))
+                return word;
+            mask[word / 64] = rows & found;
         }
-
-        const uint64_t found =
-            match_word(m, &first, &s, &source, word, count, limbs, parts, &furthest, layout);
-
-        if (parts && !window_holds(furthest, parts))
-            return word;
-        mask[word / 64] = rows & found;
     }
     return end;
 }
@@ -296,7 +309,8 @@ static void match_words(uint64_t *mask, const struct match *m, const struct tam_
 }
 
 static TAM_NOINLINE void match(uint64_t *mask, const struct tam_strings *s, size_t n,
-                               const struct tam_bytes *needles, size_t count, enum anchor anchor)
+                               const struct tam_bytes *needles, size_t count, enum anchor anchor,
+                               bool is_multi_stream)
 {
     const size_t end = sizes_fit(s, s->layout) ? n / 64 * 64 : 0;
     struct match m;
@@ -304,6 +318,7 @@ static TAM_NOINLINE void match(uint64_t *mask, const struct tam_strings *s, size
     m.anchor = anchor;
     m.needles = needles;
     m.count = count;
+    m.is_multi_stream = is_multi_stream;
     plan_match(&m, s->layout);
 
     struct pass heads = {s, *s, 0, end, m.limbs, .fewest = FEW_ROWS, .last = m.decided};
@@ -336,19 +351,19 @@ static TAM_NOINLINE void match(uint64_t *mask, const struct tam_strings *s, size
 static void strings_equal(uint64_t *mask, const struct tam_strings *s, size_t n,
                           const struct tam_bytes *needles, size_t count)
 {
-    match(mask, s, n, needles, count, WHOLE);
+    match(mask, s, n, needles, count, WHOLE, false);
 }
 
 static void strings_start(uint64_t *mask, const struct tam_strings *s, size_t n,
                           struct tam_bytes needle)
 {
-    match(mask, s, n, &needle, 1, AT_START);
+    match(mask, s, n, &needle, 1, AT_START, false);
 }
 
 static void strings_end(uint64_t *mask, const struct tam_strings *s, size_t n,
                         struct tam_bytes needle)
 {
-    match(mask, s, n, &needle, 1, AT_END);
+    match(mask, s, n, &needle, 1, AT_END, false);
 }
 
 #endif

@@ -112,6 +112,13 @@ static TAM_INLINE void prefetch_after(const uint8_t *at)
     __builtin_prefetch((const void *)((uintptr_t)at + 2048));
 }
 
+static TAM_INLINE void prefetch_lines_after(const uint8_t *at, size_t size)
+{
+    TAM_UNROLL
+    for (size_t line = 0; line < size; line += 64)
+        prefetch_after(at + line);
+}
+
 static TAM_INLINE bool vec_is_zero(vec v)
 {
     return vmask_bits(vec_equal(v, vec_splat(0, 4), 4), 4) == tam_low_bits(VEC_BYTES / 4);

@@ -40,6 +40,6 @@ struct tam_strings_slots {
 
 typedef void tam_strings_layer(struct tam_strings_slots *slots);
 tam_strings_layer tam_strings_scalar, tam_strings_portable, tam_strings_neon, tam_strings_avx2,
-    tam_strings_avx512, tam_strings_vbmi2;
+    tam_strings_streams, tam_strings_avx512, tam_strings_vbmi2;
 
 #endif
