@@ -20,18 +20,26 @@ LIKE = "text LIKE '%special%requests%'"
 Pair = tuple[str, Callable[[], object], Callable[[], object]]
 
 
+def _mask_each(test: tamis.Filter, batches: list[tamis.Array]) -> None:
+    for batch in batches:
+        test.mask(batch)
+
+
 def _dictionary_pairs(folder: Path) -> Iterator[Pair]:
-    """A count, and a mask of the same rows in one batch."""
+    """A count, and a mask of the same rows."""
     values = pc.unique(lineitem(folder)["l_comment"])[:DICTIONARY_SIZE]
     codes = np.random.default_rng(0).integers(0, DICTIONARY_SIZE, MILLION, np.int32)
     batch = pa.record_batch({"text": pa.DictionaryArray.from_arrays(codes, values)})
-    mask = partial(tamis.Filter(LIKE, batch.schema).mask, tamis.Array(batch))
+    like = tamis.Filter(LIKE, batch.schema)
+    mask = partial(like.mask, tamis.Array(batch))
     scan = partial(tamis.scan, where=LIKE, threads=1)
     for rows in [1, 1024, 16_384, MILLION]:
         yield f"LIKE, `batch_size={rows}`", scan(batch, batch_size=rows).count, mask
     for rows in [1024, 16_384]:
         table = pa.Table.from_batches(pa.table(batch).to_batches(rows))
-        yield f"LIKE, input in batches of {rows:,}", scan(table).count, mask
+        name, parts = f"LIKE, input in batches of {rows:,}", [*map(tamis.Array, table.to_batches())]
+        yield name, scan(table).count, mask
+        yield f"{name}, against a mask of each", scan(table).count, partial(_mask_each, like, parts)
 
 
 def _struct_pairs(folder: Path) -> Iterator[Pair]:

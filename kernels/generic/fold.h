@@ -120,13 +120,17 @@ static TAM_INLINE bool fold_short(struct tam_value pair[2], const uint8_t *value
     int64_t lanes[4 * VEC_BYTES / 8];
 
     for (size_t turn = 0; turn < part; turn++) {
-        for (size_t w = turn; w < words; w += part) {
+        vec excess = vec_splat(0, 8);
+
+        /* Several streams are checked together, once a turn. One stream has only one turn. */
+        for (size_t w = turn; w < words && (TAM_STREAMS > 1 || vec_is_zero(excess)); w += part) {
             const uint8_t *at = values + w * 64 * 16;
 
-            if (!vec_is_zero(valid ? fold_short_word(chains, at, &valid[w], filler)
-                                   : fold_short_word(chains, at, NULL, filler)))
-                return false;
+            excess = vec_or(excess, valid ? fold_short_word(chains, at, &valid[w], filler)
+                                          : fold_short_word(chains, at, NULL, filler));
         }
+        if (!vec_is_zero(excess))
+            return false;
     }
     TAM_UNROLL
     for (size_t i = 0; i < 4; i++)
