@@ -25,22 +25,6 @@ int tam_match_types(const struct tam_field *expected, const struct tam_field *fo
                     tam_type_name(found).text, tam_type_name(expected).text);
 }
 
-/* For fields of the same type: what `expected` promises and `found` does not, or NULL. */
-static const char *broken_promise(const struct tam_field *expected, const struct tam_field *found)
-{
-    const char *broken = NULL;
-
-    if (found->flags & ~expected->flags & ARROW_FLAG_NULLABLE)
-        return "allows nulls";
-    if (expected->flags & ~found->flags & ARROW_FLAG_DICTIONARY_ORDERED)
-        return "has a dictionary without an order";
-    if (expected->flags & ~found->flags & ARROW_FLAG_MAP_KEYS_SORTED)
-        return "has keys that are not sorted";
-    for (size_t i = 0; !broken && i < expected->n_children; i++)
-        broken = broken_promise(&expected->children[i], &found->children[i]);
-    return expected->dictionary ? broken_promise(expected->dictionary, found->dictionary) : broken;
-}
-
 int tam_match_columns(const struct tam_field *expected, const struct tam_field *found,
                       tamis_error *error)
 {
@@ -58,18 +42,5 @@ int tam_match_columns(const struct tam_field *expected, const struct tam_field *
         return TAM_FAIL(error, EINVAL, "column \"%s\" is missing", expected->children[n].name);
     if (n < found->n_children)
         return TAM_FAIL(error, EINVAL, "column \"%s\" is extra", found->children[n].name);
-    return 0;
-}
-
-int tam_match_schemas(const struct tam_field *expected, const struct tam_field *found,
-                      tamis_error *error)
-{
-    TAM_TRY(tam_match_columns(expected, found, error));
-    for (size_t i = 0; i < expected->n_children; i++) {
-        const char *broken = broken_promise(&expected->children[i], &found->children[i]);
-
-        if (broken)
-            return TAM_FAIL(error, EINVAL, "column \"%s\" %s", expected->children[i].name, broken);
-    }
     return 0;
 }

@@ -13,8 +13,4 @@ TAM_MUST_USE int tam_match_types(const struct tam_field *expected, const struct 
 TAM_MUST_USE int tam_match_columns(const struct tam_field *expected, const struct tam_field *found,
                                    tamis_error *error);
 
-/* Like tam_match_columns(), but also fails if `found` allows nulls where `expected` does not. */
-TAM_MUST_USE int tam_match_schemas(const struct tam_field *expected, const struct tam_field *found,
-                                   tamis_error *error);
-
 #endif

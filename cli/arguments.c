@@ -67,6 +67,7 @@ bool asks_for_help(const char *word)
 int parse_arguments(const struct command *command, char **words, struct arguments *out)
 {
     bool flags_ended = false;
+    char **last_operand = NULL;
     uint64_t seen = 0;
 
     *out = (struct arguments){.query.size = sizeof out->query, .open.size = sizeof out->open};
@@ -75,10 +76,20 @@ int parse_arguments(const struct command *command, char **words, struct argument
         int status = EXIT_OK;
 
         if (flags_ended || word[0] != '-' || !word[1]) {
-            if (out->operand || !command->operand)
+            /* Only paths that stand together are a list, as a shell gives one. Any other word is
+             * more likely part of a filter without quotes. */
+            const bool is_listed = last_operand && last_operand + 1 == words &&
+                                   !strcmp(command->operand, "SOURCE") &&
+                                   strcmp(out->operand, "-") != 0;
+
+            if ((out->operand && !is_listed) || !command->operand)
                 return fail(EXIT_USAGE, "unexpected argument '%s'; see `tamis %s --help`", word,
                             command->name);
-            out->operand = word;
+            if (!is_listed)
+                out->operand = word;
+            else if (!out->open.n_more_paths++)
+                out->open.more_paths = (const char *const *)words;
+            last_operand = words;
         } else if (!strcmp(word, "--")) {
             flags_ended = true;
         } else if (asks_for_help(word)) {

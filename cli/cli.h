@@ -69,7 +69,7 @@ int parse_choice(const struct flag *flag, const char *value, int *index);
 
 #define SOURCE_HELP                                                                                \
     "SOURCE is a Lance dataset or file, a Parquet or Arrow IPC file, a folder of such files,\n"    \
-    "or - for standard input.\n"
+    "a pattern, several of these side by side, or - for standard input.\n"
 
 extern const struct flag query_flags[], reading_flags[], index_flags[], version_flags[];
 

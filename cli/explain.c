@@ -50,7 +50,7 @@ static int run_explain(const struct arguments *arguments)
     tamis_scan *scan = NULL;
     int status;
 
-    if (arguments->has_split || is_descriptor(arguments->operand))
+    if (arguments->has_split || (!arguments->open.more_paths && is_descriptor(arguments->operand)))
         status = arguments->query_flag
                      ? fail(EXIT_USAGE, "%s is not for a descriptor, which holds its own query",
                             arguments->query_flag)

@@ -137,6 +137,13 @@ static int set_no_index(struct arguments *arguments, const struct flag *flag, ch
     return EXIT_OK;
 }
 
+static int set_no_statistics(struct arguments *arguments, const struct flag *flag, char *value)
+{
+    (void)flag, (void)value;
+    arguments->query.ignore_statistics = true;
+    return EXIT_OK;
+}
+
 const struct flag query_flags[] = {
     {"--where", "SQL", "keep the rows for which this is true", set_where, false},
     {"--columns", "a,b.c", "keep these columns, in this order", set_columns, false},
@@ -147,6 +154,7 @@ const struct flag query_flags[] = {
     {"--vectors", "float32|float64|stored", "give vectors as fixed-size lists of this", set_vectors,
      false},
     {"--no-index", NULL, "use no stored zonemap", set_no_index, false},
+    {"--no-statistics", NULL, "do not trust the statistics in files", set_no_statistics, false},
     {"--batch-size", "N", "put at most N rows in a batch (default 65536)", set_batch_size, false},
     {0},
 };
@@ -185,10 +193,14 @@ int open_source(const struct arguments *arguments, tamis_source **out)
 
 int plan_scan(const struct arguments *arguments, tamis_source *source, tamis_scan **out)
 {
+    static const char *const no_columns[] = {NULL};
     tamis_scan_options options = arguments->query;
     tamis_error error;
 
     options.interrupted = was_interrupted;
+    /* All columns would take the schema of every file of a folder. */
+    if (arguments->count && !options.columns && !options.vectors_as_lists)
+        options.columns = no_columns;
 
     const int status = report(tamis_scan_new(source, &options, out, &error), &error);
 

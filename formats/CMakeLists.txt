@@ -1,7 +1,8 @@
 tamis_add_objects(tamis-formats tamis-formats-core
-    decompress.c folder.c open.c sniff.c tables.c uri.c write.c)
+    decompress.c listing.c open.c sniff.c uri.c write.c)
 
 add_subdirectory(descriptor)
+add_subdirectory(folder)
 add_subdirectory(io)
 add_subdirectory(ipc)
 add_subdirectory(json)

@@ -3,21 +3,14 @@
  *
  * A format is either of files, each of which describes itself, or of datasets: folders whose
  * manifests list the data of each version. It fills in only the functions of its kind. `options`
- * have their defaults filled in. */
+ * have their defaults filled in. formats/folder/ joins several files into one source. */
 #ifndef TAMIS_FORMATS_FORMAT_H
 #define TAMIS_FORMATS_FORMAT_H
 
 #include <tamis/formats.h>
 
-#include "formats/folder.h"
+#include "formats/listing.h"
 #include "scan/source.h"
-
-/* The files of a source, with the storage that they are in and the arena that holds the list. */
-struct tam_listing {
-    const struct tam_storage *storage;
-    struct tam_arena arena;
-    struct tam_data_files data;
-};
 
 /* The version of a dataset that a source reads. The strings last as long as the source. */
 struct tam_dataset_version {
@@ -34,11 +27,11 @@ struct tam_format {
 
     /* Tells by its bytes whether a file is of this format. A message does not name the file. */
     int (*is_file)(struct tam_file *file, bool *out, tamis_error *error);
-    /* Makes a source with a fragment for each listed file, which tam_data_file_describe()
-     * describes. `first` is the first of them, open. Takes it and the listing, even on failure. */
-    int (*open_files)(struct tam_listing listing, struct tam_file *first,
-                      const tamis_open_options *options, tamis_source **out, tamis_error *error);
-    bool reads_folders; /* if not, `open_files` gets only files that were named by themselves */
+    /* Makes a source of one file of a listing, which it keeps a reference to. `file` is that file,
+     * open. tam_data_file_describe() describes the only fragment. A run opens the tam_data_file
+     * that is the `context` of its fragment, which lasts only for that call. */
+    int (*open_file)(struct tam_listing *listing, const struct tam_data_file *listed,
+                     struct tam_file *file, tamis_source **out, tamis_error *error);
 
     /* Formats of datasets. A descriptor pins the version. `source` is the reader's state. */
 

@@ -1,12 +1,13 @@
 #include "formats/open.h"
 
+#include "formats/folder/search.h"
+#include "formats/folder/source.h"
 #include "formats/io/local.h"
 #include "formats/ipc/source.h"
 #include "formats/lance/source.h"
 #include "formats/parquet/source.h"
 #include "formats/sniff.h"
 #include "formats/store/store.h"
-#include "formats/uri.h"
 
 #define DEFAULT_MAX_BUFFER_SIZE (INT64_C(2) << 30)
 
@@ -65,13 +66,13 @@ static int find_dataset_format(const char *folder, const struct tam_format **out
 }
 
 /* Sets *out only if it succeeds. */
-static int find_file_format(struct tam_file *file, bool is_in_folder, const struct tam_format **out,
+static int find_file_format(struct tam_file *file, const struct tam_format **out,
                             tamis_error *error)
 {
     for (size_t i = 0; i < TAM_COUNT(formats); i++) {
         bool matches = false;
 
-        if (formats[i]->is_file && (formats[i]->reads_folders || !is_in_folder))
+        if (formats[i]->is_file)
             TAM_TRY(formats[i]->is_file(file, &matches, error));
         if (matches) {
             *out = formats[i];
@@ -81,41 +82,40 @@ static int find_file_format(struct tam_file *file, bool is_in_folder, const stru
     return tam_refuse_file(file, error);
 }
 
-/* Both open the first file. The caller closes it and frees the listing, also after a failure. */
-
-static int list_file(const char *path, struct tam_pinned_files pinned, struct tam_listing *out,
-                     struct tam_file **first, tamis_error *error)
+/* Also opens the first file, which the caller closes, even after a failure. */
+static int list_files(const struct tam_place *place, struct tam_pinned_files pinned,
+                      struct tam_listing *listing, struct tam_file **first, tamis_error *error)
 {
-    TAM_TRY(tam_storage_open(out->storage, path, first, error));
-    TAM_TRY(tam_data_files_of_one(out->storage, &out->arena, path, *first, &out->data, error));
-    return pinned.count ? tam_data_file_check_pin(out->data.files, pinned.files, error) : 0;
-}
-
-static int list_folder(const char *path, struct tam_pinned_files pinned, struct tam_listing *out,
-                       struct tam_file **first, tamis_error *error)
-{
-    if (pinned.count)
-        TAM_TRY(tam_data_files_recall(out->storage, &out->arena, path, pinned, &out->data, error));
-    else
-        TAM_TRY(tam_data_files_find(out->storage, &out->arena, path, &out->data, error));
-    return tam_data_file_open(out->data.files, first, error);
+    if (place->kind == TAM_FILE_FOLDER) {
+        TAM_TRY(pinned.count ? tam_listing_recall(listing, place->path, pinned, error)
+                             : tam_search_files(listing, place, error));
+        return tam_data_file_open(listing->files, first, error);
+    }
+    TAM_TRY(tam_storage_open(listing->storage, place->path, first, error));
+    TAM_TRY(tam_listing_of_one(listing, place->path, *first, error));
+    return pinned.count ? tam_data_file_check_pin(listing->files, pinned.files, error) : 0;
 }
 
 /* The first file decides the format of a folder. */
-static int open_files(const char *path, bool is_folder, const tamis_open_options *options,
+static int open_files(const struct tam_place *place, const tamis_open_options *options,
                       struct tam_pinned_files pinned, tamis_source **out, tamis_error *error)
 {
-    struct tam_listing listing = {.storage = tam_local_storage(options->memory_map)};
     const struct tam_format *format = NULL;
     struct tam_file *first = NULL;
-    int status = (is_folder ? list_folder : list_file)(path, pinned, &listing, &first, error);
+    struct tam_listing *listing;
 
-    if (!status && (status = find_file_format(first, is_folder, &format, error)))
-        tam_error_prefix(error, "%s", listing.data.files->path);
-    if (format)
-        return format->open_files(listing, first, options, out, error);
+    TAM_TRY(tam_listing_new(tam_local_storage(options->memory_map), options, &listing, error));
+
+    int status = list_files(place, pinned, listing, &first, error);
+
+    if (!status && (status = find_file_format(first, &format, error)))
+        tam_error_prefix(error, "%s", listing->files->path);
+    if (format && place->kind == TAM_FILE_FOLDER)
+        status = tam_folder_open(format, listing, first, !pinned.count, out, error);
+    else if (format)
+        status = format->open_file(listing, listing->files, first, out, error);
     tam_file_close(first);
-    tam_arena_free(&listing.arena);
+    tam_listing_release(listing);
     return status;
 }
 
@@ -129,23 +129,22 @@ static int open_special(const char *path, const tamis_open_options *options, tam
     return tam_ipc_open_input(input, path, options, out, error);
 }
 
-static int open_by_content(const char *path, enum tam_file_kind kind,
-                           const tamis_open_options *options, struct tam_pinned_files pinned,
-                           tamis_source **out, tamis_error *error)
+static int open_by_content(const struct tam_place *place, const tamis_open_options *options,
+                           struct tam_pinned_files pinned, tamis_source **out, tamis_error *error)
 {
     const struct tam_format *dataset = NULL;
 
-    if (kind == TAM_FILE_FOLDER && !pinned.count)
-        TAM_TRY(find_dataset_format(path, &dataset, error));
+    if (place->kind == TAM_FILE_FOLDER && !place->choices && !pinned.count)
+        TAM_TRY(find_dataset_format(place->path, &dataset, error));
     if (dataset)
-        return dataset->open_dataset(path, options, out, error);
-    TAM_TRY(refuse_version(path, options, error));
-    if (kind == TAM_FILE_SPECIAL)
-        return open_special(path, options, out, error);
-    return open_files(path, kind == TAM_FILE_FOLDER, options, pinned, out, error);
+        return dataset->open_dataset(place->path, options, out, error);
+    TAM_TRY(refuse_version(place->path, options, error));
+    if (place->kind == TAM_FILE_SPECIAL)
+        return open_special(place->path, options, out, error);
+    return open_files(place, options, pinned, out, error);
 }
 
-int tam_open_pinned(const char *path, enum tam_file_kind kind, const tamis_open_options *options,
+int tam_open_pinned(const struct tam_place *place, const tamis_open_options *options,
                     struct tam_pinned_files pinned, tamis_source **out, tamis_error *error)
 {
     tamis_open_options ours;
@@ -153,10 +152,11 @@ int tam_open_pinned(const char *path, enum tam_file_kind kind, const tamis_open_
     *out = NULL;
     TAM_TRY(copy_options(&ours, options, error));
 
-    int status = open_by_content(path, kind, &ours, pinned, out, error);
+    int status = open_by_content(place, &ours, pinned, out, error);
 
-    if (!status && kind != TAM_FILE_SPECIAL)
-        status = tam_store_attach(*out, path, kind == TAM_FILE_FOLDER, ours.index_folder, error);
+    if (!status && place->kind != TAM_FILE_SPECIAL)
+        status = tam_store_attach(*out, place->path, place->kind == TAM_FILE_FOLDER,
+                                  ours.index_folder, error);
     if (status) {
         tamis_source_free(*out);
         *out = NULL;
@@ -168,16 +168,18 @@ int tamis_source_open(const char *path, const tamis_open_options *options, tamis
                       tamis_error *error)
 {
     struct tam_arena arena = {0};
-    struct tam_file_info info;
-    int status;
+    tamis_open_options ours;
+    struct tam_place place;
 
     if (!path || !out)
         return TAM_FAIL(error, EINVAL, "the path or the place for the source is NULL");
     *out = NULL;
-    if (!(status = tam_local_path(&arena, path, &path, error)) &&
-        !(status = tam_local_stat(path, &info, error)))
-        status =
-            tam_open_pinned(path, info.kind, options, (struct tam_pinned_files){0}, out, error);
+    TAM_TRY(copy_options(&ours, options, error));
+
+    int status = tam_place_find(&arena, path, &ours, &place, error);
+
+    if (!status)
+        status = tam_open_pinned(&place, options, (struct tam_pinned_files){0}, out, error);
     tam_arena_free(&arena);
     return status;
 }
@@ -205,20 +207,36 @@ uint64_t tamis_source_version(const tamis_source *source)
     return format ? format->version(source->state).number : 0;
 }
 
-bool tamis_dataset_is_stale(tamis_source *source, const int64_t *fragment_ids,
-                            size_t n_fragment_ids)
+static bool is_stale(const tamis_source *source, int64_t position)
 {
     const struct tam_format *format = tam_dataset_format(source);
+    tamis_fragment_info info;
+
+    if (format)
+        return format->is_stale(source->state, position);
+    if (tam_source_describe(source, position, &info, NULL))
+        return true;
+
+    const struct tam_data_file *file = info.context;
+
+    return file->storage && tam_data_file_check(file, NULL);
+}
+
+bool tamis_source_is_stale(tamis_source *source, const int64_t *fragment_ids, size_t n_fragment_ids)
+{
     struct tam_arena arena = {0};
     struct tam_positions chosen;
 
-    if (!format)
+    if (!source->reader.format || source->reader.one_pass)
         return false;
 
-    bool is_stale = tam_source_locate(source, &arena, fragment_ids, n_fragment_ids, &chosen, NULL);
+    /* The first of several files gives the schema. */
+    bool has_changed =
+        tam_source_locate(source, &arena, fragment_ids, n_fragment_ids, &chosen, NULL) ||
+        (!tam_dataset_format(source) && is_stale(source, 0));
 
-    for (int64_t i = 0; !is_stale && i < chosen.count; i++)
-        is_stale = format->is_stale(source->state, tam_position_at(chosen, i));
+    for (int64_t i = 0; !has_changed && i < chosen.count; i++)
+        has_changed = is_stale(source, tam_position_at(chosen, i));
     tam_arena_free(&arena);
-    return is_stale;
+    return has_changed;
 }

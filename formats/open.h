@@ -4,12 +4,13 @@
 
 #include <tamis/formats.h>
 
-#include "formats/folder.h"
+#include "formats/folder/place.h"
+#include "formats/listing.h"
 
-/* As tamis_source_open() on a plain path of a known kind. With pinned files, a source has just
+/* As tamis_source_open() on a place that has been found. With pinned files, a source has just
  * those: ESTALE if one has changed. */
-TAM_MUST_USE int tam_open_pinned(const char *path, enum tam_file_kind kind,
-                                 const tamis_open_options *options, struct tam_pinned_files pinned,
-                                 tamis_source **out, tamis_error *error);
+TAM_MUST_USE int tam_open_pinned(const struct tam_place *place, const tamis_open_options *options,
+                                 struct tam_pinned_files pinned, tamis_source **out,
+                                 tamis_error *error);
 
 #endif

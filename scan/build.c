@@ -147,15 +147,14 @@ static int join_all(tamis_zonemap *zonemap, struct tam_matcher *matcher,
     }
 }
 
-int tam_build_cover(tamis_zonemap *zonemap, tamis_source *source, struct tam_positions fragments,
-                    const tamis_zonemap_options *options, tamis_error *error)
+static int cover(tamis_zonemap *zonemap, tamis_source *source, struct tam_positions fragments,
+                 const tamis_zonemap_options *options, tamis_error *error)
 {
     const struct tam_scan_spec spec = {.source = source,
                                        .fragments = fragments,
                                        .output_fields = zonemap->wanted,
                                        .morsel_rows = MORSEL_ROWS};
     const struct tam_task task = {.work = measure_morsel,
-
                                   .free_result = free_measured,
                                   .result_size = sizeof(struct measured),
                                   .most_rows = tam_morsel_fit(source, zonemap->wanted),
@@ -176,6 +175,19 @@ int tam_build_cover(tamis_zonemap *zonemap, tamis_source *source, struct tam_pos
     tam_scheduler_free(scheduler);
     tam_iterator_free(&iterator);
     tam_arena_free(&arena);
+    return status;
+}
+
+int tam_build_cover(tamis_zonemap *zonemap, tamis_source *source, struct tam_positions fragments,
+                    const tamis_zonemap_options *options, tamis_error *error)
+{
+    tamis_source *unified;
+
+    TAM_TRY(tam_source_unify(source, &unified, error));
+
+    const int status = cover(zonemap, unified, fragments, options, error);
+
+    tamis_source_free(unified);
     return status;
 }
 
@@ -269,6 +281,9 @@ static int build(struct tam_arena *arena, tamis_zonemap *zonemap, tamis_source *
     TAM_TRY(tam_options_copy(&options, sizeof options, given, error));
     TAM_TRY(tam_source_locate(source, arena, options.fragment_ids, options.n_fragment_ids,
                               &fragments, error));
+    for (int64_t i = 0; fragments.items && i < fragments.count; i++)
+        if (tam_part_at(fragments, i))
+            return TAM_FAIL(error, EINVAL, "a zonemap covers whole fragments, not parts of them");
     TAM_TRY(tam_build_reuse(arena, zonemap, source, options.previous, &fragments, error));
     return tam_build_cover(zonemap, source, fragments, &options, error);
 }

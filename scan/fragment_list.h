@@ -4,8 +4,13 @@
 
 #include "scan/scan.h"
 
+struct tam_listed_fragment {
+    tamis_fragment_info info;
+    int64_t position;
+};
+
 struct tam_fragment_list {
-    tamis_fragment_info *fragments; /* those that zonemaps, the offset and the limit leave */
+    struct tam_listed_fragment *fragments; /* those that zonemaps, the offset and the limit leave */
     size_t n_fragments;
     int64_t offset; /* the scan's offset, less the rows of the fragments left out */
 };
@@ -14,5 +19,15 @@ struct tam_fragment_list {
  * limit opens fragments to count theirs, as that may end the list sooner. */
 TAM_MUST_USE int tam_list_fragments(struct tam_arena *arena, const tamis_scan *scan,
                                     struct tam_fragment_list *out, tamis_error *error);
+
+struct tam_part_list {
+    int64_t ids[TAM_MOST_PARTS];
+    size_t count;
+};
+
+/* Lists the parts of one of those fragments that the format's statistics do not rule out, for a
+ * list without an offset. A fragment that is not divided is listed by its own id. */
+TAM_MUST_USE int tam_list_parts(const tamis_scan *scan, const struct tam_listed_fragment *fragment,
+                                struct tam_part_list *out, tamis_error *error);
 
 #endif

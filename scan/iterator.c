@@ -7,7 +7,8 @@ int tam_iterator_init(struct tam_morsel_iterator *it, const struct tam_scan_spec
 {
     tamis_source *source = spec->source;
     const bool has_format_zones =
-        !visitor && (source->reader.fragment_zones || source->reader.chunk_zones);
+        source->reader.listed_zones ||
+        (!visitor && (source->reader.fragment_zones || source->reader.chunk_zones));
 
     *it = (struct tam_morsel_iterator){.spec = *spec, .visitor = visitor};
     it->stats.fragments_total = TAM_MAX(spec->fragments.count, 0);
@@ -61,11 +62,24 @@ static void judge(struct tam_morsel_iterator *it)
                                    : TAMIS_VERDICT_ALL;
 }
 
-/* Gets the reader's zones of the open fragment or chunk, and judges the current row again. */
-static int add_format_zones(struct tam_morsel_iterator *it, enum tam_zone_level level,
-                            tamis_error *error)
+static int ask_for_zones(const struct tam_morsel_iterator *it, const struct tam_column *column,
+                         struct tam_zone_list *out, tamis_error *error)
 {
-    const struct tam_source_reader *reader = &it->spec.source->reader;
+    const tamis_source *source = it->spec.source;
+
+    if (it->chunk)
+        return source->reader.chunk_zones(it->chunk, column, out, error);
+    if (it->fragment)
+        return source->reader.fragment_zones(it->fragment, column, out, error);
+    return source->reader.listed_zones(source->state,
+                                       tam_position_at(it->spec.fragments, it->next_fragment - 1),
+                                       column, out, error);
+}
+
+/* Gets the reader's zones of the open chunk, or else of the fragment, and judges the row again. */
+static int add_format_zones(struct tam_morsel_iterator *it, tamis_error *error)
+{
+    const enum tam_zone_level level = it->chunk ? TAM_CHUNK_ZONES : TAM_FRAGMENT_ZONES;
     bool has_zones = false;
 
     for (size_t i = 0; i < it->pruner.n_format_zones; i++) {
@@ -73,14 +87,12 @@ static int add_format_zones(struct tam_morsel_iterator *it, enum tam_zone_level 
         struct tam_zone_list *zones = &it->pruner.format_zones[i].levels[level];
 
         zones->count = 0;
-        TAM_TRY(level == TAM_CHUNK_ZONES
-                    ? reader->chunk_zones(it->chunk, column, zones, error)
-                    : reader->fragment_zones(it->fragment, column, zones, error));
+        TAM_TRY(ask_for_zones(it, column, zones, error));
         has_zones |= zones->count > 0;
     }
     if (!has_zones)
         return 0;
-    if (it->pruner.rows == TAMIS_UNKNOWN)
+    if (it->fragment && it->pruner.rows == TAMIS_UNKNOWN)
         it->pruner.rows = it->fragment->info.rows;
     judge(it);
     return 0;
@@ -128,12 +140,15 @@ static void note_verdict(struct tam_morsel_iterator *it, int64_t rows)
 }
 
 /* Deals with a fragment without opening it, if its first verdict allows. */
-static bool settle_unopened(struct tam_morsel_iterator *it, const tamis_fragment_info *info)
+static bool settle_unopened(struct tam_morsel_iterator *it, const tamis_fragment_info *info,
+                            size_t part)
 {
     const int64_t rows = it->pruner.rows, live = rows - info->deleted_rows;
 
-    if (!it->spec.program || rows == TAMIS_UNKNOWN)
+    if (!it->spec.program)
         return false;
+    if (rows == TAMIS_UNKNOWN || part)
+        return it->verdict == TAMIS_VERDICT_NONE && it->verdict_end == INT64_MAX;
     if (!rows || (!live && info->deleted_rows > 0))
         return true;
     if (it->verdict_end < rows || it->verdict == TAMIS_VERDICT_SOME)
@@ -150,6 +165,20 @@ static bool settle_unopened(struct tam_morsel_iterator *it, const tamis_fragment
     return true;
 }
 
+static int enter_part(struct tam_morsel_iterator *it, size_t part, tamis_error *error)
+{
+    struct tam_span rows = {0, INT64_MAX};
+
+    if (part && !it->spec.source->reader.find_part(it->fragment, part - 1, &rows)) {
+        tam_error_set(error, "it has no part %zu", part);
+        tam_fragment_blame(&it->fragment->info, error);
+        return EINVAL;
+    }
+    it->part_start = (int64_t)rows.start;
+    it->part_end = (int64_t)(rows.start + rows.length);
+    return 0;
+}
+
 static int enter_fragment(struct tam_morsel_iterator *it, tamis_error *error)
 {
     const tamis_source *source = it->spec.source;
@@ -159,14 +188,17 @@ static int enter_fragment(struct tam_morsel_iterator *it, tamis_error *error)
     if (it->finished)
         return 0;
 
+    const size_t part = tam_part_at(it->spec.fragments, it->next_fragment);
     const int64_t position = tam_position_at(it->spec.fragments, it->next_fragment++);
 
     TAM_TRY(tam_source_describe(source, position, &info, error));
     tam_pruner_enter(&it->pruner, &info);
     it->row = 0;
     judge(it);
+    if (source->reader.listed_zones)
+        TAM_TRY(add_format_zones(it, error));
 
-    bool opens = !settle_unopened(it, &info);
+    bool opens = !settle_unopened(it, &info, part);
 
     if (opens && it->visitor) {
         TAM_TRY(it->visitor->visit(it->visitor->context, position, &info, error));
@@ -180,9 +212,11 @@ static int enter_fragment(struct tam_morsel_iterator *it, tamis_error *error)
         it->finished = !it->fragment;
         it->stats.fragments_read += !it->finished;
     }
-    if (it->fragment && source->reader.fragment_zones &&
+    if (it->fragment)
+        TAM_TRY(enter_part(it, part, error));
+    if (it->fragment && source->reader.fragment_zones && !it->spec.ignores_statistics &&
         (it->verdict == TAMIS_VERDICT_SOME || it->verdict_end < it->pruner.rows))
-        TAM_TRY(add_format_zones(it, TAM_FRAGMENT_ZONES, error));
+        TAM_TRY(add_format_zones(it, error));
     if (!it->finished)
         it->stats.fragments_total = TAM_MAX(it->stats.fragments_total, it->next_fragment);
     return 0;
@@ -192,8 +226,12 @@ static int enter_chunk(struct tam_morsel_iterator *it, tamis_error *error)
 {
     const tamis_fragment_info *info = &it->fragment->info;
 
+    if (it->row == it->part_end) {
+        leave_fragment(it);
+        return 0;
+    }
     TAM_TRY(tam_chunk_open(it->fragment, it->row, &it->chunk, error));
-    it->lacks_chunk_zones = it->spec.source->reader.chunk_zones;
+    it->lacks_chunk_zones = it->spec.source->reader.chunk_zones && !it->spec.ignores_statistics;
 
     const int64_t left = (info->rows == TAMIS_UNKNOWN ? INT64_MAX : info->rows) - it->row;
 
@@ -206,6 +244,9 @@ static int enter_chunk(struct tam_morsel_iterator *it, tamis_error *error)
     if (!it->chunk) {
         it->sure_to_pass = TAM_MAX(it->sure_to_pass, it->sure_at_end);
         leave_fragment(it);
+    } else if (it->row < it->part_start) {
+        it->verdict_end = it->row = chunk_end(it);
+        leave_chunk(it);
     }
     return 0;
 }
@@ -259,10 +300,10 @@ static int advance(struct tam_morsel_iterator *it, struct tam_morsel *out, tamis
         it->lacks_chunk_zones = false;
         TAM_TRY(look_up_values(it, error));
         if (it->verdict != TAMIS_VERDICT_NONE || it->verdict_end < end)
-            TAM_TRY(add_format_zones(it, TAM_CHUNK_ZONES, error));
+            TAM_TRY(add_format_zones(it, error));
     }
     if (it->verdict == TAMIS_VERDICT_NONE && it->verdict_end == it->pruner.rows) {
-        note_verdict(it, it->verdict_end - it->row);
+        note_verdict(it, TAM_MIN(it->verdict_end, it->part_end) - it->row);
         leave_chunk(it);
         leave_fragment(it);
         return 0;

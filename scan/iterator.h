@@ -31,8 +31,9 @@ struct tam_scan_spec {
     const struct tam_program *program;
     const tamis_zonemap *const *zonemaps;
     size_t n_zonemaps;
-    size_t morsel_rows;  /* the most in a morsel */
-    int64_t offset, end; /* of the rows that pass, [offset, end) are wanted */
+    bool ignores_statistics; /* those of the format, but not the names of partitions */
+    size_t morsel_rows;      /* the most in a morsel */
+    int64_t offset, end;     /* of the rows that pass, [offset, end) are wanted */
     /* By field id: what is read of the rows that pass. NULL if they are only counted. */
     const uint8_t *output_fields;
 };
@@ -60,6 +61,7 @@ struct tam_morsel_iterator {
 
     int64_t next_fragment;         /* counts within spec.fragments */
     struct tam_fragment *fragment; /* a reference, or NULL between fragments */
+    int64_t part_start, part_end;  /* the rows of it that are asked for */
     /* What sure_to_pass will be after this fragment, if its metadata tells. */
     int64_t sure_at_end;
     struct tam_chunk *chunk; /* a reference, or NULL between chunks */

@@ -74,6 +74,27 @@ static int locate(tamis_source *source, int64_t id, int64_t *position, tamis_err
     return 0;
 }
 
+static int locate_part(tamis_source *source, int64_t id, int64_t *item, tamis_error *error)
+{
+    const int64_t part = id >> 32;
+
+    if (!source->reader.find_part || part < 1 || part > TAM_MOST_PARTS)
+        return locate(source, id, item, error);
+    TAM_TRY(locate(source, tam_fragment_of_part(id), item, error));
+    *item |= part << TAM_PART_SHIFT;
+    return 0;
+}
+
+/* By position, and a whole fragment before its parts. */
+static int compare_items(const void *a, const void *b)
+{
+    const struct tam_positions x = {(int64_t *)a, 1}, y = {(int64_t *)b, 1};
+    const int order =
+        tam_compare_ids(&(int64_t){tam_position_at(x, 0)}, &(int64_t){tam_position_at(y, 0)});
+
+    return order ? order : tam_compare_ids(a, b);
+}
+
 int tam_source_locate(tamis_source *source, struct tam_arena *arena, const int64_t *ids,
                       size_t n_ids, struct tam_positions *out, tamis_error *error)
 {
@@ -85,12 +106,12 @@ int tam_source_locate(tamis_source *source, struct tam_arena *arena, const int64
     if (!(out->items = tam_arena_alloc(arena, n_ids, sizeof *out->items)))
         return tam_out_of_memory(error);
     for (size_t i = 0; i < n_ids; i++)
-        TAM_TRY(locate(source, ids[i], &out->items[i], error));
-    qsort(out->items, n_ids, sizeof *out->items, tam_compare_ids);
+        TAM_TRY(locate_part(source, ids[i], &out->items[i], error));
+    qsort(out->items, n_ids, sizeof *out->items, compare_items);
 
     out->count = 0;
-    for (size_t i = 0; i < n_ids; i++)
-        if (!i || out->items[i] != out->items[i - 1])
-            out->items[out->count++] = out->items[i];
+    for (int64_t i = 0, last = -1; i < (int64_t)n_ids; i++)
+        if (last != out->items[i] && last != tam_position_at(*out, i))
+            last = out->items[out->count++] = out->items[i];
     return 0;
 }

@@ -13,12 +13,16 @@
 #include <tamis/source.h>
 
 #include "arrow/array.h"
+#include "arrow/view.h"
 
 struct tam_block_request;
 struct tam_column;
 struct tam_format;
 struct tam_zone_list;
 struct tam_zonemap_list;
+
+/* Each task of a descriptor parses all the metadata of its file, so their number needs a bound. */
+#define TAM_MOST_PARTS 256
 
 /* An open fragment. The scan allocates it, and closes it when the last reference goes. */
 struct tam_fragment {
@@ -46,6 +50,14 @@ enum tam_prefetch_outcome {
     TAM_PREFETCH_COVERED, /* they come with earlier rows, so the storage was not asked */
 };
 
+/* Some of the fragments that a scan may read. */
+struct tam_sample {
+    const int64_t *positions;
+    size_t count;
+    bool has_all;        /* the scan reads no other */
+    const uint8_t *used; /* by field id: what it reads of them */
+};
+
 /* `read`, `read_blocks` and `live_rows` are called from any thread, several at once, also on one
  * chunk. The other functions are called by the thread that drives a run. Runs may be concurrent,
  * but each opens its own fragments. A parameter named `source` is the state given to
@@ -70,6 +82,11 @@ struct tam_source_reader {
     /* Optional. Fills in what is known of a fragment without opening it. `info` is preset as
      * tamis_fragment_info says. */
     int (*describe)(void *source, int64_t position, tamis_fragment_info *info, tamis_error *error);
+    /* Optional, for a source whose schema is only that of its first fragment. Sets *out to a source
+     * of the same fragments that has no `unify`, and whose schema suits them all. Given a sample,
+     * the schema need suit only what the scan uses, and *out stays NULL if this one does. */
+    int (*unify)(void *source, const struct tam_sample *sample, tamis_source **out,
+                 tamis_error *error);
     /* Optional. While a scan is planned, adds the zonemaps that the format itself keeps. */
     int (*find_zonemaps)(void *source, struct tam_zonemap_list *list, tamis_error *error);
     /* Optional. Before a run, notes the versions of the files of a fragment that it may open, so
@@ -86,6 +103,9 @@ struct tam_source_reader {
     /* Sets the state and the rows of the next chunk of chunk->fragment. Leaves the state NULL after
      * the last. It should be cheap, as a chunk may be closed unread. */
     int (*next_chunk)(struct tam_chunk *chunk, tamis_error *error);
+    /* Optional. Divides a fragment into at most TAM_MOST_PARTS parts, each of whole chunks, which
+     * tasks may scan apart. Sets *out to the rows of one. Returns false past the last. */
+    bool (*find_part)(const struct tam_fragment *fragment, size_t part, struct tam_span *out);
     /* Answers a request as tamis_read_request describes. `field` is the column, with only the
      * fields that the request wants. If that is a struct, `accepts_codes` is for each of its
      * leaves. *out starts zeroed, and holds nothing after a failure. */
@@ -112,6 +132,10 @@ struct tam_source_reader {
                           struct tam_zone_list *out, tamis_error *error);
     int (*chunk_zones)(const struct tam_chunk *chunk, const struct tam_column *column,
                        struct tam_zone_list *out, tamis_error *error);
+    /* Optional, with `fragment_zones`. Gives what is known without opening the fragment, as from
+     * the name of its partition. A zone of length INT64_MAX is of all its rows. */
+    int (*listed_zones)(void *source, int64_t position, const struct tam_column *column,
+                        struct tam_zone_list *out, tamis_error *error);
     /* Optional, with `chunk_zones`. Sets *out to false if the column has none of n values in this
      * chunk, as a Bloom filter can tell. The values are as Arrow stores them. */
     int (*may_hold)(const struct tam_chunk *chunk, const struct tam_column *column,

@@ -156,7 +156,8 @@ static int plan_columns(tamis_scan *scan, const tamis_scan_options *options, tam
     return 0;
 }
 
-static int plan_zonemaps(tamis_scan *scan, const tamis_scan_options *options, tamis_error *error)
+static int plan_zonemaps(tamis_scan *scan, struct tam_zonemap_store *store,
+                         const tamis_scan_options *options, tamis_error *error)
 {
     const tamis_source *source = scan->spec.source;
     struct tam_zonemap_list *list = &scan->zonemaps;
@@ -168,40 +169,36 @@ static int plan_zonemaps(tamis_scan *scan, const tamis_scan_options *options, ta
         TAM_TRY(tam_zonemap_list_add(list, options->zonemap, error));
     }
     if (!options->ignore_stored_zonemaps && !tam_node_is_constant(scan->program.root)) {
-        if (source->store)
-            TAM_TRY(source->store->find(source->store, list, error));
+        if (store)
+            TAM_TRY(store->find(store, list, error));
         if (source->reader.find_zonemaps)
             TAM_TRY(source->reader.find_zonemaps(source->state, list, error));
     }
     scan->spec.zonemaps = list->items;
     scan->spec.n_zonemaps = list->count;
+    scan->spec.ignores_statistics = options->ignore_statistics;
     return 0;
 }
 
-static int init_scan(tamis_scan *scan, const tamis_scan_options *given, tamis_error *error)
+static int init_scan(tamis_scan *scan, struct tam_zonemap_store *store,
+                     const tamis_scan_options *options, tamis_error *error)
 {
-    tamis_scan_options options;
-
-    TAM_TRY(tam_options_copy(&options, sizeof options, given, error));
-    scan->control = (struct tam_run_control){options.threads, options.interrupted, options.context};
-    TAM_TRY(plan_fragments(scan, &options, error));
+    scan->control =
+        (struct tam_run_control){options->threads, options->interrupted, options->context};
+    TAM_TRY(plan_fragments(scan, options, error));
     tam_scan_set_stats(
         scan, &(tamis_scan_stats){.fragments_total = TAM_MAX(scan->spec.fragments.count, 0)});
     TAM_TRY(tam_resolve_threads(&scan->control, error));
-    TAM_TRY(tam_kernels_init(&scan->kernels, options.isa, error));
-    TAM_TRY(plan_rows(scan, &options, error));
-    TAM_TRY(plan_columns(scan, &options, error));
-    TAM_TRY(plan_zonemaps(scan, &options, error));
-    return tam_pool_new(options.allocator, &scan->pool, error);
+    TAM_TRY(tam_kernels_init(&scan->kernels, options->isa, error));
+    TAM_TRY(plan_rows(scan, options, error));
+    TAM_TRY(plan_columns(scan, options, error));
+    TAM_TRY(plan_zonemaps(scan, store, options, error));
+    return tam_pool_new(options->allocator, &scan->pool, error);
 }
 
-int tamis_scan_new(tamis_source *source, const tamis_scan_options *options, tamis_scan **out,
-                   tamis_error *error)
+int tam_scan_new(tamis_source *source, struct tam_zonemap_store *store,
+                 const tamis_scan_options *options, tamis_scan **out, tamis_error *error)
 {
-    *out = NULL;
-    if (!source)
-        return TAM_FAIL(error, EINVAL, "the source is NULL");
-
     tamis_scan *scan = malloc(sizeof *scan);
 
     if (!scan)
@@ -211,7 +208,7 @@ int tamis_scan_new(tamis_source *source, const tamis_scan_options *options, tami
     tam_ref_init(&scan->ref, destroy);
     tam_retain(&source->ref);
 
-    const int status = init_scan(scan, options, error);
+    const int status = init_scan(scan, store, options, error);
 
     if (status)
         tamis_scan_free(scan);

@@ -33,6 +33,11 @@ struct tamis_scan {
     _Atomic int64_t stats_words[sizeof(tamis_scan_stats) / sizeof(int64_t)];
 };
 
+/* Plans a scan on the source's own schema, with the zonemaps of `store`, which may be NULL. */
+TAM_MUST_USE int tam_scan_new(tamis_source *source, struct tam_zonemap_store *store,
+                              const tamis_scan_options *options, tamis_scan **out,
+                              tamis_error *error);
+
 /* Sets what tamis_scan_get_stats() returns. */
 void tam_scan_set_stats(tamis_scan *scan, const tamis_scan_stats *stats);
 

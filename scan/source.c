@@ -57,9 +57,25 @@ int tam_source_new(const struct ArrowSchema *schema, int64_t n_fragments,
     return status;
 }
 
+int tam_source_unify(const tamis_source *source, tamis_source **out, tamis_error *error)
+{
+    *out = NULL;
+    if (source->reader.unify)
+        return source->reader.unify(source->state, NULL, out, error);
+    tam_retain(&(*out = (tamis_source *)source)->ref);
+    return 0;
+}
+
 int tamis_source_schema(const tamis_source *source, struct ArrowSchema *out, tamis_error *error)
 {
-    return tam_field_export(source->schema, out, error);
+    tamis_source *unified;
+
+    TAM_TRY(tam_source_unify(source, &unified, error));
+
+    const int status = tam_field_export(unified->schema, out, error);
+
+    tamis_source_free(unified);
+    return status;
 }
 
 int tamis_source_fragment_ids(const tamis_source *source, int64_t **ids, size_t *n_ids,

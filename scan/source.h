@@ -44,7 +44,13 @@ struct tamis_source {
      * if the rows may change. */
     uint64_t identity[2];
     struct tam_zonemap_store *store; /* a reference, or NULL */
+    size_t state_bytes;              /* about what the reader keeps, if it tells */
 };
+
+/* Sets *out to a reference to the source, or to one whose schema suits all its fragments if that of
+ * this one may not. The other has no store. */
+TAM_MUST_USE int tam_source_unify(const tamis_source *source, tamis_source **out,
+                                  tamis_error *error);
 
 /* Gives a source its store, before any scan of it exists. Takes the caller's reference. */
 static inline void tam_source_set_store(tamis_source *source, struct tam_zonemap_store *store)
@@ -73,15 +79,35 @@ static inline enum tam_load_state tam_chunk_claim(struct tam_chunk *chunk, size_
 TAM_MUST_USE int tam_source_describe(const tamis_source *source, int64_t position,
                                      tamis_fragment_info *info, tamis_error *error);
 
-/* Some of a source's fragments, by their positions in its list. */
+/* The id of a part of a fragment has the fragment's id in its low 32 bits, and above them the
+ * number of the part, counted from 1. Only a reader with `find_part` has such ids. */
+static inline int64_t tam_part_id(int64_t fragment_id, size_t part)
+{
+    return fragment_id | (int64_t)(part + 1) << 32;
+}
+
+static inline int64_t tam_fragment_of_part(int64_t id)
+{
+    return id & UINT32_MAX;
+}
+
+/* Some of a source's fragments, or parts of them, by their positions in its list. */
 struct tam_positions {
-    int64_t *items; /* NULL for all */
+    int64_t *items; /* NULL for all; a part's number, from 1, is in the bits from TAM_PART_SHIFT */
     int64_t count;  /* may be TAMIS_UNKNOWN for all */
 };
 
+#define TAM_PART_SHIFT 54
+
 static inline int64_t tam_position_at(struct tam_positions positions, int64_t i)
 {
-    return positions.items ? positions.items[i] : i;
+    return positions.items ? positions.items[i] & (int64_t)tam_low_bits(TAM_PART_SHIFT) : i;
+}
+
+/* Counts from 1. It is 0 for a whole fragment. */
+static inline size_t tam_part_at(struct tam_positions positions, int64_t i)
+{
+    return positions.items ? (size_t)(positions.items[i] >> TAM_PART_SHIFT) : 0;
 }
 
 /* Finds the positions of the fragments with these ids, in rising order and each once. NULL asks for

@@ -11,11 +11,17 @@
  * without losing SQL's third value. */
 enum tam_truth { TAM_TRUE = 1, TAM_FALSE = 2, TAM_NULL = 4 };
 
+/* What binding has met on the way, which its result may no longer show. */
+struct tam_bind_notes {
+    bool has_column, has_constant;
+};
+
 struct tam_binder {
     struct tam_arena *arena; /* for the nodes, which do not point into the expression */
     const struct tam_field *schema;
     tamis_float_order float_order;
     tamis_error *error;
+    struct tam_bind_notes *notes; /* may be NULL */
 };
 
 static inline int tam_check_float_order(tamis_float_order order, tamis_error *error)

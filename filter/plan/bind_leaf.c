@@ -79,6 +79,8 @@ static int resolve(const struct tam_binder *b, const tamis_expr *expr, struct op
                         "type mismatch: a predicate stands where a string or number is needed");
 
     TAM_TRY(tam_column_find(b->arena, b->schema, expr->path, &out->column, b->error));
+    if (b->notes)
+        b->notes->has_column = true;
     out->literal.kind = TAM_LITERAL_NULL;
     if (tam_column_values(&out->column)->type != TAM_TYPE_NULL)
         out->type = tam_column_values(&out->column);

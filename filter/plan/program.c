@@ -183,7 +183,8 @@ int tam_program_compile(struct tam_arena *arena, const struct tamis_kernels *ker
                         const struct tam_field *schema, const struct tam_where *where,
                         struct tam_program *out, tamis_error *error)
 {
-    const struct tam_binder binder = {arena, schema, where->float_order, error};
+    struct tam_bind_notes notes = {0};
+    const struct tam_binder binder = {arena, schema, where->float_order, error, &notes};
     tamis_builder own = {.error = error};
     struct tam_node *root;
 
@@ -193,11 +194,13 @@ int tam_program_compile(struct tam_arena *arena, const struct tamis_kernels *ker
 
     tam_arena_free(&own.arena);
     TAM_TRY(tam_filter_status(status, error));
-    *out = (struct tam_program){.root = root,
-                                .float_order = where->float_order,
-                                .wanted = tam_arena_alloc(arena, schema->n_ids, 1),
-                                .needs_values = tam_arena_alloc(arena, schema->n_children, 1),
-                                .n_tests = tam_arena_alloc(arena, schema->n_ids, 1)};
+    *out = (struct tam_program){
+        .root = root,
+        .float_order = where->float_order,
+        .has_folded_test = notes.has_column && (notes.has_constant || tam_node_is_constant(root)),
+        .wanted = tam_arena_alloc(arena, schema->n_ids, 1),
+        .needs_values = tam_arena_alloc(arena, schema->n_children, 1),
+        .n_tests = tam_arena_alloc(arena, schema->n_ids, 1)};
     if (!out->wanted || !out->needs_values || !out->n_tests)
         return tam_out_of_memory(error);
     TAM_TRY(prepare(&(struct preparer){arena, &kernels->costs, out, error}, root, 0));

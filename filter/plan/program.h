@@ -13,6 +13,8 @@ struct tam_program {
     struct tam_field inputs; /* the schema's projection on that */
     uint8_t *needs_values;   /* by column: see tam_program_takes_codes() */
     uint8_t *n_tests;        /* by field id: the tests that read it, counted up to 2 */
+    /* Some test may have been dropped, as the type of its column decides it. */
+    bool has_folded_test;
     /* What an evaluator needs room for. */
     size_t n_edges, n_dictionaries, n_symbol_tables, n_masks;
 };

@@ -101,6 +101,8 @@ static int assemble(const struct tam_binder *binder, enum tam_node_kind kind,
     for (size_t i = 0; i < n; i++) {
         struct tam_node *node = entries[i].node;
 
+        if (binder->notes)
+            binder->notes->has_constant |= tam_node_is_constant(node);
         if (!tam_node_is_constant(node)) {
             children[junction->n_children++] = node;
         } else if (node->kind != kind) {

@@ -6,8 +6,8 @@
 #include <tamis/descriptor.h>
 
 #include "arrow/field.h"
-#include "formats/folder.h"
 #include "formats/json/json.h"
+#include "formats/listing.h"
 
 #define TAM_DESCRIPTOR_VERSION 1
 #define TAM_IDENTITY_DIGITS    32
@@ -22,7 +22,8 @@ struct tamis_descriptor {
     const tamis_split *splits_by_index; /* a sorted copy of the query's */
     struct tam_field output;
 
-    struct tam_pinned_files pinned; /* none for a Lance dataset */
+    struct tam_pinned_files pinned;       /* none for a Lance dataset */
+    struct tam_pinned_files schema_files; /* those of them that every task opens */
     bool has_identity;
     uint64_t identity[2];       /* of a Lance dataset, from tam_lance_identify_version() */
     tamis_dataset_cache *cache; /* for runs that bring none */

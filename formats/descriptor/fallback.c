@@ -2,7 +2,6 @@
 
 #include "arrow/name.h"
 #include "filter/syntax/lexer.h"
-#include "formats/io/local.h"
 
 const char *tamis_fallback_reason(int status, const tamis_error *error)
 {
@@ -43,14 +42,10 @@ int tam_check_unambiguous(const struct tam_field *schema, const char *where, tam
     return 0;
 }
 
-int tam_check_storage(const char *path, enum tam_file_kind *kind, tamis_error *error)
+int tam_check_storage(const struct tam_place *place, tamis_error *error)
 {
-    struct tam_file_info info;
-
-    TAM_TRY(tam_local_stat(path, &info, error));
-    *kind = info.kind;
-    if (info.kind == TAM_FILE_SPECIAL)
+    if (place->kind == TAM_FILE_SPECIAL)
         return TAM_FALL_BACK(error, TAMIS_REASON_UNSUPPORTED_STORAGE,
-                             "%s: a pipe or a device cannot be read again", path);
+                             "%s: a pipe or a device cannot be read again", place->path);
     return 0;
 }

@@ -6,7 +6,7 @@
 
 #include "arrow/field.h"
 #include "base/error.h"
-#include "formats/io/file.h"
+#include "formats/folder/place.h"
 
 /* Sets the message from a printf format, marks a fallback, and evaluates to ENOTSUP. */
 #define TAM_FALL_BACK(error, reason, ...)                                                          \
@@ -25,7 +25,7 @@ static inline int tam_because(tamis_reason reason, int status, tamis_error *erro
 TAM_MUST_USE int tam_check_unambiguous(const struct tam_field *schema, const char *where,
                                        tamis_error *error);
 
-/* Falls back unless the path is a file or a folder, since a pipe cannot be read twice. */
-TAM_MUST_USE int tam_check_storage(const char *path, enum tam_file_kind *kind, tamis_error *error);
+/* A fallback unless the place can be read again, by any process. */
+TAM_MUST_USE int tam_check_storage(const struct tam_place *place, tamis_error *error);
 
 #endif

@@ -6,6 +6,7 @@
 #include "formats/descriptor/fallback.h"
 #include "formats/descriptor/splits.h"
 #include "formats/format.h"
+#include "formats/io/local.h"
 #include "formats/io/path.h"
 #include "formats/open.h"
 
@@ -13,7 +14,7 @@ struct opener {
     const tamis_descriptor *descriptor;
     struct tam_arena arena;
     tamis_open_options open;
-    enum tam_file_kind kind;
+    struct tam_place place;
     tamis_dataset_cache *cache;
     struct tam_cache_entry *entry; /* a reference */
     tamis_error *error;
@@ -21,9 +22,18 @@ struct opener {
 
 static int open_source(const struct opener *o, struct tam_pinned_files pinned, tamis_source **out)
 {
-    return tam_because(
-        TAMIS_REASON_UNSUPPORTED_FORMAT,
-        tam_open_pinned(o->descriptor->path, o->kind, &o->open, pinned, out, o->error), o->error);
+    return tam_because(TAMIS_REASON_UNSUPPORTED_FORMAT,
+                       tam_open_pinned(&o->place, &o->open, pinned, out, o->error), o->error);
+}
+
+/* A descriptor's path is never a pattern. */
+static int find_place(struct opener *o)
+{
+    struct tam_file_info info;
+
+    TAM_TRY(tam_local_stat(o->descriptor->path, &info, o->error));
+    o->place = (struct tam_place){.path = o->descriptor->path, .kind = info.kind};
+    return tam_check_storage(&o->place, o->error);
 }
 
 static bool is_stale(tamis_source *dataset, const tamis_scan_options *query)
@@ -32,7 +42,7 @@ static bool is_stale(tamis_source *dataset, const tamis_scan_options *query)
         const tamis_split *split = &query->splits[i];
 
         if (split->n_fragment_ids &&
-            tamis_dataset_is_stale(dataset, split->fragment_ids, split->n_fragment_ids))
+            tamis_source_is_stale(dataset, split->fragment_ids, split->n_fragment_ids))
             return true;
     }
     return false;
@@ -125,7 +135,7 @@ int tam_descriptor_open(const tamis_descriptor *descriptor, const tamis_scan_opt
     *out = NULL;
     o.open.max_buffer_size = options->max_buffer_size;
     o.open.memory_map = options->memory_map;
-    if (!(status = tam_check_storage(descriptor->path, &o.kind, error)))
+    if (!(status = find_place(&o)))
         status =
             descriptor->pinned.count ? open_files(&o, query, out) : open_dataset(&o, query, out);
     if (o.entry)

@@ -79,20 +79,34 @@ static int resolve(struct planner *p, const char *path, enum tam_file_kind kind)
     return p->path ? 0 : tam_out_of_memory(p->error);
 }
 
-static int find_fragments(struct planner *p, const char *path)
+/* A descriptor has the schema of all the files. */
+static int open_source(struct planner *p, const char *path)
 {
-    tamis_error *error = p->error;
-    enum tam_file_kind kind;
+    struct tam_place place;
+    tamis_source *opened;
 
     TAM_TRY(tam_because(TAMIS_REASON_UNSUPPORTED_STORAGE,
-                        tam_local_path(&p->arena, path, &path, error), error));
-    TAM_TRY(tam_check_storage(path, &kind, error));
-    TAM_TRY(resolve(p, path, kind));
-    TAM_TRY(tam_because(
-        TAMIS_REASON_UNSUPPORTED_FORMAT,
-        tam_open_pinned(p->path, kind, &p->open, (struct tam_pinned_files){0}, &p->source, error),
-        error));
+                        tam_place_find(&p->arena, path, &p->open, &place, p->error), p->error));
+    TAM_TRY(tam_check_storage(&place, p->error));
+    TAM_TRY(resolve(p, place.path, place.kind));
+    place.path = p->path;
 
+    int status = tam_open_pinned(&place, &p->open, (struct tam_pinned_files){0}, &opened, p->error);
+
+    if (!status)
+        status = tam_source_unify(opened, &p->source, p->error);
+    /* No other thread has the source yet. */
+    if (!status && p->source != opened) {
+        tam_retain(&opened->store->ref);
+        tam_source_set_store(p->source, opened->store);
+    }
+    tamis_source_free(opened);
+    return tam_because(TAMIS_REASON_UNSUPPORTED_FORMAT, status, p->error);
+}
+
+static int find_fragments(struct planner *p)
+{
+    tamis_error *error = p->error;
     const int status = tamis_scan_new(p->source, &p->query, &p->scan, error);
 
     if (status)
@@ -168,6 +182,8 @@ static int write_rows(const struct planner *p)
 static int write_storage(struct planner *p)
 {
     TAM_TRY(tam_json_set(p->json, "storageOptions", json_object(), p->error));
+    if (p->query.ignore_statistics)
+        TAM_TRY(tam_json_set(p->json, "ignoreStatistics", json_true(), p->error));
     if (p->query.ignore_stored_zonemaps)
         return tam_json_set(p->json, "useIndex", json_false(), p->error);
     if (p->open.index_folder)
@@ -175,21 +191,43 @@ static int write_storage(struct planner *p)
     return 0;
 }
 
-/* A split for each fragment, unless an offset is left: that counts rows across them. */
-static int write_splits(struct planner *p)
+/* An offset counts rows across all the fragments, so they are one split. */
+static int write_one_split(struct planner *p, json_t *splits)
 {
-    const size_t n = p->needed.n_fragments, each = p->needed.offset ? n : 1;
+    const size_t n = p->needed.n_fragments;
     int64_t *ids = tam_arena_alloc(&p->arena, n, sizeof *ids);
-    json_t *splits = json_array();
 
-    TAM_TRY(tam_json_set(p->json, "splits", splits, p->error));
     if (!ids)
         return tam_out_of_memory(p->error);
     for (size_t i = 0; i < n; i++)
-        ids[i] = p->needed.fragments[i].id;
-    for (size_t i = 0; i < n; i += each)
-        TAM_TRY(
-            tam_descriptor_add_split(splits, &(tamis_split){(int64_t)i, ids + i, each}, p->error));
+        ids[i] = p->needed.fragments[i].info.id;
+    return tam_descriptor_add_split(splits, &(tamis_split){0, ids, n}, p->error);
+}
+
+/* A split for each fragment, or for each of its parts. Drops the fragments that have none left. */
+static int write_splits(struct planner *p)
+{
+    struct tam_fragment_list *needed = &p->needed;
+    json_t *splits = json_array();
+    struct tam_part_list parts;
+    size_t kept = 0;
+
+    TAM_TRY(tam_json_set(p->json, "splits", splits, p->error));
+    if (needed->offset)
+        return write_one_split(p, splits);
+    for (size_t i = 0; i < needed->n_fragments; i++) {
+        TAM_TRY(tam_because(TAMIS_REASON_UNSUPPORTED_FORMAT,
+                            tam_list_parts(p->scan, &needed->fragments[i], &parts, p->error),
+                            p->error));
+        for (size_t j = 0; j < parts.count; j++) {
+            const tamis_split split = {(int64_t)json_array_size(splits), &parts.ids[j], 1};
+
+            TAM_TRY(tam_descriptor_add_split(splits, &split, p->error));
+        }
+        if (parts.count)
+            needed->fragments[kept++] = needed->fragments[i];
+    }
+    needed->n_fragments = kept;
     return 0;
 }
 
@@ -207,21 +245,30 @@ static int pin_file(struct planner *p, json_t *files, const tamis_fragment_info 
     TAM_TRY(tam_json_append(files, file, p->error));
     TAM_TRY(tam_json_set(file, "fragmentId", json_integer(info->id), p->error));
     TAM_TRY(tam_json_set(file, "name", name ? json_string(name) : NULL, p->error));
+    if (info->id && data->gives_schema)
+        TAM_TRY(tam_json_set(file, "givesSchema", json_true(), p->error));
     return tam_json_set(file, "identity", identity_json(identity), p->error);
 }
 
-/* The first file is always there, for the schema. */
+/* The first file is always there, with any others that give the schema. */
 static int pin_files(struct planner *p)
 {
+    const struct tam_listed_fragment *next = p->needed.fragments;
     json_t *files = json_array();
-    tamis_fragment_info first;
 
     TAM_TRY(tam_json_set(p->json, "files", files, p->error));
-    TAM_TRY(tam_source_describe(p->source, 0, &first, p->error));
-    TAM_TRY(pin_file(p, files, &first));
-    for (size_t i = 0; i < p->needed.n_fragments; i++)
-        if (p->needed.fragments[i].id != first.id)
-            TAM_TRY(pin_file(p, files, &p->needed.fragments[i]));
+    for (int64_t i = 0, left = (int64_t)p->needed.n_fragments; i < p->source->n_fragments; i++) {
+        const bool is_needed = left && next->position == i;
+        tamis_fragment_info info;
+
+        TAM_TRY(tam_source_describe(p->source, i, &info, p->error));
+        if (is_needed || !i || ((const struct tam_data_file *)info.context)->gives_schema)
+            TAM_TRY(pin_file(p, files, &info));
+        if (is_needed) {
+            next++;
+            left--;
+        }
+    }
     tam_await_file_clock();
     return 0;
 }
@@ -285,7 +332,8 @@ static int plan(struct planner *p, const char *path, tamis_descriptor *descripto
         return TAM_FAIL(p->error, EINVAL, "the path is NULL");
     if (p->query.expr || p->query.splits)
         return TAM_FAIL(p->error, EINVAL, "a descriptor is planned from SQL text, without splits");
-    TAM_TRY(find_fragments(p, path));
+    TAM_TRY(open_source(p, path));
+    TAM_TRY(find_fragments(p));
     p->json = descriptor->json = json_object();
     TAM_TRY(write_descriptor(p));
     TAM_TRY(tam_descriptor_read(descriptor, p->error));

@@ -9,6 +9,7 @@
 #include "formats/descriptor/fallback.h"
 #include "formats/descriptor/spark.h"
 #include "formats/uri.h"
+#include "scan/source.h"
 
 #define FILTER_KEY "pushedFilterSql"
 
@@ -19,11 +20,13 @@ static const char *const descriptor_fields[] = {
     "projectedReadSchemaJson", FILTER_KEY, "limit", "offset", "batchSize", "splits",
     "storageOptions", "namespaceImpl", "namespaceProperties", "tableId", "catalogName",
     /* ours */
-    "datasetIdentity", "files", "floatOrder", "indexFolder", "useIndex", "notes", NULL,
+    "datasetIdentity", "files", "floatOrder", "indexFolder", "useIndex", "ignoreStatistics",
+    "notes", NULL,
 };
 /* clang-format on */
 static const char *const split_fields[] = {"splitIndex", "fragmentIds", "notes", NULL};
-static const char *const file_fields[] = {"fragmentId", "name", "identity", "notes", NULL};
+static const char *const file_fields[] = {"fragmentId",  "name",  "identity",
+                                          "givesSchema", "notes", NULL};
 
 static bool says_nothing(const json_t *value)
 {
@@ -116,6 +119,7 @@ static int read_pin(struct tam_arena *arena, const json_t *object, struct tam_pi
     TAM_TRY(tam_json_integer(object, "fragmentId", &out->id, error));
     TAM_TRY(tam_json_string(object, "name", &name, error));
     TAM_TRY(tam_json_string(object, "identity", &identity, error));
+    TAM_TRY(tam_json_boolean(object, "givesSchema", &out->gives_schema, error));
     if (out->id < 0 || !*name || !parse_identity(identity, out->identity))
         return TAM_FAIL(error, EINVAL, "it needs a \"fragmentId\", a \"name\" and an \"identity\"");
     return tam_uri_unescape(arena, name, &out->name, error);
@@ -125,9 +129,11 @@ static int read_pins(tamis_descriptor *d, const json_t *files, tamis_error *erro
 {
     const size_t n = json_array_size(files);
     struct tam_pinned_file *pins = tam_arena_alloc(&d->arena, n, sizeof *pins);
+    struct tam_pinned_file *givers = tam_arena_alloc(&d->arena, n, sizeof *givers);
 
-    if (!pins)
+    if (!pins || !givers)
         return tam_out_of_memory(error);
+    d->schema_files.files = givers;
     d->pinned = (struct tam_pinned_files){pins, n};
     for (size_t i = 0; i < n; i++) {
         int status = read_pin(&d->arena, json_array_get(files, i), &pins[i], error);
@@ -138,6 +144,8 @@ static int read_pins(tamis_descriptor *d, const json_t *files, tamis_error *erro
             tam_error_prefix(error, "\"files\"[%zu]", i);
             return status;
         }
+        if (!i || pins[i].gives_schema)
+            givers[d->schema_files.count++] = pins[i];
     }
     return 0;
 }
@@ -154,10 +162,10 @@ static int read_snapshot(tamis_descriptor *d, tamis_error *error)
     if (version < 0 || (!version && !json_array_size(files)))
         return TAM_FALL_BACK(error, TAMIS_REASON_MISSING_RESOLVED_VERSION,
                              "\"resolvedVersion\" pins no version of a dataset, nor is it 0 with "
-                             "\"files\" that pin IPC files");
+                             "\"files\" that pin files");
     if (json_array_size(files) && (version || identity))
         return TAM_FALL_BACK(error, TAMIS_REASON_UNSAFE_V1_STATE,
-                             "it pins both a Lance dataset and IPC \"files\"");
+                             "it pins both a Lance dataset and \"files\"");
     if (identity && !parse_identity(identity, d->identity))
         return TAM_FAIL(error, EINVAL, "\"datasetIdentity\" must be %d hexadecimal digits",
                         TAM_IDENTITY_DIGITS);
@@ -214,7 +222,7 @@ static int check_distinct(int64_t *numbers, size_t n, const char *what, tamis_er
 }
 
 static int check_disjoint(struct tam_arena *arena, const tamis_split *splits, size_t n_splits,
-                          tamis_error *error)
+                          bool has_files, tamis_error *error)
 {
     size_t n_ids = 0;
 
@@ -230,7 +238,17 @@ static int check_disjoint(struct tam_arena *arena, const tamis_split *splits, si
         memcpy(indexes + at, splits[i].fragment_ids, splits[i].n_fragment_ids * sizeof *indexes);
     }
     TAM_TRY(check_distinct(indexes, n_splits, "split", error));
-    return check_distinct(indexes + n_splits, n_ids, "fragment", error);
+    TAM_TRY(check_distinct(indexes + n_splits, n_ids, "fragment", error));
+
+    /* Nor may a file be listed both whole and in parts. */
+    for (const int64_t *ids = indexes + n_splits, *id = ids; has_files && id < ids + n_ids; id++) {
+        const int64_t whole = tam_fragment_of_part(*id);
+
+        if (whole != *id && bsearch(&whole, ids, n_ids, sizeof *ids, tam_compare_ids))
+            return TAM_FALL_BACK(error, TAMIS_REASON_UNSAFE_V1_STATE,
+                                 "fragment %" PRId64 " is listed twice", whole);
+    }
+    return 0;
 }
 
 static int read_splits(tamis_descriptor *d, tamis_error *error)
@@ -251,7 +269,7 @@ static int read_splits(tamis_descriptor *d, tamis_error *error)
         splits[i].index = (int64_t)i;
         TAM_TRY(read_split(&d->arena, json_array_get(array, i), &splits[i], error));
     }
-    TAM_TRY(check_disjoint(&d->arena, splits, d->query.n_splits, error));
+    TAM_TRY(check_disjoint(&d->arena, splits, d->query.n_splits, d->pinned.count, error));
 
     tamis_split *sorted = tam_arena_copy(&d->arena, splits, d->query.n_splits * sizeof *splits);
 
@@ -277,6 +295,7 @@ static int read_place(tamis_descriptor *d, tamis_error *error)
     TAM_TRY(tam_json_string(d->json, "datasetUri", &uri, error));
     TAM_TRY(tam_json_string(d->json, "indexFolder", &index, error));
     TAM_TRY(tam_json_boolean(d->json, "useIndex", &use_index, error));
+    TAM_TRY(tam_json_boolean(d->json, "ignoreStatistics", &d->query.ignore_statistics, error));
     d->query.ignore_stored_zonemaps = !use_index;
     if (!*uri)
         return TAM_FALL_BACK(error, TAMIS_REASON_UNSAFE_V1_STATE, "\"datasetUri\" is empty");

@@ -3,6 +3,7 @@
 #include <inttypes.h>
 
 #include "base/ids.h"
+#include "scan/source.h"
 
 int tam_descriptor_find_split(const tamis_descriptor *descriptor, int64_t index,
                               const tamis_split **out, tamis_error *error)
@@ -27,7 +28,7 @@ int tam_descriptor_files_of(struct tam_arena *arena, const tamis_descriptor *des
                             struct tam_pinned_files *out, tamis_error *error)
 {
     const struct tam_pinned_files all = descriptor->pinned;
-    size_t most = 1, n = 0;
+    size_t most = descriptor->schema_files.count, n = 0, kept = 0;
 
     for (size_t i = 0; i < n_splits; i++)
         most += splits[i].n_fragment_ids;
@@ -36,20 +37,24 @@ int tam_descriptor_files_of(struct tam_arena *arena, const tamis_descriptor *des
 
     if (!files)
         return tam_out_of_memory(error);
-    files[n++] = all.files[0];
+    for (; n < descriptor->schema_files.count; n++)
+        files[n] = descriptor->schema_files.files[n];
     for (size_t i = 0; i < n_splits; i++) {
         for (size_t j = 0; j < splits[i].n_fragment_ids; j++) {
-            const struct tam_pinned_file *file = find_file(all, splits[i].fragment_ids[j]);
+            const struct tam_pinned_file *file =
+                find_file(all, tam_fragment_of_part(splits[i].fragment_ids[j]));
 
             if (!file)
                 return TAM_FAIL(error, EINVAL, "\"files\" has no fragment %" PRId64,
                                 splits[i].fragment_ids[j]);
-            if (file != all.files)
-                files[n++] = *file;
+            files[n++] = *file;
         }
     }
     qsort(files, n, sizeof *files, tam_compare_ids);
-    *out = (struct tam_pinned_files){files, n};
+    for (size_t i = 0; i < n; i++)
+        if (!i || files[i].id != files[kept - 1].id)
+            files[kept++] = files[i];
+    *out = (struct tam_pinned_files){files, kept};
     return 0;
 }
 

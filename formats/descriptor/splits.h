@@ -9,7 +9,7 @@
 TAM_MUST_USE int tam_descriptor_find_split(const tamis_descriptor *descriptor, int64_t index,
                                            const tamis_split **out, tamis_error *error);
 
-/* The pinned files of some splits, and the first file, which gives the schema. */
+/* The pinned files of some splits, and those that give the schema. */
 TAM_MUST_USE int tam_descriptor_files_of(struct tam_arena *arena,
                                          const tamis_descriptor *descriptor,
                                          const tamis_split *splits, size_t n_splits,

@@ -2,14 +2,14 @@
 
 #include <stdlib.h>
 
-#include "arrow/match.h"
 #include "formats/ipc/column.h"
 #include "formats/ipc/reader.h"
 
 struct source {
     struct tam_ipc_context context;
-    struct tam_listing listing; /* without a storage if `first` keeps the only input open */
-    /* Of the first file, for its schema. From a pipe it also yields the batches. */
+    struct tam_listing *listing;
+    const struct tam_data_file *listed; /* without a storage if `first` keeps the input open */
+    /* The reader that gave the schema. From a pipe it also yields the batches. */
     struct tam_ipc_reader *first;
 };
 
@@ -37,39 +37,31 @@ static int blame(int status, const char *path, tamis_error *error)
 
 static int describe(void *state, int64_t position, tamis_fragment_info *info, tamis_error *error)
 {
+    (void)position;
     (void)error;
-    tam_data_file_describe(&((const struct source *)state)->listing.data.files[position], info);
+    tam_data_file_describe(((const struct source *)state)->listed, info);
     return 0;
 }
 
-static int open_reader(struct fragment *fragment, size_t position, tamis_error *error)
+static int open_reader(struct fragment *fragment, const struct tam_data_file *listed,
+                       tamis_error *error)
 {
     struct source *source = fragment->source;
     struct tam_file *file = source->first->messages.input.file;
 
-    if (source->listing.storage && (position || !file)) {
-        TAM_TRY(tam_data_file_open(&source->listing.data.files[position], &file, error));
-    } else if (file) {
-        if (source->listing.storage)
-            TAM_TRY(tam_data_file_check(&source->listing.data.files[0], error));
+    if (file) {
+        if (listed->storage)
+            TAM_TRY(tam_data_file_check(listed, error));
         tam_retain(&file->ref);
+    } else if (listed->storage) {
+        TAM_TRY(tam_data_file_open(listed, &file, error));
     } else {
         fragment->reader = source->first;
         return 0;
     }
-    TAM_TRY(
-        blame(tam_ipc_reader_open(&source->context, tam_input_of(file), &fragment->reader, error),
-              fragment->path, error));
-
-    tamis_error difference;
-
-    if (position &&
-        tam_match_schemas(source->first->schema.root, fragment->reader->schema.root, &difference))
-        return TAM_FAIL(error, EINVAL,
-                        "%s: the schema differs from that of %s: %s; scan the files apart, or "
-                        "write them with one schema",
-                        fragment->path, source->listing.data.files[0].name, difference.message);
-    return 0;
+    return blame(
+        tam_ipc_reader_open(&source->context, tam_input_of(file), &fragment->reader, error),
+        fragment->path, error);
 }
 
 static void close_fragment(void *state)
@@ -83,16 +75,14 @@ static void close_fragment(void *state)
 
 static int open_fragment(void *state, struct tam_fragment *out, tamis_error *error)
 {
-    const size_t position = (size_t)out->position;
     struct source *source = state;
     struct fragment *fragment = malloc(sizeof *fragment);
 
     if (!fragment)
         return tam_out_of_memory(error);
-    *fragment =
-        (struct fragment){.source = source, .path = source->listing.data.files[position].path};
+    *fragment = (struct fragment){.source = source, .path = source->listed->path};
 
-    const int status = open_reader(fragment, position, error);
+    const int status = open_reader(fragment, out->info.context, error);
 
     if (status)
         close_fragment(fragment);
@@ -204,34 +194,34 @@ static void close_source(void *state)
     struct source *source = state;
 
     tam_ipc_reader_close(source->first);
-    tam_pool_close(source->context.pool);
-    tam_arena_free(&source->listing.arena);
+    tam_listing_release(source->listing);
     free(source);
 }
 
-/* Takes the listing and the input of its first file, even on failure. */
-static int publish(struct tam_listing listing, struct tam_input input,
-                   const tamis_open_options *options, tamis_source **out, tamis_error *error)
+/* Takes the input, even on failure. */
+static int publish(struct tam_listing *listing, const struct tam_data_file *listed,
+                   struct tam_input input, tamis_source **out, tamis_error *error)
 {
     struct source *source = calloc(1, sizeof *source);
 
     if (!source) {
         tam_input_close(&input);
-        tam_arena_free(&listing.arena);
         return tam_out_of_memory(error);
     }
 
     struct tam_ipc_context *context = &source->context;
     int status;
 
+    tam_retain(&listing->ref);
     source->listing = listing;
-    context->max_buffer_size = (size_t)options->max_buffer_size;
-    if ((status = tam_kernels_init(&context->kernels, TAMIS_ISA_BEST, error)) ||
-        (status = tam_pool_new(NULL, &context->pool, error)))
+    source->listed = listed;
+    context->pool = listing->pool;
+    context->max_buffer_size = (size_t)listing->options.max_buffer_size;
+    if ((status = tam_kernels_init(&context->kernels, TAMIS_ISA_BEST, error)))
         tam_input_close(&input);
     else
-        status = blame(tam_ipc_reader_open(context, input, &source->first, error),
-                       source->listing.data.files[0].path, error);
+        status =
+            blame(tam_ipc_reader_open(context, input, &source->first, error), listed->path, error);
     if (status) {
         close_source(source);
         return status;
@@ -254,24 +244,29 @@ static int publish(struct tam_listing listing, struct tam_input input,
 
     const struct tam_file *file = source->first->messages.input.file;
 
-    /* A mapping does not keep the file open, and keeping it spares later runs their page faults. */
-    if (source->listing.storage && !(options->memory_map && file && file->memory))
+    /* A mapping does not keep the file open, and keeping it spares later runs their page faults. A
+     * process may have too few mappings for every file of a folder. */
+    if (listed->storage &&
+        !(listing->options.memory_map && listed == listing->files && file && file->memory))
         tam_ipc_messages_close(&source->first->messages);
-    return tam_source_new(&source->first->schema.arrow, (int64_t)source->listing.data.count,
-                          &reader, source, out, error);
+    TAM_TRY(tam_source_new(&source->first->schema.arrow, 1, &reader, source, out, error));
+    /* The reader has the schema twice more. */
+    (*out)->state_bytes = sizeof *source + 2 * (*out)->arena.total;
+    return 0;
 }
 
 int tam_ipc_open_input(struct tam_input input, const char *name, const tamis_open_options *options,
                        tamis_source **out, tamis_error *error)
 {
-    struct tam_listing listing = {0};
-    const int status =
-        tam_data_files_of_one(NULL, &listing.arena, name, input.file, &listing.data, error);
+    struct tam_listing *listing = NULL;
+    int status;
 
-    if (!status)
-        return publish(listing, input, options, out, error);
-    tam_input_close(&input);
-    tam_arena_free(&listing.arena);
+    if ((status = tam_listing_new(NULL, options, &listing, error)) ||
+        (status = tam_listing_of_one(listing, name, input.file, error)))
+        tam_input_close(&input);
+    else
+        status = publish(listing, listing->files, input, out, error);
+    tam_listing_release(listing);
     return status;
 }
 
@@ -289,15 +284,15 @@ static int is_file(struct tam_file *file, bool *out, tamis_error *error)
     return 0;
 }
 
-static int open_files(struct tam_listing listing, struct tam_file *first,
-                      const tamis_open_options *options, tamis_source **out, tamis_error *error)
+static int open_file(struct tam_listing *listing, const struct tam_data_file *listed,
+                     struct tam_file *file, tamis_source **out, tamis_error *error)
 {
-    return publish(listing, tam_input_of(first), options, out, error);
+    tam_retain(&file->ref);
+    return publish(listing, listed, tam_input_of(file), out, error);
 }
 
 const struct tam_format tam_ipc_format = {
     .name = "Arrow IPC",
     .is_file = is_file,
-    .open_files = open_files,
-    .reads_folders = true,
+    .open_file = open_file,
 };

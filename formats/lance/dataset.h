@@ -3,10 +3,10 @@
 #ifndef TAMIS_FORMATS_LANCE_DATASET_H
 #define TAMIS_FORMATS_LANCE_DATASET_H
 
-#include "formats/folder.h"
 #include "formats/lance/column.h"
 #include "formats/lance/schema.h"
 #include "formats/lance/versions.h"
+#include "formats/listing.h"
 
 /* A row's address has 32 bits for its fragment, and 32 for its place in it. */
 #define TAM_LANCE_MOST_ROWS (INT64_C(1) << 32)

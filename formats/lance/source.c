@@ -14,7 +14,7 @@
 struct source {
     struct tam_lance_dataset *dataset;
     struct tam_lance_catalog *catalog; /* NULL unless the dataset has indexes */
-    struct tam_listing listing;        /* of a lone file */
+    struct tam_listing *listing;       /* NULL unless it is a lone file */
 };
 
 /* A fragment is also its only chunk. */
@@ -234,12 +234,12 @@ static void close_source(void *state)
     tam_lance_catalog_free(source->catalog);
     tam_lance_free_idle_readers(source->dataset);
     tam_lance_dataset_close(source->dataset);
-    tam_arena_free(&source->listing.arena);
+    tam_listing_release(source->listing);
     free(source);
 }
 
-/* Takes the dataset and the listing, even on failure. */
-static int publish(struct tam_lance_dataset *dataset, struct tam_listing listing,
+/* Takes the dataset, even on failure. */
+static int publish(struct tam_lance_dataset *dataset, struct tam_listing *listing,
                    tamis_source **out, tamis_error *error)
 {
     const struct tam_source_reader reader = {
@@ -266,9 +266,10 @@ static int publish(struct tam_lance_dataset *dataset, struct tam_listing listing
 
     if (!source) {
         tam_lance_dataset_close(dataset);
-        tam_arena_free(&listing.arena);
         return tam_out_of_memory(error);
     }
+    if (listing)
+        tam_retain(&listing->ref);
     *source = (struct source){.dataset = dataset, .listing = listing};
     if ((dataset->has_indexes &&
          (status = tam_lance_catalog_new(dataset, &source->catalog, error))) ||
@@ -281,23 +282,24 @@ static int publish(struct tam_lance_dataset *dataset, struct tam_listing listing
     return status;
 }
 
-static int open_lone_file(struct tam_listing listing, struct tam_file *file,
-                          const tamis_open_options *options, tamis_source **out, tamis_error *error)
+static int open_lone_file(struct tam_listing *listing, const struct tam_data_file *lone,
+                          struct tam_file *file, tamis_source **out, tamis_error *error)
 {
     struct tam_lance_dataset *dataset;
-    const int status = tam_lance_lone_open(file, listing.data.files, options, &dataset, error);
 
-    if (!status)
-        return publish(dataset, listing, out, error);
-    tam_arena_free(&listing.arena);
-    return status;
+    tam_retain(&file->ref);
+    TAM_TRY(tam_lance_lone_open(file, lone, &listing->options, &dataset, error));
+    TAM_TRY(publish(dataset, listing, out, error));
+    /* It comes to keep idle readers and their pages, which is too much for each file of a folder.
+     */
+    (*out)->state_bytes = SIZE_MAX;
+    return 0;
 }
 
-/* It reads no folders, as one may hold several versions of the same rows. */
 const struct tam_format tam_lance_file_format = {
     .name = "Lance",
     .is_file = tam_lance_is_file,
-    .open_files = open_lone_file,
+    .open_file = open_lone_file,
 };
 
 static int open_dataset(const char *folder, const tamis_open_options *options, tamis_source **out,
@@ -306,7 +308,7 @@ static int open_dataset(const char *folder, const tamis_open_options *options, t
     struct tam_lance_dataset *dataset;
 
     TAM_TRY(tam_lance_dataset_open(folder, options, &dataset, error));
-    return publish(dataset, (struct tam_listing){0}, out, error);
+    return publish(dataset, NULL, out, error);
 }
 
 static struct tam_dataset_version version(const void *source)

@@ -3,20 +3,20 @@
 #include <stdlib.h>
 
 #include "arrow/column.h"
-#include "arrow/match.h"
 #include "formats/parquet/bloom.h"
 #include "formats/parquet/statistics.h"
 
 struct source {
     struct tam_parquet_context context;
-    struct tam_listing listing;
-    struct tam_parquet_footer *first; /* of the first file */
+    struct tam_listing *listing;
+    const struct tam_data_file *listed;
+    struct tam_parquet_footer *footer;
 };
 
 struct fragment {
     const struct source *source;
     struct tam_file *file;
-    struct tam_parquet_footer *footer;
+    const struct tam_parquet_footer *footer;
     size_t next_group;
 };
 
@@ -31,21 +31,22 @@ static int describe(void *state, int64_t position, tamis_fragment_info *info, ta
 {
     const struct source *source = state;
 
+    (void)position;
     (void)error;
-    tam_data_file_describe(&source->listing.data.files[position], info);
-    if (!position)
-        info->rows = source->first->rows;
+    tam_data_file_describe(source->listed, info);
+    info->rows = source->footer->rows;
     return 0;
 }
 
-/* Only the first file is checked, as its footer is at hand. */
+/* Looks at the first row group, as writers encrypt and compress all alike. */
 static int check(void *state, int64_t position, const tamis_fragment_info *info,
                  const uint8_t *wanted, tamis_error *error)
 {
-    const struct tam_parquet_footer *footer = ((const struct source *)state)->first;
+    const struct tam_parquet_footer *footer = ((const struct source *)state)->footer;
     struct tam_parquet_chunk chunk;
 
-    for (size_t i = 0; !position && footer->n_groups && i < footer->schema.n_leaves; i++) {
+    (void)position;
+    for (size_t i = 0; footer->n_groups && i < footer->schema.n_leaves; i++) {
         const struct tam_parquet_leaf *leaf = &footer->schema.leaves[i];
 
         if (wanted[leaf->nesting.path[leaf->nesting.depth - 1]->id] &&
@@ -56,56 +57,48 @@ static int check(void *state, int64_t position, const tamis_fragment_info *info,
     return 0;
 }
 
-static int open_file(struct fragment *fragment, size_t position, tamis_error *error)
-{
-    const struct source *source = fragment->source;
-    const struct tam_data_file *files = source->listing.data.files;
-    tamis_error difference;
-
-    TAM_TRY(tam_data_file_open(&files[position], &fragment->file, error));
-    if (!position) {
-        tam_retain(&(fragment->footer = source->first)->ref);
-        return 0;
-    }
-    TAM_TRY(blame(
-        tam_parquet_footer_read(fragment->file, source->context.pool, &fragment->footer, error),
-        files[position].path, error));
-    if (tam_match_schemas(&source->first->schema.presented, &fragment->footer->schema.presented,
-                          &difference))
-        return TAM_FAIL(error, EINVAL,
-                        "%s: the schema differs from that of %s: %s; scan the files apart, or "
-                        "write them with one schema",
-                        files[position].path, files->name, difference.message);
-    return 0;
-}
-
 static void close_fragment(void *state)
 {
     struct fragment *fragment = state;
 
-    if (fragment->footer)
-        tam_release(&fragment->footer->ref);
     tam_file_close(fragment->file);
     free(fragment);
 }
 
-static int open_fragment(void *source, struct tam_fragment *out, tamis_error *error)
+static int open_fragment(void *state, struct tam_fragment *out, tamis_error *error)
 {
+    const struct source *source = state;
     struct fragment *fragment = malloc(sizeof *fragment);
 
     if (!fragment)
         return tam_out_of_memory(error);
-    *fragment = (struct fragment){.source = source};
+    *fragment = (struct fragment){.source = source, .footer = source->footer};
 
-    const int status = open_file(fragment, (size_t)out->position, error);
+    const int status = tam_data_file_open(out->info.context, &fragment->file, error);
 
-    if (status) {
+    if (status)
         close_fragment(fragment);
-        return status;
-    }
-    out->state = fragment;
-    out->info.rows = fragment->footer->rows;
-    return 0;
+    else
+        out->state = fragment;
+    return status;
+}
+
+/* A part is one row group, or as few as the bound on their number allows. */
+static bool find_part(const struct tam_fragment *fragment, size_t part, struct tam_span *out)
+{
+    const struct tam_parquet_footer *footer = ((const struct fragment *)fragment->state)->footer;
+    const size_t each = (footer->n_groups + TAM_MOST_PARTS - 1) / TAM_MOST_PARTS;
+
+    if (part * each >= footer->n_groups)
+        return false;
+
+    const struct tam_parquet_row_group *first = &footer->groups[part * each];
+    const struct tam_parquet_row_group *last =
+        &footer->groups[TAM_MIN((part + 1) * each, footer->n_groups) - 1];
+
+    *out = (struct tam_span){(size_t)first->first_row,
+                             (size_t)(last->first_row + last->rows - first->first_row)};
+    return true;
 }
 
 static int next_chunk(struct tam_chunk *out, tamis_error *error)
@@ -199,25 +192,23 @@ static void close_source(void *state)
 {
     struct source *source = state;
 
-    if (source->first)
-        tam_release(&source->first->ref);
-    tam_pool_close(source->context.pool);
-    tam_arena_free(&source->listing.arena);
+    if (source->footer)
+        tam_release(&source->footer->ref);
+    tam_listing_release(source->listing);
     free(source);
 }
 
-static int read_schema(struct source *source, struct tam_file *first, struct ArrowSchema *out,
+static int read_schema(struct source *source, struct tam_file *file, struct ArrowSchema *out,
                        tamis_error *error)
 {
     TAM_TRY(tam_kernels_init(&source->context.kernels, TAMIS_ISA_BEST, error));
-    TAM_TRY(tam_pool_new(NULL, &source->context.pool, error));
-    TAM_TRY(blame(tam_parquet_footer_read(first, source->context.pool, &source->first, error),
-                  source->listing.data.files->path, error));
-    return tam_field_export(&source->first->schema.presented, out, error);
+    TAM_TRY(blame(tam_parquet_footer_read(file, source->context.pool, &source->footer, error),
+                  source->listed->path, error));
+    return tam_field_export(&source->footer->schema.presented, out, error);
 }
 
-static int open_files(struct tam_listing listing, struct tam_file *first,
-                      const tamis_open_options *options, tamis_source **out, tamis_error *error)
+static int open_file(struct tam_listing *listing, const struct tam_data_file *listed,
+                     struct tam_file *file, tamis_source **out, tamis_error *error)
 {
     /* It does not say that it decodes: morsels of the full size have enough pages to decompress
      * several together. */
@@ -229,6 +220,7 @@ static int open_files(struct tam_listing listing, struct tam_file *first,
         .check = check,
         .open_fragment = open_fragment,
         .next_chunk = next_chunk,
+        .find_part = find_part,
         .read = read_column,
         .read_blocks = read_blocks,
         .fragment_zones = fragment_zones,
@@ -243,22 +235,27 @@ static int open_files(struct tam_listing listing, struct tam_file *first,
     struct source *source = calloc(1, sizeof *source);
     struct ArrowSchema schema;
 
-    if (!source) {
-        tam_file_close(first);
-        tam_arena_free(&listing.arena);
+    if (!source)
         return tam_out_of_memory(error);
-    }
+    tam_retain(&listing->ref);
     source->listing = listing;
-    source->context.max_buffer_size = (size_t)options->max_buffer_size;
+    source->listed = listed;
+    source->context.pool = listing->pool;
+    source->context.max_buffer_size = (size_t)listing->options.max_buffer_size;
 
-    int status = read_schema(source, first, &schema, error);
+    int status = read_schema(source, file, &schema, error);
 
-    tam_file_close(first);
     if (status) {
         close_source(source);
         return status;
     }
-    status = tam_source_new(&schema, (int64_t)listing.data.count, &reader, source, out, error);
+
+    /* The footer of a file that is all in memory keeps that alive. */
+    const size_t bytes = sizeof *source + source->footer->arena.total +
+                         (file->memory ? file->size : source->footer->stored.bytes.size);
+
+    if (!(status = tam_source_new(&schema, 1, &reader, source, out, error)))
+        (*out)->state_bytes = bytes;
     schema.release(&schema);
     return status;
 }
@@ -278,6 +275,5 @@ static int is_file(struct tam_file *file, bool *out, tamis_error *error)
 const struct tam_format tam_parquet_format = {
     .name = "Parquet",
     .is_file = is_file,
-    .open_files = open_files,
-    .reads_folders = true,
+    .open_file = open_file,
 };

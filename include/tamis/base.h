@@ -80,7 +80,6 @@ typedef enum tamis_reason {
     TAMIS_REASON_CORRUPT_DATA,        /* a data or metadata file is truncated or damaged */
     TAMIS_REASON_WRONG_FORMAT,        /* a file is empty, or is of another format, such as CSV */
     TAMIS_REASON_UNEXPECTED_PARQUET,  /* a file is Parquet, where Arrow IPC is expected */
-    TAMIS_REASON_PARTITIONED_FOLDER,  /* a folder has partitions such as year=2024 */
 
     /* A scan descriptor: see docs/descriptors.md. */
     TAMIS_REASON_UNSUPPORTED_DESCRIPTOR_VERSION,
@@ -97,8 +96,8 @@ TAMIS_API tamis_reason tamis_error_reason(const tamis_error *error);
 TAMIS_API const char *tamis_reason_name(tamis_reason reason);
 
 /* Returns the length in bytes of the message without its closing advice, such as ": convert it
- * first", so that a host can give advice of its own. Failures for WRONG_FORMAT, UNEXPECTED_PARQUET,
- * PARTITIONED_FOLDER and CORRUPT_DATA mark their advice; for others this is the whole length. */
+ * first", so that a host can give advice of its own. Failures for WRONG_FORMAT, UNEXPECTED_PARQUET
+ * and CORRUPT_DATA mark their advice; for others this is the whole length. */
 TAMIS_API size_t tamis_error_length_without_advice(const tamis_error *error);
 
 /* Returns the error behind get_last_error(), for a stream from tamis_scan_stream() or

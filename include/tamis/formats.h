@@ -31,12 +31,16 @@ typedef struct tamis_open_options {
      * into the files. Set it only if the files never change: batches would show any later write,
      * and a truncated file raises SIGBUS. */
     bool memory_map;
+    /* Further files, folders or patterns, which are read after `path` as one source. If this is not
+     * NULL, even `path` alone counts as a list, so that the partitions above it give columns. */
+    const char *const *more_paths;
+    size_t n_more_paths;
 } tamis_open_options;
 
-/* Opens `path` as a source. It may be a Lance dataset, a single Lance data file, a Parquet file, an
- * Arrow IPC file or stream, or a folder of Parquet or of IPC files, each of which becomes a
- * fragment. `path` may be a `file:` URI; any other URI gives ENOTSUP. The working directory may
- * change after this call.
+/* Opens `path` as a source. It may be a Lance dataset, a Parquet file, an Arrow IPC file or stream,
+ * a single Lance data file, a folder of such files, or a pattern that matches some. Each file
+ * becomes a fragment; docs/formats.md says how their columns are matched. `path` may be a `file:`
+ * URI; any other URI gives ENOTSUP. The working directory may change after this call.
  *
  * An unknown version or tag gives ENOENT. Setting both gives EINVAL, as does setting either for
  * anything but a Lance dataset. */
@@ -53,12 +57,13 @@ TAMIS_API int tamis_source_open_fd(int fd, const char *name, const tamis_open_op
  * source. */
 TAMIS_API uint64_t tamis_source_version(const tamis_source *source);
 
-/* Tells a host that keeps a Lance dataset open whether to reopen it. Returns true if a file of the
- * given fragments has changed since a run saw it, or if that cannot be determined. Runs that read a
- * changed file fail with ESTALE until the dataset is opened again. A NULL `fragment_ids` means all
- * fragments. Returns false for any other kind of source. */
-TAMIS_API bool tamis_dataset_is_stale(tamis_source *source, const int64_t *fragment_ids,
-                                      size_t n_fragment_ids);
+/* Tells a host that keeps a source of files open whether to reopen it. Returns true if a file of
+ * the given fragments has changed since the source saw it, or if that cannot be determined. Runs
+ * that read a changed file fail with ESTALE until the source is opened again. A NULL `fragment_ids`
+ * means all fragments. It does not look for new files or versions. Returns false for a source that
+ * tamis_source_open() did not make. */
+TAMIS_API bool tamis_source_is_stale(tamis_source *source, const int64_t *fragment_ids,
+                                     size_t n_fragment_ids);
 
 typedef enum tamis_output_format {
     TAMIS_OUTPUT_IPC_FILE,

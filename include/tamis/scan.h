@@ -63,7 +63,8 @@ typedef struct tamis_scan_options {
 
     /* The ids of the fragments to scan, or NULL for all. Each fragment is scanned once, in the
      * source's order, whatever the order of this list. It is EINVAL if an id is unknown, or if the
-     * source is one-pass or does not know its number of fragments. */
+     * source is one-pass or does not know its number of fragments. The ids in a descriptor's splits
+     * may also stand for some row groups of a Parquet file. */
     const int64_t *fragment_ids;
     size_t n_fragment_ids;
     /* An alternative to `fragment_ids`: splits to scan one after another. The offset and the limit
@@ -93,6 +94,10 @@ typedef struct tamis_scan_options {
      * outlive the scan and its streams. */
     bool (*interrupted)(void *context);
     void *context;
+
+    /* Reads rows that a file's own statistics, page indexes or Bloom filters rule out. This is for
+     * files whose writer got those wrong. */
+    bool ignore_statistics;
 } tamis_scan_options;
 
 typedef struct tamis_scan_stats {
@@ -107,7 +112,8 @@ typedef struct tamis_scan_stats {
 
 /* Plans a scan of `source`, without reading any rows. The scan holds its own references to the
  * source and the zonemap, so the caller may free both. Fails as tamis_filter_compile() does, or
- * with the error of the source's `describe` callback. */
+ * with the error of the source's `describe` callback. A scan of several files also reads the
+ * schemas of some or all of them, as docs/formats.md describes. */
 TAMIS_API int tamis_scan_new(tamis_source *source, const tamis_scan_options *options,
                              tamis_scan **out, tamis_error *error);
 
@@ -124,7 +130,9 @@ TAMIS_API int tamis_scan_schema(const tamis_scan *scan, struct ArrowSchema *out,
                                 tamis_error *error);
 
 /* Returns whether a run may read the column at position `column` of the source's schema, for either
- * the filter or the output. Returns false if there is no such column. */
+ * the filter or the output. Returns false if there is no such column. For a source of several
+ * files, call tamis_source_schema() before planning the scan, so that both have the same columns.
+ */
 TAMIS_API bool tamis_scan_reads_column(const tamis_scan *scan, int64_t column);
 
 /* Creates a stream of the scan's rows. The run starts at the first get_next(), and never yields an

@@ -171,7 +171,9 @@ TAMIS_API int tamis_source_from_stream(struct ArrowArrayStream *stream,
                                        const tamis_batches_options *options, tamis_source **out,
                                        tamis_error *error);
 
-/* Sets *out to the source's schema. The caller releases it. */
+/* Sets *out to the source's schema. The caller releases it. For a source of several files, the
+ * first call reads the schema of each, and scans that are planned afterwards have the same types.
+ */
 TAMIS_API int tamis_source_schema(const tamis_source *source, struct ArrowSchema *out,
                                   tamis_error *error);
 

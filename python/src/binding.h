@@ -223,8 +223,13 @@ void destroy_handle(struct handle *self);
 
 /* source.c, zonemap.c */
 
+struct opening {
+    const char **paths; /* the caller frees the list with PyMem_Free(), even after a failure */
+    tamis_open_options options;
+};
+
 /* Reads the arguments of open_source(). */
-bool parse_open_arguments(PyObject *args, const char **path, tamis_open_options *options);
+bool parse_open_arguments(PyObject *args, struct opening *out);
 
 PyObject *open_source(PyObject *module, PyObject *args);
 PyObject *source_of_batches(PyObject *module, PyObject *args);

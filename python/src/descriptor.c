@@ -6,23 +6,22 @@ enum { SHARED_DATASETS = 2 };
 
 PyObject *plan_descriptor(PyObject *module, PyObject *args, PyObject *keywords)
 {
-    tamis_open_options open;
-    struct query query;
-    const char *path;
+    struct opening opening;
+    struct query query = {0};
     PyObject *self = NULL;
 
-    if (!parse_open_arguments(args, &path, &open))
-        return NULL;
-    if (parse_query(keywords, &query)) {
+    if (parse_open_arguments(args, &opening) && parse_query(keywords, &query)) {
         tamis_descriptor *handle;
         tamis_error error;
         PyThreadState *thread = PyEval_SaveThread();
-        const int status = tamis_descriptor_plan(path, &open, &query.options, &handle, &error);
+        const int status = tamis_descriptor_plan(*opening.paths, &opening.options, &query.options,
+                                                 &handle, &error);
 
         PyEval_RestoreThread(thread);
         self = new_handle(descriptor_type, status, handle, &error);
     }
     free_query(&query);
+    PyMem_Free((void *)opening.paths);
     return self;
 }
 

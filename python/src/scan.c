@@ -20,30 +20,41 @@ static int to_vectors(PyObject *object, void *out)
 
 bool parse_query(PyObject *keywords, struct query *out)
 {
-    static char *names[] = {
-        "where",      "columns",       "limit",       "offset",        "zonemap",
-        "batch_size", "threads",       "float_order", "widen_structs", "vectors",
-        "fragments",  "ignore_stored", NULL};
+    static char *names[] = {"where",
+                            "columns",
+                            "limit",
+                            "offset",
+                            "zonemap",
+                            "batch_size",
+                            "threads",
+                            "float_order",
+                            "widen_structs",
+                            "vectors",
+                            "fragments",
+                            "ignore_stored",
+                            "ignore_statistics",
+                            NULL};
     tamis_scan_options *options = &out->options;
     PyObject *nothing = PyTuple_New(0);
     long long offset = 0, batch_size = 0;
-    int widen_structs = false, ignore_stored = false;
+    int widen_structs = false, ignore_stored = false, ignore_statistics = false;
 
     *out = (struct query){.options = {.size = sizeof *options, .interrupted = poll_signals}};
 
     const bool parsed =
         nothing &&
         PyArg_ParseTupleAndKeywords(
-            nothing, keywords, "|$O&O&O&LO&LiO&pO&O&p:scan", names, to_text, &options->where,
+            nothing, keywords, "|$O&O&O&LO&LiO&pO&O&pp:scan", names, to_text, &options->where,
             to_names, &out->columns, to_limit, options, &offset, to_zonemap, &options->zonemap,
             &batch_size, &options->threads, to_float_order, &options->float_order, &widen_structs,
-            to_vectors, options, to_ids, &out->fragments, &ignore_stored);
+            to_vectors, options, to_ids, &out->fragments, &ignore_stored, &ignore_statistics);
 
     options->columns = out->columns.texts;
     options->n_columns = out->columns.count;
     options->fragment_ids = out->fragments.items;
     options->n_fragment_ids = out->fragments.count;
     options->ignore_stored_zonemaps = ignore_stored;
+    options->ignore_statistics = ignore_statistics;
     options->offset = offset;
     options->batch_size = batch_size;
     options->widen_structs = widen_structs;

@@ -16,18 +16,38 @@ static int to_identity(PyObject *object, void *out)
     return true;
 }
 
-bool parse_open_arguments(PyObject *args, const char **path, tamis_open_options *options)
+/* The bytes of a path, or a tuple of them that is not empty. */
+static int to_paths(PyObject *object, void *out)
 {
+    struct opening *opening = out;
+    const bool is_list = PyTuple_Check(object) && PyTuple_Size(object);
+    const Py_ssize_t count = is_list ? PyTuple_Size(object) : 1;
+
+    if (!(opening->paths = PyMem_Calloc((size_t)count, sizeof(void *)))) {
+        PyErr_NoMemory();
+        return false;
+    }
+    opening->options.more_paths = is_list ? opening->paths + 1 : NULL;
+    opening->options.n_more_paths = (size_t)count - 1;
+    for (Py_ssize_t i = 0; i < count; i++)
+        if (!PyArg_Parse(is_list ? PyTuple_GetItem(object, i) : object, "y", &opening->paths[i]))
+            return false;
+    return true;
+}
+
+bool parse_open_arguments(PyObject *args, struct opening *out)
+{
+    tamis_open_options *options = &out->options;
     unsigned long long version = 0;
     long long max_buffer_size = 0;
     int memory_map = false;
     Py_ssize_t unused;
 
-    *options = (tamis_open_options){.size = sizeof *options};
+    *out = (struct opening){.options.size = sizeof *options};
 
     const bool parsed =
-        PyArg_ParseTuple(args, "yz#Kz#|Lp", path, &options->index_folder, &unused, &version,
-                         &options->tag, &unused, &max_buffer_size, &memory_map);
+        PyArg_ParseTuple(args, "O&z#Kz#|Lp", to_paths, out, &options->index_folder, &unused,
+                         &version, &options->tag, &unused, &max_buffer_size, &memory_map);
 
     options->version = version;
     options->max_buffer_size = max_buffer_size;
@@ -37,19 +57,20 @@ bool parse_open_arguments(PyObject *args, const char **path, tamis_open_options 
 
 PyObject *open_source(PyObject *module, PyObject *args)
 {
-    tamis_source *handle = NULL;
-    tamis_open_options options;
-    tamis_error error;
-    const char *path;
+    struct opening opening;
+    PyObject *self = NULL;
 
-    if (!parse_open_arguments(args, &path, &options))
-        return NULL;
+    if (parse_open_arguments(args, &opening)) {
+        tamis_source *handle;
+        tamis_error error;
+        PyThreadState *thread = PyEval_SaveThread();
+        const int status = tamis_source_open(*opening.paths, &opening.options, &handle, &error);
 
-    PyThreadState *thread = PyEval_SaveThread();
-    const int status = tamis_source_open(path, &options, &handle, &error);
-
-    PyEval_RestoreThread(thread);
-    return new_handle(source_type, status, handle, &error);
+        PyEval_RestoreThread(thread);
+        self = new_handle(source_type, status, handle, &error);
+    }
+    PyMem_Free((void *)opening.paths);
+    return self;
 }
 
 static bool take_batch(const struct schema *schema, PyObject *object, Py_ssize_t number,
@@ -136,10 +157,11 @@ static PyObject *get_schema(struct handle *self, PyObject *unused)
 {
     struct ArrowSchema arrow;
     tamis_error error;
+    PyThreadState *thread = PyEval_SaveThread();
+    const int status = tamis_source_schema(self->source, &arrow, &error);
 
-    if (!succeeded(tamis_source_schema(self->source, &arrow, &error), &error))
-        return NULL;
-    return (PyObject *)new_schema(&arrow);
+    PyEval_RestoreThread(thread);
+    return succeeded(status, &error) ? (PyObject *)new_schema(&arrow) : NULL;
 }
 
 static PyObject *is_stale(struct handle *self, PyObject *object)
@@ -149,7 +171,7 @@ static PyObject *is_stale(struct handle *self, PyObject *object)
 
     if (to_ids(object, &fragments)) {
         PyThreadState *thread = PyEval_SaveThread();
-        const bool stale = tamis_dataset_is_stale(self->source, fragments.items, fragments.count);
+        const bool stale = tamis_source_is_stale(self->source, fragments.items, fragments.count);
 
         PyEval_RestoreThread(thread);
         answer = PyBool_FromLong(stale);

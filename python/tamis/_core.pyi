@@ -119,7 +119,7 @@ def split_filter(
     where: str, schema: ArrowSchema, float_order: str, portable: bool, /
 ) -> tuple[str | None, str | None, list[str], list[str]]: ...
 def open_source(
-    path: bytes,
+    path: bytes | tuple[bytes, ...],
     index: bytes | None,
     version: int,
     tag: bytes | None,
@@ -140,7 +140,12 @@ def source_of_stream(
 def stream_of_iterator(schema: ArrowSchema, batches: Iterable[ArrowArray], /) -> Stream: ...
 def plan_scan(source: Source, /, **query: object) -> Plan: ...
 def plan_descriptor(
-    path: bytes, index: bytes | None, version: int, tag: bytes | None, /, **query: object
+    path: bytes | tuple[bytes, ...],
+    index: bytes | None,
+    version: int,
+    tag: bytes | None,
+    /,
+    **query: object,
 ) -> Descriptor: ...
 def build_zonemap(
     source: Source,

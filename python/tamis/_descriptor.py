@@ -76,8 +76,9 @@ def plan(
     fragments: Iterable[int] | None = None,
     zonemap: _core.Zonemap | None = None,
     index: PathLike | bool = True,
+    statistics: bool = True,
 ) -> Descriptor:
-    """Plans a scan of a path or a LanceDataset, for run() to execute in this or other processes.
+    """Plans a scan of files or a LanceDataset, for run() to execute in this or other processes.
 
     The descriptor records the current version of the data, and lists the splits that remain after
     zonemaps and the limit are applied. The arguments are those of scan(), but the output has
@@ -93,6 +94,7 @@ def plan(
         offset=offset,
         float_order=float_order,
         widen_structs=widen_structs,
+        ignore_statistics=not statistics,
     )
     emit_warnings(handle.warning)
     return Descriptor(handle)

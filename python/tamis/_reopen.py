@@ -19,15 +19,13 @@ _MAX_OPEN = 4
 @dataclass(frozen=True)
 class _Open:
     source: _core.Source
-    common: dict[str, State]  # what decides the fragments and the schema
-    files: list[tuple[str, State]]  # those of IPC, by fragment id
+    common: dict[str, State]  # what decides which fragments there are
 
     def is_current(self, fragment_ids: tuple[int, ...]) -> bool:
         if self.source.is_stale(fragment_ids):
             return False
-        chosen = [self.files[i] for i in fragment_ids if 0 <= i < len(self.files)]
         try:
-            return all(state_of(path) == state for path, state in [*self.common.items(), *chosen])
+            return all(state_of(path) == state for path, state in self.common.items())
         except OSError:
             return False
 
@@ -35,13 +33,12 @@ class _Open:
 _open: dict[object, _Open] = {}  # the latest last
 
 
-def _below(path: str) -> Iterator[tuple[str, bool]]:
-    """Yields (path, is_folder) for a path and all below it, in the C library's order."""
-    is_folder = os.path.isdir(path)
-    yield path, is_folder
-    for name in sorted(os.listdir(path), key=os.fsencode) if is_folder else ():
-        if not name.startswith((".", "_")):
-            yield from _below(os.path.join(path, name))
+def _folders(path: str) -> Iterator[str]:
+    """Yields a folder and all below it that may hold data."""
+    yield path
+    for entry in os.scandir(path):
+        if entry.is_dir() and ("=" in entry.name or not entry.name.startswith((".", "_"))):
+            yield from _folders(entry.path)
 
 
 def _of_lance(folder: str, version: int, tag: bytes | None) -> list[str]:
@@ -58,28 +55,20 @@ def _of_lance(folder: str, version: int, tag: bytes | None) -> list[str]:
 
 
 def _watch(source: _core.Source, folder: str, tag: bytes | None) -> _Open:
-    if version := source.version():
-        common, files = _of_lance(folder, version, tag), []
-    else:
-        listed = list(_below(folder))
-        files = [path for path, is_folder in listed if not is_folder]
-        common = [path for path, is_folder in listed if is_folder] + files[:1]
-    return _Open(
-        source,
-        {path: state_of(path) for path in common},
-        [(path, state_of(path)) for path in files],
-    )
+    version = source.version()
+    common = _of_lance(folder, version, tag) if version else _folders(folder)
+    return _Open(source, {path: state_of(path) for path in common})
 
 
 def reopen(
-    place: tuple[bytes, bytes | None, int, bytes | None],
+    place: tuple[bytes | tuple[bytes, ...], bytes | None, int, bytes | None],
     options: object,
     fragment_ids: tuple[int, ...],
     open_anew: Callable[[], _core.Source],
 ) -> _core.Source:
     """Returns a cached source if it is still current for these fragments, or else open_anew()."""
     path, *_, tag = place
-    folder = local_path(os.fsdecode(path))
+    folder = local_path(os.fsdecode(path)) if isinstance(path, bytes) else None
     if folder is None or not os.path.isdir(folder):
         return open_anew()
     try:
@@ -94,7 +83,7 @@ def reopen(
         except (OSError, ValueError):
             return source
         # What has not been written since before the start is what the library saw.
-        states = [*known.common.values(), *(state for _, state in known.files)]
+        states = known.common.values()
         if known.common[folder] != before or not all(is_settled(s, start) for s in states):
             return source
     _open[key] = known

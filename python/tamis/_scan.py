@@ -1,17 +1,28 @@
 """tamis.scan() and the Scan that it returns."""
 
+import contextlib
 import errno
 import itertools
 import warnings
 from collections.abc import Callable, Iterable, Iterator
-from functools import partial
+from functools import cache, partial
 from typing import Any, Literal, NoReturn, TypeVar
 
 from tamis import _core
 from tamis._arguments import element_name, fragment_ids, names, positive_or_default
 from tamis._checkout import Checkout, PylanceRows
 from tamis._dataset import empty_source, prune_partitions, read_dataset, refuse_fragments
-from tamis._source import Identity, PathLike, SourceLike, Version, hash_identity, open_for_scans
+from tamis._native import open_natively, same_schema
+from tamis._source import (
+    Identity,
+    PathLike,
+    SourceLike,
+    Version,
+    has_several_files,
+    hash_identity,
+    open_for_scans,
+    open_path,
+)
 
 Result = TypeVar("Result")
 
@@ -37,20 +48,26 @@ class Scan:
         replan: Callable[[bool], _core.Plan] | None = None,
         version: int | None = None,
         fallback: Callable[[], "Scan"] | None = None,
+        schema: Callable[[], _core.Schema] | None = None,
     ) -> None:
         """Wraps a plan of the C extension.
 
         If `replan` is given, it makes a new plan for each run; its argument says whether the run
         only counts. If a run fails with ENOTSUP, `fallback` makes the scan that takes over.
+        `schema` gives the schema of the output if that is not the plan's.
         """
         self._plan = self._latest = plan
+        self._schema = schema or plan.schema
         self._replan = replan
         self._version = version
         self._fallback = fallback
 
+    def _plan_of_run(self, only_counts: bool) -> _core.Plan:
+        return self._replan(only_counts) if self._replan else self._plan
+
     def _run(self, start: Callable[[_core.Plan], Result], only_counts: bool = False) -> Result:
         fallback = self._fallback
-        self._latest = plan = self._replan(only_counts) if self._replan else self._plan
+        self._latest = plan = self._plan_of_run(only_counts)
         try:
             return start(plan)
         except _core.Error as error:
@@ -62,7 +79,7 @@ class Scan:
     @property
     def schema(self) -> _core.Schema:
         """The schema of the output."""
-        return self._plan.schema()
+        return self._schema()
 
     @property
     def version(self) -> int | None:
@@ -80,7 +97,7 @@ class Scan:
 
     def explain(self) -> str:
         """Returns a description of the plan, for people to read."""
-        return (self._replan(False) if self._replan else self._plan).explain()
+        return self._plan_of_run(False).explain()
 
     def __repr__(self) -> str:
         return f"<tamis.Scan, to read as with pyarrow.table(), of the columns\n{self.schema}>"
@@ -143,6 +160,38 @@ def _scan_dataset(
     return Scan(plan(empty), replan, version)
 
 
+def _scan_several_files(source: _core.Source, plan: Callable[..., _core.Plan]) -> Scan:
+    """Scans all their columns. Those take every file's schema to find, which a count does not."""
+    counting = plan(source, columns=(), vectors=None)
+    reading = cache(partial(plan, source))
+    return Scan(
+        counting,
+        lambda only_counts: counting if only_counts else reading(),
+        schema=lambda: reading().schema(),
+    )
+
+
+def _scan_parquet_dataset(
+    dataset: Any,
+    plan: "partial[_core.Plan]",
+    open_files: Callable[[list[str]], _core.Source],
+    through_pyarrow: Scan,
+) -> Scan:
+    """Scans a pyarrow dataset with Tamis's own reader in each run where that gives the same rows."""
+
+    def replan(only_counts: bool) -> _core.Plan:
+        if source := open_natively(dataset, open_files):
+            columns = plan.keywords["columns"]
+            wanted = dataset.schema.names if columns is None else columns
+            with contextlib.suppress(_core.Error):  # such as a name that is now ambiguous
+                planned = plan(source, columns=wanted, ignore_stored=True)
+                if same_schema(planned.schema(), through_pyarrow.schema):
+                    return planned
+        return through_pyarrow._plan_of_run(only_counts)
+
+    return Scan(through_pyarrow._plan, replan, fallback=lambda: through_pyarrow)
+
+
 def _scan_checkout(
     checkout: Checkout,
     plan: Callable[..., _core.Plan],
@@ -185,6 +234,7 @@ def scan(
     vectors: object = None,
     fragments: Iterable[int] | None = None,
     index: PathLike | bool = True,
+    statistics: bool = True,
     identity: Identity = None,
     validate: bool = False,
     max_buffer_size: int | None = None,
@@ -192,7 +242,7 @@ def scan(
 ) -> Scan:
     """Plans a scan of the rows that pass a filter. No rows are read until the result is.
 
-    - `source`: a path, a LanceDataset, Arrow data or a pyarrow dataset.
+    - `source`: a path, a pattern, a list of those, a LanceDataset, Arrow data or a pyarrow dataset.
     - `where`: a SQL predicate. A time without an offset is in UTC, whatever the column's zone.
     - `columns`: the columns to deliver. A name such as "m.b" keeps only field b of the struct m.
     - `limit`, `offset`: as in SQL, counted among the rows that pass.
@@ -208,6 +258,7 @@ def scan(
       decode_vectors() or convert_vectors() for those.
     - `fragments`: the ids of the fragments to scan; all by default.
     - `index`: the folder of stored zonemaps if they are not beside the data, or False to use none.
+    - `statistics`: False distrusts the statistics, page indexes and Bloom filters of files.
     - `identity`: your own name for the content of Arrow data or of a pyarrow dataset, such as a
       table's name and version. A zonemap built with the same identity is trusted wherever the rows
       are stored, so the identity must change whenever the rows may.
@@ -228,6 +279,7 @@ def scan(
         threads=positive_or_default("threads", threads),
         float_order=float_order,
         widen_structs=widen_structs,
+        ignore_statistics=not statistics,
     )
     opened = open_for_scans(
         source, version, index, validate, max_buffer_size, identity, fragments, memory_map
@@ -238,12 +290,21 @@ def scan(
         emit_warnings(result._plan.warning)
         return result
     if isinstance(opened, _core.Source):
-        planned = plan(opened)
-        emit_warnings(planned.warning)
-        return Scan(planned, version=opened.version() or None)
+        if columns is None and has_several_files(source, opened):
+            result = _scan_several_files(opened, plan)
+        else:
+            result = Scan(plan(opened), version=opened.version() or None)
+        emit_warnings(result._plan.warning)
+        return result
     refuse_fragments(fragments)
     # A zonemap identifies batches by their number, which would shift if files were left out.
     if where is not None and zonemap is None:
         plan(empty_source(opened))  # a wrong filter fails here, in the usual words
         opened = prune_partitions(opened, where, float_order)
-    return _scan_dataset(opened, plan, partial(read, identity=hash_identity(source, identity)))
+    result = _scan_dataset(opened, plan, partial(read, identity=hash_identity(source, identity)))
+    if zonemap is not None:
+        return result
+    open_files = partial(
+        open_path, index=None, max_buffer_size=max_buffer_size, memory_map=memory_map
+    )
+    return _scan_parquet_dataset(opened, plan, open_files, result)

@@ -43,16 +43,10 @@ class _ReadOptions(NamedTuple):
 
 PathLike: TypeAlias = str | bytes | os.PathLike[str]
 Data: TypeAlias = ArrowArray | ArrowStream
-Stored: TypeAlias = PathLike | LanceDataset
+Stored: TypeAlias = PathLike | Sequence[PathLike] | LanceDataset
 SourceLike: TypeAlias = Stored | Data | Sequence[Data] | Dataset
 Version: TypeAlias = int | str | None
 Identity: TypeAlias = str | bytes | None
-
-# Python has better advice than the library for partitioned folders.
-_PYARROW_ADVICE = (
-    'pass pyarrow.dataset.dataset(path, partitioning="hive") in its place, '
-    "with format= for files other than Parquet"
-)
 
 
 def _is_instance(source: object, module_name: str, class_name: str) -> bool:
@@ -86,9 +80,9 @@ def _is_in_memory(source: object) -> bool:
 
 def _of_batches(items: Sequence[object], validate: bool, identity: bytes | None) -> _core.Source:
     if not items:
-        raise invalid("an empty list of batches has no schema")
+        raise invalid("an empty list of batches or paths has no schema")
     if any(map(is_path, items)):
-        raise TypeError("a list of paths is no source: pass their folder, or a pyarrow dataset")
+        raise TypeError("a list holds either paths or Arrow data, not both")
     parts = [import_arrays(item) for item in items]
     batches = tuple(batch for _, batches in parts for batch in batches)
     return _core.source_of_batches(parts[0][0], batches, validate, identity)
@@ -105,8 +99,18 @@ def is_path(source: object) -> TypeGuard[PathLike]:
     return isinstance(source, str | bytes | os.PathLike)
 
 
+def _is_path_list(source: object) -> TypeGuard[Sequence[PathLike]]:
+    return isinstance(source, list | tuple) and bool(source) and all(map(is_path, source))
+
+
 def is_stored(source: object) -> TypeGuard[Stored]:
-    return is_path(source) or _is_lance(source)
+    return is_path(source) or _is_path_list(source) or _is_lance(source)
+
+
+def has_several_files(source: object, opened: _core.Source) -> bool:
+    """Tests for a folder, a pattern or a list of paths."""
+    is_one_file = is_path(source) and os.path.isfile(source)
+    return is_stored(source) and not is_one_file and not opened.version()
 
 
 def _number_and_tag(version: Version) -> tuple[int, bytes | None]:
@@ -150,7 +154,7 @@ def _at_version(dataset: Any, version: Version) -> Any:
 
 def open_arguments(
     path: Any, index: PathLike | None, version: Version
-) -> tuple[bytes, bytes | None, int, bytes | None]:
+) -> tuple[bytes | tuple[bytes, ...], bytes | None, int, bytes | None]:
     """Returns the path, zonemap folder, version number and tag that the C extension opens.
 
     A LanceDataset gives its local folder, and by default its own version.
@@ -165,7 +169,8 @@ def open_arguments(
         if (location := find_location(dataset)) is None:
             raise not_local(dataset)
         path, version = location.folder, dataset.version
-    return _encode(path), None if index is None else _encode(index), *_number_and_tag(version)
+    paths = tuple(map(_encode, path)) if _is_path_list(path) else _encode(path)
+    return paths, None if index is None else _encode(index), *_number_and_tag(version)
 
 
 def open_path(
@@ -177,17 +182,6 @@ def open_path(
 ) -> _core.Source:
     buffer_limit = positive_or_default("max_buffer_size", max_buffer_size)
     return _core.open_source(*open_arguments(path, index, version), buffer_limit, memory_map)
-
-
-def _open_files(
-    path: PathLike, index: PathLike | None, version: Version, reading: _ReadOptions
-) -> _core.Source:
-    try:
-        return open_path(path, index, version, *reading)
-    except _core.Error as error:
-        if error.reason == "PARTITIONED_FOLDER":
-            error.args = (f"{error._without_advice}: {_PYARROW_ADVICE}",)
-        raise
 
 
 def _open_lance(
@@ -244,9 +238,9 @@ def open_for_scans(
     folder, reading = index if is_path(index) else None, _ReadOptions(max_buffer_size, memory_map)
     if _is_lance(source):
         return _open_lance(source, folder, version, reading, fragments)
-    if not is_path(source):
+    if not is_stored(source):
         return _open_arrow(source, validate, hashed)
-    open_anew = partial(_open_files, source, folder, version, reading)
+    open_anew = partial(open_path, source, folder, version, *reading)
     if fragments is None:
         return open_anew()
     return reopen(open_arguments(source, folder, version), reading, fragments, open_anew)

@@ -6,7 +6,7 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
-#include "formats/folder.h"
+#include "formats/format.h"
 #include "formats/io/local.h"
 #include "formats/io/path.h"
 #include "tests/formats/samples.h"
@@ -170,11 +170,13 @@ Test(files, slices_at_every_level_are_written_as_their_rows)
 
 static uint64_t identity_of_only_file(void)
 {
-    struct tam_data_files files;
+    tamis_source *source = open_path(folder);
+    tamis_fragment_info info;
     uint64_t identity[2];
 
-    OK(tam_data_files_find(tam_local_storage(false), &arena, folder, &files, &error));
-    OK(tam_data_file_identity(files.files, identity, &error));
+    OK(tam_source_describe(source, 0, &info, &error));
+    OK(tam_data_file_identity(info.context, identity, &error));
+    tamis_source_free(source);
     return identity[0] ^ identity[1];
 }
 

@@ -16,6 +16,7 @@ LAYERS = [
     *("zonemap/", "scan/", "functions/", "formats/io/"),
     "formats/",  # the loose files that several formats share
     *("formats/json/", "formats/ipc/", "formats/text/", "formats/lance/", "formats/parquet/"),
+    "formats/folder/",
     "formats/store/",
     "formats/open.",  # knows every format, and the store
     "formats/descriptor/",

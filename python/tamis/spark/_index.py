@@ -35,7 +35,7 @@ def _cannot_index(fragments: list[int], reason: object) -> str:
 class _Build:
     """The settings sent to every task. A task changes nothing visible, so Spark may retry it."""
 
-    path: str
+    path: str | tuple[str, ...]
     index: str | None
     version: Version
     columns: tuple[str, ...]
@@ -172,7 +172,7 @@ def create_index(
     source = open_path(path, index, version)
     folder, index_folder, _, tag = open_arguments(path, index, version)
     build = _Build(
-        _absolute(folder),
+        _absolute(folder) if isinstance(folder, bytes) else tuple(map(_absolute, folder)),
         None if index_folder is None else _absolute(index_folder),
         # A tag may point into a branch, where numbers mean other versions.
         version if tag else source.version() or None,

@@ -1,8 +1,8 @@
-/* Lists the data files of a source, which is one file or a folder of them. */
-#ifndef TAMIS_FORMATS_FOLDER_H
-#define TAMIS_FORMATS_FOLDER_H
+/* The data files of a source, each as it was when the source first saw it. */
+#ifndef TAMIS_FORMATS_LISTING_H
+#define TAMIS_FORMATS_LISTING_H
 
-#include <tamis/source.h>
+#include <tamis/formats.h>
 
 #include "formats/io/storage.h"
 
@@ -15,9 +15,19 @@ struct tam_data_file {
     uint64_t salt; /* sets apart inputs that `info` does not, such as pipes */
     int64_t id;    /* as a fragment: its position in the listing of the whole folder */
     atomic_uint_least64_t content_hash; /* on tmpfs, once its identity was needed */
+    /* The schema of the source would be another without this file. */
+    atomic_bool gives_schema;
+    /* Only in a passing copy of this struct: the file, which its maker has open already. */
+    struct tam_file *opened;
 };
 
-struct tam_data_files {
+/* The files, with what their readers share. */
+struct tam_listing {
+    struct tam_ref ref;
+    struct tam_arena arena;
+    const struct tam_storage *storage;
+    tamis_open_options options; /* without its pointers */
+    struct tam_pool *pool;
     struct tam_data_file *files;
     size_t count;
 };
@@ -27,6 +37,7 @@ struct tam_pinned_file {
     int64_t id;
     const char *name;
     uint64_t identity[2];
+    bool gives_schema;
 };
 
 struct tam_pinned_files {
@@ -34,25 +45,35 @@ struct tam_pinned_files {
     size_t count;
 };
 
+/* Makes an empty listing, which the caller releases. */
+TAM_MUST_USE int tam_listing_new(const struct tam_storage *storage,
+                                 const tamis_open_options *options, struct tam_listing **out,
+                                 tamis_error *error);
+
+/* Accepts NULL. */
+static inline void tam_listing_release(struct tam_listing *listing)
+{
+    if (listing)
+        tam_release(&listing->ref);
+}
+
+/* Appends the file `name` of a folder, with the next id. `anchored` is that folder as
+ * tam_path_anchor() gives it. */
+TAM_MUST_USE int tam_listing_add(struct tam_listing *listing, const char *folder,
+                                 const char *anchored, const char *name, struct tam_file_info info,
+                                 tamis_error *error);
+
 /* Lists just the pinned files of a folder. ESTALE if one has changed. */
-TAM_MUST_USE int tam_data_files_recall(const struct tam_storage *storage, struct tam_arena *arena,
-                                       const char *path, struct tam_pinned_files pinned,
-                                       struct tam_data_files *out, tamis_error *error);
+TAM_MUST_USE int tam_listing_recall(struct tam_listing *listing, const char *folder,
+                                    struct tam_pinned_files pinned, tamis_error *error);
+
+/* Lists one file that is a source by itself. `opened` is that file, or NULL for a pipe. */
+TAM_MUST_USE int tam_listing_of_one(struct tam_listing *listing, const char *path,
+                                    const struct tam_file *opened, tamis_error *error);
 
 /* ESTALE unless it is the file that was pinned. */
 TAM_MUST_USE int tam_data_file_check_pin(const struct tam_data_file *file,
                                          const struct tam_pinned_file *pin, tamis_error *error);
-
-/* Lists a folder depth first, in name order. It passes over names that start with `.` or `_`, and
- * over JSON and checksums. Fails if no file is left, or if it meets a table (see tables.h). */
-TAM_MUST_USE int tam_data_files_find(const struct tam_storage *storage, struct tam_arena *arena,
-                                     const char *path, struct tam_data_files *out,
-                                     tamis_error *error);
-
-/* Lists one file that is a source by itself. `opened` is that file, or NULL for a pipe. */
-TAM_MUST_USE int tam_data_files_of_one(const struct tam_storage *storage, struct tam_arena *arena,
-                                       const char *path, const struct tam_file *opened,
-                                       struct tam_data_files *out, tamis_error *error);
 
 /* Opens a file again. ESTALE unless it is as it was listed. */
 TAM_MUST_USE int tam_data_file_open(const struct tam_data_file *file, struct tam_file **out,

@@ -1,4 +1,6 @@
-#include "formats/tables.h"
+#include "formats/folder/tables.h"
+
+#include <stdlib.h>
 
 #include "formats/io/path.h"
 
@@ -18,24 +20,34 @@ static int find_folder(const struct tam_storage *storage, struct tam_arena *aren
     return status == ENOMEM ? tam_out_of_memory(error) : 0;
 }
 
-/* Sets *out to the kind of table, or to NULL. */
+/* The subfolders by which tables are known. Some keep their data files only below `data`. */
+static const struct {
+    const char *subfolder, *table;
+    bool only_in_data;
+} marks[] = {
+    {"_delta_log", "a Delta", false},
+    {".hoodie", "a Hudi", false},
+    {"_versions", "a Lance", true},
+    {"metadata", "an Iceberg", true},
+};
+
+/* Sets *out to the kind of table if the folder has its mark. Any folder may be called `metadata`.
+ */
 static int recognize(const struct tam_storage *storage, struct tam_arena *arena, const char *folder,
-                     bool may_be_iceberg, const char **out, tamis_error *error)
+                     size_t mark, const char **out, tamis_error *error)
 {
-    const char *delta, *hudi, *metadata = NULL;
+    const char *below;
     size_t n_names = 0;
     char **names;
 
-    TAM_TRY(find_folder(storage, arena, folder, "_delta_log", &delta, error));
-    TAM_TRY(find_folder(storage, arena, folder, ".hoodie", &hudi, error));
-    if (may_be_iceberg)
-        TAM_TRY(find_folder(storage, arena, folder, "metadata", &metadata, error));
-    if (metadata)
-        TAM_TRY(tam_storage_list(storage, arena, metadata, &names, &n_names, error));
-    *out = delta ? "a Delta" : hudi ? "a Hudi" : NULL;
+    TAM_TRY(find_folder(storage, arena, folder, marks[mark].subfolder, &below, error));
+    if (below && strcmp(marks[mark].subfolder, "metadata") != 0)
+        *out = marks[mark].table;
+    else if (below)
+        TAM_TRY(tam_storage_list(storage, arena, below, &names, &n_names, error));
     for (size_t i = 0; i < n_names; i++)
         if (strstr(names[i], ".metadata.json"))
-            *out = "an Iceberg";
+            *out = marks[mark].table;
     return 0;
 }
 
@@ -49,11 +61,13 @@ static int refuse(const char *folder, const char *relation, const char *table, t
 }
 
 int tam_refuse_table(const struct tam_storage *storage, struct tam_arena *arena, const char *folder,
-                     tamis_error *error)
+                     char **names, size_t n_names, tamis_error *error)
 {
-    const char *table;
+    const char *table = NULL;
 
-    TAM_TRY(recognize(storage, arena, folder, true, &table, error));
+    for (size_t i = 0; n_names && i < TAM_COUNT(marks); i++)
+        if (bsearch(&marks[i].subfolder, names, n_names, sizeof *names, tam_compare_names))
+            TAM_TRY(recognize(storage, arena, folder, i, &table, error));
     return table ? refuse(folder, "", table, error) : 0;
 }
 
@@ -70,7 +84,9 @@ int tam_refuse_part_of_table(const struct tam_storage *storage, struct tam_arena
         *strrchr(above, '/') = '\0';
     for (char *slash; !table && (slash = strrchr(above, '/')) && slash > above;) {
         *slash = '\0';
-        TAM_TRY(recognize(storage, arena, above, !strcmp(slash + 1, "data"), &table, error));
+        for (size_t i = 0; i < TAM_COUNT(marks); i++)
+            if (!marks[i].only_in_data || !strcmp(slash + 1, "data"))
+                TAM_TRY(recognize(storage, arena, above, i, &table, error));
     }
     return table ? refuse(folder, "part of ", table, error) : 0;
 }

@@ -1,0 +1,44 @@
+/* Converts the arrays of one file to the schema that several files share. No value changes. */
+#ifndef TAMIS_FORMATS_FOLDER_ADAPT_H
+#define TAMIS_FORMATS_FOLDER_ADAPT_H
+
+#include "arrow/match.h"
+#include "arrow/select.h"
+
+/* The conversions that there are, beside that of a dictionary's codes and values. */
+
+static inline bool tam_is_same_type(const struct tam_field *a, const struct tam_field *b)
+{
+    return !tam_match_types(a, b, NULL);
+}
+
+/* Between numbers, or times, of one kind. A value that does not fit is an error. */
+bool tam_can_cast(const struct tam_field *from, const struct tam_field *to);
+
+/* Between the layouts of strings, or those of binary values. */
+bool tam_can_copy_strings(const struct tam_field *from, const struct tam_field *to);
+
+/* Between structs, maps, or lists that differ at most in the width of their offsets. */
+bool tam_can_adapt_children(const struct tam_field *from, const struct tam_field *to);
+
+/* From nothing, to nulls. */
+bool tam_can_be_absent(const struct tam_field *field);
+
+/* Flags in `stored` the fields of `from` that give those of `to` which are flagged in `wanted`.
+ * Both lists start at their field. `stored` starts as zeros. */
+TAM_MUST_USE int tam_adapt_wanted(const struct tam_field *from, const struct tam_field *to,
+                                  const uint8_t *wanted, uint8_t *stored, tamis_error *error);
+
+/* Converts the wanted fields of an array, which selector->owner keeps alive. EINVAL if there is no
+ * such conversion, or if a value does not fit. The caller releases *out, also after a failure. Only
+ * the whole of it may be kept: its children cannot be moved out. */
+TAM_MUST_USE int tam_adapt(const struct tam_selector *selector, const struct tam_field *from,
+                           const struct tam_field *to, const uint8_t *wanted,
+                           const struct ArrowArray *array, struct ArrowArray *out);
+
+/* Makes an array of n copies of a value of fixed width, or of a string. If its `data` is NULL they
+ * are nulls, of any type that can be absent. The caller releases *out, also after a failure. */
+TAM_MUST_USE int tam_repeat(const struct tam_selector *selector, const struct tam_field *type,
+                            struct tam_bytes value, size_t n, struct ArrowArray *out);
+
+#endif

@@ -1,0 +1,91 @@
+#include "formats/folder/members.h"
+
+#include <stdlib.h>
+
+/* Members are kept so that their metadata is parsed once, until they take this much memory. */
+#define MOST_KEPT_BYTES ((size_t)64 << 20)
+
+static void destroy(struct tam_ref *ref)
+{
+    struct tam_members *members = (struct tam_members *)ref;
+
+    for (size_t i = 0; members->kept && i < members->listing->count; i++)
+        tamis_source_free(members->kept[i]);
+    tam_listing_release(members->listing);
+    tam_arena_free(&members->arena);
+    free(members);
+}
+
+static int init(struct tam_members *m, struct tam_file *first, tamis_error *error)
+{
+    tamis_source *member;
+
+    m->kept = tam_arena_alloc(&m->arena, m->listing->count, sizeof *m->kept);
+    m->partitions = tam_arena_alloc(&m->arena, m->listing->count, sizeof *m->partitions);
+    if (!m->kept || !m->partitions)
+        return tam_out_of_memory(error);
+    TAM_TRY(tam_kernels_init(&m->kernels, TAMIS_ISA_BEST, error));
+    TAM_TRY(tam_partitions_parse(&m->arena, m->listing, m->partitions, &m->keys, error));
+    TAM_TRY(m->format->open_file(m->listing, m->listing->files, first, &member, error));
+    m->kept[0] = member;
+    return 0;
+}
+
+int tam_members_new(const struct tam_format *format, struct tam_listing *listing,
+                    struct tam_file *first, struct tam_members **out, tamis_error *error)
+{
+    struct tam_members *members = calloc(1, sizeof *members);
+
+    if (!members)
+        return tam_out_of_memory(error);
+    tam_ref_init(&members->ref, destroy);
+    tam_retain(&listing->ref);
+    members->listing = listing;
+    members->format = format;
+
+    const int status = init(members, first, error);
+
+    if (status)
+        tam_release(&members->ref);
+    else
+        *out = members;
+    return status;
+}
+
+/* Several threads may have opened the file at once. The first to get here is the one kept. */
+static void keep(struct tam_members *members, size_t position, tamis_source *member)
+{
+    const size_t bytes =
+        TAM_MIN(member->state_bytes, MOST_KEPT_BYTES) + member->arena.total + sizeof *member;
+
+    if (members->kept_bytes + bytes > MOST_KEPT_BYTES)
+        return;
+    tam_retain(&member->ref);
+    if (atomic_compare_exchange_strong(&members->kept[position], &(tamis_source *){NULL}, member))
+        members->kept_bytes += bytes;
+    else
+        tamis_source_free(member);
+}
+
+int tam_member_open(struct tam_members *members, size_t position, tamis_source **out,
+                    struct tam_file **opened, tamis_error *error)
+{
+    const struct tam_data_file *listed = &members->listing->files[position];
+    struct tam_file *file;
+
+    if ((*out = members->kept[position])) {
+        tam_retain(&(*out)->ref);
+        return 0;
+    }
+    TAM_TRY(tam_data_file_open(listed, &file, error));
+
+    const int status = members->format->open_file(members->listing, listed, file, out, error);
+
+    if (!status)
+        keep(members, position, *out);
+    if (opened)
+        *opened = file;
+    else
+        tam_file_close(file);
+    return status;
+}

@@ -1,0 +1,13 @@
+/* Makes one source of several files, with the columns of them all and of their partitions. */
+#ifndef TAMIS_FORMATS_FOLDER_SOURCE_H
+#define TAMIS_FORMATS_FOLDER_SOURCE_H
+
+#include "formats/format.h"
+
+/* `first` is the first file of the listing, open. Without `is_lazy`, it reads every file's schema
+ * at once, and the source has no `unify`. */
+TAM_MUST_USE int tam_folder_open(const struct tam_format *format, struct tam_listing *listing,
+                                 struct tam_file *first, bool is_lazy, tamis_source **out,
+                                 tamis_error *error);
+
+#endif
