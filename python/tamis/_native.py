@@ -33,7 +33,7 @@ def _is_plain(file: Any) -> bool:
         ds.ParquetFileFormat()
     ):
         return False
-    if file.buffer is not None or file.filesystem.type_name != "local":
+    if getattr(file.filesystem, "type_name", None) != "local":
         return False
     # Asking for the row groups would read the footer. A pickle names them only if it has been read.
     *_, row_groups = file.__reduce__()[1]

@@ -88,28 +88,27 @@ def test_a_folder_is_read_in_name_order(tamis, save, tmp_path):
     assert tamis.stats(tmp_path / "data")["fragments_total"] == 4
 
 
-@pytest.mark.parametrize(
-    ("other", "difference"),
-    [
-        (TABLE.select(["n"]), 'column "s" is missing'),
-        (TABLE.append_column("x", TABLE["n"]), 'column "x" is extra'),
-        (TABLE.select(["s", "n"]), 'column 1 is "s", not "n"'),
-        (TABLE.set_column(0, "n", TABLE["n"].cast("int32")), 'column "n" is int32, not int64'),
-    ],
-)
-def test_a_folder_whose_schemas_differ(tamis, save, tmp_path, other, difference):
+def test_a_folder_whose_types_conflict(tamis, save, tmp_path):
     save(TABLE, "data/a.arrow")
-    path = save(other, "data/b.arrow")
-    for options in ([], ["--count"]):
-        message = tamis.error("scan", tmp_path / "data", *options)
-        assert message.startswith(f"{path}: the schema differs from that of a.arrow: {difference}")
+    path = save(TABLE.set_column(0, "n", TABLE["s"]), "data/b.arrow")
+    message = tamis.error("scan", tmp_path / "data")
+    assert message.startswith(
+        f'{path}: the schema differs from that of a.arrow: column "n" is string, not int64'
+    )
+    assert tamis.count(tmp_path / "data") == 2 * len(TABLE)
+
+
+def test_patterns_and_lists_of_paths(tamis, save, tmp_path):
+    a, b = save(numbers(1), "k=1/a.arrow"), save(numbers(2), "k=2/b.arrow")
+    both = numbers(1, 2).append_column("k", pa.array([1, 2], pa.int32()))
+    assert tamis.table(tmp_path / "*/*.arrow") == tamis.table(a, b) == both
+    assert tamis.table(b, a, "--where", "k > 0") == both.take([1, 0])
 
 
 def test_folders_that_are_no_table(tamis, save, tmp_path):
     (tmp_path / "_SUCCESS").touch()
     assert "the folder is empty" in tamis.error("scan", tmp_path)
     save(TABLE, "hive/year=2024/0.arrow")
-    assert "year=2024: the name of this partition" in tamis.error("scan", tmp_path / "hive")
     assert tamis.table(tmp_path / "hive/year=2024") == TABLE
     save(TABLE, "loop/0.arrow")
     (tmp_path / "loop/again").symlink_to(".")

@@ -79,7 +79,7 @@ def test_at_version(tamis, path, save):
         assert "not a Lance dataset" in message
     lone = first_data_file(path)
     assert "not a Lance dataset" in tamis.error("scan", lone, "--at-version", 1)
-    assert "that of its dataset" in tamis.error("scan", lone.parent)
+    assert "part of a Lance table" in tamis.error("scan", lone.parent)
     with lone.open("rb") as opened:
         assert "give its own path" in tamis.error("scan", "-", stdin=opened)
     expected = lance.file.LanceFileReader(str(lone)).read_all().to_table()

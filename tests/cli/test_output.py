@@ -161,17 +161,22 @@ def test_an_input_that_breaks_off_leaves_no_partial_file(tamis, save, old_output
     assert message.startswith("standard input: ")
 
 
-@pytest.mark.parametrize("name", FORMATS)
-def test_a_folder_whose_last_file_differs_leaves_no_partial_file(tamis, save, old_output, name):
+def parts_that_break_off(save):
     save(LARGE, "parts/a.arrow")
-    odd = save(SMALL, "parts/b.arrow")
+    last = save(LARGE, "parts/b.arrow", stream=True)
+    last.write_bytes(last.read_bytes()[:-1000])
+    return last
+
+
+@pytest.mark.parametrize("name", FORMATS)
+def test_a_folder_whose_last_file_breaks_off_leaves_no_partial_file(tamis, save, old_output, name):
+    odd = parts_that_break_off(save)
     message = tamis.error("scan", odd.parent, "--format", name, "--output", old_output)
-    assert message.startswith(f"{odd}: the schema differs")
+    assert message.startswith(f"{odd}: ")
 
 
 def test_a_stream_of_such_a_folder_cannot_pass_for_whole(tamis, save):
-    save(LARGE, "parts/a.arrow")
-    odd = save(SMALL, "parts/b.arrow")
+    odd = parts_that_break_off(save)
     stream = tamis.run("scan", odd.parent, "--format", "arrow", status=1).stdout
     with pytest.raises((pa.ArrowInvalid, OSError)):
         pa.ipc.open_stream(stream).read_all()

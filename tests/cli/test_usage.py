@@ -49,7 +49,9 @@ def test_version(tamis):
     [
         ("sacn x", "unknown command 'sacn'"),
         ("scan", "SOURCE is missing"),
-        ("scan x y", "unexpected argument 'y'"),
+        ("scan x --where a = 1", "unexpected argument '='"),
+        ("scan - y", "unexpected argument 'y'"),
+        ("run x y", "unexpected argument 'y'"),
         ("cpu x", "unexpected argument 'x'"),
         ("scan x --wher a", "unknown option '--wher'"),
         ("schema x --limit 1", "unknown option '--limit'"),

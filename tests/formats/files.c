@@ -205,7 +205,8 @@ Test(files, a_file_rewritten_under_its_source_is_refused)
 
     tamis_source_free(open_path(second));
     overwrite(second, "4");
-    rows_of(both, ESTALE);
+    cr_assert_eq(tamis_scan_new(both, NULL, &(tamis_scan *){NULL}, &error), ESTALE);
+    tamis_source_free(both);
     overwrite(path, "5 6");
     cr_assert_str_eq(rows_of(alone, ESTALE), "");
 }

@@ -54,6 +54,17 @@ int write_rows(tamis_scan *scan, struct desk *d)
     return write_stream(d);
 }
 
+static int scan_column(const struct order *order, struct desk *d)
+{
+    const tamis_scan_options options = {sizeof options, .where = order->where,
+                                        .columns = &order->column, .n_columns = 1,
+                                        .threads = order->threads};
+
+    TAM_TRY(open_file(order, d));
+    TAM_TRY(tamis_scan_new(d->source, &options, &d->scan, &d->error));
+    return write_rows(d->scan, d);
+}
+
 static int scan_source(const struct order *order, struct desk *d, const tamis_zonemap *zonemap)
 {
     TAM_TRY(plan_scan(order, d->source, zonemap, &d->scan, &d->error));
@@ -448,6 +459,7 @@ const struct job *find_job(const char *name)
 {
     static const struct job jobs[] = {
         {"scan", .run = scan_file},
+        {"scan-column", .run = scan_column},
         {"scan-memory", .run = scan_memory},
         {"scan-stream", .run = scan_stream},
         {"scan-pipe", .run = scan_pipe},

@@ -6,6 +6,7 @@ import json
 import lance
 import pyarrow as pa
 import pyarrow.compute as pc
+import pyarrow.parquet as pq
 import pytest
 from lance.indices import IndexConfig
 from marked import marked_table
@@ -68,6 +69,27 @@ def test_a_scan_on_threads(starve, tmp_path, job, format):
     table = pa.table({"id": range(50_000)})
     done = starve(job, save(table, tmp_path, format, 1), "id IN (7, 49000)", threads=3)
     assert rows_of(done) == [{"id": 7}, {"id": 49000}]
+
+
+@pytest.mark.parametrize("job", ["scan", "scan-column", "descriptor"])
+def test_files_that_differ(starve, tmp_path, job):
+    first = {
+        "id": pa.array([1], pa.int8()),
+        "m": [{"s": "a"}],
+        "d": pa.array(["x"]).dictionary_encode(),
+    }
+    second = {"m": pa.array([{"s": "b", "l": [1]}] * 2), "id": [2, 3], "d": ["y", None]}
+    for key, columns in ("a", first), ("b", second):
+        (tmp_path / f"data/k={key}").mkdir(parents=True)
+        pq.write_table(pa.table(columns), tmp_path / f"data/k={key}/0.parquet", row_group_size=1)
+    expected = [
+        {"id": 1, "m": {"s": "a", "l": None}, "d": "x", "k": "a"},
+        {"id": 2, "m": {"s": "b", "l": [1]}, "d": "y", "k": "b"},
+    ]
+    done = starve(job, tmp_path / "data/*/*.parquet", "id < 3 AND k <> 'c'", "m")
+    assert rows_of(done) == (
+        [{"m": row["m"]} for row in expected] if job == "scan-column" else expected
+    )
 
 
 def test_a_filter(starve, tmp_path):

@@ -228,9 +228,3 @@ def test_what_a_dataset_cannot_do_is_explained(folder):
     for call in [tamis.scan, tamis.build_zonemap]:
         with pytest.raises(tamis.Error, match="fragments of a pyarrow dataset cannot be chosen"):
             call(dataset, columns="id", fragments=[0])
-
-
-@pytest.mark.parametrize("call", [tamis.scan, tamis.build_zonemap, tamis.load])
-def test_a_partitioned_folder_is_pointed_to_pyarrow(folder, call):
-    with pytest.raises(tamis.Error, match=r'dataset\(path, partitioning="hive"\) in its place'):
-        call(folder, columns="id")

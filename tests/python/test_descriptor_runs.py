@@ -224,12 +224,12 @@ def test_damage_in_a_column_that_is_read_ahead_is_no_fallback(path):
 
 def test_each_file_of_a_folder_is_examined_before_the_first_row(path):
     write_folder(path, numbers(0, 30))
+    first = tamis.plan(path, fragments=[0])
     write_file(path / "0020.arrow", pa.table({"id": ["a"]}))
     with pytest.raises(tamis.Error, match=r"0020\.arrow: the schema differs"):
         tamis.plan(path)
 
     # Another planner may not have looked.
-    first = tamis.plan(path, fragments=[0])
     (last,) = json.loads(tamis.plan(path / "0020.arrow").to_json())["files"]
     files = [*json.loads(first.to_json())["files"], last | {"fragmentId": 2}]
     with pytest.raises(tamis.Error, match=r"0020\.arrow: the schema differs"):

@@ -129,7 +129,6 @@ def test_what_is_refused(path):
     write(path, rows())
     for version in 1, "tag":
         refusal(errno.EINVAL, "it has no versions", lambda v=version: tamis.scan(path, version=v))
-    refusal(errno.EINVAL, "several versions of the same rows", lambda: tamis.scan(path.parent))
 
     intact = path.read_bytes()
     path.write_bytes(intact[:-8] + b"\2\0\x09\0LANC")

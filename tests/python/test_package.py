@@ -140,8 +140,8 @@ def test_a_list_of_tables_is_a_source():
     scan = tamis.scan([pa.Table.from_batches([BATCH, BATCH]), BATCH], "n > 1")
     assert read(scan)["n"].to_pylist() == KEPT["n"] * 3
     assert scan.stats["fragments_total"] == 3
-    with pytest.raises(TypeError, match="pass their folder"):
-        tamis.scan(["a.arrow", "b.arrow"])
+    with pytest.raises(TypeError, match="not both"):
+        tamis.scan(["a.arrow", BATCH])
 
 
 def test_a_filter_projects():

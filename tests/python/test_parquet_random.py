@@ -147,4 +147,5 @@ def test_random_filters_agree_with_the_whole_table(tmp_path, monkeypatch, seed, 
         options = {"batch_size": draw.choice([None, 9001]), "threads": draw.choice([1, 3])}
         expected = table.select(names).filter(passes)
         assert plain(read(tamis.scan(path, where, names, **options))) == plain(expected), where
-        assert tamis.scan(path, where).count() == len(expected), where
+        for statistics in True, False:
+            assert tamis.scan(path, where, statistics=statistics).count() == len(expected), where

@@ -13,10 +13,6 @@ import pytest
 import tamis
 
 TABLE = pa.table({"n": range(2000), "s": [f"text {i}" for i in range(2000)]})
-ADVICE = (
-    ': pass pyarrow.dataset.dataset(path, partitioning="hive") in its place, '
-    "with format= for files other than Parquet"
-)
 
 
 def failure(call, *arguments, **options):
@@ -85,7 +81,6 @@ def test_a_file_of_another_format(tmp_path, content):
     (tmp_path / "file").write_bytes(content)
     error = failure(read, tmp_path / "file")
     assert kind_of(error) == (tamis.Error, errno.EINVAL, "WRONG_FORMAT")
-    assert ADVICE not in str(error)
 
 
 def test_parquet_among_ipc_files_is_named(tmp_path):
@@ -96,14 +91,6 @@ def test_parquet_among_ipc_files_is_named(tmp_path):
     assert str(error).startswith(
         f"{file}: this is a Parquet file, not Arrow IPC: give its own path"
     )
-
-
-def test_partitions_get_pythons_advice(tmp_path):
-    partition = write_ipc(tmp_path / "hive" / "année=2024" / "0.arrow").parent
-    error = failure(read, partition.parent)
-    assert error.reason == "PARTITIONED_FOLDER"
-    lost = "the name of this partition holds a column, which would be lost"
-    assert str(error) == f"{partition}: {lost}{ADVICE}"
 
 
 @pytest.mark.parametrize(

@@ -162,6 +162,9 @@ def test_a_file_with_only_a_footer(tmp_path):
         None,
     ]
     assert np.asarray(tamis.decode_vectors(stored, column="f")).tolist() == [[-4, -3]] * 2
+    for source in tmp_path / "hudi", tmp_path / "hu*":
+        native = read(tamis.scan(source, columns=["q", "f"], vectors="float32"))
+        assert native.to_pydict() == {"q": [values.tolist(), None], "f": [[-4, -3]] * 2}
 
     doubles = read(tamis.scan(stored, vectors="float64"))
     assert doubles.to_pydict() == {

@@ -165,6 +165,19 @@ def test_all_rows_on_two_executors(spark, ours, theirs):
     assert len(executors) == 2 + 1  # with the driver
 
 
+def test_a_partitioned_parquet_folder_has_a_task_for_each_row_group(spark, tmp_path):
+    for year, names in (2023, ["id"]), (2024, ["n", "id"]):
+        (tmp_path / f"year={year}").mkdir()
+        table = pa.table({name: range(300) for name in names})
+        pq.write_table(table, tmp_path / f"year={year}/0.parquet", row_group_size=100)
+    ours = load(spark, tmp_path)
+    theirs = spark.read.option("mergeSchema", True).parquet(str(tmp_path))
+    assert_same(ours, theirs)
+    where = "year = 2024 AND id >= 150"
+    assert_same(ours.where(where), theirs.where(where))
+    assert ours.where(where).rdd.getNumPartitions() == 2
+
+
 def test_filters(spark, theirs, tmp_path):
     ours = load(spark, write_lance(tmp_path, fragments=1))
     pushed, left = passing(ours, PUSHED), passing(ours, LEFT_TO_SPARK)
