@@ -15,8 +15,22 @@ struct known_format {
 };
 
 static const struct known_format by_magic[] = {
-    {PARQUET_MAGIC, "a Parquet file",
-     "give its own path, that of its dataset, or a folder of only such files"},
+    {PARQUET_MAGIC, "a Parquet file", "give its own path, or that of a folder of Parquet files"},
+    {"PARE", "an encrypted Parquet file", CONVERT("parquet.read_table")},
+    {"FEA1", "a Feather V1 file", CONVERT("feather.read_table")},
+    {"ORC\n", "an ORC file", CONVERT("orc.read_table")},
+    {"Obj\1", "an Avro file", "convert it first"},
+    {"\x1f\x8b", "a gzip file", UNPACK("gzip -dc")},
+    {"\x28\xb5\x2f\xfd", "a zstd file", UNPACK("zstd -dc")},
+    {"\x04\x22\x4d\x18", "an LZ4 file", UNPACK("lz4 -dc")},
+    {"\xfd\x37zXZ", "an xz file", UNPACK("xz -dc")},
+    {"PK\3\4", "a zip archive", "unpack it first"},
+    {"version https://git-lfs", "a Git LFS pointer", "fetch the data with `git lfs pull`"},
+};
+
+static const struct known_format
+    lance = {"LANC", "a Lance file",
+             "give its own path, that of its dataset, or a folder of only such files"},
     json = {"", "JSON text", CONVERT("json.read_json")},
     csv = {"", "CSV or other text", CONVERT("csv.read_csv")};
 

@@ -43,7 +43,7 @@ def _is_plain(file: Any) -> bool:
 def open_natively(
     dataset: Any, open_files: Callable[[list[str]], _core.Source]
 ) -> _core.Source | None:
-    """Returns a source that has each of the dataset's columns, with the same values, or else None."""
+    """Returns a source that has each of the dataset's columns, with the same values, or None."""
     import pyarrow as pa
     import pyarrow.dataset as ds
 

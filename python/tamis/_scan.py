@@ -177,7 +177,7 @@ def _scan_parquet_dataset(
     open_files: Callable[[list[str]], _core.Source],
     through_pyarrow: Scan,
 ) -> Scan:
-    """Scans a pyarrow dataset with Tamis's own reader in each run where that gives the same rows."""
+    """Scans a pyarrow dataset natively, in each run where it gives the same rows."""
 
     def replan(only_counts: bool) -> _core.Plan:
         if source := open_natively(dataset, open_files):

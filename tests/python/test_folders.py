@@ -348,7 +348,7 @@ def names_in(source):
 )
 def test_patterns_match_as_in_python(tree, pattern, monkeypatch):
     monkeypatch.chdir(tree)
-    found = sorted(glob.glob(pattern, recursive=True))  # noqa: PTH207
+    found = sorted(glob.glob(pattern, recursive=True))
     expected = [name.removesuffix(".arrow") for name in found if not name.startswith("_")]
     assert names_in(pattern) == names_in(tree / pattern) == expected
     assert [row["name"] for row in through_tasks(tamis.plan(pattern))] == expected
