@@ -128,7 +128,7 @@ def _publish_to_lance(
     from tamis.lance import compute_zones, publish_index
 
     (column,) = build.columns
-    dataset = lance.dataset(build.path, build.version)
+    dataset = lance.dataset(str(build.path), build.version)
     # Refuses a column that Lance cannot prune by, before any task is run.
     compute_zones(dataset, column, fragments=[])
     parts = compute()
