@@ -1,5 +1,6 @@
 /* The sink that counts the rows that pass. */
 #include "scan/run.h"
+#include "scan/take.h"
 
 static const struct tam_sink count_sink = {.result_size = sizeof(struct tam_morsel_result)};
 
@@ -9,6 +10,8 @@ int tamis_scan_count(tamis_scan *scan, int64_t *count, tamis_error *error)
     struct tam_run run;
 
     *count = 0;
+    if (scan->take.keys)
+        return tam_take_count(scan, count, error);
     TAM_TRY(tam_run_prepare(scan, &count_sink, error));
 
     int status = tam_run_begin(&run, scan, &count_sink, error);

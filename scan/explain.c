@@ -162,6 +162,12 @@ static int print_plan(struct tam_text *text, const tamis_scan *scan, tamis_error
     const char *scope = scan->n_splits > 1 ? " in each split" : "";
 
     TAM_TRY(print_source(text, spec, error));
+    if (spec->ranges.items) {
+        tam_text_puts(text, scan->take.keys ? "taken by address: " : "only within: ");
+        print_count(text, (int64_t)(scan->take.keys ? scan->take.n_keys : spec->ranges.count),
+                    scan->take.keys ? "row" : "row range");
+        tam_text_puts(text, "\n");
+    }
     if (tam_node_is_constant(root)) {
         tam_text_puts(text, root->kind == TAM_NODE_AND ? "filter: every row passes\n"
                                                        : "filter: no row passes\n");

@@ -2,6 +2,16 @@
 
 #include <inttypes.h>
 
+#include "scan/address.h"
+
+static bool tests_virtual(const struct tam_scan_spec *spec)
+{
+    const struct tam_field *inputs = spec->program ? &spec->program->inputs : NULL;
+
+    return inputs && inputs->n_children &&
+           tam_is_virtual(spec->source, &inputs->children[inputs->n_children - 1]);
+}
+
 int tam_iterator_init(struct tam_morsel_iterator *it, const struct tam_scan_spec *spec,
                       const struct tam_visitor *visitor, tamis_error *error)
 {
@@ -10,7 +20,8 @@ int tam_iterator_init(struct tam_morsel_iterator *it, const struct tam_scan_spec
         source->reader.listed_zones ||
         (!visitor && (source->reader.fragment_zones || source->reader.chunk_zones));
 
-    *it = (struct tam_morsel_iterator){.spec = *spec, .visitor = visitor};
+    *it = (struct tam_morsel_iterator){
+        .spec = *spec, .visitor = visitor, .tests_virtual = tests_virtual(spec)};
     it->stats.fragments_total = TAM_MAX(spec->fragments.count, 0);
     if (source->reader.one_pass && atomic_exchange(&source->started, true))
         return TAM_FAIL(error, EINVAL, "the source is a stream, and has been read once already");
@@ -19,7 +30,7 @@ int tam_iterator_init(struct tam_morsel_iterator *it, const struct tam_scan_spec
     it->finished = spec->end <= spec->offset || (tam_node_is_constant(spec->program->root) &&
                                                  spec->program->root->kind == TAM_NODE_OR);
     return tam_pruner_init(&it->pruner, spec->program, spec->zonemaps, spec->n_zonemaps,
-                           has_format_zones, error);
+                           has_format_zones || it->tests_virtual, error);
 }
 
 static void leave_chunk(struct tam_morsel_iterator *it)
@@ -56,7 +67,7 @@ static void judge(struct tam_morsel_iterator *it)
 
     it->verdict_end = has_end ? it->pruner.rows : INT64_MAX;
     /* If each chunk brings zones of its own, looking further would be done over again for each. */
-    if (it->chunk && it->spec.source->reader.chunk_zones)
+    if (it->chunk && (it->spec.source->reader.chunk_zones || it->tests_virtual))
         it->verdict_end = TAM_MIN(it->verdict_end, chunk_end(it));
     it->verdict = it->spec.program ? tam_pruner_judge(&it->pruner, it->row, &it->verdict_end)
                                    : TAMIS_VERDICT_ALL;
@@ -86,6 +97,8 @@ static int add_format_zones(struct tam_morsel_iterator *it, tamis_error *error)
         const struct tam_column *column = &it->pruner.format_zones[i].column;
         struct tam_zone_list *zones = &it->pruner.format_zones[i].levels[level];
 
+        if (tam_is_virtual(it->spec.source, column->steps[0]))
+            continue;
         zones->count = 0;
         TAM_TRY(ask_for_zones(it, column, zones, error));
         has_zones |= zones->count > 0;
@@ -94,6 +107,29 @@ static int add_format_zones(struct tam_morsel_iterator *it, tamis_error *error)
         return 0;
     if (it->fragment && it->pruner.rows == TAMIS_UNKNOWN)
         it->pruner.rows = it->fragment->info.rows;
+    judge(it);
+    return 0;
+}
+
+/* Gives the filter's virtual columns their zones in the open chunk, or else in the fragment, and
+ * judges the row again. These are no statistics, so they are never ignored. */
+static int add_virtual_zones(struct tam_morsel_iterator *it, int64_t position,
+                             const tamis_fragment_info *info, tamis_error *error)
+{
+    const tamis_source *source = it->spec.source;
+
+    for (size_t i = 0; i < it->pruner.n_format_zones; i++) {
+        const struct tam_field *column = it->pruner.format_zones[i].column.steps[0];
+        struct tam_zone_list *zones =
+            &it->pruner.format_zones[i].levels[it->chunk ? TAM_CHUNK_ZONES : TAM_FRAGMENT_ZONES];
+
+        if (!tam_is_virtual(source, column))
+            continue;
+        if (tam_holds_addresses(source, column))
+            TAM_TRY(tam_address_zones(info, it->row, it->chunk ? chunk_end(it) : 0, zones, error));
+        else if (!it->chunk)
+            TAM_TRY(source->reader.row_id_zones(source->state, position, zones, error));
+    }
     judge(it);
     return 0;
 }
@@ -108,6 +144,8 @@ static int look_up_values(struct tam_morsel_iterator *it, tamis_error *error)
         struct tam_lookup *lookup = &it->pruner.lookups[i];
         bool may_hold;
 
+        if (tam_is_virtual(it->spec.source, lookup->node->column.steps[0]))
+            continue;
         TAM_TRY(reader->may_hold(it->chunk, &lookup->node->column, lookup->values, lookup->n_values,
                                  &may_hold, error));
         lookup->is_absent = !may_hold;
@@ -149,6 +187,8 @@ static bool settle_unopened(struct tam_morsel_iterator *it, const tamis_fragment
         return false;
     if (rows == TAMIS_UNKNOWN || part)
         return it->verdict == TAMIS_VERDICT_NONE && it->verdict_end == INT64_MAX;
+    if (it->spec.ranges.items)
+        return it->verdict == TAMIS_VERDICT_NONE && it->verdict_end >= rows;
     if (!rows || (!live && info->deleted_rows > 0))
         return true;
     if (it->verdict_end < rows || it->verdict == TAMIS_VERDICT_SOME)
@@ -176,6 +216,9 @@ static int enter_part(struct tam_morsel_iterator *it, size_t part, tamis_error *
     }
     it->part_start = (int64_t)rows.start;
     it->part_end = (int64_t)(rows.start + rows.length);
+    if (it->spec.ranges.items)
+        it->part_end =
+            tam_ranges_last_before(it->spec.ranges, it->fragment->position, INT64_MAX)->end;
     return 0;
 }
 
@@ -195,6 +238,9 @@ static int enter_fragment(struct tam_morsel_iterator *it, tamis_error *error)
     tam_pruner_enter(&it->pruner, &info);
     it->row = 0;
     judge(it);
+    /* Only opening a stream's fragment tells that it exists, so none is ruled out before that. */
+    if (it->tests_virtual && tam_source_is_listed(source))
+        TAM_TRY(add_virtual_zones(it, position, &info, error));
     if (source->reader.listed_zones)
         TAM_TRY(add_format_zones(it, error));
 
@@ -226,7 +272,7 @@ static int enter_chunk(struct tam_morsel_iterator *it, tamis_error *error)
 {
     const tamis_fragment_info *info = &it->fragment->info;
 
-    if (it->row == it->part_end) {
+    if (it->row >= it->part_end) {
         leave_fragment(it);
         return 0;
     }
@@ -247,6 +293,8 @@ static int enter_chunk(struct tam_morsel_iterator *it, tamis_error *error)
     } else if (it->row < it->part_start) {
         it->verdict_end = it->row = chunk_end(it);
         leave_chunk(it);
+    } else if (it->tests_virtual) {
+        return add_virtual_zones(it, it->fragment->position, info, error);
     }
     return 0;
 }
@@ -261,11 +309,43 @@ static int64_t morsel_rows(const struct tam_morsel_iterator *it)
     return TAM_MIN(fitting, (int64_t)it->spec.morsel_rows);
 }
 
+/* Cuts the next rows, of which the first lies in a range, so that the last does too. Ranges that
+ * start within one morsel share it, as a morsel for each would decode their pages over and over. */
+static int64_t fit_to_ranges(const struct tam_morsel_iterator *it, int64_t rows, bool *has_gaps)
+{
+    const struct tam_row_range *last = tam_ranges_last_before(
+        it->spec.ranges, it->fragment->position, it->row + TAM_MIN(rows, morsel_rows(it)));
+
+    *has_gaps = last->start > it->row;
+    return TAM_MIN(rows, last->end - it->row);
+}
+
+/* Moves on to the next row that a range has. Leaves the chunk, and returns false, if it has none.
+ */
+static bool enter_range(struct tam_morsel_iterator *it)
+{
+    const struct tam_row_range *range =
+        tam_ranges_seek(it->spec.ranges, it->fragment->position, it->row);
+    const int64_t end = chunk_end(it);
+
+    it->row = range ? TAM_MIN(TAM_MAX(it->row, range->start), end) : end;
+    it->verdict_end = TAM_MAX(it->verdict_end, it->row);
+    if (it->row == end)
+        leave_chunk(it);
+    return it->chunk;
+}
+
 /* Takes rows of one verdict from the chunk, and returns how many. */
 static int64_t take_rows(struct tam_morsel_iterator *it, int64_t rows, struct tam_morsel *out)
 {
+    bool has_gaps = false;
+
+    if (it->spec.ranges.items)
+        rows = fit_to_ranges(it, rows, &has_gaps);
+
     const bool all_pass = it->verdict == TAMIS_VERDICT_ALL;
-    const bool all_count = all_pass && it->spec.program && !it->fragment->info.deleted_rows;
+    const bool all_count =
+        all_pass && it->spec.program && !has_gaps && !it->fragment->info.deleted_rows;
 
     if (it->verdict == TAMIS_VERDICT_NONE)
         return rows;
@@ -285,7 +365,8 @@ static int64_t take_rows(struct tam_morsel_iterator *it, int64_t rows, struct ta
                                .start = it->row - it->chunk->first_row,
                                .fragment_row = it->row,
                                .rows = (size_t)rows,
-                               .all_pass = all_pass};
+                               .all_pass = all_pass,
+                               .has_gaps = has_gaps};
     it->has_morsels = true;
     return rows;
 }
@@ -294,6 +375,8 @@ static int advance(struct tam_morsel_iterator *it, struct tam_morsel *out, tamis
 {
     const int64_t end = chunk_end(it);
 
+    if (it->spec.ranges.items && !enter_range(it))
+        return 0;
     if (it->row == it->verdict_end)
         judge(it);
     if (it->lacks_chunk_zones && it->verdict == TAMIS_VERDICT_SOME && it->row < end) {

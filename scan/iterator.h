@@ -1,12 +1,13 @@
 /* The morsel iterator decides what a run reads. It goes through a source in row order, opens its
- * fragments and chunks, leaves out the rows that zones, the offset and the limit rule out, and cuts
- * the rest into morsels. It reads no rows itself. */
+ * fragments and chunks, leaves out the rows that ranges, zones, the offset and the limit rule out,
+ * and cuts the rest into morsels. It reads no rows itself. */
 #ifndef TAMIS_SCAN_ITERATOR_H
 #define TAMIS_SCAN_ITERATOR_H
 
 #include <tamis/scan.h>
 
 #include "scan/morsel.h"
+#include "scan/ranges.h"
 #include "zonemap/pruner.h"
 
 /* How many threads a run may use, and how its caller stops it; as in tamis_scan_options. */
@@ -27,6 +28,7 @@ static inline int tam_check_interrupt(const struct tam_run_control *control, tam
 struct tam_scan_spec {
     tamis_source *source;
     struct tam_positions fragments;
+    struct tam_ranges ranges; /* within those, which then have no parts */
     /* The filter. NULL asks for every row, even deleted ones, without an offset or a limit. */
     const struct tam_program *program;
     const tamis_zonemap *const *zonemaps;
@@ -58,6 +60,7 @@ struct tam_morsel_iterator {
     int64_t passed_unread;
     int64_t sure_to_pass; /* passed_unread, and the rows of morsels that are known to pass */
     bool has_morsels, finished;
+    bool tests_virtual; /* the filter reads a virtual column */
 
     int64_t next_fragment;         /* counts within spec.fragments */
     struct tam_fragment *fragment; /* a reference, or NULL between fragments */

@@ -55,7 +55,7 @@ static int sort_by_id(tamis_source *source, tamis_error *error)
 }
 
 /* Ids mostly rise with the position, so all fragments are listed only once a bisection fails. */
-static int locate(tamis_source *source, int64_t id, int64_t *position, tamis_error *error)
+int tam_source_find(tamis_source *source, int64_t id, int64_t *position, tamis_error *error)
 {
     if (!source->by_id) {
         *position = TAMIS_UNKNOWN;
@@ -68,9 +68,15 @@ static int locate(tamis_source *source, int64_t id, int64_t *position, tamis_err
     const struct tam_id_position *entry =
         bsearch(&id, source->by_id, (size_t)source->n_fragments, sizeof *entry, tam_compare_ids);
 
-    if (!entry)
+    *position = entry ? entry->position : TAMIS_UNKNOWN;
+    return 0;
+}
+
+int tam_source_position(tamis_source *source, int64_t id, int64_t *position, tamis_error *error)
+{
+    TAM_TRY(tam_source_find(source, id, position, error));
+    if (*position == TAMIS_UNKNOWN)
         return TAM_FAIL(error, EINVAL, "the source has no fragment %" PRId64, id);
-    *position = entry->position;
     return 0;
 }
 
@@ -79,8 +85,8 @@ static int locate_part(tamis_source *source, int64_t id, int64_t *item, tamis_er
     const int64_t part = id >> 32;
 
     if (!source->reader.find_part || part < 1 || part > TAM_MOST_PARTS)
-        return locate(source, id, item, error);
-    TAM_TRY(locate(source, tam_fragment_of_part(id), item, error));
+        return tam_source_position(source, id, item, error);
+    TAM_TRY(tam_source_position(source, tam_fragment_of_part(id), item, error));
     *item |= part << TAM_PART_SHIFT;
     return 0;
 }

@@ -60,9 +60,8 @@ static size_t count_bytes(const struct tam_field *field, const struct ArrowArray
     return bytes;
 }
 
-/* Fills in the rest of a request for some of the morsel's rows. */
-static void complete_request(const struct tam_morsel *morsel, const struct tam_field *field,
-                             struct tam_span rows, tamis_read_request *request)
+void tam_morsel_complete_request(const struct tam_morsel *morsel, const struct tam_field *field,
+                                 struct tam_span rows, tamis_read_request *request)
 {
     const size_t left = TAM_MORSEL_BYTES - TAM_MIN(morsel->bytes, TAM_MORSEL_BYTES);
 
@@ -81,7 +80,7 @@ int tam_morsel_read_blocks(const struct tam_morsel *morsel, const struct tam_fie
                            struct tam_span rows, tamis_read_request request,
                            struct tam_block_request *blocks, tamis_error *error)
 {
-    complete_request(morsel, field, rows, &request);
+    tam_morsel_complete_request(morsel, field, rows, &request);
     return morsel->chunk->fragment->source->reader.read_blocks(morsel->chunk, &request, blocks,
                                                                error);
 }
@@ -89,7 +88,7 @@ int tam_morsel_read_blocks(const struct tam_morsel *morsel, const struct tam_fie
 int tam_morsel_read(struct tam_morsel *morsel, const struct tam_field *field,
                     tamis_read_request request, struct tam_held **out, tamis_error *error)
 {
-    complete_request(morsel, field, (struct tam_span){0, morsel->rows}, &request);
+    tam_morsel_complete_request(morsel, field, (struct tam_span){0, morsel->rows}, &request);
     TAM_TRY(tam_chunk_read(morsel->chunk, field, &request, out, error));
 
     const struct ArrowArray *array = &(*out)->array;

@@ -15,10 +15,15 @@ struct tam_morsel {
     int64_t fragment_row;    /* `start`, counted from the start of the fragment */
     size_t rows;
     bool all_pass; /* the filter passes every row, though some may be deleted */
+    bool has_gaps; /* some rows lie between the scan's ranges */
     /* The memory of the columns that have been read, if the reader copies or decodes them. `bytes`
      * grows with the number of rows, and `fixed_bytes` is what a smaller morsel would need too. */
     size_t bytes, fixed_bytes;
 };
+
+/* Fills in the rest of a request, as described below, for some of the morsel's rows. */
+void tam_morsel_complete_request(const struct tam_morsel *morsel, const struct tam_field *field,
+                                 struct tam_span rows, tamis_read_request *request);
 
 /* Reads a column of the morsel. The caller sets only the request's bitmaps, `accepts_codes` and
  * `wanted`, which here has a flag for each field id of the schema, and releases *out. EOVERFLOW if

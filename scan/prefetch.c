@@ -31,8 +31,10 @@ void tam_prefetch(struct tam_prefetcher *prefetcher, const struct tam_morsel_ite
     const struct tam_scan_spec *spec = &iterator->spec;
     /* The output columns of other morsels are read only if a row passes. */
     const uint8_t *wanted = morsel->all_pass ? spec->output_fields : spec->program->wanted;
-    /* The first morsel is read at once, so a call would be ahead of nothing. */
-    const bool is_worthwhile = wanted && prefetcher->rows && !may_meet_limit(prefetcher, iterator);
+    /* The first morsel is read at once, so a call would be ahead of nothing. A call for one with
+     * gaps would fetch pages that hold no wanted row. */
+    const bool is_worthwhile =
+        wanted && prefetcher->rows && !morsel->has_gaps && !may_meet_limit(prefetcher, iterator);
 
     prefetcher->rows += (int64_t)morsel->rows;
     if (is_worthwhile && prefetcher->skip)

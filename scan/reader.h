@@ -24,6 +24,21 @@ struct tam_zonemap_list;
 /* Each task of a descriptor parses all the metadata of its file, so their number needs a bound. */
 #define TAM_MOST_PARTS 256
 
+/* `_rowaddr` and `_rowid`; see scan/address.h. */
+#define TAM_MOST_VIRTUAL_COLUMNS 2
+
+/* The type of both. It is nullable because it is in Lance. */
+static inline struct tam_field tam_row_id_field(const char *name)
+{
+    return (struct tam_field){.name = name,
+                              .format = "L",
+                              .flags = ARROW_FLAG_NULLABLE,
+                              .type = TAM_TYPE_UINT,
+                              .layout = TAM_LAYOUT_FIXED,
+                              .width = sizeof(uint64_t),
+                              .n_ids = 1};
+}
+
 /* An open fragment. The scan allocates it, and closes it when the last reference goes. */
 struct tam_fragment {
     struct tam_ref ref;
@@ -58,7 +73,7 @@ struct tam_sample {
     const uint8_t *used; /* by field id: what it reads of them */
 };
 
-/* `read`, `read_blocks` and `live_rows` are called from any thread, several at once, also on one
+/* The `read` functions and `live_rows` are called from any thread, several at once, also on one
  * chunk. The other functions are called by the thread that drives a run. Runs may be concurrent,
  * but each opens its own fragments. A parameter named `source` is the state given to
  * tam_source_new(). */
@@ -78,6 +93,8 @@ struct tam_source_reader {
     /* The rows may change while the source lives, as a file's do. A fragment that `describe` gives
      * no identity then has none, and no zonemap covers it. */
     bool rows_may_change;
+    /* Scans may name `_rowid`. It is the row's address, unless the reader has `read_row_ids`. */
+    bool has_row_ids;
 
     /* Optional. Fills in what is known of a fragment without opening it. `info` is preset as
      * tamis_fragment_info says. */
@@ -116,6 +133,9 @@ struct tam_source_reader {
      * that stores Arrow's own layout has no use for it. */
     int (*read_blocks)(const struct tam_chunk *chunk, const tamis_read_request *request,
                        struct tam_block_request *blocks, tamis_error *error);
+    /* Optional. As `read`, for the column `_rowid`. */
+    int (*read_row_ids)(const struct tam_chunk *chunk, const tamis_read_request *request,
+                        struct ArrowArray *out, tamis_error *error);
     /* Optional. Clears the bits of deleted rows, in a mask over `rows` rows from `start`. */
     int (*live_rows)(const struct tam_chunk *chunk, int64_t start, size_t rows, uint64_t *mask,
                      tamis_error *error);
@@ -136,6 +156,10 @@ struct tam_source_reader {
      * the name of its partition. A zone of length INT64_MAX is of all its rows. */
     int (*listed_zones)(void *source, int64_t position, const struct tam_column *column,
                         struct tam_zone_list *out, tamis_error *error);
+    /* With `read_row_ids`. Gives the zones of the ids that are known without opening the fragment.
+     */
+    int (*row_id_zones)(void *source, int64_t position, struct tam_zone_list *out,
+                        tamis_error *error);
     /* Optional, with `chunk_zones`. Sets *out to false if the column has none of n values in this
      * chunk, as a Bloom filter can tell. The values are as Arrow stores them. */
     int (*may_hold)(const struct tam_chunk *chunk, const struct tam_column *column,

@@ -5,7 +5,9 @@
 
 #include "arrow/project.h"
 #include "filter/eval/eval.h"
+#include "scan/address.h"
 #include "scan/conform.h"
+#include "scan/take.h"
 #include "vector/schema.h"
 
 /* Smaller batches are cut from morsels of this size, so that they are full and cost little. */
@@ -95,8 +97,19 @@ static int plan_splits(tamis_scan *scan, const tamis_scan_options *options, tami
 
 static int plan_fragments(tamis_scan *scan, const tamis_scan_options *options, tamis_error *error)
 {
+    const bool has_ranges = options->row_ranges || options->n_row_ranges;
+    const bool has_addresses = options->row_addresses || options->n_row_addresses;
+
     scan->splits = &scan->spec.fragments;
     scan->n_splits = 1;
+    if (has_ranges + has_addresses + (options->fragment_ids || options->splits) > 1)
+        return TAM_FAIL(error, EINVAL, "give only one of fragments, row ranges and row addresses");
+    if (has_addresses)
+        return tam_take_plan(scan, options, error);
+    if (has_ranges)
+        return tam_ranges_import(&scan->arena, scan->spec.source, options->row_ranges,
+                                 options->n_row_ranges, &scan->spec.ranges, &scan->spec.fragments,
+                                 error);
     if (!options->splits)
         return tam_source_locate(scan->spec.source, &scan->arena, options->fragment_ids,
                                  options->n_fragment_ids, &scan->spec.fragments, error);
@@ -107,8 +120,10 @@ static int plan_fragments(tamis_scan *scan, const tamis_scan_options *options, t
 
 static int project_columns(tamis_scan *scan, const tamis_scan_options *options, tamis_error *error)
 {
-    TAM_TRY(tam_project(&scan->arena, scan->spec.source->schema, options->columns,
-                        options->n_columns, options->widen_structs, &scan->projection, error));
+    const struct tam_field *schema = options->columns ? scan->schema : scan->spec.source->schema;
+
+    TAM_TRY(tam_project(&scan->arena, schema, options->columns, options->n_columns,
+                        options->widen_structs, &scan->projection, error));
     scan->output = scan->projection;
     if (!options->vectors_as_lists && !options->vector_element)
         return 0;
@@ -127,7 +142,7 @@ static int project_schema(tamis_scan *scan, const tamis_scan_options *options, t
         options->vector_element)
         return TAM_FAIL(error, EINVAL, "output_schema leaves no choice of columns or vectors");
     TAM_TRY(tam_schema_import(&scan->arena, options->output_schema, &wanted, error));
-    TAM_TRY(tam_conform(&scan->arena, scan->spec.source->schema, wanted, &conformed, error));
+    TAM_TRY(tam_conform(&scan->arena, scan->schema, wanted, &conformed, error));
     scan->projection = conformed.projection;
     scan->output = conformed.output;
     if (!conformed.converts)
@@ -136,9 +151,9 @@ static int project_schema(tamis_scan *scan, const tamis_scan_options *options, t
                            error);
 }
 
-static int plan_columns(tamis_scan *scan, const tamis_scan_options *options, tamis_error *error)
+static int bind_columns(tamis_scan *scan, const tamis_scan_options *options, tamis_error *error)
 {
-    const struct tam_field *schema = scan->spec.source->schema;
+    const struct tam_field *schema = scan->schema;
     const struct tam_where where = {options->where, options->builder, options->expr,
                                     options->float_order};
 
@@ -154,6 +169,21 @@ static int plan_columns(tamis_scan *scan, const tamis_scan_options *options, tam
     scan->spec.program = &scan->program;
     scan->spec.output_fields = scan->wanted;
     return 0;
+}
+
+/* Few scans name a virtual column, so the schema that has them is made only for a second try. */
+static int plan_columns(tamis_scan *scan, const tamis_scan_options *options, tamis_error *error)
+{
+    tamis_error first;
+
+    scan->schema = scan->spec.source->schema;
+
+    const int status = bind_columns(scan, options, &first);
+
+    if (status != EINVAL)
+        return status ? TAM_FAIL_AS(error, status, &first) : 0;
+    TAM_TRY(tam_add_virtual_columns(&scan->arena, scan->spec.source, &scan->schema, error));
+    return bind_columns(scan, options, error);
 }
 
 static int plan_zonemaps(tamis_scan *scan, struct tam_zonemap_store *store,

@@ -6,6 +6,13 @@
 #include "scan/scheduler.h"
 #include "vector/convert.h"
 
+/* The rows that a scan takes by address, as the keys of scan/take.c. */
+struct tam_take {
+    int64_t *keys;     /* in the order of the output; NULL unless the scan is a take */
+    int64_t *distinct; /* rising */
+    size_t n_keys, n_distinct;
+};
+
 struct tamis_scan {
     struct tam_ref ref;
     struct tam_arena arena;
@@ -14,6 +21,9 @@ struct tamis_scan {
     size_t n_splits;              /* the offset and the limit restart at each */
     struct tam_zonemap_list zonemaps;
     struct tam_run_control control;
+    struct tam_take take;
+    /* The source's, with the virtual columns if the scan names one. Field ids are those of this. */
+    const struct tam_field *schema;
     struct tam_program program;  /* the filter */
     struct tam_field projection; /* the fields of the source that the output is made from */
     struct tam_field output;     /* the output schema: the projection, after any conversions */

@@ -206,7 +206,7 @@ static void close_chunk(struct tam_ref *ref)
 int tam_chunk_open(struct tam_fragment *fragment, int64_t first_row, struct tam_chunk **out,
                    tamis_error *error)
 {
-    const size_t n_columns = fragment->source->schema->n_children;
+    const size_t n_columns = fragment->source->schema->n_children + TAM_MOST_VIRTUAL_COLUMNS;
     struct tam_chunk *chunk = calloc(1, sizeof *chunk + n_columns * sizeof *chunk->load_state);
 
     *out = NULL;

@@ -110,6 +110,13 @@ static inline size_t tam_part_at(struct tam_positions positions, int64_t i)
     return positions.items ? (size_t)(positions.items[i] >> TAM_PART_SHIFT) : 0;
 }
 
+/* Finds the position of the fragment with an id, in a listed source. If there is none, the first
+ * function gives TAMIS_UNKNOWN and the second fails. */
+TAM_MUST_USE int tam_source_find(tamis_source *source, int64_t id, int64_t *position,
+                                 tamis_error *error);
+TAM_MUST_USE int tam_source_position(tamis_source *source, int64_t id, int64_t *position,
+                                     tamis_error *error);
+
 /* Finds the positions of the fragments with these ids, in rising order and each once. NULL asks for
  * all fragments. The positions live in the arena. */
 TAM_MUST_USE int tam_source_locate(tamis_source *source, struct tam_arena *arena,

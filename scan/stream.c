@@ -1,10 +1,13 @@
 /* The sink that turns the rows that pass into batches, and the ArrowArrayStream that delivers them,
  * cut to the offset, the limit and the batch size. */
+#include "scan/stream.h"
+
 #include <stdlib.h>
 
 #include "arrow/stream_error.h"
 #include "base/mask.h"
 #include "scan/run.h"
+#include "scan/take.h"
 
 struct batch_result {
     struct tam_morsel_result head;
@@ -45,14 +48,11 @@ static int gather_column(struct tam_worker *worker, size_t column, struct tam_ro
     return fault.column ? blame_vector(worker->morsel, status, fault, passing, error) : status;
 }
 
-static int gather_batch(const struct tam_sink *sink, struct tam_worker *worker,
-                        struct tam_rows passing, struct tam_morsel_result *result,
-                        tamis_error *error)
+int tam_make_batch(struct tam_worker *worker, struct tam_rows passing, struct ArrowArray *batch,
+                   tamis_error *error)
 {
     const struct tam_field *output = &worker->scan->output;
-    struct ArrowArray *batch = &((struct batch_result *)result)->batch;
 
-    (void)sink;
     TAM_TRY(tam_array_new(output, passing.count, 0, batch, error));
     /* The columns that other threads are loading come last. */
     for (size_t i = 0; i < output->n_children; i++)
@@ -62,6 +62,14 @@ static int gather_batch(const struct tam_sink *sink, struct tam_worker *worker,
         if (!batch->children[i]->release)
             TAM_TRY(gather_column(worker, i, passing, batch->children[i], error));
     return 0;
+}
+
+static int gather_batch(const struct tam_sink *sink, struct tam_worker *worker,
+                        struct tam_rows passing, struct tam_morsel_result *result,
+                        tamis_error *error)
+{
+    (void)sink;
+    return tam_make_batch(worker, passing, &((struct batch_result *)result)->batch, error);
 }
 
 static void free_batch(void *result)
@@ -86,8 +94,6 @@ struct stream {
     size_t start, end;
 };
 
-/* A projection finds its arrays in the source's batches. This makes one that finds them in the
- * batches that it gave. */
 static int renumber(struct tam_arena *arena, struct tam_field *field, tamis_error *error)
 {
     if (field->dictionary) {
@@ -106,6 +112,13 @@ static int renumber(struct tam_arena *arena, struct tam_field *field, tamis_erro
     return 0;
 }
 
+int tam_batch_type(struct tam_arena *arena, const tamis_scan *scan, struct tam_field *out,
+                   tamis_error *error)
+{
+    *out = scan->output;
+    return renumber(arena, out, error);
+}
+
 static void drop_held(struct stream *s)
 {
     if (s->held)
@@ -119,10 +132,8 @@ static int cut_batch(struct stream *s, struct ArrowArray *out)
     const struct tam_selector selector = {&s->scan->kernels, s->scan->pool, &s->held->ref,
                                           .error = &s->error};
 
-    if (!s->cut.format) {
-        s->cut = s->scan->output;
-        TAM_TRY(renumber(&s->arena, &s->cut, &s->error));
-    }
+    if (!s->cut.format)
+        TAM_TRY(tam_batch_type(&s->arena, s->scan, &s->cut, &s->error));
     TAM_TRY(tam_select(&selector, &s->cut, &s->held->array, tam_all_rows(s->start, rows), out));
     s->start += rows;
     if (s->start == s->end)
@@ -203,6 +214,8 @@ static void release(struct ArrowArrayStream *stream)
 
 int tamis_scan_stream(tamis_scan *scan, struct ArrowArrayStream *out, tamis_error *error)
 {
+    if (scan->take.keys)
+        return tam_take_stream(scan, out, error);
     TAM_TRY(tam_run_prepare(scan, &batch_sink, error));
 
     struct stream *s = calloc(1, sizeof *s);

@@ -3,6 +3,7 @@
 #include <stdlib.h>
 
 #include "base/mask.h"
+#include "scan/address.h"
 
 /* Few rows pass if under one in this many does. Most blocks then hold none of them. */
 #define FEW_SHARE 1024
@@ -10,7 +11,7 @@
 static int init_worker(struct tam_worker *worker, const tamis_scan *scan, tamis_error *error)
 {
     const struct tam_field *inputs = &scan->program.inputs;
-    const size_t n_columns = scan->spec.source->schema->n_children;
+    const size_t n_columns = scan->schema->n_children;
 
     worker->fields = tam_arena_alloc(&worker->arena, n_columns, sizeof(void *));
     worker->arrays = tam_arena_alloc(&worker->arena, n_columns, sizeof(void *));
@@ -36,6 +37,8 @@ static int read_column(struct tam_worker *worker, const struct tam_field *field,
                        tamis_read_request request, struct tam_held **out, tamis_error *error)
 {
     worker->result->was_read = true;
+    if (tam_is_virtual(worker->scan->spec.source, field))
+        return tam_read_virtual(worker->morsel, field, request, worker->scan->pool, out, error);
     return tam_morsel_read(worker->morsel, field, request, out, error);
 }
 
@@ -87,6 +90,8 @@ static int read_blocks(struct tam_eval_input *input, size_t column, struct tam_s
     const tamis_read_request request = {.wanted = worker->scan->program.wanted,
                                         .needed = unless_full(mask, rows.length)};
 
+    if (tam_is_virtual(worker->scan->spec.source, worker->fields[column]))
+        return 0;
     blocks->only_codes =
         worker->has_output && worker->scan->wanted[blocks->leaf->id] && !worker->few_passed;
     worker->result->was_read = true;
@@ -113,6 +118,9 @@ static int evaluate(struct tam_worker *worker, uint64_t *mask, tamis_error *erro
     const struct tam_morsel *morsel = worker->morsel;
 
     TAM_TRY(tam_chunk_live_rows(morsel->chunk, morsel->start, morsel->rows, mask, error));
+    if (morsel->has_gaps)
+        tam_ranges_narrow(worker->scan->spec.ranges, morsel->chunk->fragment->position,
+                          morsel->fragment_row, morsel->rows, mask);
     if (!morsel->all_pass) {
         worker->mask = mask;
         worker->input = (struct tam_eval_input){

@@ -188,7 +188,8 @@ static int read_holdings(struct loader *l, struct tam_arena *scratch,
 
         /* A negative id marks a field that was written again elsewhere, or a system column. */
         for (size_t j = 0; j < file->n_field_ids; j++)
-            if (file->field_ids[j] >= 0 && file->columns[j] >= 0)
+            if ((file->field_ids[j] >= 0 || file->field_ids[j] == TAM_LANCE_ROW_IDS) &&
+                file->columns[j] >= 0)
                 holdings[n++] = (struct tam_lance_holding){file->field_ids[j], (uint32_t)i,
                                                            (uint32_t)file->columns[j]};
     }
@@ -285,6 +286,14 @@ static int read_fragment(struct loader *l, struct tam_arena *scratch, struct tam
     for (size_t i = 0; i < stored->n_files; i++)
         TAM_TRY(read_data_file(l, stored->files[i], &files[i]));
     TAM_TRY(read_holdings(l, scratch, stored, fragment));
+    if (stored->has_row_ids) {
+        const struct tam_bytes ids = tam_lance_bytes(stored->row_ids);
+
+        fragment->row_ids =
+            (struct tam_bytes){tam_arena_copy(&l->dataset->arena, ids.data, ids.size), ids.size};
+        if (!fragment->row_ids.data)
+            return tam_out_of_memory(l->error);
+    }
     if (stored->deletions)
         TAM_TRY(read_deletions(l, stored->deletions, fragment));
     return name_fragment(l, fragment);
@@ -372,6 +381,7 @@ static int read_manifest(struct loader *l)
     if (manifest->version != dataset->checkout.version)
         return TAM_FAIL(l->error, EINVAL, "it holds version %" PRIu64 ", not %" PRIu64,
                         manifest->version, dataset->checkout.version);
+    dataset->has_stable_row_ids = manifest->reader_flags & STABLE_ROW_IDS;
     dataset->has_indexes = manifest->has_index_position;
     dataset->index_position = manifest->index_position;
     TAM_TRY(tam_lance_schema_read(&dataset->arena, &schema, &dataset->schema, l->error));

@@ -32,6 +32,7 @@ enum tam_lance_deletion_kind {
 /* What the runs of a source remember of a fragment for each other. */
 struct tam_lance_memo {
     struct tam_lance_reader *_Atomic idle_reader; /* see reader.h */
+    struct tam_lance_row_ids *_Atomic row_ids;    /* see row_ids.h */
     /* For each data file, and then for the deletion file: a hash of the version that was seen
      * first, or 0. */
     _Atomic uint64_t pins[];
@@ -51,6 +52,8 @@ struct tam_lance_fragment {
     const char *deletions; /* the path of the file that lists them, or NULL */
     enum tam_lance_deletion_kind deletion_kind;
     struct tam_bytes inline_deletions; /* a Roaring bitmap, if that file is the manifest */
+
+    struct tam_bytes row_ids; /* packed; `data` is NULL unless the manifest lists them */
 };
 
 struct tam_lance_dataset {
@@ -65,7 +68,7 @@ struct tam_lance_dataset {
     /* NULL, or the file that is all of it. It then has no checkout and no manifest. */
     const struct tam_data_file *lone;
     struct tam_file *manifest; /* in memory */
-    bool has_indexes;
+    bool has_indexes, has_stable_row_ids;
     uint64_t index_position; /* for tam_lance_manifest_section() */
 };
 

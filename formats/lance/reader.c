@@ -38,6 +38,18 @@ struct tam_lance_reader {
     size_t size; /* of all its arenas */
 };
 
+static size_t count_columns(const struct tam_lance_dataset *dataset)
+{
+    return dataset->schema.root.n_children + dataset->has_stable_row_ids;
+}
+
+static const struct tam_field *column_at(const struct tam_lance_dataset *dataset, size_t position)
+{
+    const struct tam_lance_schema *schema = &dataset->schema;
+
+    return position < schema->root.n_children ? &schema->root.children[position] : &schema->row_ids;
+}
+
 static int check_file(struct tam_lance_reader *reader, const struct tam_lance_file *file,
                       uint64_t size, tamis_error *error)
 {
@@ -239,7 +251,7 @@ static void free_column(struct open_column *column)
 static int find_column(struct tam_lance_reader *reader, size_t position, const uint8_t *wanted,
                        struct open_column **out, tamis_error *error)
 {
-    const struct tam_field *field = &reader->fragment->dataset->schema.root.children[position];
+    const struct tam_field *field = column_at(reader->fragment->dataset, position);
     struct open_column *column;
     int status = 0;
 
@@ -275,7 +287,7 @@ int tam_lance_reader_check(struct tam_lance_reader *reader, size_t column, const
 static int read_column(const struct tam_lance_dataset *dataset, const struct open_column *column,
                        tamis_read_request request, struct ArrowArray *out, tamis_error *error)
 {
-    const struct tam_field *field = &dataset->schema.root.children[request.column];
+    const struct tam_field *field = column_at(dataset, (size_t)request.column);
     const size_t rows = (size_t)(request.selection ? request.selected : request.rows);
 
     if (!column->format || !rows)
@@ -331,7 +343,7 @@ int64_t tam_lance_reader_rows(const struct tam_lance_reader *reader)
 /* Its files must be closed, and its columns hold no pages. */
 static void free_reader(struct tam_lance_reader *reader)
 {
-    const size_t n_columns = reader->fragment->dataset->schema.root.n_children;
+    const size_t n_columns = count_columns(reader->fragment->dataset);
 
     for (size_t i = 0; reader->columns && i < n_columns; i++) {
         for (struct open_column *column = reader->columns[i], *next; column; column = next) {
@@ -356,7 +368,7 @@ static int new_reader(const struct tam_lance_fragment *fragment, struct tam_lanc
         .fragment = fragment, .rows = fragment->rows, .lock = PTHREAD_MUTEX_INITIALIZER};
     reader->files = tam_arena_alloc(&reader->arena, fragment->n_files, sizeof *reader->files);
     reader->columns =
-        tam_arena_alloc(&reader->arena, fragment->dataset->schema.root.n_children, sizeof(void *));
+        tam_arena_alloc(&reader->arena, count_columns(fragment->dataset), sizeof(void *));
     reader->size = sizeof *reader + reader->arena.total;
     if (!reader->files || !reader->columns)
         status = tam_out_of_memory(error);
@@ -392,7 +404,7 @@ void tam_lance_reader_close(struct tam_lance_reader *reader)
     const struct tam_lance_dataset *dataset = fragment->dataset;
     struct tam_lance_reader *none = NULL;
 
-    for (size_t i = 0; i < dataset->schema.root.n_children; i++)
+    for (size_t i = 0; i < count_columns(dataset); i++)
         for (const struct open_column *column = reader->columns[i]; column; column = column->next)
             if (column->format)
                 column->format->forget(column->state);

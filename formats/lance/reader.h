@@ -1,4 +1,5 @@
-/* An open fragment. Its files and its columns are opened when they are first asked for.
+/* An open fragment. Its files and its columns are opened when they are first asked for. The column
+ * after the schema's last is that of the row ids, for a fragment whose files hold them.
  * Thread-safe. Messages name the file.
  *
  * A reader that is closed gives up its files and its pages, but may wait in its fragment's memo

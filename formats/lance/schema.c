@@ -8,6 +8,7 @@
 #include "base/bits.h"
 #include "formats/lance/blob.h"
 #include "formats/lance/logical.h"
+#include "scan/reader.h"
 
 #define EXTENSION_KEY "ARROW:extension:name"
 
@@ -240,8 +241,12 @@ int tam_lance_schema_read(struct tam_arena *arena, const TamLance__Schema *store
                           struct tam_lance_schema *out, tamis_error *error)
 {
     struct builder builder = {.arena = arena, .error = error};
-    const int status = read_root(&builder, stored, &out->root);
+    int status = read_root(&builder, stored, &out->root);
 
+    out->row_ids = tam_row_id_field("_rowid");
+    out->row_ids.position = out->root.n_children;
+    if (!status)
+        status = enter(&builder, &out->row_ids, TAM_LANCE_ROW_IDS);
     out->fields = builder.fields;
     tam_arena_free(&builder.scratch);
     return status ? status : tam_index_names(arena, &out->root, error);

@@ -10,6 +10,9 @@
  * size of a blob. */
 #define TAM_LANCE_NO_ID (-1)
 
+/* The id under which a data file may hold the stable ids of its rows. */
+#define TAM_LANCE_ROW_IDS (-3)
+
 struct tam_lance_field {
     int32_t id; /* Lance's, which a rename keeps */
     /* NULL, or the feature that keeps it from being read. A field of an unknown type is given as
@@ -20,6 +23,7 @@ struct tam_lance_field {
 
 struct tam_lance_schema {
     struct tam_field root;
+    struct tam_field row_ids; /* numbered as one more column, but no child of the root */
     const struct tam_lance_field *fields; /* by the id of the tam_field */
 };
 

@@ -9,6 +9,7 @@
 #include "formats/lance/index/find.h"
 #include "formats/lance/lone.h"
 #include "formats/lance/prefetch.h"
+#include "formats/lance/row_ids.h"
 #include "zonemap/zone.h"
 
 struct source {
@@ -207,6 +208,32 @@ static int read_blocks(const struct tam_chunk *chunk, const tamis_read_request *
     return tam_lance_reader_read_blocks(fragment->reader, request, blocks, error);
 }
 
+static bool has_row_ids_in_file(const struct tam_lance_fragment *fragment)
+{
+    return !fragment->row_ids.data && tam_lance_holding_of(fragment, TAM_LANCE_ROW_IDS);
+}
+
+static int read_row_ids(const struct tam_chunk *chunk, const tamis_read_request *request,
+                        struct ArrowArray *out, tamis_error *error)
+{
+    const struct tam_lance_fragment *stored =
+        listed(chunk->fragment->source->state, chunk->fragment->position);
+    tamis_read_request of_column = *request;
+
+    if (!has_row_ids_in_file(stored))
+        return tam_lance_row_ids_read(stored, request, out, error);
+    of_column.column = (int64_t)stored->dataset->schema.row_ids.position;
+    return read_column(chunk, NULL, &of_column, out, error);
+}
+
+static int row_id_zones(void *source, int64_t position, struct tam_zone_list *out,
+                        tamis_error *error)
+{
+    const struct tam_lance_fragment *fragment = listed(source, position);
+
+    return fragment->row_ids.data ? tam_lance_row_id_zones(fragment, out, error) : 0;
+}
+
 static int live_rows(const struct tam_chunk *chunk, int64_t start, size_t rows, uint64_t *mask,
                      tamis_error *error)
 {
@@ -233,6 +260,7 @@ static void close_source(void *state)
 
     tam_lance_catalog_free(source->catalog);
     tam_lance_free_idle_readers(source->dataset);
+    tam_lance_free_row_ids(source->dataset);
     tam_lance_dataset_close(source->dataset);
     tam_listing_release(source->listing);
     free(source);
@@ -246,6 +274,7 @@ static int publish(struct tam_lance_dataset *dataset, struct tam_listing *listin
         .format = dataset->lone ? &tam_lance_file_format : &tam_lance_dataset_format,
         .decodes = true,
         .rows_may_change = dataset->lone,
+        .has_row_ids = !dataset->lone,
         .describe = describe,
         .find_zonemaps = find_zonemaps,
         .pin = pin,
@@ -254,8 +283,10 @@ static int publish(struct tam_lance_dataset *dataset, struct tam_listing *listin
         .next_chunk = next_chunk,
         .read = read_column,
         .read_blocks = read_blocks,
+        .read_row_ids = dataset->has_stable_row_ids ? read_row_ids : NULL,
         .live_rows = live_rows,
         .fragment_zones = fragment_zones,
+        .row_id_zones = row_id_zones,
         .prefetch = prefetch,
         .close_fragment = close_fragment,
         .close_source = close_source,

@@ -26,6 +26,13 @@ typedef struct tamis_split {
     size_t n_fragment_ids;
 } tamis_split;
 
+/* The rows of a fragment from `start` up to, but not including, `end`. They count from 0, and
+ * deleted rows count too. `end` may lie past the fragment's end. */
+typedef struct tamis_row_range {
+    int64_t fragment_id;
+    int64_t start, end;
+} tamis_row_range;
+
 typedef struct tamis_scan_options {
     size_t size;
 
@@ -38,7 +45,12 @@ typedef struct tamis_scan_options {
 
     /* The output columns, in order, or NULL for all. Each entry is the exact name of a column, or
      * else a path such as `m.b` or `"unit cost".net`. A path keeps only that field of its struct,
-     * and may lead through lists and maps. */
+     * and may lead through lists and maps.
+     *
+     * This list, `output_schema` and the filter may also name two uint64 columns that are not among
+     * "all", unless the source has a column of that name. `_rowaddr` is a row's address: the id of
+     * its fragment << 32 | its number in the fragment. It is EINVAL if either needs more than 32
+     * bits. `_rowid`, on a Lance dataset, is Lance's id of the row. */
     const char *const *columns;
     size_t n_columns;
     /* When a path leads into a struct, keeps all the struct's children, in the source's order. This
@@ -98,6 +110,18 @@ typedef struct tamis_scan_options {
     /* Reads rows that a file's own statistics, page indexes or Bloom filters rule out. This is for
      * files whose writer got those wrong. */
     bool ignore_statistics;
+
+    /* An alternative to `fragment_ids` and `splits`, with the same errors: the only rows to scan.
+     * Each row is scanned once, in the source's order, however the ranges are listed or overlap. */
+    const tamis_row_range *row_ranges;
+    size_t n_row_ranges;
+    /* Another alternative, which allows no filter, offset or limit: takes the rows that have these
+     * values of `_rowaddr`, in this order and with any repeats. A run reads them all before its
+     * first batch. An address without a row, or with a deleted one, gives EINVAL, when the scan is
+     * planned or else before that batch. A dictionary that is not ordered is cut down to the values
+     * that its batch uses. */
+    const uint64_t *row_addresses;
+    size_t n_row_addresses;
 } tamis_scan_options;
 
 typedef struct tamis_scan_stats {

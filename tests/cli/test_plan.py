@@ -147,7 +147,7 @@ TWO_SPLITS = [{"fragmentIds": [0]}, {"fragmentIds": [1]}]
         ({"projectedReadSchemaJson": ABSENT}, "UNSAFE_V1_STATE"),
         ({"pushedFilterSql": "lower(city) = 'oslo'"}, "UNSUPPORTED_FILTER"),
         ({"pushedFilterSql": "(city == [B@1b6d3586)"}, "UNSUPPORTED_FILTER"),
-        ({"pushedFilterSql": "_rowaddr < 5"}, "UNSUPPORTED_FILTER"),
+        ({"pushedFilterSql": "_distance < 5"}, "UNSUPPORTED_FILTER"),
         ({"floatOrder": "total"}, "UNSUPPORTED_FILTER"),
         ({"sparkReadSchemaJson": schema(city="string collate UTF8_LCASE")}, "UNSUPPORTED_FILTER"),
         ({"sparkReadSchemaJson": {"type": "struct", "fields": [COLLATED]}}, "UNSUPPORTED_FILTER"),

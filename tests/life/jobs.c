@@ -3,6 +3,7 @@
 
 #include <fcntl.h>
 #include <stdio.h>
+#include <stdlib.h>
 #include <string.h>
 #include <unistd.h>
 
@@ -62,6 +63,40 @@ static int scan_column(const struct order *order, struct desk *d)
 
     TAM_TRY(open_file(order, d));
     TAM_TRY(tamis_scan_new(d->source, &options, &d->scan, &d->error));
+    return write_rows(d->scan, d);
+}
+
+/* The first two fragments but for their first row, with the columns `id` and COLUMN. */
+static int scan_range(const struct order *order, struct desk *d)
+{
+    const tamis_row_range ranges[] = {{1, 0, INT64_MAX}, {0, 1, INT64_MAX}};
+    const char *const columns[] = {"id", order->column};
+    const tamis_scan_options options = {sizeof options,           .where = order->where,
+                                        .columns = columns,       .n_columns = TAM_COUNT(columns),
+                                        .row_ranges = ranges,     .n_row_ranges = TAM_COUNT(ranges),
+                                        .threads = order->threads};
+
+    TAM_TRY(open_file(order, d));
+    TAM_TRY(tamis_scan_new(d->source, &options, &d->scan, &d->error));
+    return write_rows(d->scan, d);
+}
+
+/* WHERE lists the addresses. The answer starts with the count. */
+static int take(const struct order *order, struct desk *d)
+{
+    uint64_t addresses[MOST_BATCHES];
+    tamis_scan_options options = {sizeof options, .row_addresses = addresses,
+                                  .threads = order->threads, .allocator = &lender};
+    char *at = (char *)order->where, line[32];
+    int64_t count;
+
+    while (*at && options.n_row_addresses < TAM_COUNT(addresses))
+        addresses[options.n_row_addresses++] = strtoull(at, &at, 10);
+    TAM_TRY(open_file(order, d));
+    TAM_TRY(tamis_scan_new(d->source, &options, &d->scan, &d->error));
+    TAM_TRY(tamis_scan_count(d->scan, &count, &d->error));
+    snprintf(line, sizeof line, "%lld\n", (long long)count);
+    say(d, line);
     return write_rows(d->scan, d);
 }
 
@@ -460,6 +495,8 @@ const struct job *find_job(const char *name)
     static const struct job jobs[] = {
         {"scan", .run = scan_file},
         {"scan-column", .run = scan_column},
+        {"scan-range", .run = scan_range},
+        {"take", .run = take},
         {"scan-memory", .run = scan_memory},
         {"scan-stream", .run = scan_stream},
         {"scan-pipe", .run = scan_pipe},

@@ -92,6 +92,47 @@ def test_files_that_differ(starve, tmp_path, job):
     )
 
 
+def test_addresses_within_ranges(starve, narrow):
+    done = starve("scan-range", narrow, f"_rowaddr IN (0, 5, {2**32 + 1})", "_rowaddr")
+    assert rows_of(done) == [{"id": 5, "_rowaddr": 5}, {"id": 13, "_rowaddr": 2**32 + 1}]
+
+
+@pytest.mark.parametrize("in_data_files", [False, True])
+def test_stable_row_ids(starve, tmp_path, in_data_files):
+    dataset = lance.write_dataset(NARROW, tmp_path / "data", enable_stable_row_ids=True)
+    if in_data_files:
+        dataset.update_config(
+            {"lance.row_lineage.spill": "true", "lance.row_lineage.inline_max_bytes": "0"}
+        )
+    dataset.update({"id": "id + 100"}, "id IN (3, 7, 20)")
+    expected = dataset.to_table(columns=["id", "_rowid"]).filter(pc.field("_rowid") > 5)
+    done = starve("scan-range", tmp_path / "data", "_rowid > 5", "_rowid")
+    assert rows_of(done) == expected.to_pylist()
+
+
+@pytest.mark.parametrize("format", ["zstd", "2.1", "parquet"])
+def test_a_take(starve, tmp_path, format):
+    done = starve("take", save(TABLE, tmp_path, format), f"{2**32 + 3} 5 1 2 5")
+    assert done.stdout.startswith("5\n")
+    assert rows_of(done) == TABLE.take([15, 5, 1, 2, 5]).to_pylist()
+
+
+def test_a_take_on_threads(starve, tmp_path):
+    path = save(pa.table({"id": range(100_000)}), tmp_path, "parquet", 1)
+    rows = range(99_000, 0, -3000)
+    done = starve("take", path, " ".join(map(str, rows)), threads=3)
+    assert [row["id"] for row in rows_of(done)] == list(rows)
+
+
+def test_a_take_of_the_rarer_layouts(starve, tmp_path):
+    shapes = ["struct shuffled_view", "list_view view", "dense_union list string"]
+    shapes += ["fixed_list sparse_union runs bool", "dictionary struct int"]
+    table, _ = marked_table(shapes, 12)
+    ordered = pa.DictionaryArray.from_arrays([1, 0] * 6, ["low", "high"], ordered=True)
+    path = save_ipc(table.append_column("o", ordered), tmp_path / "data", batch_rows=8)
+    assert [row["row"] for row in rows_of(starve("take", path, "9 2 3 9"))] == [9, 2, 3, 9]
+
+
 def test_a_filter(starve, tmp_path):
     path = save_ipc(TABLE, tmp_path / "data", batch_rows=12)
     assert rows_of(starve("filter", path, f"f(id) AND {WHERE}")) == passing(TABLE).to_pylist()
