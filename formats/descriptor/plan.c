@@ -304,7 +304,7 @@ static int check_output(struct planner *p, const tamis_descriptor *descriptor)
 
     TAM_TRY(tam_field_export(&descriptor->output, &schema, p->error));
     if (!(status = tam_schema_import(&p->arena, &schema, &wanted, p->error)))
-        status = tam_conform(&p->arena, p->source->schema, wanted, &conformed, p->error);
+        status = tam_conform(&p->arena, p->scan->schema, wanted, &conformed, p->error);
     schema.release(&schema);
     /* Two fields of one name can be scanned, but a schema cannot choose between them. */
     if (status == EINVAL)
@@ -332,6 +332,10 @@ static int plan(struct planner *p, const char *path, tamis_descriptor *descripto
         return TAM_FAIL(p->error, EINVAL, "the path is NULL");
     if (p->query.expr || p->query.splits)
         return TAM_FAIL(p->error, EINVAL, "a descriptor is planned from SQL text, without splits");
+    if (p->query.row_ranges || p->query.row_addresses)
+        return TAM_FAIL(
+            p->error, EINVAL,
+            "a descriptor holds no row ranges or row addresses: filter on _rowaddr instead");
     TAM_TRY(open_source(p, path));
     TAM_TRY(find_fragments(p));
     p->json = descriptor->json = json_object();
