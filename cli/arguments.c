@@ -107,6 +107,7 @@ int parse_arguments(const struct command *command, char **words, struct argument
 void free_arguments(struct arguments *arguments)
 {
     free(arguments->column_storage);
+    free(arguments->address_storage);
 }
 
 void print_command_help(const struct command *command)

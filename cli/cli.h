@@ -17,7 +17,7 @@ enum format { FORMAT_UNSET, FORMAT_TABLE, FORMAT_JSONL, FORMAT_ARROW };
 struct arguments {
     const char *operand;
     tamis_scan_options query;
-    void *column_storage;
+    void *column_storage, *address_storage;
     tamis_open_options open;
     bool has_split;
     int64_t split;
@@ -48,7 +48,7 @@ struct command {
     int (*run)(const struct arguments *arguments);
 };
 
-extern const struct command scan_command, explain_command, plan_command, run_command,
+extern const struct command scan_command, take_command, explain_command, plan_command, run_command,
     schema_command, cpu_command, zonemap_build_command, zonemap_list_command, zonemap_show_command,
     zonemap_drop_command;
 
@@ -72,6 +72,7 @@ int parse_choice(const struct flag *flag, const char *value, int *index);
     "a pattern, several of these side by side, or - for standard input.\n"
 
 extern const struct flag query_flags[], reading_flags[], index_flags[], version_flags[];
+extern const struct flag column_flags[]; /* those of query_flags that choose no rows */
 
 int open_source(const struct arguments *arguments, tamis_source **out);
 int plan_scan(const struct arguments *arguments, tamis_source *source, tamis_scan **out);

@@ -7,17 +7,9 @@
 #include "cli.h"
 
 static const struct command *const commands[] = {
-    &scan_command,
-    &explain_command,
-    &plan_command,
-    &run_command,
-    &schema_command,
-    &zonemap_build_command,
-    &zonemap_list_command,
-    &zonemap_show_command,
-    &zonemap_drop_command,
-    &cpu_command,
-    NULL,
+    &scan_command,         &take_command,         &explain_command,       &plan_command,
+    &run_command,          &schema_command,       &zonemap_build_command, &zonemap_list_command,
+    &zonemap_show_command, &zonemap_drop_command, &cpu_command,           NULL,
 };
 
 static void print_help(FILE *to)

@@ -159,6 +159,14 @@ const struct flag query_flags[] = {
     {0},
 };
 
+const struct flag column_flags[] = {
+    {"--columns", "a,b.c", "keep these columns, in this order", set_columns, false},
+    {"--vectors", "float32|float64|stored", "give vectors as fixed-size lists of this", set_vectors,
+     false},
+    {"--batch-size", "N", "put at most N rows in a batch (default 65536)", set_batch_size, false},
+    {0},
+};
+
 const struct flag reading_flags[] = {
     {"--threads", "N", "use N threads (default 0: one for each CPU)", set_threads, false},
     {"--max-buffer-size", "BYTES", "decompress no larger buffer (default 2 GiB)",

@@ -179,6 +179,15 @@ void make_flat(struct flat *flat, int64_t length, struct ArrowArray *out);
 /* Makes an array of no rows. Returns false, and sets no exception, when out of memory. */
 bool make_empty(const struct ArrowSchema *type, struct ArrowArray *out);
 
+/* addresses.c */
+
+PyObject *pack_addresses(PyObject *module, PyObject *object);
+
+/* dlpack.c: the methods of an object whose buffer is a matrix of floats, row after row. */
+
+PyObject *export_dlpack(PyObject *matrix, PyObject *args, PyObject *keywords);
+PyObject *dlpack_device(PyObject *matrix, PyObject *unused);
+
 /* iterator.c */
 
 PyObject *stream_of_iterator(PyObject *module, PyObject *args);
@@ -242,6 +251,7 @@ struct query {
     tamis_scan_options options;
     struct names columns;
     struct ids fragments;
+    void *row_ranges, *row_addresses; /* from PyMem_Calloc() */
 };
 
 /* The caller ends with free_query(), even after a failure. */

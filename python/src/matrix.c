@@ -1,4 +1,5 @@
-/* Decodes a vector column to a tamis.Matrix, which NumPy reads through the buffer protocol. */
+/* Decodes a vector column to a tamis.Matrix, which NumPy reads through the buffer protocol or
+ * DLPack. */
 #include "binding.h"
 
 #include <stdlib.h>
@@ -196,9 +197,19 @@ static PyGetSetDef properties[] = {
     {0},
 };
 
+static PyMethodDef methods[] = {
+    METHOD("__dlpack__", export_dlpack, WITH_KEYWORDS,
+           "__dlpack__($self, /, *, stream=None, max_version=None, dl_device=None, copy=None)\n"
+           "--\n\nExports the matrix, as for numpy.from_dlpack() or torch.from_dlpack()."),
+    METHOD("__dlpack_device__", dlpack_device, METH_NOARGS,
+           "__dlpack_device__($self, /)\n--\n\nReturns DLPack's name for the CPU."),
+    {0},
+};
+
 static PyType_Slot slots[] = {
     {Py_tp_doc, "Decoded vectors, for numpy.asarray(). Read-only if it shares Arrow's memory."},
     {Py_tp_getset, properties},
+    {Py_tp_methods, methods},
     SLOT(Py_bf_getbuffer, get_buffer),
     SLOT(Py_mp_length, length),
     SLOT(Py_tp_dealloc, destroy),

@@ -18,6 +18,23 @@ static int to_vectors(PyObject *object, void *out)
     return to_element(object, &options->vector_element);
 }
 
+/* Copies packed items, which bytes do not promise to align. None leaves *out NULL. */
+static bool copy_items(PyObject *bytes, size_t item_size, void **out, size_t *count)
+{
+    Py_ssize_t size;
+    char *data;
+
+    if (bytes == Py_None)
+        return true;
+    if (PyBytes_AsStringAndSize(bytes, &data, &size))
+        return false;
+    *count = (size_t)size / item_size;
+    if (!(*out = PyMem_Calloc(*count + 1, item_size)))
+        return PyErr_NoMemory();
+    memcpy(*out, data, *count * item_size);
+    return true;
+}
+
 bool parse_query(PyObject *keywords, struct query *out)
 {
     static char *names[] = {"where",
@@ -33,9 +50,11 @@ bool parse_query(PyObject *keywords, struct query *out)
                             "fragments",
                             "ignore_stored",
                             "ignore_statistics",
+                            "row_ranges",
+                            "row_addresses",
                             NULL};
     tamis_scan_options *options = &out->options;
-    PyObject *nothing = PyTuple_New(0);
+    PyObject *nothing = PyTuple_New(0), *ranges = Py_None, *addresses = Py_None;
     long long offset = 0, batch_size = 0;
     int widen_structs = false, ignore_stored = false, ignore_statistics = false;
 
@@ -43,16 +62,21 @@ bool parse_query(PyObject *keywords, struct query *out)
 
     const bool parsed =
         nothing &&
-        PyArg_ParseTupleAndKeywords(
-            nothing, keywords, "|$O&O&O&LO&LiO&pO&O&pp:scan", names, to_text, &options->where,
-            to_names, &out->columns, to_limit, options, &offset, to_zonemap, &options->zonemap,
-            &batch_size, &options->threads, to_float_order, &options->float_order, &widen_structs,
-            to_vectors, options, to_ids, &out->fragments, &ignore_stored, &ignore_statistics);
+        PyArg_ParseTupleAndKeywords(nothing, keywords, "|$O&O&O&LO&LiO&pO&O&ppOO:scan", names,
+                                    to_text, &options->where, to_names, &out->columns, to_limit,
+                                    options, &offset, to_zonemap, &options->zonemap, &batch_size,
+                                    &options->threads, to_float_order, &options->float_order,
+                                    &widen_structs, to_vectors, options, to_ids, &out->fragments,
+                                    &ignore_stored, &ignore_statistics, &ranges, &addresses) &&
+        copy_items(ranges, sizeof(tamis_row_range), &out->row_ranges, &options->n_row_ranges) &&
+        copy_items(addresses, sizeof(uint64_t), &out->row_addresses, &options->n_row_addresses);
 
     options->columns = out->columns.texts;
     options->n_columns = out->columns.count;
     options->fragment_ids = out->fragments.items;
     options->n_fragment_ids = out->fragments.count;
+    options->row_ranges = out->row_ranges;
+    options->row_addresses = out->row_addresses;
     options->ignore_stored_zonemaps = ignore_stored;
     options->ignore_statistics = ignore_statistics;
     options->offset = offset;
@@ -66,6 +90,8 @@ void free_query(struct query *query)
 {
     free_names(&query->columns);
     PyMem_Free(query->fragments.items);
+    PyMem_Free(query->row_ranges);
+    PyMem_Free(query->row_addresses);
 }
 
 PyObject *plan_scan(PyObject *module, PyObject *args, PyObject *keywords)

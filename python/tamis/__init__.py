@@ -2,6 +2,7 @@
 
 - Filter tests the batches that you hold in memory against a SQL predicate.
 - scan() streams the rows that pass from Parquet, Lance, Arrow IPC or other Arrow data.
+- take() reads the rows at the addresses that a scan gave in `_rowaddr`.
 - build_zonemap() and store_zonemap() compute the statistics by which scans skip rows.
 - plan() and run() spread one scan over many processes.
 - decode_vectors() turns a column of embeddings into a matrix.
@@ -17,6 +18,7 @@ from tamis._core import version as __version__
 from tamis._descriptor import Descriptor, plan, run
 from tamis._pushdown import Pushdown, split_filter
 from tamis._scan import Scan, scan
+from tamis._take import take
 from tamis._vectors import (
     VectorType,
     convert_vectors,
@@ -53,6 +55,7 @@ __all__ = [
     "scan",
     "split_filter",
     "store_zonemap",
+    "take",
     "widen_schema",
 ]
 

@@ -193,7 +193,7 @@ def empty_source(dataset: Any) -> _core.Source:
     return _core.source_of_batches(_core.Schema(dataset.schema), ())
 
 
-def _is_pyarrows_own(dataset: Any) -> bool:
+def is_pyarrows_own(dataset: Any) -> bool:
     return type(dataset).__module__ == "pyarrow._dataset"
 
 
@@ -221,7 +221,7 @@ def read_dataset(
         scanner = dataset.scanner(columns=columns, with_row_address=True)
     else:
         scanner = dataset.scanner(columns=columns)
-    if not _is_pyarrows_own(dataset):
+    if not is_pyarrows_own(dataset):
         return _core.source_of_stream(scanner.to_reader(), validate, identity)
     schema = scanner.projected_schema
     if type(dataset).__name__ == "InMemoryDataset" and own_filter(dataset) is None:

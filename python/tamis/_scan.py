@@ -3,13 +3,16 @@
 import contextlib
 import errno
 import itertools
+import operator
+import struct
 import warnings
 from collections.abc import Callable, Iterable, Iterator
 from functools import cache, partial
 from typing import Any, Literal, NoReturn, TypeVar
 
 from tamis import _core
-from tamis._arguments import element_name, fragment_ids, names, positive_or_default
+from tamis._addressed import with_addresses
+from tamis._arguments import element_name, fragment_ids, names, positive_or_default, unsupported
 from tamis._checkout import Checkout, PylanceRows
 from tamis._dataset import empty_source, prune_partitions, read_dataset, refuse_fragments
 from tamis._native import open_natively, same_schema
@@ -136,6 +139,22 @@ def query_arguments(
     }
 
 
+def _pack_ranges(ranges: Iterable[tuple[int, int, int]]) -> bytes:
+    """Lays them out as an array of tamis_row_range."""
+    try:
+        return b"".join(struct.pack("3q", *map(operator.index, each)) for each in ranges)
+    except (struct.error, TypeError) as cause:
+        raise TypeError("a row range is (fragment id, start, end), each of 64 bits") from cause
+
+
+def _refuse_ranges(plan: "partial[_core.Plan]") -> None:
+    if plan.keywords["row_ranges"] is not None:
+        raise unsupported(
+            "row ranges cannot be chosen of a dataset that pyarrow or pylance reads: "
+            "filter on _rowaddr instead"
+        )
+
+
 def emit_warnings(warning: Callable[[int], str | None]) -> None:
     """Issues a plan's warnings, attributed to the user's call of the public function."""
     for index in itertools.count():
@@ -194,7 +213,7 @@ def _scan_parquet_dataset(
 
 def _scan_checkout(
     checkout: Checkout,
-    plan: Callable[..., _core.Plan],
+    plan: "partial[_core.Plan]",
     read: Callable[..., _core.Source],
     fragments: tuple[int, ...] | None,
 ) -> Scan:
@@ -202,8 +221,9 @@ def _scan_checkout(
     version = checkout.dataset.version
 
     def through_pylance() -> Scan:
-        rows = PylanceRows(checkout.dataset, fragments)
-        return _scan_dataset(rows, partial(plan, fragments=None), read, version)
+        _refuse_ranges(plan)
+        rows, of_stream = PylanceRows(checkout.dataset, fragments), partial(plan, fragments=None)
+        return _scan_dataset(*with_addresses(rows, of_stream) or (rows, of_stream), read, version)
 
     if not checkout.source:
         return through_pylance()
@@ -239,12 +259,14 @@ def scan(
     validate: bool = False,
     max_buffer_size: int | None = None,
     memory_map: bool = False,
+    row_ranges: Iterable[tuple[int, int, int]] | None = None,
 ) -> Scan:
     """Plans a scan of the rows that pass a filter. No rows are read until the result is.
 
     - `source`: a path, a pattern, a list of those, a LanceDataset, Arrow data or a pyarrow dataset.
     - `where`: a SQL predicate. A time without an offset is in UTC, whatever the column's zone.
     - `columns`: the columns to deliver. A name such as "m.b" keeps only field b of the struct m.
+      Here and in `where`, "_rowaddr" is a row's address, for take(), and "_rowid" its id in Lance.
     - `limit`, `offset`: as in SQL, counted among the rows that pass.
     - `version`: a version number or a tag of a Lance dataset.
     - `zonemap`: a result of build_zonemap(), by which to skip rows that cannot pass.
@@ -268,6 +290,8 @@ def scan(
       GiB by default.
     - `memory_map`: maps files instead of reading them. Only for files that never
       change.
+    - `row_ranges`: in place of `fragments`, the only rows to scan, as (fragment id, start, end).
+      They count deleted rows too, and `end` is left out, as in a slice.
     """
     fragments = fragment_ids(fragments)
     plan = partial(
@@ -280,6 +304,7 @@ def scan(
         float_order=float_order,
         widen_structs=widen_structs,
         ignore_statistics=not statistics,
+        row_ranges=None if row_ranges is None else _pack_ranges(row_ranges),
     )
     opened = open_for_scans(
         source, version, index, validate, max_buffer_size, identity, fragments, memory_map
@@ -297,11 +322,14 @@ def scan(
         emit_warnings(result._plan.warning)
         return result
     refuse_fragments(fragments)
-    # A zonemap identifies batches by their number, which would shift if files were left out.
-    if where is not None and zonemap is None:
+    _refuse_ranges(plan)
+    addressed = with_addresses(opened, plan)
+    # Addresses number the files, and a zonemap the batches, so leaving out a file would shift them.
+    if where is not None and zonemap is None and not addressed:
         plan(empty_source(opened))  # a wrong filter fails here, in the usual words
         opened = prune_partitions(opened, where, float_order)
-    result = _scan_dataset(opened, plan, partial(read, identity=hash_identity(source, identity)))
+    read = partial(read, identity=hash_identity(source, identity))
+    result = _scan_dataset(*addressed or (opened, plan), read)
     if zonemap is not None:
         return result
     open_files = partial(
