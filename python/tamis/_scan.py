@@ -223,7 +223,9 @@ def _scan_checkout(
     def through_pylance() -> Scan:
         _refuse_ranges(plan)
         rows, of_stream = PylanceRows(checkout.dataset, fragments), partial(plan, fragments=None)
-        return _scan_dataset(*with_addresses(rows, of_stream) or (rows, of_stream), read, version)
+        if addressed := with_addresses(rows, of_stream):
+            return _scan_dataset(*addressed, read, version)
+        return _scan_dataset(rows, of_stream, read, version)
 
     if not checkout.source:
         return through_pylance()
@@ -329,7 +331,7 @@ def scan(
         plan(empty_source(opened))  # a wrong filter fails here, in the usual words
         opened = prune_partitions(opened, where, float_order)
     read = partial(read, identity=hash_identity(source, identity))
-    result = _scan_dataset(*addressed or (opened, plan), read)
+    result = _scan_dataset(*addressed, read) if addressed else _scan_dataset(opened, plan, read)
     if zonemap is not None:
         return result
     open_files = partial(

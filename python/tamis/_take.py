@@ -5,7 +5,7 @@ import operator
 from array import array
 from collections.abc import Callable, Iterable
 from functools import partial
-from typing import Any
+from typing import Any, cast
 
 from tamis import _core
 from tamis._addressed import ADDRESS
@@ -106,7 +106,7 @@ def take(
     def by_filter() -> Scan:
         read = partial(
             scan,
-            opened,
+            cast(SourceLike, opened),
             threads=threads,
             validate=validate,
             max_buffer_size=max_buffer_size,

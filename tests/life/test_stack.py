@@ -62,6 +62,7 @@ def test_deep_types(run, tmp_path, kind, format):
     for job in jobs.split():
         assert rows_of(run("stack", job, path, where, column)) == table.slice(1, 2).to_pylist()
     assert run("stack", "explain", path, where).stdout.startswith("2\n")
+    assert rows_of(run("stack", "take", path, f"{2**32} 1")) == table.take([2, 1]).to_pylist()
     assert len(run("stack", "write-table", path).stdout.splitlines()) > 4
     zones = rows_of(run("stack", "store-segments", path, column=column, threads=2))
     assert [(zone["min"], zone["max"]) for zone in zones] == [(0, 1), (2, 3)]
