@@ -245,7 +245,7 @@ static bool holds_too_many_descriptors(void)
 static int read_ranges(struct tam_file *shared, const struct tam_transfer *transfers, size_t n,
                        tamis_error *error)
 {
-    const struct local_file *file = (const struct local_file *)shared;
+    struct local_file *file = (struct local_file *)shared;
     const int fd = file->fd < 0 ? open_to_read(file->path) : file->fd;
 
     if (fd < 0)

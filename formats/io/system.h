@@ -14,7 +14,8 @@ TAM_MUST_USE int tam_read_at(int fd, uint64_t start, const struct tam_transfer *
                              tamis_error *error);
 
 /* Whether it is certain that nobody has the file open for writing, or mapped so. Only the file's
- * owner can tell. */
+ * owner can tell. Two threads must not ask about one descriptor at once: the end of one's lease
+ * resets the signal of the other's to SIGIO, with which a writer would kill the process. */
 bool tam_has_no_writer(int fd);
 
 #endif

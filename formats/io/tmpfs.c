@@ -70,7 +70,9 @@ int tam_tmpfs_guard(int fd, uint64_t size, bool may_watch, struct tam_tmpfs_guar
     const size_t n_blocks = (size + BLOCK_SIZE - 1) / BLOCK_SIZE;
     uint8_t bytes[BLOCK_SIZE];
 
-    *out = (struct tam_tmpfs_guard){.token = may_watch ? watch_writers(fd) : 0, .size = size};
+    *out = (struct tam_tmpfs_guard){.token = may_watch ? watch_writers(fd) : 0,
+                                    .size = size,
+                                    .lease = PTHREAD_MUTEX_INITIALIZER};
     if (out->token)
         return 0;
     if (!(out->hashes = calloc(n_blocks + 1, sizeof *out->hashes)))
@@ -102,12 +104,17 @@ static int read_hashed(const struct tam_tmpfs_guard *guard, int fd, struct tam_e
     return 0;
 }
 
-int tam_tmpfs_read(const struct tam_tmpfs_guard *guard, int fd, uint64_t start,
+int tam_tmpfs_read(struct tam_tmpfs_guard *guard, int fd, uint64_t start,
                    const struct tam_transfer *transfers, size_t n, tamis_error *error)
 {
     if (!guard->hashes) {
         TAM_TRY(tam_read_at(fd, start, transfers, n, error));
-        return watch_writers(fd) == guard->token ? 0 : tam_changed_meanwhile(error);
+        pthread_mutex_lock(&guard->lease);
+
+        const uint64_t token = watch_writers(fd);
+
+        pthread_mutex_unlock(&guard->lease);
+        return token == guard->token ? 0 : tam_changed_meanwhile(error);
     }
     for (size_t i = 0; i < n; i++) {
         const struct tam_extent range = {start + transfers[i].from.start, transfers[i].from.size};

@@ -7,14 +7,16 @@
 #ifndef TAMIS_FORMATS_IO_TMPFS_H
 #define TAMIS_FORMATS_IO_TMPFS_H
 
+#include <pthread.h>
 #include <sys/stat.h>
 
 #include "formats/io/file.h"
 
 struct tam_tmpfs_guard {
-    uint64_t token;   /* never 0, and another once the content may have changed */
-    uint64_t size;    /* of the file */
-    uint64_t *hashes; /* of each block, from malloc(); NULL if writers are watched instead */
+    uint64_t token;        /* never 0, and another once the content may have changed */
+    uint64_t size;         /* of the file */
+    uint64_t *hashes;      /* of each block, from malloc(); NULL if writers are watched instead */
+    pthread_mutex_t lease; /* held while a read asks for writers */
 };
 
 /* Whether a regular file is on tmpfs, or on another file system that is only memory. It is asked by
@@ -27,7 +29,7 @@ TAM_MUST_USE int tam_tmpfs_guard(int fd, uint64_t size, bool may_watch, struct t
                                  tamis_error *error);
 
 /* Performs n transfers, whose ranges count from `start`. ESTALE if the content may have changed. */
-TAM_MUST_USE int tam_tmpfs_read(const struct tam_tmpfs_guard *guard, int fd, uint64_t start,
+TAM_MUST_USE int tam_tmpfs_read(struct tam_tmpfs_guard *guard, int fd, uint64_t start,
                                 const struct tam_transfer *transfers, size_t n, tamis_error *error);
 
 #endif

@@ -7,7 +7,10 @@ import mmap
 import os
 import re
 import resource
+import subprocess
+import sys
 import tempfile
+import time
 from pathlib import Path
 
 import lance
@@ -15,6 +18,7 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 import pyarrow.dataset as ds
+import pyarrow.parquet as pq
 import pytest
 import tamis
 from helpers import read
@@ -255,6 +259,26 @@ def test_a_mapping_that_came_and_went_is_noticed(ones, in_folder):
     for action in lambda: next(batches), scan.count:
         with pytest.raises(tamis.Error, match="changed"):
             action()
+
+
+SCAN_FOR_A_WHILE = """
+import contextlib, sys, time, tamis
+end = time.monotonic() + 4
+while time.monotonic() < end:
+    with contextlib.suppress(tamis.Error):
+        list(tamis.scan(sys.argv[1], threads=4))
+"""
+
+
+def test_a_writer_on_tmpfs_sends_no_signal_to_a_scan_on_several_threads():
+    with tempfile.TemporaryDirectory(dir="/dev/shm") as at:
+        path = Path(at) / "data"
+        pq.write_table(pa.table({name: range(8000) for name in "abcd"}), path, row_group_size=200)
+        with subprocess.Popen([sys.executable, "-c", SCAN_FOR_A_WHILE, path]) as reader:
+            while reader.poll() is None:
+                path.open("r+b").close()
+                time.sleep(0.0005)
+        assert reader.returncode == 0
 
 
 def test_a_removed_file_gives_its_old_rows(ones):
