@@ -42,6 +42,14 @@ static int find_origin(const struct tam_folder *folder, size_t position, const t
     if (is_key(folder, position, ours, out))
         return 0;
     out->constant = (struct tam_bytes){0};
+
+    const char *spelling = folder->has_every_schema
+                               ? NULL
+                               : tam_other_spelling(folder->schema, column, member->schema);
+
+    if (spelling)
+        return TAM_FAIL(error, EINVAL, "this file spells a name in another case, as \"%s\"",
+                        spelling);
     TAM_TRY(tam_counterpart(folder->schema, column, member->schema, &out->stored, error));
     if (out->stored) {
         out->kind = tam_is_same_type(out->stored, ours) ? SAME_TYPE : OTHER_TYPE;

@@ -143,14 +143,24 @@ static bool may_lose_values(const struct tam_field *field, const uint8_t *used)
            (field->dictionary && field->dictionary->type == TAM_TYPE_STRUCT);
 }
 
-/* A file that cannot be opened is left for the run to report, if it gets there. */
+static bool has_other_spelling(const struct tam_field *first, const bool *used,
+                               const struct tam_field *other)
+{
+    for (size_t i = 0; i < first->n_children; i++)
+        if (used[i] && tam_other_spelling(first, i, other))
+            return true;
+    return false;
+}
+
+/* Stops, and sets *needs_all, if the scan's names may mean columns that the first file lacks. A
+ * file that cannot be opened is left for the run to report, if it gets there. */
 static int add_sample(struct tam_members *members, const struct tam_sample *sample,
-                      const bool *used, struct tam_unified *unified, bool *changed,
+                      const bool *used, struct tam_unified *unified, bool *changed, bool *needs_all,
                       tamis_error *error)
 {
     bool has_all = sample->has_all;
 
-    for (size_t i = 0; i < sample->count; i++) {
+    for (size_t i = 0; i < sample->count && !*needs_all; i++) {
         const size_t position = (size_t)sample->positions[i];
         tamis_source *member;
         int status = tam_member_open(members, position, &member, NULL, error);
@@ -160,6 +170,7 @@ static int add_sample(struct tam_members *members, const struct tam_sample *samp
             continue;
         }
         TAM_TRY(status);
+        *needs_all = has_other_spelling(first_schema(members), used, member->schema);
         status = add_schema(members, position, member, used, unified, changed, error);
         tamis_source_free(member);
         TAM_TRY(status);
@@ -186,10 +197,14 @@ static int unify(void *state, const struct tam_sample *sample, tamis_source **ou
     for (size_t i = 0; i < first->n_children; i++)
         uses_any |= used[i] = sample->used[first->children[i].id];
 
+    bool needs_all = false;
     int status =
-        uses_any ? add_sample(folder->members, sample, used, &unified, &changed, error) : 0;
+        uses_any ? add_sample(folder->members, sample, used, &unified, &changed, &needs_all, error)
+                 : 0;
 
-    if (!status && changed)
+    if (!status && needs_all)
+        status = find_unified(folder, out, error);
+    else if (!status && changed)
         status = publish(folder->members, unified.schema, SAMPLE, out, error);
     tam_arena_free(&unified.arena);
     free(used);

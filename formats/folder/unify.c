@@ -38,6 +38,24 @@ int tam_counterpart(const struct tam_field *parent, size_t i, const struct tam_f
     return 0;
 }
 
+const char *tam_other_spelling(const struct tam_field *parent, size_t i,
+                               const struct tam_field *other)
+{
+    const struct tam_field *ours = &parent->children[i], *theirs = NULL;
+    const char *found = NULL;
+
+    while (!found &&
+           (theirs = tam_next_child_ignoring_case(other, tam_bytes_of(ours->name), theirs))) {
+        if (!tam_child_named(parent, theirs->name))
+            return theirs->name;
+        if (ours->type == TAM_TYPE_STRUCT && theirs->type == TAM_TYPE_STRUCT &&
+            !strcmp(ours->name, theirs->name))
+            for (size_t j = 0; !found && j < ours->n_children; j++)
+                found = tam_other_spelling(ours, j, theirs);
+    }
+    return found;
+}
+
 static void set_flags(struct unifier *u, struct tam_field *field, int64_t flags)
 {
     u->changed |= field->flags != flags;

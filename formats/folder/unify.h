@@ -21,6 +21,12 @@ TAM_MUST_USE int tam_unify(struct tam_unified *unified, const struct tam_field *
 TAM_MUST_USE int tam_unify_unseen(struct tam_unified *unified, const bool *used, bool *changed,
                                   tamis_error *error);
 
+/* Looks in `other` for a new name that differs only in case from the i-th child of `parent`, or
+ * from a field of a struct below it. A query that spells it so would be bound to the wrong field.
+ * Returns that name, or NULL. */
+const char *tam_other_spelling(const struct tam_field *parent, size_t i,
+                               const struct tam_field *other);
+
 /* Sets *out to the child of `other` that holds the values of the i-th child of `parent`, or to NULL
  * if it has none. Both are of the same kind of type. EINVAL if a repeated name leaves it open. */
 TAM_MUST_USE int tam_counterpart(const struct tam_field *parent, size_t i,

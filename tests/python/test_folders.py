@@ -83,6 +83,21 @@ def test_columns_are_matched_by_name(tmp_path, kind):
     assert (scan.count(), scan.stats["fragments_read"]) == (1, 1)
 
 
+def test_a_name_in_another_case_is_another_column(tmp_path):
+    first = {"id": [1], "Name": ["a"], "p": [{"X": 1}]}
+    second = {"id": [2], "name": ["b"], "p": [{"x": 2, "X": None}]}
+    save_all(tmp_path, "parquet", first, second)
+    assert ids(tmp_path, "name = 'b'") == ids(tmp_path, "Name IS NULL") == [2]
+    assert rows(tmp_path, columns=["name"]) == [{"name": None}, {"name": "b"}]
+
+    save_all(tmp_path, "parquet", *[{**first, "p": [{"X": 1, "y": 0}]}] * 100)
+    save(tmp_path / "080.parquet", pa.table(second))
+    for where in "name = 'b'", "p.x = 2":
+        with pytest.raises(tamis.Error, match=r"080.parquet: .* another case"):
+            tamis.scan(tmp_path, where).count()
+        assert [row["id"] for row in rows(tmp_path, where)] == [2]
+
+
 def typed(values, *types):
     return [pa.array(values, t) for t in types]
 
