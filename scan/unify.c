@@ -3,13 +3,13 @@
  * fragments that it may read. */
 #include "scan/scan.h"
 
-/* The first fragments, and the last, which is mostly the newest. A limit may need only the first.
- */
-enum { SAMPLE_SIZE = 64, SAMPLE_SIZE_WITH_LIMIT = 2 };
+/* The first fragments, and the last, which is mostly the newest. */
+enum { SAMPLE_SIZE = 64 };
 
 struct sampler {
+    struct tam_visitor visitor;
     int64_t positions[SAMPLE_SIZE];
-    size_t most, seen;
+    size_t seen;
 };
 
 static int add_to_sample(void *context, int64_t position, const tamis_fragment_info *info,
@@ -19,8 +19,10 @@ static int add_to_sample(void *context, int64_t position, const tamis_fragment_i
 
     (void)info;
     (void)error;
-    s->positions[TAM_MIN(s->seen, s->most - 1)] = position;
-    s->seen++;
+    s->positions[TAM_MIN(s->seen, SAMPLE_SIZE - 1)] = position;
+    /* Counting rows towards a limit opens the fragment, which only those of the sample are worth.
+     */
+    s->visitor.may_count = ++s->seen <= SAMPLE_SIZE;
     return 0;
 }
 
@@ -28,8 +30,7 @@ static int add_to_sample(void *context, int64_t position, const tamis_fragment_i
 static int unify_sample(const tamis_scan *scan, tamis_source **out, tamis_error *error)
 {
     const tamis_source *source = scan->spec.source;
-    struct sampler s = {.most = scan->spec.end < INT64_MAX ? SAMPLE_SIZE_WITH_LIMIT : SAMPLE_SIZE};
-    const struct tam_visitor visitor = {.visit = add_to_sample, .context = &s};
+    struct sampler s = {.visitor = {.visit = add_to_sample, .context = &s}};
     struct tam_scan_spec spec = scan->spec;
 
     /* A test that the first fragment's type decides may not be so for another's. */
@@ -37,12 +38,14 @@ static int unify_sample(const tamis_scan *scan, tamis_source **out, tamis_error 
         return tam_source_unify(source, out, error);
 
     /* These count in each split, and so say nothing about the fragments of all. */
-    spec.offset = 0;
-    spec.end = INT64_MAX;
-    TAM_TRY(tam_visit_fragments(&spec, &visitor, &scan->control, &(int64_t){0}, error));
+    if (scan->n_splits > 1) {
+        spec.offset = 0;
+        spec.end = INT64_MAX;
+    }
+    TAM_TRY(tam_visit_fragments(&spec, &s.visitor, &scan->control, &(int64_t){0}, error));
 
-    const struct tam_sample sample = {s.positions, TAM_MIN(s.seen, s.most), s.seen <= s.most,
-                                      scan->used};
+    const struct tam_sample sample = {s.positions, TAM_MIN(s.seen, SAMPLE_SIZE),
+                                      s.seen <= SAMPLE_SIZE, scan->used};
 
     return source->reader.unify(source->state, &sample, out, error);
 }

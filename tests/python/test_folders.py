@@ -244,6 +244,16 @@ def test_only_the_schemas_that_a_query_needs_are_read(tmp_path, kind):
             read(tamis.scan(tmp_path, columns=columns))
 
 
+def test_a_limit_takes_its_types_from_the_files_that_it_may_reach(tmp_path, kind):
+    narrow = {"id": pa.array([1], pa.int32())}
+    save_all(tmp_path, kind, narrow, {"id": [2**40]}, narrow)
+    assert ids(tmp_path, limit=3) == [1, 2**40, 1]
+    assert ids(tmp_path, offset=1, limit=1) == ids(tmp_path, "id > 1", limit=1) == [2**40]
+    assert tamis.scan(tmp_path, "id > 1", limit=1).count() == 1
+    save(tmp_path / f"003.{kind}", pa.table({"id": ["text"]}))
+    assert ids(tmp_path, limit=3) == [1, 2**40, 1]
+
+
 def test_a_file_outside_the_sample_loses_nothing(tmp_path):
     schema = pa.schema([pa.field("id", pa.int32(), False), ("p", pa.struct({"x": pa.int8()}))])
     tables = [pa.table([[i], [{"x": 1}]], schema=schema) for i in range(100)]
