@@ -9,12 +9,29 @@ from tamis import _core
 from tamis._readahead import own_filter
 
 
-def _has_keys_of_path(file: Any, names: frozenset[str]) -> bool:
+def _keys_of(folder: str) -> dict[str, str]:
+    pairs = (name.partition("=") for name in folder.split("/"))
+    return {unquote(key): unquote(value) for key, sign, value in pairs if sign}
+
+
+def _keys_above(paths: list[str]) -> dict[str, str]:
+    """Returns the partitions that Tamis does not read, as they are above the list's folder."""
+    shared = os.path.commonpath(map(os.path.dirname, paths))
+    while "=" in os.path.basename(shared):
+        shared = os.path.dirname(shared)
+    return _keys_of(shared)
+
+
+def _absolute(path: str) -> str:
+    """Unlike abspath(), allows for a symbolic link before `..`."""
+    return os.path.realpath(path) if ".." in path.split("/") else os.path.abspath(path)
+
+
+def _has_keys_of_path(file: Any, path: str, names: frozenset[str]) -> bool:
     """Tests that pyarrow gives a file the partitions that Tamis reads from its path."""
     import pyarrow.dataset as ds
 
-    pairs = (folder.partition("=") for folder in file.path.split("/")[:-1])
-    ours = {unquote(key): unquote(value) for key, sign, value in pairs if sign}
+    ours = _keys_of(os.path.dirname(path))
     theirs = ds.get_partition_keys(file.partition_expression)
     return theirs.keys() == ours.keys() & names and all(
         ours[key] == "__HIVE_DEFAULT_PARTITION__"
@@ -54,11 +71,19 @@ def open_natively(
     if not files or len(names) < len(schema):
         return None
     try:
-        if not all(_is_plain(f) and _has_keys_of_path(f, names) for f in files):
+        if not all(map(_is_plain, files)):
             return None
-        source = open_files([os.path.abspath(file.path) for file in files])
+        paths = [_absolute(file.path) for file in files]
+        if names & _keys_above(paths).keys() or not all(
+            _has_keys_of_path(file, path, names) for file, path in zip(files, paths, strict=True)
+        ):
+            return None
+        source = open_files(paths)
         ours = {field.name: field.type for field in pa.schema(source.schema())}
     except (_core.Error, pa.ArrowException, ValueError, OverflowError):  # pyarrow may do better
+        return None
+    # A filter's name, in another case than the dataset's, could mean a column that this leaves out.
+    if {name.lower() for name in ours.keys() - names} & {name.lower() for name in names}:
         return None
     return source if all(ours.get(field.name) == field.type for field in schema) else None
 

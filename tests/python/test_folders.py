@@ -522,3 +522,17 @@ def test_a_dataset_is_left_to_pyarrow_if_its_rows_differ(tmp_path):
         scan = tamis.scan(dataset)
         assert not is_native(scan)
         assert read(scan).to_pylist() == dataset.to_table().to_pylist()
+
+
+def test_a_dataset_has_only_its_own_partitions(tmp_path, monkeypatch):
+    save(tmp_path / "id=7" / "a.parquet", pa.table({"id": pa.array([1], pa.int32())}))
+    save(tmp_path / "id=7" / "b" / "a.parquet", pa.table({"id": pa.array([2], pa.int32())}))
+    monkeypatch.chdir(tmp_path / "id=7")
+    below = ds.dataset([tmp_path / "id=7" / "b" / "a.parquet"], partitioning="hive")
+    for dataset, expected in (ds.dataset("a.parquet"), [1]), (below, [7]):
+        assert ids(dataset) == dataset.to_table()["id"].to_pylist() == expected
+
+
+def test_a_filter_on_a_dataset_means_only_its_columns(tmp_path):
+    save_all(tmp_path, "parquet", {"id": [1], "Name": ["a"]}, {"id": [2], "name": ["a"]})
+    assert ids(ds.dataset(tmp_path), "name = 'a'") == [1]
