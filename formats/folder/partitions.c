@@ -78,13 +78,27 @@ static int unescape(struct tam_arena *arena, const char *start, const char *end,
                : TAM_FAIL(error, EINVAL, "the name of its partition is not UTF-8");
 }
 
+/* Whether a later `..` in a name leaves the folder whose slash is at `end`. */
+static bool is_left_again(const char *end)
+{
+    size_t depth = 1;
+
+    for (const char *name = end + 1; depth && (end = strchr(name, '/')); name = end + 1) {
+        if (!strncmp(name, "../", 3))
+            depth--;
+        else if (end > name && strncmp(name, "./", 2) != 0)
+            depth++;
+    }
+    return !depth;
+}
+
 static int parse_name(struct tam_arena *arena, const char *name, struct tam_partitions *out,
                       tamis_error *error)
 {
     for (const char *end; (end = strchr(name, '/')); name = end + 1) {
         const char *sign = memchr(name, '=', (size_t)(end - name));
 
-        if (!sign || sign == name)
+        if (!sign || sign == name || is_left_again(end))
             continue;
         if (!(out->items = tam_arena_grow(arena, out->items, out->count, sizeof *out->items)))
             return tam_out_of_memory(error);

@@ -398,6 +398,14 @@ def test_a_list_keeps_its_order(tree, monkeypatch):
         tamis.scan(["y", "gone"])
 
 
+def test_a_path_that_leaves_a_partition_is_not_in_it(tmp_path, monkeypatch):
+    for number, folder in enumerate(["k=1", "k=2", "other"]):
+        save(tmp_path / folder / "a.arrow", pa.table({"id": [number]}))
+    monkeypatch.chdir(tmp_path / "k=1")
+    found = rows(["a.arrow", "../k=2/a.arrow", "./../other/a.arrow"])
+    assert [row["k"] for row in found] == [1, 2, None]
+
+
 def test_patterns_and_lists_keep_partitions_and_use_the_zonemap_of_their_folder(tmp_path):
     for year in 2023, 2024:
         save_all(tmp_path / f"year={year}", "arrow", {"id": [1]}, {"id": [2]})
