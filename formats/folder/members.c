@@ -67,6 +67,21 @@ static void keep(struct tam_members *members, size_t position, tamis_source *mem
         tamis_source_free(member);
 }
 
+/* A reader takes a file of another format for a damaged one of its own. */
+static void explain_other_format(const struct tam_members *members, const char *path,
+                                 struct tam_file *file, tamis_error *error)
+{
+    bool matches;
+
+    if (!file->size || tam_error_details(error).reason != TAMIS_REASON_CORRUPT_DATA ||
+        members->format->is_file(file, &matches, NULL) || matches)
+        return;
+    tam_error_set(error, "%s: it is not a whole %s file, as %s is", path, members->format->name,
+                  members->listing->files->name);
+    tam_error_set_reason(error, TAMIS_REASON_WRONG_FORMAT);
+    tam_error_advise(error, ": move it, or give a pattern that leaves it out");
+}
+
 int tam_member_open(struct tam_members *members, size_t position, tamis_source **out,
                     struct tam_file **opened, tamis_error *error)
 {
@@ -83,6 +98,8 @@ int tam_member_open(struct tam_members *members, size_t position, tamis_source *
 
     if (!status)
         keep(members, position, *out);
+    else if (status == EINVAL)
+        explain_other_format(members, listed->path, file, error);
     if (opened)
         *opened = file;
     else

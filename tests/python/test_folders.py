@@ -417,6 +417,13 @@ def test_patterns_and_lists_keep_partitions_and_use_the_zonemap_of_their_folder(
     assert rows([tmp_path / "year=2024/000.arrow"]) == [{"id": 1, "year": 2024}]
 
 
+def test_a_stray_file_is_not_called_damaged(tmp_path):
+    save_all(tmp_path, "parquet", {"id": [1]})
+    (tmp_path / "README.md").write_text("Parcels")
+    with pytest.raises(tamis.Error, match=r"README.md: it is not a whole Parquet file.* pattern"):
+        rows(tmp_path)
+
+
 def test_the_data_folder_of_a_lance_dataset_is_refused(tmp_path):
     lance.write_dataset(pa.table({"id": [1, 2]}), tmp_path / "t").delete("id = 1")
     for source in tmp_path, tmp_path / "t/data", tmp_path / "t/data/*.lance":
