@@ -229,6 +229,8 @@ bool tamis_source_is_stale(tamis_source *source, const int64_t *fragment_ids, si
 
     if (!source->reader.format || source->reader.one_pass)
         return false;
+    if (tam_folder_failed_to_unify(source))
+        fragment_ids = NULL;
 
     /* The first of several files gives the schema. */
     bool has_changed =

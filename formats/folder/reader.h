@@ -11,6 +11,7 @@ struct tam_folder {
     const struct tam_field *schema;  /* the source's */
     bool has_every_schema;           /* it suits every file, not just those that were looked at */
     _Atomic(tamis_source *) unified; /* for `unify`: a reference to such a source, or NULL */
+    atomic_bool failed_to_unify;
 };
 
 /* It lacks `unify` and `close_source`. */

@@ -117,7 +117,10 @@ static int find_unified(struct tam_folder *folder, tamis_source **out, tamis_err
     tamis_source *made;
 
     if (!folder->unified) {
-        TAM_TRY(unify_all(folder->members, &made, error));
+        const int status = unify_all(folder->members, &made, error);
+
+        folder->failed_to_unify = status != 0;
+        TAM_TRY(status);
         if (!atomic_compare_exchange_strong(&folder->unified, &(tamis_source *){NULL}, made))
             tamis_source_free(made);
     }
@@ -224,4 +227,10 @@ int tam_folder_open(const struct tam_format *format, struct tam_listing *listing
 
     tam_release(&members->ref);
     return status;
+}
+
+bool tam_folder_failed_to_unify(const tamis_source *source)
+{
+    return source->reader.unify == unify &&
+           ((const struct tam_folder *)source->state)->failed_to_unify;
 }

@@ -10,4 +10,8 @@ TAM_MUST_USE int tam_folder_open(const struct tam_format *format, struct tam_lis
                                  struct tam_file *first, bool is_lazy, tamis_source **out,
                                  tamis_error *error);
 
+/* Whether this is such a source, and its last try to read every file's schema failed. Any of the
+ * files may be the cause, so a change to any is a reason to open it again. */
+bool tam_folder_failed_to_unify(const tamis_source *source);
+
 #endif

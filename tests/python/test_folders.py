@@ -6,6 +6,7 @@ import errno
 import glob
 import json
 import random
+import time
 
 import duckdb
 import lance
@@ -222,6 +223,15 @@ def test_a_conflict_matters_only_to_its_column(tmp_path, first, second):
     for columns in None, ["v"]:
         with pytest.raises(tamis.Error, match=r'001.arrow: the schema differs .*column "v" is'):
             iter(tamis.scan(tmp_path, columns=columns))
+
+
+def test_a_folder_that_is_kept_open_sees_a_mended_file(tmp_path):
+    save_all(tmp_path, "parquet", {"id": [1]}, {"id": ["text"]})
+    time.sleep(0.05)  # A folder that was just written is not kept open.
+    with pytest.raises(tamis.Error, match="schema differs"):
+        rows(tmp_path, fragments=[0])
+    save(tmp_path / "001.parquet", pa.table({"id": [2]}))
+    assert rows(tmp_path, fragments=[0]) == [{"id": 1}]
 
 
 def test_repeated_names_must_keep_their_places(tmp_path):
