@@ -254,6 +254,16 @@ def test_only_the_schemas_that_a_query_needs_are_read(tmp_path, kind):
             read(tamis.scan(tmp_path, columns=columns))
 
 
+@pytest.mark.parametrize("first", [pa.array([1], pa.int8()), pa.nulls(1)])
+@pytest.mark.parametrize(
+    "where", ["n > 500 OR id = 1", "n IS NULL AND id > 0", "NOT (n < 500 AND id > 1)"]
+)
+def test_the_first_file_s_type_decides_no_term_for_the_others(tmp_path, first, where):
+    save_all(tmp_path, "parquet", {"id": [1], "n": first}, {"id": [2], "n": [700]})
+    whole = duckdb.read_parquet(str(tmp_path / "*"), union_by_name=True)
+    assert ids(tmp_path, where) == [row[0] for row in whole.filter(where).order("id").fetchall()]
+
+
 def test_a_limit_takes_its_types_from_the_files_that_it_may_reach(tmp_path, kind):
     narrow = {"id": pa.array([1], pa.int32())}
     save_all(tmp_path, kind, narrow, {"id": [2**40]}, narrow)
