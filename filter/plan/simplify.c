@@ -144,6 +144,9 @@ int tam_simplify_junction(const struct tam_binder *binder, enum tam_node_kind ki
     for (size_t i = 0; !status && i < n_nodes; i++) {
         const struct tam_node *node = nodes[i];
 
+        /* A constant of the junction's own kind adds no entry, so assemble() never sees it. */
+        if (binder->notes)
+            binder->notes->has_constant |= tam_node_is_constant(node);
         status = node->kind == kind && afford(allowance, node->n_children)
                      ? add_entries(binder, &entries, node->children, node->n_children, allowance)
                      : add_entries(binder, &entries, &nodes[i], 1, allowance);

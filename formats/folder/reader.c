@@ -53,7 +53,7 @@ static int find_origin(const struct tam_folder *folder, size_t position, const t
     TAM_TRY(tam_counterpart(folder->schema, column, member->schema, &out->stored, error));
     if (out->stored) {
         out->kind = tam_is_same_type(out->stored, ours) ? SAME_TYPE : OTHER_TYPE;
-        return 0;
+        return tam_check_extensions(ours, out->stored, error);
     }
 
     const struct tam_partition *unfit =

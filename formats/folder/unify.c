@@ -1,5 +1,6 @@
 #include "formats/folder/unify.h"
 
+#include "arrow/metadata.h"
 #include "arrow/name.h"
 #include "filter/value/key.h"
 #include "formats/folder/adapt.h"
@@ -54,6 +55,29 @@ const char *tam_other_spelling(const struct tam_field *parent, size_t i,
                 found = tam_other_spelling(ours, j, theirs);
     }
     return found;
+}
+
+int tam_check_extensions(const struct tam_field *ours, const struct tam_field *theirs,
+                         tamis_error *error)
+{
+    static const char *const keys[] = {"ARROW:extension:name", "ARROW:extension:metadata"};
+
+    for (size_t i = 0; i < TAM_COUNT(keys); i++) {
+        const struct tam_bytes a = tam_metadata_get(ours, keys[i]);
+        const struct tam_bytes b = tam_metadata_get(theirs, keys[i]);
+
+        if (a.size && b.size && (a.size != b.size || memcmp(a.data, b.data, a.size)))
+            return TAM_FAIL(error, EINVAL, "the %s of \"%s\" is not the one that other files have",
+                            keys[i], ours->name);
+    }
+    for (size_t i = 0; i < ours->n_children; i++) {
+        const struct tam_field *match;
+
+        TAM_TRY(tam_counterpart(ours, i, theirs, &match, error));
+        if (match)
+            TAM_TRY(tam_check_extensions(&ours->children[i], match, error));
+    }
+    return 0;
 }
 
 static void set_flags(struct unifier *u, struct tam_field *field, int64_t flags)

@@ -21,6 +21,11 @@ TAM_MUST_USE int tam_unify(struct tam_unified *unified, const struct tam_field *
 TAM_MUST_USE int tam_unify_unseen(struct tam_unified *unified, const bool *used, bool *changed,
                                   tamis_error *error);
 
+/* EINVAL if two files give a field, or one below it, different extension types or parameters, such
+ * as the shape of a tensor. The same bytes would mean something else. */
+TAM_MUST_USE int tam_check_extensions(const struct tam_field *ours, const struct tam_field *theirs,
+                                      tamis_error *error);
+
 /* Looks in `other` for a new name that differs only in case from the i-th child of `parent`, or
  * from a field of a struct below it. A query that spells it so would be bound to the wrong field.
  * Returns that name, or NULL. */

@@ -25,6 +25,7 @@ from tamis._source import (
 )
 
 Result = TypeVar("Result")
+_FEW_ROWS = 1 << 16
 
 
 def refuse_numpy(name: str) -> NoReturn:
@@ -49,18 +50,20 @@ class Scan:
         version: int | None = None,
         fallback: Callable[[], "Scan"] | None = None,
         schema: Callable[[], _core.Schema] | None = None,
+        falls_back_on: int = errno.ENOTSUP,
     ) -> None:
         """Wraps a plan of the C extension.
 
         If `replan` is given, it makes a new plan for each run; its argument says whether the run
-        only counts. If a run fails with ENOTSUP, `fallback` makes the scan that takes over.
-        `schema` gives the schema of the output if that is not the plan's.
+        only counts. If a run fails with the errno `falls_back_on`, `fallback` makes the scan that
+        takes over. `schema` gives the schema of the output if that is not the plan's.
         """
         self._plan = self._latest = plan
         self._schema = schema or plan.schema
         self._replan = replan
         self._version = version
         self._fallback = fallback
+        self._falls_back_on = falls_back_on
 
     def _plan_of_run(self, only_counts: bool) -> _core.Plan:
         return self._replan(only_counts) if self._replan else self._plan
@@ -71,7 +74,7 @@ class Scan:
         try:
             return start(plan)
         except _core.Error as error:
-            if error.errno != errno.ENOTSUP or not fallback:
+            if error.errno != self._falls_back_on or not fallback:
                 raise
         self._replan, self._fallback = fallback()._replan, None
         return self._run(start, only_counts)
@@ -161,13 +164,18 @@ def _scan_dataset(
 
 
 def _scan_several_files(source: _core.Source, plan: Callable[..., _core.Plan]) -> Scan:
-    """Scans all their columns. Those take every file's schema to find, which a count does not."""
+    """Scans all their columns, which take every file's schema to find.
+
+    A count reads every schema only if it meets a file that the sampled types do not fit.
+    """
     counting = plan(source, columns=(), vectors=None)
     reading = cache(partial(plan, source))
     return Scan(
         counting,
         lambda only_counts: counting if only_counts else reading(),
+        fallback=lambda: Scan(counting, lambda _: reading()),
         schema=lambda: reading().schema(),
+        falls_back_on=errno.EINVAL,
     )
 
 
@@ -302,7 +310,8 @@ def scan(
         plan(empty_source(opened))  # a wrong filter fails here, in the usual words
         opened = prune_partitions(opened, where, float_order)
     result = _scan_dataset(opened, plan, partial(read, identity=hash_identity(source, identity)))
-    if zonemap is not None:
+    # To open a dataset natively is to read every footer, and a limit may need only the first.
+    if zonemap is not None or (where is None and limit is not None and limit <= _FEW_ROWS):
         return result
     open_files = partial(
         open_path, index=None, max_buffer_size=max_buffer_size, memory_map=memory_map

@@ -95,7 +95,8 @@ def test_a_name_in_another_case_is_another_column(tmp_path):
     save(tmp_path / "080.parquet", pa.table(second))
     for where in "name = 'b'", "p.x = 2":
         with pytest.raises(tamis.Error, match=r"080.parquet: .* another case"):
-            tamis.scan(tmp_path, where).count()
+            list(tamis.scan(tmp_path, where, columns=["id"]))
+        assert tamis.scan(tmp_path, where).count() == 1
         assert [row["id"] for row in rows(tmp_path, where)] == [2]
 
 
@@ -274,6 +275,15 @@ def test_a_limit_takes_its_types_from_the_files_that_it_may_reach(tmp_path, kind
     assert ids(tmp_path, limit=3) == [1, 2**40, 1]
 
 
+def test_tensors_of_another_shape_are_a_conflict(tmp_path):
+    values = pa.array([range(6)], pa.list_(pa.int8(), 6))
+    tensors = (pa.fixed_shape_tensor(pa.int8(), s).wrap_array(values) for s in ([2, 3], [3, 2]))
+    save_all(tmp_path, "arrow", *({"id": [7], "v": tensor} for tensor in tensors))
+    assert ids(tmp_path) == [7, 7]
+    with pytest.raises(tamis.Error, match=r'001.arrow: column "v": the ARROW:extension:metadata'):
+        list(tamis.scan(tmp_path))
+
+
 def test_a_file_outside_the_sample_loses_nothing(tmp_path):
     schema = pa.schema([pa.field("id", pa.int32(), False), ("p", pa.struct({"x": pa.int8()}))])
     tables = [pa.table([[i], [{"x": 1}]], schema=schema) for i in range(100)]
@@ -286,6 +296,7 @@ def test_a_file_outside_the_sample_loses_nothing(tmp_path):
     save(tmp_path / "080.parquet", pa.table({"id": [2**40]}))
     with pytest.raises(tamis.Error, match=r'080.parquet: column "id": .* ask for all columns'):
         list(tamis.scan(tmp_path, columns=["id"]))
+    assert tamis.scan(tmp_path, "id > 50").count() == 49
     for where in "id > 5000000000", "id > 5000000000 OR (p.x = 2 AND id = 1)":
         assert ids(tmp_path, where) == [2**40]
     assert rows(tmp_path, "id > 100") == [{"id": 2**40, "p": None}]
