@@ -6,6 +6,7 @@ import errno
 import glob
 import json
 import random
+import time
 
 import duckdb
 import lance
@@ -81,6 +82,22 @@ def test_columns_are_matched_by_name(tmp_path, kind):
     zonemap = tamis.build_zonemap(tmp_path, ["note", "kg"])
     scan = tamis.scan(tmp_path, "note = 'x'", zonemap=zonemap)
     assert (scan.count(), scan.stats["fragments_read"]) == (1, 1)
+
+
+def test_a_name_in_another_case_is_another_column(tmp_path):
+    first = {"id": [1], "Name": ["a"], "p": [{"X": 1}]}
+    second = {"id": [2], "name": ["b"], "p": [{"x": 2, "X": None}]}
+    save_all(tmp_path, "parquet", first, second)
+    assert ids(tmp_path, "name = 'b'") == ids(tmp_path, "Name IS NULL") == [2]
+    assert rows(tmp_path, columns=["name"]) == [{"name": None}, {"name": "b"}]
+
+    save_all(tmp_path, "parquet", *[{**first, "p": [{"X": 1, "y": 0}]}] * 100)
+    save(tmp_path / "080.parquet", pa.table(second))
+    for where in "name = 'b'", "p.x = 2":
+        with pytest.raises(tamis.Error, match=r"080.parquet: .* another case"):
+            list(tamis.scan(tmp_path, where, columns=["id"]))
+        assert tamis.scan(tmp_path, where).count() == 1
+        assert [row["id"] for row in rows(tmp_path, where)] == [2]
 
 
 def typed(values, *types):
@@ -209,6 +226,15 @@ def test_a_conflict_matters_only_to_its_column(tmp_path, first, second):
             iter(tamis.scan(tmp_path, columns=columns))
 
 
+def test_a_folder_that_is_kept_open_sees_a_mended_file(tmp_path):
+    save_all(tmp_path, "parquet", {"id": [1]}, {"id": ["text"]})
+    time.sleep(0.05)  # A folder that was just written is not kept open.
+    with pytest.raises(tamis.Error, match="schema differs"):
+        rows(tmp_path, fragments=[0])
+    save(tmp_path / "001.parquet", pa.table({"id": [2]}))
+    assert rows(tmp_path, fragments=[0]) == [{"id": 1}]
+
+
 def test_repeated_names_must_keep_their_places(tmp_path):
     save_all(tmp_path, "arrow", *[pa.table([[1], [2]], names=["a", "a"])] * 2)
     assert [c.to_pylist() for c in read(tamis.scan(tmp_path)).columns] == [[1, 1], [2, 2]]
@@ -229,6 +255,35 @@ def test_only_the_schemas_that_a_query_needs_are_read(tmp_path, kind):
             read(tamis.scan(tmp_path, columns=columns))
 
 
+@pytest.mark.parametrize("first", [pa.array([1], pa.int8()), pa.nulls(1)])
+@pytest.mark.parametrize(
+    "where", ["n > 500 OR id = 1", "n IS NULL AND id > 0", "NOT (n < 500 AND id > 1)"]
+)
+def test_the_first_file_s_type_decides_no_term_for_the_others(tmp_path, first, where):
+    save_all(tmp_path, "parquet", {"id": [1], "n": first}, {"id": [2], "n": [700]})
+    whole = duckdb.read_parquet(str(tmp_path / "*"), union_by_name=True)
+    assert ids(tmp_path, where) == [row[0] for row in whole.filter(where).order("id").fetchall()]
+
+
+def test_a_limit_takes_its_types_from_the_files_that_it_may_reach(tmp_path, kind):
+    narrow = {"id": pa.array([1], pa.int32())}
+    save_all(tmp_path, kind, narrow, {"id": [2**40]}, narrow)
+    assert ids(tmp_path, limit=3) == [1, 2**40, 1]
+    assert ids(tmp_path, offset=1, limit=1) == ids(tmp_path, "id > 1", limit=1) == [2**40]
+    assert tamis.scan(tmp_path, "id > 1", limit=1).count() == 1
+    save(tmp_path / f"003.{kind}", pa.table({"id": ["text"]}))
+    assert ids(tmp_path, limit=3) == [1, 2**40, 1]
+
+
+def test_tensors_of_another_shape_are_a_conflict(tmp_path):
+    values = pa.array([range(6)], pa.list_(pa.int8(), 6))
+    tensors = (pa.fixed_shape_tensor(pa.int8(), s).wrap_array(values) for s in ([2, 3], [3, 2]))
+    save_all(tmp_path, "arrow", *({"id": [7], "v": tensor} for tensor in tensors))
+    assert ids(tmp_path) == [7, 7]
+    with pytest.raises(tamis.Error, match=r'001.arrow: column "v": the ARROW:extension:metadata'):
+        list(tamis.scan(tmp_path))
+
+
 def test_a_file_outside_the_sample_loses_nothing(tmp_path):
     schema = pa.schema([pa.field("id", pa.int32(), False), ("p", pa.struct({"x": pa.int8()}))])
     tables = [pa.table([[i], [{"x": 1}]], schema=schema) for i in range(100)]
@@ -241,6 +296,7 @@ def test_a_file_outside_the_sample_loses_nothing(tmp_path):
     save(tmp_path / "080.parquet", pa.table({"id": [2**40]}))
     with pytest.raises(tamis.Error, match=r'080.parquet: column "id": .* ask for all columns'):
         list(tamis.scan(tmp_path, columns=["id"]))
+    assert tamis.scan(tmp_path, "id > 50").count() == 49
     for where in "id > 5000000000", "id > 5000000000 OR (p.x = 2 AND id = 1)":
         assert ids(tmp_path, where) == [2**40]
     assert rows(tmp_path, "id > 100") == [{"id": 2**40, "p": None}]
@@ -373,6 +429,14 @@ def test_a_list_keeps_its_order(tree, monkeypatch):
         tamis.scan(["y", "gone"])
 
 
+def test_a_path_that_leaves_a_partition_is_not_in_it(tmp_path, monkeypatch):
+    for number, folder in enumerate(["k=1", "k=2", "other"]):
+        save(tmp_path / folder / "a.arrow", pa.table({"id": [number]}))
+    monkeypatch.chdir(tmp_path / "k=1")
+    found = rows(["a.arrow", "../k=2/a.arrow", "./../other/a.arrow"])
+    assert [row["k"] for row in found] == [1, 2, None]
+
+
 def test_patterns_and_lists_keep_partitions_and_use_the_zonemap_of_their_folder(tmp_path):
     for year in 2023, 2024:
         save_all(tmp_path / f"year={year}", "arrow", {"id": [1]}, {"id": [2]})
@@ -382,6 +446,13 @@ def test_patterns_and_lists_keep_partitions_and_use_the_zonemap_of_their_folder(
         assert read(scan).to_pylist() == [{"id": 2, "year": 2024}]
         assert scan.stats["fragments_read"] == 1
     assert rows([tmp_path / "year=2024/000.arrow"]) == [{"id": 1, "year": 2024}]
+
+
+def test_a_stray_file_is_not_called_damaged(tmp_path):
+    save_all(tmp_path, "parquet", {"id": [1]})
+    (tmp_path / "README.md").write_text("Parcels")
+    with pytest.raises(tamis.Error, match=r"README.md: it is not a whole Parquet file.* pattern"):
+        rows(tmp_path)
 
 
 def test_the_data_folder_of_a_lance_dataset_is_refused(tmp_path):
@@ -497,3 +568,17 @@ def test_a_dataset_is_left_to_pyarrow_if_its_rows_differ(tmp_path):
         scan = tamis.scan(dataset)
         assert not is_native(scan)
         assert read(scan).to_pylist() == dataset.to_table().to_pylist()
+
+
+def test_a_dataset_has_only_its_own_partitions(tmp_path, monkeypatch):
+    save(tmp_path / "id=7" / "a.parquet", pa.table({"id": pa.array([1], pa.int32())}))
+    save(tmp_path / "id=7" / "b" / "a.parquet", pa.table({"id": pa.array([2], pa.int32())}))
+    monkeypatch.chdir(tmp_path / "id=7")
+    below = ds.dataset([tmp_path / "id=7" / "b" / "a.parquet"], partitioning="hive")
+    for dataset, expected in (ds.dataset("a.parquet"), [1]), (below, [7]):
+        assert ids(dataset) == dataset.to_table()["id"].to_pylist() == expected
+
+
+def test_a_filter_on_a_dataset_means_only_its_columns(tmp_path):
+    save_all(tmp_path, "parquet", {"id": [1], "Name": ["a"]}, {"id": [2], "name": ["a"]})
+    assert ids(ds.dataset(tmp_path), "name = 'a'") == [1]
