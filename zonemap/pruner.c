@@ -373,10 +373,9 @@ static int list_values(struct tam_arena *arena, const struct tam_field *type, st
     return 0;
 }
 
-static int add_lookups(struct tam_pruner *pruner, const struct tam_node *node, tamis_error *error)
+static TAM_NOINLINE int add_lookup(struct tam_pruner *pruner, const struct tam_node *node,
+                                   tamis_error *error)
 {
-    for (size_t i = 0; tam_node_is_junction(node) && i < node->n_children; i++)
-        TAM_TRY(add_lookups(pruner, node->children[i], error));
     if (node->kind != TAM_NODE_SET || pruner->n_lookups == MOST_LOOKUPS)
         return 0;
 
@@ -393,6 +392,15 @@ static int add_lookups(struct tam_pruner *pruner, const struct tam_node *node, t
         return tam_out_of_memory(error);
     pruner->lookups[pruner->n_lookups++] = lookup;
     return list_values(&pruner->arena, type, node->set, lookup.values, error);
+}
+
+static int add_lookups(struct tam_pruner *pruner, const struct tam_node *node, tamis_error *error)
+{
+    if (!tam_node_is_junction(node))
+        return add_lookup(pruner, node, error);
+    for (size_t i = 0; i < node->n_children; i++)
+        TAM_TRY(add_lookups(pruner, node->children[i], error));
+    return 0;
 }
 
 /* The cursors of one column stay in the order in which they were added, which `next` holds. */
