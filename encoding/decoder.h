@@ -4,6 +4,7 @@
 #define TAMIS_ENCODING_DECODER_H
 
 #include "arrow/select.h"
+#include "arrow/view.h"
 #include "encoding/budget.h"
 
 /* The most values, and the most levels, that fit in the scratch space. */
@@ -62,6 +63,23 @@ static inline struct tam_decoder tam_decoder_unlimited(const struct tamis_kernel
 /* Gives a decoder its scratch space. The caller ends it, also after a failure. */
 TAM_MUST_USE int tam_decoder_begin(struct tam_decoder *decoder);
 void tam_decoder_end(struct tam_decoder *decoder);
+
+/* Returns which of some rows are selected, given their position in a mask that may be NULL. Their
+ * own mask is the scratch space's `rows`. */
+static inline struct tam_rows tam_selected_rows(const struct tam_decoder *decoder,
+                                                const uint64_t *mask, size_t position,
+                                                struct tam_span rows)
+{
+    uint64_t *own = decoder->scratch->rows;
+
+    if (!mask)
+        return tam_all_rows(rows.start, rows.length);
+    decoder->kernels->bitmap.logic[TAM_COPY](own, mask, position, rows.length);
+
+    const size_t count = decoder->kernels->bitmap.count(own, 0, rows.length);
+
+    return (struct tam_rows){rows.start, rows.length, count < rows.length ? own : NULL, count};
+}
 
 /* The failure for encoded data that contradicts itself. */
 static inline int tam_corrupt(const struct tam_decoder *decoder, const char *fault)

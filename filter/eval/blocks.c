@@ -193,20 +193,34 @@ static int find_small_values(struct tester *t, size_t width)
     return test_flat(t, &(struct tam_block){.data.data = values}, 0, NULL, t->small_values, 256);
 }
 
+/* Whether the kernels that look packed codes up in a set of 256 can test a block. */
+static bool has_small_codes(const struct tam_block *block, size_t bits)
+{
+    return block->dictionary->count <= 256 && bits <= 8;
+}
+
+/* Fills in such a set, which starts zeroed. */
+static int find_passing_codes(const struct tester *t, const struct tam_dictionary *dictionary,
+                              uint64_t passing[4])
+{
+    const struct tam_dictionary_verdicts *verdicts;
+
+    TAM_TRY(tam_eval_dictionary(t->e, t->node, dictionary, mask_at(t, N_MASKS), &verdicts));
+    for (size_t w = 0; w < tam_words(dictionary->count); w++)
+        passing[w] = verdicts->passing[w];
+    return 0;
+}
+
 /* Sets *is_done to false if a code is beyond the dictionary. That is a fault unless its row is
  * null, which is for the slower test to find out. */
 static int test_packed_codes(const struct tester *t, const struct tam_block *block,
                              struct tam_group group, uint64_t *mask, bool *is_done)
 {
-    const size_t count = block->dictionary->count;
-    const struct tam_dictionary_verdicts *verdicts;
     uint64_t passing[4] = {0};
 
-    TAM_TRY(tam_eval_dictionary(t->e, t->node, block->dictionary, mask_at(t, N_MASKS), &verdicts));
-    for (size_t w = 0; w < tam_words(count); w++)
-        passing[w] = verdicts->passing[w];
+    TAM_TRY(find_passing_codes(t, block->dictionary, passing));
     *is_done = t->e->kernels->fastlanes.in_set[tam_width_of(block->width)](
-                   mask, group.packed, group.bits, passing) < count;
+                   mask, group.packed, group.bits, passing) < block->dictionary->count;
     return 0;
 }
 
@@ -219,7 +233,7 @@ static int test_group(struct tester *t, const struct tam_block *block, struct ta
     struct tam_range range;
 
     if (block->dictionary)
-        return block->dictionary->count <= 256 && group.bits <= 8
+        return has_small_codes(block, group.bits)
                    ? test_packed_codes(t, block, group, mask, is_done)
                    : 0;
     if (t->request.leaf->layout != TAM_LAYOUT_FIXED || t->request.leaf->width != block->width)
@@ -264,9 +278,8 @@ static int test_codes(const struct tester *t, const struct tam_block *block, str
     const size_t count = block->dictionary->count, bits = block->packed_bits;
     const size_t lead = rows.start % 8, n = lead + rows.length;
     uint64_t *whole = mask_at(t, PASSING_VALUES), passing[4] = {0};
-    const struct tam_dictionary_verdicts *verdicts;
 
-    if (bits > 8 || count > 256 || n > TAM_TILE_ROWS) {
+    if (!has_small_codes(block, bits) || n > TAM_TILE_ROWS) {
         const void *codes =
             tam_block_unpack_codes(t->decoder, block, tam_all_rows(rows.start, rows.length));
         const struct tam_block flat = {
@@ -274,8 +287,7 @@ static int test_codes(const struct tester *t, const struct tam_block *block, str
 
         return test_flat(t, &flat, 0, NULL, mask, rows.length);
     }
-    TAM_TRY(tam_eval_dictionary(t->e, t->node, block->dictionary, mask_at(t, N_MASKS), &verdicts));
-    memcpy(passing, verdicts->passing, 8 * tam_words(count));
+    TAM_TRY(find_passing_codes(t, block->dictionary, passing));
     if (lead)
         tam_mask_fill(whole, n);
     if (kernels->packed.in_set(lead ? whole : mask, block->data.data + rows.start / 8 * bits, bits,

@@ -59,8 +59,8 @@ static int visit_part(struct tam_parquet_pass *pass, const struct tam_parquet_pa
     }
     for (size_t done = 0, n; (n = TAM_MIN(part->rows.length - done, PIECE)); done += n) {
         const struct tam_rows rows =
-            tam_parquet_selected(pass->decoder, pass->mask, part->position + done,
-                                 (struct tam_span){part->rows.start + done, n});
+            tam_selected_rows(pass->decoder, pass->mask, part->position + done,
+                              (struct tam_span){part->rows.start + done, n});
 
         if (rows.count)
             TAM_TRY(visit_rows(v, part, rows, part->position + done));

@@ -66,21 +66,4 @@ TAM_MUST_USE int tam_parquet_add_values(struct tam_values *values,
                                         const struct tam_parquet_leaf *leaf,
                                         const struct tam_block *block, struct tam_rows rows);
 
-/* Of n rows from `position` in a mask, which may be NULL, returns those that are selected. Their
- * mask lasts until the next call. */
-static inline struct tam_rows tam_parquet_selected(const struct tam_decoder *decoder,
-                                                   const uint64_t *mask, size_t position,
-                                                   struct tam_span rows)
-{
-    uint64_t *own = decoder->scratch->rows;
-
-    if (!mask)
-        return tam_all_rows(rows.start, rows.length);
-    decoder->kernels->bitmap.logic[TAM_COPY](own, mask, position, rows.length);
-
-    const size_t count = decoder->kernels->bitmap.count(own, 0, rows.length);
-
-    return (struct tam_rows){rows.start, rows.length, count < rows.length ? own : NULL, count};
-}
-
 #endif

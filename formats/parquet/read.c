@@ -55,8 +55,8 @@ static int add_flat_rows(struct gathering *g, const struct tam_parquet_part *par
 
     for (size_t done = 0, n; (n = TAM_MIN(part->rows.length - done, PIECE)); done += n) {
         const struct tam_rows rows =
-            tam_parquet_selected(g->pass.decoder, mask, part->position + done,
-                                 (struct tam_span){part->rows.start + done, n});
+            tam_selected_rows(g->pass.decoder, mask, part->position + done,
+                              (struct tam_span){part->rows.start + done, n});
 
         if (!rows.count)
             continue;

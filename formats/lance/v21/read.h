@@ -91,16 +91,8 @@ static inline const uint8_t *tam_v21_data_at(const struct tam_v21_read *read, ui
 static inline struct tam_rows tam_v21_rows_at(const struct tam_v21_read *read, uint64_t row,
                                               size_t n)
 {
-    const struct tamis_kernels *kernels = read->decoder->kernels;
-    uint64_t *mask = read->decoder->scratch->rows;
-
-    if (!read->mask)
-        return tam_all_rows(0, n);
-    kernels->bitmap.logic[TAM_COPY](mask, read->mask, read->mask_offset + (row - read->start), n);
-
-    const size_t count = kernels->bitmap.count(mask, 0, n);
-
-    return (struct tam_rows){0, n, count < n ? mask : NULL, count};
+    return tam_selected_rows(read->decoder, read->mask, read->mask_offset + (row - read->start),
+                             (struct tam_span){0, n});
 }
 
 /* Passes over n rows that are not selected, where n is at most TAM_DECODE_TILE. */
