@@ -1,4 +1,6 @@
 tamis_add_objects(tamis-formats tamis-formats-parquet
     blocks.c bloom.c body.c codec.c column.c convert.c delta.c directory.c footer.c group.c hint.c
-    hybrid.c page.c page_values.c read.c schema.c snappy.c source.c statistics.c thrift.c type.c
-    writer.c)
+    hybrid.c int96.c page.c page_values.c read.c schema.c snappy.c source.c statistics.c thrift.c
+    type.c writer.c)
+tamis_mark_cold(
+    hint.c int96.c type.c writer.c)

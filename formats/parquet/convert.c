@@ -1,7 +1,7 @@
 #include "formats/parquet/convert.h"
 
 #define JULIAN_DAY_OF_1970 2440588
-#define SECONDS_PER_DAY    86400
+#define NANOS_PER_DAY      INT64_C(86400000000000)
 
 static TAM_INLINE void store_extended(uint8_t *out, size_t width, int64_t value)
 {
@@ -10,14 +10,52 @@ static TAM_INLINE void store_extended(uint8_t *out, size_t width, int64_t value)
         tam_store_int(out, limb, 8, value >> 63);
 }
 
-/* The nanoseconds of a day, and then the day. Writers let these sums wrap, and so must we. */
+/* INT96 is the nanoseconds of a day, and then the day. The sums wrap, so a blank does no harm. */
 static TAM_INLINE int64_t from_julian(const uint8_t *word, bool keeps_nanos)
 {
-    const int64_t nanos = tam_load_int(word, 0, 8), per_unit = keeps_nanos ? 1 : 1000;
+    const int64_t nanos = tam_load_int(word, 0, 8);
     const uint64_t days = (uint64_t)(tam_load_int(word + 8, 0, 4) - JULIAN_DAY_OF_1970);
 
-    return (int64_t)(days * SECONDS_PER_DAY * (uint64_t)(1000000000 / per_unit) +
-                     (uint64_t)(nanos / per_unit));
+    return (int64_t)(keeps_nanos ? days * NANOS_PER_DAY + (uint64_t)nanos
+                                 : days * (NANOS_PER_DAY / 1000) + (uint64_t)(nanos / 1000));
+}
+
+/* Whether 64 bits hold some days and a part of one. */
+static TAM_INLINE bool fits_64_bits(int64_t days, int64_t part, int64_t per_day)
+{
+    /* On the earliest day that fits, its start does not. */
+    const int64_t lent = days < 0 && part > 0;
+    int64_t sum;
+
+    return !__builtin_mul_overflow(days + lent, per_day, &sum) &&
+           !__builtin_add_overflow(sum, part - lent * per_day, &sum);
+}
+
+int tam_parquet_check_julian(const struct tam_parquet_leaf *leaf, const uint8_t *words, size_t n,
+                             tamis_error *error)
+{
+    const bool keeps_nanos = leaf->type->unit == TAMIS_UNIT_NANOSECONDS;
+    const int64_t micros_per_day = NANOS_PER_DAY / 1000;
+
+    for (; n--; words += leaf->width) {
+        const int64_t nanos = tam_load_int(words, 0, 8), day = tam_load_int(words + 8, 0, 4);
+
+        if (keeps_nanos && !fits_64_bits(day - JULIAN_DAY_OF_1970, nanos, NANOS_PER_DAY))
+            return TAM_FAIL(error, ENOTSUP,
+                            "an INT96 timestamp lies outside the years 1677 to 2262, and its "
+                            "column is read in nanoseconds, which do not reach it");
+        if (keeps_nanos)
+            continue;
+        if (nanos % 1000)
+            return TAM_FAIL(error, ENOTSUP,
+                            "an INT96 timestamp has nanoseconds, and its column is read in "
+                            "microseconds, as its first values had none");
+        /* Spark's count from Julian day 0 wraps for its latest times, and ours wraps back. */
+        if (!fits_64_bits(day - JULIAN_DAY_OF_1970, nanos / 1000, micros_per_day) &&
+            !fits_64_bits(day, nanos / 1000, micros_per_day))
+            return TAM_FAIL(error, ENOTSUP, "an INT96 timestamp is too far off for microseconds");
+    }
+    return 0;
 }
 
 static TAM_INLINE void from_big_endian(uint8_t *out, size_t width, const uint8_t *word, size_t size)

@@ -9,6 +9,10 @@
 void tam_parquet_convert(const struct tam_parquet_leaf *leaf, void *out, const uint8_t *words,
                          const uint32_t *rows, size_t n);
 
+/* ENOTSUP unless the leaf's unit holds each of n INT96 timestamps exactly. */
+TAM_MUST_USE int tam_parquet_check_julian(const struct tam_parquet_leaf *leaf, const uint8_t *words,
+                                          size_t n, tamis_error *error);
+
 /* Gives a big-endian integer another size. Returns false if it does not fit, or has no bytes. */
 bool tam_parquet_resize_decimal(uint8_t *out, size_t size, struct tam_bytes value);
 

@@ -1,7 +1,7 @@
 /* The footer of a Parquet file: its schema, its row groups, and where their column chunks lie.
  *
  * A wide file has most of its footer in the metadata of chunks, and a scan needs few of those. So
- * reading a footer only notes where each starts. A footer never changes once it is read. */
+ * reading a footer only notes where each starts. A footer never changes once it is shared. */
 #ifndef TAMIS_FORMATS_PARQUET_FOOTER_H
 #define TAMIS_FORMATS_PARQUET_FOOTER_H
 

@@ -29,9 +29,10 @@ static int set_both(const struct restorer *r, struct tam_field *stored, struct t
 static int restore_timestamp(const struct restorer *r, const struct tam_field *hint,
                              struct tam_field *stored, struct tam_field *presented)
 {
-    const struct tam_parquet_leaf *leaf = &r->schema->leaves[r->schema->first_leaf[stored->id]];
+    struct tam_parquet_leaf *leaf = &r->schema->leaves[r->schema->first_leaf[stored->id]];
 
-    if (leaf->physical == PARQUET_INT96 && hint->unit == TAMIS_UNIT_NANOSECONDS)
+    leaf->has_hinted_unit = leaf->physical == PARQUET_INT96;
+    if (leaf->has_hinted_unit && hint->unit == TAMIS_UNIT_NANOSECONDS)
         return set_both(r, stored, presented, "tsn:");
     if (!*stored->zone || !*hint->zone)
         return 0;

@@ -290,6 +290,8 @@ int tam_parquet_values_decode(struct tam_decoder *decoder, const struct tam_parq
 
     if (!status && out->block.offsets && leaf->width)
         status = strings_to_words(&d);
+    if (!status && leaf->conversion == PARQUET_JULIAN && !out->is_coded)
+        status = tam_parquet_check_julian(leaf, out->block.data.data, d.n, decoder->error);
     if (!status && d.n < n)
         status = spread(&d, validity, n);
     out->block.count = n;

@@ -167,6 +167,7 @@ struct reading {
     const struct tam_field *column; /* as stored */
     struct ArrowArray *out;
     size_t n_made; /* the fields on the path to the next leaf that have an array already */
+    bool allows_blanks;
 };
 
 static int gather(const struct reading *r, struct gathering *g, size_t depth)
@@ -197,7 +198,7 @@ static int read_leaf(struct reading *r, const struct tam_parquet_leaf *leaf, siz
     g.leaf = leaf;
     g.has_values = depth == leaf->nesting.depth && leaf->type->type != TAM_TYPE_NULL;
     g.keeps_codes = field_of(leaf)->dictionary;
-    g.keeps_rows = request->needed && !leaf->nesting.max_rep && !g.keeps_codes;
+    g.keeps_rows = r->allows_blanks && !leaf->nesting.max_rep && !g.keeps_codes;
     g.parts = (struct tam_coded_parts){0};
     g.pass = (struct tam_parquet_pass){.decoder = &r->decoder,
                                        .start = (uint64_t)request->start,
@@ -251,12 +252,22 @@ static int check_lengths(const struct tam_field *field, const struct ArrowArray 
     return 0;
 }
 
+static bool has_fixed_list(const struct tam_field *field)
+{
+    for (size_t i = 0; i < field->n_children; i++)
+        if (has_fixed_list(&field->children[i]))
+            return true;
+    return field->layout == TAM_LAYOUT_FIXED_LIST;
+}
+
 static int read_column(struct reading *r)
 {
     const struct tam_field *presented =
         &r->group->footer->schema.presented.children[r->request->column];
     int status;
 
+    /* Only a struct's nulls tell why a list in it lacks its fixed size, and a blank hides them. */
+    r->allows_blanks = r->request->needed && !has_fixed_list(presented);
     TAM_TRY(tam_decoder_begin(&r->decoder));
     TAM_TRY(read_field(r, r->column, 1));
     if ((status =

@@ -5,6 +5,7 @@
 #include "arrow/column.h"
 #include "arrow/match.h"
 #include "formats/parquet/bloom.h"
+#include "formats/parquet/int96.h"
 #include "formats/parquet/statistics.h"
 
 struct source {
@@ -70,6 +71,9 @@ static int open_file(struct fragment *fragment, size_t position, tamis_error *er
     TAM_TRY(blame(
         tam_parquet_footer_read(fragment->file, source->context.pool, &fragment->footer, error),
         files[position].path, error));
+    TAM_TRY(blame(tam_parquet_choose_units(&source->context, fragment->file, fragment->footer,
+                                           &source->first->schema.presented, error),
+                  files[position].path, error));
     if (tam_match_schemas(&source->first->schema.presented, &fragment->footer->schema.presented,
                           &difference))
         return TAM_FAIL(error, EINVAL,
@@ -212,6 +216,8 @@ static int read_schema(struct source *source, struct tam_file *first, struct Arr
     TAM_TRY(tam_kernels_init(&source->context.kernels, TAMIS_ISA_BEST, error));
     TAM_TRY(tam_pool_new(NULL, &source->context.pool, error));
     TAM_TRY(blame(tam_parquet_footer_read(first, source->context.pool, &source->first, error),
+                  source->listing.data.files->path, error));
+    TAM_TRY(blame(tam_parquet_choose_units(&source->context, first, source->first, NULL, error),
                   source->listing.data.files->path, error));
     return tam_field_export(&source->first->schema.presented, out, error);
 }

@@ -106,7 +106,7 @@ static int add_zone(const struct tam_parquet_origin *origin, struct claims claim
     const struct tam_parquet_leaf *leaf = origin->leaf;
     const bool is_float = leaf->type->type == TAM_TYPE_FLOAT;
     struct tam_zone zone = {claims.start, claims.rows, .min = claims.min, .max = claims.max};
-    uint8_t min[TAM_MAX_KEY], max[TAM_MAX_KEY];
+    uint8_t min[TAM_MAX_KEY], max[TAM_BOUND_BYTES];
 
     if (claims.nulls > claims.rows || (claims.nulls > 0 && !leaf->max_def))
         return 0;
@@ -118,6 +118,11 @@ static int add_zone(const struct tam_parquet_origin *origin, struct claims claim
         zone.null_count = claims.rows;
         return tam_zone_append(out, &zone, error);
     }
+    /* pyarrow leaves out a bound that is long. One that is cut stands for all that it begins. */
+    if (tam_type_is_bytes(leaf->type->type) && !zone.min.data && zone.max.data)
+        zone.min = (struct tam_bytes){min, 0};
+    else if (tam_type_is_bytes(leaf->type->type) && zone.min.data && !zone.max.data)
+        zone.max = (struct tam_bytes){memset(max, UINT8_MAX, sizeof max), sizeof max};
     if (!trusts_bounds(origin) || !decode_bound(leaf, &zone.min, min) ||
         !decode_bound(leaf, &zone.max, max))
         return 0;
@@ -130,6 +135,7 @@ static int add_zone(const struct tam_parquet_origin *origin, struct claims claim
     zone.nan_count = claims.nans && is_float;
     return tam_zone_append(out, &zone, error);
 }
+_Static_assert(TAM_BOUND_BYTES >= TAM_MAX_KEY, "a maximum of any type has room");
 
 int tam_parquet_group_zones(const struct tam_parquet_footer *footer,
                             const struct tam_parquet_leaf *leaf, struct tam_zone_list *out,
@@ -175,6 +181,10 @@ static int add_indexed_zones(const struct tam_parquet_column *column, struct tam
 
         if (tam_thrift_int(tam_thrift_next(&null_pages), false)) {
             /* Writers have called a page null when they merely had no bounds for it. */
+            if (!claims.nulls || !column->origin.leaf->max_def) {
+                out->count = 0;
+                return 0;
+            }
             if (claims.nulls != claims.rows)
                 continue;
             claims.min = claims.max = (struct tam_bytes){0};

@@ -11,7 +11,7 @@ TAM_MUST_USE int tam_parquet_group_zones(const struct tam_parquet_footer *footer
                                          const struct tam_parquet_leaf *leaf,
                                          struct tam_zone_list *out, tamis_error *error);
 
-/* Appends a zone for each page, from the column index or else from the pages' headers. */
+/* Appends to an empty list a zone for each page, from the column index or else its header. */
 TAM_MUST_USE int tam_parquet_page_zones(struct tam_parquet_group *group,
                                         const struct tam_parquet_leaf *leaf,
                                         struct tam_zone_list *out, tamis_error *error);

@@ -1,5 +1,5 @@
 /* The elements of a Parquet schema, and the Arrow type of each primitive one. The types are those
- * that pyarrow gives, except that INT96 has microseconds, so that it holds any year. */
+ * that pyarrow gives, except that INT96 has microseconds until int96.h chooses otherwise. */
 #ifndef TAMIS_FORMATS_PARQUET_TYPE_H
 #define TAMIS_FORMATS_PARQUET_TYPE_H
 

@@ -1,6 +1,7 @@
 """What a scan of Parquet skips, what it trusts, and what it refuses."""
 
 import errno
+import re
 from datetime import datetime
 from decimal import Decimal
 
@@ -183,11 +184,79 @@ def test_a_bad_footer_is_named(path, change, status, words):
     assert words in str(error)
 
 
-def test_int96_holds_any_year(path):
-    times = [datetime(1, 1, 1), None, datetime(9999, 12, 31, 2)]
-    table = pa.table({"t": pa.array(times, pa.timestamp("us"))})
-    pq.write_table(table, path, use_deprecated_int96_timestamps=True, store_schema=False)
+INT96 = {"use_deprecated_int96_timestamps": True, "store_schema": False}
+FAR = pa.array([datetime(1, 1, 1), None, datetime(9999, 12, 31, 2)], pa.timestamp("us"))
+FINE = pa.array([1000, None, -1, 2**63 - 1, 1 - 2**63], pa.timestamp("ns"))
+
+
+@pytest.mark.parametrize("has_dictionary", [False, True])
+def test_int96_gets_the_unit_that_holds_its_values(path, has_dictionary):
+    table = pa.table(
+        {
+            "far": pa.concat_arrays([FAR, FAR[:2]]),
+            "fine": FINE,
+            "lists": pa.ListArray.from_arrays([0, 0, 1, 1, 2, 5], FINE),
+        }
+    )
+    pq.write_table(table, path, row_group_size=2, use_dictionary=has_dictionary, **INT96)
     assert read(tamis.scan(path)) == table
+    assert tamis.scan(path, "fine = TIMESTAMP '1969-12-31 23:59:59.999999999'").count() == 1
+
+
+def test_int96_has_one_unit_in_a_folder(tmp_path):
+    for name, times in [("a", FINE), ("b", FINE[:2])]:
+        pq.write_table(pa.table({"t": times}), tmp_path / f"{name}.parquet", **INT96)
+    assert read(tamis.scan(tmp_path))["t"] == pa.chunked_array([FINE, FINE[:2]])
+
+
+@pytest.mark.parametrize(
+    ("first", "second", "words"), [(FAR, FINE, "has nanoseconds"), (FINE, FAR, "1677 to 2262")]
+)
+def test_int96_that_no_unit_holds_is_refused(tmp_path, first, second, words):
+    for name, times in [("a", first), ("b", second)]:
+        pq.write_table(pa.table({"t": times}), tmp_path / f"{name}.parquet", **INT96)
+    error = failure(tmp_path, "t <> t")
+    assert re.search(f'b.parquet: .*column "t": page 0: .*{words}', str(error))
+    assert error.errno == errno.ENOTSUP
+
+
+def test_nanoseconds_after_the_sample_of_int96_are_not_dropped(path):
+    times = pa.array([*range(0, 300_000_000, 1000), 1], pa.timestamp("ns"))
+    pq.write_table(pa.table({"t": times}), path, **INT96)
+    assert 'column "t": page 15: an INT96' in str(failure(path, "t <> t"))
+    pq.write_table(pa.table({"t": times}), path, use_deprecated_int96_timestamps=True)
+    assert read(tamis.scan(path)) == pq.read_table(path)
+
+
+def test_a_fixed_list_under_a_null_struct_whose_page_is_skipped(path):
+    pair = pa.field("pair", pa.list_(pa.int8(), 2), nullable=False)
+    kind = pa.struct([("a", pa.int64()), pair])
+    structs = [None if i == 3 else {"a": i, "pair": [1, 2]} for i in range(2000)]
+    table = pa.table({"id": range(2000), "b": [1500] * 2000, "s": pa.array(structs, kind)})
+    pq.write_table(table, path, write_statistics=False, **PAGES)
+    assert read(tamis.scan(path, "id = 1500 AND (s.a = b OR s.pair IS NULL)")) == table[1500:1501]
+
+
+@pytest.mark.parametrize(
+    ("values", "skipped", "kept"),
+    [(["m", "z" * 5000], "x < 'c'", "x > 'z'"), (["a" * 5000, "m"], "x > 'n'", "x < 'b'")],
+    ids=["no maximum", "no minimum"],
+)
+def test_one_bound_of_strings_prunes_without_the_other(path, values, skipped, kept):
+    table = pa.table({"x": values})
+    pq.write_table(table, path)
+    assert stats_of(path, skipped, table[:0])["rows_skipped"] == 2
+    stats_of(path, kept, table.filter(pc.field("x") != "m"))
+
+
+def test_a_page_index_with_a_null_page_that_has_no_nulls_is_dropped(path):
+    pq.write_table(TABLE[:1500], path, write_page_index=True, **PAGES)
+    assert stats_of(path, "id = 7", TABLE.slice(7, 1))["rows_skipped"] == 1000
+    # Thrift: the first field is a list of three booleans, each false.
+    data = path.read_bytes()
+    start = re.search(rb"\x19[\x31\x32][\x00\x02]{3}\x19\x38", data).start()
+    path.write_bytes(data[: start + 4] + b"\x01" + data[start + 5 :])
+    assert stats_of(path, "id = 7", TABLE.slice(7, 1))["rows_skipped"] == 0
 
 
 def test_arrows_schema_restores_types(path):
