@@ -18,11 +18,23 @@ enum {
 /* A consumer that gathers a whole result and then drops it should get most of that memory back. */
 #define DEFAULT_IDLE_BYTES ((size_t)256 << 20)
 
+#define HUGE_PAGE ((size_t)2 << 20)
+
+/* A pool for work cuts the buffers of these sizes from slabs. Smaller ones are left out, so that a
+ * small job touches no huge page. */
+enum { LEAST_CUT = 32 << 10, MOST_CUT = 4 << 20, SLAB_BYTES = 16 << 20 };
+
+struct slab {
+    struct tam_ref ref; /* one for each block, and the pool's while it cuts from it */
+    size_t used;
+};
+
 struct block {
     struct tam_buffer buffer;
     struct tam_pool *pool;
     struct block *next_idle;
     void *memory;
+    struct slab *slab; /* NULL if the memory is an allocation of its own */
     size_t size_class;
 };
 
@@ -35,6 +47,9 @@ struct tam_pool {
     atomic_bool closed;
     size_t idle_bytes;
     struct block *idle[CLASSES];
+
+    _Atomic(struct tam_pool *) for_work; /* in a pool for work, that pool itself */
+    struct slab *slab;
 };
 
 static size_t class_bytes(size_t size_class)
@@ -57,10 +72,10 @@ void *tam_malloc_large(size_t size)
     char *memory = malloc(size);
 
 #ifdef MADV_HUGEPAGE
-    const size_t huge_page = (size_t)2 << 20, lead = -(uintptr_t)memory % huge_page;
+    const size_t lead = -(uintptr_t)memory % HUGE_PAGE;
 
-    if (memory && size >= 2 * huge_page)
-        (void)madvise(memory + lead, (size - lead) / huge_page * huge_page, MADV_HUGEPAGE);
+    if (memory && size >= 2 * HUGE_PAGE)
+        (void)madvise(memory + lead, (size - lead) / HUGE_PAGE * HUGE_PAGE, MADV_HUGEPAGE);
 #endif
     return memory;
 }
@@ -90,8 +105,11 @@ static void expose(const struct block *block, size_t size)
 static void deallocate(struct tam_pool *pool, struct block *block)
 {
     TAM_UNPOISON(block->memory, class_bytes(block->size_class));
-    pool->allocator.deallocate(pool->allocator.context, block->memory,
-                               class_bytes(block->size_class));
+    if (block->slab)
+        tam_release(&block->slab->ref);
+    else
+        pool->allocator.deallocate(pool->allocator.context, block->memory,
+                                   class_bytes(block->size_class));
 }
 
 /* The smallest idle block of the classes from `least` to `most`. */
@@ -128,6 +146,8 @@ static void destroy_pool(struct tam_ref *ref)
     struct tam_pool *pool = (struct tam_pool *)ref;
 
     free_idle(pool); /* in a child of fork(), closing may have found the lock taken */
+    if (pool->slab)
+        tam_release(&pool->slab->ref);
     free(pool);
 }
 
@@ -153,10 +173,27 @@ int tam_pool_new(const tamis_allocator *given, struct tam_pool **out, tamis_erro
     return 0;
 }
 
+struct tam_pool *tam_pool_for_work(struct tam_pool *pool)
+{
+    struct tam_pool *work = pool->for_work, *made;
+
+    if (work)
+        return work;
+    if (pool->allocator.allocate != system_allocate || tam_pool_new(NULL, &made, NULL))
+        return pool;
+    made->for_work = made;
+    if (atomic_compare_exchange_strong(&pool->for_work, &work, made))
+        return made;
+    tam_pool_close(made);
+    return work;
+}
+
 void tam_pool_close(struct tam_pool *pool)
 {
     if (!pool)
         return;
+    if (pool->for_work != pool)
+        tam_pool_close(pool->for_work);
     pool->closed = true;
     free_idle(pool);
     tam_release(&pool->ref);
@@ -186,12 +223,46 @@ static void return_to_pool(struct tam_ref *ref)
     tam_release(&pool->ref);
 }
 
+static void free_slab(struct tam_ref *ref)
+{
+    free(ref);
+}
+
+/* Returns NULL if memory is short, or the lock cannot be had. */
+static char *cut(struct tam_pool *pool, size_t size, struct slab **out)
+{
+    if (!tam_lock(&pool->lock))
+        return NULL;
+
+    struct slab *slab = pool->slab;
+    char *memory = NULL;
+
+    if ((!slab || size > SLAB_BYTES - slab->used) && (slab = tam_malloc_large(SLAB_BYTES))) {
+        slab->used = sizeof *slab + -(uintptr_t)(slab + 1) % HUGE_PAGE;
+        tam_ref_init(&slab->ref, free_slab);
+        if (pool->slab)
+            tam_release(&pool->slab->ref);
+        pool->slab = slab;
+    }
+    if (slab) {
+        memory = (char *)slab + slab->used;
+        slab->used += size;
+        tam_retain(&(*out = slab)->ref);
+    }
+    tam_unlock(&pool->lock);
+    return memory;
+}
+
 /* The header takes the first aligned line of the allocation, and the data follows. */
 static struct block *allocate(struct tam_pool *pool, size_t size_class)
 {
-    char *memory = pool->allocator.allocate(pool->allocator.context, class_bytes(size_class));
+    const size_t size = class_bytes(size_class);
+    struct slab *slab = NULL;
+    char *memory = pool->for_work == pool && size >= LEAST_CUT && size <= MOST_CUT
+                       ? cut(pool, size, &slab)
+                       : NULL;
 
-    if (!memory)
+    if (!memory && !(memory = pool->allocator.allocate(pool->allocator.context, size)))
         return NULL;
 
     char *aligned = memory + (-(uintptr_t)memory & (ALIGNMENT - 1));
@@ -200,6 +271,7 @@ static struct block *allocate(struct tam_pool *pool, size_t size_class)
     block->buffer.data = aligned + ALIGNMENT;
     block->pool = pool;
     block->memory = memory;
+    block->slab = slab;
     block->size_class = size_class;
     return block;
 }

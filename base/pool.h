@@ -22,6 +22,11 @@ void *tam_malloc_large(size_t size);
 TAM_MUST_USE int tam_pool_new(const tamis_allocator *allocator, struct tam_pool **out,
                               tamis_error *error);
 
+/* Returns a pool that closes with this one, for buffers that are not handed on to a consumer. It
+ * cuts them from huge pages, which spares a short run thousands of page faults. Any one of them
+ * that stays in use keeps megabytes with it. If there can be no such pool, this returns `pool`. */
+struct tam_pool *tam_pool_for_work(struct tam_pool *pool);
+
 /* Closes a pool and frees its idle buffers. Buffers in use stay valid. Accepts NULL. */
 void tam_pool_close(struct tam_pool *pool);
 

@@ -42,7 +42,7 @@ static int lz4_failed(size_t result, tamis_error *error)
     return TAM_FAIL(error, EINVAL, "LZ4: %s", LZ4F_getErrorName(result));
 }
 
-int tam_zstd_inflate(struct tam_bytes input, void *out, size_t size, tamis_error *error)
+static int from_zstd(struct tam_bytes input, void *out, size_t size, tamis_error *error)
 {
     ZSTD_DCtx *context = ZSTD_createDCtx();
 
@@ -88,7 +88,7 @@ int tam_decompress(enum tam_codec codec, struct tam_bytes input, size_t size, si
     TAM_TRY(tam_check_inflation(codec, input.size, size, limit, error));
     TAM_TRY(tam_buffer_new(pool, size, &buffer, error));
 
-    const int status = codec == TAM_CODEC_ZSTD ? tam_zstd_inflate(input, buffer->data, size, error)
+    const int status = codec == TAM_CODEC_ZSTD ? from_zstd(input, buffer->data, size, error)
                                                : from_lz4(input, buffer->data, size, error);
 
     if (status)

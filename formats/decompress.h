@@ -14,10 +14,6 @@ TAM_MUST_USE int tam_decompress(enum tam_codec codec, struct tam_bytes input, si
                                 size_t limit, struct tam_pool *pool, struct tam_buffer **out,
                                 tamis_error *error);
 
-/* Decompresses zstd frames that yield exactly `size` bytes. */
-TAM_MUST_USE int tam_zstd_inflate(struct tam_bytes input, void *out, size_t size,
-                                  tamis_error *error);
-
 /* The checks and errors of tam_decompress(), for readers that call LZ4 or zstd themselves. For an
  * LZ4 block, pass TAM_CODEC_LZ4_FRAME, which has the same bounds. */
 

@@ -2,10 +2,10 @@
 
 #include <libdeflate.h>
 
-#include "formats/parquet/codec.h"
-
 /* A header is small unless it has long bounds. */
 enum { USUAL_HEADER = 256, HEADER_GROWTH = 64, LARGEST_HEADER = 64 << 20 };
+
+enum { PREFIX_MARGIN = 4096 };
 
 /* Sets *is_sound to false for a size that is absent or out of range. */
 static size_t size_of(struct tam_thrift_value value, bool *is_sound)
@@ -89,9 +89,27 @@ static struct tam_slice share(struct tam_ref *owner, struct tam_bytes bytes)
     return (struct tam_slice){bytes, owner};
 }
 
+/* Sets out->n_values, and returns how many of the `size` bytes of data are likely to hold those. */
+static size_t choose_prefix(struct tam_parquet_body *out, size_t first_rows, size_t size)
+{
+    const struct tam_parquet_header *header = &out->header;
+    const size_t n = out->n_values = header->n_values;
+
+    /* The other encodings do not keep each value in one place, or must be decoded to their end. */
+    if (!first_rows || first_rows >= n ||
+        (header->encoding != PARQUET_PLAIN && !tam_parquet_is_coded(header->encoding)))
+        return size;
+    out->n_values = first_rows;
+
+    const uint64_t share = (uint64_t)size * first_rows / n;
+    const size_t levels = header->kind == PARQUET_DATA_PAGE ? n / 7 : 0;
+
+    return TAM_MIN(levels + share + share / 16 + PREFIX_MARGIN, size);
+}
+
 /* Takes a page apart. If its data is compressed, makes room for it and fills in *inflation. */
 static int open_body(struct tam_decoder *decoder, enum tam_parquet_codec codec,
-                     struct tam_slice page, struct tam_parquet_body *out,
+                     struct tam_slice page, size_t first_rows, struct tam_parquet_body *out,
                      struct tam_inflation *inflation)
 {
     const struct tam_parquet_header *header = &out->header;
@@ -104,6 +122,7 @@ static int open_body(struct tam_decoder *decoder, enum tam_parquet_codec codec,
     const size_t levels_size = header->rep_size + header->def_size;
     const struct tam_bytes data = {body + levels_size, header->stored_size - levels_size};
     const size_t size = header->raw_size - levels_size;
+    const size_t prefix = choose_prefix(out, first_rows, size);
     struct tam_growing room = {0};
 
     if (header->crc.kind &&
@@ -115,39 +134,47 @@ static int open_body(struct tam_decoder *decoder, enum tam_parquet_codec codec,
         return 0;
     }
     TAM_TRY(tam_parquet_check_ratio(codec, data.size, size, decoder->error));
-    TAM_TRY(tam_growing_reserve(decoder, &room, size));
-    out->data = (struct tam_slice){{room.data, size}, room.owner};
-    *inflation = (struct tam_inflation){data, room.data, size};
+
+    const size_t wanted = tam_parquet_prefix_pays(codec, prefix, size) ? prefix : size;
+
+    TAM_TRY(tam_growing_reserve(decoder, &room, wanted));
+    out->data = (struct tam_slice){{room.data, wanted}, room.owner};
+    *inflation = (struct tam_inflation){data, room.data, wanted, wanted < size};
     return 0;
 }
 
-int tam_parquet_bodies_read(struct tam_decoder *decoder, struct tam_file *file,
-                            enum tam_parquet_codec codec, const struct tam_extent *pages, size_t n,
+int tam_parquet_bodies_read(struct tam_decoder *decoder, const struct tam_parquet_origin *origin,
+                            const struct tam_parquet_order *pages, size_t n,
                             struct tam_parquet_body *out)
 {
-    const struct tam_extent span = {pages->start,
-                                    pages[n - 1].start + pages[n - 1].size - pages->start};
+    const enum tam_parquet_codec codec = origin->chunk.codec;
+    const uint64_t start = pages->extent.start;
+    const struct tam_extent last = pages[n - 1].extent,
+                            span = {start, last.start + last.size - start};
     struct tam_inflation inflations[TAM_PARQUET_BATCH] = {0};
     struct tam_sparse_read read;
     struct tam_slice stored;
     size_t n_compressed = 0;
 
-    tam_sparse_begin(&read, file, decoder->pool, span, decoder->error);
+    tam_sparse_begin(&read, origin->file, decoder->pool, span, decoder->error);
     for (size_t i = 0; i < n; i++)
-        tam_sparse_add(&read, pages[i].start - span.start,
-                       pages[i].start + pages[i].size - span.start);
+        tam_sparse_add(&read, pages[i].extent.start - start,
+                       pages[i].extent.start + pages[i].extent.size - start);
 
     int status = tam_sparse_end(&read, &stored);
 
     for (size_t i = 0; !status && i < n; i++) {
-        const struct tam_slice page = {
-            {stored.bytes.data + (pages[i].start - span.start), pages[i].size}, stored.owner};
+        const struct tam_extent extent = pages[i].extent;
+        const struct tam_slice page = {{stored.bytes.data + (extent.start - start), extent.size},
+                                       stored.owner};
 
-        status = open_body(decoder, codec, page, &out[i], &inflations[n_compressed]);
+        status = open_body(decoder, codec, page, pages[i].first_rows, &out[i],
+                           &inflations[n_compressed]);
         n_compressed += inflations[n_compressed].out != NULL;
     }
     if (!status)
-        status = tam_parquet_inflate(codec, inflations, n_compressed, decoder->error);
+        status =
+            tam_parquet_inflate(origin->inflaters, codec, inflations, n_compressed, decoder->error);
     tam_release(stored.owner);
     return status;
 }

@@ -2,8 +2,7 @@
 #ifndef TAMIS_FORMATS_PARQUET_BODY_H
 #define TAMIS_FORMATS_PARQUET_BODY_H
 
-#include "formats/parquet/footer.h"
-#include "formats/parquet/snappy.h"
+#include "formats/parquet/origin.h"
 
 /* The most pages that are read and decompressed together. */
 #define TAM_PARQUET_BATCH TAM_SNAPPY_BLOCKS
@@ -22,7 +21,16 @@ struct tam_parquet_header {
 struct tam_parquet_body {
     struct tam_parquet_header header;
     struct tam_slice levels; /* of version 2 */
-    struct tam_slice data;   /* all the rest */
+    struct tam_slice data;   /* all the rest, or with fewer values than the header's, a prefix */
+    size_t n_values;         /* that are to be decoded */
+};
+
+/* Asks for a page. */
+struct tam_parquet_order {
+    struct tam_extent extent;
+    /* 0 for all. Otherwise the column has no lists, and only this many rows are needed. The bytes
+     * that they take are a guess, so a sound page may then fail to decode. */
+    size_t first_rows;
 };
 
 /* Reads the header at the start of a range, and checks that its page lies within that. The header
@@ -33,9 +41,9 @@ TAM_MUST_USE int tam_parquet_header_read(const struct tam_decoder *decoder, stru
 
 /* Reads up to TAM_PARQUET_BATCH pages, whose ranges rise. The bodies start zeroed, and the caller
  * frees them, also after a failure. */
-TAM_MUST_USE int tam_parquet_bodies_read(struct tam_decoder *decoder, struct tam_file *file,
-                                         enum tam_parquet_codec codec,
-                                         const struct tam_extent *pages, size_t n,
+TAM_MUST_USE int tam_parquet_bodies_read(struct tam_decoder *decoder,
+                                         const struct tam_parquet_origin *origin,
+                                         const struct tam_parquet_order *pages, size_t n,
                                          struct tam_parquet_body *out);
 
 static inline void tam_parquet_body_free(struct tam_parquet_body *body)

@@ -4,10 +4,14 @@
 #include <inttypes.h>
 #include <libdeflate.h>
 #include <lz4.h>
+#include <zstd.h>
 
 #include "base/bits.h"
 #include "base/varint.h"
 #include "formats/decompress.h"
+
+/* A page whose window is larger than this power of two is decompressed whole, which needs none. */
+enum { ZSTD_WINDOW_BITS = 23 };
 
 int tam_parquet_check_codec(int64_t codec, tamis_error *error)
 {
@@ -94,14 +98,65 @@ static bool from_hadoop_lz4(struct tam_inflation page)
     return !reader.rest.size && !page.size;
 }
 
-static int inflate_one(enum tam_parquet_codec codec, struct tam_inflation page, tamis_error *error)
+/* As a stream, zstd decodes only the blocks that are asked for, into a window of its own. */
+static size_t zstd_prefix(ZSTD_DCtx *context, struct tam_inflation page)
+{
+    ZSTD_inBuffer in = {page.input.data, page.input.size, 0};
+    ZSTD_outBuffer out = {page.out, page.size, 0};
+
+    ZSTD_DCtx_reset(context, ZSTD_reset_session_only);
+    ZSTD_DCtx_setParameter(context, ZSTD_d_windowLogMax, ZSTD_WINDOW_BITS);
+
+    const size_t result = ZSTD_decompressStream(context, &out, &in);
+
+    return ZSTD_isError(result) ? result : out.pos;
+}
+
+static int from_zstd(struct tam_parquet_inflaters *inflaters, struct tam_inflation page,
+                     tamis_error *error)
+{
+    ZSTD_DCtx *context = NULL;
+
+    for (size_t i = 0; !context && i < TAM_COUNT(inflaters->idle); i++)
+        context = atomic_exchange(&inflaters->idle[i], NULL);
+    if (!context && !(context = ZSTD_createDCtx()))
+        return tam_out_of_memory(error);
+
+    const size_t result = page.is_prefix ? zstd_prefix(context, page)
+                                         : ZSTD_decompressDCtx(context, page.out, page.size,
+                                                               page.input.data, page.input.size);
+
+    for (size_t i = 0; context && i < TAM_COUNT(inflaters->idle); i++)
+        context = atomic_exchange(&inflaters->idle[i], context);
+    ZSTD_freeDCtx(context);
+    if (ZSTD_isError(result))
+        return tam_zstd_failed(result, error);
+    return result == page.size ? 0 : tam_wrong_inflation(page.size, error);
+}
+
+void tam_parquet_inflaters_free(struct tam_parquet_inflaters *inflaters)
+{
+    for (size_t i = 0; i < TAM_COUNT(inflaters->idle); i++)
+        ZSTD_freeDCtx(inflaters->idle[i]);
+}
+
+bool tam_parquet_prefix_pays(enum tam_parquet_codec codec, size_t prefix, size_t size)
+{
+    /* zstd decodes whole blocks, and must then copy them. */
+    if (codec == PARQUET_ZSTD)
+        return prefix + prefix / 8 + ZSTD_BLOCKSIZE_MAX < size;
+    return codec == PARQUET_SNAPPY && prefix < size;
+}
+
+static int inflate_one(struct tam_parquet_inflaters *inflaters, enum tam_parquet_codec codec,
+                       struct tam_inflation page, tamis_error *error)
 {
     if (codec == PARQUET_GZIP)
         return from_gzip(page, error);
     if (codec == PARQUET_BROTLI)
         return from_brotli(page, error);
     if (codec == PARQUET_ZSTD)
-        return tam_zstd_inflate(page.input, page.out, page.size, error);
+        return from_zstd(inflaters, page, error);
 
     /* Writers disagreed on what the older of the two LZ4 codecs means. */
     if ((codec == PARQUET_LZ4 && from_hadoop_lz4(page)) ||
@@ -110,12 +165,12 @@ static int inflate_one(enum tam_parquet_codec codec, struct tam_inflation page, 
     return tam_wrong_inflation(page.size, error);
 }
 
-int tam_parquet_inflate(enum tam_parquet_codec codec, const struct tam_inflation *pages, size_t n,
-                        tamis_error *error)
+int tam_parquet_inflate(struct tam_parquet_inflaters *inflaters, enum tam_parquet_codec codec,
+                        const struct tam_inflation *pages, size_t n, tamis_error *error)
 {
     if (codec == PARQUET_SNAPPY)
         return tam_snappy_inflate(pages, n) ? 0 : tam_wrong_inflation(pages->size, error);
     for (size_t i = 0; i < n; i++)
-        TAM_TRY(inflate_one(codec, pages[i], error));
+        TAM_TRY(inflate_one(inflaters, codec, pages[i], error));
     return 0;
 }

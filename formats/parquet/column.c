@@ -10,12 +10,16 @@ enum {
     /* Pages are loaded together only if they are this near, and take no more of the file. */
     BATCH_PAGES_APART = 2 * TAM_PARQUET_BATCH,
     BATCH_BYTES = 8 << 20,
+    /* Decoding a page in part is worth the risk of doing it again if it spares one row in so many.
+     */
+    LEAST_SPARED_SHARE = 8,
 };
 
 /* Pages that one thread has claimed, and loads together. */
 struct batch {
     size_t numbers[TAM_PARQUET_BATCH], count;
-    struct tam_extent extents[TAM_PARQUET_BATCH];
+    struct tam_parquet_order orders[TAM_PARQUET_BATCH];
+    bool has_parts; /* not all are ordered whole */
     struct tam_parquet_page *pages[TAM_PARQUET_BATCH];
 };
 
@@ -87,14 +91,17 @@ static int read_dictionary(struct tam_parquet_column *column, struct tam_decoder
     struct tam_parquet_values stored = {0};
     struct tam_parquet_body body = {0};
     struct tam_values values;
-    struct tam_extent extent;
+    struct tam_pool *pool = decoder->pool;
+    struct tam_parquet_order order = {0};
     int status;
 
     decoder->budget = TAM_NO_BUDGET;
+    /* Only a field that has a dictionary hands it on to the consumer. */
+    if (!origin->leaf->nesting.path[origin->leaf->nesting.depth - 1]->dictionary)
+        decoder->pool = tam_pool_for_work(pool);
     tam_values_init(&values, decoder, origin->leaf->type, 0);
-    if ((status = find_dictionary(decoder, origin, &extent)) ||
-        (status = tam_parquet_bodies_read(decoder, origin->file, origin->chunk.codec, &extent, 1,
-                                          &body)) ||
+    if ((status = find_dictionary(decoder, origin, &order.extent)) ||
+        (status = tam_parquet_bodies_read(decoder, origin, &order, 1, &body)) ||
         (status = tam_parquet_values_decode(decoder, origin->leaf, PARQUET_PLAIN, body.data, NULL,
                                             body.header.n_values, &stored)) ||
         (status = tam_parquet_add_values(&values, origin->leaf, &stored.block,
@@ -105,6 +112,7 @@ static int read_dictionary(struct tam_parquet_column *column, struct tam_decoder
     tam_parquet_values_free(&stored);
     tam_parquet_body_free(&body);
     decoder->budget = budget;
+    decoder->pool = pool;
     return status;
 }
 
@@ -133,6 +141,41 @@ static bool is_needed(const struct tam_parquet_pass *pass, const struct tam_parq
     return !pass->mask || tam_next_set(pass->mask, start, end) < end;
 }
 
+/* How many rows of a needed page there are up to the last that a pass needs. */
+static size_t rows_needed(const struct tam_parquet_pass *pass,
+                          const struct tam_parquet_place *place)
+{
+    const size_t end = TAM_MIN(place->first_row + place->rows, pass->end) - pass->start;
+
+    if (!pass->mask)
+        return pass->start + end - place->first_row;
+
+    size_t index = (end - 1) / 64;
+    uint64_t word = pass->mask[index] & tam_low_bits(end - 64 * index);
+
+    while (!word)
+        word = pass->mask[--index];
+    return pass->start + 64 * (index + 1) - (size_t)__builtin_clzll(word) - place->first_row;
+}
+
+/* The rest of a page is left undecoded if no later pass is likely to need it: the page ends within
+ * this pass, or this one is short, as for a limit. A page is never decoded in part twice. */
+static size_t rows_to_order(const struct tam_parquet_column *column,
+                            const struct tam_parquet_pass *pass,
+                            const struct tam_parquet_place *place)
+{
+    const size_t share = place->rows / LEAST_SPARED_SHARE;
+
+    if (column->origin.leaf->nesting.max_rep || column->is_uneven || place->page ||
+        place->has_failed || place->first_row >= pass->end ||
+        (place->first_row + place->rows > pass->end && pass->end - pass->start > share))
+        return 0;
+
+    const size_t rows = rows_needed(pass, place);
+
+    return rows < place->rows - share ? rows : 0;
+}
+
 /* Claims the first needed pages from `number` on that no thread has. If another thread is loading
  * that page, this one so works on later ones rather than wait. A page that failed in a batch is
  * loaded alone and only when its turn comes, so that its error is that of a needed page. */
@@ -149,13 +192,15 @@ static void claim(struct tam_parquet_column *column, const struct tam_parquet_pa
 
         if (i > number && place->extent.start + place->extent.size - start > BATCH_BYTES)
             break;
-        if (place->page || place->is_loading ||
-            (i > number && (place->has_failed || !is_needed(pass, place))))
+        if (place->is_loading ||
+            (i > number && (place->page || place->has_failed || !is_needed(pass, place))))
             continue;
         if (place->has_failed)
             most = 1;
         place->is_loading = true;
-        out->extents[out->count] = place->extent;
+        out->orders[out->count] =
+            (struct tam_parquet_order){place->extent, rows_to_order(column, pass, place)};
+        out->has_parts |= out->orders[out->count].first_rows > 0;
         out->numbers[out->count++] = i;
     }
 }
@@ -165,8 +210,8 @@ static int load(struct tam_parquet_column *column, struct tam_decoder *decoder, 
 {
     pthread_mutex_unlock(&column->lock);
 
-    int status = tam_parquet_pages_read(decoder, &column->origin, batch->extents, batch->count,
-                                        batch->pages);
+    int status =
+        tam_parquet_pages_read(decoder, &column->origin, batch->orders, batch->count, batch->pages);
 
     pthread_mutex_lock(&column->lock);
     for (size_t i = 0; i < batch->count; i++) {
@@ -179,54 +224,63 @@ static int load(struct tam_parquet_column *column, struct tam_decoder *decoder, 
             tam_parquet_page_release(page);
             page = NULL;
         }
+        tam_parquet_page_release(place->page);
         place->page = page;
         place->has_failed = !page;
         place->is_loading = false;
     }
+    column->is_uneven |= status && batch->has_parts;
     pthread_cond_broadcast(&column->has_loaded);
     return status;
 }
 
 /* The caller releases *out. */
 static int get_page(struct tam_parquet_column *column, const struct tam_parquet_pass *pass,
-                    size_t number, struct tam_parquet_page **out)
+                    size_t number, size_t rows, struct tam_parquet_page **out)
 {
+    struct tam_parquet_page *page = NULL;
     int status = 0;
 
     pthread_mutex_lock(&column->lock);
-    while (!status && !(*out = column->directory.places[number].page)) {
+    while (!status && !((page = column->directory.places[number].page) && page->ready >= rows)) {
         struct batch batch = {0};
 
         claim(column, pass, number, &batch);
         if (!batch.count)
             pthread_cond_wait(&column->has_loaded, &column->lock);
         else if ((status = load(column, pass->decoder, &batch)) &&
-                 (batch.count > 1 || batch.numbers[0] != number))
+                 (batch.count > 1 || batch.numbers[0] != number || batch.has_parts))
             status = 0;
     }
-    if (*out)
-        tam_retain(&(*out)->ref);
+    if (!status)
+        tam_retain(&(*out = page)->ref);
     pthread_mutex_unlock(&column->lock);
     return status;
 }
 
+/* Rows that were not decoded are visited as a page that is not needed. */
 static int visit_page(struct tam_parquet_column *column, struct tam_parquet_pass *pass,
                       const struct tam_parquet_place *place, const struct tam_parquet_page *page)
 {
     const uint64_t start = TAM_MAX(place->first_row, pass->start);
     const uint64_t end = TAM_MIN(place->first_row + place->rows, pass->end);
-    struct tam_parquet_part part = {page, .rows = {start - place->first_row, end - start},
+    const uint64_t ready = page ? TAM_MIN(place->first_row + page->ready, end) : start;
+    struct tam_parquet_part part = {page, .rows = {start - place->first_row, ready - start},
                                     .position = start - pass->start};
 
-    if (page)
+    if (page) {
         part.values = page->values.block;
-    if (page && page->values.is_coded) {
-        TAM_TRY(need_dictionary(column, pass->decoder));
-        part.values.dictionary = &column->dictionary;
+        if (page->values.is_coded) {
+            TAM_TRY(need_dictionary(column, pass->decoder));
+            part.values.dictionary = &column->dictionary;
+        }
+        if (end - start == place->rows)
+            TAM_TRY(tam_budget_spend(&pass->decoder->budget, page->bytes, pass->decoder->error));
+        TAM_TRY(pass->visit(pass, &part));
     }
-    if (page && part.rows.length == place->rows)
-        TAM_TRY(tam_budget_spend(&pass->decoder->budget, page->bytes, pass->decoder->error));
-    return pass->visit(pass, &part);
+    part = (struct tam_parquet_part){.rows = {ready - place->first_row, end - ready},
+                                     .position = ready - pass->start};
+    return ready < end ? pass->visit(pass, &part) : 0;
 }
 
 static int take_page(struct tam_parquet_column *column, struct tam_parquet_pass *pass,
@@ -240,7 +294,7 @@ static int take_page(struct tam_parquet_column *column, struct tam_parquet_pass 
         TAM_TRY(pass->judge(pass, &column->dictionary));
     }
     if (is_needed(pass, place))
-        TAM_TRY(get_page(column, pass, number, &page));
+        TAM_TRY(get_page(column, pass, number, rows_needed(pass, place), &page));
 
     const int status = visit_page(column, pass, place, page);
 

@@ -20,6 +20,7 @@ struct tam_parquet_column {
     pthread_cond_t has_loaded;
     struct tam_parquet_directory directory;
     size_t n_retired; /* of the pages */
+    bool is_uneven;   /* the first rows of a page took more bytes than was guessed */
 
     pthread_mutex_t dictionary_lock;
     struct tam_arena dictionary_arena;

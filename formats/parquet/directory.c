@@ -4,17 +4,18 @@
 enum { MOST_STATISTICS_BYTES = 512 };
 
 int tam_parquet_pages_read(struct tam_decoder *decoder, const struct tam_parquet_origin *origin,
-                           const struct tam_extent *extents, size_t n,
+                           const struct tam_parquet_order *orders, size_t n,
                            struct tam_parquet_page **out)
 {
     struct tam_parquet_body bodies[TAM_PARQUET_BATCH] = {0};
     const struct tam_budget budget = decoder->budget;
+    struct tam_pool *pool = decoder->pool;
 
     /* A budget asks for fewer rows at a time, and that would not make a page any smaller. */
     decoder->budget = TAM_NO_BUDGET;
+    decoder->pool = tam_pool_for_work(pool);
 
-    int status =
-        tam_parquet_bodies_read(decoder, origin->file, origin->chunk.codec, extents, n, bodies);
+    int status = tam_parquet_bodies_read(decoder, origin, orders, n, bodies);
 
     for (size_t i = 0; i < n; i++) {
         if (!status)
@@ -22,6 +23,7 @@ int tam_parquet_pages_read(struct tam_decoder *decoder, const struct tam_parquet
         tam_parquet_body_free(&bodies[i]);
     }
     decoder->budget = budget;
+    decoder->pool = pool;
     return status;
 }
 
@@ -114,7 +116,8 @@ static int measure_page(struct tam_parquet_directory *directory, struct tam_deco
     place->rows = header->n_values;
     place->is_coded = tam_parquet_is_coded(header->encoding);
     if (origin->leaf->nesting.max_rep) {
-        TAM_TRY(tam_parquet_pages_read(decoder, origin, &place->extent, 1, &place->page));
+        TAM_TRY(tam_parquet_pages_read(
+            decoder, origin, &(struct tam_parquet_order){place->extent, 0}, 1, &place->page));
         if (place->page->continues && !directory->count)
             return tam_corrupt(decoder, "it starts in the middle of a row");
         place->first_row -= place->page->continues;

@@ -8,15 +8,6 @@
 
 #include "formats/parquet/page.h"
 
-/* A column chunk, and all that is needed to read it. It borrows what it points to. */
-struct tam_parquet_origin {
-    struct tam_file *file;
-    const struct tam_parquet_footer *footer;
-    const struct tam_parquet_row_group *group;
-    const struct tam_parquet_leaf *leaf;
-    struct tam_parquet_chunk chunk;
-};
-
 struct tam_parquet_place {
     struct tam_extent extent; /* with the header */
     /* In the row group. A row of lists that spans pages counts in each of them. */
@@ -54,7 +45,7 @@ void tam_parquet_directory_free(struct tam_parquet_directory *directory);
  * `out` starts NULL, and the caller releases those that are set, also after a failure. */
 TAM_MUST_USE int tam_parquet_pages_read(struct tam_decoder *decoder,
                                         const struct tam_parquet_origin *origin,
-                                        const struct tam_extent *extents, size_t n,
+                                        const struct tam_parquet_order *orders, size_t n,
                                         struct tam_parquet_page **out);
 
 static inline void tam_parquet_page_release(struct tam_parquet_page *page)

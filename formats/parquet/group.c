@@ -20,6 +20,7 @@ void tam_parquet_group_free(struct tam_parquet_group *group)
         next = column->next;
         tam_parquet_column_free(column);
     }
+    tam_parquet_inflaters_free(&group->inflaters);
     pthread_mutex_destroy(&group->lock);
     free(group);
 }
@@ -27,7 +28,8 @@ void tam_parquet_group_free(struct tam_parquet_group *group)
 static int open_column(struct tam_parquet_group *group, const struct tam_parquet_leaf *leaf,
                        struct tam_parquet_column **out, tamis_error *error)
 {
-    struct tam_parquet_origin origin = {group->file, group->footer, group->rows, .leaf = leaf};
+    struct tam_parquet_origin origin = {group->file, group->footer, group->rows, &group->inflaters,
+                                        .leaf = leaf};
 
     TAM_TRY(tam_parquet_chunk_of(group->footer, group->rows, leaf, &origin.chunk, error));
     TAM_TRY(tam_parquet_column_new(&origin, out, error));

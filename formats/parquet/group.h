@@ -19,6 +19,7 @@ struct tam_parquet_group {
     const struct tam_parquet_footer *footer;
     const struct tam_parquet_row_group *rows;
 
+    struct tam_parquet_inflaters inflaters;
     pthread_mutex_t lock;
     struct tam_parquet_column *opened;    /* a list */
     struct tam_parquet_column *columns[]; /* for each leaf, or NULL */

@@ -52,7 +52,7 @@ static struct levels levels_of(struct tam_bytes bytes, size_t max)
 }
 
 static int take_v1_levels(const struct decoding *d, struct tam_byte_reader *reader,
-                          int64_t encoding, struct levels *out)
+                          int64_t encoding, size_t n, struct levels *out)
 {
     if (!out->max)
         return 0;
@@ -62,7 +62,7 @@ static int take_v1_levels(const struct decoding *d, struct tam_byte_reader *read
         out->bytes = tam_take(reader, size.size ? tam_load_uint(size.data, 0, 4) : 0);
     } else if (encoding == PARQUET_BIT_PACKED) {
         out->is_hybrid = false;
-        out->bytes = tam_take(reader, ((uint64_t)d->page->n_entries * out->bits + 7) / 8);
+        out->bytes = tam_take(reader, ((uint64_t)n * out->bits + 7) / 8);
     } else {
         return bad_levels(d);
     }
@@ -125,7 +125,7 @@ static int find_rows(const struct decoding *d, const struct levels *rep)
     TAM_TRY(tam_levels_find_rows(decoder, page->rep, n, d->leaf->nesting.max_rep, starts));
     page->continues = !tam_bit(starts, 0);
     tam_set_bit(starts, 0);
-    page->rows = decoder->kernels->bitmap.count(starts, 0, n);
+    page->ready = page->rows = decoder->kernels->bitmap.count(starts, 0, n);
     TAM_TRY(allocate(d, (page->rows + 1) * sizeof *page->row_starts, &memory));
     decoder->kernels->bitmap.indices(memory, starts, n, 0);
     tam_store_int(memory, page->rows, 4, (int64_t)n);
@@ -177,10 +177,11 @@ static int decode(const struct decoding *d, const struct tam_parquet_body *body)
 
     if (!tam_parquet_has_rows(header) || !header->n_values)
         return tam_corrupt(d->decoder, "it has no rows, where the page index says that it does");
-    page->rows = page->n_entries = header->n_values;
+    page->rows = header->n_values;
+    page->ready = page->n_entries = body->n_values;
     if (header->kind == PARQUET_DATA_PAGE) {
-        TAM_TRY(take_v1_levels(d, &reader, header->rep_encoding, &rep));
-        TAM_TRY(take_v1_levels(d, &reader, header->def_encoding, &def));
+        TAM_TRY(take_v1_levels(d, &reader, header->rep_encoding, header->n_values, &rep));
+        TAM_TRY(take_v1_levels(d, &reader, header->def_encoding, header->n_values, &def));
     }
     if (rep.max)
         TAM_TRY(find_rows(d, &rep));

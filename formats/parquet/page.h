@@ -12,6 +12,7 @@
 struct tam_parquet_page {
     struct tam_ref ref;
     size_t rows, n_entries;
+    size_t ready;   /* the rows that were decoded, which are all unless fewer were ordered */
     bool continues; /* its first row began in the page before */
 
     struct tam_parquet_values values; /* for each slot */

@@ -11,6 +11,9 @@ enum {
     QUICK_BYTES = 16,   /* a quick step moves this many, whatever the element's length */
     SHORT_LITERAL = 60, /* the longest whose length is in its tag */
     MOST_PER_STEP = 64, /* bytes of input or output, for any element but a longer literal */
+    /* The input of a lone block is taken in windows, in which each position fits a byte. */
+    WINDOW = 192,
+    WINDOW_OUTPUT = WINDOW / 2 * QUICK_BYTES, /* the most that its quick steps yield */
 };
 
 /* What a quick step needs to know of a tag. A copy's offset is `base` plus the masked two bytes
@@ -40,6 +43,7 @@ static const struct tag tags[256] = {TAGS_64(0), TAGS_64(64), TAGS_64(128), TAGS
 struct stream {
     const uint8_t *in, *in_end;
     uint8_t *out, *out_start, *out_end;
+    bool is_prefix;
 };
 
 /* All bytes are loaded before any is stored, so the two may overlap. */
@@ -92,37 +96,55 @@ static TAM_NOINLINE bool careful_step(struct stream *s)
     s->in += extra;
     if (kind == LITERAL) {
         length = extra ? number + 1 : length;
-        if (!length || length > left - extra || length > room)
+        if (!length || length > left - extra)
             return false;
-        memcpy(s->out, s->in, length);
+        memcpy(s->out, s->in, TAM_MIN(length, room));
         s->in += length;
     } else {
         const size_t offset = kind == COPY_1 ? number + tags[tag].base : number;
 
-        if (!offset || offset > (size_t)(s->out - s->out_start) || length > room)
+        if (!offset || offset > (size_t)(s->out - s->out_start))
             return false;
-        repeat(s->out, offset, length);
+        repeat(s->out, offset, TAM_MIN(length, room));
     }
-    s->out += length;
-    return true;
+    s->out += TAM_MIN(length, room);
+    return length <= room || s->is_prefix;
 }
 
-/* Takes the usual element without a branch on its kind or length, or else returns false. */
-static TAM_INLINE bool quick_step(const uint8_t **in, uint8_t **out, const struct stream *s)
+/* Takes the usual element without a branch on its kind or length, or else returns false. The caller
+ * moves on in the input. */
+static TAM_INLINE bool quick_step(const uint8_t *in, uint8_t **out, const struct stream *s)
 {
-    const struct tag *tag = &tags[**in];
+    const struct tag *tag = &tags[*in];
     const size_t length = tag->length, mask = tag->mask;
-    const size_t offset = (tam_load_uint(*in + 1, 0, 2) & mask) + tag->base;
-    const uintptr_t copied = (uintptr_t)*out - offset, literal = (uintptr_t)*in + 1;
+    const size_t offset = (tam_load_uint(in + 1, 0, 2) & mask) + tag->base;
+    const uintptr_t copied = (uintptr_t)*out - offset, literal = (uintptr_t)in + 1;
 
     if (__builtin_expect(offset < length || copied < (uintptr_t)s->out_start, false))
         return false;
 
     const uintptr_t from = TAM_UNPREDICTABLE(mask) ? copied : literal;
 
-    *in += tag->advance;
     move_bytes(*out, (const uint8_t *)from); /* NOLINT(performance-no-int-to-ptr) */
     *out += length;
+    return true;
+}
+
+/* A value of 8 bytes that repeats is the usual element that is not quick, in sorted keys. */
+static TAM_INLINE bool repeat_step(const uint8_t *in, uint8_t **out, const struct stream *s)
+{
+    const size_t kind = KIND(*in), bytes = tam_load_uint(in, 0, 4);
+    const size_t offset = TAM_UNPREDICTABLE(kind == COPY_1) ? (bytes & 0xffe0) : (bytes & 0xffff00);
+
+    if ((unsigned)(kind - COPY_1) > COPY_2 - COPY_1 || offset != 8 << 8 || *out - s->out_start < 8)
+        return false;
+
+    const int64_t word = tam_load_int(*out - 8, 0, 8);
+
+    TAM_UNROLL
+    for (size_t i = 0; i < MOST_PER_STEP / 8; i++)
+        tam_store_int(*out, i, 8, word);
+    *out += tags[*in].length;
     return true;
 }
 
@@ -146,8 +168,13 @@ static TAM_INLINE bool step_together(struct stream *streams, size_t steps, size_
     for (; steps; steps--) {
         TAM_UNROLL
         for (size_t i = 0; i < n; i++) {
-            if (quick_step(&in[i], &out[i], &streams[i]))
+            const size_t advance = tags[*in[i]].advance;
+
+            if (quick_step(in[i], &out[i], &streams[i]) ||
+                repeat_step(in[i], &out[i], &streams[i])) {
+                in[i] += advance;
                 continue;
+            }
             streams[i].in = in[i];
             streams[i].out = out[i];
             if (!careful_step(&streams[i]))
@@ -166,23 +193,61 @@ static TAM_INLINE bool step_together(struct stream *streams, size_t steps, size_
     return true;
 }
 
-static bool advance(struct stream *streams, size_t steps, size_t n)
+/* Finds where the next element would start if a short one started at each byte of a window. The
+ * compiler vectorizes that, and a step then waits for one load where it would wait for two. */
+static TAM_INLINE void find_successors(uint8_t *restrict next, const uint8_t *restrict in)
 {
-    switch (n) {
-    case 1:
-        return step_together(streams, steps, 1);
-    case 2:
-        return step_together(streams, steps, 2);
-    case 3:
-        return step_together(streams, steps, 3);
-    default:
-        return step_together(streams, steps, TAM_SNAPPY_BLOCKS);
+    uint8_t after_tag = 1;
+
+    for (size_t i = 0; i < WINDOW; i++, after_tag++) {
+        const uint8_t kind = KIND(in[i]), literal = (uint8_t)(in[i] / 4 + 1);
+
+        next[i] = (uint8_t)(after_tag + (kind == LITERAL ? literal : kind));
     }
 }
 
-static bool finish(struct stream *s)
+static bool has_room_for_window(const uint8_t *out, const struct stream *s)
 {
-    while (s->in < s->in_end)
+    return s->out_end - out >= WINDOW_OUTPUT + MOST_PER_STEP;
+}
+
+static bool take_window(struct stream *s)
+{
+    const struct stream own = *s; /* which stores to the output cannot change */
+    uint8_t next[WINDOW], *out = own.out;
+    size_t at = 0;
+
+    find_successors(next, own.in);
+    while (at < WINDOW) {
+        if (quick_step(own.in + at, &out, &own)) {
+            at = next[at];
+            continue;
+        }
+        if (repeat_step(own.in + at, &out, &own)) {
+            at = next[at];
+        } else {
+            s->in = own.in + at;
+            s->out = out;
+            if (!careful_step(s))
+                return false;
+            at = (size_t)(s->in - own.in);
+            out = s->out;
+        }
+        if (!has_room_for_window(out, &own))
+            break;
+    }
+    s->in = own.in + at;
+    s->out = out;
+    return true;
+}
+
+/* Takes all the rest of one stream. */
+static TAM_NOINLINE bool finish(struct stream *s)
+{
+    while (s->in_end - s->in >= WINDOW + MOST_PER_STEP && has_room_for_window(s->out, s))
+        if (!take_window(s))
+            return false;
+    while (s->in < s->in_end && !(s->is_prefix && s->out == s->out_end))
         if (!careful_step(s))
             return false;
     return s->out == s->out_end;
@@ -195,11 +260,13 @@ bool tam_snappy_inflate(const struct tam_inflation *blocks, size_t n)
     for (size_t i = 0; i < n; i++) {
         struct tam_byte_reader reader = {blocks[i].input, false};
         uint8_t *out = blocks[i].out;
+        const uint64_t size = tam_take_varint(&reader);
 
-        if (tam_take_varint(&reader) != blocks[i].size || reader.broken)
+        if (reader.broken || (blocks[i].is_prefix ? size < blocks[i].size : size != blocks[i].size))
             return false;
-        streams[i] = (struct stream){reader.rest.data, reader.rest.data + reader.rest.size, out,
-                                     out, out + blocks[i].size};
+        streams[i] = (struct stream){
+            reader.rest.data,   reader.rest.data + reader.rest.size, out, out, out + blocks[i].size,
+            blocks[i].is_prefix};
     }
     while (n) {
         struct stream *shortest = streams;
@@ -208,12 +275,17 @@ bool tam_snappy_inflate(const struct tam_inflation *blocks, size_t n)
             if (safe_steps(&streams[i]) < safe_steps(shortest))
                 shortest = &streams[i];
 
-        const size_t steps = safe_steps(shortest);
+        /* Two streams in step are no faster than each alone. */
+        const size_t steps = n > 2 ? safe_steps(shortest) : 0;
 
-        if (steps ? !advance(streams, steps, n) : !finish(shortest))
-            return false;
-        if (!steps)
+        if (!steps) {
+            if (!finish(shortest))
+                return false;
             *shortest = streams[--n];
+        } else if (n == 3 ? !step_together(streams, steps, 3)
+                          : !step_together(streams, steps, TAM_SNAPPY_BLOCKS)) {
+            return false;
+        }
     }
     return true;
 }

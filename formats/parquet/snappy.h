@@ -1,7 +1,8 @@
 /* Decompresses Snappy's raw format, several blocks at a time.
  *
  * Where one element of a block starts depends on the one before, so a single block leaves most of a
- * core idle. Taking one element from each of several blocks in turn fills it. */
+ * core idle. Taking one element from each of several blocks in turn fills it. A lone block has the
+ * ends of its elements found ahead, which gains nearly as much. */
 #ifndef TAMIS_FORMATS_PARQUET_SNAPPY_H
 #define TAMIS_FORMATS_PARQUET_SNAPPY_H
 
@@ -17,6 +18,7 @@ struct tam_inflation {
     struct tam_bytes input;
     uint8_t *out;
     size_t size;
+    bool is_prefix; /* only the first `size` bytes are wanted, and the input yields more */
 };
 
 /* Decompresses up to TAM_SNAPPY_BLOCKS untrusted blocks. Returns false if any is malformed, or does

@@ -29,7 +29,7 @@ bool fuzz_snappy(struct tam_bytes input)
     if (size > MAX_BUFFER_SIZE)
         return false;
     for (size_t i = 0; i < TAM_SNAPPY_BLOCKS; i++) {
-        blocks[i] = (struct tam_inflation){input, malloc(size + TAM_SLACK), size};
+        blocks[i] = (struct tam_inflation){input, malloc(size + TAM_SLACK), .size = size};
         REQUIRE(blocks[i].out);
     }
 

@@ -81,6 +81,43 @@ def test_only_the_pages_of_passing_rows_are_read(path):
     assert f'{path}: row group 0, column "lot": page ' in str(error)
 
 
+LONG_PAGES = {"max_rows_per_page": 100_000, "data_page_size": 1 << 30, "use_dictionary": False}
+
+
+@pytest.mark.parametrize("codec", ["none", "snappy", "zstd"])
+def test_a_page_is_decoded_only_up_to_its_last_needed_row(path, codec):
+    ids = pa.array(np.random.default_rng(1).permutation(100_000))
+    table = pa.table({"id": ids, "text": pc.utf8_lpad(ids.cast(pa.string()), 12)})
+    pq.write_table(table, path, compression=codec, data_page_version="1.0", **LONG_PAGES)
+    spoil(path, 1, start=0.9)
+    assert read(tamis.scan(path, limit=10)) == table[:10]
+    assert 'column "text": page 0' in str(failure(path, "text LIKE '%1'"))
+
+
+@pytest.mark.parametrize("version", ["1.0", "2.0"])
+@pytest.mark.parametrize("codec", ["none", "snappy", "zstd", "gzip"])
+def test_the_start_of_a_page_is_read_however_its_bytes_are_spread(path, codec, version):
+    rows = range(40_000)
+    table = pa.table(
+        {
+            "id": rows,
+            "even": [None if i % 3 == 0 else f"{i:020}" for i in rows],
+            "long first": [f"{i}" * (200 if i < 1000 else 1) for i in rows],
+            "nulls last": [i if i < 9000 else None for i in rows],
+            "flags": [None if i % 5 == 0 else i % 2 == 0 for i in rows],
+            "codes": pa.array([f"{i % 300}" for i in rows]),
+        }
+    )
+    options = LONG_PAGES | {"use_dictionary": ["codes"], "write_statistics": False}
+    pq.write_table(table, path, compression=codec, data_page_version=version, **options)
+    for last in [0, 63, 64, 999, 8000, 30_000]:
+        assert read(tamis.scan(path, limit=last + 1)) == table[: last + 1]
+        assert read(tamis.scan(path, f"id = {last}")) == table[last : last + 1]
+    # The second test of a column needs more of its page than the first.
+    where = "(id < 9 AND even > '1') OR (id = 20000 AND even < '1') OR (id = 3 AND even IS NULL)"
+    assert read(tamis.scan(path, where)) == table.take([3, 20_000])
+
+
 def test_pages_are_not_read_if_no_value_of_their_dictionary_passes(path):
     pq.write_table(TABLE, path, write_page_index=True, **PAGES)
     spoil(path, 1, start=0)
