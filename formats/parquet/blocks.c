@@ -3,13 +3,8 @@
 #include "formats/parquet/convert.h"
 #include "formats/parquet/group.h"
 
-enum {
-    /* A block has at most this many rows, so that its unpacked codes stay in the first cache. */
-    PIECE = 4096,
-    /* The next pages are loaded with these if a test needs this many rows, in this many or more. */
-    ROWS_TO_READ_AHEAD = 512,
-    SPAN_TO_READ_AHEAD = 16384,
-};
+/* A block has at most this many rows, so that its unpacked codes stay in the first cache. */
+enum { PIECE = 4096 };
 
 struct visiting {
     struct tam_parquet_pass pass; /* first, for the callbacks */
@@ -81,12 +76,14 @@ int tam_parquet_read_blocks(struct tam_parquet_group *group, const tamis_read_re
 
     const size_t n_needed =
         request->needed ? decoder.kernels->bitmap.count(request->needed, 0, rows) : rows;
+    const bool is_dense = tam_parquet_is_dense(n_needed, rows);
     struct visiting v = {
         .pass = {.decoder = &decoder,
                  .start = (uint64_t)request->start,
                  .end = (uint64_t)(request->start + request->rows),
                  .mask = request->needed,
-                 .reads_ahead = rows >= SPAN_TO_READ_AHEAD && n_needed >= ROWS_TO_READ_AHEAD,
+                 .is_dense = is_dense,
+                 .reads_ahead = is_dense,
                  .judge = judge,
                  .visit = visit_part},
         .leaf = leaf,

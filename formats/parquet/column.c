@@ -10,6 +10,8 @@ enum {
     /* Pages are loaded together only if they are this near, and take no more of the file. */
     BATCH_PAGES_APART = 2 * TAM_PARQUET_BATCH,
     BATCH_BYTES = 8 << 20,
+    /* How far a thread that would otherwise wait may load pages. */
+    PASSES_AHEAD = 4,
     /* Decoding a page in part is worth the risk of doing it again if it spares one row in so many.
      */
     LEAST_SPARED_SHARE = 8,
@@ -113,16 +115,6 @@ static int read_dictionary(struct tam_parquet_column *column, struct tam_decoder
     tam_parquet_body_free(&body);
     decoder->budget = budget;
     decoder->pool = pool;
-    return status;
-}
-
-static int need_dictionary(struct tam_parquet_column *column, struct tam_decoder *decoder)
-{
-    pthread_mutex_lock(&column->dictionary_lock);
-
-    const int status = column->dictionary.held ? 0 : read_dictionary(column, decoder);
-
-    pthread_mutex_unlock(&column->dictionary_lock);
     return status;
 }
 
@@ -258,6 +250,54 @@ static int get_page(struct tam_parquet_column *column, const struct tam_parquet_
     return status;
 }
 
+/* Loads pages that later passes are likely to need, and returns whether there were any. Their
+ * faults count when their turn comes. */
+static bool load_ahead(struct tam_parquet_column *column, struct tam_parquet_pass pass)
+{
+    struct tam_parquet_directory *directory = &column->directory;
+    const uint64_t end = TAM_MIN(pass.end + PASSES_AHEAD * (pass.end - pass.start),
+                                 (uint64_t)column->origin.group->rows);
+    struct batch batch = {0};
+
+    pass.reads_ahead = true;
+    pthread_mutex_lock(&column->lock);
+    if (!tam_parquet_directory_reach(directory, pass.decoder, &column->origin, pass.start, end))
+        for (size_t i = tam_parquet_directory_seek(directory, pass.end);
+             !batch.count && i < directory->count && directory->places[i].first_row < end; i++) {
+            const struct tam_parquet_place *place = &directory->places[i];
+
+            if (!place->page && !place->has_failed && is_needed(&pass, place))
+                claim(column, &pass, i, &batch);
+        }
+
+    const bool has_loaded = batch.count && !load(column, pass.decoder, &batch);
+
+    pthread_mutex_unlock(&column->lock);
+    return has_loaded;
+}
+
+/* A large dictionary takes as long as several passes, so a thread works rather than wait for it. */
+static int need_dictionary(struct tam_parquet_column *column, const struct tam_parquet_pass *pass)
+{
+    bool may_work = pass->is_dense && !column->origin.leaf->nesting.max_rep;
+
+    while (!column->has_dictionary) {
+        if (!may_work) {
+            pthread_mutex_lock(&column->dictionary_lock);
+        } else if (pthread_mutex_trylock(&column->dictionary_lock)) {
+            may_work = load_ahead(column, *pass);
+            continue;
+        }
+
+        const int status = column->has_dictionary ? 0 : read_dictionary(column, pass->decoder);
+
+        column->has_dictionary = !status;
+        pthread_mutex_unlock(&column->dictionary_lock);
+        TAM_TRY(status);
+    }
+    return 0;
+}
+
 /* Rows that were not decoded are visited as a page that is not needed. */
 static int visit_page(struct tam_parquet_column *column, struct tam_parquet_pass *pass,
                       const struct tam_parquet_place *place, const struct tam_parquet_page *page)
@@ -271,7 +311,7 @@ static int visit_page(struct tam_parquet_column *column, struct tam_parquet_pass
     if (page) {
         part.values = page->values.block;
         if (page->values.is_coded) {
-            TAM_TRY(need_dictionary(column, pass->decoder));
+            TAM_TRY(need_dictionary(column, pass));
             part.values.dictionary = &column->dictionary;
         }
         if (end - start == place->rows)
@@ -290,7 +330,7 @@ static int take_page(struct tam_parquet_column *column, struct tam_parquet_pass 
 
     if (!*is_judged && place->is_coded && is_needed(pass, place)) {
         *is_judged = true;
-        TAM_TRY(need_dictionary(column, pass->decoder));
+        TAM_TRY(need_dictionary(column, pass));
         TAM_TRY(pass->judge(pass, &column->dictionary));
     }
     if (is_needed(pass, place))

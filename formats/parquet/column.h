@@ -24,7 +24,8 @@ struct tam_parquet_column {
 
     pthread_mutex_t dictionary_lock;
     struct tam_arena dictionary_arena;
-    struct tam_dictionary dictionary; /* `held` is NULL until a page needs it */
+    struct tam_dictionary dictionary;
+    atomic_bool has_dictionary; /* not until a page needs it */
 };
 
 /* Some rows of a page, which are those from `position` on among the rows of a pass. */
@@ -40,7 +41,8 @@ struct tam_parquet_pass {
     struct tam_decoder *decoder;
     uint64_t start, end;
     const uint64_t *mask; /* of the rows that are needed, or NULL for all */
-    bool reads_ahead;     /* the pages after `end` are likely to be needed next */
+    bool is_dense;        /* the pages after `end` are likely to be needed next */
+    bool reads_ahead;     /* so they may be loaded together with its own */
 
     /* Optional. Called once, before the first needed page that is known to have codes. If it sets
      * `skips_codes`, no such page is needed. */
@@ -50,6 +52,12 @@ struct tam_parquet_pass {
     /* Called for each page in order. The part lasts for the call. */
     int (*visit)(struct tam_parquet_pass *pass, const struct tam_parquet_part *part);
 };
+
+/* Whether a pass that needs some of its rows is dense. */
+static inline bool tam_parquet_is_dense(size_t n_needed, size_t rows)
+{
+    return n_needed >= 512 && rows >= 16384;
+}
 
 TAM_MUST_USE int tam_parquet_column_new(const struct tam_parquet_origin *origin,
                                         struct tam_parquet_column **out, tamis_error *error);

@@ -200,11 +200,13 @@ static int read_leaf(struct reading *r, const struct tam_parquet_leaf *leaf, siz
     g.keeps_codes = field_of(leaf)->dictionary;
     g.keeps_rows = r->allows_blanks && !leaf->nesting.max_rep && !g.keeps_codes;
     g.parts = (struct tam_coded_parts){0};
-    g.pass = (struct tam_parquet_pass){.decoder = &r->decoder,
-                                       .start = (uint64_t)request->start,
-                                       .end = (uint64_t)(request->start + request->rows),
-                                       .mask = g.keeps_rows ? request->needed : request->selection,
-                                       .visit = add_part};
+    g.pass =
+        (struct tam_parquet_pass){.decoder = &r->decoder,
+                                  .start = (uint64_t)request->start,
+                                  .end = (uint64_t)(request->start + request->rows),
+                                  .mask = g.keeps_rows ? request->needed : request->selection,
+                                  .is_dense = tam_parquet_is_dense(rows, (size_t)request->rows),
+                                  .visit = add_part};
     /* A blank code may have no value to stand for, so it must be null. */
     tam_shape_init(&g.shape, &r->decoder, leaf->nesting, r->n_made, g.keeps_codes, rows);
     tam_values_init(&g.values, &r->decoder, g.keeps_codes ? &coded : leaf->type, rows);
