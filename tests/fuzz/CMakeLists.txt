@@ -17,7 +17,7 @@ tamis_configure(tamis-fuzz-targets)
 tamis_add_fuzz_program(tamis-replay replay.c)
 
 if(TAMIS_SANITIZE MATCHES fuzzer)
-    tamis_add_fuzz_program(tamis-fuzz mutate.c mutate_lance.c)
+    tamis_add_fuzz_program(tamis-fuzz mutate.c mutate_lance.c mutate_parquet.c)
     target_link_options(tamis-fuzz PRIVATE -fsanitize=fuzzer)
     # Only the library's branches should guide libFuzzer.
     target_compile_options(tamis-fuzz PRIVATE -fno-sanitize=fuzzer-no-link)

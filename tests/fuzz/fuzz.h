@@ -19,7 +19,14 @@ bool fuzz_descriptor(struct tam_bytes input);
 bool fuzz_vector(struct tam_bytes input);
 
 /* What libFuzzer changes of an input. */
-enum subject { SUBJECT_BYTES, SUBJECT_IN_PLACE, SUBJECT_MANIFESTS, SUBJECT_DATA_FILES };
+enum subject {
+    SUBJECT_BYTES,
+    SUBJECT_IN_PLACE,
+    SUBJECT_MANIFESTS,
+    SUBJECT_DATA_FILES,
+    SUBJECT_FOOTER,
+    SUBJECT_PAGES
+};
 
 struct target {
     const char *name;

@@ -61,6 +61,8 @@ size_t LLVMFuzzerCustomMutator(uint8_t *data, size_t size, size_t room, unsigned
     chance = seed;
     if (target->subject == SUBJECT_MANIFESTS || target->subject == SUBJECT_DATA_FILES)
         return change_dataset(data, size, room, target->subject == SUBJECT_DATA_FILES && below(16));
+    if (target->subject == SUBJECT_FOOTER || target->subject == SUBJECT_PAGES)
+        return change_parquet(data, size, room, target->subject == SUBJECT_FOOTER || !below(16));
     if (target->subject == SUBJECT_BYTES || !below(8))
         return LLVMFuzzerMutate(data, size, room);
     change_in_place(data, size);

@@ -16,4 +16,7 @@ void change_in_place(uint8_t *data, size_t size);
 /* Changes the bundle of a Lance dataset, and returns its new size. */
 size_t change_dataset(uint8_t *data, size_t size, size_t room, bool wants_data_file);
 
+/* Changes a Parquet file, and returns its new size. */
+size_t change_parquet(uint8_t *data, size_t size, size_t room, bool wants_footer);
+
 #endif

@@ -6,6 +6,7 @@ import json
 import lance
 import pyarrow as pa
 import pyarrow.compute as pc
+import pyarrow.parquet as pq
 import pytest
 from lance.indices import IndexConfig
 from marked import marked_table
@@ -44,6 +45,20 @@ ZONES = [(i, i + 3) for i in range(0, 24, 4)]
 def test_a_scan(starve, tmp_path, format):
     done = starve("scan", save(TABLE, tmp_path, format, fragments=1), WHERE)
     assert rows_of(done) == passing(TABLE).to_pylist()
+
+
+@pytest.mark.parametrize("codec", ["none", "snappy", "zstd", "gzip", "brotli", "lz4"])
+def test_parquet_with_each_codec(starve, tmp_path, codec):
+    """Only the start of the long page is needed, and the unit of INT96 comes from a sample."""
+    texts = [f"{i:9000}" for i in range(40)]
+    table = pa.table({"id": range(40), "text": texts, "t": pa.array(range(40), "timestamp[ns]")})
+    path = tmp_path / "data"
+    old = {"use_deprecated_int96_timestamps": True, "store_schema": False}
+    indexes = {"write_page_index": True, "bloom_filter_options": {"id": {"ndv": 40}}}
+    pq.write_table(table, path, compression=codec, use_dictionary=["id"], **old, **indexes)
+    (row,) = rows_of(starve("scan", path, "id = 1"))
+    assert (row["id"], row["text"]) == (1, texts[1])
+    assert row["t"].endswith("00:00:00.000000001")
 
 
 @pytest.mark.parametrize(

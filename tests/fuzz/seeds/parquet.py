@@ -13,9 +13,11 @@ def column(kind, value):
 
 
 def parquet_bytes(values, **options):
-    sink = pa.BufferOutputStream()
-    table = pa.table({"x": values, "n": pa.array(range(ROWS), pa.int32())})
-    pq.write_table(table, sink, row_group_size=30, max_rows_per_page=16, **options)
+    """With the columns that tests/fuzz/scans.c and parquet.c look for."""
+    sink, rows = pa.BufferOutputStream(), range(len(values))
+    keep = [i % 13 == 2 for i in rows]
+    table = pa.table({"keep": keep, "n": pa.array(rows, pa.int32()), "x": values})
+    pq.write_table(table, sink, **{"row_group_size": 30, "max_rows_per_page": 16} | options)
     return sink.getvalue().to_pybytes()
 
 
@@ -61,10 +63,27 @@ def parquet_seeds(*_):
                 f"{turn}-{encoding}",
                 parquet_bytes(values, column_encoding={"x": encoding}, **plain),
             )
-    yield "int96", parquet_bytes(COLUMNS[2][0], use_deprecated_int96_timestamps=True)
+    for unit in ["us", "ns"]:
+        times = column(pa.timestamp(unit), lambda i: i**7)
+        old = {"use_deprecated_int96_timestamps": True, "store_schema": False}
+        yield f"int96-{unit}", parquet_bytes(times, use_dictionary=unit == "us", **old)
+
+
+def page_seeds(*_):
+    """Also pages so large that a scan decompresses only their start."""
+    yield from parquet_seeds()
+    for codec, length in [("snappy", 100), ("zstd", 2000)]:
+        texts = pa.array([f"{i:{length}}" for i in range(100)])
+        whole = {"row_group_size": 100, "max_rows_per_page": 100, "write_statistics": False}
+        yield (
+            f"long-{codec}",
+            parquet_bytes(texts, compression=codec, use_dictionary=False, **whole),
+        )
 
 
 def snappy_seeds(*_):
     texts = [b"", bytes(900), bytes(range(256)) * 5, str([i**3 % 70 for i in range(400)]).encode()]
+    texts.append(b"".join((i // 3).to_bytes(8, "little") for i in range(900)))
+    texts.append(str([i**3 % 7000 for i in range(900)]).encode())
     for turn, text in enumerate(texts):
         yield str(turn), pa.compress(text, "snappy", asbytes=True)
