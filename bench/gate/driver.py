@@ -119,9 +119,10 @@ def build_like(folder: Path, commit: str) -> Path:
 
 @contextmanager
 def sandbox(build_folder: Path) -> Iterator[Path]:
-    """A folder with the driver and its dataset."""
+    """A folder with the driver and its data."""
     with tempfile.TemporaryDirectory(prefix="tamis-gate-") as name:
         folder = Path(name)
         (folder / DRIVER).symlink_to(build_folder / DRIVER)
         shutil.copytree(HERE / "orders.lance", folder / "orders.lance")
+        shutil.copy(HERE / "orders.parquet", folder)
         yield folder

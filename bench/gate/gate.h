@@ -12,8 +12,8 @@ enum { ORDER_BATCHES = 4, ORDER_BATCH_ROWS = 16384 };
 const struct ArrowSchema *orders_schema(void);
 struct ArrowArray orders_batch(size_t index);
 
-/* Whole filters, scans and zonemap builds. They read orders.lance in the working folder, and write
- * orders.arrow there. */
+/* Whole filters, scans and zonemap builds. They read orders.lance and orders.parquet in the working
+ * folder, and write orders.arrow there. */
 extern const struct bench scan_benches[];
 extern const size_t scan_bench_count;
 

@@ -15,7 +15,7 @@ enum { SMALL_BATCH_ROWS = 1024, COMPILATIONS = 16, ZONE_ROWS = 4096 };
 
 /* A variant is a query and, for scans and builds, the place of the data. */
 enum query { RANGES, LISTS, TEXT, COSTLY_FIRST, FEW, HALF, MOST, QUERY_BITS = 15 };
-enum place { MEMORY = 0, IPC = 16, LANCE = 32 };
+enum place { MEMORY = 0, IPC = 16, LANCE = 32, PARQUET = 48 };
 
 static const char *const queries[] = {
     [RANGES] = "day BETWEEN DATE '2025-02-01' AND DATE '2025-06-30' "
@@ -114,8 +114,11 @@ static tamis_source *open_source(const struct job *job, enum place place)
     tamis_source *source;
 
     if (place != MEMORY) {
-        check(job, tamis_source_open(place == IPC ? ARROW_FILE : HERE "orders.lance", NULL, &source,
-                                     &error));
+        const char *path = place == IPC     ? ARROW_FILE
+                           : place == LANCE ? HERE "orders.lance"
+                                            : HERE "orders.parquet";
+
+        check(job, tamis_source_open(path, NULL, &source, &error));
         return source;
     }
     for (size_t i = 0; i < ORDER_BATCHES; i++)
@@ -251,6 +254,9 @@ const struct bench scan_benches[] = {
     {"scan/lance-count", 8, count_rows, warm_source, .variant = LANCE | LISTS},
     {"scan/lance-1%", 8, scan_rows, warm_source, .variant = LANCE | FEW},
     {"scan/lance-50%", 8, scan_rows, warm_source, .variant = LANCE | HALF},
+    {"scan/parquet-count", 8, count_rows, warm_source, .variant = PARQUET | LISTS},
+    {"scan/parquet-1%", 8, scan_rows, warm_source, .variant = PARQUET | FEW},
+    {"scan/parquet-50%", 8, scan_rows, warm_source, .variant = PARQUET | HALF},
     {"zonemap/build-memory", 8, build, warm_source, .variant = MEMORY},
     {"zonemap/build-ipc", 8, build, warm_source, .variant = IPC},
     {"zonemap/build-lance", 8, build, warm_source, .variant = LANCE},
