@@ -323,6 +323,18 @@ static int visit_page(struct tam_parquet_column *column, struct tam_parquet_pass
     return ready < end ? pass->visit(pass, &part) : 0;
 }
 
+/* Its buffers then serve the next column while they are still in the cache. */
+static void let_go(struct tam_parquet_column *column, size_t number)
+{
+    pthread_mutex_lock(&column->lock);
+
+    struct tam_parquet_place *place = &column->directory.places[number];
+
+    tam_parquet_page_release(place->page);
+    place->page = NULL;
+    pthread_mutex_unlock(&column->lock);
+}
+
 static int take_page(struct tam_parquet_column *column, struct tam_parquet_pass *pass,
                      const struct tam_parquet_place *place, size_t number, bool *is_judged)
 {
@@ -338,6 +350,9 @@ static int take_page(struct tam_parquet_column *column, struct tam_parquet_pass 
 
     const int status = visit_page(column, pass, place, page);
 
+    if (!status && page && pass->is_last && place->first_row >= pass->start &&
+        place->first_row + place->rows <= pass->end)
+        let_go(column, number);
     tam_parquet_page_release(page);
     return status;
 }

@@ -1,8 +1,9 @@
 /* An open column chunk. It hands out the pages that hold the rows which a read selects, and loads
  * no others.
  *
- * A page may serve several morsels, and both the filter and the output, so it is kept until the
- * scan has retired its rows. Any number of threads may use a column at once. */
+ * A page may serve several morsels, and both the filter and the output. So it is kept until the
+ * last pass over all its rows, or else until the scan has retired them. Any number of threads may
+ * use a column at once. */
 #ifndef TAMIS_FORMATS_PARQUET_COLUMN_H
 #define TAMIS_FORMATS_PARQUET_COLUMN_H
 
@@ -42,6 +43,7 @@ struct tam_parquet_pass {
     uint64_t start, end;
     const uint64_t *mask; /* of the rows that are needed, or NULL for all */
     bool is_dense;        /* the pages after `end` are likely to be needed next */
+    bool is_last;         /* its rows are unlikely to be read again */
     bool reads_ahead;     /* so they may be loaded together with its own */
 
     /* Optional. Called once, before the first needed page that is known to have codes. If it sets

@@ -206,6 +206,7 @@ static int read_leaf(struct reading *r, const struct tam_parquet_leaf *leaf, siz
                                   .end = (uint64_t)(request->start + request->rows),
                                   .mask = g.keeps_rows ? request->needed : request->selection,
                                   .is_dense = tam_parquet_is_dense(rows, (size_t)request->rows),
+                                  .is_last = true,
                                   .visit = add_part};
     /* A blank code may have no value to stand for, so it must be null. */
     tam_shape_init(&g.shape, &r->decoder, leaf->nesting, r->n_made, g.keeps_codes, rows);

@@ -247,6 +247,9 @@ static TAM_NOINLINE bool finish(struct stream *s)
     while (s->in_end - s->in >= WINDOW + MOST_PER_STEP && has_room_for_window(s->out, s))
         if (!take_window(s))
             return false;
+    for (size_t steps; (steps = safe_steps(s));)
+        if (!step_together(s, steps, 1))
+            return false;
     while (s->in < s->in_end && !(s->is_prefix && s->out == s->out_end))
         if (!careful_step(s))
             return false;
