@@ -13,7 +13,7 @@ tamis_add_core_test(test-filter
     builder.c limits.c logic.c model.c numbers.c output.c pushdown.c sets.c strings.c syntax.c
     times.c)
 
-tamis_add_core_test(test-filter-memory memory.c)
+tamis_add_core_test(test-filter-memory memory.c pool.c)
 target_link_libraries(test-filter-memory PRIVATE tamis-test-scarcity)
 tamis_add_core_test(test-scan batches.c mock_source.c morsels.c reader.c scan.c scan_life.c scan_shape.c
     zone_identity.c zonemap.c)
