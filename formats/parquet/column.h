@@ -1,8 +1,9 @@
 /* An open column chunk. It hands out the pages that hold the rows which a read selects, and loads
  * no others.
  *
- * A page may serve several morsels, and both the filter and the output, so it is kept until the
- * scan has retired its rows. Any number of threads may use a column at once. */
+ * A page may serve several morsels, and both the filter and the output. So it is kept until the
+ * last pass over all its rows, or else until the scan has retired them. Any number of threads may
+ * use a column at once. */
 #ifndef TAMIS_FORMATS_PARQUET_COLUMN_H
 #define TAMIS_FORMATS_PARQUET_COLUMN_H
 
@@ -20,10 +21,12 @@ struct tam_parquet_column {
     pthread_cond_t has_loaded;
     struct tam_parquet_directory directory;
     size_t n_retired; /* of the pages */
+    bool is_uneven;   /* the first rows of a page took more bytes than was guessed */
 
     pthread_mutex_t dictionary_lock;
     struct tam_arena dictionary_arena;
-    struct tam_dictionary dictionary; /* `held` is NULL until a page needs it */
+    struct tam_dictionary dictionary;
+    atomic_bool has_dictionary; /* not until a page needs it */
 };
 
 /* Some rows of a page, which are those from `position` on among the rows of a pass. */
@@ -39,7 +42,9 @@ struct tam_parquet_pass {
     struct tam_decoder *decoder;
     uint64_t start, end;
     const uint64_t *mask; /* of the rows that are needed, or NULL for all */
-    bool reads_ahead;     /* the pages after `end` are likely to be needed next */
+    bool is_dense;        /* the pages after `end` are likely to be needed next */
+    bool is_last;         /* its rows are unlikely to be read again */
+    bool reads_ahead;     /* so they may be loaded together with its own */
 
     /* Optional. Called once, before the first needed page that is known to have codes. If it sets
      * `skips_codes`, no such page is needed. */
@@ -49,6 +54,12 @@ struct tam_parquet_pass {
     /* Called for each page in order. The part lasts for the call. */
     int (*visit)(struct tam_parquet_pass *pass, const struct tam_parquet_part *part);
 };
+
+/* Whether a pass that needs some of its rows is dense. */
+static inline bool tam_parquet_is_dense(size_t n_needed, size_t rows)
+{
+    return n_needed >= 512 && rows >= 16384;
+}
 
 TAM_MUST_USE int tam_parquet_column_new(const struct tam_parquet_origin *origin,
                                         struct tam_parquet_column **out, tamis_error *error);
@@ -65,22 +76,5 @@ void tam_parquet_column_retire(struct tam_parquet_column *column, uint64_t end);
 TAM_MUST_USE int tam_parquet_add_values(struct tam_values *values,
                                         const struct tam_parquet_leaf *leaf,
                                         const struct tam_block *block, struct tam_rows rows);
-
-/* Of n rows from `position` in a mask, which may be NULL, returns those that are selected. Their
- * mask lasts until the next call. */
-static inline struct tam_rows tam_parquet_selected(const struct tam_decoder *decoder,
-                                                   const uint64_t *mask, size_t position,
-                                                   struct tam_span rows)
-{
-    uint64_t *own = decoder->scratch->rows;
-
-    if (!mask)
-        return tam_all_rows(rows.start, rows.length);
-    decoder->kernels->bitmap.logic[TAM_COPY](own, mask, position, rows.length);
-
-    const size_t count = decoder->kernels->bitmap.count(own, 0, rows.length);
-
-    return (struct tam_rows){rows.start, rows.length, count < rows.length ? own : NULL, count};
-}
 
 #endif

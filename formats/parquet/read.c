@@ -55,8 +55,8 @@ static int add_flat_rows(struct gathering *g, const struct tam_parquet_part *par
 
     for (size_t done = 0, n; (n = TAM_MIN(part->rows.length - done, PIECE)); done += n) {
         const struct tam_rows rows =
-            tam_parquet_selected(g->pass.decoder, mask, part->position + done,
-                                 (struct tam_span){part->rows.start + done, n});
+            tam_selected_rows(g->pass.decoder, mask, part->position + done,
+                              (struct tam_span){part->rows.start + done, n});
 
         if (!rows.count)
             continue;
@@ -167,6 +167,7 @@ struct reading {
     const struct tam_field *column; /* as stored */
     struct ArrowArray *out;
     size_t n_made; /* the fields on the path to the next leaf that have an array already */
+    bool allows_blanks;
 };
 
 static int gather(const struct reading *r, struct gathering *g, size_t depth)
@@ -197,13 +198,16 @@ static int read_leaf(struct reading *r, const struct tam_parquet_leaf *leaf, siz
     g.leaf = leaf;
     g.has_values = depth == leaf->nesting.depth && leaf->type->type != TAM_TYPE_NULL;
     g.keeps_codes = field_of(leaf)->dictionary;
-    g.keeps_rows = request->needed && !leaf->nesting.max_rep && !g.keeps_codes;
+    g.keeps_rows = r->allows_blanks && !leaf->nesting.max_rep && !g.keeps_codes;
     g.parts = (struct tam_coded_parts){0};
-    g.pass = (struct tam_parquet_pass){.decoder = &r->decoder,
-                                       .start = (uint64_t)request->start,
-                                       .end = (uint64_t)(request->start + request->rows),
-                                       .mask = g.keeps_rows ? request->needed : request->selection,
-                                       .visit = add_part};
+    g.pass =
+        (struct tam_parquet_pass){.decoder = &r->decoder,
+                                  .start = (uint64_t)request->start,
+                                  .end = (uint64_t)(request->start + request->rows),
+                                  .mask = g.keeps_rows ? request->needed : request->selection,
+                                  .is_dense = tam_parquet_is_dense(rows, (size_t)request->rows),
+                                  .is_last = true,
+                                  .visit = add_part};
     /* A blank code may have no value to stand for, so it must be null. */
     tam_shape_init(&g.shape, &r->decoder, leaf->nesting, r->n_made, g.keeps_codes, rows);
     tam_values_init(&g.values, &r->decoder, g.keeps_codes ? &coded : leaf->type, rows);
@@ -251,12 +255,22 @@ static int check_lengths(const struct tam_field *field, const struct ArrowArray 
     return 0;
 }
 
+static bool has_fixed_list(const struct tam_field *field)
+{
+    for (size_t i = 0; i < field->n_children; i++)
+        if (has_fixed_list(&field->children[i]))
+            return true;
+    return field->layout == TAM_LAYOUT_FIXED_LIST;
+}
+
 static int read_column(struct reading *r)
 {
     const struct tam_field *presented =
         &r->group->footer->schema.presented.children[r->request->column];
     int status;
 
+    /* Only a struct's nulls tell why a list in it lacks its fixed size, and a blank hides them. */
+    r->allows_blanks = r->request->needed && !has_fixed_list(presented);
     TAM_TRY(tam_decoder_begin(&r->decoder));
     TAM_TRY(read_field(r, r->column, 1));
     if ((status =

@@ -4,6 +4,7 @@
 
 #include "arrow/column.h"
 #include "formats/parquet/bloom.h"
+#include "formats/parquet/int96.h"
 #include "formats/parquet/statistics.h"
 
 struct source {
@@ -203,6 +204,8 @@ static int read_schema(struct source *source, struct tam_file *file, struct Arro
 {
     TAM_TRY(tam_kernels_init(&source->context.kernels, TAMIS_ISA_BEST, error));
     TAM_TRY(blame(tam_parquet_footer_read(file, source->context.pool, &source->footer, error),
+                  source->listed->path, error));
+    TAM_TRY(blame(tam_parquet_choose_units(&source->context, file, source->footer, error),
                   source->listed->path, error));
     return tam_field_export(&source->footer->schema.presented, out, error);
 }

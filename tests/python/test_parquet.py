@@ -1,6 +1,7 @@
 """What a scan of Parquet skips, what it trusts, and what it refuses."""
 
 import errno
+import re
 from datetime import datetime
 from decimal import Decimal
 
@@ -78,6 +79,43 @@ def test_only_the_pages_of_passing_rows_are_read(path):
     error = failure(path, "lot > 6000")
     assert (error.errno, error.reason) == (errno.EINVAL, "CORRUPT_DATA")
     assert f'{path}: row group 0, column "lot": page ' in str(error)
+
+
+LONG_PAGES = {"max_rows_per_page": 100_000, "data_page_size": 1 << 30, "use_dictionary": False}
+
+
+@pytest.mark.parametrize("codec", ["none", "snappy", "zstd"])
+def test_a_page_is_decoded_only_up_to_its_last_needed_row(path, codec):
+    ids = pa.array(np.random.default_rng(1).permutation(100_000))
+    table = pa.table({"id": ids, "text": pc.utf8_lpad(ids.cast(pa.string()), 12)})
+    pq.write_table(table, path, compression=codec, data_page_version="1.0", **LONG_PAGES)
+    spoil(path, 1, start=0.9)
+    assert read(tamis.scan(path, limit=10)) == table[:10]
+    assert 'column "text": page 0' in str(failure(path, "text LIKE '%1'"))
+
+
+@pytest.mark.parametrize("version", ["1.0", "2.0"])
+@pytest.mark.parametrize("codec", ["none", "snappy", "zstd", "gzip"])
+def test_the_start_of_a_page_is_read_however_its_bytes_are_spread(path, codec, version):
+    rows = range(40_000)
+    table = pa.table(
+        {
+            "id": rows,
+            "even": [None if i % 3 == 0 else f"{i:020}" for i in rows],
+            "long first": [f"{i}" * (200 if i < 1000 else 1) for i in rows],
+            "nulls last": [i if i < 9000 else None for i in rows],
+            "flags": [None if i % 5 == 0 else i % 2 == 0 for i in rows],
+            "codes": pa.array([f"{i % 300}" for i in rows]),
+        }
+    )
+    options = LONG_PAGES | {"use_dictionary": ["codes"], "write_statistics": False}
+    pq.write_table(table, path, compression=codec, data_page_version=version, **options)
+    for last in [0, 63, 64, 999, 8000, 30_000]:
+        assert read(tamis.scan(path, limit=last + 1)) == table[: last + 1]
+        assert read(tamis.scan(path, f"id = {last}")) == table[last : last + 1]
+    # The second test of a column needs more of its page than the first.
+    where = "(id < 9 AND even > '1') OR (id = 20000 AND even < '1') OR (id = 3 AND even IS NULL)"
+    assert read(tamis.scan(path, where)) == table.take([3, 20_000])
 
 
 def test_pages_are_not_read_if_no_value_of_their_dictionary_passes(path):
@@ -183,11 +221,74 @@ def test_a_bad_footer_is_named(path, change, status, words):
     assert words in str(error)
 
 
-def test_int96_holds_any_year(path):
-    times = [datetime(1, 1, 1), None, datetime(9999, 12, 31, 2)]
-    table = pa.table({"t": pa.array(times, pa.timestamp("us"))})
-    pq.write_table(table, path, use_deprecated_int96_timestamps=True, store_schema=False)
+INT96 = {"use_deprecated_int96_timestamps": True, "store_schema": False}
+FAR = pa.array([datetime(1, 1, 1), None, datetime(9999, 12, 31, 2)], pa.timestamp("us"))
+FINE = pa.array([1000, None, -1, 2**63 - 1, 1 - 2**63], pa.timestamp("ns"))
+
+
+@pytest.mark.parametrize("has_dictionary", [False, True])
+def test_int96_gets_the_unit_that_holds_its_values(path, has_dictionary):
+    table = pa.table(
+        {
+            "far": pa.concat_arrays([FAR, FAR[:2]]),
+            "fine": FINE,
+            "lists": pa.ListArray.from_arrays([0, 0, 1, 1, 2, 5], FINE),
+        }
+    )
+    pq.write_table(table, path, row_group_size=2, use_dictionary=has_dictionary, **INT96)
     assert read(tamis.scan(path)) == table
+    assert tamis.scan(path, "fine = TIMESTAMP '1969-12-31 23:59:59.999999999'").count() == 1
+
+
+def test_int96_has_one_unit_in_a_folder(tmp_path):
+    for name, times in [("a", FINE), ("b", FINE[:2])]:
+        pq.write_table(pa.table({"t": times}), tmp_path / f"{name}.parquet", **INT96)
+    assert read(tamis.scan(tmp_path))["t"] == pa.chunked_array([FINE, FINE[:2]])
+
+
+def test_int96_that_no_unit_holds_is_refused(tmp_path):
+    for name, times in [("a", FAR), ("b", FINE)]:
+        pq.write_table(pa.table({"t": times}), tmp_path / f"{name}.parquet", **INT96)
+    assert 'a.parquet: column "t": timestamp[ns] cannot hold' in str(failure(tmp_path, "t <> t"))
+
+
+def test_nanoseconds_after_the_sample_of_int96_are_not_dropped(path):
+    times = pa.array([*range(0, 300_000_000, 1000), 1], pa.timestamp("ns"))
+    pq.write_table(pa.table({"t": times}), path, **INT96)
+    assert 'column "t": page 15: an INT96' in str(failure(path, "t <> t"))
+    pq.write_table(pa.table({"t": times}), path, use_deprecated_int96_timestamps=True)
+    assert read(tamis.scan(path)) == pq.read_table(path)
+
+
+def test_a_fixed_list_under_a_null_struct_whose_page_is_skipped(path):
+    pair = pa.field("pair", pa.list_(pa.int8(), 2), nullable=False)
+    kind = pa.struct([("a", pa.int64()), pair])
+    structs = [None if i == 3 else {"a": i, "pair": [1, 2]} for i in range(2000)]
+    table = pa.table({"id": range(2000), "b": [1500] * 2000, "s": pa.array(structs, kind)})
+    pq.write_table(table, path, write_statistics=False, **PAGES)
+    assert read(tamis.scan(path, "id = 1500 AND (s.a = b OR s.pair IS NULL)")) == table[1500:1501]
+
+
+@pytest.mark.parametrize(
+    ("values", "skipped", "kept"),
+    [(["m", "z" * 5000], "x < 'c'", "x > 'z'"), (["a" * 5000, "m"], "x > 'n'", "x < 'b'")],
+    ids=["no maximum", "no minimum"],
+)
+def test_one_bound_of_strings_prunes_without_the_other(path, values, skipped, kept):
+    table = pa.table({"x": values})
+    pq.write_table(table, path)
+    assert stats_of(path, skipped, table[:0])["rows_skipped"] == 2
+    stats_of(path, kept, table.filter(pc.field("x") != "m"))
+
+
+def test_a_page_index_with_a_null_page_that_has_no_nulls_is_dropped(path):
+    pq.write_table(TABLE[:1500], path, write_page_index=True, **PAGES)
+    assert stats_of(path, "id = 7", TABLE.slice(7, 1))["rows_skipped"] == 1000
+    # Thrift: the first field is a list of three booleans, each false.
+    data = path.read_bytes()
+    start = re.search(rb"\x19[\x31\x32][\x00\x02]{3}\x19\x38", data).start()
+    path.write_bytes(data[: start + 4] + b"\x01" + data[start + 5 :])
+    assert stats_of(path, "id = 7", TABLE.slice(7, 1))["rows_skipped"] == 0
 
 
 def test_arrows_schema_restores_types(path):
