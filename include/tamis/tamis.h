@@ -8,6 +8,7 @@
 #include <tamis/cpu.h>
 #include <tamis/expr.h>
 #include <tamis/filter.h>
+#include <tamis/function.h>
 #include <tamis/kernels.h>
 #include <tamis/pushdown.h>
 #include <tamis/scan.h>
