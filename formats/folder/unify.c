@@ -1,5 +1,6 @@
 #include "formats/folder/unify.h"
 
+#include "arrow/metadata.h"
 #include "arrow/name.h"
 #include "filter/value/key.h"
 #include "formats/folder/adapt.h"
@@ -35,6 +36,47 @@ int tam_counterpart(const struct tam_field *parent, size_t i, const struct tam_f
     if (*out && (has_twice(parent, name) || has_twice(other, name)))
         return TAM_FAIL(error, EINVAL, "several columns are named \"%s\", in different places",
                         name);
+    return 0;
+}
+
+const char *tam_other_spelling(const struct tam_field *parent, size_t i,
+                               const struct tam_field *other)
+{
+    const struct tam_field *ours = &parent->children[i], *theirs = NULL;
+    const char *found = NULL;
+
+    while (!found &&
+           (theirs = tam_next_child_ignoring_case(other, tam_bytes_of(ours->name), theirs))) {
+        if (!tam_child_named(parent, theirs->name))
+            return theirs->name;
+        if (ours->type == TAM_TYPE_STRUCT && theirs->type == TAM_TYPE_STRUCT &&
+            !strcmp(ours->name, theirs->name))
+            for (size_t j = 0; !found && j < ours->n_children; j++)
+                found = tam_other_spelling(ours, j, theirs);
+    }
+    return found;
+}
+
+int tam_check_extensions(const struct tam_field *ours, const struct tam_field *theirs,
+                         tamis_error *error)
+{
+    static const char *const keys[] = {"ARROW:extension:name", "ARROW:extension:metadata"};
+
+    for (size_t i = 0; i < TAM_COUNT(keys); i++) {
+        const struct tam_bytes a = tam_metadata_get(ours, keys[i]);
+        const struct tam_bytes b = tam_metadata_get(theirs, keys[i]);
+
+        if (a.size && b.size && (a.size != b.size || memcmp(a.data, b.data, a.size)))
+            return TAM_FAIL(error, EINVAL, "the %s of \"%s\" is not the one that other files have",
+                            keys[i], ours->name);
+    }
+    for (size_t i = 0; i < ours->n_children; i++) {
+        const struct tam_field *match;
+
+        TAM_TRY(tam_counterpart(ours, i, theirs, &match, error));
+        if (match)
+            TAM_TRY(tam_check_extensions(&ours->children[i], match, error));
+    }
     return 0;
 }
 
