@@ -35,6 +35,8 @@ static void install_scalar(struct tamis_kernels *k)
     tam_packed_scalar(&k->packed);
     tam_fastlanes_scalar(&k->fastlanes);
     tam_selection_scalar(&k->selection);
+    tam_arithmetic_scalar(&k->arithmetic);
+    tam_bloom_scalar(&k->bloom);
 }
 
 #ifdef HAS_PORTABLE

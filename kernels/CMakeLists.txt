@@ -31,7 +31,7 @@ set(avx512_files ${families})
 set(vbmi2_files member.c bitmap.c compact.c strings.c expand.c packed.c fastlanes.c)
 
 tamis_add_objects(tamis tamis-kernels positions.c string_table.c)
-tamis_add_tier(scalar scalar FILES ${families})
+tamis_add_tier(scalar scalar FILES ${families} arithmetic.c bloom.c)
 
 if(NOT TAMIS_SIMD)
     return()

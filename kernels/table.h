@@ -24,7 +24,9 @@
 
 #include <tamis/cpu.h>
 
+#include "kernels/slots/arithmetic.h"
 #include "kernels/slots/bitmap.h"
+#include "kernels/slots/bloom.h"
 #include "kernels/slots/compact.h"
 #include "kernels/slots/convert.h"
 #include "kernels/slots/expand.h"
@@ -56,6 +58,8 @@ struct tamis_kernels {
     struct tam_packed_slots packed;
     struct tam_fastlanes_slots fastlanes;
     struct tam_selection_slots selection;
+    struct tam_arithmetic_slots arithmetic;
+    struct tam_bloom_slots bloom;
 };
 
 #endif

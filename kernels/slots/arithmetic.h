@@ -9,23 +9,24 @@ enum tam_operation { TAM_ADD, TAM_SUBTRACT, TAM_MULTIPLY, TAM_DIVIDE, TAM_OPERAT
 
 enum tam_calendar_part { TAM_YEAR, TAM_MONTH, TAM_DAY_OF_MONTH, TAM_CALENDAR_PARTS };
 
-/* The greatest magnitudes that `to_double` and `calendar` take. Other rows get undefined results. */
-#define TAM_MOST_TO_DOUBLE    ((INT64_C(1) << 51) - 1)
+/* The greatest magnitudes that `to_double` and `calendar` take. Other rows get undefined results.
+ */
+#define TAM_MOST_TO_DOUBLE     ((INT64_C(1) << 51) - 1)
 #define TAM_MOST_CALENDAR_DAYS 10000000
 
 struct tam_arithmetic_slots {
     /* Writes a[i] and b[i] combined, as int64 with wrapping. Up to TAM_MULTIPLY. */
     void (*integers[TAM_OPERATIONS])(int64_t *out, const void *a, const void *b, size_t n);
 
-    /* The same for float64. Unlike other kernels, these go by the caller's floating-point mode. Which
-     * NaN they give is undefined. */
+    /* The same for float64. Unlike other kernels, these go by the caller's floating-point mode.
+     * Which NaN they give is undefined. */
     void (*floats[TAM_OPERATIONS])(double *out, const void *a, const void *b, size_t n);
 
     /* Converts int64 to float64. */
     void (*to_double)(double *out, const void *values, size_t n);
 
-    /* Writes a part of the date that each int64 gives as days since 1970, in the proleptic Gregorian
-     * calendar with a year 0. Months and their days count from 1. */
+    /* Writes a part of the date that each int64 gives as days since 1970, in the proleptic
+     * Gregorian calendar with a year 0. Months and their days count from 1. */
     void (*calendar[TAM_CALENDAR_PARTS])(int64_t *out, const void *days, size_t n);
 
     /* Copies `size` bytes, with ASCII letters in upper or in lower case. Returns whether all the

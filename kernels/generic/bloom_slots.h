@@ -1,0 +1,26 @@
+/* The slots of the family bloom, for a file that has defined their loop. They are flattened so that
+ * XXH64 shrinks to the few steps for one width. */
+#ifndef TAMIS_KERNELS_GENERIC_BLOOM_SLOTS_H
+#define TAMIS_KERNELS_GENERIC_BLOOM_SLOTS_H
+
+#include "kernels/slots/bloom.h"
+
+__attribute__((flatten)) static void probe_32(uint64_t *mask, const void *values, size_t n,
+                                              const void *blocks, uint32_t n_blocks)
+{
+    probe(mask, values, n, blocks, n_blocks, 4);
+}
+
+__attribute__((flatten)) static void probe_64(uint64_t *mask, const void *values, size_t n,
+                                              const void *blocks, uint32_t n_blocks)
+{
+    probe(mask, values, n, blocks, n_blocks, 8);
+}
+
+static inline void install_bloom(struct tam_bloom_slots *slots)
+{
+    slots->probe[TAM_W32] = probe_32;
+    slots->probe[TAM_W64] = probe_64;
+}
+
+#endif
