@@ -17,6 +17,7 @@ endforeach()
 tamis_add_library(tamis tamis Threads::Threads m)
 
 if(TAMIS_FORMATS)
+    add_subdirectory(functions)
     add_subdirectory(formats)
     tamis_add_library(tamis-formats formats Threads::Threads m ${tamis_formats_links})
     tamis_link_core(tamis-formats)

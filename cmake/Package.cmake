@@ -18,6 +18,7 @@ set(CPACK_DEBIAN_PACKAGE_DESCRIPTION
 with its headers and the tamis tool, which filters Arrow IPC files and Lance
 datasets.")
 set(CPACK_DEBIAN_PACKAGE_SHLIBDEPS ON)
+set(CPACK_DEBIAN_PACKAGE_DEPENDS tzdata)
 # Only a program that links libtamis-formats statically needs these.
 list(REMOVE_DUPLICATES tamis_formats_packages)
 list(JOIN tamis_formats_packages ", " CPACK_DEBIAN_PACKAGE_RECOMMENDS)

@@ -21,6 +21,11 @@ def quoted(prefix):
     return lambda version: f'#define {prefix}_VERSION\t"{version}"\n'
 
 
+def pcre2_macros(version):
+    major, minor = version.split(".")
+    return f"#define PCRE2_MAJOR  {major}\n#define PCRE2_MINOR  {minor}\n"
+
+
 # Each library's header, how that states a version, one that is too old, and the oldest to pass.
 LIBRARIES = {
     "SIMDe": ("simde/simde-common.h", numbered("SIMDE", "MICRO"), "0.7.0", "0.7.2"),
@@ -29,6 +34,7 @@ LIBRARIES = {
     "lz4": ("lz4.h", numbered("LZ4", "RELEASE"), "1.7.5", "1.8.0"),
     "jansson": ("jansson.h", quoted("JANSSON"), "2.7", "2.11"),
     "protobuf-c": ("protobuf-c/protobuf-c.h", quoted("PROTOBUF_C"), "0.15", "1.0.0"),
+    "pcre2-8": ("pcre2.h", pcre2_macros, "10.31", "10.32"),
 }
 
 
