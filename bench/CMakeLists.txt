@@ -5,7 +5,7 @@ tamis_require(benchmark HEADER benchmark/benchmark.h LIBRARY benchmark
 # A file of benchmarks needs only its name here: see bench.h.
 set(benchmarks
     range.c sets.c latency.c minmax.c bitmap.c compact.c convert.c strings.c encodings.c
-    packed.c selection.c)
+    packed.c selection.c arithmetic.c bloom.c)
 
 add_executable(tamis-bench shim.cc main.c job.c read.c ${benchmarks})
 tamis_configure(tamis-bench)

@@ -57,6 +57,8 @@ static void install_portable(struct tamis_kernels *k)
     tam_packed_portable(&k->packed);
     tam_fastlanes_portable(&k->fastlanes);
     tam_selection_portable(&k->selection);
+    tam_arithmetic_portable(&k->arithmetic);
+    tam_bloom_portable(&k->bloom);
 }
 #endif
 
@@ -78,6 +80,8 @@ static void install_neon(struct tamis_kernels *k)
     tam_packed_neon(&k->packed);
     tam_fastlanes_neon(&k->fastlanes);
     tam_selection_neon(&k->selection);
+    tam_arithmetic_neon(&k->arithmetic);
+    tam_bloom_neon(&k->bloom);
 }
 #endif
 
@@ -99,6 +103,8 @@ static void install_avx2(struct tamis_kernels *k)
     tam_packed_avx2(&k->packed);
     tam_fastlanes_avx2(&k->fastlanes);
     tam_selection_avx2(&k->selection);
+    tam_arithmetic_avx2(&k->arithmetic);
+    tam_bloom_avx2(&k->bloom);
 }
 
 static void install_streams(struct tamis_kernels *k)
@@ -127,6 +133,8 @@ static void install_avx512(struct tamis_kernels *k)
     tam_packed_avx512(&k->packed);
     tam_fastlanes_avx512(&k->fastlanes);
     tam_selection_avx512(&k->selection);
+    tam_arithmetic_avx512(&k->arithmetic);
+    tam_bloom_avx512(&k->bloom);
 }
 
 static void install_vbmi2(struct tamis_kernels *k)

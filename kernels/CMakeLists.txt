@@ -24,14 +24,14 @@ endfunction()
 # The families that every tier has.
 set(families
     range.c member.c pair.c strings.c bitmap.c compact.c compact_strings.c minmax.c convert.c
-    unpack.c expand.c packed.c fastlanes.c selection.c)
+    unpack.c expand.c packed.c fastlanes.c selection.c arithmetic.c bloom.c)
 
 # The tests build these two lists again, on any CPU, over a model of the instructions.
 set(avx512_files ${families})
 set(vbmi2_files member.c bitmap.c compact.c strings.c expand.c packed.c fastlanes.c)
 
 tamis_add_objects(tamis tamis-kernels positions.c string_table.c)
-tamis_add_tier(scalar scalar FILES ${families} arithmetic.c bloom.c)
+tamis_add_tier(scalar scalar FILES ${families})
 
 if(NOT TAMIS_SIMD)
     return()

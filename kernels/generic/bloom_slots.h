@@ -1,18 +1,17 @@
-/* The slots of the family bloom, for a file that has defined their loop. They are flattened so that
- * XXH64 shrinks to the few steps for one width. */
+/* The slots of the family bloom, for a file that has defined their loop. */
 #ifndef TAMIS_KERNELS_GENERIC_BLOOM_SLOTS_H
 #define TAMIS_KERNELS_GENERIC_BLOOM_SLOTS_H
 
 #include "kernels/slots/bloom.h"
 
-__attribute__((flatten)) static void probe_32(uint64_t *mask, const void *values, size_t n,
-                                              const void *blocks, uint32_t n_blocks)
+static void probe_32(uint64_t *mask, const void *values, size_t n, const void *blocks,
+                     uint32_t n_blocks)
 {
     probe(mask, values, n, blocks, n_blocks, 4);
 }
 
-__attribute__((flatten)) static void probe_64(uint64_t *mask, const void *values, size_t n,
-                                              const void *blocks, uint32_t n_blocks)
+static void probe_64(uint64_t *mask, const void *values, size_t n, const void *blocks,
+                     uint32_t n_blocks)
 {
     probe(mask, values, n, blocks, n_blocks, 8);
 }

@@ -1,8 +1,4 @@
 #include "kernels/slots/bloom.h"
-
-#define XXH_INLINE_ALL
-#include <xxhash.h>
-
 #include "kernels/split_block.h"
 
 static TAM_INLINE void probe(uint64_t *mask, const uint8_t *values, size_t n, const uint8_t *blocks,
@@ -13,7 +9,7 @@ static TAM_INLINE void probe(uint64_t *mask, const uint8_t *values, size_t n, co
 
         for (uint64_t rest = mask[i]; rest; rest &= rest - 1) {
             const size_t bit = tam_lowest_bit(rest);
-            const uint64_t hash = XXH64(values + (64 * i + bit) * width, width, 0);
+            const uint64_t hash = tam_split_block_hash(values + (64 * i + bit) * width, width);
             const uint8_t *block = blocks + tam_split_block_start(hash, n_blocks);
 
             kept |= (uint64_t)tam_split_block_has(block, hash) << bit;

@@ -105,7 +105,9 @@ def test_the_deb_follows_debian(deb, deb_prefix):
 
     entries = run("dpkg-deb", "--field", deb, "Depends").split(",")
     architecture = run("dpkg", "--print-architecture").strip()
-    depends = [f"{entry.split()[0]}:{architecture}" for entry in entries]
+    packages = {entry.split()[0] for entry in entries}
+    assert "tzdata" in packages
+    depends = [f"{package}:{architecture}" for package in packages - {"tzdata"}]
     brought = {Path(file).name.split(".")[0] for file in run("dpkg", "-L", *depends).splitlines()}
     for binary in [deb_prefix / "bin/tamis", *libraries(deb_prefix).glob("*.so")]:
         assert needed(binary) - brought <= {"libtamis"}

@@ -141,3 +141,18 @@ void check_to_int64(struct trial *t)
         if (tam_bit(want, i))
             trial_same(t, "products", &wanted[i], &products[i], 8);
 }
+
+/* With one bit in 16 clear, over half of the rows pass. */
+void check_split_block_probe(struct trial *t)
+{
+    const uint32_t n_blocks = 1 + (uint32_t)random_below(t, 100);
+    uint8_t *blocks = trial_buffer(t, 32 * (size_t)n_blocks, 1);
+    uint64_t *want = random_mask(t), *got = copy_mask(t, want);
+    const void *values = if_live(t, want, random_values(t, TAM_SIGNED, (size_t)1 << t->slot));
+
+    for (size_t i = 0; i < 32 * (size_t)n_blocks; i++)
+        blocks[i] = (uint8_t) ~(1u << random_below(t, 16));
+    t->reference->bloom.probe[t->slot](want, values, t->n, blocks, n_blocks);
+    t->tested->bloom.probe[t->slot](got, values, t->n, blocks, n_blocks);
+    trial_same(t, "mask", want, got, 8 * tam_words(t->n));
+}

@@ -9,5 +9,6 @@ void check_in_bitset(struct trial *t);
 void check_in_bloom(struct trial *t);
 void check_pair(struct trial *t);
 void check_to_int64(struct trial *t);
+void check_split_block_probe(struct trial *t);
 
 #endif

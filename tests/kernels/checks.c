@@ -2,6 +2,7 @@
 #include "dispatch/cpu.h"
 #include "kernels/chunk.h"
 #include "kernels/value.h"
+#include "tests/kernels/check_arithmetic.h"
 #include "tests/kernels/check_decode.h"
 #include "tests/kernels/check_encodings.h"
 #include "tests/kernels/check_packed.h"
@@ -202,6 +203,12 @@ const struct check checks[] = {
     {MEMBER(selection.to_bytes), .run = check_to_bytes},
     {MEMBER(selection.integer_range), .run = check_listed_integers},
     {MEMBER(selection.float_range), .run = check_listed_floats},
+    {MEMBER(arithmetic.integers), .run = check_integer_operation},
+    {MEMBER(arithmetic.floats), .run = check_float_operation},
+    {MEMBER(arithmetic.to_double), .run = check_to_double},
+    {MEMBER(arithmetic.calendar), .run = check_calendar},
+    {MEMBER(arithmetic.change_case), .run = check_change_case},
+    {MEMBER(bloom.probe), .run = check_split_block_probe},
 };
 
 const size_t check_count = TAM_COUNT(checks);

@@ -2,9 +2,12 @@
 #include <math.h>
 
 #include <criterion/criterion.h>
+#define XXH_INLINE_ALL
+#include <xxhash.h>
 
 #include "dispatch/dispatch.h"
 #include "kernels/member.h"
+#include "kernels/split_block.h"
 
 static struct tamis_kernels k;
 
@@ -106,4 +109,36 @@ Test(known_sets, products)
     mask = 0xf;
     k.pair.to_int64[TAM_SIGNED][TAM_W128](&mask, out, wide, 4, 10);
     cr_expect(mask == 0x5 && out[0] == -20 && out[2] == 10);
+}
+
+/* DuckDB wrote each block for a Parquet column of -7, 0, 1994 and 2000000000. */
+Test(known_sets, split_blocks_are_those_of_parquet)
+{
+    static const uint32_t of_int32[] = {0x22000040, 0x18040008, 0x2002008, 0x10404002,
+                                        0x402024,   0x18040010, 0x400810,  0x410088};
+    static const uint32_t of_int64[] = {0x404a00,   0x4c000001, 0x4122000, 0x22400040,
+                                        0x20810010, 0x10200014, 0xe010,    0x1004440};
+    static const int32_t narrow[] = {-7, 0, 1994, 2000000000, 7, 1995};
+    static const int64_t broad[] = {-7, 0, 1994, 2000000000, 7, 1995};
+    uint8_t block[TAM_SPLIT_BLOCK_BYTES] = {0};
+    uint64_t mask = 0x3f;
+
+    k.bloom.probe[TAM_W32](&mask, narrow, 6, of_int32, 1);
+    cr_expect_eq(mask, 0xf);
+    mask = 0x3d;
+    k.bloom.probe[TAM_W64](&mask, broad, 6, of_int64, 1);
+    cr_expect_eq(mask, 0xd);
+    for (size_t i = 0; i < 4; i++)
+        tam_split_block_add(block, tam_split_block_hash(&broad[i], 8));
+    cr_expect_arr_eq(block, of_int64, sizeof block);
+}
+
+Test(known_sets, the_high_half_of_xxh64_picks_the_block)
+{
+    for (uint64_t value = 1; value < UINT64_MAX / 3; value *= 3)
+        for (size_t width = 4; width <= 8; width += 4)
+            cr_expect_eq(tam_split_block_hash(&value, width), XXH64(&value, width, 0));
+    cr_expect_eq(tam_split_block_start(0x55555555ffffffff, 3), 0);
+    cr_expect_eq(tam_split_block_start(0x5555555600000000, 3), 32);
+    cr_expect_eq(tam_split_block_start(UINT64_MAX, UINT32_MAX), 32 * (size_t)(UINT32_MAX - 1));
 }

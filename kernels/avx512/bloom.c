@@ -1,0 +1,11 @@
+#include "kernels/avx512/lanes.h"
+
+#include "kernels/avx2/split_block.h"
+
+#define HASH_LANES_FROM 24
+#include "kernels/generic/bloom.h"
+
+void tam_bloom_avx512(struct tam_bloom_slots *slots)
+{
+    install_bloom(slots);
+}

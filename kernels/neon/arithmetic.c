@@ -1,0 +1,12 @@
+#include "kernels/neon/lanes.h"
+
+#ifndef TAM_PORTABLE
+#define CONVERTS_INT64
+#endif
+#include "kernels/generic/arithmetic.h"
+
+void TAM_NEON(tam_arithmetic)(struct tam_arithmetic_slots *slots)
+{
+    install_arithmetic(slots);
+    install_integer_product(slots);
+}
