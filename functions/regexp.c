@@ -10,7 +10,7 @@
 enum { MOST_NESTED_GROUPS = 100 };
 
 /* DuckDB's flags, but for m, n and p: DataFusion gives m another meaning. */
-static int read_flags(tamis_string flags, uint32_t *options, tamis_error *error)
+static int choose_options(tamis_string flags, uint32_t *options, tamis_error *error)
 {
     for (size_t i = 0; i < flags.size; i++) {
         if (flags.data[i] == 'c')
@@ -94,8 +94,11 @@ static int bind(tamis_binding *binding, uint32_t options, tamis_error *error)
         if (!binding->constants[i].strings)
             return TAM_FAIL(error, ENOTSUP, "the %s of a regular expression must be a constant",
                             i == 1 ? "pattern" : "flags");
-    if (binding->n_arguments > 2)
-        TAM_TRY(read_flags(binding->constants[2].strings[0], &options, error));
+
+    const tamis_string flags =
+        binding->n_arguments > 2 ? binding->constants[2].strings[0] : (tamis_string){0};
+
+    TAM_TRY(choose_options(flags, &options, error));
 
     const tamis_string given = binding->constants[1].strings[0];
     struct tam_regexp *regexp = calloc(1, sizeof *regexp + 2 * given.size + 1);

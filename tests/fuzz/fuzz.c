@@ -13,6 +13,7 @@ static const struct target targets[] = {
     {"zonemap", fuzz_zonemap, SUBJECT_BYTES},
     {"descriptor", fuzz_descriptor, SUBJECT_BYTES},
     {"vector", fuzz_vector, SUBJECT_BYTES},
+    {"tzif", fuzz_tzif, SUBJECT_BYTES},
 };
 
 tamis_error failure;

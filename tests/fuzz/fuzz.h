@@ -17,6 +17,7 @@ bool fuzz_snappy(struct tam_bytes input);
 bool fuzz_zonemap(struct tam_bytes input);
 bool fuzz_descriptor(struct tam_bytes input);
 bool fuzz_vector(struct tam_bytes input);
+bool fuzz_tzif(struct tam_bytes input);
 
 /* What libFuzzer changes of an input. */
 enum subject { SUBJECT_BYTES, SUBJECT_IN_PLACE, SUBJECT_MANIFESTS, SUBJECT_DATA_FILES };

@@ -8,7 +8,7 @@ import sys
 import tempfile
 from pathlib import Path
 
-from seeds import TESTS, datasets, ipc, parquet, queries, vectors
+from seeds import TESTS, datasets, ipc, parquet, queries, vectors, zones
 
 # The seeds of each target, and the sources whose quoted words may mean something in its input.
 TARGETS = {
@@ -21,6 +21,7 @@ TARGETS = {
     "zonemap": (queries.zonemap_seeds, "arrow/format.c"),
     "descriptor": (queries.descriptor_seeds, "formats/descriptor/*.[ch]"),
     "vector": (vectors.vector_seeds, "vector/*.[ch]"),
+    "tzif": (zones.tzif_seeds, "functions/tzif.h"),
 }
 
 
