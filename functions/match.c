@@ -17,13 +17,14 @@ enum {
     STEP_COST = 8,
     LEAST_BUDGET = 1 << 24,
     BUDGET_FOR_A_BYTE = 1024,
+    SHARE_BEFORE_LINEAR = 16, /* it gets this much less if the linear code can take over */
 
     /* The stack for backtracking is not the thread's, and takes memory only as it fills. */
     LEAST_STACK = 1 << 20,
     STACK_FOR_A_BYTE = 1024,
     MOST_STACK = 1 << 30,
 
-    MOST_VISITED_BYTES = 1 << 26,
+    MOST_VISITED_BYTES = 1 << 28,
 };
 
 /* What one call needs. Threads share only the regexp. */
@@ -56,7 +57,7 @@ static int charge_step(pcre2_callout_block *step, void *state)
     if (!meter->visited)
         return 0;
 
-    /* What led to no match once will not do so now. This spares (a|b)*c its quadratic time. */
+    /* What led to no match once will not do so now. */
     const size_t bit = place * meter->n_items + step->pattern_position;
     const int was_visited = meter->visited[bit / 8] >> bit % 8 & 1;
 
@@ -64,7 +65,7 @@ static int charge_step(pcre2_callout_block *step, void *state)
     return was_visited;
 }
 
-/* This and the next three return what pcre2_match() does. */
+/* This and the match_ functions for one subject return what pcre2_match() does. */
 static inline int run_code(const struct tam_regexp_code *code, tamis_string subject,
                            pcre2_match_data *data, pcre2_match_context *context)
 {
@@ -95,31 +96,39 @@ static bool prepare_metered(struct matcher *m, size_t size)
     return m->stack;
 }
 
+/* Enough to try each item twice at each place, however long the pattern. */
+static uint64_t budget_for(const struct tam_regexp_code *code, size_t size)
+{
+    return LEAST_BUDGET + (BUDGET_FOR_A_BYTE + code->pattern_size * 2 * STEP_COST) * size;
+}
+
 static TAM_NOINLINE int match_metered(struct matcher *m, tamis_string subject)
 {
-    const struct tam_pattern_facts *facts = &m->regexp->facts;
-    const size_t n_items = m->regexp->pattern_size + 1;
+    const struct tam_regexp_code *metered = &m->regexp->metered, *linear = &m->regexp->linear;
+    const tamis_string required = m->regexp->facts.required;
+    const size_t n_items = linear->pattern_size + 1;
     const size_t visited_size = (subject.size + 1) * n_items / 8 + 1;
-    /* Enough to try each item twice at each place, however long the pattern. */
-    struct meter meter = {
-        .budget = LEAST_BUDGET + (BUDGET_FOR_A_BYTE + n_items * 2 * STEP_COST) * subject.size,
-        .n_items = n_items,
-    };
+    const bool has_linear = linear->code && visited_size <= MOST_VISITED_BYTES;
+    struct meter meter = {.budget = budget_for(metered, subject.size)};
 
-    if (facts->required.size &&
-        !memmem(subject.data, subject.size, facts->required.data, facts->required.size))
+    if (required.size && !memmem(subject.data, subject.size, required.data, required.size))
         return PCRE2_ERROR_NOMATCH;
     if (!prepare_metered(m, subject.size))
         return PCRE2_ERROR_NOMEMORY;
-    if (facts->is_memoryless && visited_size <= MOST_VISITED_BYTES) {
-        meter.visited = calloc(visited_size, 1);
-        if (!meter.visited)
-            return PCRE2_ERROR_NOMEMORY;
-    }
+    if (has_linear)
+        meter.budget = (meter.budget - LEAST_BUDGET) / SHARE_BEFORE_LINEAR;
     pcre2_set_callout(m->metered, charge_step, &meter);
 
-    const int result = run_code(&m->regexp->metered, subject, m->data, m->metered);
+    int result = run_code(metered, subject, m->data, m->metered);
 
+    if (result != PCRE2_ERROR_MATCHLIMIT || !has_linear)
+        return result;
+    meter = (struct meter){
+        .budget = budget_for(linear, subject.size),
+        .visited = calloc(visited_size, 1),
+        .n_items = n_items,
+    };
+    result = meter.visited ? run_code(linear, subject, m->data, m->metered) : PCRE2_ERROR_NOMEMORY;
     free(meter.visited);
     return result;
 }
@@ -184,7 +193,8 @@ static inline bool is_ascii(tamis_string text)
     return !(seen & UINT64_C(0x8080808080808080));
 }
 
-static int match_error(const struct tam_regexp *regexp, int result, size_t size, tamis_error *error)
+static int describe_failure(const struct tam_regexp *regexp, int result, size_t size,
+                            tamis_error *error)
 {
     enum { MOST_SHOWN = 60 };
 
@@ -192,7 +202,7 @@ static int match_error(const struct tam_regexp *regexp, int result, size_t size,
         return tam_out_of_memory(error);
     return TAM_FAIL(error, EOVERFLOW,
                     "the regular expression '%.*s%s' needs too much %s for a string of %zu bytes",
-                    MOST_SHOWN, regexp->text, regexp->pattern_size > MOST_SHOWN ? "..." : "",
+                    MOST_SHOWN, regexp->text, regexp->quick.pattern_size > MOST_SHOWN ? "..." : "",
                     result == PCRE2_ERROR_MATCHLIMIT ? "time" : "stack", size);
 }
 
@@ -208,7 +218,7 @@ static int match_rows(struct matcher *m, tamis_call *call, tamis_error *error)
                                : match_repaired(m, subject);
 
         if (result < PCRE2_ERROR_NOMATCH)
-            return match_error(m->regexp, result, subject.size, error);
+            return describe_failure(m->regexp, result, subject.size, error);
         call->integers[row] = result >= 0;
     }
     return 0;

@@ -1,8 +1,12 @@
 /* Matching a compiled pattern within a bound on time and memory.
  *
  * PCRE2's own limit is no such bound: it starts afresh at each place in the subject, and does not
- * count the bytes that a repeat runs over. So it serves only for short subjects. The others, and
- * those that exceed it, go to a second compilation of the pattern, which reports every step. */
+ * count the bytes that a repeat runs over. So a pattern is compiled in up to three ways, and a
+ * subject goes on to the next if one gives up:
+ *
+ * 1. `quick` is plain, and has a limit that shrinks as the subject grows.
+ * 2. `metered` reports each step, and so can have a budget for the whole subject.
+ * 3. `linear`, for a memoryless pattern, also never takes the same step twice. */
 #ifndef TAMIS_FUNCTIONS_MATCH_H
 #define TAMIS_FUNCTIONS_MATCH_H
 
@@ -17,15 +21,14 @@
 #define TAM_REPLACEMENT_CHARACTER "\xef\xbf\xbd"
 
 struct tam_regexp_code {
-    pcre2_code *code;
+    pcre2_code *code; /* NULL if there is none */
+    size_t pattern_size;
     bool is_native; /* the JIT compiler has translated it */
 };
 
 struct tam_regexp {
-    struct tam_regexp_code quick;
-    struct tam_regexp_code metered; /* with PCRE2_AUTO_CALLOUT */
+    struct tam_regexp_code quick, metered, linear;
     struct tam_pattern_facts facts;
-    size_t pattern_size;
     char text[]; /* the pattern, and then room for facts.required */
 };
 

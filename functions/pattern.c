@@ -187,3 +187,32 @@ struct tam_pattern_facts tam_pattern_study(tamis_string pattern, char *room)
         has_choice || s.may_ignore_case ? (tamis_string){0} : longer(facts.required, run);
     return facts;
 }
+
+size_t tam_pattern_group_repeats(tamis_string pattern, char *out)
+{
+    struct scanner s = {pattern.data, pattern.data + pattern.size, false};
+    size_t size = 0, item = 0;
+    enum token last = OPEN;
+
+    while (s.at < s.end) {
+        const char *start = s.at;
+        const enum token token = take_token(&s);
+        const bool is_possessive = s.at < s.end && *s.at == '+';
+
+        if ((*start == '*' || *start == '+') && !is_possessive &&
+            (last == LITERAL || last == OTHER_ITEM)) {
+            memmove(out + item + 3, out + item, size - item);
+            out[item] = '(';
+            out[item + 1] = '?';
+            out[item + 2] = ':';
+            out[size + 3] = ')';
+            size += 4;
+        }
+        if (!tam_utf8_is_continuation((uint8_t)*start))
+            item = size;
+        while (start < s.at)
+            out[size++] = *start++;
+        last = token;
+    }
+    return size;
+}

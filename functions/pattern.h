@@ -18,4 +18,9 @@ struct tam_pattern_facts {
 /* The pattern must have compiled. `room` has pattern.size bytes, and `required` points into it. */
 struct tam_pattern_facts tam_pattern_study(tamis_string pattern, char *room);
 
+/* Copies a memoryless pattern with a group around each lone item that * or + repeats: a* becomes
+ * (?:a)*. PCRE2 then takes a step for each repetition. Returns the size, which is at most three
+ * times the pattern's. */
+size_t tam_pattern_group_repeats(tamis_string pattern, char *out);
+
 #endif

@@ -70,6 +70,7 @@ static int compile(tamis_string pattern, uint32_t options, struct tam_regexp_cod
     /* Where the system or the pattern forbids native code, PCRE2 interprets. */
     if (!pcre2_jit_compile(out->code, PCRE2_JIT_COMPLETE))
         pcre2_pattern_info(out->code, PCRE2_INFO_JITSIZE, &native_size);
+    out->pattern_size = pattern.size;
     out->is_native = native_size > 0;
     return 0;
 }
@@ -77,7 +78,7 @@ static int compile(tamis_string pattern, uint32_t options, struct tam_regexp_cod
 static struct tam_pattern_facts study(tamis_string pattern, uint32_t options, char *room)
 {
     struct tam_pattern_facts facts = options & PCRE2_LITERAL
-                                         ? (struct tam_pattern_facts){pattern, true}
+                                         ? (struct tam_pattern_facts){pattern, false}
                                          : tam_pattern_study(pattern, room);
 
     /* Each of these also matches other bytes than its own. */
@@ -86,6 +87,28 @@ static struct tam_pattern_facts study(tamis_string pattern, uint32_t options, ch
                strlen(TAM_REPLACEMENT_CHARACTER)))
         facts.required = (tamis_string){0};
     return facts;
+}
+
+static int compile_all(struct tam_regexp *regexp, tamis_string pattern, uint32_t options,
+                       tamis_error *error)
+{
+    TAM_TRY(compile(pattern, options, &regexp->quick, error));
+    TAM_TRY(compile(pattern, options | PCRE2_AUTO_CALLOUT, &regexp->metered, error));
+    regexp->facts = study(pattern, options, regexp->text + pattern.size);
+    if (!regexp->facts.is_memoryless)
+        return 0;
+
+    char *text = malloc(3 * pattern.size + 1);
+
+    if (!text)
+        return tam_out_of_memory(error);
+
+    const tamis_string grouped = {text, tam_pattern_group_repeats(pattern, text)};
+    const int status = compile(grouped, options | PCRE2_AUTO_CALLOUT, &regexp->linear, NULL);
+
+    free(text);
+    /* If the groups make it too large, it does without. */
+    return status == ENOMEM ? tam_out_of_memory(error) : 0;
 }
 
 static int bind(tamis_binding *binding, uint32_t options, tamis_error *error)
@@ -107,18 +130,14 @@ static int bind(tamis_binding *binding, uint32_t options, tamis_error *error)
         return tam_out_of_memory(error);
     if (given.size)
         memcpy(regexp->text, given.data, given.size);
-    regexp->pattern_size = given.size;
 
-    const tamis_string pattern = {regexp->text, given.size};
-    int status = compile(pattern, options, &regexp->quick, error);
+    const int status =
+        compile_all(regexp, (tamis_string){regexp->text, given.size}, options, error);
 
-    if (!status)
-        status = compile(pattern, options | PCRE2_AUTO_CALLOUT, &regexp->metered, error);
     if (status) {
         tam_regexp_release(regexp);
         return status;
     }
-    regexp->facts = study(pattern, options, regexp->text + pattern.size);
     binding->state = regexp;
     binding->required = regexp->facts.required;
     return 0;
@@ -145,5 +164,6 @@ void tam_regexp_release(void *state)
 
     pcre2_code_free(regexp->quick.code);
     pcre2_code_free(regexp->metered.code);
+    pcre2_code_free(regexp->linear.code);
     free(regexp);
 }

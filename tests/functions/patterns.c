@@ -70,6 +70,14 @@ static pcre2_code *interpreted(const char *pattern, uint32_t options)
                          &offset, NULL);
 }
 
+/* Has a code exceed its limit at once, so that short subjects reach the next one too. */
+static void give_up(struct tam_regexp_code *code)
+{
+    pcre2_code_free(code->code);
+    code->code = interpreted("(*LIMIT_MATCH=0)", 0);
+    code->is_native = false;
+}
+
 /* Returns how many of the subjects that matched had to hold some text. */
 static size_t try_subjects(const struct bound *bound, const char *pattern, const pcre2_code *plain,
                            uint64_t *random)
@@ -121,11 +129,11 @@ Test(patterns, no_shortcut_changes_a_result)
         OK(bind_pattern(is_whole ? "regexp_full_match" : "regexp", pattern, NULL, &bound));
         n_proofs += try_subjects(&bound, pattern, plain, &random);
 
-        /* A quick code that always gives up sends short subjects to the metered one too. */
         struct tam_regexp *regexp = bound.state;
 
-        pcre2_code_free(regexp->quick.code);
-        regexp->quick = (struct tam_regexp_code){interpreted("(*LIMIT_MATCH=0)", 0), false};
+        give_up(&regexp->quick);
+        n_proofs += try_subjects(&bound, pattern, plain, &random);
+        give_up(&regexp->metered);
         n_proofs += try_subjects(&bound, pattern, plain, &random);
         unbind(&bound);
         pcre2_code_free(plain);

@@ -166,6 +166,8 @@ Test(regexp, ordinary_patterns_take_long_subjects)
         {".*oak.*elm", "an oak, ", MEGABYTE / 8, "elm", 0, true},
         {"\\w+@\\w+\\.org", "some words ", MEGABYTE / 11, "a@b.org", 0, true},
         {"(*NO_JIT)(a|b)*c", "ab", 50000, "c", 0, true},
+        {"oak.*[0-9]", "an oak, ", MEGABYTE / 8, "", 0, false},
+        {"\\w+\\s*[:=]", "a", MEGABYTE, "!a=", 0, true},
         {"^(a+)+$", "a", 100, "!", 0, false},
     };
 
@@ -189,7 +191,7 @@ Test(regexp, too_much_work_is_an_error)
         {"(*NO_JIT)^(a+)+$", "a", 100, "!", EOVERFLOW, false},
         {"^(a|aa){1,90}$", "a", 100, "!", EOVERFLOW, false},
         /* Few steps, each of which runs over the rest of the subject. */
-        {"a[ab]*[cd]", "a", 100000, "", EOVERFLOW, false},
+        {"a(?>[ab]*)[cd]", "a", 100000, "", EOVERFLOW, false},
     };
 
     for (size_t i = 0; i < TAM_COUNT(cases); i++) {
