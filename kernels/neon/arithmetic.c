@@ -8,5 +8,6 @@
 void TAM_NEON(tam_arithmetic)(struct tam_arithmetic_slots *slots)
 {
     install_arithmetic(slots);
-    install_integer_product(slots);
+    if (!VEC_NATIVE) /* NEON has no product of 64 bits, and SSE makes one of three smaller ones */
+        install_integer_product(slots);
 }

@@ -221,6 +221,7 @@ bool slot_is_left(unsigned tier, const struct check *check, size_t slot)
         size_t slot;
     } left[] = {
         {TAM_CPU_AVX512, "compact.bits", 0},
+        {TAM_CPU_NEON, "arithmetic.integers", TAM_MULTIPLY},
         {TAM_CPU_PORTABLE, "range.integers", TAM_W256},
         {TAM_CPU_PORTABLE, "convert.unsplit", TAM_W16},
         {TAM_CPU_PORTABLE, "convert.unsplit", TAM_W32},
