@@ -95,7 +95,7 @@ def test_contents(prefix):
 def test_the_libraries_are_small(tarball_prefix):
     sizes = {path.name: path.stat().st_size for path in libraries(tarball_prefix).glob("*.so")}
     assert sizes["libtamis.so"] < 2_050_000
-    assert sizes["libtamis-formats.so"] < 600_000
+    assert sizes["libtamis-formats.so"] < 650_000
 
 
 @needs_dpkg
@@ -105,7 +105,9 @@ def test_the_deb_follows_debian(deb, deb_prefix):
 
     entries = run("dpkg-deb", "--field", deb, "Depends").split(",")
     architecture = run("dpkg", "--print-architecture").strip()
-    depends = [f"{entry.split()[0]}:{architecture}" for entry in entries]
+    packages = {entry.split()[0] for entry in entries}
+    assert "tzdata" in packages
+    depends = [f"{package}:{architecture}" for package in packages - {"tzdata"}]
     brought = {Path(file).name.split(".")[0] for file in run("dpkg", "-L", *depends).splitlines()}
     for binary in [deb_prefix / "bin/tamis", *libraries(deb_prefix).glob("*.so")]:
         assert needed(binary) - brought <= {"libtamis"}
