@@ -118,8 +118,7 @@ static bool same_letter(char a, char b)
     return tam_to_lower(a) == tam_to_lower(b);
 }
 
-/* The edits between the first 64 bytes of two names, ignoring case. Swapping neighbours is one. */
-static size_t edit_distance(const char *a, const char *b)
+size_t tam_edit_distance(const char *a, const char *b)
 {
     enum { LONGEST = 64 };
     const size_t m = strnlen(a, LONGEST), n = strnlen(b, LONGEST);
@@ -144,7 +143,7 @@ static size_t edit_distance(const char *a, const char *b)
 /* A name that holds the other whole, as `l_quantity` holds `quantity`, is one slip away. */
 static size_t name_distance(const char *wanted, const char *name)
 {
-    const size_t edits = edit_distance(wanted, name);
+    const size_t edits = tam_edit_distance(wanted, name);
 
     return strlen(wanted) > 2 && strstr(name, wanted) ? TAM_MIN(edits, 2) : edits;
 }

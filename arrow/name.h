@@ -55,4 +55,7 @@ const struct tam_field *tam_child_named(const struct tam_field *parent, const ch
 TAM_MUST_USE int tam_find_child(const struct tam_field *parent, struct tam_name name,
                                 const struct tam_field **out, tamis_error *error);
 
+/* The edits between the first 64 bytes of two names, ignoring case. Swapping neighbours is one. */
+size_t tam_edit_distance(const char *a, const char *b);
+
 #endif

@@ -81,8 +81,29 @@ void *tam_arena_grow(struct tam_arena *arena, void *items, size_t count, size_t 
     return larger && items ? memcpy(larger, items, count * size) : larger;
 }
 
+struct tam_adopted {
+    struct tam_adopted *next;
+    void *object;
+    void (*release)(void *);
+};
+
+bool tam_arena_adopt(struct tam_arena *arena, void *object, void (*release)(void *))
+{
+    struct tam_adopted *adopted = allocate(arena, sizeof *adopted);
+
+    if (!adopted) {
+        release(object);
+        return false;
+    }
+    *adopted = (struct tam_adopted){arena->adopted, object, release};
+    arena->adopted = adopted;
+    return true;
+}
+
 void tam_arena_free(struct tam_arena *arena)
 {
+    for (const struct tam_adopted *adopted = arena->adopted; adopted; adopted = adopted->next)
+        adopted->release(adopted->object);
     for (struct tam_arena_block *block = arena->blocks, *next; block; block = next) {
         next = block->next;
         free(block);

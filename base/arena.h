@@ -10,6 +10,7 @@ struct tam_arena {
     struct tam_arena_block *blocks;
     char *next;
     size_t left, total;
+    struct tam_adopted *adopted;
 };
 
 /* Returns zeroed memory for `count` items of `size` bytes, aligned to 8. Returns NULL only when out
@@ -23,6 +24,10 @@ void *tam_arena_copy(struct tam_arena *arena, const void *bytes, size_t size);
  * copy, or NULL when out of memory. The array must have started as NULL, and have been grown only
  * by this function, one item at a time. */
 void *tam_arena_grow(struct tam_arena *arena, void *items, size_t count, size_t size);
+
+/* Has `release` called on `object` when the arena is freed. When out of memory, it calls that at
+ * once and returns false. */
+bool tam_arena_adopt(struct tam_arena *arena, void *object, void (*release)(void *));
 
 void tam_arena_free(struct tam_arena *arena);
 

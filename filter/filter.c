@@ -17,6 +17,7 @@ static int init_filter(tamis_filter *filter, const struct ArrowSchema *schema,
 
     TAM_TRY(tam_options_copy(&options, sizeof options, given, error));
     where.float_order = options.float_order;
+    where.session = options.session;
     filter->validates = options.validate;
     TAM_TRY(tam_kernels_init(&filter->kernels, options.isa, error));
     TAM_TRY(tam_schema_import(&filter->arena, schema, &filter->schema, error));

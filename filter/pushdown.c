@@ -25,6 +25,7 @@ struct tamis_pushdown {
 struct splitter {
     struct part *parts;
     struct tam_binder binder;
+    struct tam_terms terms; /* only for TAMIS_PUSH_ALL, as engines differ on most functions */
     tamis_pushdown_scope scope;
     char *text;        /* a copy, in which a NUL can end one conjunct at a time */
     size_t spare_work; /* shared, as it will be when the pushed part is compiled */
@@ -52,16 +53,18 @@ static int note_pushed_columns(struct splitter *s, const tamis_expr *root)
     struct tam_column column;
 
     for (const tamis_expr *expr = root;;) {
-        const bool is_op = expr->kind == TAM_EXPR_OP;
+        const bool is_op = expr->kind == TAM_EXPR_OP || tam_expr_is_computed(expr);
 
         for (size_t i = 0; i < (is_op ? expr->n_operands : 1); i++) {
             const tamis_expr *operand = is_op ? expr->operands[i] : expr, **later;
 
-            if (operand->kind == TAM_EXPR_OP) {
+            if (tam_as_literal(b, operand, &literal) || tam_is_bare_call(b, operand))
+                continue;
+            if (operand->kind == TAM_EXPR_OP || tam_expr_is_computed(operand)) {
                 if (!(later = tam_stack_push(&s->unvisited, sizeof(void *))))
                     return tam_out_of_memory(b->error);
                 *later = operand;
-            } else if (operand->kind == TAM_EXPR_COLUMN && !tam_as_literal(b, operand, &literal)) {
+            } else if (operand->kind == TAM_EXPR_COLUMN) {
                 TAM_TRY(tam_column_find(b->arena, b->schema, operand->path, &column, b->error));
                 s->parts[TAMIS_PART_PUSHED].needs[column.steps[0]->position] = true;
             }
@@ -111,19 +114,26 @@ static int guess_columns(struct splitter *s, const char *text)
     return 0;
 }
 
+static int bind(const struct splitter *s, const tamis_expr *expr, size_t size, size_t *spare_work, tamis_error *error)
+{
+    struct tam_binder binder = s->binder;
+    struct tam_terms terms = s->terms;
+    struct tam_node *node;
+
+    binder.error = terms.maker.error = error;
+    terms.maker.arena = binder.arena;
+    binder.terms = s->scope == TAMIS_PUSH_ALL ? &terms : NULL;
+    return tam_bind(&binder, expr, size, spare_work, &node);
+}
+
 /* First without a message, as that for an unknown name takes a look at every column. */
 static int try_binding(struct splitter *s, const tamis_expr *expr, size_t size)
 {
-    struct tam_binder quiet = s->binder;
     size_t spare_work = s->spare_work;
-    struct tam_node *node;
-
-    quiet.error = NULL;
-
-    const int status = tam_bind(&quiet, expr, size, &s->spare_work, &node);
+    const int status = bind(s, expr, size, &s->spare_work, NULL);
 
     if (status == EOVERFLOW)
-        return tam_bind(&s->binder, expr, size, &spare_work, &node);
+        return bind(s, expr, size, &spare_work, s->binder.error);
     return status == ENOMEM ? tam_out_of_memory(s->binder.error) : status;
 }
 
@@ -189,7 +199,7 @@ static int push_conjuncts(struct splitter *s, struct tam_stack *conjuncts)
     size_t n_left = 0;
 
     for (size_t i = 0; i < conjuncts->count; i++) {
-        tamis_builder builder = {.error = s->binder.error};
+        tamis_builder builder = {.error = s->binder.error, .session = s->scope == TAMIS_PUSH_ALL ? &s->terms.maker.session : NULL};
         bool pushed = false;
 
         s->binder.arena = &builder.arena;
@@ -317,9 +327,10 @@ int tamis_pushdown_new_scoped(const struct ArrowSchema *schema, const char *wher
     if (s.text)
         memcpy(s.text, where, size);
 
-    const int status =
-        pushdown && s.text ? split(pushdown, schema, &s, &conjuncts) : tam_out_of_memory(error);
+    int status = pushdown && s.text ? tam_maker_init(&s.terms.maker, &pushdown->arena, options.session, error) : tam_out_of_memory(error);
 
+    if (!status)
+        status = split(pushdown, schema, &s, &conjuncts);
     if (status)
         tamis_pushdown_free(pushdown);
     else

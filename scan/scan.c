@@ -140,7 +140,7 @@ static int plan_columns(tamis_scan *scan, const tamis_scan_options *options, tam
 {
     const struct tam_field *schema = scan->spec.source->schema;
     const struct tam_where where = {options->where, options->builder, options->expr,
-                                    options->float_order};
+                                    options->float_order, NULL};
 
     TAM_TRY(
         tam_program_compile(&scan->arena, &scan->kernels, schema, &where, &scan->program, error));

@@ -156,7 +156,7 @@ static TAM_NOINLINE unsigned judge_leaf(const struct tam_pruner *pruner,
 static unsigned judge(const struct tam_pruner *pruner, const struct tam_node *node)
 {
     if (!tam_node_is_junction(node))
-        return judge_leaf(pruner, node);
+        return node->kind == TAM_NODE_COMPUTED ? MAY_EITHER : judge_leaf(pruner, node);
 
     const unsigned decisive = outcome(node->kind == TAM_NODE_OR);
     unsigned outcomes = outcome(node->kind == TAM_NODE_AND);
@@ -259,6 +259,8 @@ static int list_columns(struct tam_arena *arena, const struct tam_node *node,
             TAM_TRY(list_columns(arena, node->children[i], out, error));
         return 0;
     }
+    if (node->kind == TAM_NODE_COMPUTED)
+        return 0;
     TAM_TRY(tam_column_table_add(arena, out, node->column, 0, error));
     return node->other.depth ? tam_column_table_add(arena, out, node->other, 0, error) : 0;
 }

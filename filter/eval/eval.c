@@ -73,6 +73,7 @@ void tam_evaluator_free(struct tam_evaluator *e)
     free(e->levels);
     free(e->masks);
     free(e->gathered);
+    tam_workspace_free(&e->workspace);
 }
 
 int tam_eval_column(struct tam_evaluator *e, const struct tam_column *column,
@@ -151,6 +152,8 @@ static void leave(const struct tam_evaluator *e, const struct tam_level *level)
 static int eval_test(struct tam_evaluator *e, const struct tam_node *node, uint64_t *mask,
                      uint64_t *scratch)
 {
+    if (!node->column.depth)
+        return tam_eval_computed(e, node, NULL, mask, e->n);
     return node->kind == TAM_NODE_PAIR || node->kind == TAM_NODE_TEXT
                ? tam_eval_pair(e, node, mask, scratch)
                : tam_eval_leaf(e, node, mask, scratch);

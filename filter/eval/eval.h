@@ -6,6 +6,7 @@
 #include "dispatch/dispatch.h"
 #include "encoding/block.h"
 #include "filter/plan/program.h"
+#include "filter/term/strip.h"
 
 /* Small enough that masks stay in L1 while columns stream past, and that the order of conjuncts is
  * learnt early; large enough that the calls do not show, nor a reader's system calls. */
@@ -40,6 +41,7 @@ struct tam_evaluator {
     struct tam_symbol_verdicts **symbols; /* each is allocated when its test first meets FSST */
     uint64_t *masks;
     struct tam_gathered *gathered;
+    struct tam_workspace workspace;
 
     struct tam_eval_input *input;
     uint64_t generation; /* counts inputs: a dictionary's address means nothing across them */
@@ -72,6 +74,9 @@ TAM_MUST_USE int tam_eval_leaf(struct tam_evaluator *e, const struct tam_node *n
                                uint64_t *scratch);
 TAM_MUST_USE int tam_eval_pair(struct tam_evaluator *e, const struct tam_node *node, uint64_t *mask,
                                uint64_t *scratch);
+
+/* Tests n values of the node's only column, from `first` on. If that is NULL, tests the tile. */
+TAM_MUST_USE int tam_eval_computed(struct tam_evaluator *e, const struct tam_node *node, const struct tam_cell *first, uint64_t *mask, size_t n);
 
 /* Tests a leaf in its blocks. Sets *is_done to false, with the mask untouched, if the input
  * declines. */

@@ -4,6 +4,8 @@
 #include "filter/plan/bind.h"
 
 #include "base/stack.h"
+#include "filter/plan/choice.h"
+#include "filter/syntax/call.h"
 #include "filter/syntax/parse.h"
 
 /* A level of parentheses can hold an OR and an AND. Later passes recurse this deep. */
@@ -39,7 +41,7 @@ static int push_task(struct machine *m, const tamis_expr *expr, unsigned accepte
     if (!expr)
         return m->rewrites.status;
 
-    size_t cost = 1;
+    size_t cost = tam_expr_is_computed(expr) ? tam_expr_weight(expr) : 1;
 
     for (size_t i = 0; expr->kind == TAM_EXPR_OP && i < expr->n_operands; i++)
         cost += tam_expr_weight(expr->operands[i]);
@@ -178,12 +180,30 @@ static const tamis_expr *rewrite_truth_comparison(tamis_builder *b, tamis_op op,
     return tam_expr_op(b, TAMIS_OP_OR, terms, n);
 }
 
+static bool compares_rows(const tamis_expr *expr)
+{
+    const tamis_expr *const *x = expr->operands;
+
+    return expr->op <= TAMIS_OP_NE && tam_expr_calls(x[0], "row") && tam_expr_calls(x[1], "row");
+}
+
+static const tamis_expr *rewrite_rows(tamis_builder *b, tamis_op op, const tamis_expr *const *x)
+{
+    const size_t n = x[0]->n_operands;
+    const tamis_expr **pairs = tam_builder_alloc(b, n, sizeof(void *));
+
+    if (n != x[1]->n_operands)
+        return TAM_REFUSE(b, EINVAL, "type mismatch: cannot compare a row of %zu values with one of %zu", n, x[1]->n_operands);
+    for (size_t i = 0; pairs && i < n; i++)
+        pairs[i] = tam_expr_binary(b, op, x[0]->operands[i], x[1]->operands[i]);
+    return tam_expr_op(b, op == TAMIS_OP_EQ ? TAMIS_OP_AND : TAMIS_OP_OR, pairs, n);
+}
+
 static bool is_constant_list(const struct machine *m, const tamis_expr *in)
 {
     struct tam_literal literal;
 
-    if (in->operands[0]->kind != TAM_EXPR_COLUMN ||
-        tam_as_literal(m->binder, in->operands[0], &literal))
+    if (in->operands[0]->kind == TAM_EXPR_OP)
         return false;
     for (size_t i = 1; i < in->n_operands; i++)
         if (!tam_as_literal(m->binder, in->operands[i], &literal))
@@ -205,7 +225,10 @@ static int expand(struct machine *m, struct task task)
 {
     const tamis_expr *expr = task.expr;
     const unsigned accepted = task.accepted;
+    const bool is_logic = expr->kind == TAM_EXPR_OP && (expr->op == TAMIS_OP_AND || expr->op == TAMIS_OP_OR || expr->op == TAMIS_OP_NOT);
 
+    if (!is_logic && tam_has_choice(expr))
+        return push_task(m, tam_lift_choice(m->binder, &m->rewrites, expr), accepted);
     if (expr->kind != TAM_EXPR_OP)
         return bind_leaf(m, task);
 
@@ -233,6 +256,8 @@ static int expand(struct machine *m, struct task task)
                    ? bind_leaf(m, task)
                    : push_task(m, rewrite_in(&m->rewrites, x, expr->n_operands), accepted);
     default:
+        if (m->binder->terms && compares_rows(expr))
+            return push_task(m, rewrite_rows(&m->rewrites, expr->op, x), accepted);
         if (expr->op <= TAMIS_OP_GE && (x[0]->kind == TAM_EXPR_OP || x[1]->kind == TAM_EXPR_OP))
             return push_task(m, rewrite_truth_comparison(&m->rewrites, expr->op, x), accepted);
         return bind_leaf(m, task);

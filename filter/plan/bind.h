@@ -4,7 +4,7 @@
 #define TAMIS_FILTER_PLAN_BIND_H
 
 #include "filter/plan/node.h"
-#include "filter/syntax/expr.h"
+#include "filter/term/term.h"
 
 /* An expression is bound together with a set of accepted truth values, and the node selects the
  * rows on which it has one of them. This lets NOT, IS NULL and IS TRUE be pushed down to the leaves
@@ -16,12 +16,22 @@ struct tam_bind_notes {
     bool has_column, has_constant;
 };
 
+/* What binding needs for computed operands. Starts zeroed, and then its maker is initialized. */
+struct tam_terms {
+    struct tam_maker maker;
+    const tamis_expr *last_call;
+    const struct tam_term *last_term;
+    struct tam_computed_column *recent[4];
+    size_t n_columns;
+};
+
 struct tam_binder {
     struct tam_arena *arena; /* for the nodes, which do not point into the expression */
     const struct tam_field *schema;
     tamis_float_order float_order;
     tamis_error *error;
     struct tam_bind_notes *notes; /* may be NULL */
+    struct tam_terms *terms; /* if NULL, functions and quoted numbers are refused */
 };
 
 static inline int tam_check_float_order(tamis_float_order order, tamis_error *error)
@@ -41,11 +51,16 @@ static inline int tam_check_float_order(tamis_float_order order, tamis_error *er
 TAM_MUST_USE int tam_bind(const struct tam_binder *binder, const tamis_expr *expr, size_t size,
                           size_t *spare_work, struct tam_node **out);
 
-/* Binds a column, a literal, or an operator whose operands are all columns and literals. For IN,
- * the value must be a column and the list must hold only literals. `accepted` is a set of enum
+/* Binds a column, a literal, a call, or an operator whose operands are all of those. For IN,
+ * the list must hold only literals. `accepted` is a set of enum
  * tam_truth. */
 TAM_MUST_USE int tam_bind_leaf(const struct tam_binder *binder, const tamis_expr *expr,
                                unsigned accepted, struct tam_node *out);
+
+struct tam_operand;
+
+/* Binds `x IN (members)`, where the members are constant. */
+TAM_MUST_USE int tam_bind_members(const struct tam_binder *binder, struct tam_operand x, const tamis_expr *const *members, size_t n_members, unsigned accepted, struct tam_node *out);
 
 /* If `expr` is a literal, or a word such as NaN that is not a column's name, sets *out to it and
  * returns true. */
@@ -54,6 +69,9 @@ bool tam_as_literal(const struct tam_binder *binder, const tamis_expr *expr,
 
 /* Whether a word is one of SQL's functions that go without parentheses, such as CURRENT_DATE. */
 bool tam_is_bare_function(const char *word);
+
+/* Whether an expression is such a word, and not the name of a column. */
+bool tam_is_bare_call(const struct tam_binder *binder, const tamis_expr *expr);
 
 /* Sets *out to the AND or OR (a junction) of `nodes`, after folding constants and merging the sets
  * on each column. The result may therefore be of another kind. The nodes are modified.

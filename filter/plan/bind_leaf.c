@@ -5,92 +5,22 @@
 #include <math.h>
 
 #include "filter/plan/compare.h"
+#include "filter/plan/computed.h"
 #include "filter/plan/constant.h"
+#include "filter/plan/operand.h"
 #include "filter/syntax/cast.h"
-#include "filter/syntax/lexer.h"
+#include "filter/term/functions.h"
+#include "filter/term/real.h"
 #include "filter/value/key.h"
 
-/* A column, or else a literal. A column of the null type is the literal NULL. */
-struct operand {
-    struct tam_column column;
-    const struct tam_field *type;
-    struct tam_literal literal;
-};
-
-static bool is_null(const struct operand *x)
-{
-    return !x->type && x->literal.kind == TAM_LITERAL_NULL;
-}
-
-/* The text of a single name without quotes; empty for any other expression. */
-static const char *bare_word(const tamis_expr *expr)
-{
-    return expr->kind == TAM_EXPR_COLUMN && expr->path.length == 1 && !expr->path.names->exact
-               ? expr->path.names->text
-               : "";
-}
-
-static bool matches_no_column(const struct tam_binder *binder, const char *word)
-{
-    return !tam_next_child_ignoring_case(binder->schema, tam_bytes_of(word), NULL);
-}
-
-bool tam_as_literal(const struct tam_binder *binder, const tamis_expr *expr,
-                    struct tam_literal *out)
-{
-    if (expr->kind == TAM_EXPR_LITERAL) {
-        *out = expr->literal;
-        return true;
-    }
-
-    const int sign = expr->kind == TAM_EXPR_OPAQUE ? expr->sign : 0;
-    const char *word = bare_word(sign ? expr->operands[0] : expr);
-    const bool is_nan = tam_equal_ignoring_case(word, strlen(word), "NaN");
-
-    if ((!is_nan && !tam_equal_ignoring_case(word, strlen(word), "Infinity")) ||
-        !matches_no_column(binder, word))
-        return false;
-    *out = (struct tam_literal){TAM_LITERAL_FLOAT, .real = is_nan     ? NAN
-                                                           : sign < 0 ? -INFINITY
-                                                                      : INFINITY};
-    return true;
-}
-
-bool tam_is_bare_function(const char *word)
-{
-    return tam_is_any_word(word, strlen(word),
-                           "CURRENT_CATALOG CURRENT_DATE CURRENT_ROLE CURRENT_SCHEMA CURRENT_TIME "
-                           "CURRENT_TIMESTAMP CURRENT_USER LOCALTIME LOCALTIMESTAMP SESSION_USER "
-                           "SYSDATE SYSTEM_USER USER");
-}
-
-static int resolve(const struct tam_binder *b, const tamis_expr *expr, struct operand *out)
-{
-    *out = (struct operand){0};
-    if (tam_as_literal(b, expr, &out->literal))
-        return 0;
-    if (expr->kind == TAM_EXPR_OPAQUE)
-        return TAM_FAIL(b->error, ENOTSUP, "not supported in a filter: %s", expr->what);
-    if (tam_is_bare_function(bare_word(expr)) && matches_no_column(b, bare_word(expr)))
-        return TAM_FAIL(b->error, ENOTSUP, "not supported in a filter: the function %s",
-                        bare_word(expr));
-    if (expr->kind == TAM_EXPR_OP)
-        return TAM_FAIL(b->error, EINVAL,
-                        "type mismatch: a predicate stands where a string or number is needed");
-
-    TAM_TRY(tam_column_find(b->arena, b->schema, expr->path, &out->column, b->error));
-    if (b->notes)
-        b->notes->has_column = true;
-    out->literal.kind = TAM_LITERAL_NULL;
-    if (tam_column_values(&out->column)->type != TAM_TYPE_NULL)
-        out->type = tam_column_values(&out->column);
-    return 0;
-}
-
-static void describe(struct tam_text *text, const struct operand *x)
+static void describe(struct tam_text *text, const struct tam_operand *x)
 {
     if (!x->type) {
         tam_text_puts(text, tam_literal_type_name(&x->literal));
+        return;
+    }
+    if (tam_term_behind(&x->column)) {
+        tam_text_printf(text, "an expression of type %s", tam_term_type_name(tam_term_behind(&x->column)).text);
         return;
     }
     tam_text_puts(text, "column ");
@@ -100,7 +30,7 @@ static void describe(struct tam_text *text, const struct operand *x)
 
 /* Fails with `before` x `after`, and then y unless that is NULL. */
 static int refuse(const struct tam_binder *b, int status, const char *before,
-                  const struct operand *x, const char *after, const struct operand *y)
+                  const struct tam_operand *x, const char *after, const struct tam_operand *y)
 {
     struct tam_text text = {0};
 
@@ -115,20 +45,20 @@ static int refuse(const struct tam_binder *b, int status, const char *before,
     return status;
 }
 
-static bool is_interval(const struct operand *x)
+static bool is_interval(const struct tam_operand *x)
 {
     if (!x->type)
         return x->literal.kind == TAM_LITERAL_DURATION || x->literal.kind == TAM_LITERAL_STRING;
     return x->type->type == TAM_TYPE_INTERVAL || x->type->type == TAM_TYPE_DURATION;
 }
 
-static bool is_union(const struct operand *x)
+static bool is_union(const struct tam_operand *x)
 {
     return x->type && x->type->type == TAM_TYPE_UNION;
 }
 
-static int cannot_compare(const struct tam_binder *b, const struct operand *x,
-                          const struct operand *y)
+static int cannot_compare(const struct tam_binder *b, const struct tam_operand *x,
+                          const struct tam_operand *y)
 {
     /* Engines do compare lists, structs, intervals and unions, and can be left to. */
     const bool valid = (y->type && x->type->type == y->type->type) ||
@@ -145,7 +75,7 @@ static int make_constant(unsigned truth, unsigned accepted, struct tam_node *out
 }
 
 /* A leaf that is TRUE on the values in a set, and has the truth value `elsewhere` on the others. */
-static int make_set(const struct tam_binder *b, const struct operand *x, struct tam_set set,
+static int make_set(const struct tam_binder *b, const struct tam_operand *x, struct tam_set set,
                     unsigned elsewhere, unsigned accepted, struct tam_node *out)
 {
     const bool inside = accepted & TAM_TRUE, outside = accepted & elsewhere;
@@ -159,7 +89,7 @@ static int make_set(const struct tam_binder *b, const struct operand *x, struct 
     return 0;
 }
 
-static int make_intervals(const struct tam_binder *b, const struct operand *x,
+static int make_intervals(const struct tam_binder *b, const struct tam_operand *x,
                           const struct tam_interval *intervals, size_t n, unsigned accepted,
                           struct tam_node *out)
 {
@@ -171,21 +101,23 @@ static int make_intervals(const struct tam_binder *b, const struct operand *x,
 }
 
 /* The values of column x that are equal to a literal in SQL's order. */
-static int equal_values(const struct tam_binder *b, const struct operand *x,
+static int equal_values(const struct tam_binder *b, const struct tam_operand *x,
                         struct tam_literal literal, struct tam_interval *out)
 {
-    if (!tam_literal_is_comparable(x->type, &literal))
-        return cannot_compare(b, x, &(struct operand){.literal = literal});
+    const bool is_quoted_number = b->terms && literal.kind == TAM_LITERAL_STRING && x->type->type >= TAM_TYPE_INT && x->type->type <= TAM_TYPE_DECIMAL;
+    int status = is_quoted_number ? tam_cast_to_bare_number(b->arena, &literal, b->error) : 0;
 
-    const int status = tam_literal_interval(b->arena, x->type, literal, out, b->error);
-
-    if (status)
+    if (!status && !tam_literal_is_comparable(x->type, &literal))
+        return cannot_compare(b, x, &(struct tam_operand){.literal = literal});
+    if (!status)
+        status = tam_literal_interval(b->arena, x->type, literal, out, b->error);
+    if (status && !tam_term_behind(&x->column))
         tam_error_prefix(b->error, "column %s of type %s", tam_column_field(&x->column)->name,
                          tam_type_name(x->type).text);
     return status;
 }
 
-static int nan_values(const struct tam_binder *b, const struct operand *x, struct tam_interval *out)
+static int nan_values(const struct tam_binder *b, const struct tam_operand *x, struct tam_interval *out)
 {
     return equal_values(b, x, (struct tam_literal){TAM_LITERAL_FLOAT, .real = NAN}, out);
 }
@@ -195,7 +127,7 @@ static bool is_unordered(const struct tam_binder *b, const struct tam_literal *l
     return b->float_order == TAMIS_FLOAT_IEEE && tam_literal_is_nan(literal);
 }
 
-static int compare_with_literal(const struct tam_binder *b, const struct operand *x,
+static int compare_with_literal(const struct tam_binder *b, const struct tam_operand *x,
                                 unsigned relations, struct tam_literal literal, unsigned accepted,
                                 struct tam_node *out)
 {
@@ -219,8 +151,51 @@ static int compare_with_literal(const struct tam_binder *b, const struct operand
     return make_intervals(b, x, chosen, n, accepted, out);
 }
 
-static int bind_comparison(const struct tam_binder *b, tamis_op op, const struct operand *x,
-                           const struct operand *y, unsigned accepted, struct tam_node *out)
+static bool either_is_computed(const struct tam_operand *x, const struct tam_operand *y)
+{
+    return tam_term_behind(&x->column) || tam_term_behind(&y->column);
+}
+
+/* A test of two columns needs both to be stored, or both computed. Floats get one type. */
+static int compute_both(const struct tam_binder *b, struct tam_operand *x, struct tam_operand *y)
+{
+    struct tam_maker *m = &b->terms->maker;
+    const struct tam_term *left = tam_term_of_operand(b, x), *right = tam_term_of_operand(b, y);
+
+    if (tam_term_is_float(left) || tam_term_is_float(right)) {
+        const enum tam_term_type type = tam_real_type(left, right);
+
+        left = tam_real_of(m, left, type);
+        right = tam_real_of(m, right, type);
+    }
+    TAM_TRY(tam_operand_of_term(b, left, x));
+    return tam_operand_of_term(b, right, y);
+}
+
+static int compare_columns(const struct tam_binder *b, struct tam_operand x, unsigned relations, struct tam_operand y, unsigned accepted, struct tam_node *out)
+{
+    if (!tam_types_are_comparable(x.type, y.type))
+        return cannot_compare(b, &x, &y);
+    if (either_is_computed(&x, &y))
+        TAM_TRY(compute_both(b, &x, &y));
+
+    const struct tam_term *left = tam_term_behind(&x.column);
+
+    if (left && tam_term_is_exact(left)) {
+        struct tam_maker *m = &b->terms->maker;
+
+        TAM_TRY(tam_operand_of_term(b, tam_term_as(m, tam_signed_difference(m, left, tam_term_behind(&y.column)), TAM_TERM_INTEGER, 0), &x));
+        return compare_with_literal(b, &x, relations, (struct tam_literal){.kind = TAM_LITERAL_EXACT}, accepted, out);
+    }
+    *out =
+        (struct tam_node){TAM_NODE_PAIR, accepted & TAM_NULL, x.column, y.column,
+                          .relations = (accepted & TAM_TRUE ? relations : 0) |
+                                       (accepted & TAM_FALSE ? TAM_ANY_RELATION & ~relations : 0)};
+    return 0;
+}
+
+static int bind_comparison(const struct tam_binder *b, tamis_op op, struct tam_operand *x,
+                           struct tam_operand *y, unsigned accepted, struct tam_node *out)
 {
     static const uint8_t relations_of[] = {
         [TAMIS_OP_EQ] = TAM_EQUAL,   [TAMIS_OP_NE] = TAM_LESS | TAM_GREATER | TAM_UNORDERED,
@@ -230,8 +205,10 @@ static int bind_comparison(const struct tam_binder *b, tamis_op op, const struct
     const unsigned relations = relations_of[op];
     unsigned relation;
 
-    if (is_null(x) || is_null(y))
+    if (tam_operand_is_null(x) || tam_operand_is_null(y))
         return make_constant(TAM_NULL, accepted, out);
+    TAM_TRY(tam_operand_align(b, x, y));
+    TAM_TRY(tam_operand_align(b, y, x));
     if (!x->type && !y->type) {
         TAM_TRY(tam_literal_relation(x->literal, y->literal, b->float_order, &relation, b->error));
         return make_constant(relations & relation ? TAM_TRUE : TAM_FALSE, accepted, out);
@@ -241,57 +218,74 @@ static int bind_comparison(const struct tam_binder *b, tamis_op op, const struct
     if (!x->type)
         return compare_with_literal(b, y, tam_relations_mirrored(relations), x->literal, accepted,
                                     out);
-    if (!tam_types_are_comparable(x->type, y->type))
-        return cannot_compare(b, x, y);
-
-    *out =
-        (struct tam_node){TAM_NODE_PAIR, accepted & TAM_NULL, x->column, y->column,
-                          .relations = (accepted & TAM_TRUE ? relations : 0) |
-                                       (accepted & TAM_FALSE ? TAM_ANY_RELATION & ~relations : 0)};
-    return 0;
+    return compare_columns(b, *x, relations, *y, accepted, out);
 }
 
-static int bind_list(const struct tam_binder *b, const struct operand *x, const tamis_expr *in,
-                     unsigned accepted, struct tam_node *out)
+/* For a value that is constant too. */
+static int search_members(const struct tam_binder *b, struct tam_operand x, const tamis_expr *const *members, size_t n_members, unsigned accepted, struct tam_node *out)
 {
-    struct tam_interval *intervals = tam_arena_alloc(b->arena, in->n_operands, sizeof *intervals);
+    unsigned truth = TAM_FALSE;
+
+    for (size_t i = 0; i < n_members; i++) {
+        struct tam_operand member, value = x;
+
+        TAM_TRY(tam_operand_resolve(b, members[i], &member));
+        TAM_TRY(bind_comparison(b, TAMIS_OP_EQ, &value, &member, TAM_TRUE, out));
+        if (out->kind == TAM_NODE_AND)
+            truth = TAM_TRUE;
+        else if (truth != TAM_TRUE && (tam_operand_is_null(&x) || tam_operand_is_null(&member)))
+            truth = TAM_NULL;
+    }
+    return make_constant(truth, accepted, out);
+}
+
+int tam_bind_members(const struct tam_binder *b, struct tam_operand x, const tamis_expr *const *members, size_t n_members, unsigned accepted, struct tam_node *out)
+{
+    if (!n_members || !x.type)
+        return search_members(b, x, members, n_members, accepted, out);
+
+    struct tam_interval *intervals = tam_arena_alloc(b->arena, n_members, sizeof *intervals);
+    const bool is_moment = tam_temporal_kind(x.type->type) == TAM_LITERAL_INSTANT;
     unsigned elsewhere = TAM_FALSE;
+    struct tam_operand member;
     size_t n = 0;
 
     if (!intervals)
         return tam_out_of_memory(b->error);
-    if (in->n_operands == 1 || !x->type)
-        return make_constant(in->n_operands == 1 ? TAM_FALSE : TAM_NULL, accepted, out);
-    for (size_t i = 1; i < in->n_operands; i++) {
-        struct operand member;
-
-        TAM_TRY(resolve(b, in->operands[i], &member));
-        if (is_null(&member)) {
+    for (size_t i = 0; is_moment && i < n_members; i++) {
+        TAM_TRY(tam_operand_resolve(b, members[i], &member));
+        TAM_TRY(tam_operand_align(b, &x, &member));
+    }
+    for (size_t i = 0; i < n_members; i++) {
+        TAM_TRY(tam_operand_resolve(b, members[i], &member));
+        if (tam_operand_is_null(&member)) {
             elsewhere = TAM_NULL;
             continue;
         }
-        TAM_TRY(equal_values(b, x, member.literal, &intervals[n]));
+        if (is_moment)
+            TAM_TRY(tam_operand_align(b, &member, &x));
+        TAM_TRY(equal_values(b, &x, member.literal, &intervals[n]));
         n += !is_unordered(b, &member.literal);
     }
-    return make_set(b, x, tam_set_unite(intervals, n), elsewhere, accepted, out);
+    return make_set(b, &x, tam_set_unite(intervals, n), elsewhere, accepted, out);
 }
 
-static int bind_is_null(const struct tam_binder *b, const struct operand *x, unsigned accepted,
+static int bind_is_null(const struct tam_binder *b, const struct tam_operand *x, unsigned accepted,
                         struct tam_node *out)
 {
     if (!x->type)
-        return make_constant(is_null(x) ? TAM_TRUE : TAM_FALSE, accepted, out);
+        return make_constant(tam_operand_is_null(x) ? TAM_TRUE : TAM_FALSE, accepted, out);
     return make_set(b, x, (struct tam_set){0}, TAM_FALSE,
                     (accepted & TAM_FALSE) | (accepted & TAM_TRUE ? TAM_NULL : 0), out);
 }
 
-static int bind_is_nan(const struct tam_binder *b, const struct operand *x, unsigned accepted,
+static int bind_is_nan(const struct tam_binder *b, const struct tam_operand *x, unsigned accepted,
                        struct tam_node *out)
 {
     const struct tam_field float64 = {.type = TAM_TYPE_FLOAT};
     struct tam_interval nans;
 
-    if (is_null(x))
+    if (tam_operand_is_null(x))
         return make_constant(TAM_NULL, accepted, out);
     if (x->type ? !tam_types_are_comparable(x->type, &float64)
                 : !tam_literal_is_comparable(&float64, &x->literal))
@@ -302,10 +296,10 @@ static int bind_is_nan(const struct tam_binder *b, const struct operand *x, unsi
     return make_intervals(b, x, &nans, 1, accepted, out);
 }
 
-static int bind_truth(const struct tam_binder *b, const struct operand *x, unsigned accepted,
+static int bind_truth(const struct tam_binder *b, struct tam_operand *x, unsigned accepted,
                       struct tam_node *out)
 {
-    const struct operand yes = {.literal = {TAM_LITERAL_BOOL, .truth = true}};
+    struct tam_operand yes = {.literal = {TAM_LITERAL_BOOL, .truth = true}};
 
     if (x->type ? x->type->type != TAM_TYPE_BOOL : x->literal.kind > TAM_LITERAL_BOOL)
         return refuse(b, EINVAL, "a condition must be a boolean, not ", x, "", NULL);
@@ -330,7 +324,7 @@ static int compile_pattern(const struct tam_binder *b, const struct tam_text_tes
 }
 
 static int bind_constant_pattern(const struct tam_binder *b, const struct tam_text_test *test,
-                                 const struct operand *x, struct tam_bytes pattern,
+                                 const struct tam_operand *x, struct tam_bytes pattern,
                                  unsigned accepted, struct tam_node *out)
 {
     struct tam_like *like = tam_arena_alloc(b->arena, 1, sizeof *like);
@@ -369,7 +363,7 @@ static int bind_constant_pattern(const struct tam_binder *b, const struct tam_te
 }
 
 static int bind_pattern_column(const struct tam_binder *b, struct tam_text_test test,
-                               const struct operand *x, const struct operand *pattern,
+                               const struct tam_operand *x, const struct tam_operand *pattern,
                                unsigned accepted, struct tam_node *out)
 {
     test.subject = x->type ? TAM_FIRST_KEY : x->literal.bytes;
@@ -387,7 +381,7 @@ static bool is_one_character(struct tam_bytes text)
     return text.size <= 1 || tam_utf8_decode(text.data, text.size, &code_point) == text.size;
 }
 
-static int bind_text(const struct tam_binder *b, tamis_op op, const struct operand *x, size_t n,
+static int bind_text(const struct tam_binder *b, tamis_op op, struct tam_operand *x, size_t n,
                      unsigned accepted, struct tam_node *out)
 {
     struct tam_text_test test = {
@@ -404,7 +398,7 @@ static int bind_text(const struct tam_binder *b, tamis_op op, const struct opera
         (x->type->type == TAM_TYPE_LIST || x->type->type == TAM_TYPE_MAP))
         return refuse(b, ENOTSUP, "contains() on ", x, "", NULL);
     for (size_t i = 0; i < n; i++) {
-        if (is_null(&x[i]))
+        if (tam_operand_is_null(&x[i]))
             any_null = true;
         else if (x[i].type ? !tam_type_is_bytes(x[i].type->type)
                            : !tam_literal_is_bytes(&x[i].literal))
@@ -420,6 +414,8 @@ static int bind_text(const struct tam_binder *b, tamis_op op, const struct opera
                             "ESCAPE needs one character in quotes, or '' for none");
         test.escape = x[2].literal.bytes;
     }
+    if (x[0].type && x[1].type && either_is_computed(x, x + 1))
+        TAM_TRY(compute_both(b, x, x + 1));
     return x[1].type ? bind_pattern_column(b, test, x, &x[1], accepted, out)
                      : bind_constant_pattern(b, &test, x, x[1].literal.bytes, accepted, out);
 }
@@ -427,18 +423,18 @@ static int bind_text(const struct tam_binder *b, tamis_op op, const struct opera
 static int bind_predicate(const struct tam_binder *b, const tamis_expr *expr, unsigned accepted,
                           struct tam_node *out)
 {
-    struct operand x[3] = {0};
+    struct tam_operand x[3] = {0};
 
     if (expr->kind != TAM_EXPR_OP) {
-        TAM_TRY(resolve(b, expr, x));
+        TAM_TRY(tam_operand_resolve(b, expr, x));
         return bind_truth(b, x, accepted, out);
     }
     for (size_t i = 0; i < (expr->op == TAMIS_OP_IN ? 1 : expr->n_operands); i++)
-        TAM_TRY(resolve(b, expr->operands[i], &x[i]));
+        TAM_TRY(tam_operand_resolve(b, expr->operands[i], &x[i]));
 
     switch (expr->op) {
     case TAMIS_OP_IN:
-        return bind_list(b, x, expr, accepted, out);
+        return tam_bind_members(b, *x, expr->operands + 1, expr->n_operands - 1, accepted, out);
     case TAMIS_OP_IS_NULL:
         return bind_is_null(b, x, accepted, out);
     case TAMIS_OP_IS_NAN:
@@ -453,60 +449,9 @@ static int bind_predicate(const struct tam_binder *b, const tamis_expr *expr, un
     }
 }
 
-/* Of a column that a string can be compared with. */
-static bool takes_strings(const struct tam_binder *b, const tamis_expr *expr)
-{
-    struct tam_column column;
-
-    if (expr->kind != TAM_EXPR_COLUMN ||
-        tam_column_find(b->arena, b->schema, expr->path, &column, NULL))
-        return false;
-
-    const enum tam_type type = tam_column_values(&column)->type;
-
-    return tam_type_is_bytes(type) || (type >= TAM_TYPE_DATE && type <= TAM_TYPE_DURATION);
-}
-
-/* A name that stands where a string could, and is not that of a column that would do. */
-static const struct tam_name *mistaken_string(const struct tam_binder *b, const tamis_expr *expr)
-{
-    const struct tam_name *mistaken = NULL;
-    bool has_text = false;
-
-    for (size_t i = 0; expr->kind == TAM_EXPR_OP && i < expr->n_operands; i++) {
-        const tamis_expr *x = expr->operands[i];
-
-        if (takes_strings(b, x))
-            has_text = true;
-        else if (!mistaken && x->kind == TAM_EXPR_COLUMN && x->path.length == 1 &&
-                 (x->path.names->exact || matches_no_column(b, x->path.names->text)))
-            mistaken = x->path.names;
-    }
-    return has_text ? mistaken : NULL;
-}
-
-/* In `mode = "AIR"`, the nearest column is no help. A bare word may well be a slip for one. */
-static int hint_at_quotes(const struct tam_binder *b, const tamis_expr *predicate, int status)
-{
-    const struct tam_name *name =
-        status == EINVAL && b->error ? mistaken_string(b, predicate) : NULL;
-    struct tam_text text = {0};
-
-    if (!name)
-        return status;
-    if (name->exact && matches_no_column(b, name->text))
-        tam_text_printf(&text, "unknown column '%.200s'", name->text);
-    else
-        tam_text_puts(&text, b->error->message);
-    tam_text_puts(&text, " (a string takes single quotes: ");
-    tam_quote(&text, tam_bytes_of(name->text), '\'');
-    tam_error_set(b->error, "%s)", tam_text_string(&text));
-    tam_text_free(&text);
-    return status;
-}
-
 int tam_bind_leaf(const struct tam_binder *b, const tamis_expr *expr, unsigned accepted,
                   struct tam_node *out)
 {
-    return hint_at_quotes(b, expr, bind_predicate(b, expr, accepted, out));
+    TAM_TRY(tam_hint_at_quotes(b, expr, bind_predicate(b, expr, accepted, out)));
+    return b->terms ? tam_invert_leaf(b->terms, out) : 0;
 }

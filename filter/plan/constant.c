@@ -108,6 +108,13 @@ static struct tam_wide floor_of(const struct tam_field *type, const struct tam_l
     return tam_wide_of(place.ordinal);
 }
 
+static int check_no_months(const struct tam_literal *literal, tamis_error *error)
+{
+    if (literal->kind == TAM_LITERAL_DURATION && literal->time.months)
+        return TAM_FAIL(error, ENOTSUP, "not supported in a filter: comparing months or years, whose length varies");
+    return 0;
+}
+
 int tam_literal_interval(struct tam_arena *arena, const struct tam_field *type,
                          struct tam_literal literal, struct tam_interval *out, tamis_error *error)
 {
@@ -119,6 +126,7 @@ int tam_literal_interval(struct tam_arena *arena, const struct tam_field *type,
     if (literal.kind == TAM_LITERAL_STRING)
         TAM_TRY(tam_cast_to_temporal(
             &literal, type->type == TAM_TYPE_DATE ? TAM_TYPE_TIMESTAMP : type->type, error));
+    TAM_TRY(check_no_months(&literal, error));
 
     const struct tam_wide floor = floor_of(type, &literal, &exact);
     uint8_t *room = tam_arena_alloc(arena, 2, tam_value_width(type));
@@ -165,6 +173,8 @@ int tam_literal_relation(struct tam_literal a, struct tam_literal b, tamis_float
 
     TAM_TRY(read_like(&a, &b, error));
     TAM_TRY(read_like(&b, &a, error));
+    TAM_TRY(check_no_months(&a, error));
+    TAM_TRY(check_no_months(&b, error));
     if (tam_literal_is_number(&a) && tam_literal_is_number(&b))
         sign = tam_number_compare(a.number, b.number);
     else if (is_numeric(&a) && is_numeric(&b))

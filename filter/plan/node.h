@@ -26,6 +26,8 @@ enum tam_node_kind {
     TAM_NODE_LIKE, /* it matches a constant pattern that no set describes */
     TAM_NODE_PAIR, /* two columns are in one of `relations` */
     TAM_NODE_TEXT, /* a string test whose pattern is a column */
+    /* One of those, on computed operands. `column` is what they read, if that is only one. */
+    TAM_NODE_COMPUTED,
 };
 
 struct tam_node {
@@ -44,6 +46,7 @@ struct tam_node {
         };
         unsigned relations;
         const struct tam_text_test *text;
+        const struct tam_computed *computed;
     };
 
     /* Filled in by tam_program_compile(). */

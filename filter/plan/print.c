@@ -3,6 +3,7 @@
 #include <stdlib.h>
 
 #include "arrow/print.h"
+#include "filter/plan/computed.h"
 #include "filter/value/key.h"
 
 enum { MOST_SHOWN = 12, DEEPEST_INDENT = 24 };
@@ -11,6 +12,14 @@ struct printer {
     struct tam_text *text;
     struct tam_powers powers;
 };
+
+static void print_column(struct printer *p, const struct tam_column *column)
+{
+    if (tam_term_behind(column))
+        tam_term_print(p->text, tam_term_behind(column));
+    else
+        tam_column_print(p->text, column);
+}
 
 struct spelling {
     char text[TAM_SCALAR_MAX + 3];
@@ -86,7 +95,7 @@ static void print_interval(struct printer *p, const struct tam_column *column,
 {
     const struct tam_field *type = tam_column_values(column);
 
-    tam_column_print(p->text, column);
+    print_column(p, column);
     if (tam_interval_is_point(type, interval)) {
         tam_text_puts(p->text, " = ");
         print_point(p, type, interval);
@@ -98,7 +107,7 @@ static void print_interval(struct printer *p, const struct tam_column *column,
             print_bound(p, type, interval->start, true);
         if (interval->start.size && interval->end.data) {
             tam_text_puts(p->text, " AND ");
-            tam_column_print(p->text, column);
+            print_column(p, column);
         }
         if (interval->end.data)
             print_bound(p, type, interval->end, false);
@@ -126,7 +135,7 @@ static void print_intervals(struct printer *p, const struct tam_column *column, 
     }
     tam_text_puts(p->text, of_gaps ? "NOT (" : "");
     if (is_list) {
-        tam_column_print(p->text, column);
+        print_column(p, column);
         tam_text_puts(p->text, " IN (");
     }
     for (size_t i = 0; i < TAM_MIN(count, MOST_SHOWN); i++) {
@@ -166,7 +175,7 @@ static void print_like(struct printer *p, const struct tam_node *node)
     const struct tam_like *like = node->like;
 
     tam_text_puts(p->text, node->negated ? "NOT (" : "");
-    tam_column_print(p->text, &node->column);
+    print_column(p, &node->column);
     if (like->shape == TAM_LIKE_GENERAL) {
         tam_text_puts(p->text, verb_of(TAMIS_OP_LIKE));
         print_bytes(p, type, like->pattern);
@@ -188,11 +197,11 @@ static void print_text_test(struct printer *p, const struct tam_node *node)
 
     tam_text_puts(p->text, ends[0]);
     if (node->other.depth)
-        tam_column_print(p->text, &node->other);
+        print_column(p, &node->other);
     else
         tam_quote(p->text, test->subject, '\'');
     tam_text_puts(p->text, verb_of(test->op));
-    tam_column_print(p->text, &node->column);
+    print_column(p, &node->column);
     print_escape(p, test->escape);
     tam_text_puts(p->text, ends[1]);
 }
@@ -202,15 +211,17 @@ static void print_pair(struct printer *p, const struct tam_node *node)
     static const char *const signs[] = {
         " is unordered with ", " < ", " = ", " <= ", " > ", " <> ", " >= ", " is ordered with "};
 
-    tam_column_print(p->text, &node->column);
+    print_column(p, &node->column);
     tam_text_puts(p->text, signs[node->relations % TAM_UNORDERED]);
-    tam_column_print(p->text, &node->other);
+    print_column(p, &node->other);
 }
 
 static TAM_NOINLINE void print_leaf(struct printer *p, const struct tam_node *node)
 {
+    if (node->kind == TAM_NODE_COMPUTED)
+        node = &node->computed->test;
     if (node->kind == TAM_NODE_SET && (!node->set.count || tam_set_is_full(node->set))) {
-        tam_column_print(p->text, &node->column);
+        print_column(p, &node->column);
         tam_text_puts(p->text, node->set.count ? " IS NOT NULL" : " IS NULL");
         return;
     }

@@ -6,10 +6,12 @@
 
 #include "arrow/project.h"
 #include "filter/plan/bind.h"
+#include "filter/plan/computed.h"
 #include "filter/plan/method.h"
 #include "filter/plan/method_strings.h"
 #include "filter/plan/pair.h"
 #include "filter/syntax/parse.h"
+#include "filter/term/stored.h"
 #include "filter/value/key.h"
 
 /* A leaf takes a mask for its nulls at each level of encoding, one for the values of runs, and a
@@ -20,6 +22,7 @@ struct preparer {
     struct tam_arena *arena;
     const struct tam_member_costs *costs;
     struct tam_program *program;
+    struct tam_terms *terms;
     tamis_error *error;
 };
 
@@ -59,12 +62,54 @@ static void note_use(struct tam_program *program, const struct tam_column *colum
     *n_tests += *n_tests < 2;
 }
 
+/* Marks what a term reads. Sets *only to that if it is one column, and clears *has_one if not. */
+static void note_inputs(struct tam_program *program, const struct tam_term *term, struct tam_column *only, bool *has_one)
+{
+    const struct tam_column *column = tam_column_found(term);
+
+    if (column) {
+        *has_one &= !only->depth || tam_column_field(only) == tam_column_field(column);
+        tam_field_mark(tam_column_field(column), program->wanted);
+        if (!*has_one)
+            note_use(program, column, false);
+        else
+            *only = *column;
+    }
+    for (size_t i = 0; i < term->n_arguments; i++)
+        note_inputs(program, term->arguments[i], only, has_one);
+}
+
+static int wrap_computed(const struct preparer *p, struct tam_node *node)
+{
+    enum { COST_PER_NUMBER = 1, COST_PER_STRING = 20 };
+    const struct tam_computed *computed = tam_computed_new(p->terms, node);
+    bool has_one = true;
+
+    if (!computed)
+        return p->terms->maker.status;
+    *node = (struct tam_node){TAM_NODE_COMPUTED, node->nulls_pass, .computed = computed, .pass_rate = 0.4f};
+    for (size_t i = 0; i < TAM_COUNT(computed->terms) && computed->terms[i]; i++) {
+        note_inputs(p->program, computed->terms[i], &node->column, &has_one);
+        node->cost += (float)computed->terms[i]->size * (tam_type_is_bytes(tam_column_values(&node->column)->type) ? COST_PER_STRING : COST_PER_NUMBER);
+    }
+    if (!has_one) {
+        note_use(p->program, &node->column, false);
+        node->column = (struct tam_column){0};
+    }
+    return 0;
+}
+
 static TAM_NOINLINE int prepare_leaf(const struct preparer *p, struct tam_node *node,
                                      size_t n_masks)
 {
+    if (tam_term_behind(&node->column))
+        TAM_TRY(wrap_computed(p, node));
+    if (!node->column.depth)
+        return 0;
+
     const struct tam_field *type = tam_column_values(&node->column);
     const size_t n_encodings = count_encodings(&node->column);
-    const bool takes_codes = (node->kind == TAM_NODE_SET || node->kind == TAM_NODE_LIKE) &&
+    const bool takes_codes = node->kind != TAM_NODE_PAIR && node->kind != TAM_NODE_TEXT &&
                              !n_encodings && tam_type_has_order(type->type);
 
     node->takes_codes = takes_codes;
@@ -95,6 +140,8 @@ static TAM_NOINLINE int prepare_leaf(const struct preparer *p, struct tam_node *
     case TAM_NODE_LIKE:
         node->cost = tam_like_cost(node->like);
         node->pass_rate = node->negated ? 0.8f : 0.2f;
+        break;
+    case TAM_NODE_COMPUTED:
         break;
     default:
         node->flat = node->kind == TAM_NODE_PAIR && !n_encodings && !count_encodings(&node->other);
@@ -184,11 +231,14 @@ int tam_program_compile(struct tam_arena *arena, const struct tamis_kernels *ker
                         struct tam_program *out, tamis_error *error)
 {
     struct tam_bind_notes notes = {0};
-    const struct tam_binder binder = {arena, schema, where->float_order, error, &notes};
-    tamis_builder own = {.error = error};
+    struct tam_terms terms = {0};
+    const struct tam_binder binder = {arena, schema, where->float_order, error, &notes, &terms};
+    tamis_builder own = {.error = error, .session = &terms.maker.session};
     struct tam_node *root;
 
     TAM_TRY(tam_check_float_order(where->float_order, error));
+    TAM_TRY(tam_maker_init(&terms.maker, arena, where->session, error));
+    terms.maker.kernels = kernels;
 
     const int status = bind_where(&binder, where, &own, &root);
 
@@ -198,11 +248,13 @@ int tam_program_compile(struct tam_arena *arena, const struct tamis_kernels *ker
         .root = root,
         .float_order = where->float_order,
         .has_folded_test = notes.has_column && (notes.has_constant || tam_node_is_constant(root)),
+        .has_calls = terms.maker.has_calls || terms.maker.has_read_clock,
+        .now = terms.maker.has_read_clock ? terms.maker.session.now : 0,
         .wanted = tam_arena_alloc(arena, schema->n_ids, 1),
         .needs_values = tam_arena_alloc(arena, schema->n_children, 1),
         .n_tests = tam_arena_alloc(arena, schema->n_ids, 1)};
     if (!out->wanted || !out->needs_values || !out->n_tests)
         return tam_out_of_memory(error);
-    TAM_TRY(prepare(&(struct preparer){arena, &kernels->costs, out, error}, root, 0));
+    TAM_TRY(prepare(&(struct preparer){arena, &kernels->costs, out, &terms, error}, root, 0));
     return tam_project_wanted(arena, schema, out->wanted, &out->inputs, error);
 }

@@ -3,6 +3,8 @@
 #ifndef TAMIS_FILTER_PLAN_PROGRAM_H
 #define TAMIS_FILTER_PLAN_PROGRAM_H
 
+#include <tamis/function.h>
+
 #include "filter/plan/node.h"
 #include "kernels/types.h"
 
@@ -15,6 +17,8 @@ struct tam_program {
     uint8_t *n_tests;        /* by field id: the tests that read it, counted up to 2 */
     /* Some test may have been dropped, as the type of its column decides it. */
     bool has_folded_test;
+    bool has_calls;
+    int64_t now; /* what now() is, in microseconds; 0 if the filter does not ask */
     /* What an evaluator needs room for. */
     size_t n_edges, n_dictionaries, n_symbol_tables, n_masks;
 };
@@ -25,6 +29,7 @@ struct tam_where {
     const tamis_builder *builder;
     const tamis_expr *expr;
     tamis_float_order float_order;
+    const tamis_session *session; /* may be NULL */
 };
 
 /* Picks the methods that are cheapest with these kernels. The program lives in the arena, and
@@ -47,7 +52,7 @@ static inline bool tam_program_takes_codes(const struct tam_program *program, si
 static inline bool tam_program_takes_blocks(const struct tam_program *program,
                                             const struct tam_node *leaf)
 {
-    return leaf->takes_codes && program->n_tests[tam_column_field(&leaf->column)->id] == 1;
+    return leaf->takes_codes && leaf->kind != TAM_NODE_COMPUTED && program->n_tests[tam_column_field(&leaf->column)->id] == 1;
 }
 
 /* The cost of a child for each row that it settles: the cheapest should go first. */

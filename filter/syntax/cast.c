@@ -119,7 +119,7 @@ static int out_of_range(const struct tam_sql_type *type, tamis_error *error)
     return TAM_FAIL(error, EINVAL, "the value is out of the range of its %s type", type->name);
 }
 
-static int string_to_number(struct tam_arena *arena, struct tam_literal *literal,
+int tam_cast_to_bare_number(struct tam_arena *arena, struct tam_literal *literal,
                             tamis_error *error)
 {
     const char *text = (const char *)literal->bytes.data, *end = text + literal->bytes.size;
@@ -150,7 +150,7 @@ static int string_to_number(struct tam_arena *arena, struct tam_literal *literal
     if (!room)
         return tam_out_of_memory(error);
     *literal =
-        (struct tam_literal){TAM_LITERAL_EXACT, .number = tam_number_parse(text, length, room)};
+        (struct tam_literal){TAM_LITERAL_BARE, .number = tam_number_parse(text, length, room)};
     literal->number.negative = negative && literal->number.n_digits;
     return 0;
 }
@@ -160,6 +160,7 @@ static int cast_to_float(struct tam_literal *literal, const struct tam_sql_type 
 {
     char room[TAM_DOUBLE_DIGITS];
 
+    literal->is_float32 = type->width == 4;
     if (literal->kind == TAM_LITERAL_FLOAT && (type->width == 8 || !isfinite(literal->real)))
         return 0;
 
@@ -213,7 +214,7 @@ static int cast_to_exact(struct tam_arena *arena, struct tam_literal *literal,
             ? !fits_integer(number, type)
             : type->n_parameters && number.n_digits && number.point + scale > type->parameters[0])
         return out_of_range(type, error);
-    *literal = (struct tam_literal){TAM_LITERAL_EXACT, .number = number};
+    *literal = (struct tam_literal){TAM_LITERAL_EXACT, .is_decimal = !to_integer, .number = number};
     return 0;
 }
 
@@ -223,7 +224,7 @@ static int cast_to_number(struct tam_arena *arena, struct tam_literal *literal,
     if (type->n_parameters && type->type != TAM_TYPE_DECIMAL)
         return unsupported(literal, type, error);
     if (literal->kind == TAM_LITERAL_STRING)
-        TAM_TRY(string_to_number(arena, literal, error));
+        TAM_TRY(tam_cast_to_bare_number(arena, literal, error));
     if (!tam_literal_is_number(literal) && literal->kind != TAM_LITERAL_FLOAT)
         return unsupported(literal, type, error);
     return type->type == TAM_TYPE_FLOAT ? cast_to_float(literal, type, error)
@@ -274,8 +275,11 @@ static int cast_to_time(struct tam_literal *literal, const struct tam_sql_type *
     if (type->type == TAM_TYPE_DATE) {
         literal->time =
             tam_time_of(tam_time_ticks(literal->time, TAM_DAY, &exact) * TAM_DAY, false);
+        literal->time.clock = TAM_CLOCK_DATE;
         return 0;
     }
+    if (literal->time.clock == TAM_CLOCK_DATE)
+        literal->time.clock = TAM_CLOCK_WALL;
     if (type->n_parameters) {
         int64_t tick = TAM_SECOND;
 

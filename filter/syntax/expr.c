@@ -4,12 +4,6 @@
 #include <stdlib.h>
 #include <string.h>
 
-/* Yields NULL, having recorded the failure unless there was one before. */
-#define REFUSE(builder, code, ...)                                                                 \
-    ((builder)->status                                                                             \
-         ? NULL                                                                                    \
-         : ((builder)->status = TAM_FAIL((builder)->error, code, __VA_ARGS__), NULL))
-
 int tamis_builder_new(tamis_builder **out, tamis_error *error)
 {
     struct {
@@ -65,7 +59,23 @@ tamis_expr *tam_expr_literal(tamis_builder *builder, struct tam_literal literal)
     return new_expr(builder, (tamis_expr){.kind = TAM_EXPR_LITERAL, .literal = literal});
 }
 
-static tamis_expr *with_operands(tamis_builder *builder, tamis_expr content,
+static void count_calls(tamis_expr *expr)
+{
+    size_t n_calls = 1;
+
+    expr->has_choice = expr->kind == TAM_EXPR_CHOICE;
+    for (size_t i = 0; i < expr->n_operands; i++) {
+        const tamis_expr *operand = expr->operands[i];
+
+        if (tam_expr_is_computed(operand) && (expr->kind == TAM_EXPR_CALL || tam_choice_is_value(expr, i))) {
+            n_calls += operand->n_calls;
+            expr->has_choice |= operand->has_choice;
+        }
+    }
+    expr->n_calls = (uint16_t)TAM_MIN(n_calls, TAM_MAX_CALLS + 1);
+}
+
+tamis_expr *tam_expr_with(tamis_builder *builder, tamis_expr content,
                                  const tamis_expr *const *operands, size_t n)
 {
     content.n_operands = n;
@@ -73,8 +83,10 @@ static tamis_expr *with_operands(tamis_builder *builder, tamis_expr content,
         return NULL;
     for (size_t i = 0; i < n; i++)
         if (!operands || !(content.operands[i] = operands[i]))
-            return REFUSE(builder, EINVAL, "operand %zu of an expression is NULL", i);
+            return TAM_REFUSE(builder, EINVAL, "operand %zu of an expression is NULL", i);
     builder->size += n;
+    if (tam_expr_is_computed(&content))
+        count_calls(&content);
     return new_expr(builder, content);
 }
 
@@ -101,21 +113,21 @@ tamis_expr *tam_expr_op(tamis_builder *builder, tamis_op op, const tamis_expr *c
     if (!builder)
         return NULL;
     if (!takes(op, n_operands))
-        return REFUSE(builder, EINVAL, "operator %d does not take %zu operands", (int)op,
+        return TAM_REFUSE(builder, EINVAL, "operator %d does not take %zu operands", (int)op,
                       n_operands);
     if (op == TAMIS_OP_IN && n_operands - 1 > TAM_MAX_IN_VALUES)
-        return REFUSE(builder, EOVERFLOW, "an IN list has %zu values, and the limit is %d",
+        return TAM_REFUSE(builder, EOVERFLOW, "an IN list has %zu values, and the limit is %d",
                       n_operands - 1, TAM_MAX_IN_VALUES);
     if (!n_operands)
         return tamis_expr_bool(builder, op == TAMIS_OP_AND);
-    return with_operands(builder, (tamis_expr){.kind = TAM_EXPR_OP, .op = op}, operands,
+    return tam_expr_with(builder, (tamis_expr){.kind = TAM_EXPR_OP, .op = op}, operands,
                          n_operands);
 }
 
 tamis_expr *tam_expr_opaque(tamis_builder *builder, const char *what,
                             const tamis_expr *const *operands, size_t n_operands)
 {
-    return with_operands(builder, (tamis_expr){.kind = TAM_EXPR_OPAQUE, .what = what}, operands,
+    return tam_expr_with(builder, (tamis_expr){.kind = TAM_EXPR_OPAQUE, .what = what}, operands,
                          n_operands);
 }
 
@@ -140,7 +152,7 @@ const char *tam_literal_type_name(const struct tam_literal *literal)
 static void *copy_of(tamis_builder *builder, const void *bytes, size_t size)
 {
     if (builder && !bytes && size)
-        return REFUSE(builder, EINVAL, "the bytes of a literal are NULL");
+        return TAM_REFUSE(builder, EINVAL, "the bytes of a literal are NULL");
 
     void *copy = tam_builder_alloc(builder, TAM_MAX(size, size + 1), 1);
 
@@ -154,10 +166,10 @@ tamis_expr *tamis_expr_column(tamis_builder *builder, const char *const *names, 
     if (!path.names)
         return NULL;
     if (!names || !n_names)
-        return REFUSE(builder, EINVAL, "a column needs a name");
+        return TAM_REFUSE(builder, EINVAL, "a column needs a name");
     for (size_t i = 0; i < n_names; i++) {
         if (!names[i])
-            return REFUSE(builder, EINVAL, "name %zu of a column is NULL", i);
+            return TAM_REFUSE(builder, EINVAL, "name %zu of a column is NULL", i);
         path.names[i] = (struct tam_name){copy_of(builder, names[i], strlen(names[i])), true};
     }
     return tam_expr_path(builder, path);
@@ -174,31 +186,31 @@ tamis_expr *tamis_expr_bool(tamis_builder *builder, bool value)
 }
 
 static tamis_expr *exact_number(tamis_builder *builder, const void *bytes, size_t width,
-                                bool is_signed, int32_t scale)
+                                bool is_signed, bool is_decimal, int32_t scale)
 {
     char room[TAM_INTEGER_DIGITS];
     struct tam_number number = tam_number_of_integer(bytes, width, is_signed, scale, room);
 
     number.digits = copy_of(builder, number.digits, number.n_digits);
-    return tam_expr_literal(builder, (struct tam_literal){TAM_LITERAL_EXACT, .number = number});
+    return tam_expr_literal(builder, (struct tam_literal){TAM_LITERAL_EXACT, .is_decimal = is_decimal, .number = number});
 }
 
 tamis_expr *tamis_expr_int(tamis_builder *builder, int64_t value)
 {
-    return exact_number(builder, &value, sizeof value, true, 0);
+    return exact_number(builder, &value, sizeof value, true, false, 0);
 }
 
 tamis_expr *tamis_expr_uint(tamis_builder *builder, uint64_t value)
 {
-    return exact_number(builder, &value, sizeof value, false, 0);
+    return exact_number(builder, &value, sizeof value, false, false, 0);
 }
 
 tamis_expr *tamis_expr_decimal(tamis_builder *builder, const void *unscaled, size_t size,
                                int32_t scale)
 {
     if (!unscaled || size < 4 || size > 32 || (size & (size - 1)))
-        return builder ? REFUSE(builder, EINVAL, "a decimal needs 4, 8, 16 or 32 bytes") : NULL;
-    return exact_number(builder, unscaled, size, true, scale);
+        return builder ? TAM_REFUSE(builder, EINVAL, "a decimal needs 4, 8, 16 or 32 bytes") : NULL;
+    return exact_number(builder, unscaled, size, true, true, scale);
 }
 
 tamis_expr *tamis_expr_double(tamis_builder *builder, double value)
@@ -217,7 +229,7 @@ static tamis_expr *temporal(tamis_builder *builder, enum tam_literal_kind kind, 
                             tamis_time_unit unit)
 {
     if ((unsigned)unit > TAMIS_UNIT_NANOSECONDS)
-        return builder ? REFUSE(builder, EINVAL, "%d is not a unit of time", (int)unit) : NULL;
+        return builder ? TAM_REFUSE(builder, EINVAL, "%d is not a unit of time", (int)unit) : NULL;
 
     const struct tam_time time = tam_time_of((tam_int128)ticks * tam_unit_nanoseconds(unit), false);
 
@@ -226,8 +238,10 @@ static tamis_expr *temporal(tamis_builder *builder, enum tam_literal_kind kind, 
 
 tamis_expr *tamis_expr_date(tamis_builder *builder, int32_t days)
 {
-    return temporal(builder, TAM_LITERAL_INSTANT, days * (TAM_DAY / TAM_SECOND),
-                    TAMIS_UNIT_SECONDS);
+    struct tam_time time = tam_time_of((tam_int128)days * TAM_DAY, false);
+
+    time.clock = TAM_CLOCK_DATE;
+    return tam_expr_literal(builder, (struct tam_literal){TAM_LITERAL_INSTANT, .time = time});
 }
 
 tamis_expr *tamis_expr_timestamp(tamis_builder *builder, int64_t ticks, tamis_time_unit unit)
@@ -243,6 +257,15 @@ tamis_expr *tamis_expr_time(tamis_builder *builder, int64_t ticks, tamis_time_un
 tamis_expr *tamis_expr_duration(tamis_builder *builder, int64_t ticks, tamis_time_unit unit)
 {
     return temporal(builder, TAM_LITERAL_DURATION, ticks, unit);
+}
+
+tamis_expr *tamis_expr_interval(tamis_builder *builder, int32_t months, int32_t days, int64_t nanoseconds)
+{
+    struct tam_time time = tam_time_of((tam_int128)days * TAM_DAY + nanoseconds, false);
+
+    time.months = months;
+    time.days = days;
+    return tam_expr_literal(builder, (struct tam_literal){TAM_LITERAL_DURATION, .time = time});
 }
 
 tamis_expr *tamis_expr_op(tamis_builder *builder, tamis_op op, tamis_expr *const *operands,

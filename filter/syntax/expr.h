@@ -3,10 +3,14 @@
 #ifndef TAMIS_FILTER_SYNTAX_EXPR_H
 #define TAMIS_FILTER_SYNTAX_EXPR_H
 
+#include <tamis/function.h>
+
 #include "arrow/name.h"
 #include "filter/value/temporal.h"
 
 #define TAM_MAX_IN_VALUES 1000000
+/* In one operand. Binding recurses this deep. */
+#define TAM_MAX_CALLS 128
 
 enum tam_literal_kind {
     TAM_LITERAL_NULL,
@@ -23,8 +27,8 @@ enum tam_literal_kind {
 
 struct tam_literal {
     enum tam_literal_kind kind;
-    /* How it was written, which matters only to other engines. */
-    bool has_point, has_exponent;
+    /* How it was written, which matters to arithmetic and to other engines, but not to comparing. */
+    bool has_point, has_exponent, is_decimal, is_float32;
     bool is_zoned;    /* its type is a timestamp with a time zone */
     bool is_disputed; /* it comes from a cast whose result differs between engines */
     union {
@@ -40,6 +44,8 @@ enum tam_expr_kind {
     TAM_EXPR_COLUMN,
     TAM_EXPR_LITERAL,
     TAM_EXPR_OP,
+    TAM_EXPR_CALL,   /* a function, an operator of arithmetic, a cast, or a list or row of values */
+    TAM_EXPR_CHOICE, /* CASE: pairs of a condition and a value, and then the value for the rest */
     TAM_EXPR_OPAQUE, /* parsed, but not something that Tamis evaluates */
 };
 
@@ -52,8 +58,13 @@ struct tamis_expr {
         struct {
             const tamis_expr **operands;
             size_t n_operands;
-            const char *what; /* for an opaque expression, its name in error messages */
-            int sign;         /* 1 or -1 if it is a unary + or -, as in -Infinity */
+            const char *what; /* a call's name, or that of an opaque expression in messages */
+            const struct tam_sql_type *type; /* of a cast */
+            /* The calls and choices in the tree of its value, counted up to TAM_MAX_CALLS + 1. */
+            uint16_t n_calls;
+            int8_t sign;      /* 1 or -1 if it is a unary + or -, as in -Infinity */
+            bool has_choice;  /* one of those is a choice */
+            bool has_one_type; /* a choice whose values have been converted to one type */
             bool is_enclosed; /* in parentheses, or a call */
         };
     };
@@ -65,7 +76,14 @@ struct tamis_builder {
     size_t size; /* the total weight and operand count of the expressions made so far */
     int status;
     tamis_error *error;
+    const tamis_session *session; /* has the parameters for the parser; may be NULL */
 };
+
+/* Yields NULL, having recorded the failure unless there was one before. */
+#define TAM_REFUSE(builder, code, ...)                                                                 \
+    ((builder)->status                                                                             \
+         ? NULL                                                                                    \
+         : ((builder)->status = TAM_FAIL((builder)->error, code, __VA_ARGS__), NULL))
 
 /* Each of these returns NULL on failure. They do not copy the memory that a literal or `what`
  * points to. */
@@ -76,6 +94,20 @@ tamis_expr *tam_expr_op(tamis_builder *builder, tamis_op op, const tamis_expr *c
                         size_t n_operands);
 tamis_expr *tam_expr_opaque(tamis_builder *builder, const char *what,
                             const tamis_expr *const *operands, size_t n_operands);
+
+/* Copies a model that has no operands yet, and gives it some. */
+tamis_expr *tam_expr_with(tamis_builder *builder, tamis_expr model, const tamis_expr *const *operands, size_t n_operands);
+
+static inline bool tam_expr_is_computed(const tamis_expr *expr)
+{
+    return expr->kind == TAM_EXPR_CALL || expr->kind == TAM_EXPR_CHOICE;
+}
+
+/* Whether an operand of a choice is one of its values, and not a condition. */
+static inline bool tam_choice_is_value(const tamis_expr *choice, size_t i)
+{
+    return i % 2 || i + 1 == choice->n_operands;
+}
 
 static inline tamis_expr *tam_expr_unary(tamis_builder *builder, tamis_op op,
                                          const tamis_expr *operand)
@@ -103,7 +135,7 @@ static inline bool tam_literal_is_bytes(const struct tam_literal *literal)
 static inline size_t tam_expr_weight(const tamis_expr *expr)
 {
     if (expr->kind != TAM_EXPR_LITERAL)
-        return 1;
+        return tam_expr_is_computed(expr) ? expr->n_calls + expr->n_operands : 1;
     if (tam_literal_is_bytes(&expr->literal))
         return 1 + expr->literal.bytes.size / 64;
     return 1 + (tam_literal_is_number(&expr->literal) ? expr->literal.number.n_digits / 64 : 0);

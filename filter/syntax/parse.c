@@ -6,6 +6,7 @@
 #include <string.h>
 
 #include "base/stack.h"
+#include "filter/syntax/call.h"
 #include "filter/syntax/foreign.h"
 #include "filter/syntax/pasted.h"
 
@@ -20,7 +21,11 @@ struct pending {
     enum precedence precedence;
     tamis_op op;
     const char *opaque; /* what it is, if it is not `op` */
+    const char *call;   /* the function that it stands for, which goes before `opaque` */
     bool negated;
+    bool is_reversed;   /* the function takes its two operands in the other order */
+    bool has_subject;   /* as in CASE x WHEN 1 */
+    bool has_else;
     size_t first;   /* its first operand's place on the stack */
     bool may_slice; /* the innermost bracket is square, so a colon parts the bounds of a slice */
 };
@@ -29,7 +34,8 @@ struct parser {
     tamis_builder *builder;
     struct tam_lexer lexer;
     struct tam_stack pending, operands;
-    size_t nesting;
+    size_t nesting, n_unnamed_parameters;
+    const tamis_expr *parameter; /* the latest */
     bool wants_operand;
 };
 
@@ -37,39 +43,39 @@ static const struct infix {
     const char *spelling;
     enum precedence precedence;
     tamis_op op;
-    const char *opaque;
+    const char *opaque, *call;
 } infixes[] = {
-    {"=", COMPARISON, TAMIS_OP_EQ, NULL},
-    {"==", COMPARISON, TAMIS_OP_EQ, NULL},
-    {"<>", COMPARISON, TAMIS_OP_NE, NULL},
-    {"!=", COMPARISON, TAMIS_OP_NE, NULL},
-    {"<", COMPARISON, TAMIS_OP_LT, NULL},
-    {"<=", COMPARISON, TAMIS_OP_LE, NULL},
-    {">", COMPARISON, TAMIS_OP_GT, NULL},
-    {">=", COMPARISON, TAMIS_OP_GE, NULL},
-    {"<=>", COMPARISON, TAMIS_OP_NOT_DISTINCT, NULL},
-    {"BETWEEN", RANGE, TAMIS_OP_BETWEEN, NULL},
-    {"LIKE", RANGE, TAMIS_OP_LIKE, NULL},
-    {"ILIKE", RANGE, 0, "ILIKE"},
-    {"RLIKE", RANGE, 0, "RLIKE"},
-    {"REGEXP", RANGE, 0, "REGEXP"},
-    {"GLOB", RANGE, 0, "GLOB"},
-    {"OVERLAPS", RANGE, 0, "OVERLAPS"},
-    {"XOR", OTHER, 0, "XOR"},
-    {"||", OTHER, 0, "concatenation (||)"},
-    {"&", OTHER, 0, "arithmetic (&)"},
-    {"|", OTHER, 0, "arithmetic (|)"},
-    {"^", OTHER, 0, "arithmetic (^)"},
-    {"<<", OTHER, 0, "arithmetic (<<)"},
-    {">>", OTHER, 0, "arithmetic (>>)"},
-    {"+", SUM, 0, "arithmetic (+)"},
-    {"-", SUM, 0, "arithmetic (-)"},
-    {"*", PRODUCT, 0, "arithmetic (*)"},
-    {"/", PRODUCT, 0, "arithmetic (/)"},
-    {"%", PRODUCT, 0, "arithmetic (%)"},
-    {"//", PRODUCT, 0, "arithmetic (//)"},
-    {"DIV", PRODUCT, 0, "arithmetic (DIV)"},
-    {"**", PRODUCT, 0, "arithmetic (**)"},
+    {"=", COMPARISON, .op = TAMIS_OP_EQ},
+    {"==", COMPARISON, .op = TAMIS_OP_EQ},
+    {"<>", COMPARISON, .op = TAMIS_OP_NE},
+    {"!=", COMPARISON, .op = TAMIS_OP_NE},
+    {"<", COMPARISON, .op = TAMIS_OP_LT},
+    {"<=", COMPARISON, .op = TAMIS_OP_LE},
+    {">", COMPARISON, .op = TAMIS_OP_GT},
+    {">=", COMPARISON, .op = TAMIS_OP_GE},
+    {"<=>", COMPARISON, .op = TAMIS_OP_NOT_DISTINCT},
+    {"BETWEEN", RANGE, .op = TAMIS_OP_BETWEEN},
+    {"LIKE", RANGE, .op = TAMIS_OP_LIKE},
+    {"ILIKE", RANGE, .call = "ilike"},
+    {"RLIKE", RANGE, .call = "rlike"},
+    {"REGEXP", RANGE, .call = "regexp"},
+    {"GLOB", RANGE, .opaque = "GLOB"},
+    {"OVERLAPS", RANGE, .opaque = "OVERLAPS"},
+    {"XOR", OTHER, .opaque = "XOR"},
+    {"||", OTHER, .opaque = "concatenation (||)"},
+    {"&", OTHER, .opaque = "arithmetic (&)"},
+    {"|", OTHER, .opaque = "arithmetic (|)"},
+    {"^", OTHER, .opaque = "arithmetic (^)"},
+    {"<<", OTHER, .opaque = "arithmetic (<<)"},
+    {">>", OTHER, .opaque = "arithmetic (>>)"},
+    {"+", SUM, .call = "+"},
+    {"-", SUM, .call = "-"},
+    {"*", PRODUCT, .call = "*"},
+    {"/", PRODUCT, .call = "/"},
+    {"%", PRODUCT, .call = "%"},
+    {"//", PRODUCT, .call = "//"},
+    {"DIV", PRODUCT, .call = "div"},
+    {"**", PRODUCT, .opaque = "arithmetic (**)"},
 };
 
 static const char adjacent_strings[] = "two strings without an operator between them";
@@ -143,10 +149,9 @@ static int push_pending(struct parser *p, struct pending pending, size_t n_taken
     return 0;
 }
 
-static const tamis_expr *opaque_sign(tamis_builder *builder, const tamis_expr *operand, bool minus)
+static const tamis_expr *call_sign(tamis_builder *builder, const tamis_expr *operand, bool minus)
 {
-    tamis_expr *expr =
-        tam_expr_opaque(builder, minus ? "arithmetic (-)" : "arithmetic (+)", &operand, 1);
+    tamis_expr *expr = tam_expr_call(builder, minus ? "-" : "+", &operand, 1);
 
     if (expr)
         expr->sign = minus ? -1 : 1;
@@ -164,8 +169,26 @@ static const tamis_expr *apply_sign(tamis_builder *builder, const tamis_expr *op
     else if (literal.kind == TAM_LITERAL_FLOAT)
         literal.real = minus ? -literal.real : literal.real;
     else if (literal.kind != TAM_LITERAL_NULL)
-        return opaque_sign(builder, operand, minus);
+        return call_sign(builder, operand, minus);
     return tam_expr_literal(builder, literal);
+}
+
+static const tamis_expr *make_call(tamis_builder *builder, const struct pending *pending, const tamis_expr **x, size_t n)
+{
+    if (pending->is_reversed && n == 2)
+        return tam_expr_call(builder, pending->call, (const tamis_expr *[]){x[1], x[0]}, 2);
+    if (!pending->has_subject)
+        return tam_expr_call(builder, pending->call, x, n);
+    for (size_t i = 1; i + 1 < n; i += 2)
+        x[i] = tam_expr_binary(builder, TAMIS_OP_EQ, x[0], x[i]);
+    return tam_expr_call(builder, pending->call, x + 1, n - 1);
+}
+
+/* As in `x IN [1, 2]`, `x IN $list` and `x IN ($list)`. */
+static bool is_in_list_value(const struct parser *p)
+{
+    return top(p)->op == TAMIS_OP_IN && n_gathered(p) == 2 && tam_expr_is_list(*last_operand(p)) &&
+           (top(p)->role == OPERATOR || *last_operand(p) == p->parameter);
 }
 
 /* Replaces the top of the stack and its operands by the expression that they make. */
@@ -180,6 +203,10 @@ static int reduce(struct parser *p)
         expr = apply_sign(p->builder, *last_operand(p), pending.role == MINUS);
     else if ((pending.role == GROUP || pending.role == CAST) && n == 1)
         expr = *operands;
+    else if (is_in_list_value(p))
+        expr = tam_expr_in_list(p->builder, last_operand(p)[-1], *last_operand(p));
+    else if (pending.call)
+        expr = make_call(p->builder, &pending, operands, n);
     else if (pending.opaque)
         expr = tam_expr_opaque(p->builder, pending.opaque, operands, n);
     else if (pending.op == TAMIS_OP_BETWEEN && n < 3)
@@ -188,7 +215,7 @@ static int reduce(struct parser *p)
         expr = tam_expr_op(p->builder, pending.op, operands, n);
 
     /* Only the parser has seen the expression so far. */
-    if (expr && expr->kind == TAM_EXPR_OP && (pending.role == GROUP || pending.role == CALL))
+    if (expr && expr != p->parameter && expr->kind == TAM_EXPR_OP && (pending.role == GROUP || pending.role == CALL))
         ((tamis_expr *)expr)->is_enclosed = true;
     p->operands.count -= n;
     p->pending.count--;
@@ -233,7 +260,31 @@ static int skip_bracket(struct parser *p, const char *what)
     if (!in_foreign_bracket(p))
         top(p)->opaque = what;
     top(p)->role = CALL;
+    top(p)->op = 0;
+    top(p)->call = NULL;
     return reduce(p);
+}
+
+/* Takes the words that start EXTRACT(YEAR FROM d) and TRIM(LEADING 'x' FROM s). */
+static int take_call_keywords(struct parser *p, const struct tam_lexer *name)
+{
+    const struct tam_lexer first = p->lexer;
+    struct tam_lexer second = first;
+
+    tam_lexer_next(&second);
+    if (tam_lexer_at(name, "EXTRACT") && (first.token == TAM_TOKEN_WORD || first.token == TAM_TOKEN_STRING) && tam_lexer_take(&second, "FROM")) {
+        const size_t quote = first.token == TAM_TOKEN_STRING;
+
+        p->lexer = second;
+        top(p)->call = "date_part";
+        TAM_TRY(push_operand(p, tamis_expr_string(p->builder, first.text + quote, first.length - 2 * quote)));
+        p->wants_operand = true;
+    } else if (tam_lexer_at(name, "TRIM") && tam_lexer_at_any(&first, "BOTH LEADING TRAILING") && !tam_lexer_at_any(&second, ", ) .")) {
+        p->lexer = second;
+        top(p)->call = tam_lexer_at(&first, "BOTH") ? "trim" : tam_lexer_at(&first, "LEADING") ? "ltrim" : "rtrim";
+        take(p, "FROM");
+    }
+    return 0;
 }
 
 static int open_call(struct parser *p, const struct tam_lexer *name)
@@ -255,8 +306,10 @@ static int open_call(struct parser *p, const struct tam_lexer *name)
         return p->builder->status;
     snprintf(what, sizeof format + (size_t)length, format, length, name->text);
     call.opaque = what;
+    if (!(call.call = tam_arena_copy(&p->builder->arena, name->text, name->length)))
+        return tam_out_of_memory(p->builder->error);
     TAM_TRY(push_pending(p, call, 0));
-    return call.role == CALL && take(p, ")") ? reduce(p) : 0;
+    return call.role == CALL && take(p, ")") ? reduce(p) : take_call_keywords(p, name);
 }
 
 /* A word and a parenthesis, unless they start a typed literal such as TIMESTAMP(3) '..'. */
@@ -307,15 +360,20 @@ static int parse_operand(struct parser *p)
     const tamis_expr *atom;
     const char *what;
 
+    if (top(p)->role == SQUARE && !n_gathered(p) && take(p, "]"))
+        return reduce(p);
+    TAM_TRY(tam_parse_parameter(p->builder, &p->lexer, &p->n_unnamed_parameters, &atom));
+    if (atom)
+        return push_operand(p, p->parameter = atom);
     if (may_omit_operand(p))
         return skip_bracket(p, *start.text == '*' ? "a star" : "a comma at the end of a list");
     TAM_TRY(tam_skip_foreign_operand(&p->lexer, &what, p->builder->error));
     if (what)
         return make_opaque(p, what, 0);
     if (take(p, "("))
-        return push_pending(p, (struct pending){.role = GROUP, .opaque = "a row of values"}, 0);
-    if (take(p, "["))
-        return push_pending(p, (struct pending){.role = SQUARE, .opaque = "a list of values"}, 0);
+        return push_pending(p, (struct pending){.role = GROUP, .call = "row"}, 0);
+    if (take(p, "[") || tam_lexer_take_pair(&p->lexer, "ARRAY", "["))
+        return push_pending(p, (struct pending){.role = SQUARE, .opaque = "a list of values", .call = "list"}, 0);
     if (take(p, "-") || take(p, "+"))
         return push_pending(
             p, (struct pending){.role = *start.text == '-' ? MINUS : PLUS, .precedence = SIGN}, 0);
@@ -325,10 +383,8 @@ static int parse_operand(struct parser *p)
         return push_opaque(p, "! for NOT", 0);
     if (take_keyword(p, "NOT"))
         return push_pending(p, (struct pending){.precedence = NOT, .op = TAMIS_OP_NOT}, 0);
-    if (take_keyword(p, "CASE")) {
-        take(p, "WHEN");
-        return push_pending(p, (struct pending){.role = CASE, .opaque = "CASE"}, 0);
-    }
+    if (take_keyword(p, "CASE"))
+        return push_pending(p, (struct pending){.role = CASE, .call = "case", .has_subject = !take(p, "WHEN")}, 0);
     if (take_keyword(p, "SELECT"))
         return parse_select(p, &start);
     if (at_call(&start)) {
@@ -393,7 +449,7 @@ static int parse_in(struct parser *p, bool negated)
     if (p->lexer.token == TAM_TOKEN_NUMBER || tam_lexer_is_stuck(&p->lexer))
         return expected(p, "the list of IN, in parentheses");
     if (!take(p, "("))
-        return push_opaque(p, "IN without parentheses", 1);
+        return push_pending(p, (struct pending){OPERATOR, RANGE, TAMIS_OP_IN, "IN without parentheses", .negated = negated}, 1);
     TAM_TRY(
         push_pending(p, (struct pending){.role = LIST, .op = TAMIS_OP_IN, .negated = negated}, 1));
     return take(p, ")") ? reduce(p) : 0;
@@ -429,8 +485,15 @@ static int parse_field(struct parser *p)
     if (p->lexer.token != TAM_TOKEN_WORD && p->lexer.token != TAM_TOKEN_QUOTED &&
         !tam_lexer_at(&p->lexer, "*"))
         return expected(p, "the name of a field");
+
+    const struct tam_lexer name = p->lexer;
+
     tam_lexer_next(&p->lexer);
-    return make_opaque(p, field_of_expression, 1);
+    if (name.token != TAM_TOKEN_WORD || tam_lexer_at(&p->lexer, "("))
+        return make_opaque(p, field_of_expression, 1);
+    TAM_TRY(push_pending(p, (struct pending){.precedence = SIGN, .call = "[]"}, 1));
+    TAM_TRY(push_operand(p, tamis_expr_string(p->builder, name.text, name.length)));
+    return reduce(p);
 }
 
 static int parse_time_zone(struct parser *p)
@@ -438,7 +501,7 @@ static int parse_time_zone(struct parser *p)
     if (!take(p, "ZONE"))
         return expected(p, "the ZONE of AT TIME ZONE");
     TAM_TRY(reduce_from(p, SIGN));
-    return push_pending(p, (struct pending){.precedence = SIGN, .opaque = "AT TIME ZONE"}, 1);
+    return push_pending(p, (struct pending){.precedence = SIGN, .call = "timezone", .is_reversed = true}, 1);
 }
 
 static int close_call(struct parser *p)
@@ -469,10 +532,32 @@ static bool has_own_grammar(const struct parser *p)
     if (top(p)->role == CALL && tam_lexer_at_any(&p->lexer, ":= =>"))
         return true;
     if (tam_lexer_at_any(&p->lexer, "EXCEPT INTERSECT LIMIT ORDER UNION"))
-        return (*last_operand(p))->kind == TAM_EXPR_OPAQUE || in_foreign_bracket(p);
+        return (*last_operand(p))->kind > TAM_EXPR_OP || in_foreign_bracket(p);
     return in_foreign_bracket(p) &&
            (follows_keyword(p, "ALL BOTH DISTINCT LAMBDA LEADING TRAILING VARIADIC") ||
             tam_lexer_at_any(&p->lexer, ": AS EXCLUDE FOR FROM PLACING RENAME REPLACE TO USING"));
+}
+
+/* Takes the word that parts the arguments of SUBSTRING(s FROM 2 FOR 3) or TRIM('x' FROM s). */
+static bool take_argument_keyword(struct parser *p)
+{
+    const char *name = top(p)->role == CALL && top(p)->call ? top(p)->call : "";
+
+    if (tam_is_any_word(name, strlen(name), "substring substr"))
+        return n_gathered(p) < 3 && take(p, n_gathered(p) == 1 ? "FROM" : "FOR");
+    return tam_is_any_word(name, strlen(name), "trim ltrim rtrim") && n_gathered(p) == 1 && (top(p)->is_reversed = take(p, "FROM"));
+}
+
+static int parse_in_case(struct parser *p)
+{
+    const size_t n = n_gathered(p) - top(p)->has_subject;
+
+    p->wants_operand = true;
+    if (!n || (n % 2 && !top(p)->has_else))
+        return take(p, n ? "THEN" : "WHEN") ? 0 : expected(p, n ? "THEN" : "WHEN");
+    if (!top(p)->has_else && (take(p, "WHEN") || (top(p)->has_else = take(p, "ELSE"))))
+        return 0;
+    return take(p, "END") ? reduce(p) : expected(p, top(p)->has_else ? "END" : "WHEN, ELSE or END");
 }
 
 /* After an operand that no operator follows: the bracket around it goes on or ends. */
@@ -484,14 +569,14 @@ static int parse_in_bracket(struct parser *p)
         return p->lexer.token == TAM_TOKEN_END ? 0 : expected(p, "an operator, AND or OR");
     }
 
+    if ((p->wants_operand = take_argument_keyword(p)))
+        return 0;
     if (has_own_grammar(p))
         return skip_bracket(p, top(p)->role == CALL ? "named arguments" : "subqueries");
 
     switch (top(p)->role) {
     case CASE:
-        if ((p->wants_operand = take(p, "WHEN") || take(p, "THEN") || take(p, "ELSE")))
-            return 0;
-        return take(p, "END") ? reduce(p) : expected(p, "WHEN, THEN, ELSE or END");
+        return parse_in_case(p);
     case SQUARE:
         if ((p->wants_operand = take(p, ",")))
             return 0;
@@ -566,7 +651,7 @@ static int parse_operator(struct parser *p)
     if (take(p, "."))
         return parse_field(p);
     if (take(p, "["))
-        return push_pending(p, (struct pending){.role = SQUARE, .opaque = "a subscript"}, 1);
+        return push_pending(p, (struct pending){.role = SQUARE, .opaque = "a subscript", .call = "[]"}, 1);
 
     if (tam_lexer_take_pair(&p->lexer, "NOT", "NULL"))
         return make_opaque(p, "NOT NULL without IS", 1);
@@ -585,7 +670,7 @@ static int parse_operator(struct parser *p)
             tam_lexer_next(&p->lexer);
             return push_pending(p,
                                 (struct pending){OPERATOR, infix->precedence, infix->op,
-                                                 infix->opaque, .negated = negated},
+                                                 infix->opaque, infix->call, .negated = negated},
                                 1);
         }
     }

@@ -1,8 +1,9 @@
 /* Parses the leaves of the grammar: literals and column names. */
+#include <stdio.h>
 #include <string.h>
 
+#include "filter/syntax/call.h"
 #include "filter/syntax/parse.h"
-#include "filter/syntax/portable_literal.h"
 
 /* The builder makes a literal or a column unless it is out of memory. */
 static int finish(const tamis_builder *builder, const tamis_expr *expr, const tamis_expr **out)
@@ -14,27 +15,46 @@ static int finish(const tamis_builder *builder, const tamis_expr *expr, const ta
 int tam_parse_cast(tamis_builder *builder, const struct tam_lexer *place,
                    const struct tam_sql_type *type, const tamis_expr **operand)
 {
-    const char *what = "a CAST of anything but a literal";
+    if ((*operand = tam_expr_cast(builder, *operand, type)))
+        return 0;
+    if (builder->status == EINVAL)
+        tam_lexer_locate(place, "invalid literal", builder->error);
+    return builder->status;
+}
 
-    if ((*operand)->kind == TAM_EXPR_LITERAL) {
-        struct tam_literal literal = (*operand)->literal;
-        tamis_error why;
-        const int status = tam_cast(&builder->arena, &literal, type, &why);
+/* `?` is numbered by those before it. */
+int tam_parse_parameter(tamis_builder *builder, struct tam_lexer *lexer, size_t *n_unnamed, const tamis_expr **out)
+{
+    const tamis_session *session = builder->session;
+    struct tam_lexer last = *lexer;
+    char number[24];
 
-        if (!status) {
-            literal.is_zoned = type->is_zoned;
-            literal.is_disputed = !tam_cast_is_portable(&(*operand)->literal, type, &literal);
-            return finish(builder, tam_expr_literal(builder, literal), operand);
-        }
-        if (status != ENOTSUP) {
-            tam_error_set(builder->error, "%s", why.message);
-            tam_lexer_locate(place, "invalid literal", builder->error);
-            return status;
-        }
-        if (!(what = tam_arena_copy(&builder->arena, why.message, strlen(why.message))))
-            return tam_out_of_memory(builder->error);
+    *out = NULL;
+    if (!session || !session->n_parameters)
+        return 0;
+    if (tam_lexer_take(&last, ":") ? last.token != TAM_TOKEN_WORD || last.text != lexer->text + 1
+                                   : last.token != TAM_TOKEN_FOREIGN || !strchr("?$", *last.text) || last.text[last.length - 1] == '$')
+        return 0;
+
+    const char *name = lexer->text + 1;
+    size_t length = (size_t)(last.text + last.length - name);
+
+    if (!length) {
+        length = (size_t)snprintf(number, sizeof number, "%zu", ++*n_unnamed);
+        name = number;
     }
-    return finish(builder, tam_expr_opaque(builder, what, operand, 1), operand);
+    for (size_t i = 0; i < session->n_parameters && !*out; i++)
+        if (tam_equal_ignoring_case(name, length, session->parameters[i].name))
+            *out = session->parameters[i].value;
+    if (!*out) {
+        tam_error_set(builder->error, "no value is given for \"%.*s\"", (int)TAM_MIN(length, 100), name);
+        tam_lexer_locate(lexer, "unknown parameter", builder->error);
+        return EINVAL;
+    }
+    builder->size += tam_expr_weight(*out);
+    *lexer = last;
+    tam_lexer_next(lexer);
+    return 0;
 }
 
 static int parse_number(tamis_builder *builder, struct tam_lexer *lexer, const tamis_expr **out)

@@ -19,7 +19,7 @@ tam_int128 tam_time_ticks(struct tam_time time, int64_t tick, bool *exact)
 /* Reads on after a fault, so that a parser checks once, at the end. */
 struct reader {
     const char *at;
-    bool faulty, has_extra_digits;
+    bool faulty, has_extra_digits, has_zone;
 };
 
 static bool take(struct reader *r, char lower)
@@ -130,28 +130,60 @@ static int64_t days_before_year(int64_t year)
            (past / 400 - epoch / 400);
 }
 
+static int days_before_month(int64_t year, int month)
+{
+    static const int before[] = {0, 31, 59, 90, 120, 151, 181, 212, 243, 273, 304, 334, 365};
+
+    return before[month - 1] + (month > 2 && is_leap_year(year));
+}
+
+int tam_days_in_month(int64_t year, int month)
+{
+    return days_before_month(year, month + 1) - days_before_month(year, month);
+}
+
+int64_t tam_days_of(struct tam_date date)
+{
+    return days_before_year(date.year) + days_before_month(date.year, date.month) + date.day - 1;
+}
+
+/* Guesses a year and a month that are not too early, and steps back. */
+struct tam_date tam_date_of(int64_t days)
+{
+    enum { DAYS_IN_400_YEARS = 146097 };
+    struct tam_date date = {.year = 1971 + days * 400 / DAYS_IN_400_YEARS};
+
+    while (days_before_year(date.year) > days)
+        date.year--;
+
+    const int of_year = (int)(days - days_before_year(date.year));
+
+    date.month = TAM_MIN(of_year / 28 + 1, 12);
+    while (days_before_month(date.year, date.month) > of_year)
+        date.month--;
+    date.day = of_year - days_before_month(date.year, date.month) + 1;
+    return date;
+}
+
 /* YYYY-MM-DD or YYYYMMDD, in days. */
 static int64_t take_date(struct reader *r)
 {
-    static const int before_month[] = {0, 31, 59, 90, 120, 151, 181, 212, 243, 273, 304, 334, 365};
     const int sign = take_sign(r);
     const bool compact = digits_ahead(r) == 8 && r->at[8] != '-';
     const int64_t year = sign * take_digits(r, 4, compact ? 4 : 12, INT64_MAX);
 
     r->faulty |= !compact && !take(r, '-');
 
-    const int64_t month = take_digits(r, 1, 2, 12);
+    const int month = (int)take_digits(r, 1, 2, 12);
 
     r->faulty |= !month || (!compact && !take(r, '-'));
     if (r->faulty)
         return 0;
 
-    const int first = before_month[month - 1] + (month > 2 && is_leap_year(year));
-    const int next = before_month[month] + (month > 1 && is_leap_year(year));
-    const int64_t day = take_digits(r, 1, 2, next - first);
+    const int day = (int)take_digits(r, 1, 2, tam_days_in_month(year, month));
 
     r->faulty |= !day;
-    return days_before_year(year) + first + day - 1;
+    return tam_days_of((struct tam_date){year, month, day});
 }
 
 /* How far the zone, if there is one, is ahead of UTC. */
@@ -164,14 +196,23 @@ static int64_t take_zone(struct reader *r)
     if (tam_equal_ignoring_case(r->at, n, "z") || tam_equal_ignoring_case(r->at, n, "utc") ||
         tam_equal_ignoring_case(r->at, n, "gmt")) {
         r->at += n;
+        r->has_zone = true;
         return 0;
     }
-    if (*r->at != '+' && *r->at != '-')
+    if (!(r->has_zone = *r->at == '+' || *r->at == '-'))
         return 0;
 
     const int sign = take_sign(r);
 
     return sign * take_clock(r);
+}
+
+bool tam_parse_offset(const char *text, int32_t *out)
+{
+    struct reader r = {.at = text};
+
+    *out = (int32_t)(take_zone(&r) / TAM_SECOND);
+    return r.has_zone && !r.faulty && !*r.at;
 }
 
 /* Such as CET, US/Pacific or [Europe/Paris], but not AM or PM. */
@@ -217,6 +258,7 @@ int tam_parse_instant(struct tam_bytes text, bool date_only, struct tam_time *ou
             error);
     *out =
         date_only ? tam_time_of(midnight, false) : tam_time_of(midnight + time, r.has_extra_digits);
+    out->clock = date_only ? TAM_CLOCK_DATE : r.has_zone ? TAM_CLOCK_UTC : TAM_CLOCK_WALL;
     return 0;
 }
 
@@ -235,7 +277,8 @@ int tam_parse_time(struct tam_bytes text, struct tam_time *out, tamis_error *err
     return 0;
 }
 
-enum { NO_UNIT = 0, CALENDAR_UNIT = -1 };
+/* A unit is its nanoseconds, or else its months with a minus sign. */
+enum { NO_UNIT = 0, MONTH = -1 };
 
 static int64_t unit_named(const char *word, size_t size)
 {
@@ -243,9 +286,12 @@ static int64_t unit_named(const char *word, size_t size)
         const char *names;
         int64_t nanoseconds;
     } units[] = {
-        {"millennium millennia century centuries decade decades year years y yr yrs quarter "
-         "quarters month months mon mons",
-         CALENDAR_UNIT},
+        {"millennium millennia", 12000 * MONTH},
+        {"century centuries", 1200 * MONTH},
+        {"decade decades", 120 * MONTH},
+        {"year years y yr yrs", 12 * MONTH},
+        {"quarter quarters", 3 * MONTH},
+        {"month months mon mons", MONTH},
         {"week weeks w", 7 * TAM_DAY},
         {"day days d", TAM_DAY},
         {"hour hours h hr hrs", HOUR},
@@ -276,7 +322,7 @@ static int64_t take_unit(struct reader *r, bool iso, bool after_t)
 
     r->at += n;
     if (iso && n && tam_to_lower(r->at[-1]) == 'm')
-        return after_t ? MINUTE : CALENDAR_UNIT;
+        return after_t ? MINUTE : MONTH;
     return unit_named(r->at - n, n);
 }
 
@@ -294,8 +340,14 @@ static tam_int128 take_hours(struct reader *r)
     return total;
 }
 
+/* What a duration counts by the calendar. */
+struct calendar {
+    tam_int128 months, days;
+    bool has_part_of_month;
+};
+
 /* An amount and its unit, or a clock. In billionths of a nanosecond, so that fractions add up. */
-static tam_int128 take_term(struct reader *r, bool iso, bool after_t, bool *by_calendar)
+static tam_int128 take_term(struct reader *r, bool iso, bool after_t, struct calendar *calendar)
 {
     const int sign = take_sign(r);
 
@@ -310,9 +362,16 @@ static tam_int128 take_term(struct reader *r, bool iso, bool after_t, bool *by_c
 
     const int64_t unit = take_unit(r, iso, after_t);
 
-    *by_calendar |= unit == CALENDAR_UNIT;
     r->faulty |= unit == NO_UNIT || amount > ((tam_int128)1 << 125) / TAM_MAX(unit, 1);
-    return r->faulty ? 0 : sign * amount * unit;
+    if (r->faulty)
+        return 0;
+    if (unit < 0) {
+        calendar->months += sign * amount * -unit / TAM_SECOND;
+        calendar->has_part_of_month |= amount * -unit % TAM_SECOND != 0;
+        return 0;
+    }
+    calendar->days += sign * amount * (unit / TAM_DAY) / TAM_SECOND;
+    return sign * amount * unit;
 }
 
 /* Such as '2 days ago', or a number without a unit. */
@@ -334,13 +393,14 @@ int tam_parse_duration(struct tam_bytes text, struct tam_time *out, tamis_error 
     const bool signed_iso = (*r.at == '-' || *r.at == '+') && tam_to_lower(r.at[1]) == 'p';
     const int sign = signed_iso ? take_sign(&r) : 1;
     const bool iso = take(&r, 'p');
-    bool after_t = false, by_calendar = false;
+    struct calendar calendar = {0};
+    bool after_t = false;
     tam_int128 total = 0;
 
     do {
         after_t |= iso && take(&r, 't');
         r.faulty |=
-            __builtin_add_overflow(total, sign * take_term(&r, iso, after_t, &by_calendar), &total);
+            __builtin_add_overflow(total, sign * take_term(&r, iso, after_t, &calendar), &total);
         skip_spaces(&r);
     } while (*r.at && !r.faulty);
 
@@ -348,12 +408,13 @@ int tam_parse_duration(struct tam_bytes text, struct tam_time *out, tamis_error 
         return tam_refuse_literal(
             text, "a duration such as 'PT1M30.5S' or '2 days 90 seconds', with at most 9 decimals",
             error);
-    if (by_calendar)
-        return TAM_FAIL(error, ENOTSUP, "'%.100s' counts months or years, whose length varies",
-                        text.data);
+    if (calendar.has_part_of_month || calendar.months > INT32_MAX || calendar.months < -INT32_MAX)
+        return TAM_FAIL(error, ENOTSUP, "'%.100s' counts a part of a month, or too many months", text.data);
 
     const tam_int128 rest = total % TAM_SECOND;
 
     *out = tam_time_of(total / TAM_SECOND - (rest < 0), rest != 0);
+    out->months = sign * (int32_t)calendar.months;
+    out->days = calendar.days > INT32_MAX || calendar.days < -INT32_MAX ? 0 : sign * (int32_t)calendar.days;
     return 0;
 }

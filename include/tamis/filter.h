@@ -16,7 +16,7 @@
 
 #include <tamis/arrow.h>
 #include <tamis/cpu.h>
-#include <tamis/expr.h>
+#include <tamis/function.h>
 
 #ifdef __cplusplus
 extern "C" {
@@ -39,11 +39,12 @@ typedef struct tamis_filter_options {
     /* Makes each call check the columns that it uses, as tamis_array_validate() does. */
     bool validate;
     const tamis_allocator *allocator;
+    const tamis_session *session; /* the time zone, parameters and further functions */
 } tamis_filter_options;
 
 /* Compiles `where`, the text of a WHERE clause, for batches of `schema`. Returns EINVAL for a
- * syntax error, an unknown column or a type mismatch. Returns ENOTSUP for arithmetic, CASE or an
- * unknown function, and EOVERFLOW beyond the limits in docs/filters.md. */
+ * syntax error, an unknown column or a type mismatch. Returns ENOTSUP for SQL that Tamis does not
+ * evaluate, and EOVERFLOW beyond the limits in docs/filters.md. */
 TAMIS_API int tamis_filter_compile(const struct ArrowSchema *schema, const char *where,
                                    const tamis_filter_options *options, tamis_filter **out,
                                    tamis_error *error);

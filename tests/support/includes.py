@@ -12,7 +12,7 @@ from pathlib import Path
 # From the bottom up. A file belongs to the longest of these that starts its path.
 LAYERS = [
     *("base/", "kernels/", "dispatch/", "arrow/", "vector/", "encoding/"),
-    *("filter/value/", "filter/syntax/", "filter/plan/", "filter/eval/", "filter/"),
+    *("filter/value/", "filter/syntax/", "filter/term/", "filter/plan/", "filter/eval/", "filter/"),
     *("zonemap/", "scan/", "functions/", "formats/io/"),
     "formats/",  # the loose files that several formats share
     *("formats/json/", "formats/ipc/", "formats/text/", "formats/lance/", "formats/parquet/"),

@@ -1,0 +1,334 @@
+#include "filter/term/exact.h"
+
+#include "filter/term/constant.h"
+#include "filter/term/invert.h"
+#include "filter/term/strip.h"
+
+enum { MOST_SCALE = 76 };
+
+static double bound_of(enum tam_operation operation, double x, double y)
+{
+    return operation == TAM_MULTIPLY ? x * y : x + y;
+}
+
+/* The bounds of types are tried first, as finding those of the values takes a pass over them. */
+static int operate(struct tam_strip *strip, const struct tam_term *term, struct tam_strip_values *x,
+                   enum tam_operation operation, struct tam_strip_values *out)
+{
+    struct tam_strip_values *y = x + 1;
+
+    if (!x->narrow || !y->narrow)
+        return tam_strip_by_rows(strip, term, x, out);
+
+    struct tam_strip_values *const by_bound[] = {x->bound < y->bound ? y : x, x->bound < y->bound ? x : y};
+
+    for (size_t i = 0; i < 2 && bound_of(operation, x->bound, y->bound) >= TAM_MOST_NARROW; i++)
+        tam_strip_tighten(strip, by_bound[i]);
+
+    const double bound = bound_of(operation, x->bound, y->bound);
+
+    if (bound >= TAM_MOST_NARROW)
+        return tam_strip_by_rows(strip, term, x, out);
+
+    int64_t *results = tam_strip_integers(strip, bound, out);
+
+    if (results)
+        strip->kernels->arithmetic.integers[operation](results, x->narrow, y->narrow, strip->n);
+    return results ? 0 : ENOMEM;
+}
+
+static int add(struct tam_strip *strip, const struct tam_term *term, struct tam_strip_values *x, struct tam_strip_values *out)
+{
+    return operate(strip, term, x, TAM_ADD, out);
+}
+
+static int subtract(struct tam_strip *strip, const struct tam_term *term, struct tam_strip_values *x, struct tam_strip_values *out)
+{
+    return operate(strip, term, x, TAM_SUBTRACT, out);
+}
+
+static int multiply(struct tam_strip *strip, const struct tam_term *term, struct tam_strip_values *x, struct tam_strip_values *out)
+{
+    return operate(strip, term, x, TAM_MULTIPLY, out);
+}
+
+static bool add_row(const struct tam_term *term, const struct tam_wide *x, struct tam_wide *out)
+{
+    (void)term;
+    *out = tam_wide_add(x[0], x[1]);
+    return true;
+}
+
+static bool subtract_row(const struct tam_term *term, const struct tam_wide *x, struct tam_wide *out)
+{
+    (void)term;
+    *out = tam_wide_subtract(x[0], x[1]);
+    return true;
+}
+
+static bool multiply_row(const struct tam_term *term, const struct tam_wide *x, struct tam_wide *out)
+{
+    (void)term;
+    *out = tam_wide_multiply(x[0], x[1]);
+    return true;
+}
+
+static const struct tam_primitive adding = {"add", add, add_row, .is_monotonic = true},
+                                  subtracting = {"subtract", subtract, subtract_row, .is_monotonic = true},
+                                  multiplying = {"multiply", multiply, multiply_row, .is_monotonic = true};
+
+static struct tam_term like(const struct tam_term *x, const struct tam_primitive *primitive, double bound)
+{
+    return (struct tam_term){primitive, .type = x->type, .scale = x->scale, .bound = bound};
+}
+
+const struct tam_term *tam_exact_multiply(struct tam_maker *m, const struct tam_term *x, const struct tam_term *y)
+{
+    struct tam_term model = like(x, &multiplying, x->bound * y->bound);
+
+    model.scale += y->scale;
+    if (model.scale > MOST_SCALE)
+        return tam_maker_fail(m, ENOTSUP, "exact arithmetic with over %d decimals; CAST an operand AS DOUBLE", MOST_SCALE);
+    return tam_term_binary(m, model, x, y);
+}
+
+const struct tam_term *tam_exact_rescale(struct tam_maker *m, const struct tam_term *x, int32_t scale)
+{
+    const int32_t more = scale - x->scale;
+
+    if (more > MOST_SCALE)
+        return tam_maker_fail(m, ENOTSUP, "exact arithmetic on scales that differ by over %d", MOST_SCALE);
+    return more ? tam_exact_multiply(m, x, tam_exact_constant(m, TAM_TERM_DECIMAL, more, tam_wide_power_of_ten(more))) : x;
+}
+
+static const struct tam_term *at_one_scale(struct tam_maker *m, const struct tam_primitive *primitive,
+                                           const struct tam_term *x, const struct tam_term *y)
+{
+    const int32_t scale = TAM_MAX(x->scale, y->scale);
+
+    x = tam_exact_rescale(m, x, scale);
+    y = tam_exact_rescale(m, y, scale);
+    return tam_term_binary(m, like(x, primitive, primitive->is_monotonic ? x->bound + y->bound : TAM_MIN(x->bound, y->bound)), x, y);
+}
+
+const struct tam_term *tam_exact_add(struct tam_maker *m, const struct tam_term *x, const struct tam_term *y)
+{
+    return at_one_scale(m, &adding, x, y);
+}
+
+const struct tam_term *tam_exact_subtract(struct tam_maker *m, const struct tam_term *x, const struct tam_term *y)
+{
+    return at_one_scale(m, &subtracting, x, y);
+}
+
+const struct tam_term *tam_exact_plus(struct tam_maker *m, const struct tam_term *x, int64_t addend)
+{
+    return addend ? tam_exact_add(m, x, tam_exact_constant(m, x->type, x->scale, tam_wide_of(addend))) : x;
+}
+
+const struct tam_term *tam_exact_times(struct tam_maker *m, const struct tam_term *x, int64_t factor)
+{
+    return factor == 1 ? x : tam_exact_multiply(m, x, tam_integer_constant(m, factor));
+}
+
+static const struct tam_primitive dividing, leaving;
+
+static bool divide_row(const struct tam_term *term, const struct tam_wide *x, struct tam_wide *out)
+{
+    struct tam_wide remainder;
+
+    if (tam_wide_is_zero(x[1]))
+        return false;
+    *out = tam_wide_divide(x[0], x[1], &remainder);
+    if (term->primitive == &leaving)
+        *out = remainder;
+    return true;
+}
+
+/* Only the least int64 could overflow a division. */
+static int divide(struct tam_strip *strip, const struct tam_term *term, struct tam_strip_values *x, struct tam_strip_values *out)
+{
+    if (x->narrow && x->bound >= TAM_MOST_NARROW)
+        tam_strip_tighten(strip, x);
+    if (!x->narrow || !x[1].narrow || x->bound >= TAM_MOST_NARROW)
+        return tam_strip_by_rows(strip, term, x, out);
+
+    int64_t *results = tam_strip_integers(strip, x->bound, out);
+    const int64_t *a = x[0].narrow, *b = x[1].narrow;
+
+    for (size_t w = 0; results && w < tam_words(strip->n); w++) {
+        for (uint64_t left = strip->live[w]; left; left &= left - 1) {
+            const size_t i = 64 * w + tam_lowest_bit(left);
+
+            if (!b[i])
+                tam_clear_bit(strip->live, i);
+            else
+                results[i] = term->primitive == &leaving ? a[i] % b[i] : a[i] / b[i];
+        }
+    }
+    return results ? 0 : ENOMEM;
+}
+
+static const struct tam_primitive dividing = {"quotient", divide, .of_row = divide_row},
+                                  leaving = {"remainder", divide, .of_row = divide_row};
+
+const struct tam_term *tam_exact_quotient(struct tam_maker *m, const struct tam_term *x, const struct tam_term *y)
+{
+    return tam_term_binary(m, like(x, &dividing, x->bound), x, y);
+}
+
+const struct tam_term *tam_exact_remainder(struct tam_maker *m, const struct tam_term *x, const struct tam_term *y)
+{
+    return at_one_scale(m, &leaving, x, y);
+}
+
+static const struct tam_primitive flooring, wrapping;
+
+static bool floor_divide_row(const struct tam_term *term, const struct tam_wide *x, struct tam_wide *out)
+{
+    struct tam_wide remainder;
+
+    *out = tam_wide_floor_divide(*x, term->integer, &remainder);
+    if (term->primitive == &wrapping)
+        *out = remainder;
+    return true;
+}
+
+/* The compiler turns a division by a constant into a multiplication. */
+static TAM_INLINE void floor_divide_all(int64_t *out, const int64_t *x, size_t n, int64_t divisor, bool wraps)
+{
+    for (size_t i = 0; i < n; i++) {
+        const int64_t quotient = x[i] / divisor, remainder = x[i] % divisor;
+
+        out[i] = wraps ? remainder + (remainder < 0 ? divisor : 0) : quotient - (remainder < 0);
+    }
+}
+
+static int floor_divide(struct tam_strip *strip, const struct tam_term *term, struct tam_strip_values *x, struct tam_strip_values *out)
+{
+    const int64_t divisor = (int64_t)term->integer.words[0], day_of_microseconds = TAM_DAY / 1000;
+    const bool wraps = term->primitive == &wrapping;
+
+    if (!x->narrow)
+        return tam_strip_by_rows(strip, term, x, out);
+
+    int64_t *results = tam_strip_integers(strip, wraps ? (double)divisor : x->bound / (double)divisor + 1, out);
+
+    if (!results)
+        return ENOMEM;
+    if (divisor == day_of_microseconds && !wraps)
+        floor_divide_all(results, x->narrow, strip->n, day_of_microseconds, false);
+    else
+        floor_divide_all(results, x->narrow, strip->n, divisor, wraps);
+    return 0;
+}
+
+static const struct tam_primitive flooring = {"floor_divide", floor_divide, floor_divide_row, .is_monotonic = true},
+                                  wrapping = {"modulo", floor_divide, .of_row = floor_divide_row};
+
+const struct tam_term *tam_exact_floor_divide(struct tam_maker *m, const struct tam_term *x, int64_t divisor)
+{
+    struct tam_term model = like(x, &flooring, x->bound / (double)divisor + 1);
+
+    model.integer = tam_wide_of(divisor);
+    return divisor == 1 ? x : tam_term_unary(m, model, x);
+}
+
+const struct tam_term *tam_exact_modulo(struct tam_maker *m, const struct tam_term *x, int64_t divisor)
+{
+    struct tam_term model = like(x, &wrapping, (double)divisor);
+
+    model.integer = tam_wide_of(divisor);
+    return tam_term_unary(m, model, x);
+}
+
+static bool abs_row(const struct tam_term *term, const struct tam_wide *x, struct tam_wide *out)
+{
+    (void)term;
+    *out = tam_wide_magnitude(*x);
+    return true;
+}
+
+static int take_abs(struct tam_strip *strip, const struct tam_term *term, struct tam_strip_values *x, struct tam_strip_values *out)
+{
+    if (x->narrow && x->bound >= TAM_MOST_NARROW)
+        tam_strip_tighten(strip, x);
+    if (!x->narrow || x->bound >= TAM_MOST_NARROW)
+        return tam_strip_by_rows(strip, term, x, out);
+
+    int64_t *results = tam_strip_integers(strip, x->bound, out);
+    const int64_t *values = x->narrow;
+
+    for (size_t i = 0, n = strip->n; results && i < n; i++)
+        results[i] = (int64_t)(values[i] < 0 ? -(uint64_t)values[i] : (uint64_t)values[i]);
+    return results ? 0 : ENOMEM;
+}
+
+static void invert_abs(const struct tam_term *term, struct tam_wide_range range, struct tam_preimage *out)
+{
+    const struct tam_wide one = tam_wide_of(1);
+
+    (void)term;
+    range = tam_range_overlap(range, (struct tam_wide_range){{{0}}, TAM_ALL_INTEGERS.end});
+    tam_preimage_add(out, range);
+    tam_preimage_add(out, (struct tam_wide_range){tam_wide_subtract(one, range.end), tam_wide_subtract(one, range.start)});
+}
+
+const struct tam_term *tam_exact_abs(struct tam_maker *m, const struct tam_term *x)
+{
+    static const struct tam_primitive primitive = {"abs", take_abs, abs_row, .invert = invert_abs};
+
+    return tam_term_unary(m, like(x, &primitive, x->bound), x);
+}
+
+static bool round_row(const struct tam_term *term, const struct tam_wide *x, struct tam_wide *out)
+{
+    struct tam_wide rest;
+
+    *out = tam_wide_divide(*x, term->integer, &rest);
+    if (!tam_wide_less(tam_wide_magnitude(tam_wide_add(rest, rest)), term->integer))
+        *out = tam_wide_add(*out, tam_wide_of(tam_wide_is_negative(*x) ? -1 : 1));
+    return true;
+}
+
+const struct tam_term *tam_exact_round(struct tam_maker *m, const struct tam_term *x, int32_t scale)
+{
+    static const struct tam_primitive primitive = {"round", .of_row = round_row, .is_monotonic = true};
+    const struct tam_wide divisor = tam_wide_power_of_ten(TAM_MIN(x->scale - scale, MOST_SCALE + 2));
+    struct tam_term model = like(x, &primitive, x->bound / tam_wide_size(divisor) + 1);
+
+    model.scale = scale;
+    model.integer = divisor;
+    return tam_term_unary(m, model, x);
+}
+
+static bool within_row(const struct tam_term *term, const struct tam_wide *x, struct tam_wide *out)
+{
+    const struct tam_wide_range *range = term->detail;
+
+    *out = *x;
+    return !tam_wide_less(*x, range->start) && tam_wide_less(*x, range->end);
+}
+
+static void invert_within(const struct tam_term *term, struct tam_wide_range range, struct tam_preimage *out)
+{
+    const struct tam_wide_range *held = term->detail;
+
+    tam_preimage_add(out, tam_range_overlap(range, *held));
+    if (out->nulls_pass) {
+        tam_preimage_add(out, (struct tam_wide_range){TAM_ALL_INTEGERS.start, held->start});
+        tam_preimage_add(out, (struct tam_wide_range){held->end, TAM_ALL_INTEGERS.end});
+    }
+}
+
+const struct tam_term *tam_exact_within(struct tam_maker *m, const struct tam_term *x, struct tam_wide_range range)
+{
+    static const struct tam_primitive primitive = {"within_range", .of_row = within_row, .invert = invert_within};
+    const double below = tam_wide_size(range.start), above = tam_wide_size(range.end);
+    struct tam_term model = like(x, &primitive, TAM_MIN(x->bound, TAM_MAX(below, above)));
+
+    if (2 * x->bound < TAM_MIN(below, above))
+        return x;
+    model.detail = tam_maker_copy(m, &range, sizeof range);
+    return tam_term_unary(m, model, x);
+}
