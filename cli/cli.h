@@ -17,6 +17,7 @@ enum format { FORMAT_UNSET, FORMAT_TABLE, FORMAT_JSONL, FORMAT_ARROW };
 struct arguments {
     const char *operand;
     tamis_scan_options query;
+    tamis_session session; /* that of `query` */
     void *column_storage, *address_storage;
     tamis_open_options open;
     bool has_split;

@@ -155,7 +155,7 @@ static int bind_columns(tamis_scan *scan, const tamis_scan_options *options, tam
 {
     const struct tam_field *schema = scan->schema;
     const struct tam_where where = {options->where, options->builder, options->expr,
-                                    options->float_order, NULL};
+                                    options->float_order, options->session};
 
     TAM_TRY(
         tam_program_compile(&scan->arena, &scan->kernels, schema, &where, &scan->program, error));

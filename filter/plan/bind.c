@@ -256,8 +256,10 @@ static int expand(struct machine *m, struct task task)
                    ? bind_leaf(m, task)
                    : push_task(m, rewrite_in(&m->rewrites, x, expr->n_operands), accepted);
     default:
-        if (m->binder->terms && compares_rows(expr))
+        if (m->binder->terms && compares_rows(expr)) {
+            m->binder->terms->maker.has_calls = true;
             return push_task(m, rewrite_rows(&m->rewrites, expr->op, x), accepted);
+        }
         if (expr->op <= TAMIS_OP_GE && (x[0]->kind == TAM_EXPR_OP || x[1]->kind == TAM_EXPR_OP))
             return push_task(m, rewrite_truth_comparison(&m->rewrites, expr->op, x), accepted);
         return bind_leaf(m, task);

@@ -105,8 +105,12 @@ static int equal_values(const struct tam_binder *b, const struct tam_operand *x,
                         struct tam_literal literal, struct tam_interval *out)
 {
     const bool is_quoted_number = b->terms && literal.kind == TAM_LITERAL_STRING && x->type->type >= TAM_TYPE_INT && x->type->type <= TAM_TYPE_DECIMAL;
-    int status = is_quoted_number ? tam_cast_to_bare_number(b->arena, &literal, b->error) : 0;
+    int status = 0;
 
+    if (is_quoted_number) {
+        b->terms->maker.has_calls = true;
+        status = tam_cast_to_bare_number(b->arena, &literal, b->error);
+    }
     if (!status && !tam_literal_is_comparable(x->type, &literal))
         return cannot_compare(b, x, &(struct tam_operand){.literal = literal});
     if (!status)

@@ -162,6 +162,20 @@ static int write_schema(const struct planner *p, const char *key, const struct t
     return status;
 }
 
+/* A zone also tells a run that the filter's functions have the meaning that Tamis gives them. */
+static int write_session(const struct planner *p)
+{
+    const struct tam_program *program = &p->scan->program;
+    tamis_session session;
+
+    TAM_TRY(tam_options_copy(&session, sizeof session, p->query.session, p->error));
+    if (session.n_parameters || (program->has_calls && session.catalog && session.catalog != tamis_standard_catalog()))
+        return TAM_FALL_BACK(p->error, TAMIS_REASON_UNSUPPORTED_FILTER, "a descriptor cannot hold parameters, or functions of the host");
+    if (session.time_zone || program->has_calls)
+        TAM_TRY(set_string(p, "timeZone", session.time_zone ? session.time_zone : "UTC"));
+    return program->now ? set_integer(p, "now", program->now) : 0;
+}
+
 static int write_rows(const struct planner *p)
 {
     const tamis_scan_options *query = &p->query;
@@ -170,6 +184,7 @@ static int write_rows(const struct planner *p)
         return TAM_FALL_BACK(p->error, TAMIS_REASON_UNSUPPORTED_FILTER, "the filter is not UTF-8");
     if (query->where)
         TAM_TRY(set_string(p, "pushedFilterSql", query->where));
+    TAM_TRY(write_session(p));
     if (query->float_order == TAMIS_FLOAT_IEEE)
         TAM_TRY(set_string(p, "floatOrder", "ieee"));
     if (query->has_limit)

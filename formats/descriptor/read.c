@@ -20,7 +20,7 @@ static const char *const descriptor_fields[] = {
     "projectedReadSchemaJson", FILTER_KEY, "limit", "offset", "batchSize", "splits",
     "storageOptions", "namespaceImpl", "namespaceProperties", "tableId", "catalogName",
     /* ours */
-    "datasetIdentity", "files", "floatOrder", "indexFolder", "useIndex", "ignoreStatistics",
+    "datasetIdentity", "files", "floatOrder", "timeZone", "now", "indexFolder", "useIndex", "ignoreStatistics",
     "notes", NULL,
 };
 /* clang-format on */
@@ -377,5 +377,9 @@ int tam_descriptor_read(tamis_descriptor *d, tamis_error *error)
     TAM_TRY(read_splits(d, error));
     TAM_TRY(read_place(d, error));
     TAM_TRY(read_schemas(d, error));
+    d->session = (tamis_session){sizeof d->session, .catalog = tamis_standard_catalog()};
+    d->query.session = &d->session;
+    TAM_TRY(tam_json_string(d->json, "timeZone", &d->session.time_zone, error));
+    TAM_TRY(tam_json_integer(d->json, "now", &d->session.now, error));
     return read_rows(d->json, &d->query, error);
 }

@@ -16,6 +16,17 @@ struct run {
     tamis_scan *scan;
 };
 
+/* Another engine's functions need not mean what ours do, and its splits must agree on the time. */
+static int check_session(const struct run *run, tamis_error *error)
+{
+    const tamis_session *session = &run->descriptor->session;
+    const struct tam_program *program = &run->scan->program;
+
+    if ((program->has_calls && !session->time_zone) || (program->now && !session->now))
+        return TAM_FALL_BACK(error, TAMIS_REASON_UNSUPPORTED_FILTER, "the filter computes values, but the descriptor has no \"%s\"", session->time_zone ? "now" : "timeZone");
+    return 0;
+}
+
 /* The engine has checked its query, so even one that we find invalid is for the engine to run. */
 static int new_scan(struct run *run, tamis_error *error)
 {
@@ -23,7 +34,7 @@ static int new_scan(struct run *run, tamis_error *error)
     const int status = tam_descriptor_scan_new(run->source, &run->query, &run->scan, &cause);
 
     if (!status)
-        return 0;
+        return check_session(run, error);
     tam_error_copy(error, &cause);
     switch (tamis_error_reason(&cause)) {
     case TAMIS_REASON_INVALID_FILTER:

@@ -122,6 +122,8 @@ typedef struct tamis_scan_options {
      * that its batch uses. */
     const uint64_t *row_addresses;
     size_t n_row_addresses;
+
+    const tamis_session *session; /* the filter's time zone, parameters and further functions */
 } tamis_scan_options;
 
 typedef struct tamis_scan_stats {

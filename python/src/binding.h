@@ -112,6 +112,19 @@ PyObject *from_text(char *text);
 
 PyObject *from_ids(const int64_t *ids, size_t count);
 
+/* session.c */
+
+struct session {
+    tamis_session session;
+    tamis_builder *builder;
+    tamis_parameter *parameters;
+    PyObject *zone, *encoded; /* the owners of the texts */
+};
+
+/* `now` is in microseconds, or 0. The caller ends with free_session(), even after a failure. */
+bool make_session(PyObject *time_zone, PyObject *params, long long now, struct session *out);
+void free_session(struct session *session);
+
 /* capsule.c: the Arrow PyCapsule interface. Making a capsule takes the struct, even on failure. */
 
 PyObject *schema_capsule(struct ArrowSchema *schema);
@@ -251,6 +264,7 @@ struct query {
     tamis_scan_options options;
     struct names columns;
     struct ids fragments;
+    struct session session;
     void *row_ranges, *row_addresses; /* from PyMem_Calloc() */
 };
 

@@ -13,6 +13,7 @@ struct filter {
     unsigned long n_forks; /* its value when the handle was last known to be usable */
     char *where;
     struct names columns;
+    struct session session;
     tamis_filter_options options;
     struct schema *input, *output, *mask_type, *indices_type;
     PyObject *checked; /* the last schema that was found to match */
@@ -182,27 +183,29 @@ static bool compile(struct filter *self, const char *where)
 
 static PyObject *create(PyTypeObject *type, PyObject *args, PyObject *keywords)
 {
-    static char *names[] = {"where", "schema", "float_order", "columns", "validate", NULL};
+    static char *names[] = {"where", "schema", "float_order", "columns", "validate", "time_zone", "params", "now", NULL};
     tamis_filter_options options = {.size = sizeof options};
     struct filter *self = NULL;
     struct names columns = {0};
     const char *where = NULL;
-    PyObject *schema;
+    PyObject *schema, *time_zone = Py_None, *params = Py_None;
+    long long now = 0;
     int validate = 0;
 
-    if (PyArg_ParseTupleAndKeywords(args, keywords, "O&O|O&$O&p:Filter", names, to_required_text,
+    if (PyArg_ParseTupleAndKeywords(args, keywords, "O&O|O&$O&pOOL:Filter", names, to_required_text,
                                     &where, &schema, to_float_order, &options.float_order, to_names,
-                                    &columns, &validate) &&
+                                    &columns, &validate, &time_zone, &params, &now) &&
         (self = new_object(type))) {
         pthread_mutex_init(&self->lock, NULL);
         options.validate = validate;
         options.columns = columns.texts;
         options.n_columns = columns.count;
+        options.session = &self->session.session;
         self->options = options;
         self->columns = columns;
         columns = (struct names){0};
         self->n_forks = n_forks;
-        if (!(self->input = as_schema(schema)) || !compile(self, where))
+        if (!make_session(time_zone, params, now, &self->session) || !(self->input = as_schema(schema)) || !compile(self, where))
             Py_CLEAR(self);
     }
     free_names(&columns);
@@ -215,6 +218,7 @@ static void destroy(struct filter *self)
     pthread_mutex_destroy(&self->lock);
     free(self->where);
     free_names(&self->columns);
+    free_session(&self->session);
     Py_XDECREF((PyObject *)self->input);
     Py_XDECREF((PyObject *)self->output);
     Py_XDECREF((PyObject *)self->mask_type);
@@ -237,11 +241,14 @@ static PyMethodDef methods[] = {
 
 static PyType_Slot slots[] = {
     {Py_tp_doc,
-     "Filter(where, schema, float_order='sql', *, columns=None, validate=False)\n--\n\n"
+     "Filter(where, schema, float_order='sql', *, columns=None, validate=False, "
+     "time_zone=None, params=None, now=0)\n--\n\n"
      "A SQL predicate, compiled for batches of one schema.\n\n"
      "`columns` chooses the columns that apply() returns. `validate` checks the offsets,\n"
      "views and dictionary codes of each batch, which are otherwise trusted.\n"
-     "`float_order` is as for scan(). Threads that share a filter take turns."},
+     "`float_order`, `time_zone` and `params` are as for scan(). `now` is what now() gives,\n"
+     "in microseconds since 1970; with 0, the time of this call.\n"
+     "Threads that share a filter take turns."},
     {Py_tp_methods, methods},
     SLOT(Py_tp_new, create),
     SLOT(Py_tp_dealloc, destroy),

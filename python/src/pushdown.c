@@ -18,7 +18,8 @@ static PyObject *columns_of(const tamis_pushdown *pushdown, tamis_pushdown_part 
 
 PyObject *split_filter(PyObject *module, PyObject *args)
 {
-    tamis_filter_options options = {.size = sizeof options};
+    const tamis_session session = {sizeof session, .catalog = tamis_standard_catalog()};
+    tamis_filter_options options = {.size = sizeof options, .session = &session};
     const char *where = NULL;
     int portable;
     PyObject *object;

@@ -52,22 +52,25 @@ bool parse_query(PyObject *keywords, struct query *out)
                             "ignore_statistics",
                             "row_ranges",
                             "row_addresses",
+"time_zone", "params", "now",
                             NULL};
     tamis_scan_options *options = &out->options;
     PyObject *nothing = PyTuple_New(0), *ranges = Py_None, *addresses = Py_None;
-    long long offset = 0, batch_size = 0;
+    PyObject *time_zone = Py_None, *params = Py_None;
+    long long offset = 0, batch_size = 0, now = 0;
     int widen_structs = false, ignore_stored = false, ignore_statistics = false;
 
     *out = (struct query){.options = {.size = sizeof *options, .interrupted = poll_signals}};
 
     const bool parsed =
         nothing &&
-        PyArg_ParseTupleAndKeywords(nothing, keywords, "|$O&O&O&LO&LiO&pO&O&ppOO:scan", names,
+        PyArg_ParseTupleAndKeywords(nothing, keywords, "|$O&O&O&LO&LiO&pO&O&ppOOOOL:scan", names,
                                     to_text, &options->where, to_names, &out->columns, to_limit,
                                     options, &offset, to_zonemap, &options->zonemap, &batch_size,
                                     &options->threads, to_float_order, &options->float_order,
                                     &widen_structs, to_vectors, options, to_ids, &out->fragments,
-                                    &ignore_stored, &ignore_statistics, &ranges, &addresses) &&
+                                    &ignore_stored, &ignore_statistics, &ranges, &addresses, &time_zone, &params, &now) &&
+ make_session(time_zone, params, now, &out->session) &&
         copy_items(ranges, sizeof(tamis_row_range), &out->row_ranges, &options->n_row_ranges) &&
         copy_items(addresses, sizeof(uint64_t), &out->row_addresses, &options->n_row_addresses);
 
@@ -79,6 +82,7 @@ bool parse_query(PyObject *keywords, struct query *out)
     options->row_addresses = out->row_addresses;
     options->ignore_stored_zonemaps = ignore_stored;
     options->ignore_statistics = ignore_statistics;
+    options->session = &out->session.session;
     options->offset = offset;
     options->batch_size = batch_size;
     options->widen_structs = widen_structs;
@@ -89,6 +93,7 @@ bool parse_query(PyObject *keywords, struct query *out)
 void free_query(struct query *query)
 {
     free_names(&query->columns);
+    free_session(&query->session);
     PyMem_Free(query->fragments.items);
     PyMem_Free(query->row_ranges);
     PyMem_Free(query->row_addresses);

@@ -3,6 +3,7 @@ from collections.abc import Callable, Iterable
 from typing import Literal, Self, final
 
 from tamis._arrow import ArrowArray, ArrowSchema, ArrowStream
+from tamis._parameters import Params
 
 version: str
 
@@ -51,6 +52,9 @@ class Filter:
         *,
         columns: Iterable[str] | None = None,
         validate: bool = False,
+        time_zone: str | None = None,
+        params: Params = None,
+        now: int = 0,
     ) -> Self: ...
     def mask(self, batch: ArrowArray | ArrowStream, /) -> Array: ...
     def indices(self, batch: ArrowArray | ArrowStream, /) -> Array: ...

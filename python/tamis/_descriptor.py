@@ -77,6 +77,7 @@ def plan(
     zonemap: _core.Zonemap | None = None,
     index: PathLike | bool = True,
     statistics: bool = True,
+    time_zone: str | None = None,
 ) -> Descriptor:
     """Plans a scan of files or a LanceDataset, for run() to execute in this or other processes.
 
@@ -95,6 +96,7 @@ def plan(
         float_order=float_order,
         widen_structs=widen_structs,
         ignore_statistics=not statistics,
+        time_zone=time_zone,
     )
     emit_warnings(handle.warning)
     return Descriptor(handle)

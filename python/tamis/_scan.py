@@ -3,6 +3,7 @@
 import contextlib
 import errno
 import itertools
+import time
 import operator
 import struct
 import warnings
@@ -16,6 +17,7 @@ from tamis._arguments import element_name, fragment_ids, names, positive_or_defa
 from tamis._checkout import Checkout, PylanceRows
 from tamis._dataset import empty_source, prune_partitions, read_dataset, refuse_fragments
 from tamis._native import open_natively, same_schema
+from tamis._parameters import Params, encode
 from tamis._source import (
     Identity,
     PathLike,
@@ -270,11 +272,16 @@ def scan(
     max_buffer_size: int | None = None,
     memory_map: bool = False,
     row_ranges: Iterable[tuple[int, int, int]] | None = None,
+    time_zone: str | None = None,
+    params: Params = None,
 ) -> Scan:
     """Plans a scan of the rows that pass a filter. No rows are read until the result is.
 
     - `source`: a path, a pattern, a list of those, a LanceDataset, Arrow data or a pyarrow dataset.
-    - `where`: a SQL predicate. A time without an offset is in UTC, whatever the column's zone.
+    - `where`: a SQL predicate. A time without an offset is in `time_zone`, whatever the column's.
+    - `time_zone`: a name such as "Europe/Paris", or an offset such as "+02:00"; UTC by default.
+    - `params`: the values of `$name` or `:name` in `where`, or a sequence for `?` and `$1`. A list
+      or an array is a value for IN.
     - `columns`: the columns to deliver. A name such as "m.b" keeps only field b of the struct m.
       Here and in `where`, "_rowaddr" is a row's address, for take(), and "_rowid" its id in Lance.
     - `limit`, `offset`: as in SQL, counted among the rows that pass.
@@ -304,8 +311,12 @@ def scan(
       They count deleted rows too, and `end` is left out, as in a slice.
     """
     fragments = fragment_ids(fragments)
+    # The clock is read once, so that every run gives the same rows.
+    session: dict[str, Any] = {"time_zone": time_zone, "now": time.time_ns() // 1000}
     plan = partial(
         _core.plan_scan,
+        **session,
+        params=None if params is None else encode(params),
         **query_arguments(columns, batch_size, vectors, fragments, zonemap, index),
         where=where,
         limit=limit,
@@ -337,7 +348,7 @@ def scan(
     # Addresses number the files, and a zonemap the batches, so leaving out a file would shift them.
     if where is not None and zonemap is None and not addressed:
         plan(empty_source(opened))  # a wrong filter fails here, in the usual words
-        opened = prune_partitions(opened, where, float_order)
+        opened = prune_partitions(opened, where, float_order, session)
     read = partial(read, identity=hash_identity(source, identity))
     result = _scan_dataset(*addressed, read) if addressed else _scan_dataset(opened, plan, read)
     # To open a dataset natively is to read every footer, and a limit may need only the first.

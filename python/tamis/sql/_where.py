@@ -13,6 +13,8 @@ from tamis._pushdown import Pushdown, split_filter
 from tamis.sql._query import check_alone, quote
 from tamis.sql._session import Session
 
+# These words mean a column if there is one of that name.
+_CONSTANTS = ("nan", "infinity", "current_date", "current_timestamp", "localtimestamp")
 _COMMENT = r"--[^\r\n]*|/\*(?:(?!/\*).)*?\*/"
 # Finds the names in a filter that compiles. Those of fields follow a dot, and are no columns.
 _TOKEN = re.compile(
@@ -57,7 +59,7 @@ def _on_source(
         if not token["name"] or token["dot"]:
             continue
         meant, found = columns_for(token["name"])
-        if found and not meant and token["name"].lower() in ("nan", "infinity"):
+        if found and not meant and token["name"].lower() in _CONSTANTS:
             return None
         if meant and meant[0] in names and found != [names[meant[0]]]:
             pieces += [where[done : token.start()], quote(names[meant[0]])]
