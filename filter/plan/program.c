@@ -104,8 +104,10 @@ static TAM_NOINLINE int prepare_leaf(const struct preparer *p, struct tam_node *
 {
     if (tam_term_behind(&node->column))
         TAM_TRY(wrap_computed(p, node));
-    if (!node->column.depth)
+    if (!node->column.depth) {
+        p->program->n_masks = TAM_MAX(p->program->n_masks, n_masks);
         return 0;
+    }
 
     const struct tam_field *type = tam_column_values(&node->column);
     const size_t n_encodings = count_encodings(&node->column);

@@ -21,7 +21,7 @@ int tam_maker_init(struct tam_maker *maker, struct tam_arena *arena, const tamis
     for (size_t i = 0; i < session->n_parameters; i++)
         if (!session->parameters || !session->parameters[i].name || !session->parameters[i].value)
             return TAM_FAIL(error, EINVAL, "parameter %zu lacks its name or its value", i);
-    return session->time_zone ? tam_time_zone_open(arena, session->catalog, session->time_zone, &maker->zone, error) : 0;
+    return session->time_zone ? tam_time_zone_find(arena, session->catalog, session->time_zone, &maker->zone, error) : 0;
 }
 
 const struct tamis_kernels *tam_maker_kernels(struct tam_maker *maker)

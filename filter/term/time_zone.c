@@ -8,7 +8,7 @@
 enum { MOST_OFFSET = 26 * 3600 };
 #define FAR_SECONDS (INT64_C(1) << 60)
 
-int tam_time_zone_open(struct tam_arena *arena, const tamis_catalog *catalog, const char *name,
+int tam_time_zone_find(struct tam_arena *arena, const tamis_catalog *catalog, const char *name,
                        struct tam_time_zone *out, tamis_error *error)
 {
     tamis_error why = {0};

@@ -5,7 +5,7 @@
 #include "filter/term/term.h"
 
 /* Reads an offset, or opens a named zone from the catalog, which the arena then closes. */
-TAM_MUST_USE int tam_time_zone_open(struct tam_arena *arena, const tamis_catalog *catalog, const char *name,
+TAM_MUST_USE int tam_time_zone_find(struct tam_arena *arena, const tamis_catalog *catalog, const char *name,
                                     struct tam_time_zone *out, tamis_error *error);
 
 static inline bool tam_time_zone_is_utc(const struct tam_time_zone *zone)

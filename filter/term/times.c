@@ -78,7 +78,7 @@ const struct tam_term *tam_call_at_time_zone(const struct tam_call *call)
     /* PostgreSQL reads the sign of an offset the other way round, and DuckDB a date as local. */
     if (!tam_term_is_constant(name) || strpbrk((const char *)name->bytes.data, "+-") == (const char *)name->bytes.data || x->type == TAM_TERM_DATE)
         return tam_maker_fail(m, ENOTSUP, "AT TIME ZONE without a timestamp and a zone's name in quotes");
-    if (!tam_maker_check(m, tam_time_zone_open(m->arena, m->session.catalog, (const char *)name->bytes.data, &zone, m->error)))
+    if (!tam_maker_check(m, tam_time_zone_find(m->arena, m->session.catalog, (const char *)name->bytes.data, &zone, m->error)))
         return &tam_null_term;
     return (x->type == TAM_TERM_INSTANT ? tam_wall_time : tam_instant)(m, &zone, x);
 }

@@ -1,0 +1,237 @@
+"""A table of awkward values, and random well-typed filters with functions over it.
+
+A filter is a pair of texts, for Tamis and for DuckDB. They differ only where DuckDB would fail:
+its integers are widened so that they do not overflow, and its casts give NULL.
+"""
+
+import datetime
+import decimal
+import math
+import random
+
+import pyarrow as pa
+
+ZONES = ["UTC", "Europe/Paris", "America/New_York", "Australia/Lord_Howe", "Asia/Kathmandu"]
+WORDS = ["", " ", "a", "Ab", " ab ", "ABC", "straße", "ÉCOLE", "école", "x_y%", "日本語", "12", "-7"]
+WORDS += ["The Quick Brown Fox jumps over the lazy dog", "xxaxx", "ǅ", "2024-02-29", "a\nb"]
+# Clocks change near these, in one of the zones.
+CHANGES = ["2024-03-31 01:00", "2024-10-27 01:00", "2024-03-10 07:00", "2024-11-03 06:00"]
+CHANGES += ["2024-04-06 15:00", "2024-10-05 15:30", "2023-12-31 23:00", "2024-02-29 00:00"]
+EPOCH = datetime.datetime(1970, 1, 1)
+
+
+def moment(rng):
+    if rng.random() < 0.2:
+        return EPOCH + datetime.timedelta(microseconds=rng.randint(-(10**15), 2 * 10**15))
+    step = rng.choice([0, 1, 1800 * 10**6, 3600 * 10**6, 86400 * 10**6, 30 * 86400 * 10**6])
+    near = datetime.datetime.fromisoformat(rng.choice(CHANGES))
+    return near + datetime.timedelta(microseconds=step * rng.randint(-3, 3))
+
+
+def make_table(rng, rows):
+    def maybe(make):
+        return None if rng.random() < 0.1 else make()
+
+    def column(kind, make, ordered=False):
+        values = pa.array([maybe(make) for _ in range(rows)], kind)
+        return values.sort() if ordered else values
+
+    def integer(bits):
+        edge = 2 ** (bits - 1)
+        return rng.choice([-edge, edge - 1, rng.randrange(-edge, edge), *range(-4, 9)])
+
+    def real():
+        return rng.choice([math.nan, math.inf, -math.inf, -0.0, 0.0, 0.1, 1.5, 2.0, -3.25, 1e30])
+
+    def word():
+        return rng.choice(WORDS)
+
+    def items(make):
+        return [maybe(make) for _ in range(rng.randrange(5))]
+
+    def cents(most):
+        return decimal.Decimal(rng.choice([most, -most, 0, 5, 100, 150, rng.randrange(999)])) / 100
+
+    def entries():
+        return [(key, maybe(lambda: integer(32))) for key in rng.sample(WORDS[:5], 2)]
+
+    return pa.table(
+        {
+            "i8": column(pa.int8(), lambda: integer(8)),
+            "i32": column(pa.int32(), lambda: integer(32), ordered=True),
+            "i64": column(pa.int64(), lambda: integer(64)),
+            "u64": column(pa.uint64(), lambda: integer(64) % 2**64),
+            "price": column(pa.decimal128(9, 2), lambda: cents(10**9 - 1)),
+            "total": column(pa.decimal128(15, 2), lambda: cents(10**15 - 1)),
+            "f32": column(pa.float32(), real),
+            "f64": column(pa.float64(), real),
+            "s": column(pa.string(), word),
+            "view": column(pa.string_view(), word),
+            "coded": column(pa.string(), word).dictionary_encode(),
+            "d": column(pa.date32(), lambda: moment(rng).date(), ordered=True),
+            "wall": column(pa.timestamp("us"), lambda: moment(rng)),
+            "instant": column(pa.timestamp("us", "UTC"), lambda: moment(rng), ordered=True),
+            "ints": column(pa.list_(pa.int32()), lambda: items(lambda: integer(32))),
+            "words": column(pa.large_list(pa.string()), lambda: items(word)),
+            "m": column(pa.map_(pa.string(), pa.int32()), entries),
+            "p": column(pa.struct({"x": pa.int32()}), lambda: {"x": maybe(lambda: integer(32))}),
+        }
+    )
+
+
+# Each kind of value is made by one of its patterns, in which {kind} stands for another value.
+# "a => b" gives DuckDB the text b.
+PARTS = "year quarter month week day hour minute isoyear doy isodow".split()
+FUNCTIONS = "year quarter month week day hour minute second isoyear dayofyear isodow".split()
+UNITS = "year quarter month week day hour minute second millisecond".split()
+INTERVALS = ["'1' MONTH", "'-13' MONTH", "'1' YEAR", "'90' DAY", "'1' DAY", "'24' HOUR"]
+INTERVALS += ["'1 month 1 day 90 minutes'"]
+LEAVES = {
+    "int": [f"{name} => {name}::HUGEINT" for name in ["i8", "i32", "i64", "u64", "p.x"]]
+    + ["0", "1", "2", "7", "(-3)", "12", "2024", "9223372036854775807"],
+    "decimal": ["price => price::DECIMAL(19, 2)", "total => total::DECIMAL(19, 2)", "1.5", "0.05"],
+    "double": ["f64", "f64", "1e0", "25e-1", "CAST(f32 AS DOUBLE)"],
+    "float": ["f32"],
+    "text": ["s", "view", "coded", "{word}"],
+    "date": ["d", "d", "DATE '2024-03-31'", "DATE '2024-01-31'"],
+    "wall": ["wall", "wall", "TIMESTAMP '{stamp}'"],
+    "instant": ["instant", "instant", "TIMESTAMPTZ '{stamp}+00'", "TIMESTAMPTZ '{stamp}'"],
+}
+BRANCHES = {
+    "int": [
+        *(f"({{int}} {operator} {{int}})" for operator in ["+", "-", "*", "%", "//"]),
+        "(- {int})",
+        "abs({int})",
+        "CAST(i8 + {int} AS TINYINT) => TRY_CAST(i8::HUGEINT + {int} AS TINYINT)::HUGEINT",
+        "(i32 - {int})::INT => TRY_CAST(i32::HUGEINT - {int} AS INT)::HUGEINT",
+        "CAST(s AS BIGINT) => TRY_CAST(s AS BIGINT)::HUGEINT",
+        *(f"{name}({{moment}})" for name in FUNCTIONS),
+        *(f"extract({part} FROM {{moment}})" for part in PARTS),
+        "({date} - {date})",
+        "length({text})",
+        "strlen({text})",
+        "len(ints)",
+        "cardinality(m)",
+        "ints[{index}] => ints[{index}]::HUGEINT",
+        "m[{word}] => m[{word}]::HUGEINT",
+        "p['x'] => p['x']::HUGEINT",
+    ],
+    "decimal": [
+        *(f"({{decimal}} {operator} {{decimal}})" for operator in "+-*"),
+        "({decimal} * i8)",
+        "abs({decimal})",
+        "CAST({decimal} AS DECIMAL(9, 1)) => TRY_CAST({decimal} AS DECIMAL(9, 1))",
+    ],
+    "double": [
+        *(f"({{double}} {operator} {{double}})" for operator in "+-*/"),
+        "({double} % 2.5e0)",
+        "({double} * i32)",
+        "({double} + {float})",
+        "(price / 4)",
+        "abs({double})",
+        "(- {double})",
+        "CAST(i64 AS DOUBLE)",
+    ],
+    "float": ["({float} * {float})", "({float} + i8)", "abs({float})", "({float} / 3)"],
+    "text": [
+        *(f"{name}({{text}})" for name in ["lower", "upper", "trim", "ltrim", "rtrim"]),
+        "substring({text}, {count}, {count})",
+        "substring({text} FROM {count})",
+        "substring({text} FROM {count} FOR {count})",
+        "left({text}, {count})",
+        "right({text}, {count})",
+        "trim(BOTH 'xé' FROM {text})",
+        "trim(LEADING FROM {text})",
+        "CAST(i64 AS VARCHAR)",
+        "words[{index}]",
+    ],
+    "date": ["({date} + {count})", "({date} - i8)", "CAST({moment} AS DATE)"],
+    "wall": [
+        "({wall} + INTERVAL {interval})",
+        "({date} - INTERVAL {interval})",
+        *(f"date_trunc('{unit}', {{wall}})" for unit in UNITS),
+        "CAST({instant} AS TIMESTAMP)",
+        "({instant} AT TIME ZONE '{zone}')",
+    ],
+    "instant": [
+        "({instant} + INTERVAL {interval})",
+        "({instant} - INTERVAL {interval})",
+        *(f"date_trunc('{unit}', {{instant}})" for unit in UNITS),
+        "CAST({wall} AS TIMESTAMPTZ)",
+        "({wall} AT TIME ZONE '{zone}')",
+    ],
+}
+CHOICES = [
+    "coalesce({same}, {same})",
+    "nullif({same}, {same})",
+    "(CASE WHEN {test} THEN {same} ELSE {same} END)",
+    "(CASE {int} WHEN 1 THEN {same} WHEN 2 THEN {same} END)",
+]
+TESTS = [
+    *(f"{{same}} {operator} {{same}}" for operator in ["=", "<>", "<", "<=", ">", ">="] * 3),
+    "{same} BETWEEN {same} AND {same}",
+    "{same} IN ({same}, {same})",
+    "{same} IS NULL",
+    "{same} IS DISTINCT FROM {same}",
+    "{moment} < {moment}",
+    "{int} IN (1, 2, 3, 12, 2024)",
+    "i32 > '3'",
+    "{int} <= {decimal}",
+    "{text} ILIKE {pattern}",
+    "{text} NOT LIKE {pattern}",
+    "contains({text}, {text})",
+    "regexp_matches({text}, {regex})",
+    "regexp_full_match({text}, {regex})",
+    "isnan({double})",
+    "list_contains(ints, {count})",
+    "list_contains(words, {word})",
+    "array_has_any(ints, [1, {count}, NULL])",
+    "array_has_all(words, [{word}, {word}])",
+    # DuckDB compares rows as structs, in which NULLs are equal.
+    "(i8, s) IN ((1, 'a'), (2, {word})) => (i8 = 1 AND s = 'a' OR i8 = 2 AND s = {word})",
+    "NOT ({test})",
+    "({test}) AND ({test})",
+    "({test}) OR ({test})",
+    "({test}) IS NULL",
+]
+CONSTANTS = {
+    "word": [f"'{word}'" for word in WORDS],
+    "count": ["1", "2", "3", "5"],
+    "index": ["1", "2", "4", "-1", "-3", "i8"],
+    "interval": INTERVALS,
+    "zone": ZONES,
+    "pattern": ["'%a%'", "'a_'", "'%QUICK%fox%'", "'É%'", "'%e'", "'ab'", "'%'"],
+    "regex": ["'a'", "'^[A-Z]+$'", "'(?i)quick.*FOX'", "'^.{3}$'", "'\\d+'", "'é|b$'", "'.*'"],
+}
+
+
+def expand(rng, pattern, depth, same):
+    ours, _, theirs = pattern.partition(" => ")
+    texts = [ours, theirs or ours]
+    pieces = [text.replace("}", "{").split("{") for text in texts]
+    for i in range(1, len(pieces[0]), 2):
+        kind = pieces[0][i]
+        pieces[0][i], pieces[1][i] = value(rng, same if kind == "same" else kind, depth)
+    return tuple("".join(parts) for parts in pieces)
+
+
+def value(rng, kind, depth):
+    if kind in CONSTANTS:
+        return (rng.choice(CONSTANTS[kind]),) * 2
+    if kind == "stamp":
+        return (str(moment(rng)),) * 2
+    if kind == "test":
+        return random_filter(rng, depth - 1)
+    if kind == "moment":
+        kind = rng.choice(["date", "wall", "instant"])
+    if depth <= 0 or rng.random() < 0.3:
+        return expand(rng, rng.choice(LEAVES[kind]), 0, kind)
+    if rng.random() < 0.1:
+        # DuckDB rounds the values of a choice among decimals of 38 digits.
+        return expand(rng, rng.choice(CHOICES), 0 if kind == "decimal" else depth - 1, kind)
+    return expand(rng, rng.choice(BRANCHES[kind]), depth - 1, kind)
+
+
+def random_filter(rng: random.Random, depth=2):
+    tests = TESTS if depth > 0 else [test for test in TESTS if "{test}" not in test]
+    return expand(rng, rng.choice(tests), depth, rng.choice([*LEAVES, "int", "int"]))

@@ -1,0 +1,47 @@
+"""Random filters with functions give DuckDB's rows: in every tier, in several time zones, in memory
+and in Parquet, pruned and not. TAMIS_TEST_FILTERS sets how many there are."""
+
+import os
+import random
+
+import duckdb
+import pyarrow as pa
+import pyarrow.parquet as pq
+import pytest
+import tamis
+from helpers import available_tiers, numbered, passing
+from random_expressions import ZONES, make_table, random_filter
+
+N_SEEDS = 10
+N_FILTERS = int(os.environ.get("TAMIS_TEST_FILTERS", "2000")) // N_SEEDS
+
+
+@pytest.mark.parametrize("seed", range(N_SEEDS))
+def test_filters_agree_with_duckdb(tmp_path, monkeypatch, seed):
+    rng = random.Random(seed)
+    table = numbered(make_table(rng, 2500 if seed % 3 == 0 else 300)).slice(3)
+    zone, path = ZONES[seed % len(ZONES)], tmp_path / "table.parquet"
+    zonemap = tamis.build_zonemap(table, ["i32", "d", "instant"], rows_per_zone=32)
+    plain = table.set_column(9, "view", table["view"].cast(pa.string()))
+    pq.write_table(plain, path, row_group_size=100)
+    oracle = duckdb.connect(config={"threads": 1})
+    oracle.execute(f"SET TimeZone = '{zone}'")
+    oracle.execute("SET error_on_division_by_zero = false")
+    oracle.execute("CREATE TABLE t AS FROM plain")
+    # Its rewrites of comparisons are not always exact.
+    oracle.execute("PRAGMA disable_optimizer")
+    tiers, n_refused = available_tiers(), 0
+    for _ in range(N_FILTERS):
+        ours, theirs = random_filter(rng)
+        try:
+            found = oracle.execute(f'SELECT list("#" ORDER BY "#") FROM t WHERE {theirs}')
+        except (duckdb.OutOfRangeException, duckdb.ConversionException):  # an overflow
+            n_refused += 1
+            continue
+        expected = found.fetchone()[0] or []
+        for tier in tiers:
+            monkeypatch.setenv("TAMIS_ISA", tier)
+            assert passing(table, ours, time_zone=zone) == expected, (ours, zone, tier)
+        assert passing(table, ours, time_zone=zone, zonemap=zonemap) == expected, (ours, zone)
+        assert passing(path, ours, time_zone=zone) == expected, (ours, zone)
+    assert n_refused < N_FILTERS / 10
