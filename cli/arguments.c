@@ -70,7 +70,11 @@ int parse_arguments(const struct command *command, char **words, struct argument
     char **last_operand = NULL;
     uint64_t seen = 0;
 
-    *out = (struct arguments){.query.size = sizeof out->query, .query.session = &out->session, .open.size = sizeof out->open, .session = {sizeof out->session, .catalog = tamis_standard_catalog()}};
+    *out =
+        (struct arguments){.query.size = sizeof out->query,
+                           .query.session = &out->session,
+                           .open.size = sizeof out->open,
+                           .session = {sizeof out->session, .catalog = tamis_standard_catalog()}};
     for (; *words && !out->help; words++) {
         const char *word = *words;
         int status = EXIT_OK;

@@ -14,8 +14,8 @@ static void print_part(const char *label, const char *sql)
  * not have been the cause. */
 static int explain_pushdown(const tamis_scan_options *query, const tamis_source *source)
 {
-    const tamis_filter_options options = {.size = sizeof options,
-                                          .float_order = query->float_order, .session = query->session};
+    const tamis_filter_options options = {
+        .size = sizeof options, .float_order = query->float_order, .session = query->session};
     struct ArrowSchema schema;
     tamis_pushdown *pushdown = NULL;
     tamis_error error;

@@ -153,7 +153,8 @@ static int set_no_statistics(struct arguments *arguments, const struct flag *fla
 
 const struct flag query_flags[] = {
     {"--where", "SQL", "keep the rows for which this is true", set_where, false},
-    {"--time-zone", "ZONE", "read the filter's times in this zone (default UTC)", set_time_zone, false},
+    {"--time-zone", "ZONE", "read the filter's times in this zone (default UTC)", set_time_zone,
+     false},
     {"--columns", "a,b.c", "keep these columns, in this order", set_columns, false},
     {"--limit", "N", "stop after N rows", set_limit, false},
     {"--offset", "N", "first skip N of the rows that pass", set_offset, false},

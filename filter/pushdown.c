@@ -114,7 +114,8 @@ static int guess_columns(struct splitter *s, const char *text)
     return 0;
 }
 
-static int bind(const struct splitter *s, const tamis_expr *expr, size_t size, size_t *spare_work, tamis_error *error)
+static int bind(const struct splitter *s, const tamis_expr *expr, size_t size, size_t *spare_work,
+                tamis_error *error)
 {
     struct tam_binder binder = s->binder;
     struct tam_terms terms = s->terms;
@@ -199,7 +200,9 @@ static int push_conjuncts(struct splitter *s, struct tam_stack *conjuncts)
     size_t n_left = 0;
 
     for (size_t i = 0; i < conjuncts->count; i++) {
-        tamis_builder builder = {.error = s->binder.error, .session = s->scope == TAMIS_PUSH_ALL ? &s->terms.maker.session : NULL};
+        tamis_builder builder = {.error = s->binder.error,
+                                 .session =
+                                     s->scope == TAMIS_PUSH_ALL ? &s->terms.maker.session : NULL};
         bool pushed = false;
 
         s->binder.arena = &builder.arena;
@@ -327,7 +330,9 @@ int tamis_pushdown_new_scoped(const struct ArrowSchema *schema, const char *wher
     if (s.text)
         memcpy(s.text, where, size);
 
-    int status = pushdown && s.text ? tam_maker_init(&s.terms.maker, &pushdown->arena, options.session, error) : tam_out_of_memory(error);
+    int status = pushdown && s.text
+                     ? tam_maker_init(&s.terms.maker, &pushdown->arena, options.session, error)
+                     : tam_out_of_memory(error);
 
     if (!status)
         status = split(pushdown, schema, &s, &conjuncts);

@@ -10,13 +10,15 @@ struct strip {
     size_t start;
 };
 
-static int find(struct tam_strip *shared, const struct tam_column *column, struct tam_stored *out, size_t *depth)
+static int find(struct tam_strip *shared, const struct tam_column *column, struct tam_stored *out,
+                size_t *depth)
 {
     const struct strip *strip = (const struct strip *)shared;
     const struct tam_cell *first = strip->first;
 
     if (first) {
-        *out = (struct tam_stored){first->field, first->array, first->slot - (size_t)first->array->offset + strip->start, NULL};
+        *out = (struct tam_stored){first->field, first->array,
+                                   first->slot - (size_t)first->array->offset + strip->start, NULL};
         *depth = column->depth;
         return 0;
     }
@@ -25,15 +27,18 @@ static int find(struct tam_strip *shared, const struct tam_column *column, struc
     return tam_eval_column(strip->e, column, &out->array);
 }
 
-int tam_eval_computed(struct tam_evaluator *e, const struct tam_node *node, const struct tam_cell *first, uint64_t *mask, size_t n)
+int tam_eval_computed(struct tam_evaluator *e, const struct tam_node *node,
+                      const struct tam_cell *first, uint64_t *mask, size_t n)
 {
-    struct strip strip = {{e->kernels, &e->workspace, .find = find, .error = e->error}, e, first, 0};
+    struct strip strip = {
+        {e->kernels, &e->workspace, .find = find, .error = e->error}, e, first, 0};
     const uint64_t host = tam_mode_enter();
     int status = 0;
 
     for (; !status && strip.start < n; strip.start += TAM_STRIP_ROWS) {
         strip.shared.n = TAM_MIN(n - strip.start, TAM_STRIP_ROWS);
-        status = tam_computed_run(node->computed, &strip.shared, e->program->float_order, mask + strip.start / 64);
+        status = tam_computed_run(node->computed, &strip.shared, e->program->float_order,
+                                  mask + strip.start / 64);
     }
     tam_mode_leave(host);
     return status;

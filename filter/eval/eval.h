@@ -76,7 +76,8 @@ TAM_MUST_USE int tam_eval_pair(struct tam_evaluator *e, const struct tam_node *n
                                uint64_t *scratch);
 
 /* Tests n values of the node's only column, from `first` on. If that is NULL, tests the tile. */
-TAM_MUST_USE int tam_eval_computed(struct tam_evaluator *e, const struct tam_node *node, const struct tam_cell *first, uint64_t *mask, size_t n);
+TAM_MUST_USE int tam_eval_computed(struct tam_evaluator *e, const struct tam_node *node,
+                                   const struct tam_cell *first, uint64_t *mask, size_t n);
 
 /* Tests a leaf in its blocks. Sets *is_done to false, with the mask untouched, if the input
  * declines. */

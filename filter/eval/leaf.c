@@ -209,7 +209,9 @@ static int narrow(const struct leaf *leaf, struct place place, uint64_t *mask, s
     else if (place.at.field->layout == TAM_LAYOUT_RUN_END)
         TAM_TRY(narrow_by_runs(leaf, place, mask, n));
     else if (leaf->node->kind == TAM_NODE_COMPUTED)
-        TAM_TRY(tam_eval_computed(leaf->e, leaf->node, &(struct tam_cell){place.at.field, place.at.array, place.at.slot}, mask, n));
+        TAM_TRY(tam_eval_computed(leaf->e, leaf->node,
+                                  &(struct tam_cell){place.at.field, place.at.array, place.at.slot},
+                                  mask, n));
     else
         narrow_by_values(leaf, place, mask, n);
 

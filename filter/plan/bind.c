@@ -193,7 +193,9 @@ static const tamis_expr *rewrite_rows(tamis_builder *b, tamis_op op, const tamis
     const tamis_expr **pairs = tam_builder_alloc(b, n, sizeof(void *));
 
     if (n != x[1]->n_operands)
-        return TAM_REFUSE(b, EINVAL, "type mismatch: cannot compare a row of %zu values with one of %zu", n, x[1]->n_operands);
+        return TAM_REFUSE(b, EINVAL,
+                          "type mismatch: cannot compare a row of %zu values with one of %zu", n,
+                          x[1]->n_operands);
     for (size_t i = 0; pairs && i < n; i++)
         pairs[i] = tam_expr_binary(b, op, x[0]->operands[i], x[1]->operands[i]);
     return tam_expr_op(b, op == TAMIS_OP_EQ ? TAMIS_OP_AND : TAMIS_OP_OR, pairs, n);
@@ -225,7 +227,9 @@ static int expand(struct machine *m, struct task task)
 {
     const tamis_expr *expr = task.expr;
     const unsigned accepted = task.accepted;
-    const bool is_logic = expr->kind == TAM_EXPR_OP && (expr->op == TAMIS_OP_AND || expr->op == TAMIS_OP_OR || expr->op == TAMIS_OP_NOT);
+    const bool is_logic =
+        expr->kind == TAM_EXPR_OP &&
+        (expr->op == TAMIS_OP_AND || expr->op == TAMIS_OP_OR || expr->op == TAMIS_OP_NOT);
 
     if (!is_logic && tam_has_choice(expr))
         return push_task(m, tam_lift_choice(m->binder, &m->rewrites, expr), accepted);

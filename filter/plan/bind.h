@@ -31,7 +31,7 @@ struct tam_binder {
     tamis_float_order float_order;
     tamis_error *error;
     struct tam_bind_notes *notes; /* may be NULL */
-    struct tam_terms *terms; /* if NULL, functions and quoted numbers are refused */
+    struct tam_terms *terms;      /* if NULL, functions and quoted numbers are refused */
 };
 
 static inline int tam_check_float_order(tamis_float_order order, tamis_error *error)
@@ -60,7 +60,9 @@ TAM_MUST_USE int tam_bind_leaf(const struct tam_binder *binder, const tamis_expr
 struct tam_operand;
 
 /* Binds `x IN (members)`, where the members are constant. */
-TAM_MUST_USE int tam_bind_members(const struct tam_binder *binder, struct tam_operand x, const tamis_expr *const *members, size_t n_members, unsigned accepted, struct tam_node *out);
+TAM_MUST_USE int tam_bind_members(const struct tam_binder *binder, struct tam_operand x,
+                                  const tamis_expr *const *members, size_t n_members,
+                                  unsigned accepted, struct tam_node *out);
 
 /* If `expr` is a literal, or a word such as NaN that is not a column's name, sets *out to it and
  * returns true. */

@@ -20,7 +20,8 @@ static void describe(struct tam_text *text, const struct tam_operand *x)
         return;
     }
     if (tam_term_behind(&x->column)) {
-        tam_text_printf(text, "an expression of type %s", tam_term_type_name(tam_term_behind(&x->column)).text);
+        tam_text_printf(text, "an expression of type %s",
+                        tam_term_type_name(tam_term_behind(&x->column)).text);
         return;
     }
     tam_text_puts(text, "column ");
@@ -104,7 +105,9 @@ static int make_intervals(const struct tam_binder *b, const struct tam_operand *
 static int equal_values(const struct tam_binder *b, const struct tam_operand *x,
                         struct tam_literal literal, struct tam_interval *out)
 {
-    const bool is_quoted_number = b->terms && literal.kind == TAM_LITERAL_STRING && x->type->type >= TAM_TYPE_INT && x->type->type <= TAM_TYPE_DECIMAL;
+    const bool is_quoted_number = b->terms && literal.kind == TAM_LITERAL_STRING &&
+                                  x->type->type >= TAM_TYPE_INT &&
+                                  x->type->type <= TAM_TYPE_DECIMAL;
     int status = 0;
 
     if (is_quoted_number) {
@@ -121,7 +124,8 @@ static int equal_values(const struct tam_binder *b, const struct tam_operand *x,
     return status;
 }
 
-static int nan_values(const struct tam_binder *b, const struct tam_operand *x, struct tam_interval *out)
+static int nan_values(const struct tam_binder *b, const struct tam_operand *x,
+                      struct tam_interval *out)
 {
     return equal_values(b, x, (struct tam_literal){TAM_LITERAL_FLOAT, .real = NAN}, out);
 }
@@ -176,7 +180,8 @@ static int compute_both(const struct tam_binder *b, struct tam_operand *x, struc
     return tam_operand_of_term(b, right, y);
 }
 
-static int compare_columns(const struct tam_binder *b, struct tam_operand x, unsigned relations, struct tam_operand y, unsigned accepted, struct tam_node *out)
+static int compare_columns(const struct tam_binder *b, struct tam_operand x, unsigned relations,
+                           struct tam_operand y, unsigned accepted, struct tam_node *out)
 {
     if (!tam_types_are_comparable(x.type, y.type))
         return cannot_compare(b, &x, &y);
@@ -188,8 +193,13 @@ static int compare_columns(const struct tam_binder *b, struct tam_operand x, uns
     if (left && tam_term_is_exact(left)) {
         struct tam_maker *m = &b->terms->maker;
 
-        TAM_TRY(tam_operand_of_term(b, tam_term_as(m, tam_signed_difference(m, left, tam_term_behind(&y.column)), TAM_TERM_INTEGER, 0), &x));
-        return compare_with_literal(b, &x, relations, (struct tam_literal){.kind = TAM_LITERAL_EXACT}, accepted, out);
+        TAM_TRY(tam_operand_of_term(
+            b,
+            tam_term_as(m, tam_signed_difference(m, left, tam_term_behind(&y.column)),
+                        TAM_TERM_INTEGER, 0),
+            &x));
+        return compare_with_literal(b, &x, relations,
+                                    (struct tam_literal){.kind = TAM_LITERAL_EXACT}, accepted, out);
     }
     *out =
         (struct tam_node){TAM_NODE_PAIR, accepted & TAM_NULL, x.column, y.column,
@@ -226,7 +236,9 @@ static int bind_comparison(const struct tam_binder *b, tamis_op op, struct tam_o
 }
 
 /* For a value that is constant too. */
-static int search_members(const struct tam_binder *b, struct tam_operand x, const tamis_expr *const *members, size_t n_members, unsigned accepted, struct tam_node *out)
+static int search_members(const struct tam_binder *b, struct tam_operand x,
+                          const tamis_expr *const *members, size_t n_members, unsigned accepted,
+                          struct tam_node *out)
 {
     unsigned truth = TAM_FALSE;
 
@@ -243,7 +255,9 @@ static int search_members(const struct tam_binder *b, struct tam_operand x, cons
     return make_constant(truth, accepted, out);
 }
 
-int tam_bind_members(const struct tam_binder *b, struct tam_operand x, const tamis_expr *const *members, size_t n_members, unsigned accepted, struct tam_node *out)
+int tam_bind_members(const struct tam_binder *b, struct tam_operand x,
+                     const tamis_expr *const *members, size_t n_members, unsigned accepted,
+                     struct tam_node *out)
 {
     if (!n_members || !x.type)
         return search_members(b, x, members, n_members, accepted, out);

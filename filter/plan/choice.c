@@ -9,17 +9,20 @@ static size_t find_choice(const tamis_expr *expr)
 {
     size_t i = 0;
 
-    while (i < expr->n_operands && !(tam_expr_is_computed(expr->operands[i]) && expr->operands[i]->has_choice))
+    while (i < expr->n_operands &&
+           !(tam_expr_is_computed(expr->operands[i]) && expr->operands[i]->has_choice))
         i++;
     return i;
 }
 
 bool tam_has_choice(const tamis_expr *expr)
 {
-    return expr->kind == TAM_EXPR_OP ? find_choice(expr) < expr->n_operands : tam_expr_is_computed(expr) && expr->has_choice;
+    return expr->kind == TAM_EXPR_OP ? find_choice(expr) < expr->n_operands
+                                     : tam_expr_is_computed(expr) && expr->has_choice;
 }
 
-static const tamis_expr *replace_choice(tamis_builder *rewrites, const tamis_expr *expr, const tamis_expr *value)
+static const tamis_expr *replace_choice(tamis_builder *rewrites, const tamis_expr *expr,
+                                        const tamis_expr *value)
 {
     if (expr->kind == TAM_EXPR_CHOICE)
         return value;
@@ -36,35 +39,49 @@ static const tamis_expr *replace_choice(tamis_builder *rewrites, const tamis_exp
 
 /* All the values of a choice have one type. That shows where a number becomes a float, and where a
  * string is read as a number or a time. */
-static const tamis_expr *convert(const struct tam_binder *b, tamis_builder *rewrites, const tamis_expr *value, enum tam_term_type type)
+static const tamis_expr *convert(const struct tam_binder *b, tamis_builder *rewrites,
+                                 const tamis_expr *value, enum tam_term_type type)
 {
-    static const struct tam_sql_type floats[] = {{"FLOAT", TAM_TYPE_FLOAT, .width = 4}, {"DOUBLE", TAM_TYPE_FLOAT, .width = 8}};
+    static const struct tam_sql_type floats[] = {{"FLOAT", TAM_TYPE_FLOAT, .width = 4},
+                                                 {"DOUBLE", TAM_TYPE_FLOAT, .width = 8}};
     struct tam_maker *m = &b->terms->maker;
 
     if (type == TAM_TERM_FLOAT32 || type == TAM_TERM_FLOAT64)
-        return tam_term_of_expr(b, value)->type == type ? value : tam_expr_cast(rewrites, value, &floats[type == TAM_TERM_FLOAT64]);
+        return tam_term_of_expr(b, value)->type == type
+                   ? value
+                   : tam_expr_cast(rewrites, value, &floats[type == TAM_TERM_FLOAT64]);
     if (value->kind != TAM_EXPR_LITERAL || value->literal.kind != TAM_LITERAL_STRING)
         return value;
-    return tam_expr_literal(rewrites, tam_literal_of_term(m, tam_read_string_like(m, tam_term_of_literal(m, value->literal), type)));
+    return tam_expr_literal(
+        rewrites, tam_literal_of_term(
+                      m, tam_read_string_like(m, tam_term_of_literal(m, value->literal), type)));
 }
 
-static const tamis_expr *with_one_type(const struct tam_binder *b, tamis_builder *rewrites, const tamis_expr *choice)
+static const tamis_expr *with_one_type(const struct tam_binder *b, tamis_builder *rewrites,
+                                       const tamis_expr *choice)
 {
     const enum tam_term_type type = tam_term_of_expr(b, choice)->type;
     const tamis_expr **operands = tam_builder_alloc(rewrites, choice->n_operands, sizeof(void *));
 
     for (size_t i = 0; operands && i < choice->n_operands; i++)
-        operands[i] = tam_choice_is_value(choice, i) ? convert(b, rewrites, choice->operands[i], type) : choice->operands[i];
-    return tam_expr_with(rewrites, (tamis_expr){.kind = TAM_EXPR_CHOICE, .has_one_type = true}, operands, choice->n_operands);
+        operands[i] = tam_choice_is_value(choice, i)
+                          ? convert(b, rewrites, choice->operands[i], type)
+                          : choice->operands[i];
+    return tam_expr_with(rewrites, (tamis_expr){.kind = TAM_EXPR_CHOICE, .has_one_type = true},
+                         operands, choice->n_operands);
 }
 
-const tamis_expr *tam_lift_choice(const struct tam_binder *b, tamis_builder *rewrites, const tamis_expr *expr)
+const tamis_expr *tam_lift_choice(const struct tam_binder *b, tamis_builder *rewrites,
+                                  const tamis_expr *expr)
 {
     const tamis_expr *choice = expr;
 
     for (size_t depth = 0; choice->kind != TAM_EXPR_CHOICE; depth++) {
         if (depth > TAM_MAX_CALLS)
-            return TAM_REFUSE(rewrites, ENOTSUP, "not supported in a filter: over %d operators and functions in one operand", TAM_MAX_CALLS);
+            return TAM_REFUSE(
+                rewrites, ENOTSUP,
+                "not supported in a filter: over %d operators and functions in one operand",
+                TAM_MAX_CALLS);
         choice = choice->operands[find_choice(choice)];
     }
     if (!b->terms)
@@ -76,9 +93,13 @@ const tamis_expr *tam_lift_choice(const struct tam_binder *b, tamis_builder *rew
 
     const tamis_expr *const *x = choice->operands;
     const tamis_expr *holds = tam_expr_unary(rewrites, TAMIS_OP_IS_TRUE, x[0]);
-    const tamis_expr *rest = choice->n_operands > 3 ? tam_expr_with(rewrites, *choice, x + 2, choice->n_operands - 2) : x[2];
+    const tamis_expr *rest = choice->n_operands > 3
+                                 ? tam_expr_with(rewrites, *choice, x + 2, choice->n_operands - 2)
+                                 : x[2];
 
-    return tam_expr_binary(rewrites, TAMIS_OP_OR,
-                           tam_expr_binary(rewrites, TAMIS_OP_AND, holds, replace_choice(rewrites, expr, x[1])),
-                           tam_expr_binary(rewrites, TAMIS_OP_AND, tam_expr_unary(rewrites, TAMIS_OP_NOT, holds), replace_choice(rewrites, expr, rest)));
+    return tam_expr_binary(
+        rewrites, TAMIS_OP_OR,
+        tam_expr_binary(rewrites, TAMIS_OP_AND, holds, replace_choice(rewrites, expr, x[1])),
+        tam_expr_binary(rewrites, TAMIS_OP_AND, tam_expr_unary(rewrites, TAMIS_OP_NOT, holds),
+                        replace_choice(rewrites, expr, rest)));
 }

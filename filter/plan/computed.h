@@ -26,7 +26,9 @@ struct tam_computed {
 const struct tam_computed *tam_computed_new(struct tam_terms *terms, const struct tam_node *leaf);
 
 /* Clears the bits in `mask` of the strip's rows that fail. It sets the strip's `live`, and takes
- * back the memory of its workspace. The caller must have entered the default floating-point mode. */
-TAM_MUST_USE int tam_computed_run(const struct tam_computed *computed, struct tam_strip *strip, tamis_float_order order, uint64_t *mask);
+ * back the memory of its workspace. The caller must have entered the default floating-point mode.
+ */
+TAM_MUST_USE int tam_computed_run(const struct tam_computed *computed, struct tam_strip *strip,
+                                  tamis_float_order order, uint64_t *mask);
 
 #endif

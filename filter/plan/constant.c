@@ -111,7 +111,9 @@ static struct tam_wide floor_of(const struct tam_field *type, const struct tam_l
 static int check_no_months(const struct tam_literal *literal, tamis_error *error)
 {
     if (literal->kind == TAM_LITERAL_DURATION && literal->time.months)
-        return TAM_FAIL(error, ENOTSUP, "not supported in a filter: comparing months or years, whose length varies");
+        return TAM_FAIL(
+            error, ENOTSUP,
+            "not supported in a filter: comparing months or years, whose length varies");
     return 0;
 }
 

@@ -1,6 +1,6 @@
 /* Tests of the items of a list: list_contains(), array_has_any() and array_has_all(). The items of
- * many rows are tested together, as a column of their own. As in DuckDB and DataFusion, an item that
- * is NULL equals nothing. */
+ * many rows are tested together, as a column of their own. As in DuckDB and DataFusion, an item
+ * that is NULL equals nothing. */
 #ifndef TAMIS_FILTER_PLAN_ITEMS_H
 #define TAMIS_FILTER_PLAN_ITEMS_H
 

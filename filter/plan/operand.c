@@ -56,13 +56,17 @@ const struct tam_term *tam_term_of_operand(const struct tam_binder *b, const str
 {
     if (!x->type)
         return tam_term_of_literal(&b->terms->maker, x->literal);
-    return tam_term_behind(&x->column) ? tam_term_behind(&x->column) : tam_term_of_column(&b->terms->maker, x->column);
+    return tam_term_behind(&x->column) ? tam_term_behind(&x->column)
+                                       : tam_term_of_column(&b->terms->maker, x->column);
 }
 
 /* A double prevails over a float, and that over any other type but for a string. */
 static int prevalence(const struct tam_term *x)
 {
-    return x->type == TAM_TERM_NULL ? 0 : x->type == TAM_TERM_STRING ? 1 : tam_term_is_float(x) ? (int)x->type : 2;
+    return x->type == TAM_TERM_NULL     ? 0
+           : x->type == TAM_TERM_STRING ? 1
+           : tam_term_is_float(x)       ? (int)x->type
+                                        : 2;
 }
 
 static const struct tam_term *prevailing_value(const struct tam_binder *b, const tamis_expr *choice)
@@ -73,9 +77,10 @@ static const struct tam_term *prevailing_value(const struct tam_binder *b, const
         if (!tam_choice_is_value(choice, i))
             continue;
 
-        const struct tam_term *value = choice->operands[i]->kind == TAM_EXPR_OP
-                                           ? tam_exact_constant(&b->terms->maker, TAM_TERM_BOOL, 0, tam_wide_of(0))
-                                           : tam_term_of_expr(b, choice->operands[i]);
+        const struct tam_term *value =
+            choice->operands[i]->kind == TAM_EXPR_OP
+                ? tam_exact_constant(&b->terms->maker, TAM_TERM_BOOL, 0, tam_wide_of(0))
+                : tam_term_of_expr(b, choice->operands[i]);
 
         if (prevalence(value) > prevalence(best))
             best = value;
@@ -93,21 +98,26 @@ static const struct tam_term *term_of_call(const struct tam_binder *b, const tam
     if (tam_is_item_test(call))
         return tam_item_test(b, call);
     if (tam_expr_is_list(call) || tam_expr_calls(call, "row"))
-        return tam_maker_fail(m, ENOTSUP, "a %s of values in this place", tam_expr_is_list(call) ? "list" : "row");
+        return tam_maker_fail(m, ENOTSUP, "a %s of values in this place",
+                              tam_expr_is_list(call) ? "list" : "row");
     if (!tam_function_exists(m, call->what))
         return &tam_null_term;
     if (call->n_operands > TAM_COUNT(arguments))
-        return tam_maker_fail(m, ENOTSUP, "%.100s() with %zu arguments", call->what, call->n_operands);
+        return tam_maker_fail(m, ENOTSUP, "%.100s() with %zu arguments", call->what,
+                              call->n_operands);
     for (size_t i = 0; i < call->n_operands; i++)
         arguments[i] = tam_term_of_expr(b, call->operands[i]);
     return tam_function_call(m, call->what, arguments, call->n_operands);
 }
 
-static TAM_NOINLINE const struct tam_term *term_of_atom(const struct tam_binder *b, const tamis_expr *expr)
+static TAM_NOINLINE const struct tam_term *term_of_atom(const struct tam_binder *b,
+                                                        const tamis_expr *expr)
 {
     struct tam_operand x;
 
-    return tam_maker_check(&b->terms->maker, tam_operand_resolve(b, expr, &x)) ? tam_term_of_operand(b, &x) : &tam_null_term;
+    return tam_maker_check(&b->terms->maker, tam_operand_resolve(b, expr, &x))
+               ? tam_term_of_operand(b, &x)
+               : &tam_null_term;
 }
 
 const struct tam_term *tam_term_of_expr(const struct tam_binder *b, const tamis_expr *expr)
@@ -121,12 +131,14 @@ const struct tam_term *tam_term_of_expr(const struct tam_binder *b, const tamis_
     if (!tam_expr_is_computed(expr))
         return term_of_atom(b, expr);
     if (expr->n_calls > TAM_MAX_CALLS)
-        return tam_maker_fail(m, ENOTSUP, "over %d operators and functions in one operand", TAM_MAX_CALLS);
+        return tam_maker_fail(m, ENOTSUP, "over %d operators and functions in one operand",
+                              TAM_MAX_CALLS);
     m->has_calls = true;
     return expr->kind == TAM_EXPR_CALL ? term_of_call(b, expr) : prevailing_value(b, expr);
 }
 
-int tam_operand_of_term(const struct tam_binder *b, const struct tam_term *term, struct tam_operand *out)
+int tam_operand_of_term(const struct tam_binder *b, const struct tam_term *term,
+                        struct tam_operand *out)
 {
     struct tam_maker *m = &b->terms->maker;
 
@@ -138,7 +150,8 @@ int tam_operand_of_term(const struct tam_binder *b, const struct tam_term *term,
     return m->status;
 }
 
-/* BETWEEN and IN test one expression several times. If they get one term for it, their tests merge. */
+/* BETWEEN and IN test one expression several times. If they get one term for it, their tests merge.
+ */
 static int resolve_call(const struct tam_binder *b, const tamis_expr *call, struct tam_operand *out)
 {
     struct tam_terms *terms = b->terms;
@@ -146,10 +159,11 @@ static int resolve_call(const struct tam_binder *b, const tamis_expr *call, stru
     if (!terms)
         return TAM_FAIL(b->error, ENOTSUP, "not supported in a filter: a function");
 
-    const struct tam_term *term = call == terms->last_call ? terms->last_term
+    const struct tam_term *term = call == terms->last_call        ? terms->last_term
                                   : call->kind != TAM_EXPR_COLUMN ? tam_term_of_expr(b, call)
-                                  : tam_function_exists(&terms->maker, bare_word(call)) ? tam_function_call(&terms->maker, bare_word(call), NULL, 0)
-                                                                                        : &tam_null_term;
+                                  : tam_function_exists(&terms->maker, bare_word(call))
+                                      ? tam_function_call(&terms->maker, bare_word(call), NULL, 0)
+                                      : &tam_null_term;
 
     if (!tam_term_is_constant(term)) {
         terms->last_call = call;
@@ -208,7 +222,8 @@ static enum tam_clock clock_of(struct tam_operand *x, const struct tam_operand *
 {
     struct tam_literal parsed = x->literal;
 
-    if (!x->type && parsed.kind == TAM_LITERAL_STRING && is_moment(other) && !tam_cast_to_temporal(&parsed, TAM_TYPE_TIMESTAMP, NULL))
+    if (!x->type && parsed.kind == TAM_LITERAL_STRING && is_moment(other) &&
+        !tam_cast_to_temporal(&parsed, TAM_TYPE_TIMESTAMP, NULL))
         x->literal = parsed;
     if (!is_moment(x))
         return TAM_CLOCK_ANY;
@@ -217,7 +232,8 @@ static enum tam_clock clock_of(struct tam_operand *x, const struct tam_operand *
     return x->type->type == TAM_TYPE_TIMESTAMP && *x->type->zone ? TAM_CLOCK_UTC : TAM_CLOCK_WALL;
 }
 
-int tam_operand_align(const struct tam_binder *b, struct tam_operand *x, const struct tam_operand *y)
+int tam_operand_align(const struct tam_binder *b, struct tam_operand *x,
+                      const struct tam_operand *y)
 {
     if (is_in_utc(b))
         return 0;
@@ -225,5 +241,7 @@ int tam_operand_align(const struct tam_binder *b, struct tam_operand *x, const s
     struct tam_operand other = *y;
     const enum tam_clock theirs = clock_of(&other, x), ours = clock_of(x, y);
 
-    return theirs == TAM_CLOCK_UTC && ours != TAM_CLOCK_UTC && ours != TAM_CLOCK_ANY ? make_instant(b, x) : 0;
+    return theirs == TAM_CLOCK_UTC && ours != TAM_CLOCK_UTC && ours != TAM_CLOCK_ANY
+               ? make_instant(b, x)
+               : 0;
 }

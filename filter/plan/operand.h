@@ -17,11 +17,13 @@ static inline bool tam_operand_is_null(const struct tam_operand *x)
     return !x->type && x->literal.kind == TAM_LITERAL_NULL;
 }
 
-TAM_MUST_USE int tam_operand_resolve(const struct tam_binder *b, const tamis_expr *expr, struct tam_operand *out);
+TAM_MUST_USE int tam_operand_resolve(const struct tam_binder *b, const tamis_expr *expr,
+                                     struct tam_operand *out);
 
 /* The rest need b->terms. Those that make a term leave a failure in its maker. */
 
-TAM_MUST_USE int tam_operand_of_term(const struct tam_binder *b, const struct tam_term *term, struct tam_operand *out);
+TAM_MUST_USE int tam_operand_of_term(const struct tam_binder *b, const struct tam_term *term,
+                                     struct tam_operand *out);
 
 /* Of a choice, it gives the value whose type the others take on. */
 const struct tam_term *tam_term_of_expr(const struct tam_binder *b, const tamis_expr *expr);
@@ -29,7 +31,8 @@ const struct tam_term *tam_term_of_expr(const struct tam_binder *b, const tamis_
 const struct tam_term *tam_term_of_operand(const struct tam_binder *b, const struct tam_operand *x);
 
 /* Before x and y are compared: if y is an instant and x a local time, makes x an instant too. */
-TAM_MUST_USE int tam_operand_align(const struct tam_binder *b, struct tam_operand *x, const struct tam_operand *y);
+TAM_MUST_USE int tam_operand_align(const struct tam_binder *b, struct tam_operand *x,
+                                   const struct tam_operand *y);
 
 /* Returns `status`. If that is a failure of a test such as `mode = "AIR"`, the message says that a
  * string takes single quotes. */

@@ -63,7 +63,8 @@ static void note_use(struct tam_program *program, const struct tam_column *colum
 }
 
 /* Marks what a term reads. Sets *only to that if it is one column, and clears *has_one if not. */
-static void note_inputs(struct tam_program *program, const struct tam_term *term, struct tam_column *only, bool *has_one)
+static void note_inputs(struct tam_program *program, const struct tam_term *term,
+                        struct tam_column *only, bool *has_one)
 {
     const struct tam_column *column = tam_column_found(term);
 
@@ -87,10 +88,13 @@ static int wrap_computed(const struct preparer *p, struct tam_node *node)
 
     if (!computed)
         return p->terms->maker.status;
-    *node = (struct tam_node){TAM_NODE_COMPUTED, node->nulls_pass, .computed = computed, .pass_rate = 0.4f};
+    *node = (struct tam_node){TAM_NODE_COMPUTED, node->nulls_pass, .computed = computed,
+                              .pass_rate = 0.4f};
     for (size_t i = 0; i < TAM_COUNT(computed->terms) && computed->terms[i]; i++) {
         note_inputs(p->program, computed->terms[i], &node->column, &has_one);
-        node->cost += (float)computed->terms[i]->size * (tam_type_is_bytes(tam_column_values(&node->column)->type) ? COST_PER_STRING : COST_PER_NUMBER);
+        node->cost += (float)computed->terms[i]->size *
+                      (tam_type_is_bytes(tam_column_values(&node->column)->type) ? COST_PER_STRING
+                                                                                 : COST_PER_NUMBER);
     }
     if (!has_one) {
         note_use(p->program, &node->column, false);

@@ -17,8 +17,9 @@ struct tam_program {
     uint8_t *n_tests;        /* by field id: the tests that read it, counted up to 2 */
     /* Some test may have been dropped, as the type of its column decides it. */
     bool has_folded_test;
-    bool has_calls; /* it has functions, arithmetic or conversions, which engines read differently */
-    int64_t now; /* what now() is, in microseconds; 0 if the filter does not ask */
+    bool
+        has_calls; /* it has functions, arithmetic or conversions, which engines read differently */
+    int64_t now;   /* what now() is, in microseconds; 0 if the filter does not ask */
     /* What an evaluator needs room for. */
     size_t n_edges, n_dictionaries, n_symbol_tables, n_masks;
 };
@@ -52,7 +53,8 @@ static inline bool tam_program_takes_codes(const struct tam_program *program, si
 static inline bool tam_program_takes_blocks(const struct tam_program *program,
                                             const struct tam_node *leaf)
 {
-    return leaf->takes_codes && leaf->kind != TAM_NODE_COMPUTED && program->n_tests[tam_column_field(&leaf->column)->id] == 1;
+    return leaf->takes_codes && leaf->kind != TAM_NODE_COMPUTED &&
+           program->n_tests[tam_column_field(&leaf->column)->id] == 1;
 }
 
 /* The cost of a child for each row that it settles: the cheapest should go first. */

@@ -2,7 +2,8 @@
 
 #include "filter/syntax/portable_literal.h"
 
-static tamis_expr *plain_call(tamis_builder *b, const char *name, const tamis_expr *const *x, size_t n)
+static tamis_expr *plain_call(tamis_builder *b, const char *name, const tamis_expr *const *x,
+                              size_t n)
 {
     return tam_expr_with(b, (tamis_expr){.kind = TAM_EXPR_CALL, .what = name}, x, n);
 }
@@ -34,7 +35,8 @@ static tamis_expr *make_coalesce(tamis_builder *b, const tamis_expr *const *x, s
 
 static tamis_expr *make_nullif(tamis_builder *b, const tamis_expr *const *x, size_t n)
 {
-    return choice(b, (const tamis_expr *[]){tam_expr_op(b, TAMIS_OP_EQ, x, n), tamis_expr_null(b), x[0]}, 3);
+    return choice(
+        b, (const tamis_expr *[]){tam_expr_op(b, TAMIS_OP_EQ, x, n), tamis_expr_null(b), x[0]}, 3);
 }
 
 static tamis_expr *make_ilike(tamis_builder *b, const tamis_expr *const *x, size_t n)
@@ -62,18 +64,24 @@ tamis_expr *tam_expr_call(tamis_builder *b, const char *name, const tamis_expr *
         size_t least, most;
         tamis_expr *(*make)(tamis_builder *, const tamis_expr *const *, size_t);
     } spellings[] = {
-        {"case", 2, SIZE_MAX, make_case},         {"if iff", 3, 3, make_case},
-        {"coalesce", 1, SIZE_MAX, make_coalesce}, {"ifnull nvl", 2, 2, make_coalesce},
-        {"nullif", 2, 2, make_nullif},            {"ilike", 2, 3, make_ilike},
+        {"case", 2, SIZE_MAX, make_case},
+        {"if iff", 3, 3, make_case},
+        {"coalesce", 1, SIZE_MAX, make_coalesce},
+        {"ifnull nvl", 2, 2, make_coalesce},
+        {"nullif", 2, 2, make_nullif},
+        {"ilike", 2, 3, make_ilike},
     };
 
     for (size_t i = 0; x && i < TAM_COUNT(spellings); i++)
         if (tam_is_any_word(name, strlen(name), spellings[i].names))
-            return n < spellings[i].least || n > spellings[i].most ? TAM_REFUSE(b, EINVAL, "%s() does not take %zu arguments", name, n) : spellings[i].make(b, x, n);
+            return n < spellings[i].least || n > spellings[i].most
+                       ? TAM_REFUSE(b, EINVAL, "%s() does not take %zu arguments", name, n)
+                       : spellings[i].make(b, x, n);
     return plain_call(b, name, x, n);
 }
 
-static tamis_expr *cast_literal(tamis_builder *b, const tamis_expr *operand, const struct tam_sql_type *type)
+static tamis_expr *cast_literal(tamis_builder *b, const tamis_expr *operand,
+                                const struct tam_sql_type *type)
 {
     struct tam_literal literal = operand->literal;
     tamis_error why;
@@ -98,7 +106,8 @@ static bool depends_on_zone(const struct tam_literal *literal, const struct tam_
            (literal->is_zoned || literal->time.clock == TAM_CLOCK_UTC);
 }
 
-tamis_expr *tam_expr_cast(tamis_builder *b, const tamis_expr *operand, const struct tam_sql_type *type)
+tamis_expr *tam_expr_cast(tamis_builder *b, const tamis_expr *operand,
+                          const struct tam_sql_type *type)
 {
     if (operand && operand->kind == TAM_EXPR_LITERAL && !depends_on_zone(&operand->literal, type))
         return cast_literal(b, operand, type);
@@ -107,16 +116,19 @@ tamis_expr *tam_expr_cast(tamis_builder *b, const tamis_expr *operand, const str
 
     if (copy)
         *copy = *type;
-    return tam_expr_with(b, (tamis_expr){.kind = TAM_EXPR_CALL, .what = "cast", .type = copy}, &operand, 1);
+    return tam_expr_with(b, (tamis_expr){.kind = TAM_EXPR_CALL, .what = "cast", .type = copy},
+                         &operand, 1);
 }
 
-tamis_expr *tamis_expr_call(tamis_builder *builder, const char *name, tamis_expr *const *arguments, size_t n_arguments)
+tamis_expr *tamis_expr_call(tamis_builder *builder, const char *name, tamis_expr *const *arguments,
+                            size_t n_arguments)
 {
     const tamis_expr *copy = name ? tamis_expr_string(builder, name, strlen(name)) : NULL;
 
     if (!copy)
         return builder ? TAM_REFUSE(builder, EINVAL, "the name of a function is NULL") : NULL;
-    return tam_expr_call(builder, (const char *)copy->literal.bytes.data, (const tamis_expr *const *)arguments, n_arguments);
+    return tam_expr_call(builder, (const char *)copy->literal.bytes.data,
+                         (const tamis_expr *const *)arguments, n_arguments);
 }
 
 tamis_expr *tamis_expr_cast(tamis_builder *builder, tamis_expr *operand, const char *type)

@@ -24,7 +24,8 @@ TAM_MUST_USE int tam_cast(struct tam_arena *arena, struct tam_literal *literal,
                           const struct tam_sql_type *type, tamis_error *error);
 
 /* Converts a string literal in place to the number that it would be without its quotes. */
-TAM_MUST_USE int tam_cast_to_bare_number(struct tam_arena *arena, struct tam_literal *literal, tamis_error *error);
+TAM_MUST_USE int tam_cast_to_bare_number(struct tam_arena *arena, struct tam_literal *literal,
+                                         tamis_error *error);
 
 /* Converts a string literal in place to an instant, a time or a duration, whichever `type`
  * holds. */

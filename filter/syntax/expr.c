@@ -67,7 +67,8 @@ static void count_calls(tamis_expr *expr)
     for (size_t i = 0; i < expr->n_operands; i++) {
         const tamis_expr *operand = expr->operands[i];
 
-        if (tam_expr_is_computed(operand) && (expr->kind == TAM_EXPR_CALL || tam_choice_is_value(expr, i))) {
+        if (tam_expr_is_computed(operand) &&
+            (expr->kind == TAM_EXPR_CALL || tam_choice_is_value(expr, i))) {
             n_calls += operand->n_calls;
             expr->has_choice |= operand->has_choice;
         }
@@ -76,7 +77,7 @@ static void count_calls(tamis_expr *expr)
 }
 
 tamis_expr *tam_expr_with(tamis_builder *builder, tamis_expr content,
-                                 const tamis_expr *const *operands, size_t n)
+                          const tamis_expr *const *operands, size_t n)
 {
     content.n_operands = n;
     if (!(content.operands = tam_builder_alloc(builder, n, sizeof(void *))))
@@ -114,10 +115,10 @@ tamis_expr *tam_expr_op(tamis_builder *builder, tamis_op op, const tamis_expr *c
         return NULL;
     if (!takes(op, n_operands))
         return TAM_REFUSE(builder, EINVAL, "operator %d does not take %zu operands", (int)op,
-                      n_operands);
+                          n_operands);
     if (op == TAMIS_OP_IN && n_operands - 1 > TAM_MAX_IN_VALUES)
         return TAM_REFUSE(builder, EOVERFLOW, "an IN list has %zu values, and the limit is %d",
-                      n_operands - 1, TAM_MAX_IN_VALUES);
+                          n_operands - 1, TAM_MAX_IN_VALUES);
     if (!n_operands)
         return tamis_expr_bool(builder, op == TAMIS_OP_AND);
     return tam_expr_with(builder, (tamis_expr){.kind = TAM_EXPR_OP, .op = op}, operands,
@@ -192,7 +193,9 @@ static tamis_expr *exact_number(tamis_builder *builder, const void *bytes, size_
     struct tam_number number = tam_number_of_integer(bytes, width, is_signed, scale, room);
 
     number.digits = copy_of(builder, number.digits, number.n_digits);
-    return tam_expr_literal(builder, (struct tam_literal){TAM_LITERAL_EXACT, .is_decimal = is_decimal, .number = number});
+    return tam_expr_literal(
+        builder,
+        (struct tam_literal){TAM_LITERAL_EXACT, .is_decimal = is_decimal, .number = number});
 }
 
 tamis_expr *tamis_expr_int(tamis_builder *builder, int64_t value)
@@ -259,7 +262,8 @@ tamis_expr *tamis_expr_duration(tamis_builder *builder, int64_t ticks, tamis_tim
     return temporal(builder, TAM_LITERAL_DURATION, ticks, unit);
 }
 
-tamis_expr *tamis_expr_interval(tamis_builder *builder, int32_t months, int32_t days, int64_t nanoseconds)
+tamis_expr *tamis_expr_interval(tamis_builder *builder, int32_t months, int32_t days,
+                                int64_t nanoseconds)
 {
     struct tam_time time = tam_time_of((tam_int128)days * TAM_DAY + nanoseconds, false);
 

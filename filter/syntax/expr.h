@@ -27,7 +27,8 @@ enum tam_literal_kind {
 
 struct tam_literal {
     enum tam_literal_kind kind;
-    /* How it was written, which matters to arithmetic and to other engines, but not to comparing. */
+    /* How it was written, which matters to arithmetic and to other engines, but not to comparing.
+     */
     bool has_point, has_exponent, is_decimal, is_float32;
     bool is_zoned;    /* its type is a timestamp with a time zone */
     bool is_disputed; /* it comes from a cast whose result differs between engines */
@@ -62,10 +63,10 @@ struct tamis_expr {
             const struct tam_sql_type *type; /* of a cast */
             /* The calls and choices in the tree of its value, counted up to TAM_MAX_CALLS + 1. */
             uint16_t n_calls;
-            int8_t sign;      /* 1 or -1 if it is a unary + or -, as in -Infinity */
-            bool has_choice;  /* one of those is a choice */
+            int8_t sign;       /* 1 or -1 if it is a unary + or -, as in -Infinity */
+            bool has_choice;   /* one of those is a choice */
             bool has_one_type; /* a choice whose values have been converted to one type */
-            bool is_enclosed; /* in parentheses, or a call */
+            bool is_enclosed;  /* in parentheses, or a call */
         };
     };
 };
@@ -80,7 +81,7 @@ struct tamis_builder {
 };
 
 /* Yields NULL, having recorded the failure unless there was one before. */
-#define TAM_REFUSE(builder, code, ...)                                                                 \
+#define TAM_REFUSE(builder, code, ...)                                                             \
     ((builder)->status                                                                             \
          ? NULL                                                                                    \
          : ((builder)->status = TAM_FAIL((builder)->error, code, __VA_ARGS__), NULL))
@@ -96,7 +97,8 @@ tamis_expr *tam_expr_opaque(tamis_builder *builder, const char *what,
                             const tamis_expr *const *operands, size_t n_operands);
 
 /* Copies a model that has no operands yet, and gives it some. */
-tamis_expr *tam_expr_with(tamis_builder *builder, tamis_expr model, const tamis_expr *const *operands, size_t n_operands);
+tamis_expr *tam_expr_with(tamis_builder *builder, tamis_expr model,
+                          const tamis_expr *const *operands, size_t n_operands);
 
 static inline bool tam_expr_is_computed(const tamis_expr *expr)
 {

@@ -23,8 +23,8 @@ struct pending {
     const char *opaque; /* what it is, if it is not `op` */
     const char *call;   /* the function that it stands for, which goes before `opaque` */
     bool negated;
-    bool is_reversed;   /* the function takes its two operands in the other order */
-    bool has_subject;   /* as in CASE x WHEN 1 */
+    bool is_reversed; /* the function takes its two operands in the other order */
+    bool has_subject; /* as in CASE x WHEN 1 */
     bool has_else;
     size_t first;   /* its first operand's place on the stack */
     bool may_slice; /* the innermost bracket is square, so a colon parts the bounds of a slice */
@@ -173,7 +173,8 @@ static const tamis_expr *apply_sign(tamis_builder *builder, const tamis_expr *op
     return tam_expr_literal(builder, literal);
 }
 
-static const tamis_expr *make_call(tamis_builder *builder, const struct pending *pending, const tamis_expr **x, size_t n)
+static const tamis_expr *make_call(tamis_builder *builder, const struct pending *pending,
+                                   const tamis_expr **x, size_t n)
 {
     if (pending->is_reversed && n == 2)
         return tam_expr_call(builder, pending->call, (const tamis_expr *[]){x[1], x[0]}, 2);
@@ -215,7 +216,8 @@ static int reduce(struct parser *p)
         expr = tam_expr_op(p->builder, pending.op, operands, n);
 
     /* Only the parser has seen the expression so far. */
-    if (expr && expr != p->parameter && expr->kind == TAM_EXPR_OP && (pending.role == GROUP || pending.role == CALL))
+    if (expr && expr != p->parameter && expr->kind == TAM_EXPR_OP &&
+        (pending.role == GROUP || pending.role == CALL))
         ((tamis_expr *)expr)->is_enclosed = true;
     p->operands.count -= n;
     p->pending.count--;
@@ -272,16 +274,22 @@ static int take_call_keywords(struct parser *p, const struct tam_lexer *name)
     struct tam_lexer second = first;
 
     tam_lexer_next(&second);
-    if (tam_lexer_at(name, "EXTRACT") && (first.token == TAM_TOKEN_WORD || first.token == TAM_TOKEN_STRING) && tam_lexer_take(&second, "FROM")) {
+    if (tam_lexer_at(name, "EXTRACT") &&
+        (first.token == TAM_TOKEN_WORD || first.token == TAM_TOKEN_STRING) &&
+        tam_lexer_take(&second, "FROM")) {
         const size_t quote = first.token == TAM_TOKEN_STRING;
 
         p->lexer = second;
         top(p)->call = "date_part";
-        TAM_TRY(push_operand(p, tamis_expr_string(p->builder, first.text + quote, first.length - 2 * quote)));
+        TAM_TRY(push_operand(
+            p, tamis_expr_string(p->builder, first.text + quote, first.length - 2 * quote)));
         p->wants_operand = true;
-    } else if (tam_lexer_at(name, "TRIM") && tam_lexer_at_any(&first, "BOTH LEADING TRAILING") && !tam_lexer_at_any(&second, ", ) .")) {
+    } else if (tam_lexer_at(name, "TRIM") && tam_lexer_at_any(&first, "BOTH LEADING TRAILING") &&
+               !tam_lexer_at_any(&second, ", ) .")) {
         p->lexer = second;
-        top(p)->call = tam_lexer_at(&first, "BOTH") ? "trim" : tam_lexer_at(&first, "LEADING") ? "ltrim" : "rtrim";
+        top(p)->call = tam_lexer_at(&first, "BOTH")      ? "trim"
+                       : tam_lexer_at(&first, "LEADING") ? "ltrim"
+                                                         : "rtrim";
         take(p, "FROM");
     }
     return 0;
@@ -373,7 +381,8 @@ static int parse_operand(struct parser *p)
     if (take(p, "("))
         return push_pending(p, (struct pending){.role = GROUP, .call = "row"}, 0);
     if (take(p, "[") || tam_lexer_take_pair(&p->lexer, "ARRAY", "["))
-        return push_pending(p, (struct pending){.role = SQUARE, .opaque = "a list of values", .call = "list"}, 0);
+        return push_pending(
+            p, (struct pending){.role = SQUARE, .opaque = "a list of values", .call = "list"}, 0);
     if (take(p, "-") || take(p, "+"))
         return push_pending(
             p, (struct pending){.role = *start.text == '-' ? MINUS : PLUS, .precedence = SIGN}, 0);
@@ -384,7 +393,8 @@ static int parse_operand(struct parser *p)
     if (take_keyword(p, "NOT"))
         return push_pending(p, (struct pending){.precedence = NOT, .op = TAMIS_OP_NOT}, 0);
     if (take_keyword(p, "CASE"))
-        return push_pending(p, (struct pending){.role = CASE, .call = "case", .has_subject = !take(p, "WHEN")}, 0);
+        return push_pending(
+            p, (struct pending){.role = CASE, .call = "case", .has_subject = !take(p, "WHEN")}, 0);
     if (take_keyword(p, "SELECT"))
         return parse_select(p, &start);
     if (at_call(&start)) {
@@ -449,7 +459,10 @@ static int parse_in(struct parser *p, bool negated)
     if (p->lexer.token == TAM_TOKEN_NUMBER || tam_lexer_is_stuck(&p->lexer))
         return expected(p, "the list of IN, in parentheses");
     if (!take(p, "("))
-        return push_pending(p, (struct pending){OPERATOR, RANGE, TAMIS_OP_IN, "IN without parentheses", .negated = negated}, 1);
+        return push_pending(p,
+                            (struct pending){OPERATOR, RANGE, TAMIS_OP_IN, "IN without parentheses",
+                                             .negated = negated},
+                            1);
     TAM_TRY(
         push_pending(p, (struct pending){.role = LIST, .op = TAMIS_OP_IN, .negated = negated}, 1));
     return take(p, ")") ? reduce(p) : 0;
@@ -501,7 +514,8 @@ static int parse_time_zone(struct parser *p)
     if (!take(p, "ZONE"))
         return expected(p, "the ZONE of AT TIME ZONE");
     TAM_TRY(reduce_from(p, SIGN));
-    return push_pending(p, (struct pending){.precedence = SIGN, .call = "timezone", .is_reversed = true}, 1);
+    return push_pending(
+        p, (struct pending){.precedence = SIGN, .call = "timezone", .is_reversed = true}, 1);
 }
 
 static int close_call(struct parser *p)
@@ -545,7 +559,8 @@ static bool take_argument_keyword(struct parser *p)
 
     if (tam_is_any_word(name, strlen(name), "substring substr"))
         return n_gathered(p) < 3 && take(p, n_gathered(p) == 1 ? "FROM" : "FOR");
-    return tam_is_any_word(name, strlen(name), "trim ltrim rtrim") && n_gathered(p) == 1 && (top(p)->is_reversed = take(p, "FROM"));
+    return tam_is_any_word(name, strlen(name), "trim ltrim rtrim") && n_gathered(p) == 1 &&
+           (top(p)->is_reversed = take(p, "FROM"));
 }
 
 static int parse_in_case(struct parser *p)
@@ -651,7 +666,8 @@ static int parse_operator(struct parser *p)
     if (take(p, "."))
         return parse_field(p);
     if (take(p, "["))
-        return push_pending(p, (struct pending){.role = SQUARE, .opaque = "a subscript", .call = "[]"}, 1);
+        return push_pending(
+            p, (struct pending){.role = SQUARE, .opaque = "a subscript", .call = "[]"}, 1);
 
     if (tam_lexer_take_pair(&p->lexer, "NOT", "NULL"))
         return make_opaque(p, "NOT NULL without IS", 1);

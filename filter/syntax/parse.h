@@ -26,7 +26,8 @@ TAM_MUST_USE int tam_parse_atom(tamis_builder *builder, struct tam_lexer *lexer,
 
 /* If the lexer is at a parameter, and the builder's session has any, advances and sets *out to its
  * value. Otherwise sets *out to NULL. */
-TAM_MUST_USE int tam_parse_parameter(tamis_builder *builder, struct tam_lexer *lexer, size_t *n_unnamed, const tamis_expr **out);
+TAM_MUST_USE int tam_parse_parameter(tamis_builder *builder, struct tam_lexer *lexer,
+                                     size_t *n_unnamed, const tamis_expr **out);
 
 /* Replaces *operand with its cast to `type`. `place` gives the position for error messages. */
 TAM_MUST_USE int tam_parse_cast(tamis_builder *builder, const struct tam_lexer *place,

@@ -23,7 +23,8 @@ int tam_parse_cast(tamis_builder *builder, const struct tam_lexer *place,
 }
 
 /* `?` is numbered by those before it. */
-int tam_parse_parameter(tamis_builder *builder, struct tam_lexer *lexer, size_t *n_unnamed, const tamis_expr **out)
+int tam_parse_parameter(tamis_builder *builder, struct tam_lexer *lexer, size_t *n_unnamed,
+                        const tamis_expr **out)
 {
     const tamis_session *session = builder->session;
     struct tam_lexer last = *lexer;
@@ -33,7 +34,8 @@ int tam_parse_parameter(tamis_builder *builder, struct tam_lexer *lexer, size_t 
     if (!session || !session->n_parameters)
         return 0;
     if (tam_lexer_take(&last, ":") ? last.token != TAM_TOKEN_WORD || last.text != lexer->text + 1
-                                   : last.token != TAM_TOKEN_FOREIGN || !strchr("?$", *last.text) || last.text[last.length - 1] == '$')
+                                   : last.token != TAM_TOKEN_FOREIGN || !strchr("?$", *last.text) ||
+                                         last.text[last.length - 1] == '$')
         return 0;
 
     const char *name = lexer->text + 1;
@@ -47,7 +49,8 @@ int tam_parse_parameter(tamis_builder *builder, struct tam_lexer *lexer, size_t 
         if (tam_equal_ignoring_case(name, length, session->parameters[i].name))
             *out = session->parameters[i].value;
     if (!*out) {
-        tam_error_set(builder->error, "no value is given for \"%.*s\"", (int)TAM_MIN(length, 100), name);
+        tam_error_set(builder->error, "no value is given for \"%.*s\"", (int)TAM_MIN(length, 100),
+                      name);
         tam_lexer_locate(lexer, "unknown parameter", builder->error);
         return EINVAL;
     }

@@ -24,7 +24,8 @@ static bool part_of_row(const struct tam_term *term, const struct tam_wide *x, s
     return true;
 }
 
-static int find_parts(struct tam_strip *strip, const struct tam_term *term, struct tam_strip_values *x, struct tam_strip_values *out)
+static int find_parts(struct tam_strip *strip, const struct tam_term *term,
+                      struct tam_strip_values *x, struct tam_strip_values *out)
 {
     if (x->narrow && x->bound > TAM_MOST_CALENDAR_DAYS)
         tam_strip_tighten(strip, x);
@@ -44,11 +45,13 @@ static const struct tam_primitive parts[TAM_CALENDAR_PARTS] = {
     [TAM_DAY_OF_MONTH] = {"day", find_parts, .of_row = part_of_row},
 };
 
-const struct tam_term *tam_calendar_part(struct tam_maker *m, const struct tam_term *days, enum tam_calendar_part part)
+const struct tam_term *tam_calendar_part(struct tam_maker *m, const struct tam_term *days,
+                                         enum tam_calendar_part part)
 {
     const double bound = part == TAM_YEAR ? days->bound / 365 + 1971 : 31;
 
-    return tam_term_unary(m, (struct tam_term){&parts[part], .type = TAM_TERM_INTEGER, .bound = bound}, days);
+    return tam_term_unary(
+        m, (struct tam_term){&parts[part], .type = TAM_TERM_INTEGER, .bound = bound}, days);
 }
 
 static bool floor_row(const struct tam_term *term, const struct tam_wide *x, struct tam_wide *out)
@@ -63,14 +66,21 @@ static bool floor_row(const struct tam_term *term, const struct tam_wide *x, str
     return true;
 }
 
-const struct tam_term *tam_calendar_floor(struct tam_maker *m, const struct tam_term *days, int64_t months)
+const struct tam_term *tam_calendar_floor(struct tam_maker *m, const struct tam_term *days,
+                                          int64_t months)
 {
-    static const struct tam_primitive primitive = {"first_day", .of_row = floor_row, .is_monotonic = true};
+    static const struct tam_primitive primitive = {"first_day", .of_row = floor_row,
+                                                   .is_monotonic = true};
 
-    return tam_term_unary(m, (struct tam_term){&primitive, .type = TAM_TERM_DATE, .bound = days->bound + 366, .integer = tam_wide_of(months)}, days);
+    return tam_term_unary(m,
+                          (struct tam_term){&primitive, .type = TAM_TERM_DATE,
+                                            .bound = days->bound + 366,
+                                            .integer = tam_wide_of(months)},
+                          days);
 }
 
-static bool add_months_to_row(const struct tam_term *term, const struct tam_wide *x, struct tam_wide *out)
+static bool add_months_to_row(const struct tam_term *term, const struct tam_wide *x,
+                              struct tam_wide *out)
 {
     struct tam_date date;
 
@@ -86,10 +96,18 @@ static bool add_months_to_row(const struct tam_term *term, const struct tam_wide
     return true;
 }
 
-const struct tam_term *tam_calendar_add_months(struct tam_maker *m, const struct tam_term *days, int64_t months)
+const struct tam_term *tam_calendar_add_months(struct tam_maker *m, const struct tam_term *days,
+                                               int64_t months)
 {
-    static const struct tam_primitive primitive = {"add_months", .of_row = add_months_to_row, .is_monotonic = true};
+    static const struct tam_primitive primitive = {"add_months", .of_row = add_months_to_row,
+                                                   .is_monotonic = true};
     const struct tam_wide amount = tam_wide_of(months);
 
-    return months ? tam_term_unary(m, (struct tam_term){&primitive, .type = TAM_TERM_DATE, .bound = days->bound + 31 * tam_wide_size(amount), .integer = amount}, days) : days;
+    return months
+               ? tam_term_unary(m,
+                                (struct tam_term){&primitive, .type = TAM_TERM_DATE,
+                                                  .bound = days->bound + 31 * tam_wide_size(amount),
+                                                  .integer = amount},
+                                days)
+               : days;
 }

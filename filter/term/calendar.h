@@ -5,12 +5,15 @@
 
 #include "filter/term/term.h"
 
-const struct tam_term *tam_calendar_part(struct tam_maker *m, const struct tam_term *days, enum tam_calendar_part part);
+const struct tam_term *tam_calendar_part(struct tam_maker *m, const struct tam_term *days,
+                                         enum tam_calendar_part part);
 
 /* The first day of the month (1), the quarter (3) or the year (12). */
-const struct tam_term *tam_calendar_floor(struct tam_maker *m, const struct tam_term *days, int64_t months);
+const struct tam_term *tam_calendar_floor(struct tam_maker *m, const struct tam_term *days,
+                                          int64_t months);
 
 /* A day that the new month lacks becomes its last. */
-const struct tam_term *tam_calendar_add_months(struct tam_maker *m, const struct tam_term *days, int64_t months);
+const struct tam_term *tam_calendar_add_months(struct tam_maker *m, const struct tam_term *days,
+                                               int64_t months);
 
 #endif

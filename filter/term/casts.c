@@ -14,7 +14,8 @@ enum { MOST_PRECISION = 76 };
 static bool parse_row(struct tam_arena *arena, const struct tam_term *term, struct tam_bytes text,
                       struct tam_literal *out, int *status)
 {
-    *out = (struct tam_literal){TAM_LITERAL_STRING, .bytes = {tam_arena_copy(arena, text.data, text.size), text.size}};
+    *out = (struct tam_literal){TAM_LITERAL_STRING,
+                                .bytes = {tam_arena_copy(arena, text.data, text.size), text.size}};
 
     const int result = out->bytes.data ? tam_cast(arena, out, term->detail, NULL) : ENOMEM;
 
@@ -32,14 +33,16 @@ static struct tam_wide integer_of(const struct tam_term *term, const struct tam_
     return tam_number_floor(literal->number, term->scale);
 }
 
-static int parse_strings(struct tam_strip *strip, const struct tam_term *term, struct tam_strip_values *x, struct tam_strip_values *out)
+static int parse_strings(struct tam_strip *strip, const struct tam_term *term,
+                         struct tam_strip_values *x, struct tam_strip_values *out)
 {
     double *reals = tam_strip_array(strip, sizeof *reals);
     struct tam_wide *integers = tam_strip_array(strip, sizeof *integers);
     struct tam_arena arena = {0};
     int status = reals && integers ? 0 : ENOMEM;
 
-    for (size_t i = tam_next_live(strip, 0); !status && i < strip->n; i = tam_next_live(strip, i + 1)) {
+    for (size_t i = tam_next_live(strip, 0); !status && i < strip->n;
+         i = tam_next_live(strip, i + 1)) {
         struct tam_literal literal;
 
         if (!parse_row(&arena, term, tam_text_at(x, i), &literal, &status))
@@ -54,20 +57,25 @@ static int parse_strings(struct tam_strip *strip, const struct tam_term *term, s
     return status || tam_term_is_float(term) ? status : tam_strip_narrow(strip, integers, out);
 }
 
-static int print_integers(struct tam_strip *strip, const struct tam_term *term, struct tam_strip_values *x, struct tam_strip_values *out)
+static int print_integers(struct tam_strip *strip, const struct tam_term *term,
+                          struct tam_strip_values *x, struct tam_strip_values *out)
 {
     tamis_string *texts = tam_strip_array(strip, sizeof *texts);
 
     (void)term;
-    for (size_t i = tam_next_live(strip, 0); texts && i < strip->n; i = tam_next_live(strip, i + 1)) {
+    for (size_t i = tam_next_live(strip, 0); texts && i < strip->n;
+         i = tam_next_live(strip, i + 1)) {
         const struct tam_wide value = tam_exact_at(x, i);
         struct tam_wide rest = tam_wide_magnitude(value);
-        char *room = tam_strip_alloc(strip, TAM_INTEGER_DIGITS), *start = room ? room + TAM_INTEGER_DIGITS : NULL;
+        char *room = tam_strip_alloc(strip, TAM_INTEGER_DIGITS),
+             *start = room ? room + TAM_INTEGER_DIGITS : NULL;
 
         if (!room)
             return ENOMEM;
         do
-            *--start = (char)('0' + tam_limbs_divide(rest.words, tam_limbs_used(rest.words, TAM_COUNT(rest.words)), 10));
+            *--start = (char)('0' + tam_limbs_divide(
+                                        rest.words,
+                                        tam_limbs_used(rest.words, TAM_COUNT(rest.words)), 10));
         while (!tam_wide_is_zero(rest));
         if (tam_wide_is_negative(value))
             *--start = '-';
@@ -76,7 +84,8 @@ static int print_integers(struct tam_strip *strip, const struct tam_term *term, 
     return texts ? tam_strip_pack(strip, texts, out) : ENOMEM;
 }
 
-/* The term's type and scale for a SQL type, and the integers that it holds; TAM_TERM_NULL for none. */
+/* The term's type and scale for a SQL type, and the integers that it holds; TAM_TERM_NULL for none.
+ */
 static struct tam_term model_of(const struct tam_sql_type *type, struct tam_wide_range *range)
 {
     const int64_t precision = type->parameters[0], scale = type->parameters[1];
@@ -93,7 +102,8 @@ static struct tam_term model_of(const struct tam_sql_type *type, struct tam_wide
             return tam_null_term;
         range->end = tam_wide_power_of_ten(precision);
         range->start = tam_wide_subtract(tam_wide_of(1), range->end);
-        return (struct tam_term){.type = TAM_TERM_DECIMAL, .scale = (int32_t)scale, .bound = tam_wide_size(range->end)};
+        return (struct tam_term){
+            .type = TAM_TERM_DECIMAL, .scale = (int32_t)scale, .bound = tam_wide_size(range->end)};
     case TAM_TYPE_FLOAT:
         return (struct tam_term){.type = type->width == 4 ? TAM_TERM_FLOAT32 : TAM_TERM_FLOAT64};
     case TAM_TYPE_DATE:
@@ -103,7 +113,8 @@ static struct tam_term model_of(const struct tam_sql_type *type, struct tam_wide
     }
 }
 
-static const struct tam_term *of_string(struct tam_maker *m, const struct tam_term *x, const struct tam_sql_type *type)
+static const struct tam_term *of_string(struct tam_maker *m, const struct tam_term *x,
+                                        const struct tam_sql_type *type)
 {
     static const struct tam_primitive primitive = {"parse", .run = parse_strings};
     struct tam_term model = model_of(type, &(struct tam_wide_range){0});
@@ -111,7 +122,9 @@ static const struct tam_term *of_string(struct tam_maker *m, const struct tam_te
 
     /* Like a literal, a constant must be valid. */
     if (tam_term_is_constant(x))
-        return tam_maker_check(m, tam_cast(m->arena, &literal, type, m->error)) ? tam_function_cast(m, tam_term_of_literal(m, literal), type) : &tam_null_term;
+        return tam_maker_check(m, tam_cast(m->arena, &literal, type, m->error))
+                   ? tam_function_cast(m, tam_term_of_literal(m, literal), type)
+                   : &tam_null_term;
     if (model.type == TAM_TERM_NULL)
         return NULL;
     model.primitive = &primitive;
@@ -119,7 +132,8 @@ static const struct tam_term *of_string(struct tam_maker *m, const struct tam_te
     return tam_term_unary(m, model, x);
 }
 
-static const struct tam_term *of_number(struct tam_maker *m, const struct tam_term *x, const struct tam_sql_type *type)
+static const struct tam_term *of_number(struct tam_maker *m, const struct tam_term *x,
+                                        const struct tam_sql_type *type)
 {
     static const struct tam_primitive printing = {"print", .run = print_integers};
     struct tam_wide_range range;
@@ -132,12 +146,15 @@ static const struct tam_term *of_number(struct tam_maker *m, const struct tam_te
     if (tam_term_is_float(&model))
         return tam_real_of(m, x, model.type);
     if (tam_term_is_float(x) || (model.type == TAM_TERM_INTEGER && x->scale))
-        return tam_maker_fail(m, ENOTSUP, "a CAST of %s to %s, which engines round differently", tam_term_type_name(x).text, type->name);
-    x = x->scale > model.scale ? tam_exact_round(m, x, model.scale) : tam_exact_rescale(m, x, model.scale);
+        return tam_maker_fail(m, ENOTSUP, "a CAST of %s to %s, which engines round differently",
+                              tam_term_type_name(x).text, type->name);
+    x = x->scale > model.scale ? tam_exact_round(m, x, model.scale)
+                               : tam_exact_rescale(m, x, model.scale);
     return tam_term_as(m, tam_exact_within(m, x, range), model.type, model.scale);
 }
 
-static const struct tam_term *of_moment(struct tam_maker *m, const struct tam_term *x, const struct tam_sql_type *type)
+static const struct tam_term *of_moment(struct tam_maker *m, const struct tam_term *x,
+                                        const struct tam_sql_type *type)
 {
     if (type->type == TAM_TYPE_TIMESTAMP)
         return (type->is_zoned ? tam_instant : tam_wall_time)(m, &m->zone, x);
@@ -146,12 +163,16 @@ static const struct tam_term *of_moment(struct tam_maker *m, const struct tam_te
     return type->type == TAM_TYPE_DATE ? tam_date_of_moment(m, x) : NULL;
 }
 
-static const struct tam_term *cast(struct tam_maker *m, const struct tam_term *x, const struct tam_sql_type *type)
+static const struct tam_term *cast(struct tam_maker *m, const struct tam_term *x,
+                                   const struct tam_sql_type *type)
 {
-    static const enum tam_type kept[] = {[TAM_TERM_BOOL] = TAM_TYPE_BOOL, [TAM_TERM_TIME] = TAM_TYPE_TIME, [TAM_TERM_DURATION] = TAM_TYPE_DURATION,
-                                         [TAM_TERM_STRING] = TAM_TYPE_STRING, [TAM_TERM_BINARY] = TAM_TYPE_BINARY, [TAM_TERM_STORED] = TAM_TYPE_NULL};
+    static const enum tam_type kept[] = {
+        [TAM_TERM_BOOL] = TAM_TYPE_BOOL,         [TAM_TERM_TIME] = TAM_TYPE_TIME,
+        [TAM_TERM_DURATION] = TAM_TYPE_DURATION, [TAM_TERM_STRING] = TAM_TYPE_STRING,
+        [TAM_TERM_BINARY] = TAM_TYPE_BINARY,     [TAM_TERM_STORED] = TAM_TYPE_NULL};
 
-    if (!type->name || (type->n_parameters && type->type != TAM_TYPE_DECIMAL) || !strcmp(type->name, "UUID"))
+    if (!type->name || (type->n_parameters && type->type != TAM_TYPE_DECIMAL) ||
+        !strcmp(type->name, "UUID"))
         return NULL;
     if (kept[x->type] == type->type)
         return x;
@@ -162,10 +183,13 @@ static const struct tam_term *cast(struct tam_maker *m, const struct tam_term *x
     return tam_term_is_number(x) || x->type == TAM_TERM_BOOL ? of_number(m, x, type) : NULL;
 }
 
-const struct tam_term *tam_function_cast(struct tam_maker *m, const struct tam_term *x, const struct tam_sql_type *type)
+const struct tam_term *tam_function_cast(struct tam_maker *m, const struct tam_term *x,
+                                         const struct tam_sql_type *type)
 {
-    const struct tam_term *result = m->status || x->type == TAM_TERM_NULL ? &tam_null_term : cast(m, x, type);
+    const struct tam_term *result =
+        m->status || x->type == TAM_TERM_NULL ? &tam_null_term : cast(m, x, type);
 
     return result ? result
-                  : tam_maker_fail(m, ENOTSUP, "this CAST of %s to %s", tam_term_type_name(x).text, type->name ? type->name : "an unknown type");
+                  : tam_maker_fail(m, ENOTSUP, "this CAST of %s to %s", tam_term_type_name(x).text,
+                                   type->name ? type->name : "an unknown type");
 }

@@ -33,6 +33,7 @@ struct tam_literal tam_literal_of_term(struct tam_maker *maker, const struct tam
 
 /* Reads a constant string as a value of the kind that `like` has, if that is a number or a time.
  * Returns any other term as it is. */
-const struct tam_term *tam_read_string_like(struct tam_maker *maker, const struct tam_term *x, enum tam_term_type like);
+const struct tam_term *tam_read_string_like(struct tam_maker *maker, const struct tam_term *x,
+                                            enum tam_term_type like);
 
 #endif

@@ -20,7 +20,8 @@ static int operate(struct tam_strip *strip, const struct tam_term *term, struct 
     if (!x->narrow || !y->narrow)
         return tam_strip_by_rows(strip, term, x, out);
 
-    struct tam_strip_values *const by_bound[] = {x->bound < y->bound ? y : x, x->bound < y->bound ? x : y};
+    struct tam_strip_values *const by_bound[] = {x->bound < y->bound ? y : x,
+                                                 x->bound < y->bound ? x : y};
 
     for (size_t i = 0; i < 2 && bound_of(operation, x->bound, y->bound) >= TAM_MOST_NARROW; i++)
         tam_strip_tighten(strip, by_bound[i]);
@@ -37,17 +38,20 @@ static int operate(struct tam_strip *strip, const struct tam_term *term, struct 
     return results ? 0 : ENOMEM;
 }
 
-static int add(struct tam_strip *strip, const struct tam_term *term, struct tam_strip_values *x, struct tam_strip_values *out)
+static int add(struct tam_strip *strip, const struct tam_term *term, struct tam_strip_values *x,
+               struct tam_strip_values *out)
 {
     return operate(strip, term, x, TAM_ADD, out);
 }
 
-static int subtract(struct tam_strip *strip, const struct tam_term *term, struct tam_strip_values *x, struct tam_strip_values *out)
+static int subtract(struct tam_strip *strip, const struct tam_term *term,
+                    struct tam_strip_values *x, struct tam_strip_values *out)
 {
     return operate(strip, term, x, TAM_SUBTRACT, out);
 }
 
-static int multiply(struct tam_strip *strip, const struct tam_term *term, struct tam_strip_values *x, struct tam_strip_values *out)
+static int multiply(struct tam_strip *strip, const struct tam_term *term,
+                    struct tam_strip_values *x, struct tam_strip_values *out)
 {
     return operate(strip, term, x, TAM_MULTIPLY, out);
 }
@@ -59,14 +63,16 @@ static bool add_row(const struct tam_term *term, const struct tam_wide *x, struc
     return true;
 }
 
-static bool subtract_row(const struct tam_term *term, const struct tam_wide *x, struct tam_wide *out)
+static bool subtract_row(const struct tam_term *term, const struct tam_wide *x,
+                         struct tam_wide *out)
 {
     (void)term;
     *out = tam_wide_subtract(x[0], x[1]);
     return true;
 }
 
-static bool multiply_row(const struct tam_term *term, const struct tam_wide *x, struct tam_wide *out)
+static bool multiply_row(const struct tam_term *term, const struct tam_wide *x,
+                         struct tam_wide *out)
 {
     (void)term;
     *out = tam_wide_multiply(x[0], x[1]);
@@ -74,59 +80,80 @@ static bool multiply_row(const struct tam_term *term, const struct tam_wide *x, 
 }
 
 static const struct tam_primitive adding = {"add", add, add_row, .is_monotonic = true},
-                                  subtracting = {"subtract", subtract, subtract_row, .is_monotonic = true},
-                                  multiplying = {"multiply", multiply, multiply_row, .is_monotonic = true};
+                                  subtracting = {"subtract", subtract, subtract_row,
+                                                 .is_monotonic = true},
+                                  multiplying = {"multiply", multiply, multiply_row,
+                                                 .is_monotonic = true};
 
-static struct tam_term like(const struct tam_term *x, const struct tam_primitive *primitive, double bound)
+static struct tam_term like(const struct tam_term *x, const struct tam_primitive *primitive,
+                            double bound)
 {
     return (struct tam_term){primitive, .type = x->type, .scale = x->scale, .bound = bound};
 }
 
-const struct tam_term *tam_exact_multiply(struct tam_maker *m, const struct tam_term *x, const struct tam_term *y)
+const struct tam_term *tam_exact_multiply(struct tam_maker *m, const struct tam_term *x,
+                                          const struct tam_term *y)
 {
     struct tam_term model = like(x, &multiplying, x->bound * y->bound);
 
     model.scale += y->scale;
     if (model.scale > MOST_SCALE)
-        return tam_maker_fail(m, ENOTSUP, "exact arithmetic with over %d decimals; CAST an operand AS DOUBLE", MOST_SCALE);
+        return tam_maker_fail(m, ENOTSUP,
+                              "exact arithmetic with over %d decimals; CAST an operand AS DOUBLE",
+                              MOST_SCALE);
     return tam_term_binary(m, model, x, y);
 }
 
-const struct tam_term *tam_exact_rescale(struct tam_maker *m, const struct tam_term *x, int32_t scale)
+const struct tam_term *tam_exact_rescale(struct tam_maker *m, const struct tam_term *x,
+                                         int32_t scale)
 {
     const int32_t more = scale - x->scale;
 
     if (more > MOST_SCALE)
-        return tam_maker_fail(m, ENOTSUP, "exact arithmetic on scales that differ by over %d", MOST_SCALE);
-    return more ? tam_exact_multiply(m, x, tam_exact_constant(m, TAM_TERM_DECIMAL, more, tam_wide_power_of_ten(more))) : x;
+        return tam_maker_fail(m, ENOTSUP, "exact arithmetic on scales that differ by over %d",
+                              MOST_SCALE);
+    return more ? tam_exact_multiply(
+                      m, x,
+                      tam_exact_constant(m, TAM_TERM_DECIMAL, more, tam_wide_power_of_ten(more)))
+                : x;
 }
 
-static const struct tam_term *at_one_scale(struct tam_maker *m, const struct tam_primitive *primitive,
+static const struct tam_term *at_one_scale(struct tam_maker *m,
+                                           const struct tam_primitive *primitive,
                                            const struct tam_term *x, const struct tam_term *y)
 {
     const int32_t scale = TAM_MAX(x->scale, y->scale);
 
     x = tam_exact_rescale(m, x, scale);
     y = tam_exact_rescale(m, y, scale);
-    return tam_term_binary(m, like(x, primitive, primitive->is_monotonic ? x->bound + y->bound : TAM_MIN(x->bound, y->bound)), x, y);
+    return tam_term_binary(
+        m,
+        like(x, primitive,
+             primitive->is_monotonic ? x->bound + y->bound : TAM_MIN(x->bound, y->bound)),
+        x, y);
 }
 
-const struct tam_term *tam_exact_add(struct tam_maker *m, const struct tam_term *x, const struct tam_term *y)
+const struct tam_term *tam_exact_add(struct tam_maker *m, const struct tam_term *x,
+                                     const struct tam_term *y)
 {
     return at_one_scale(m, &adding, x, y);
 }
 
-const struct tam_term *tam_exact_subtract(struct tam_maker *m, const struct tam_term *x, const struct tam_term *y)
+const struct tam_term *tam_exact_subtract(struct tam_maker *m, const struct tam_term *x,
+                                          const struct tam_term *y)
 {
     return at_one_scale(m, &subtracting, x, y);
 }
 
 const struct tam_term *tam_exact_plus(struct tam_maker *m, const struct tam_term *x, int64_t addend)
 {
-    return addend ? tam_exact_add(m, x, tam_exact_constant(m, x->type, x->scale, tam_wide_of(addend))) : x;
+    return addend
+               ? tam_exact_add(m, x, tam_exact_constant(m, x->type, x->scale, tam_wide_of(addend)))
+               : x;
 }
 
-const struct tam_term *tam_exact_times(struct tam_maker *m, const struct tam_term *x, int64_t factor)
+const struct tam_term *tam_exact_times(struct tam_maker *m, const struct tam_term *x,
+                                       int64_t factor)
 {
     return factor == 1 ? x : tam_exact_multiply(m, x, tam_integer_constant(m, factor));
 }
@@ -146,7 +173,8 @@ static bool divide_row(const struct tam_term *term, const struct tam_wide *x, st
 }
 
 /* Only the least int64 could overflow a division. */
-static int divide(struct tam_strip *strip, const struct tam_term *term, struct tam_strip_values *x, struct tam_strip_values *out)
+static int divide(struct tam_strip *strip, const struct tam_term *term, struct tam_strip_values *x,
+                  struct tam_strip_values *out)
 {
     if (x->narrow && x->bound >= TAM_MOST_NARROW)
         tam_strip_tighten(strip, x);
@@ -172,19 +200,22 @@ static int divide(struct tam_strip *strip, const struct tam_term *term, struct t
 static const struct tam_primitive dividing = {"quotient", divide, .of_row = divide_row},
                                   leaving = {"remainder", divide, .of_row = divide_row};
 
-const struct tam_term *tam_exact_quotient(struct tam_maker *m, const struct tam_term *x, const struct tam_term *y)
+const struct tam_term *tam_exact_quotient(struct tam_maker *m, const struct tam_term *x,
+                                          const struct tam_term *y)
 {
     return tam_term_binary(m, like(x, &dividing, x->bound), x, y);
 }
 
-const struct tam_term *tam_exact_remainder(struct tam_maker *m, const struct tam_term *x, const struct tam_term *y)
+const struct tam_term *tam_exact_remainder(struct tam_maker *m, const struct tam_term *x,
+                                           const struct tam_term *y)
 {
     return at_one_scale(m, &leaving, x, y);
 }
 
 static const struct tam_primitive flooring, wrapping;
 
-static bool floor_divide_row(const struct tam_term *term, const struct tam_wide *x, struct tam_wide *out)
+static bool floor_divide_row(const struct tam_term *term, const struct tam_wide *x,
+                             struct tam_wide *out)
 {
     struct tam_wide remainder;
 
@@ -195,7 +226,8 @@ static bool floor_divide_row(const struct tam_term *term, const struct tam_wide 
 }
 
 /* The compiler turns a division by a constant into a multiplication. */
-static TAM_INLINE void floor_divide_all(int64_t *out, const int64_t *x, size_t n, int64_t divisor, bool wraps)
+static TAM_INLINE void floor_divide_all(int64_t *out, const int64_t *x, size_t n, int64_t divisor,
+                                        bool wraps)
 {
     for (size_t i = 0; i < n; i++) {
         const int64_t quotient = x[i] / divisor, remainder = x[i] % divisor;
@@ -204,7 +236,8 @@ static TAM_INLINE void floor_divide_all(int64_t *out, const int64_t *x, size_t n
     }
 }
 
-static int floor_divide(struct tam_strip *strip, const struct tam_term *term, struct tam_strip_values *x, struct tam_strip_values *out)
+static int floor_divide(struct tam_strip *strip, const struct tam_term *term,
+                        struct tam_strip_values *x, struct tam_strip_values *out)
 {
     const int64_t divisor = (int64_t)term->integer.words[0], day_of_microseconds = TAM_DAY / 1000;
     const bool wraps = term->primitive == &wrapping;
@@ -212,7 +245,8 @@ static int floor_divide(struct tam_strip *strip, const struct tam_term *term, st
     if (!x->narrow)
         return tam_strip_by_rows(strip, term, x, out);
 
-    int64_t *results = tam_strip_integers(strip, wraps ? (double)divisor : x->bound / (double)divisor + 1, out);
+    int64_t *results =
+        tam_strip_integers(strip, wraps ? (double)divisor : x->bound / (double)divisor + 1, out);
 
     if (!results)
         return ENOMEM;
@@ -223,10 +257,12 @@ static int floor_divide(struct tam_strip *strip, const struct tam_term *term, st
     return 0;
 }
 
-static const struct tam_primitive flooring = {"floor_divide", floor_divide, floor_divide_row, .is_monotonic = true},
+static const struct tam_primitive flooring = {"floor_divide", floor_divide, floor_divide_row,
+                                              .is_monotonic = true},
                                   wrapping = {"modulo", floor_divide, .of_row = floor_divide_row};
 
-const struct tam_term *tam_exact_floor_divide(struct tam_maker *m, const struct tam_term *x, int64_t divisor)
+const struct tam_term *tam_exact_floor_divide(struct tam_maker *m, const struct tam_term *x,
+                                              int64_t divisor)
 {
     struct tam_term model = like(x, &flooring, x->bound / (double)divisor + 1);
 
@@ -234,7 +270,8 @@ const struct tam_term *tam_exact_floor_divide(struct tam_maker *m, const struct 
     return divisor == 1 ? x : tam_term_unary(m, model, x);
 }
 
-const struct tam_term *tam_exact_modulo(struct tam_maker *m, const struct tam_term *x, int64_t divisor)
+const struct tam_term *tam_exact_modulo(struct tam_maker *m, const struct tam_term *x,
+                                        int64_t divisor)
 {
     struct tam_term model = like(x, &wrapping, (double)divisor);
 
@@ -249,7 +286,8 @@ static bool abs_row(const struct tam_term *term, const struct tam_wide *x, struc
     return true;
 }
 
-static int take_abs(struct tam_strip *strip, const struct tam_term *term, struct tam_strip_values *x, struct tam_strip_values *out)
+static int take_abs(struct tam_strip *strip, const struct tam_term *term,
+                    struct tam_strip_values *x, struct tam_strip_values *out)
 {
     if (x->narrow && x->bound >= TAM_MOST_NARROW)
         tam_strip_tighten(strip, x);
@@ -264,14 +302,16 @@ static int take_abs(struct tam_strip *strip, const struct tam_term *term, struct
     return results ? 0 : ENOMEM;
 }
 
-static void invert_abs(const struct tam_term *term, struct tam_wide_range range, struct tam_preimage *out)
+static void invert_abs(const struct tam_term *term, struct tam_wide_range range,
+                       struct tam_preimage *out)
 {
     const struct tam_wide one = tam_wide_of(1);
 
     (void)term;
     range = tam_range_overlap(range, (struct tam_wide_range){{{0}}, TAM_ALL_INTEGERS.end});
     tam_preimage_add(out, range);
-    tam_preimage_add(out, (struct tam_wide_range){tam_wide_subtract(one, range.end), tam_wide_subtract(one, range.start)});
+    tam_preimage_add(out, (struct tam_wide_range){tam_wide_subtract(one, range.end),
+                                                  tam_wide_subtract(one, range.start)});
 }
 
 const struct tam_term *tam_exact_abs(struct tam_maker *m, const struct tam_term *x)
@@ -293,8 +333,10 @@ static bool round_row(const struct tam_term *term, const struct tam_wide *x, str
 
 const struct tam_term *tam_exact_round(struct tam_maker *m, const struct tam_term *x, int32_t scale)
 {
-    static const struct tam_primitive primitive = {"round", .of_row = round_row, .is_monotonic = true};
-    const struct tam_wide divisor = tam_wide_power_of_ten(TAM_MIN(x->scale - scale, MOST_SCALE + 2));
+    static const struct tam_primitive primitive = {"round", .of_row = round_row,
+                                                   .is_monotonic = true};
+    const struct tam_wide divisor =
+        tam_wide_power_of_ten(TAM_MIN(x->scale - scale, MOST_SCALE + 2));
     struct tam_term model = like(x, &primitive, x->bound / tam_wide_size(divisor) + 1);
 
     model.scale = scale;
@@ -310,7 +352,8 @@ static bool within_row(const struct tam_term *term, const struct tam_wide *x, st
     return !tam_wide_less(*x, range->start) && tam_wide_less(*x, range->end);
 }
 
-static void invert_within(const struct tam_term *term, struct tam_wide_range range, struct tam_preimage *out)
+static void invert_within(const struct tam_term *term, struct tam_wide_range range,
+                          struct tam_preimage *out)
 {
     const struct tam_wide_range *held = term->detail;
 
@@ -321,9 +364,11 @@ static void invert_within(const struct tam_term *term, struct tam_wide_range ran
     }
 }
 
-const struct tam_term *tam_exact_within(struct tam_maker *m, const struct tam_term *x, struct tam_wide_range range)
+const struct tam_term *tam_exact_within(struct tam_maker *m, const struct tam_term *x,
+                                        struct tam_wide_range range)
 {
-    static const struct tam_primitive primitive = {"within_range", .of_row = within_row, .invert = invert_within};
+    static const struct tam_primitive primitive = {"within_range", .of_row = within_row,
+                                                   .invert = invert_within};
     const double below = tam_wide_size(range.start), above = tam_wide_size(range.end);
     struct tam_term model = like(x, &primitive, TAM_MIN(x->bound, TAM_MAX(below, above)));
 

@@ -6,32 +6,44 @@
 #include "filter/term/term.h"
 
 /* The same value with a scale that is at least its own. */
-const struct tam_term *tam_exact_rescale(struct tam_maker *m, const struct tam_term *x, int32_t scale);
+const struct tam_term *tam_exact_rescale(struct tam_maker *m, const struct tam_term *x,
+                                         int32_t scale);
 
 /* These bring both operands to the greater scale. */
-const struct tam_term *tam_exact_add(struct tam_maker *m, const struct tam_term *x, const struct tam_term *y);
-const struct tam_term *tam_exact_subtract(struct tam_maker *m, const struct tam_term *x, const struct tam_term *y);
+const struct tam_term *tam_exact_add(struct tam_maker *m, const struct tam_term *x,
+                                     const struct tam_term *y);
+const struct tam_term *tam_exact_subtract(struct tam_maker *m, const struct tam_term *x,
+                                          const struct tam_term *y);
 /* It has the sign of x, and is NULL if y is 0. */
-const struct tam_term *tam_exact_remainder(struct tam_maker *m, const struct tam_term *x, const struct tam_term *y);
+const struct tam_term *tam_exact_remainder(struct tam_maker *m, const struct tam_term *x,
+                                           const struct tam_term *y);
 
 /* The scales add up. */
-const struct tam_term *tam_exact_multiply(struct tam_maker *m, const struct tam_term *x, const struct tam_term *y);
+const struct tam_term *tam_exact_multiply(struct tam_maker *m, const struct tam_term *x,
+                                          const struct tam_term *y);
 
 /* Of integers. It rounds towards zero, and is NULL if y is 0. */
-const struct tam_term *tam_exact_quotient(struct tam_maker *m, const struct tam_term *x, const struct tam_term *y);
+const struct tam_term *tam_exact_quotient(struct tam_maker *m, const struct tam_term *x,
+                                          const struct tam_term *y);
 
 const struct tam_term *tam_exact_abs(struct tam_maker *m, const struct tam_term *x);
 
 /* These work on the term's integer, whatever its scale. A divisor is above 0. */
-const struct tam_term *tam_exact_plus(struct tam_maker *m, const struct tam_term *x, int64_t addend);
-const struct tam_term *tam_exact_times(struct tam_maker *m, const struct tam_term *x, int64_t factor);
-const struct tam_term *tam_exact_floor_divide(struct tam_maker *m, const struct tam_term *x, int64_t divisor);
-const struct tam_term *tam_exact_modulo(struct tam_maker *m, const struct tam_term *x, int64_t divisor);
+const struct tam_term *tam_exact_plus(struct tam_maker *m, const struct tam_term *x,
+                                      int64_t addend);
+const struct tam_term *tam_exact_times(struct tam_maker *m, const struct tam_term *x,
+                                       int64_t factor);
+const struct tam_term *tam_exact_floor_divide(struct tam_maker *m, const struct tam_term *x,
+                                              int64_t divisor);
+const struct tam_term *tam_exact_modulo(struct tam_maker *m, const struct tam_term *x,
+                                        int64_t divisor);
 
 /* Rounds half away from zero, to a scale that is below its own. */
-const struct tam_term *tam_exact_round(struct tam_maker *m, const struct tam_term *x, int32_t scale);
+const struct tam_term *tam_exact_round(struct tam_maker *m, const struct tam_term *x,
+                                       int32_t scale);
 
 /* NULL where the integer is not in the range. */
-const struct tam_term *tam_exact_within(struct tam_maker *m, const struct tam_term *x, struct tam_wide_range range);
+const struct tam_term *tam_exact_within(struct tam_maker *m, const struct tam_term *x,
+                                        struct tam_wide_range range);
 
 #endif

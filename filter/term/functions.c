@@ -35,13 +35,15 @@ static const struct tam_term *length(const struct tam_call *call)
     const struct tam_term *x = call->arguments[0];
 
     if (tam_term_is_bytes(x))
-        return tam_text_length(call->maker, call->variant ? tam_term_as(call->maker, x, TAM_TERM_BINARY, 0) : x);
+        return tam_text_length(call->maker,
+                               call->variant ? tam_term_as(call->maker, x, TAM_TERM_BINARY, 0) : x);
     return !call->variant && (is_stored(x, TAM_TYPE_LIST) || is_stored(x, TAM_TYPE_MAP))
                ? tam_stored_length(call->maker, x)
                : NULL;
 }
 
-/* With a variant, left() or right(). Engines differ on positions below 1 and on negative lengths. */
+/* With a variant, left() or right(). Engines differ on positions below 1 and on negative lengths.
+ */
 static const struct tam_term *substring(const struct tam_call *call)
 {
     int64_t numbers[] = {1, INT64_MAX}, *given = numbers + (call->variant != 0);
@@ -52,9 +54,14 @@ static const struct tam_term *substring(const struct tam_call *call)
         if (call->arguments[i]->type != TAM_TERM_INTEGER)
             return NULL;
         if (!tam_constant_integer(call->arguments[i], given++) || numbers[0] < 1 || numbers[1] < 0)
-            return tam_maker_fail(call->maker, ENOTSUP, "%s() without a constant position from 1 and a length from 0; see also right()", call->name);
+            return tam_maker_fail(
+                call->maker, ENOTSUP,
+                "%s() without a constant position from 1 and a length from 0; see also right()",
+                call->name);
     }
-    return tam_text_cut(call->maker, call->arguments[0], (struct tam_cut){(uint64_t)numbers[0] - 1, (uint64_t)numbers[1], call->variant == AT_END});
+    return tam_text_cut(
+        call->maker, call->arguments[0],
+        (struct tam_cut){(uint64_t)numbers[0] - 1, (uint64_t)numbers[1], call->variant == AT_END});
 }
 
 static const struct tam_term *trim(const struct tam_call *call)
@@ -64,9 +71,11 @@ static const struct tam_term *trim(const struct tam_call *call)
     if (call->arguments[0]->type != TAM_TERM_STRING || last->type != TAM_TERM_STRING)
         return NULL;
     if (call->n_arguments == 2 && !tam_term_is_constant(last))
-        return tam_maker_fail(call->maker, ENOTSUP, "%s() of characters that are not constant", call->name);
+        return tam_maker_fail(call->maker, ENOTSUP, "%s() of characters that are not constant",
+                              call->name);
     return tam_text_trim(call->maker, call->arguments[0],
-                         (struct tam_trim){call->n_arguments == 2 ? last->bytes : tam_bytes_of(" "), call->variant & AT_START, call->variant & AT_END});
+                         (struct tam_trim){call->n_arguments == 2 ? last->bytes : tam_bytes_of(" "),
+                                           call->variant & AT_START, call->variant & AT_END});
 }
 
 static const struct tam_term *subscript(const struct tam_call *call)
@@ -78,11 +87,15 @@ static const struct tam_term *subscript(const struct tam_call *call)
 
     if (is_stored(x, TAM_TYPE_LIST) && key->type == TAM_TERM_INTEGER) {
         if (tam_constant_integer(key, &index) && !index)
-            return tam_maker_fail(m, ENOTSUP, "the subscript 0, as the items of a list count from 1");
+            return tam_maker_fail(m, ENOTSUP,
+                                  "the subscript 0, as the items of a list count from 1");
         return tam_stored_item(m, x, key);
     }
     if (is_stored(x, TAM_TYPE_STRUCT) && key->type == TAM_TERM_STRING && tam_term_is_constant(key))
-        return tam_maker_check(m, tam_find_child(x->field, (struct tam_name){(const char *)key->bytes.data, false}, &field, m->error))
+        return tam_maker_check(
+                   m,
+                   tam_find_child(x->field, (struct tam_name){(const char *)key->bytes.data, false},
+                                  &field, m->error))
                    ? tam_stored_field(m, x, field)
                    : &tam_null_term;
     if (tam_term_is_bytes(x))
@@ -94,7 +107,9 @@ static const struct tam_term *subscript(const struct tam_call *call)
 
     if (keys != TAM_TYPE_INT && keys != TAM_TYPE_UINT && !tam_type_is_bytes(keys))
         return tam_maker_fail(m, ENOTSUP, "a subscript of %s", tam_term_type_name(x).text);
-    return (tam_type_is_bytes(keys) ? tam_term_is_bytes(key) : key->type == TAM_TERM_INTEGER) ? tam_stored_value(m, x, key) : NULL;
+    return (tam_type_is_bytes(keys) ? tam_term_is_bytes(key) : key->type == TAM_TERM_INTEGER)
+               ? tam_stored_value(m, x, key)
+               : NULL;
 }
 
 static const struct entry {
@@ -134,7 +149,8 @@ static const struct entry {
 
     {"lower lcase", 1, 1, false, change_case},
     {"upper ucase", 1, 1, true, change_case},
-    {"length len char_length character_length array_length array_size cardinality size", 1, 1, false, length},
+    {"length len char_length character_length array_length array_size cardinality size", 1, 1,
+     false, length},
     {"octet_length strlen", 1, 1, true, length},
     {"substring substr", 2, 3, 0, substring},
     {"left", 2, 2, AT_START, substring},
@@ -143,11 +159,14 @@ static const struct entry {
     {"ltrim", 1, 2, AT_START, trim},
     {"rtrim", 1, 2, AT_END, trim},
 
-    {"[] element_at list_extract list_element array_extract array_element struct_extract get_field", 2, 2, 0, subscript},
+    {"[] element_at list_extract list_element array_extract array_element struct_extract get_field",
+     2, 2, 0, subscript},
 };
 
 /* The parser knows these by name, and tamis_standard_catalog() has the last five. */
-#define OTHER_NAMES "coalesce nullif ifnull nvl if extract starts_with ends_with contains isnan list_contains array_contains array_has array_has_any array_has_all "
+#define OTHER_NAMES                                                                                \
+    "coalesce nullif ifnull nvl if extract starts_with ends_with contains isnan list_contains "    \
+    "array_contains array_has array_has_any array_has_all "
 #define STANDARD_NAMES "regexp_matches regexp_like regexp_full_match rlike regexp"
 
 static const struct entry *find_entry(const char *name)
@@ -186,7 +205,8 @@ bool tam_function_exists(struct tam_maker *m, const char *name)
     }
     for (size_t i = 0; m->error && i < TAM_COUNT(table); i++)
         consider(&best, name, table[i].names);
-    for (const tamis_catalog *catalog = m->session.catalog; m->error && catalog; catalog = catalog->next)
+    for (const tamis_catalog *catalog = m->session.catalog; m->error && catalog;
+         catalog = catalog->next)
         for (size_t i = 0; i < catalog->n_functions; i++)
             consider(&best, name, catalog->functions[i].name);
     consider(&best, name, OTHER_NAMES);
@@ -206,14 +226,15 @@ static const struct tam_term *refuse_arguments(const struct tam_call *call, bool
     for (size_t i = 0; i < TAM_MIN(call->n_arguments, TAMIS_MOST_ARGUMENTS); i++)
         tam_text_printf(&types, "%s%s", i ? ", " : "", tam_term_type_name(call->arguments[i]).text);
     tam_maker_fail(call->maker, is_miscounted ? ENOTSUP : EINVAL, "%s%s%.100s%s does not take (%s)",
-                   is_miscounted ? "" : "type mismatch: ", is_word ? "" : "the operator ", call->name,
-                   is_word ? "()" : "", tam_text_string(&types));
+                   is_miscounted ? "" : "type mismatch: ", is_word ? "" : "the operator ",
+                   call->name, is_word ? "()" : "", tam_text_string(&types));
     tam_text_free(&types);
     return &tam_null_term;
 }
 
 const struct tam_term *tam_function_call(struct tam_maker *m, const char *name,
-                                         const struct tam_term *const *arguments, size_t n_arguments)
+                                         const struct tam_term *const *arguments,
+                                         size_t n_arguments)
 {
     const struct entry *entry = find_entry(name);
     const tamis_function *function = entry ? NULL : tam_catalog_find(m->session.catalog, name);
@@ -228,7 +249,8 @@ const struct tam_term *tam_function_call(struct tam_maker *m, const char *name,
         if (arguments[i]->type == TAM_TERM_NULL)
             return &tam_null_term;
 
-    const struct tam_term *term = entry ? entry->make(&call) : tam_host_call(m, function, arguments, n_arguments);
+    const struct tam_term *term =
+        entry ? entry->make(&call) : tam_host_call(m, function, arguments, n_arguments);
 
     return term ? term : refuse_arguments(&call, false);
 }

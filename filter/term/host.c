@@ -14,7 +14,8 @@ const tamis_function *tam_catalog_find(const tamis_catalog *catalog, const char 
     return NULL;
 }
 
-static int blame(const tamis_function *function, int status, const tamis_error *why, tamis_error *error)
+static int blame(const tamis_function *function, int status, const tamis_error *why,
+                 tamis_error *error)
 {
     if (!status)
         return 0;
@@ -44,23 +45,28 @@ int tam_host_run(struct tam_strip *strip, const struct tam_host_use *use, tamis_
     ours.shared.n_rows = strip->n;
     ours.shared.allocate = allocate;
     tam_mask_copy(nulls, call.rows, strip->n);
-    TAM_TRY(blame(&use->function, use->function.run(use->state, &ours.shared, &why), &why, strip->error));
+    TAM_TRY(blame(&use->function, use->function.run(use->state, &ours.shared, &why), &why,
+                  strip->error));
     for (size_t w = 0; w < tam_words(strip->n); w++)
         strip->live[w] &= ~nulls[w] | call.rows[w];
     return 0;
 }
 
 /* An integer that is too wide has been made NULL, so the others have all been narrowed. */
-static int run(struct tam_strip *strip, const struct tam_term *term, struct tam_strip_values *x, struct tam_strip_values *out)
+static int run(struct tam_strip *strip, const struct tam_term *term, struct tam_strip_values *x,
+               struct tam_strip_values *out)
 {
     const struct tam_host_use *use = (const struct tam_host_use *)term->primitive;
     tamis_argument arguments[TAMIS_MOST_ARGUMENTS] = {0};
     uint64_t rows[TAM_STRIP_ROWS / 64];
     struct tam_strip part = *strip;
-    tamis_call call = {arguments, term->n_arguments, .rows = part.live = tam_mask_copy(rows, strip->live, strip->n)};
+    tamis_call call = {arguments, term->n_arguments,
+                       .rows = part.live = tam_mask_copy(rows, strip->live, strip->n)};
 
     if (use->required.size)
-        strip->kernels->strings.contain(rows, &x->strings, strip->n, (struct tam_bytes){(const uint8_t *)use->required.data, use->required.size});
+        strip->kernels->strings.contain(
+            rows, &x->strings, strip->n,
+            (struct tam_bytes){(const uint8_t *)use->required.data, use->required.size});
     for (size_t i = 0; i < term->n_arguments; i++) {
         if (tam_term_is_float(term->arguments[i]))
             arguments[i].floats = x[i].reals;
@@ -108,28 +114,36 @@ const struct tam_host_use *tam_host_bind(struct tam_maker *m, const tamis_functi
             constants[i].integers = (const int64_t *)x->integer.words;
         }
     }
-    if (m->status || (function->bind && !tam_maker_check(m, blame(function, function->bind(&binding, &why), &why, m->error))))
+    if (m->status ||
+        (function->bind &&
+         !tam_maker_check(m, blame(function, function->bind(&binding, &why), &why, m->error))))
         return NULL;
-    if (function->bind && function->release && !tam_arena_adopt(m->arena, binding.state, function->release))
+    if (function->bind && function->release &&
+        !tam_arena_adopt(m->arena, binding.state, function->release))
         tam_maker_fail(m, ENOMEM, "out of memory");
     if (function->result != TAMIS_VALUE_BOOL || function->arguments[0] != TAMIS_VALUE_STRING)
         binding.required.size = 0;
 
-    const struct tam_host_use use = {{function->name, .run = run}, *function, binding.state, binding.required};
+    const struct tam_host_use use = {
+        {function->name, .run = run}, *function, binding.state, binding.required};
 
     return tam_maker_copy(m, &use, sizeof use);
 }
 
 /* NULL if it does not suit. */
-static const struct tam_term *convert(struct tam_maker *m, const struct tam_term *x, tamis_value_type type)
+static const struct tam_term *convert(struct tam_maker *m, const struct tam_term *x,
+                                      tamis_value_type type)
 {
-    const struct tam_wide_range int64s = {tam_wide_of(INT64_MIN), tam_wide_of((tam_int128)INT64_MAX + 1)};
+    const struct tam_wide_range int64s = {tam_wide_of(INT64_MIN),
+                                          tam_wide_of((tam_int128)INT64_MAX + 1)};
 
     switch (type) {
     case TAMIS_VALUE_BOOL:
         return x->type == TAM_TERM_BOOL ? x : NULL;
     case TAMIS_VALUE_INTEGER:
-        return x->type != TAM_TERM_INTEGER ? NULL : x->bound < TAM_MOST_NARROW ? x : tam_exact_within(m, x, int64s);
+        return x->type != TAM_TERM_INTEGER  ? NULL
+               : x->bound < TAM_MOST_NARROW ? x
+                                            : tam_exact_within(m, x, int64s);
     case TAMIS_VALUE_FLOAT:
         return tam_term_is_number(x) ? tam_real_of(m, x, TAM_TERM_FLOAT64) : NULL;
     default:
@@ -140,23 +154,33 @@ static const struct tam_term *convert(struct tam_maker *m, const struct tam_term
 const struct tam_term *tam_host_call(struct tam_maker *m, const tamis_function *function,
                                      const struct tam_term *const *arguments, size_t n)
 {
-    static const enum tam_term_type types[] = {[TAMIS_VALUE_BOOL] = TAM_TERM_BOOL, [TAMIS_VALUE_INTEGER] = TAM_TERM_INTEGER,
-                                               [TAMIS_VALUE_FLOAT] = TAM_TERM_FLOAT64, [TAMIS_VALUE_STRING] = TAM_TERM_STRING};
+    static const enum tam_term_type types[] = {[TAMIS_VALUE_BOOL] = TAM_TERM_BOOL,
+                                               [TAMIS_VALUE_INTEGER] = TAM_TERM_INTEGER,
+                                               [TAMIS_VALUE_FLOAT] = TAM_TERM_FLOAT64,
+                                               [TAMIS_VALUE_STRING] = TAM_TERM_STRING};
     const struct tam_term *converted[TAMIS_MOST_ARGUMENTS];
 
-    if (!function->run || !function->least_arguments || function->most_arguments > TAMIS_MOST_ARGUMENTS ||
+    if (!function->run || !function->least_arguments ||
+        function->most_arguments > TAMIS_MOST_ARGUMENTS ||
         (unsigned)function->result >= TAM_COUNT(types))
-        return tam_maker_fail(m, EINVAL, "the catalog's %s() needs `run`, a type of result, and from 1 to %d arguments", function->name, TAMIS_MOST_ARGUMENTS);
+        return tam_maker_fail(
+            m, EINVAL,
+            "the catalog's %s() needs `run`, a type of result, and from 1 to %d arguments",
+            function->name, TAMIS_MOST_ARGUMENTS);
     if (n < function->least_arguments || n > function->most_arguments)
         return NULL;
     for (size_t i = 0; i < n; i++)
-        if (!(converted[i] = convert(m, arguments[i], function->arguments[i])) || converted[i]->type == TAM_TERM_NULL)
+        if (!(converted[i] = convert(m, arguments[i], function->arguments[i])) ||
+            converted[i]->type == TAM_TERM_NULL)
             return converted[i];
 
     const struct tam_host_use *use = tam_host_bind(m, function, converted, n);
 
     if (!use)
         return &tam_null_term;
-    return tam_term_make(m, (struct tam_term){&use->primitive, .type = types[function->result],
-                                              .bound = function->result == TAMIS_VALUE_INTEGER ? 0x1p63 : 1}, converted, n);
+    return tam_term_make(
+        m,
+        (struct tam_term){&use->primitive, .type = types[function->result],
+                          .bound = function->result == TAMIS_VALUE_INTEGER ? 0x1p63 : 1},
+        converted, n);
 }

@@ -23,8 +23,9 @@ const struct tam_host_use *tam_host_bind(struct tam_maker *m, const tamis_functi
 const struct tam_term *tam_host_call(struct tam_maker *m, const tamis_function *function,
                                      const struct tam_term *const *arguments, size_t n);
 
-/* Runs a use on the rows of `call`, whose arguments and results are set. Drops the rows that it finds
- * to be NULL from the strip. */
-TAM_MUST_USE int tam_host_run(struct tam_strip *strip, const struct tam_host_use *use, tamis_call call);
+/* Runs a use on the rows of `call`, whose arguments and results are set. Drops the rows that it
+ * finds to be NULL from the strip. */
+TAM_MUST_USE int tam_host_run(struct tam_strip *strip, const struct tam_host_use *use,
+                              tamis_call call);
 
 #endif

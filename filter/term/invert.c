@@ -1,4 +1,5 @@
-/* A monotonic primitive is inverted by bisection on its own `of_row`, so the two cannot disagree. */
+/* A monotonic primitive is inverted by bisection on its own `of_row`, so the two cannot disagree.
+ */
 #include "filter/term/invert.h"
 
 #include "filter/term/constant.h"
@@ -9,7 +10,8 @@ void tam_preimage_add(struct tam_preimage *preimage, struct tam_wide_range range
 
     if (maker->status || !tam_wide_less(range.start, range.end))
         return;
-    preimage->ranges = tam_arena_grow(maker->arena, preimage->ranges, preimage->count, sizeof range);
+    preimage->ranges =
+        tam_arena_grow(maker->arena, preimage->ranges, preimage->count, sizeof range);
     if (preimage->ranges)
         preimage->ranges[preimage->count++] = range;
     else
@@ -47,7 +49,8 @@ static bool find_curve(const struct tam_term *term, struct curve *out)
         return false;
 
     /* A bound is only as exact as a double. */
-    out->greatest = tam_number_floor(tam_number_of_double(term->arguments[out->variable]->bound * 1.001 + 1, room), 0);
+    out->greatest = tam_number_floor(
+        tam_number_of_double(term->arguments[out->variable]->bound * 1.001 + 1, room), 0);
     out->least = tam_wide_negate(out->greatest);
     if (!value_at(out, out->least, &first) || !value_at(out, out->greatest, &last))
         return false;
@@ -76,7 +79,8 @@ static struct tam_wide find_crossing(const struct curve *curve, struct tam_wide 
         struct tam_wide half = tam_wide_subtract(after, before);
 
         for (size_t i = 0; i < TAM_COUNT(half.words); i++)
-            half.words[i] = half.words[i] >> 1 | (i + 1 < TAM_COUNT(half.words) ? half.words[i + 1] << 63 : 0);
+            half.words[i] =
+                half.words[i] >> 1 | (i + 1 < TAM_COUNT(half.words) ? half.words[i + 1] << 63 : 0);
         if (tam_wide_is_zero(half))
             return after;
         half = tam_wide_add(before, half);
@@ -86,9 +90,8 @@ static struct tam_wide find_crossing(const struct curve *curve, struct tam_wide 
 
 const struct tam_term *tam_invert(const struct tam_term *term, struct tam_preimage *passing)
 {
-    for (struct curve curve = {0};
-         !passing->maker->status && passing->count <= TAM_MOST_INVERTED &&
-         (term->primitive->invert || find_curve(term, &curve));
+    for (struct curve curve = {0}; !passing->maker->status && passing->count <= TAM_MOST_INVERTED &&
+                                   (term->primitive->invert || find_curve(term, &curve));
          term = term->arguments[term->primitive->invert ? 0 : curve.variable]) {
         struct tam_preimage below = {passing->maker, .nulls_pass = passing->nulls_pass};
 
@@ -101,8 +104,10 @@ const struct tam_term *tam_invert(const struct tam_term *term, struct tam_preima
             if (term->primitive->invert)
                 term->primitive->invert(term, range, &below);
             else
-                tam_preimage_add(&below, (struct tam_wide_range){find_crossing(&curve, curve.falls ? range.end : range.start),
-                                                                 find_crossing(&curve, curve.falls ? range.start : range.end)});
+                tam_preimage_add(&below,
+                                 (struct tam_wide_range){
+                                     find_crossing(&curve, curve.falls ? range.end : range.start),
+                                     find_crossing(&curve, curve.falls ? range.start : range.end)});
         }
         *passing = below;
     }

@@ -7,7 +7,8 @@
 
 /* Its ends lie far beyond any value, yet far from overflowing. */
 #define TAM_ALL_INTEGERS                                                                           \
-    ((struct tam_wide_range){{{0, 0, 0, 0, -(UINT64_C(1) << 32)}}, {{0, 0, 0, 0, UINT64_C(1) << 32}}})
+    ((struct tam_wide_range){{{0, 0, 0, 0, -(UINT64_C(1) << 32)}},                                 \
+                             {{0, 0, 0, 0, UINT64_C(1) << 32}}})
 
 /* The integers for which a test passes. The ranges may overlap, and come in any order. */
 struct tam_preimage {
@@ -20,7 +21,8 @@ struct tam_preimage {
 /* Ignores a range that is empty. */
 void tam_preimage_add(struct tam_preimage *preimage, struct tam_wide_range range);
 
-static inline struct tam_wide_range tam_range_overlap(struct tam_wide_range a, struct tam_wide_range b)
+static inline struct tam_wide_range tam_range_overlap(struct tam_wide_range a,
+                                                      struct tam_wide_range b)
 {
     return (struct tam_wide_range){tam_wide_less(a.start, b.start) ? b.start : a.start,
                                    tam_wide_less(a.end, b.end) ? a.end : b.end};

@@ -15,7 +15,8 @@ static double *new_reals(const struct tam_strip *strip, struct tam_strip_values 
     return reals;
 }
 
-static int round_to_float32(struct tam_strip *strip, const struct tam_term *term, struct tam_strip_values *x, struct tam_strip_values *out)
+static int round_to_float32(struct tam_strip *strip, const struct tam_term *term,
+                            struct tam_strip_values *x, struct tam_strip_values *out)
 {
     double *results = new_reals(strip, out);
     const double *values = x->reals;
@@ -27,34 +28,42 @@ static int round_to_float32(struct tam_strip *strip, const struct tam_term *term
 }
 
 /* Rounding a sum, a product or a quotient of float32 twice gives the same as rounding it once. */
-static const struct tam_term *rounded(struct tam_maker *m, const struct tam_term *x, enum tam_term_type type)
+static const struct tam_term *rounded(struct tam_maker *m, const struct tam_term *x,
+                                      enum tam_term_type type)
 {
     static const struct tam_primitive primitive = {"to_float32", .run = round_to_float32};
 
-    return type == TAM_TERM_FLOAT32 ? tam_term_unary(m, (struct tam_term){&primitive, .type = type}, x) : x;
+    return type == TAM_TERM_FLOAT32
+               ? tam_term_unary(m, (struct tam_term){&primitive, .type = type}, x)
+               : x;
 }
 
 static double nearest_double(struct tam_wide value, int32_t scale)
 {
     char room[TAM_INTEGER_DIGITS];
-    const struct tam_float_place place = tam_place_number(tam_number_of_integer(&value, 32, true, scale, room), 8, true);
+    const struct tam_float_place place =
+        tam_place_number(tam_number_of_integer(&value, 32, true, scale, room), 8, true);
 
     return tam_float_value(tam_float_bits(place.ordinal, 8), 8);
 }
 
 /* A quotient of two exact doubles is rounded once, so it is the nearest. */
-static int convert(struct tam_strip *strip, const struct tam_term *term, struct tam_strip_values *x, struct tam_strip_values *out)
+static int convert(struct tam_strip *strip, const struct tam_term *term, struct tam_strip_values *x,
+                   struct tam_strip_values *out)
 {
     const int32_t scale = term->arguments[0]->scale;
-    double *results = new_reals(strip, out), *powers = tam_strip_array(strip, sizeof *powers), power = 1;
+    double *results = new_reals(strip, out), *powers = tam_strip_array(strip, sizeof *powers),
+           power = 1;
 
     if (!results || !powers)
         return ENOMEM;
     if (x->narrow && x->bound > (double)TAM_MOST_TO_DOUBLE)
         tam_strip_tighten(strip, x);
-    if (!x->narrow || x->bound > (double)TAM_MOST_TO_DOUBLE || scale < 0 || scale > MOST_EXACT_POWER_OF_TEN) {
+    if (!x->narrow || x->bound > (double)TAM_MOST_TO_DOUBLE || scale < 0 ||
+        scale > MOST_EXACT_POWER_OF_TEN) {
         for (size_t i = tam_next_live(strip, 0); i < strip->n; i = tam_next_live(strip, i + 1))
-            results[i] = x->narrow && !scale ? (double)x->narrow[i] : nearest_double(tam_exact_at(x, i), scale);
+            results[i] = x->narrow && !scale ? (double)x->narrow[i]
+                                             : nearest_double(tam_exact_at(x, i), scale);
         return 0;
     }
     strip->kernels->arithmetic.to_double(results, x->narrow, strip->n);
@@ -68,7 +77,8 @@ static int convert(struct tam_strip *strip, const struct tam_term *term, struct 
     return 0;
 }
 
-const struct tam_term *tam_real_of(struct tam_maker *m, const struct tam_term *x, enum tam_term_type type)
+const struct tam_term *tam_real_of(struct tam_maker *m, const struct tam_term *x,
+                                   enum tam_term_type type)
 {
     static const struct tam_primitive primitive = {"to_float64", .run = convert};
 
@@ -81,12 +91,14 @@ const struct tam_term *tam_real_of(struct tam_maker *m, const struct tam_term *x
 
 static const struct tam_primitive operations[TAM_OPERATIONS];
 
-static int operate(struct tam_strip *strip, const struct tam_term *term, struct tam_strip_values *x, struct tam_strip_values *out)
+static int operate(struct tam_strip *strip, const struct tam_term *term, struct tam_strip_values *x,
+                   struct tam_strip_values *out)
 {
     double *results = new_reals(strip, out);
 
     if (results)
-        strip->kernels->arithmetic.floats[term->primitive - operations](results, x[0].reals, x[1].reals, strip->n);
+        strip->kernels->arithmetic.floats[term->primitive - operations](results, x[0].reals,
+                                                                        x[1].reals, strip->n);
     return results ? 0 : ENOMEM;
 }
 
@@ -103,7 +115,8 @@ static const struct tam_term *combine(struct tam_maker *m, const struct tam_prim
     const enum tam_term_type type = tam_real_type(x, y);
     const struct tam_term model = {primitive, .type = TAM_TERM_FLOAT64};
 
-    return rounded(m, tam_term_binary(m, model, tam_real_of(m, x, type), tam_real_of(m, y, type)), type);
+    return rounded(m, tam_term_binary(m, model, tam_real_of(m, x, type), tam_real_of(m, y, type)),
+                   type);
 }
 
 const struct tam_term *tam_real_operate(struct tam_maker *m, enum tam_operation operation,
@@ -138,12 +151,14 @@ static double remainder_of(double x, double y)
     return copysign((double)rest * 0x1p-52 * tam_float_value((uint64_t)low << FRACTION_BITS, 8), x);
 }
 
-static int take_remainder(struct tam_strip *strip, const struct tam_term *term, struct tam_strip_values *x, struct tam_strip_values *out)
+static int take_remainder(struct tam_strip *strip, const struct tam_term *term,
+                          struct tam_strip_values *x, struct tam_strip_values *out)
 {
     double *results = new_reals(strip, out);
 
     (void)term;
-    for (size_t i = tam_next_live(strip, 0); results && i < strip->n; i = tam_next_live(strip, i + 1)) {
+    for (size_t i = tam_next_live(strip, 0); results && i < strip->n;
+         i = tam_next_live(strip, i + 1)) {
         if (x[1].reals[i] == 0)
             tam_clear_bit(strip->live, i);
         else
@@ -152,14 +167,16 @@ static int take_remainder(struct tam_strip *strip, const struct tam_term *term, 
     return results ? 0 : ENOMEM;
 }
 
-const struct tam_term *tam_real_remainder(struct tam_maker *m, const struct tam_term *x, const struct tam_term *y)
+const struct tam_term *tam_real_remainder(struct tam_maker *m, const struct tam_term *x,
+                                          const struct tam_term *y)
 {
     static const struct tam_primitive primitive = {"remainder", .run = take_remainder};
 
     return combine(m, &primitive, x, y);
 }
 
-static int take_abs(struct tam_strip *strip, const struct tam_term *term, struct tam_strip_values *x, struct tam_strip_values *out)
+static int take_abs(struct tam_strip *strip, const struct tam_term *term,
+                    struct tam_strip_values *x, struct tam_strip_values *out)
 {
     double *results = new_reals(strip, out);
     const double *values = x->reals;

@@ -11,10 +11,12 @@ static void drop_nulls(struct tam_strip *strip, const struct tam_stored *at)
     const void *validity = tam_validity(at->field, at->array);
 
     if (validity && !at->picks) {
-        strip->kernels->bitmap.logic[TAM_AND](strip->live, validity, tam_stored_slot(at, 0), strip->n);
+        strip->kernels->bitmap.logic[TAM_AND](strip->live, validity, tam_stored_slot(at, 0),
+                                              strip->n);
         return;
     }
-    for (size_t i = tam_next_live(strip, 0); validity && i < strip->n; i = tam_next_live(strip, i + 1))
+    for (size_t i = tam_next_live(strip, 0); validity && i < strip->n;
+         i = tam_next_live(strip, i + 1))
         if (!tam_bit(validity, tam_stored_slot(at, i)))
             tam_clear_bit(strip->live, i);
 }
@@ -24,7 +26,8 @@ static int decode(struct tam_strip *strip, struct tam_stored *at)
 {
     for (drop_nulls(strip, at); at->field != tam_field_values(at->field); drop_nulls(strip, at)) {
         const struct tam_field *field = at->field;
-        const struct ArrowArray *values = field->dictionary ? at->array->dictionary : at->array->children[1];
+        const struct ArrowArray *values =
+            field->dictionary ? at->array->dictionary : at->array->children[1];
         size_t *picks = tam_strip_array(strip, sizeof *picks);
 
         if (!picks)
@@ -32,16 +35,19 @@ static int decode(struct tam_strip *strip, struct tam_stored *at)
         for (size_t i = tam_next_live(strip, 0); i < strip->n; i = tam_next_live(strip, i + 1)) {
             const size_t slot = tam_stored_slot(at, i);
 
-            picks[i] = field->dictionary ? (size_t)tam_int_at(field, at->array, slot) : tam_run_at(field, at->array, slot);
+            picks[i] = field->dictionary ? (size_t)tam_int_at(field, at->array, slot)
+                                         : tam_run_at(field, at->array, slot);
             if (picks[i] >= (size_t)values->length)
                 tam_clear_bit(strip->live, i);
         }
-        *at = (struct tam_stored){field->dictionary ? field->dictionary : &field->children[1], values, 0, picks};
+        *at = (struct tam_stored){field->dictionary ? field->dictionary : &field->children[1],
+                                  values, 0, picks};
     }
     return 0;
 }
 
-static int enter_field(struct tam_strip *strip, struct tam_stored *at, const struct tam_field *field)
+static int enter_field(struct tam_strip *strip, struct tam_stored *at,
+                       const struct tam_field *field)
 {
     at->base += (size_t)at->array->offset;
     at->array = at->array->children[field->position];
@@ -49,7 +55,8 @@ static int enter_field(struct tam_strip *strip, struct tam_stored *at, const str
     return decode(strip, at);
 }
 
-static int find_column(struct tam_strip *strip, const struct tam_term *term, struct tam_strip_values *x, struct tam_strip_values *out)
+static int find_column(struct tam_strip *strip, const struct tam_term *term,
+                       struct tam_strip_values *x, struct tam_strip_values *out)
 {
     size_t depth;
 
@@ -62,10 +69,12 @@ static int find_column(struct tam_strip *strip, const struct tam_term *term, str
 }
 
 /* Returns the values side by side, at an aligned address if `aligned`; NULL when out of memory. */
-static const uint8_t *fixed_values(const struct tam_strip *strip, const struct tam_stored *at, bool aligned)
+static const uint8_t *fixed_values(const struct tam_strip *strip, const struct tam_stored *at,
+                                   bool aligned)
 {
     const size_t width = at->field->width;
-    const uint8_t *first = at->picks ? NULL : tam_value_at(at->field, at->array, tam_stored_slot(at, 0));
+    const uint8_t *first =
+        at->picks ? NULL : tam_value_at(at->field, at->array, tam_stored_slot(at, 0));
 
     if (first && (!aligned || (uintptr_t)first % width == 0))
         return first;
@@ -77,16 +86,19 @@ static const uint8_t *fixed_values(const struct tam_strip *strip, const struct t
     return copy;
 }
 
-static int load_bits(struct tam_strip *strip, const struct tam_stored *at, struct tam_strip_values *out)
+static int load_bits(struct tam_strip *strip, const struct tam_stored *at,
+                     struct tam_strip_values *out)
 {
     int64_t *results = tam_strip_integers(strip, 1, out);
 
-    for (size_t i = tam_next_live(strip, 0); results && i < strip->n; i = tam_next_live(strip, i + 1))
+    for (size_t i = tam_next_live(strip, 0); results && i < strip->n;
+         i = tam_next_live(strip, i + 1))
         results[i] = tam_bit(at->array->buffers[1], tam_stored_slot(at, i));
     return results ? 0 : ENOMEM;
 }
 
-static int load_exact(struct tam_strip *strip, const struct tam_term *term, struct tam_strip_values *x, struct tam_strip_values *out)
+static int load_exact(struct tam_strip *strip, const struct tam_term *term,
+                      struct tam_strip_values *x, struct tam_strip_values *out)
 {
     const struct tam_field *field = x->stored.field;
     const bool is_signed = field->type != TAM_TYPE_UINT, is_int64 = is_signed && field->width == 8;
@@ -99,7 +111,8 @@ static int load_exact(struct tam_strip *strip, const struct tam_term *term, stru
     uint64_t fitting[TAM_STRIP_ROWS / 64];
 
     if (values && is_int64) {
-        *out = (struct tam_strip_values){.narrow = (const int64_t *)(const void *)values, .bound = bound};
+        *out = (struct tam_strip_values){.narrow = (const int64_t *)(const void *)values,
+                                         .bound = bound};
         return 0;
     }
 
@@ -107,8 +120,9 @@ static int load_exact(struct tam_strip *strip, const struct tam_term *term, stru
 
     if (!values || !narrow)
         return ENOMEM;
-    strip->kernels->pair.to_int64[is_signed ? TAM_SIGNED : TAM_UNSIGNED][tam_width_of(field->width)](
-        tam_mask_copy(fitting, strip->live, strip->n), narrow, values, strip->n, 1);
+    strip->kernels->pair
+        .to_int64[is_signed ? TAM_SIGNED : TAM_UNSIGNED][tam_width_of(field->width)](
+            tam_mask_copy(fitting, strip->live, strip->n), narrow, values, strip->n, 1);
     if (!memcmp(fitting, strip->live, 8 * tam_words(strip->n)))
         return 0;
 
@@ -120,7 +134,8 @@ static int load_exact(struct tam_strip *strip, const struct tam_term *term, stru
     return wide ? 0 : ENOMEM;
 }
 
-static int load_reals(struct tam_strip *strip, const struct tam_term *term, struct tam_strip_values *x, struct tam_strip_values *out)
+static int load_reals(struct tam_strip *strip, const struct tam_term *term,
+                      struct tam_strip_values *x, struct tam_strip_values *out)
 {
     const size_t width = x->stored.field->width, n = strip->n;
     const void *values = fixed_values(strip, &x->stored, true);
@@ -136,7 +151,8 @@ static int load_reals(struct tam_strip *strip, const struct tam_term *term, stru
     return 0;
 }
 
-static int load_strings(struct tam_strip *strip, const struct tam_term *term, struct tam_strip_values *x, struct tam_strip_values *out)
+static int load_strings(struct tam_strip *strip, const struct tam_term *term,
+                        struct tam_strip_values *x, struct tam_strip_values *out)
 {
     const struct tam_stored *at = &x->stored;
 
@@ -158,19 +174,25 @@ static int load_strings(struct tam_strip *strip, const struct tam_term *term, st
     return tam_strip_pack(strip, strings, out);
 }
 
-static const struct tam_primitive finding = {.run = find_column}, loading_exact = {.run = load_exact},
-                                  loading_reals = {.run = load_reals}, loading_strings = {.run = load_strings};
+static const struct tam_primitive finding = {.run = find_column},
+                                  loading_exact = {.run = load_exact},
+                                  loading_reals = {.run = load_reals},
+                                  loading_strings = {.run = load_strings};
 
-/* A decimal's precision is taken on trust: one that exceeds it gives a wrong result, but no harm. */
+/* A decimal's precision is taken on trust: one that exceeds it gives a wrong result, but no harm.
+ */
 static struct tam_term exact_model(const struct tam_field *field)
 {
     const int32_t seconds_scale = 3 * (int32_t)field->unit;
     struct tam_term model = {&loading_exact, .type = TAM_TERM_INTEGER};
 
     if (field->type == TAM_TYPE_DECIMAL)
-        return (struct tam_term){&loading_exact, .type = TAM_TERM_DECIMAL, .scale = field->scale,
-                                 .bound = tam_wide_size(tam_wide_power_of_ten(TAM_MIN(field->precision, 76)))};
-    model.bound = field->type == TAM_TYPE_BOOL ? 1 : (double)tam_low_bits(8 * field->width - (field->type != TAM_TYPE_UINT)) + 1;
+        return (struct tam_term){
+            &loading_exact, .type = TAM_TERM_DECIMAL, .scale = field->scale,
+            .bound = tam_wide_size(tam_wide_power_of_ten(TAM_MIN(field->precision, 76)))};
+    model.bound = field->type == TAM_TYPE_BOOL
+                      ? 1
+                      : (double)tam_low_bits(8 * field->width - (field->type != TAM_TYPE_UINT)) + 1;
     if (field->type == TAM_TYPE_BOOL || field->type == TAM_TYPE_DATE)
         model.type = field->type == TAM_TYPE_BOOL ? TAM_TERM_BOOL : TAM_TERM_DATE;
     if (field->type >= TAM_TYPE_TIME) {
@@ -184,7 +206,8 @@ static struct tam_term exact_model(const struct tam_field *field)
 }
 
 /* Makes a term of stored rows, and then one of their values if they have an order. */
-static const struct tam_term *load(struct tam_maker *m, struct tam_term model, const struct tam_field *stored,
+static const struct tam_term *load(struct tam_maker *m, struct tam_term model,
+                                   const struct tam_field *stored,
                                    const struct tam_term *const *arguments, size_t n_arguments)
 {
     const struct tam_field *field = model.field = tam_field_values(stored);
@@ -200,9 +223,18 @@ static const struct tam_term *load(struct tam_maker *m, struct tam_term model, c
     if (!tam_type_has_order(field->type))
         return x;
     if (tam_type_is_bytes(field->type))
-        return tam_term_unary(m, (struct tam_term){&loading_strings, .type = field->type == TAM_TYPE_STRING ? TAM_TERM_STRING : TAM_TERM_BINARY}, x);
+        return tam_term_unary(
+            m,
+            (struct tam_term){&loading_strings, .type = field->type == TAM_TYPE_STRING
+                                                            ? TAM_TERM_STRING
+                                                            : TAM_TERM_BINARY},
+            x);
     if (field->type == TAM_TYPE_FLOAT)
-        return tam_term_unary(m, (struct tam_term){&loading_reals, .type = field->width == 8 ? TAM_TERM_FLOAT64 : TAM_TERM_FLOAT32}, x);
+        return tam_term_unary(m,
+                              (struct tam_term){&loading_reals, .type = field->width == 8
+                                                                            ? TAM_TERM_FLOAT64
+                                                                            : TAM_TERM_FLOAT32},
+                              x);
     x = tam_term_unary(m, exact_model(field), x);
     if (field->type == TAM_TYPE_DATE && field->width == 8)
         return tam_exact_floor_divide(m, x, TAM_DAY / 1000000);
@@ -211,7 +243,8 @@ static const struct tam_term *load(struct tam_maker *m, struct tam_term model, c
 
 const struct tam_term *tam_term_of_column(struct tam_maker *m, struct tam_column column)
 {
-    return load(m, (struct tam_term){&finding, .column = column}, tam_column_field(&column), NULL, 0);
+    return load(m, (struct tam_term){&finding, .column = column}, tam_column_field(&column), NULL,
+                0);
 }
 
 const struct tam_column *tam_column_found(const struct tam_term *term)
@@ -224,13 +257,15 @@ const struct tam_column *tam_column_of_term(const struct tam_term *term)
     return term->primitive == &loading_exact ? tam_column_found(term->arguments[0]) : NULL;
 }
 
-static int find_field(struct tam_strip *strip, const struct tam_term *term, struct tam_strip_values *x, struct tam_strip_values *out)
+static int find_field(struct tam_strip *strip, const struct tam_term *term,
+                      struct tam_strip_values *x, struct tam_strip_values *out)
 {
     out->stored = x->stored;
     return enter_field(strip, &out->stored, term->detail);
 }
 
-const struct tam_term *tam_stored_field(struct tam_maker *m, const struct tam_term *x, const struct tam_field *field)
+const struct tam_term *tam_stored_field(struct tam_maker *m, const struct tam_term *x,
+                                        const struct tam_field *field)
 {
     static const struct tam_primitive primitive = {"field", .run = find_field};
 
@@ -243,7 +278,8 @@ static struct tam_span items_at(const struct tam_stored *list, size_t row)
 }
 
 /* Sets *out to the items, and returns their picks to fill in, or NULL when out of memory. */
-static size_t *pick_items(const struct tam_strip *strip, const struct tam_stored *list, struct tam_stored *out)
+static size_t *pick_items(const struct tam_strip *strip, const struct tam_stored *list,
+                          struct tam_stored *out)
 {
     size_t *picks = tam_strip_array(strip, sizeof *picks);
 
@@ -251,7 +287,8 @@ static size_t *pick_items(const struct tam_strip *strip, const struct tam_stored
     return picks;
 }
 
-static int find_item(struct tam_strip *strip, const struct tam_term *term, struct tam_strip_values *x, struct tam_strip_values *out)
+static int find_item(struct tam_strip *strip, const struct tam_term *term,
+                     struct tam_strip_values *x, struct tam_strip_values *out)
 {
     size_t *picks = pick_items(strip, &x->stored, &out->stored);
 
@@ -261,7 +298,8 @@ static int find_item(struct tam_strip *strip, const struct tam_term *term, struc
     for (size_t i = tam_next_live(strip, 0); i < strip->n; i = tam_next_live(strip, i + 1)) {
         const struct tam_span items = items_at(&x->stored, i);
         const struct tam_wide index = tam_exact_at(&x[1], i);
-        const size_t place = index.words[0] + (tam_wide_is_negative(index) ? items.length : SIZE_MAX);
+        const size_t place =
+            index.words[0] + (tam_wide_is_negative(index) ? items.length : SIZE_MAX);
 
         picks[i] = items.start + place;
         if (!tam_wide_fits_64(index) || place >= items.length)
@@ -270,11 +308,13 @@ static int find_item(struct tam_strip *strip, const struct tam_term *term, struc
     return decode(strip, &out->stored);
 }
 
-const struct tam_term *tam_stored_item(struct tam_maker *m, const struct tam_term *list, const struct tam_term *index)
+const struct tam_term *tam_stored_item(struct tam_maker *m, const struct tam_term *list,
+                                       const struct tam_term *index)
 {
     static const struct tam_primitive primitive = {"item", .run = find_item};
 
-    return load(m, (struct tam_term){.primitive = &primitive}, list->field->children, (const struct tam_term *[]){list, index}, 2);
+    return load(m, (struct tam_term){.primitive = &primitive}, list->field->children,
+                (const struct tam_term *[]){list, index}, 2);
 }
 
 static bool is_key(const struct tam_cell *stored, const struct tam_strip_values *keys, size_t row)
@@ -283,10 +323,13 @@ static bool is_key(const struct tam_cell *stored, const struct tam_strip_values 
 
     if (tam_type_is_bytes(stored->field->type))
         return !tam_bytes_compare(bytes, tam_text_at(keys, row));
-    return tam_wide_is_zero(tam_wide_subtract(tam_wide_load(bytes.data, bytes.size, stored->field->type == TAM_TYPE_INT), tam_exact_at(keys, row)));
+    return tam_wide_is_zero(tam_wide_subtract(
+        tam_wide_load(bytes.data, bytes.size, stored->field->type == TAM_TYPE_INT),
+        tam_exact_at(keys, row)));
 }
 
-static int find_value(struct tam_strip *strip, const struct tam_term *term, struct tam_strip_values *x, struct tam_strip_values *out)
+static int find_value(struct tam_strip *strip, const struct tam_term *term,
+                      struct tam_strip_values *x, struct tam_strip_values *out)
 {
     struct tam_stored *entries = &out->stored;
     size_t *picks = pick_items(strip, &x->stored, entries);
@@ -299,7 +342,8 @@ static int find_value(struct tam_strip *strip, const struct tam_term *term, stru
         struct tam_cell key;
 
         for (picks[i] = items.start; picks[i] < items.start + items.length; picks[i]++)
-            if (tam_cell_find(entries->field->children, entries->array->children[0], tam_stored_slot(entries, i), &key) &&
+            if (tam_cell_find(entries->field->children, entries->array->children[0],
+                              tam_stored_slot(entries, i), &key) &&
                 is_key(&key, &x[1], i))
                 break;
         if (picks[i] == items.start + items.length)
@@ -308,26 +352,31 @@ static int find_value(struct tam_strip *strip, const struct tam_term *term, stru
     return enter_field(strip, entries, &entries->field->children[1]);
 }
 
-const struct tam_term *tam_stored_value(struct tam_maker *m, const struct tam_term *map, const struct tam_term *key)
+const struct tam_term *tam_stored_value(struct tam_maker *m, const struct tam_term *map,
+                                        const struct tam_term *key)
 {
     static const struct tam_primitive primitive = {"value", .run = find_value};
 
-    return load(m, (struct tam_term){.primitive = &primitive}, &map->field->children->children[1], (const struct tam_term *[]){map, key}, 2);
+    return load(m, (struct tam_term){.primitive = &primitive}, &map->field->children->children[1],
+                (const struct tam_term *[]){map, key}, 2);
 }
 
-static int count_items(struct tam_strip *strip, const struct tam_term *term, struct tam_strip_values *x, struct tam_strip_values *out)
+static int count_items(struct tam_strip *strip, const struct tam_term *term,
+                       struct tam_strip_values *x, struct tam_strip_values *out)
 {
     const struct tam_stored *list = &x->stored;
     int64_t *results = tam_strip_integers(strip, term->bound, out);
 
-    if (results && !list->picks && list->field->layout == TAM_LAYOUT_LIST && list->field->width == 4) {
+    if (results && !list->picks && list->field->layout == TAM_LAYOUT_LIST &&
+        list->field->width == 4) {
         const void *offsets = tam_value_at(list->field, list->array, tam_stored_slot(list, 0));
 
         for (size_t i = 0, n = strip->n; i < n; i++)
             results[i] = tam_load_int(offsets, i + 1, 4) - tam_load_int(offsets, i, 4);
         return 0;
     }
-    for (size_t i = tam_next_live(strip, 0); results && i < strip->n; i = tam_next_live(strip, i + 1))
+    for (size_t i = tam_next_live(strip, 0); results && i < strip->n;
+         i = tam_next_live(strip, i + 1))
         results[i] = (int64_t)items_at(list, i).length;
     return results ? 0 : ENOMEM;
 }
@@ -336,5 +385,6 @@ const struct tam_term *tam_stored_length(struct tam_maker *m, const struct tam_t
 {
     static const struct tam_primitive primitive = {"length", .run = count_items};
 
-    return tam_term_unary(m, (struct tam_term){&primitive, .type = TAM_TERM_INTEGER, .bound = 0x1p56}, x);
+    return tam_term_unary(
+        m, (struct tam_term){&primitive, .type = TAM_TERM_INTEGER, .bound = 0x1p56}, x);
 }

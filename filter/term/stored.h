@@ -10,13 +10,17 @@
 const struct tam_term *tam_term_of_column(struct tam_maker *m, struct tam_column column);
 
 /* `field` is a child of the struct. */
-const struct tam_term *tam_stored_field(struct tam_maker *m, const struct tam_term *x, const struct tam_field *field);
+const struct tam_term *tam_stored_field(struct tam_maker *m, const struct tam_term *x,
+                                        const struct tam_field *field);
 
 /* The index counts from 1, or from -1 at the end. NULL if the list has no such item. */
-const struct tam_term *tam_stored_item(struct tam_maker *m, const struct tam_term *list, const struct tam_term *index);
+const struct tam_term *tam_stored_item(struct tam_maker *m, const struct tam_term *list,
+                                       const struct tam_term *index);
 
-/* The key is of the type of the map's keys: an integer, a string or binary. NULL if it is not there. */
-const struct tam_term *tam_stored_value(struct tam_maker *m, const struct tam_term *map, const struct tam_term *key);
+/* The key is of the type of the map's keys: an integer, a string or binary. NULL if it is not
+ * there. */
+const struct tam_term *tam_stored_value(struct tam_maker *m, const struct tam_term *map,
+                                        const struct tam_term *key);
 
 /* Of a list or a map. */
 const struct tam_term *tam_stored_length(struct tam_maker *m, const struct tam_term *x);

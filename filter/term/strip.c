@@ -48,21 +48,25 @@ void *tam_strip_alloc(const struct tam_strip *strip, size_t size)
 }
 
 /* The arguments' values are in the workspace, which keeps the frames of the recursion small. */
-int tam_strip_compute(struct tam_strip *strip, const struct tam_term *term, struct tam_strip_values *out)
+int tam_strip_compute(struct tam_strip *strip, const struct tam_term *term,
+                      struct tam_strip_values *out)
 {
-    struct tam_strip_values *arguments = tam_strip_alloc(strip, term->n_arguments * sizeof *arguments);
+    struct tam_strip_values *arguments =
+        tam_strip_alloc(strip, term->n_arguments * sizeof *arguments);
 
     if (!arguments)
         return tam_out_of_memory(strip->error);
     for (size_t i = 0; i < term->n_arguments; i++)
         TAM_TRY(tam_strip_compute(strip, term->arguments[i], &arguments[i]));
 
-    const int status = (term->primitive->run ? term->primitive->run : tam_strip_by_rows)(strip, term, arguments, out);
+    const int status = (term->primitive->run ? term->primitive->run
+                                             : tam_strip_by_rows)(strip, term, arguments, out);
 
     return status == ENOMEM ? tam_out_of_memory(strip->error) : status;
 }
 
-int64_t *tam_strip_integers(const struct tam_strip *strip, double bound, struct tam_strip_values *out)
+int64_t *tam_strip_integers(const struct tam_strip *strip, double bound,
+                            struct tam_strip_values *out)
 {
     int64_t *integers = tam_strip_array(strip, sizeof *integers);
 
@@ -70,7 +74,8 @@ int64_t *tam_strip_integers(const struct tam_strip *strip, double bound, struct 
     return integers;
 }
 
-int tam_strip_narrow(const struct tam_strip *strip, const struct tam_wide *wide, struct tam_strip_values *out)
+int tam_strip_narrow(const struct tam_strip *strip, const struct tam_wide *wide,
+                     struct tam_strip_values *out)
 {
     int64_t *narrow = tam_strip_integers(strip, 0x1p63, out);
 
@@ -91,10 +96,12 @@ void tam_strip_tighten(const struct tam_strip *strip, struct tam_strip_values *v
     const bool all_live = tam_mask_find(strip->live, 0, strip->n, UINT64_MAX) == strip->n;
     struct tam_extremes extremes;
 
-    strip->kernels->minmax.numbers[TAM_SIGNED][TAM_W64](&extremes, values->narrow, all_live ? NULL : strip->live, 0, strip->n);
+    strip->kernels->minmax.numbers[TAM_SIGNED][TAM_W64](&extremes, values->narrow,
+                                                        all_live ? NULL : strip->live, 0, strip->n);
     values->bound = extremes.null_count == strip->n
                         ? 0
-                        : TAM_MAX(-(double)(int64_t)extremes.min.words[0], (double)(int64_t)extremes.max.words[0]);
+                        : TAM_MAX(-(double)(int64_t)extremes.min.words[0],
+                                  (double)(int64_t)extremes.max.words[0]);
 }
 
 int tam_strip_by_rows(struct tam_strip *strip, const struct tam_term *term,
@@ -105,7 +112,8 @@ int tam_strip_by_rows(struct tam_strip *strip, const struct tam_term *term,
     if (!results)
         return ENOMEM;
     for (size_t i = tam_next_live(strip, 0); i < strip->n; i = tam_next_live(strip, i + 1)) {
-        const struct tam_wide row[] = {tam_exact_at(arguments, i), tam_exact_at(arguments + term->n_arguments - 1, i)};
+        const struct tam_wide row[] = {tam_exact_at(arguments, i),
+                                       tam_exact_at(arguments + term->n_arguments - 1, i)};
 
         if (!term->primitive->of_row(term, row, &results[i]))
             tam_clear_bit(strip->live, i);
@@ -113,7 +121,8 @@ int tam_strip_by_rows(struct tam_strip *strip, const struct tam_term *term,
     return tam_strip_narrow(strip, results, out);
 }
 
-int tam_strip_pack(const struct tam_strip *strip, const tamis_string *strings, struct tam_strip_values *out)
+int tam_strip_pack(const struct tam_strip *strip, const tamis_string *strings,
+                   struct tam_strip_values *out)
 {
     uint64_t *offsets = tam_strip_alloc(strip, (strip->n + 1) * sizeof *offsets);
 

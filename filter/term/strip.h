@@ -1,5 +1,5 @@
-/* Computes terms for a strip: a run of rows few enough that all their intermediate values stay in the
- * CPU's nearest caches. */
+/* Computes terms for a strip: a run of rows few enough that all their intermediate values stay in
+ * the CPU's nearest caches. */
 #ifndef TAMIS_FILTER_TERM_STRIP_H
 #define TAMIS_FILTER_TERM_STRIP_H
 
@@ -61,14 +61,16 @@ struct tam_strip {
     uint64_t *live;
     /* Sets *out to the strip's rows of a column, and *depth to how many of the column's steps that
      * has taken: at least the first. */
-    int (*find)(struct tam_strip *strip, const struct tam_column *column, struct tam_stored *out, size_t *depth);
+    int (*find)(struct tam_strip *strip, const struct tam_column *column, struct tam_stored *out,
+                size_t *depth);
     tamis_error *error;
 };
 
 /* Takes back all the memory of the strip before. */
 void tam_strip_begin(struct tam_strip *strip);
 
-/* Both return NULL when out of memory. The second gives room for the strip's rows, rounded up to 64. */
+/* Both return NULL when out of memory. The second gives room for the strip's rows, rounded up
+ * to 64. */
 void *tam_strip_alloc(const struct tam_strip *strip, size_t size);
 
 static inline void *tam_strip_array(const struct tam_strip *strip, size_t width)
@@ -83,7 +85,8 @@ static inline size_t tam_next_live(const struct tam_strip *strip, size_t row)
 }
 
 /* The caller must have entered the default floating-point mode. */
-TAM_MUST_USE int tam_strip_compute(struct tam_strip *strip, const struct tam_term *term, struct tam_strip_values *out);
+TAM_MUST_USE int tam_strip_compute(struct tam_strip *strip, const struct tam_term *term,
+                                   struct tam_strip_values *out);
 
 static inline struct tam_wide tam_exact_at(const struct tam_strip_values *values, size_t row)
 {
@@ -96,20 +99,24 @@ static inline struct tam_bytes tam_text_at(const struct tam_strip_values *values
 }
 
 /* Makes *out narrow, and returns its array to fill in, or NULL when out of memory. */
-int64_t *tam_strip_integers(const struct tam_strip *strip, double bound, struct tam_strip_values *out);
+int64_t *tam_strip_integers(const struct tam_strip *strip, double bound,
+                            struct tam_strip_values *out);
 
 /* Sets *out to wide values, or to the same as narrow ones if those of all live rows fit. */
-TAM_MUST_USE int tam_strip_narrow(const struct tam_strip *strip, const struct tam_wide *wide, struct tam_strip_values *out);
+TAM_MUST_USE int tam_strip_narrow(const struct tam_strip *strip, const struct tam_wide *wide,
+                                  struct tam_strip_values *out);
 
 /* Lowers the bound of narrow values to their greatest magnitude. */
 void tam_strip_tighten(const struct tam_strip *strip, struct tam_strip_values *values);
 
 /* Runs a primitive by its `of_row`. */
 TAM_MUST_USE int tam_strip_by_rows(struct tam_strip *strip, const struct tam_term *term,
-                                   struct tam_strip_values *arguments, struct tam_strip_values *out);
+                                   struct tam_strip_values *arguments,
+                                   struct tam_strip_values *out);
 
 /* Copies the strings of the live rows end to end. */
-TAM_MUST_USE int tam_strip_pack(const struct tam_strip *strip, const tamis_string *strings, struct tam_strip_values *out);
+TAM_MUST_USE int tam_strip_pack(const struct tam_strip *strip, const tamis_string *strings,
+                                struct tam_strip_values *out);
 
 /* Returns an entry for each row, which is set for the live ones, or NULL when out of memory. */
 tamis_string *tam_strip_list(const struct tam_strip *strip, const struct tam_strip_values *values);

@@ -21,12 +21,15 @@ int tam_maker_init(struct tam_maker *maker, struct tam_arena *arena, const tamis
     for (size_t i = 0; i < session->n_parameters; i++)
         if (!session->parameters || !session->parameters[i].name || !session->parameters[i].value)
             return TAM_FAIL(error, EINVAL, "parameter %zu lacks its name or its value", i);
-    return session->time_zone ? tam_time_zone_find(arena, session->catalog, session->time_zone, &maker->zone, error) : 0;
+    return session->time_zone ? tam_time_zone_find(arena, session->catalog, session->time_zone,
+                                                   &maker->zone, error)
+                              : 0;
 }
 
 const struct tamis_kernels *tam_maker_kernels(struct tam_maker *maker)
 {
-    struct tamis_kernels *best = maker->kernels ? NULL : tam_maker_copy(maker, &(struct tamis_kernels){0}, sizeof *best);
+    struct tamis_kernels *best =
+        maker->kernels ? NULL : tam_maker_copy(maker, &(struct tamis_kernels){0}, sizeof *best);
 
     if (best && tam_maker_check(maker, tam_kernels_init(best, TAMIS_ISA_BEST, maker->error)))
         maker->kernels = best;
@@ -43,7 +46,8 @@ const struct tam_term *tam_maker_fail(struct tam_maker *maker, int status, const
     va_start(arguments, format);
     vsnprintf(message, sizeof message, format, arguments);
     va_end(arguments);
-    maker->status = TAM_FAIL(maker->error, status, "%s%s", status == ENOTSUP ? "not supported in a filter: " : "", message);
+    maker->status = TAM_FAIL(maker->error, status, "%s%s",
+                             status == ENOTSUP ? "not supported in a filter: " : "", message);
     return &tam_null_term;
 }
 
@@ -69,9 +73,13 @@ const struct tam_term *tam_term_make(struct tam_maker *maker, struct tam_term mo
         model.size += arguments[i]->size;
     }
     if (model.size > MOST_PRIMITIVES)
-        return tam_maker_fail(maker, ENOTSUP, "an expression that takes more than %d steps to compute", MOST_PRIMITIVES);
+        return tam_maker_fail(maker, ENOTSUP,
+                              "an expression that takes more than %d steps to compute",
+                              MOST_PRIMITIVES);
     if (model.bound > TAM_MOST_EXACT)
-        return tam_maker_fail(maker, ENOTSUP, "exact arithmetic that may need over 76 digits; CAST an operand AS DOUBLE");
+        return tam_maker_fail(
+            maker, ENOTSUP,
+            "exact arithmetic that may need over 76 digits; CAST an operand AS DOUBLE");
     model.n_arguments = n_arguments;
     model.arguments = tam_maker_copy(maker, arguments, n_arguments * sizeof(void *));
 
@@ -96,12 +104,18 @@ const struct tam_term *tam_term_as(struct tam_maker *maker, const struct tam_ter
 struct tam_type_name tam_term_type_name(const struct tam_term *x)
 {
     static const char *const names[] = {
-        [TAM_TERM_NULL] = "NULL",       [TAM_TERM_BOOL] = "boolean",
-        [TAM_TERM_INTEGER] = "integer", [TAM_TERM_DECIMAL] = "decimal",
-        [TAM_TERM_DATE] = "date",       [TAM_TERM_WALL] = "timestamp",
-        [TAM_TERM_INSTANT] = "timestamp with time zone", [TAM_TERM_TIME] = "time",
-        [TAM_TERM_DURATION] = "interval", [TAM_TERM_FLOAT32] = "float32",
-        [TAM_TERM_FLOAT64] = "float64", [TAM_TERM_STRING] = "string",
+        [TAM_TERM_NULL] = "NULL",
+        [TAM_TERM_BOOL] = "boolean",
+        [TAM_TERM_INTEGER] = "integer",
+        [TAM_TERM_DECIMAL] = "decimal",
+        [TAM_TERM_DATE] = "date",
+        [TAM_TERM_WALL] = "timestamp",
+        [TAM_TERM_INSTANT] = "timestamp with time zone",
+        [TAM_TERM_TIME] = "time",
+        [TAM_TERM_DURATION] = "interval",
+        [TAM_TERM_FLOAT32] = "float32",
+        [TAM_TERM_FLOAT64] = "float64",
+        [TAM_TERM_STRING] = "string",
         [TAM_TERM_BINARY] = "binary",
     };
     struct tam_type_name name;
@@ -120,8 +134,11 @@ void tam_term_print(struct tam_text *text, const struct tam_term *term)
     } else if (!term->n_arguments && tam_term_is_bytes(term)) {
         tam_quote(text, term->bytes, '\'');
     } else if (!term->n_arguments) {
-        tam_text_printf(text, "%.17g", tam_term_is_float(term) ? term->real
-                                       : tam_wide_size(term->integer) * (tam_wide_is_negative(term->integer) ? -1 : 1));
+        tam_text_printf(text, "%.17g",
+                        tam_term_is_float(term)
+                            ? term->real
+                            : tam_wide_size(term->integer) *
+                                  (tam_wide_is_negative(term->integer) ? -1 : 1));
     } else if (!term->primitive->name) {
         tam_term_print(text, term->arguments[0]);
     } else {

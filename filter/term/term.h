@@ -1,5 +1,6 @@
-/* A term is a computed operand of a test, such as `price * (1 - discount)`: a tree of primitives over
- * columns and constants. Each SQL function is put together from a few primitives (functions.c).
+/* A term is a computed operand of a test, such as `price * (1 - discount)`: a tree of primitives
+ * over columns and constants. Each SQL function is put together from a few primitives
+ * (functions.c).
  *
  * Every term is NULL where one of its arguments is. CASE and COALESCE are not terms: the binder
  * turns them into AND and OR. No primitive fails on a row. */
@@ -45,7 +46,8 @@ struct tam_term {
     int32_t scale;
     double bound; /* exact: no integer has a greater magnitude */
     const struct tam_field *field;
-    /* Intervals: their months, which the value leaves out, and their days, which it has as 24 hours. */
+    /* Intervals: their months, which the value leaves out, and their days, which it has as 24
+     * hours. */
     int64_t months, days;
 
     /* A constant's value, or what else the primitive needs. */
@@ -71,14 +73,16 @@ struct tam_primitive {
     const char *name;
     /* Computes the live rows of a strip. It may leave ENOMEM without a message. If it is NULL,
      * `of_row` is called for each row. */
-    int (*run)(struct tam_strip *strip, const struct tam_term *term, struct tam_strip_values *arguments,
-               struct tam_strip_values *out);
+    int (*run)(struct tam_strip *strip, const struct tam_term *term,
+               struct tam_strip_values *arguments, struct tam_strip_values *out);
     /* From one or two exact arguments to an exact result. Returns false for NULL. */
-    bool (*of_row)(const struct tam_term *term, const struct tam_wide *arguments, struct tam_wide *out);
+    bool (*of_row)(const struct tam_term *term, const struct tam_wide *arguments,
+                   struct tam_wide *out);
     /* With the other argument constant, `of_row` never falls as one rises, or never rises. */
     bool is_monotonic;
     /* Optional, for one argument. Adds the ranges of it that give a result in `range`. */
-    void (*invert)(const struct tam_term *term, struct tam_wide_range range, struct tam_preimage *out);
+    void (*invert)(const struct tam_term *term, struct tam_wide_range range,
+                   struct tam_preimage *out);
 };
 
 struct tam_time_zone {
@@ -109,7 +113,8 @@ const struct tamis_kernels *tam_maker_kernels(struct tam_maker *maker);
 extern const struct tam_term tam_null_term;
 
 /* Records a failure unless there was one before, and returns the NULL term. */
-TAM_PRINTF(3) const struct tam_term *tam_maker_fail(struct tam_maker *maker, int status, const char *format, ...);
+TAM_PRINTF(3)
+const struct tam_term *tam_maker_fail(struct tam_maker *maker, int status, const char *format, ...);
 
 /* Records a status whose message is written already. Returns whether there has been no failure. */
 static inline bool tam_maker_check(struct tam_maker *maker, int status)
@@ -133,7 +138,8 @@ static inline const struct tam_term *tam_term_unary(struct tam_maker *maker, str
 }
 
 static inline const struct tam_term *tam_term_binary(struct tam_maker *maker, struct tam_term model,
-                                                     const struct tam_term *x, const struct tam_term *y)
+                                                     const struct tam_term *x,
+                                                     const struct tam_term *y)
 {
     return tam_term_make(maker, model, (const struct tam_term *[]){x, y}, 2);
 }

@@ -24,7 +24,8 @@ static size_t count_continuations(struct tam_bytes text)
 /* One pass over all the bytes beats one for each live row, unless few are. */
 static bool is_worth_whole(const struct tam_strip *strip, const struct tam_strings *strings)
 {
-    return strings->layout != TAM_VIEWS && 8 * strip->kernels->bitmap.count(strip->live, 0, strip->n) >= strip->n;
+    return strings->layout != TAM_VIEWS &&
+           8 * strip->kernels->bitmap.count(strip->live, 0, strip->n) >= strip->n;
 }
 
 struct casing {
@@ -33,7 +34,8 @@ struct casing {
 };
 
 /* `text` has its ASCII letters changed already. */
-static int change_other_letters(struct tam_strip *strip, const struct casing *casing, struct tam_strip_values *text)
+static int change_other_letters(struct tam_strip *strip, const struct casing *casing,
+                                struct tam_strip_values *text)
 {
     const tamis_string *before = tam_strip_list(strip, text);
     tamis_string *after = tam_strip_list(strip, text);
@@ -44,11 +46,14 @@ static int change_other_letters(struct tam_strip *strip, const struct casing *ca
     for (size_t i = tam_next_live(strip, 0); i < strip->n; i = tam_next_live(strip, i + 1))
         if (count_continuations(tam_text_at(text, i)))
             tam_set_bit(rows, i);
-    TAM_TRY(tam_host_run(strip, casing->use, (tamis_call){&(tamis_argument){.strings = before}, 1, .rows = rows, .strings = after}));
+    TAM_TRY(tam_host_run(
+        strip, casing->use,
+        (tamis_call){&(tamis_argument){.strings = before}, 1, .rows = rows, .strings = after}));
     return tam_strip_pack(strip, after, text);
 }
 
-static int change_case(struct tam_strip *strip, const struct tam_term *term, struct tam_strip_values *x, struct tam_strip_values *out)
+static int change_case(struct tam_strip *strip, const struct tam_term *term,
+                       struct tam_strip_values *x, struct tam_strip_values *out)
 {
     const struct casing *casing = term->detail;
     struct tam_strings *strings = &out->strings;
@@ -66,10 +71,15 @@ static int change_case(struct tam_strip *strip, const struct tam_term *term, str
     if (!changed)
         return ENOMEM;
 
-    const bool is_ascii = strip->kernels->arithmetic.change_case(changed, strings->begin, size, casing->to_upper);
+    const bool is_ascii =
+        strip->kernels->arithmetic.change_case(changed, strings->begin, size, casing->to_upper);
 
-    /* The offsets stay, so the data must seem to start as far before the copy as before the original. */
-    strings->data = (const uint8_t *)((uintptr_t)changed - (uintptr_t)(strings->begin - strings->data)); /* NOLINT(performance-no-int-to-ptr) */
+    /* The offsets stay, so the data must seem to start as far before the copy as before the
+     * original. */
+    strings->data =
+        (const uint8_t *)((uintptr_t)changed -
+                          (uintptr_t)(strings->begin -
+                                      strings->data)); /* NOLINT(performance-no-int-to-ptr) */
     strings->begin = changed;
     strings->end = changed + size;
     return is_ascii ? 0 : change_other_letters(strip, casing, out);
@@ -78,18 +88,24 @@ static int change_case(struct tam_strip *strip, const struct tam_term *term, str
 const struct tam_term *tam_text_change_case(struct tam_maker *m, const struct tam_term *x,
                                             const tamis_function *function, bool to_upper)
 {
-    static const struct tam_primitive lower = {"lower", .run = change_case}, upper = {"upper", .run = change_case};
+    static const struct tam_primitive lower = {"lower", .run = change_case},
+                                      upper = {"upper", .run = change_case};
     const struct casing casing = {tam_host_bind(m, function, &x, 1), to_upper};
 
-    return tam_term_unary(m, (struct tam_term){to_upper ? &upper : &lower, .type = TAM_TERM_STRING, .detail = tam_maker_copy(m, &casing, sizeof casing)}, x);
+    return tam_term_unary(m,
+                          (struct tam_term){to_upper ? &upper : &lower, .type = TAM_TERM_STRING,
+                                            .detail = tam_maker_copy(m, &casing, sizeof casing)},
+                          x);
 }
 
-static int measure(struct tam_strip *strip, const struct tam_term *term, struct tam_strip_values *x, struct tam_strip_values *out)
+static int measure(struct tam_strip *strip, const struct tam_term *term, struct tam_strip_values *x,
+                   struct tam_strip_values *out)
 {
     const struct tam_strings *strings = &x->strings;
     const bool in_bytes = term->arguments[0]->type == TAM_TERM_BINARY ||
                           (is_worth_whole(strip, strings) &&
-                           !count_continuations((struct tam_bytes){strings->begin, (size_t)(strings->end - strings->begin)}));
+                           !count_continuations((struct tam_bytes){
+                               strings->begin, (size_t)(strings->end - strings->begin)}));
     int64_t *results = tam_strip_integers(strip, term->bound, out);
 
     for (size_t w = 0; results && w < tam_words(strip->n); w++) {
@@ -107,7 +123,8 @@ const struct tam_term *tam_text_length(struct tam_maker *m, const struct tam_ter
 {
     static const struct tam_primitive primitive = {"length", .run = measure};
 
-    return tam_term_unary(m, (struct tam_term){&primitive, .type = TAM_TERM_INTEGER, .bound = 0x1p56}, x);
+    return tam_term_unary(
+        m, (struct tam_term){&primitive, .type = TAM_TERM_INTEGER, .bound = 0x1p56}, x);
 }
 
 /* The size of the first n characters, or of the last. */
@@ -118,7 +135,8 @@ static size_t size_of_characters(tamis_string text, uint64_t n, bool from_end)
     for (; n && size < text.size; n--)
         do
             size++;
-        while (size < text.size && tam_utf8_is_continuation((uint8_t)text.data[from_end ? text.size - size : size]));
+        while (size < text.size &&
+               tam_utf8_is_continuation((uint8_t)text.data[from_end ? text.size - size : size]));
     return size;
 }
 
@@ -128,7 +146,8 @@ static void drop_bytes(tamis_string *text, size_t size, bool from_end)
     text->size -= size;
 }
 
-static int cut_strings(struct tam_strip *strip, const struct tam_term *term, struct tam_strip_values *x, struct tam_strip_values *out)
+static int cut_strings(struct tam_strip *strip, const struct tam_term *term,
+                       struct tam_strip_values *x, struct tam_strip_values *out)
 {
     const struct tam_cut *cut = term->detail;
     tamis_string *texts = tam_strip_list(strip, x);
@@ -140,26 +159,34 @@ static int cut_strings(struct tam_strip *strip, const struct tam_term *term, str
 
         drop_bytes(text, size_of_characters(*text, cut->skipped, cut->from_end), cut->from_end);
         if (cut->length < text->size)
-            drop_bytes(text, text->size - size_of_characters(*text, cut->length, cut->from_end), !cut->from_end);
+            drop_bytes(text, text->size - size_of_characters(*text, cut->length, cut->from_end),
+                       !cut->from_end);
     }
     return tam_strip_pack(strip, texts, out);
 }
 
-const struct tam_term *tam_text_cut(struct tam_maker *m, const struct tam_term *x, struct tam_cut cut)
+const struct tam_term *tam_text_cut(struct tam_maker *m, const struct tam_term *x,
+                                    struct tam_cut cut)
 {
     static const struct tam_primitive primitive = {"substring", .run = cut_strings};
 
-    return tam_term_unary(m, (struct tam_term){&primitive, .type = TAM_TERM_STRING, .detail = tam_maker_copy(m, &cut, sizeof cut)}, x);
+    return tam_term_unary(m,
+                          (struct tam_term){&primitive, .type = TAM_TERM_STRING,
+                                            .detail = tam_maker_copy(m, &cut, sizeof cut)},
+                          x);
 }
 
 static void trim_end(tamis_string *text, struct tam_bytes characters, bool from_end)
 {
-    for (size_t size; (size = size_of_characters(*text, 1, from_end)); drop_bytes(text, size, from_end))
-        if (!memmem(characters.data, characters.size, text->data + (from_end ? text->size - size : 0), size))
+    for (size_t size; (size = size_of_characters(*text, 1, from_end));
+         drop_bytes(text, size, from_end))
+        if (!memmem(characters.data, characters.size,
+                    text->data + (from_end ? text->size - size : 0), size))
             break;
 }
 
-static int trim_strings(struct tam_strip *strip, const struct tam_term *term, struct tam_strip_values *x, struct tam_strip_values *out)
+static int trim_strings(struct tam_strip *strip, const struct tam_term *term,
+                        struct tam_strip_values *x, struct tam_strip_values *out)
 {
     const struct tam_trim *trim = term->detail;
     tamis_string *texts = tam_strip_list(strip, x);
@@ -175,9 +202,13 @@ static int trim_strings(struct tam_strip *strip, const struct tam_term *term, st
     return tam_strip_pack(strip, texts, out);
 }
 
-const struct tam_term *tam_text_trim(struct tam_maker *m, const struct tam_term *x, struct tam_trim trim)
+const struct tam_term *tam_text_trim(struct tam_maker *m, const struct tam_term *x,
+                                     struct tam_trim trim)
 {
     static const struct tam_primitive primitive = {"trim", .run = trim_strings};
 
-    return tam_term_unary(m, (struct tam_term){&primitive, .type = TAM_TERM_STRING, .detail = tam_maker_copy(m, &trim, sizeof trim)}, x);
+    return tam_term_unary(m,
+                          (struct tam_term){&primitive, .type = TAM_TERM_STRING,
+                                            .detail = tam_maker_copy(m, &trim, sizeof trim)},
+                          x);
 }

@@ -16,7 +16,8 @@ struct tam_cut {
     bool from_end;
 };
 
-const struct tam_term *tam_text_cut(struct tam_maker *m, const struct tam_term *x, struct tam_cut cut);
+const struct tam_term *tam_text_cut(struct tam_maker *m, const struct tam_term *x,
+                                    struct tam_cut cut);
 
 /* Removes any of the characters from one end or both. */
 struct tam_trim {
@@ -24,6 +25,7 @@ struct tam_trim {
     bool at_start, at_end;
 };
 
-const struct tam_term *tam_text_trim(struct tam_maker *m, const struct tam_term *x, struct tam_trim trim);
+const struct tam_term *tam_text_trim(struct tam_maker *m, const struct tam_term *x,
+                                     struct tam_trim trim);
 
 #endif

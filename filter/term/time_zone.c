@@ -4,7 +4,8 @@
 #include "filter/term/invert.h"
 #include "filter/term/strip.h"
 
-/* No zone is further from UTC. Beyond FAR_SECONDS from 1970, the offset is taken to stay as it is. */
+/* No zone is further from UTC. Beyond FAR_SECONDS from 1970, the offset is taken to stay as it is.
+ */
 enum { MOST_OFFSET = 26 * 3600 };
 #define FAR_SECONDS (INT64_C(1) << 60)
 
@@ -21,7 +22,8 @@ int tam_time_zone_find(struct tam_arena *arena, const tamis_catalog *catalog, co
     if (!catalog)
         return TAM_FAIL(error, ENOTSUP,
                         "the time zone '%.100s' is not an offset such as +02:00, and names need "
-                        "tamis_standard_catalog()", name);
+                        "tamis_standard_catalog()",
+                        name);
 
     const int status = catalog->open_zone(name, &out->named, &why);
 
@@ -53,13 +55,16 @@ static tamis_zone_period period_at(const struct shift *shift, int64_t seconds)
         end = TAM_MIN(end, period.start + period.offset);
         period = zone->catalog->find_period(zone->named, period.start - 1);
     }
-    return (tamis_zone_period){TAM_MAX(period.start, -2 * FAR_SECONDS) + period.offset, end, -period.offset};
+    return (tamis_zone_period){TAM_MAX(period.start, -2 * FAR_SECONDS) + period.offset, end,
+                               -period.offset};
 }
 
 /* As period_at(), in the term's ticks, and for any time at all. */
-static struct tam_wide_range stretch_at(const struct tam_term *term, struct tam_wide ticks, struct tam_wide *amount)
+static struct tam_wide_range stretch_at(const struct tam_term *term, struct tam_wide ticks,
+                                        struct tam_wide *amount)
 {
-    const struct tam_wide second = tam_wide_power_of_ten(term->scale), far = tam_wide_of(FAR_SECONDS);
+    const struct tam_wide second = tam_wide_power_of_ten(term->scale),
+                          far = tam_wide_of(FAR_SECONDS);
     const struct tam_wide seconds = tam_wide_floor_divide(ticks, second, amount);
     const int64_t near = tam_wide_less(tam_wide_magnitude(seconds), far) ? (int64_t)seconds.words[0]
                          : tam_wide_is_negative(seconds)                 ? -FAR_SECONDS
@@ -68,8 +73,10 @@ static struct tam_wide_range stretch_at(const struct tam_term *term, struct tam_
 
     *amount = tam_wide_multiply(tam_wide_of(period.offset), second);
     return (struct tam_wide_range){
-        period.start <= -FAR_SECONDS ? TAM_ALL_INTEGERS.start : tam_wide_multiply(tam_wide_of(period.start), second),
-        period.end > FAR_SECONDS ? TAM_ALL_INTEGERS.end : tam_wide_multiply(tam_wide_of(period.end), second)};
+        period.start <= -FAR_SECONDS ? TAM_ALL_INTEGERS.start
+                                     : tam_wide_multiply(tam_wide_of(period.start), second),
+        period.end > FAR_SECONDS ? TAM_ALL_INTEGERS.end
+                                 : tam_wide_multiply(tam_wide_of(period.end), second)};
 }
 
 static bool shift_row(const struct tam_term *term, const struct tam_wide *x, struct tam_wide *out)
@@ -79,7 +86,8 @@ static bool shift_row(const struct tam_term *term, const struct tam_wide *x, str
     return true;
 }
 
-static int run_shift(struct tam_strip *strip, const struct tam_term *term, struct tam_strip_values *x, struct tam_strip_values *out)
+static int run_shift(struct tam_strip *strip, const struct tam_term *term,
+                     struct tam_strip_values *x, struct tam_strip_values *out)
 {
     const int64_t second = (int64_t)tam_wide_power_of_ten(term->scale).words[0];
     const double most = TAM_MIN((double)FAR_SECONDS * (double)second, TAM_MOST_NARROW) / 2;
@@ -92,7 +100,8 @@ static int run_shift(struct tam_strip *strip, const struct tam_term *term, struc
 
     int64_t *results = tam_strip_integers(strip, x->bound + MOST_OFFSET * (double)second, out);
 
-    for (size_t i = tam_next_live(strip, 0); results && i < strip->n; i = tam_next_live(strip, i + 1)) {
+    for (size_t i = tam_next_live(strip, 0); results && i < strip->n;
+         i = tam_next_live(strip, i + 1)) {
         const int64_t ticks = x->narrow[i], seconds = ticks / second - (ticks % second < 0);
 
         if (seconds < period.start || seconds >= period.end)
@@ -104,20 +113,25 @@ static int run_shift(struct tam_strip *strip, const struct tam_term *term, struc
 
 static struct tam_wide_range moved(struct tam_wide_range range, struct tam_wide amount)
 {
-    return (struct tam_wide_range){tam_wide_subtract(range.start, amount), tam_wide_subtract(range.end, amount)};
+    return (struct tam_wide_range){tam_wide_subtract(range.start, amount),
+                                   tam_wide_subtract(range.end, amount)};
 }
 
 /* A time well inside the range stays inside. Near each end, every period is looked at. */
-static void invert_shift(const struct tam_term *term, struct tam_wide_range range, struct tam_preimage *out)
+static void invert_shift(const struct tam_term *term, struct tam_wide_range range,
+                         struct tam_preimage *out)
 {
-    const struct tam_wide margin = tam_wide_multiply(tam_wide_of(MOST_OFFSET), tam_wide_power_of_ten(term->scale));
+    const struct tam_wide margin =
+        tam_wide_multiply(tam_wide_of(MOST_OFFSET), tam_wide_power_of_ten(term->scale));
     const struct tam_wide ends[] = {range.start, range.end};
 
-    tam_preimage_add(out, (struct tam_wide_range){tam_wide_add(range.start, margin), tam_wide_subtract(range.end, margin)});
+    tam_preimage_add(out, (struct tam_wide_range){tam_wide_add(range.start, margin),
+                                                  tam_wide_subtract(range.end, margin)});
     for (size_t i = 0; i < TAM_COUNT(ends); i++) {
         struct tam_wide at = tam_wide_subtract(ends[i], margin), amount;
 
-        while (tam_wide_less(at, tam_wide_add(ends[i], margin)) && tam_wide_less(at, TAM_ALL_INTEGERS.end)) {
+        while (tam_wide_less(at, tam_wide_add(ends[i], margin)) &&
+               tam_wide_less(at, TAM_ALL_INTEGERS.end)) {
             const struct tam_wide_range stretch = stretch_at(term, at, &amount);
 
             tam_preimage_add(out, tam_range_overlap(stretch, moved(range, amount)));
@@ -129,7 +143,8 @@ static void invert_shift(const struct tam_term *term, struct tam_wide_range rang
 static const struct tam_term *convert(struct tam_maker *m, const struct tam_time_zone *zone,
                                       const struct tam_term *x, enum tam_term_type to)
 {
-    static const struct tam_primitive primitive = {"change_zone", run_shift, shift_row, .invert = invert_shift};
+    static const struct tam_primitive primitive = {"change_zone", run_shift, shift_row,
+                                                   .invert = invert_shift};
     const bool to_wall = to == TAM_TERM_WALL;
 
     if (x->type == TAM_TERM_DATE)
@@ -140,18 +155,25 @@ static const struct tam_term *convert(struct tam_maker *m, const struct tam_time
     const int64_t second = (int64_t)tam_wide_power_of_ten(x->scale).words[0];
 
     if (!zone->catalog)
-        return tam_term_as(m, tam_exact_plus(m, x, (to_wall ? second : -second) * zone->offset), to, x->scale);
-    return tam_term_unary(m, (struct tam_term){&primitive, .type = to, .scale = x->scale,
-                                               .bound = x->bound + MOST_OFFSET * (double)second,
-                                               .detail = tam_maker_copy(m, &(struct shift){*zone, to_wall}, sizeof(struct shift))}, x);
+        return tam_term_as(m, tam_exact_plus(m, x, (to_wall ? second : -second) * zone->offset), to,
+                           x->scale);
+    return tam_term_unary(
+        m,
+        (struct tam_term){
+            &primitive, .type = to, .scale = x->scale,
+            .bound = x->bound + MOST_OFFSET * (double)second,
+            .detail = tam_maker_copy(m, &(struct shift){*zone, to_wall}, sizeof(struct shift))},
+        x);
 }
 
-const struct tam_term *tam_wall_time(struct tam_maker *m, const struct tam_time_zone *zone, const struct tam_term *x)
+const struct tam_term *tam_wall_time(struct tam_maker *m, const struct tam_time_zone *zone,
+                                     const struct tam_term *x)
 {
     return convert(m, zone, x, TAM_TERM_WALL);
 }
 
-const struct tam_term *tam_instant(struct tam_maker *m, const struct tam_time_zone *zone, const struct tam_term *x)
+const struct tam_term *tam_instant(struct tam_maker *m, const struct tam_time_zone *zone,
+                                   const struct tam_term *x)
 {
     return convert(m, zone, x, TAM_TERM_INSTANT);
 }

@@ -409,12 +409,14 @@ int tam_parse_duration(struct tam_bytes text, struct tam_time *out, tamis_error 
             text, "a duration such as 'PT1M30.5S' or '2 days 90 seconds', with at most 9 decimals",
             error);
     if (calendar.has_part_of_month || calendar.months > INT32_MAX || calendar.months < -INT32_MAX)
-        return TAM_FAIL(error, ENOTSUP, "'%.100s' counts a part of a month, or too many months", text.data);
+        return TAM_FAIL(error, ENOTSUP, "'%.100s' counts a part of a month, or too many months",
+                        text.data);
 
     const tam_int128 rest = total % TAM_SECOND;
 
     *out = tam_time_of(total / TAM_SECOND - (rest < 0), rest != 0);
     out->months = sign * (int32_t)calendar.months;
-    out->days = calendar.days > INT32_MAX || calendar.days < -INT32_MAX ? 0 : sign * (int32_t)calendar.days;
+    out->days =
+        calendar.days > INT32_MAX || calendar.days < -INT32_MAX ? 0 : sign * (int32_t)calendar.days;
     return 0;
 }

@@ -31,7 +31,8 @@ struct tam_time {
 
 static inline struct tam_time tam_time_of(tam_int128 nanoseconds, bool has_extra_digits)
 {
-    return (struct tam_time){(uint64_t)nanoseconds, (int64_t)(nanoseconds >> 64), .has_extra_digits = has_extra_digits};
+    return (struct tam_time){(uint64_t)nanoseconds, (int64_t)(nanoseconds >> 64),
+                             .has_extra_digits = has_extra_digits};
 }
 
 static inline tam_int128 tam_nanoseconds(struct tam_time time)

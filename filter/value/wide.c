@@ -57,10 +57,12 @@ struct tam_wide tam_wide_divide(struct tam_wide a, struct tam_wide b, struct tam
     *remainder = divide_magnitudes(&quotient, tam_wide_magnitude(b));
     if (tam_wide_is_negative(a))
         *remainder = tam_wide_negate(*remainder);
-    return tam_wide_is_negative(a) != tam_wide_is_negative(b) ? tam_wide_negate(quotient) : quotient;
+    return tam_wide_is_negative(a) != tam_wide_is_negative(b) ? tam_wide_negate(quotient)
+                                                              : quotient;
 }
 
-struct tam_wide tam_wide_floor_divide(struct tam_wide a, struct tam_wide b, struct tam_wide *remainder)
+struct tam_wide tam_wide_floor_divide(struct tam_wide a, struct tam_wide b,
+                                      struct tam_wide *remainder)
 {
     const struct tam_wide quotient = tam_wide_divide(a, b, remainder);
 

@@ -47,7 +47,8 @@ struct tam_wide tam_wide_multiply(struct tam_wide a, struct tam_wide b);
 struct tam_wide tam_wide_divide(struct tam_wide a, struct tam_wide b, struct tam_wide *remainder);
 
 /* Rounds down, so the remainder is never negative. `b` must be above 0. */
-struct tam_wide tam_wide_floor_divide(struct tam_wide a, struct tam_wide b, struct tam_wide *remainder);
+struct tam_wide tam_wide_floor_divide(struct tam_wide a, struct tam_wide b,
+                                      struct tam_wide *remainder);
 
 /* 10^exponent, for an exponent from 0 to 95. */
 struct tam_wide tam_wide_power_of_ten(int64_t exponent);

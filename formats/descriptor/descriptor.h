@@ -18,7 +18,7 @@ struct tamis_descriptor {
 
     const char *path;
     tamis_open_options open;
-    tamis_scan_options query;           /* with all the splits, but without the output's schema */
+    tamis_scan_options query; /* with all the splits, but without the output's schema */
     tamis_session session;
     const tamis_split *splits_by_index; /* a sorted copy of the query's */
     struct tam_field output;

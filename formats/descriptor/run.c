@@ -23,7 +23,9 @@ static int check_session(const struct run *run, tamis_error *error)
     const struct tam_program *program = &run->scan->program;
 
     if ((program->has_calls && !session->time_zone) || (program->now && !session->now))
-        return TAM_FALL_BACK(error, TAMIS_REASON_UNSUPPORTED_FILTER, "the filter computes values, but the descriptor has no \"%s\"", session->time_zone ? "now" : "timeZone");
+        return TAM_FALL_BACK(error, TAMIS_REASON_UNSUPPORTED_FILTER,
+                             "the filter computes values, but the descriptor has no \"%s\"",
+                             session->time_zone ? "now" : "timeZone");
     return 0;
 }
 

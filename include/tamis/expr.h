@@ -83,15 +83,18 @@ TAMIS_API tamis_expr *tamis_expr_time(tamis_builder *builder, int64_t ticks, tam
 TAMIS_API tamis_expr *tamis_expr_duration(tamis_builder *builder, int64_t ticks,
                                           tamis_time_unit unit);
 /* To add to a date or a timestamp. Months and days move its date in the filter's time zone. */
-TAMIS_API tamis_expr *tamis_expr_interval(tamis_builder *builder, int32_t months, int32_t days, int64_t nanoseconds);
+TAMIS_API tamis_expr *tamis_expr_interval(tamis_builder *builder, int32_t months, int32_t days,
+                                          int64_t nanoseconds);
 
 /* Calls a function by the name that it has in SQL, such as "abs" or "coalesce". Operators have the
  * names "+", "-", "*", "/", "//", "%" and "[]". "list" and "row" make a list and a row of values.
  * "case" takes pairs of a condition and a value, and optionally the value for other rows. */
-TAMIS_API tamis_expr *tamis_expr_call(tamis_builder *builder, const char *name, tamis_expr *const *arguments, size_t n_arguments);
+TAMIS_API tamis_expr *tamis_expr_call(tamis_builder *builder, const char *name,
+                                      tamis_expr *const *arguments, size_t n_arguments);
 
 /* `type` is written as in SQL, such as "DECIMAL(9, 2)". */
-TAMIS_API tamis_expr *tamis_expr_cast(tamis_builder *builder, tamis_expr *operand, const char *type);
+TAMIS_API tamis_expr *tamis_expr_cast(tamis_builder *builder, tamis_expr *operand,
+                                      const char *type);
 
 /* Applies an operator to operands, which must come from the same builder. The builder fails with
  * EINVAL if the number of operands is wrong, and with EOVERFLOW for a list of more than 1,000,000

@@ -35,8 +35,8 @@ typedef struct tamis_call {
      * not be read. Clearing a bit makes the row's result NULL. */
     uint64_t *rows;
 
-    /* Room for a result in each row. Only the member of the result's type is set. A string may point
-     * into an argument, into the function's state, or to memory from `allocate`. */
+    /* Room for a result in each row. Only the member of the result's type is set. A string may
+     * point into an argument, into the function's state, or to memory from `allocate`. */
     int64_t *integers;
     double *floats;
     tamis_string *strings;
@@ -52,9 +52,9 @@ typedef struct tamis_binding {
     size_t n_arguments;
 
     void *state; /* preset to the function's `context` */
-    /* Optional, for a boolean function whose first argument is a string: bytes without which in that
-     * string the result is FALSE. Tamis then calls it only for the rows that contain them. They must
-     * last as long as the state. */
+    /* Optional, for a boolean function whose first argument is a string: bytes without which in
+     * that string the result is FALSE. Tamis then calls it only for the rows that contain them.
+     * They must last as long as the state. */
     tamis_string required;
 } tamis_binding;
 
@@ -77,8 +77,8 @@ typedef struct tamis_function {
     void (*release)(void *state);
 } tamis_function;
 
-/* The seconds since 1970 UTC from `start` up to `end`, in which a zone's clocks are `offset` seconds
- * ahead of UTC. The first period starts at INT64_MIN, and a last one ends at INT64_MAX. */
+/* The seconds since 1970 UTC from `start` up to `end`, in which a zone's clocks are `offset`
+ * seconds ahead of UTC. The first period starts at INT64_MIN, and a last one ends at INT64_MAX. */
 typedef struct tamis_zone_period {
     int64_t start, end;
     int32_t offset;
@@ -90,7 +90,8 @@ typedef struct tamis_catalog {
     const tamis_function *functions;
     size_t n_functions;
 
-    /* Optional, all three or none. `find_period` gives the period that holds a time, on any thread. */
+    /* Optional, all three or none. `find_period` gives the period that holds a time, on any thread.
+     */
     int (*open_zone)(const char *name, void **zone, tamis_error *error);
     tamis_zone_period (*find_period)(const void *zone, int64_t seconds);
     void (*close_zone)(void *zone);
@@ -112,8 +113,8 @@ typedef struct tamis_parameter {
 /* It need only last for the call that it is passed to. */
 typedef struct tamis_session {
     size_t size;
-    /* For times without an offset, and for the parts of timestamps that have a zone. It is an offset
-     * such as "+02:00", or with a catalog a name such as "Europe/Paris". NULL means UTC. */
+    /* For times without an offset, and for the parts of timestamps that have a zone. It is an
+     * offset such as "+02:00", or with a catalog a name such as "Europe/Paris". NULL means UTC. */
     const char *time_zone;
     /* What now() is, in microseconds since 1970 UTC. With 0, it is when the filter is compiled. */
     int64_t now;

@@ -183,7 +183,8 @@ static bool compile(struct filter *self, const char *where)
 
 static PyObject *create(PyTypeObject *type, PyObject *args, PyObject *keywords)
 {
-    static char *names[] = {"where", "schema", "float_order", "columns", "validate", "time_zone", "params", "now", NULL};
+    static char *names[] = {"where",     "schema", "float_order", "columns", "validate",
+                            "time_zone", "params", "now",         NULL};
     tamis_filter_options options = {.size = sizeof options};
     struct filter *self = NULL;
     struct names columns = {0};
@@ -205,7 +206,8 @@ static PyObject *create(PyTypeObject *type, PyObject *args, PyObject *keywords)
         self->columns = columns;
         columns = (struct names){0};
         self->n_forks = n_forks;
-        if (!make_session(time_zone, params, now, &self->session) || !(self->input = as_schema(schema)) || !compile(self, where))
+        if (!make_session(time_zone, params, now, &self->session) ||
+            !(self->input = as_schema(schema)) || !compile(self, where))
             Py_CLEAR(self);
     }
     free_names(&columns);

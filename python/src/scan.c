@@ -52,7 +52,9 @@ bool parse_query(PyObject *keywords, struct query *out)
                             "ignore_statistics",
                             "row_ranges",
                             "row_addresses",
-"time_zone", "params", "now",
+                            "time_zone",
+                            "params",
+                            "now",
                             NULL};
     tamis_scan_options *options = &out->options;
     PyObject *nothing = PyTuple_New(0), *ranges = Py_None, *addresses = Py_None;
@@ -64,13 +66,13 @@ bool parse_query(PyObject *keywords, struct query *out)
 
     const bool parsed =
         nothing &&
-        PyArg_ParseTupleAndKeywords(nothing, keywords, "|$O&O&O&LO&LiO&pO&O&ppOOOOL:scan", names,
-                                    to_text, &options->where, to_names, &out->columns, to_limit,
-                                    options, &offset, to_zonemap, &options->zonemap, &batch_size,
-                                    &options->threads, to_float_order, &options->float_order,
-                                    &widen_structs, to_vectors, options, to_ids, &out->fragments,
-                                    &ignore_stored, &ignore_statistics, &ranges, &addresses, &time_zone, &params, &now) &&
- make_session(time_zone, params, now, &out->session) &&
+        PyArg_ParseTupleAndKeywords(
+            nothing, keywords, "|$O&O&O&LO&LiO&pO&O&ppOOOOL:scan", names, to_text, &options->where,
+            to_names, &out->columns, to_limit, options, &offset, to_zonemap, &options->zonemap,
+            &batch_size, &options->threads, to_float_order, &options->float_order, &widen_structs,
+            to_vectors, options, to_ids, &out->fragments, &ignore_stored, &ignore_statistics,
+            &ranges, &addresses, &time_zone, &params, &now) &&
+        make_session(time_zone, params, now, &out->session) &&
         copy_items(ranges, sizeof(tamis_row_range), &out->row_ranges, &options->n_row_ranges) &&
         copy_items(addresses, sizeof(uint64_t), &out->row_addresses, &options->n_row_addresses);
 

@@ -57,7 +57,8 @@ static bool add_parameters(struct session *self, PyObject *params)
 
     const Py_ssize_t n = PyList_Size(self->encoded);
 
-    if (!(self->session.parameters = self->parameters = PyMem_Calloc((size_t)n + 1, sizeof *self->parameters)))
+    if (!(self->session.parameters = self->parameters =
+              PyMem_Calloc((size_t)n + 1, sizeof *self->parameters)))
         return PyErr_NoMemory();
     self->session.n_parameters = (size_t)n;
     for (Py_ssize_t i = 0; i < n; i++) {
@@ -77,8 +78,10 @@ static bool add_parameters(struct session *self, PyObject *params)
 
 bool make_session(PyObject *time_zone, PyObject *params, long long now, struct session *out)
 {
-    *out = (struct session){{sizeof out->session, .now = now, .catalog = tamis_standard_catalog()}, .zone = Py_NewRef(time_zone)};
-    return to_text(time_zone, &out->session.time_zone) && (params == Py_None || add_parameters(out, params));
+    *out = (struct session){{sizeof out->session, .now = now, .catalog = tamis_standard_catalog()},
+                            .zone = Py_NewRef(time_zone)};
+    return to_text(time_zone, &out->session.time_zone) &&
+           (params == Py_None || add_parameters(out, params));
 }
 
 void free_session(struct session *self)

@@ -134,7 +134,12 @@ def _keys_of(files: list[Any], schema: Any) -> Any:
 
 
 def _may_pass(
-    files: list[Any], keys: frozenset[str], schema: Any, where: str, order: Literal["sql", "ieee"], session: dict[str, Any]
+    files: list[Any],
+    keys: frozenset[str],
+    schema: Any,
+    where: str,
+    order: Literal["sql", "ieee"],
+    session: dict[str, Any],
 ) -> list[bool]:
     """Tests each file against the conjuncts that read only `keys`, which all these files have."""
     import pyarrow as pa
@@ -153,7 +158,9 @@ def _may_pass(
     return [flag for row in table.to_batches() for flag in pa.array(test.mask(row)).to_pylist()]
 
 
-def prune_partitions(dataset: Any, where: str, float_order: Literal["sql", "ieee"], session: dict[str, Any]) -> Any:
+def prune_partitions(
+    dataset: Any, where: str, float_order: Literal["sql", "ieee"], session: dict[str, Any]
+) -> Any:
     """Returns the dataset without the files whose partition keys let no row pass."""
     import pyarrow as pa
     import pyarrow.dataset as ds
@@ -167,7 +174,9 @@ def prune_partitions(dataset: Any, where: str, float_order: Literal["sql", "ieee
         for number, file in enumerate(files):
             by_keys[frozenset(ds.get_partition_keys(file.partition_expression))].append(number)
         for keys, numbers in by_keys.items():
-            flags = _may_pass([files[n] for n in numbers], keys, schema, where, float_order, session)
+            flags = _may_pass(
+                [files[n] for n in numbers], keys, schema, where, float_order, session
+            )
             kept.update(number for number, flag in zip(numbers, flags, strict=True) if flag)
     except (pa.ArrowException, ValueError, OverflowError):  # a key that Python or its column lacks
         return dataset

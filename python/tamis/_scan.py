@@ -3,9 +3,9 @@
 import contextlib
 import errno
 import itertools
-import time
 import operator
 import struct
+import time
 import warnings
 from collections.abc import Callable, Iterable, Iterator
 from functools import cache, partial

@@ -12,7 +12,21 @@ import random
 import pyarrow as pa
 
 ZONES = ["UTC", "Europe/Paris", "America/New_York", "Australia/Lord_Howe", "Asia/Kathmandu"]
-WORDS = ["", " ", "a", "Ab", " ab ", "ABC", "straße", "ÉCOLE", "école", "x_y%", "日本語", "12", "-7"]
+WORDS = [
+    "",
+    " ",
+    "a",
+    "Ab",
+    " ab ",
+    "ABC",
+    "straße",
+    "ÉCOLE",
+    "école",
+    "x_y%",
+    "日本語",
+    "12",
+    "-7",
+]
 WORDS += ["The Quick Brown Fox jumps over the lazy dog", "xxaxx", "ǅ", "2024-02-29", "a\nb"]
 # Clocks change near these, in one of the zones.
 CHANGES = ["2024-03-31 01:00", "2024-10-27 01:00", "2024-03-10 07:00", "2024-11-03 06:00"]
@@ -85,7 +99,7 @@ PARTS = "year quarter month week day hour minute isoyear doy isodow".split()
 FUNCTIONS = "year quarter month week day hour minute second isoyear dayofyear isodow".split()
 UNITS = "year quarter month week day hour minute second millisecond".split()
 INTERVALS = ["'1' MONTH", "'-13' MONTH", "'1' YEAR", "'90' DAY", "'1' DAY", "'24' HOUR"]
-INTERVALS += ["'1 month 1 day 90 minutes'"]
+MIXED_INTERVAL = "INTERVAL '1 month 1 day 90 minutes'"
 LEAVES = {
     "int": [f"{name} => {name}::HUGEINT" for name in ["i8", "i32", "i64", "u64", "p.x"]]
     + ["0", "1", "2", "7", "(-3)", "12", "2024", "9223372036854775807"],
@@ -149,6 +163,7 @@ BRANCHES = {
     "wall": [
         "({wall} + INTERVAL {interval})",
         "({date} - INTERVAL {interval})",
+        f"({{wall}} - {MIXED_INTERVAL})",
         *(f"date_trunc('{unit}', {{wall}})" for unit in UNITS),
         "CAST({instant} AS TIMESTAMP)",
         "({instant} AT TIME ZONE '{zone}')",
@@ -156,7 +171,10 @@ BRANCHES = {
     "instant": [
         "({instant} + INTERVAL {interval})",
         "({instant} - INTERVAL {interval})",
-        *(f"date_trunc('{unit}', {{instant}})" for unit in UNITS),
+        # With a zone, DuckDB subtracts an interval's parts in another order than it does without,
+        # and its truncation to milliseconds can move a time by the hour that the clocks repeat.
+        f"({{instant}} + {MIXED_INTERVAL})",
+        *(f"date_trunc('{unit}', {{instant}})" for unit in UNITS[:-1]),
         "CAST({wall} AS TIMESTAMPTZ)",
         "({wall} AT TIME ZONE '{zone}')",
     ],
