@@ -12,13 +12,23 @@ from pathlib import Path
 
 import pyarrow as pa
 
-from race import batches, datasets, parquet_scans, predicates, vectors, vortex_scans, zonemaps
+from race import (
+    batches,
+    computed,
+    datasets,
+    parquet_scans,
+    predicates,
+    vectors,
+    vortex_scans,
+    zonemaps,
+)
 from race.contest import Workload, contest
 from race.data import Setting
 
 GROUPS: dict[str, Callable[[Setting], Iterator[Workload]]] = {
     "Predicate to bitmap": predicates.workloads,
     "Filter a batch": batches.workloads,
+    "Computed filters": computed.workloads,
     "Zonemap": zonemaps.workloads,
     "Vectors": vectors.workloads,
     "Parquet, snappy": partial(parquet_scans.scans, "snappy"),

@@ -19,6 +19,7 @@ OTHER_HEATS = {"small": "1,024 rows", "large": "8M rows", "cores": "All cores", 
 TARGETS = {
     "Predicate to bitmap": (4.5, 1),
     "Filter a batch": (1.8, 1),
+    "Computed filters": (2, 1),
     "Zonemap": (3, 1.5),
     "Vectors": (3, 1),
     "Parquet, snappy": (2, 1.3),

@@ -134,6 +134,7 @@ static int check_test(struct checker *c, struct visit visit)
     struct operand first, other;
     int digits;
 
+    c->is_portable &= !test->is_from_list;
     TAM_TRY(find_float_digits(c, test, &digits));
     TAM_TRY(resolve(c, test->operands[0], &first));
     /* Of a null, Spark's isnan() is FALSE, and DuckDB's `IN ()` is NULL. */

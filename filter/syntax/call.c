@@ -54,7 +54,12 @@ tamis_expr *tam_expr_in_list(tamis_builder *b, const tamis_expr *value, const ta
 
     for (size_t i = 0; all && i <= list->n_operands; i++)
         all[i] = i ? list->operands[i - 1] : value;
-    return tam_expr_op(b, TAMIS_OP_IN, all, list->n_operands + 1);
+
+    tamis_expr *in = tam_expr_op(b, TAMIS_OP_IN, all, list->n_operands + 1);
+
+    if (in)
+        in->is_from_list = true;
+    return in;
 }
 
 tamis_expr *tam_expr_call(tamis_builder *b, const char *name, const tamis_expr *const *x, size_t n)

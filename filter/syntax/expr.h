@@ -66,6 +66,7 @@ struct tamis_expr {
             int8_t sign;       /* 1 or -1 if it is a unary + or -, as in -Infinity */
             bool has_choice;   /* one of those is a choice */
             bool has_one_type; /* a choice whose values have been converted to one type */
+            bool is_from_list; /* an IN whose members came as one value, as in `x IN [1, 2]` */
             bool is_enclosed;  /* in parentheses, or a call */
         };
     };

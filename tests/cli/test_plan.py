@@ -170,7 +170,7 @@ def test_fallbacks_in_planning(tamis, dataset, tmp_path):
     old = lance.write_dataset(TABLE, tmp_path / "old.lance", data_storage_version="legacy")
     os.mkfifo(tmp_path / "pipe")
     for arguments, reason in [
-        ((dataset, "--where", "id % 2 = 0"), "UNSUPPORTED_FILTER"),
+        ((dataset, "--where", "id / 2 = 0"), "UNSUPPORTED_FILTER"),
         ((old.uri,), "UNSUPPORTED_FORMAT"),
         ((tmp_path / "pipe",), "UNSUPPORTED_STORAGE"),
         (("-",), "UNSUPPORTED_STORAGE"),

@@ -100,8 +100,8 @@ def test_explain_shows_the_bound_filter(tamis, folder):
 @pytest.mark.parametrize(
     ("where", "pushed", "residual"),
     [
-        ("n < 4 AND n + 1 < id AND id > 2", "n < 4 AND id > 2", "n + 1 < id"),
-        ("n < 4 OR upper(label) = 'X'", "none", "n < 4 OR upper(label) = 'X'"),
+        ("n < 4 AND n / 2 < id AND id > 2", "n < 4 AND id > 2", "n / 2 < id"),
+        ("n < 4 OR reverse(label) = 'X'", "none", "n < 4 OR reverse(label) = 'X'"),
         ("label = '\x1b[2J\x9b' AND f(n -- é\n)", "label = '?[2J?'", "f(n -- é\n)"),
     ],
 )
@@ -125,8 +125,8 @@ def test_explain_splits_an_unsupported_filter(tamis, folder, where, pushed, resi
         ("--where", "n = DATE '2024-01-01'", 1, ["int32", "date"]),
         ("--where", "label < n", 1, ["string", "int32"]),
         ("--where", "(" * 1001 + "n = 1" + ")" * 1001, 1, ["1000"]),
-        ("--where", "n + 1 < 4", 3, ["not supported", "+"]),
-        ("--where", "upper(label) = 'X'", 3, ["not supported", "upper"]),
+        ("--where", "n / 2 < 4", 3, ["not supported", "/"]),
+        ("--where", "reverse(label) = 'X'", 3, ["not supported", "reverse"]),
     ],
     ids=lambda value: str(value)[:24],
 )

@@ -160,7 +160,7 @@ def test_no_command_lets_a_name_or_a_value_steer_the_terminal(tamis, save):
         (0, ["schema"]),
         (0, ["explain", *where]),
         (0, ["plan", *where]),
-        (3, ["explain", "--where", f"upper(\"{text}\") = '{text}'"]),
+        (3, ["explain", "--where", f"reverse(\"{text}\") = '{text}'"]),
         (1, ["scan", "--where", "x = 1"]),
         (1, ["zonemap", "drop", "--name", text + "?"]),
         (2, ["scan", "--limit", text]),

@@ -129,7 +129,7 @@ Test(numbers, a_column_wins_over_the_word_infinity)
     struct data batch = BATCH(column("f", "g", "1 2"), column("infinity", "g", "0 3"));
 
     expect_rows(&batch, "f < Infinity", "1");
-    expect_refusal(&batch, "f > -Infinity", ENOTSUP, "arithmetic (-)");
+    expect_rows(&batch, "f - 3 > -Infinity", "1");
     expect_rows(&batch, "f < nan", "0 1");
     data_free(&batch);
 }

@@ -94,7 +94,7 @@ Test(syntax, messages_do_not_steer_a_terminal)
 
 Test(syntax, a_mismatch_names_both_types)
 {
-    expect_refusal(&batch, "qty = '1'", EINVAL, "column qty of type int32 with a string");
+    expect_refusal(&batch, "qty = X'01'", EINVAL, "column qty of type int32 with a binary string");
     expect_refusal(&batch, "qty IN (1, TRUE)", EINVAL, "column qty of type int32 with a boolean");
     expect_refusal(&batch, "box.kg < city", EINVAL,
                    "box.kg of type float64 with column city of type string");
@@ -108,19 +108,13 @@ Test(syntax, a_mismatch_names_both_types)
 Test(syntax, what_is_not_supported_is_named)
 {
     static const char *const cases[][2] = {
-        {"qty + 1 > 2", "arithmetic (+)"},
-        {"-qty < 0", "arithmetic (-)"},
-        {"qty DIV 2 = qty // 2", "arithmetic (DIV)"},
+        {"qty / 2 > 1", "/ between integers"},
         {"~qty = 2 ** 3", "arithmetic (~)"},
-        {"qty = 1 OR Upper(city) = 'OSLO'", "the function Upper()"},
-        {"EXTRACT(YEAR FROM date) = 1970", "the function EXTRACT()"},
-        {"date < current_date", "the function current_date"},
-        {"CASE WHEN qty > 1 THEN TRUE ELSE FALSE END", "CASE"},
-        {"CAST(qty AS BIGINT) = 1", "CAST"},
-        {"city NOT ILIKE 'o%'", "ILIKE"},
+        {"qty = 1 OR Reverse(city) = 'OSLO'", "the function Reverse()"},
+        {"city < current_user", "the function current_user"},
+        {"city NOT ILIKE 'o%'", "without tamis_standard_catalog()"},
         {"city ~ '^O'", "regular expression"},
-        {"tags[1] = 4", "subscript"},
-        {"tags[1].x = 4", "a field of an expression"},
+        {"tags[0] = 4", "the subscript 0"},
         {"tags = tags", "comparing column tags of type list<int32>"},
         {"qty IN (SELECT 1)", "subqueries"},
         {"tags = [4, 5]", "a list of values"},

@@ -99,9 +99,9 @@ Test(times, durations)
     expect_refusal(&batch, "d < INTERVAL '02:03' DAY TO SECOND", EINVAL, "a number for each unit");
     expect_refusal(&batch, "d < INTERVAL '1 2' HOUR TO DAY", EINVAL, "a shorter unit");
     expect_refusal(&batch, "d < INTERVAL '1-6' YEAR TO MONTH", ENOTSUP, "months or years");
-    expect_refusal(&batch, "d AT TIME ZONE 'UTC' < '2024-01-01'", ENOTSUP, "AT TIME ZONE");
+    expect_refusal(&batch, "d AT TIME ZONE 'UTC' < '2024-01-01'", EINVAL, "(string, interval)");
     expect_refusal(&batch, "d < TIMESTAMP '2024-01-01' at time zone 'CET'", ENOTSUP,
-                   "AT TIME ZONE");
+                   "tamis_standard_catalog()");
     expect_refusal(&batch, "d AT TIME 'UTC' < d", EINVAL, "ZONE");
     expect_refusal(&batch, "d < INTERVAL 1 MONTH", ENOTSUP, "months or years");
     expect_refusal(&batch, "d < 'P1Y'", ENOTSUP, "months or years");

@@ -113,7 +113,7 @@ Test(descriptor, with_any_byte_changed_runs_or_fails_cleanly)
 
 Test(descriptor, tells_a_fallback_from_a_failure)
 {
-    const tamis_scan_options query = {.size = sizeof query, .where = "n + 1 > 2"};
+    const tamis_scan_options query = {.size = sizeof query, .where = "n / 3 > 2"};
     char *json = planned_json();
     tamis_descriptor *descriptor;
     tamis_error error;

@@ -369,7 +369,7 @@ def test_a_fallback_has_a_reason(dataset, tmp_path):
     assert ids(tamis.run(tamis.plan(path, columns=["id"]))) == [4]
     for call, reason in [
         (lambda: tamis.plan(path), "UNSUPPORTED_TYPE"),
-        (lambda: tamis.plan(dataset, "id + 1 > 2"), "UNSUPPORTED_FILTER"),
+        (lambda: tamis.plan(dataset, "id / 3 > 2"), "UNSUPPORTED_FILTER"),
         (lambda: tamis.plan("s3://bucket/t.lance"), "UNSUPPORTED_STORAGE"),
         (lambda: tamis.run(edited(tamis.plan(dataset), topN=3)), "UNKNOWN_FIELD"),
     ]:

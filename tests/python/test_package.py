@@ -188,7 +188,7 @@ def test_a_batch_of_another_shape_is_refused(batch, message):
     ("options", "number", "message"),
     [
         ({"where": "n >"}, errno.EINVAL, "syntax"),
-        ({"where": "n + 1 > 2"}, errno.ENOTSUP, r"\+"),
+        ({"where": "n / 3 > 2"}, errno.ENOTSUP, "/ between"),
         ({"where": "n > 1\0 AND FALSE"}, errno.EINVAL, "NUL"),
         ({"columns": ["nn"]}, errno.EINVAL, "'n'"),
         ({"limit": -1}, errno.EINVAL, "limit"),

@@ -136,14 +136,20 @@ def refusal(run, *arguments, **options):
     [(DUCKDB, duckdb_parses), (DATAFUSION, datafusion_parses), (SPARK, None)],
     ids=["duckdb", "datafusion", "spark"],
 )
-def test_valid_sql_is_not_supported_and_is_left_to_the_engine(text, parses):
+def test_valid_sql_is_evaluated_or_left_to_the_engine(text, parses):
     assert not [where for where in listed(text) if parses and not parses(where)]
-    errors = {where: refusal(tamis.Filter, where, TABLE.schema) for where in listed(text)}
-    assert not {where: str(e) for where, e in errors.items() if e.errno != errno.ENOTSUP}
     for where in listed(text):
-        for portable in (True, False):
-            split = tamis.split_filter(where, TABLE.schema, portable=portable)
-            assert split[:2] == (None, where.removesuffix(";"))
+        parts = (None, where.removesuffix(";"))
+        assert tamis.split_filter(where, TABLE.schema)[:2] == parts
+        try:
+            found = pa.table(tamis.scan(TABLE, where))
+        except tamis.Error as error:
+            assert error.errno == errno.ENOTSUP, (where, str(error))
+        else:
+            parts = parts[::-1]
+            if parses is duckdb_parses:
+                assert found["n"] == duckdb.from_arrow(TABLE).filter(parts[0]).to_arrow_table()["n"]
+        assert tamis.split_filter(where, TABLE.schema, portable=False)[:2] == parts
 
 
 def test_malformed_text_is_a_syntax_error_with_its_place():
