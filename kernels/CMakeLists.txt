@@ -24,7 +24,7 @@ endfunction()
 # The families that every tier has.
 set(families
     range.c member.c pair.c strings.c bitmap.c compact.c compact_strings.c minmax.c convert.c
-    unpack.c expand.c packed.c fastlanes.c selection.c)
+    unpack.c expand.c packed.c fastlanes.c selection.c arithmetic.c bloom.c)
 
 # The tests build these two lists again, on any CPU, over a model of the instructions.
 set(avx512_files ${families})
