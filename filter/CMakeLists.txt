@@ -1,5 +1,6 @@
 tamis_add_objects(tamis tamis-filter
-    filter.c keys.c predicate.c predicate_run.c pushdown.c eval/blocks.c eval/computed.c
+    bloom.c filter.c key_set.c keys.c predicate.c predicate_run.c pushdown.c threshold.c
+    eval/blocks.c eval/computed.c
     eval/dictionary.c eval/eval.c eval/leaf.c eval/pair.c eval/sparse.c eval/symbols.c plan/bind.c
     plan/bind_leaf.c plan/choice.c plan/compare.c plan/computed.c plan/computed_run.c
     plan/constant.c plan/hint.c plan/items.c plan/lookup.c plan/method.c plan/method_numbers.c
@@ -7,7 +8,8 @@ tamis_add_objects(tamis tamis-filter
     plan/print.c plan/program.c plan/simplify.c syntax/call.c syntax/cast.c syntax/conjuncts.c
     syntax/expr.c syntax/foreign.c syntax/lexer.c syntax/parse.c syntax/parse_atom.c
     syntax/pasted.c syntax/portable_literal.c term/arithmetic.c term/calendar.c term/casts.c
-    term/constant.c term/exact.c term/functions.c term/host.c term/invert.c term/real.c
+    term/constant.c term/exact.c term/functions.c term/host.c term/invert.c
+    term/membership.c term/real.c
     term/stored.c term/strip.c term/term.c term/text.c term/time_zone.c term/times.c
     value/characters.c value/floats.c value/key.c value/like.c value/number.c value/set.c
     value/temporal.c value/wide.c)

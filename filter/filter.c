@@ -9,6 +9,30 @@
 #include "arrow/validate.h"
 #include "filter/keys.h"
 
+static void destroy(struct tam_ref *ref)
+{
+    tamis_filter *filter = (tamis_filter *)ref;
+
+    tam_release((struct tam_ref *)filter->origin);
+    tam_arena_free(&filter->arena);
+    free(filter);
+}
+
+static int init_running(tamis_filter *filter, tamis_error *error)
+{
+    TAM_TRY(tam_pool_new(filter->has_allocator ? &filter->allocator : NULL, &filter->pool, error));
+    return tam_evaluator_init(&filter->evaluator, &filter->kernels, &filter->program, error);
+}
+
+static int hand_over(int status, tamis_filter *filter, tamis_filter **out)
+{
+    if (status)
+        tamis_filter_free(filter);
+    else
+        *out = filter;
+    return status;
+}
+
 static int init_filter(tamis_filter *filter, const struct ArrowSchema *schema,
                        struct tam_where where, const tamis_filter_options *given,
                        tamis_error *error)
@@ -26,8 +50,9 @@ static int init_filter(tamis_filter *filter, const struct ArrowSchema *schema,
                                 &filter->program, error));
     TAM_TRY(tam_project(&filter->arena, filter->schema, options.columns, options.n_columns, false,
                         &filter->output, error));
-    TAM_TRY(tam_pool_new(options.allocator, &filter->pool, error));
-    return tam_evaluator_init(&filter->evaluator, &filter->kernels, &filter->program, error);
+    if ((filter->has_allocator = options.allocator))
+        filter->allocator = *options.allocator;
+    return init_running(filter, error);
 }
 
 static int compile(const struct ArrowSchema *schema, struct tam_where where,
@@ -41,14 +66,28 @@ static int compile(const struct ArrowSchema *schema, struct tam_where where,
 
     if (!filter)
         return tam_out_of_memory(error);
+    tam_ref_init(&filter->ref, destroy);
+    return hand_over(init_filter(filter, schema, where, options, error), filter, out);
+}
 
-    const int status = init_filter(filter, schema, where, options, error);
+int tamis_filter_clone(tamis_filter *filter, tamis_filter **out, tamis_error *error)
+{
+    tamis_filter *clone = malloc(sizeof *clone);
 
-    if (status)
-        tamis_filter_free(filter);
-    else
-        *out = filter;
-    return status;
+    *out = NULL;
+    if (!clone)
+        return tam_out_of_memory(error);
+    *clone = (tamis_filter){.origin = filter->origin ? filter->origin : filter,
+                            .allocator = filter->allocator,
+                            .has_allocator = filter->has_allocator,
+                            .schema = filter->schema,
+                            .output = filter->output,
+                            .program = filter->program,
+                            .kernels = filter->kernels,
+                            .validates = filter->validates};
+    tam_ref_init(&clone->ref, destroy);
+    tam_retain(&clone->origin->ref);
+    return hand_over(init_running(clone, error), clone, out);
 }
 
 int tamis_filter_compile(const struct ArrowSchema *schema, const char *where,
@@ -72,8 +111,7 @@ void tamis_filter_free(tamis_filter *filter)
         return;
     tam_evaluator_free(&filter->evaluator);
     tam_pool_close(filter->pool);
-    tam_arena_free(&filter->arena);
-    free(filter);
+    tam_release(&filter->ref);
 }
 
 int tamis_filter_schema(const tamis_filter *filter, struct ArrowSchema *out, tamis_error *error)

@@ -5,7 +5,12 @@
 #include "base/pool.h"
 #include "filter/eval/eval.h"
 
+/* A clone's schema, output and program point into the arena of its origin. */
 struct tamis_filter {
+    struct tam_ref ref;
+    tamis_filter *origin; /* NULL unless it is a clone */
+    tamis_allocator allocator;
+    bool has_allocator;
     struct tam_arena arena;
     struct tam_field *schema, output;
     struct tam_program program;

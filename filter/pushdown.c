@@ -278,17 +278,13 @@ static void list_columns(struct part *part, const struct tam_field *schema, bool
     }
 }
 
-static int split(tamis_pushdown *pushdown, const struct ArrowSchema *arrow, struct splitter *s,
-                 struct tam_stack *conjuncts)
+static int split(tamis_pushdown *pushdown, struct splitter *s, struct tam_stack *conjuncts)
 {
     struct tam_arena *arena = &pushdown->arena;
     struct part *parts = s->parts = pushdown->parts;
+    const struct tam_field *schema = s->binder.schema;
     tamis_error *error = s->binder.error;
-    struct tam_field *schema;
 
-    TAM_TRY(tam_schema_import(arena, arrow, &schema, error));
-    TAM_TRY(tam_index_names(arena, schema, error));
-    s->binder.schema = schema;
     for (int i = 0; i < 2; i++)
         if (!(parts[i].needs = tam_arena_alloc(arena, schema->n_children, sizeof(bool))) ||
             !(parts[i].columns = tam_arena_alloc(arena, schema->n_children, sizeof(char *))))
@@ -304,38 +300,85 @@ static int split(tamis_pushdown *pushdown, const struct ArrowSchema *arrow, stru
     return 0;
 }
 
-int tamis_pushdown_new_scoped(const struct ArrowSchema *schema, const char *where,
-                              const tamis_filter_options *given, tamis_pushdown_scope scope,
-                              tamis_pushdown **out, tamis_error *error)
+static int init_splitter(struct splitter *s, struct tam_arena *arena,
+                         const struct ArrowSchema *arrow, const tamis_filter_options *given,
+                         tamis_pushdown_scope scope, tamis_error *error)
 {
     tamis_filter_options options;
+    struct tam_field *schema;
 
-    *out = NULL;
-    if (!where)
-        return TAM_FAIL(error, EINVAL, "the filter's text is NULL");
     if ((unsigned)scope > TAMIS_PUSH_ALL)
         return TAM_FAIL(error, EINVAL, "%d is not a scope of pushdown", (int)scope);
     TAM_TRY(tam_options_copy(&options, sizeof options, given, error));
     TAM_TRY(tam_check_float_order(options.float_order, error));
+    TAM_TRY(tam_schema_import(arena, arrow, &schema, error));
+    TAM_TRY(tam_index_names(arena, schema, error));
+    s->binder =
+        (struct tam_binder){.schema = schema, .float_order = options.float_order, .error = error};
+    s->scope = scope;
+    s->spare_work = TAM_SPARE_WORK;
+    return tam_maker_init(&s->terms.maker, arena, options.session, error);
+}
+
+/* All the conjuncts share one budget, as they will when they are compiled. */
+static int judge_tree(struct splitter *s, const tamis_expr *conjunct, bool *pushed)
+{
+    struct tam_arena arena = {0};
+
+    s->binder.arena = &arena;
+
+    int status = bind(s, conjunct, 0, &s->spare_work, NULL);
+
+    *pushed = !status;
+    if (*pushed && s->scope == TAMIS_PUSH_PORTABLE)
+        status = tam_expr_is_portable(&s->binder, conjunct, pushed);
+    s->binder.arena = NULL;
+    tam_arena_free(&arena);
+    return status == ENOMEM ? tam_out_of_memory(s->binder.error) : 0;
+}
+
+int tamis_pushdown_conjuncts(const struct ArrowSchema *schema, const tamis_builder *builder,
+                             tamis_expr *const *conjuncts, size_t n_conjuncts,
+                             const tamis_filter_options *options, tamis_pushdown_scope scope,
+                             bool *pushed, tamis_error *error)
+{
+    struct tam_arena arena = {0};
+    struct splitter s = {0};
+    int status = init_splitter(&s, &arena, schema, options, scope, error);
+
+    s.spare_work += builder->size;
+    for (size_t i = 0; i < n_conjuncts; i++) {
+        pushed[i] = false;
+        if (!status && conjuncts[i])
+            status = judge_tree(&s, conjuncts[i], &pushed[i]);
+    }
+    tam_arena_free(&arena);
+    return status;
+}
+
+int tamis_pushdown_new_scoped(const struct ArrowSchema *schema, const char *where,
+                              const tamis_filter_options *given, tamis_pushdown_scope scope,
+                              tamis_pushdown **out, tamis_error *error)
+{
+    *out = NULL;
+    if (!where)
+        return TAM_FAIL(error, EINVAL, "the filter's text is NULL");
     TAM_TRY(tam_filter_status(tam_check_filter_length(where, error), error));
 
     const size_t size = strlen(where) + 1;
     tamis_pushdown *pushdown = calloc(1, sizeof *pushdown);
-    struct splitter s = {.binder = {.float_order = options.float_order, .error = error},
-                         .scope = scope,
-                         .text = malloc(size),
-                         .spare_work = TAM_SPARE_WORK};
+    struct splitter s = {.text = malloc(size)};
     struct tam_stack conjuncts = {0};
 
     if (s.text)
         memcpy(s.text, where, size);
 
     int status = pushdown && s.text
-                     ? tam_maker_init(&s.terms.maker, &pushdown->arena, options.session, error)
+                     ? init_splitter(&s, &pushdown->arena, schema, given, scope, error)
                      : tam_out_of_memory(error);
 
     if (!status)
-        status = split(pushdown, schema, &s, &conjuncts);
+        status = split(pushdown, &s, &conjuncts);
     if (status)
         tamis_pushdown_free(pushdown);
     else

@@ -4,6 +4,7 @@
 
 #include "filter/filter.h"
 #include "filter/plan/compare.h"
+#include "filter/plan/threshold.h"
 
 /* A list of zones of one column, and its zone at the row being judged. */
 struct tam_cursor {
@@ -126,6 +127,12 @@ static unsigned judge_values(const struct tam_pruner *pruner, const struct tam_n
 {
     if (node->kind == TAM_NODE_SET)
         return judge_set(node, zone);
+    if (node->kind == TAM_NODE_THRESHOLD) {
+        const struct tam_node test = tam_threshold_test(node);
+
+        /* By the time that they are read, its rows may no longer all pass. */
+        return judge_set(&test, zone) | MAY_FAIL;
+    }
     if (node->kind == TAM_NODE_LIKE)
         return judge_like(node, zone);
 
@@ -216,7 +223,10 @@ tamis_verdict tam_pruner_judge(struct tam_pruner *pruner, int64_t start, int64_t
     int64_t reached, next;
     const tamis_verdict verdict = judge_at(pruner, start, &reached);
 
-    while (reached < *end && judge_at(pruner, reached, &next) == verdict)
+    /* A threshold may yet prune the later zones. */
+    const bool may_change = pruner->program->has_threshold && verdict != TAMIS_VERDICT_NONE;
+
+    while (!may_change && reached < *end && judge_at(pruner, reached, &next) == verdict)
         reached = next;
     *end = TAM_MIN(*end, reached);
     return verdict;

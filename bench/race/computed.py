@@ -7,6 +7,7 @@ from typing import Any, NamedTuple
 import numpy as np
 import polars as pl
 import pyarrow as pa
+import pyarrow.compute as pc
 import tamis
 
 from race import engines
@@ -14,6 +15,7 @@ from race.contest import TAMIS, Entrant, Workload
 from race.data import Setting, lineitem
 
 LABELS = "labels"
+N_KEYS = 2_000_000
 
 
 class Test(NamedTuple):
@@ -93,6 +95,33 @@ def _enter(setting: Setting, test: Test) -> list[Entrant]:
     entries = list(_entrants(table, test, setting.threads))
     expected = entries[0][2]()
     return [Entrant(*entry, lambda count: count == expected) for entry in entries]
+
+
+def _enter_keys(rows: int, extent: int) -> list[Entrant]:
+    """Builds the set and probes it in each call. Half of the rows are keys."""
+    random = np.random.default_rng(0)
+    keys = random.integers(0, extent, N_KEYS)
+    values = np.where(
+        random.random(rows) < 0.5, random.choice(keys, rows), random.integers(0, extent, rows)
+    )
+    batch, value_set = pa.record_batch({"k": values}), pa.array(keys)
+    expected = pa.array(np.isin(values, keys))
+
+    def ours() -> Any:
+        return tamis.Filter("k IN $1", batch.schema, params=[value_set]).mask(batch)
+
+    runs = [(TAMIS, ours), ("pyarrow", partial(pc.is_in, batch["k"], value_set))]
+    return [
+        Entrant(engine, "mask", run, lambda mask: pa.array(mask) == expected)
+        for engine, run in runs
+    ]
+
+
+def join_keys(setting: Setting) -> Iterator[Workload]:
+    for name, extent in (
+        [("dense", 10 * N_KEYS), ("sparse", 2**62)] if setting.has_real_data else []
+    ):
+        yield Workload(f"two million {name} keys", partial(_enter_keys, setting.rows, extent))
 
 
 def workloads(setting: Setting) -> Iterator[Workload]:

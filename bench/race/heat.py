@@ -29,6 +29,7 @@ GROUPS: dict[str, Callable[[Setting], Iterator[Workload]]] = {
     "Predicate to bitmap": predicates.workloads,
     "Filter a batch": batches.workloads,
     "Computed filters": computed.workloads,
+    "Join keys": computed.join_keys,
     "Zonemap": zonemaps.workloads,
     "Vectors": vectors.workloads,
     "Parquet, snappy": partial(parquet_scans.scans, "snappy"),

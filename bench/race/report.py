@@ -20,6 +20,7 @@ TARGETS = {
     "Predicate to bitmap": (4.5, 1),
     "Filter a batch": (1.8, 1),
     "Computed filters": (2, 1),
+    "Join keys": (2, 2),
     "Zonemap": (3, 1.5),
     "Vectors": (3, 1),
     "Parquet, snappy": (2, 1.3),

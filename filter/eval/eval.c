@@ -7,6 +7,7 @@
 #include "filter/eval/dictionary.h"
 #include "filter/eval/sparse.h"
 #include "filter/eval/symbols.h"
+#include "filter/plan/threshold.h"
 
 /* A junction's child, and how many of the rows that it has lately seen it settled. */
 struct tam_edge {
@@ -149,9 +150,19 @@ static void leave(const struct tam_evaluator *e, const struct tam_level *level)
     reorder(e->edges + level->node->state, level->n_tried);
 }
 
+static TAM_NOINLINE int eval_threshold(struct tam_evaluator *e, const struct tam_node *node,
+                                       uint64_t *mask, uint64_t *scratch)
+{
+    const struct tam_node test = tam_threshold_test(node);
+
+    return tam_eval_leaf(e, &test, mask, scratch);
+}
+
 static int eval_test(struct tam_evaluator *e, const struct tam_node *node, uint64_t *mask,
                      uint64_t *scratch)
 {
+    if (node->kind == TAM_NODE_THRESHOLD)
+        return eval_threshold(e, node, mask, scratch);
     if (!node->column.depth)
         return tam_eval_computed(e, node, NULL, mask, e->n);
     return node->kind == TAM_NODE_PAIR || node->kind == TAM_NODE_TEXT

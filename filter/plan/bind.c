@@ -7,6 +7,8 @@
 #include "filter/plan/choice.h"
 #include "filter/syntax/call.h"
 #include "filter/syntax/parse.h"
+#include "filter/term/constant.h"
+#include "filter/term/membership.h"
 
 /* A level of parentheses can hold an OR and an AND. Later passes recurse this deep. */
 #define MAX_JUNCTION_DEPTH (2 * TAM_MAX_NESTING + 8)
@@ -223,6 +225,30 @@ static int bind_leaf(struct machine *m, struct task task)
     return push_node(m, node);
 }
 
+/* Where only members pass, they lie between the least key and the greatest, and that prunes. */
+static int expand_keys(struct machine *m, struct task task)
+{
+    const tamis_expr *value = task.expr->operands[0];
+    const struct tam_membership *keys = tam_expr_keys(task.expr->operands[1]);
+
+    if (!m->binder->terms || task.accepted != TAM_TRUE || !keys->has_bounds)
+        return bind_leaf(m, task);
+    TAM_TRY(open_junction(m, TAM_NODE_AND));
+    TAM_TRY(bind_leaf(m, task));
+
+    struct tam_maker *maker = &m->binder->terms->maker;
+    const tamis_expr *range[] = {
+        value,
+        tam_expr_literal(&m->rewrites, tam_literal_of_term(
+                                           maker, tam_membership_bound(maker, keys, keys->least))),
+        tam_expr_literal(
+            &m->rewrites,
+            tam_literal_of_term(maker, tam_membership_bound(maker, keys, keys->greatest)))};
+
+    TAM_TRY(maker->status);
+    return push_task(m, rewrite_between(&m->rewrites, range), TAM_TRUE);
+}
+
 static int expand(struct machine *m, struct task task)
 {
     const tamis_expr *expr = task.expr;
@@ -256,6 +282,8 @@ static int expand(struct machine *m, struct task task)
     case TAMIS_OP_NOT_DISTINCT:
         return push_task(m, rewrite_not_distinct(&m->rewrites, x), accepted);
     case TAMIS_OP_IN:
+        if (expr->n_operands == 2 && tam_expr_keys(x[1]))
+            return expand_keys(m, task);
         return is_constant_list(m, expr)
                    ? bind_leaf(m, task)
                    : push_task(m, rewrite_in(&m->rewrites, x, expr->n_operands), accepted);

@@ -4,12 +4,14 @@
 
 #include <math.h>
 
+#include "arrow/match.h"
 #include "filter/plan/compare.h"
 #include "filter/plan/computed.h"
 #include "filter/plan/constant.h"
 #include "filter/plan/operand.h"
 #include "filter/syntax/cast.h"
 #include "filter/term/functions.h"
+#include "filter/term/membership.h"
 #include "filter/term/real.h"
 #include "filter/value/key.h"
 
@@ -438,6 +440,31 @@ static int bind_text(const struct tam_binder *b, tamis_op op, struct tam_operand
                      : bind_constant_pattern(b, &test, x, x[1].literal.bytes, accepted, out);
 }
 
+static int bind_threshold(const struct tam_binder *b, const struct tam_operand *x,
+                          struct tam_membership *threshold, unsigned accepted, struct tam_node *out)
+{
+    if (accepted != TAM_TRUE)
+        return TAM_FAIL(b->error, EINVAL, "a threshold may stand only under AND and OR");
+    if (!x->type || tam_term_behind(&x->column) ||
+        tam_match_types(x->type, tam_field_values(threshold->field), NULL))
+        return refuse(b, EINVAL, "a threshold needs a column of its own type, not ", x, "", NULL);
+    *out = (struct tam_node){TAM_NODE_THRESHOLD, .column = x->column,
+                             .threshold = (struct tamis_threshold *)threshold};
+    return tam_membership_keep(b->arena, threshold) ? 0 : tam_out_of_memory(b->error);
+}
+
+static int bind_keys(const struct tam_binder *b, struct tam_operand *x, struct tam_membership *keys,
+                     unsigned accepted, struct tam_node *out)
+{
+    if (!keys->probe)
+        return bind_threshold(b, x, keys, accepted, out);
+    if (!b->terms)
+        return TAM_FAIL(b->error, ENOTSUP, "not supported in a filter: a set of keys");
+    TAM_TRY(tam_operand_of_term(
+        b, tam_membership_test(&b->terms->maker, keys, tam_term_of_operand(b, x)), x));
+    return bind_truth(b, x, accepted, out);
+}
+
 static int bind_predicate(const struct tam_binder *b, const tamis_expr *expr, unsigned accepted,
                           struct tam_node *out)
 {
@@ -452,6 +479,8 @@ static int bind_predicate(const struct tam_binder *b, const tamis_expr *expr, un
 
     switch (expr->op) {
     case TAMIS_OP_IN:
+        if (expr->n_operands == 2 && tam_expr_keys(expr->operands[1]))
+            return bind_keys(b, x, tam_expr_keys(expr->operands[1]), accepted, out);
         return tam_bind_members(b, *x, expr->operands + 1, expr->n_operands - 1, accepted, out);
     case TAMIS_OP_IS_NULL:
         return bind_is_null(b, x, accepted, out);

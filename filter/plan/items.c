@@ -109,10 +109,9 @@ static int run(struct tam_strip *strip, const struct tam_term *term, struct tam_
     struct items items = {{strip->kernels, tam_workspace_nested(strip->workspace),
                            .find = find_items, .error = strip->error},
                           {.field = list->field->children, .array = list->array->children[0]}};
-    int64_t *results = tam_strip_integers(strip, 1, out);
     uint64_t passing[TAM_STRIP_ROWS / 64];
 
-    if (!results || !items.strip.workspace)
+    if (!items.strip.workspace)
         return ENOMEM;
     tam_mask_copy(passing, strip->live, n);
     for (size_t i = 0; i < all->count && !tam_mask_is_empty(passing, n); i++) {
@@ -123,9 +122,7 @@ static int run(struct tam_strip *strip, const struct tam_term *term, struct tam_
                     : search_adjacent(all->tests[i], list, n, &items, found));
         strip->kernels->bitmap.logic[TAM_AND](passing, found, 0, n);
     }
-    for (size_t i = 0; i < n; i++)
-        results[i] = tam_bit(passing, i);
-    return 0;
+    return tam_strip_booleans(strip, passing, out);
 }
 
 bool tam_is_item_test(const tamis_expr *call)

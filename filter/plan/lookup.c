@@ -12,6 +12,9 @@
 /* Up to this size, the Bloom filter passes one non-member in 64. Beyond it, one in 16. */
 #define FINE_BLOOM_BITS (1 << 20)
 
+/* Inserting a key asks for the memory of the one this far ahead. */
+#define KEYS_AHEAD 16
+
 static TAM_INLINE bool is_zero(const uint8_t *value, size_t width)
 {
     static const struct tam_value zero;
@@ -47,6 +50,12 @@ static TAM_INLINE void insert_all(struct tam_hash_set *set, uint64_t *bloom, con
                                   size_t count, size_t width)
 {
     for (; count && !set->has_many_collisions; count--, members += width) {
+        if (count > KEYS_AHEAD) {
+            const uint8_t *later = members + KEYS_AHEAD * width;
+
+            __builtin_prefetch(set->slots + (XXH3_64bits(later, width) & set->last) * width);
+            __builtin_prefetch(bloom + tam_bloom_place(later, set->bloom.shift, width) / 64);
+        }
         tam_set_bit(bloom, tam_bloom_place(members, set->bloom.shift, width));
         if (is_zero(members, width)) {
             set->has_zero = true;
@@ -59,8 +68,8 @@ static TAM_INLINE void insert_all(struct tam_hash_set *set, uint64_t *bloom, con
     }
 }
 
-bool tam_hash_set_init(struct tam_arena *arena, struct tam_hash_set *set, const void *members,
-                       size_t count, size_t width)
+__attribute__((flatten)) bool tam_hash_set_init(struct tam_arena *arena, struct tam_hash_set *set,
+                                                const void *members, size_t count, size_t width)
 {
     size_t n_slots = 4;
     unsigned log_bits = 12;

@@ -7,6 +7,8 @@
 #include "filter/plan/lookup.h"
 #include "filter/plan/node.h"
 
+#define TAM_LARGEST_BITSET (UINT64_C(1) << 28)
+
 enum tam_step_kind {
     TAM_STEP_BOOL,
     TAM_STEP_RANGE,

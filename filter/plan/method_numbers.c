@@ -14,7 +14,6 @@
 /* A bitset may have this many bits for each span, within these limits. */
 #define BITS_PER_SPAN    1024
 #define SURE_BITSET      (UINT64_C(1) << 16)
-#define LARGEST_BITSET   (UINT64_C(1) << 28)
 #define MOST_LISTED      32
 #define MOST_RANGE_STEPS 64
 
@@ -272,7 +271,8 @@ static struct choice cheapest(const struct chooser *c, struct spans spans)
         return best;
 
     const uint64_t extent = extent_of(spans);
-    const uint64_t most_bits = TAM_MIN(SURE_BITSET + BITS_PER_SPAN * spans.count, LARGEST_BITSET);
+    const uint64_t most_bits =
+        TAM_MIN(SURE_BITSET + BITS_PER_SPAN * spans.count, TAM_LARGEST_BITSET);
     const size_t n_points = count_points(spans), width = c->type->width;
     const struct tam_member_costs *costs = c->costs;
     /* The costs are for values of 4 bytes, and wider ones take longer to read. */

@@ -28,6 +28,7 @@ enum tam_node_kind {
     TAM_NODE_TEXT, /* a string test whose pattern is a column */
     /* One of those, on computed operands. `column` is what they read, if that is only one. */
     TAM_NODE_COMPUTED,
+    TAM_NODE_THRESHOLD, /* a set that may shrink at any time; see threshold.h */
 };
 
 struct tam_node {
@@ -47,6 +48,7 @@ struct tam_node {
         unsigned relations;
         const struct tam_text_test *text;
         const struct tam_computed *computed;
+        struct tamis_threshold *threshold;
     };
 
     /* Filled in by tam_program_compile(). */

@@ -220,6 +220,11 @@ static TAM_NOINLINE void print_leaf(struct printer *p, const struct tam_node *no
 {
     if (node->kind == TAM_NODE_COMPUTED)
         node = &node->computed->test;
+    if (node->kind == TAM_NODE_THRESHOLD) {
+        print_column(p, &node->column);
+        tam_text_puts(p->text, " is within a threshold");
+        return;
+    }
     if (node->kind == TAM_NODE_SET && (!node->set.count || tam_set_is_full(node->set))) {
         print_column(p, &node->column);
         tam_text_puts(p->text, node->set.count ? " IS NOT NULL" : " IS NULL");

@@ -149,6 +149,13 @@ static TAM_NOINLINE int prepare_leaf(const struct preparer *p, struct tam_node *
         break;
     case TAM_NODE_COMPUTED:
         break;
+    case TAM_NODE_THRESHOLD:
+        /* What is cached of a field's blocks holds for one set only, so it must count as shared. */
+        note_use(p->program, &node->column, takes_codes);
+        p->program->has_threshold = true;
+        node->cost = 1;
+        node->pass_rate = 0.1f;
+        break;
     default:
         node->flat = node->kind == TAM_NODE_PAIR && !n_encodings && !count_encodings(&node->other);
         node->cost = !node->flat ? 1000

@@ -17,6 +17,7 @@ struct tam_program {
     uint8_t *n_tests;        /* by field id: the tests that read it, counted up to 2 */
     /* Some test may have been dropped, as the type of its column decides it. */
     bool has_folded_test;
+    bool has_threshold;
     bool
         has_calls; /* it has functions, arithmetic or conversions, which engines read differently */
     int64_t now;   /* what now() is, in microseconds; 0 if the filter does not ask */

@@ -26,6 +26,14 @@ void tamis_builder_free(tamis_builder *builder)
     free(builder);
 }
 
+int tamis_builder_recover(tamis_builder *builder)
+{
+    const int status = builder->status;
+
+    builder->status = 0;
+    return status;
+}
+
 void *tam_builder_alloc(tamis_builder *builder, size_t count, size_t size)
 {
     if (!builder || builder->status)

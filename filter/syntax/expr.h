@@ -61,6 +61,8 @@ struct tamis_expr {
             size_t n_operands;
             const char *what; /* a call's name, or that of an opaque expression in messages */
             const struct tam_sql_type *type; /* of a cast */
+            struct tam_membership
+                *membership; /* of the opaque value that stands for a set of keys */
             /* The calls and choices in the tree of its value, counted up to TAM_MAX_CALLS + 1. */
             uint16_t n_calls;
             int8_t sign;       /* 1 or -1 if it is a unary + or -, as in -Infinity */
@@ -104,6 +106,12 @@ tamis_expr *tam_expr_with(tamis_builder *builder, tamis_expr model,
 static inline bool tam_expr_is_computed(const tamis_expr *expr)
 {
     return expr->kind == TAM_EXPR_CALL || expr->kind == TAM_EXPR_CHOICE;
+}
+
+/* The keys of a value from <tamis/join.h>, or NULL. */
+static inline struct tam_membership *tam_expr_keys(const tamis_expr *expr)
+{
+    return expr->kind == TAM_EXPR_OPAQUE ? expr->membership : NULL;
 }
 
 /* Whether an operand of a choice is one of its values, and not a condition. */

@@ -204,6 +204,8 @@ static int reduce(struct parser *p)
         expr = apply_sign(p->builder, *last_operand(p), pending.role == MINUS);
     else if ((pending.role == GROUP || pending.role == CAST) && n == 1)
         expr = *operands;
+    else if (pending.op == TAMIS_OP_IN && n == 2 && tam_expr_keys(*last_operand(p)))
+        expr = tam_expr_op(p->builder, TAMIS_OP_IN, operands, n);
     else if (is_in_list_value(p))
         expr = tam_expr_in_list(p->builder, last_operand(p)[-1], *last_operand(p));
     else if (pending.call)

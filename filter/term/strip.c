@@ -74,6 +74,20 @@ int64_t *tam_strip_integers(const struct tam_strip *strip, double bound,
     return integers;
 }
 
+int tam_strip_booleans(const struct tam_strip *strip, const uint64_t *mask,
+                       struct tam_strip_values *out)
+{
+    int64_t *results = tam_strip_integers(strip, 1, out);
+
+    if (!results)
+        return ENOMEM;
+    memset(results, 0, strip->n * sizeof *results);
+    for (size_t w = 0; w < tam_words(strip->n); w++)
+        for (uint64_t left = mask[w]; left; left &= left - 1)
+            results[64 * w + tam_lowest_bit(left)] = 1;
+    return 0;
+}
+
 int tam_strip_narrow(const struct tam_strip *strip, const struct tam_wide *wide,
                      struct tam_strip_values *out)
 {

@@ -102,6 +102,10 @@ static inline struct tam_bytes tam_text_at(const struct tam_strip_values *values
 int64_t *tam_strip_integers(const struct tam_strip *strip, double bound,
                             struct tam_strip_values *out);
 
+/* Sets *out to the bits of a mask. */
+TAM_MUST_USE int tam_strip_booleans(const struct tam_strip *strip, const uint64_t *mask,
+                                    struct tam_strip_values *out);
+
 /* Sets *out to wide values, or to the same as narrow ones if those of all live rows fit. */
 TAM_MUST_USE int tam_strip_narrow(const struct tam_strip *strip, const struct tam_wide *wide,
                                   struct tam_strip_values *out);

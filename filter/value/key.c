@@ -91,6 +91,13 @@ static struct tam_wide rank_at(const struct tam_field *type, struct tam_bytes bo
     return rank;
 }
 
+struct tam_wide tam_ordinal_of(const struct tam_field *type, struct tam_bytes value)
+{
+    uint8_t room[TAM_MAX_KEY];
+
+    return tam_wide_subtract(rank_at(type, tam_key_of(type, value, room)), rank_of_zero(type));
+}
+
 static struct tam_wide last_rank(const struct tam_field *type, const struct tam_interval *interval)
 {
     return tam_wide_subtract(rank_at(type, interval->end), tam_wide_of(1));

@@ -34,8 +34,10 @@ static inline size_t tam_value_width(const struct tam_field *type)
 struct tam_bytes tam_key_of(const struct tam_field *type, struct tam_bytes value,
                             uint8_t room[TAM_MAX_KEY]);
 
-/* The next three functions are not for strings. The ordinal of an integer, decimal or time is its
+/* The next four functions are not for strings. The ordinal of an integer, decimal or time is its
  * stored integer. floats.h defines the ordinal of a float. */
+
+struct tam_wide tam_ordinal_of(const struct tam_field *type, struct tam_bytes value);
 
 /* Returns the key of the first value whose ordinal is at least `ordinal`, for use as a bound of an
  * interval. An ordinal beyond either end of the type's range gives TAM_FIRST_KEY or TAM_NO_KEY. */

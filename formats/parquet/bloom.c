@@ -4,9 +4,10 @@
 #include <xxhash.h>
 
 #include "filter/value/key.h"
+#include "kernels/split_block.h"
 #include "kernels/value.h"
 
-enum { BLOCK_WORDS = 8, BLOCK_BYTES = 4 * BLOCK_WORDS, MOST_HEADER_BYTES = 64 };
+enum { MOST_HEADER_BYTES = 64 };
 
 struct filter {
     struct tam_file *file;
@@ -33,8 +34,8 @@ static int open_filter(const struct tam_parquet_origin *origin, struct filter *o
         if (tam_thrift_choice(header.fields[id]) != 1)
             return 0;
     if (tam_parquet_holds(origin->footer, (int64_t)out->start, bitset_size) &&
-        bitset_size <= INT32_MAX && !(bitset_size % BLOCK_BYTES))
-        out->n_blocks = (uint64_t)bitset_size / BLOCK_BYTES;
+        bitset_size <= INT32_MAX && !(bitset_size % TAM_SPLIT_BLOCK_BYTES))
+        out->n_blocks = (uint64_t)bitset_size / TAM_SPLIT_BLOCK_BYTES;
     return 0;
 }
 
@@ -42,17 +43,13 @@ static int open_filter(const struct tam_parquet_origin *origin, struct filter *o
 static int probe(const struct filter *filter, struct tam_bytes value, bool *is_found,
                  tamis_error *error)
 {
-    static const uint32_t salts[BLOCK_WORDS] = {0x47b6137b, 0x44974d91, 0x8824ad5b, 0xa2b7289d,
-                                                0x705495c7, 0x2df1424b, 0x9efc4947, 0x5c6bfb31};
     const uint64_t hash = XXH64(value.data, value.size, 0);
-    const uint64_t start = filter->start + ((hash >> 32) * filter->n_blocks >> 32) * BLOCK_BYTES;
-    uint32_t block[BLOCK_WORDS], has_all = 1;
+    const uint64_t start = filter->start + tam_split_block_start(hash, (uint32_t)filter->n_blocks);
+    uint8_t block[TAM_SPLIT_BLOCK_BYTES];
 
     TAM_TRY(tam_file_copy(filter->file, &(struct tam_transfer){{start, sizeof block}, block}, 1,
                           error));
-    for (size_t i = 0; i < BLOCK_WORDS; i++)
-        has_all &= block[i] >> ((uint32_t)hash * salts[i] >> 27);
-    *is_found |= has_all;
+    *is_found |= tam_split_block_has(block, hash);
     return 0;
 }
 

@@ -56,6 +56,10 @@ TAMIS_API int tamis_builder_new(tamis_builder **out, tamis_error *error);
 /* Frees a builder and all its expressions. Filters and scans made from them stay valid. */
 TAMIS_API void tamis_builder_free(tamis_builder *builder);
 
+/* Lets a builder go on after a failure, such as that of one conjunct among several. The expressions
+ * that it has returned stay valid. Returns the status of that failure, or 0 if there was none. */
+TAMIS_API int tamis_builder_recover(tamis_builder *builder);
+
 /* Refers to a column. With several names, refers to a field inside nested structs, outermost name
  * first. Names must match exactly, including case. */
 TAMIS_API tamis_expr *tamis_expr_column(tamis_builder *builder, const char *const *names,

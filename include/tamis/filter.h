@@ -8,7 +8,7 @@
  * A `bitmap` or `selection` argument has (rows + 7) / 8 bytes. Row i is bit i % 8 of byte i / 8,
  * regardless of the batch's offset.
  *
- * A filter adapts to the rows that it sees, so only one thread at a time may run it. Compile one
+ * A filter adapts to the rows that it sees, so only one thread at a time may run it. Clone it
  * for each thread. After a failure the filter stays usable, but the output bitmap or indices may be
  * partly written. */
 #ifndef TAMIS_FILTER_H
@@ -55,6 +55,10 @@ TAMIS_API int tamis_filter_compile_expr(const struct ArrowSchema *schema,
                                         const tamis_builder *builder, const tamis_expr *where,
                                         const tamis_filter_options *options, tamis_filter **out,
                                         tamis_error *error);
+
+/* Makes a filter for another thread, which shares all that was compiled. The original may be
+ * running meanwhile, and they may be freed in any order. */
+TAMIS_API int tamis_filter_clone(tamis_filter *filter, tamis_filter **out, tamis_error *error);
 
 TAMIS_API void tamis_filter_free(tamis_filter *filter);
 

@@ -54,6 +54,15 @@ TAMIS_API const char *const *tamis_pushdown_columns(const tamis_pushdown *pushdo
 
 TAMIS_API void tamis_pushdown_free(tamis_pushdown *pushdown);
 
+/* For an engine that has expression trees: sets pushed[i] to whether conjuncts[i] would be pushed.
+ * The AND of those then compiles with the same options. A conjunct may be NULL, as when the engine
+ * or the builder could not make it, and is then not pushed; see tamis_builder_recover(). */
+TAMIS_API int tamis_pushdown_conjuncts(const struct ArrowSchema *schema,
+                                       const tamis_builder *builder, tamis_expr *const *conjuncts,
+                                       size_t n_conjuncts, const tamis_filter_options *options,
+                                       tamis_pushdown_scope scope, bool *pushed,
+                                       tamis_error *error);
+
 #ifdef __cplusplus
 }
 #endif

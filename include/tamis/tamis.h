@@ -9,6 +9,7 @@
 #include <tamis/expr.h>
 #include <tamis/filter.h>
 #include <tamis/function.h>
+#include <tamis/join.h>
 #include <tamis/kernels.h>
 #include <tamis/pushdown.h>
 #include <tamis/scan.h>

@@ -111,6 +111,23 @@ TAMIS_API int tamis_zonemap_verdicts(const tamis_zonemap *zonemap, const tamis_f
                                      int64_t fragment_id, tamis_verdict *verdicts, size_t n_zones,
                                      tamis_error *error);
 
+/* What a host knows of one column in some rows. */
+typedef struct tamis_statistics {
+    const char *column; /* named as in tamis_scan_options */
+    int64_t null_count; /* or TAMIS_UNKNOWN */
+    /* Values as Arrow stores them, a boolean in one byte, that enclose all those which are neither
+     * null nor NaN. NULL if unknown. The sizes are only for strings and binary. */
+    const void *min, *max;
+    size_t min_size, max_size;
+    bool has_no_nan;
+} tamis_statistics;
+
+/* Sets *out to the filter's verdict on `rows` rows. A column without statistics may have any
+ * values. Returns EINVAL for an unknown column, or for statistics that no rows could have. */
+TAMIS_API int tamis_filter_verdict(const tamis_filter *filter, int64_t rows,
+                                   const tamis_statistics *statistics, size_t n_statistics,
+                                   tamis_verdict *out, tamis_error *error);
+
 /* Lists the zones of one column as a stream with one row each. Its columns are fragment_id,
  * zone_start, zone_length, min, max, null_count and nan_count.
  *

@@ -21,6 +21,27 @@ static tamis_expr *to_list(tamis_builder *builder, PyObject *list)
     return expr;
 }
 
+static tamis_expr *to_set(tamis_builder *builder, PyObject *keys)
+{
+    struct array *array = as_array(keys);
+    tamis_set *set;
+    tamis_error error;
+
+    if (!array)
+        return NULL;
+
+    PyThreadState *thread = PyEval_SaveThread();
+    const int status = tamis_set_new(&array->schema->arrow, array->arrow, &set, &error);
+
+    PyEval_RestoreThread(thread);
+    Py_DECREF(array);
+
+    tamis_expr *expr = succeeded(status, &error) ? tamis_expr_set(builder, set) : NULL;
+
+    tamis_set_free(set);
+    return expr;
+}
+
 /* Takes the forms that tamis._parameters gives. */
 static tamis_expr *to_expr(tamis_builder *builder, PyObject *value)
 {
@@ -37,6 +58,8 @@ static tamis_expr *to_expr(tamis_builder *builder, PyObject *value)
         return tamis_expr_double(builder, PyFloat_AsDouble(value));
     if (PyList_Check(value))
         return to_list(builder, value);
+    if (!PyTuple_Check(value))
+        return to_set(builder, value);
     if (!PyArg_ParseTuple(value, "s#z", &text, &size, &type))
         return NULL;
 

@@ -8,6 +8,9 @@ from typing import Any
 
 Params = Mapping[str, object] | Sequence[object] | None
 
+# A shorter array becomes a list, which prunes by each of its values, and takes a column of any type.
+_MOST_LISTED = 1000
+
 
 def _scalar(value: Any) -> object:
     """Returns None, a bool, an int64, a float, or a text and the SQL type to cast it to."""
@@ -45,7 +48,31 @@ def _scalar(value: Any) -> object:
     raise TypeError(f"a parameter cannot be a {type(value).__name__}")
 
 
+def _suits_a_set(value: Any) -> bool:
+    """Tests for a long Arrow array of a type that tamis_set_new() takes."""
+    if not hasattr(value, "__arrow_c_array__") or not hasattr(value, "type"):
+        return False
+    kinds = (
+        "int",
+        "uint",
+        "date",
+        "time",
+        "duration",
+        "string",
+        "binary",
+        "large_",
+        "fixed_size_b",
+    )
+    kind = getattr(value.type, "value_type", value.type)
+    is_narrow_decimal = getattr(kind, "precision", 19) <= 18
+    return len(value) > _MOST_LISTED and (str(kind).startswith(kinds) or is_narrow_decimal)
+
+
 def _value(value: Any) -> object:
+    if hasattr(value, "num_chunks") and value.num_chunks:
+        value = value.combine_chunks()
+    if _suits_a_set(value):
+        return value
     is_text = isinstance(value, str | bytes | bytearray | memoryview)
     if isinstance(value, Iterable) and not is_text and not isinstance(value, Mapping):
         return [_scalar(member) for member in value]

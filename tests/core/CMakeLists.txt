@@ -10,8 +10,8 @@ function(tamis_add_core_test name)
 endfunction()
 
 tamis_add_core_test(test-filter
-    builder.c functions.c limits.c logic.c model.c numbers.c output.c pushdown.c sets.c strings.c
-    syntax.c times.c)
+    builder.c functions.c joins.c limits.c logic.c model.c numbers.c output.c pushdown.c sets.c
+    strings.c syntax.c times.c)
 
 tamis_add_core_test(test-filter-memory memory.c pool.c)
 target_link_libraries(test-filter-memory PRIVATE tamis-test-scarcity)

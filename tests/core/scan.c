@@ -361,3 +361,51 @@ Test(scan, explains_without_reading)
     tamis_scan_free(scan);
     tamis_zonemap_free(zonemap);
 }
+
+static void keep_schema(struct ArrowSchema *schema)
+{
+    (void)schema;
+}
+
+Test(scan, a_threshold_prunes_the_zones_that_are_yet_to_come)
+{
+    const struct ArrowSchema int64 = {.format = "l", .release = keep_schema};
+    const int64_t last_day = 149;
+
+    for (int threads = 1; threads <= 2; threads++) {
+        struct mock mock = {
+            .n_fragments = 1, .fragment_rows = 4000000, .chunk_rows = 50000, .identity = 1};
+        tamis_zonemap *zonemap = zonemap_of(mock, "day", 10000);
+        tamis_scan_stats stats = {.size = sizeof stats};
+        tamis_threshold *threshold;
+        tamis_builder *b;
+        tamis_error error;
+        struct ArrowArray first;
+        int64_t rest;
+
+        OK(tamis_threshold_new(&int64, &threshold, &error));
+        OK(tamis_builder_new(&b, &error));
+
+        const tamis_expr *where =
+            tamis_expr_binary(b, TAMIS_OP_IN, tamis_expr_column(b, (const char *[]){"day"}, 1),
+                              tamis_expr_threshold(b, threshold));
+        tamis_scan *scan = new_scan(
+            &mock, (tamis_scan_options){
+                       .builder = b, .expr = where, .zonemap = zonemap, .threads = threads});
+        struct ArrowArrayStream stream = open_stream(scan);
+
+        cr_assert_eq(stream.get_next(&stream, &first), 0);
+        OK(tamis_threshold_tighten(threshold, TAMIS_OP_LE, &last_day, sizeof last_day, &error));
+        cr_assert_eq(drain(&stream, &rest), 0);
+        OK(tamis_scan_get_stats(scan, &stats, &error));
+        cr_expect_geq(first.length + rest, 150000);
+        cr_expect_gt(stats.rows_skipped, mock.fragment_rows / 2);
+        cr_expect(threads > 1 || first.length + rest == 150000);
+        first.release(&first);
+        stream.release(&stream);
+        tamis_scan_free(scan);
+        tamis_builder_free(b);
+        tamis_threshold_free(threshold);
+        tamis_zonemap_free(zonemap);
+    }
+}

@@ -10,6 +10,7 @@ from decimal import Decimal
 import duckdb
 import numpy as np
 import pyarrow as pa
+import pyarrow.compute as pc
 import pyarrow.dataset as ds
 import pyarrow.parquet as pq
 import pytest
@@ -228,3 +229,29 @@ def test_functions_are_pushed_only_when_asked(where):
     assert tamis.split_filter(where, schema)[:2] == (None, where)
     split = tamis.split_filter(where, schema, portable=False)
     assert split[:3] == (where, None, ["s" if "ILIKE" in where else "n"])
+
+
+@pytest.mark.parametrize("extent", [10**5, 2**62])
+@pytest.mark.parametrize("n_keys", [1500, 20_000])
+@pytest.mark.parametrize(
+    "kind", [pa.int64(), pa.uint64(), pa.timestamp("ns"), pa.string()], ids=str
+)
+def test_a_long_array_is_a_set_of_keys(tier, kind, n_keys, extent):
+    random = np.random.default_rng(0)
+    numbers = random.integers(-extent, extent, n_keys + 3000)
+    pool = pa.array(numbers).cast(kind) if kind == pa.string() else pa.array(numbers).view(kind)
+    keys, values = pool[:n_keys], pool.take(random.integers(n_keys - 1000, len(pool), 5000))
+    table = numbered(pa.table({"v": pa.concat_arrays([values, pa.nulls(1, kind)])}))
+    found = pc.is_in(values, keys).to_numpy(zero_copy_only=False)
+    assert passing(table, "v IN $1", params=[keys]) == np.flatnonzero(found).tolist()
+    assert passing(table, "v NOT IN $1", params=[keys]) == np.flatnonzero(~found).tolist()
+    assert not passing(table, "v NOT IN $1", params=[pa.chunked_array([keys, pa.nulls(1, kind)])])
+
+
+def test_a_set_of_keys_prunes_by_its_range(tmp_path):
+    pq.write_table(pa.table({"n": range(20_000)}), tmp_path / "t.parquet", row_group_size=5000)
+    keys = pa.array(range(5000, 10_000, 2), pa.int32())
+    scan = tamis.scan(tmp_path / "t.parquet", "n IN $keys", params={"keys": keys})
+    assert (scan.count(), scan.stats["rows_skipped"]) == (2500, 15_000)
+    with pytest.raises(tamis.Error, match="keys of type int32 need a value of their kind"):
+        tamis.scan(tmp_path / "t.parquet", "n * 0.5 IN $keys", params={"keys": keys})
