@@ -24,6 +24,8 @@ def _scalar(value: Any) -> object:
     if isinstance(value, decimal.Decimal):
         return str(value), "DECIMAL" if value.is_finite() else "DOUBLE"
     if isinstance(value, datetime.datetime):
+        if value != value:  # pandas.NaT
+            return None
         return value.isoformat(), "TIMESTAMP" if value.utcoffset() is None else "TIMESTAMPTZ"
     if isinstance(value, datetime.date | datetime.time):
         return value.isoformat(), "DATE" if isinstance(value, datetime.date) else "TIME"
@@ -32,22 +34,37 @@ def _scalar(value: Any) -> object:
         days, seconds = value.days, value.seconds
         # A timedelta is time that passes, so its days are not those of a calendar.
         return f"{days * 86400 + seconds} seconds {nanoseconds} nanoseconds", "INTERVAL"
-    if getattr(value, "dtype", None) is not None and value.dtype.kind in "mM":
-        # NumPy's item() gives a plain int for some units.
-        if value != value:
-            return None
-        if value.dtype.kind == "M":
-            return str(value), "DATE" if value.dtype == "datetime64[D]" else "TIMESTAMP"
-        return str(value), "INTERVAL"
-    for method in ("as_py", "item"):
-        if hasattr(value, method):
-            return _scalar(getattr(value, method)())
+    if hasattr(value, "dtype") and hasattr(value, "item"):
+        return _numpy_scalar(value)
+    if hasattr(value, "as_py"):
+        if str(value.type) == "time64[ns]" and value.is_valid:  # as_py() gives microseconds
+            return value.cast("string").as_py(), "TIME"
+        return _scalar(value.as_py())
     raise TypeError(f"a parameter cannot be a {type(value).__name__}")
 
 
+def _numpy_scalar(value: Any) -> object:
+    kind = getattr(value.dtype, "kind", None)
+    if getattr(value, "mask", False):
+        return None
+    if kind == "f":  # item() leaves a long double as it is
+        return float(value.item())
+    if kind not in ("m", "M"):
+        return _scalar(value.item())
+    # item() gives a plain int for some units.
+    if value != value:
+        return None
+    unit = value.dtype.str.strip("]")[-1]  # the last letter, as in "<M8[3D]"
+    if kind == "m":
+        return str(value.astype("m8[s]") if unit in ("W", "D") else value), "INTERVAL"
+    if unit in ("Y", "M", "W", "D"):
+        return str(value.astype("M8[D]")), "DATE"
+    return str(value), "TIMESTAMP"
+
+
 def _value(value: Any) -> object:
-    is_text = isinstance(value, str | bytes | bytearray | memoryview)
-    if isinstance(value, Iterable) and not is_text and not isinstance(value, Mapping):
+    is_one = isinstance(value, str | bytes | bytearray | memoryview | Mapping)
+    if isinstance(value, Iterable) and not is_one and getattr(value, "ndim", 1):
         return [_scalar(member) for member in value]
     return _scalar(value)
 
@@ -62,5 +79,7 @@ def encode(params: Params) -> Encoded:
         return params
     if isinstance(params, str | bytes):
         raise TypeError("params takes a mapping of names to values, or a sequence of values")
-    pairs = params.items() if isinstance(params, Mapping) else enumerate(params or (), 1)
+    if params is None:
+        return Encoded()
+    pairs = params.items() if isinstance(params, Mapping) else enumerate(params, 1)
     return Encoded((str(name), _value(value)) for name, value in pairs)
