@@ -30,7 +30,10 @@ static tamis_expr *make_coalesce(tamis_builder *b, const tamis_expr *const *x, s
         all[2 * i] = tam_expr_unary(b, TAMIS_OP_NOT, tam_expr_unary(b, TAMIS_OP_IS_NULL, x[i]));
         all[2 * i + 1] = x[i];
     }
-    return make_case(b, all, 2 * n);
+    /* The last value needs no test, which would double the work at each level of nesting. */
+    if (all && n > 1)
+        all[2 * n - 2] = x[n - 1];
+    return make_case(b, all, n > 1 ? 2 * n - 1 : 2);
 }
 
 static tamis_expr *make_nullif(tamis_builder *b, const tamis_expr *const *x, size_t n)
@@ -75,7 +78,9 @@ tamis_expr *tam_expr_call(tamis_builder *b, const char *name, const tamis_expr *
     for (size_t i = 0; x && i < TAM_COUNT(spellings); i++)
         if (tam_is_any_word(name, strlen(name), spellings[i].names))
             return n < spellings[i].least || n > spellings[i].most
-                       ? TAM_REFUSE(b, EINVAL, "%s() does not take %zu arguments", name, n)
+                       ? TAM_REFUSE(b, ENOTSUP,
+                                    "not supported in a filter: %s() with %zu argument%s", name, n,
+                                    n == 1 ? "" : "s")
                        : spellings[i].make(b, x, n);
     return plain_call(b, name, x, n);
 }

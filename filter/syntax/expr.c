@@ -44,7 +44,7 @@ static tamis_expr *new_expr(tamis_builder *builder, tamis_expr content)
 
     if (expr) {
         *expr = content;
-        builder->size += tam_expr_weight(expr);
+        builder->size += tam_expr_is_computed(expr) ? 1 + expr->n_operands : tam_expr_weight(expr);
     }
     return expr;
 }
@@ -61,18 +61,23 @@ tamis_expr *tam_expr_literal(tamis_builder *builder, struct tam_literal literal)
 
 static void count_calls(tamis_expr *expr)
 {
-    size_t n_calls = 1;
+    size_t n_calls = 1, n_below = expr->n_operands, bulk = 0;
 
     expr->has_choice = expr->kind == TAM_EXPR_CHOICE;
     for (size_t i = 0; i < expr->n_operands; i++) {
         const tamis_expr *operand = expr->operands[i];
 
-        if (tam_expr_is_computed(operand) &&
-            (expr->kind == TAM_EXPR_CALL || tam_choice_is_value(expr, i))) {
+        if (!tam_expr_is_computed(operand)) {
+            bulk += tam_expr_weight(operand) - 1;
+        } else if (expr->kind == TAM_EXPR_CALL || tam_choice_is_value(expr, i)) {
             n_calls += operand->n_calls;
+            n_below += operand->n_below;
+            bulk += operand->bulk;
             expr->has_choice |= operand->has_choice;
         }
     }
+    expr->n_below = (uint32_t)TAM_MIN(n_below, INT32_MAX);
+    expr->bulk = (uint32_t)TAM_MIN(bulk, INT32_MAX);
     expr->n_calls = (uint16_t)TAM_MIN(n_calls, TAM_MAX_CALLS + 1);
 }
 

@@ -63,6 +63,8 @@ struct tamis_expr {
             const struct tam_sql_type *type; /* of a cast */
             /* The calls and choices in the tree of its value, counted up to TAM_MAX_CALLS + 1. */
             uint16_t n_calls;
+            /* The operands of all those, and what their long literals weigh beyond 1. */
+            uint32_t n_below, bulk;
             int8_t sign;       /* 1 or -1 if it is a unary + or -, as in -Infinity */
             bool has_choice;   /* one of those is a choice */
             bool has_one_type; /* a choice whose values have been converted to one type */
@@ -133,11 +135,13 @@ static inline bool tam_literal_is_bytes(const struct tam_literal *literal)
     return literal->kind == TAM_LITERAL_STRING || literal->kind == TAM_LITERAL_BINARY;
 }
 
-/* The cost of binding an expression, not counting its operands: 1, or more for a long literal. */
+/* The cost of binding an expression, not counting the predicates in it: 1, or more for a long
+ * literal or a call. Each call may copy the literals below it. */
 static inline size_t tam_expr_weight(const tamis_expr *expr)
 {
     if (expr->kind != TAM_EXPR_LITERAL)
-        return tam_expr_is_computed(expr) ? expr->n_calls + expr->n_operands : 1;
+        return tam_expr_is_computed(expr) ? expr->n_below + (size_t)expr->n_calls * (1 + expr->bulk)
+                                          : 1;
     if (tam_literal_is_bytes(&expr->literal))
         return 1 + expr->literal.bytes.size / 64;
     return 1 + (tam_literal_is_number(&expr->literal) ? expr->literal.number.n_digits / 64 : 0);

@@ -34,8 +34,9 @@ struct parser {
     tamis_builder *builder;
     struct tam_lexer lexer;
     struct tam_stack pending, operands;
-    size_t nesting, n_unnamed_parameters;
-    const tamis_expr *parameter; /* the latest */
+    size_t nesting;
+    size_t *n_unnamed_parameters; /* NULL in a part of a clause */
+    const tamis_expr *parameter;  /* the latest */
     bool wants_operand;
 };
 
@@ -370,7 +371,7 @@ static int parse_operand(struct parser *p)
 
     if (top(p)->role == SQUARE && !n_gathered(p) && take(p, "]"))
         return reduce(p);
-    TAM_TRY(tam_parse_parameter(p->builder, &p->lexer, &p->n_unnamed_parameters, &atom));
+    TAM_TRY(tam_parse_parameter(p->builder, &p->lexer, p->n_unnamed_parameters, &atom));
     if (atom)
         return push_operand(p, p->parameter = atom);
     if (may_omit_operand(p))
@@ -693,11 +694,13 @@ static int parse_operator(struct parser *p)
     return negated ? expected(p, "IN, BETWEEN or LIKE") : parse_foreign_operator(p);
 }
 
-int tam_parse_part(tamis_builder *builder, struct tam_lexer *lexer, const tamis_expr **out)
+static int parse(tamis_builder *builder, struct tam_lexer *lexer, size_t *n_unnamed_parameters,
+                 const tamis_expr **out)
 {
     tam_lexer_next(lexer);
 
-    struct parser p = {.builder = builder, .lexer = *lexer};
+    struct parser p = {
+        .builder = builder, .lexer = *lexer, .n_unnamed_parameters = n_unnamed_parameters};
     int status = push_pending(&p, (struct pending){.role = GROUP}, 0);
 
     while (!status && p.pending.count) {
@@ -709,6 +712,11 @@ int tam_parse_part(tamis_builder *builder, struct tam_lexer *lexer, const tamis_
     free(p.pending.items);
     free(p.operands.items);
     return status;
+}
+
+int tam_parse_part(tamis_builder *builder, struct tam_lexer *lexer, const tamis_expr **out)
+{
+    return parse(builder, lexer, NULL, out);
 }
 
 int tam_check_filter_length(const char *text, tamis_error *error)
@@ -725,7 +733,7 @@ int tam_parse(tamis_builder *builder, const struct tam_field *schema, const char
     TAM_TRY(tam_check_pasted(schema, text, builder->error));
 
     const int status =
-        tam_parse_part(builder, &(struct tam_lexer){.source = text, .text = text}, out);
+        parse(builder, &(struct tam_lexer){.source = text, .text = text}, &(size_t){0}, out);
 
     if (status == EINVAL && tam_find_escapes(text) == TAM_ESCAPES_QUOTES)
         return TAM_FAIL(builder->error, ENOTSUP,

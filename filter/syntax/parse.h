@@ -13,7 +13,8 @@ TAM_MUST_USE int tam_parse(tamis_builder *builder, const struct tam_field *schem
                            const tamis_expr **out);
 
 /* Parses an expression that starts at the token after the lexer's current one. On failure the lexer
- * is left at the operand or operator that failed. */
+ * is left at the operand or operator that failed. A `?` is opaque here, as its number depends on
+ * the text before it, which a split of the clause would change. */
 TAM_MUST_USE int tam_parse_part(tamis_builder *builder, struct tam_lexer *lexer,
                                 const tamis_expr **out);
 
@@ -25,7 +26,7 @@ TAM_MUST_USE int tam_parse_atom(tamis_builder *builder, struct tam_lexer *lexer,
                                 const tamis_expr **out);
 
 /* If the lexer is at a parameter, and the builder's session has any, advances and sets *out to its
- * value. Otherwise sets *out to NULL. */
+ * value. Otherwise sets *out to NULL, as it does for a `?` if `n_unnamed` is NULL. */
 TAM_MUST_USE int tam_parse_parameter(tamis_builder *builder, struct tam_lexer *lexer,
                                      size_t *n_unnamed, const tamis_expr **out);
 

@@ -41,6 +41,8 @@ int tam_parse_parameter(tamis_builder *builder, struct tam_lexer *lexer, size_t 
     const char *name = lexer->text + 1;
     size_t length = (size_t)(last.text + last.length - name);
 
+    if (!length && !n_unnamed)
+        return 0;
     if (!length) {
         length = (size_t)snprintf(number, sizeof number, "%zu", ++*n_unnamed);
         name = number;
