@@ -25,6 +25,13 @@ static int open_path(const char *path, tamis_source **out, tamis_error *error)
     return tamis_source_open(path, &options, out, error);
 }
 
+/* Its now() is the start of 2025. */
+static tamis_session the_session(void)
+{
+    return (tamis_session){sizeof(tamis_session), "Europe/Paris", INT64_C(1735689600000000),
+                           .catalog = tamis_standard_catalog()};
+}
+
 int open_file(const struct order *order, struct desk *d)
 {
     return open_path(order->path, &d->source, &d->error);
@@ -33,9 +40,11 @@ int open_file(const struct order *order, struct desk *d)
 int plan_scan(const struct order *order, tamis_source *source, const tamis_zonemap *zonemap,
               tamis_scan **out, tamis_error *error)
 {
+    const tamis_session session = the_session();
     const tamis_scan_options options = {sizeof options,           .where = order->where,
                                         .batch_size = BATCH_ROWS, .threads = order->threads,
-                                        .zonemap = zonemap,       .allocator = &lender};
+                                        .zonemap = zonemap,       .allocator = &lender,
+                                        .session = &session};
 
     TAM_TRY(tamis_scan_new(source, &options, out, error));
     REQUIRE(!tamis_scan_warning(*out, 0), "%s", tamis_scan_warning(*out, 0));
@@ -231,15 +240,28 @@ static int filter_batches(struct desk *d)
 }
 
 /* By the part of the clause that can be pushed. */
-static int filter_pushed(const struct order *order, struct desk *d)
+static int filter_in_scope(const struct order *order, struct desk *d, tamis_pushdown_scope scope)
 {
-    const tamis_filter_options options = {sizeof options, .allocator = &lender};
+    const tamis_session session = the_session();
+    const tamis_filter_options options = {sizeof options, .allocator = &lender,
+                                          .session = &session};
 
     TAM_TRY(read_batches(order, d));
-    TAM_TRY(tamis_pushdown_new(d->schemas, order->where, &options, &d->pushdown, &d->error));
+    TAM_TRY(tamis_pushdown_new_scoped(d->schemas, order->where, &options, scope, &d->pushdown,
+                                      &d->error));
     TAM_TRY(tamis_filter_compile(d->schemas, tamis_pushdown_sql(d->pushdown, TAMIS_PART_PUSHED),
                                  &options, &d->filter, &d->error));
     return filter_batches(d);
+}
+
+static int filter_pushed(const struct order *order, struct desk *d)
+{
+    return filter_in_scope(order, d, TAMIS_PUSH_PORTABLE);
+}
+
+static int filter_all(const struct order *order, struct desk *d)
+{
+    return filter_in_scope(order, d, TAMIS_PUSH_ALL);
 }
 
 /* By `column IN (1, 2.0)`. */
@@ -325,7 +347,8 @@ static int run_json(const struct order *order, struct desk *d, const char *json)
 
 static int plan_and_run(const struct order *order, struct desk *d)
 {
-    const tamis_scan_options query = {sizeof query, .where = order->where};
+    const tamis_session session = the_session();
+    const tamis_scan_options query = {sizeof query, .where = order->where, .session = &session};
 
     TAM_TRY(tamis_descriptor_plan(order->path, NULL, &query, &d->planned, &d->error));
     REQUIRE(!tamis_descriptor_warning(d->planned, 0), "a warning");
@@ -504,6 +527,7 @@ const struct job *find_job(const char *name)
         {"scan-zonemap", .run = scan_with_zonemap},
         {"explain", .run = explain},
         {"filter", .run = filter_pushed},
+        {"filter-all", .run = filter_all},
         {"filter-built", .run = filter_built},
         {"predicates", .run = prepare_predicates},
         {"vectors", .run = convert_vectors},

@@ -11,7 +11,18 @@ import pytest
 from lance.indices import IndexConfig
 from marked import marked_table
 
-from life.sources import FORMATS, WHERE, orders, passing, rows_of, save, save_ipc
+from life.sources import (
+    FORMATS,
+    FUNCTIONS,
+    WHERE,
+    ids_of,
+    operands,
+    orders,
+    passing,
+    rows_of,
+    save,
+    save_ipc,
+)
 
 TABLE = orders(24)
 NARROW = TABLE.select(["id", "m"])
@@ -136,6 +147,23 @@ def test_a_take_of_the_rarer_layouts(starve, tmp_path):
 def test_a_filter(starve, tmp_path):
     path = save_ipc(TABLE, tmp_path / "data", batch_rows=12)
     assert rows_of(starve("filter", path, f"f(id) AND {WHERE}")) == passing(TABLE).to_pylist()
+
+
+@pytest.mark.parametrize("job", ["filter-all", "scan-zonemap", "explain"])
+@pytest.mark.parametrize("kind", FUNCTIONS)
+def test_functions(starve, tmp_path, kind, job):
+    table, (where, test) = operands(16), FUNCTIONS[kind]
+    expected = ids_of(filter(test, table.to_pylist()))
+    done = starve(job, save_ipc(table, tmp_path / "data"), where)
+    if job == "explain":
+        assert done.stdout.startswith(f"{len(expected)}\n")
+    else:
+        assert ids_of(rows_of(done)) == expected
+
+
+def test_a_descriptor_with_functions(starve, tmp_path):
+    path = save_ipc(operands(6).select(["id", "t"]), tmp_path / "data")
+    assert ids_of(rows_of(starve("descriptor", path, "hour(t) = 2 AND t < now()"))) == [2, 3]
 
 
 def test_a_built_filter(starve, narrow):

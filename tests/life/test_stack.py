@@ -36,6 +36,35 @@ def test_a_deep_residual(run, tmp_path, before, after):
     assert rows_of(run("stack", "filter", path, where)) == [{"id": 1}]
 
 
+# What surrounds an operand, how often it may, the operand, and a test that only row 1 passes.
+DEEP_OPERANDS = {
+    "sums": ("twin - (", ")", 128, "id", "= 1"),
+    "signs": ("abs(", ")", 128, "id", "= 1"),
+    "floats": ("1e0 * (", ")", 128, "id", "= 1"),
+    "casts": ("CAST(CAST(", " AS VARCHAR) AS INT)", 64, "id", "= 1"),
+    "strings": ("lower(", ")", 128, "word", "= 'é'"),
+    "items": ("places[", "]", 128, "id", "= 1"),
+    "zones": ("timezone('Asia/Tokyo', ", ")", 128, "t", "= '1970-01-01 00:00:01Z'"),
+    "values": ("CASE WHEN id = twin THEN ", " END", 128, "id", "= 1"),
+    "conditions": ("CASE WHEN ", " = 1 THEN 1 END", 10, "id", "= 1"),
+    "coalesce": ("coalesce(NULL, ", ")", 128, "id", "= 1"),
+}
+
+
+@pytest.mark.parametrize("operand", DEEP_OPERANDS)
+def test_a_deep_operand(run, tmp_path, operand):
+    """At the bottom of a deep clause."""
+    before, after, levels, inner, test = DEEP_OPERANDS[operand]
+    columns = {"id": range(3), "twin": range(3), "word": ["a", "É", None], "places": [[1, 2]] * 3}
+    table = pa.table(columns | {"t": pa.array(range(3), pa.timestamp("s", "UTC"))})
+    path, rest = save_ipc(table, tmp_path / "data"), 999 - 2 * levels
+    where = f"{before * levels}{inner}{after * levels} {test}"
+    where = "id > twin OR id = twin AND (" * rest + where + ")" * rest
+    for job in ["scan", "filter-all", "scan-zonemap", "descriptor"]:
+        assert [row["id"] for row in rows_of(run("stack", job, path, where, threads=3))] == [1]
+    assert run("stack", "explain", path, where).stdout.startswith("1\n")
+
+
 def nest(kind, levels):
     """A column of that many types, with the values 0 to 3 at the bottom."""
     array = pa.array(range(4))
