@@ -32,6 +32,32 @@ static const tamis_zonemap *the_zonemap(void)
     return zonemap;
 }
 
+/* The time is fixed, so that each way sees the same now(). */
+static tamis_session session_for(struct tam_bytes input)
+{
+    static const char *const zones[] = {NULL, "Europe/Paris", "-03:30"};
+    static tamis_parameter parameters[] = {
+        {.name = "1"}, {.name = "2"}, {.name = "word"}, {.name = "some"}};
+    static tamis_builder *b;
+
+    if (!b) {
+        REQUIRE(!tamis_builder_new(&b, &failure));
+
+        tamis_expr *const values[] = {tamis_expr_int(b, 7), tamis_expr_null(b)};
+
+        parameters[0].value = values[0];
+        parameters[1].value = tamis_expr_double(b, 0.5);
+        parameters[2].value = tamis_expr_string(b, "a%", 2);
+        parameters[3].value = tamis_expr_call(b, "list", values, TAM_COUNT(values));
+    }
+    return (tamis_session){sizeof(tamis_session),
+                           zones[input.size % TAM_COUNT(zones)],
+                           INT64_C(1729990800000000),
+                           tamis_standard_catalog(),
+                           parameters,
+                           TAM_COUNT(parameters)};
+}
+
 static bool evaluate(const char *where, const tamis_filter_options *options, struct mask *out)
 {
     const struct sample *sample = the_sample();
@@ -71,12 +97,13 @@ static void check_logic(const char *where, const tamis_filter_options *options, 
 
 /* `whole` is NULL unless the clause compiles. */
 static bool check_pushdown(const char *where, const tamis_filter_options *options,
-                           const struct mask *whole)
+                           tamis_pushdown_scope scope, const struct mask *whole)
 {
     tamis_pushdown *split;
     struct mask mask;
 
-    if (!accepted(tamis_pushdown_new(&the_sample()->schema, where, options, &split, &failure))) {
+    if (!accepted(tamis_pushdown_new_scoped(&the_sample()->schema, where, options, scope, &split,
+                                            &failure))) {
         REQUIRE(!whole);
         return false;
     }
@@ -93,10 +120,12 @@ static bool check_pushdown(const char *where, const tamis_filter_options *option
 bool fuzz_filter(struct tam_bytes input)
 {
     char *where = copy_text(input);
+    const tamis_session session = session_for(input);
     const tamis_filter_options best = {
-        sizeof best, .float_order = input.size % 2 ? TAMIS_FLOAT_IEEE : TAMIS_FLOAT_SQL};
+        sizeof best, .float_order = input.size % 2 ? TAMIS_FLOAT_IEEE : TAMIS_FLOAT_SQL,
+        .session = &session};
     const tamis_filter_options scalar = {sizeof scalar, TAMIS_ISA_SCALAR, best.float_order,
-                                         .columns = NULL};
+                                         .session = &session};
     struct mask mask, again;
     const bool compiles = evaluate(where, &best, &mask);
 
@@ -108,11 +137,14 @@ bool fuzz_filter(struct tam_bytes input)
         for (size_t row = 0; row < SAMPLE_ROWS; row++)
             rows.count += tam_bit(mask.bytes, row);
         count_rows(the_sample()->source,
-                   (tamis_scan_options){.where = where, .float_order = best.float_order}, rows);
+                   (tamis_scan_options){
+                       .where = where, .float_order = best.float_order, .session = &session},
+                   rows);
     }
 
-    const bool splits = check_pushdown(where, &best, compiles ? &mask : NULL);
+    const bool splits = check_pushdown(where, &best, TAMIS_PUSH_PORTABLE, compiles ? &mask : NULL);
 
+    check_pushdown(where, &best, TAMIS_PUSH_ALL, compiles ? &mask : NULL);
     free(where);
     return splits;
 }

@@ -2,10 +2,12 @@
 
 import json
 import random
+import re
 import string
 import subprocess
 
 import pyarrow as pa
+import random_expressions
 import random_tables
 from filter_cases import CASES
 
@@ -28,7 +30,17 @@ SPELLINGS = [
     "uuid = '00000000-0000-0000-0000-000000000007' OR tags IS NULL",
     " OR ".join(f"{{exact}} BETWEEN {n << 30} AND {(n << 30) + 99999}" for n in range(40)),
     f"{{exact}} IN ({', '.join(str(n * 1000003) for n in range(150))})",
+    "i8 + ? IN $some OR s_ ILIKE :word OR array_has_any(tags, $some) OR pairs['k'] > vector[-1]",
+    "i8 < ? AND i32 > ? AND i64 <> $2",
+    "instant > now() - INTERVAL '1' DAY AND d_ <= current_date AND epoch(wall) % 7 < 1.5",
+    "if(i8 > 0, {exact} + 1, -{exact}) > 9 OR abs({span}) * 2 > {span} + INTERVAL '1' HOUR",
+    "year({instant}) = 2000 OR date_trunc('week', {instant}) < {instant} - INTERVAL '1' MONTH",
 ]
+
+
+def renamed(text):
+    """The single letters among the names in random_expressions are taken."""
+    return re.sub(r"\b[dmps]\b", r"\g<0>_", text)
 
 
 def sample():
@@ -46,6 +58,8 @@ def sample():
     arrays["vector"] = pa.array([[0.5, row] for row in range(ROWS)], pa.list_(pa.float32(), 2))
     arrays["or and"] = pa.nulls(ROWS)
     arrays["uuid"] = pa.array([row.to_bytes(16) for row in range(ROWS)], pa.uuid())
+    operands = random_expressions.make_table(random.Random(9), ROWS)
+    arrays |= {renamed(name): operands[name] for name in operands.column_names}
     table.arrow = pa.table(arrays)
     return table
 
@@ -59,6 +73,10 @@ def filter_seeds(*_):
     table = sample()
     for turn in range(300):
         yield f"random-{turn}", table.predicate(depth=turn % 3)[0].encode()
+    rng = random.Random(9)
+    for turn in range(300):
+        where, _ = random_expressions.random_filter(rng, depth=1 + turn % 2)
+        yield f"functions-{turn}", renamed(where).encode()
     for case in CASES:
         yield case["id"], case["where"].encode()
     paths = {kind.family: path for path, _, kind in table.columns}

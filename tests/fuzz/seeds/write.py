@@ -35,6 +35,9 @@ def write_seeds(folder, target, tool):
 def write_dictionary(path, target):
     text = "".join(source.read_text() for source in TESTS.parent.glob(TARGETS[target][1]))
     words = set(re.findall(r'(?<!include )"[\w.:+<=>|!-]{2,40}"', text, re.ASCII))
+    if target == "filter":  # its tables have several names in a string
+        for names in re.findall(r'(?:\{|\] = )"([a-z_ \[\]]+)"', text):
+            words |= {f'"{name}"' for name in names.split()}
     path.write_text("".join(f"{word}\n" for word in sorted(words)))
 
 
