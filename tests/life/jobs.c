@@ -25,8 +25,7 @@ static int open_path(const char *path, tamis_source **out, tamis_error *error)
     return tamis_source_open(path, &options, out, error);
 }
 
-/* Its now() is the start of 2025. */
-static tamis_session the_session(void)
+tamis_session the_session(void)
 {
     return (tamis_session){sizeof(tamis_session), "Europe/Paris", INT64_C(1735689600000000),
                            .catalog = tamis_standard_catalog()};

@@ -69,6 +69,9 @@ int build_store(const struct order *order, struct desk *desk, tamis_store_layout
 /* NULL for an unknown name. */
 const struct job *find_job(const char *name);
 
+/* In Paris, with the standard catalog. Its now() is the start of 2025. */
+tamis_session the_session(void);
+
 /* desk.c */
 
 struct order read_order(int argc, char **argv);

@@ -107,9 +107,11 @@ static void interrupt(struct desk *d)
 {
     for (int patience = 0; patience < 4; patience++) {
         int polls = patience;
+        const tamis_session session = the_session();
         const tamis_scan_options scanning = {
             sizeof scanning,          .where = order.where,       .batch_size = 1024,
-            .threads = order.threads, .interrupted = has_run_out, .context = &polls};
+            .threads = order.threads, .interrupted = has_run_out, .context = &polls,
+            .session = &session};
         const tamis_zonemap_options building = {sizeof building, .threads = order.threads,
                                                 .interrupted = has_run_out, .context = &polls};
         tamis_error error;
