@@ -37,24 +37,54 @@ static const tamis_expr *replace_choice(tamis_builder *rewrites, const tamis_exp
     return tam_expr_with(rewrites, *expr, operands, expr->n_operands);
 }
 
-/* All the values of a choice have one type. That shows where a number becomes a float, and where a
- * string is read as a number or a time. */
-static const tamis_expr *convert(const struct tam_binder *b, tamis_builder *rewrites,
-                                 const tamis_expr *value, enum tam_term_type type)
+static const tamis_expr *read_string(struct tam_maker *m, tamis_builder *rewrites,
+                                     const tamis_expr *value, enum tam_term_type type)
 {
-    static const struct tam_sql_type floats[] = {{"FLOAT", TAM_TYPE_FLOAT, .width = 4},
-                                                 {"DOUBLE", TAM_TYPE_FLOAT, .width = 8}};
-    struct tam_maker *m = &b->terms->maker;
-
-    if (type == TAM_TERM_FLOAT32 || type == TAM_TERM_FLOAT64)
-        return tam_term_of_expr(b, value)->type == type
-                   ? value
-                   : tam_expr_cast(rewrites, value, &floats[type == TAM_TERM_FLOAT64]);
     if (value->kind != TAM_EXPR_LITERAL || value->literal.kind != TAM_LITERAL_STRING)
         return value;
     return tam_expr_literal(
         rewrites, tam_literal_of_term(
                       m, tam_read_string_like(m, tam_term_of_literal(m, value->literal), type)));
+}
+
+/* A CAST would need a precision. */
+static const tamis_expr *as_decimal(struct tam_maker *m, tamis_builder *rewrites,
+                                    const tamis_expr *integer)
+{
+    const struct tam_term *one = tam_exact_constant(m, TAM_TERM_DECIMAL, 0, tam_wide_of(1));
+    const tamis_expr *factors[] = {integer,
+                                   tam_expr_literal(rewrites, tam_literal_of_term(m, one))};
+
+    return tam_expr_call(rewrites, "*", factors, TAM_COUNT(factors));
+}
+
+/* All the values of a choice have one type, which decides what a function of it does. */
+static const tamis_expr *convert(const struct tam_binder *b, tamis_builder *rewrites,
+                                 const tamis_expr *value, enum tam_term_type type)
+{
+    static const struct tam_sql_type casts[] = {
+        [TAM_TERM_DATE] = {"DATE", .type = TAM_TYPE_DATE},
+        [TAM_TERM_WALL] = {"TIMESTAMP", .type = TAM_TYPE_TIMESTAMP},
+        [TAM_TERM_INSTANT] = {"TIMESTAMPTZ", TAM_TYPE_TIMESTAMP, .is_zoned = true},
+        [TAM_TERM_FLOAT32] = {"FLOAT", TAM_TYPE_FLOAT, .width = 4},
+        [TAM_TERM_FLOAT64] = {"DOUBLE", TAM_TYPE_FLOAT, .width = 8}};
+    const struct tam_term wanted = {.type = type};
+    struct tam_maker *m = &b->terms->maker;
+
+    if (tam_term_is_float(&wanted))
+        return tam_term_of_expr(b, value)->type == type
+                   ? value
+                   : tam_expr_cast(rewrites, value, &casts[type]);
+    value = read_string(m, rewrites, value, type);
+    if (!value || (type != TAM_TERM_DECIMAL && !tam_term_is_moment(&wanted)))
+        return value;
+
+    const struct tam_term *x = tam_term_of_expr(b, value);
+
+    if (type == TAM_TERM_DECIMAL)
+        return x->type == TAM_TERM_INTEGER ? as_decimal(m, rewrites, value) : value;
+    return tam_term_is_moment(x) && x->type != type ? tam_expr_cast(rewrites, value, &casts[type])
+                                                    : value;
 }
 
 static const tamis_expr *with_one_type(const struct tam_binder *b, tamis_builder *rewrites,

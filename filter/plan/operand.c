@@ -60,13 +60,13 @@ const struct tam_term *tam_term_of_operand(const struct tam_binder *b, const str
                                        : tam_term_of_column(&b->terms->maker, x->column);
 }
 
-/* A double prevails over a float, and that over any other type but for a string. */
+/* Any type prevails over a string. Numbers and moments are listed from the narrowest type up. */
 static int prevalence(const struct tam_term *x)
 {
-    return x->type == TAM_TERM_NULL     ? 0
-           : x->type == TAM_TERM_STRING ? 1
-           : tam_term_is_float(x)       ? (int)x->type
-                                        : 2;
+    return x->type == TAM_TERM_NULL                         ? 0
+           : x->type == TAM_TERM_STRING                     ? 1
+           : tam_term_is_number(x) || tam_term_is_moment(x) ? (int)x->type
+                                                            : 2;
 }
 
 static const struct tam_term *prevailing_value(const struct tam_binder *b, const tamis_expr *choice)

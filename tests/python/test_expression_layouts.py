@@ -6,6 +6,7 @@ import random
 import zoneinfo
 from decimal import Decimal, localcontext
 
+import duckdb
 import lance
 import numpy as np
 import pyarrow as pa
@@ -349,3 +350,30 @@ def test_a_long_literal_is_not_bound_without_limit(where):
     where = where.format(branches="WHEN s > 'a' THEN s " * 100, **parts)
     with pytest.raises(tamis.Error, match="too complex"):
         tamis.scan(pa.table({"s": ["a"]}), where)
+
+
+@pytest.mark.parametrize(
+    "where",
+    [
+        "coalesce(price, 1) / n = 0.5",
+        "coalesce(n, price) / 2 = 0.5",
+        "coalesce(price, '1') / n = 0.5",
+        "epoch(coalesce(wall, instant)) = epoch(wall)",
+        "epoch(if(n < 9, day, instant)) = epoch(instant)",
+        "epoch(coalesce(instant, '2024-10-27')) = 1729980000",
+        "epoch(coalesce(instant, DATE '2024-10-27')) = 1729980000",
+        "coalesce(wall, instant) AT TIME ZONE 'UTC' = TIMESTAMP '2024-10-26 20:00'",
+        "coalesce(day, '2024-10-27') + 1 = DATE '2024-10-28'",
+        "coalesce(day, wall) - day = INTERVAL 0 DAY",
+    ],
+)
+def test_the_values_of_a_choice_have_one_type(where):
+    instants = pa.array([CHANGE - 3 * HOUR, CHANGE, None])
+    columns = {"n": [0, 1, 2], "price": [Decimal("1.5"), Decimal("0.5"), None], "instant": instants}
+    columns |= {"wall": instants.cast(pa.timestamp("us")), "day": [CHANGE.date()] * 2 + [None]}
+    table = numbered(pa.table(columns))
+    oracle = duckdb.connect()
+    oracle.execute("SET TimeZone = 'Europe/Paris'; SET error_on_division_by_zero = false")
+    oracle.register("t", table)
+    expected = [row for (row,) in oracle.execute(f'SELECT "#" FROM t WHERE {where}').fetchall()]
+    assert passing(table, where, time_zone="Europe/Paris") == expected
