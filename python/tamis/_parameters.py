@@ -64,7 +64,7 @@ def _numpy_scalar(value: Any) -> object:
 
 def _value(value: Any) -> object:
     is_one = isinstance(value, str | bytes | bytearray | memoryview | Mapping)
-    if isinstance(value, Iterable) and not is_one and getattr(value, "ndim", 1):
+    if isinstance(value, Iterable) and not is_one and getattr(value, "ndim", 1) != 0:
         return [_scalar(member) for member in value]
     return _scalar(value)
 
