@@ -50,7 +50,7 @@ static int push_task(struct machine *m, const tamis_expr *expr, unsigned accepte
     if (cost > m->budget)
         return TAM_FAIL(m->binder->error, EOVERFLOW,
                         "the filter is too complex: it compares predicates with each other, tests "
-                        "them for NULL or reuses them at too many levels");
+                        "them for NULL or reuses them at too many levels, as CASE and COALESCE do");
     m->budget -= cost;
 
     struct task *task = tam_stack_push(&m->tasks, sizeof *task);

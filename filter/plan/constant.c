@@ -142,7 +142,11 @@ int tam_literal_interval(struct tam_arena *arena, const struct tam_field *type,
 
 static int compare_floats(const struct tam_literal *a, const struct tam_literal *b)
 {
-    const struct tam_float_place x = place_among_floats(a, 8), y = place_among_floats(b, 8);
+    /* A plain number is rounded to the type of a float, as it is to that of a column. */
+    const bool is_narrow = (a->is_float32 && b->kind == TAM_LITERAL_BARE) ||
+                           (b->is_float32 && a->kind == TAM_LITERAL_BARE);
+    const size_t width = is_narrow ? 4 : 8;
+    const struct tam_float_place x = place_among_floats(a, width), y = place_among_floats(b, width);
 
     return x.ordinal != y.ordinal ? (x.ordinal > y.ordinal) - (x.ordinal < y.ordinal)
                                   : y.exact - x.exact;

@@ -27,8 +27,8 @@ static bool part_of_row(const struct tam_term *term, const struct tam_wide *x, s
 static int find_parts(struct tam_strip *strip, const struct tam_term *term,
                       struct tam_strip_values *x, struct tam_strip_values *out)
 {
-    if (x->narrow && x->bound > TAM_MOST_CALENDAR_DAYS)
-        tam_strip_tighten(strip, x);
+    if (x->narrow)
+        tam_strip_try_bound(strip, x, TAM_MOST_CALENDAR_DAYS);
     if (!x->narrow || x->bound > TAM_MOST_CALENDAR_DAYS)
         return tam_strip_by_rows(strip, term, x, out);
 

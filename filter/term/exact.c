@@ -24,6 +24,9 @@ static int operate(struct tam_strip *strip, const struct tam_term *term, struct 
                                                  x->bound < y->bound ? x : y};
 
     for (size_t i = 0; i < 2 && bound_of(operation, x->bound, y->bound) >= TAM_MOST_NARROW; i++)
+        tam_strip_try_bound(strip, by_bound[i],
+                            operation == TAM_MULTIPLY ? INT32_MAX : INT64_C(1) << 60);
+    for (size_t i = 0; i < 2 && bound_of(operation, x->bound, y->bound) >= TAM_MOST_NARROW; i++)
         tam_strip_tighten(strip, by_bound[i]);
 
     const double bound = bound_of(operation, x->bound, y->bound);
@@ -172,7 +175,8 @@ static bool divide_row(const struct tam_term *term, const struct tam_wide *x, st
     return true;
 }
 
-/* Only the least int64 could overflow a division. */
+/* Only the least int64 could overflow a division, which traps. A decimal that exceeds its precision
+ * may be that one, whatever the bound says. */
 static int divide(struct tam_strip *strip, const struct tam_term *term, struct tam_strip_values *x,
                   struct tam_strip_values *out)
 {
@@ -188,7 +192,7 @@ static int divide(struct tam_strip *strip, const struct tam_term *term, struct t
         for (uint64_t left = strip->live[w]; left; left &= left - 1) {
             const size_t i = 64 * w + tam_lowest_bit(left);
 
-            if (!b[i])
+            if (!b[i] || (b[i] == -1 && a[i] == INT64_MIN))
                 tam_clear_bit(strip->live, i);
             else
                 results[i] = term->primitive == &leaving ? a[i] % b[i] : a[i] / b[i];

@@ -118,6 +118,20 @@ void tam_strip_tighten(const struct tam_strip *strip, struct tam_strip_values *v
                                   (double)(int64_t)extremes.max.words[0]);
 }
 
+void tam_strip_try_bound(const struct tam_strip *strip, struct tam_strip_values *values,
+                         int64_t most)
+{
+    const struct tam_range range = {.lo = {{(uint64_t)-most}}, .hi = {{(uint64_t)most}}};
+    uint64_t within[TAM_STRIP_ROWS / 64];
+
+    if (values->bound <= (double)most)
+        return;
+    strip->kernels->range.integers[TAM_W64](tam_mask_copy(within, strip->live, strip->n),
+                                            values->narrow, strip->n, &range);
+    if (!memcmp(within, strip->live, 8 * tam_words(strip->n)))
+        values->bound = (double)most;
+}
+
 int tam_strip_by_rows(struct tam_strip *strip, const struct tam_term *term,
                       struct tam_strip_values *arguments, struct tam_strip_values *out)
 {

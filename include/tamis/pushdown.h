@@ -22,7 +22,8 @@ typedef enum tamis_pushdown_scope {
     /* Only those that mean the same in DuckDB, Spark and DataFusion as in Tamis, whatever the
      * session's time zone. */
     TAMIS_PUSH_PORTABLE,
-    /* All of them. Use this if the clause is meant exactly as docs/filters.md defines it. */
+    /* All of them. Use this if the clause is meant exactly as docs/filters.md defines it. A
+     * conjunct with `?` still goes to the residual, as the parts would number those anew. */
     TAMIS_PUSH_ALL,
 } tamis_pushdown_scope;
 

@@ -2,6 +2,7 @@
 
 import datetime
 import decimal
+import re
 import uuid
 from collections.abc import Iterable, Mapping, Sequence
 from typing import Any
@@ -10,6 +11,7 @@ Params = Mapping[str, object] | Sequence[object] | None
 
 # A shorter array becomes a list, which prunes by each of its values, and takes a column of any type.
 _MOST_LISTED = 1000
+_SET_TYPES = re.compile(r"u?int\d|date|time|duration|(large_|fixed_size_)?(string|binary)")
 
 
 def _scalar(value: Any) -> object:
@@ -27,6 +29,8 @@ def _scalar(value: Any) -> object:
     if isinstance(value, decimal.Decimal):
         return str(value), "DECIMAL" if value.is_finite() else "DOUBLE"
     if isinstance(value, datetime.datetime):
+        if value != value:  # pandas.NaT
+            return None
         return value.isoformat(), "TIMESTAMP" if value.utcoffset() is None else "TIMESTAMPTZ"
     if isinstance(value, datetime.date | datetime.time):
         return value.isoformat(), "DATE" if isinstance(value, datetime.date) else "TIME"
@@ -35,46 +39,50 @@ def _scalar(value: Any) -> object:
         days, seconds = value.days, value.seconds
         # A timedelta is time that passes, so its days are not those of a calendar.
         return f"{days * 86400 + seconds} seconds {nanoseconds} nanoseconds", "INTERVAL"
-    if getattr(value, "dtype", None) is not None and value.dtype.kind in "mM":
-        # NumPy's item() gives a plain int for some units.
-        if value != value:
-            return None
-        if value.dtype.kind == "M":
-            return str(value), "DATE" if value.dtype == "datetime64[D]" else "TIMESTAMP"
-        return str(value), "INTERVAL"
-    for method in ("as_py", "item"):
-        if hasattr(value, method):
-            return _scalar(getattr(value, method)())
+    if hasattr(value, "dtype") and hasattr(value, "item"):
+        return _numpy_scalar(value)
+    if hasattr(value, "as_py"):
+        if str(value.type) == "time64[ns]" and value.is_valid:  # as_py() gives microseconds
+            return value.cast("string").as_py(), "TIME"
+        return _scalar(value.as_py())
     raise TypeError(f"a parameter cannot be a {type(value).__name__}")
 
 
 def _suits_a_set(value: Any) -> bool:
-    """Tests for a long Arrow array of a type that tamis_set_new() takes."""
+    """Tests for a long pyarrow array of a type that tamis_set_new() takes."""
     if not hasattr(value, "__arrow_c_array__") or not hasattr(value, "type"):
         return False
-    kinds = (
-        "int",
-        "uint",
-        "date",
-        "time",
-        "duration",
-        "string",
-        "binary",
-        "large_",
-        "fixed_size_b",
-    )
-    kind = getattr(value.type, "value_type", value.type)
+    kind = value.type.value_type if hasattr(value, "dictionary") else value.type
     is_narrow_decimal = getattr(kind, "precision", 19) <= 18
-    return len(value) > _MOST_LISTED and (str(kind).startswith(kinds) or is_narrow_decimal)
+    return len(value) > _MOST_LISTED and bool(_SET_TYPES.match(str(kind)) or is_narrow_decimal)
+
+
+def _numpy_scalar(value: Any) -> object:
+    kind = getattr(value.dtype, "kind", None)
+    if getattr(value, "mask", False):
+        return None
+    if kind == "f":  # item() leaves a long double as it is
+        return float(value.item())
+    if kind not in ("m", "M"):
+        return _scalar(value.item())
+    # item() gives a plain int for some units.
+    if value != value:
+        return None
+    unit = value.dtype.str.strip("]")[-1]  # the last letter, as in "<M8[3D]"
+    if kind == "m":
+        return str(value.astype("m8[s]") if unit in ("W", "D") else value), "INTERVAL"
+    if unit in ("Y", "M", "W", "D"):
+        return str(value.astype("M8[D]")), "DATE"
+    return str(value), "TIMESTAMP"
 
 
 def _value(value: Any) -> object:
-    if hasattr(value, "num_chunks") and value.num_chunks:
+    if getattr(value, "num_chunks", 0):
         value = value.combine_chunks()
     if _suits_a_set(value):
         return value
-    is_text = isinstance(value, str | bytes | bytearray | memoryview)
-    if isinstance(value, Iterable) and not is_text and not isinstance(value, Mapping):
+    is_one = isinstance(value, str | bytes | bytearray | memoryview | Mapping)
+    if isinstance(value, Iterable) and not is_one and getattr(value, "ndim", 1) != 0:
         return [_scalar(member) for member in value]
     return _scalar(value)
 
@@ -89,5 +97,7 @@ def encode(params: Params) -> Encoded:
         return params
     if isinstance(params, str | bytes):
         raise TypeError("params takes a mapping of names to values, or a sequence of values")
-    pairs = params.items() if isinstance(params, Mapping) else enumerate(params or (), 1)
+    if params is None:
+        return Encoded()
+    pairs = params.items() if isinstance(params, Mapping) else enumerate(params, 1)
     return Encoded((str(name), _value(value)) for name, value in pairs)

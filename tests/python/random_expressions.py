@@ -105,7 +105,7 @@ LEAVES = {
     + ["0", "1", "2", "7", "(-3)", "12", "2024", "9223372036854775807"],
     "decimal": ["price => price::DECIMAL(19, 2)", "total => total::DECIMAL(19, 2)", "1.5", "0.05"],
     "double": ["f64", "f64", "1e0", "25e-1", "CAST(f32 AS DOUBLE)"],
-    "float": ["f32"],
+    "float": ["f32", "f32", "coalesce(f32, 0.1)"],
     "text": ["s", "view", "coded", "{word}"],
     "date": ["d", "d", "DATE '2024-03-31'", "DATE '2024-01-31'"],
     "wall": ["wall", "wall", "TIMESTAMP '{stamp}'"],

@@ -255,3 +255,14 @@ def test_a_set_of_keys_prunes_by_its_range(tmp_path):
     assert (scan.count(), scan.stats["rows_skipped"]) == (2500, 15_000)
     with pytest.raises(tamis.Error, match="keys of type int32 need a value of their kind"):
         tamis.scan(tmp_path / "t.parquet", "n * 0.5 IN $keys", params={"keys": keys})
+
+
+def test_a_decimal_beyond_its_precision_does_no_harm():
+    least = pa.py_buffer((-(2**63)).to_bytes(8, "little", signed=True))
+    table = pa.table({"a": pa.Array.from_buffers(pa.decimal64(18, 0), 1, [None, least])})
+    assert tamis.scan(table, "a % -1 <> 0").count() == 0
+
+
+def test_a_plain_number_is_rounded_to_the_float_beside_it():
+    table = numbered(pa.table({"f": pa.array([0.1, None, 0.2], pa.float32())}))
+    assert passing(table, "coalesce(f, 0.1) = 0.1") == [0, 1]
