@@ -9,7 +9,7 @@ from typing import Any
 
 Params = Mapping[str, object] | Sequence[object] | None
 
-# A shorter array becomes a list, which prunes by each of its values, and takes a column of any type.
+# A shorter array becomes a list, which prunes by each value and suits a column of any type.
 _MOST_LISTED = 1000
 _SET_TYPES = re.compile(r"u?int\d|date|time|duration|(large_|fixed_size_)?(string|binary)")
 

@@ -95,9 +95,21 @@ def make_table(rng, rows):
 
 # Each kind of value is made by one of its patterns, in which {kind} stands for another value.
 # "a => b" gives DuckDB the text b.
-PARTS = "year quarter month week day hour minute isoyear doy isodow".split()
-FUNCTIONS = "year quarter month week day hour minute second isoyear dayofyear isodow".split()
-UNITS = "year quarter month week day hour minute second millisecond".split()
+PARTS = ["year", "quarter", "month", "week", "day", "hour", "minute", "isoyear", "doy", "isodow"]
+FUNCTIONS = [
+    "year",
+    "quarter",
+    "month",
+    "week",
+    "day",
+    "hour",
+    "minute",
+    "second",
+    "isoyear",
+    "dayofyear",
+    "isodow",
+]
+UNITS = ["year", "quarter", "month", "week", "day", "hour", "minute", "second", "millisecond"]
 INTERVALS = ["'1' MONTH", "'-13' MONTH", "'1' YEAR", "'90' DAY", "'1' DAY", "'24' HOUR"]
 MIXED_INTERVAL = "INTERVAL '1 month 1 day 90 minutes'"
 LEAVES = {

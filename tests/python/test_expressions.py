@@ -60,7 +60,15 @@ def tpch():
     texts += ["special, final requests", "13-761-547-5974", "25-989-741-2988"]
     money = pa.decimal128(15, 2)
     columns = {name: one_of(days) for name in ["l_shipdate", "l_commitdate", "l_receiptdate"]}
-    for name in "p_type c_mktsegment p_name l_shipmode o_comment p_brand c_phone".split():
+    for name in [
+        "p_type",
+        "c_mktsegment",
+        "p_name",
+        "l_shipmode",
+        "o_comment",
+        "p_brand",
+        "c_phone",
+    ]:
         columns[name] = one_of(texts)
     columns["o_orderdate"] = one_of(days)
     columns["p_size"] = one_of(range(1, 51))

@@ -141,12 +141,10 @@ def test_valid_sql_is_evaluated_or_left_to_the_engine(text, parses):
     for where in listed(text):
         parts = (None, where.removesuffix(";"))
         assert tamis.split_filter(where, TABLE.schema)[:2] == parts
-        try:
-            found = pa.table(tamis.scan(TABLE, where))
-        except tamis.Error as error:
-            assert error.errno == errno.ENOTSUP, (where, str(error))
+        if tamis.split_filter(where, TABLE.schema, portable=False).residual:
+            assert refusal(tamis.scan, TABLE, where).errno == errno.ENOTSUP, where
         else:
-            parts = parts[::-1]
+            found, parts = pa.table(tamis.scan(TABLE, where)), parts[::-1]
             if parses is duckdb_parses:
                 assert found["n"] == duckdb.from_arrow(TABLE).filter(parts[0]).to_arrow_table()["n"]
         assert tamis.split_filter(where, TABLE.schema, portable=False)[:2] == parts
