@@ -6,6 +6,7 @@
 
 #include "base/compiler.h"
 #include "base/poison.h"
+#include "base/pool.h"
 
 struct tam_arena_block {
     struct tam_arena_block *next;
@@ -19,7 +20,7 @@ static void *allocate_aligned(struct tam_arena *arena, size_t size)
     if (size > arena->left) {
         const size_t usual = TAM_MIN(FIRST_BLOCK + arena->total, LARGEST_BLOCK);
         const size_t capacity = TAM_MAX(size, usual);
-        struct tam_arena_block *block = malloc(sizeof *block + capacity);
+        struct tam_arena_block *block = tam_malloc_large(sizeof *block + capacity);
 
         if (!block)
             return NULL;

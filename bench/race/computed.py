@@ -110,7 +110,8 @@ def _enter_keys(rows: int, extent: int) -> list[Entrant]:
     def ours() -> Any:
         return tamis.Filter("k IN $1", batch.schema, params=[value_set]).mask(batch)
 
-    runs = [(TAMIS, ours), ("pyarrow", partial(pc.is_in, batch["k"], value_set))]
+    theirs: Callable[[], Any] = partial(pc.is_in, batch["k"], value_set)
+    runs = [(TAMIS, ours), ("pyarrow", theirs)]
     return [
         Entrant(engine, "mask", run, lambda mask: pa.array(mask) == expected)
         for engine, run in runs
