@@ -20,8 +20,9 @@ static uint64_t hash_of(const tamis_bloom *bloom, const struct tam_key_strip *ke
         return tam_split_block_hash(&keys->words[row], bloom->width);
 
     const struct tam_bytes key = tam_string_at(keys->strings, row, keys->strings->layout);
+    const void *data = key.data;
 
-    return XXH64(key.data, key.size, 0);
+    return data ? XXH64(data, key.size, 0) : XXH64("", 0, 0);
 }
 
 static int probe(struct tam_membership *membership, const struct tam_key_strip *keys)

@@ -112,7 +112,7 @@ static void set_ranges(struct tam_node *leaf, struct tam_column column,
 {
     struct tam_maker *m = passing->maker;
 
-    if (m->status)
+    if (m->status || !column.depth)
         return;
 
     const struct tam_field *type = tam_column_values(&column);

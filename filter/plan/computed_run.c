@@ -125,8 +125,9 @@ int tam_computed_run(const struct tam_computed *computed, struct tam_strip *stri
         return 0;
     tam_strip_begin(strip);
     tam_mask_copy(nulls, strip->live = mask, n);
-    for (size_t i = 0; i < TAM_COUNT(values) && computed->terms[i]; i++)
-        TAM_TRY(tam_strip_compute(strip, computed->terms[i], &values[i]));
+    TAM_TRY(tam_strip_compute(strip, computed->terms[0], values));
+    if (computed->terms[1])
+        TAM_TRY(tam_strip_compute(strip, computed->terms[1], values + 1));
     if (computed->test.nulls_pass)
         strip->kernels->bitmap.logic[TAM_AND_NOT](nulls, mask, 0, n);
     if (!tam_mask_is_empty(mask, n))

@@ -34,16 +34,16 @@ static TAM_INLINE uint8_t *slot_of(const struct tam_hash_set *set, const uint8_t
     }
 }
 
-/* The length of the run of taken slots around one. */
-static TAM_INLINE size_t run_around(const struct tam_hash_set *set, size_t index, size_t width)
+/* A run may go on from the last slot to the first. */
+static TAM_INLINE bool has_long_run(const struct tam_hash_set *set, size_t width)
 {
-    size_t length = 1;
+    size_t length = 0, longest = 0;
 
-    for (size_t i = index + 1; !is_zero(set->slots + (i & set->last) * width, width); i++)
-        length++;
-    for (size_t i = index - 1; !is_zero(set->slots + (i & set->last) * width, width); i--)
-        length++;
-    return length;
+    for (size_t i = 0; i <= set->last + TAM_MIN(set->last, LONGEST_RUN); i++) {
+        length = (length + 1) & -(size_t)!is_zero(set->slots + (i & set->last) * width, width);
+        longest = TAM_MAX(longest, length);
+    }
+    return longest > LONGEST_RUN;
 }
 
 static TAM_INLINE void insert_all(struct tam_hash_set *set, uint64_t *bloom, const uint8_t *members,
@@ -61,11 +61,13 @@ static TAM_INLINE void insert_all(struct tam_hash_set *set, uint64_t *bloom, con
             set->has_zero = true;
         } else {
             const uint8_t *slot = memcpy(slot_of(set, members, width), members, width);
+            const size_t index = (size_t)(slot - set->slots) / width;
 
             set->has_many_collisions =
-                run_around(set, (size_t)(slot - set->slots) / width, width) > LONGEST_RUN;
+                ((index - XXH3_64bits(members, width)) & set->last) > LONGEST_RUN;
         }
     }
+    set->has_many_collisions |= has_long_run(set, width);
 }
 
 __attribute__((flatten)) bool tam_hash_set_init(struct tam_arena *arena, struct tam_hash_set *set,

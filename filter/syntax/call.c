@@ -17,7 +17,7 @@ static tamis_expr *make_case(tamis_builder *b, const tamis_expr *const *x, size_
 {
     const tamis_expr **all = tam_builder_alloc(b, n | 1, sizeof(void *));
 
-    for (size_t i = 0; all && i < (n | 1); i++)
+    for (size_t i = 0; all && x && i < (n | 1); i++)
         all[i] = i < n ? x[i] : tamis_expr_null(b);
     return choice(b, all, n | 1);
 }

@@ -5,16 +5,14 @@
 #include "filter/syntax/cast.h"
 
 /* Each returns NULL on failure. `name` is not copied. */
-tamis_expr *tam_expr_call(tamis_builder *builder, const char *name,
-                          const tamis_expr *const *arguments, size_t n);
+tamis_expr *tam_expr_call(tamis_builder *b, const char *name, const tamis_expr *const *x, size_t n);
 
 /* A literal is cast at once, unless the result depends on the time zone. */
-tamis_expr *tam_expr_cast(tamis_builder *builder, const tamis_expr *operand,
+tamis_expr *tam_expr_cast(tamis_builder *b, const tamis_expr *operand,
                           const struct tam_sql_type *type);
 
 /* Makes `value IN (..)` of the members of a list. */
-tamis_expr *tam_expr_in_list(tamis_builder *builder, const tamis_expr *value,
-                             const tamis_expr *list);
+tamis_expr *tam_expr_in_list(tamis_builder *b, const tamis_expr *value, const tamis_expr *list);
 
 /* `names` has spaces between them. */
 static inline bool tam_expr_calls(const tamis_expr *expr, const char *names)

@@ -101,9 +101,9 @@ tamis_expr *tam_expr_op(tamis_builder *builder, tamis_op op, const tamis_expr *c
 tamis_expr *tam_expr_opaque(tamis_builder *builder, const char *what,
                             const tamis_expr *const *operands, size_t n_operands);
 
-/* Copies a model that has no operands yet, and gives it some. */
-tamis_expr *tam_expr_with(tamis_builder *builder, tamis_expr model,
-                          const tamis_expr *const *operands, size_t n_operands);
+/* Makes a copy of `content` with these operands. */
+tamis_expr *tam_expr_with(tamis_builder *builder, tamis_expr content,
+                          const tamis_expr *const *operands, size_t n);
 
 static inline bool tam_expr_is_computed(const tamis_expr *expr)
 {

@@ -90,19 +90,25 @@ static struct tam_wide find_crossing(const struct curve *curve, struct tam_wide 
 
 const struct tam_term *tam_invert(const struct tam_term *term, struct tam_preimage *passing)
 {
-    for (struct curve curve = {0}; !passing->maker->status && passing->count <= TAM_MOST_INVERTED &&
-                                   (term->primitive->invert || find_curve(term, &curve));
-         term = term->arguments[term->primitive->invert ? 0 : curve.variable]) {
+    for (struct curve curve; !passing->maker->status && passing->count <= TAM_MOST_INVERTED;
+         term = term->arguments[curve.variable]) {
+        void (*invert)(const struct tam_term *, struct tam_wide_range, struct tam_preimage *) =
+            term->primitive->invert;
+
+        curve = (struct curve){0};
+        if (!invert && !find_curve(term, &curve))
+            break;
+
         struct tam_preimage below = {passing->maker, .nulls_pass = passing->nulls_pass};
 
         /* A primitive may have NULLs to add, even to no ranges. */
-        if (term->primitive->invert && !passing->count)
-            term->primitive->invert(term, (struct tam_wide_range){0}, &below);
+        if (invert && !passing->count)
+            invert(term, (struct tam_wide_range){0}, &below);
         for (size_t i = 0; i < passing->count; i++) {
             const struct tam_wide_range range = passing->ranges[i];
 
-            if (term->primitive->invert)
-                term->primitive->invert(term, range, &below);
+            if (invert)
+                invert(term, range, &below);
             else
                 tam_preimage_add(&below,
                                  (struct tam_wide_range){

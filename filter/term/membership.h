@@ -38,19 +38,18 @@ TAM_MUST_USE int tam_membership_new(size_t size, const struct ArrowSchema *type,
 bool tam_membership_keep(struct tam_arena *arena, struct tam_membership *membership);
 
 /* Visits each strip of an array of keys, and sets *has_null if it has one. */
-TAM_MUST_USE int tam_membership_read(struct tam_membership *membership,
-                                     const struct ArrowArray *keys, tam_key_visitor *visit,
-                                     bool *has_null, tamis_error *error);
+TAM_MUST_USE int tam_membership_read(struct tam_membership *self, const struct ArrowArray *keys,
+                                     tam_key_visitor *visit, bool *has_null, tamis_error *error);
 
 /* The value that stands for it in an IN. Returns NULL on failure. */
 tamis_expr *tam_expr_membership(tamis_builder *builder, struct tam_membership *membership);
 
 /* The least or the greatest key, as a constant. */
-const struct tam_term *tam_membership_bound(struct tam_maker *m,
-                                            const struct tam_membership *membership, uint64_t word);
+const struct tam_term *tam_membership_bound(struct tam_maker *m, const struct tam_membership *self,
+                                            uint64_t word);
 
 /* Returns the boolean term `x IN membership`. */
-const struct tam_term *tam_membership_test(struct tam_maker *m, struct tam_membership *membership,
+const struct tam_term *tam_membership_test(struct tam_maker *m, struct tam_membership *self,
                                            const struct tam_term *x);
 
 #endif

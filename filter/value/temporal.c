@@ -158,8 +158,8 @@ struct tam_date tam_date_of(int64_t days)
 
     const int of_year = (int)(days - days_before_year(date.year));
 
-    date.month = TAM_MIN(of_year / 28 + 1, 12);
-    while (days_before_month(date.year, date.month) > of_year)
+    date.month = (int)TAM_MIN((unsigned)of_year / 28 + 1, 12);
+    while (date.month > 1 && days_before_month(date.year, date.month) > of_year)
         date.month--;
     date.day = of_year - days_before_month(date.year, date.month) + 1;
     return date;

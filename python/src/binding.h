@@ -123,7 +123,7 @@ struct session {
 
 /* `now` is in microseconds, or 0. The caller ends with free_session(), even after a failure. */
 bool make_session(PyObject *time_zone, PyObject *params, long long now, struct session *out);
-void free_session(struct session *session);
+void free_session(struct session *self);
 
 /* capsule.c: the Arrow PyCapsule interface. Making a capsule takes the struct, even on failure. */
 
