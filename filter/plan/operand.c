@@ -49,7 +49,9 @@ bool tam_is_bare_function(const char *word)
 
 bool tam_is_bare_call(const struct tam_binder *binder, const tamis_expr *expr)
 {
-    return tam_is_bare_function(bare_word(expr)) && tam_matches_no_column(binder, bare_word(expr));
+    const char *word = bare_word(expr);
+
+    return *word && tam_matches_no_column(binder, word) && tam_is_bare_function(word);
 }
 
 const struct tam_term *tam_term_of_operand(const struct tam_binder *b, const struct tam_operand *x)

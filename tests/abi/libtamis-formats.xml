@@ -2,7 +2,6 @@
 <elf-function-symbols>
 <elf-symbol name='tamis_dataset_cache_free' version='tamis_0' is-default-version='yes' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes' />
 <elf-symbol name='tamis_dataset_cache_new' version='tamis_0' is-default-version='yes' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes' />
-<elf-symbol name='tamis_dataset_is_stale' version='tamis_0' is-default-version='yes' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes' />
 <elf-symbol name='tamis_descriptor_extract_split' version='tamis_0' is-default-version='yes' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes' />
 <elf-symbol name='tamis_descriptor_free' version='tamis_0' is-default-version='yes' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes' />
 <elf-symbol name='tamis_descriptor_from_json' version='tamis_0' is-default-version='yes' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes' />
@@ -13,9 +12,11 @@
 <elf-symbol name='tamis_descriptor_to_json' version='tamis_0' is-default-version='yes' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes' />
 <elf-symbol name='tamis_descriptor_warning' version='tamis_0' is-default-version='yes' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes' />
 <elf-symbol name='tamis_fallback_reason' version='tamis_0' is-default-version='yes' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes' />
+<elf-symbol name='tamis_source_is_stale' version='tamis_0' is-default-version='yes' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes' />
 <elf-symbol name='tamis_source_open' version='tamis_0' is-default-version='yes' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes' />
 <elf-symbol name='tamis_source_open_fd' version='tamis_0' is-default-version='yes' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes' />
 <elf-symbol name='tamis_source_version' version='tamis_0' is-default-version='yes' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes' />
+<elf-symbol name='tamis_standard_catalog' version='tamis_0' is-default-version='yes' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes' />
 <elf-symbol name='tamis_store_begin' version='tamis_0' is-default-version='yes' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes' />
 <elf-symbol name='tamis_store_build' version='tamis_0' is-default-version='yes' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes' />
 <elf-symbol name='tamis_store_change_free' version='tamis_0' is-default-version='yes' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes' />
@@ -29,6 +30,9 @@
 <elf-symbol name='tamis_write_fd' version='tamis_0' is-default-version='yes' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes' />
 </elf-function-symbols>
 <abi-instr address-size='64' path='tamis.h' language='LANG_C11'>
+<array-type-def dimensions='1' type-id='005e281d' size-in-bits='256' alignment-in-bits='32' id='ae20620e'>
+<subrange length='8' type-id='f0981eeb' id='56e0c0b1' />
+</array-type-def>
 <array-type-def dimensions='1' type-id='a84c031d' size-in-bits='8192' id='b54ce520'>
 <subrange length='1024' type-id='f0981eeb' id='c60446f8' />
 </array-type-def>
@@ -127,7 +131,81 @@
 <var-decl name='max_idle_bytes' type-id='b59d7dce' visibility='default' />
 </data-member>
 </class-decl>
+<class-decl name='tamis_argument' size-in-bits='192' is-struct='yes' visibility='default' id='bbc2d2cd'>
+<data-member access='public' layout-offset-in-bits='0'>
+<var-decl name='integers' type-id='505bed1a' visibility='default' />
+</data-member>
+<data-member access='public' layout-offset-in-bits='64'>
+<var-decl name='floats' type-id='a6370261' visibility='default' />
+</data-member>
+<data-member access='public' layout-offset-in-bits='128'>
+<var-decl name='strings' type-id='017619dc' visibility='default' />
+</data-member>
+</class-decl>
+<class-decl name='tamis_binding' size-in-bits='320' is-struct='yes' visibility='default' id='38e6a72f'>
+<data-member access='public' layout-offset-in-bits='0'>
+<var-decl name='constants' type-id='f409f256' visibility='default' />
+</data-member>
+<data-member access='public' layout-offset-in-bits='64'>
+<var-decl name='n_arguments' type-id='b59d7dce' visibility='default' />
+</data-member>
+<data-member access='public' layout-offset-in-bits='128'>
+<var-decl name='state' type-id='eaa32e2f' visibility='default' />
+</data-member>
+<data-member access='public' layout-offset-in-bits='192'>
+<var-decl name='required' type-id='e2bc454e' visibility='default' />
+</data-member>
+</class-decl>
 <class-decl name='tamis_builder' is-struct='yes' visibility='default' is-declaration-only='yes' id='9b58307d' />
+<class-decl name='tamis_call' size-in-bits='512' is-struct='yes' visibility='default' id='89c1c756'>
+<data-member access='public' layout-offset-in-bits='0'>
+<var-decl name='arguments' type-id='f409f256' visibility='default' />
+</data-member>
+<data-member access='public' layout-offset-in-bits='64'>
+<var-decl name='n_arguments' type-id='b59d7dce' visibility='default' />
+</data-member>
+<data-member access='public' layout-offset-in-bits='128'>
+<var-decl name='n_rows' type-id='b59d7dce' visibility='default' />
+</data-member>
+<data-member access='public' layout-offset-in-bits='192'>
+<var-decl name='rows' type-id='5d6479ae' visibility='default' />
+</data-member>
+<data-member access='public' layout-offset-in-bits='256'>
+<var-decl name='integers' type-id='cb785ebf' visibility='default' />
+</data-member>
+<data-member access='public' layout-offset-in-bits='320'>
+<var-decl name='floats' type-id='7408d286' visibility='default' />
+</data-member>
+<data-member access='public' layout-offset-in-bits='384'>
+<var-decl name='strings' type-id='68ee919b' visibility='default' />
+</data-member>
+<data-member access='public' layout-offset-in-bits='448'>
+<var-decl name='allocate' type-id='1a42cfbb' visibility='default' />
+</data-member>
+</class-decl>
+<class-decl name='tamis_catalog' size-in-bits='448' is-struct='yes' visibility='default' id='2215cfc1'>
+<data-member access='public' layout-offset-in-bits='0'>
+<var-decl name='size' type-id='b59d7dce' visibility='default' />
+</data-member>
+<data-member access='public' layout-offset-in-bits='64'>
+<var-decl name='functions' type-id='6ea3d0a3' visibility='default' />
+</data-member>
+<data-member access='public' layout-offset-in-bits='128'>
+<var-decl name='n_functions' type-id='b59d7dce' visibility='default' />
+</data-member>
+<data-member access='public' layout-offset-in-bits='192'>
+<var-decl name='open_zone' type-id='82404d45' visibility='default' />
+</data-member>
+<data-member access='public' layout-offset-in-bits='256'>
+<var-decl name='find_period' type-id='eb9030c2' visibility='default' />
+</data-member>
+<data-member access='public' layout-offset-in-bits='320'>
+<var-decl name='close_zone' type-id='b7f9d8e6' visibility='default' />
+</data-member>
+<data-member access='public' layout-offset-in-bits='384'>
+<var-decl name='next' type-id='413851d5' visibility='default' />
+</data-member>
+</class-decl>
 <class-decl name='tamis_dataset_cache' is-struct='yes' visibility='default' id='7d3f374b' is-declaration-only='yes'>
       </class-decl>
 <class-decl name='tamis_descriptor' is-struct='yes' visibility='default' id='ab686837' is-declaration-only='yes'>
@@ -138,7 +216,36 @@
 </data-member>
 </class-decl>
 <class-decl name='tamis_expr' is-struct='yes' visibility='default' is-declaration-only='yes' id='11593235' />
-<class-decl name='tamis_open_options' size-in-bits='384' is-struct='yes' visibility='default' id='6f11f2bb'>
+<class-decl name='tamis_function' size-in-bits='768' is-struct='yes' visibility='default' id='e4642dc6'>
+<data-member access='public' layout-offset-in-bits='0'>
+<var-decl name='name' type-id='80f4b756' visibility='default' />
+</data-member>
+<data-member access='public' layout-offset-in-bits='64'>
+<var-decl name='result' type-id='005e281d' visibility='default' />
+</data-member>
+<data-member access='public' layout-offset-in-bits='96'>
+<var-decl name='arguments' type-id='ae20620e' visibility='default' />
+</data-member>
+<data-member access='public' layout-offset-in-bits='384'>
+<var-decl name='least_arguments' type-id='b59d7dce' visibility='default' />
+</data-member>
+<data-member access='public' layout-offset-in-bits='448'>
+<var-decl name='most_arguments' type-id='b59d7dce' visibility='default' />
+</data-member>
+<data-member access='public' layout-offset-in-bits='512'>
+<var-decl name='context' type-id='eaa32e2f' visibility='default' />
+</data-member>
+<data-member access='public' layout-offset-in-bits='576'>
+<var-decl name='bind' type-id='bed852b4' visibility='default' />
+</data-member>
+<data-member access='public' layout-offset-in-bits='640'>
+<var-decl name='run' type-id='6b9f58d5' visibility='default' />
+</data-member>
+<data-member access='public' layout-offset-in-bits='704'>
+<var-decl name='release' type-id='b7f9d8e6' visibility='default' />
+</data-member>
+</class-decl>
+<class-decl name='tamis_open_options' size-in-bits='512' is-struct='yes' visibility='default' id='6f11f2bb'>
 <data-member access='public' layout-offset-in-bits='0'>
 <var-decl name='size' type-id='b59d7dce' visibility='default' />
 </data-member>
@@ -156,6 +263,31 @@
 </data-member>
 <data-member access='public' layout-offset-in-bits='320'>
 <var-decl name='memory_map' type-id='c894953d' visibility='default' />
+</data-member>
+<data-member access='public' layout-offset-in-bits='384'>
+<var-decl name='more_paths' type-id='13956559' visibility='default' />
+</data-member>
+<data-member access='public' layout-offset-in-bits='448'>
+<var-decl name='n_more_paths' type-id='b59d7dce' visibility='default' />
+</data-member>
+</class-decl>
+<class-decl name='tamis_parameter' size-in-bits='128' is-struct='yes' visibility='default' id='50014365'>
+<data-member access='public' layout-offset-in-bits='0'>
+<var-decl name='name' type-id='80f4b756' visibility='default' />
+</data-member>
+<data-member access='public' layout-offset-in-bits='64'>
+<var-decl name='value' type-id='80dc63ee' visibility='default' />
+</data-member>
+</class-decl>
+<class-decl name='tamis_row_range' size-in-bits='192' is-struct='yes' visibility='default' id='ced8cd28'>
+<data-member access='public' layout-offset-in-bits='0'>
+<var-decl name='fragment_id' type-id='9da381c4' visibility='default' />
+</data-member>
+<data-member access='public' layout-offset-in-bits='64'>
+<var-decl name='start' type-id='9da381c4' visibility='default' />
+</data-member>
+<data-member access='public' layout-offset-in-bits='128'>
+<var-decl name='end' type-id='9da381c4' visibility='default' />
 </data-member>
 </class-decl>
 <class-decl name='tamis_run_options' size-in-bits='640' is-struct='yes' visibility='default' id='0b44687a'>
@@ -195,7 +327,7 @@
 </class-decl>
 <class-decl name='tamis_scan' is-struct='yes' visibility='default' id='5f45f8d7' is-declaration-only='yes'>
       </class-decl>
-<class-decl name='tamis_scan_options' size-in-bits='1472' is-struct='yes' visibility='default' id='608d68a6'>
+<class-decl name='tamis_scan_options' size-in-bits='1856' is-struct='yes' visibility='default' id='608d68a6'>
 <data-member access='public' layout-offset-in-bits='0'>
 <var-decl name='size' type-id='b59d7dce' visibility='default' />
 </data-member>
@@ -274,6 +406,44 @@
 <data-member access='public' layout-offset-in-bits='1408'>
 <var-decl name='context' type-id='eaa32e2f' visibility='default' />
 </data-member>
+<data-member access='public' layout-offset-in-bits='1472'>
+<var-decl name='ignore_statistics' type-id='c894953d' visibility='default' />
+</data-member>
+<data-member access='public' layout-offset-in-bits='1536'>
+<var-decl name='row_ranges' type-id='89765857' visibility='default' />
+</data-member>
+<data-member access='public' layout-offset-in-bits='1600'>
+<var-decl name='n_row_ranges' type-id='b59d7dce' visibility='default' />
+</data-member>
+<data-member access='public' layout-offset-in-bits='1664'>
+<var-decl name='row_addresses' type-id='713a56f5' visibility='default' />
+</data-member>
+<data-member access='public' layout-offset-in-bits='1728'>
+<var-decl name='n_row_addresses' type-id='b59d7dce' visibility='default' />
+</data-member>
+<data-member access='public' layout-offset-in-bits='1792'>
+<var-decl name='session' type-id='4a026e3d' visibility='default' />
+</data-member>
+</class-decl>
+<class-decl name='tamis_session' size-in-bits='384' is-struct='yes' visibility='default' id='48f65856'>
+<data-member access='public' layout-offset-in-bits='0'>
+<var-decl name='size' type-id='b59d7dce' visibility='default' />
+</data-member>
+<data-member access='public' layout-offset-in-bits='64'>
+<var-decl name='time_zone' type-id='80f4b756' visibility='default' />
+</data-member>
+<data-member access='public' layout-offset-in-bits='128'>
+<var-decl name='now' type-id='9da381c4' visibility='default' />
+</data-member>
+<data-member access='public' layout-offset-in-bits='192'>
+<var-decl name='catalog' type-id='413851d4' visibility='default' />
+</data-member>
+<data-member access='public' layout-offset-in-bits='256'>
+<var-decl name='parameters' type-id='304b7238' visibility='default' />
+</data-member>
+<data-member access='public' layout-offset-in-bits='320'>
+<var-decl name='n_parameters' type-id='b59d7dce' visibility='default' />
+</data-member>
 </class-decl>
 <class-decl name='tamis_source' is-struct='yes' visibility='default' id='786798ef' is-declaration-only='yes'>
       </class-decl>
@@ -307,12 +477,31 @@
 <var-decl name='bytes' type-id='9da381c4' visibility='default' />
 </data-member>
 </class-decl>
+<class-decl name='tamis_string' size-in-bits='128' is-struct='yes' visibility='default' id='a019d66b'>
+<data-member access='public' layout-offset-in-bits='0'>
+<var-decl name='data' type-id='80f4b756' visibility='default' />
+</data-member>
+<data-member access='public' layout-offset-in-bits='64'>
+<var-decl name='size' type-id='b59d7dce' visibility='default' />
+</data-member>
+</class-decl>
 <class-decl name='tamis_write_options' size-in-bits='128' is-struct='yes' visibility='default' id='88acd968'>
 <data-member access='public' layout-offset-in-bits='0'>
 <var-decl name='size' type-id='b59d7dce' visibility='default' />
 </data-member>
 <data-member access='public' layout-offset-in-bits='64'>
 <var-decl name='format' type-id='2ea0eb94' visibility='default' />
+</data-member>
+</class-decl>
+<class-decl name='tamis_zone_period' size-in-bits='192' is-struct='yes' visibility='default' id='bbe8b780'>
+<data-member access='public' layout-offset-in-bits='0'>
+<var-decl name='start' type-id='9da381c4' visibility='default' />
+</data-member>
+<data-member access='public' layout-offset-in-bits='64'>
+<var-decl name='end' type-id='9da381c4' visibility='default' />
+</data-member>
+<data-member access='public' layout-offset-in-bits='128'>
+<var-decl name='offset' type-id='3ff5601b' visibility='default' />
 </data-member>
 </class-decl>
 <class-decl name='tamis_zonemap' is-struct='yes' visibility='default' id='8755b8f2' is-declaration-only='yes'>
@@ -384,6 +573,13 @@
 <enumerator name='TAMIS_STORE_CONSOLIDATED' value='0' />
 <enumerator name='TAMIS_STORE_SEGMENTS' value='1' />
 </enum-decl>
+<enum-decl name='tamis_value_type' id='96491101'>
+<underlying-type type-id='9cac1fee' />
+<enumerator name='TAMIS_VALUE_BOOL' value='0' />
+<enumerator name='TAMIS_VALUE_INTEGER' value='1' />
+<enumerator name='TAMIS_VALUE_FLOAT' value='2' />
+<enumerator name='TAMIS_VALUE_STRING' value='3' />
+</enum-decl>
 <function-decl name='tamis_dataset_cache_free' mangled-name='tamis_dataset_cache_free' visibility='default' binding='global' size-in-bits='64' elf-symbol-id='tamis_dataset_cache_free@@tamis_0'>
 <parameter type-id='7e900f4b' />
 <return type-id='48b5725f' />
@@ -393,12 +589,6 @@
 <parameter type-id='9dc835b3' />
 <parameter type-id='64cfc682' />
 <return type-id='95e97e5f' />
-</function-decl>
-<function-decl name='tamis_dataset_is_stale' mangled-name='tamis_dataset_is_stale' visibility='default' binding='global' size-in-bits='64' elf-symbol-id='tamis_dataset_is_stale@@tamis_0'>
-<parameter type-id='e1a99c17' />
-<parameter type-id='505bed1a' />
-<parameter type-id='b59d7dce' />
-<return type-id='c894953d' />
 </function-decl>
 <function-decl name='tamis_descriptor_extract_split' mangled-name='tamis_descriptor_extract_split' visibility='default' binding='global' size-in-bits='64' elf-symbol-id='tamis_descriptor_extract_split@@tamis_0'>
 <parameter type-id='d65cbc30' />
@@ -458,6 +648,12 @@
 <parameter type-id='6cbe080b' />
 <return type-id='80f4b756' />
 </function-decl>
+<function-decl name='tamis_source_is_stale' mangled-name='tamis_source_is_stale' visibility='default' binding='global' size-in-bits='64' elf-symbol-id='tamis_source_is_stale@@tamis_0'>
+<parameter type-id='e1a99c17' />
+<parameter type-id='505bed1a' />
+<parameter type-id='b59d7dce' />
+<return type-id='c894953d' />
+</function-decl>
 <function-decl name='tamis_source_open' mangled-name='tamis_source_open' visibility='default' binding='global' size-in-bits='64' elf-symbol-id='tamis_source_open@@tamis_0'>
 <parameter type-id='80f4b756' />
 <parameter type-id='f1ec15b4' />
@@ -476,6 +672,9 @@
 <function-decl name='tamis_source_version' mangled-name='tamis_source_version' visibility='default' binding='global' size-in-bits='64' elf-symbol-id='tamis_source_version@@tamis_0'>
 <parameter type-id='a1e95f3c' />
 <return type-id='9c313c2d' />
+</function-decl>
+<function-decl name='tamis_standard_catalog' mangled-name='tamis_standard_catalog' visibility='default' binding='global' size-in-bits='64' elf-symbol-id='tamis_standard_catalog@@tamis_0'>
+<return type-id='413851d4' />
 </function-decl>
 <function-decl name='tamis_store_begin' mangled-name='tamis_store_begin' visibility='default' binding='global' size-in-bits='64' elf-symbol-id='tamis_store_begin@@tamis_0'>
 <parameter type-id='e1a99c17' />
@@ -554,6 +753,17 @@
 <parameter type-id='64cfc682' />
 <return type-id='95e97e5f' />
 </function-decl>
+<function-type size-in-bits='64' id='22b90cb8'>
+<parameter type-id='eaa32e2f' />
+<parameter type-id='9da381c4' />
+<return type-id='920a3f3b' />
+</function-type>
+<function-type size-in-bits='64' id='2867d9f1'>
+<parameter type-id='80f4b756' />
+<parameter type-id='63e171df' />
+<parameter type-id='64cfc682' />
+<return type-id='95e97e5f' />
+</function-type>
 <function-type size-in-bits='64' id='3b757b4a'>
 <parameter type-id='eaa32e2f' />
 <parameter type-id='b59d7dce' />
@@ -576,6 +786,11 @@
 <parameter type-id='9f930c51' />
 <return type-id='48b5725f' />
 </function-type>
+<function-type size-in-bits='64' id='931788b7'>
+<parameter type-id='30ad72dc' />
+<parameter type-id='b59d7dce' />
+<return type-id='eaa32e2f' />
+</function-type>
 <function-type size-in-bits='64' id='9b3b543e'>
 <parameter type-id='eaa32e2f' />
 <return type-id='c894953d' />
@@ -588,9 +803,24 @@
 <parameter type-id='a2c1fcbf' />
 <return type-id='80f4b756' />
 </function-type>
+<function-type size-in-bits='64' id='c5c76c9c'>
+<parameter type-id='eaa32e2f' />
+<return type-id='48b5725f' />
+</function-type>
+<function-type size-in-bits='64' id='d4a32ff2'>
+<parameter type-id='69dd7437' />
+<parameter type-id='64cfc682' />
+<return type-id='95e97e5f' />
+</function-type>
 <function-type size-in-bits='64' id='db56b3c1'>
 <parameter type-id='a2c1fcbf' />
 <parameter type-id='9f930c51' />
+<return type-id='95e97e5f' />
+</function-type>
+<function-type size-in-bits='64' id='f0507fe9'>
+<parameter type-id='eaa32e2f' />
+<parameter type-id='30ad72dd' />
+<parameter type-id='64cfc682' />
 <return type-id='95e97e5f' />
 </function-type>
 <function-type size-in-bits='64' id='f1320f05'>
@@ -602,26 +832,41 @@
 <parameter type-id='a2c1fcbf' />
 <return type-id='48b5725f' />
 </function-type>
+<pointer-type-def type-id='8f70181e' size-in-bits='64' id='017619dc' />
 <pointer-type-def type-id='3b757b4a' size-in-bits='64' id='0bc7c9b4' />
 <pointer-type-def type-id='9b3b543e' size-in-bits='64' id='0bec2760' />
 <pointer-type-def type-id='db56b3c1' size-in-bits='64' id='1243294d' />
 <pointer-type-def type-id='b99c00c9' size-in-bits='64' id='13956559' />
 <pointer-type-def type-id='70f30c37' size-in-bits='64' id='18988cbf' />
+<pointer-type-def type-id='931788b7' size-in-bits='64' id='1a42cfbb' />
 <pointer-type-def type-id='65c9a2a8' size-in-bits='64' id='1f6ac5aa' />
 <pointer-type-def type-id='a42e62b4' size-in-bits='64' id='25c39576' />
 <pointer-type-def type-id='a84c031d' size-in-bits='64' id='26a90f95' />
+<pointer-type-def type-id='7a2507c2' size-in-bits='64' id='304b7238' />
+<pointer-type-def type-id='89c1c756' size-in-bits='64' id='30ad72dc' />
+<pointer-type-def type-id='be0ea2bb' size-in-bits='64' id='30ad72dd' />
 <pointer-type-def type-id='a800aaa1' size-in-bits='64' id='3670fec2' />
 <pointer-type-def type-id='ec6fb82f' size-in-bits='64' id='38deafdf' />
 <pointer-type-def type-id='c61168da' size-in-bits='64' id='39b0e43f' />
+<pointer-type-def type-id='3405db77' size-in-bits='64' id='413851d4' />
+<pointer-type-def type-id='3405db76' size-in-bits='64' id='413851d5' />
 <pointer-type-def type-id='a1cc52a4' size-in-bits='64' id='42a5f58a' />
 <pointer-type-def type-id='d7a6eced' size-in-bits='64' id='42c6bd45' />
+<pointer-type-def type-id='42ecf2c5' size-in-bits='64' id='4a026e3d' />
 <pointer-type-def type-id='18988cbf' size-in-bits='64' id='4d254e8f' />
 <pointer-type-def type-id='f07b7694' size-in-bits='64' id='505bed1a' />
 <pointer-type-def type-id='f1320f05' size-in-bits='64' id='5d1cc2e1' />
+<pointer-type-def type-id='9c313c2d' size-in-bits='64' id='5d6479ae' />
 <pointer-type-def type-id='d90c7c98' size-in-bits='64' id='60a84c36' />
 <pointer-type-def type-id='eaa32e2f' size-in-bits='64' id='63e171df' />
 <pointer-type-def type-id='971ba0d3' size-in-bits='64' id='64cfc682' />
+<pointer-type-def type-id='e2bc454e' size-in-bits='64' id='68ee919b' />
+<pointer-type-def type-id='25c41f44' size-in-bits='64' id='69dd7437' />
+<pointer-type-def type-id='f0507fe9' size-in-bits='64' id='6b9f58d5' />
 <pointer-type-def type-id='7ee5ca83' size-in-bits='64' id='6cbe080b' />
+<pointer-type-def type-id='62ee9e9b' size-in-bits='64' id='6ea3d0a3' />
+<pointer-type-def type-id='c3b7ba7d' size-in-bits='64' id='713a56f5' />
+<pointer-type-def type-id='a0eb0f08' size-in-bits='64' id='7408d286' />
 <pointer-type-def type-id='e27c0d5d' size-in-bits='64' id='76f8b360' />
 <pointer-type-def type-id='b59d7dce' size-in-bits='64' id='78c01427' />
 <pointer-type-def type-id='7b92833e' size-in-bits='64' id='7a5936e0' />
@@ -629,6 +874,8 @@
 <pointer-type-def type-id='13b03b28' size-in-bits='64' id='7e900f4b' />
 <pointer-type-def type-id='bb03b930' size-in-bits='64' id='80dc63ee' />
 <pointer-type-def type-id='9b45d938' size-in-bits='64' id='80f4b756' />
+<pointer-type-def type-id='2867d9f1' size-in-bits='64' id='82404d45' />
+<pointer-type-def type-id='82229887' size-in-bits='64' id='89765857' />
 <pointer-type-def type-id='f8af903a' size-in-bits='64' id='8c5fc930' />
 <pointer-type-def type-id='76f8b360' size-in-bits='64' id='93823d7e' />
 <pointer-type-def type-id='29019721' size-in-bits='64' id='9880c651' />
@@ -639,9 +886,13 @@
 <pointer-type-def type-id='060f13ef' size-in-bits='64' id='a13efefc' />
 <pointer-type-def type-id='7a28997e' size-in-bits='64' id='a1e95f3c' />
 <pointer-type-def type-id='07025727' size-in-bits='64' id='a2c1fcbf' />
+<pointer-type-def type-id='c80c3491' size-in-bits='64' id='a6370261' />
 <pointer-type-def type-id='015b10a1' size-in-bits='64' id='ad5b0ad1' />
 <pointer-type-def type-id='9f930c51' size-in-bits='64' id='af7ca5a1' />
+<pointer-type-def type-id='c5c76c9c' size-in-bits='64' id='b7f9d8e6' />
+<pointer-type-def type-id='d4a32ff2' size-in-bits='64' id='bed852b4' />
 <pointer-type-def type-id='c3391309' size-in-bits='64' id='cb2463f5' />
+<pointer-type-def type-id='9da381c4' size-in-bits='64' id='cb785ebf' />
 <pointer-type-def type-id='298f624e' size-in-bits='64' id='d0b7e36c' />
 <pointer-type-def type-id='0962b13a' size-in-bits='64' id='d65cbc30' />
 <pointer-type-def type-id='d5bacfee' size-in-bits='64' id='e1a99c17' />
@@ -649,9 +900,11 @@
 <pointer-type-def type-id='6148dacf' size-in-bits='64' id='ea4c9373' />
 <pointer-type-def type-id='da120a8a' size-in-bits='64' id='ea66b9e0' />
 <pointer-type-def type-id='48b5725f' size-in-bits='64' id='eaa32e2f' />
+<pointer-type-def type-id='22b90cb8' size-in-bits='64' id='eb9030c2' />
 <pointer-type-def type-id='cdde9fea' size-in-bits='64' id='ec6fb82f' />
 <pointer-type-def type-id='ad64f3d6' size-in-bits='64' id='f1ec15b4' />
 <pointer-type-def type-id='5183d68b' size-in-bits='64' id='f38adf73' />
+<pointer-type-def type-id='e0cc9238' size-in-bits='64' id='f409f256' />
 <pointer-type-def type-id='f9c31da4' size-in-bits='64' id='f42bb16e' />
 <pointer-type-def type-id='2a2ac4b7' size-in-bits='64' id='fe538327' />
 <qualified-type-def type-id='aa20fbf1' const='yes' id='015b10a1' />
@@ -659,50 +912,74 @@
 <qualified-type-def type-id='25b85411' const='yes' id='29019721' />
 <qualified-type-def type-id='d2141ee9' const='yes' id='298f624e' />
 <qualified-type-def type-id='9b23e607' const='yes' id='2a2ac4b7' />
+<qualified-type-def type-id='2215cfc1' const='yes' id='3405db76' />
+<qualified-type-def type-id='431db806' const='yes' id='3405db77' />
+<qualified-type-def type-id='74ac4c15' const='yes' id='42ecf2c5' />
 <qualified-type-def type-id='0cc58a7b' const='yes' id='5183d68b' />
+<qualified-type-def type-id='d7d0362b' const='yes' id='62ee9e9b' />
+<qualified-type-def type-id='2fb54ab2' const='yes' id='7a2507c2' />
 <qualified-type-def type-id='d5bacfee' const='yes' id='7a28997e' />
 <qualified-type-def type-id='971ba0d3' const='yes' id='7ee5ca83' />
+<qualified-type-def type-id='39aa7f77' const='yes' id='82229887' />
+<qualified-type-def type-id='e2bc454e' const='yes' id='8f70181e' />
 <qualified-type-def type-id='a84c031d' const='yes' id='9b45d938' />
 <qualified-type-def type-id='e36cbb54' const='yes' id='a1cc52a4' />
 <qualified-type-def type-id='c486d406' const='yes' id='ad64f3d6' />
 <qualified-type-def type-id='80f4b756' const='yes' id='b99c00c9' />
 <qualified-type-def type-id='f949ee20' const='yes' id='bb03b930' />
+<qualified-type-def type-id='9c313c2d' const='yes' id='c3b7ba7d' />
+<qualified-type-def type-id='a0eb0f08' const='yes' id='c80c3491' />
 <qualified-type-def type-id='e27c0d5d' const='yes' id='d7a6eced' />
 <qualified-type-def type-id='2fff4488' const='yes' id='d90c7c98' />
 <qualified-type-def type-id='d895c73a' const='yes' id='da120a8a' />
+<qualified-type-def type-id='19222228' const='yes' id='e0cc9238' />
 <qualified-type-def type-id='9da381c4' const='yes' id='f07b7694' />
 <qualified-type-def type-id='42c6bd45' const='yes' id='f8af903a' />
 <type-decl name='bool' size-in-bits='8' id='c894953d' />
 <type-decl name='char' size-in-bits='8' id='a84c031d' />
+<type-decl name='double' size-in-bits='64' id='a0eb0f08' />
 <type-decl name='int' size-in-bits='32' id='95e97e5f' />
 <type-decl name='long int' size-in-bits='64' id='95e97e60' />
 <type-decl name='unnamed-enum-underlying-type-32' is-anonymous='yes' size-in-bits='32' alignment-in-bits='32' id='9cac1fee' />
 <type-decl name='unsigned long int' size-in-bits='64' id='f0981eeb' />
 <type-decl name='void' id='48b5725f' />
+<typedef-decl name='__int32_t' type-id='95e97e5f' id='33f57a65' />
 <typedef-decl name='__int64_t' type-id='95e97e60' id='0c9942d2' />
 <typedef-decl name='__uint64_t' type-id='f0981eeb' id='8910171f' />
+<typedef-decl name='int32_t' type-id='33f57a65' id='3ff5601b' />
 <typedef-decl name='int64_t' type-id='0c9942d2' id='9da381c4' />
 <typedef-decl name='size_t' type-id='f0981eeb' id='b59d7dce' />
 <typedef-decl name='tamis_allocator' type-id='49ca630b' id='e36cbb54' />
+<typedef-decl name='tamis_argument' type-id='bbc2d2cd' id='19222228' />
+<typedef-decl name='tamis_binding' type-id='38e6a72f' id='25c41f44' />
 <typedef-decl name='tamis_builder' type-id='9b58307d' id='d895c73a' />
+<typedef-decl name='tamis_call' type-id='89c1c756' id='be0ea2bb' />
+<typedef-decl name='tamis_catalog' type-id='2215cfc1' id='431db806' />
 <typedef-decl name='tamis_dataset_cache' type-id='7d3f374b' id='13b03b28' />
 <typedef-decl name='tamis_descriptor' type-id='ab686837' id='cdde9fea' />
 <typedef-decl name='tamis_element' type-id='aff89e99' id='289b33dd' />
 <typedef-decl name='tamis_error' type-id='8574d1d4' id='971ba0d3' />
 <typedef-decl name='tamis_expr' type-id='11593235' id='f949ee20' />
 <typedef-decl name='tamis_float_order' type-id='04b98c1c' id='6b0b37d8' />
+<typedef-decl name='tamis_function' type-id='e4642dc6' id='d7d0362b' />
 <typedef-decl name='tamis_isa' type-id='79c2f45e' id='3424ed8a' />
 <typedef-decl name='tamis_open_options' type-id='6f11f2bb' id='c486d406' />
 <typedef-decl name='tamis_output_format' type-id='8c9f3008' id='2ea0eb94' />
+<typedef-decl name='tamis_parameter' type-id='50014365' id='2fb54ab2' />
+<typedef-decl name='tamis_row_range' type-id='ced8cd28' id='39aa7f77' />
 <typedef-decl name='tamis_run_options' type-id='0b44687a' id='25b85411' />
 <typedef-decl name='tamis_scan' type-id='5f45f8d7' id='c61168da' />
 <typedef-decl name='tamis_scan_options' type-id='608d68a6' id='0cc58a7b' />
+<typedef-decl name='tamis_session' type-id='48f65856' id='74ac4c15' />
 <typedef-decl name='tamis_source' type-id='786798ef' id='d5bacfee' />
 <typedef-decl name='tamis_split' type-id='0874a912' id='aa20fbf1' />
 <typedef-decl name='tamis_store_change' type-id='8ec3f4d4' id='a800aaa1' />
 <typedef-decl name='tamis_store_layout' type-id='b1f63be7' id='c8653b7b' />
 <typedef-decl name='tamis_store_report' type-id='1bc1dcc6' id='060f13ef' />
+<typedef-decl name='tamis_string' type-id='a019d66b' id='e2bc454e' />
+<typedef-decl name='tamis_value_type' type-id='96491101' id='005e281d' />
 <typedef-decl name='tamis_write_options' type-id='88acd968' id='9b23e607' />
+<typedef-decl name='tamis_zone_period' type-id='bbe8b780' id='920a3f3b' />
 <typedef-decl name='tamis_zonemap' type-id='8755b8f2' id='e27c0d5d' />
 <typedef-decl name='tamis_zonemap_options' type-id='75192aa3' id='2fff4488' />
 <typedef-decl name='uint64_t' type-id='8910171f' id='9c313c2d' />

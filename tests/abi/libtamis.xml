@@ -1,28 +1,40 @@
 <abi-corpus version='2.1' soname='libtamis.so.0'>
 <elf-function-symbols>
 <elf-symbol name='tamis_array_validate' version='tamis_0' is-default-version='yes' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes' />
+<elf-symbol name='tamis_bloom_add' version='tamis_0' is-default-version='yes' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes' />
+<elf-symbol name='tamis_bloom_bits' version='tamis_0' is-default-version='yes' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes' />
+<elf-symbol name='tamis_bloom_free' version='tamis_0' is-default-version='yes' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes' />
+<elf-symbol name='tamis_bloom_new' version='tamis_0' is-default-version='yes' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes' />
 <elf-symbol name='tamis_builder_free' version='tamis_0' is-default-version='yes' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes' />
 <elf-symbol name='tamis_builder_new' version='tamis_0' is-default-version='yes' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes' />
+<elf-symbol name='tamis_builder_recover' version='tamis_0' is-default-version='yes' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes' />
 <elf-symbol name='tamis_cpu_feature' version='tamis_0' is-default-version='yes' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes' />
 <elf-symbol name='tamis_error_length_without_advice' version='tamis_0' is-default-version='yes' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes' />
 <elf-symbol name='tamis_error_reason' version='tamis_0' is-default-version='yes' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes' />
 <elf-symbol name='tamis_expr_binary' version='tamis_0' is-default-version='yes' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes' />
+<elf-symbol name='tamis_expr_bloom' version='tamis_0' is-default-version='yes' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes' />
 <elf-symbol name='tamis_expr_bool' version='tamis_0' is-default-version='yes' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes' />
+<elf-symbol name='tamis_expr_call' version='tamis_0' is-default-version='yes' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes' />
+<elf-symbol name='tamis_expr_cast' version='tamis_0' is-default-version='yes' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes' />
 <elf-symbol name='tamis_expr_column' version='tamis_0' is-default-version='yes' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes' />
 <elf-symbol name='tamis_expr_date' version='tamis_0' is-default-version='yes' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes' />
 <elf-symbol name='tamis_expr_decimal' version='tamis_0' is-default-version='yes' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes' />
 <elf-symbol name='tamis_expr_double' version='tamis_0' is-default-version='yes' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes' />
 <elf-symbol name='tamis_expr_duration' version='tamis_0' is-default-version='yes' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes' />
 <elf-symbol name='tamis_expr_int' version='tamis_0' is-default-version='yes' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes' />
+<elf-symbol name='tamis_expr_interval' version='tamis_0' is-default-version='yes' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes' />
 <elf-symbol name='tamis_expr_null' version='tamis_0' is-default-version='yes' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes' />
 <elf-symbol name='tamis_expr_op' version='tamis_0' is-default-version='yes' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes' />
+<elf-symbol name='tamis_expr_set' version='tamis_0' is-default-version='yes' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes' />
 <elf-symbol name='tamis_expr_string' version='tamis_0' is-default-version='yes' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes' />
+<elf-symbol name='tamis_expr_threshold' version='tamis_0' is-default-version='yes' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes' />
 <elf-symbol name='tamis_expr_time' version='tamis_0' is-default-version='yes' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes' />
 <elf-symbol name='tamis_expr_timestamp' version='tamis_0' is-default-version='yes' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes' />
 <elf-symbol name='tamis_expr_uint' version='tamis_0' is-default-version='yes' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes' />
 <elf-symbol name='tamis_expr_unary' version='tamis_0' is-default-version='yes' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes' />
 <elf-symbol name='tamis_filter_apply' version='tamis_0' is-default-version='yes' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes' />
 <elf-symbol name='tamis_filter_apply_selected' version='tamis_0' is-default-version='yes' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes' />
+<elf-symbol name='tamis_filter_clone' version='tamis_0' is-default-version='yes' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes' />
 <elf-symbol name='tamis_filter_compile' version='tamis_0' is-default-version='yes' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes' />
 <elf-symbol name='tamis_filter_compile_expr' version='tamis_0' is-default-version='yes' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes' />
 <elf-symbol name='tamis_filter_consume' version='tamis_0' is-default-version='yes' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes' />
@@ -31,6 +43,7 @@
 <elf-symbol name='tamis_filter_mask' version='tamis_0' is-default-version='yes' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes' />
 <elf-symbol name='tamis_filter_refine' version='tamis_0' is-default-version='yes' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes' />
 <elf-symbol name='tamis_filter_schema' version='tamis_0' is-default-version='yes' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes' />
+<elf-symbol name='tamis_filter_verdict' version='tamis_0' is-default-version='yes' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes' />
 <elf-symbol name='tamis_free' version='tamis_0' is-default-version='yes' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes' />
 <elf-symbol name='tamis_isa_available' version='tamis_0' is-default-version='yes' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes' />
 <elf-symbol name='tamis_isa_name' version='tamis_0' is-default-version='yes' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes' />
@@ -57,6 +70,7 @@
 <elf-symbol name='tamis_predicate_strings' version='tamis_0' is-default-version='yes' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes' />
 <elf-symbol name='tamis_predicate_test' version='tamis_0' is-default-version='yes' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes' />
 <elf-symbol name='tamis_pushdown_columns' version='tamis_0' is-default-version='yes' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes' />
+<elf-symbol name='tamis_pushdown_conjuncts' version='tamis_0' is-default-version='yes' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes' />
 <elf-symbol name='tamis_pushdown_free' version='tamis_0' is-default-version='yes' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes' />
 <elf-symbol name='tamis_pushdown_new' version='tamis_0' is-default-version='yes' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes' />
 <elf-symbol name='tamis_pushdown_new_scoped' version='tamis_0' is-default-version='yes' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes' />
@@ -75,6 +89,8 @@
 <elf-symbol name='tamis_schema_copy' version='tamis_0' is-default-version='yes' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes' />
 <elf-symbol name='tamis_schema_describe' version='tamis_0' is-default-version='yes' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes' />
 <elf-symbol name='tamis_schema_widen' version='tamis_0' is-default-version='yes' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes' />
+<elf-symbol name='tamis_set_free' version='tamis_0' is-default-version='yes' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes' />
+<elf-symbol name='tamis_set_new' version='tamis_0' is-default-version='yes' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes' />
 <elf-symbol name='tamis_source_fragment_ids' version='tamis_0' is-default-version='yes' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes' />
 <elf-symbol name='tamis_source_free' version='tamis_0' is-default-version='yes' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes' />
 <elf-symbol name='tamis_source_from_batches' version='tamis_0' is-default-version='yes' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes' />
@@ -82,6 +98,9 @@
 <elf-symbol name='tamis_source_new' version='tamis_0' is-default-version='yes' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes' />
 <elf-symbol name='tamis_source_schema' version='tamis_0' is-default-version='yes' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes' />
 <elf-symbol name='tamis_stream_error' version='tamis_0' is-default-version='yes' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes' />
+<elf-symbol name='tamis_threshold_free' version='tamis_0' is-default-version='yes' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes' />
+<elf-symbol name='tamis_threshold_new' version='tamis_0' is-default-version='yes' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes' />
+<elf-symbol name='tamis_threshold_tighten' version='tamis_0' is-default-version='yes' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes' />
 <elf-symbol name='tamis_vector_convert' version='tamis_0' is-default-version='yes' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes' />
 <elf-symbol name='tamis_vector_convert_stream' version='tamis_0' is-default-version='yes' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes' />
 <elf-symbol name='tamis_vector_decode' version='tamis_0' is-default-version='yes' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes' />
@@ -103,6 +122,9 @@
 <elf-symbol name='tamis_zonemap_zones' version='tamis_0' is-default-version='yes' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes' />
 </elf-function-symbols>
 <abi-instr address-size='64' path='tamis.h' language='LANG_C11'>
+<array-type-def dimensions='1' type-id='005e281d' size-in-bits='256' alignment-in-bits='32' id='ae20620e'>
+<subrange length='8' type-id='f0981eeb' id='56e0c0b1' />
+</array-type-def>
 <array-type-def dimensions='1' type-id='a84c031d' size-in-bits='8192' id='b54ce520'>
 <subrange length='1024' type-id='f0981eeb' id='c60446f8' />
 </array-type-def>
@@ -204,6 +226,17 @@
 <var-decl name='max_idle_bytes' type-id='b59d7dce' visibility='default' />
 </data-member>
 </class-decl>
+<class-decl name='tamis_argument' size-in-bits='192' is-struct='yes' visibility='default' id='bbc2d2cd'>
+<data-member access='public' layout-offset-in-bits='0'>
+<var-decl name='integers' type-id='505bed1a' visibility='default' />
+</data-member>
+<data-member access='public' layout-offset-in-bits='64'>
+<var-decl name='floats' type-id='a6370261' visibility='default' />
+</data-member>
+<data-member access='public' layout-offset-in-bits='128'>
+<var-decl name='strings' type-id='017619dc' visibility='default' />
+</data-member>
+</class-decl>
 <class-decl name='tamis_batches_options' size-in-bits='256' is-struct='yes' visibility='default' id='5c1517af'>
 <data-member access='public' layout-offset-in-bits='0'>
 <var-decl name='size' type-id='b59d7dce' visibility='default' />
@@ -215,8 +248,73 @@
 <var-decl name='identity' type-id='c1c22e6c' visibility='default' />
 </data-member>
 </class-decl>
+<class-decl name='tamis_binding' size-in-bits='320' is-struct='yes' visibility='default' id='38e6a72f'>
+<data-member access='public' layout-offset-in-bits='0'>
+<var-decl name='constants' type-id='f409f256' visibility='default' />
+</data-member>
+<data-member access='public' layout-offset-in-bits='64'>
+<var-decl name='n_arguments' type-id='b59d7dce' visibility='default' />
+</data-member>
+<data-member access='public' layout-offset-in-bits='128'>
+<var-decl name='state' type-id='eaa32e2f' visibility='default' />
+</data-member>
+<data-member access='public' layout-offset-in-bits='192'>
+<var-decl name='required' type-id='e2bc454e' visibility='default' />
+</data-member>
+</class-decl>
+<class-decl name='tamis_bloom' is-struct='yes' visibility='default' id='a728e1c5' is-declaration-only='yes'>
+      </class-decl>
 <class-decl name='tamis_builder' is-struct='yes' visibility='default' id='9b58307d' is-declaration-only='yes'>
       </class-decl>
+<class-decl name='tamis_call' size-in-bits='512' is-struct='yes' visibility='default' id='89c1c756'>
+<data-member access='public' layout-offset-in-bits='0'>
+<var-decl name='arguments' type-id='f409f256' visibility='default' />
+</data-member>
+<data-member access='public' layout-offset-in-bits='64'>
+<var-decl name='n_arguments' type-id='b59d7dce' visibility='default' />
+</data-member>
+<data-member access='public' layout-offset-in-bits='128'>
+<var-decl name='n_rows' type-id='b59d7dce' visibility='default' />
+</data-member>
+<data-member access='public' layout-offset-in-bits='192'>
+<var-decl name='rows' type-id='5d6479ae' visibility='default' />
+</data-member>
+<data-member access='public' layout-offset-in-bits='256'>
+<var-decl name='integers' type-id='cb785ebf' visibility='default' />
+</data-member>
+<data-member access='public' layout-offset-in-bits='320'>
+<var-decl name='floats' type-id='7408d286' visibility='default' />
+</data-member>
+<data-member access='public' layout-offset-in-bits='384'>
+<var-decl name='strings' type-id='68ee919b' visibility='default' />
+</data-member>
+<data-member access='public' layout-offset-in-bits='448'>
+<var-decl name='allocate' type-id='1a42cfbb' visibility='default' />
+</data-member>
+</class-decl>
+<class-decl name='tamis_catalog' size-in-bits='448' is-struct='yes' visibility='default' id='2215cfc1'>
+<data-member access='public' layout-offset-in-bits='0'>
+<var-decl name='size' type-id='b59d7dce' visibility='default' />
+</data-member>
+<data-member access='public' layout-offset-in-bits='64'>
+<var-decl name='functions' type-id='6ea3d0a3' visibility='default' />
+</data-member>
+<data-member access='public' layout-offset-in-bits='128'>
+<var-decl name='n_functions' type-id='b59d7dce' visibility='default' />
+</data-member>
+<data-member access='public' layout-offset-in-bits='192'>
+<var-decl name='open_zone' type-id='82404d45' visibility='default' />
+</data-member>
+<data-member access='public' layout-offset-in-bits='256'>
+<var-decl name='find_period' type-id='eb9030c2' visibility='default' />
+</data-member>
+<data-member access='public' layout-offset-in-bits='320'>
+<var-decl name='close_zone' type-id='b7f9d8e6' visibility='default' />
+</data-member>
+<data-member access='public' layout-offset-in-bits='384'>
+<var-decl name='next' type-id='413851d4' visibility='default' />
+</data-member>
+</class-decl>
 <class-decl name='tamis_column' size-in-bits='384' is-struct='yes' visibility='default' id='497206a0'>
 <data-member access='public' layout-offset-in-bits='0'>
 <var-decl name='layout' type-id='96104681' visibility='default' />
@@ -260,7 +358,7 @@
       </class-decl>
 <class-decl name='tamis_filter' is-struct='yes' visibility='default' id='42f33eac' is-declaration-only='yes'>
       </class-decl>
-<class-decl name='tamis_filter_options' size-in-bits='384' is-struct='yes' visibility='default' id='37fd91d1'>
+<class-decl name='tamis_filter_options' size-in-bits='448' is-struct='yes' visibility='default' id='37fd91d1'>
 <data-member access='public' layout-offset-in-bits='0'>
 <var-decl name='size' type-id='b59d7dce' visibility='default' />
 </data-member>
@@ -281,6 +379,9 @@
 </data-member>
 <data-member access='public' layout-offset-in-bits='320'>
 <var-decl name='allocator' type-id='42a5f58a' visibility='default' />
+</data-member>
+<data-member access='public' layout-offset-in-bits='384'>
+<var-decl name='session' type-id='4a026e3d' visibility='default' />
 </data-member>
 </class-decl>
 <class-decl name='tamis_fragment_info' size-in-bits='768' is-struct='yes' visibility='default' id='c0234e53'>
@@ -318,6 +419,35 @@
 <var-decl name='internal' type-id='eaa32e2f' visibility='default' />
 </data-member>
 </class-decl>
+<class-decl name='tamis_function' size-in-bits='768' is-struct='yes' visibility='default' id='e4642dc6'>
+<data-member access='public' layout-offset-in-bits='0'>
+<var-decl name='name' type-id='80f4b756' visibility='default' />
+</data-member>
+<data-member access='public' layout-offset-in-bits='64'>
+<var-decl name='result' type-id='005e281d' visibility='default' />
+</data-member>
+<data-member access='public' layout-offset-in-bits='96'>
+<var-decl name='arguments' type-id='ae20620e' visibility='default' />
+</data-member>
+<data-member access='public' layout-offset-in-bits='384'>
+<var-decl name='least_arguments' type-id='b59d7dce' visibility='default' />
+</data-member>
+<data-member access='public' layout-offset-in-bits='448'>
+<var-decl name='most_arguments' type-id='b59d7dce' visibility='default' />
+</data-member>
+<data-member access='public' layout-offset-in-bits='512'>
+<var-decl name='context' type-id='eaa32e2f' visibility='default' />
+</data-member>
+<data-member access='public' layout-offset-in-bits='576'>
+<var-decl name='bind' type-id='bed852b4' visibility='default' />
+</data-member>
+<data-member access='public' layout-offset-in-bits='640'>
+<var-decl name='run' type-id='6b9f58d5' visibility='default' />
+</data-member>
+<data-member access='public' layout-offset-in-bits='704'>
+<var-decl name='release' type-id='b7f9d8e6' visibility='default' />
+</data-member>
+</class-decl>
 <class-decl name='tamis_kernels' is-struct='yes' visibility='default' id='4a34d0c8' is-declaration-only='yes'>
       </class-decl>
 <class-decl name='tamis_matrix' size-in-bits='384' is-struct='yes' visibility='default' id='b6d0d47f'>
@@ -338,6 +468,14 @@
 </data-member>
 <data-member access='public' layout-offset-in-bits='320'>
 <var-decl name='element_validity' type-id='9f7200cf' visibility='default' />
+</data-member>
+</class-decl>
+<class-decl name='tamis_parameter' size-in-bits='128' is-struct='yes' visibility='default' id='50014365'>
+<data-member access='public' layout-offset-in-bits='0'>
+<var-decl name='name' type-id='80f4b756' visibility='default' />
+</data-member>
+<data-member access='public' layout-offset-in-bits='64'>
+<var-decl name='value' type-id='80dc63ee' visibility='default' />
 </data-member>
 </class-decl>
 <class-decl name='tamis_predicate' is-struct='yes' visibility='default' id='6bf6053f' is-declaration-only='yes'>
@@ -376,6 +514,17 @@
 <var-decl name='max_bytes' type-id='9da381c4' visibility='default' />
 </data-member>
 </class-decl>
+<class-decl name='tamis_row_range' size-in-bits='192' is-struct='yes' visibility='default' id='ced8cd28'>
+<data-member access='public' layout-offset-in-bits='0'>
+<var-decl name='fragment_id' type-id='9da381c4' visibility='default' />
+</data-member>
+<data-member access='public' layout-offset-in-bits='64'>
+<var-decl name='start' type-id='9da381c4' visibility='default' />
+</data-member>
+<data-member access='public' layout-offset-in-bits='128'>
+<var-decl name='end' type-id='9da381c4' visibility='default' />
+</data-member>
+</class-decl>
 <class-decl name='tamis_rows' size-in-bits='320' is-struct='yes' visibility='default' id='68bffe17'>
 <data-member access='public' layout-offset-in-bits='0'>
 <var-decl name='data' type-id='eaa32e2f' visibility='default' />
@@ -395,7 +544,7 @@
 </class-decl>
 <class-decl name='tamis_scan' is-struct='yes' visibility='default' id='5f45f8d7' is-declaration-only='yes'>
       </class-decl>
-<class-decl name='tamis_scan_options' size-in-bits='1472' is-struct='yes' visibility='default' id='608d68a6'>
+<class-decl name='tamis_scan_options' size-in-bits='1856' is-struct='yes' visibility='default' id='608d68a6'>
 <data-member access='public' layout-offset-in-bits='0'>
 <var-decl name='size' type-id='b59d7dce' visibility='default' />
 </data-member>
@@ -474,6 +623,24 @@
 <data-member access='public' layout-offset-in-bits='1408'>
 <var-decl name='context' type-id='eaa32e2f' visibility='default' />
 </data-member>
+<data-member access='public' layout-offset-in-bits='1472'>
+<var-decl name='ignore_statistics' type-id='c894953d' visibility='default' />
+</data-member>
+<data-member access='public' layout-offset-in-bits='1536'>
+<var-decl name='row_ranges' type-id='89765857' visibility='default' />
+</data-member>
+<data-member access='public' layout-offset-in-bits='1600'>
+<var-decl name='n_row_ranges' type-id='b59d7dce' visibility='default' />
+</data-member>
+<data-member access='public' layout-offset-in-bits='1664'>
+<var-decl name='row_addresses' type-id='713a56f5' visibility='default' />
+</data-member>
+<data-member access='public' layout-offset-in-bits='1728'>
+<var-decl name='n_row_addresses' type-id='b59d7dce' visibility='default' />
+</data-member>
+<data-member access='public' layout-offset-in-bits='1792'>
+<var-decl name='session' type-id='4a026e3d' visibility='default' />
+</data-member>
 </class-decl>
 <class-decl name='tamis_scan_stats' size-in-bits='448' is-struct='yes' visibility='default' id='34a6f51b'>
 <data-member access='public' layout-offset-in-bits='0'>
@@ -509,6 +676,28 @@
 <var-decl name='count' type-id='b59d7dce' visibility='default' />
 </data-member>
 </class-decl>
+<class-decl name='tamis_session' size-in-bits='384' is-struct='yes' visibility='default' id='48f65856'>
+<data-member access='public' layout-offset-in-bits='0'>
+<var-decl name='size' type-id='b59d7dce' visibility='default' />
+</data-member>
+<data-member access='public' layout-offset-in-bits='64'>
+<var-decl name='time_zone' type-id='80f4b756' visibility='default' />
+</data-member>
+<data-member access='public' layout-offset-in-bits='128'>
+<var-decl name='now' type-id='9da381c4' visibility='default' />
+</data-member>
+<data-member access='public' layout-offset-in-bits='192'>
+<var-decl name='catalog' type-id='413851d5' visibility='default' />
+</data-member>
+<data-member access='public' layout-offset-in-bits='256'>
+<var-decl name='parameters' type-id='304b7238' visibility='default' />
+</data-member>
+<data-member access='public' layout-offset-in-bits='320'>
+<var-decl name='n_parameters' type-id='b59d7dce' visibility='default' />
+</data-member>
+</class-decl>
+<class-decl name='tamis_set' is-struct='yes' visibility='default' id='6289c2a2' is-declaration-only='yes'>
+      </class-decl>
 <class-decl name='tamis_source' is-struct='yes' visibility='default' id='786798ef' is-declaration-only='yes'>
       </class-decl>
 <class-decl name='tamis_source_callbacks' size-in-bits='704' is-struct='yes' visibility='default' id='334a7668'>
@@ -560,6 +749,29 @@
 <var-decl name='n_fragment_ids' type-id='b59d7dce' visibility='default' />
 </data-member>
 </class-decl>
+<class-decl name='tamis_statistics' size-in-bits='448' is-struct='yes' visibility='default' id='5ac579b5'>
+<data-member access='public' layout-offset-in-bits='0'>
+<var-decl name='column' type-id='80f4b756' visibility='default' />
+</data-member>
+<data-member access='public' layout-offset-in-bits='64'>
+<var-decl name='null_count' type-id='9da381c4' visibility='default' />
+</data-member>
+<data-member access='public' layout-offset-in-bits='128'>
+<var-decl name='min' type-id='eaa32e2f' visibility='default' />
+</data-member>
+<data-member access='public' layout-offset-in-bits='192'>
+<var-decl name='max' type-id='eaa32e2f' visibility='default' />
+</data-member>
+<data-member access='public' layout-offset-in-bits='256'>
+<var-decl name='min_size' type-id='b59d7dce' visibility='default' />
+</data-member>
+<data-member access='public' layout-offset-in-bits='320'>
+<var-decl name='max_size' type-id='b59d7dce' visibility='default' />
+</data-member>
+<data-member access='public' layout-offset-in-bits='384'>
+<var-decl name='has_no_nan' type-id='c894953d' visibility='default' />
+</data-member>
+</class-decl>
 <class-decl name='tamis_string' size-in-bits='128' is-struct='yes' visibility='default' id='a019d66b'>
 <data-member access='public' layout-offset-in-bits='0'>
 <var-decl name='data' type-id='80f4b756' visibility='default' />
@@ -568,6 +780,8 @@
 <var-decl name='size' type-id='b59d7dce' visibility='default' />
 </data-member>
 </class-decl>
+<class-decl name='tamis_threshold' is-struct='yes' visibility='default' id='b2be403d' is-declaration-only='yes'>
+      </class-decl>
 <class-decl name='tamis_vector_options' size-in-bits='640' is-struct='yes' visibility='default' id='deb58d5c'>
 <data-member access='public' layout-offset-in-bits='0'>
 <var-decl name='size' type-id='b59d7dce' visibility='default' />
@@ -601,6 +815,17 @@
 </data-member>
 <data-member access='public' layout-offset-in-bits='576'>
 <var-decl name='fill' type-id='a0eb0f08' visibility='default' />
+</data-member>
+</class-decl>
+<class-decl name='tamis_zone_period' size-in-bits='192' is-struct='yes' visibility='default' id='bbe8b780'>
+<data-member access='public' layout-offset-in-bits='0'>
+<var-decl name='start' type-id='9da381c4' visibility='default' />
+</data-member>
+<data-member access='public' layout-offset-in-bits='64'>
+<var-decl name='end' type-id='9da381c4' visibility='default' />
+</data-member>
+<data-member access='public' layout-offset-in-bits='128'>
+<var-decl name='offset' type-id='3ff5601b' visibility='default' />
 </data-member>
 </class-decl>
 <class-decl name='tamis_zonemap' is-struct='yes' visibility='default' id='8755b8f2' is-declaration-only='yes'>
@@ -759,12 +984,11 @@
 <enumerator name='TAMIS_REASON_CORRUPT_DATA' value='7' />
 <enumerator name='TAMIS_REASON_WRONG_FORMAT' value='8' />
 <enumerator name='TAMIS_REASON_UNEXPECTED_PARQUET' value='9' />
-<enumerator name='TAMIS_REASON_PARTITIONED_FOLDER' value='10' />
-<enumerator name='TAMIS_REASON_UNSUPPORTED_DESCRIPTOR_VERSION' value='11' />
-<enumerator name='TAMIS_REASON_UNKNOWN_FIELD' value='12' />
-<enumerator name='TAMIS_REASON_MISSING_RESOLVED_VERSION' value='13' />
-<enumerator name='TAMIS_REASON_MISSING_SPLIT_STATE' value='14' />
-<enumerator name='TAMIS_REASON_UNSAFE_V1_STATE' value='15' />
+<enumerator name='TAMIS_REASON_UNSUPPORTED_DESCRIPTOR_VERSION' value='10' />
+<enumerator name='TAMIS_REASON_UNKNOWN_FIELD' value='11' />
+<enumerator name='TAMIS_REASON_MISSING_RESOLVED_VERSION' value='12' />
+<enumerator name='TAMIS_REASON_MISSING_SPLIT_STATE' value='13' />
+<enumerator name='TAMIS_REASON_UNSAFE_V1_STATE' value='14' />
 </enum-decl>
 <enum-decl name='tamis_time_unit' id='0d1803d1'>
 <underlying-type type-id='9cac1fee' />
@@ -772,6 +996,13 @@
 <enumerator name='TAMIS_UNIT_MILLISECONDS' value='1' />
 <enumerator name='TAMIS_UNIT_MICROSECONDS' value='2' />
 <enumerator name='TAMIS_UNIT_NANOSECONDS' value='3' />
+</enum-decl>
+<enum-decl name='tamis_value_type' id='96491101'>
+<underlying-type type-id='9cac1fee' />
+<enumerator name='TAMIS_VALUE_BOOL' value='0' />
+<enumerator name='TAMIS_VALUE_INTEGER' value='1' />
+<enumerator name='TAMIS_VALUE_FLOAT' value='2' />
+<enumerator name='TAMIS_VALUE_STRING' value='3' />
 </enum-decl>
 <enum-decl name='tamis_vector_target' id='90eb8fb4'>
 <underlying-type type-id='9cac1fee' />
@@ -790,6 +1021,28 @@
 <parameter type-id='64cfc682' />
 <return type-id='95e97e5e' />
 </function-decl>
+<function-decl name='tamis_bloom_add' mangled-name='tamis_bloom_add' visibility='default' binding='global' size-in-bits='64' elf-symbol-id='tamis_bloom_add@@tamis_0'>
+<parameter type-id='006f5115' />
+<parameter type-id='9529881c' />
+<parameter type-id='64cfc682' />
+<return type-id='95e97e5e' />
+</function-decl>
+<function-decl name='tamis_bloom_bits' mangled-name='tamis_bloom_bits' visibility='default' binding='global' size-in-bits='64' elf-symbol-id='tamis_bloom_bits@@tamis_0'>
+<parameter type-id='738ff330' />
+<return type-id='eaa32e2f' />
+</function-decl>
+<function-decl name='tamis_bloom_free' mangled-name='tamis_bloom_free' visibility='default' binding='global' size-in-bits='64' elf-symbol-id='tamis_bloom_free@@tamis_0'>
+<parameter type-id='006f5115' />
+<return type-id='48b5725f' />
+</function-decl>
+<function-decl name='tamis_bloom_new' mangled-name='tamis_bloom_new' visibility='default' binding='global' size-in-bits='64' elf-symbol-id='tamis_bloom_new@@tamis_0'>
+<parameter type-id='d0b7e36c' />
+<parameter type-id='eaa32e2f' />
+<parameter type-id='b59d7dce' />
+<parameter type-id='ee3ce62d' />
+<parameter type-id='64cfc682' />
+<return type-id='95e97e5e' />
+</function-decl>
 <function-decl name='tamis_builder_free' mangled-name='tamis_builder_free' visibility='default' binding='global' size-in-bits='64' elf-symbol-id='tamis_builder_free@@tamis_0'>
 <parameter type-id='4f97b9ad' />
 <return type-id='48b5725f' />
@@ -797,6 +1050,10 @@
 <function-decl name='tamis_builder_new' mangled-name='tamis_builder_new' visibility='default' binding='global' size-in-bits='64' elf-symbol-id='tamis_builder_new@@tamis_0'>
 <parameter type-id='d2d90f85' />
 <parameter type-id='64cfc682' />
+<return type-id='95e97e5e' />
+</function-decl>
+<function-decl name='tamis_builder_recover' mangled-name='tamis_builder_recover' visibility='default' binding='global' size-in-bits='64' elf-symbol-id='tamis_builder_recover@@tamis_0'>
+<parameter type-id='4f97b9ad' />
 <return type-id='95e97e5e' />
 </function-decl>
 <function-decl name='tamis_cpu_feature' mangled-name='tamis_cpu_feature' visibility='default' binding='global' size-in-bits='64' elf-symbol-id='tamis_cpu_feature@@tamis_0'>
@@ -818,9 +1075,27 @@
 <parameter type-id='ab15aa45' />
 <return type-id='ab15aa45' />
 </function-decl>
+<function-decl name='tamis_expr_bloom' mangled-name='tamis_expr_bloom' visibility='default' binding='global' size-in-bits='64' elf-symbol-id='tamis_expr_bloom@@tamis_0'>
+<parameter type-id='4f97b9ad' />
+<parameter type-id='006f5115' />
+<return type-id='ab15aa45' />
+</function-decl>
 <function-decl name='tamis_expr_bool' mangled-name='tamis_expr_bool' visibility='default' binding='global' size-in-bits='64' elf-symbol-id='tamis_expr_bool@@tamis_0'>
 <parameter type-id='4f97b9ad' />
 <parameter type-id='c894953d' />
+<return type-id='ab15aa45' />
+</function-decl>
+<function-decl name='tamis_expr_call' mangled-name='tamis_expr_call' visibility='default' binding='global' size-in-bits='64' elf-symbol-id='tamis_expr_call@@tamis_0'>
+<parameter type-id='4f97b9ad' />
+<parameter type-id='80f4b756' />
+<parameter type-id='dfee2830' />
+<parameter type-id='b59d7dce' />
+<return type-id='ab15aa45' />
+</function-decl>
+<function-decl name='tamis_expr_cast' mangled-name='tamis_expr_cast' visibility='default' binding='global' size-in-bits='64' elf-symbol-id='tamis_expr_cast@@tamis_0'>
+<parameter type-id='4f97b9ad' />
+<parameter type-id='ab15aa45' />
+<parameter type-id='80f4b756' />
 <return type-id='ab15aa45' />
 </function-decl>
 <function-decl name='tamis_expr_column' mangled-name='tamis_expr_column' visibility='default' binding='global' size-in-bits='64' elf-symbol-id='tamis_expr_column@@tamis_0'>
@@ -857,6 +1132,13 @@
 <parameter type-id='9da381c4' />
 <return type-id='ab15aa45' />
 </function-decl>
+<function-decl name='tamis_expr_interval' mangled-name='tamis_expr_interval' visibility='default' binding='global' size-in-bits='64' elf-symbol-id='tamis_expr_interval@@tamis_0'>
+<parameter type-id='4f97b9ad' />
+<parameter type-id='3ff5601b' />
+<parameter type-id='3ff5601b' />
+<parameter type-id='9da381c4' />
+<return type-id='ab15aa45' />
+</function-decl>
 <function-decl name='tamis_expr_null' mangled-name='tamis_expr_null' visibility='default' binding='global' size-in-bits='64' elf-symbol-id='tamis_expr_null@@tamis_0'>
 <parameter type-id='4f97b9ad' />
 <return type-id='ab15aa45' />
@@ -868,10 +1150,20 @@
 <parameter type-id='b59d7dce' />
 <return type-id='ab15aa45' />
 </function-decl>
+<function-decl name='tamis_expr_set' mangled-name='tamis_expr_set' visibility='default' binding='global' size-in-bits='64' elf-symbol-id='tamis_expr_set@@tamis_0'>
+<parameter type-id='4f97b9ad' />
+<parameter type-id='d3b6fad0' />
+<return type-id='ab15aa45' />
+</function-decl>
 <function-decl name='tamis_expr_string' mangled-name='tamis_expr_string' visibility='default' binding='global' size-in-bits='64' elf-symbol-id='tamis_expr_string@@tamis_0'>
 <parameter type-id='4f97b9ad' />
 <parameter type-id='eaa32e2f' />
 <parameter type-id='b59d7dce' />
+<return type-id='ab15aa45' />
+</function-decl>
+<function-decl name='tamis_expr_threshold' mangled-name='tamis_expr_threshold' visibility='default' binding='global' size-in-bits='64' elf-symbol-id='tamis_expr_threshold@@tamis_0'>
+<parameter type-id='4f97b9ad' />
+<parameter type-id='f9d6d4ae' />
 <return type-id='ab15aa45' />
 </function-decl>
 <function-decl name='tamis_expr_time' mangled-name='tamis_expr_time' visibility='default' binding='global' size-in-bits='64' elf-symbol-id='tamis_expr_time@@tamis_0'>
@@ -909,6 +1201,12 @@
 <parameter type-id='9529881c' />
 <parameter type-id='9f7200cf' />
 <parameter type-id='18988cbf' />
+<parameter type-id='64cfc682' />
+<return type-id='95e97e5e' />
+</function-decl>
+<function-decl name='tamis_filter_clone' mangled-name='tamis_filter_clone' visibility='default' binding='global' size-in-bits='64' elf-symbol-id='tamis_filter_clone@@tamis_0'>
+<parameter type-id='964174fa' />
+<parameter type-id='590ae370' />
 <parameter type-id='64cfc682' />
 <return type-id='95e97e5e' />
 </function-decl>
@@ -967,6 +1265,15 @@
 <function-decl name='tamis_filter_schema' mangled-name='tamis_filter_schema' visibility='default' binding='global' size-in-bits='64' elf-symbol-id='tamis_filter_schema@@tamis_0'>
 <parameter type-id='c7cb50dd' />
 <parameter type-id='9f930c51' />
+<parameter type-id='64cfc682' />
+<return type-id='95e97e5e' />
+</function-decl>
+<function-decl name='tamis_filter_verdict' mangled-name='tamis_filter_verdict' visibility='default' binding='global' size-in-bits='64' elf-symbol-id='tamis_filter_verdict@@tamis_0'>
+<parameter type-id='c7cb50dd' />
+<parameter type-id='9da381c4' />
+<parameter type-id='c0ca1a0e' />
+<parameter type-id='b59d7dce' />
+<parameter type-id='6a8cfedb' />
 <parameter type-id='64cfc682' />
 <return type-id='95e97e5e' />
 </function-decl>
@@ -1185,6 +1492,17 @@
 <parameter type-id='78c01427' />
 <return type-id='13956559' />
 </function-decl>
+<function-decl name='tamis_pushdown_conjuncts' mangled-name='tamis_pushdown_conjuncts' visibility='default' binding='global' size-in-bits='64' elf-symbol-id='tamis_pushdown_conjuncts@@tamis_0'>
+<parameter type-id='d0b7e36c' />
+<parameter type-id='ea66b9e0' />
+<parameter type-id='dfee2830' />
+<parameter type-id='b59d7dce' />
+<parameter type-id='2d4a88de' />
+<parameter type-id='0ab28688' />
+<parameter type-id='d8e6b335' />
+<parameter type-id='64cfc682' />
+<return type-id='95e97e5e' />
+</function-decl>
 <function-decl name='tamis_pushdown_free' mangled-name='tamis_pushdown_free' visibility='default' binding='global' size-in-bits='64' elf-symbol-id='tamis_pushdown_free@@tamis_0'>
 <parameter type-id='c6a3cbf8' />
 <return type-id='48b5725f' />
@@ -1291,6 +1609,17 @@
 <parameter type-id='64cfc682' />
 <return type-id='95e97e5e' />
 </function-decl>
+<function-decl name='tamis_set_free' mangled-name='tamis_set_free' visibility='default' binding='global' size-in-bits='64' elf-symbol-id='tamis_set_free@@tamis_0'>
+<parameter type-id='d3b6fad0' />
+<return type-id='48b5725f' />
+</function-decl>
+<function-decl name='tamis_set_new' mangled-name='tamis_set_new' visibility='default' binding='global' size-in-bits='64' elf-symbol-id='tamis_set_new@@tamis_0'>
+<parameter type-id='d0b7e36c' />
+<parameter type-id='9529881c' />
+<parameter type-id='430d178e' />
+<parameter type-id='64cfc682' />
+<return type-id='95e97e5e' />
+</function-decl>
 <function-decl name='tamis_source_fragment_ids' mangled-name='tamis_source_fragment_ids' visibility='default' binding='global' size-in-bits='64' elf-symbol-id='tamis_source_fragment_ids@@tamis_0'>
 <parameter type-id='a1e95f3c' />
 <parameter type-id='e37ce48f' />
@@ -1336,6 +1665,24 @@
 <function-decl name='tamis_stream_error' mangled-name='tamis_stream_error' visibility='default' binding='global' size-in-bits='64' elf-symbol-id='tamis_stream_error@@tamis_0'>
 <parameter type-id='19b944dc' />
 <return type-id='6cbe080b' />
+</function-decl>
+<function-decl name='tamis_threshold_free' mangled-name='tamis_threshold_free' visibility='default' binding='global' size-in-bits='64' elf-symbol-id='tamis_threshold_free@@tamis_0'>
+<parameter type-id='f9d6d4ae' />
+<return type-id='48b5725f' />
+</function-decl>
+<function-decl name='tamis_threshold_new' mangled-name='tamis_threshold_new' visibility='default' binding='global' size-in-bits='64' elf-symbol-id='tamis_threshold_new@@tamis_0'>
+<parameter type-id='d0b7e36c' />
+<parameter type-id='d4309085' />
+<parameter type-id='64cfc682' />
+<return type-id='95e97e5e' />
+</function-decl>
+<function-decl name='tamis_threshold_tighten' mangled-name='tamis_threshold_tighten' visibility='default' binding='global' size-in-bits='64' elf-symbol-id='tamis_threshold_tighten@@tamis_0'>
+<parameter type-id='f9d6d4ae' />
+<parameter type-id='c0910c94' />
+<parameter type-id='eaa32e2f' />
+<parameter type-id='b59d7dce' />
+<parameter type-id='64cfc682' />
+<return type-id='95e97e5e' />
 </function-decl>
 <function-decl name='tamis_vector_convert' mangled-name='tamis_vector_convert' visibility='default' binding='global' size-in-bits='64' elf-symbol-id='tamis_vector_convert@@tamis_0'>
 <parameter type-id='d0b7e36c' />
@@ -1480,6 +1827,17 @@
 <parameter type-id='64cfc682' />
 <return type-id='95e97e5e' />
 </function-type>
+<function-type size-in-bits='64' id='22b90cb8'>
+<parameter type-id='eaa32e2f' />
+<parameter type-id='9da381c4' />
+<return type-id='920a3f3b' />
+</function-type>
+<function-type size-in-bits='64' id='2867d9f1'>
+<parameter type-id='80f4b756' />
+<parameter type-id='63e171df' />
+<parameter type-id='64cfc682' />
+<return type-id='95e97e5e' />
+</function-type>
 <function-type size-in-bits='64' id='3b757b4a'>
 <parameter type-id='eaa32e2f' />
 <parameter type-id='b59d7dce' />
@@ -1544,6 +1902,11 @@
 <parameter type-id='64cfc682' />
 <return type-id='95e97e5e' />
 </function-type>
+<function-type size-in-bits='64' id='931788b7'>
+<parameter type-id='30ad72dc' />
+<parameter type-id='b59d7dce' />
+<return type-id='eaa32e2f' />
+</function-type>
 <function-type size-in-bits='64' id='9b3b543e'>
 <parameter type-id='eaa32e2f' />
 <return type-id='c894953d' />
@@ -1560,9 +1923,20 @@
 <parameter type-id='eaa32e2f' />
 <return type-id='48b5725f' />
 </function-type>
+<function-type size-in-bits='64' id='d4a32ff2'>
+<parameter type-id='69dd7437' />
+<parameter type-id='64cfc682' />
+<return type-id='95e97e5e' />
+</function-type>
 <function-type size-in-bits='64' id='db56b3c1'>
 <parameter type-id='a2c1fcbf' />
 <parameter type-id='9f930c51' />
+<return type-id='95e97e5e' />
+</function-type>
+<function-type size-in-bits='64' id='f0507fe9'>
+<parameter type-id='eaa32e2f' />
+<parameter type-id='30ad72dd' />
+<parameter type-id='64cfc682' />
 <return type-id='95e97e5e' />
 </function-type>
 <function-type size-in-bits='64' id='f1320f05'>
@@ -1574,6 +1948,7 @@
 <parameter type-id='a2c1fcbf' />
 <return type-id='48b5725f' />
 </function-type>
+<pointer-type-def type-id='054f6baa' size-in-bits='64' id='006f5115' />
 <pointer-type-def type-id='8f70181e' size-in-bits='64' id='017619dc' />
 <pointer-type-def type-id='5ec75be1' size-in-bits='64' id='031825ed' />
 <pointer-type-def type-id='108990d5' size-in-bits='64' id='078f416d' />
@@ -1584,19 +1959,27 @@
 <pointer-type-def type-id='b99c00c9' size-in-bits='64' id='13956559' />
 <pointer-type-def type-id='70f30c37' size-in-bits='64' id='18988cbf' />
 <pointer-type-def type-id='4b87211e' size-in-bits='64' id='19b944dc' />
+<pointer-type-def type-id='931788b7' size-in-bits='64' id='1a42cfbb' />
 <pointer-type-def type-id='61b4470e' size-in-bits='64' id='1bc394e0' />
 <pointer-type-def type-id='65c9a2a8' size-in-bits='64' id='1f6ac5aa' />
 <pointer-type-def type-id='cc87e788' size-in-bits='64' id='1f9312d7' />
 <pointer-type-def type-id='a42e62b4' size-in-bits='64' id='25c39576' />
 <pointer-type-def type-id='a84c031d' size-in-bits='64' id='26a90f95' />
 <pointer-type-def type-id='95c3d640' size-in-bits='64' id='2d4a88de' />
+<pointer-type-def type-id='7a2507c2' size-in-bits='64' id='304b7238' />
+<pointer-type-def type-id='89c1c756' size-in-bits='64' id='30ad72dc' />
+<pointer-type-def type-id='be0ea2bb' size-in-bits='64' id='30ad72dd' />
 <pointer-type-def type-id='c61168da' size-in-bits='64' id='39b0e43f' />
+<pointer-type-def type-id='3405db76' size-in-bits='64' id='413851d4' />
+<pointer-type-def type-id='3405db77' size-in-bits='64' id='413851d5' />
 <pointer-type-def type-id='a1cc52a4' size-in-bits='64' id='42a5f58a' />
 <pointer-type-def type-id='d7a6eced' size-in-bits='64' id='42c6bd45' />
+<pointer-type-def type-id='d3b6fad0' size-in-bits='64' id='430d178e' />
 <pointer-type-def type-id='146d46ed' size-in-bits='64' id='45169f59' />
 <pointer-type-def type-id='e6572581' size-in-bits='64' id='46304c31' />
 <pointer-type-def type-id='030cba00' size-in-bits='64' id='4643ac33' />
 <pointer-type-def type-id='8599dd7d' size-in-bits='64' id='4895b369' />
+<pointer-type-def type-id='42ecf2c5' size-in-bits='64' id='4a026e3d' />
 <pointer-type-def type-id='18988cbf' size-in-bits='64' id='4d254e8f' />
 <pointer-type-def type-id='d895c73a' size-in-bits='64' id='4f97b9ad' />
 <pointer-type-def type-id='f07b7694' size-in-bits='64' id='505bed1a' />
@@ -1608,10 +1991,16 @@
 <pointer-type-def type-id='d90c7c98' size-in-bits='64' id='60a84c36' />
 <pointer-type-def type-id='eaa32e2f' size-in-bits='64' id='63e171df' />
 <pointer-type-def type-id='971ba0d3' size-in-bits='64' id='64cfc682' />
+<pointer-type-def type-id='e2bc454e' size-in-bits='64' id='68ee919b' />
+<pointer-type-def type-id='25c41f44' size-in-bits='64' id='69dd7437' />
 <pointer-type-def type-id='9427ebac' size-in-bits='64' id='6a8cfedb' />
+<pointer-type-def type-id='f0507fe9' size-in-bits='64' id='6b9f58d5' />
 <pointer-type-def type-id='7ee5ca83' size-in-bits='64' id='6cbe080b' />
 <pointer-type-def type-id='50d51204' size-in-bits='64' id='6d6b9e6a' />
+<pointer-type-def type-id='62ee9e9b' size-in-bits='64' id='6ea3d0a3' />
 <pointer-type-def type-id='c3b7ba7d' size-in-bits='64' id='713a56f5' />
+<pointer-type-def type-id='5600fe3a' size-in-bits='64' id='738ff330' />
+<pointer-type-def type-id='a0eb0f08' size-in-bits='64' id='7408d286' />
 <pointer-type-def type-id='e27c0d5d' size-in-bits='64' id='76f8b360' />
 <pointer-type-def type-id='b59d7dce' size-in-bits='64' id='78c01427' />
 <pointer-type-def type-id='7b92833e' size-in-bits='64' id='7a5936e0' />
@@ -1619,7 +2008,9 @@
 <pointer-type-def type-id='f3cb2f9f' size-in-bits='64' id='7ddc19ef' />
 <pointer-type-def type-id='bb03b930' size-in-bits='64' id='80dc63ee' />
 <pointer-type-def type-id='9b45d938' size-in-bits='64' id='80f4b756' />
+<pointer-type-def type-id='2867d9f1' size-in-bits='64' id='82404d45' />
 <pointer-type-def type-id='c6a3cbf8' size-in-bits='64' id='85d9db96' />
+<pointer-type-def type-id='82229887' size-in-bits='64' id='89765857' />
 <pointer-type-def type-id='3424ed8a' size-in-bits='64' id='8a9b3b55' />
 <pointer-type-def type-id='f8af903a' size-in-bits='64' id='8c5fc930' />
 <pointer-type-def type-id='8f92235e' size-in-bits='64' id='90421557' />
@@ -1635,6 +2026,7 @@
 <pointer-type-def type-id='51fb01b8' size-in-bits='64' id='a02378d6' />
 <pointer-type-def type-id='7a28997e' size-in-bits='64' id='a1e95f3c' />
 <pointer-type-def type-id='07025727' size-in-bits='64' id='a2c1fcbf' />
+<pointer-type-def type-id='c80c3491' size-in-bits='64' id='a6370261' />
 <pointer-type-def type-id='b9930aae' size-in-bits='64' id='a6798dcc' />
 <pointer-type-def type-id='f949ee20' size-in-bits='64' id='ab15aa45' />
 <pointer-type-def type-id='015b10a1' size-in-bits='64' id='ad5b0ad1' />
@@ -1646,6 +2038,8 @@
 <pointer-type-def type-id='c5c76c9c' size-in-bits='64' id='b7f9d8e6' />
 <pointer-type-def type-id='6bd1e22a' size-in-bits='64' id='bb66c600' />
 <pointer-type-def type-id='b11364d6' size-in-bits='64' id='bd87f8b4' />
+<pointer-type-def type-id='d4a32ff2' size-in-bits='64' id='bed852b4' />
+<pointer-type-def type-id='2fd17e50' size-in-bits='64' id='c0ca1a0e' />
 <pointer-type-def type-id='45e7190c' size-in-bits='64' id='c4a6c62e' />
 <pointer-type-def type-id='b16eb27b' size-in-bits='64' id='c6a3cbf8' />
 <pointer-type-def type-id='0140a9e5' size-in-bits='64' id='c7cb50dd' />
@@ -1655,6 +2049,9 @@
 <pointer-type-def type-id='4d748c99' size-in-bits='64' id='cd79dca5' />
 <pointer-type-def type-id='298f624e' size-in-bits='64' id='d0b7e36c' />
 <pointer-type-def type-id='4f97b9ad' size-in-bits='64' id='d2d90f85' />
+<pointer-type-def type-id='8c40d5b9' size-in-bits='64' id='d3b6fad0' />
+<pointer-type-def type-id='f9d6d4ae' size-in-bits='64' id='d4309085' />
+<pointer-type-def type-id='c894953d' size-in-bits='64' id='d8e6b335' />
 <pointer-type-def type-id='e26f5a4f' size-in-bits='64' id='d94b4b6c' />
 <pointer-type-def type-id='289b33dd' size-in-bits='64' id='de916488' />
 <pointer-type-def type-id='451f153a' size-in-bits='64' id='dfee2830' />
@@ -1666,8 +2063,12 @@
 <pointer-type-def type-id='6148dacf' size-in-bits='64' id='ea4c9373' />
 <pointer-type-def type-id='da120a8a' size-in-bits='64' id='ea66b9e0' />
 <pointer-type-def type-id='48b5725f' size-in-bits='64' id='eaa32e2f' />
+<pointer-type-def type-id='22b90cb8' size-in-bits='64' id='eb9030c2' />
+<pointer-type-def type-id='006f5115' size-in-bits='64' id='ee3ce62d' />
 <pointer-type-def type-id='5183d68b' size-in-bits='64' id='f38adf73' />
+<pointer-type-def type-id='e0cc9238' size-in-bits='64' id='f409f256' />
 <pointer-type-def type-id='f9c31da4' size-in-bits='64' id='f42bb16e' />
+<pointer-type-def type-id='209473c6' size-in-bits='64' id='f9d6d4ae' />
 <pointer-type-def type-id='a04def3e' size-in-bits='64' id='fea8df87' />
 <qualified-type-def type-id='2fd141b5' const='yes' id='0140a9e5' />
 <qualified-type-def type-id='aa20fbf1' const='yes' id='015b10a1' />
@@ -1677,16 +2078,24 @@
 <qualified-type-def type-id='f6f4d29d' const='yes' id='1e85f46d' />
 <qualified-type-def type-id='d2141ee9' const='yes' id='298f624e' />
 <qualified-type-def type-id='b96825af' const='yes' id='2b61797f' />
+<qualified-type-def type-id='0a510f20' const='yes' id='2fd17e50' />
+<qualified-type-def type-id='2215cfc1' const='yes' id='3405db76' />
+<qualified-type-def type-id='431db806' const='yes' id='3405db77' />
+<qualified-type-def type-id='74ac4c15' const='yes' id='42ecf2c5' />
 <qualified-type-def type-id='ab15aa45' const='yes' id='451f153a' />
 <qualified-type-def type-id='255207bf' const='yes' id='49bb678f' />
 <qualified-type-def type-id='07025727' const='yes' id='4b87211e' />
 <qualified-type-def type-id='e09078b4' const='yes' id='50d51204' />
 <qualified-type-def type-id='0cc58a7b' const='yes' id='5183d68b' />
 <qualified-type-def type-id='cc87e788' const='yes' id='51fb01b8' />
+<qualified-type-def type-id='054f6baa' const='yes' id='5600fe3a' />
 <qualified-type-def type-id='baa7f3a1' const='yes' id='5637d6b1' />
+<qualified-type-def type-id='d7d0362b' const='yes' id='62ee9e9b' />
 <qualified-type-def type-id='c61168da' const='yes' id='6bd1e22a' />
+<qualified-type-def type-id='2fb54ab2' const='yes' id='7a2507c2' />
 <qualified-type-def type-id='d5bacfee' const='yes' id='7a28997e' />
 <qualified-type-def type-id='971ba0d3' const='yes' id='7ee5ca83' />
+<qualified-type-def type-id='39aa7f77' const='yes' id='82229887' />
 <qualified-type-def type-id='e2bc454e' const='yes' id='8f70181e' />
 <qualified-type-def type-id='58c02710' const='yes' id='95c3d640' />
 <qualified-type-def type-id='a84c031d' const='yes' id='9b45d938' />
@@ -1697,9 +2106,11 @@
 <qualified-type-def type-id='80f4b756' const='yes' id='b99c00c9' />
 <qualified-type-def type-id='f949ee20' const='yes' id='bb03b930' />
 <qualified-type-def type-id='9c313c2d' const='yes' id='c3b7ba7d' />
+<qualified-type-def type-id='a0eb0f08' const='yes' id='c80c3491' />
 <qualified-type-def type-id='e27c0d5d' const='yes' id='d7a6eced' />
 <qualified-type-def type-id='2fff4488' const='yes' id='d90c7c98' />
 <qualified-type-def type-id='d895c73a' const='yes' id='da120a8a' />
+<qualified-type-def type-id='19222228' const='yes' id='e0cc9238' />
 <qualified-type-def type-id='4da15af1' const='yes' id='e6572581' />
 <qualified-type-def type-id='b16eb27b' const='yes' id='e9f9746b' />
 <qualified-type-def type-id='9da381c4' const='yes' id='f07b7694' />
@@ -1712,20 +2123,25 @@
 <type-decl name='long int' size-in-bits='64' id='95e97e5f' />
 <type-decl name='unnamed-enum-underlying-type-32' is-anonymous='yes' size-in-bits='32' alignment-in-bits='32' id='9cac1fee' />
 <type-decl name='unsigned char' size-in-bits='8' id='002ac4a6' />
-<type-decl name='unsigned int' size-in-bits='32' id='f0981eec' />
+<type-decl name='unsigned int' size-in-bits='32' id='f0981eed' />
 <type-decl name='unsigned long int' size-in-bits='64' id='f0981eeb' />
 <type-decl name='void' id='48b5725f' />
 <typedef-decl name='__int32_t' type-id='95e97e5e' id='33f57a65' />
 <typedef-decl name='__int64_t' type-id='95e97e5f' id='0c9942d2' />
-<typedef-decl name='__uint32_t' type-id='f0981eec' id='62f1140c' />
+<typedef-decl name='__uint32_t' type-id='f0981eed' id='62f1140c' />
 <typedef-decl name='__uint64_t' type-id='f0981eeb' id='8910171f' />
 <typedef-decl name='__uint8_t' type-id='002ac4a6' id='c51d6389' />
 <typedef-decl name='int32_t' type-id='33f57a65' id='3ff5601b' />
 <typedef-decl name='int64_t' type-id='0c9942d2' id='9da381c4' />
 <typedef-decl name='size_t' type-id='f0981eeb' id='b59d7dce' />
 <typedef-decl name='tamis_allocator' type-id='49ca630b' id='e36cbb54' />
+<typedef-decl name='tamis_argument' type-id='bbc2d2cd' id='19222228' />
 <typedef-decl name='tamis_batches_options' type-id='5c1517af' id='e09078b4' />
+<typedef-decl name='tamis_binding' type-id='38e6a72f' id='25c41f44' />
+<typedef-decl name='tamis_bloom' type-id='a728e1c5' id='054f6baa' />
 <typedef-decl name='tamis_builder' type-id='9b58307d' id='d895c73a' />
+<typedef-decl name='tamis_call' type-id='89c1c756' id='be0ea2bb' />
+<typedef-decl name='tamis_catalog' type-id='2215cfc1' id='431db806' />
 <typedef-decl name='tamis_column' type-id='497206a0' id='4da15af1' />
 <typedef-decl name='tamis_comparison' type-id='169ba8d6' id='801dd11a' />
 <typedef-decl name='tamis_convert_options' type-id='9768f594' id='05271a6f' />
@@ -1737,6 +2153,7 @@
 <typedef-decl name='tamis_float_order' type-id='04b98c1c' id='6b0b37d8' />
 <typedef-decl name='tamis_form' type-id='20bc6cdd' id='7bf2eab9' />
 <typedef-decl name='tamis_fragment_info' type-id='c0234e53' id='030cba00' />
+<typedef-decl name='tamis_function' type-id='e4642dc6' id='d7d0362b' />
 <typedef-decl name='tamis_isa' type-id='79c2f45e' id='3424ed8a' />
 <typedef-decl name='tamis_kernels' type-id='4a34d0c8' id='4cd84543' />
 <typedef-decl name='tamis_layout' type-id='41b9f7cd' id='96104681' />
@@ -1745,25 +2162,33 @@
 <typedef-decl name='tamis_matrix' type-id='b6d0d47f' id='a04def3e' />
 <typedef-decl name='tamis_number' type-id='be7bcdd6' id='9e8daeaa' />
 <typedef-decl name='tamis_op' type-id='de2bdd48' id='c0910c94' />
+<typedef-decl name='tamis_parameter' type-id='50014365' id='2fb54ab2' />
 <typedef-decl name='tamis_predicate' type-id='6bf6053f' id='cc87e788' />
 <typedef-decl name='tamis_pushdown' type-id='7b9c0c4a' id='b16eb27b' />
 <typedef-decl name='tamis_pushdown_part' type-id='7e3ccb95' id='51c6da29' />
 <typedef-decl name='tamis_pushdown_scope' type-id='21934364' id='0ab28688' />
 <typedef-decl name='tamis_read_request' type-id='7d9a6fa0' id='baa7f3a1' />
 <typedef-decl name='tamis_reason' type-id='097adce3' id='343fde2f' />
+<typedef-decl name='tamis_row_range' type-id='ced8cd28' id='39aa7f77' />
 <typedef-decl name='tamis_rows' type-id='68bffe17' id='23736f06' />
 <typedef-decl name='tamis_scan' type-id='5f45f8d7' id='c61168da' />
 <typedef-decl name='tamis_scan_options' type-id='608d68a6' id='0cc58a7b' />
 <typedef-decl name='tamis_scan_stats' type-id='34a6f51b' id='59d57632' />
 <typedef-decl name='tamis_selection' type-id='24966f84' id='255207bf' />
+<typedef-decl name='tamis_session' type-id='48f65856' id='74ac4c15' />
+<typedef-decl name='tamis_set' type-id='6289c2a2' id='8c40d5b9' />
 <typedef-decl name='tamis_source' type-id='786798ef' id='d5bacfee' />
 <typedef-decl name='tamis_source_callbacks' type-id='334a7668' id='f6f4d29d' />
 <typedef-decl name='tamis_split' type-id='0874a912' id='aa20fbf1' />
+<typedef-decl name='tamis_statistics' type-id='5ac579b5' id='0a510f20' />
 <typedef-decl name='tamis_string' type-id='a019d66b' id='e2bc454e' />
+<typedef-decl name='tamis_threshold' type-id='b2be403d' id='209473c6' />
 <typedef-decl name='tamis_time_unit' type-id='0d1803d1' id='49ceb4c5' />
+<typedef-decl name='tamis_value_type' type-id='96491101' id='005e281d' />
 <typedef-decl name='tamis_vector_options' type-id='deb58d5c' id='eede2385' />
 <typedef-decl name='tamis_vector_target' type-id='90eb8fb4' id='bf471ca8' />
 <typedef-decl name='tamis_verdict' type-id='99881890' id='9427ebac' />
+<typedef-decl name='tamis_zone_period' type-id='bbe8b780' id='920a3f3b' />
 <typedef-decl name='tamis_zonemap' type-id='8755b8f2' id='e27c0d5d' />
 <typedef-decl name='tamis_zonemap_options' type-id='75192aa3' id='2fff4488' />
 <typedef-decl name='uint32_t' type-id='62f1140c' id='8f92235e' />

@@ -94,8 +94,8 @@ def test_contents(prefix):
 
 def test_the_libraries_are_small(tarball_prefix):
     sizes = {path.name: path.stat().st_size for path in libraries(tarball_prefix).glob("*.so")}
-    assert sizes["libtamis.so"] < 2_050_000
-    assert sizes["libtamis-formats.so"] < 650_000
+    assert sizes["libtamis.so"] < 2_250_000
+    assert sizes["libtamis-formats.so"] < 675_000
 
 
 @needs_dpkg
