@@ -122,7 +122,14 @@ static bool add_reason(PyObject *exception, const tamis_error *error)
 void raise_library_error(int status, const tamis_error *error)
 {
     PyObject *type = tamis_fallback_reason(status, error) ? fallback_type : error_type;
-    PyObject *exception = raise_caught(NULL) ? NULL : new_error(type, status, error->message);
+    const bool load_may_help = type == error_type && status == ENOTSUP &&
+                               tamis_error_reason(error) == TAMIS_REASON_UNSUPPORTED_FILTER;
+    char message[2 * sizeof *error];
+
+    (void)snprintf(message, sizeof message, "%s%s", error->message,
+                   load_may_help ? "; tamis.load() takes more of SQL" : "");
+
+    PyObject *exception = raise_caught(NULL) ? NULL : new_error(type, status, message);
 
     if (exception && add_reason(exception, error))
         PyErr_SetObject(type, exception);

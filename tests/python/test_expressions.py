@@ -120,6 +120,7 @@ def test_exact_arithmetic_does_not_overflow():
         ("n + s > 1", errno.EINVAL, r"the operator \+ does not take \(integer, string\)"),
         ("lower(s) = 1", errno.EINVAL, "an expression of type string with a number"),
         ("n = 'seven'", errno.EINVAL, "column n .* 'seven'"),
+        ("sqrt(n) > 2", errno.ENOTSUP, r"sqrt\(\).*; tamis.load\(\) takes more"),
         ("n / 2 = 1", errno.ENOTSUP, "/ between integers"),
         ("dayofweek(d) = 1", errno.ENOTSUP, "use isodow"),
         ("(n, s) = (1, 'a', 2)", errno.EINVAL, "a row of 2 values with one of 3"),

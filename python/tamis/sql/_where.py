@@ -93,7 +93,8 @@ def _check_syntax(where: str, residual: str, output: pa.Schema) -> None:
         check_alone("the filter", residual, "SELECT * FROM t WHERE ")
     except _core.Error as error:
         cause = _refusal(where, output) or error
-        message = f"{cause}; DataFusion does not parse the filter either"
+        text = getattr(cause, "_without_advice", cause)
+        message = f"{text}; DataFusion does not parse the filter either"
         raise failure(cause.errno, message, cause.reason) from error
 
 
