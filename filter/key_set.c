@@ -143,6 +143,7 @@ static int build(tamis_set *set, const struct ArrowArray *keys, tamis_error *err
     struct tam_membership *self = &set->membership;
 
     TAM_TRY(tam_array_check(self->field, keys, 0, error));
+    self->is_empty = !keys->length;
     if (tam_term_is_bytes(self->keys)) {
         if (!(set->intervals =
                   tam_arena_alloc(&self->arena, (size_t)keys->length, sizeof *set->intervals)))

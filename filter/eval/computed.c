@@ -1,6 +1,7 @@
 /* Evaluates the test of a computed operand, a strip at a time. */
 #include "filter/plan/computed.h"
 #include "filter/eval/eval.h"
+#include "filter/term/stored.h"
 #include "kernels/float_mode.h"
 
 struct strip {
@@ -25,6 +26,15 @@ static int find(struct tam_strip *shared, const struct tam_column *column, struc
     *out = (struct tam_stored){column->steps[0], .base = strip->e->start + strip->start};
     *depth = 1;
     return tam_eval_column(strip->e, column, &out->array);
+}
+
+static int load_inputs(struct tam_evaluator *e, const struct tam_term *term)
+{
+    const struct ArrowArray *array;
+
+    for (size_t i = 0; i < term->n_arguments; i++)
+        TAM_TRY(load_inputs(e, term->arguments[i]));
+    return tam_column_found(term) ? tam_eval_column(e, tam_column_found(term), &array) : 0;
 }
 
 int tam_eval_computed(struct tam_evaluator *e, const struct tam_node *node,

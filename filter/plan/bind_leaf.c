@@ -462,7 +462,8 @@ static int bind_keys(const struct tam_binder *b, struct tam_operand *x, struct t
         return TAM_FAIL(b->error, ENOTSUP, "not supported in a filter: a set of keys");
     TAM_TRY(tam_operand_of_term(
         b, tam_membership_test(&b->terms->maker, keys, tam_term_of_operand(b, x)), x));
-    return bind_truth(b, x, accepted, out);
+    return keys->is_empty ? make_constant(TAM_FALSE, accepted, out)
+                          : bind_truth(b, x, accepted, out);
 }
 
 static int bind_predicate(const struct tam_binder *b, const tamis_expr *expr, unsigned accepted,

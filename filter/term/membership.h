@@ -24,6 +24,7 @@ struct tam_membership {
     const struct tam_term *keys;   /* reads such an array */
     tam_key_visitor *probe;        /* clears the rows that are not members; changes nothing else */
     bool is_unsigned, has_null;
+    bool is_empty; /* as with `IN ()`, even a NULL is then no member */
     bool has_bounds;
     uint64_t least, greatest;
 };

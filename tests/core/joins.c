@@ -54,7 +54,7 @@ Test(joins, a_set_is_an_in_list)
     expect_rows_with(set_of(column("k", "c", "3 -12")), "n NOT IN ($keys)", "0 1");
     expect_rows_with(set_of(column("k", "c", "3 _")), "n NOT IN $keys OR n + 2 IN $keys", "0");
     expect_rows_with(set_of(column("k", "L", "18446744073709551604 1")), "n IN $keys", "0");
-    expect_rows_with(set_of(column("k", "l", "")), "n NOT IN $keys", "0 1 2 4");
+    expect_rows_with(set_of(column("k", "l", "")), "n NOT IN $keys", "0 1 2 3 4");
     expect_rows_with(set_of(column("k", "U", "d b e")), "s IN $keys", "1 4");
 }
 

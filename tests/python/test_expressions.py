@@ -275,3 +275,11 @@ def test_a_decimal_beyond_its_precision_does_no_harm():
 def test_a_plain_number_is_rounded_to_the_float_beside_it():
     table = numbered(pa.table({"f": pa.array([0.1, None, 0.2], pa.float32())}))
     assert passing(table, "coalesce(f, 0.1) = 0.1") == [0, 1]
+
+
+def test_a_column_is_read_for_the_rows_where_another_is_null(tmp_path):
+    table = numbered(pa.table({"a": [None, None, None, 2], "b": [None, 1, 2, 2]}))
+    pq.write_table(table, tmp_path / "t.parquet")
+    where = "a + b IS NULL AND (a IS NOT NULL OR b IS NOT NULL)"
+    assert passing(tmp_path / "t.parquet", where) == [1, 2]
+    assert pa.table(tamis.scan(tmp_path / "t.parquet", "a + b IS NULL")) == table[:3]

@@ -6,12 +6,14 @@ import random
 
 import duckdb
 import pyarrow as pa
+import pyarrow.compute as pc
 import pyarrow.parquet as pq
 import pytest
 import tamis
 from helpers import available_tiers, numbered, passing
 from random_expressions import ZONES, make_table, random_filter
 
+COMPARED = ["#", "i8", "i32", "s", "d", "wall", "instant"]
 N_SEEDS = 10
 N_FILTERS = int(os.environ.get("TAMIS_TEST_FILTERS", "2000")) // N_SEEDS
 
@@ -23,6 +25,7 @@ def test_filters_agree_with_duckdb(tmp_path, monkeypatch, seed):
     zone, path = ZONES[seed % len(ZONES)], tmp_path / "table.parquet"
     zonemap = tamis.build_zonemap(table, ["i32", "d", "instant"], rows_per_zone=32)
     plain = table.set_column(9, "view", table["view"].cast(pa.string()))
+    compared = table.select(COMPARED)
     pq.write_table(plain, path, row_group_size=100)
     oracle = duckdb.connect(config={"threads": 1})
     oracle.execute(f"SET TimeZone = '{zone}'")
@@ -43,5 +46,10 @@ def test_filters_agree_with_duckdb(tmp_path, monkeypatch, seed):
             monkeypatch.setenv("TAMIS_ISA", tier)
             assert passing(table, ours, time_zone=zone) == expected, (ours, zone, tier)
         assert passing(table, ours, time_zone=zone, zonemap=zonemap) == expected, (ours, zone)
-        assert passing(path, ours, time_zone=zone) == expected, (ours, zone)
+        # The output may reuse the arrays that were read for the filter.
+        read_back = pa.table(tamis.scan(path, ours, COMPARED, time_zone=zone))
+        assert read_back == compared.filter(pc.is_in(table["#"], pa.array(expected, pa.int64()))), (
+            ours,
+            zone,
+        )
     assert n_refused < N_FILTERS / 10
