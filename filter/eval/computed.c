@@ -40,6 +40,13 @@ static int load_inputs(struct tam_evaluator *e, const struct tam_term *term)
 int tam_eval_computed(struct tam_evaluator *e, const struct tam_node *node,
                       const struct tam_cell *first, uint64_t *mask, size_t n)
 {
+    const struct tam_term *const *terms = node->computed->terms;
+
+    /* A column is loaded only for the rows in the mask, and computing takes the null ones out of
+     * that for a while. So all are loaded first. */
+    for (size_t i = 0; !first && i < TAM_COUNT(node->computed->terms) && terms[i]; i++)
+        TAM_TRY(load_inputs(e, terms[i]));
+
     struct strip strip = {
         {e->kernels, &e->workspace, .find = find, .error = e->error}, e, first, 0};
     const uint64_t host = tam_mode_enter();

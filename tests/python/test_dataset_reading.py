@@ -262,10 +262,10 @@ def test_files_in_buffers_are_told_by_their_bytes():
 
 @pytest.mark.slow
 def test_a_run_that_is_left_unfinished_hangs_neither_a_child_nor_the_exit(tmp_path):
-    pq.write_table(pa.table({"x": [1, 2]}), tmp_path / "data")
+    (tmp_path / "data").write_text("x\n1\n2\n")
     code = """if True:
         import os, sys, pyarrow.dataset as ds, tamis
-        batches = iter(tamis.scan(ds.dataset([sys.argv[1]] * 100), threads=1))
+        batches = iter(tamis.scan(ds.dataset([sys.argv[1]] * 100, format="csv"), threads=1))
         next(batches)
         if not os.fork():
             try:

@@ -278,8 +278,9 @@ def test_a_plain_number_is_rounded_to_the_float_beside_it():
 
 
 def test_a_column_is_read_for_the_rows_where_another_is_null(tmp_path):
-    table = numbered(pa.table({"a": [None, None, None, 2], "b": [None, 1, 2, 2]}))
-    pq.write_table(table, tmp_path / "t.parquet")
-    where = "a + b IS NULL AND (a IS NOT NULL OR b IS NOT NULL)"
-    assert passing(tmp_path / "t.parquet", where) == [1, 2]
-    assert pa.table(tamis.scan(tmp_path / "t.parquet", "a + b IS NULL")) == table[:3]
+    columns = {"d": pa.nulls(4, pa.date32()), "n": pa.array([3, 1, None, 4], pa.int8())}
+    table, path = numbered(pa.table(columns)), tmp_path / "t.parquet"
+    pq.write_table(table, path)
+    where = "(day(d) = n) IS NULL"
+    assert passing(path, f"{where} AND (n IS NOT NULL OR d IS NOT NULL)") == [0, 1, 3]
+    assert pa.table(tamis.scan(path, where)) == table
