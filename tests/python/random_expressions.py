@@ -112,6 +112,9 @@ FUNCTIONS = [
 UNITS = ["year", "quarter", "month", "week", "day", "hour", "minute", "second", "millisecond"]
 INTERVALS = ["'1' MONTH", "'-13' MONTH", "'1' YEAR", "'90' DAY", "'1' DAY", "'24' HOUR"]
 MIXED_INTERVAL = "INTERVAL '1 month 1 day 90 minutes'"
+# In the first of two hours that share a name, DuckDB's date_trunc() gives the start of the second.
+START_OF_HOUR = """CREATE MACRO start_of_hour(t) AS
+    t - to_microseconds(minute(t) * 60000000 + microsecond(t))"""
 LEAVES = {
     "int": [f"{name} => {name}::HUGEINT" for name in ["i8", "i32", "i64", "u64", "p.x"]]
     + ["0", "1", "2", "7", "(-3)", "12", "2024", "9223372036854775807"],
@@ -183,10 +186,10 @@ BRANCHES = {
     "instant": [
         "({instant} + INTERVAL {interval})",
         "({instant} - INTERVAL {interval})",
-        # With a zone, DuckDB subtracts an interval's parts in another order than it does without,
-        # and its truncation to milliseconds can move a time by the hour that the clocks repeat.
+        # With a zone, DuckDB subtracts an interval's parts in another order than it does without.
         f"({{instant}} + {MIXED_INTERVAL})",
-        *(f"date_trunc('{unit}', {{instant}})" for unit in UNITS[:-1]),
+        *(f"date_trunc('{unit}', {{instant}})" for unit in UNITS if unit != "hour"),
+        "date_trunc('hour', {instant}) => start_of_hour({instant})",
         "CAST({wall} AS TIMESTAMPTZ)",
         "({wall} AT TIME ZONE '{zone}')",
     ],

@@ -11,7 +11,7 @@ import pyarrow.parquet as pq
 import pytest
 import tamis
 from helpers import available_tiers, numbered, passing
-from random_expressions import ZONES, make_table, random_filter
+from random_expressions import START_OF_HOUR, ZONES, make_table, random_filter
 
 COMPARED = ["#", "i8", "i32", "s", "d", "wall", "instant"]
 N_SEEDS = 10
@@ -30,6 +30,7 @@ def test_filters_agree_with_duckdb(tmp_path, monkeypatch, seed):
     oracle = duckdb.connect(config={"threads": 1})
     oracle.execute(f"SET TimeZone = '{zone}'")
     oracle.execute("SET error_on_division_by_zero = false")
+    oracle.execute(START_OF_HOUR)
     oracle.execute("CREATE TABLE t AS FROM plain")
     # Its rewrites of comparisons are not always exact.
     oracle.execute("PRAGMA disable_optimizer")
