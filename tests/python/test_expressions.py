@@ -284,3 +284,9 @@ def test_a_column_is_read_for_the_rows_where_another_is_null(tmp_path):
     where = "(day(d) = n) IS NULL"
     assert passing(path, f"{where} AND (n IS NOT NULL OR d IS NOT NULL)") == [0, 1, 3]
     assert pa.table(tamis.scan(path, where)) == table
+
+
+def test_a_quoted_number_in_a_query_is_left_to_its_engine():
+    schema = pa.schema({"n": pa.int64(), "s": pa.string()})
+    plan = tamis.optimize_scan("SELECT * FROM t WHERE n = '9.5' AND s = '9.5'", schema)
+    assert plan.row_filter == "\"s\" = '9.5'"

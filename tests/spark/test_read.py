@@ -373,7 +373,7 @@ def test_without_the_planner_spark_filters(spark, path, monkeypatch):
         ({"colums": "id"}, "there is no option 'colums'"),
         ({"columns": "idd"}, "'idd'"),
         ({"batchSize": "0"}, "batchSize must be a number from 1"),
-        ({"where": "id + 1 > 2"}, "UNSUPPORTED_FILTER"),
+        ({"where": "id / 3 > 2"}, "UNSUPPORTED_FILTER"),
         ({"version": "9"}, "version 9"),
     ],
 )

@@ -94,9 +94,12 @@ class _Reader(DataSourceReader):
         """Returns a partition for each split, with the descriptor's fields that belong to it."""
         files = {file["fragmentId"]: file for file in self._descriptor.get("files", [])}
 
+        # These give the schema.
+        shared = {i for i, file in files.items() if file.get("givesSchema")} | set(list(files)[:1])
+
         def fields_of(split: dict[str, Any]) -> dict[str, Any]:
-            # The first file gives the schema.
-            ids = sorted({next(iter(files)), *split["fragmentIds"]}) if files else []
+            # The id of some row groups has that of their file in its low 32 bits.
+            ids = sorted(shared | {i % 2**32 for i in split["fragmentIds"]}) if files else []
             return {"splits": [split], "files": [files[i] for i in ids]}
 
         return [InputPartition(fields_of(split)) for split in self._descriptor["splits"]]
@@ -131,6 +134,9 @@ class _FilteringReader(_Reader):
     def _narrow(self, where: str) -> None:
         pruned = _plan(replace(self._options, where=where))
         self._descriptor["pushedFilterSql"] = where
+        # The new plan has read the clock again, so it prunes by another time than the tasks use.
+        if "now" in pruned:
+            return
         # Once the data is not that of load(), a new plan prunes by the zones of other rows.
         unpruned = _plan(self._options) if "files" in pruned else pruned
         if _pin(unpruned) == _pin(self._descriptor):

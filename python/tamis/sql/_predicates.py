@@ -22,9 +22,15 @@ class Test(NamedTuple):
     value: exp.Expr
     before: str
     after: str
+    has_string: bool = False  # without a cast
 
     def on(self, field: pa.Field) -> str | None:
         """Returns the test as a filter on a column, or None if Tamis cannot test that type."""
+        kind = getattr(field.type, "value_type", field.type)
+        is_number = pa.types.is_integer(kind) or pa.types.is_floating(kind)
+        # Engines round a quoted number to the column's type, each in its own way.
+        if self.has_string and (is_number or pa.types.is_decimal(kind)):
+            return None
         where = self.before + quote(field.name) + self.after
         try:
             _core.Filter(where, pa.schema([field]))
@@ -61,7 +67,9 @@ def as_test(node: exp.Expr, query: Query) -> Test | None:
     whole, part = query.spans.of(node), query.spans.of(values[0])
     if not whole or not part:
         return None
-    return Test(values[0], query.sql[whole.start : part.start], query.sql[part.stop : whole.stop])
+    before, after = query.sql[whole.start : part.start], query.sql[part.stop : whole.stop]
+    has_string = any(operand.unnest().is_string for operand in inner.iter_expressions())
+    return Test(values[0], before, after, has_string)
 
 
 def _prefilter(node: exp.Expr, negated: bool, query: Query, resolve: Resolver) -> str | None:
