@@ -30,11 +30,6 @@ static int find_items(struct tam_strip *strip, const struct tam_column *column,
     return 0;
 }
 
-static struct tam_span items_at(const struct tam_stored *list, size_t row)
-{
-    return tam_items_at(list->field, list->array, tam_stored_slot(list, row));
-}
-
 static int test_strip(const struct tam_computed *test, struct items *items, size_t n,
                       uint64_t *mask)
 {
@@ -47,8 +42,8 @@ static int test_strip(const struct tam_computed *test, struct items *items, size
 static int search_adjacent(const struct tam_computed *test, const struct tam_stored *list,
                            size_t n_rows, struct items *items, uint64_t *found)
 {
-    const struct tam_span last = items_at(list, n_rows - 1);
-    struct tam_span span = items_at(list, 0);
+    const struct tam_span last = tam_stored_items(list, n_rows - 1);
+    struct tam_span span = tam_stored_items(list, 0);
     uint64_t mask[TAM_STRIP_ROWS / 64];
 
     for (size_t start = span.start, row = 0; start < last.start + last.length;
@@ -60,7 +55,7 @@ static int search_adjacent(const struct tam_computed *test, const struct tam_sto
         for (size_t i = tam_next_set(mask, 0, n); i < n;
              i = tam_next_set(mask, TAM_MIN(span.start + span.length - start, n), n)) {
             while (span.start + span.length <= start + i)
-                span = items_at(list, ++row);
+                span = tam_stored_items(list, ++row);
             tam_set_bit(found, row);
         }
     }
@@ -82,7 +77,7 @@ static int search_scattered(const struct tam_computed *test, const struct tam_st
         size_t n = 0;
 
         while (n < TAM_STRIP_ROWS && row < strip->n) {
-            const struct tam_span span = items_at(list, row);
+            const struct tam_span span = tam_stored_items(list, row);
 
             for (; n < TAM_STRIP_ROWS && taken < span.length; n++) {
                 picks[n] = span.start + taken++;

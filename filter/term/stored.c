@@ -272,11 +272,6 @@ const struct tam_term *tam_stored_field(struct tam_maker *m, const struct tam_te
     return load(m, (struct tam_term){&primitive, .detail = field}, field, &x, 1);
 }
 
-static struct tam_span items_at(const struct tam_stored *list, size_t row)
-{
-    return tam_items_at(list->field, list->array, tam_stored_slot(list, row));
-}
-
 /* Sets *out to the items, and returns their picks to fill in, or NULL when out of memory. */
 static size_t *pick_items(const struct tam_strip *strip, const struct tam_stored *list,
                           struct tam_stored *out)
@@ -296,7 +291,7 @@ static int find_item(struct tam_strip *strip, const struct tam_term *term,
     if (!picks)
         return ENOMEM;
     for (size_t i = tam_next_live(strip, 0); i < strip->n; i = tam_next_live(strip, i + 1)) {
-        const struct tam_span items = items_at(&x->stored, i);
+        const struct tam_span items = tam_stored_items(&x->stored, i);
         const struct tam_wide index = tam_exact_at(&x[1], i);
         const size_t place =
             index.words[0] + (tam_wide_is_negative(index) ? items.length : SIZE_MAX);
@@ -338,7 +333,7 @@ static int find_value(struct tam_strip *strip, const struct tam_term *term,
     if (!picks)
         return ENOMEM;
     for (size_t i = tam_next_live(strip, 0); i < strip->n; i = tam_next_live(strip, i + 1)) {
-        const struct tam_span items = items_at(&x->stored, i);
+        const struct tam_span items = tam_stored_items(&x->stored, i);
         struct tam_cell key;
 
         for (picks[i] = items.start; picks[i] < items.start + items.length; picks[i]++)
@@ -377,7 +372,7 @@ static int count_items(struct tam_strip *strip, const struct tam_term *term,
     }
     for (size_t i = tam_next_live(strip, 0); results && i < strip->n;
          i = tam_next_live(strip, i + 1))
-        results[i] = (int64_t)items_at(list, i).length;
+        results[i] = (int64_t)tam_stored_items(list, i).length;
     return results ? 0 : ENOMEM;
 }
 

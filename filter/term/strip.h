@@ -26,6 +26,12 @@ static inline size_t tam_stored_slot(const struct tam_stored *stored, size_t i)
     return (size_t)stored->array->offset + stored->base + (stored->picks ? stored->picks[i] : i);
 }
 
+/* The items of a row of lists or maps. */
+static inline struct tam_span tam_stored_items(const struct tam_stored *list, size_t row)
+{
+    return tam_items_at(list->field, list->array, tam_stored_slot(list, row));
+}
+
 /* The values of a term. Those of rows that are not live may be anything. */
 struct tam_strip_values {
     union {
