@@ -1,13 +1,15 @@
 """A table of awkward values, and random well-typed filters with functions over it.
 
 A filter is a pair of texts, for Tamis and for DuckDB. They differ only where DuckDB would fail:
-its integers are widened so that they do not overflow, and its casts give NULL.
+its integers are widened so that they do not overflow, its casts give NULL, and it gets its own
+spelling of each function. Its variable `now` stands for the clock.
 """
 
 import datetime
 import decimal
 import math
 import random
+import re
 
 import pyarrow as pa
 
@@ -28,6 +30,27 @@ WORDS = [
     "-7",
 ]
 WORDS += ["The Quick Brown Fox jumps over the lazy dog", "xxaxx", "ǅ", "2024-02-29", "a\nb"]
+NUMERALS = [
+    "0",
+    "-0",
+    "7",
+    "+7",
+    " 12 ",
+    "007",
+    "-128",
+    "128",
+    "255",
+    "256",
+    "32768",
+    "-1",
+    "",
+    "-",
+]
+NUMERALS += [str(2**bits + step) for bits in (31, 32, 63, 64) for step in (-1, 0)] + [str(-(2**63))]
+NUMERALS += ["x", "1x", "1 2", "NaN", "inf", "-Infinity"]
+FRACTIONS = ["1.5", "-2.25", "0.05", "0.1", ".5", "5.", "1e2", "25E-1", "99999999.95", "3e38", "."]
+DAYS = ["2024-02-29", "2023-02-29", "2024-03-31", " 2024-10-27 ", "1969-12-31", "0001-01-01", ""]
+DAYS += ["9999-12-31", "2024-13-01", "2024-3-1", "2024-03-31 23:30:00", "2024-03-31T01:00:00", "x"]
 # Clocks change near these, in one of the zones.
 CHANGES = ["2024-03-31 01:00", "2024-10-27 01:00", "2024-03-10 07:00", "2024-11-03 06:00"]
 CHANGES += ["2024-04-06 15:00", "2024-10-05 15:30", "2023-12-31 23:00", "2024-02-29 00:00"]
@@ -89,6 +112,9 @@ def make_table(rng, rows):
             "words": column(pa.large_list(pa.string()), lambda: items(word)),
             "m": column(pa.map_(pa.string(), pa.int32()), entries),
             "p": column(pa.struct({"x": pa.int32()}), lambda: {"x": maybe(lambda: integer(32))}),
+            "numeral": column(pa.string(), lambda: rng.choice(NUMERALS)),
+            "fraction": column(pa.string(), lambda: rng.choice(NUMERALS + FRACTIONS * 2)),
+            "dated": column(pa.string(), lambda: rng.choice(DAYS)),
         }
     )
 
@@ -110,6 +136,11 @@ FUNCTIONS = [
     "isodow",
 ]
 UNITS = ["year", "quarter", "month", "week", "day", "hour", "minute", "second", "millisecond"]
+UNITS += ["microsecond"]
+INTEGERS = ["TINYINT", "SMALLINT", "INT", "BIGINT", "HUGEINT"]
+INTEGERS += ["UTINYINT", "USMALLINT", "UINTEGER", "UBIGINT"]
+OPERATORS = [("add", "+"), ("subtract", "-"), ("multiply", "*"), ("mod", "%"), ("div", "//")]
+NOW = "getvariable('now')"
 INTERVALS = ["'1' MONTH", "'-13' MONTH", "'1' YEAR", "'90' DAY", "'1' DAY", "'24' HOUR"]
 MIXED_INTERVAL = "INTERVAL '1 month 1 day 90 minutes'"
 # In the first of two hours that share a name, DuckDB's date_trunc() gives the start of the second.
@@ -122,33 +153,47 @@ LEAVES = {
     "double": ["f64", "f64", "1e0", "25e-1", "CAST(f32 AS DOUBLE)"],
     "float": ["f32", "f32", "coalesce(f32, 0.1)"],
     "text": ["s", "view", "coded", "{word}"],
-    "date": ["d", "d", "DATE '2024-03-31'", "DATE '2024-01-31'"],
-    "wall": ["wall", "wall", "TIMESTAMP '{stamp}'"],
-    "instant": ["instant", "instant", "TIMESTAMPTZ '{stamp}+00'", "TIMESTAMPTZ '{stamp}'"],
+    "date": ["d", "d", "DATE '2024-03-31'", "DATE '2024-01-31'", "{today}"],
+    "wall": ["wall", "wall", "TIMESTAMP '{stamp}'", f"localtimestamp => {NOW}::TIMESTAMP"],
+    "instant": ["instant", "instant", "TIMESTAMPTZ '{stamp}+00'", "TIMESTAMPTZ '{stamp}'", "{now}"],
+}
+CLOCKS = {
+    "now": [f"{ours} => {NOW}" for ours in ["now()", "current_timestamp"]],
+    "today": [f"{ours} => {NOW}::DATE" for ours in ["today()", "current_date"]],
 }
 BRANCHES = {
     "int": [
         *(f"({{int}} {operator} {{int}})" for operator in ["+", "-", "*", "%", "//"]),
+        *(f"{name}({{int}}, {{int}}) => ({{int}} {sign} {{int}})" for name, sign in OPERATORS),
+        "({int} DIV {int}) => ({int} // {int})",
         "(- {int})",
         "abs({int})",
-        "CAST(i8 + {int} AS TINYINT) => TRY_CAST(i8::HUGEINT + {int} AS TINYINT)::HUGEINT",
         "(i32 - {int})::INT => TRY_CAST(i32::HUGEINT - {int} AS INT)::HUGEINT",
         "CAST(s AS BIGINT) => TRY_CAST(s AS BIGINT)::HUGEINT",
+        *["CAST(numeral AS {integer}) => TRY_CAST(numeral AS {integer})::HUGEINT"] * 2,
+        "CAST(i8 + {int} AS {integer}) => TRY_CAST(i8::HUGEINT + {int} AS {integer})::HUGEINT",
+        "date_part('{part}', {moment})",
         *(f"{name}({{moment}})" for name in FUNCTIONS),
         *(f"extract({part} FROM {{moment}})" for part in PARTS),
         "({date} - {date})",
         "length({text})",
         "strlen({text})",
+        "octet_length({text}) => strlen({text})",
         "len(ints)",
         "cardinality(m)",
         "ints[{index}] => ints[{index}]::HUGEINT",
         "m[{word}] => m[{word}]::HUGEINT",
+        "list_extract(ints, {index}) => ints[{index}]::HUGEINT",
+        "element_at(m, {word}) => m[{word}]::HUGEINT",
+        "struct_extract(p, 'x') => p.x::HUGEINT",
         "p['x'] => p['x']::HUGEINT",
     ],
     "decimal": [
         *(f"({{decimal}} {operator} {{decimal}})" for operator in "+-*"),
         "({decimal} * i8)",
         "abs({decimal})",
+        "CAST(fraction AS DECIMAL(9, 1)) => TRY_CAST(fraction AS DECIMAL(9, 1))",
+        "CAST(i8 + {int} AS DECIMAL(9, 1)) => TRY_CAST(i8::HUGEINT + {int} AS DECIMAL(9, 1))",
         "CAST({decimal} AS DECIMAL(9, 1)) => TRY_CAST({decimal} AS DECIMAL(9, 1))",
     ],
     "double": [
@@ -160,8 +205,20 @@ BRANCHES = {
         "abs({double})",
         "(- {double})",
         "CAST(i64 AS DOUBLE)",
+        "CAST(price AS DOUBLE)",
+        "CAST(fraction AS DOUBLE) => TRY_CAST(fraction AS DOUBLE)",
+        "epoch({moment})",
+        "extract(epoch FROM {moment})",
+        "epoch({wall} - {wall})",
     ],
-    "float": ["({float} * {float})", "({float} + i8)", "abs({float})", "({float} / 3)"],
+    "float": [
+        "({float} * {float})",
+        "({float} + i8)",
+        "abs({float})",
+        "({float} / 3)",
+        "CAST(i32 AS FLOAT)",
+        "CAST(fraction AS FLOAT) => TRY_CAST(fraction AS FLOAT)",
+    ],
     "text": [
         *(f"{name}({{text}})" for name in ["lower", "upper", "trim", "ltrim", "rtrim"]),
         "substring({text}, {count}, {count})",
@@ -171,17 +228,27 @@ BRANCHES = {
         "right({text}, {count})",
         "trim(BOTH 'xé' FROM {text})",
         "trim(LEADING FROM {text})",
+        "trim(TRAILING 'xe' FROM {text})",
+        *(f"{name}({{text}}, 'x é')" for name in ["trim", "ltrim", "rtrim"]),
         "CAST(i64 AS VARCHAR)",
         "words[{index}]",
     ],
-    "date": ["({date} + {count})", "({date} - i8)", "CAST({moment} AS DATE)"],
+    "date": [
+        "({date} + {count})",
+        "({date} - i8)",
+        "CAST({moment} AS DATE)",
+        "date({moment}) => CAST({moment} AS DATE)",
+        "CAST(dated AS DATE) => TRY_CAST(dated AS DATE)",
+    ],
     "wall": [
         "({wall} + INTERVAL {interval})",
         "({date} - INTERVAL {interval})",
         f"({{wall}} - {MIXED_INTERVAL})",
         *(f"date_trunc('{unit}', {{wall}})" for unit in UNITS),
         "CAST({instant} AS TIMESTAMP)",
+        "CAST({date} AS TIMESTAMP)",
         "({instant} AT TIME ZONE '{zone}')",
+        "timezone('{zone}', {instant})",
     ],
     "instant": [
         "({instant} + INTERVAL {interval})",
@@ -196,6 +263,8 @@ BRANCHES = {
 }
 CHOICES = [
     "coalesce({same}, {same})",
+    "ifnull({same}, {same})",
+    "if({test}, {same}, {same})",
     "nullif({same}, {same})",
     "(CASE WHEN {test} THEN {same} ELSE {same} END)",
     "(CASE {int} WHEN 1 THEN {same} WHEN 2 THEN {same} END)",
@@ -214,6 +283,12 @@ TESTS = [
     "{text} NOT LIKE {pattern}",
     "contains({text}, {text})",
     "regexp_matches({text}, {regex})",
+    "starts_with({text}, {text})",
+    "ends_with({text}, {word})",
+    "ilike({text}, {pattern}) => {text} ILIKE {pattern}",
+    "{text} RLIKE {regex} => regexp_matches({text}, {regex})",
+    "{text} NOT REGEXP {regex} => NOT regexp_matches({text}, {regex})",
+    "regexp_matches({text}, {regex}, 'i')",
     "regexp_full_match({text}, {regex})",
     "isnan({double})",
     "list_contains(ints, {count})",
@@ -222,6 +297,7 @@ TESTS = [
     "array_has_all(words, [{word}, {word}])",
     # DuckDB compares rows as structs, in which NULLs are equal.
     "(i8, s) IN ((1, 'a'), (2, {word})) => (i8 = 1 AND s = 'a' OR i8 = 2 AND s = {word})",
+    "(i8, s) = (1, {word}) => (i8 = 1 AND s = {word})",
     "NOT ({test})",
     "({test}) AND ({test})",
     "({test}) OR ({test})",
@@ -232,15 +308,52 @@ CONSTANTS = {
     "count": ["1", "2", "3", "5"],
     "index": ["1", "2", "4", "-1", "-3", "i8"],
     "interval": INTERVALS,
+    "integer": INTEGERS,
+    "part": PARTS,
     "zone": ZONES,
     "pattern": ["'%a%'", "'a_'", "'%QUICK%fox%'", "'É%'", "'%e'", "'ab'", "'%'"],
     "regex": ["'a'", "'^[A-Z]+$'", "'(?i)quick.*FOX'", "'^.{3}$'", "'\\d+'", "'é|b$'", "'.*'"],
 }
+# Tamis gets any of these names in place of the first, which DuckDB keeps.
+SYNONYMS = {
+    names.split()[0]: names.split()
+    for names in [
+        "if iff",
+        "ifnull nvl",
+        "now current_timestamp get_current_timestamp",
+        "today current_date curdate",
+        "date to_date",
+        "date_trunc datetrunc",
+        "date_part datepart",
+        "week weekofyear",
+        "day dayofmonth",
+        "lower lcase",
+        "upper ucase",
+        "length len char_length character_length",
+        "len length array_length array_size cardinality size",
+        "substring substr",
+        "trim btrim",
+        "starts_with startswith",
+        "ends_with endswith",
+        "regexp_matches regexp_like rlike regexp",
+        "list_extract element_at list_element array_extract array_element",
+        "struct_extract get_field",
+        "list_contains array_contains list_has array_has",
+        "array_has_any list_has_any",
+        "array_has_all list_has_all",
+    ]
+}
+
+
+def respell(rng, pattern):
+    if " FROM " in pattern:  # SQL's own forms have one name each.
+        return pattern
+    return re.sub(r"\w+(?=\()", lambda name: rng.choice(SYNONYMS.get(name[0], [name[0]])), pattern)
 
 
 def expand(rng, pattern, depth, same):
     ours, _, theirs = pattern.partition(" => ")
-    texts = [ours, theirs or ours]
+    texts = [respell(rng, ours), theirs or ours]
     pieces = [text.replace("}", "{").split("{") for text in texts]
     for i in range(1, len(pieces[0]), 2):
         kind = pieces[0][i]
@@ -251,6 +364,8 @@ def expand(rng, pattern, depth, same):
 def value(rng, kind, depth):
     if kind in CONSTANTS:
         return (rng.choice(CONSTANTS[kind]),) * 2
+    if kind in CLOCKS:
+        return expand(rng, rng.choice(CLOCKS[kind]), 0, kind)
     if kind == "stamp":
         return (str(moment(rng)),) * 2
     if kind == "test":
