@@ -218,17 +218,39 @@ static int cast_to_exact(struct tam_arena *arena, struct tam_literal *literal,
     return 0;
 }
 
+static bool starts_with_minus(const struct tam_literal *literal)
+{
+    if (literal->kind != TAM_LITERAL_STRING)
+        return literal->kind == TAM_LITERAL_FLOAT
+                   ? signbit(literal->real)
+                   : tam_literal_is_number(literal) && literal->number.negative;
+
+    const char *text = (const char *)literal->bytes.data;
+
+    while (tam_is_space(*text))
+        text++;
+    return *text == '-';
+}
+
 static int cast_to_number(struct tam_arena *arena, struct tam_literal *literal,
                           const struct tam_sql_type *type, tamis_error *error)
 {
     if (type->n_parameters && type->type != TAM_TYPE_DECIMAL)
         return unsupported(literal, type, error);
+
+    const bool has_minus = starts_with_minus(literal);
+
     if (literal->kind == TAM_LITERAL_STRING)
         TAM_TRY(tam_cast_to_bare_number(arena, literal, error));
     if (!tam_literal_is_number(literal) && literal->kind != TAM_LITERAL_FLOAT)
         return unsupported(literal, type, error);
-    return type->type == TAM_TYPE_FLOAT ? cast_to_float(literal, type, error)
-                                        : cast_to_exact(arena, literal, type, error);
+    if (type->type != TAM_TYPE_FLOAT)
+        return cast_to_exact(arena, literal, type, error);
+    TAM_TRY(cast_to_float(literal, type, error));
+    /* A zero has lost its sign on the way, which a division would show. */
+    if (has_minus)
+        literal->real = -fabs(literal->real);
+    return 0;
 }
 
 enum tam_literal_kind tam_temporal_kind(enum tam_type type)

@@ -290,3 +290,10 @@ def test_a_quoted_number_in_a_query_is_left_to_its_engine():
     schema = pa.schema({"n": pa.int64(), "s": pa.string()})
     plan = tamis.optimize_scan("SELECT * FROM t WHERE n = '9.5' AND s = '9.5'", schema)
     assert plan.row_filter == "\"s\" = '9.5'"
+
+
+@pytest.mark.parametrize("kind", ["DOUBLE", "FLOAT"])
+def test_a_cast_keeps_the_sign_of_zero(kind):
+    texts = ["-0", " -0.0", "0", "-1e-999", "1e-999"]
+    negative = [i for i, text in enumerate(texts) if np.signbit(float(text))]
+    assert passing(numbered(pa.table({"s": texts})), f"1e0 / CAST(s AS {kind}) < 0") == negative
