@@ -7,6 +7,19 @@ static void integers(struct job *job)
                                                           job->input + job->size / 2, job->n);
 }
 
+static void small_product(struct job *job)
+{
+    job->kernels.arithmetic.small_product((int64_t *)job->output, job->input,
+                                          job->input + job->size / 2, job->n);
+}
+
+static void small_sum(struct job *job)
+{
+    job->kernels.arithmetic.small_sum((int64_t *)job->output, job->input,
+                                      job->input + job->size / 2, job->n,
+                                      (struct tam_weights){100, -1});
+}
+
 static void floats(struct job *job)
 {
     job->kernels.arithmetic.floats[job->bench->variant]((double *)job->output, job->input,
@@ -49,6 +62,8 @@ static const struct bench benches[] = {
     {"arithmetic/add-int64", 128, integers, .variant = TAM_ADD},
     {"arithmetic/subtract-int64", 128, integers, .variant = TAM_SUBTRACT},
     {"arithmetic/multiply-int64", 128, integers, .variant = TAM_MULTIPLY},
+    {"arithmetic/small-product", 128, small_product, .prepare = make_days},
+    {"arithmetic/small-sum", 128, small_sum, .prepare = make_days},
     {"arithmetic/add-float64", 128, floats, make_prices, .variant = TAM_ADD},
     {"arithmetic/subtract-float64", 128, floats, make_prices, .variant = TAM_SUBTRACT},
     {"arithmetic/multiply-float64", 128, floats, make_prices, .variant = TAM_MULTIPLY},

@@ -1,5 +1,7 @@
 #include "filter/term/exact.h"
 
+#include <stdlib.h>
+
 #include "filter/term/constant.h"
 #include "filter/term/invert.h"
 #include "filter/term/strip.h"
@@ -24,9 +26,6 @@ static int operate(struct tam_strip *strip, const struct tam_term *term, struct 
                                                  x->bound < y->bound ? x : y};
 
     for (size_t i = 0; i < 2 && bound_of(operation, x->bound, y->bound) >= TAM_MOST_NARROW; i++)
-        tam_strip_try_bound(strip, by_bound[i],
-                            operation == TAM_MULTIPLY ? INT32_MAX : INT64_C(1) << 60);
-    for (size_t i = 0; i < 2 && bound_of(operation, x->bound, y->bound) >= TAM_MOST_NARROW; i++)
         tam_strip_tighten(strip, by_bound[i]);
 
     const double bound = bound_of(operation, x->bound, y->bound);
@@ -41,22 +40,98 @@ static int operate(struct tam_strip *strip, const struct tam_term *term, struct 
     return results ? 0 : ENOMEM;
 }
 
-static int add(struct tam_strip *strip, const struct tam_term *term, struct tam_strip_values *x,
-               struct tam_strip_values *out)
+/* Whether to try the kernels for small integers. One row is a good enough sample. */
+static bool look_small(const struct tam_strip *strip, const struct tam_strip_values x[2])
 {
-    return operate(strip, term, x, TAM_ADD, out);
+    const size_t row = tam_next_live(strip, 0);
+
+    return row < strip->n && x[0].narrow && x[1].narrow &&
+           x[0].narrow[row] == (int32_t)x[0].narrow[row] &&
+           x[1].narrow[row] == (int32_t)x[1].narrow[row];
 }
 
-static int subtract(struct tam_strip *strip, const struct tam_term *term,
-                    struct tam_strip_values *x, struct tam_strip_values *out)
+static double small_bound(const struct tam_strip_values *x)
 {
-    return operate(strip, term, x, TAM_SUBTRACT, out);
+    return TAM_MIN(x->bound, -(double)INT32_MIN);
 }
 
 static int multiply(struct tam_strip *strip, const struct tam_term *term,
                     struct tam_strip_values *x, struct tam_strip_values *out)
 {
+    if (look_small(strip, x)) {
+        int64_t *results = tam_strip_integers(strip, small_bound(x) * small_bound(x + 1), out);
+
+        if (!results)
+            return ENOMEM;
+        if (strip->kernels->arithmetic.small_product(results, x[0].narrow, x[1].narrow, strip->n))
+            return 0;
+    }
     return operate(strip, term, x, TAM_MULTIPLY, out);
+}
+
+static const struct tam_primitive multiplying, subtracting;
+
+/* An operand of a sum, as a small constant times another term. Decimals of unlike scales have this
+ * form, so a sum applies the constant itself, without a pass for the product. */
+struct addend {
+    const struct tam_term *term, *factor; /* `factor` is NULL if there is no product */
+    int32_t weight;
+};
+
+static struct addend addend_of(const struct tam_term *x)
+{
+    enum { MOST_WEIGHT = 1 << 30 }; /* so that no sum of small integers overflows */
+
+    for (size_t i = 0; x->primitive == &multiplying && i < 2; i++) {
+        const struct tam_term *factor = x->arguments[i];
+
+        if (tam_term_is_constant(factor) && factor->bound <= MOST_WEIGHT)
+            return (struct addend){x->arguments[!i], factor,
+                                   (int32_t)(int64_t)factor->integer.words[0]};
+    }
+    return (struct addend){x, NULL, 1};
+}
+
+/* Replaces the values of an addend's term by those of the product that it came from. */
+static int apply_factor(struct tam_strip *strip, const struct tam_term *product,
+                        struct tam_strip_values *values)
+{
+    struct tam_strip_values pair[2] = {*values};
+
+    TAM_TRY(tam_strip_compute(strip, addend_of(product).factor, pair + 1));
+    return multiply(strip, product, pair, values);
+}
+
+static TAM_NOINLINE int sum_addends(struct tam_strip *strip, const struct tam_term *term,
+                                    struct tam_strip_values *x, struct tam_strip_values *out)
+{
+    const struct addend a = addend_of(term->arguments[0]), b = addend_of(term->arguments[1]);
+    const bool subtracts = term->primitive == &subtracting;
+
+    if (look_small(strip, x)) {
+        const struct tam_weights weights = {a.weight, subtracts ? -b.weight : b.weight};
+        int64_t *results = tam_strip_integers(
+            strip, abs(a.weight) * small_bound(x) + abs(b.weight) * small_bound(x + 1), out);
+
+        if (!results)
+            return ENOMEM;
+        if (strip->kernels->arithmetic.small_sum(results, x[0].narrow, x[1].narrow, strip->n,
+                                                 weights))
+            return 0;
+    }
+    if (a.factor)
+        TAM_TRY(apply_factor(strip, term->arguments[0], x));
+    if (b.factor)
+        TAM_TRY(apply_factor(strip, term->arguments[1], x + 1));
+    return operate(strip, term, x, subtracts ? TAM_SUBTRACT : TAM_ADD, out);
+}
+
+static int sum(struct tam_strip *strip, const struct tam_term *term, struct tam_strip_values *x,
+               struct tam_strip_values *out)
+{
+    for (size_t i = 0; i < 2; i++)
+        TAM_TRY(tam_strip_compute(strip, addend_of(term->arguments[i]).term, &x[i]));
+    return sum_addends(strip, term, x, out);
 }
 
 static bool add_row(const struct tam_term *term, const struct tam_wide *x, struct tam_wide *out)
@@ -82,9 +157,10 @@ static bool multiply_row(const struct tam_term *term, const struct tam_wide *x,
     return true;
 }
 
-static const struct tam_primitive adding = {"add", add, add_row, .is_monotonic = true},
-                                  subtracting = {"subtract", subtract, subtract_row,
-                                                 .is_monotonic = true},
+static const struct tam_primitive adding = {"add", sum, add_row, .is_monotonic = true,
+                                            .is_lazy = true},
+                                  subtracting = {"subtract", sum, subtract_row,
+                                                 .is_monotonic = true, .is_lazy = true},
                                   multiplying = {"multiply", multiply, multiply_row,
                                                  .is_monotonic = true};
 
@@ -175,8 +251,7 @@ static bool divide_row(const struct tam_term *term, const struct tam_wide *x, st
     return true;
 }
 
-/* Only the least int64 could overflow a division, which traps. A decimal that exceeds its precision
- * may be that one, whatever the bound says. */
+/* Only the least int64 could overflow a division, which traps. The bound rules that out. */
 static int divide(struct tam_strip *strip, const struct tam_term *term, struct tam_strip_values *x,
                   struct tam_strip_values *out)
 {
@@ -192,7 +267,7 @@ static int divide(struct tam_strip *strip, const struct tam_term *term, struct t
         for (uint64_t left = strip->live[w]; left; left &= left - 1) {
             const size_t i = 64 * w + tam_lowest_bit(left);
 
-            if (!b[i] || (b[i] == -1 && a[i] == INT64_MIN))
+            if (!b[i])
                 tam_clear_bit(strip->live, i);
             else
                 results[i] = term->primitive == &leaving ? a[i] % b[i] : a[i] / b[i];

@@ -97,17 +97,12 @@ static int load_bits(struct tam_strip *strip, const struct tam_stored *at,
     return results ? 0 : ENOMEM;
 }
 
-static int load_exact(struct tam_strip *strip, const struct tam_term *term,
-                      struct tam_strip_values *x, struct tam_strip_values *out)
+static int load_integers(struct tam_strip *strip, const struct tam_stored *at, double bound,
+                         struct tam_strip_values *out)
 {
-    const struct tam_field *field = x->stored.field;
+    const struct tam_field *field = at->field;
     const bool is_signed = field->type != TAM_TYPE_UINT, is_int64 = is_signed && field->width == 8;
-    const double bound = TAM_MIN(term->bound, 0x1p63);
-
-    if (field->type == TAM_TYPE_BOOL)
-        return load_bits(strip, &x->stored, out);
-
-    const uint8_t *values = fixed_values(strip, &x->stored, is_int64);
+    const uint8_t *values = fixed_values(strip, at, is_int64);
     uint64_t fitting[TAM_STRIP_ROWS / 64];
 
     if (values && is_int64) {
@@ -132,6 +127,36 @@ static int load_exact(struct tam_strip *strip, const struct tam_term *term,
         wide[i] = tam_wide_load(values + i * field->width, field->width, is_signed);
     *out = (struct tam_strip_values){.wide = wide};
     return wide ? 0 : ENOMEM;
+}
+
+/* The bounds of all terms above rest on the precision, so a value beyond it must not get through.
+ */
+static bool keep_precision(const struct tam_strip *strip, struct tam_wide limit,
+                           struct tam_strip_values *values)
+{
+    if (values->narrow)
+        return !tam_wide_fits_64(limit) ||
+               tam_strip_try_bound(strip, values, (int64_t)limit.words[0] - 1);
+    for (size_t i = tam_next_live(strip, 0); i < strip->n; i = tam_next_live(strip, i + 1))
+        if (!tam_wide_less(values->wide[i], limit) ||
+            !tam_wide_less(tam_wide_negate(limit), values->wide[i]))
+            return false;
+    return true;
+}
+
+static int load_exact(struct tam_strip *strip, const struct tam_term *term,
+                      struct tam_strip_values *x, struct tam_strip_values *out)
+{
+    const struct tam_field *field = x->stored.field;
+
+    if (field->type == TAM_TYPE_BOOL)
+        return load_bits(strip, &x->stored, out);
+    TAM_TRY(load_integers(strip, &x->stored, TAM_MIN(term->bound, 0x1p63), out));
+    if (field->type == TAM_TYPE_DECIMAL && !keep_precision(strip, term->integer, out))
+        return TAM_FAIL(strip->error, EINVAL,
+                        "column %s: a value has more digits than its type, %s, allows", field->name,
+                        tam_type_name(field).text);
+    return 0;
 }
 
 static int load_reals(struct tam_strip *strip, const struct tam_term *term,
@@ -179,17 +204,17 @@ static const struct tam_primitive finding = {.run = find_column},
                                   loading_reals = {.run = load_reals},
                                   loading_strings = {.run = load_strings};
 
-/* A decimal's precision is taken on trust: one that exceeds it gives a wrong result, but no harm.
- */
 static struct tam_term exact_model(const struct tam_field *field)
 {
     const int32_t seconds_scale = 3 * (int32_t)field->unit;
     struct tam_term model = {&loading_exact, .type = TAM_TERM_INTEGER};
 
-    if (field->type == TAM_TYPE_DECIMAL)
-        return (struct tam_term){
-            &loading_exact, .type = TAM_TERM_DECIMAL, .scale = field->scale,
-            .bound = tam_wide_size(tam_wide_power_of_ten(TAM_MIN(field->precision, 76)))};
+    if (field->type == TAM_TYPE_DECIMAL) {
+        const struct tam_wide limit = tam_wide_power_of_ten(TAM_MIN(field->precision, 76));
+
+        return (struct tam_term){&loading_exact, .type = TAM_TERM_DECIMAL, .scale = field->scale,
+                                 .bound = tam_wide_size(limit), .integer = limit};
+    }
     model.bound = field->type == TAM_TYPE_BOOL
                       ? 1
                       : (double)tam_low_bits(8 * field->width - (field->type != TAM_TYPE_UINT)) + 1;

@@ -56,7 +56,7 @@ int tam_strip_compute(struct tam_strip *strip, const struct tam_term *term,
 
     if (!arguments)
         return tam_out_of_memory(strip->error);
-    for (size_t i = 0; i < term->n_arguments; i++)
+    for (size_t i = 0; !term->primitive->is_lazy && i < term->n_arguments; i++)
         TAM_TRY(tam_strip_compute(strip, term->arguments[i], &arguments[i]));
 
     const int status = (term->primitive->run ? term->primitive->run
@@ -118,18 +118,18 @@ void tam_strip_tighten(const struct tam_strip *strip, struct tam_strip_values *v
                                   (double)(int64_t)extremes.max.words[0]);
 }
 
-void tam_strip_try_bound(const struct tam_strip *strip, struct tam_strip_values *values,
+bool tam_strip_try_bound(const struct tam_strip *strip, struct tam_strip_values *values,
                          int64_t most)
 {
     const struct tam_range range = {.lo = {{(uint64_t)-most}}, .hi = {{(uint64_t)most}}};
     uint64_t within[TAM_STRIP_ROWS / 64];
 
-    if (values->bound <= (double)most)
-        return;
     strip->kernels->range.integers[TAM_W64](tam_mask_copy(within, strip->live, strip->n),
                                             values->narrow, strip->n, &range);
-    if (!memcmp(within, strip->live, 8 * tam_words(strip->n)))
-        values->bound = (double)most;
+    if (memcmp(within, strip->live, 8 * tam_words(strip->n)))
+        return false;
+    values->bound = TAM_MIN(values->bound, (double)most);
+    return true;
 }
 
 int tam_strip_by_rows(struct tam_strip *strip, const struct tam_term *term,

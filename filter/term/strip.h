@@ -119,8 +119,9 @@ TAM_MUST_USE int tam_strip_narrow(const struct tam_strip *strip, const struct ta
 /* Lowers the bound of narrow values to their greatest magnitude. */
 void tam_strip_tighten(const struct tam_strip *strip, struct tam_strip_values *values);
 
-/* Lowers it to `most` if no magnitude is greater. This is the quicker of the two. */
-void tam_strip_try_bound(const struct tam_strip *strip, struct tam_strip_values *values,
+/* Lowers it to `most` if no magnitude is greater, and returns whether that is so. This is the
+ * quicker of the two. */
+bool tam_strip_try_bound(const struct tam_strip *strip, struct tam_strip_values *values,
                          int64_t most);
 
 /* Runs a primitive by its `of_row`. */

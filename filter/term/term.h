@@ -80,6 +80,8 @@ struct tam_primitive {
                    struct tam_wide *out);
     /* With the other argument constant, `of_row` never falls as one rises, or never rises. */
     bool is_monotonic;
+    /* `run` is given room for its arguments, and computes them itself. */
+    bool is_lazy;
     /* Optional, for one argument. Adds the ranges of it that give a result in `range`. */
     void (*invert)(const struct tam_term *term, struct tam_wide_range range,
                    struct tam_preimage *out);

@@ -101,6 +101,11 @@ static TAM_INLINE vec vec_fetch(const void *table, const void *indices, size_t w
 }
 
 /* Moves the bit to the sign, which is all of a lane that narrowing keeps. */
+static TAM_INLINE vec vec_multiply_lows(vec a, vec b)
+{
+    return _mm256_mul_epi32(a, b);
+}
+
 static TAM_INLINE vmask vec_has_bit(vec words, vec places)
 {
     return _mm256_sllv_epi32(words, vec_and_not(vec_splat(31, 4), places));

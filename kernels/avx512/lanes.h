@@ -111,6 +111,11 @@ static TAM_INLINE vec vec_fetch(const void *table, const void *indices, size_t w
                               fetch_256(table, second_half, width), 1);
 }
 
+static TAM_INLINE vec vec_multiply_lows(vec a, vec b)
+{
+    return _mm512_mul_epi32(a, b);
+}
+
 static TAM_INLINE vmask vec_has_bit(vec words, vec places)
 {
     return _mm512_test_epi32_mask(_mm512_rorv_epi32(words, places), vec_splat(1, 4));

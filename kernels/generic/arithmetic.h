@@ -153,6 +153,47 @@ static TAM_INLINE void integers(int64_t *out, const void *a, const void *b, size
     compute((uint8_t *)out, a, b, n, INTEGERS, op);
 }
 
+/* Returns the union of the bits of the inputs, each less INT32_MIN. So the high half of a lane
+ * stays zero while they fit. Without weights it multiplies. */
+static TAM_INLINE vec small_step(uint8_t *out, const uint8_t *a, const uint8_t *b,
+                                 const struct tam_weights *weights)
+{
+    const vec least = vec_splat((uint64_t)INT32_MIN, 8);
+    vec biased = vec_splat(0, 8);
+
+    TAM_UNROLL
+    for (size_t at = 0; at < STEP_BYTES; at += VEC_BYTES) {
+        const vec x = vec_in_register(vec_load(a + at)), y = vec_in_register(vec_load(b + at));
+
+        biased = vec_or(biased, vec_or(vec_sub(x, least, 8), vec_sub(y, least, 8)));
+        vec_store(out + at,
+                  weights ? vec_add(vec_multiply_lows(x, vec_splat((uint64_t)weights->a, 8)),
+                                    vec_multiply_lows(y, vec_splat((uint64_t)weights->b, 8)), 8)
+                          : vec_multiply_lows(x, y));
+    }
+    return biased;
+}
+
+static TAM_INLINE bool small_integers(int64_t *results, const uint8_t *a, const uint8_t *b,
+                                      size_t n, const struct tam_weights *weights)
+{
+    const size_t rest = 8 * n % STEP_BYTES, whole = 8 * n - rest;
+    uint8_t *out = (uint8_t *)results;
+    vec biased = vec_splat(0, 8);
+    struct last_step x, y;
+
+    if (rest) {
+        pad_step(&x, a + whole, rest);
+        pad_step(&y, b + whole, rest);
+        biased = small_step(x.bytes, x.bytes, y.bytes, weights);
+        keep_step(out + whole, &x, rest);
+    }
+    NO_UNROLL
+    for (size_t at = 0; at < whole; at += STEP_BYTES)
+        biased = vec_or(biased, small_step(out + at, a + at, b + at, weights));
+    return vec_is_zero(vec_and(biased, vec_splat(~(uint64_t)UINT32_MAX, 8)));
+}
+
 static TAM_INLINE void floats(double *out, const void *a, const void *b, size_t n,
                               enum tam_operation op)
 {

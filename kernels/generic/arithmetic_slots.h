@@ -19,6 +19,17 @@ static inline void multiply_integers(int64_t *out, const void *a, const void *b,
     integers(out, a, b, n, TAM_MULTIPLY);
 }
 
+static bool small_product(int64_t *out, const void *a, const void *b, size_t n)
+{
+    return small_integers(out, a, b, n, NULL);
+}
+
+static bool small_sum(int64_t *out, const void *a, const void *b, size_t n,
+                      struct tam_weights weights)
+{
+    return small_integers(out, a, b, n, &weights);
+}
+
 static void add_floats(double *out, const void *a, const void *b, size_t n)
 {
     floats(out, a, b, n, TAM_ADD);
@@ -58,6 +69,8 @@ static inline void install_arithmetic(struct tam_arithmetic_slots *slots)
 {
     slots->integers[TAM_ADD] = add_integers;
     slots->integers[TAM_SUBTRACT] = subtract_integers;
+    slots->small_product = small_product;
+    slots->small_sum = small_sum;
     slots->floats[TAM_ADD] = add_floats;
     slots->floats[TAM_SUBTRACT] = subtract_floats;
     slots->floats[TAM_MULTIPLY] = multiply_floats;

@@ -47,6 +47,9 @@ static TAM_INLINE vec vec_fetch(const void *table, const void *indices, size_t w
  * vmask_narrow(). */
 static TAM_INLINE vmask vec_has_bit(vec words, vec places);
 
+/* For 64-bit lanes: the whole product of their low halves, which are signed. */
+static TAM_INLINE vec vec_multiply_lows(vec a, vec b);
+
 /* The low or high 32 bits of each 64-bit lane of a, then of b. */
 static TAM_INLINE vec vec_low_halves(vec a, vec b)
 {

@@ -109,6 +109,11 @@ static TAM_INLINE vec vec_fetch(const void *table, const void *indices, size_t w
                : (vec)(lanes_32){(uint32_t)v[0], (uint32_t)v[1], (uint32_t)v[2], (uint32_t)v[3]};
 }
 
+static TAM_INLINE vec vec_multiply_lows(vec a, vec b)
+{
+    return BYTES(s64, vmull_s32(vmovn_s64(AS(s64, a)), vmovn_s64(AS(s64, b))));
+}
+
 static TAM_INLINE vmask vec_has_bit(vec words, vec places)
 {
     const lanes_32 at_sign = (lanes_32)words << (~(lanes_32)places & 31);

@@ -11,6 +11,20 @@ static TAM_INLINE void integers(int64_t *out, const void *a, const void *b, size
     }
 }
 
+static TAM_INLINE bool small_integers(int64_t *out, const void *a, const void *b, size_t n,
+                                      const struct tam_weights *weights)
+{
+    uint64_t biased = 0;
+
+    for (size_t i = 0; i < n; i++) {
+        const uint64_t x = tam_load_uint(a, i, 8), y = tam_load_uint(b, i, 8);
+
+        biased |= (x - (uint64_t)INT32_MIN) | (y - (uint64_t)INT32_MIN);
+        out[i] = (int64_t)(weights ? x * (uint64_t)weights->a + y * (uint64_t)weights->b : x * y);
+    }
+    return biased <= UINT32_MAX;
+}
+
 static TAM_INLINE void floats(double *out, const uint8_t *a, const uint8_t *b, size_t n,
                               enum tam_operation op)
 {

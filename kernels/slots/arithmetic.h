@@ -14,12 +14,23 @@ enum tam_calendar_part { TAM_YEAR, TAM_MONTH, TAM_DAY_OF_MONTH, TAM_CALENDAR_PAR
 #define TAM_MOST_TO_DOUBLE     ((INT64_C(1) << 51) - 1)
 #define TAM_MOST_CALENDAR_DAYS 10000000
 
+struct tam_weights {
+    int32_t a, b;
+};
+
 struct tam_arithmetic_slots {
     /* Writes a[i] and b[i] combined, as int64 with wrapping. Up to TAM_MULTIPLY. */
     void (*integers[TAM_OPERATIONS])(int64_t *out, const void *a, const void *b, size_t n);
 
-    /* The same for float64. Unlike other kernels, these go by the caller's floating-point mode.
-     * Which NaN they give is undefined. */
+    /* For int64 that are expected to fit in int32, as most do: one pass both computes and rules out
+     * an overflow. They write a[i] * b[i], and weights.a * a[i] + weights.b * b[i] with wrapping.
+     * They return whether all the inputs fit. If not, the results are undefined. */
+    bool (*small_product)(int64_t *out, const void *a, const void *b, size_t n);
+    bool (*small_sum)(int64_t *out, const void *a, const void *b, size_t n,
+                      struct tam_weights weights);
+
+    /* As `integers`, for float64. Unlike other kernels, these go by the caller's floating-point
+     * mode. Which NaN they give is undefined. */
     void (*floats[TAM_OPERATIONS])(double *out, const void *a, const void *b, size_t n);
 
     /* Converts int64 to float64. */

@@ -24,6 +24,50 @@ void check_integer_operation(struct trial *t)
     trial_same(t, "integers", want, got, 8 * t->n);
 }
 
+/* Integers that fit in int32, but a third of the time for one that barely does not. */
+static const uint8_t *random_small(struct trial *t)
+{
+    const uint8_t *small = random_values(t, TAM_SIGNED, 4);
+    uint8_t *values = trial_buffer(t, 8 * t->n, 8);
+
+    for (size_t i = 0; i < t->n; i++)
+        tam_store_int(values, i, 8, tam_load_int(small, i, 4));
+    if (t->n && !random_below(t, 3))
+        tam_store_int(values, random_below(t, t->n), 8,
+                      random_below(t, 2) ? INT32_MAX + INT64_C(1) : INT32_MIN - INT64_C(1));
+    return values;
+}
+
+static void check_small(struct trial *t, const struct tam_weights *weights)
+{
+    const uint8_t *in[2] = {random_small(t), random_small(t)};
+    int64_t *out[2] = {trial_buffer(t, 8 * t->n, 8), output_for(t, &in[random_below(t, 2)], 8)};
+    bool fit[2];
+
+    for (size_t i = 0; i < 2; i++) {
+        const struct tam_arithmetic_slots *slots = &(i ? t->tested : t->reference)->arithmetic;
+
+        fit[i] = weights ? slots->small_sum(out[i], in[0], in[1], t->n, *weights)
+                         : slots->small_product(out[i], in[0], in[1], t->n);
+    }
+    trial_same_size(t, "verdict", fit[0], fit[1]);
+    if (fit[0])
+        trial_same(t, "integers", out[0], out[1], 8 * t->n);
+}
+
+void check_small_product(struct trial *t)
+{
+    check_small(t, NULL);
+}
+
+void check_small_sum(struct trial *t)
+{
+    static const int32_t some[] = {1, -1, 0, 100, -7, INT32_MAX, INT32_MIN};
+
+    check_small(t, &(struct tam_weights){some[random_below(t, TAM_COUNT(some))],
+                                         some[random_below(t, TAM_COUNT(some))]});
+}
+
 static void unify_nans(double *values, size_t n)
 {
     for (size_t i = 0; i < n; i++)

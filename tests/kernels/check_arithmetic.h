@@ -5,6 +5,8 @@
 #include "tests/kernels/harness.h"
 
 void check_integer_operation(struct trial *t);
+void check_small_product(struct trial *t);
+void check_small_sum(struct trial *t);
 void check_float_operation(struct trial *t);
 void check_to_double(struct trial *t);
 void check_calendar(struct trial *t);

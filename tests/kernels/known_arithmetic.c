@@ -31,6 +31,20 @@ Test(known_arithmetic, integers_wrap)
     }
 }
 
+Test(known_arithmetic, small_integers)
+{
+    static const int64_t a[] = {7, INT32_MIN, INT32_MAX + INT64_C(1)}, b[] = {-3, INT32_MIN, 0};
+    static const int64_t products[] = {-21, INT64_C(1) << 62}, sums[] = {73, -19327352832};
+    int64_t got[3];
+
+    cr_expect(k.arithmetic.small_product(got, a, b, 2));
+    cr_expect_arr_eq(got, products, sizeof products);
+    cr_expect(k.arithmetic.small_sum(got, a, b, 2, (struct tam_weights){10, -1}));
+    cr_expect_arr_eq(got, sums, sizeof sums);
+    cr_expect_not(k.arithmetic.small_product(got, a, b, 3));
+    cr_expect_not(k.arithmetic.small_sum(got, b, a, 3, (struct tam_weights){1, 1}));
+}
+
 Test(known_arithmetic, floats)
 {
     static const double a[] = {1.5, -1, 1e308}, b[] = {0.5, 0, 1e308};

@@ -266,10 +266,35 @@ def test_a_set_of_keys_prunes_by_its_range(tmp_path):
         tamis.scan(tmp_path / "t.parquet", "n * 0.5 IN $keys", params={"keys": keys})
 
 
-def test_a_decimal_beyond_its_precision_does_no_harm():
-    least = pa.py_buffer((-(2**63)).to_bytes(8, "little", signed=True))
-    table = pa.table({"a": pa.Array.from_buffers(pa.decimal64(18, 0), 1, [None, least])})
-    assert tamis.scan(table, "a % -1 <> 0").count() == 0
+@pytest.mark.parametrize(
+    ("kind", "value"),
+    [
+        (pa.decimal32(2, 0), 100),
+        (pa.decimal64(18, 0), -(2**63)),
+        (pa.decimal128(5, 2), 2**62),
+        (pa.decimal128(38, 0), -(10**38)),
+        (pa.decimal256(40, 0), -(2**255)),
+    ],
+)
+def test_computing_with_a_decimal_beyond_its_precision_is_an_error(kind, value):
+    def table_of(value):
+        data = pa.py_buffer(value.to_bytes(kind.byte_width, "little", signed=True))
+        return pa.table({"a": pa.Array.from_buffers(kind, 1, [None, data])})
+
+    with pytest.raises(tamis.Error, match="column a: a value has more digits than its type"):
+        tamis.scan(table_of(value), "a + a % -1 < 0").count()
+    assert tamis.scan(table_of(1 - 10**kind.precision), "a + a % -1 < 0").count() == 1
+
+
+@pytest.mark.parametrize("large", [2**31 - 1, 2**31, -(2**31), -(2**31) - 1, 2**62, -(2**63)])
+@pytest.mark.parametrize("where", ["a * 3 - 1073741824 * b", "a * b", "b - a * -5 + a * b"])
+def test_arithmetic_is_exact_when_one_value_among_small_ones_is_large(large, where):
+    a, b = [3, -4] * 50, [7, 2] * 50
+    a[77] = b[77] = large
+    results = [eval(where, {"a": x, "b": y}) for x, y in zip(a, b, strict=True)]
+    table = numbered(pa.table({"a": a, "b": b}))
+    assert passing(table, f"{where} = {results[77]}") == [77]
+    assert passing(table, f"{where} = {results[0]}") == list(range(0, 100, 2))
 
 
 def test_a_plain_number_is_rounded_to_the_float_beside_it():
