@@ -18,19 +18,24 @@ static PyObject *columns_of(const tamis_pushdown *pushdown, tamis_pushdown_part 
 
 PyObject *split_filter(PyObject *module, PyObject *args)
 {
-    const tamis_session session = {sizeof session, .catalog = tamis_standard_catalog()};
-    tamis_filter_options options = {.size = sizeof options, .session = &session};
+    struct session session;
+    tamis_filter_options options = {.size = sizeof options, .session = &session.session};
     const char *where = NULL;
     int portable;
-    PyObject *object;
+    PyObject *object, *params = Py_None;
     struct schema *schema;
     tamis_pushdown *pushdown;
     tamis_error error;
 
-    if (!PyArg_ParseTuple(args, "O&OO&p:split_filter", to_required_text, &where, &object,
-                          to_float_order, &options.float_order, &portable) ||
+    if (!PyArg_ParseTuple(args, "O&OO&p|O:split_filter", to_required_text, &where, &object,
+                          to_float_order, &options.float_order, &portable, &params) ||
         !(schema = as_schema(object)))
         return NULL;
+    if (!make_session(Py_None, params, 0, &session)) {
+        free_session(&session);
+        Py_DECREF(schema);
+        return NULL;
+    }
 
     PyThreadState *thread = PyEval_SaveThread();
     const int status = tamis_pushdown_new_scoped(&schema->arrow, where, &options,
@@ -38,6 +43,7 @@ PyObject *split_filter(PyObject *module, PyObject *args)
                                                  &pushdown, &error);
 
     PyEval_RestoreThread(thread);
+    free_session(&session);
     Py_DECREF(schema);
     if (!succeeded(status, &error))
         return NULL;

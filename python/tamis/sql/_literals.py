@@ -2,7 +2,7 @@
 
 DataFusion reads a number with a decimal point as a double, and a time without an offset in the zone
 of the other operand. A scan reads the number as exact unless the other operand is a float, and the
-time as UTC. So each rewrite depends on the types of the literal's peers: the operands that SQL
+time in the zone of the query. So each rewrite depends on the types of the literal's peers: the operands that SQL
 coerces to a common type with it.
 """
 
@@ -38,6 +38,7 @@ _EXACT = (
 _RESULTS = (exp.Alias, exp.Select, exp.Group, exp.Ordered, *_TESTS)
 _MAX_DIGITS = 76
 _UNITS = ("s", "ms", "us", "ns")
+_CALENDAR_STEP = re.compile(r"INTERVAL([-+'\s\d]|(day|week|month|year)s?)+", re.IGNORECASE)
 _INSTANT = re.compile(
     r"(?P<date>\d{4}-\d\d-\d\d)"
     r"([T ](?P<minute>\d\d:\d\d)(?P<second>:\d\d)?(?P<fraction>\.\d{1,9})?(?P<zone>.*))?",
@@ -197,9 +198,26 @@ def _as_timestamp(text: str, unit: str, zone: str | None) -> str:
     return f"arrow_cast({text}, 'Timestamp({unit}" + (f""", "{zone}")')""" if zone else ")')")
 
 
+def _as_instant(draft: Draft, text: str, unit: str) -> str:
+    """Reads a date, or a time without a zone, in the zone of the query."""
+    if not draft.session.time_zone:
+        return _as_timestamp(text, unit, "UTC")
+    return f"{draft.session.function_for_instants(unit)}({_as_timestamp(text, unit, None)})"
+
+
+def _on_clocks(draft: Draft, instant: exp.Expr, kind: pa.DataType) -> str:
+    return (
+        f"to_local_time({_as_timestamp(draft.text(instant), kind.unit, draft.session.time_zone)})"
+    )
+
+
+def _is_text(kind: pa.DataType) -> bool:
+    return kind in (pa.string(), pa.large_string(), pa.string_view())
+
+
 def _lacks_zone(kind: pa.DataType, role: Role) -> bool:
     """Whether DataFusion reads such values in the zone of a timestamp that they meet."""
-    if kind in (pa.string(), pa.large_string(), pa.string_view()):
+    if _is_text(kind):
         return role == "compared"
     return bool(pa.types.is_date(kind) or (pa.types.is_timestamp(kind) and not kind.tz))
 
@@ -213,14 +231,46 @@ def _spell_times(draft: Draft, role: Role, literals: list[exp.Expr], peers: list
     for peer, kind in peers if zone else ():
         if peer and kind and _lacks_zone(kind, role):
             own_unit = getattr(kind, "unit", unit)
-            in_utc = _as_timestamp(draft.text(peer), own_unit, "UTC")
-            draft.replace(peer, _as_timestamp(in_utc, own_unit, zone))
+            if _is_text(kind):  # It may have an offset.
+                instant = _as_timestamp(draft.text(peer), unit, draft.session.time_zone or "UTC")
+            else:
+                instant = _as_instant(draft, draft.text(peer), own_unit)
+            draft.replace(peer, _as_timestamp(instant, own_unit, zone))
     meets_date = role == "compared" and any(kind and pa.types.is_date(kind) for _, kind in peers)
     for node, part in parts:
         if zone or (meets_date and part["minute"]):
             clock = (part["minute"] or "00:00") + (part["second"] or ":00") + part["fraction"]
-            offset = part["zone"].replace("'", "''") or "Z"
-            draft.replace(node, _as_timestamp(f"'{part['date']}T{clock}{offset}'", unit, zone))
+            offset = part["zone"].replace("'", "''")
+            text = f"'{part['date']}T{clock}{offset or 'Z'}'"
+            if zone and not offset and draft.session.time_zone:
+                text = _as_instant(draft, text, unit)
+            draft.replace(node, _as_timestamp(text, unit, zone))
+
+
+def _spell_zoned_cast(draft: Draft, node: exp.Cast) -> None:
+    """DataFusion drops a zone by giving the time in UTC, and fails to add one as clocks change."""
+    text, kind = draft.text(node.this), _values(draft.type_of(node.this))
+    if kind is None or not text:
+        return
+    if node.to.is_type("timestamptz"):
+        literal = _instant(node.this)
+        if (literal and not literal["zone"]) or _lacks_zone(kind, "chosen"):
+            unit = "ns" if literal and len(literal["fraction"] or "") > 7 else "us"
+            draft.replace(node, _as_instant(draft, text, getattr(kind, "unit", unit)))
+    elif node.to.is_type("timestamp", "timestampntz", "date", "time") and getattr(kind, "tz", None):
+        draft.replace(node.this, _on_clocks(draft, node.this, kind))
+
+
+def _spell_calendar_step(draft: Draft, node: exp.Add | exp.Sub) -> None:
+    """DataFusion fails where days or months lead to a time that the clocks skip or show twice."""
+    is_reversed = isinstance(node, exp.Add) and isinstance(node.this, exp.Interval)
+    moment, step = (node.expression, node.this) if is_reversed else (node.this, node.expression)
+    if not isinstance(step, exp.Interval) or not _CALENDAR_STEP.fullmatch(draft.written(step)):
+        return
+    if (kind := _values(draft.type_of(moment))) and getattr(kind, "tz", None):
+        sign = "+" if isinstance(node, exp.Add) else "-"
+        moved = f"{_on_clocks(draft, moment, kind)} {sign} {draft.written(step)}"
+        draft.replace(node, _as_instant(draft, moved, kind.unit))
 
 
 def _is_plain_literal(node: exp.Expr) -> bool:
@@ -252,5 +302,9 @@ def spell_literals(draft: Draft, node: exp.Expr) -> None:
     """Rewrites a node's literal operands, or the node itself, which its parent may overrule."""
     if _number(node) is node and _stays_exact(node):
         draft.replace(node, _as_decimal(node.name))
+    if isinstance(node, exp.Cast) and draft.session.time_zone:
+        _spell_zoned_cast(draft, node)
+    if isinstance(node, exp.Add | exp.Sub) and draft.session.time_zone:
+        _spell_calendar_step(draft, node)
     for role, peers in _peers_in(draft, node):
         _spell_peers(draft, role, peers)

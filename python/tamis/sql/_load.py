@@ -8,16 +8,21 @@ from typing import Any, NoReturn
 
 import datafusion
 import pyarrow as pa
+from sqlglot import exp
 
 from tamis import _core
 from tamis._arguments import failure, invalid, names, positive_or_default
+from tamis._parameters import Params, encode
 from tamis._scan import Scan, refuse_numpy, scan
 from tamis._source import Identity, PathLike, SourceLike, Version, open_for_scans
 from tamis.sql._optimize import ScanPlan, optimize, parse, passed_through
-from tamis.sql._query import check_alone, quote, without_terminator
+from tamis.sql._placeholders import respell
+from tamis.sql._query import Query, check_alone, quote, without_terminator
 from tamis.sql._rewrite import rewrite
 from tamis.sql._session import Session, Table
-from tamis.sql._where import Parts, divide, explain_failure
+from tamis.sql._where import Parts, divide, explain_failure, names_in
+
+_POSITIONS = ("_rowaddr", "_rowid")
 
 
 class Loader:
@@ -91,9 +96,25 @@ def _showing(sql: str) -> Iterator[None]:
         raise failure(errno.EINVAL, f"{error}, in the query:\n{sql}", error.reason) from error
 
 
+def _positions(
+    schema: pa.Schema, query: Query | None, columns: list[str] | None, where: str | None
+) -> list[str]:
+    """Returns which of _rowaddr and _rowid the table needs beside its own columns."""
+    wanted = {*(columns or ()), *names_in(where or "")}
+    if query:
+        read = {column.name.lower() for column in query.tree.find_all(exp.Column)}
+        made = {alias.alias.lower() for alias in query.tree.find_all(exp.Alias)}
+        for name in (
+            wanted.intersection(_POSITIONS) - read - made - set(map(str.lower, schema.names))
+        ):
+            raise invalid(f"to use {name} after a transform, select it in the transform")
+        wanted = read - made
+    return [name for name in _POSITIONS if name in wanted - set(map(str.lower, schema.names))]
+
+
 def _loader(sql: str, parts: Parts, session: Session, start: Callable[..., Scan]) -> Loader:
     with _showing(sql):
-        plan = optimize(parse(sql, session.table.schema), session.table.schema)
+        plan = optimize(parse(sql, session.table.schema, session.params), session.table.schema)
     filters = [where for where in (plan.row_filter, parts.scanned) if where]
     plan = ScanPlan(
         sorted({*plan.source_columns, *parts.scanned_columns}),
@@ -120,11 +141,14 @@ def load(
     identity: Identity = None,
     max_buffer_size: int | None = None,
     memory_map: bool = False,
+    time_zone: str | None = None,
+    params: Params = None,
 ) -> Loader:
     """Plans `SELECT columns FROM (transform) WHERE where`. No rows are read until the result is.
 
     `transform` is a DataFusion query on one table, which may have any name and stands for `source`.
     `functions` lists the DataFusion UDFs that it calls. The other options are those of scan().
+    `time_zone` and `params` apply to `transform` too, whose `?` come before those of `where`.
 
     A `where` that scan() accepts has the same meaning here, and so do the literals of `transform`.
     DataFusion evaluates everything else, such as arithmetic and functions.
@@ -137,18 +161,33 @@ def load(
         identity=identity,
         memory_map=memory_map,
     )
+    values = None if params is None else encode(params)
+    if values is not None:
+        transform, where = respell(transform, where)
     start = partial(
-        scan, opened, zonemap=zonemap, threads=threads, index=index is not False, identity=identity
+        scan,
+        opened,
+        zonemap=zonemap,
+        threads=threads,
+        index=index is not False,
+        identity=identity,
+        time_zone=time_zone,
+        params=values,
     )
     schema = pa.schema(start().schema)
     if transform is not None:
         check_alone("the transform", transform)
+    columns = None if columns is None else list(names(columns))
     is_bare = transform is not None and columns is None and where is None
     sql = transform if transform and is_bare else _compose(transform, None, None)
     with _showing(sql):
-        whole = parse(sql, schema)
+        whole = parse(sql, schema, values)
+    if positions := _positions(schema, whole if transform else None, columns, where):
+        if transform is None and columns is None:
+            columns = schema.names
+        schema = pa.schema([*schema, *pa.schema(start(columns=positions).schema)], schema.metadata)
     size = positive_or_default("batch_size", batch_size)
-    session = Session(whole.table_name, schema, functions, size)
+    session = Session(whole.table_name, schema, functions, size, time_zone, values)
     if where is None:
         return _loader(
             sql if is_bare else _compose(transform, columns, None), Parts(), session, start
@@ -159,4 +198,4 @@ def load(
     try:
         return _loader(_compose(transform, columns, parts.queried), parts, session, start)
     except _core.Error as error:
-        raise explain_failure(error, where, output) from error
+        raise explain_failure(error, where, output, session) from error

@@ -15,6 +15,7 @@ from sqlglot import exp
 
 from tamis._arguments import invalid
 from tamis._arrow import ArrowSchema
+from tamis._parameters import Encoded
 from tamis.sql._predicates import prefilters
 from tamis.sql._query import Edit, Query, has_only, name_of
 from tamis.sql._rewrite import rewrite
@@ -340,10 +341,10 @@ def _names_in(fields: list[pa.Field]) -> Iterator[str]:
             yield from _names_in(list(field.type))
 
 
-def parse(sql: str, schema: pa.Schema) -> Query:
+def parse(sql: str, schema: pa.Schema, params: Encoded | None = None) -> Query:
     if not schema.names:
         raise invalid("the table has no columns")
-    return Query.checked(sql, list(_names_in(list(schema))))
+    return Query.checked(sql, list(_names_in(list(schema))), params)
 
 
 def passed_through(query: Query, schema: pa.Schema) -> dict[str, str]:

@@ -7,13 +7,14 @@ import pyarrow as pa
 from sqlglot import exp
 
 from tamis import _core
+from tamis._parameters import Encoded
 from tamis.sql._query import Query, has_only, quote
 
 # Gives the field of the table that an expression passes on unchanged, or None.
 Resolver: TypeAlias = Callable[[exp.Expr], "pa.Field | None"]
 
 COMPARISONS = (exp.EQ, exp.NEQ, exp.LT, exp.LTE, exp.GT, exp.GTE, exp.NullSafeEQ, exp.NullSafeNEQ)
-_LITERALS = (exp.Literal, exp.Null, exp.Boolean, exp.HexString, exp.Interval)
+_LITERALS = (exp.Literal, exp.Null, exp.Boolean, exp.HexString, exp.Interval, exp.Placeholder)
 
 
 class Test(NamedTuple):
@@ -24,7 +25,7 @@ class Test(NamedTuple):
     after: str
     has_string: bool = False  # without a cast
 
-    def on(self, field: pa.Field) -> str | None:
+    def on(self, field: pa.Field, params: Encoded | None) -> str | None:
         """Returns the test as a filter on a column, or None if Tamis cannot test that type."""
         kind = getattr(field.type, "value_type", field.type)
         is_number = pa.types.is_integer(kind) or pa.types.is_floating(kind)
@@ -33,7 +34,7 @@ class Test(NamedTuple):
             return None
         where = self.before + quote(field.name) + self.after
         try:
-            _core.Filter(where, pa.schema([field]))
+            _core.Filter(where, pa.schema([field]), params=params)
         except _core.Error:
             return None
         return where
@@ -84,7 +85,7 @@ def _prefilter(node: exp.Expr, negated: bool, query: Query, resolve: Resolver) -
             return None
         return known[0] if len(known) == 1 else f"({(' AND ' if is_and else ' OR ').join(known)})"
     test = as_test(node, query) or Test(node, "", "")
-    if (field := resolve(test.value)) is None or (where := test.on(field)) is None:
+    if (field := resolve(test.value)) is None or (where := test.on(field, query.params)) is None:
         return None
     return f"NOT ({where})" if negated else where
 

@@ -14,6 +14,7 @@ from sqlglot.errors import ParseError, SqlglotError
 
 from tamis._arguments import invalid
 from tamis._core import Error
+from tamis._parameters import Encoded
 from tamis.sql._spans import Span, Spans, nesting
 
 
@@ -121,10 +122,11 @@ def _cte_of(table: exp.Table) -> exp.CTE | None:
 class Query:
     """One SELECT statement that reads one table, perhaps in several places."""
 
-    def __init__(self, sql: str) -> None:
+    def __init__(self, sql: str, params: Encoded | None = None) -> None:
         if not isinstance(sql, str):
             raise TypeError(f"the query must be a str, not {type(sql).__name__}")
         self.sql = sql
+        self.params = params
         self.tree = _parse(sql)
         self._tokens = _Dialect().tokenize(sql)
         self.spans = Spans(sql, self._tokens, self.tree, _Dialect())
@@ -144,12 +146,12 @@ class Query:
         self.table_name = names[0]
 
     @classmethod
-    def checked(cls, sql: str, known_names: Sequence[str]) -> "Query":
+    def checked(cls, sql: str, known_names: Sequence[str], params: Encoded | None) -> "Query":
         """With bare names spelled as the schema or an alias has them, in quotes where needed."""
-        query = cls(sql)
+        query = cls(sql, params)
         _check_syntax(sql)
         edits = list(query._respell(known_names))
-        return cls(query.edited(edits)) if edits else query
+        return cls(query.edited(edits), params) if edits else query
 
     def uses_of(self, cte: exp.CTE | None) -> list[exp.Table]:
         """Returns the references to a CTE, or to the table if `cte` is None."""

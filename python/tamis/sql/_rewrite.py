@@ -7,6 +7,7 @@ from sqlglot import exp
 
 from tamis.sql._draft import Draft
 from tamis.sql._literals import spell_literals
+from tamis.sql._placeholders import constant_for
 from tamis.sql._predicates import as_test
 from tamis.sql._query import Query, quote
 from tamis.sql._session import Session
@@ -39,10 +40,17 @@ def _hand_to_tamis(draft: Draft, node: exp.Expr) -> bool:
     if kind is None or pa.types.is_null(kind):
         return False
     field = pa.field("value", kind)
-    if (where := test.on(field)) is None:
+    if (where := test.on(field, draft.query.params)) is None:
         return False
     draft.replace(node, f"{draft.session.function_for(where, [field])}({draft.text(test.value)})")
     return True
+
+
+def _bind(draft: Draft, node: exp.Expr) -> None:
+    if isinstance(node, exp.Placeholder) and (params := draft.session.params) is not None:
+        is_in_list = isinstance(node.parent, exp.In) and node.arg_key == "expressions"
+        zone = draft.session.time_zone or "UTC"
+        draft.replace(node, constant_for(node.name, params, zone, is_in_list=is_in_list))
 
 
 def _keep_name(draft: Draft, item: exp.Expr) -> None:
@@ -54,9 +62,10 @@ def _keep_name(draft: Draft, item: exp.Expr) -> None:
 
 def rewrite(sql: str, session: Session, *, with_filters: bool) -> str:
     """Returns the new text. If `with_filters`, it may call Tamis through this session's UDFs."""
-    draft = Draft(Query(sql), session)
+    draft = Draft(Query(sql, session.params), session)
     for node in _inside_out(draft.query.tree):
         if not (with_filters and _hand_to_tamis(draft, node)):
+            _bind(draft, node)
             spell_literals(draft, node)
             # DataFusion reads `a IS DISTINCT FROM b AND c` as `a IS DISTINCT FROM (b AND c)`.
             is_joined = isinstance(node.parent, exp.Connector | exp.Not)

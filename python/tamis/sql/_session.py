@@ -1,6 +1,7 @@
 """A DataFusion session whose table is a Tamis scan, and which calls Tamis filters as UDFs."""
 
 from collections.abc import Callable, Iterable, Iterator, Sequence
+from functools import partial
 from typing import Any
 
 import datafusion
@@ -10,8 +11,10 @@ import pyarrow.dataset
 
 from tamis import _core
 from tamis._arguments import invalid
+from tamis._parameters import Encoded
 from tamis._scan import Scan
 from tamis.sql._query import quote, run_read_only
+from tamis.sql._zone import field_in_zone, instants
 
 _MORE_ROWS_THAN_ANY_TABLE = 2**62
 
@@ -31,8 +34,16 @@ def _with_nulls_in_fields(array: pa.Array) -> pa.Array:
     return pa.StructArray.from_arrays(children, fields=list(array.type), mask=mask)
 
 
-def _for_datafusion(rows: _core.Array) -> pa.RecordBatch:
+def _for_datafusion(schema: pa.Schema, rows: _core.Array) -> pa.RecordBatch:
     batch = pa.record_batch(rows)
+    if batch.schema.types != schema.types:  # in the labels of their time zones
+        batch = pa.RecordBatch.from_arrays(
+            [
+                c if c.type == t else c.view(t)
+                for c, t in zip(batch.columns, schema.types, strict=True)
+            ],
+            schema=schema,
+        )
     if not any(map(pa.types.is_struct, batch.schema.types)):
         return batch
     columns = list(map(_with_nulls_in_fields, batch.columns))
@@ -50,7 +61,7 @@ class _Scanner:
     def to_batches(self) -> Iterator[pa.RecordBatch]:
         assert self._table.start is not None
         self._table.latest = self._table.start(columns=self._columns)
-        return map(_for_datafusion, self._table.latest)
+        return map(partial(_for_datafusion, self.projected_schema), self._table.latest)
 
 
 class Table(pyarrow.dataset.Dataset):  # type: ignore[misc]
@@ -85,9 +96,10 @@ class Table(pyarrow.dataset.Dataset):  # type: ignore[misc]
         return _Scanner(self, columns)
 
 
-def _evaluator(where: str, schema: pa.Schema) -> Callable[..., pa.Array]:
+def _evaluator(
+    is_true: _core.Filter, is_false: _core.Filter, schema: pa.Schema
+) -> Callable[..., pa.Array]:
     """A function from the columns to the truth of a predicate, which may be null."""
-    is_true, is_false = _core.Filter(where, schema), _core.Filter(f"NOT ({where})", schema)
 
     def evaluate(*columns: pa.Array) -> pa.Array:
         batch = _core.Array(pa.RecordBatch.from_arrays(list(columns), names=schema.names))
@@ -101,13 +113,25 @@ class Session:
     """Plans queries on one table."""
 
     def __init__(
-        self, name: Sequence[str], schema: pa.Schema, functions: Iterable[Any], batch_size: int = 0
+        self,
+        name: Sequence[str],
+        schema: pa.Schema,
+        functions: Iterable[Any],
+        batch_size: int = 0,
+        time_zone: str | None = None,
+        params: Encoded | None = None,
     ) -> None:
+        self.time_zone = time_zone
+        self.params = params
         catalog, database, table = (*("datafusion", "public")[: 3 - len(name)], *name)
         # One partition keeps the rows in order, and reads no further than the caller asks.
         config = datafusion.SessionConfig().with_target_partitions(1)
         # Else DataFusion 55 fails an assertion of its own on a UNION of windows over a UNION.
         config = config.set("datafusion.optimizer.prefer_existing_union", "true")
+        if time_zone:
+            config = config.set("datafusion.execution.time_zone", time_zone)
+            fields = [field_in_zone(field, time_zone) for field in schema]
+            schema = pa.schema(fields, schema.metadata)
         config = config.with_default_catalog_and_schema(catalog, database)
         self._context = datafusion.SessionContext(
             config.with_batch_size(batch_size) if batch_size else config
@@ -130,15 +154,26 @@ class Session:
         else:
             raise TypeError(f"{function!r} is no DataFusion function: wrap it in datafusion.udf()")
 
+    def filter(self, where: str, schema: pa.Schema) -> _core.Filter:
+        return _core.Filter(where, schema, time_zone=self.time_zone, params=self.params)
+
+    def function_for_instants(self, unit: str) -> str:
+        """Registers a UDF that reads timestamps without a zone in ours, and returns its name."""
+        assert self.time_zone
+        name, convert = f"tamis_instant_{unit}", partial(instants, zone=self.time_zone)
+        result = pa.timestamp(unit, self.time_zone)
+        self._register(datafusion.udf(convert, [pa.timestamp(unit)], result, "immutable", name))
+        return name
+
     def function_for(self, where: str, fields: Sequence[pa.Field]) -> str:
         """Registers a UDF that evaluates a Tamis filter on these columns, and returns its name."""
         key = where, tuple(fields)
         if key not in self._filters:
             name = self._filters[key] = f"tamis_filter_{len(self._filters)}"
             types = [field.type for field in fields]
-            evaluate = _evaluator(
-                where, pa.schema(zip((f.name for f in fields), types, strict=True))
-            )
+            schema = pa.schema(zip((f.name for f in fields), types, strict=True))
+            is_true, is_false = self.filter(where, schema), self.filter(f"NOT ({where})", schema)
+            evaluate = _evaluator(is_true, is_false, schema)
             self._register(datafusion.udf(evaluate, types, pa.bool_(), "immutable", name))
         return self._filters[key]
 

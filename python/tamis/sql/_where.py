@@ -9,7 +9,8 @@ import pyarrow as pa
 
 from tamis import _core
 from tamis._arguments import failure
-from tamis._pushdown import Pushdown, split_filter
+from tamis._parameters import Encoded
+from tamis._pushdown import Pushdown
 from tamis.sql._query import check_alone, quote
 from tamis.sql._session import Session
 
@@ -18,7 +19,8 @@ _CONSTANTS = ("nan", "infinity", "current_date", "current_timestamp", "localtime
 _COMMENT = r"--[^\r\n]*|/\*(?:(?!/\*).)*?\*/"
 # Finds the names in a filter that compiles. Those of fields follow a dot, and are no columns.
 _TOKEN = re.compile(
-    rf"""{_COMMENT} | (?P<nested_comment>/\*) | [xX]?'[^']*' | \.?\d[\d.]*(?:[eE][+-]?\d+)? |
+    rf"""{_COMMENT} | (?P<nested_comment>/\*) | [xX]?'[^']*' | \$\w+ |
+    \.?\d[\d.]*(?:[eE][+-]?\d+)? |
     (?P<dot>\.(?:\s|{_COMMENT})*+)?
     (?P<name>(?:"[^"]*")+ | (?:`[^`]*`)+ | [\w\x80-\U0010ffff][\w$\x80-\U0010ffff]*)""",
     re.ASCII | re.DOTALL | re.VERBOSE,
@@ -34,16 +36,25 @@ class Parts:
     queried: str | None = None
 
 
-def _split(where: str | None, schema: pa.Schema) -> Pushdown:
+def _split(where: str | None, schema: pa.Schema, params: Encoded | None = None) -> Pushdown:
     if where is None:
         return Pushdown(None, None, [], [])
-    return split_filter(where, schema, portable=False)
+    return Pushdown(*_core.split_filter(where, schema, "sql", False, params))
+
+
+def names_in(where: str) -> set[str]:
+    """Returns, in lower case, every word of a filter that may be a column."""
+    tokens = _TOKEN.finditer(where)
+    return {
+        token["name"].strip('"`').lower() for token in tokens if token["name"] and not token["dot"]
+    }
 
 
 def _on_source(
-    where: str, output: pa.Schema, names: dict[str, str], source: pa.Schema
+    where: str, output: pa.Schema, names: dict[str, str], session: Session
 ) -> str | None:
     """Rewrites a filter on the output to use the source's column names. None if that is unsafe."""
+    source = session.table.schema
     if output.names == source.names and all(name == old for name, old in names.items()):
         return where
 
@@ -65,34 +76,36 @@ def _on_source(
             pieces += [where[done : token.start()], quote(names[meant[0]])]
             done = token.end()
     # A keyword that is also the name of a column, as in `CAST(.. AS date)`, may have been hit.
-    renamed = _split("".join(pieces) + where[done:], source)
+    renamed = _split("".join(pieces) + where[done:], source, session.params)
     return None if renamed.residual else renamed.pushed
 
 
 def _call(where: str, output: pa.Schema, session: Session) -> str:
     """SQL that has Tamis evaluate a filter on the output."""
-    columns = _split(where, output).pushed_columns
+    columns = _split(where, output, session.params).pushed_columns
     if not columns:
-        passes = _core.Filter(where, pa.schema({"": pa.null()})).mask(pa.record_batch({"": [None]}))
+        passes = session.filter(where, pa.schema({"": pa.null()})).mask(
+            pa.record_batch({"": [None]})
+        )
         return str(pa.array(passes)[0])
     function = session.function_for(where, [output.field(name) for name in columns])
     return f"{function}({', '.join(map(quote, columns))})"
 
 
-def _refusal(where: str, output: pa.Schema) -> _core.Error | None:
+def _refusal(where: str, output: pa.Schema, session: Session) -> _core.Error | None:
     try:
-        _core.Filter(where, output)
+        session.filter(where, output)
     except _core.Error as error:
         return error
     return None
 
 
-def _check_syntax(where: str, residual: str, output: pa.Schema) -> None:
+def _check_syntax(where: str, residual: str, output: pa.Schema, session: Session) -> None:
     """If DataFusion cannot parse the residual, raises the error that a scan would give for it."""
     try:
         check_alone("the filter", residual, "SELECT * FROM t WHERE ")
     except _core.Error as error:
-        cause = _refusal(where, output) or error
+        cause = _refusal(where, output, session) or error
         text = getattr(cause, "_without_advice", cause)
         message = f"{text}; DataFusion does not parse the filter either"
         raise failure(cause.errno, message, cause.reason) from error
@@ -101,23 +114,27 @@ def _check_syntax(where: str, residual: str, output: pa.Schema) -> None:
 def divide(where: str, output: pa.Schema, names: dict[str, str], session: Session) -> Parts:
     """`names` maps the outputs that the scan can test to the source's columns."""
     source = session.table.schema
-    ours, theirs, _, _ = _split(where, output)
+    ours, theirs, _, _ = _split(where, output, session.params)
     # Listing the computed columns twice makes them ambiguous, so their conjuncts are not pushed.
     # If they were left out, a name might match a column that differs only in case.
     computed = [column for column in output if column.name not in names]
-    early = _split(ours if names else None, pa.schema([*output, *computed]))
-    scanned = early.pushed and _on_source(early.pushed, output, names, source)
+    early = _split(ours if names else None, pa.schema([*output, *computed]), session.params)
+    scanned = early.pushed and _on_source(early.pushed, output, names, session)
     late = early.residual if scanned else ours
     terms = [_call(late, output, session)] if late else []
     if theirs:
-        _check_syntax(where, theirs, output)
+        _check_syntax(where, theirs, output, session)
         terms.append(f"({theirs})")
-    return Parts(scanned, _split(scanned, source).pushed_columns, " AND ".join(terms) or None)
+    return Parts(
+        scanned, _split(scanned, source, session.params).pushed_columns, " AND ".join(terms) or None
+    )
 
 
-def explain_failure(error: _core.Error, where: str, output: pa.Schema) -> _core.Error:
+def explain_failure(
+    error: _core.Error, where: str, output: pa.Schema, session: Session
+) -> _core.Error:
     """Adds what a scan would say of a filter that DataFusion refuses too."""
-    cause = _refusal(where, output)
+    cause = _refusal(where, output, session)
     if cause is None or cause.errno != errno.EINVAL:
         return failure(errno.EINVAL, str(error), error.reason)
     message = f"{cause}\nDataFusion does not take the filter either: {error}"
