@@ -1,5 +1,5 @@
 add_executable(tamis-cli
-    arguments.c cpu.c descriptor.c explain.c format.c interrupt.c main.c output.c query.c report.c
+    arguments.c cpu.c descriptor.c explain.c format.c interrupt.c main.c output.c parameters.c query.c report.c
     scan.c schema.c take.c zonemap.c)
 tamis_configure(tamis-cli)
 # Static, so that it runs from any prefix.

@@ -105,11 +105,12 @@ int parse_arguments(const struct command *command, char **words, struct argument
     if (command->operand && !out->operand && !out->help)
         return fail(EXIT_USAGE, "%s is missing; see `tamis %s --help`", command->operand,
                     command->name);
-    return EXIT_OK;
+    return finish_parameters(out);
 }
 
 void free_arguments(struct arguments *arguments)
 {
+    free_parameters(&arguments->parameters);
     free(arguments->column_storage);
     free(arguments->address_storage);
 }

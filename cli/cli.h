@@ -13,11 +13,19 @@ enum exit_status { EXIT_OK, EXIT_FAILED, EXIT_USAGE, EXIT_FALLBACK };
 
 enum format { FORMAT_UNSET, FORMAT_TABLE, FORMAT_JSONL, FORMAT_ARROW };
 
+struct parameters {
+    tamis_builder *builder;
+    tamis_parameter *named;
+    struct values *values; /* for each of those */
+    size_t count;
+};
+
 /* A parsed command line. */
 struct arguments {
     const char *operand;
     tamis_scan_options query;
     tamis_session session; /* that of `query` */
+    struct parameters parameters;
     void *column_storage, *address_storage;
     tamis_open_options open;
     bool has_split;
@@ -65,6 +73,13 @@ int parse_number(const struct flag *flag, const char *value, int64_t min, int64_
                  int64_t *out);
 /* Finds the value among the choices that the flag lists, as in "sql|ieee". */
 int parse_choice(const struct flag *flag, const char *value, int *index);
+
+/* parameters.c */
+
+int set_parameter(struct arguments *arguments, const struct flag *flag, char *value);
+/* Gives them to the session, after the last flag. */
+int finish_parameters(struct arguments *arguments);
+void free_parameters(struct parameters *parameters);
 
 /* query.c */
 

@@ -153,6 +153,8 @@ static int set_no_statistics(struct arguments *arguments, const struct flag *fla
 
 const struct flag query_flags[] = {
     {"--where", "SQL", "keep the rows for which this is true", set_where, false},
+    {"--param", "NAME[:TYPE]=VALUE", "give $NAME a value; repeat it for a list", set_parameter,
+     true},
     {"--time-zone", "ZONE", "read the filter's times in this zone (default UTC)", set_time_zone,
      false},
     {"--columns", "a,b.c", "keep these columns, in this order", set_columns, false},

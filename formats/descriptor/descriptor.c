@@ -24,6 +24,7 @@ void tamis_descriptor_free(tamis_descriptor *descriptor)
     if (!descriptor)
         return;
     tamis_dataset_cache_free(descriptor->cache);
+    tamis_builder_free(descriptor->builder);
     json_decref(descriptor->json);
     json_decref(descriptor->table_schema);
     tam_arena_free(&descriptor->arena);

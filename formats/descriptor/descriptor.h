@@ -20,6 +20,7 @@ struct tamis_descriptor {
     tamis_open_options open;
     tamis_scan_options query; /* with all the splits, but without the output's schema */
     tamis_session session;
+    tamis_builder *builder;             /* of its parameters */
     const tamis_split *splits_by_index; /* a sorted copy of the query's */
     struct tam_field output;
 

@@ -6,6 +6,7 @@
 #include "base/utf8.h"
 #include "formats/descriptor/descriptor.h"
 #include "formats/descriptor/fallback.h"
+#include "formats/descriptor/parameters.h"
 #include "formats/descriptor/preflight.h"
 #include "formats/descriptor/spark.h"
 #include "formats/descriptor/splits.h"
@@ -169,10 +170,10 @@ static int write_session(const struct planner *p)
     tamis_session session;
 
     TAM_TRY(tam_options_copy(&session, sizeof session, p->query.session, p->error));
-    if (session.n_parameters ||
-        (program->has_calls && session.catalog && session.catalog != tamis_standard_catalog()))
+    if (program->has_calls && session.catalog && session.catalog != tamis_standard_catalog())
         return TAM_FALL_BACK(p->error, TAMIS_REASON_UNSUPPORTED_FILTER,
-                             "a descriptor cannot hold parameters, or functions of the host");
+                             "a descriptor cannot hold functions of the host");
+    TAM_TRY(tam_parameters_write(p->json, &session, p->error));
     if (session.time_zone || program->has_calls)
         TAM_TRY(set_string(p, "timeZone", session.time_zone ? session.time_zone : "UTC"));
     return program->now ? set_integer(p, "now", program->now) : 0;

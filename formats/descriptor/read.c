@@ -7,6 +7,7 @@
 #include "base/utf8.h"
 #include "formats/descriptor/descriptor.h"
 #include "formats/descriptor/fallback.h"
+#include "formats/descriptor/parameters.h"
 #include "formats/descriptor/spark.h"
 #include "formats/uri.h"
 #include "scan/source.h"
@@ -20,8 +21,8 @@ static const char *const descriptor_fields[] = {
     "projectedReadSchemaJson", FILTER_KEY, "limit", "offset", "batchSize", "splits",
     "storageOptions", "namespaceImpl", "namespaceProperties", "tableId", "catalogName",
     /* ours */
-    "datasetIdentity", "files", "floatOrder", "timeZone", "now", "indexFolder", "useIndex", "ignoreStatistics",
-    "notes", NULL,
+    "datasetIdentity", "files", "floatOrder", "timeZone", "now", "parameters", "indexFolder",
+    "useIndex", "ignoreStatistics", "notes", NULL,
 };
 /* clang-format on */
 static const char *const split_fields[] = {"splitIndex", "fragmentIds", "notes", NULL};
@@ -381,5 +382,6 @@ int tam_descriptor_read(tamis_descriptor *d, tamis_error *error)
     d->query.session = &d->session;
     TAM_TRY(tam_json_string(d->json, "timeZone", &d->session.time_zone, error));
     TAM_TRY(tam_json_integer(d->json, "now", &d->session.now, error));
+    TAM_TRY(tam_parameters_read(d, error));
     return read_rows(d->json, &d->query, error);
 }

@@ -6,6 +6,7 @@ from typing import Literal
 
 from tamis import _core
 from tamis._arguments import invalid, positive_or_default
+from tamis._parameters import Encoded, Params, encode
 from tamis._scan import Scan, emit_warnings, query_arguments
 from tamis._source import PathLike, Stored, Version, is_path, is_stored, open_arguments
 
@@ -61,6 +62,17 @@ class Descriptor:
         return Descriptor.from_json, (self.to_json(),)
 
 
+def _storable(params: Params) -> Encoded:
+    """A long array would become a set of keys, which a descriptor cannot hold, so it is listed."""
+    stored = Encoded()
+    for name, value in encode(params):
+        if isinstance(value, Iterable) and hasattr(value, "__arrow_c_array__"):
+            stored += encode({name: list(value)})
+        else:
+            stored.append((name, value))
+    return stored
+
+
 def plan(
     source: Stored,
     where: str | None = None,
@@ -78,6 +90,7 @@ def plan(
     index: PathLike | bool = True,
     statistics: bool = True,
     time_zone: str | None = None,
+    params: Params = None,
 ) -> Descriptor:
     """Plans a scan of files or a LanceDataset, for run() to execute in this or other processes.
 
@@ -97,6 +110,7 @@ def plan(
         widen_structs=widen_structs,
         ignore_statistics=not statistics,
         time_zone=time_zone,
+        params=None if params is None else _storable(params),
     )
     emit_warnings(handle.warning)
     return Descriptor(handle)
