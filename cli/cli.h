@@ -79,7 +79,7 @@ int parse_choice(const struct flag *flag, const char *value, int *index);
 int set_parameter(struct arguments *arguments, const struct flag *flag, char *value);
 /* Gives them to the session, after the last flag. */
 int finish_parameters(struct arguments *arguments);
-void free_parameters(struct parameters *parameters);
+void free_parameters(struct parameters *all);
 
 /* query.c */
 

@@ -84,6 +84,8 @@ def check_everywhere(table, test, zone=None, params=None):
         "extract(hour FROM listed[1]) = 3",
         "sqrt(extract(hour FROM ts)) = 1",
         "CAST(ts AS DATE) = d",
+        "extract(hour FROM wall AT TIME ZONE 'Asia/Tokyo') = 3",
+        "(ts AT TIME ZONE 'Asia/Tokyo') < '2024-03-31 02:30:00'",
         "date_trunc('day', ts) = d",
         "ts - INTERVAL '2' HOUR = wall OR ts + INTERVAL '4' HOUR = wall OR ts < d",
         "CAST(ts AS TIMESTAMP) IN (wall + INTERVAL '2' HOUR, wall - INTERVAL '4' HOUR)",
@@ -101,6 +103,7 @@ def test_the_scan_and_datafusion_have_one_zone(zone, test):
 def test_a_zone_may_be_an_offset_and_must_exist():
     sql = """SELECT "#" FROM t WHERE extract(hour FROM ts) = 5 AND ts > d"""
     assert loaded(EVENTS, sql, time_zone="+02:00") == expected(EVENTS, sql, "Etc/GMT-2")
+    assert loaded(EVENTS, sql, time_zone="Z") == expected(EVENTS, sql)
     with pytest.raises(tamis.Error, match="Mars/Olympus"):
         tamis.load(EVENTS, sql, time_zone="Mars/Olympus")
 

@@ -122,4 +122,5 @@ def test_the_tool_takes_parameters(path, where, params, rows):
 )
 def test_the_tool_names_a_bad_parameter(path, param, message):
     result = tool("scan", path, "n = $v", [param])
-    assert result.returncode and message in result.stderr
+    assert result.returncode
+    assert message in result.stderr

@@ -2,8 +2,8 @@
 
 DataFusion reads a number with a decimal point as a double, and a time without an offset in the zone
 of the other operand. A scan reads the number as exact unless the other operand is a float, and the
-time in the zone of the query. So each rewrite depends on the types of the literal's peers: the operands that SQL
-coerces to a common type with it.
+time in the zone of the query. So each rewrite depends on the types of the literal's peers: the
+operands that SQL coerces to a common type with it.
 """
 
 import re
@@ -273,6 +273,25 @@ def _spell_calendar_step(draft: Draft, node: exp.Add | exp.Sub) -> None:
         draft.replace(node, _as_instant(draft, moved, kind.unit))
 
 
+def _spell_at_time_zone(draft: Draft, node: exp.AtTimeZone) -> None:
+    """DataFusion only labels the value with that zone, where a filter converts it."""
+    kind, text = _values(draft.type_of(node.this)), draft.text(node)
+    if kind and text and pa.types.is_timestamp(kind):
+        if kind.tz:
+            draft.replace(node, f"to_local_time({text})")
+        elif result := draft.type_of(node):
+            draft.replace(node, _as_timestamp(text, result.unit, draft.session.time_zone))
+
+
+def _spell_in_zone(draft: Draft, node: exp.Expr) -> None:
+    if isinstance(node, exp.Cast):
+        _spell_zoned_cast(draft, node)
+    elif isinstance(node, exp.Add | exp.Sub):
+        _spell_calendar_step(draft, node)
+    elif isinstance(node, exp.AtTimeZone):
+        _spell_at_time_zone(draft, node)
+
+
 def _is_plain_literal(node: exp.Expr) -> bool:
     """An integer, a string or another literal that has no say in how its peers are read."""
     node = node.this if isinstance(node, exp.Neg) else node
@@ -302,9 +321,7 @@ def spell_literals(draft: Draft, node: exp.Expr) -> None:
     """Rewrites a node's literal operands, or the node itself, which its parent may overrule."""
     if _number(node) is node and _stays_exact(node):
         draft.replace(node, _as_decimal(node.name))
-    if isinstance(node, exp.Cast) and draft.session.time_zone:
-        _spell_zoned_cast(draft, node)
-    if isinstance(node, exp.Add | exp.Sub) and draft.session.time_zone:
-        _spell_calendar_step(draft, node)
+    if draft.session.time_zone:
+        _spell_in_zone(draft, node)
     for role, peers in _peers_in(draft, node):
         _spell_peers(draft, role, peers)

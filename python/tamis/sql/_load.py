@@ -100,16 +100,15 @@ def _positions(
     schema: pa.Schema, query: Query | None, columns: list[str] | None, where: str | None
 ) -> list[str]:
     """Returns which of _rowaddr and _rowid the table needs beside its own columns."""
-    wanted = {*(columns or ()), *names_in(where or "")}
-    if query:
-        read = {column.name.lower() for column in query.tree.find_all(exp.Column)}
-        made = {alias.alias.lower() for alias in query.tree.find_all(exp.Alias)}
-        for name in (
-            wanted.intersection(_POSITIONS) - read - made - set(map(str.lower, schema.names))
-        ):
-            raise invalid(f"to use {name} after a transform, select it in the transform")
-        wanted = read - made
-    return [name for name in _POSITIONS if name in wanted - set(map(str.lower, schema.names))]
+    possible = set(_POSITIONS).difference(map(str.lower, schema.names))
+    wanted = possible & {*(columns or ()), *names_in(where or "")}
+    if not query:
+        return sorted(wanted)
+    read = {column.name.lower() for column in query.tree.find_all(exp.Column)}
+    made = {alias.alias.lower() for alias in query.tree.find_all(exp.Alias)}
+    if missing := wanted - read - made:
+        raise invalid(f"to use {min(missing)} after a transform, select it in the transform")
+    return sorted((possible & read) - made)
 
 
 def _loader(sql: str, parts: Parts, session: Session, start: Callable[..., Scan]) -> Loader:

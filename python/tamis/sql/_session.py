@@ -121,6 +121,8 @@ class Session:
         time_zone: str | None = None,
         params: Encoded | None = None,
     ) -> None:
+        if time_zone and time_zone.upper() in ("UTC", "Z"):  # DataFusion has one name for it.
+            time_zone = "UTC"
         self.time_zone = time_zone
         self.params = params
         catalog, database, table = (*("datafusion", "public")[: 3 - len(name)], *name)
