@@ -23,7 +23,7 @@ ROOT = Path(__file__).parents[2]
 LISTS_OF_NAMES = {
     "filter/term/functions.c": r'^    \{"([^"]+)",',
     "filter/syntax/call.c": r'^        \{"([^"]+)",',
-    "filter/syntax/parse.c": r'\{"(\w+)", TAMIS_OP_',
+    "filter/syntax/parse_bracket.c": r'\{"(\w+)", TAMIS_OP_',
     "filter/plan/items.c": r'^#define \w+ +"([^"]+)"',
     "functions/catalog.c": r'^    [A-Z]+\("(\w+)",',
 }
