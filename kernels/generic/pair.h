@@ -123,6 +123,8 @@ static TAM_INLINE void int64_rows(uint64_t *mask, int64_t *out, const uint8_t *v
 
         const uint8_t *at = chunk_values(&padded, values + row * width, n - row, width);
 
+        if (width > 8)
+            prefetch_lines_after(at, 64 * width);
         if (factor != 1)
             *mask &= ~int64_word(out + row, at, (uint64_t)factor, most, order, width);
         else if (width >= 8)
