@@ -8,8 +8,9 @@ tamis_add_objects(tamis tamis-filter
     plan/simplify.c syntax/call.c syntax/cast.c syntax/conjuncts.c syntax/expr.c syntax/foreign.c
     syntax/lexer.c syntax/parse.c syntax/parse_atom.c syntax/parse_bracket.c syntax/parse_stack.c
     syntax/pasted.c syntax/portable_literal.c term/arithmetic.c term/calendar.c term/casts.c
-    term/constant.c term/exact.c term/functions.c term/host.c term/invert.c term/membership.c
-    term/real.c term/stored.c term/strip.c term/term.c term/text.c term/time_zone.c term/times.c
+    term/constant.c term/exact.c term/functions.c term/host.c term/invert.c term/key_strip.c
+    term/membership.c term/real.c term/stored.c term/strip.c term/term.c term/text.c
+    term/time_zone.c term/times.c
     value/characters.c value/floats.c value/key.c value/like.c value/number.c value/set.c
     value/temporal.c value/wide.c)
 tamis_mark_cold(

@@ -19,7 +19,7 @@ static uint64_t hash_of(const tamis_bloom *bloom, const struct tam_key_strip *ke
     if (keys->words)
         return tam_split_block_hash(&keys->words[row], bloom->width);
 
-    const struct tam_bytes key = tam_string_at(keys->strings, row, keys->strings->layout);
+    const struct tam_bytes key = tam_key_string(keys, row);
     const void *data = key.data;
 
     return data ? XXH64(data, key.size, 0) : XXH64("", 0, 0);
@@ -32,8 +32,7 @@ static int probe(struct tam_membership *membership, const struct tam_key_strip *
     const void *values = keys->words;
 
     if (!values) {
-        for (size_t i = tam_next_set(keys->rows, 0, n); i < n;
-             i = tam_next_set(keys->rows, i + 1, n)) {
+        for (size_t i = tam_next_key(keys, 0); i < n; i = tam_next_key(keys, i + 1)) {
             const uint64_t hash = hash_of(bloom, keys, i);
 
             if (!tam_split_block_has(bloom->blocks + tam_split_block_start(hash, bloom->n_blocks),
@@ -60,7 +59,7 @@ static int add(struct tam_membership *membership, const struct tam_key_strip *ke
     const tamis_bloom *bloom = (const tamis_bloom *)membership;
     const size_t n = keys->strip->n;
 
-    for (size_t i = tam_next_set(keys->rows, 0, n); i < n; i = tam_next_set(keys->rows, i + 1, n)) {
+    for (size_t i = tam_next_key(keys, 0); i < n; i = tam_next_key(keys, i + 1)) {
         const uint64_t hash = hash_of(bloom, keys, i);
 
         tam_split_block_add(bloom->blocks + tam_split_block_start(hash, bloom->n_blocks), hash);
@@ -73,9 +72,11 @@ static int init(tamis_bloom *bloom, const void *bits, size_t size, tamis_error *
     struct tam_arena *arena = &bloom->membership.arena;
     const struct tam_field *type = tam_field_values(bloom->membership.field);
 
-    /* Parquet stores a decimal in one of four ways. */
-    if (type->type == TAM_TYPE_DECIMAL)
-        return TAM_FAIL(error, ENOTSUP, "a Bloom filter cannot be of decimals");
+    /* Parquet stores a decimal in one of four ways, and hashes equal floats, as 0 and -0, apart. */
+    if (type->type == TAM_TYPE_DECIMAL || type->type == TAM_TYPE_FLOAT ||
+        type->type == TAM_TYPE_BOOL)
+        return TAM_FAIL(error, ENOTSUP, "a Bloom filter cannot be of type %s",
+                        tam_type_name(type).text);
     if (!size || size % TAM_SPLIT_BLOCK_BYTES || size / TAM_SPLIT_BLOCK_BYTES > UINT32_MAX)
         return TAM_FAIL(error, EINVAL,
                         "a Bloom filter has from 1 to 2^32 - 1 blocks of 32 bytes, not %zu bytes",

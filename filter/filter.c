@@ -18,15 +18,14 @@ static void destroy(struct tam_ref *ref)
     free(filter);
 }
 
-static int init_running(tamis_filter *filter, tamis_error *error)
+/* Gives a compiled filter what it needs to run. Takes the filter. */
+static int make_runnable(tamis_filter *filter, tamis_filter **out, tamis_error *error)
 {
-    TAM_TRY(tam_pool_new(filter->has_allocator ? &filter->allocator : NULL, &filter->pool, error));
-    return tam_evaluator_init(&filter->evaluator, &filter->kernels, &filter->program, error);
-}
+    int status =
+        tam_pool_new(filter->has_allocator ? &filter->allocator : NULL, &filter->pool, error);
 
-static int hand_over(int status, tamis_filter *filter, tamis_filter **out)
-{
-    if (status)
+    if (status || (status = tam_evaluator_init(&filter->evaluator, &filter->kernels,
+                                               &filter->program, error)))
         tamis_filter_free(filter);
     else
         *out = filter;
@@ -52,7 +51,7 @@ static int init_filter(tamis_filter *filter, const struct ArrowSchema *schema,
                         &filter->output, error));
     if ((filter->has_allocator = options.allocator))
         filter->allocator = *options.allocator;
-    return init_running(filter, error);
+    return 0;
 }
 
 static int compile(const struct ArrowSchema *schema, struct tam_where where,
@@ -67,7 +66,13 @@ static int compile(const struct ArrowSchema *schema, struct tam_where where,
     if (!filter)
         return tam_out_of_memory(error);
     tam_ref_init(&filter->ref, destroy);
-    return hand_over(init_filter(filter, schema, where, options, error), filter, out);
+
+    const int status = init_filter(filter, schema, where, options, error);
+
+    if (!status)
+        return make_runnable(filter, out, error);
+    tam_release(&filter->ref);
+    return status;
 }
 
 int tamis_filter_clone(tamis_filter *filter, tamis_filter **out, tamis_error *error)
@@ -87,7 +92,7 @@ int tamis_filter_clone(tamis_filter *filter, tamis_filter **out, tamis_error *er
                             .validates = filter->validates};
     tam_ref_init(&clone->ref, destroy);
     tam_retain(&clone->origin->ref);
-    return hand_over(init_running(clone, error), clone, out);
+    return make_runnable(clone, out, error);
 }
 
 int tamis_filter_compile(const struct ArrowSchema *schema, const char *where,

@@ -1,4 +1,4 @@
-/* The set of <tamis/join.h>. Unlike an IN list, a large set of numbers is never sorted. */
+/* The set of <tamis/join.h>. Unlike an IN list, a large one is never sorted. */
 #include <tamis/join.h>
 
 #include <stdlib.h>
@@ -6,7 +6,9 @@
 #include "filter/plan/method.h"
 #include "filter/plan/method_strings.h"
 #include "filter/term/membership.h"
+#include "filter/value/floats.h"
 #include "filter/value/key.h"
+#include "kernels/string_table.h"
 
 /* Up to this many keys are sorted, which lets any method be chosen. */
 enum { FEW_KEYS = 4096 };
@@ -16,13 +18,14 @@ enum { MOST_BITS_PER_KEY = 128 };
 
 struct tamis_set {
     struct tam_membership membership;
+    /* One of these three tests the keys. */
     const struct tam_method *method;
     const struct tam_string_method *string_method;
+    const struct tam_string_table *table;
 
-    /* While it is built. */
     size_t count;
-    uint64_t *words;
-    struct tam_interval *intervals;
+    struct tam_bytes *strings;
+    uint64_t *words; /* only while it is built */
 };
 
 static const struct tam_field word_type = {
@@ -38,8 +41,10 @@ static int probe(struct tam_membership *membership, const struct tam_key_strip *
     if (keys->words)
         tam_method_run(strip->kernels, set->method, &(struct tam_cell){&word_type, &array, 0},
                        keys->rows, strip->n, scratch);
+    else if (set->table)
+        strip->kernels->strings.in(keys->rows, &keys->strings, strip->n, set->table);
     else
-        tam_string_method_run(strip->kernels, set->string_method, keys->strings, keys->rows,
+        tam_string_method_run(strip->kernels, set->string_method, &keys->strings, keys->rows,
                               strip->n, scratch);
     return 0;
 }
@@ -56,47 +61,44 @@ static int add_words(struct tam_membership *membership, const struct tam_key_str
     return 0;
 }
 
-/* The string after any string is that string and a NUL, which the arena puts there. */
 static int add_strings(struct tam_membership *membership, const struct tam_key_strip *keys)
 {
     tamis_set *set = (tamis_set *)membership;
-    const size_t n = keys->strip->n;
 
-    for (size_t i = tam_next_set(keys->rows, 0, n); i < n; i = tam_next_set(keys->rows, i + 1, n)) {
-        const struct tam_bytes key = tam_string_at(keys->strings, i, keys->strings->layout);
-        const uint8_t *copy = tam_arena_copy(&membership->arena, key.data, key.size);
+    for (size_t i = tam_next_key(keys, 0); i < keys->strip->n; i = tam_next_key(keys, i + 1)) {
+        struct tam_bytes key = tam_key_string(keys, i);
 
-        if (!copy)
+        if (!(key.data = tam_arena_copy(&membership->arena, key.data, key.size)))
             return ENOMEM;
-        set->intervals[set->count++] =
-            (struct tam_interval){{copy, key.size}, {copy, key.size + 1}};
+        set->strings[set->count++] = key;
     }
     return 0;
 }
 
+/* `kernels` are only for words. */
 static int choose_by_sorting(tamis_set *set, const struct tamis_kernels *kernels,
                              tamis_error *error)
 {
     struct tam_arena *arena = &set->membership.arena;
     struct tam_interval *intervals = tam_arena_alloc(arena, set->count, sizeof *intervals);
-    uint8_t *room = tam_arena_alloc(arena, set->count, 2 * word_type.width);
 
-    if (!intervals || !room)
+    if (!intervals)
         return tam_out_of_memory(error);
-    for (size_t i = 0; i < set->count; i++, room += 2 * word_type.width) {
-        const tam_int128 key = (int64_t)set->words[i];
+    for (size_t i = 0; i < set->count; i++)
+        TAM_TRY(set->strings
+                    ? tam_string_interval(arena, set->strings[i], &intervals[i], error)
+                    : tam_ordinal_interval(arena, &word_type, tam_wide_of((int64_t)set->words[i]),
+                                           &intervals[i], error));
 
-        intervals[i] = (struct tam_interval){
-            tam_bound_at(&word_type, tam_wide_of(key), room),
-            tam_bound_at(&word_type, tam_wide_of(key + 1), room + word_type.width)};
-    }
-    return tam_method_choose(arena, &kernels->costs, &word_type,
-                             tam_set_unite(intervals, set->count), &set->method, error);
+    const struct tam_set sorted = tam_set_unite(intervals, set->count);
+
+    return set->strings
+               ? tam_string_method_choose(arena, sorted, &set->string_method, &(float){0}, error)
+               : tam_method_choose(arena, &kernels->costs, &word_type, sorted, &set->method, error);
 }
 
-static bool fill_bitset(tamis_set *set, struct tam_bitset *out)
+static bool fill_bitset(tamis_set *set, uint64_t base, uint64_t size, struct tam_bitset *out)
 {
-    const uint64_t base = set->membership.least, size = set->membership.greatest - base + 1;
     uint64_t *bits = tam_arena_alloc(&set->membership.arena, tam_words(size + 1), sizeof *bits);
 
     for (size_t i = 0, n = bits ? set->count : 0; i < n; i++)
@@ -109,25 +111,30 @@ static int choose_for_words(tamis_set *set, tamis_error *error)
 {
     struct tam_membership *self = &set->membership;
     struct tamis_kernels kernels;
-    struct tam_extremes extremes;
+    struct tam_extremes extremes = {0};
+    const bool is_signed = self->form != TAM_KEYS_UNSIGNED;
 
     TAM_TRY(tam_kernels_init(&kernels, TAMIS_ISA_BEST, error));
-    if ((self->has_bounds = set->count)) {
-        kernels.minmax.numbers[self->is_unsigned ? TAM_UNSIGNED : TAM_SIGNED][TAM_W64](
+    if (set->count)
+        kernels.minmax.numbers[is_signed ? TAM_SIGNED : TAM_UNSIGNED][TAM_W64](
             &extremes, set->words, NULL, 0, set->count);
-        self->least = extremes.min.words[0];
-        self->greatest = extremes.max.words[0];
-    }
+
+    const uint64_t least = extremes.min.words[0], greatest = extremes.max.words[0];
+    const bool has_nan = self->form == TAM_KEYS_FLOAT && (int64_t)greatest > tam_float_infinity(8);
+
+    self->has_bounds = set->count && !has_nan;
+    self->least = tam_wide_load(&least, sizeof least, is_signed);
+    self->greatest = tam_wide_load(&greatest, sizeof greatest, is_signed);
     if (set->count <= FEW_KEYS)
         return choose_by_sorting(set, &kernels, error);
 
     const bool is_dense =
-        self->greatest - self->least < TAM_MIN(MOST_BITS_PER_KEY * set->count, TAM_LARGEST_BITSET);
+        greatest - least < TAM_MIN(MOST_BITS_PER_KEY * set->count, TAM_LARGEST_BITSET);
     struct tam_method *method = tam_arena_alloc(&self->arena, 1, sizeof *method);
     struct tam_step *step = tam_arena_alloc(&self->arena, 1, sizeof *step);
 
     if (!method || !step ||
-        !(is_dense ? fill_bitset(set, &step->bitset)
+        !(is_dense ? fill_bitset(set, least, greatest - least + 1, &step->bitset)
                    : tam_hash_set_init(&self->arena, &step->hashed, set->words, set->count,
                                        word_type.width)))
         return tam_out_of_memory(error);
@@ -138,20 +145,10 @@ static int choose_for_words(tamis_set *set, tamis_error *error)
                                                          : 0;
 }
 
-static int build(tamis_set *set, const struct ArrowArray *keys, tamis_error *error)
+static int build_of_words(tamis_set *set, const struct ArrowArray *keys, tamis_error *error)
 {
     struct tam_membership *self = &set->membership;
 
-    TAM_TRY(tam_array_check(self->field, keys, 0, error));
-    self->is_empty = !keys->length;
-    if (tam_term_is_bytes(self->keys)) {
-        if (!(set->intervals =
-                  tam_arena_alloc(&self->arena, (size_t)keys->length, sizeof *set->intervals)))
-            return tam_out_of_memory(error);
-        TAM_TRY(tam_membership_read(self, keys, add_strings, &self->has_null, error));
-        return tam_string_method_choose(&self->arena, tam_set_unite(set->intervals, set->count),
-                                        &set->string_method, &(float){0}, error);
-    }
     if (!(set->words = calloc((size_t)keys->length + 1, sizeof *set->words)))
         return tam_out_of_memory(error);
 
@@ -161,6 +158,58 @@ static int build(tamis_set *set, const struct ArrowArray *keys, tamis_error *err
         status = choose_for_words(set, error);
     free(set->words);
     return status;
+}
+
+static void find_wide_bounds(tamis_set *set)
+{
+    struct tam_membership *self = &set->membership;
+
+    for (size_t i = 0; i < set->count; i++) {
+        const struct tam_wide key = tam_wide_load(set->strings[i].data, TAM_MAX_KEY, true);
+
+        if (!i || tam_wide_less(key, self->least))
+            self->least = key;
+        if (!i || tam_wide_less(self->greatest, key))
+            self->greatest = key;
+    }
+    self->has_bounds = set->count;
+}
+
+static int build_of_strings(tamis_set *set, const struct ArrowArray *keys, tamis_error *error)
+{
+    struct tam_membership *self = &set->membership;
+
+    if (!(set->strings = tam_arena_alloc(&self->arena, (size_t)keys->length, sizeof *set->strings)))
+        return tam_out_of_memory(error);
+    TAM_TRY(tam_membership_read(self, keys, add_strings, &self->has_null, error));
+    if (self->form == TAM_KEYS_WIDE)
+        find_wide_bounds(set);
+    if (set->count > FEW_KEYS && set->count < UINT32_MAX) {
+        void *room = tam_arena_alloc(&self->arena, tam_string_table_size(set->count), 1);
+
+        if (!room)
+            return tam_out_of_memory(error);
+        set->table = tam_string_table_build(room, set->strings, set->count);
+    }
+    return set->table ? 0 : choose_by_sorting(set, NULL, error);
+}
+
+/* Most decimals fit a word whatever their type, so that is tried first. */
+static int build(tamis_set *set, const struct ArrowArray *keys, tamis_error *error)
+{
+    struct tam_membership *self = &set->membership;
+
+    TAM_TRY(tam_array_check(self->field, keys, 0, error));
+    self->is_empty = !keys->length;
+    if (self->form != TAM_KEYS_BYTES) {
+        const int status = build_of_words(set, keys, error);
+
+        if (status != EOVERFLOW)
+            return status;
+        self->form = TAM_KEYS_WIDE;
+        set->count = 0;
+    }
+    return build_of_strings(set, keys, error);
 }
 
 int tamis_set_new(const struct ArrowSchema *type, const struct ArrowArray *keys, tamis_set **out,

@@ -173,35 +173,25 @@ int tamis_predicate_codes(const tamis_kernels *kernels, tamis_number type, const
 
 /* Strings */
 
-/* The copy ends in a NUL. With that byte it is the next string in order. */
-static int copy_string(tamis_predicate *p, tamis_string string, struct tam_bytes *out,
+static int copy_string(tamis_predicate *p, tamis_string string, struct tam_interval *out,
                        tamis_error *error)
 {
-    *out = (struct tam_bytes){
-        tam_arena_copy(&p->arena, string.size ? string.data : "", string.size), string.size};
-    return out->data ? 0 : tam_out_of_memory(error);
-}
-
-static struct tam_interval up_to(struct tam_bytes first, struct tam_bytes last)
-{
-    return (struct tam_interval){first, {last.data, last.size + 1}};
+    return tam_string_interval(
+        &p->arena, (struct tam_bytes){(const uint8_t *)string.data, string.size}, out, error);
 }
 
 static int prepare_intervals(tamis_predicate *p, tamis_match match, const tamis_string *strings,
                              size_t count, tamis_error *error)
 {
     struct tam_interval *intervals = tam_arena_alloc(&p->arena, count + 1, sizeof *intervals);
-    struct tam_bytes text;
     float cost;
 
     if (!intervals)
         return tam_out_of_memory(error);
     for (size_t i = 0; i < count; i++) {
-        TAM_TRY(copy_string(p, strings[i], &text, error));
+        TAM_TRY(copy_string(p, strings[i], &intervals[i], error));
         if (match == TAMIS_MATCH_PREFIX)
-            TAM_TRY(tam_prefix_interval(&p->arena, text, &intervals[i], error));
-        else
-            intervals[i] = up_to(text, text);
+            TAM_TRY(tam_prefix_interval(&p->arena, intervals[i].start, &intervals[i], error));
     }
     if (match == TAMIS_MATCH_BETWEEN) {
         intervals[0].end = intervals[1].end;
@@ -227,13 +217,15 @@ static int prepare_strings(const tamis_kernels *kernels, tamis_match match,
     TAM_TRY(new_predicate(kernels, out, error));
 
     tamis_predicate *p = *out;
+    struct tam_interval needle;
 
     p->is_on_strings = true;
     if (!is_search)
         return prepare_intervals(p, match, strings, count, error);
     p->like.shape = TAM_LIKE_ONE_PART;
-    return copy_string(p, *strings, match == TAMIS_MATCH_SUFFIX ? &p->like.suffix : &p->like.infix,
-                       error);
+    TAM_TRY(copy_string(p, *strings, &needle, error));
+    *(match == TAMIS_MATCH_SUFFIX ? &p->like.suffix : &p->like.infix) = needle.start;
+    return 0;
 }
 
 int tamis_predicate_strings(const tamis_kernels *kernels, tamis_match match,

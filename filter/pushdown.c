@@ -344,6 +344,10 @@ int tamis_pushdown_conjuncts(const struct ArrowSchema *schema, const tamis_build
 {
     struct tam_arena arena = {0};
     struct splitter s = {0};
+
+    if (!builder || (n_conjuncts && (!conjuncts || !pushed)))
+        return TAM_FAIL(error, EINVAL, "the builder, the conjuncts or their results are NULL");
+
     int status = init_splitter(&s, &arena, schema, options, scope, error);
 
     s.spare_work += builder->size;

@@ -46,29 +46,19 @@ void tamis_threshold_free(tamis_threshold *threshold)
     tam_release((struct tam_ref *)threshold);
 }
 
-/* Sets *out to the key of a value, or to the next key, in the form of an interval's bound. */
-static int bound_of(tamis_threshold *threshold, const void *value, size_t size, bool is_next,
-                    struct tam_bytes *out, tamis_error *error)
+/* Sets *out to the interval that holds only a value. */
+static int interval_of(tamis_threshold *threshold, struct tam_bytes value, struct tam_interval *out,
+                       tamis_error *error)
 {
+    struct tam_arena *arena = &threshold->membership.arena;
     const struct tam_field *type = tam_field_values(threshold->membership.field);
-    const bool is_bytes = tam_type_is_bytes(type->type);
-    uint8_t room[TAM_MAX_KEY];
 
-    if (!is_bytes && size != tam_value_width(type))
+    if (tam_type_is_bytes(type->type))
+        return tam_string_interval(arena, value, out, error);
+    if (value.size != tam_value_width(type))
         return TAM_FAIL(error, EINVAL, "a value of type %s does not have %zu bytes",
-                        tam_type_name(type).text, size);
-
-    struct tam_bytes key = {value, size};
-
-    if (!is_bytes)
-        key =
-            tam_bound_at(type, tam_wide_add(tam_ordinal_of(type, key), tam_wide_of(is_next)), room);
-    *out = key;
-    /* The string after any string is that string and a NUL, which the arena puts there. */
-    out->size += is_bytes && is_next;
-    if (key.data && !(out->data = tam_arena_copy(&threshold->membership.arena, key.data, key.size)))
-        return tam_out_of_memory(error);
-    return 0;
+                        tam_type_name(type).text, value.size);
+    return tam_ordinal_interval(arena, type, tam_ordinal_of(type, value), out, error);
 }
 
 int tamis_threshold_tighten(tamis_threshold *threshold, tamis_op op, const void *value, size_t size,
@@ -76,12 +66,14 @@ int tamis_threshold_tighten(tamis_threshold *threshold, tamis_op op, const void 
 {
     struct tam_interval interval = threshold->interval;
     const bool is_upper = op == TAMIS_OP_LT || op == TAMIS_OP_LE;
-    struct tam_bytes bound;
+    struct tam_interval equal;
 
     if (op < TAMIS_OP_LT || op > TAMIS_OP_GE || !value)
         return TAM_FAIL(error, EINVAL, "a threshold is tightened by <, <=, > or >=, and a value");
-    TAM_TRY(
-        bound_of(threshold, value, size, op == TAMIS_OP_LE || op == TAMIS_OP_GT, &bound, error));
+    TAM_TRY(interval_of(threshold, (struct tam_bytes){value, size}, &equal, error));
+
+    const struct tam_bytes bound = op == TAMIS_OP_LE || op == TAMIS_OP_GT ? equal.end : equal.start;
+
     if (is_upper ? tam_bound_compare(bound, interval.end) >= 0
                  : tam_bound_compare(bound, interval.start) <= 0)
         return 0;

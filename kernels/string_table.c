@@ -6,6 +6,9 @@
 /* With at most every fourth slot taken, chance does not make a run this long. */
 enum { LONGEST_RUN = 128 };
 
+/* The memory for this many strings is asked for before any is inserted. */
+enum { GROUP = 32 };
+
 /* At least 4 slots and 64 bits of Bloom filter for each string, in powers of two. */
 static size_t slot_count(size_t count)
 {
@@ -62,6 +65,32 @@ static size_t run_around(const struct tam_string_table *table, size_t at)
     return last - first + 1;
 }
 
+/* Returns false if a run gets too long. */
+static bool insert_group(const struct tam_string_table *table, struct tam_string_slot *slots,
+                         uint64_t *bloom, size_t first, size_t count)
+{
+    const struct tam_bytes *strings = table->strings + first;
+    uint64_t hashes[GROUP];
+    size_t places[GROUP];
+
+    for (size_t i = 0; i < count; i++) {
+        hashes[i] = XXH3_64bits(strings[i].data, strings[i].size);
+        places[i] = bloom_place(table, strings[i]);
+        __builtin_prefetch(slots + (hashes[i] & table->slot_mask));
+        __builtin_prefetch(bloom + places[i] / 64);
+    }
+    for (size_t i = 0; i < count; i++) {
+        const size_t at = slot_of(table, strings[i], hashes[i]);
+
+        slots[at] =
+            (struct tam_string_slot){(uint32_t)(hashes[i] >> 32), (uint32_t)(first + i + 1)};
+        tam_set_bit(bloom, places[i]);
+        if (run_around(table, at) > LONGEST_RUN)
+            return false;
+    }
+    return true;
+}
+
 const struct tam_string_table *tam_string_table_build(void *room, const struct tam_bytes *strings,
                                                       size_t count)
 {
@@ -77,15 +106,9 @@ const struct tam_string_table *tam_string_table_build(void *room, const struct t
                                        .limbs = 1};
     for (size_t i = 0; i < count; i++)
         table->limbs = TAM_MAX(table->limbs, tam_limbs_for(strings[i].size));
-    for (size_t i = 0; i < count; i++) {
-        const uint64_t hash = XXH3_64bits(strings[i].data, strings[i].size);
-        const size_t at = slot_of(table, strings[i], hash);
-
-        slots[at] = (struct tam_string_slot){(uint32_t)(hash >> 32), (uint32_t)i + 1};
-        tam_set_bit(bloom, bloom_place(table, strings[i]));
-        if (run_around(table, at) > LONGEST_RUN)
+    for (size_t i = 0; i < count; i += GROUP)
+        if (!insert_group(table, slots, bloom, i, TAM_MIN(count - i, GROUP)))
             return NULL;
-    }
     return table;
 }
 

@@ -377,7 +377,8 @@ static int advance(struct tam_morsel_iterator *it, struct tam_morsel *out, tamis
 
     if (it->spec.ranges.items && !enter_range(it))
         return 0;
-    if (it->row == it->verdict_end)
+    if (it->row == it->verdict_end ||
+        (it->verdict == TAMIS_VERDICT_SOME && it->spec.program->has_threshold))
         judge(it);
     if (it->lacks_chunk_zones && it->verdict == TAMIS_VERDICT_SOME && it->row < end) {
         it->lacks_chunk_zones = false;

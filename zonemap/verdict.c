@@ -13,8 +13,6 @@ static int make_zone(const struct tam_field *type, const tamis_statistics *given
     const struct tam_bytes min = {given->min, is_bytes ? given->min_size : tam_value_width(type)};
     const struct tam_bytes max = {given->max, is_bytes ? given->max_size : tam_value_width(type)};
 
-    if (given->null_count < TAMIS_UNKNOWN || given->null_count > rows)
-        return TAM_FAIL(error, EINVAL, "column \"%s\" cannot have that many nulls", given->column);
     /* A verdict asks only whether there may be nulls, or NaNs. */
     *out = (struct tam_zone){.length = rows,
                              .null_count = given->null_count != 0,
@@ -40,6 +38,8 @@ static int add_statistics(struct tam_pruner *pruner, const struct tam_field *sch
 
     TAM_TRY(tam_path_parse(&pruner->arena, schema, given->column, &path, error));
     TAM_TRY(tam_column_find(&pruner->arena, schema, path, &column, error));
+    if (given->null_count < TAMIS_UNKNOWN || given->null_count > rows)
+        return TAM_FAIL(error, EINVAL, "column \"%s\" cannot have that many nulls", given->column);
     if (given->null_count != rows && (!given->min || !given->max))
         return 0;
     for (size_t i = 0; i < pruner->n_format_zones; i++) {
@@ -64,6 +64,8 @@ int tamis_filter_verdict(const tamis_filter *filter, int64_t rows,
     *out = rows ? TAMIS_VERDICT_SOME : TAMIS_VERDICT_NONE;
     if (rows <= 0)
         return rows ? TAM_FAIL(error, EINVAL, "the number of rows is negative") : 0;
+    if (n_statistics && !statistics)
+        return TAM_FAIL(error, EINVAL, "the %zu statistics are NULL", n_statistics);
 
     int status = tam_pruner_init(&pruner, &filter->program, NULL, 0, true, error);
 

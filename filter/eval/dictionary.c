@@ -37,9 +37,9 @@ static bool is_known(const struct tam_dictionary_verdicts *verdicts, const struc
 
 void tam_verdicts_bind(struct tam_dictionary_verdicts *verdicts, const struct tam_field *type,
                        const struct ArrowArray *dictionary, struct tam_ref *owner,
-                       uint64_t generation)
+                       uint64_t generation, const void *method)
 {
-    if (is_known(verdicts, type, dictionary, generation))
+    if (verdicts->method == method && is_known(verdicts, type, dictionary, generation))
         return;
     if (owner)
         tam_retain(owner);
@@ -47,6 +47,7 @@ void tam_verdicts_bind(struct tam_dictionary_verdicts *verdicts, const struct ta
     verdicts->dictionary = dictionary;
     verdicts->owner = owner;
     verdicts->generation = generation;
+    verdicts->method = method;
     verdicts->is_tested = false;
     verdicts->rows_seen = 0;
 }

@@ -15,6 +15,7 @@ struct tam_dictionary_verdicts {
     struct tam_ref *owner;
     uint64_t generation;
 
+    const void *method; /* of the test, which changes when a threshold is tightened */
     bool is_tested;
     size_t rows_seen; /* until then: those whose own values were tested */
 
@@ -24,11 +25,12 @@ struct tam_dictionary_verdicts {
     size_t first, last; /* of those, if there are any */
 };
 
-/* Makes the verdicts those of a dictionary of `type`, and forgets what they knew of any other.
- * `owner` keeps it alive, or is NULL. `generation` identifies the evaluator's input. */
+/* Makes the verdicts those of a dictionary of `type`, and forgets what they knew of any other,
+ * or by another method. `owner` keeps it alive, or is NULL. `generation` identifies the evaluator's
+ * input. */
 void tam_verdicts_bind(struct tam_dictionary_verdicts *verdicts, const struct tam_field *type,
                        const struct ArrowArray *dictionary, struct tam_ref *owner,
-                       uint64_t generation);
+                       uint64_t generation, const void *method);
 
 /* Sets the bit of each value in `passing`, for the caller to narrow. */
 TAM_MUST_USE int tam_verdicts_begin(struct tam_dictionary_verdicts *verdicts, tamis_error *error);

@@ -26,6 +26,11 @@ struct place {
 
 static int narrow(const struct leaf *leaf, struct place place, uint64_t *mask, size_t n);
 
+static const void *method_of(const struct tam_node *node)
+{
+    return node->method ? (const void *)node->method : node->string_method;
+}
+
 static struct place decoded(struct place place, size_t row)
 {
     return (struct place){tam_descent_decode(place.at, row), place.verdicts + 1, place.scratch,
@@ -68,7 +73,7 @@ static int narrow_by_codes(const struct leaf *leaf, struct place place, uint64_t
     const struct ArrowArray *dictionary = place.at.array->dictionary;
 
     tam_verdicts_bind(place.verdicts, place.at.field->dictionary, dictionary, leaf->owner,
-                      e->generation);
+                      e->generation, method_of(leaf->node));
     if (!place.verdicts->is_tested) {
         const size_t rows = place.verdicts->rows_seen + e->input->rows / e->n * e->n_open;
 
@@ -238,7 +243,8 @@ int tam_eval_dictionary(struct tam_evaluator *e, const struct tam_node *node,
     struct tam_held *held = dictionary->held;
 
     *out = verdicts;
-    tam_verdicts_bind(verdicts, dictionary->type, &held->array, &held->ref, e->generation);
+    tam_verdicts_bind(verdicts, dictionary->type, &held->array, &held->ref, e->generation,
+                      method_of(node));
     if (verdicts->is_tested)
         return 0;
 

@@ -213,7 +213,8 @@ static int bind_keys(const struct tam_binder *b, struct tam_operand *x, struct t
     if (!b->terms)
         return TAM_FAIL(b->error, ENOTSUP, "not supported in a filter: a set of keys");
     TAM_TRY(tam_operand_of_term(
-        b, tam_membership_test(&b->terms->maker, keys, tam_term_of_operand(b, x)), x));
+        b, tam_membership_test(&b->terms->maker, keys, tam_term_of_operand(b, x), b->float_order),
+        x));
     return keys->is_empty ? tam_leaf_constant(TAM_FALSE, accepted, out)
                           : bind_truth(b, x, accepted, out);
 }

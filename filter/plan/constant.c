@@ -48,7 +48,6 @@ static bool parse_uuid(struct tam_bytes text, uint8_t out[16])
     return true;
 }
 
-/* The string after any string is that string and a NUL, which the arena puts there. */
 static int string_interval(struct tam_arena *arena, const struct tam_field *type,
                            struct tam_literal literal, struct tam_interval *out, tamis_error *error)
 {
@@ -58,13 +57,7 @@ static int string_interval(struct tam_arena *arena, const struct tam_field *type
     if (type->layout == TAM_LAYOUT_FIXED && type->width == sizeof uuid &&
         literal.kind == TAM_LITERAL_STRING && parse_uuid(bytes, uuid))
         bytes = (struct tam_bytes){uuid, sizeof uuid};
-
-    const uint8_t *copy = tam_arena_copy(arena, bytes.data, bytes.size);
-
-    if (!copy)
-        return tam_out_of_memory(error);
-    *out = (struct tam_interval){{copy, bytes.size}, {copy, bytes.size + 1}};
-    return 0;
+    return tam_string_interval(arena, bytes, out, error);
 }
 
 static struct tam_float_place place_among_floats(const struct tam_literal *literal, size_t width)
@@ -129,14 +122,9 @@ int tam_literal_interval(struct tam_arena *arena, const struct tam_field *type,
         TAM_TRY(tam_cast_to_temporal(
             &literal, type->type == TAM_TYPE_DATE ? TAM_TYPE_TIMESTAMP : type->type, error));
     TAM_TRY(check_no_months(&literal, error));
-
-    const struct tam_wide floor = floor_of(type, &literal, &exact);
-    uint8_t *room = tam_arena_alloc(arena, 2, tam_value_width(type));
-
-    if (!room)
-        return tam_out_of_memory(error);
-    out->end = tam_bound_at(type, tam_wide_add(floor, tam_wide_of(1)), room);
-    out->start = exact ? tam_bound_at(type, floor, room + tam_value_width(type)) : out->end;
+    TAM_TRY(tam_ordinal_interval(arena, type, floor_of(type, &literal, &exact), out, error));
+    if (!exact)
+        out->start = out->end;
     return 0;
 }
 

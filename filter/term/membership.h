@@ -3,16 +3,10 @@
 #ifndef TAMIS_FILTER_TERM_MEMBERSHIP_H
 #define TAMIS_FILTER_TERM_MEMBERSHIP_H
 
-#include "base/ref.h"
-#include "filter/term/strip.h"
+#include <tamis/filter.h>
 
-/* A strip of values, as keys. */
-struct tam_key_strip {
-    const struct tam_strip *strip;
-    uint64_t *rows;        /* those that are not null, and that a key could equal */
-    const uint64_t *words; /* exact values; NULL for bytes */
-    const struct tam_strings *strings;
-};
+#include "base/ref.h"
+#include "filter/term/key_strip.h"
 
 struct tam_membership;
 typedef int tam_key_visitor(struct tam_membership *membership, const struct tam_key_strip *keys);
@@ -23,10 +17,11 @@ struct tam_membership {
     const struct tam_field *field; /* of the arrays of keys */
     const struct tam_term *keys;   /* reads such an array */
     tam_key_visitor *probe;        /* clears the rows that are not members; changes nothing else */
-    bool is_unsigned, has_null;
+    enum tam_key_form form;
+    bool has_null;
     bool is_empty; /* as with `IN ()`, even a NULL is then no member */
     bool has_bounds;
-    uint64_t least, greatest;
+    struct tam_wide least, greatest; /* of floats: ordinals */
 };
 
 /* Allocates a zeroed struct of `size` bytes that starts with a membership. The caller ends with
@@ -38,7 +33,8 @@ TAM_MUST_USE int tam_membership_new(size_t size, const struct ArrowSchema *type,
 /* Gives the arena a reference. Returns false when out of memory. */
 bool tam_membership_keep(struct tam_arena *arena, struct tam_membership *membership);
 
-/* Visits each strip of an array of keys, and sets *has_null if it has one. */
+/* Visits each strip of an array of keys, and sets *has_null if it has one. Returns EOVERFLOW,
+ * without a message, if a decimal fits no word and the form is not TAM_KEYS_WIDE. */
 TAM_MUST_USE int tam_membership_read(struct tam_membership *self, const struct ArrowArray *keys,
                                      tam_key_visitor *visit, bool *has_null, tamis_error *error);
 
@@ -47,10 +43,10 @@ tamis_expr *tam_expr_membership(tamis_builder *builder, struct tam_membership *m
 
 /* The least or the greatest key, as a constant. */
 const struct tam_term *tam_membership_bound(struct tam_maker *m, const struct tam_membership *self,
-                                            uint64_t word);
+                                            struct tam_wide key);
 
 /* Returns the boolean term `x IN membership`. */
 const struct tam_term *tam_membership_test(struct tam_maker *m, struct tam_membership *self,
-                                           const struct tam_term *x);
+                                           const struct tam_term *x, tamis_float_order order);
 
 #endif

@@ -81,6 +81,19 @@ struct tam_bytes tam_bound_at(const struct tam_field *type, struct tam_wide ordi
     return (struct tam_bytes){room, tam_value_width(type)};
 }
 
+int tam_ordinal_interval(struct tam_arena *arena, const struct tam_field *type,
+                         struct tam_wide ordinal, struct tam_interval *out, tamis_error *error)
+{
+    uint8_t *room = tam_arena_alloc(arena, 2, tam_value_width(type));
+
+    if (!room)
+        return tam_out_of_memory(error);
+    out->start = tam_bound_at(type, ordinal, room);
+    out->end =
+        tam_bound_at(type, tam_wide_add(ordinal, tam_wide_of(1)), room + tam_value_width(type));
+    return 0;
+}
+
 static struct tam_wide rank_at(const struct tam_field *type, struct tam_bytes bound)
 {
     struct tam_wide rank = {{0}};

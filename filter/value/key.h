@@ -34,7 +34,7 @@ static inline size_t tam_value_width(const struct tam_field *type)
 struct tam_bytes tam_key_of(const struct tam_field *type, struct tam_bytes value,
                             uint8_t room[TAM_MAX_KEY]);
 
-/* The next four functions are not for strings. The ordinal of an integer, decimal or time is its
+/* The next five functions are not for strings. The ordinal of an integer, decimal or time is its
  * stored integer. floats.h defines the ordinal of a float. */
 
 struct tam_wide tam_ordinal_of(const struct tam_field *type, struct tam_bytes value);
@@ -43,6 +43,11 @@ struct tam_wide tam_ordinal_of(const struct tam_field *type, struct tam_bytes va
  * interval. An ordinal beyond either end of the type's range gives TAM_FIRST_KEY or TAM_NO_KEY. */
 struct tam_bytes tam_bound_at(const struct tam_field *type, struct tam_wide ordinal,
                               uint8_t room[TAM_MAX_KEY]);
+
+/* Sets *out to the interval that holds only the value with an ordinal. */
+TAM_MUST_USE int tam_ordinal_interval(struct tam_arena *arena, const struct tam_field *type,
+                                      struct tam_wide ordinal, struct tam_interval *out,
+                                      tamis_error *error);
 
 /* The least and the greatest value in an interval, as Arrow stores them. */
 struct tam_range tam_interval_range(const struct tam_field *type,

@@ -147,6 +147,16 @@ bool tam_set_contains(struct tam_set set, struct tam_bytes key)
     return interval && tam_bytes_compare(interval->start, key) <= 0;
 }
 
+/* The string after any string is that string and a NUL, which the arena puts there. */
+int tam_string_interval(struct tam_arena *arena, struct tam_bytes string, struct tam_interval *out,
+                        tamis_error *error)
+{
+    const uint8_t *copy = tam_arena_copy(arena, string.data, string.size);
+
+    *out = (struct tam_interval){{copy, string.size}, {copy, string.size + 1}};
+    return copy ? 0 : tam_out_of_memory(error);
+}
+
 /* The end of a prefix's interval is its bytes up to the last that is not 0xff, that one raised. */
 static size_t end_size(struct tam_bytes prefix)
 {

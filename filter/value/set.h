@@ -43,6 +43,10 @@ const struct tam_interval *tam_set_seek(struct tam_set set, struct tam_bytes key
 
 bool tam_set_contains(struct tam_set set, struct tam_bytes key);
 
+/* Sets *out to the interval that holds only a copy of `string`. */
+TAM_MUST_USE int tam_string_interval(struct tam_arena *arena, struct tam_bytes string,
+                                     struct tam_interval *out, tamis_error *error);
+
 /* Sets *out to the interval of all strings that start with `prefix`. The interval points to the
  * bytes of `prefix`. */
 TAM_MUST_USE int tam_prefix_interval(struct tam_arena *arena, struct tam_bytes prefix,

@@ -5,9 +5,10 @@
  * parameter of `key IN $keys`. Builders, filters and scans hold their own references, and any
  * number of threads share it without a copy.
  *
- * A value that is tested against a set or a Bloom filter must be of the keys' kind: an integer or
- * decimal, a date, a time, a duration, a timestamp with or without a zone, or bytes. It may have
- * any width, but no finer scale or unit. */
+ * A value that is tested against a set or a Bloom filter must be of the keys' kind: a number, a
+ * date or timestamp, a time, a duration, a boolean, or bytes. Its type may differ, and it is
+ * compared exactly. Strings are not read as UUIDs, and a timestamp with a zone needs keys with one
+ * unless the filter's zone is UTC. */
 #ifndef TAMIS_JOIN_H
 #define TAMIS_JOIN_H
 
@@ -21,13 +22,12 @@ extern "C" {
 typedef struct tamis_set tamis_set;
 
 /* Copies the values of an array of any length and layout, which is trusted to be valid. A null
- * among them acts as in an IN list. Returns ENOTSUP for floats, booleans and nested types, and for
- * a decimal whose digits need more than 64 bits. */
+ * among them acts as in an IN list. Returns ENOTSUP for a type without an order, such as a list. */
 TAMIS_API int tamis_set_new(const struct ArrowSchema *type, const struct ArrowArray *keys,
                             tamis_set **out, tamis_error *error);
 TAMIS_API void tamis_set_free(tamis_set *set);
 
-/* Zones and statistics prune by the least and the greatest key, unless those are bytes. */
+/* Zones and statistics prune by the least and the greatest key, unless those are bytes or NaN. */
 TAMIS_API tamis_expr *tamis_expr_set(tamis_builder *builder, tamis_set *set);
 
 /* A split-block Bloom filter, with the layout and the hashing that Parquet has for `type`. Its keys

@@ -125,6 +125,9 @@ struct session {
 bool make_session(PyObject *time_zone, PyObject *params, long long now, struct session *out);
 void free_session(struct session *self);
 
+/* Returns a capsule with the tamis_set of an array, or None if its type suits none. */
+PyObject *build_set(PyObject *module, PyObject *keys);
+
 /* capsule.c: the Arrow PyCapsule interface. Making a capsule takes the struct, even on failure. */
 
 PyObject *schema_capsule(struct ArrowSchema *schema);

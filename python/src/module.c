@@ -41,6 +41,7 @@ static PyMethodDef functions[] = {
     METHOD("source_of_stream", source_of_stream, METH_VARARGS, NULL),
     METHOD("stream_of_iterator", stream_of_iterator, METH_VARARGS, NULL),
     METHOD("pack_addresses", pack_addresses, METH_O, NULL),
+    METHOD("build_set", build_set, METH_O, NULL),
     METHOD("plan_scan", plan_scan, WITH_KEYWORDS, NULL),
     METHOD("plan_descriptor", plan_descriptor, WITH_KEYWORDS, NULL),
     METHOD("build_zonemap", build_zonemap, METH_VARARGS, NULL),

@@ -21,7 +21,14 @@ static tamis_expr *to_list(tamis_builder *builder, PyObject *list)
     return expr;
 }
 
-static tamis_expr *to_set(tamis_builder *builder, PyObject *keys)
+#define SET_CAPSULE "tamis_set"
+
+static void free_set(PyObject *capsule)
+{
+    tamis_set_free(PyCapsule_GetPointer(capsule, SET_CAPSULE));
+}
+
+PyObject *build_set(PyObject *module, PyObject *keys)
 {
     struct array *array = as_array(keys);
     tamis_set *set;
@@ -35,10 +42,24 @@ static tamis_expr *to_set(tamis_builder *builder, PyObject *keys)
 
     PyEval_RestoreThread(thread);
     Py_DECREF(array);
+    if (status == ENOTSUP)
+        Py_RETURN_NONE;
 
-    tamis_expr *expr = succeeded(status, &error) ? tamis_expr_set(builder, set) : NULL;
+    PyObject *capsule =
+        succeeded(status, &error) ? PyCapsule_New(set, SET_CAPSULE, free_set) : NULL;
 
-    tamis_set_free(set);
+    if (!capsule)
+        tamis_set_free(set);
+    return capsule;
+}
+
+static tamis_expr *to_set(tamis_builder *builder, PyObject *keys)
+{
+    PyObject *capsule = PyObject_GetAttrString(keys, "capsule");
+    tamis_set *set = capsule ? PyCapsule_GetPointer(capsule, SET_CAPSULE) : NULL;
+    tamis_expr *expr = set ? tamis_expr_set(builder, set) : NULL;
+
+    Py_XDECREF(capsule);
     return expr;
 }
 
@@ -93,6 +114,8 @@ static bool add_parameters(struct session *self, PyObject *params)
         parameter->value = to_expr(self->builder, value);
         if (PyErr_Occurred())
             return false;
+        if (!parameter->value && tamis_builder_recover(self->builder) == ENOMEM)
+            return PyErr_NoMemory();
         if (!parameter->value)
             return fail_with(EINVAL, "the parameter \"%s\" has no value in SQL", parameter->name);
     }

@@ -6,7 +6,7 @@ from typing import Literal
 
 from tamis import _core
 from tamis._arguments import invalid, positive_or_default
-from tamis._parameters import Encoded, Params, encode
+from tamis._parameters import Encoded, Keys, Params, encode
 from tamis._scan import Scan, emit_warnings, query_arguments
 from tamis._source import PathLike, Stored, Version, is_path, is_stored, open_arguments
 
@@ -64,13 +64,10 @@ class Descriptor:
 
 def _storable(params: Params) -> Encoded:
     """A long array would become a set of keys, which a descriptor cannot hold, so it is listed."""
-    stored = Encoded()
-    for name, value in encode(params):
-        if isinstance(value, Iterable) and hasattr(value, "__arrow_c_array__"):
-            stored += encode({name: list(value)})
-        else:
-            stored.append((name, value))
-    return stored
+    return Encoded(
+        (name, value.listed() if isinstance(value, Keys) else value)
+        for name, value in encode(params)
+    )
 
 
 def plan(

@@ -2,16 +2,16 @@
 
 import datetime
 import decimal
-import re
 import uuid
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence, Sized
 from typing import Any
+
+from tamis import _core
 
 Params = Mapping[str, object] | Sequence[object] | None
 
 # A shorter array becomes a list, which prunes by each value and suits a column of any type.
 _MOST_LISTED = 1000
-_SET_TYPES = re.compile(r"u?int\d|date|time|duration|(large_|fixed_size_)?(string|binary)")
 
 
 def _scalar(value: Any) -> object:
@@ -48,15 +48,6 @@ def _scalar(value: Any) -> object:
     raise TypeError(f"a parameter cannot be a {type(value).__name__}")
 
 
-def _suits_a_set(value: Any) -> bool:
-    """Tests for a long pyarrow array of a type that tamis_set_new() takes."""
-    if not hasattr(value, "__arrow_c_array__") or not hasattr(value, "type"):
-        return False
-    kind = value.type.value_type if hasattr(value, "dictionary") else value.type
-    is_narrow_decimal = getattr(kind, "precision", 19) <= 18
-    return len(value) > _MOST_LISTED and bool(_SET_TYPES.match(str(kind)) or is_narrow_decimal)
-
-
 def _numpy_scalar(value: Any) -> object:
     kind = getattr(value.dtype, "kind", None)
     if getattr(value, "mask", False):
@@ -76,11 +67,26 @@ def _numpy_scalar(value: Any) -> object:
     return str(value), "TIMESTAMP"
 
 
+class Keys:
+    """A long Arrow array and its set, which all the plans of a scan share."""
+
+    def __init__(self, array: Any) -> None:
+        self.array = array
+        self.capsule = _core.build_set(array)
+
+    def __reduce__(self) -> tuple[type["Keys"], tuple[Any]]:
+        return Keys, (self.array,)
+
+    def listed(self) -> list[object]:
+        return [_scalar(member) for member in self.array]
+
+
 def _value(value: Any) -> object:
     if getattr(value, "num_chunks", 0):
         value = value.combine_chunks()
-    if _suits_a_set(value):
-        return value
+    is_array = isinstance(value, Sized) and hasattr(value, "__arrow_c_array__")
+    if is_array and len(value) > _MOST_LISTED and (keys := Keys(value)).capsule:
+        return keys
     is_one = isinstance(value, str | bytes | bytearray | memoryview | Mapping)
     if isinstance(value, Iterable) and not is_one and getattr(value, "ndim", 1) != 0:
         return [_scalar(member) for member in value]

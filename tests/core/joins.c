@@ -56,6 +56,9 @@ Test(joins, a_set_is_an_in_list)
     expect_rows_with(set_of(column("k", "L", "18446744073709551604 1")), "n IN $keys", "0");
     expect_rows_with(set_of(column("k", "l", "")), "n NOT IN $keys", "0 1 2 3 4");
     expect_rows_with(set_of(column("k", "U", "d b e")), "s IN $keys", "1 4");
+    expect_rows_with(set_of(column("k", "f", "2.5 3 -12")), "n IN $keys", "2 4");
+    expect_rows_with(set_of(column("k", "l", "1 2")), "f / 2 IN $keys", "1 3");
+    expect_rows_with(set_of(column("k", "l", "1 -6")), "n * 0.5 NOT IN $keys", "0 2");
 }
 
 static tamis_bloom *bloom_of(struct data keys, size_t size)
@@ -122,6 +125,32 @@ Test(joins, a_threshold_only_tightens)
     tamis_filter_free(filter);
 }
 
+Test(joins, a_threshold_on_booleans_and_strings)
+{
+    struct data flags = BATCH(column("b", "b", "T F _ F"), column("s", "u", "a '' a a"));
+    tamis_threshold *thresholds[2];
+    tamis_parameter parameters[] = {{"b", NULL}, {"s", NULL}};
+    const tamis_session session = {sizeof session, .parameters = parameters, .n_parameters = 2};
+
+    for (size_t i = 0; i < TAM_COUNT(thresholds); i++) {
+        cr_assert_eq(tamis_threshold_new(flags.schema.children[i], &thresholds[i], NULL), 0);
+        parameters[i].value = tamis_expr_threshold(b, thresholds[i]);
+    }
+
+    tamis_filter *filter =
+        compile(&flags, "b IN $b AND s IN $s", (tamis_filter_options){.session = &session});
+
+    cr_expect_str_eq(passing_rows(filter, &flags), "0 1 3");
+    cr_assert_eq(tamis_threshold_tighten(thresholds[0], TAMIS_OP_LT, &(bool){true}, 1, NULL), 0);
+    cr_expect_str_eq(passing_rows(filter, &flags), "1 3");
+    cr_assert_eq(tamis_threshold_tighten(thresholds[1], TAMIS_OP_GT, "", 0, NULL), 0);
+    cr_expect_str_eq(passing_rows(filter, &flags), "3");
+    tamis_threshold_free(thresholds[0]);
+    tamis_threshold_free(thresholds[1]);
+    tamis_filter_free(filter);
+    data_free(&flags);
+}
+
 static tamis_expr *named(const char *name)
 {
     return tamis_expr_column(b, &name, 1);
@@ -146,6 +175,9 @@ Test(joins, a_refused_conjunct_spoils_no_other)
                      0);
         cr_expect_arr_eq(pushed, expected, sizeof pushed);
     }
+    cr_expect_eq(tamis_pushdown_conjuncts(&batch.schema, NULL, conjuncts, 1, NULL, TAMIS_PUSH_ALL,
+                                          pushed, NULL),
+                 EINVAL);
     cr_assert_eq(tamis_filter_compile_expr(&batch.schema, b,
                                            tamis_expr_op(b, TAMIS_OP_AND, conjuncts + 1, 2), NULL,
                                            &filter, NULL),
@@ -173,7 +205,8 @@ Test(joins, a_verdict_from_the_statistics_of_a_host)
         {"f > 2", {"f", 0, &one, &one, .has_no_nan = true}, TAMIS_VERDICT_NONE},
         {"s LIKE 'c%'", {"s", 3, "a", "bz", 1, .max_size = 2}, TAMIS_VERDICT_NONE},
     };
-    const tamis_statistics reversed = {"n", 0, &twenty, .max = &ten};
+    const tamis_statistics impossible[] = {{"n", 0, &twenty, .max = &ten},
+                                           {"n", .null_count = 101}};
     tamis_verdict verdict;
 
     for (size_t i = 0; i < TAM_COUNT(cases); i++) {
@@ -181,8 +214,10 @@ Test(joins, a_verdict_from_the_statistics_of_a_host)
 
         cr_assert_eq(tamis_filter_verdict(filter, 100, &cases[i].statistics, 1, &verdict, NULL), 0);
         cr_expect_eq(verdict, cases[i].verdict, "%s", cases[i].where);
-        if (!i)
-            cr_expect_eq(tamis_filter_verdict(filter, 100, &reversed, 1, &verdict, NULL), EINVAL);
+        for (size_t j = 0; !i && j < TAM_COUNT(impossible); j++)
+            cr_expect_eq(tamis_filter_verdict(filter, 100, &impossible[j], 1, &verdict, NULL),
+                         EINVAL);
+        cr_expect_eq(tamis_filter_verdict(filter, 100, NULL, 1, &verdict, NULL), EINVAL);
         tamis_filter_free(filter);
     }
 }

@@ -39,7 +39,7 @@ struct order read_order(int argc, char **argv)
     REQUIRE(argc == 6 && find_job(argv[1]), "usage: %s JOB PATH WHERE COLUMN THREADS", *argv);
     where = read_all(open(argv[3], O_RDONLY));
     return (struct order){find_job(argv[1]), argv[2], where, argv[4],
-                          (int)strtol(argv[5], NULL, 10)};
+                          .threads = (int)strtol(argv[5], NULL, 10)};
 }
 
 atomic_size_t bytes_lent;
@@ -71,6 +71,15 @@ struct desk *new_desk(void)
     return desk;
 }
 
+void say(struct desk *desk, const char *format, ...)
+{
+    va_list arguments;
+
+    va_start(arguments, format);
+    REQUIRE(vdprintf(desk->answer, format, arguments) >= 0, "cannot answer");
+    va_end(arguments);
+}
+
 void clear_desk(struct desk *desk)
 {
     tamis_store_change_free(desk->change);
@@ -81,6 +90,8 @@ void clear_desk(struct desk *desk)
     tamis_builder_free(desk->builder);
     tamis_pushdown_free(desk->pushdown);
     tamis_filter_free(desk->filter);
+    tamis_set_free(desk->set);
+    tamis_threshold_free(desk->threshold);
     tamis_descriptor_free(desk->planned);
     tamis_descriptor_free(desk->parsed);
     tamis_free(desk->text);
@@ -91,6 +102,7 @@ void clear_desk(struct desk *desk)
         desk->stream.release(&desk->stream);
     for (size_t i = 0; i < MOST_OF_A_KIND; i++) {
         tamis_zonemap_free(desk->zonemaps[i]);
+        tamis_bloom_free(desk->blooms[i]);
         if (desk->schemas[i].release)
             desk->schemas[i].release(&desk->schemas[i]);
     }

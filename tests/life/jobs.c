@@ -13,11 +13,6 @@ enum { BATCH_ROWS = 4096, ZONE_ROWS = 4 };
 
 static const tamis_batches_options validated = {sizeof validated, .validate = true};
 
-static void say(struct desk *d, const char *text)
-{
-    REQUIRE(write(d->answer, text, strlen(text)) >= 0, "cannot answer");
-}
-
 static int open_path(const char *path, tamis_source **out, tamis_error *error)
 {
     const tamis_open_options options = {sizeof options, .index_folder = "out"};
@@ -25,10 +20,11 @@ static int open_path(const char *path, tamis_source **out, tamis_error *error)
     return tamis_source_open(path, &options, out, error);
 }
 
-tamis_session the_session(void)
+tamis_session session_of(const struct order *order)
 {
-    return (tamis_session){sizeof(tamis_session), "Europe/Paris", INT64_C(1735689600000000),
-                           .catalog = tamis_standard_catalog()};
+    return (tamis_session){sizeof(tamis_session),           "Europe/Paris",
+                           INT64_C(1735689600000000),       .catalog = tamis_standard_catalog(),
+                           .parameters = order->parameters, .n_parameters = order->n_parameters};
 }
 
 int open_file(const struct order *order, struct desk *d)
@@ -39,7 +35,7 @@ int open_file(const struct order *order, struct desk *d)
 int plan_scan(const struct order *order, tamis_source *source, const tamis_zonemap *zonemap,
               tamis_scan **out, tamis_error *error)
 {
-    const tamis_session session = the_session();
+    const tamis_session session = session_of(order);
     const tamis_scan_options options = {sizeof options,           .where = order->where,
                                         .batch_size = BATCH_ROWS, .threads = order->threads,
                                         .zonemap = zonemap,       .allocator = &lender,
@@ -95,7 +91,7 @@ static int take(const struct order *order, struct desk *d)
     uint64_t addresses[MOST_BATCHES];
     tamis_scan_options options = {sizeof options, .row_addresses = addresses,
                                   .threads = order->threads, .allocator = &lender};
-    char *at = (char *)order->where, line[32];
+    char *at = (char *)order->where;
     int64_t count;
 
     while (*at && options.n_row_addresses < TAM_COUNT(addresses))
@@ -103,8 +99,7 @@ static int take(const struct order *order, struct desk *d)
     TAM_TRY(open_file(order, d));
     TAM_TRY(tamis_scan_new(d->source, &options, &d->scan, &d->error));
     TAM_TRY(tamis_scan_count(d->scan, &count, &d->error));
-    snprintf(line, sizeof line, "%lld\n", (long long)count);
-    say(d, line);
+    say(d, "%lld\n", (long long)count);
     return write_rows(d->scan, d);
 }
 
@@ -139,7 +134,7 @@ static int gather_batches(struct desk *d)
     return 0;
 }
 
-static int read_batches(const struct order *order, struct desk *d)
+int read_batches(const struct order *order, struct desk *d)
 {
     TAM_TRY(stream_file(order, d));
     return gather_batches(d);
@@ -203,26 +198,24 @@ static int scan_tag(const struct order *order, struct desk *d)
 /* Answers with the count, then with the plan and the schema in words. */
 static int explain(const struct order *order, struct desk *d)
 {
-    char line[32];
     int64_t count;
 
     TAM_TRY(open_file(order, d));
     TAM_TRY(plan_scan(order, d->source, NULL, &d->scan, &d->error));
     TAM_TRY(tamis_scan_count(d->scan, &count, &d->error));
-    snprintf(line, sizeof line, "%lld\n", (long long)count);
-    say(d, line);
+    say(d, "%lld\n", (long long)count);
     TAM_TRY(tamis_scan_explain(d->scan, &d->text, &d->error));
-    say(d, d->text);
+    say(d, "%s", d->text);
     TAM_TRY(tamis_source_schema(d->source, &d->schemas[0], &d->error));
     TAM_TRY(tamis_schema_copy(&d->schemas[0], &d->schemas[1], &d->error));
     TAM_TRY(tamis_schema_widen(&d->schemas[0], &d->schemas[1], &d->schemas[2], &d->error));
     TAM_TRY(tamis_schema_check(&d->schemas[0], &d->schemas[2], &d->error));
     TAM_TRY(tamis_schema_describe(&d->schemas[2], (char **)&d->bytes, &d->error));
-    say(d, d->bytes);
+    say(d, "%s", (char *)d->bytes);
     return 0;
 }
 
-static int filter_batches(struct desk *d)
+int filter_batches(struct desk *d)
 {
     for (size_t i = 0; i < d->n_batches; i++) {
         struct ArrowArray *batch = &d->batches[i], out;
@@ -241,7 +234,7 @@ static int filter_batches(struct desk *d)
 /* By the part of the clause that can be pushed. */
 static int filter_in_scope(const struct order *order, struct desk *d, tamis_pushdown_scope scope)
 {
-    const tamis_session session = the_session();
+    const tamis_session session = session_of(order);
     const tamis_filter_options options = {sizeof options, .allocator = &lender,
                                           .session = &session};
 
@@ -303,7 +296,7 @@ static int prepare_predicates(const struct order *order, struct desk *d)
     for (size_t i = 0; i < TAM_COUNT(made); i++) {
         if (!status && !(status = tamis_predicate_test(made[i], i < 3 ? &numbers : &text, 2, NULL,
                                                        &out, &d->error)))
-            say(d, (const char *[]){"none\n", "one\n", "two\n"}[out.count]);
+            say(d, "%s", (const char *[]){"none\n", "one\n", "two\n"}[out.count]);
         tamis_predicate_free(made[i]);
     }
     tamis_kernels_free(k);
@@ -346,7 +339,7 @@ static int run_json(const struct order *order, struct desk *d, const char *json)
 
 static int plan_and_run(const struct order *order, struct desk *d)
 {
-    const tamis_session session = the_session();
+    const tamis_session session = session_of(order);
     const tamis_scan_options query = {sizeof query, .where = order->where, .session = &session};
 
     TAM_TRY(tamis_descriptor_plan(order->path, NULL, &query, &d->planned, &d->error));
@@ -360,7 +353,7 @@ static int reprint(const struct order *order, struct desk *d)
 {
     TAM_TRY(tamis_descriptor_from_json(order->where, strlen(order->where), &d->parsed, &d->error));
     TAM_TRY(tamis_descriptor_to_json(d->parsed, &d->text, &d->error));
-    say(d, d->text);
+    say(d, "%s", d->text);
     return 0;
 }
 
@@ -407,10 +400,10 @@ static int add_to_zonemap(const struct order *order, struct desk *d)
     TAM_TRY(tamis_zonemap_zones(*d->zonemaps, order->column, &d->stream, &d->error));
     TAM_TRY(write_stream(d));
     TAM_TRY(tamis_zonemap_chart(*d->zonemaps, order->column, 0, &d->text, &d->error));
-    say(d, d->text);
+    say(d, "%s", d->text);
     TAM_TRY(tamis_filter_compile(d->schemas, order->where, NULL, &d->filter, &d->error));
     TAM_TRY(tamis_zonemap_verdicts(*d->zonemaps, d->filter, 0, &verdict, 1, &d->error));
-    say(d, (const char *[]){"none\n", "some\n", "all\n"}[verdict]);
+    say(d, "%s", (const char *[]){"none\n", "some\n", "all\n"}[verdict]);
     return 0;
 }
 
@@ -528,6 +521,11 @@ const struct job *find_job(const char *name)
         {"filter", .run = filter_pushed},
         {"filter-all", .run = filter_all},
         {"filter-built", .run = filter_built},
+        {"set", .run = scan_with_set},
+        {"bloom", .run = scan_with_bloom},
+        {"threshold", .run = scan_with_threshold},
+        {"clone", .run = filter_with_clone},
+        {"verdict", .run = judge_statistics},
         {"predicates", .run = prepare_predicates},
         {"vectors", .run = convert_vectors},
         {"descriptor", .run = plan_and_run},

@@ -22,6 +22,8 @@ struct order {
     const char *path, *where;
     const char *column; /* for a zonemap, or of vectors */
     int threads;
+    const tamis_parameter *parameters; /* of WHERE */
+    size_t n_parameters;
 };
 
 enum { MOST_BATCHES = 256, MOST_OF_A_KIND = 4 };
@@ -35,6 +37,9 @@ struct desk {
     tamis_builder *builder;
     tamis_pushdown *pushdown;
     tamis_filter *filter;
+    tamis_set *set;
+    tamis_bloom *blooms[MOST_OF_A_KIND];
+    tamis_threshold *threshold;
     tamis_zonemap *zonemaps[MOST_OF_A_KIND];
     tamis_descriptor *planned, *parsed;
     tamis_store_change *change;
@@ -62,6 +67,9 @@ step open_file;      /* sets `source` */
 step open_in_memory; /* the same, with the file's batches */
 int plan_scan(const struct order *order, tamis_source *source, const tamis_zonemap *zonemap,
               tamis_scan **out, tamis_error *error);
+step read_batches;                     /* sets `batches`, and the first schema to theirs */
+int filter_batches(struct desk *desk); /* answers with their rows that pass `filter` */
+TAM_PRINTF(2) void say(struct desk *desk, const char *format, ...);
 int write_rows(tamis_scan *scan, struct desk *desk);
 int build_store(const struct order *order, struct desk *desk, tamis_store_layout layout,
                 int64_t rows_per_zone);
@@ -70,7 +78,11 @@ int build_store(const struct order *order, struct desk *desk, tamis_store_layout
 const struct job *find_job(const char *name);
 
 /* In Paris, with the standard catalog. Its now() is the start of 2025. */
-tamis_session the_session(void);
+tamis_session session_of(const struct order *order);
+
+/* joins.c: the jobs whose WHERE has `$keys`, made of the first column of the file "keys". */
+
+step scan_with_set, scan_with_bloom, scan_with_threshold, filter_with_clone, judge_statistics;
 
 /* desk.c */
 

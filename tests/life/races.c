@@ -1,13 +1,15 @@
-/* Uses one source, zonemap, scan and store from several threads at once, for ThreadSanitizer to
- * watch. The job is "scan" or "scan-memory", and tells where the source's rows are. */
+/* Uses one source, zonemap, scan, store and set of keys from several threads at once, for
+ * ThreadSanitizer to watch. The job is "scan" or "scan-memory", and tells where the source's rows
+ * are. */
 #include <pthread.h>
 #include <sched.h>
+#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 
 #include "tests/life/jobs.h"
 
-enum { ZONE_ROWS = 1000, MOST_USERS = 8 };
+enum { ZONE_ROWS = 1000, MOST_USERS = 8, ID_LIMIT = 1 << 16 };
 
 static struct order order;
 static char *expected;
@@ -15,6 +17,8 @@ static int64_t expected_rows;
 static tamis_source *source;
 static tamis_zonemap *zonemap;
 static tamis_scan *scan;
+static tamis_threshold *threshold;
+static tamis_filter *filter;
 static atomic_int n_at_work;
 
 typedef void use(struct desk *desk);
@@ -107,7 +111,7 @@ static void interrupt(struct desk *d)
 {
     for (int patience = 0; patience < 4; patience++) {
         int polls = patience;
-        const tamis_session session = the_session();
+        const tamis_session session = session_of(&order);
         const tamis_scan_options scanning = {
             sizeof scanning,          .where = order.where,       .batch_size = 1024,
             .threads = order.threads, .interrupted = has_run_out, .context = &polls,
@@ -175,6 +179,47 @@ static void store_consolidated(struct desk *d)
     store(d, TAMIS_STORE_CONSOLIDATED);
 }
 
+/* It stays above every id, so the rows are the same whenever it is seen. */
+static void tighten(struct desk *d)
+{
+    enum { MOST_STEPS = 20000 };
+    tamis_error error;
+
+    (void)d;
+    for (int64_t limit = ID_LIMIT + MOST_STEPS;
+         limit > ID_LIMIT && atomic_load_explicit(&n_at_work, memory_order_relaxed) > 1; limit--) {
+        OK(tamis_threshold_tighten(threshold, TAMIS_OP_LT, &limit, sizeof limit, &error));
+        sched_yield();
+    }
+}
+
+static void filter_with_own_clone(struct desk *d)
+{
+    struct desk *own = new_desk();
+
+    (void)d;
+    REQUIRE(!read_batches(&order, own) && !tamis_filter_clone(filter, &own->filter, &own->error) &&
+                !filter_batches(own),
+            "%s", own->error.message);
+    require_answer(take_answer(own), expected);
+}
+
+/* An unknown fragment has the source list its fragments by id. */
+static void take_rows(struct desk *d)
+{
+    const uint64_t addresses[] = {UINT64_C(1) << 32 | 7, 4000, 3, UINT64_MAX};
+    tamis_scan_options options = {sizeof options, .row_addresses = addresses,
+                                  .n_row_addresses = TAM_COUNT(addresses),
+                                  .threads = order.threads};
+    tamis_error error;
+
+    REQUIRE(tamis_scan_new(source, &options, &d->scan, NULL) == EINVAL, "a fragment too many");
+    options.n_row_addresses--;
+    OK(tamis_scan_new(source, &options, &d->scan, &error));
+    OK(tamis_scan_stream(d->scan, &d->stream, &error));
+    REQUIRE(pull(d) && d->batches->length == 3, "too few rows");
+}
+
 static void *run_user(void *run)
 {
     struct desk *desk = new_desk();
@@ -197,6 +242,60 @@ static void at_once(use *const uses[MOST_USERS])
         REQUIRE(!pthread_create(&threads[i], NULL, run_user, (void *)&uses[i]), "no thread");
     for (int i = 0; i < n; i++)
         pthread_join(threads[i], NULL);
+}
+
+static void keep_array(struct ArrowArray *array)
+{
+    (void)array;
+}
+
+/* With a set, a Bloom filter and a threshold that every id passes. */
+static void share_keys(struct desk *d)
+{
+    static int64_t ids[ID_LIMIT];
+    const char *const where = order.where;
+    tamis_error error;
+
+    for (int64_t i = 0; i < ID_LIMIT; i++)
+        ids[i] = i;
+    OK(tamis_source_schema(source, d->schemas, &error));
+
+    const struct ArrowSchema *type = d->schemas->children[0];
+    const struct ArrowArray keys = {ID_LIMIT, .n_buffers = 2,
+                                    .buffers = (const void *[]){NULL, ids}, .release = keep_array};
+
+    OK(tamis_builder_new(&d->builder, &error));
+    OK(tamis_set_new(type, &keys, &d->set, &error));
+    OK(tamis_bloom_new(type, NULL, ID_LIMIT, d->blooms, &error));
+    OK(tamis_bloom_add(*d->blooms, &keys, &error));
+    OK(tamis_threshold_new(type, &d->threshold, &error));
+    threshold = d->threshold;
+
+    const tamis_parameter parameters[] = {{"set", tamis_expr_set(d->builder, d->set)},
+                                          {"bloom", tamis_expr_bloom(d->builder, *d->blooms)},
+                                          {"top", tamis_expr_threshold(d->builder, threshold)}};
+    char *keyed;
+
+    REQUIRE(asprintf(&keyed, "id IN $set AND id IN $bloom AND id IN $top AND (%s)", where) > 0,
+            "no room");
+    order.where = keyed;
+    order.parameters = parameters;
+    order.n_parameters = TAM_COUNT(parameters);
+
+    const tamis_session session = session_of(&order);
+    const tamis_filter_options options = {sizeof options, .session = &session};
+
+    OK(tamis_filter_compile(d->schemas, keyed, &options, &d->filter, &error));
+    filter = d->filter;
+    tamis_scan_free(scan);
+    OK(plan_scan(&order, source, zonemap, &scan, &error));
+    at_once((use *[MOST_USERS]){tighten, stream_shared_scan, stream_shared_scan, stream_own_scan,
+                                filter_with_own_clone, filter_with_own_clone, take_rows,
+                                take_rows});
+    order.where = where;
+    order.parameters = NULL;
+    order.n_parameters = 0;
+    free(keyed);
 }
 
 int main(int argc, char **argv)
@@ -226,6 +325,7 @@ int main(int argc, char **argv)
                                     stream_own_scan});
         at_once((use *[MOST_USERS]){stream_own_scan});
     }
+    share_keys(shared);
     tamis_scan_free(scan);
     tamis_zonemap_free(zonemap);
     free(take_answer(shared));

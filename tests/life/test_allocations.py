@@ -158,6 +158,56 @@ def test_a_take_of_the_rarer_layouts(starve, tmp_path):
     assert [row["row"] for row in rows_of(starve("take", path, "9 2 3 9"))] == [9, 2, 3, 9]
 
 
+FEW, MANY = [3, 7, 2**40], range(3, 9000, 2)
+KEYS = {
+    "few": ("id", pa.array(FEW)),
+    "dense": ("id", pa.array(MANY)),
+    "sparse": ("id", pa.array([*MANY, 2**60])),
+    "coarser": ("id * 1.0", pa.array(FEW)),
+    "floats": ("id", pa.array(FEW, pa.int64()).cast(pa.float64())),
+    "wide": ("id", pa.array([*FEW, 10**30], pa.decimal128(38, 2))),
+    "few strings": ("CAST(id AS VARCHAR)", pa.array(map(str, FEW)).dictionary_encode()),
+    "strings": ("CAST(id AS VARCHAR)", pa.array(map(str, MANY))),
+}
+
+
+def save_keys(keys, folder):
+    save_ipc(pa.table({"key": keys}), folder / "keys")
+
+
+@pytest.mark.parametrize(("job", "kind"), [*(("set", kind) for kind in KEYS), ("clone", "few")])
+def test_a_set_of_keys(starve, tmp_path, narrow, job, kind):
+    value, keys = KEYS[kind]
+    save_keys(keys, tmp_path)
+    expected = [i for i in range(24) if i in set(map(int, keys.to_pylist()))]
+    assert ids_of(rows_of(starve(job, narrow, f"{value} IN $keys"))) == expected
+
+
+@pytest.mark.parametrize(
+    ("value", "keys"), [("id", pa.array([3], pa.int32())), ("text", pa.array(["a"]))]
+)
+def test_a_bloom_filter(starve, tmp_path, value, keys):
+    save_keys(keys, tmp_path)
+    (tmp_path / "bits").write_bytes(b"\xff" * 32)
+    table = TABLE.select(["id", "text"])
+    done = starve("bloom", save(table, tmp_path, "zstd"), f"{value} IN $keys")
+    assert rows_of(done) == table.filter(pc.field(value).is_valid()).to_pylist()
+
+
+@pytest.mark.parametrize("kind", [pa.int64(), pa.string()], ids=str)
+def test_a_threshold(starve, tmp_path, kind):
+    save_keys(pa.array([35]).cast(kind), tmp_path)
+    path = save(pa.table({"k": pa.array(range(10, 70)).cast(kind)}), tmp_path, "parquet", 3)
+    first, later, skipped = map(int, starve("threshold", path, "k IN $keys").stdout.split())
+    assert first + later == 25
+    assert skipped >= 20
+
+
+def test_a_verdict_and_a_pushed_tree(starve, tmp_path, narrow):
+    save_keys(pa.array([3, 7]), tmp_path)
+    assert starve("verdict", narrow, "id IN $keys").stdout == "none pushed\n"
+
+
 def test_a_filter(starve, tmp_path):
     path = save_ipc(TABLE, tmp_path / "data", batch_rows=12)
     assert rows_of(starve("filter", path, f"f(id) AND {WHERE}")) == passing(TABLE).to_pylist()

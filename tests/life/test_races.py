@@ -9,7 +9,8 @@ TABLE = orders(50_000, period=997)
 
 
 @pytest.mark.parametrize(
-    ("job", "format"), [("scan-memory", "lz4"), ("scan", "zstd"), ("scan", "2.0"), ("scan", "2.1")]
+    ("job", "format"),
+    [("scan-memory", "lz4"), *(("scan", format) for format in ["zstd", "2.0", "2.1", "parquet"])],
 )
 def test_threads_share_all_that_they_may(run, tmp_path, job, format):
     path = save(TABLE, tmp_path, format)

@@ -263,7 +263,7 @@ def test_a_set_of_keys_prunes_by_its_range(tmp_path):
     scan = tamis.scan(tmp_path / "t.parquet", "n IN $keys", params={"keys": keys})
     assert (scan.count(), scan.stats["rows_skipped"]) == (2500, 15_000)
     with pytest.raises(tamis.Error, match="keys of type int32 need a value of their kind"):
-        tamis.scan(tmp_path / "t.parquet", "n * 0.5 IN $keys", params={"keys": keys})
+        tamis.scan(tmp_path / "t.parquet", "CAST(n AS VARCHAR) IN $keys", params={"keys": keys})
 
 
 @pytest.mark.parametrize(

@@ -12,7 +12,7 @@ from itertools import count
 import pyarrow as pa
 
 from tamis._arguments import invalid
-from tamis._parameters import Encoded, encode
+from tamis._parameters import Encoded, Keys
 
 _TOKEN = re.compile(
     r"""(?P<blank>\s+ | --[^\r\n]*) | (?P<comment>/\*) | [eE]'(?:[^'\\]|\\.|'')*' | '[^']*' |
@@ -120,8 +120,8 @@ def constant_for(name: str, params: Encoded, zone: str, *, is_in_list: bool) -> 
     if not values:
         raise invalid(f'unknown parameter: no value is given for "{name}"')
     value = values[0]
-    if isinstance(value, pa.Array):
-        value = [member for _, member in encode(list(value))]
+    if isinstance(value, Keys):
+        value = value.listed()
     try:
         if not isinstance(value, list):
             return _constant(value, zone)
