@@ -22,7 +22,7 @@ if(SKBUILD)
 else()
     # With links to the sources beside the extension, this folder serves as a PYTHONPATH.
     file(GLOB sources CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR}
-         tamis/*.py* tamis/spark tamis/sql)
+         tamis/*.py* tamis/engines tamis/spark tamis/sql)
     file(MAKE_DIRECTORY ${CMAKE_CURRENT_BINARY_DIR}/tamis)
     foreach(source IN LISTS sources)
         file(CREATE_LINK ${CMAKE_CURRENT_SOURCE_DIR}/${source} ${CMAKE_CURRENT_BINARY_DIR}/${source}

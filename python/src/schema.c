@@ -91,6 +91,25 @@ static PyObject *arrow_c_schema(struct schema *self, PyObject *unused)
     return export_schema(self);
 }
 
+static PyObject *get_names(struct schema *self, void *unused)
+{
+    PyObject *list = PyList_New((Py_ssize_t)self->arrow.n_children);
+
+    for (int64_t i = 0; list && i < self->arrow.n_children; i++) {
+        const char *text = self->arrow.children[i]->name;
+        PyObject *name = PyUnicode_FromString(text ? text : "");
+
+        if (!name || PyList_SetItem(list, (Py_ssize_t)i, name))
+            Py_CLEAR(list);
+    }
+    return list;
+}
+
+static PyGetSetDef properties[] = {
+    {.name = "names", .get = (getter)get_names, .doc = "The names of the top-level fields."},
+    {0},
+};
+
 static PyMethodDef methods[] = {
     METHOD("__arrow_c_schema__", arrow_c_schema, METH_NOARGS, NULL),
     {0},
@@ -99,6 +118,7 @@ static PyMethodDef methods[] = {
 static PyType_Slot slots[] = {
     {Py_tp_doc, "Schema(schema)\n--\n\nAn Arrow schema, for pyarrow.schema() and the like."},
     {Py_tp_methods, methods},
+    {Py_tp_getset, properties},
     SLOT(Py_tp_new, create),
     SLOT(Py_tp_dealloc, destroy),
     SLOT(Py_tp_repr, describe),

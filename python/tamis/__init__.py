@@ -2,6 +2,7 @@
 
 - Filter tests the batches that you hold in memory against a SQL predicate.
 - scan() streams the rows that pass from Parquet, Lance, Arrow IPC or other Arrow data.
+- dataset() and scan_polars() are scans that DuckDB, DataFusion and Polars push their filters into.
 - take() reads the rows at the addresses that a scan gave in `_rowaddr`.
 - build_zonemap() and store_zonemap() compute the statistics by which scans skip rows.
 - plan() and run() spread one scan over many processes.
@@ -27,6 +28,7 @@ from tamis._vectors import (
     restore_vectors,
 )
 from tamis._zonemap import build_zonemap, drop_zonemap, list_zonemaps, load_zonemap, store_zonemap
+from tamis.engines import dataset, scan_polars
 
 __all__ = [
     "Array",
@@ -43,6 +45,7 @@ __all__ = [
     "__version__",
     "build_zonemap",
     "convert_vectors",
+    "dataset",
     "decode_vectors",
     "drop_zonemap",
     "isa",
@@ -53,6 +56,7 @@ __all__ = [
     "restore_vectors",
     "run",
     "scan",
+    "scan_polars",
     "split_filter",
     "store_zonemap",
     "take",

@@ -17,7 +17,7 @@ from tamis._arguments import failure, invalid
 from tamis._checkout import PylanceRows, fingerprint_of
 from tamis._file_batches import as_fragment
 from tamis._files import TICK, content_on_tmpfs, is_settled, state_of, time_to_settle
-from tamis._pushdown import split_filter
+from tamis._pushdown import Pushdown
 from tamis._readahead import own_filter, read_ahead
 
 IDENTITY_SIZE = 16
@@ -148,9 +148,8 @@ def _may_pass(
     others = [field for field in schema if field.name not in keys]
     # Listing the other columns twice makes them ambiguous, so their conjuncts are not pushed. If
     # they were left out, a name might match a key that differs only in case.
-    split = split_filter(
-        where, pa.schema(known + others + others), float_order=order, portable=False
-    )
+    fields = pa.schema(known + others + others)
+    split = Pushdown(*_core.split_filter(where, fields, order, False, session["params"]))
     if split.pushed is None or not split.pushed_columns:
         return [True] * len(files)
     table = _keys_of(files, pa.schema(known))

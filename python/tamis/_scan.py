@@ -9,7 +9,7 @@ import time
 import warnings
 from collections.abc import Callable, Iterable, Iterator
 from functools import cache, partial
-from typing import Any, Literal, NoReturn, TypeVar
+from typing import Any, Literal, NoReturn, Protocol, TypeVar
 
 from tamis import _core
 from tamis._addressed import with_addresses
@@ -31,6 +31,12 @@ from tamis._source import (
 
 Result = TypeVar("Result")
 _FEW_ROWS = 1 << 16
+
+
+class Expression(Protocol):
+    """A pyarrow.compute.Expression or a polars.Expr."""
+
+    def is_null(self) -> Any: ...
 
 
 def refuse_numpy(name: str) -> NoReturn:
@@ -252,7 +258,7 @@ def _scan_checkout(
 
 def scan(
     source: SourceLike,
-    where: str | None = None,
+    where: str | Expression | None = None,
     columns: Iterable[str] | None = None,
     limit: int | None = None,
     offset: int = 0,
@@ -279,6 +285,7 @@ def scan(
 
     - `source`: a path, a pattern, a list of those, a LanceDataset, Arrow data or a pyarrow dataset.
     - `where`: a SQL predicate. A time without an offset is in `time_zone`, whatever the column's.
+      Or an expression of pyarrow or Polars, which means what it does in that library.
     - `time_zone`: a name such as "Europe/Paris", or an offset such as "+02:00"; UTC by default.
     - `params`: the values of `$name` or `:name` in `where`, or a sequence for `?` and `$1`. A list
       or an array is a value for IN.
@@ -310,13 +317,18 @@ def scan(
     - `row_ranges`: in place of `fragments`, the only rows to scan, as (fragment id, start, end).
       They count deleted rows too, and `end` is left out, as in a slice.
     """
+    if not isinstance(where, str | None):
+        arguments = dict(locals())
+        from tamis.engines._table import scan_where  # which is built on this function
+
+        return scan_where(**arguments)
     fragments = fragment_ids(fragments)
     # The clock is read once, so that every run gives the same rows.
     session: dict[str, Any] = {"time_zone": time_zone, "now": time.time_ns() // 1000}
+    session["params"] = None if params is None else encode(params)
     plan = partial(
         _core.plan_scan,
         **session,
-        params=None if params is None else encode(params),
         **query_arguments(columns, batch_size, vectors, fragments, zonemap, index),
         where=where,
         limit=limit,

@@ -1,0 +1,68 @@
+"""Has an expression's own library test the rows of a scan, where no filter can stand for it."""
+
+from collections.abc import Callable, Iterable, Iterator
+from functools import partial
+from typing import Any
+
+from tamis import _core
+from tamis._addressed import ADDRESS, ROW_ID
+from tamis._arguments import names
+from tamis._scan import Scan, scan
+from tamis._take import take
+from tamis.engines._predicate import Predicate
+
+
+class _FilteredScan(Scan):
+    """Each run has two scans: one reads, and the other picks its output from the rows that pass."""
+
+    def __init__(
+        self, read: Callable[[bool], Scan], predicate: Predicate, output: dict[str, Any]
+    ) -> None:
+        self._read, self._predicate = read, predicate
+        self._pick: Callable[..., Scan] = partial(scan, threads=1, **output)
+        self._reading = read(False)
+        empty: Any = _core.source_of_batches(self._reading.schema, ())
+        super().__init__(self._pick(empty)._plan, self._plan_run, self._reading.version)
+
+    def _passing(self, reading: Scan) -> Iterator[_core.Array]:
+        for batch, rows in self._predicate.evaluate(reading):
+            if len(rows) == len(batch):
+                yield batch
+            elif len(rows):
+                yield from take(batch, rows, threads=1)
+
+    def _plan_run(self, only_counts: bool) -> _core.Plan:
+        self._reading = reading = self._read(only_counts)
+        rows = _core.stream_of_iterator(reading.schema, self._passing(reading))
+        pick = partial(self._pick, columns=(), vectors=None) if only_counts else self._pick
+        return pick(rows)._plan
+
+    @property
+    def stats(self) -> dict[str, int]:
+        return self._reading.stats | {"rows_out": super().stats["rows_out"]}
+
+    def explain(self) -> str:
+        return f"{self._read(False).explain()}\nThe expression's own library then tests each row.\n"
+
+
+def narrow(
+    start: Callable[..., Scan], predicate: Predicate, columns: Iterable[str] | None, **output: Any
+) -> Scan:
+    """Returns the rows of `start(columns=..)` that pass. `output` has further options of scan()."""
+    stored = start(columns=None).schema.names
+    wanted = None if columns is None else names(columns)
+    named = dict.fromkeys([*(wanted or ()), *(predicate.columns or ())])
+    added = [name for name in (ADDRESS, ROW_ID) if name in named and name not in stored]
+    tested = stored if predicate.columns is None else predicate.columns
+    # Without a column there would be no rows to test.
+    tested = [name for name in tested if name in stored or name in added] or stored[:1]
+
+    def read(only_counts: bool) -> Scan:
+        if predicate.columns is None or (wanted is None and not only_counts):
+            return start(columns=[*stored, *added] if added else None)
+        return start(columns=tested if only_counts else [*tested, *(wanted or ())])
+
+    predicate.check(read(True).schema)
+    return _FilteredScan(
+        read, predicate, output | {"columns": stored if wanted is None and added else wanted}
+    )
