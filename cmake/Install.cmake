@@ -25,10 +25,11 @@ function(tamis_install component libdir)
     set(rule COMPONENT ${component} ${ARGN})
 
     install(DIRECTORY include/tamis TYPE INCLUDE ${rule}
-            REGEX "/(descriptor|formats|store)[.]h$" EXCLUDE)
+            REGEX "/(descriptor|formats|storage|store)[.]h$" EXCLUDE)
     tamis_install_library(tamis "${PROJECT_DESCRIPTION}" "" "-pthread;-lm")
     if(TAMIS_FORMATS)
-        install(FILES include/tamis/descriptor.h include/tamis/formats.h include/tamis/store.h
+        install(FILES include/tamis/descriptor.h include/tamis/formats.h include/tamis/storage.h
+                include/tamis/store.h
                 DESTINATION ${CMAKE_INSTALL_INCLUDEDIR}/tamis ${rule})
         tamis_install_library(tamis-formats "Sources and outputs on disk for Tamis"
                               "tamis = ${PROJECT_VERSION}" "${tamis_formats_flags}")

@@ -35,7 +35,8 @@ struct tam_format {
 
     /* Formats of datasets. A descriptor pins the version. `source` is the reader's state. */
 
-    int (*is_dataset)(const char *folder, bool *out, tamis_error *error);
+    int (*is_dataset)(const struct tam_storage *storage, const char *folder, bool *out,
+                      tamis_error *error);
     /* Opens the version or the tag in the options, or else the latest version. */
     int (*open_dataset)(const char *folder, const tamis_open_options *options, tamis_source **out,
                         tamis_error *error);

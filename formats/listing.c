@@ -7,11 +7,13 @@
 #include <xxhash.h>
 
 #include "formats/io/path.h"
+#include "scan/reader.h"
 
 static void destroy(struct tam_ref *ref)
 {
     struct tam_listing *listing = (struct tam_listing *)ref;
 
+    tam_storage_release(listing->storage);
     tam_pool_close(listing->pool);
     tam_arena_free(&listing->arena);
     free(listing);
@@ -24,9 +26,10 @@ int tam_listing_new(const struct tam_storage *storage, const tamis_open_options 
 
     if (!listing)
         return tam_out_of_memory(error);
-    *listing = (struct tam_listing){.storage = storage,
+    *listing = (struct tam_listing){.storage = tam_storage_retain(storage),
                                     .options = {.max_buffer_size = options->max_buffer_size,
-                                                .memory_map = options->memory_map}};
+                                                .memory_map = options->memory_map,
+                                                .storage = options->storage}};
     tam_ref_init(&listing->ref, destroy);
 
     const int status = tam_pool_new(NULL, &listing->pool, error);
@@ -63,18 +66,19 @@ int tam_listing_add(struct tam_listing *listing, const char *folder, const char 
 int tam_listing_recall(struct tam_listing *listing, const char *folder,
                        struct tam_pinned_files pinned, tamis_error *error)
 {
-    const char *anchored = tam_path_anchor(&listing->arena, folder);
+    const char *anchored = tam_storage_anchor(listing->storage, &listing->arena, folder);
 
     if (!anchored)
         return tam_out_of_memory(error);
-    for (size_t i = 0; i < pinned.count; i++) {
+    for (size_t i = 0; i < pinned.count; i++)
+        TAM_TRY(tam_listing_add(listing, folder, anchored, pinned.files[i].name,
+                                (struct tam_file_info){0}, error));
+    for (size_t i = 0, n_expected = 0; i < pinned.count; i++) {
+        struct tam_data_file *file = &listing->files[i];
         const struct tam_pinned_file *pin = &pinned.files[i];
 
-        TAM_TRY(tam_listing_add(listing, folder, anchored, pin->name, (struct tam_file_info){0},
-                                error));
-
-        struct tam_data_file *file = &listing->files[i];
-
+        for (; n_expected < TAM_MIN(i + TAM_FRAGMENTS_AHEAD, pinned.count); n_expected++)
+            tam_storage_expect_stat(listing->storage, listing->files[n_expected].path);
         file->id = pin->id;
         TAM_TRY(tam_storage_stat(listing->storage, file->path, &file->info, error));
         TAM_TRY(tam_data_file_check_pin(file, pin, error));
@@ -87,7 +91,9 @@ int tam_listing_of_one(struct tam_listing *listing, const char *path, const stru
 {
     const char *slash = strrchr(path, '/'), *name = slash ? slash + 1 : path;
     const char *folder = tam_arena_copy(&listing->arena, path, (size_t)(name - path));
-    const char *anchored = folder ? tam_path_anchor(&listing->arena, *folder ? folder : ".") : NULL;
+    const char *anchored = !folder || listing->options.storage
+                               ? folder
+                               : tam_path_anchor(&listing->arena, *folder ? folder : ".");
     struct timespec now;
 
     if (!anchored)
@@ -115,7 +121,7 @@ int tam_data_file_open(const struct tam_data_file *file, struct tam_file **out, 
         tam_retain(&(*out = file->opened)->ref);
         return 0;
     }
-    TAM_TRY(tam_storage_open(file->storage, file->place, &opened, error));
+    TAM_TRY(tam_storage_open(file->storage, file->place, &file->info, &opened, error));
     if (tam_file_is_same(&file->info, &opened->info)) {
         *out = opened;
         return 0;

@@ -26,7 +26,7 @@ struct tam_listing {
     struct tam_ref ref;
     struct tam_arena arena;
     const struct tam_storage *storage;
-    tamis_open_options options; /* without its pointers */
+    tamis_open_options options; /* without its strings */
     struct tam_pool *pool;
     struct tam_data_file *files;
     size_t count;

@@ -2,7 +2,6 @@
 
 #include "formats/folder/search.h"
 #include "formats/folder/source.h"
-#include "formats/io/local.h"
 #include "formats/ipc/source.h"
 #include "formats/lance/source.h"
 #include "formats/parquet/source.h"
@@ -48,15 +47,15 @@ static int refuse_version(const char *name, const tamis_open_options *options, t
 }
 
 /* Sets *out to NULL if the folder is no dataset. */
-static int find_dataset_format(const char *folder, const struct tam_format **out,
-                               tamis_error *error)
+static int find_dataset_format(const struct tam_storage *storage, const char *folder,
+                               const struct tam_format **out, tamis_error *error)
 {
     *out = NULL;
     for (size_t i = 0; i < TAM_COUNT(formats); i++) {
         bool matches = false;
 
         if (formats[i]->is_dataset)
-            TAM_TRY(formats[i]->is_dataset(folder, &matches, error));
+            TAM_TRY(formats[i]->is_dataset(storage, folder, &matches, error));
         if (matches) {
             *out = formats[i];
             break;
@@ -86,12 +85,12 @@ static int find_file_format(struct tam_file *file, const struct tam_format **out
 static int list_files(const struct tam_place *place, struct tam_pinned_files pinned,
                       struct tam_listing *listing, struct tam_file **first, tamis_error *error)
 {
-    if (place->kind == TAM_FILE_FOLDER) {
+    if (place->info.kind == TAM_FILE_FOLDER) {
         TAM_TRY(pinned.count ? tam_listing_recall(listing, place->path, pinned, error)
                              : tam_search_files(listing, place, error));
         return tam_data_file_open(listing->files, first, error);
     }
-    TAM_TRY(tam_storage_open(listing->storage, place->path, first, error));
+    TAM_TRY(tam_storage_open(listing->storage, place->path, &place->info, first, error));
     TAM_TRY(tam_listing_of_one(listing, place->path, *first, error));
     return pinned.count ? tam_data_file_check_pin(listing->files, pinned.files, error) : 0;
 }
@@ -104,13 +103,13 @@ static int open_files(const struct tam_place *place, const tamis_open_options *o
     struct tam_file *first = NULL;
     struct tam_listing *listing;
 
-    TAM_TRY(tam_listing_new(tam_local_storage(options->memory_map), options, &listing, error));
+    TAM_TRY(tam_listing_new(tam_storage_of(options), options, &listing, error));
 
     int status = list_files(place, pinned, listing, &first, error);
 
     if (!status && (status = find_file_format(first, &format, error)))
         tam_error_prefix(error, "%s", listing->files->path);
-    if (format && place->kind == TAM_FILE_FOLDER)
+    if (format && place->info.kind == TAM_FILE_FOLDER)
         status = tam_folder_open(format, listing, first, !pinned.count, out, error);
     else if (format)
         status = format->open_file(listing, listing->files, first, out, error);
@@ -134,12 +133,12 @@ static int open_by_content(const struct tam_place *place, const tamis_open_optio
 {
     const struct tam_format *dataset = NULL;
 
-    if (place->kind == TAM_FILE_FOLDER && !place->choices && !pinned.count)
-        TAM_TRY(find_dataset_format(place->path, &dataset, error));
+    if (place->info.kind == TAM_FILE_FOLDER && !place->choices && !pinned.count)
+        TAM_TRY(find_dataset_format(tam_storage_of(options), place->path, &dataset, error));
     if (dataset)
         return dataset->open_dataset(place->path, options, out, error);
     TAM_TRY(refuse_version(place->path, options, error));
-    if (place->kind == TAM_FILE_SPECIAL)
+    if (place->info.kind == TAM_FILE_SPECIAL)
         return open_special(place->path, options, out, error);
     return open_files(place, options, pinned, out, error);
 }
@@ -154,9 +153,9 @@ int tam_open_pinned(const struct tam_place *place, const tamis_open_options *opt
 
     int status = open_by_content(place, &ours, pinned, out, error);
 
-    if (!status && place->kind != TAM_FILE_SPECIAL)
-        status = tam_store_attach(*out, place->path, place->kind == TAM_FILE_FOLDER,
-                                  ours.index_folder, error);
+    if (!status && place->info.kind != TAM_FILE_SPECIAL)
+        status =
+            tam_store_attach(*out, place->path, place->info.kind == TAM_FILE_FOLDER, &ours, error);
     if (status) {
         tamis_source_free(*out);
         *out = NULL;

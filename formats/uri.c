@@ -53,26 +53,65 @@ char *tam_uri_escape(struct tam_arena *arena, const char *prefix, const char *pa
     return out;
 }
 
+/* What follows the scheme and its two slashes, or NULL if the place has no such start. */
+static const char *authority_of(const char *place)
+{
+    const size_t n = scheme_length(place);
+
+    return n && !strncmp(place + n, "://", 3) ? place + n + 3 : NULL;
+}
+
+static bool has_file_scheme(const char *place)
+{
+    return tam_equal_ignoring_case(place, scheme_length(place), "file");
+}
+
+bool tam_is_remote_uri(const char *place)
+{
+    const char *host = authority_of(place);
+    const size_t length = host ? strcspn(host, "/") : 0;
+
+    return host && !(has_file_scheme(place) &&
+                     (!length || tam_equal_ignoring_case(host, length, "localhost")));
+}
+
 int tam_local_path(struct tam_arena *arena, const char *place, const char **out, tamis_error *error)
 {
     const size_t n = scheme_length(place);
-    const bool is_file = tam_equal_ignoring_case(place, n, "file");
+    const char *host = authority_of(place);
 
     *out = place;
-    if (!n || place[n + 1] != '/')
-        return 0;
-    if (place[n + 2] != '/')
-        return is_file ? tam_uri_unescape(arena, place + n + 1, out, error) : 0;
-
-    const char *host = place + n + 3;
-    const size_t host_length = strcspn(host, "/");
-
-    if (is_file && (!host_length || tam_equal_ignoring_case(host, host_length, "localhost")))
-        return tam_uri_unescape(arena, host + host_length, out, error);
     /* The rest of the URI may hold a password. */
-    return TAM_FAIL_BECAUSE(
-        error, ENOTSUP, TAMIS_REASON_UNSUPPORTED_STORAGE,
-        "remote URIs, such as this %.*s:// one, are not supported: copy or mount the "
-        "data, and give its path",
-        (int)TAM_MIN(n, 32), place);
+    if (tam_is_remote_uri(place))
+        return TAM_FAIL_BECAUSE(
+            error, ENOTSUP, TAMIS_REASON_UNSUPPORTED_STORAGE,
+            "remote URIs, such as this %.*s:// one, need a storage, which Python has and a C "
+            "host can supply: or else copy or mount the data, and give its path",
+            (int)TAM_MIN(n, 32), place);
+    if (!has_file_scheme(place) || place[n + 1] != '/')
+        return 0;
+    return tam_uri_unescape(arena, host ? host + strcspn(host, "/") : place + n + 1, out, error);
+}
+
+/* A user's name alone is no secret, as in abfss://container@account. A `?` alone is a wildcard. */
+static bool may_hold_secret(const char *authority)
+{
+    const char *colon = memchr(authority, ':', strcspn(authority, "/"));
+    const char *query = strchr(authority, '?');
+
+    return (colon && strchr(colon, '@')) || (query && query[strcspn(query, "=/")] == '=');
+}
+
+int tam_storage_path(const struct tam_storage *storage, struct tam_arena *arena, const char *place,
+                     const char **out, tamis_error *error)
+{
+    if (!tam_storage_is_remote(storage))
+        return tam_local_path(arena, place, out, error);
+    *out = place;
+    if (authority_of(place) && may_hold_secret(authority_of(place)))
+        return TAM_FAIL(error, EINVAL,
+                        "this %.*s:// URI has a password or a query: give those to the storage, "
+                        "and leave them out of the path",
+                        (int)TAM_MIN(scheme_length(place), 32), place);
+    return 0;
 }

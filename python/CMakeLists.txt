@@ -4,7 +4,7 @@ add_library(tamis-python MODULE
     src/addresses.c src/arguments.c src/array.c src/capsule.c src/descriptor.c src/dlpack.c
     src/errors.c src/filter.c src/handle.c src/iterator.c src/matrix.c src/module.c src/pushdown.c
     src/scan.c src/schema.c src/selection.c src/session.c
-    src/source.c src/store.c src/stream.c src/vector.c
+    src/source.c src/storage.c src/store.c src/stream.c src/vector.c
     src/zonemap.c)
 tamis_configure(tamis-python)
 target_compile_definitions(tamis-python PRIVATE Py_LIMITED_API=0x030b0000)

@@ -2,7 +2,9 @@
 
 #include <inttypes.h>
 
+#include "base/wait.h"
 #include "scan/address.h"
+#include "scan/scout.h"
 
 static bool tests_virtual(const struct tam_scan_spec *spec)
 {
@@ -52,6 +54,7 @@ void tam_iterator_free(struct tam_morsel_iterator *it)
 {
     leave_chunk(it);
     leave_fragment(it);
+    tam_scout_free(it->scout);
     tam_pruner_free(&it->pruner);
 }
 
@@ -246,6 +249,8 @@ static int enter_fragment(struct tam_morsel_iterator *it, tamis_error *error)
 
     bool opens = !settle_unopened(it, &info, part);
 
+    if (opens && source->reader.is_remote && (!it->visitor || it->visitor->reads_files))
+        TAM_TRY(tam_scout_advance(&it->scout, &it->spec, error));
     if (opens && it->visitor) {
         TAM_TRY(it->visitor->visit(it->visitor->context, position, &info, error));
         it->sure_to_pass = TAM_MAX(it->sure_to_pass, it->sure_at_end);
@@ -420,6 +425,8 @@ int tam_visit_fragments(const struct tam_scan_spec *spec, const struct tam_visit
 {
     struct tam_morsel morsel;
     struct tam_morsel_iterator it;
+    const struct tam_waiter outer =
+        tam_waiter_swap((struct tam_waiter){control->interrupted, control->context});
     int status = tam_iterator_init(&it, spec, visitor, error);
 
     while (!status && !it.finished && !(status = tam_check_interrupt(control, error))) {
@@ -427,6 +434,7 @@ int tam_visit_fragments(const struct tam_scan_spec *spec, const struct tam_visit
         if (morsel.chunk)
             tam_release(&morsel.chunk->ref);
     }
+    tam_waiter_swap(outer);
     *passed_unread = it.passed_unread;
     tam_iterator_free(&it);
     return status;

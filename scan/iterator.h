@@ -38,6 +38,8 @@ struct tam_scan_spec {
     int64_t offset, end;     /* of the rows that pass, [offset, end) are wanted */
     /* By field id: what is read of the rows that pass. NULL if they are only counted. */
     const uint8_t *output_fields;
+    /* Likewise, for a remote source: what is fetched of every row that may pass. */
+    const uint8_t *early_fields;
 };
 
 /* Called for each fragment that a run might open, in place of opening it. */
@@ -47,6 +49,7 @@ struct tam_visitor {
     void *context;
     /* Lets the iterator open a fragment to count its rows, if those may reach the limit. */
     bool may_count;
+    bool reads_files; /* so that it pays to ask for remote ones ahead */
 };
 
 struct tam_morsel_iterator {
@@ -61,6 +64,10 @@ struct tam_morsel_iterator {
     int64_t sure_to_pass; /* passed_unread, and the rows of morsels that are known to pass */
     bool has_morsels, finished;
     bool tests_virtual; /* the filter reads a virtual column */
+
+    /* For a remote source: an iterator that runs ahead, and tells the reader what will be opened.
+     */
+    struct tam_scout *scout;
 
     int64_t next_fragment;         /* counts within spec.fragments */
     struct tam_fragment *fragment; /* a reference, or NULL between fragments */

@@ -14,6 +14,10 @@ struct tam_prefetcher {
     bool is_fetching; /* bytes are being fetched, so it pays to queue further morsels early */
 };
 
+/* Sets spec->early_fields, from the program and the output fields. */
+TAM_MUST_USE int tam_choose_early_fields(struct tam_arena *arena, const struct tam_field *schema,
+                                         struct tam_scan_spec *spec, tamis_error *error);
+
 /* Call it with each morsel that the iterator yields, before a worker can take it. The reader must
  * have a `prefetch`. */
 void tam_prefetch(struct tam_prefetcher *prefetcher, const struct tam_morsel_iterator *iterator,

@@ -24,6 +24,9 @@ struct tam_zonemap_list;
 /* Each task of a descriptor parses all the metadata of its file, so their number needs a bound. */
 #define TAM_MOST_PARTS 256
 
+/* How many remote files are asked for ahead of the one that is needed. */
+#define TAM_FRAGMENTS_AHEAD 64
+
 /* `_rowaddr` and `_rowid`; see scan/address.h. */
 #define TAM_MOST_VIRTUAL_COLUMNS 2
 
@@ -93,6 +96,12 @@ struct tam_source_reader {
     /* The rows may change while the source lives, as a file's do. A fragment that `describe` gives
      * no identity then has none, and no zonemap covers it. */
     bool rows_may_change;
+    /* Each read waits for a round trip. So a run looks far ahead, and tells `prefetch` of every
+     * morsel and its output columns too. */
+    bool is_remote;
+    /* `read` fetches only the bytes of the selected rows. If it is remote, long values are
+     * therefore left until rows pass, and by default more threads share the waiting for them. */
+    bool fetches_rows;
     /* Scans may name `_rowid`. It is the row's address, unless the reader has `read_row_ids`. */
     bool has_row_ids;
 
@@ -114,6 +123,9 @@ struct tam_source_reader {
     int (*check)(void *source, int64_t position, const tamis_fragment_info *info,
                  const uint8_t *wanted, tamis_error *error);
 
+    /* Optional, and only called if it is remote. Says that a fragment may soon be checked or
+     * opened. */
+    void (*foresee)(void *source, int64_t position);
     /* Sets fragment->state. Leaves it NULL past the last fragment, if their number is unknown.
      * If `describe` did not tell the number of rows, it may set fragment->info.rows. */
     int (*open_fragment)(void *source, struct tam_fragment *fragment, tamis_error *error);

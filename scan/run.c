@@ -7,7 +7,7 @@ static struct tam_scan_spec spec_of(const tamis_scan *scan, size_t split,
 
     spec.fragments = scan->splits[split];
     if (!sink->consume) {
-        spec.output_fields = NULL;
+        spec.output_fields = spec.early_fields = NULL;
         spec.morsel_rows = scan->count_morsel_rows;
     }
     return spec;
@@ -48,7 +48,8 @@ int tam_run_prepare(tamis_scan *scan, const struct tam_sink *sink, tamis_error *
 {
     tamis_source *source = scan->spec.source;
     const struct tam_visitor pin = {.visit = pin_fragment, .context = source};
-    const struct tam_visitor check = {.visit = check_fragment, .context = scan};
+    const struct tam_visitor check = {
+        .visit = check_fragment, .context = scan, .reads_files = true};
     atomic_bool *is_prepared = sink->consume ? &scan->is_ready_to_read : &scan->is_ready_to_count;
 
     if (!tam_source_is_listed(source) || scan->is_ready_to_read || *is_prepared)

@@ -7,6 +7,7 @@
 #include "filter/eval/eval.h"
 #include "scan/address.h"
 #include "scan/conform.h"
+#include "scan/prefetch.h"
 #include "scan/take.h"
 #include "vector/schema.h"
 
@@ -30,6 +31,9 @@ static void destroy(struct tam_ref *ref)
 
 /* The documented size of a request to a host's source that decodes. */
 #define HOST_REQUEST_ROWS 16384
+
+/* For a remote reader that fetches rows on demand. */
+enum { WAITING_THREADS = 16 };
 
 static int check_not_negative(const char *name, int64_t value, tamis_error *error)
 {
@@ -168,7 +172,9 @@ static int bind_columns(tamis_scan *scan, const tamis_scan_options *options, tam
     tam_field_mark(&scan->projection, scan->used);
     scan->spec.program = &scan->program;
     scan->spec.output_fields = scan->wanted;
-    return 0;
+    return scan->spec.source->reader.is_remote
+               ? tam_choose_early_fields(&scan->arena, schema, &scan->spec, error)
+               : 0;
 }
 
 /* Few scans name a virtual column, so the schema that has them is made only for a second try. */
@@ -219,6 +225,9 @@ static int init_scan(tamis_scan *scan, struct tam_zonemap_store *store,
     tam_scan_set_stats(
         scan, &(tamis_scan_stats){.fragments_total = TAM_MAX(scan->spec.fragments.count, 0)});
     TAM_TRY(tam_resolve_threads(&scan->control, error));
+    if (!options->threads && scan->spec.source->reader.is_remote &&
+        scan->spec.source->reader.fetches_rows)
+        scan->control.threads = TAM_MAX(scan->control.threads, WAITING_THREADS);
     TAM_TRY(tam_kernels_init(&scan->kernels, options->isa, error));
     TAM_TRY(plan_rows(scan, options, error));
     TAM_TRY(plan_columns(scan, options, error));

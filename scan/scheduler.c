@@ -5,6 +5,7 @@
 #include <stdlib.h>
 #include <unistd.h>
 
+#include "base/wait.h"
 #include "scan/prefetch.h"
 
 enum {
@@ -12,6 +13,9 @@ enum {
     /* Under way for each thread: a few full morsels, or more small ones. */
     MORSELS_AHEAD = 4,
     JOBS_AHEAD = 32,
+    /* Queued morsels hold no rows, and a remote storage bounds the bytes that it fetches for them.
+     */
+    REMOTE_JOBS_AHEAD = 256,
     /* Each job may keep a file open, and a process may have only so many. */
     MOST_FRAGMENTS_AHEAD = 64,
     /* Waking a thread takes microseconds, which less work than either of these does not repay. */
@@ -62,6 +66,7 @@ struct tam_scheduler {
     size_t rows_ahead, fragments_ahead;
     int64_t last_fragment;
     int n_started;
+    bool was_interrupted;
     pid_t process; /* in which the threads run */
 
     pthread_mutex_t lock;
@@ -73,7 +78,8 @@ struct tam_scheduler {
     size_t most_rows;  /* of a job */
     size_t n_small;    /* successive jobs that had room for more rows */
     int n_idle;
-    bool stopping, was_cut;
+    atomic_bool stopping;
+    bool was_cut;
     struct order failed; /* the first job that failed, or that the iterator failed to yield */
     int status;
     tamis_error error;
@@ -98,6 +104,11 @@ int tam_resolve_threads(struct tam_run_control *control, tamis_error *error)
         control->threads = count_cpus();
     control->threads = TAM_MIN(control->threads, MOST_THREADS);
     return 0;
+}
+
+static bool is_remote(const struct tam_scheduler *s)
+{
+    return s->iterator->spec.source->reader.is_remote;
 }
 
 static struct order order_of(const struct job *job)
@@ -249,11 +260,25 @@ static void do_next_job(struct tam_scheduler *s, const struct worker *worker)
     pthread_cond_signal(&s->has_result);
 }
 
+static bool is_stopping(void *scheduler)
+{
+    return ((const struct tam_scheduler *)scheduler)->stopping;
+}
+
+/* The host may say so only once. */
+static bool is_interrupted(void *scheduler)
+{
+    struct tam_scheduler *s = scheduler;
+
+    return s->was_interrupted = s->was_interrupted || tam_check_interrupt(&s->control, NULL);
+}
+
 static void *run_worker(void *argument)
 {
     const struct worker *worker = argument;
     struct tam_scheduler *s = worker->scheduler;
 
+    tam_waiter_swap((struct tam_waiter){is_stopping, s});
     pthread_mutex_lock(&s->lock);
     while (!s->stopping) {
         if (can_claim(s)) {
@@ -328,6 +353,13 @@ static void unlock_and_wake(struct tam_scheduler *s, bool needs_help)
         start_worker(s);
 }
 
+/* The caller holds the lock. The consumer will take one job itself. */
+static bool is_worth_a_thread(const struct tam_scheduler *s)
+{
+    return s->n_waiting > 1 &&
+           (s->rows_waiting >= ROWS_WORTH_A_THREAD || s->n_waiting >= JOBS_WORTH_A_THREAD);
+}
+
 /* Takes the morsel's reference, even on failure. */
 static int enqueue(struct tam_scheduler *s, const struct tam_morsel *morsel, tamis_error *error)
 {
@@ -342,9 +374,7 @@ static int enqueue(struct tam_scheduler *s, const struct tam_morsel *morsel, tam
 
     const int status = add_job(s, s->tail, &job, error);
 
-    /* The consumer will take one job itself. */
-    unlock_and_wake(s, s->n_waiting > 1 && (s->rows_waiting >= ROWS_WORTH_A_THREAD ||
-                                            s->n_waiting >= JOBS_WORTH_A_THREAD));
+    unlock_and_wake(s, !is_remote(s) && is_worth_a_thread(s));
     if (status) {
         tam_release(&morsel->chunk->ref);
         return status;
@@ -368,6 +398,8 @@ static bool has_room(const struct tam_scheduler *s)
     /* A limit may be met at any moment, so the lead grows only with the work already done. */
     if (spec->program && spec->end < INT64_MAX && ahead > s->n_retired)
         return false;
+    if (is_remote(s))
+        return ahead < REMOTE_JOBS_AHEAD && s->fragments_ahead < MOST_FRAGMENTS_AHEAD;
     /* A lone thread looks ahead only to have bytes fetched while it works. */
     return (threads > 1 || s->prefetcher.is_fetching) && ahead < threads * JOBS_AHEAD &&
            s->rows_ahead / MORSELS_AHEAD / threads < spec->morsel_rows &&
@@ -394,6 +426,21 @@ static int fill_queue(struct tam_scheduler *s, tamis_error *error)
             note_failure(s, (struct order){s->n_queued, 0}, status, &failure);
             pthread_mutex_unlock(&s->lock);
         }
+    }
+    return 0;
+}
+
+/* Queues many morsels before any thread starts on them. A read sends the ranges that have been
+ * hinted so far, so this lets them merge into few requests first. */
+static int fill_remote_queue(struct tam_scheduler *s, tamis_error *error)
+{
+    const size_t before = s->n_queued;
+
+    if (s->n_queued - s->n_retired <= REMOTE_JOBS_AHEAD / 2)
+        TAM_TRY(fill_queue(s, error));
+    for (size_t i = 0; i < TAM_MIN(s->n_queued - before, (size_t)s->control.threads); i++) {
+        pthread_mutex_lock(&s->lock);
+        unlock_and_wake(s, is_worth_a_thread(s));
     }
     return 0;
 }
@@ -428,18 +475,33 @@ static void retire_head(struct tam_scheduler *s)
     unlock_and_wake(s, needs_help);
 }
 
+/* Lets go of the lock meanwhile. Another thread may be waiting long for a remote read. */
+static void await_result(struct tam_scheduler *s)
+{
+    if (!is_remote(s)) {
+        pthread_cond_wait(&s->has_result, &s->lock);
+        return;
+    }
+    tam_wait_briefly(&s->has_result, &s->lock);
+    pthread_mutex_unlock(&s->lock);
+    is_interrupted(s);
+    pthread_mutex_lock(&s->lock);
+}
+
 static int await_head(struct tam_scheduler *s, tamis_error *error)
 {
     int status = 0;
 
     pthread_mutex_lock(&s->lock);
-    while (s->head && s->head->state != DONE) {
+    while (s->head && s->head->state != DONE && !s->was_interrupted) {
         if (can_claim(s))
             do_next_job(s, s->workers);
         else
-            pthread_cond_wait(&s->has_result, &s->lock);
+            await_result(s);
     }
-    if (s->status && (!s->head || !comes_before(order_of(s->head), s->failed)))
+    if (s->was_interrupted)
+        status = TAM_FAIL(error, ECANCELED, "interrupted");
+    else if (s->status && (!s->head || !comes_before(order_of(s->head), s->failed)))
         status = TAM_FAIL_AS(error, s->status, &s->error);
     pthread_mutex_unlock(&s->lock);
     return status;
@@ -456,8 +518,14 @@ int tam_scheduler_next(struct tam_scheduler *s, const struct tam_morsel **morsel
         retire_head(s);
     s->holds_head = false;
     TAM_TRY(tam_check_interrupt(&s->control, error));
-    TAM_TRY(fill_queue(s, error));
-    TAM_TRY(await_head(s, error));
+
+    const struct tam_waiter outer = tam_waiter_swap((struct tam_waiter){is_interrupted, s});
+    int status = is_remote(s) ? fill_remote_queue(s, error) : fill_queue(s, error);
+
+    if (!status)
+        status = await_head(s, error);
+    tam_waiter_swap(outer);
+    TAM_TRY(status);
     if (s->head) {
         s->holds_head = true;
         *morsel = &s->head->morsel;

@@ -3,7 +3,6 @@
 #include <stdlib.h>
 
 #include "base/lock.h"
-#include "formats/io/local.h"
 #include "scan/source.h"
 
 enum { MOST_ENTRIES = 1024 };
@@ -48,6 +47,7 @@ static void destroy_entry(struct tam_ref *ref)
     if (entry->store)
         tam_release(&entry->store->ref);
     tamis_source_free(entry->dataset);
+    tam_storage_release(entry->key.storage);
     tam_arena_free(&entry->arena);
     free(entry);
 }
@@ -61,6 +61,7 @@ int tam_cache_entry_new(const struct tam_cache_key *key, struct tam_cache_entry 
         return tam_out_of_memory(error);
     tam_ref_init(&entry->ref, destroy_entry);
     entry->key = *key;
+    tam_storage_retain(key->storage);
     entry->key.path = tam_arena_copy(&entry->arena, key->path, strlen(key->path));
     entry->key.index_folder =
         tam_arena_copy(&entry->arena, key->index_folder, strlen(key->index_folder));
@@ -75,7 +76,7 @@ static struct tam_cache_entry **slot_of(tamis_dataset_cache *cache, const struct
 
         if (entry && entry->key.version == key->version &&
             entry->key.max_buffer_size == key->max_buffer_size &&
-            entry->key.memory_map == key->memory_map && !strcmp(entry->key.path, key->path) &&
+            entry->key.storage == key->storage && !strcmp(entry->key.path, key->path) &&
             !strcmp(entry->key.index_folder, key->index_folder))
             return &cache->entries[i];
     }
@@ -86,7 +87,8 @@ static bool still_holds(const struct tam_cache_entry *entry)
 {
     struct tam_file_info now;
 
-    return !entry->manifest_info.is_too_new && !tam_local_stat(entry->manifest, &now, NULL) &&
+    return !entry->manifest_info.is_too_new &&
+           !tam_storage_stat(entry->key.storage, entry->manifest, &now, NULL) &&
            tam_file_is_same(&entry->manifest_info, &now);
 }
 

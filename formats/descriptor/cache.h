@@ -6,7 +6,7 @@
 #include <tamis/descriptor.h>
 
 #include "base/arena.h"
-#include "formats/io/file.h"
+#include "formats/io/storage.h"
 
 /* What a source is opened with. Paths are anchored. */
 struct tam_cache_key {
@@ -14,7 +14,7 @@ struct tam_cache_key {
     const char *index_folder; /* "" for the default */
     uint64_t version;
     int64_t max_buffer_size;
-    bool memory_map;
+    const struct tam_storage *storage; /* in an entry, a reference */
 };
 
 /* It never changes once it is in a cache. */

@@ -17,6 +17,7 @@ struct tamis_descriptor {
     json_t *json, *table_schema; /* references */
 
     const char *path;
+    bool is_remote; /* a run needs a storage */
     tamis_open_options open;
     tamis_scan_options query; /* with all the splits, but without the output's schema */
     tamis_session session;

@@ -44,7 +44,7 @@ int tam_check_unambiguous(const struct tam_field *schema, const char *where, tam
 
 int tam_check_storage(const struct tam_place *place, tamis_error *error)
 {
-    if (place->kind == TAM_FILE_SPECIAL)
+    if (place->info.kind == TAM_FILE_SPECIAL)
         return TAM_FALL_BACK(error, TAMIS_REASON_UNSUPPORTED_STORAGE,
                              "%s: a pipe or a device cannot be read again", place->path);
     return 0;

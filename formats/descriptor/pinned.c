@@ -6,9 +6,9 @@
 #include "formats/descriptor/fallback.h"
 #include "formats/descriptor/splits.h"
 #include "formats/format.h"
-#include "formats/io/local.h"
 #include "formats/io/path.h"
 #include "formats/open.h"
+#include "formats/uri.h"
 
 struct opener {
     const tamis_descriptor *descriptor;
@@ -29,10 +29,19 @@ static int open_source(const struct opener *o, struct tam_pinned_files pinned, t
 /* A descriptor's path is never a pattern. */
 static int find_place(struct opener *o)
 {
-    struct tam_file_info info;
+    const tamis_descriptor *d = o->descriptor;
 
-    TAM_TRY(tam_local_stat(o->descriptor->path, &info, o->error));
-    o->place = (struct tam_place){.path = o->descriptor->path, .kind = info.kind};
+    /* The path is left out, as a URI may hold a password. */
+    if (d->is_remote && !o->open.storage)
+        return TAM_FALL_BACK(o->error, TAMIS_REASON_UNSUPPORTED_STORAGE,
+                             "the data is remote, and the run has no storage for it");
+    o->place.path = d->path;
+    if (d->is_remote)
+        TAM_TRY(tam_because(TAMIS_REASON_UNSUPPORTED_STORAGE,
+                            tam_storage_path(tam_storage_of(&o->open), &o->arena, d->path,
+                                             &o->place.path, o->error),
+                            o->error));
+    TAM_TRY(tam_storage_stat(tam_storage_of(&o->open), d->path, &o->place.info, o->error));
     return tam_check_storage(&o->place, o->error);
 }
 
@@ -52,10 +61,11 @@ static bool is_stale(tamis_source *dataset, const tamis_scan_options *query)
  * and *is_new is set. */
 static int find_entry(struct opener *o, const tamis_scan_options *query, bool *is_new)
 {
+    const struct tam_storage *storage = tam_storage_of(&o->open);
     const char *index = o->open.index_folder;
-    const struct tam_cache_key key = {tam_path_anchor(&o->arena, o->descriptor->path),
+    const struct tam_cache_key key = {tam_storage_anchor(storage, &o->arena, o->descriptor->path),
                                       index ? tam_path_anchor(&o->arena, index) : "",
-                                      o->open.version, o->open.max_buffer_size, o->open.memory_map};
+                                      o->open.version, o->open.max_buffer_size, storage};
 
     if (!key.path || !key.index_folder)
         return tam_out_of_memory(o->error);
@@ -78,7 +88,8 @@ static int load_dataset(const struct opener *o, struct tam_cache_entry *entry)
 
     format->identify_version(entry->dataset->state, entry->identity);
     entry->manifest_info = version.manifest_info;
-    if (!(entry->manifest = tam_path_anchor(&entry->arena, version.manifest)))
+    if (!(entry->manifest =
+              tam_storage_anchor(entry->key.storage, &entry->arena, version.manifest)))
         return tam_out_of_memory(o->error);
     tam_cache_add(o->cache, entry);
     return 0;
@@ -135,6 +146,7 @@ int tam_descriptor_open(const tamis_descriptor *descriptor, const tamis_scan_opt
     *out = NULL;
     o.open.max_buffer_size = options->max_buffer_size;
     o.open.memory_map = options->memory_map;
+    o.open.storage = descriptor->is_remote ? options->storage : NULL;
     if (!(status = find_place(&o)))
         status =
             descriptor->pinned.count ? open_files(&o, query, out) : open_dataset(&o, query, out);

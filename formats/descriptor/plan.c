@@ -69,7 +69,12 @@ static int resolve(struct planner *p, const char *path, enum tam_file_kind kind)
 {
     const char *slash = strrchr(path, '/'), *name = slash ? slash + 1 : path;
 
-    if (kind == TAM_FILE_FOLDER) {
+    if (p->open.storage) {
+        if (!tam_is_utf8(path, strlen(path)))
+            return TAM_FALL_BACK(p->error, TAMIS_REASON_UNSUPPORTED_STORAGE,
+                                 "a remote path is not UTF-8");
+        p->path = path;
+    } else if (kind == TAM_FILE_FOLDER) {
         p->path = absolute_folder(p, path);
     } else {
         const char *folder = tam_arena_copy(&p->arena, path, (size_t)(name - path));
@@ -89,7 +94,7 @@ static int open_source(struct planner *p, const char *path)
     TAM_TRY(tam_because(TAMIS_REASON_UNSUPPORTED_STORAGE,
                         tam_place_find(&p->arena, path, &p->open, &place, p->error), p->error));
     TAM_TRY(tam_check_storage(&place, p->error));
-    TAM_TRY(resolve(p, place.path, place.kind));
+    TAM_TRY(resolve(p, place.path, place.info.kind));
     place.path = p->path;
 
     int status = tam_open_pinned(&place, &p->open, (struct tam_pinned_files){0}, &opened, p->error);
@@ -200,13 +205,18 @@ static int write_rows(const struct planner *p)
 static int write_storage(struct planner *p)
 {
     TAM_TRY(tam_json_set(p->json, "storageOptions", json_object(), p->error));
+    if (p->open.storage)
+        TAM_TRY(tam_json_set(p->json, "hostStorage", json_true(), p->error));
     if (p->query.ignore_statistics)
         TAM_TRY(tam_json_set(p->json, "ignoreStatistics", json_true(), p->error));
     if (p->query.ignore_stored_zonemaps)
         return tam_json_set(p->json, "useIndex", json_false(), p->error);
-    if (p->open.index_folder)
-        return set_path(p, "indexFolder", absolute_folder(p, p->open.index_folder));
-    return 0;
+
+    const char *index = p->open.index_folder;
+
+    if (index && p->open.storage && tam_is_remote_uri(index))
+        return set_string(p, "indexFolder", index);
+    return index ? set_path(p, "indexFolder", absolute_folder(p, index)) : 0;
 }
 
 /* An offset counts rows across all the fragments, so they are one split. */
@@ -255,6 +265,9 @@ static int pin_file(struct planner *p, json_t *files, const tamis_fragment_info 
     const char *name = tam_uri_escape(&p->arena, "", data->name);
     uint64_t identity[2];
 
+    if (!data->info.version[0] && !data->info.version[2])
+        return TAM_FALL_BACK(p->error, TAMIS_REASON_UNSUPPORTED_STORAGE,
+                             "%s: its storage gives it no version to pin", data->path);
     tam_local_settle(&data->info);
     TAM_TRY(tam_data_file_identity(data, identity, p->error));
 

@@ -16,7 +16,8 @@ static int open_and_close(void *source, int64_t position, const tamis_fragment_i
 
 static int examine_files(tamis_scan *scan, tamis_error *error)
 {
-    const struct tam_visitor opener = {open_and_close, scan->spec.source, .may_count = true};
+    const struct tam_visitor opener = {open_and_close, scan->spec.source, .may_count = true,
+                                       .reads_files = true};
     struct ArrowArrayStream stream;
 
     /* A reader without a `check` finds what it cannot read when it opens a fragment. */

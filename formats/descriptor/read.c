@@ -21,7 +21,7 @@ static const char *const descriptor_fields[] = {
     "projectedReadSchemaJson", FILTER_KEY, "limit", "offset", "batchSize", "splits",
     "storageOptions", "namespaceImpl", "namespaceProperties", "tableId", "catalogName",
     /* ours */
-    "datasetIdentity", "files", "floatOrder", "timeZone", "now", "parameters", "indexFolder",
+    "datasetIdentity", "files", "floatOrder", "timeZone", "now", "parameters", "indexFolder", "hostStorage",
     "useIndex", "ignoreStatistics", "notes", NULL,
 };
 /* clang-format on */
@@ -300,9 +300,13 @@ static int read_place(tamis_descriptor *d, tamis_error *error)
     d->query.ignore_stored_zonemaps = !use_index;
     if (!*uri)
         return TAM_FALL_BACK(error, TAMIS_REASON_UNSAFE_V1_STATE, "\"datasetUri\" is empty");
-    TAM_TRY(tam_because(TAMIS_REASON_UNSUPPORTED_STORAGE,
-                        tam_local_path(&d->arena, uri, &d->path, error), error));
-    if (!index)
+    TAM_TRY(tam_json_boolean(d->json, "hostStorage", &d->is_remote, error));
+    d->is_remote |= tam_is_remote_uri(uri);
+    d->path = uri;
+    d->open.index_folder = index;
+    if (!d->is_remote)
+        TAM_TRY(tam_local_path(&d->arena, uri, &d->path, error));
+    if (!index || (d->is_remote && tam_is_remote_uri(index)))
         return 0;
     return tam_because(TAMIS_REASON_UNSUPPORTED_STORAGE,
                        tam_local_path(&d->arena, index, &d->open.index_folder, error), error);

@@ -82,6 +82,14 @@ static void explain_other_format(const struct tam_members *members, const char *
     tam_error_advise(error, ": move it, or give a pattern that leaves it out");
 }
 
+void tam_member_expect(const struct tam_members *members, size_t position)
+{
+    const struct tam_data_file *listed = &members->listing->files[position];
+
+    if (!members->kept[position])
+        tam_storage_expect_open(listed->storage, listed->place, &listed->info);
+}
+
 int tam_member_open(struct tam_members *members, size_t position, tamis_source **out,
                     struct tam_file **opened, tamis_error *error)
 {

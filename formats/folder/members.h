@@ -25,6 +25,9 @@ TAM_MUST_USE int tam_members_new(const struct tam_format *format, struct tam_lis
                                  struct tam_file *first, struct tam_members **out,
                                  tamis_error *error);
 
+/* Says that a member will soon be opened. */
+void tam_member_expect(const struct tam_members *members, size_t position);
+
 /* Sets *out to a reference to a member. If it had to open the file for that, it leaves it in
  * *opened, for the caller to close, also after a failure. `opened` may be NULL. */
 TAM_MUST_USE int tam_member_open(struct tam_members *members, size_t position, tamis_source **out,

@@ -1,24 +1,28 @@
 #include "formats/folder/place.h"
 
 #include "formats/io/local.h"
-#include "formats/io/path.h"
 #include "formats/uri.h"
+#include "scan/reader.h"
 
-/* Sets out->name to the whole path. */
-static int classify(struct tam_arena *arena, const char *path, struct tam_choice *out,
-                    enum tam_file_kind *kind, tamis_error *error)
+/* Fills in the rest of choices, from their names. */
+static int classify(const struct tam_storage *storage, struct tam_choice *choices, size_t n,
+                    tamis_error *error)
 {
-    struct tam_file_info info = {.kind = TAM_FILE_FOLDER};
+    for (size_t i = 0, n_expected = 0; i < n; i++) {
+        struct tam_choice *choice = &choices[i];
 
-    if (!path)
-        return TAM_FAIL(error, EINVAL, "a path of the source is NULL");
-    TAM_TRY(tam_local_path(arena, path, &out->name, error));
+        for (; n_expected < TAM_MIN(i + TAM_FRAGMENTS_AHEAD, n); n_expected++)
+            tam_storage_expect_stat(storage, choices[n_expected].name);
 
-    const int status = tam_local_stat(out->name, &info, error);
+        const int status = tam_storage_is_remote(storage)
+                               ? tam_storage_stat(storage, choice->name, &choice->info, error)
+                               : tam_local_stat(choice->name, &choice->info, error);
 
-    *kind = info.kind;
-    out->is_pattern = status == ENOENT && strpbrk(out->name, TAM_WILDCARDS);
-    return out->is_pattern ? 0 : status;
+        choice->is_pattern = status == ENOENT && strpbrk(choice->name, TAM_WILDCARDS);
+        if (!choice->is_pattern)
+            TAM_TRY(status);
+    }
+    return 0;
 }
 
 /* The length of the folders, each with its slash, that lie within the first bytes of a path. */
@@ -57,6 +61,7 @@ static size_t find_shared_folder(const struct tam_choice *choices, size_t n)
 int tam_place_find(struct tam_arena *arena, const char *path, const tamis_open_options *options,
                    struct tam_place *out, tamis_error *error)
 {
+    const struct tam_storage *storage = tam_storage_of(options);
     const size_t n = 1 + options->n_more_paths;
     struct tam_choice *choices = tam_arena_alloc(arena, n, sizeof *choices);
 
@@ -66,19 +71,27 @@ int tam_place_find(struct tam_arena *arena, const char *path, const tamis_open_o
     if (!choices)
         return tam_out_of_memory(error);
     for (size_t i = 0; i < n; i++) {
-        TAM_TRY(
-            classify(arena, i ? options->more_paths[i - 1] : path, &choices[i], &out->kind, error));
-        if (options->more_paths && !(choices[i].name = tam_path_anchor(arena, choices[i].name)))
-            return tam_out_of_memory(error);
+        const char *given = i ? options->more_paths[i - 1] : path;
+
+        if (!given)
+            return TAM_FAIL(error, EINVAL, "a path of the source is NULL");
+        TAM_TRY(tam_storage_path(storage, arena, given, &choices[i].name, error));
     }
-    out->path = choices->name;
+    TAM_TRY(classify(storage, choices, n, error));
+    for (size_t i = 0; options->more_paths && i < n; i++)
+        if (!(choices[i].name = tam_storage_anchor(storage, arena, choices[i].name)))
+            return tam_out_of_memory(error);
+    *out = (struct tam_place){choices->name, .info = choices->info};
     if (!options->more_paths && !choices->is_pattern)
         return 0;
 
     const size_t shared = find_shared_folder(choices, n);
 
-    *out = (struct tam_place){shared ? tam_arena_copy(arena, choices->name, shared) : ".",
-                              TAM_FILE_FOLDER, choices, n};
+    *out = (struct tam_place){
+        shared || options->storage ? tam_arena_copy(arena, choices->name, shared) : ".",
+        {.kind = TAM_FILE_FOLDER},
+        choices,
+        n};
     for (size_t i = 0; i < n; i++)
         choices[i].name += shared + strspn(choices[i].name + shared, "/");
     return out->path ? 0 : tam_out_of_memory(error);

@@ -11,12 +11,13 @@
 struct tam_choice {
     const char *name;
     bool is_pattern;
+    struct tam_file_info info; /* unless it is a pattern */
 };
 
 struct tam_place {
     /* With choices, the folder that holds them all, and that is not itself a partition. */
     const char *path;
-    enum tam_file_kind kind;
+    struct tam_file_info info;
     const struct tam_choice *choices; /* NULL for all that the path names */
     size_t n_choices;
 };
@@ -24,7 +25,8 @@ struct tam_place {
 /* A path is a pattern if it has one of these and names nothing as it stands. */
 #define TAM_WILDCARDS "*?["
 
-/* Takes `path` and options->more_paths. A URI other than `file:` gives ENOTSUP. */
+/* Takes `path` and options->more_paths. A URI other than `file:` gives ENOTSUP, unless the options
+ * have a storage. */
 TAM_MUST_USE int tam_place_find(struct tam_arena *arena, const char *path,
                                 const tamis_open_options *options, struct tam_place *out,
                                 tamis_error *error);

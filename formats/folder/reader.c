@@ -118,6 +118,11 @@ static int describe(void *state, int64_t position, tamis_fragment_info *info, ta
     return 0;
 }
 
+static void foresee(void *state, int64_t position)
+{
+    tam_member_expect(((const struct tam_folder *)state)->members, (size_t)position);
+}
+
 /* A scan that did not read every schema does not do so here. */
 static int check(void *state, int64_t position, const tamis_fragment_info *info,
                  const uint8_t *wanted, tamis_error *error)
@@ -443,7 +448,10 @@ struct tam_source_reader tam_folder_reader(const struct tam_members *members)
         .copies = true,
         .decodes = inner->decodes,
         .rows_may_change = true,
+        .is_remote = inner->is_remote,
+        .fetches_rows = inner->fetches_rows,
         .describe = describe,
+        .foresee = foresee,
         .check = inner->check ? check : NULL,
         .open_fragment = open_fragment,
         .next_chunk = next_chunk,

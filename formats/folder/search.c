@@ -64,7 +64,8 @@ static uint64_t match_name(const struct pattern *pattern, uint64_t matched, cons
 
 /* Whether a file is a note or a checksum that a tool left beside the data. Its name only raises the
  * question, as a file of any name may hold rows. */
-static int is_stray(const struct search *search, const char *path, bool *out)
+static int is_stray(const struct search *search, const char *path, const struct tam_file_info *info,
+                    bool *out)
 {
     static const char *const endings[] = {".json", ".crc", ".md5", ".sha1", ".sha256", ".sha512"};
     const char *ending = strrchr(path, '.');
@@ -75,7 +76,7 @@ static int is_stray(const struct search *search, const char *path, bool *out)
         *out |= !strcmp(ending, endings[i]);
     if (!*out)
         return 0;
-    TAM_TRY(tam_storage_open(search->listing->storage, path, &file, search->error));
+    TAM_TRY(tam_storage_open(search->listing->storage, path, info, &file, search->error));
 
     const int status = tam_is_text_or_checksum(file, out, search->error);
 
@@ -94,7 +95,7 @@ static int add_file(const struct search *search, const char *path, const char *n
         return TAM_FAIL(search->error, EINVAL,
                         "%s: a pipe or a device cannot be read as part of a folder", path);
     if (!was_named)
-        TAM_TRY(is_stray(search, path, &is_passed_over));
+        TAM_TRY(is_stray(search, path, &info, &is_passed_over));
     return is_passed_over ? 0
                           : tam_listing_add(search->listing, search->folder, search->anchored, name,
                                             info, search->error);
@@ -103,7 +104,7 @@ static int add_file(const struct search *search, const char *path, const char *n
 static int check_depth(struct search *search, const char *path, struct tam_file_info info,
                        size_t level)
 {
-    for (size_t i = 0; i < level; i++)
+    for (size_t i = 0; !tam_storage_is_remote(search->listing->storage) && i < level; i++)
         if (!memcmp(search->above[i].node, info.node, sizeof info.node))
             return TAM_FAIL(search->error, ELOOP, "%s: it leads back to a folder above it", path);
     if (level == MOST_LEVELS)
@@ -113,32 +114,49 @@ static int check_depth(struct search *search, const char *path, struct tam_file_
     return 0;
 }
 
-static int enter(struct search *search, const char *name, uint64_t matched, size_t level)
+/* Whether files in the folders below this one may well match. */
+static bool goes_deeper(const struct pattern *pattern, uint64_t matched)
+{
+    const size_t step = tam_lowest_bit(matched);
+
+    return step + 1 != pattern->n_steps || is_any_depth(pattern, step);
+}
+
+/* The name of the entry is its whole path below the search's folder. */
+static int enter(struct search *search, struct tam_folder_entry entry, uint64_t matched,
+                 size_t level)
 {
     const struct tam_storage *storage = search->listing->storage;
+    const char *name = entry.name;
     const char *path = *name ? tam_path_join(search->arena, search->folder, name) : search->folder;
+    struct tam_folder_entries *entries = &entry.below;
     struct tam_file_info info;
-    size_t n_names;
-    char **names;
 
     if (!path)
         return tam_out_of_memory(search->error);
-    TAM_TRY(tam_storage_stat(storage, path, &info, search->error));
+    if (entry.info)
+        info = *entry.info;
+    else
+        TAM_TRY(tam_storage_stat(storage, path, &info, search->error));
     if (info.kind != TAM_FILE_FOLDER)
         return matched >> search->pattern.n_steps ? add_file(search, path, name, info, !level) : 0;
     if (!level)
         TAM_TRY(tam_refuse_part_of_table(storage, search->arena, path, search->error));
     TAM_TRY(check_depth(search, path, info, level));
-    TAM_TRY(tam_storage_list(storage, search->arena, path, &names, &n_names, search->error));
-    TAM_TRY(tam_refuse_table(storage, search->arena, path, names, n_names, search->error));
-    for (size_t i = 0; i < n_names; i++) {
-        const uint64_t next = match_name(&search->pattern, matched, names[i]);
-        const char *below = next ? tam_path_join(search->arena, name, names[i]) : "";
+    if (!entries->count)
+        TAM_TRY(storage->list(storage, search->arena, path, goes_deeper(&search->pattern, matched),
+                              entries, search->error));
+    TAM_TRY(tam_entries_group(search->arena, entries, search->error));
+    TAM_TRY(tam_refuse_table(storage, search->arena, path, *entries, search->error));
+    for (size_t i = 0; i < entries->count; i++) {
+        struct tam_folder_entry below = entries->items[i];
+        const uint64_t next = match_name(&search->pattern, matched, below.name);
 
-        if (!below)
+        if (!next)
+            continue;
+        if (!(below.name = tam_path_join(search->arena, name, below.name)))
             return tam_out_of_memory(search->error);
-        if (next)
-            TAM_TRY(enter(search, below, next, level + 1));
+        TAM_TRY(enter(search, below, next, level + 1));
     }
     return 0;
 }
@@ -173,7 +191,12 @@ static int search_choice(struct search *search, struct tam_choice choice)
     search->pattern.n_steps = 0;
     if (choice.is_pattern)
         TAM_TRY(parse_pattern(search, choice.name, &start));
-    TAM_TRY(enter(search, start, skip_any_depth(&search->pattern, 1), 0));
+
+    /* A local stat of the search's own storage tells more than the place's did. */
+    const bool is_known = !choice.is_pattern && tam_storage_is_remote(search->listing->storage);
+    const struct tam_folder_entry entry = {(char *)start, .info = is_known ? &choice.info : NULL};
+
+    TAM_TRY(enter(search, entry, skip_any_depth(&search->pattern, 1), 0));
     if (search->listing->count > before)
         return 0;
 
@@ -197,12 +220,12 @@ int tam_search_files(struct tam_listing *listing, const struct tam_place *place,
     struct search search = {.listing = listing,
                             .arena = &arena,
                             .folder = place->path,
-                            .anchored = tam_path_anchor(&arena, place->path),
+                            .anchored = tam_storage_anchor(listing->storage, &arena, place->path),
                             .error = error};
     int status = search.anchored ? 0 : tam_out_of_memory(error);
 
     if (!status && !place->choices)
-        status = search_choice(&search, (struct tam_choice){.name = ""});
+        status = search_choice(&search, (struct tam_choice){.name = "", .info = place->info});
     for (size_t i = 0; !status && i < place->n_choices; i++)
         status = search_choice(&search, place->choices[i]);
     tam_arena_free(&arena);

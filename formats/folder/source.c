@@ -95,10 +95,12 @@ static int unify_all(struct tam_members *members, tamis_source **out, tamis_erro
     struct tam_unified unified = {.schema = first_schema(members)};
     int status = 0;
 
-    for (size_t i = 1; !status && i < members->listing->count; i++) {
+    for (size_t i = 1, n_expected = 1; !status && i < members->listing->count; i++) {
         tamis_source *member = NULL;
         bool changed = false;
 
+        while (n_expected < TAM_MIN(i + TAM_FRAGMENTS_AHEAD, members->listing->count))
+            tam_member_expect(members, n_expected++);
         if (!(status = tam_member_open(members, i, &member, NULL, error)))
             status = add_schema(members, i, member, NULL, &unified, &changed, error);
         if (changed)
@@ -163,12 +165,14 @@ static int add_sample(struct tam_members *members, const struct tam_sample *samp
 {
     bool has_all = sample->has_all;
 
+    for (size_t i = 0; i < sample->count; i++)
+        tam_member_expect(members, (size_t)sample->positions[i]);
     for (size_t i = 0; i < sample->count && !*needs_all; i++) {
         const size_t position = (size_t)sample->positions[i];
         tamis_source *member;
         int status = tam_member_open(members, position, &member, NULL, error);
 
-        if (status && status != ENOMEM) {
+        if (status && !tam_is_fatal(status)) {
             has_all = false;
             continue;
         }

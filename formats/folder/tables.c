@@ -9,15 +9,16 @@ static int find_folder(const struct tam_storage *storage, struct tam_arena *aren
                        const char *folder, const char *name, const char **out, tamis_error *error)
 {
     struct tam_file_info info;
+    tamis_error problem;
 
     if (!(*out = tam_path_join(arena, folder, name)))
         return tam_out_of_memory(error);
 
-    const int status = tam_storage_stat(storage, *out, &info, NULL);
+    const int status = tam_storage_stat(storage, *out, &info, &problem);
 
     if (status || info.kind != TAM_FILE_FOLDER)
         *out = NULL;
-    return status == ENOMEM ? tam_out_of_memory(error) : 0;
+    return tam_is_fatal(status) ? TAM_FAIL_AS(error, status, &problem) : 0;
 }
 
 /* The subfolders by which tables are known. Some keep their data files only below `data`. */
@@ -61,32 +62,51 @@ static int refuse(const char *folder, const char *relation, const char *table, t
 }
 
 int tam_refuse_table(const struct tam_storage *storage, struct tam_arena *arena, const char *folder,
-                     char **names, size_t n_names, tamis_error *error)
+                     struct tam_folder_entries entries, tamis_error *error)
 {
     const char *table = NULL;
 
-    for (size_t i = 0; n_names && i < TAM_COUNT(marks); i++)
-        if (bsearch(&marks[i].subfolder, names, n_names, sizeof *names, tam_compare_names))
+    for (size_t i = 0; entries.count && i < TAM_COUNT(marks); i++)
+        if (bsearch(&marks[i].subfolder, entries.items, entries.count, sizeof *entries.items,
+                    tam_compare_names))
             TAM_TRY(recognize(storage, arena, folder, i, &table, error));
     return table ? refuse(folder, "", table, error) : 0;
 }
 
-int tam_refuse_part_of_table(const struct tam_storage *storage, struct tam_arena *arena,
-                             const char *folder, tamis_error *error)
+/* Looks for the marks in the folders above `path`, or only announces those stats. */
+static int look_above(const struct tam_storage *storage, struct tam_arena *arena, const char *path,
+                      bool only_expects, const char **table, tamis_error *error)
 {
-    char *above = tam_path_resolve(arena, folder);
-    const char *table = NULL;
+    char *above = tam_storage_resolve(storage, arena, path);
 
     if (!above)
         return tam_out_of_memory(error);
     /* The path ends in a slash, after the folder itself. */
     if (strrchr(above, '/'))
         *strrchr(above, '/') = '\0';
-    for (char *slash; !table && (slash = strrchr(above, '/')) && slash > above;) {
+    /* Two slashes end the scheme of a URI. */
+    for (char *slash;
+         !*table && (slash = strrchr(above, '/')) && slash > above && slash[-1] != '/';) {
         *slash = '\0';
-        for (size_t i = 0; i < TAM_COUNT(marks); i++)
-            if (!marks[i].only_in_data || !strcmp(slash + 1, "data"))
-                TAM_TRY(recognize(storage, arena, above, i, &table, error));
+        for (size_t i = 0; i < TAM_COUNT(marks); i++) {
+            if (marks[i].only_in_data && strcmp(slash + 1, "data") != 0)
+                continue;
+            if (only_expects)
+                tam_storage_expect_stat(storage, tam_path_join(arena, above, marks[i].subfolder));
+            else
+                TAM_TRY(recognize(storage, arena, above, i, table, error));
+        }
     }
+    return 0;
+}
+
+int tam_refuse_part_of_table(const struct tam_storage *storage, struct tam_arena *arena,
+                             const char *folder, tamis_error *error)
+{
+    const char *table = NULL;
+
+    if (tam_storage_is_remote(storage))
+        TAM_TRY(look_above(storage, arena, folder, true, &table, error));
+    TAM_TRY(look_above(storage, arena, folder, false, &table, error));
     return table ? refuse(folder, "part of ", table, error) : 0;
 }

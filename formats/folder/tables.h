@@ -7,7 +7,7 @@
 
 /* EINVAL if the folder is that of a table. `names` are those in it, in bytewise order. */
 TAM_MUST_USE int tam_refuse_table(const struct tam_storage *storage, struct tam_arena *arena,
-                                  const char *folder, char **names, size_t n_names,
+                                  const char *folder, struct tam_folder_entries entries,
                                   tamis_error *error);
 
 /* EINVAL if the folder lies within a table. */

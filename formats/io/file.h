@@ -41,6 +41,9 @@ static inline int tam_file_stale(const char *path, tamis_error *error)
                     path);
 }
 
+/* A read of any part of the last so many bytes of a remote file fetches them all. */
+#define TAM_REMOTE_TAIL ((uint64_t)64 << 10)
+
 /* A range of a file's bytes. */
 struct tam_extent {
     uint64_t start, size;
@@ -70,6 +73,9 @@ struct tam_file {
     /* All the bytes, if the file is mapped or was loaded. The functions below are then unused. */
     const uint8_t *memory;
 
+    /* Each read that was not hinted takes a round trip. So it pays to hint at more than is needed,
+     * and not to read metadata that would save only a few bytes. */
+    bool is_remote;
     /* Ranges this close together are read as one, since reading the gap costs no more than another
      * request. */
     size_t gap;

@@ -72,6 +72,11 @@ static int64_t time_to_settle(uint64_t stamp)
     return (int64_t)(stamp + (uint64_t)resolution_of(stamp) - nanoseconds(now));
 }
 
+bool tam_stamp_has_settled(uint64_t stamp)
+{
+    return time_to_settle(stamp) <= 0;
+}
+
 void tam_local_settle(const struct tam_file_info *info)
 {
     const uint64_t stamp = info->version[CHANGED];
@@ -153,11 +158,10 @@ static int stat_path(const struct tam_storage *storage, const char *path, struct
     return blame(status, path, error);
 }
 
-static int list_entries(DIR *folder, struct tam_arena *arena, const char *path, char ***names,
-                        size_t *n_names, tamis_error *error)
+static int list_entries(DIR *folder, struct tam_arena *arena, const char *path,
+                        struct tam_folder_entries *out, tamis_error *error)
 {
-    *names = NULL;
-    *n_names = 0;
+    *out = (struct tam_folder_entries){0};
     for (;;) {
         errno = 0;
 
@@ -167,22 +171,27 @@ static int list_entries(DIR *folder, struct tam_arena *arena, const char *path, 
             return errno ? tam_file_failed(error, errno, path, "list") : 0;
         if (!strcmp(entry->d_name, ".") || !strcmp(entry->d_name, ".."))
             continue;
-        if (!(*names = tam_arena_grow(arena, *names, *n_names, sizeof **names)) ||
-            !((*names)[(*n_names)++] = tam_arena_copy(arena, entry->d_name, strlen(entry->d_name))))
+
+        char *name = tam_arena_copy(arena, entry->d_name, strlen(entry->d_name));
+
+        if (!name ||
+            !(out->items = tam_arena_grow(arena, out->items, out->count, sizeof *out->items)))
             return tam_out_of_memory(error);
+        out->items[out->count++] = (struct tam_folder_entry){.name = name};
     }
 }
 
 static int list_folder(const struct tam_storage *storage, struct tam_arena *arena, const char *path,
-                       char ***names, size_t *n_names, tamis_error *error)
+                       bool recursive, struct tam_folder_entries *out, tamis_error *error)
 {
     DIR *folder = opendir(path);
 
     (void)storage;
+    (void)recursive;
     if (!folder)
         return tam_file_failed(error, errno, path, "list");
 
-    const int status = list_entries(folder, arena, path, names, n_names, error);
+    const int status = list_entries(folder, arena, path, out, error);
 
     closedir(folder);
     return status;
@@ -380,13 +389,14 @@ int tam_local_open_fd(int fd, const char *name, bool memory_map, struct tam_file
                  error);
 }
 
-static int open_path(const struct tam_storage *storage, const char *path, struct tam_file **out,
-                     tamis_error *error)
+static int open_path(const struct tam_storage *storage, const char *path,
+                     const struct tam_file_info *known, struct tam_file **out, tamis_error *error)
 {
     struct stat facts;
     const int fd = open_to_read(path);
     int status;
 
+    (void)known;
     if (fd < 0)
         return tam_file_failed(error, errno, path, "open");
     if (fstat(fd, &facts))
@@ -400,8 +410,8 @@ static int open_path(const struct tam_storage *storage, const char *path, struct
     return status;
 }
 
-static const struct tam_storage reading = {stat_path, list_folder, open_path},
-                                mapping = {stat_path, list_folder, open_path};
+static const struct tam_storage reading = {stat_path, list_folder, .open = open_path},
+                                mapping = {stat_path, list_folder, .open = open_path};
 
 const struct tam_storage *tam_local_storage(bool memory_map)
 {

@@ -27,6 +27,9 @@ TAM_MUST_USE static inline int tam_local_list(struct tam_arena *arena, const cha
 TAM_MUST_USE int tam_local_open_fd(int fd, const char *name, bool memory_map, struct tam_file **out,
                                    tamis_error *error);
 
+/* Whether a write from now on would get a later time stamp than this, in nanoseconds. */
+bool tam_stamp_has_settled(uint64_t stamp);
+
 /* Waits until the file's times are old enough that any further write would change info->version. */
 void tam_local_settle(const struct tam_file_info *info);
 

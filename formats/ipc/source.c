@@ -231,6 +231,7 @@ static int publish(struct tam_listing *listing, const struct tam_data_file *list
         .format = &tam_ipc_format,
         .copies = true,
         .rows_may_change = true,
+        .is_remote = listing->options.storage,
         .describe = describe,
         .open_fragment = open_fragment,
         .next_chunk = next_chunk,

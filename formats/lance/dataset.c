@@ -9,7 +9,6 @@
 
 #include "base/bits.h"
 #include "base/ids.h"
-#include "formats/io/local.h"
 #include "formats/io/path.h"
 #include "formats/uri.h"
 
@@ -89,10 +88,11 @@ static int find_base(struct loader *l, bool has_id, uint32_t id, const struct ba
     if (!(*out = base))
         return TAM_FAIL(l->error, EINVAL, "there is no base path %" PRIu32, id);
     if (!base->folder) {
+        const struct tam_storage *storage = l->dataset->context.storage;
         const char *path;
 
-        TAM_TRY(tam_local_path(arena, base->uri, &path, l->error));
-        if (!(base->folder = tam_path_anchor(arena, path)))
+        TAM_TRY(tam_storage_path(storage, arena, base->uri, &path, l->error));
+        if (!(base->folder = tam_storage_anchor(storage, arena, path)))
             return tam_out_of_memory(l->error);
     }
     if (!base->data)
@@ -218,7 +218,8 @@ static int keep_inline_deletions(struct loader *l, ProtobufCBinaryData bitmap,
     fragment->inline_deletions =
         (struct tam_bytes){tam_arena_copy(arena, bitmap.data, bitmap.len), bitmap.len};
     if (!l->manifest_place)
-        l->manifest_place = tam_path_anchor(arena, l->dataset->checkout.manifest);
+        l->manifest_place =
+            tam_storage_anchor(l->dataset->context.storage, arena, l->dataset->checkout.manifest);
     fragment->deletions = l->manifest_place;
     return fragment->deletions && fragment->inline_deletions.data ? 0 : tam_out_of_memory(l->error);
 }
@@ -395,7 +396,7 @@ static int load(struct tam_lance_dataset *dataset, const char *folder,
     struct loader loader = {.dataset = dataset, .error = error};
 
     TAM_TRY(tam_lance_check_out(&dataset->arena, folder, options, &dataset->checkout, error));
-    TAM_TRY(tam_storage_load(tam_local_storage(false), dataset->checkout.manifest,
+    TAM_TRY(tam_storage_load(dataset->context.storage, dataset->checkout.manifest,
                              &dataset->manifest, error));
 
     const int status = tam_file_status(read_manifest(&loader), error);
@@ -414,7 +415,7 @@ int tam_lance_dataset_new(const tamis_open_options *options, struct tam_lance_da
     if (!dataset ||
         !(dataset->idle_bytes = tam_arena_alloc(&dataset->arena, 1, sizeof *dataset->idle_bytes)))
         return tam_out_of_memory(error);
-    dataset->context.storage = tam_local_storage(options->memory_map);
+    dataset->context.storage = tam_storage_retain(tam_storage_of(options));
     dataset->context.max_buffer_size = (size_t)options->max_buffer_size;
     TAM_TRY(tam_kernels_init(&dataset->context.kernels, TAMIS_ISA_BEST, error));
     return tam_pool_new(NULL, &dataset->context.pool, error);
@@ -440,6 +441,7 @@ void tam_lance_dataset_close(struct tam_lance_dataset *dataset)
     if (!dataset)
         return;
     tam_file_close(dataset->manifest);
+    tam_storage_release(dataset->context.storage);
     tam_pool_close(dataset->context.pool);
     tam_arena_free(&dataset->arena);
     free(dataset);

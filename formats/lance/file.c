@@ -97,7 +97,8 @@ int tam_lance_is_file(struct tam_file *stored, bool *out, tamis_error *error)
 int tam_lance_file_open(struct tam_lance_file *file, struct tam_file *stored, struct tam_pool *pool,
                         tamis_error *error)
 {
-    const size_t tail = TAM_MIN(stored->size, FOOTER_SIZE + TAIL_GAPS * stored->gap);
+    const size_t tail = TAM_MIN(
+        stored->size, stored->is_remote ? TAM_REMOTE_TAIL : FOOTER_SIZE + TAIL_GAPS * stored->gap);
     struct footer footer = {0};
 
     *file = (struct tam_lance_file){.stored = stored, .pool = pool, .size = stored->size};

@@ -1,5 +1,22 @@
 #include "formats/lance/prefetch.h"
 
+/* The share of a buffer is only an estimate, and a read takes whole chunks of up to this size. */
+enum { REMOTE_MARGIN = 32 << 10 };
+
+/* Hints at the rows [first, end) of a page. */
+static bool hint_buffer(struct tam_file *file, struct tam_extent buffer, uint64_t rows,
+                        uint64_t first, uint64_t end)
+{
+    if (!file->is_remote)
+        return tam_file_hint_rows(file, buffer, rows, first, end);
+
+    const uint64_t before = tam_share_of(buffer.size, first, rows);
+    const uint64_t from = before - TAM_MIN(before, REMOTE_MARGIN);
+    const uint64_t to = TAM_MIN(tam_share_of(buffer.size, end, rows) + REMOTE_MARGIN, buffer.size);
+
+    return tam_file_hint(file, (struct tam_extent){buffer.start + from, to - from});
+}
+
 /* Hints at the rows [start, end) of a column of a file. */
 static bool hint_pages(struct tam_file *file, const struct tam_lance_pages *pages, uint64_t start,
                        uint64_t end)
@@ -13,7 +30,7 @@ static bool hint_pages(struct tam_file *file, const struct tam_lance_pages *page
 
         for (size_t j = 0; j < page->n_buffers; j++)
             is_fetching |=
-                tam_file_hint_rows(file, page->buffers[j], page->rows, first, end - page->start);
+                hint_buffer(file, page->buffers[j], page->rows, first, end - page->start);
     }
     return is_fetching;
 }

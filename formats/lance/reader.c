@@ -14,6 +14,7 @@ struct open_file {
     struct tam_lance_file shared; /* first, as a place points to it */
     const char *path;
     bool is_checked;
+    struct tam_file_info info; /* once it is checked */
 };
 
 /* A column, opened for one choice of its fields: a filter's and a projection's may differ. */
@@ -86,7 +87,8 @@ static int open_file(struct tam_lance_reader *reader, size_t index, tamis_error 
         return 0;
     if (!file->path && !(file->path = tam_path_join(&reader->arena, listed->folder, listed->name)))
         return tam_out_of_memory(error);
-    TAM_TRY(tam_storage_open(context->storage, file->path, &stored, error));
+    TAM_TRY(tam_storage_open(context->storage, file->path, file->is_checked ? &file->info : NULL,
+                             &stored, error));
     file->shared.stored = stored;
 
     int status = tam_lance_pin(reader->fragment, index, file->path, &stored->info, error);
@@ -97,6 +99,8 @@ static int open_file(struct tam_lance_reader *reader, size_t index, tamis_error 
         tam_error_prefix(error, "%s", file->path);
     if (tam_file_status(status, error))
         tam_lance_file_close(&file->shared);
+    else
+        file->info = stored->info;
     file->is_checked |= !status;
     return status;
 }

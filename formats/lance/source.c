@@ -114,7 +114,8 @@ static int check(void *source, int64_t position, const tamis_fragment_info *info
     struct tam_lance_reader *reader = NULL;
 
     (void)info;
-    TAM_TRY(pin_deletions(fragment, error));
+    if (!tam_storage_is_remote(fragment->dataset->context.storage))
+        TAM_TRY(pin_deletions(fragment, error));
 
     int status = tam_lance_reader_open(fragment, &reader, error);
 
@@ -123,6 +124,22 @@ static int check(void *source, int64_t position, const tamis_fragment_info *info
             status = tam_lance_reader_check(reader, i, wanted + root->children[i].id, error);
     tam_lance_reader_close(reader);
     return status;
+}
+
+/* An idle reader has the metadata of its files already. */
+static void foresee(void *source, int64_t position)
+{
+    const struct tam_lance_fragment *fragment = listed(source, position);
+    const struct tam_storage *storage = fragment->dataset->context.storage;
+    struct tam_arena arena = {0};
+
+    for (size_t i = 0; !fragment->memo->idle_reader && i < fragment->n_files; i++)
+        tam_storage_expect_open(
+            storage, tam_path_join(&arena, fragment->files[i].folder, fragment->files[i].name),
+            NULL);
+    if (fragment->deletion_kind != TAM_LANCE_DELETED_INLINE)
+        tam_storage_expect_open(storage, fragment->deletions, NULL);
+    tam_arena_free(&arena);
 }
 
 static void close_fragment(void *state)
@@ -270,15 +287,21 @@ static void close_source(void *state)
 static int publish(struct tam_lance_dataset *dataset, struct tam_listing *listing,
                    tamis_source **out, tamis_error *error)
 {
+    /* A request for each file would be too slow. Remote ones are pinned when they are first opened,
+     * which for a stream is before its first row. */
+    const bool is_remote = tam_storage_is_remote(dataset->context.storage);
     const struct tam_source_reader reader = {
         .format = dataset->lone ? &tam_lance_file_format : &tam_lance_dataset_format,
         .decodes = true,
         .rows_may_change = dataset->lone,
         .has_row_ids = !dataset->lone,
+        .is_remote = is_remote,
+        .fetches_rows = true,
         .describe = describe,
         .find_zonemaps = find_zonemaps,
-        .pin = pin,
+        .pin = is_remote ? NULL : pin,
         .check = check,
+        .foresee = dataset->lone ? NULL : foresee,
         .open_fragment = open_fragment,
         .next_chunk = next_chunk,
         .read = read_column,

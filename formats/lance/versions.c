@@ -4,7 +4,6 @@
 #include <stdio.h>
 
 #include "base/utf8.h"
-#include "formats/io/local.h"
 #include "formats/io/path.h"
 #include "formats/json/json.h"
 #include "formats/uri.h"
@@ -22,21 +21,23 @@ enum {
 };
 
 /* `path` may be NULL, for want of memory. */
-static int exists(const char *path, enum tam_file_kind kind, struct tam_file_info *info, bool *out,
-                  tamis_error *error)
+static int exists(const struct tam_storage *storage, const char *path, enum tam_file_kind kind,
+                  struct tam_file_info *info, bool *out, tamis_error *error)
 {
-    const int status = path ? tam_local_stat(path, info, error) : tam_out_of_memory(error);
+    const int status =
+        path ? tam_storage_stat(storage, path, info, error) : tam_out_of_memory(error);
 
     *out = !status && info->kind == kind;
     return status == ENOENT || status == ENOTDIR ? 0 : status;
 }
 
-int tam_lance_is_dataset(const char *folder, bool *out, tamis_error *error)
+int tam_lance_is_dataset(const struct tam_storage *storage, const char *folder, bool *out,
+                         tamis_error *error)
 {
     struct tam_arena arena = {0};
     struct tam_file_info info;
-    const int status =
-        exists(tam_path_join(&arena, folder, VERSIONS), TAM_FILE_FOLDER, &info, out, error);
+    const int status = exists(storage, tam_path_join(&arena, folder, VERSIONS), TAM_FILE_FOLDER,
+                              &info, out, error);
 
     tam_arena_free(&arena);
     return status;
@@ -65,14 +66,16 @@ static uint64_t version_of(const char *name)
     return n == INVERTED_DIGITS ? UINT64_MAX - number : number;
 }
 
-static int find_latest(const char *folder, uint64_t *out, tamis_error *error)
+static int find_latest(const struct tam_storage *storage, const char *folder, uint64_t *out,
+                       tamis_error *error)
 {
     struct tam_arena arena = {0};
     const char *versions = tam_path_join(&arena, folder, VERSIONS);
     char **names;
     size_t n_names = 0;
-    const int status = versions ? tam_local_list(&arena, versions, &names, &n_names, error)
-                                : tam_out_of_memory(error);
+    const int status = versions
+                           ? tam_storage_list(storage, &arena, versions, &names, &n_names, error)
+                           : tam_out_of_memory(error);
 
     *out = 0;
     for (size_t i = 0; i < n_names; i++)
@@ -98,12 +101,12 @@ static int find_manifest(struct tam_arena *arena, struct tam_lance_checkout *che
         bool is_there;
 
         checkout->manifest = tam_path_join(arena, checkout->folder, names[i]);
-        TAM_TRY(exists(checkout->manifest, TAM_FILE_REGULAR, &checkout->manifest_info, &is_there,
-                       error));
+        TAM_TRY(exists(checkout->storage, checkout->manifest, TAM_FILE_REGULAR,
+                       &checkout->manifest_info, &is_there, error));
         if (is_there)
             return 0;
     }
-    TAM_TRY(find_latest(checkout->folder, &latest, error));
+    TAM_TRY(find_latest(checkout->storage, checkout->folder, &latest, error));
     return TAM_FAIL(error, ENOENT, "%s: there is no version %" PRIu64 "; the latest is %" PRIu64,
                     checkout->folder, version, latest);
 }
@@ -132,14 +135,15 @@ static int follow_tag(struct tam_arena *arena, const json_t *tag, const char *pa
 static int find_tag(struct tam_arena *arena, const char *below, struct tam_lance_checkout *checkout,
                     const char **path, tamis_error *error)
 {
-    const char *whole = tam_path_resolve(arena, checkout->folder), *root = checkout->folder;
+    const char *whole = tam_storage_resolve(checkout->storage, arena, checkout->folder),
+               *root = checkout->folder;
 
     for (const char *tree = whole; whole && root; tree++) {
         struct tam_file_info info;
         bool is_there;
 
         *path = tam_path_join(arena, root, below);
-        TAM_TRY(exists(*path, TAM_FILE_REGULAR, &info, &is_there, error));
+        TAM_TRY(exists(checkout->storage, *path, TAM_FILE_REGULAR, &info, &is_there, error));
         if (is_there) {
             checkout->folder = root;
             return 0;
@@ -179,7 +183,7 @@ static int read_tag(struct tam_arena *arena, const char *name, struct tam_lance_
         TAM_TRY(find_tag(arena, below, checkout, &path, error));
     if (!path)
         return TAM_FAIL(error, ENOENT, "%s: there is no tag '%s'", checkout->folder, name);
-    TAM_TRY(tam_storage_load(tam_local_storage(false), path, &file, error));
+    TAM_TRY(tam_storage_load(checkout->storage, path, &file, error));
 
     int status = file->size > MOST_TAG_BYTES
                      ? TAM_FAIL(error, EINVAL, "the tag is too large")
@@ -198,15 +202,16 @@ int tam_lance_check_out(struct tam_arena *arena, const char *folder,
                         const tamis_open_options *options, struct tam_lance_checkout *out,
                         tamis_error *error)
 {
-    *out = (struct tam_lance_checkout){.folder = tam_arena_copy(arena, folder, strlen(folder)),
+    *out = (struct tam_lance_checkout){.storage = tam_storage_of(options),
+                                       .folder = tam_arena_copy(arena, folder, strlen(folder)),
                                        .version = options->version};
     if (!out->folder)
         return tam_out_of_memory(error);
     if (options->tag)
         TAM_TRY(read_tag(arena, options->tag, out, error));
     else if (!out->version)
-        TAM_TRY(find_latest(folder, &out->version, error));
-    if (!(out->place = tam_path_anchor(arena, out->folder)))
+        TAM_TRY(find_latest(out->storage, folder, &out->version, error));
+    if (!(out->place = tam_storage_anchor(out->storage, arena, out->folder)))
         return tam_out_of_memory(error);
     return find_manifest(arena, out, error);
 }

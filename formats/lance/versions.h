@@ -8,6 +8,7 @@
 #include "formats/io/storage.h"
 
 struct tam_lance_checkout {
+    const struct tam_storage *storage;
     const char *folder; /* the dataset's, or that of the branch which a tag names */
     const char *place;  /* that folder's absolute path */
     const char *manifest;
@@ -16,7 +17,8 @@ struct tam_lance_checkout {
 };
 
 /* Whether a folder is a dataset, whatever it is called. */
-TAM_MUST_USE int tam_lance_is_dataset(const char *folder, bool *out, tamis_error *error);
+TAM_MUST_USE int tam_lance_is_dataset(const struct tam_storage *storage, const char *folder,
+                                      bool *out, tamis_error *error);
 
 /* Finds the manifest of the version or tag in `options`, or else of the latest version. Returns
  * ENOENT if there is no such version or tag. */

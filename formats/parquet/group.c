@@ -25,6 +25,20 @@ void tam_parquet_group_free(struct tam_parquet_group *group)
     free(group);
 }
 
+/* On remote storage, an index or a Bloom filter takes a round trip, and a chunk then takes several.
+ * That pays only for at least this many bytes that they might spare. */
+#define WORTH_A_ROUND_TRIP ((uint64_t)4 << 20)
+
+static void forget_costly_metadata(struct tam_parquet_origin *origin)
+{
+    struct tam_parquet_chunk *chunk = &origin->chunk;
+
+    if (chunk->pages.size < WORTH_A_ROUND_TRIP)
+        chunk->offset_index = chunk->column_index = (struct tam_extent){0};
+    if (origin->file->size / origin->footer->n_groups < WORTH_A_ROUND_TRIP)
+        chunk->bloom_filter = 0;
+}
+
 static int open_column(struct tam_parquet_group *group, const struct tam_parquet_leaf *leaf,
                        struct tam_parquet_column **out, tamis_error *error)
 {
@@ -32,6 +46,8 @@ static int open_column(struct tam_parquet_group *group, const struct tam_parquet
                                         .leaf = leaf};
 
     TAM_TRY(tam_parquet_chunk_of(group->footer, group->rows, leaf, &origin.chunk, error));
+    if (group->file->is_remote)
+        forget_costly_metadata(&origin);
     TAM_TRY(tam_parquet_column_new(&origin, out, error));
     (*out)->next = group->opened;
     group->opened = *out;
@@ -72,6 +88,31 @@ void tam_parquet_group_retire(struct tam_parquet_group *group, uint64_t end)
         tam_parquet_column_retire(column, end);
 }
 
+/* Hints at the dictionary and the pages that hold some rows, or without an index at all pages. */
+static bool hint_pages(const struct tam_parquet_group *group, struct tam_parquet_column *column,
+                       struct tam_span rows)
+{
+    const struct tam_parquet_chunk *chunk = &column->origin.chunk;
+    struct tam_parquet_directory *directory = &column->directory;
+    struct tam_decoder decoder = tam_parquet_decoder(group, NULL);
+
+    if (!chunk->offset_index.size)
+        return tam_file_hint(group->file, chunk->pages);
+    pthread_mutex_lock(&column->lock);
+    if (!tam_parquet_directory_reach(directory, &decoder, &column->origin, 0, 0) &&
+        directory->is_indexed) {
+        const uint64_t start = chunk->pages.start;
+
+        tam_file_hint(group->file,
+                      (struct tam_extent){start, directory->places->extent.start - start});
+        for (size_t i = tam_parquet_directory_seek(directory, rows.start);
+             i < directory->count && directory->places[i].first_row < rows.start + rows.length; i++)
+            tam_file_hint(group->file, directory->places[i].extent);
+    }
+    pthread_mutex_unlock(&column->lock);
+    return true;
+}
+
 bool tam_parquet_group_hint(struct tam_parquet_group *group, struct tam_span rows,
                             const uint8_t *wanted)
 {
@@ -84,9 +125,11 @@ bool tam_parquet_group_hint(struct tam_parquet_group *group, struct tam_span row
 
         if (wanted[nesting->path[nesting->depth - 1]->id] &&
             !tam_parquet_group_column(group, &schema->leaves[i], &column, NULL))
-            is_fetching |= tam_file_hint_rows(group->file, column->origin.chunk.pages,
-                                              (uint64_t)group->rows->rows, rows.start,
-                                              rows.start + rows.length);
+            is_fetching |= group->file->is_remote
+                               ? hint_pages(group, column, rows)
+                               : tam_file_hint_rows(group->file, column->origin.chunk.pages,
+                                                    (uint64_t)group->rows->rows, rows.start,
+                                                    rows.start + rows.length);
     }
     return is_fetching;
 }

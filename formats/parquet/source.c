@@ -215,10 +215,11 @@ static int open_file(struct tam_listing *listing, const struct tam_data_file *li
 {
     /* It does not say that it decodes: morsels of the full size have enough pages to decompress
      * several together. */
-    static const struct tam_source_reader reader = {
+    const struct tam_source_reader reader = {
         .format = &tam_parquet_format,
         .copies = true,
         .rows_may_change = true,
+        .is_remote = file->is_remote,
         .describe = describe,
         .check = check,
         .open_fragment = open_fragment,
@@ -263,16 +264,25 @@ static int open_file(struct tam_listing *listing, const struct tam_data_file *li
     return status;
 }
 
-/* By its start, so that a file which is cut short is reported as such. */
+static int has_magic(struct tam_file *file, uint64_t start, bool *out, tamis_error *error)
+{
+    uint8_t magic[PARQUET_MAGIC_SIZE] = {0};
+
+    TAM_TRY(tam_file_copy(
+        file, &(struct tam_transfer){{start, TAM_MIN(file->size, sizeof magic)}, magic}, 1, error));
+    *out = !memcmp(magic, PARQUET_MAGIC, sizeof magic) ||
+           !memcmp(magic, PARQUET_ENCRYPTED_MAGIC, sizeof magic);
+    return 0;
+}
+
+/* By its start, so that a file which is cut short is reported as such. The end of a remote file is
+ * needed anyway, so that is tried first. */
 static int is_file(struct tam_file *file, bool *out, tamis_error *error)
 {
-    uint8_t head[PARQUET_MAGIC_SIZE] = {0};
-
-    TAM_TRY(tam_file_copy(file, &(struct tam_transfer){{0, TAM_MIN(file->size, sizeof head)}, head},
-                          1, error));
-    *out = !memcmp(head, PARQUET_MAGIC, sizeof head) ||
-           !memcmp(head, PARQUET_ENCRYPTED_MAGIC, sizeof head);
-    return 0;
+    *out = false;
+    if (file->is_remote && file->size >= PARQUET_MAGIC_SIZE)
+        TAM_TRY(has_magic(file, file->size - PARQUET_MAGIC_SIZE, out, error));
+    return *out ? 0 : has_magic(file, 0, out, error);
 }
 
 const struct tam_format tam_parquet_format = {

@@ -201,6 +201,9 @@ static int add_page_zones(struct tam_parquet_column *column, struct tam_decoder 
     const struct tam_parquet_directory *directory = &column->directory;
     struct tam_slice index;
 
+    /* Without an index, finding the pages takes a read for each. */
+    if (origin->file->is_remote && !origin->chunk.offset_index.size)
+        return 0;
     TAM_TRY(tam_parquet_directory_reach(&column->directory, decoder, origin, 0,
                                         (uint64_t)origin->group->rows));
     for (size_t i = 0; !directory->is_indexed && i < directory->count; i++) {

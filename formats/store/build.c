@@ -169,7 +169,7 @@ static int reuse(struct build *b, const char *name, tamis_zonemap *zonemap, tami
 {
     struct tam_stored stored = {0};
 
-    if (!b->options.previous && tam_store_load(b->change->folder, name, &stored, NULL) == ENOMEM)
+    if (!b->options.previous && tam_store_load(b->change->store, name, &stored, NULL) == ENOMEM)
         return tam_out_of_memory(error);
 
     const int status = tam_build_reuse(&b->arena, zonemap, b->source,
@@ -184,15 +184,15 @@ static int run_build(struct build *b, const char *name, tamis_store_layout layou
                      tamis_zonemap *zonemap, tamis_error *error)
 {
     struct tam_run_control control = {.threads = b->options.threads};
-    const char *folder;
+    const struct tam_store *store;
 
     if ((unsigned)layout > TAMIS_STORE_SEGMENTS)
         return TAM_FAIL(error, EINVAL, "%d is not a value of tamis_store_layout", (int)layout);
     if (b->options.fragment_ids)
         return TAM_FAIL(error, EINVAL, "a stored zonemap covers all fragments: none can be chosen");
-    TAM_TRY(tam_store_folder(b->source, &folder, error));
+    TAM_TRY(tam_writable_store_of(b->source, &store, error));
     if (!name)
-        TAM_TRY(tam_default_name(&b->arena, folder, zonemap, &name, error));
+        TAM_TRY(tam_default_name(&b->arena, store, zonemap, &name, error));
     TAM_TRY(tam_resolve_threads(&control, error));
     TAM_TRY(tamis_store_begin(b->source, name, &b->change, error));
     b->unread.count = b->source->n_fragments;

@@ -10,13 +10,13 @@
 
 static int begin(tamis_store_change *change, const char *name, tamis_error *error)
 {
-    TAM_TRY(tam_store_folder(change->source, &change->folder, error));
+    TAM_TRY(tam_writable_store_of(change->source, &change->store, error));
     if (name)
         TAM_TRY(tam_entry_file(&change->arena, name, &change->entry, error));
-    TAM_TRY(tam_folder_create(change->folder, error));
+    TAM_TRY(tam_folder_create(change->store->folder, error));
     /* Else a file could be read, and then rewritten in place under the same identity. */
     tam_await_file_clock();
-    return tam_folder_share(change->folder, &change->lock, error);
+    return tam_folder_share(change->store->folder, &change->lock, error);
 }
 
 int tamis_store_begin(tamis_source *source, const char *name, tamis_store_change **out,
@@ -59,13 +59,13 @@ static int publish_zonemap(const char *folder, const char *file, const tamis_zon
 int tamis_store_write_segment(const tamis_source *source, const tamis_zonemap *zonemap,
                               char name[TAMIS_SEGMENT_NAME_SIZE], tamis_error *error)
 {
-    const char *folder;
+    const struct tam_store *store;
     size_t size;
 
-    TAM_TRY(tam_store_folder(source, &folder, error));
+    TAM_TRY(tam_writable_store_of(source, &store, error));
     TAM_TRY(tam_random_name(name, error));
     memcpy(name + TAM_RANDOM_DIGITS, TAM_SEGMENT_SUFFIX, sizeof TAM_SEGMENT_SUFFIX);
-    return publish_zonemap(folder, name, zonemap, &size, error);
+    return publish_zonemap(store->folder, name, zonemap, &size, error);
 }
 
 /* Where the worker or the driver could not tell a file's identity, as of one that is too new, the
@@ -128,7 +128,7 @@ static int prepare_commit(tamis_store_change *change, const tamis_zonemap *zonem
 
     const char *name;
 
-    TAM_TRY(tam_default_name(&change->arena, change->folder, zonemap, &name, error));
+    TAM_TRY(tam_default_name(&change->arena, change->store, zonemap, &name, error));
     return tam_entry_file(&change->arena, name, &change->entry, error);
 }
 
@@ -143,7 +143,7 @@ int tamis_store_commit(tamis_store_change *change, const tamis_zonemap *const *p
     int status = prepare_commit(change, whole, error);
 
     if (!status)
-        status = publish_zonemap(change->folder, change->entry, whole, &size, error);
+        status = publish_zonemap(change->store->folder, change->entry, whole, &size, error);
     change->bytes = (int64_t)size;
     tamis_zonemap_free(whole);
     return status;
@@ -161,7 +161,7 @@ static int publish_manifest(tamis_store_change *change, const char *const *names
 
     const struct tam_bytes bytes = {(const uint8_t *)manifest.data, manifest.size};
     const int status = manifest.failed ? tam_out_of_memory(error)
-                                       : tam_file_publish(&change->arena, change->folder,
+                                       : tam_file_publish(&change->arena, change->store->folder,
                                                           change->entry, bytes, error);
 
     change->bytes += (int64_t)bytes.size;
@@ -178,7 +178,7 @@ int tamis_store_commit_segments(tamis_store_change *change, const char *const *n
         if (!names[i] || !tam_is_unique_name(names[i], TAM_SEGMENT_SUFFIX))
             return TAM_FAIL(error, EINVAL, "'%s' is not the name of a segment",
                             names[i] ? names[i] : "");
-    TAM_TRY(tam_segments_load(change->folder, names, n_names, &whole, error));
+    TAM_TRY(tam_segments_load(change->store, names, n_names, &whole, error));
 
     const int status = prepare_commit(change, whole.zonemap, error);
 
@@ -190,18 +190,19 @@ int tamis_store_commit_segments(tamis_store_change *change, const char *const *n
 static int drop(struct tam_arena *arena, const tamis_source *source, const char *name,
                 tamis_error *error)
 {
-    const char *folder, *path;
+    const struct tam_store *store;
+    const char *path;
 
-    TAM_TRY(tam_store_folder(source, &folder, error));
-    TAM_TRY(tam_store_resolve(arena, folder, &name, error));
-    TAM_TRY(tam_entry_path(arena, folder, name, &path, error));
+    TAM_TRY(tam_writable_store_of(source, &store, error));
+    TAM_TRY(tam_store_resolve(arena, store, &name, error));
+    TAM_TRY(tam_entry_path(arena, store->folder, name, &path, error));
     TAM_TRY(tam_file_remove(path, error));
-    TAM_TRY(tam_folder_sync(folder, error));
+    TAM_TRY(tam_folder_sync(store->folder, error));
 
     int lock;
 
-    if (!tam_folder_share(folder, &lock, NULL))
-        tam_store_clean(folder, lock);
+    if (!tam_folder_share(store->folder, &lock, NULL))
+        tam_store_clean(store, lock);
     tam_folder_unlock(lock);
     return 0;
 }
@@ -222,7 +223,7 @@ void tamis_store_change_free(tamis_store_change *change)
 
     /* A child of fork() shares the lock, and would take the parent's segments for litter. */
     if (change->process == getpid()) {
-        tam_store_clean(change->folder, change->lock);
+        tam_store_clean(change->store, change->lock);
         tam_folder_unlock(change->lock);
     } else {
         tam_folder_leave(change->lock);

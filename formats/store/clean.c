@@ -9,7 +9,7 @@
 
 struct cleaner {
     struct tam_arena arena;
-    const char *folder;
+    const struct tam_store *store;
     char **files; /* in order */
     size_t n_files;
     bool *is_listed;
@@ -21,7 +21,7 @@ static bool mark_listed(struct cleaner *c, const char *name)
     struct tam_entry entry;
     struct tam_byte_reader unused;
     const bool is_known =
-        !tam_entry_open(&c->arena, c->folder, name, &entry, NULL) &&
+        !tam_entry_open(&c->arena, c->store, name, &entry, NULL) &&
         (entry.n_segments ||
          !tam_envelope_open(&tam_zonemap_envelope, tam_file_bytes(entry.file), &unused, NULL));
 
@@ -42,14 +42,14 @@ static void clean(struct cleaner *c)
     size_t n_names;
     bool knows_all = true;
 
-    if (tam_local_list(&c->arena, c->folder, &c->files, &c->n_files, NULL) || !c->n_files ||
-        tam_store_names(&c->arena, c->folder, &names, &n_names, NULL) ||
+    if (tam_local_list(&c->arena, c->store->folder, &c->files, &c->n_files, NULL) || !c->n_files ||
+        tam_store_names(&c->arena, c->store, &names, &n_names, NULL) ||
         !(c->is_listed = tam_arena_alloc(&c->arena, c->n_files, sizeof *c->is_listed)))
         return;
     for (size_t i = 0; i < n_names; i++)
         knows_all &= mark_listed(c, names[i]);
     for (size_t i = 0; i < c->n_files; i++) {
-        const char *path = tam_path_join(&c->arena, c->folder, c->files[i]);
+        const char *path = tam_path_join(&c->arena, c->store->folder, c->files[i]);
 
         if (path && (tam_is_unique_name(c->files[i], TAM_PENDING_SUFFIX) ||
                      (tam_is_unique_name(c->files[i], TAM_SEGMENT_SUFFIX) && knows_all &&
@@ -58,12 +58,12 @@ static void clean(struct cleaner *c)
     }
 }
 
-void tam_store_clean(const char *folder, int lock)
+void tam_store_clean(const struct tam_store *store, int lock)
 {
-    struct cleaner c = {.folder = folder};
+    struct cleaner c = {.store = store};
 
     /* A crash must not bring back an entry whose segments are gone. */
-    if (tam_folder_try_alone(lock) && !tam_folder_sync(folder, NULL))
+    if (tam_folder_try_alone(lock) && !tam_folder_sync(store->folder, NULL))
         clean(&c);
     tam_arena_free(&c.arena);
 }

@@ -62,13 +62,13 @@ static const char *hashed_name(struct tam_arena *arena, const char *plain, XXH12
 }
 
 /* Whether the plain name is stored as that of other columns: `a,b` may be one column or two. */
-static int is_taken(struct tam_arena *arena, const char *folder, const char *plain,
+static int is_taken(struct tam_arena *arena, const struct tam_store *store, const char *plain,
                     XXH128_hash_t hash, bool *out, tamis_error *error)
 {
     struct tam_stored stored = {0};
 
     *out = false;
-    if (strpbrk(plain, ",.") && tam_store_load(folder, plain, &stored, NULL) == ENOMEM)
+    if (strpbrk(plain, ",.") && tam_store_load(store, plain, &stored, NULL) == ENOMEM)
         return tam_out_of_memory(error);
     if (!stored.zonemap)
         return 0;
@@ -80,8 +80,8 @@ static int is_taken(struct tam_arena *arena, const char *folder, const char *pla
     return theirs ? 0 : tam_out_of_memory(error);
 }
 
-int tam_default_name(struct tam_arena *arena, const char *folder, const tamis_zonemap *zonemap,
-                     const char **out, tamis_error *error)
+int tam_default_name(struct tam_arena *arena, const struct tam_store *store,
+                     const tamis_zonemap *zonemap, const char **out, tamis_error *error)
 {
     const XXH128_hash_t hash = hash_columns(zonemap);
     const char *plain = plain_name(arena, zonemap), *path;
@@ -89,7 +89,7 @@ int tam_default_name(struct tam_arena *arena, const char *folder, const tamis_zo
 
     if (!plain || !(*out = hashed_name(arena, plain, hash)))
         return tam_out_of_memory(error);
-    TAM_TRY(tam_entry_path(arena, folder, *out, &path, error));
+    TAM_TRY(tam_entry_path(arena, store->folder, *out, &path, error));
 
     const int unfit = tam_entry_file(arena, plain, &(const char *){0}, NULL);
 
@@ -98,7 +98,7 @@ int tam_default_name(struct tam_arena *arena, const char *folder, const tamis_zo
     /* Columns that once needed the hash keep it, so that a rebuild replaces their zonemap. */
     if (unfit || !tam_local_stat(path, &(struct tam_file_info){0}, NULL))
         return 0;
-    TAM_TRY(is_taken(arena, folder, plain, hash, &taken, error));
+    TAM_TRY(is_taken(arena, store, plain, hash, &taken, error));
     if (!taken)
         *out = plain;
     return 0;

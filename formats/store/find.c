@@ -3,7 +3,6 @@
  * are. */
 #include <stdlib.h>
 
-#include "formats/io/local.h"
 #include "formats/store/store.h"
 
 struct tam_loaded_zonemap {
@@ -23,8 +22,9 @@ static int compare_name(const void *name, const void *loaded)
     return strcmp(name, ((const struct tam_loaded_zonemap *)loaded)->zonemap->name);
 }
 
-static int load(struct tam_arena *arena, const struct tam_store_cache *cache, const char *folder,
-                const char *name, struct tam_loaded_zonemap *out, tamis_error *error)
+static int load(struct tam_arena *arena, const struct tam_store_cache *cache,
+                const struct tam_store *store, const char *name, struct tam_loaded_zonemap *out,
+                tamis_error *error)
 {
     const struct tam_loaded_zonemap *known =
         cache->count ? bsearch(name, cache->zonemaps, cache->count, sizeof *known, compare_name)
@@ -32,28 +32,28 @@ static int load(struct tam_arena *arena, const struct tam_store_cache *cache, co
     struct tam_stored stored;
     const char *path;
 
-    TAM_TRY(tam_entry_path(arena, folder, name, &path, error));
-    TAM_TRY(tam_local_stat(path, &out->entry, error));
+    TAM_TRY(tam_entry_path(arena, store->folder, name, &path, error));
+    TAM_TRY(tam_storage_stat(store->storage, path, &out->entry, error));
     if (known && !known->entry.is_too_new && tam_file_is_same(&known->entry, &out->entry)) {
         out->zonemap = known->zonemap;
         tam_retain(&out->zonemap->ref);
         return 0;
     }
-    TAM_TRY(tam_store_load(folder, name, &stored, error));
+    TAM_TRY(tam_store_load(store, name, &stored, error));
     out->zonemap = stored.zonemap;
     return 0;
 }
 
-/* Only a lack of memory fails the scan. */
+/* Most failures only cost the scan a zonemap. */
 static int warn(struct tam_zonemap_list *list, int status, tamis_error *problem, tamis_error *error)
 {
-    if (status == ENOMEM)
-        return tam_out_of_memory(error);
+    if (tam_is_fatal(status))
+        return status == ENOMEM ? tam_out_of_memory(error) : TAM_FAIL_AS(error, status, problem);
     return tam_zonemap_list_warn(list, problem->message, error);
 }
 
 /* Adds the zonemaps of these names to the list, and leaves just those in the cache. */
-static int refresh(struct tam_store_cache *cache, const char *folder, char *const *names,
+static int refresh(struct tam_store_cache *cache, const struct tam_store *store, char *const *names,
                    size_t n_names, struct tam_zonemap_list *list, tamis_error *error)
 {
     struct tam_loaded_zonemap *fresh = n_names ? calloc(n_names, sizeof *fresh) : NULL;
@@ -62,7 +62,7 @@ static int refresh(struct tam_store_cache *cache, const char *folder, char *cons
 
     for (size_t i = 0; !status && i < n_names; i++) {
         tamis_error problem;
-        const int failure = load(list->arena, cache, folder, names[i], &fresh[count], &problem);
+        const int failure = load(list->arena, cache, store, names[i], &fresh[count], &problem);
 
         if (!failure) {
             tam_retain(&fresh[count].zonemap->ref);
@@ -87,10 +87,10 @@ static int find_zonemaps(struct tam_zonemap_store *base, struct tam_zonemap_list
     tamis_error problem;
     char **names;
     size_t n_names;
-    int status = tam_store_names(list->arena, store->folder, &names, &n_names, &problem);
+    int status = tam_store_names(list->arena, store, &names, &n_names, &problem);
 
     if (!status && !n_names && store->was_chosen)
-        status = tam_local_stat(store->folder, &info, &problem);
+        status = tam_storage_stat(store->storage, store->folder, &info, &problem);
     if (status) {
         tam_error_prefix(&problem, "stored zonemaps are not used");
         return warn(list, status, &problem, error);
@@ -98,7 +98,7 @@ static int find_zonemaps(struct tam_zonemap_store *base, struct tam_zonemap_list
 
     const bool is_locked = tam_lock(&store->lock);
 
-    status = refresh(is_locked ? &store->cache : &own, store->folder, names, n_names, list, error);
+    status = refresh(is_locked ? &store->cache : &own, store, names, n_names, list, error);
     if (is_locked)
         tam_unlock(&store->lock);
     clear(&own);
@@ -110,12 +110,13 @@ static void destroy(struct tam_ref *ref)
     struct tam_store *store = (struct tam_store *)ref;
 
     clear(&store->cache);
+    tam_storage_release(store->storage);
     tam_arena_free(&store->arena);
     free(store);
 }
 
-int tam_store_attach(tamis_source *source, const char *path, bool is_folder, const char *folder,
-                     tamis_error *error)
+int tam_store_attach(tamis_source *source, const char *path, bool is_folder,
+                     const tamis_open_options *options, tamis_error *error)
 {
     struct tam_store *store = calloc(1, sizeof *store);
 
@@ -125,5 +126,5 @@ int tam_store_attach(tamis_source *source, const char *path, bool is_folder, con
     tam_lock_init(&store->lock);
     store->base.find = find_zonemaps;
     tam_source_set_store(source, &store->base);
-    return tam_store_choose_folder(store, path, is_folder, folder, error);
+    return tam_store_choose_folder(store, path, is_folder, options, error);
 }

@@ -58,8 +58,7 @@ static int add_row(struct tam_arena *arena, struct tam_table *table, const tamis
 {
     struct tam_stored stored;
     tamis_error problem;
-    int status =
-        tam_store_load(((const struct tam_store *)source->store)->folder, name, &stored, &problem);
+    int status = tam_store_load((const struct tam_store *)source->store, name, &stored, &problem);
 
     if (status == ENOENT || status == ENOMEM)
         return status == ENOENT ? 0 : tam_out_of_memory(error);
@@ -78,12 +77,12 @@ static int add_row(struct tam_arena *arena, struct tam_table *table, const tamis
 static int add_rows(struct tam_arena *arena, struct tam_table *table, const tamis_source *source,
                     tamis_error *error)
 {
-    const char *folder;
+    const struct tam_store *store;
     char **names;
     size_t n_names;
 
-    TAM_TRY(tam_store_folder(source, &folder, error));
-    TAM_TRY(tam_store_names(arena, folder, &names, &n_names, error));
+    TAM_TRY(tam_store_of(source, &store, error));
+    TAM_TRY(tam_store_names(arena, store, &names, &n_names, error));
     for (size_t i = 0; i < n_names; i++)
         TAM_TRY(add_row(arena, table, source, names[i], error));
     return 0;

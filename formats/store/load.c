@@ -1,6 +1,5 @@
 /* Loads a zonemap from a store. This needs no lock, because files are never modified, and get their
  * final name only when they are complete. */
-#include "formats/io/local.h"
 #include "formats/io/path.h"
 #include "formats/store/store.h"
 
@@ -16,10 +15,10 @@ static int blame(int status, const char *path, tamis_error *error)
     return status;
 }
 
-static int read_file(const char *path, struct tam_file **out, tamis_error *error)
+static int read_file(const struct tam_store *store, const char *path, struct tam_file **out,
+                     tamis_error *error)
 {
-    return path ? tam_storage_load(tam_local_storage(false), path, out, error)
-                : tam_out_of_memory(error);
+    return path ? tam_storage_load(store->storage, path, out, error) : tam_out_of_memory(error);
 }
 
 static int read_manifest(struct tam_arena *arena, struct tam_entry *entry, tamis_error *error)
@@ -46,12 +45,12 @@ static int read_manifest(struct tam_arena *arena, struct tam_entry *entry, tamis
     return is_whole ? 0 : TAM_FAIL(error, EINVAL, "the list of segments is damaged");
 }
 
-int tam_entry_open(struct tam_arena *arena, const char *folder, const char *name,
+int tam_entry_open(struct tam_arena *arena, const struct tam_store *store, const char *name,
                    struct tam_entry *out, tamis_error *error)
 {
     *out = (struct tam_entry){0};
-    TAM_TRY(tam_entry_path(arena, folder, name, &out->path, error));
-    TAM_TRY(read_file(out->path, &out->file, error));
+    TAM_TRY(tam_entry_path(arena, store->folder, name, &out->path, error));
+    TAM_TRY(read_file(store, out->path, &out->file, error));
     if (tam_envelope_is(&tam_manifest_envelope, tam_file_bytes(out->file)))
         return blame(read_manifest(arena, out, error), out->path, error);
     return 0;
@@ -70,11 +69,12 @@ static int load_file(const struct tam_file *file, const char *path, tamis_zonema
     return blame(tamis_zonemap_from_bytes(file->memory, file->size, out, error), path, error);
 }
 
-static int load_segment(const char *path, tamis_zonemap **out, int64_t *bytes, tamis_error *error)
+static int load_segment(const struct tam_store *store, const char *path, tamis_zonemap **out,
+                        int64_t *bytes, tamis_error *error)
 {
     struct tam_file *file;
 
-    TAM_TRY(read_file(path, &file, error));
+    TAM_TRY(read_file(store, path, &file, error));
     *bytes += (int64_t)file->size;
 
     const int status = load_file(file, path, out, error);
@@ -83,7 +83,7 @@ static int load_segment(const char *path, tamis_zonemap **out, int64_t *bytes, t
     return status;
 }
 
-int tam_segments_load(const char *folder, const char *const *segments, size_t n_segments,
+int tam_segments_load(const struct tam_store *store, const char *const *segments, size_t n_segments,
                       struct tam_stored *out, tamis_error *error)
 {
     struct tam_arena arena = {0};
@@ -91,9 +91,14 @@ int tam_segments_load(const char *folder, const char *const *segments, size_t n_
     int status = parts ? 0 : tam_out_of_memory(error);
 
     *out = (struct tam_stored){.layout = TAMIS_STORE_SEGMENTS};
-    for (size_t i = 0; !status && i < n_segments; i++)
-        status =
-            load_segment(tam_path_join(&arena, folder, segments[i]), &parts[i], &out->bytes, error);
+    for (size_t i = 0, n_expected = 0; !status && i < n_segments; i++) {
+        while (tam_storage_is_remote(store->storage) &&
+               n_expected < TAM_MIN(i + TAM_FRAGMENTS_AHEAD, n_segments))
+            tam_storage_expect_open(
+                store->storage, tam_path_join(&arena, store->folder, segments[n_expected++]), NULL);
+        status = load_segment(store, tam_path_join(&arena, store->folder, segments[i]), &parts[i],
+                              &out->bytes, error);
+    }
     if (!status)
         status = tam_zonemap_merge((const tamis_zonemap *const *)parts, n_segments, true,
                                    &out->zonemap, error);
@@ -103,11 +108,11 @@ int tam_segments_load(const char *folder, const char *const *segments, size_t n_
     return status;
 }
 
-static int load_entry(const char *folder, const struct tam_entry *entry, struct tam_stored *out,
-                      tamis_error *error)
+static int load_entry(const struct tam_store *store, const struct tam_entry *entry,
+                      struct tam_stored *out, tamis_error *error)
 {
     if (entry->n_segments)
-        TAM_TRY(tam_segments_load(folder, entry->segments, entry->n_segments, out, error));
+        TAM_TRY(tam_segments_load(store, entry->segments, entry->n_segments, out, error));
     else
         TAM_TRY(load_file(entry->file, entry->path, &out->zonemap, error));
     out->bytes += (int64_t)entry->file->size;
@@ -115,20 +120,20 @@ static int load_entry(const char *folder, const struct tam_entry *entry, struct 
 }
 
 /* Leaves the entry that it read last in `entry`. */
-static int load_latest(struct tam_arena *arena, const char *folder, const char *name,
+static int load_latest(struct tam_arena *arena, const struct tam_store *store, const char *name,
                        struct tam_entry *entry, struct tam_stored *out, tamis_error *error)
 {
-    TAM_TRY(tam_entry_open(arena, folder, name, entry, error));
+    TAM_TRY(tam_entry_open(arena, store, name, entry, error));
     for (int tries = 1;; tries++) {
         struct tam_entry before = *entry;
 
         *out = (struct tam_stored){0};
 
-        int status = load_entry(folder, entry, out, error);
+        int status = load_entry(store, entry, out, error);
 
         if (status != ENOENT)
             return status;
-        status = tam_entry_open(arena, folder, name, entry, error);
+        status = tam_entry_open(arena, store, name, entry, error);
         if (!status && (tries == MOST_TRIES || !tam_bytes_compare(tam_file_bytes(before.file),
                                                                   tam_file_bytes(entry->file))))
             status = EINVAL;
@@ -137,14 +142,15 @@ static int load_latest(struct tam_arena *arena, const char *folder, const char *
     }
 }
 
-int tam_store_load(const char *folder, const char *name, struct tam_stored *out, tamis_error *error)
+int tam_store_load(const struct tam_store *store, const char *name, struct tam_stored *out,
+                   tamis_error *error)
 {
     struct tam_arena arena = {0};
     struct tam_entry entry;
 
     *out = (struct tam_stored){0};
 
-    int status = load_latest(&arena, folder, name, &entry, out, error);
+    int status = load_latest(&arena, store, name, &entry, out, error);
 
     if (!status && !(out->zonemap->name = tam_arena_copy(&out->zonemap->arena, name, strlen(name))))
         status = tam_out_of_memory(error);
@@ -158,12 +164,12 @@ int tamis_store_load(const tamis_source *source, const char *name, tamis_zonemap
 {
     struct tam_arena arena = {0};
     struct tam_stored stored = {0};
-    const char *folder;
+    const struct tam_store *store;
     int status;
 
-    if (!(status = tam_store_folder(source, &folder, error)) &&
-        !(status = tam_store_resolve(&arena, folder, &name, error)))
-        status = tam_store_load(folder, name, &stored, error);
+    if (!(status = tam_store_of(source, &store, error)) &&
+        !(status = tam_store_resolve(&arena, store, &name, error)))
+        status = tam_store_load(store, name, &stored, error);
     tam_arena_free(&arena);
     *out = stored.zonemap;
     return status;

@@ -5,6 +5,7 @@
 #include "formats/io/local.h"
 #include "formats/io/path.h"
 #include "formats/store/store.h"
+#include "formats/uri.h"
 
 /* Most file systems allow no more. */
 #define LONGEST_FILE_NAME 255
@@ -25,10 +26,11 @@ static void print_default_folder(struct tam_text *out, const char *path, bool is
 }
 
 /* Readers would take the store's files for data, and fail from then on. */
-static int check_apart(struct tam_arena *arena, const char *data, const char *folder,
-                       tamis_error *error)
+static int check_apart(const struct tam_storage *storage, struct tam_arena *arena, const char *data,
+                       const char *folder, tamis_error *error)
 {
-    const char *outer = tam_path_resolve(arena, data), *inner = tam_path_resolve(arena, folder);
+    const char *outer = tam_storage_resolve(storage, arena, data),
+               *inner = tam_storage_resolve(storage, arena, folder);
 
     if (!outer || !inner)
         return tam_out_of_memory(error);
@@ -45,29 +47,48 @@ static int check_apart(struct tam_arena *arena, const char *data, const char *fo
 }
 
 int tam_store_choose_folder(struct tam_store *store, const char *path, bool is_folder,
-                            const char *folder, tamis_error *error)
+                            const tamis_open_options *options, tamis_error *error)
 {
+    const char *folder = options->index_folder;
+    const bool is_with_data = !options->storage || !folder || tam_is_remote_uri(folder);
     struct tam_text text = {0};
 
+    store->storage = tam_storage_retain(
+        options->storage && is_with_data ? tam_storage_of(options) : tam_local_storage(false));
+    if (folder && tam_storage_is_remote(store->storage))
+        TAM_TRY(tam_storage_path(store->storage, &store->arena, folder, &folder, error));
     if (folder && !*folder)
         return TAM_FAIL(error, EINVAL, "the folder for zonemaps has an empty name");
-    if (folder && is_folder)
-        TAM_TRY(check_apart(&store->arena, path, folder, error));
+    if (folder && is_folder && is_with_data)
+        TAM_TRY(check_apart(store->storage, &store->arena, path, folder, error));
     if (folder)
         tam_text_puts(&text, folder);
     else
         print_default_folder(&text, path, is_folder);
-    store->folder = text.failed ? NULL : tam_path_anchor(&store->arena, text.data);
+    store->folder =
+        text.failed ? NULL : tam_storage_anchor(store->storage, &store->arena, text.data);
     store->was_chosen = folder;
     tam_text_free(&text);
     return store->folder ? 0 : tam_out_of_memory(error);
 }
 
-int tam_store_folder(const tamis_source *source, const char **out, tamis_error *error)
+int tam_store_of(const tamis_source *source, const struct tam_store **out, tamis_error *error)
 {
     if (!source || !source->store)
         return TAM_FAIL(error, EINVAL, "only a file or a folder can have stored zonemaps");
-    *out = ((const struct tam_store *)source->store)->folder;
+    *out = (const struct tam_store *)source->store;
+    return 0;
+}
+
+int tam_writable_store_of(const tamis_source *source, const struct tam_store **out,
+                          tamis_error *error)
+{
+    TAM_TRY(tam_store_of(source, out, error));
+    if (tam_storage_is_remote((*out)->storage))
+        return TAM_FAIL_BECAUSE(error, ENOTSUP, TAMIS_REASON_UNSUPPORTED_STORAGE,
+                                "%s: Tamis only reads this storage: choose a local folder for the "
+                                "zonemaps, and copy its files there if others are to use them",
+                                (*out)->folder);
     return 0;
 }
 
@@ -134,11 +155,12 @@ static bool decode_entry(char *file)
     return tam_is_utf8(file, strlen(file));
 }
 
-int tam_store_names(struct tam_arena *arena, const char *folder, char ***names, size_t *n_names,
-                    tamis_error *error)
+int tam_store_names(struct tam_arena *arena, const struct tam_store *store, char ***names,
+                    size_t *n_names, tamis_error *error)
 {
     size_t n_files = 0;
-    const int status = tam_local_list(arena, folder, names, &n_files, error);
+    const int status =
+        tam_storage_list(store->storage, arena, store->folder, names, &n_files, error);
 
     *n_names = 0;
     for (size_t i = 0; !status && i < n_files; i++)
@@ -149,16 +171,16 @@ int tam_store_names(struct tam_arena *arena, const char *folder, char ***names, 
     return status == ENOENT ? 0 : status;
 }
 
-int tam_store_resolve(struct tam_arena *arena, const char *folder, const char **name,
+int tam_store_resolve(struct tam_arena *arena, const struct tam_store *store, const char **name,
                       tamis_error *error)
 {
     struct tam_text known = {0};
     char **names;
     size_t n_names;
 
-    TAM_TRY(tam_store_names(arena, folder, &names, &n_names, error));
+    TAM_TRY(tam_store_names(arena, store, &names, &n_names, error));
     if (!n_names)
-        return TAM_FAIL(error, ENOENT, "%s: no zonemap is stored there", folder);
+        return TAM_FAIL(error, ENOENT, "%s: no zonemap is stored there", store->folder);
     if (!*name && n_names == 1)
         *name = names[0];
     if (*name && bsearch(name, names, n_names, sizeof *names, tam_compare_names))

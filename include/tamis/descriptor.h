@@ -99,6 +99,9 @@ typedef struct tamis_run_options {
 
     tamis_dataset_cache *cache; /* NULL to use the descriptor's own cache */
     bool memory_map;            /* as in tamis_open_options */
+    /* For a descriptor that was planned on a storage, or has a remote URI. Without one, such a
+     * descriptor is a fallback. Others ignore it. */
+    tamis_storage *storage;
 } tamis_run_options;
 
 /* Opens the pinned data and makes a scan of it. The path comes from the descriptor, and is not

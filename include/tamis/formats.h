@@ -12,6 +12,7 @@
 #define TAMIS_FORMATS_H
 
 #include <tamis/source.h>
+#include <tamis/storage.h>
 #include <tamis/store.h>
 
 #ifdef __cplusplus
@@ -35,12 +36,18 @@ typedef struct tamis_open_options {
      * NULL, even `path` alone counts as a list, so that the partitions above it give columns. */
     const char *const *more_paths;
     size_t n_more_paths;
+    /* The host's storage, in which all these paths then lie, in whatever form it takes. So does
+     * `index_folder` if it is a URI. Tamis reads the zonemaps that are stored there, but cannot
+     * write any. Paths appear in errors and descriptors, so a URI with a password or a query gives
+     * EINVAL. `memory_map` has no effect. */
+    tamis_storage *storage;
 } tamis_open_options;
 
 /* Opens `path` as a source. It may be a Lance dataset, a Parquet file, an Arrow IPC file or stream,
  * a single Lance data file, a folder of such files, or a pattern that matches some. Each file
  * becomes a fragment; docs/formats.md says how their columns are matched. `path` may be a `file:`
- * URI; any other URI gives ENOTSUP. The working directory may change after this call.
+ * URI; any other URI gives ENOTSUP, unless `storage` is set. The working directory may change after
+ * this call.
  *
  * An unknown version or tag gives ENOENT. Setting both gives EINVAL, as does setting either for
  * anything but a Lance dataset. */

@@ -92,9 +92,10 @@ typedef struct tamis_scan_options {
 
     int64_t batch_size; /* the most rows in a batch; 0: up to TAMIS_DEFAULT_BATCH_SIZE */
     /* The number of threads that work on a run, including the one that pulls the stream. So 1
-     * starts no thread. 0 means one for each CPU that the process may use. At most 256 are used.
-     * Each run starts its own threads when it needs them. A run that has started any fails with
-     * EINVAL in the child of a fork(). */
+     * starts no thread. 0 means one for each CPU that the process may use, and at least 16 for
+     * Lance on a host's storage, where they mostly wait. At most 256 are used. Each run starts its
+     * own threads when it needs them. A run that has started any fails with EINVAL in the child of
+     * a fork(). */
     int threads;
     tamis_isa isa;
     const tamis_zonemap *zonemap; /* optional; do not add to it while the scan exists */

@@ -246,6 +246,17 @@ struct handle {
 PyObject *new_handle(PyTypeObject *type, int status, void *handle, const tamis_error *error);
 void destroy_handle(struct handle *self);
 
+/* storage.c */
+
+PyObject *new_storage(PyObject *module, PyObject *args);
+int to_storage(PyObject *object, void *out);
+
+/* Runs at exit. It refuses further calls of storages, and waits briefly for those under way. */
+PyObject *stop_storages(PyObject *module, PyObject *unused);
+
+/* Whether a scan may need the GIL on other threads. Needs no GIL. */
+bool has_storages(void);
+
 /* source.c, zonemap.c */
 
 struct opening {

@@ -115,8 +115,8 @@ static PyObject *scan(struct handle *self, PyObject *args)
     tamis_scan *handle;
     tamis_error error;
 
-    if (!PyArg_ParseTuple(args, "OiLpp", &split, &options.threads, &max_buffer_size, &memory_map,
-                          &shares_cache) ||
+    if (!PyArg_ParseTuple(args, "OiLppO&", &split, &options.threads, &max_buffer_size, &memory_map,
+                          &shares_cache, to_storage, &options.storage) ||
         (shares_cache && !find_shared_cache(&options.cache)))
         return NULL;
     options.max_buffer_size = max_buffer_size;

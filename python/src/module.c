@@ -36,6 +36,8 @@ static PyMethodDef functions[] = {
         "widen_schema(table, requested, /)\n--\n\n"
         "Returns the schema `requested`, with each struct given all the fields it has in `table`."),
     METHOD("split_filter", split_filter, METH_VARARGS, NULL),
+    METHOD("new_storage", new_storage, METH_VARARGS, NULL),
+    METHOD("stop_storages", stop_storages, METH_NOARGS, NULL),
     METHOD("open_source", open_source, METH_VARARGS, NULL),
     METHOD("source_of_batches", source_of_batches, METH_VARARGS, NULL),
     METHOD("source_of_stream", source_of_stream, METH_VARARGS, NULL),

@@ -45,9 +45,9 @@ bool parse_open_arguments(PyObject *args, struct opening *out)
 
     *out = (struct opening){.options.size = sizeof *options};
 
-    const bool parsed =
-        PyArg_ParseTuple(args, "O&z#Kz#|Lp", to_paths, out, &options->index_folder, &unused,
-                         &version, &options->tag, &unused, &max_buffer_size, &memory_map);
+    const bool parsed = PyArg_ParseTuple(
+        args, "O&z#Kz#O&|Lp", to_paths, out, &options->index_folder, &unused, &version,
+        &options->tag, &unused, to_storage, &options->storage, &max_buffer_size, &memory_map);
 
     options->version = version;
     options->max_buffer_size = max_buffer_size;

@@ -86,10 +86,24 @@ static int relay_schema(struct ArrowArrayStream *outer, struct ArrowSchema *out)
     return inner->get_schema(inner, out);
 }
 
+/* Some libraries pull a stream while they hold the GIL, which the threads of a storage need. */
+static int next_without_gil(struct ArrowArrayStream *stream, struct ArrowArray *out)
+{
+    const PyGILState_STATE state = PyGILState_Ensure();
+    PyThreadState *thread = PyEval_SaveThread();
+    const int status = stream->get_next(stream, out);
+
+    PyEval_RestoreThread(thread);
+    PyGILState_Release(state);
+    return status;
+}
+
 static int relay_next(struct ArrowArrayStream *outer, struct ArrowArray *out)
 {
     struct ArrowArrayStream *inner = outer->private_data;
-    const int status = inner->get_next(inner, out);
+    const int status = has_storages() && PyGILState_GetThisThreadState()
+                           ? next_without_gil(inner, out)
+                           : inner->get_next(inner, out);
 
     if (status)
         raise_signal_later();

@@ -19,6 +19,7 @@ from tamis._core import version as __version__
 from tamis._descriptor import Descriptor, plan, run
 from tamis._pushdown import Pushdown, split_filter
 from tamis._scan import Scan, scan
+from tamis._storage import Storage
 from tamis._take import take
 from tamis._vectors import (
     VectorType,
@@ -40,6 +41,7 @@ __all__ = [
     "Pushdown",
     "Scan",
     "Schema",
+    "Storage",
     "VectorType",
     "Zonemap",
     "__version__",

@@ -1,4 +1,4 @@
-"""Finds the local files of a lance.LanceDataset, so that Tamis can read them itself.
+"""Finds the files of a lance.LanceDataset, so that Tamis can read them itself.
 
 The dataset's `uri` is not enough: it may be relative to another working directory, it stays the
 same when a branch is checked out, and the dataset there may have been replaced. So a folder is
@@ -10,6 +10,7 @@ import copy
 import errno
 import os
 import weakref
+from collections import Counter
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field
 from functools import cached_property
@@ -19,6 +20,8 @@ from typing import Any
 from tamis import _core
 from tamis._arguments import invalid
 from tamis._files import State, is_settled, local_path, manifest_paths, state_of
+from tamis._filesystems import LanceFiles
+from tamis._storage import Remote, new_handle, no_storage, secrets_in, without_secrets
 
 _MANIFEST_FOOTER_SIZE = 16
 
@@ -84,14 +87,34 @@ def find_location(dataset: Any) -> Location | None:
     return None
 
 
+def _find_remote(dataset: Any) -> Remote | None:
+    """Returns None for a branch, and for a dataset with files in other places."""
+    root, ours = without_secrets(str(dataset.uri)), dataset._ds.serialized_manifest()
+    if local_path(root) is not None or dataset.base_paths():
+        return None
+    try:
+        session = dataset.new_file_session()
+    except (OSError, ValueError):
+        return None
+    for name in manifest_paths("", dataset.version):
+        try:
+            stored = session.read_range(name, 0, session.size(name))
+        except (OSError, ValueError):
+            continue
+        # The entries of maps may come in another order.
+        if Counter(stored[:-_MANIFEST_FOOTER_SIZE][-len(ours) :]) == Counter(ours):
+            secrets = secrets_in(dataset.latest_storage_options())
+            return Remote(
+                root, new_handle({root: LanceFiles(session, root, name, stored)}, secrets)
+            )
+    return None
+
+
 def not_local(dataset: Any) -> _core.Error:
-    """Makes the error for a dataset without a local folder: a Fallback, for engines that plan."""
-    error = _core.Fallback(
-        f"UNSUPPORTED_STORAGE: no local folder at {dataset.uri} holds version {dataset.version} "
-        "of this LanceDataset, so only scans and build_zonemap() can read it, through pylance"
+    return no_storage(
+        f"no local folder at {without_secrets(dataset.uri)} holds version {dataset.version} of this "
+        "LanceDataset, so only scans and build_zonemap() can read it: if it is remote, pass its URI"
     )
-    error.errno, error.reason = errno.ENOTSUP, "UNSUPPORTED_STORAGE"
-    return error
 
 
 def folder_of(dataset: Any) -> str:
@@ -122,9 +145,13 @@ class _CacheEntry:
     """What is known of a LanceDataset object, valid while its `state` stays the same."""
 
     state: tuple[object, int]
-    location: Location
+    location: Location | Remote
     checkouts: dict[object, Checkout] = field(default_factory=dict)
     other_versions: dict[int, Any] = field(default_factory=dict)  # the one last asked for
+
+    def is_unchanged(self) -> bool:
+        """A remote location holds the manifest itself."""
+        return isinstance(self.location, Remote) or self.location.is_unchanged()
 
 
 # With this cache, a scan for each fragment reads the manifest only once.
@@ -134,10 +161,10 @@ _cache: "weakref.WeakKeyDictionary[Any, _CacheEntry]" = weakref.WeakKeyDictionar
 def _cache_entry(dataset: Any) -> _CacheEntry | None:
     state = dataset._ds, dataset.version
     entry = _cache.pop(dataset, None)
-    if not (entry and entry.state == state and entry.location.is_unchanged()):
-        location = find_location(dataset)
+    if not (entry and entry.state == state and entry.is_unchanged()):
+        location = find_location(dataset) or _find_remote(dataset)
         entry = _CacheEntry(state, location) if location else None
-    if entry and is_settled(entry.location.state):
+    if entry and (isinstance(entry.location, Remote) or is_settled(entry.location.state)):
         _cache[dataset] = entry
     return entry
 
@@ -157,26 +184,32 @@ def check_out(
     dataset: Any,
     options: object,
     fragment_ids: tuple[int, ...] | None,
-    open_folder: Callable[[str], _core.Source],
+    open_folder: Callable[[str | Remote], _core.Source],
 ) -> Checkout:
     """Returns a Checkout for scans of these fragments, or of all if `fragment_ids` is None.
 
     `options` is the cache key for the options that `open_folder` uses.
     """
     entry = _cache_entry(dataset)
-    checkout = entry.checkouts.get(options) if entry else None
-    if checkout and checkout.source and not checkout.source.is_stale(fragment_ids):
+    if not entry:
+        return Checkout(copy.copy(dataset))
+    place = entry.location if isinstance(entry.location, Remote) else entry.location.folder
+    checkout = entry.checkouts.get(options)
+    # Asking a remote store would take a request for each file.
+    if (
+        checkout
+        and checkout.source
+        and (isinstance(place, Remote) or not checkout.source.is_stale(fragment_ids))
+    ):
         return checkout
     checkout = Checkout(copy.copy(dataset))
-    if not entry:
-        return checkout
     try:
-        source = open_folder(entry.location.folder)
+        source = open_folder(place)
     except _core.Error as error:
         if error.errno != errno.ENOTSUP:
             raise
         return checkout
-    if entry.location.is_unchanged():
+    if entry.is_unchanged():
         checkout.source = source
         entry.checkouts[options] = checkout
     return checkout

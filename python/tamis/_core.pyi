@@ -126,6 +126,7 @@ class Descriptor:
         max_buffer_size: int,
         memory_map: bool,
         shares_cache: bool,
+        storage: object,
         /,
     ) -> Plan: ...
 
@@ -134,11 +135,14 @@ def widen_schema(table: ArrowSchema, requested: ArrowSchema, /) -> Schema: ...
 def split_filter(
     where: str, schema: ArrowSchema, float_order: str, portable: bool, params: object = None, /
 ) -> tuple[str | None, str | None, list[str], list[str]]: ...
+def new_storage(calls: object, max_calls: int, max_bytes: int, timeout_ms: int, /) -> object: ...
+def stop_storages() -> None: ...
 def open_source(
     path: bytes | tuple[bytes, ...],
     index: bytes | None,
     version: int,
     tag: bytes | None,
+    storage: object,
     max_buffer_size: int,
     memory_map: bool,
     /,
@@ -162,6 +166,7 @@ def plan_descriptor(
     index: bytes | None,
     version: int,
     tag: bytes | None,
+    storage: object,
     /,
     **query: object,
 ) -> Descriptor: ...

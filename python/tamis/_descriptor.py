@@ -1,14 +1,24 @@
 """Scan descriptors: plan() describes a scan as JSON, and run() runs part of it in any process."""
 
+import json
 from collections.abc import Callable, Iterable
-from functools import lru_cache
+from functools import cached_property, lru_cache, partial
 from typing import Literal
 
 from tamis import _core
 from tamis._arguments import invalid, positive_or_default
 from tamis._parameters import Encoded, Keys, Params, encode
 from tamis._scan import Scan, emit_warnings, query_arguments
-from tamis._source import PathLike, Stored, Version, is_path, is_stored, open_arguments
+from tamis._source import (
+    PathLike,
+    Stored,
+    Version,
+    is_path,
+    is_stored,
+    on_filesystem,
+    open_arguments,
+)
+from tamis._storage import Remote, locate
 
 
 @lru_cache(maxsize=2, typed=True)
@@ -58,6 +68,12 @@ class Descriptor:
         """The number that run() takes for each of `splits`. Other planners may use any."""
         return [index for index, _ in self._handle.splits()]
 
+    @cached_property
+    def _own_storage(self) -> Remote | None:
+        """Another planner's URI may need options that Tamis does not read, so it is not followed."""
+        fields = json.loads(self.to_json())
+        return locate(fields["datasetUri"], None) if fields.get("hostStorage") else None
+
     def __reduce__(self) -> tuple[Callable[[str], "Descriptor"], tuple[str]]:
         return Descriptor.from_json, (self.to_json(),)
 
@@ -88,6 +104,7 @@ def plan(
     statistics: bool = True,
     time_zone: str | None = None,
     params: Params = None,
+    filesystem: object = None,
 ) -> Descriptor:
     """Plans a scan of files or a LanceDataset, for run() to execute in this or other processes.
 
@@ -98,7 +115,9 @@ def plan(
     if not is_stored(source):
         raise invalid("only a file or a folder can be planned for other processes")
     handle = _core.plan_descriptor(
-        *open_arguments(source, index if is_path(index) else None, version),
+        *open_arguments(
+            on_filesystem(source, filesystem), index if is_path(index) else None, version
+        ),
         **query_arguments(columns, batch_size, vectors, fragments, zonemap, index),
         where=where,
         limit=limit,
@@ -120,6 +139,7 @@ def run(
     threads: int | None = None,
     max_buffer_size: int | None = None,
     memory_map: bool = False,
+    filesystem: object = None,
 ) -> Scan:
     """Returns the scan of one split of a descriptor, or by default of all its splits in order.
 
@@ -131,8 +151,22 @@ def run(
         descriptor = Descriptor.from_json(descriptor)
     n_threads = positive_or_default("threads", threads)
     buffer_limit = positive_or_default("max_buffer_size", max_buffer_size)
-    planned = descriptor._handle.scan(
-        split, n_threads, buffer_limit, memory_map, descriptor._shares_cache
+    start = partial(
+        descriptor._handle.scan,
+        split,
+        n_threads,
+        buffer_limit,
+        memory_map,
+        descriptor._shares_cache,
     )
+    try:
+        planned = start(None)
+    except _core.Fallback as refusal:  # so a local run need not look into the descriptor
+        if refusal.reason != "UNSUPPORTED_STORAGE":
+            raise
+        remote = descriptor._own_storage if filesystem is None else locate("", filesystem)
+        if remote is None:
+            raise
+        planned = start(remote.handle)
     emit_warnings(planned.warning)
     return Scan(planned, version=descriptor.version)

@@ -25,6 +25,7 @@ from tamis._source import (
     Version,
     has_several_files,
     hash_identity,
+    on_filesystem,
     open_for_scans,
     open_path,
 )
@@ -280,10 +281,13 @@ def scan(
     row_ranges: Iterable[tuple[int, int, int]] | None = None,
     time_zone: str | None = None,
     params: Params = None,
+    filesystem: object = None,
 ) -> Scan:
     """Plans a scan of the rows that pass a filter. No rows are read until the result is.
 
     - `source`: a path, a pattern, a list of those, a LanceDataset, Arrow data or a pyarrow dataset.
+    - `filesystem`: a file system of pyarrow or fsspec, or a Storage, in which the paths lie. A URI
+      such as s3://bucket/key finds its own.
     - `where`: a SQL predicate. A time without an offset is in `time_zone`, whatever the column's.
       Or an expression of pyarrow or Polars, which means what it does in that library.
     - `time_zone`: a name such as "Europe/Paris", or an offset such as "+02:00"; UTC by default.
@@ -322,6 +326,7 @@ def scan(
         from tamis.engines._table import scan_where  # which is built on this function
 
         return scan_where(**arguments)
+    source = on_filesystem(source, filesystem)
     fragments = fragment_ids(fragments)
     # The clock is read once, so that every run gives the same rows.
     session: dict[str, Any] = {"time_zone": time_zone, "now": time.time_ns() // 1000}

@@ -15,6 +15,7 @@ from tamis._arrow import ArrowArray, ArrowStream, import_arrays
 from tamis._checkout import Checkout, at_number, check_out, find_location, not_local
 from tamis._dataset import IDENTITY_SIZE
 from tamis._reopen import reopen
+from tamis._storage import Remote, locate, without_secrets
 
 
 class Dataset(Protocol):
@@ -43,7 +44,7 @@ class _ReadOptions(NamedTuple):
 
 PathLike: TypeAlias = str | bytes | os.PathLike[str]
 Data: TypeAlias = ArrowArray | ArrowStream
-Stored: TypeAlias = PathLike | Sequence[PathLike] | LanceDataset
+Stored: TypeAlias = PathLike | Sequence[PathLike] | LanceDataset | Remote
 SourceLike: TypeAlias = Stored | Data | Sequence[Data] | Dataset
 Version: TypeAlias = int | str | None
 Identity: TypeAlias = str | bytes | None
@@ -104,7 +105,20 @@ def _is_path_list(source: object) -> TypeGuard[Sequence[PathLike]]:
 
 
 def is_stored(source: object) -> TypeGuard[Stored]:
-    return is_path(source) or _is_path_list(source) or _is_lance(source)
+    return (
+        isinstance(source, Remote) or is_path(source) or _is_path_list(source) or _is_lance(source)
+    )
+
+
+def on_filesystem(source: Any, filesystem: object = None) -> Any:
+    """Binds paths to the file system that was given, or that their URIs name."""
+    if is_path(source):
+        return locate(os.fsdecode(source), filesystem) or source
+    if _is_path_list(source):
+        return locate(tuple(map(os.fsdecode, source)), filesystem) or source
+    if filesystem is not None:
+        raise invalid(f"a filesystem is for paths, and the source is a {type(source).__name__}")
+    return source
 
 
 def has_several_files(source: object, opened: _core.Source) -> bool:
@@ -154,8 +168,8 @@ def _at_version(dataset: Any, version: Version) -> Any:
 
 def open_arguments(
     path: Any, index: PathLike | None, version: Version
-) -> tuple[bytes | tuple[bytes, ...], bytes | None, int, bytes | None]:
-    """Returns the path, zonemap folder, version number and tag that the C extension opens.
+) -> tuple[bytes | tuple[bytes, ...], bytes | None, int, bytes | None, object]:
+    """Returns the path, zonemap folder, version, tag and storage that the C extension opens.
 
     A LanceDataset gives its local folder, and by default its own version.
     """
@@ -169,8 +183,12 @@ def open_arguments(
         if (location := find_location(dataset)) is None:
             raise not_local(dataset)
         path, version = location.folder, dataset.version
+    storage = None
+    if isinstance(path := on_filesystem(path), Remote):
+        path, storage = path.paths, path.handle
+        index = index and without_secrets(os.fsdecode(index))
     paths = tuple(map(_encode, path)) if _is_path_list(path) else _encode(path)
-    return paths, None if index is None else _encode(index), *_number_and_tag(version)
+    return paths, None if index is None else _encode(index), *_number_and_tag(version), storage
 
 
 def open_path(
@@ -229,6 +247,7 @@ def open_for_scans(
     scan() accepts the result as its source. If `fragments` is given, the result is valid only for
     scans of those fragments.
     """
+    source = on_filesystem(source)
     check_version(source, version)
     hashed = hash_identity(source, identity)
     if is_path(index) and not is_stored(source):
@@ -241,6 +260,6 @@ def open_for_scans(
     if not is_stored(source):
         return _open_arrow(source, validate, hashed)
     open_anew = partial(open_path, source, folder, version, *reading)
-    if fragments is None:
+    if fragments is None or isinstance(source, Remote):
         return open_anew()
-    return reopen(open_arguments(source, folder, version), reading, fragments, open_anew)
+    return reopen(open_arguments(source, folder, version)[:4], reading, fragments, open_anew)

@@ -13,7 +13,7 @@ from tamis._arguments import invalid, positive_or_default, unsupported
 from tamis._arrow import import_arrays
 from tamis._checkout import Checkout
 from tamis._scan import Scan, query_arguments, scan
-from tamis._source import Data, SourceLike, Version, open_for_scans
+from tamis._source import Data, SourceLike, Version, on_filesystem, open_for_scans
 
 
 def _packed(rowaddrs: Any) -> "array[int]":
@@ -84,6 +84,7 @@ def take(
     validate: bool = False,
     max_buffer_size: int | None = None,
     memory_map: bool = False,
+    filesystem: object = None,
 ) -> Scan:
     """Plans to read the rows at these addresses, in this order and with any repeats.
 
@@ -92,7 +93,7 @@ def take(
     latest before the first batch. The other arguments are those of scan(), but the source cannot
     be a stream.
     """
-    addresses = _packed(rowaddrs)
+    source, addresses = on_filesystem(source, filesystem), _packed(rowaddrs)
     plan = partial(
         _core.plan_scan,
         **query_arguments(columns, batch_size, vectors, None, None, False),

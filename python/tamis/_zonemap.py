@@ -16,6 +16,7 @@ from tamis._source import (
     Version,
     changes_in_place,
     hash_identity,
+    on_filesystem,
     open_for_scans,
     open_path,
 )
@@ -59,6 +60,7 @@ def build_zonemap(
     identity: Identity = None,
     max_buffer_size: int | None = None,
     memory_map: bool = False,
+    filesystem: object = None,
 ) -> _core.Zonemap:
     """Computes the minimum and maximum of some columns in each zone of `rows_per_zone` rows.
 
@@ -68,13 +70,13 @@ def build_zonemap(
       joined with Zonemap.merge().
     - `previous`: an earlier zonemap with the same columns and zone size. Fragments that have not
       changed since are not read again.
-    - `version`, `identity`, `max_buffer_size`, `memory_map`: as for scan().
+    - `version`, `identity`, `max_buffer_size`, `memory_map`, `filesystem`: as for scan().
 
     Without an identity, a zonemap of data in memory recognizes that data by its buffers, and keeps
     them alive. A zonemap of a pyarrow dataset of files saves testing rows, but not reading them,
     and is ignored once any of the files has changed.
     """
-    columns = names(columns)
+    source, columns = on_filesystem(source, filesystem), names(columns)
     zone_rows = positive_or_default("rows_per_zone", rows_per_zone)
     n_threads = positive_or_default("threads", threads)
     chosen = fragment_ids(fragments)
@@ -111,6 +113,7 @@ def store_zonemap(
     version: Version = None,
     max_buffer_size: int | None = None,
     memory_map: bool = False,
+    filesystem: object = None,
 ) -> dict[str, int]:
     """Builds a zonemap and stores it, so that every later scan of `path` uses it.
 
@@ -122,28 +125,42 @@ def store_zonemap(
         raise invalid(f"the layout is {layout!r}, not 'consolidated' or 'segments'")
     zone_rows = positive_or_default("rows_per_zone", rows_per_zone)
     n_threads = positive_or_default("threads", threads)
-    source = open_path(path, index, version, max_buffer_size, memory_map)
+    source = open_path(on_filesystem(path, filesystem), index, version, max_buffer_size, memory_map)
     return _core.store_build(
         source, name, names(columns), layout == "segments", zone_rows, n_threads
     )
 
 
 def list_zonemaps(
-    path: Stored, *, index: PathLike | None = None, version: Version = None
+    path: Stored,
+    *,
+    index: PathLike | None = None,
+    version: Version = None,
+    filesystem: object = None,
 ) -> _core.Stream:
     """Returns an Arrow stream with a row for each stored zonemap. pyarrow.table() reads it."""
-    return _core.store_list(open_path(path, index, version))
+    return _core.store_list(open_path(on_filesystem(path, filesystem), index, version))
 
 
 def load_zonemap(
-    path: Stored, name: str | None = None, *, index: PathLike | None = None, version: Version = None
+    path: Stored,
+    name: str | None = None,
+    *,
+    index: PathLike | None = None,
+    version: Version = None,
+    filesystem: object = None,
 ) -> _core.Zonemap:
     """Returns a stored zonemap. `name` may be left out if there is only one."""
-    return _core.store_load(open_path(path, index, version), name)
+    return _core.store_load(open_path(on_filesystem(path, filesystem), index, version), name)
 
 
 def drop_zonemap(
-    path: Stored, name: str | None = None, *, index: PathLike | None = None, version: Version = None
+    path: Stored,
+    name: str | None = None,
+    *,
+    index: PathLike | None = None,
+    version: Version = None,
+    filesystem: object = None,
 ) -> None:
     """Removes a stored zonemap. `name` may be left out if there is only one."""
-    _core.store_drop(open_path(path, index, version), name)
+    _core.store_drop(open_path(on_filesystem(path, filesystem), index, version), name)

@@ -99,13 +99,14 @@ static int stat_path(const struct tam_storage *storage, const char *path, struct
 }
 
 static int list_folder(const struct tam_storage *storage, struct tam_arena *arena, const char *path,
-                       char ***names, size_t *n_names, tamis_error *error)
+                       bool recursive, struct tam_folder_entries *out, tamis_error *error)
 {
     struct tam_bytes rest;
-    size_t n = 0;
 
+    (void)recursive;
     TAM_TRY(stat_path(storage, path, &(struct tam_file_info){0}, error));
-    REQUIRE(*names = tam_arena_alloc(arena, n_files, sizeof **names));
+    *out = (struct tam_folder_entries){tam_arena_alloc(arena, n_files, sizeof *out->items), 0};
+    REQUIRE(out->items);
     for (size_t i = 0; i < n_files; i++) {
         if (!leads_to(path, &files[i], &rest))
             continue;
@@ -114,12 +115,11 @@ static int list_folder(const struct tam_storage *storage, struct tam_arena *aren
 
         REQUIRE(name);
         name[strcspn(name, "/")] = '\0';
-        if (!*name || bsearch(&name, *names, n, sizeof name, tam_compare_names))
+        if (!*name || bsearch(&name, out->items, out->count, sizeof *out->items, tam_compare_names))
             continue;
-        (*names)[n++] = name;
-        qsort(*names, n, sizeof name, tam_compare_names);
+        out->items[out->count++].name = name;
+        qsort(out->items, out->count, sizeof *out->items, tam_compare_names);
     }
-    *n_names = n;
     return 0;
 }
 
@@ -147,14 +147,15 @@ static int read_ranges(struct tam_file *file, const struct tam_transfer *transfe
 }
 
 /* With no gap, even a small file is read a range at a time. One in four is as if mapped. */
-static int open_path(const struct tam_storage *storage, const char *path, struct tam_file **out,
-                     tamis_error *error)
+static int open_path(const struct tam_storage *storage, const char *path,
+                     const struct tam_file_info *known, struct tam_file **out, tamis_error *error)
 {
     const struct file *file;
     struct tam_file_info info;
     struct open_file *open;
 
     (void)storage;
+    (void)known;
     TAM_TRY(find(path, &file, &info, error));
     if (info.kind != TAM_FILE_REGULAR)
         return TAM_FAIL(error, EINVAL, "%s: not a regular file", path);
@@ -174,7 +175,7 @@ __typeof__(tam_path_resolve) __wrap_tam_path_resolve;
 
 const struct tam_storage *__wrap_tam_local_storage(bool memory_map)
 {
-    static const struct tam_storage storage = {stat_path, list_folder, open_path};
+    static const struct tam_storage storage = {stat_path, list_folder, .open = open_path};
 
     (void)memory_map;
     return &storage;

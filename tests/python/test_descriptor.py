@@ -370,7 +370,7 @@ def test_a_fallback_has_a_reason(dataset, tmp_path):
     for call, reason in [
         (lambda: tamis.plan(path), "UNSUPPORTED_TYPE"),
         (lambda: tamis.plan(dataset, "id / 3 > 2"), "UNSUPPORTED_FILTER"),
-        (lambda: tamis.plan("s3://bucket/t.lance"), "UNSUPPORTED_STORAGE"),
+        (lambda: tamis.plan("nowhere://bucket/t.lance"), "UNSUPPORTED_STORAGE"),
         (lambda: tamis.run(edited(tamis.plan(dataset), topN=3)), "UNKNOWN_FIELD"),
     ]:
         with pytest.raises(tamis.Fallback, match=f"^{reason}: ") as caught:

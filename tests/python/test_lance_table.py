@@ -143,8 +143,12 @@ def test_uris(tmp_path):
     encoded = path.as_uri().removeprefix("file://")
     for start in ["file://", "FILE://localhost", "file:"]:
         assert read(tamis.scan(start + encoded)) == rows(0, 10)
-    for uri in ["s3://bucket/table", "s3+ddb://me:secret@bucket/t", "file://elsewhere" + encoded]:
-        refusal(errno.ENOTSUP, "^remote URIs(?!.*secret)", lambda uri=uri: tamis.scan(uri))
+    for uri in ["nowhere://me:secret@bucket/t", "file://elsewhere" + encoded]:
+        refusal(
+            errno.ENOTSUP,
+            "^(remote URIs|.*no file system)(?!.*secret)",
+            lambda uri=uri: tamis.scan(uri),
+        )
 
 
 @each_format

@@ -197,7 +197,7 @@ int tam_lance_zones_read(const struct tam_lance_context *context, const char *pa
     struct tam_file *stored;
     int status;
 
-    TAM_TRY(tam_storage_open(context->storage, path, &stored, error));
+    TAM_TRY(tam_storage_open(context->storage, path, NULL, &stored, error));
     if ((status = tam_lance_file_open(&z.file, stored, context->pool, error)) ||
         (status = open_columns(&z, is_ours)) || (status = visit_zones(&z, visit, state)))
         tam_error_prefix(error, "%s", path);

@@ -18,6 +18,7 @@ from tamis import _core
 from tamis._arguments import failure, invalid, names, positive_or_default
 from tamis._core import Error, Zonemap
 from tamis._source import PathLike, Stored, Version, open_arguments, open_path
+from tamis._storage import no_storage
 
 Result = TypeVar("Result")
 
@@ -170,7 +171,9 @@ def create_index(
     if target not in ("tamis", "lance"):
         raise invalid(f"the target is {target!r}, not 'tamis' or 'lance'")
     source = open_path(path, index, version)
-    folder, index_folder, _, tag = open_arguments(path, index, version)
+    folder, index_folder, _, tag, storage = open_arguments(path, index, version)
+    if storage is not None:
+        raise no_storage("the tasks of a cluster build zonemaps only of local or mounted files")
     build = _Build(
         _absolute(folder) if isinstance(folder, bytes) else tuple(map(_absolute, folder)),
         None if index_folder is None else _absolute(index_folder),

@@ -1,0 +1,272 @@
+"""Scans through file systems of pyarrow and fsspec, sound and faulty."""
+
+import errno
+import os
+import shutil
+import signal
+import subprocess
+import sys
+import threading
+
+import fsspec
+import lance
+import numpy as np
+import polars as pl
+import pyarrow as pa
+import pyarrow.compute as pc
+import pyarrow.fs
+import pyarrow.parquet as pq
+import pytest
+import tamis
+from fsspec.implementations.local import LocalFileSystem
+
+ROWS = 120_000
+RANDOM = np.random.default_rng(1)
+TABLE = pa.table(
+    {
+        "id": np.arange(ROWS),
+        "price": RANDOM.random(ROWS),
+        "name": [None if n % 7 == 0 else f"customer {n}" for n in RANDOM.integers(0, 10**9, ROWS)],
+        "tags": [[n] * (n % 3) for n in range(ROWS)],
+    }
+)
+SOURCES = ["t.parquet", "folder", "t.arrow", "packed.arrow", "t.lance", "old.lance"]
+
+
+class Watched(LocalFileSystem):
+    """Logs its reads, and passes the bytes of each through `on_read`."""
+
+    cachable = False
+
+    def __init__(self, on_read=lambda path, start, data: data, **options):
+        super().__init__(**options)
+        self.on_read, self.reads = on_read, []
+
+    def cat_file(self, path, start, end):
+        self.reads.append((path, start, end))
+        return self.on_read(path, start, super().cat_file(path, start, end))
+
+
+@pytest.fixture(scope="module")
+def data(tmp_path_factory):
+    folder = tmp_path_factory.mktemp("stored")
+    pq.write_table(TABLE, folder / "t.parquet", row_group_size=25_000, write_page_index=True)
+    for i in range(12):
+        (path := folder / "folder" / f"{i // 4}").mkdir(parents=True, exist_ok=True)
+        pq.write_table(TABLE.slice(i * 10_000, 10_000), path / f"{i:02}.parquet")
+    for name, codec in [("t.arrow", None), ("packed.arrow", "zstd")]:
+        options = pa.ipc.IpcWriteOptions(compression=codec)
+        with pa.ipc.new_file(folder / name, TABLE.schema, options=options) as writer:
+            writer.write_table(TABLE, 30_000)
+    lance.write_dataset(TABLE, folder / "t.lance", max_rows_per_file=50_000)
+    lance.write_dataset(TABLE, folder / "old.lance", data_storage_version="2.0")
+    return folder
+
+
+def failure(number, pattern, action):
+    with pytest.raises(tamis.Error, match=pattern) as caught:
+        action()
+    assert caught.value.errno == number
+
+
+@pytest.mark.parametrize("name", SOURCES)
+@pytest.mark.parametrize("limits", [{}, {"max_bytes": 100_000, "max_requests": 2}])
+@pytest.mark.parametrize("library", ["pyarrow", "fsspec"])
+def test_every_format_gives_its_rows(data, name, limits, library):
+    if library == "pyarrow":
+        filesystem, path = (
+            pyarrow.fs.SubTreeFileSystem(str(data), pyarrow.fs.LocalFileSystem()),
+            name,
+        )
+    else:
+        filesystem, path = Watched(), data / name
+    storage = tamis.Storage(filesystem, **limits)
+    for threads in (1, 3):
+        options = {"filesystem": storage, "threads": threads}
+        assert pa.table(tamis.scan(path, **options)) == TABLE
+        found = pa.table(tamis.scan(path, "price < 0.01 AND id > 30000", **options))
+        assert found == TABLE.filter((pc.field("price") < 0.01) & (pc.field("id") > 30000))
+        assert pa.table(tamis.scan(path, limit=5, offset=70_000, **options)) == TABLE[70_000:70_005]
+    assert tamis.scan(path, "name IS NULL", **options).count() == TABLE["name"].null_count
+    assert pa.table(tamis.take(path, [9, 2], **options)) == TABLE.take([9, 2])
+
+
+@pytest.mark.parametrize("name", SOURCES)
+def test_no_byte_is_fetched_twice_and_ranges_are_merged(data, name):
+    filesystem = Watched()
+    pa.table(tamis.scan(data / name, filesystem=filesystem))
+    paths = {path for path, *_ in filesystem.reads}
+    fetched = sum(end - start for _, start, end in filesystem.reads)
+    assert fetched <= sum(map(os.path.getsize, paths))
+    assert len(filesystem.reads) <= (16 if name.endswith("arrow") else 3 * len(paths))
+
+
+def test_a_page_index_spares_most_of_a_large_column(tmp_path):
+    table = pa.table({"id": np.arange(10**6), "price": RANDOM.random(10**6)})
+    options = {"compression": "none", "write_page_index": True, "use_dictionary": False}
+    pq.write_table(table, path := tmp_path / "t.parquet", **options)
+    filesystem = Watched()
+    assert pa.table(tamis.scan(path, "id = 654321", filesystem=filesystem)) == table[654321:654322]
+    assert sum(end - start for _, start, end in filesystem.reads) < path.stat().st_size / 5
+
+
+@pytest.mark.parametrize("name", ["folder", "t.lance"])
+def test_files_are_fetched_side_by_side(data, name):
+    """The reads of data from two files wait for each other, so one at a time would never end."""
+    under_way, met = set(), threading.Event()
+
+    def meet(path, start, content):
+        if start < 100 and len(content) > 50_000:
+            under_way.add(path)
+            if len(under_way) > 1:
+                met.set()
+            assert met.wait(30)
+        return content
+
+    assert pa.table(tamis.scan(data / name, threads=1, filesystem=Watched(meet))) == TABLE
+    assert met.is_set()
+
+
+def test_what_is_fetched_ahead_stays_within_the_bound(data):
+    filesystem = Watched()
+    storage = tamis.Storage(filesystem, max_bytes=1 << 19, max_requests=1)
+    rows = iter(tamis.scan(data / "t.parquet", batch_size=1000, threads=1, filesystem=storage))
+    next(rows)
+    fetched = sum(end - start for _, start, end in filesystem.reads)
+    assert fetched < (data / "t.parquet").stat().st_size / 2
+
+
+def test_a_uri_finds_its_file_system_in_fsspec(data):
+    fsspec.filesystem("memory").pipe("/lake/a?b.parquet", (data / "t.parquet").read_bytes())
+    for source in ("memory://lake/a?b.parquet", "memory://lake", "memory://lake/*.parquet"):
+        assert pa.table(tamis.scan(source)) == TABLE
+    descriptor = tamis.plan("memory://lake", "id < 10", ["id"]).to_json()
+    assert pa.table(tamis.run(descriptor)) == TABLE.select(["id"])[:10]
+
+
+def test_a_consumer_that_holds_the_gil(data):
+    storage = tamis.Storage(Watched(), timeout=30)
+    assert pl.DataFrame(tamis.scan(data / "folder", filesystem=storage)).equals(pl.DataFrame(TABLE))
+
+
+@pytest.mark.parametrize("name", ["folder", "t.lance"])
+@pytest.mark.parametrize("layout", ["consolidated", "segments"])
+def test_zonemaps_are_built_locally_and_read_from_the_storage(data, tmp_path, name, layout):
+    path, index = shutil.copytree(data / name, tmp_path / name), tmp_path / "index"
+    for file in path.rglob("*"):
+        os.utime(file, (10**9, 10**9))
+    remote = {"filesystem": Watched()}
+    failure(errno.ENOTSUP, "only reads", lambda: tamis.store_zonemap(path, ["id"], **remote))
+    tamis.store_zonemap(path, ["id"], rows_per_zone=100, layout=layout, index=index, **remote)
+    shutil.copytree(index, path / "_tamis" / "zonemaps")
+    for folder in (index, True):
+        planned = tamis.scan(path, "id = 77777", index=folder, statistics=False, **remote)
+        assert pa.table(planned) == TABLE[77777:77778]
+        assert planned.stats["rows_read"] == 100
+    assert pa.table(tamis.list_zonemaps(path, **remote))["name"].to_pylist() == ["id"]
+
+
+@pytest.mark.parametrize("name", SOURCES)
+def test_a_read_that_fails_or_is_short_names_its_file(data, name):
+    def refuse(path, start, content):
+        raise PermissionError("the key hunter2 has expired")
+
+    for fault, number, words in [
+        (refuse, errno.EACCES, r"the key \*\*\* has expired"),
+        (lambda path, start, content: content[:-1], errno.EIO, r"gave \d+ of the \d+ bytes"),
+        (lambda path, start, content: content + b"x", errno.EIO, r"gave \d+ of the \d+ bytes"),
+    ]:
+        filesystem = Watched(secret_key="hunter2")
+        planned = tamis.scan(data / name, threads=1, filesystem=filesystem)
+        assert pa.table(planned) == TABLE
+        filesystem.on_read = fault
+        failure(number, f"{name}.*{words}", lambda planned=planned: list(planned))
+
+
+def test_a_read_that_never_ends_times_out(data):
+    filesystem, released = Watched(), threading.Event()
+    planned = tamis.scan(data / "t.parquet", filesystem=tamis.Storage(filesystem, timeout=2))
+    filesystem.on_read = lambda *_: released.wait()
+    try:
+        failure(errno.ETIMEDOUT, r"t\.parquet.*no answer within 2 seconds", lambda: list(planned))
+    finally:
+        released.set()
+
+
+@pytest.mark.parametrize("name", SOURCES)
+@pytest.mark.parametrize(
+    ("change", "number"),
+    [
+        (os.remove, errno.ENOENT),
+        (lambda path: os.truncate(path, 10), errno.ESTALE),
+        (lambda path: os.utime(path, (10**9, 10**9)), errno.ESTALE),
+    ],
+)
+def test_a_file_that_changes_during_a_read(data, tmp_path, name, change, number):
+    copy = shutil.copytree if (data / name).is_dir() else shutil.copy
+    path, once = copy(data / name, tmp_path / name), threading.Lock()
+
+    def interfere(file, start, content):
+        if len(content) > 100_000 and once.acquire(blocking=False):
+            change(file)
+        return content
+
+    failure(number, name, lambda: list(tamis.scan(path, filesystem=Watched(interfere))))
+
+
+INTERRUPTED = """
+import os, signal, sys, threading, tamis
+from fsspec.implementations.local import LocalFileSystem
+
+class Stuck(LocalFileSystem):
+    def cat_file(self, path, start, end):
+        if end - start > int(sys.argv[2]) and once.acquire(blocking=False):
+            os.kill(os.getpid(), signal.SIGINT)
+            threading.Event().wait()
+        return super().cat_file(path, start, end)
+
+once = threading.Lock()
+signal.signal(signal.SIGINT, signal.default_int_handler)
+try:
+    list(tamis.scan(sys.argv[1], threads=int(sys.argv[3]), filesystem=Stuck()))
+except KeyboardInterrupt:
+    print("interrupted")
+"""
+
+
+@pytest.mark.parametrize(("least_bytes", "threads"), [(0, 1), (100_000, 1), (100_000, 4)])
+def test_ctrl_c_while_a_read_waits(data, least_bytes, threads):
+    command = [sys.executable, "-c", INTERRUPTED, data / "folder", str(least_bytes), str(threads)]
+    done = subprocess.run(command, capture_output=True, timeout=100, check=True)
+    assert (done.stdout, done.stderr) == (b"interrupted\n", b"")
+
+
+@pytest.mark.filterwarnings("ignore:.*fork")
+def test_a_child_of_fork_uses_an_idle_storage(data):
+    planned = tamis.scan(data / "t.parquet", "id < 7", threads=1, filesystem=Watched())
+    if not (child := os.fork()):
+        signal.alarm(60)
+        try:
+            os._exit(planned.count())
+        finally:
+            os._exit(1)
+    assert os.waitstatus_to_exitcode(os.waitpid(child, 0)[1]) == 7
+
+
+def test_the_folders_of_other_table_formats_are_refused(data, tmp_path):
+    shutil.copytree(data / "folder", tmp_path / "table")
+    (tmp_path / "table" / "_delta_log").mkdir()
+    (tmp_path / "table" / "_delta_log" / "0.json").write_text("{}")
+    for path in (tmp_path / "table", tmp_path / "table" / "1"):
+        failure(
+            errno.EINVAL, "Delta table", lambda path=path: tamis.scan(path, filesystem=Watched())
+        )
+
+
+def test_wrong_arguments(data):
+    failure(errno.EINVAL, "is for paths", lambda: tamis.scan(TABLE, filesystem=Watched()))
+    failure(errno.EINVAL, "timeout", lambda: tamis.Storage(Watched(), timeout=0))
+    failure(errno.EINVAL, "not both", lambda: tamis.scan([data / "folder", "memory://lake"]))
+    failure(errno.ENOENT, "absent", lambda: tamis.scan(data / "absent", filesystem=Watched()))
+    with pytest.raises(TypeError, match="file system of pyarrow or fsspec"):
+        tamis.scan(data / "folder", filesystem="s3")
