@@ -89,7 +89,7 @@ CASES = [
     (OID + "note >= '2025-03-01T00:00:00+00:00'", "note oid", SAME),
     (OID + "note >= '2025-03-01T00:00:00'", "note oid", SAME),
     (OID + "note >= '2025-03-01'", "note oid", SAME),
-    (OID + "qty > bay", "bay oid qty", None),
+    (OID + "qty > bay", "bay oid qty", '"qty" > "bay"'),
     (OID + "lower(city) = 'oslo'", "city oid", None),
     (OID + "(qty > 8 AND bay = 1) OR (amt < 5 AND userId >= 2)", FIVE, SAME),
     (OID + "qty > 8 AND (bay = 1 OR amt < 5) AND userId >= 2", FIVE, SAME),
@@ -99,7 +99,7 @@ CASES = [
         "amt city oid qty userId",
         "(qty > 8 OR amt < 5) AND userId >= 2",
     ),
-    ("SELECT * FROM (SELECT * FROM T) s WHERE s.geo.zip = '0150'", ALL, None),
+    ("SELECT * FROM (SELECT * FROM T) s WHERE s.geo.zip = '0150'", ALL, "geo.zip = '0150'"),
     *[
         (f"SELECT * FROM (SELECT * FROM T) AS _t WHERE {rendered}", ALL, SAME)
         for rendered in (

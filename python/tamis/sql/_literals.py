@@ -39,6 +39,7 @@ _RESULTS = (exp.Alias, exp.Select, exp.Group, exp.Ordered, *_TESTS)
 _MAX_DIGITS = 76
 _UNITS = ("s", "ms", "us", "ns")
 _CALENDAR_STEP = re.compile(r"INTERVAL([-+'\s\d]|(day|week|month|year)s?)+", re.IGNORECASE)
+_MAKES_INSTANT = re.compile(r"(to_timestamp(_[a-z]+)?|from_unixtime)(?=\s*\()", re.IGNORECASE)
 _INSTANT = re.compile(
     r"(?P<date>\d{4}-\d\d-\d\d)"
     r"([T ](?P<minute>\d\d:\d\d)(?P<second>:\d\d)?(?P<fraction>\.\d{1,9})?(?P<zone>.*))?",
@@ -283,6 +284,25 @@ def _spell_at_time_zone(draft: Draft, node: exp.AtTimeZone) -> None:
             draft.replace(node, _as_timestamp(text, result.unit, draft.session.time_zone))
 
 
+def _spell_new_instant(draft: Draft, node: exp.Expr) -> None:
+    """DataFusion's to_timestamp() takes an integer for a time on the zone's clocks, and leaves the
+    zone off what it parses. Its from_unixtime() gives the clocks of UTC."""
+    text = draft.text(node).strip()
+    arguments = list(node.iter_expressions())
+    if not (call := _MAKES_INSTANT.match(text)) or not arguments:
+        return
+    kind, result = _values(draft.type_of(arguments[0])), draft.type_of(node)
+    if not kind or not result or (call[0].lower() == "from_unixtime" and len(arguments) > 1):
+        return
+    if _lacks_zone(kind, "chosen"):
+        text = _as_instant(draft, draft.text(arguments[0]), result.unit)
+    elif call[0].lower() == "to_timestamp" and pa.types.is_integer(kind):
+        text = f"to_timestamp_seconds{text[call.end() :]}"
+    else:
+        text = f"arrow_cast({text}, 'Int64')"
+    draft.replace(node, _as_timestamp(text, result.unit, draft.session.time_zone))
+
+
 def _spell_in_zone(draft: Draft, node: exp.Expr) -> None:
     if isinstance(node, exp.Cast):
         _spell_zoned_cast(draft, node)
@@ -290,6 +310,8 @@ def _spell_in_zone(draft: Draft, node: exp.Expr) -> None:
         _spell_calendar_step(draft, node)
     elif isinstance(node, exp.AtTimeZone):
         _spell_at_time_zone(draft, node)
+    elif isinstance(node, exp.UnixToTime | exp.Anonymous):
+        _spell_new_instant(draft, node)
 
 
 def _is_plain_literal(node: exp.Expr) -> bool:

@@ -14,8 +14,9 @@ from tamis import _core
 from tamis._arguments import failure, invalid, names, positive_or_default
 from tamis._parameters import Params, encode
 from tamis._scan import Scan, refuse_numpy, scan
-from tamis._source import Identity, PathLike, SourceLike, Version, open_for_scans
-from tamis.sql._optimize import ScanPlan, optimize, parse, passed_through
+from tamis._source import Identity, PathLike, SourceLike, Version, on_filesystem, open_for_scans
+from tamis.sql._dialects import check_casts, is_foreign, translate
+from tamis.sql._optimize import ScanPlan, field_names, optimize, parse, passed_through
 from tamis.sql._placeholders import respell
 from tamis.sql._query import Query, check_alone, quote, without_terminator
 from tamis.sql._rewrite import rewrite
@@ -115,12 +116,23 @@ def _loader(sql: str, parts: Parts, session: Session, start: Callable[..., Scan]
     with _showing(sql):
         plan = optimize(parse(sql, session.table.schema, session.params), session.table.schema)
     filters = [where for where in (plan.row_filter, parts.scanned) if where]
+    fields = plan.source_fields
+
+    def read(where: str | None, columns: list[str]) -> Scan:
+        return start(where, [path for name in columns for path in fields.get(name, [name])])
+
+    if fields:
+        schema = session.table.schema
+        session.set_table(
+            pa.schema(read(None, schema.names).schema).with_metadata(schema.metadata or {})
+        )
     plan = ScanPlan(
         sorted({*plan.source_columns, *parts.scanned_columns}),
         " AND ".join(f"({f})" for f in filters) if len(filters) > 1 else next(iter(filters), None),
         rewrite(plan.sql, session, with_filters=True),
+        fields,
     )
-    session.table.start = partial(start, plan.row_filter)
+    session.table.start = partial(read, plan.row_filter)
     frame = session.plan(plan.sql)
     return Loader(plan, session.table, frame, session.schema_of(frame))
 
@@ -142,18 +154,21 @@ def load(
     memory_map: bool = False,
     time_zone: str | None = None,
     params: Params = None,
+    filesystem: object = None,
+    dialect: str | None = None,
 ) -> Loader:
     """Plans `SELECT columns FROM (transform) WHERE where`. No rows are read until the result is.
 
     `transform` is a DataFusion query on one table, which may have any name and stands for `source`.
     `functions` lists the DataFusion UDFs that it calls. The other options are those of scan().
+    `dialect` names another engine's SQL, such as "spark", to translate `transform` from.
     `time_zone` and `params` apply to `transform` too, whose `?` come before those of `where`.
 
     A `where` that scan() accepts has the same meaning here, and so do the literals of `transform`.
     DataFusion evaluates everything else, such as arithmetic and functions.
     """
     opened: Any = open_for_scans(
-        source,
+        on_filesystem(source, filesystem),
         version,
         index,
         max_buffer_size=max_buffer_size,
@@ -161,8 +176,6 @@ def load(
         memory_map=memory_map,
     )
     values = None if params is None else encode(params)
-    if values is not None:
-        transform, where = respell(transform, where)
     start = partial(
         scan,
         opened,
@@ -174,6 +187,11 @@ def load(
         params=values,
     )
     schema = pa.schema(start().schema)
+    n_numbered, foreign = 0, dialect if is_foreign(dialect) else None
+    if transform is not None and foreign:
+        transform, n_numbered = translate(transform, foreign, list(field_names(schema)))
+    if values is not None:
+        transform, where = respell(transform, where, first=n_numbered + 1)
     if transform is not None:
         check_alone("the transform", transform)
     columns = None if columns is None else list(names(columns))
@@ -187,6 +205,8 @@ def load(
         schema = pa.schema([*schema, *pa.schema(start(columns=positions).schema)], schema.metadata)
     size = positive_or_default("batch_size", batch_size)
     session = Session(whole.table_name, schema, functions, size, time_zone, values)
+    if foreign:
+        check_casts(whole, foreign, session)
     if where is None:
         return _loader(
             sql if is_bare else _compose(transform, columns, None), Parts(), session, start

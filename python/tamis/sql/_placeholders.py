@@ -63,9 +63,9 @@ def _respell(sql: str, numbers: Iterator[int]) -> str:
     return "".join(pieces) + sql[done:]
 
 
-def respell(*parts: str | None) -> list[str | None]:
+def respell(*parts: str | None, first: int = 1) -> list[str | None]:
     """Writes each parameter as `$name`, which keeps its meaning wherever its conjunct is moved."""
-    numbers = count(1)
+    numbers = count(first)
     return [part and _respell(part, numbers) for part in parts]
 
 

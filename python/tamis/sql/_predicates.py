@@ -1,19 +1,19 @@
-"""Finds the predicates of a query that Tamis can evaluate: tests of one value against literals."""
+"""Finds the predicates of a query that Tamis evaluates as the query means them."""
 
-from collections.abc import Callable, Iterator
-from typing import NamedTuple, TypeAlias
+from collections.abc import Iterator
+from typing import NamedTuple
 
 import pyarrow as pa
 from sqlglot import exp
 
 from tamis import _core
 from tamis._parameters import Encoded
+from tamis.sql._computed import Resolver, Speller, are_comparable
 from tamis.sql._query import Query, has_only, quote
 
-# Gives the field of the table that an expression passes on unchanged, or None.
-Resolver: TypeAlias = Callable[[exp.Expr], "pa.Field | None"]
-
 COMPARISONS = (exp.EQ, exp.NEQ, exp.LT, exp.LTE, exp.GT, exp.GTE, exp.NullSafeEQ, exp.NullSafeNEQ)
+_SIGNS: dict[type, str] = {exp.EQ: "=", exp.NEQ: "<>", exp.LT: "<", exp.LTE: "<="}
+_SIGNS |= {exp.GT: ">", exp.GTE: ">="}
 _LITERALS = (exp.Literal, exp.Null, exp.Boolean, exp.HexString, exp.Interval, exp.Placeholder)
 
 
@@ -33,11 +33,15 @@ class Test(NamedTuple):
         if self.has_string and (is_number or pa.types.is_decimal(kind)):
             return None
         where = self.before + quote(field.name) + self.after
-        try:
-            _core.Filter(where, pa.schema([field]), params=params)
-        except _core.Error:
-            return None
-        return where
+        return where if _compiles(where, pa.schema([field]), params) else None
+
+
+def _compiles(where: str, schema: pa.Schema, params: Encoded | None) -> bool:
+    try:
+        _core.Filter(where, schema, params=params)
+    except _core.Error:
+        return False
+    return True
 
 
 def _is_literal(node: exp.Expr) -> bool:
@@ -73,26 +77,62 @@ def as_test(node: exp.Expr, query: Query) -> Test | None:
     return Test(values[0], before, after, has_string)
 
 
-def _prefilter(node: exp.Expr, negated: bool, query: Query, resolve: Resolver) -> str | None:
-    """Pushes NOT down to the leaves, so that a looser test at a leaf only loosens the whole."""
-    while isinstance(node, exp.Paren | exp.Not) and not _negates_inside(node, query):
-        node, negated = node.this, negated ^ isinstance(node, exp.Not)
-    if isinstance(node, exp.And | exp.Or):
-        is_and = isinstance(node, exp.And) != negated
-        parts = [_prefilter(part, negated, query, resolve) for part in node.flatten()]
-        known = [part for part in parts if part]
-        if not known or (not is_and and len(known) < len(parts)):
+def _computed_test(node: exp.Expr, negated: bool, query: Query, speller: Speller) -> str | None:
+    """Spells a test that computes, or that compares two columns."""
+    if (test := as_test(node, query)) and (value := speller.value(test.value)):
+        # DataFusion has NULL for the parts of a date that is very far off.
+        finds_nulls = node.find(exp.Is, exp.NullSafeEQ, exp.NullSafeNEQ)
+        if finds_nulls and test.value.find(exp.Func, exp.Interval):
             return None
-        return known[0] if len(known) == 1 else f"({(' AND ' if is_and else ' OR ').join(known)})"
-    test = as_test(node, query) or Test(node, "", "")
-    if (field := resolve(test.value)) is None or (where := test.on(field, query.params)) is None:
-        return None
-    return f"NOT ({where})" if negated else where
+        if not test.on(pa.field("value", value.type), query.params):
+            return None
+        where = test.before + value.text + test.after
+        if value.type != pa.float64() or isinstance(test.value, exp.Column):
+            return where
+        # DataFusion orders a NaN by its sign, which depends on the CPU that computed it.
+        return f"(({where}) {'AND NOT' if negated else 'OR'} isnan({value.text}))"
+    if type(node) in _SIGNS or (isinstance(node, exp.Between) and not node.args.get("symmetric")):
+        first, *others = values = list(map(speller.value, node.iter_expressions()))
+        if not first or not all(other and are_comparable(first, other) for other in others):
+            return None
+        form = f"{{}} {_SIGNS[type(node)]} {{}}" if type(node) in _SIGNS else "{} BETWEEN {} AND {}"
+        return form.format(*(value.text for value in values if value))
+    value = speller.value(node)
+    return value.text if value and value.type == pa.bool_() else None
 
 
-def prefilters(predicate: exp.Expr, query: Query, resolve: Resolver) -> Iterator[str]:
+class _Prefilter(NamedTuple):
+    query: Query
+    resolve: Resolver
+    schema: pa.Schema
+
+    def leaf(self, node: exp.Expr, negated: bool) -> str | None:
+        test = as_test(node, self.query) or Test(node, "", "")
+        if (field := self.resolve(test.value)) is not None:
+            return test.on(field, self.query.params)
+        where = _computed_test(node, negated, self.query, Speller(self.query, self.resolve))
+        return where if where and _compiles(where, self.schema, self.query.params) else None
+
+    def of(self, node: exp.Expr, negated: bool) -> str | None:
+        """Pushes NOT down to the leaves, so that a looser test at a leaf only loosens the whole."""
+        while isinstance(node, exp.Paren | exp.Not) and not _negates_inside(node, self.query):
+            node, negated = node.this, negated ^ isinstance(node, exp.Not)
+        if isinstance(node, exp.And | exp.Or):
+            word = " AND " if isinstance(node, exp.And) != negated else " OR "
+            parts = [self.of(part, negated) for part in node.flatten()]
+            known = [part for part in parts if part]
+            if not known or (word == " OR " and len(known) < len(parts)):
+                return None
+            return known[0] if len(known) == 1 else f"({word.join(known)})"
+        where = self.leaf(node, negated)
+        return f"NOT ({where})" if where and negated else where
+
+
+def prefilters(
+    predicate: exp.Expr, query: Query, resolve: Resolver, schema: pa.Schema
+) -> Iterator[str]:
     """Yields filters on the table that each keep every row for which the predicate is true."""
     predicate = predicate.unnest()
     for term in predicate.flatten() if isinstance(predicate, exp.And) else [predicate]:
-        if text := _prefilter(term, False, query, resolve):
+        if text := _Prefilter(query, resolve, schema).of(term, False):
             yield text

@@ -8,7 +8,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from typing import ClassVar, NamedTuple
 
 import datafusion
-from sqlglot import TokenType, exp
+from sqlglot import Dialect, TokenType, exp
 from sqlglot.dialects.duckdb import DuckDB
 from sqlglot.errors import ParseError, SqlglotError
 
@@ -56,7 +56,7 @@ def run_read_only(context: datafusion.SessionContext, sql: str) -> datafusion.Da
 def check_alone(part: str, sql: str, prefix: str = "") -> None:
     """Checks the syntax of one part of a query, so that its parentheses cannot pair with others."""
     try:
-        _parse(prefix + sql)
+        parse_select(prefix + sql)
         _check_syntax(prefix + sql)
     except Error as error:
         raise invalid(f"{error}, in {part}:\n{prefix}{sql}") from error
@@ -71,9 +71,10 @@ def _fold(name: str) -> str:
     return name.encode().lower().decode()
 
 
-def _parse(sql: str) -> exp.Query:
+def parse_select(sql: str, dialect: Dialect | None = None) -> exp.Query:
     try:
-        statements = [s for s in _Dialect().parse(sql) if s and not isinstance(s, exp.Semicolon)]
+        parsed = (dialect or _Dialect()).parse(sql)
+        statements = [s for s in parsed if s and not isinstance(s, exp.Semicolon)]
     except SqlglotError as error:
         if isinstance(error.__cause__, RecursionError):
             raise invalid("the query is nested too deeply") from None
@@ -127,7 +128,7 @@ class Query:
             raise TypeError(f"the query must be a str, not {type(sql).__name__}")
         self.sql = sql
         self.params = params
-        self.tree = _parse(sql)
+        self.tree = parse_select(sql)
         self._tokens = _Dialect().tokenize(sql)
         self.spans = Spans(sql, self._tokens, self.tree, _Dialect())
         if any(token.token_type == TokenType.PIPE_GT for token in self._tokens):

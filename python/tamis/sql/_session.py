@@ -132,8 +132,6 @@ class Session:
         config = config.set("datafusion.optimizer.prefer_existing_union", "true")
         if time_zone:
             config = config.set("datafusion.execution.time_zone", time_zone)
-            fields = [field_in_zone(field, time_zone) for field in schema]
-            schema = pa.schema(fields, schema.metadata)
         config = config.with_default_catalog_and_schema(catalog, database)
         self._context = datafusion.SessionContext(
             config.with_batch_size(batch_size) if batch_size else config
@@ -141,10 +139,18 @@ class Session:
         self._filters: dict[tuple[str, tuple[pa.Field, ...]], str] = {}
         for function in functions:
             self._register(function)
+        self._name = quote(table)
+        self.set_table(schema)
+
+    def set_table(self, schema: pa.Schema) -> None:
+        """Gives the table this schema, for the queries that are planned from now on."""
+        if zone := self.time_zone:
+            schema = pa.schema([field_in_zone(field, zone) for field in schema], schema.metadata)
         self.table = Table(schema)
         # DataFusion hands filters to a dataset for good, but none of them past a limit.
         view = self._context.read_table(self.table).limit(_MORE_ROWS_THAN_ANY_TABLE)
-        self._context.register_view(quote(table), view)
+        self._context.deregister_table(self._name)
+        self._context.register_view(self._name, view)
 
     def _register(self, function: object) -> None:
         if isinstance(function, datafusion.AggregateUDF):
