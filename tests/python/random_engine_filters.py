@@ -160,7 +160,7 @@ def as_pyarrow(node):
         case "in", name, members, skips_nulls:
             return pc.is_in(column(name), pa.array(members), skip_nulls=skips_nulls)
         case "between", name, low, high:
-            return pc.and_(pc.less_equal(low, column(name)), column(name) <= high)
+            return pc.less_equal(pc.scalar(low), column(name)) & (column(name) <= high)
         case "null", name:
             return column(name).is_null(nan_is_null=name == "f32")
         case "nan", name:

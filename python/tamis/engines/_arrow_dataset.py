@@ -64,15 +64,12 @@ class Scanner:
         return project(table, [value for _, value in computed], [name for name, _ in computed])
 
     def _scan(self, limit: int | None = None) -> Scan:
-        table = self._dataset._table
-        if self._filter is None:
-            return table.scan(self._columns, limit=limit, **self._options)
-        return table.scan_where(self._filter, self._columns, limit, **self._options)
+        return self._dataset._table.scan(self._columns, limit, self._filter, **self._options)
 
-    def to_reader(self, *, limit: int | None = None) -> pa.RecordBatchReader:
+    def to_reader(self) -> pa.RecordBatchReader:
         if self._computed is None:
-            return pa.RecordBatchReader.from_stream(self._scan(limit))
-        return pa.RecordBatchReader.from_batches(self.projected_schema, self._batches(limit))
+            return pa.RecordBatchReader.from_stream(self._scan())
+        return pa.RecordBatchReader.from_batches(self.projected_schema, self.to_batches())
 
     def _batches(self, limit: int | None) -> Iterator[pa.RecordBatch]:
         batches = map(pa.record_batch, self._scan(limit))
@@ -148,6 +145,12 @@ class Fragment(_Readable):
 
     def scanner(self, schema: pa.Schema | None = None, *arguments: Any, **options: Any) -> Scanner:
         return self._scanner(*arguments, schema=schema, **options)
+
+    def to_batches(self, *arguments: Any, **options: Any) -> Iterator[pa.RecordBatch]:
+        return self.scanner(*arguments, **options).to_batches()
+
+    def to_table(self, *arguments: Any, **options: Any) -> pa.Table:
+        return self.scanner(*arguments, **options).to_table()
 
 
 class Dataset(_Readable, ds.UnionDataset):  # type: ignore[misc]

@@ -1,7 +1,6 @@
 """Has an expression's own library test the rows of a scan, where no filter can stand for it."""
 
 from collections.abc import Callable, Iterable, Iterator
-from functools import partial
 from typing import Any
 
 from tamis import _core
@@ -19,10 +18,13 @@ class _FilteredScan(Scan):
         self, read: Callable[[bool], Scan], predicate: Predicate, output: dict[str, Any]
     ) -> None:
         self._read, self._predicate = read, predicate
-        self._pick: Callable[..., Scan] = partial(scan, threads=1, **output)
+        self._output: dict[str, Any] = output | {"threads": 1}
         self._reading = read(False)
-        empty: Any = _core.source_of_batches(self._reading.schema, ())
-        super().__init__(self._pick(empty)._plan, self._plan_run, self._reading.version)
+        empty = _core.source_of_batches(self._reading.schema, ())
+        super().__init__(self._pick(empty), self._plan_run, self._reading.version)
+
+    def _pick(self, rows: Any, **changes: Any) -> _core.Plan:
+        return scan(rows, **self._output | changes)._plan
 
     def _passing(self, reading: Scan) -> Iterator[_core.Array]:
         for batch, rows in self._predicate.evaluate(reading):
@@ -34,8 +36,7 @@ class _FilteredScan(Scan):
     def _plan_run(self, only_counts: bool) -> _core.Plan:
         self._reading = reading = self._read(only_counts)
         rows = _core.stream_of_iterator(reading.schema, self._passing(reading))
-        pick = partial(self._pick, columns=(), vectors=None) if only_counts else self._pick
-        return pick(rows)._plan
+        return self._pick(rows, columns=(), vectors=None) if only_counts else self._pick(rows)
 
     @property
     def stats(self) -> dict[str, int]:
@@ -45,7 +46,7 @@ class _FilteredScan(Scan):
         return f"{self._read(False).explain()}\nThe expression's own library then tests each row.\n"
 
 
-def narrow(
+def keep_passing(
     start: Callable[..., Scan], predicate: Predicate, columns: Iterable[str] | None, **output: Any
 ) -> Scan:
     """Returns the rows of `start(columns=..)` that pass. `output` has further options of scan()."""

@@ -1,6 +1,10 @@
-"""tamis.scan_polars(): a table as a source of Polars."""
+"""tamis.scan_polars(): a table as a source of Polars.
 
-from collections.abc import Iterator
+An IO source must deliver every column of its predicate. So where Polars has resolvers, one takes
+the filters first, and the columns that only they need are never decoded.
+"""
+
+from collections.abc import Iterator, Sequence
 from functools import partial
 from typing import Any
 
@@ -9,7 +13,11 @@ from polars.io.plugins import register_io_source
 
 from tamis.engines._polars_predicate import PolarsPredicate, empty_frame
 from tamis.engines._table import Table
-from tamis.engines._translation import Translation
+
+try:
+    from polars.lazyframe.resolver import LazyFrameResolver, ResolvedLazyFrameProps
+except ImportError:
+    LazyFrameResolver = object  # type: ignore[misc, assignment]
 
 
 class LazyScan(pl.LazyFrame):
@@ -28,29 +36,77 @@ class LazyScan(pl.LazyFrame):
 
 
 def _frames(
-    table: Table,
-    columns: list[str] | None,
-    expression: pl.Expr | None,
-    n_rows: int | None,
-    batch_size: int | None,
+    table: Table, columns: list[str] | None, rest: pl.Expr | None, n_rows: int | None, _: object
 ) -> Iterator[pl.DataFrame]:
-    pushed, read = Translation(is_exact=expression is None), columns
-    if expression is not None:
-        predicate = PolarsPredicate(expression)
-        if n_rows is None:  # Polars counts those before the filter, and a scan's limit after it.
-            pushed = table.translate(predicate)
-        if columns is not None and not pushed.is_exact:
-            read = predicate.columns and list(dict.fromkeys([*columns, *predicate.columns]))
-    for batch in table.scan(read or None, pushed, n_rows):
-        frame = pl.DataFrame(batch)
-        if expression is not None and not pushed.is_exact:
-            frame = frame.filter(expression)
-        yield frame if columns is None or read == columns else frame.select(pl.col(columns))
+    read = columns
+    # Polars counts n_rows before the filter, and a scan its limit after.
+    if rest is not None and n_rows is None:
+        table, is_exact = table.narrowed(PolarsPredicate(rest, is_by_row=True))
+        rest = None if is_exact else rest
+    if rest is not None and columns is not None:
+        read = list(dict.fromkeys([*columns, *rest.meta.root_names()]))
+    for batch in table.scan(read or None, n_rows):
+        frame = pl.DataFrame(batch) if rest is None else pl.DataFrame(batch).filter(rest)
+        yield frame if columns is None or read == columns else frame[columns]
+
+
+def _count(table: Table, *_: object) -> Iterator[pl.DataFrame]:
+    yield pl.select(row=pl.repeat(None, table.scan([]).count()))
+
+
+class _Resolver(LazyFrameResolver):
+    def __init__(self, table: Table, schema: pl.Schema) -> None:
+        self._table, self._schema = table, schema
+
+    def schema(self) -> pl.Schema:
+        return self._schema
+
+    def cse_eq(self, other: object) -> bool:
+        return other is self
+
+    def resolve_lazyframe(
+        self,
+        *,
+        projection: list[str] | None,
+        limit: int | None,
+        filters: Sequence[Any],
+        filter_drop_columns_idx: int | None,
+        **_: object,
+    ) -> tuple[pl.LazyFrame, "ResolvedLazyFrameProps"]:
+        table, rest = self._table, [each.expr for each in filters]
+        if limit is None:  # which comes before the filters
+            table, rest = _take_exact(table, rest)
+        columns = projection and projection[:filter_drop_columns_idx]
+        frame = _source(table, self._schema)
+        if columns == [] and not rest and limit is None:
+            frame = register_io_source(partial(_count, table), schema={"row": pl.Null})
+        frame = frame if limit is None else frame.head(limit)
+        frame = frame.filter(rest) if rest else frame
+        if columns is not None:
+            frame = frame.select(pl.selectors.by_name(columns)) if columns else frame.drop("*")
+        return frame, ResolvedLazyFrameProps(applied_filters=range(len(filters)))
+
+
+def _take_exact(table: Table, filters: list[pl.Expr]) -> tuple[Table, list[pl.Expr]]:
+    """Returns the table under the filters that it evaluates exactly, and the others."""
+    rest = []
+    for expression in filters:
+        narrower, is_exact = table.narrowed(PolarsPredicate(expression, is_by_row=True))
+        if is_exact:
+            table = narrower
+        else:
+            rest.append(expression)
+    return table, rest
+
+
+def _source(table: Table, schema: pl.Schema) -> pl.LazyFrame:
+    return register_io_source(partial(_frames, table), schema=schema)
 
 
 def lazy_scan(table: Table) -> LazyScan:
     schema = empty_frame(table.schema).schema
-    frame = register_io_source(partial(_frames, table), schema=schema)
+    has_resolvers = hasattr(_Resolver, "lazy")
+    frame = _Resolver(table, schema).lazy() if has_resolvers else _source(table, schema)
     result = LazyScan.__new__(LazyScan)
     vars(result).update(vars(frame), _table=table)
     return result

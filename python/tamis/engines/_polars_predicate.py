@@ -193,16 +193,24 @@ def empty_frame(schema: _core.Schema) -> pl.DataFrame:
     return pl.DataFrame(_core.stream_of_iterator(schema, ()))
 
 
+def _is_by_row(expression: pl.Expr) -> bool:
+    """Otherwise a row's fate may depend on other rows, as in a comparison with a mean."""
+    try:
+        return expression.meta.is_row_separable()
+    except (AttributeError, pl.exceptions.PolarsError):  # It would need the schema to tell.
+        return False
+
+
 class PolarsPredicate:
-    def __init__(self, expression: pl.Expr) -> None:
+    def __init__(self, expression: pl.Expr, *, is_by_row: bool = False) -> None:
+        """`is_by_row` is known of a filter that Polars has pushed."""
         self._expression = expression
         meta = expression.meta
         # A selector, such as nth(), finds its columns only once it has the whole schema.
         self.columns = (
             None if meta.has_multiple_outputs() else list(dict.fromkeys(meta.root_names()))
         )
-        # Otherwise a row's fate depends on other rows, as in a comparison with a mean.
-        self._is_by_row = hasattr(meta, "is_row_separable") and meta.is_row_separable()
+        self._is_by_row = is_by_row or _is_by_row(expression)
 
     def translate(self, schema: _core.Schema, prefix: str) -> Translation:
         if not self._is_by_row:

@@ -3,124 +3,121 @@
 import contextlib
 import inspect
 from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, field, replace
 from functools import partial
-from typing import Any
+from typing import Any, Self
 
 from tamis import _core
 from tamis._arguments import names
 from tamis._parameters import Encoded, encode
 from tamis._scan import Scan, scan
-from tamis._source import SourceLike, open_for_scans
-from tamis.engines._filtered import narrow
+from tamis._source import SourceLike, on_filesystem, open_for_scans
+from tamis.engines._filtered import keep_passing
 from tamis.engines._predicate import Predicate, as_predicate
-from tamis.engines._translation import Translation
 
-_OPENING = tuple(inspect.signature(open_for_scans).parameters)[1:]
+_SCANNING = inspect.signature(scan)
+_OPENING = inspect.signature(open_for_scans).parameters
 # scan() refuses these for a source that is already open.
-_SPENT_BY_OPENING = ("version", "filesystem")
+_SPENT_BY_OPENING = ("source", "version", "filesystem")
 
 
-def _enclosed(where: str, plan: "partial[Scan]") -> str:
-    """Puts a valid filter in parentheses. It may end in a semicolon, and in a comment."""
-    for end in len(where), *(i for i in reversed(range(len(where))) if where[i] == ";"):
-        with contextlib.suppress(_core.Error):
-            plan(where=(text := f"({where[:end]}\n)"))
-            return text
-    return f"({where}\n)"
-
-
+@dataclass(frozen=True)
 class Table:
-    """The rows of `scan(source, **options)`."""
+    """The rows of `scan(opened, **options)`. `pushed` has further filters on them."""
 
-    def __init__(self, source: SourceLike, options: dict[str, Any]) -> None:
-        arguments = inspect.signature(scan).bind(source, **options)
-        arguments.apply_defaults()
-        given: dict[str, Any] = {
-            name: tuple(value) if isinstance(value, Iterator) else value
-            for name, value in arguments.arguments.items()
-            if name != "source"
-        }
-        opened: Any = open_for_scans(source, **{k: v for k, v in given.items() if k in _OPENING})
-        self._options = {k: v for k, v in given.items() if k not in _SPENT_BY_OPENING}
-        self._options |= {"index": given["index"] is not False, "params": encode(given["params"])}
-        self._plan = partial(scan, opened, **self._options)
-        self._latest: Scan | None = None
+    opened: Any
+    options: dict[str, Any]
+    pushed: tuple[str, ...] = ()
+    latest: list[Scan] = field(default_factory=list)  # shared with the narrowed tables
+
+    @classmethod
+    def open(cls, source: SourceLike, options: dict[str, Any]) -> Self:
+        bound = _SCANNING.bind(source, **options)
+        bound.apply_defaults()
+        given: dict[str, Any] = bound.arguments
+        given |= {k: tuple(v) for k, v in options.items() if isinstance(v, Iterator)}
+        given["source"] = on_filesystem(source, given["filesystem"])
+        opened = open_for_scans(**{k: v for k, v in given.items() if k in _OPENING})
+        given |= {"index": given["index"] is not False, "params": encode(given["params"])}
+        return cls(opened, {k: v for k, v in given.items() if k not in _SPENT_BY_OPENING})
 
     @property
     def stats(self) -> dict[str, int]:
-        return self._latest.stats if self._latest else {}
+        return self.latest[0].stats if self.latest else {}
 
     @property
     def schema(self) -> _core.Schema:
         return self._plan().schema
 
+    def _plan(self, **changes: Any) -> Scan:
+        return scan(self.opened, **self.options | changes)
+
     def _entries(self, columns: Sequence[str] | None) -> Sequence[str] | None:
-        """Returns the entries of the option `columns` that make up these columns."""
-        if self._options["columns"] is None or columns is None:
-            return self._options["columns"] if columns is None else columns
-        made = {
-            entry: self._plan(columns=[entry]).schema.names[0]
-            for entry in names(self._options["columns"])
-        }
+        """Returns the entries of the option `columns` that make up these top-level columns."""
+        own = self.options["columns"]
+        if own is None or columns is None:
+            return own if columns is None else columns
+        made = {entry: self._plan(columns=[entry]).schema.names[0] for entry in names(own)}
         return [entry for name in columns for entry in made if made[entry] == name]
 
-    def _start(
-        self, pushed: Translation, columns: Sequence[str] | None, limit: int | None, **more: Any
-    ) -> Scan:
-        where, params = self._options["where"], self._options["params"]
-        if pushed.where is not None:
-            own = [] if where is None else [_enclosed(where, self._plan)]
-            where = " AND ".join([*own, pushed.where])
-            params = Encoded([*params, *encode(dict(pushed.params))])
-        limits = [rows for rows in (limit, self._options["limit"]) if rows is not None]
-        return self._plan(
-            where=where,
-            params=params,
-            columns=self._entries(columns),
-            limit=min(limits, default=None),
-            **more,
-        )
+    def _enclosed(self, where: str) -> str:
+        """Puts a valid filter in parentheses. It may end in a semicolon, and in a comment."""
+        for end in len(where), *(i for i in reversed(range(len(where))) if where[i] == ";"):
+            with contextlib.suppress(_core.Error):
+                self._plan(where=(text := f"({where[:end]}\n)"))
+                return text
+        return f"({where}\n)"
 
-    def _takes_filters(self) -> bool:
-        """Tests whether a further filter may join the table's own, which precedes its limit."""
-        options = self._options
-        has_text = isinstance(options["where"], str | None)
-        return has_text and options["limit"] is None and not options["offset"]
-
-    def translate(self, predicate: Predicate) -> Translation:
-        """Returns the part of a filter on this table's rows that scan() can take."""
-        if not self._takes_filters():
-            return Translation()
-        taken = [name.lower() for name, _ in self._options["params"]]
-        prefix = "v" * max(map(len, taken), default=0) + "v"
+    def narrowed(self, predicate: Predicate) -> tuple[Self, bool]:
+        """Returns a table with at least the rows that pass, and whether it has no others."""
+        where, params = self.options["where"], self.options["params"]
+        # A further filter must not come before the table's limit, nor change what its own one sees.
+        is_cut = self.options["limit"] is not None or self.options["offset"]
+        if is_cut or not isinstance(where, str | None):
+            return self, False
+        prefix = f"v{len(self.pushed)}_"
+        while any(name.lower().startswith(prefix) for name, _ in params):
+            prefix += "_"
         try:
-            schema = self._start(Translation(), predicate.columns, None).schema
-            return predicate.translate(schema, prefix)
+            schema = self._plan(where=None, columns=self._entries(predicate.columns)).schema
+            text, values, is_exact = predicate.translate(schema, prefix)
         except (_core.Error, RecursionError):  # An unknown column is the library's to report.
-            return Translation()
+            return self, False
+        if text is None:
+            return self, False
+        options = self.options | {"params": Encoded([*params, *encode(dict(values))])}
+        return replace(self, options=options, pushed=(*self.pushed, text)), is_exact
+
+    def _start(self, columns: Sequence[str] | None, limit: int | None = None, **more: Any) -> Scan:
+        where = self.options["where"]
+        if self.pushed:
+            where = " AND ".join(
+                [*([] if where is None else [self._enclosed(where)]), *self.pushed]
+            )
+        limits = [rows for rows in (limit, self.options["limit"]) if rows is not None]
+        return self._plan(
+            where=where, columns=self._entries(columns), limit=min(limits, default=None), **more
+        )
 
     def scan(
         self,
         columns: Sequence[str] | None = None,
-        pushed: Translation | None = None,
         limit: int | None = None,
+        expression: Any = None,
         **more: Any,
     ) -> Scan:
-        """Plans a scan of top-level columns. `more` has options of scan() to override."""
-        self._latest = self._start(pushed or Translation(), columns, limit, **more)
-        return self._latest
+        """Plans a scan of the rows that pass an expression of pyarrow or Polars, if one is given.
 
-    def scan_where(
-        self, expression: Any, columns: Sequence[str] | None, limit: int | None, **more: Any
-    ) -> Scan:
-        """Plans a scan of exactly the rows that pass an expression of pyarrow or Polars."""
-        predicate = as_predicate(expression)
-        pushed = self.translate(predicate)
-        if pushed.is_exact:
-            return self.scan(columns, pushed, limit, **more)
-        start = partial(self._start, pushed, limit=None, **more)
-        self._latest = narrow(start, predicate, columns=columns, limit=limit)
-        return self._latest
+        `more` has options of scan() that override the table's.
+        """
+        predicate = None if expression is None else as_predicate(expression)
+        table, is_exact = self.narrowed(predicate) if predicate else (self, True)
+        if is_exact or not predicate:
+            result = table._start(columns, limit, **more)
+        else:
+            result = keep_passing(partial(table._start, **more), predicate, columns, limit=limit)
+        self.latest[:] = [result]
+        return result
 
 
 def scan_where(source: SourceLike, where: Any, **options: Any) -> Scan:
@@ -129,8 +126,5 @@ def scan_where(source: SourceLike, where: Any, **options: Any) -> Scan:
     # These apply to the rows that pass.
     late = "columns", "limit", "offset", "vectors", "widen_structs"
     output = {name: options.pop(name) for name in late}
-    table = Table(source, options)
-    pushed = table.translate(predicate)
-    if pushed.is_exact:
-        return table.scan(pushed=pushed, **output)
-    return narrow(partial(table.scan, pushed=pushed), predicate, **output)
+    table, is_exact = Table.open(source, options).narrowed(predicate)
+    return table._start(**output) if is_exact else keep_passing(table._start, predicate, **output)
