@@ -17,6 +17,7 @@ from race import (
     computed,
     datasets,
     parquet_scans,
+    polars_queries,
     predicates,
     vectors,
     vortex_scans,
@@ -38,6 +39,8 @@ GROUPS: dict[str, Callable[[Setting], Iterator[Workload]]] = {
     "Lance scans": datasets.scans,
     "Lance against Vortex": vortex_scans.workloads,
     "Lance index": datasets.indexes,
+    "In Polars, scans": partial(polars_queries.workloads, True),
+    "In Polars, other queries": partial(polars_queries.workloads, False),
 }
 
 

@@ -29,6 +29,8 @@ TARGETS = {
     "Lance scans": (6, 3),
     "Lance against Vortex": (1, 1),
     "Lance index": (4, 2),
+    "In Polars, scans": (1.5, 1),
+    "In Polars, other queries": (1, 1),
 }
 
 Result = dict[str, Any]
