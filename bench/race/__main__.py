@@ -11,7 +11,7 @@ from typing import Any, NamedTuple
 
 import tamis
 
-from race import encoded, reading, report, scaling
+from race import encoded, object_store, reading, report, scaling
 from race.data import MILLION
 
 
@@ -29,8 +29,8 @@ HEATS = {
     "cores": Heat(threads=len(CORES)),
     "avx2": Heat(tier="avx2"),
 }
-# Those after HEATS compare Tamis with itself.
-NAMES = [*HEATS, "scaling", "reading", "encoded"]
+# The next three compare Tamis with itself.
+NAMES = [*HEATS, "scaling", "reading", "encoded", "s3"]
 
 
 def run_heat(heat: Heat, folder: Path, pattern: str) -> Iterator[dict[str, Any]]:
@@ -73,6 +73,8 @@ def main() -> None:
             results[name] = list(reading.measure(folder / "data"))
         elif name == "encoded":
             results[name] = list(encoded.measure(folder / "data"))
+        elif name == "s3":
+            results[name] = list(object_store.measure(folder / "data"))
         else:
             results[name] = list(run_heat(HEATS[name], folder / "data", arguments.only))
         (folder / "results.json").write_text(json.dumps(results, indent=1))

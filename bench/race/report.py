@@ -135,6 +135,20 @@ def _encoded(results: list[Result]) -> str:
     return _table(["Count", "Time", "Against its reference"], rows)
 
 
+def _s3(results: list[Result]) -> str:
+    return _table(
+        ["100 files on S3", "Ranges", "MB", "All requests", "20 ms a read", "20 ms a request"],
+        (
+            [
+                f"{r['form']}, {r['engine']}",
+                *(str(r["ranges"]), f"{r['bytes'] / 1e6:.1f}", str(r["requests"])),
+                *(f"{r[delayed]:.2f} s" for delayed in ("reads", "all requests")),
+            ]
+            for r in results
+        ),
+    )
+
+
 def markdown(results: dict[str, Any]) -> str:
     heats = [heat for heat in ["million", *OTHER_HEATS] if results.get(heat)]
     parts = [results["setup"]]
@@ -147,6 +161,8 @@ def markdown(results: dict[str, Any]) -> str:
         parts.append(_reading(results["reading"]))
     if "encoded" in results:
         parts.append(_encoded(results["encoded"]))
+    if "s3" in results:
+        parts.append(_s3(results["s3"]))
     return "\n\n".join(parts)
 
 

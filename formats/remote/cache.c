@@ -2,6 +2,8 @@
 
 #include <stdlib.h>
 
+#include "base/wait.h"
+
 enum {
     /* Hints this near to each other are fetched as one. Requests run side by side, so that a wider
      * gap would cost bytes and save no time. */
@@ -9,6 +11,8 @@ enum {
     /* So many of the largest pieces fill the memory. */
     PIECES_IN_MEMORY = 16,
     MOST_CLOSED_OBJECTS = 128,
+    /* How often a piece that has arrived waits briefly for others of its file. */
+    PATIENCE = 16,
     /* A format that is told by the first bytes goes on to read the metadata after them. */
     MAGIC_SIZE = 16,
 };
@@ -32,6 +36,7 @@ struct tam_object {
     struct piece *pieces;
     size_t n_open;
 
+    atomic_size_t n_reading; /* calls of `read` that are under way */
     /* Checks of its version, which run one at a time, and the outcome of the latest. */
     uint64_t checks_begun, checks_done;
     int check_status;
@@ -68,6 +73,8 @@ static int check_version(struct tam_object *object, tamis_error *error)
 
     const uint64_t needed = object->checks_begun + 1;
 
+    for (int i = 0; i < PATIENCE && object->n_reading && object->checks_begun < needed; i++)
+        tam_wait_briefly(&queue->has_changed, &queue->lock);
     while (object->checks_done < needed && object->checks_done < object->checks_begun)
         pthread_cond_wait(&queue->has_changed, &queue->lock);
     if (object->checks_done < needed) {
@@ -98,10 +105,15 @@ static int fetch(struct tam_request *request)
 
     if (!(piece->bytes = malloc(size_of(piece))))
         return tam_out_of_memory(&request->error);
-    TAM_TRY(tam_host_read(host, object->path, &object->info,
-                          (struct tam_transfer){{piece->start, size_of(piece)}, piece->bytes},
-                          &request->error));
-    return host->calls.read_checks_version ? 0 : check_version(object, &request->error);
+    object->n_reading++;
+
+    const int status = tam_host_read(
+        host, object->path, &object->info,
+        (struct tam_transfer){{piece->start, size_of(piece)}, piece->bytes}, &request->error);
+
+    object->n_reading--;
+    return status || host->calls.read_checks_version ? status
+                                                     : check_version(object, &request->error);
 }
 
 static void destroy_piece(struct tam_ref *ref)

@@ -98,7 +98,7 @@ void tam_queue_send(struct tam_queue *queue, struct tam_request *request)
         queue->n_threads++;
     }
     if (!queue->n_threads) {
-        request->status = TAM_FAIL(&request->error, EAGAIN, "cannot start a thread");
+        request->status = TAM_FAIL(&request->error, ENOMEM, "out of memory, or of threads");
         request->state = TAM_DONE;
         return;
     }

@@ -1,5 +1,5 @@
 # Programs with a plain main(), as Criterion does not run under ThreadSanitizer. pytest runs them.
-add_library(tamis-test-jobs OBJECT desk.c jobs.c joins.c)
+add_library(tamis-test-jobs OBJECT desk.c host.c jobs.c joins.c)
 tamis_configure(tamis-test-jobs)
 target_include_directories(tamis-test-jobs PUBLIC ${PROJECT_SOURCE_DIR})
 

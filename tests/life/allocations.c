@@ -54,6 +54,7 @@ static struct usage attempt(const struct order *order, size_t failing, bool last
     const int status = job->run(order, desk);
 
     clear_desk(desk);
+    await_storages();
 
     const struct usage usage = scarcity_end();
 

@@ -153,6 +153,7 @@ void require_answer(char *found, const char *expected)
 
 int hand_in(char *answer)
 {
+    await_storages();
     const bool failed = fputs(answer, stdout) < 0 || fflush(stdout);
 
     free(answer);

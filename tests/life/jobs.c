@@ -17,7 +17,7 @@ static int open_path(const char *path, tamis_source **out, tamis_error *error)
 {
     const tamis_open_options options = {sizeof options, .index_folder = "out"};
 
-    return tamis_source_open(path, &options, out, error);
+    return open_place(path, options, out, error);
 }
 
 tamis_session session_of(const struct order *order)
@@ -509,6 +509,7 @@ const struct job *find_job(const char *name)
 {
     static const struct job jobs[] = {
         {"scan", .run = scan_file},
+        {"scan-failing", .run = fail_each_call},
         {"scan-column", .run = scan_column},
         {"scan-range", .run = scan_range},
         {"take", .run = take},

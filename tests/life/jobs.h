@@ -84,6 +84,19 @@ tamis_session session_of(const struct order *order);
 
 step scan_with_set, scan_with_bloom, scan_with_threshold, filter_with_clone, judge_statistics;
 
+/* host.c */
+
+/* As tamis_source_open(), through a storage if the path starts with "host://". */
+int open_place(const char *path, tamis_open_options options, tamis_source **out,
+               tamis_error *error);
+
+/* Waits until all storages are closed, which calls that nobody waits for may delay. */
+void await_storages(void);
+
+/* Scans once for each call of the storage, with that call failing. Answers with how many scans
+ * failed, and then with the rows. */
+step fail_each_call;
+
 /* desk.c */
 
 struct order read_order(int argc, char **argv);

@@ -58,6 +58,23 @@ def test_a_scan(starve, tmp_path, format):
     assert rows_of(done) == passing(TABLE).to_pylist()
 
 
+@pytest.mark.parametrize("format", ["zstd", "2.1", "parquet"])
+def test_a_scan_of_a_hosts_storage(run, tmp_path, format):
+    path = save(NARROW, tmp_path, format)
+    assert ids_of(rows_of(run("allocations", "scan", f"host://{path}", "id > 20"))) == [21, 22, 23]
+
+
+@pytest.mark.parametrize("format", ["zstd", "2.0", "2.1", "parquet"])
+def test_each_call_of_a_storage_fails_in_turn(run, tmp_path, format):
+    table = orders(30_000, period=9973)
+    path = save(table, tmp_path, format)
+    if format[0].isdigit():
+        lance.dataset(path).delete("m.k = 2")  # rows that do not pass
+    done = run("stack", "scan-failing", f"host://{path}", WHERE, threads=2)
+    assert int(done.stdout.split()[0]) > 5
+    assert rows_of(done) == passing(table).to_pylist()
+
+
 @pytest.mark.parametrize("codec", ["none", "snappy", "zstd", "gzip", "brotli", "lz4"])
 def test_parquet_with_each_codec(starve, tmp_path, codec):
     """Only the start of the long page is needed, and the unit of INT96 comes from a sample."""

@@ -20,6 +20,12 @@ def test_threads_share_all_that_they_may(run, tmp_path, job, format):
     assert rows_of(done) == passing(TABLE).to_pylist()
 
 
+@pytest.mark.parametrize("format", ["zstd", "2.1", "parquet"])
+def test_threads_share_a_hosts_storage_and_what_it_fetches_ahead(run, tmp_path, format):
+    done = run("races", "scan", f"host://{save(TABLE, tmp_path, format)}", WHERE, "text", threads=4)
+    assert rows_of(done) == passing(TABLE).to_pylist()
+
+
 def test_threads_share_the_functions_of_a_filter(run, tmp_path):
     table = operands(20_000)
     wheres, tests = zip(*FUNCTIONS.values(), strict=True)

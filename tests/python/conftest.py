@@ -3,8 +3,8 @@
 import os
 
 import pytest
-import s3_server
 from helpers import available_tiers
+from race import s3_server
 
 os.environ.update(s3_server.ENVIRONMENT)
 

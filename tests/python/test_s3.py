@@ -13,7 +13,7 @@ import pyarrow.dataset as ds
 import pyarrow.parquet as pq
 import pytest
 import tamis
-from s3_server import KEY, SECRET
+from race.s3_server import KEY, SECRET
 
 ROWS = 200_000
 RANDOM = np.random.default_rng(0)

@@ -144,6 +144,17 @@ def test_a_uri_finds_its_file_system_in_fsspec(data):
     assert pa.table(tamis.run(descriptor)) == TABLE.select(["id"])[:10]
 
 
+def test_the_doors_of_engines_take_a_file_system(data):
+    path, expected = data / "folder", TABLE.select(["id"])[:10]
+    filesystem = pyarrow.fs.SubTreeFileSystem(str(data), pyarrow.fs.LocalFileSystem())
+    remote = {"source": path.name, "filesystem": filesystem}
+    assert pa.table(tamis.load(transform="SELECT id FROM t", where="id < 10", **remote)) == expected
+    assert tamis.dataset(**remote).to_table(["id"], pc.field("id") < 10) == expected
+    assert pa.table(tamis.scan(where=pc.field("id") < 10, columns=["id"], **remote)) == expected
+    frame = tamis.scan_polars(**remote).filter(pl.col("id") < 10).select("id")
+    assert frame.collect().to_arrow() == expected
+
+
 def test_a_consumer_that_holds_the_gil(data):
     storage = tamis.Storage(Watched(), timeout=30)
     assert pl.DataFrame(tamis.scan(data / "folder", filesystem=storage)).equals(pl.DataFrame(TABLE))

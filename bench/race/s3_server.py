@@ -10,6 +10,8 @@ import sys
 import threading
 import time
 import urllib.request
+from collections.abc import Iterator
+from typing import Any
 
 KEY, SECRET, REGION = "dummy-key-id", "dummy-secret-value", "us-east-1"
 # No client may look for credentials or a region anywhere else.
@@ -26,7 +28,7 @@ ENVIRONMENT = {
 
 
 class Client:
-    def __init__(self, port):
+    def __init__(self, port: int) -> None:
         self.host = f"127.0.0.1:{port}"
         self.options = {
             "access_key_id": KEY,
@@ -36,7 +38,7 @@ class Client:
             "allow_http": "true",
         }
 
-    def filesystem(self):
+    def filesystem(self) -> Any:
         import pyarrow.fs
 
         return pyarrow.fs.S3FileSystem(
@@ -48,11 +50,11 @@ class Client:
             allow_bucket_creation=True,
         )
 
-    def uri(self, path):
+    def uri(self, path: str) -> str:
         query = f"endpoint_override={self.host}&scheme=http&region={REGION}"
         return f"s3://{KEY}:{SECRET}@{path}?{query}"
 
-    def control(self, read_delay=0.0, other_delay=0.0):
+    def control(self, read_delay: float = 0, other_delay: float = 0) -> Any:
         """Sets the seconds added to each request, and returns [kind, path, bytes] of those since
         the last call. The kind of a request for an object's bytes is "read"."""
         opener = urllib.request.build_opener(urllib.request.ProxyHandler({}))
@@ -61,17 +63,18 @@ class Client:
 
 
 @contextlib.contextmanager
-def serve():
+def serve() -> Iterator[Client]:
     """The caller sets ENVIRONMENT. The server ends when its input does."""
     with subprocess.Popen(
-        [sys.executable, __file__], stdin=subprocess.PIPE, stdout=subprocess.PIPE
+        [sys.executable, "-P", __file__], stdin=subprocess.PIPE, stdout=subprocess.PIPE
     ) as process:
+        assert process.stdout
         client = Client(int(process.stdout.readline()))
         client.filesystem().create_dir("bucket")
         yield client
 
 
-def main():
+def main() -> None:
     import moto.s3.models
     from moto.server import create_backend_app
     from werkzeug.serving import make_server
@@ -79,9 +82,10 @@ def main():
     # Objects are as old as real data is, which a client may treat otherwise than what is brand new.
     clock = moto.s3.models.utcnow
     moto.s3.models.utcnow = lambda: clock() - datetime.timedelta(hours=1)
-    store, log, delays = create_backend_app("s3"), [], [0.0, 0.0]
+    store, delays = create_backend_app("s3"), [0.0, 0.0]
+    log: list[object] = []
 
-    def application(request, respond):
+    def application(request: Any, respond: Any) -> list[bytes]:
         path = request["PATH_INFO"]
         if path.startswith("/_control/"):
             delays[:] = map(float, path.split("/")[2:])
