@@ -112,8 +112,9 @@ def _find_remote(dataset: Any) -> Remote | None:
 
 def not_local(dataset: Any) -> _core.Error:
     return no_storage(
-        f"no local folder at {without_secrets(dataset.uri)} holds version {dataset.version} of this "
-        "LanceDataset, so only scans and build_zonemap() can read it: if it is remote, pass its URI"
+        f"no local folder at {without_secrets(dataset.uri)} holds version {dataset.version} of "
+        "this LanceDataset, so only scans and build_zonemap() can read it: if it is remote, pass "
+        "its URI"
     )
 
 

@@ -70,7 +70,7 @@ class Descriptor:
 
     @cached_property
     def _own_storage(self) -> Remote | None:
-        """Another planner's URI may need options that Tamis does not read, so it is not followed."""
+        """Another planner's URI may need options that Tamis does not read, so it gets none."""
         fields = json.loads(self.to_json())
         return locate(fields["datasetUri"], None) if fields.get("hostStorage") else None
 

@@ -57,7 +57,8 @@ class ArrowFiles:
             filesystem = filesystem.base_fs
         self._is_s3 = filesystem.type_name == "s3"
         self._etags: dict[str, tuple[FileInfo, bytes]] = {}
-        self._slot = lru_cache(_MOST_OPEN)(lambda path, version: [])
+        # For each of the latest files, a list that holds it once it is open.
+        self._slot: Callable[[str, FileVersion], Any] = lru_cache(_MOST_OPEN)(lambda *_: [])
 
     def _info(self, facts: Any) -> FileInfo:
         if not facts.is_file:

@@ -56,10 +56,8 @@ class _Calls:
     @contextlib.contextmanager
     def _reach(self, encoded: bytes) -> Iterator[tuple[Files, str]]:
         path = os.fsdecode(encoded)
-        for start, files in self._mounts.items():
-            if f"{path}/".startswith(start):
-                break
-        else:
+        files = next((f for start, f in self._mounts.items() if f"{path}/".startswith(start)), None)
+        if files is None:
             raise failure(
                 errno.EACCES, "it lies outside the storage: pass a filesystem that has it"
             )
