@@ -1,5 +1,5 @@
 tamis_add_objects(tamis-formats tamis-formats-core
-    decompress.c listing.c open.c sniff.c uri.c write.c)
+    decompress.c listing.c open.c snapshot.c sniff.c uri.c write.c)
 
 add_subdirectory(descriptor)
 add_subdirectory(folder)

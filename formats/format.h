@@ -32,6 +32,8 @@ struct tam_format {
      * that is the `context` of its fragment, which lasts only for that call. */
     int (*open_file)(struct tam_listing *listing, const struct tam_data_file *listed,
                      struct tam_file *file, tamis_source **out, tamis_error *error);
+    /* Only in a format that tables use: the reader of those sources. */
+    const struct tam_source_reader *reader;
 
     /* Formats of datasets. A descriptor pins the version. `source` is the reader's state. */
 

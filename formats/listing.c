@@ -13,6 +13,9 @@ static void destroy(struct tam_ref *ref)
 {
     struct tam_listing *listing = (struct tam_listing *)ref;
 
+    for (size_t i = 0; i < listing->count; i++)
+        if (listing->files[i].first_seen)
+            free(*listing->files[i].first_seen);
     tam_storage_release(listing->storage);
     tam_pool_close(listing->pool);
     tam_arena_free(&listing->arena);
@@ -61,6 +64,17 @@ int tam_listing_add(struct tam_listing *listing, const char *folder, const char 
     listing->files = files;
     listing->count++;
     return 0;
+}
+
+int tam_listing_add_unseen(struct tam_listing *listing, const char *path, tamis_error *error)
+{
+    TAM_TRY(tam_listing_add(listing, "", "", path, (struct tam_file_info){0}, error));
+
+    struct tam_data_file *file = &listing->files[listing->count - 1];
+
+    file->place = tam_storage_anchor(listing->storage, &listing->arena, path);
+    file->first_seen = tam_arena_alloc(&listing->arena, 1, sizeof *file->first_seen);
+    return file->place && file->first_seen ? 0 : tam_out_of_memory(error);
 }
 
 int tam_listing_recall(struct tam_listing *listing, const char *folder,
@@ -112,6 +126,23 @@ int tam_listing_of_one(struct tam_listing *listing, const char *path, const stru
     return 0;
 }
 
+/* Several threads may open a file for the first time at once. The first to get here decides. */
+static int check_opened(const struct tam_data_file *file, const struct tam_file_info *now,
+                        tamis_error *error)
+{
+    if (!tam_data_file_known(file)) {
+        struct tam_file_info *copy = malloc(sizeof *copy);
+
+        if (!copy)
+            return tam_out_of_memory(error);
+        *copy = *now;
+        if (!atomic_compare_exchange_strong(file->first_seen, &(struct tam_file_info *){NULL},
+                                            copy))
+            free(copy);
+    }
+    return tam_file_is_same(tam_data_file_known(file), now) ? 0 : tam_file_stale(file->path, error);
+}
+
 /* A file that is no longer the one described could be pruned by another's statistics. */
 int tam_data_file_open(const struct tam_data_file *file, struct tam_file **out, tamis_error *error)
 {
@@ -121,13 +152,16 @@ int tam_data_file_open(const struct tam_data_file *file, struct tam_file **out, 
         tam_retain(&(*out = file->opened)->ref);
         return 0;
     }
-    TAM_TRY(tam_storage_open(file->storage, file->place, &file->info, &opened, error));
-    if (tam_file_is_same(&file->info, &opened->info)) {
+    TAM_TRY(
+        tam_storage_open(file->storage, file->place, tam_data_file_known(file), &opened, error));
+
+    const int status = check_opened(file, &opened->info, error);
+
+    if (status)
+        tam_file_close(opened);
+    else
         *out = opened;
-        return 0;
-    }
-    tam_file_close(opened);
-    return tam_file_stale(file->path, error);
+    return status;
 }
 
 int tam_data_file_check(const struct tam_data_file *file, tamis_error *error)

@@ -17,9 +17,18 @@ struct tam_data_file {
     atomic_uint_least64_t content_hash; /* on tmpfs, once its identity was needed */
     /* The schema of the source would be another without this file. */
     atomic_bool gives_schema;
+    /* Only in a file that was listed unseen, and so has no `info`: the place for what it was
+     * when first opened, in memory of malloc(). */
+    _Atomic(struct tam_file_info *) *first_seen;
     /* Only in a passing copy of this struct: the file, which its maker has open already. */
     struct tam_file *opened;
 };
+
+/* NULL for a file that was listed unseen, until it is opened. */
+static inline const struct tam_file_info *tam_data_file_known(const struct tam_data_file *file)
+{
+    return file->first_seen ? *file->first_seen : &file->info;
+}
 
 /* The files, with what their readers share. */
 struct tam_listing {
@@ -27,6 +36,7 @@ struct tam_listing {
     struct tam_arena arena;
     const struct tam_storage *storage;
     tamis_open_options options; /* without its strings */
+    bool ignores_arrow_types;   /* those that a Parquet file suggests, as a table has its own */
     struct tam_pool *pool;
     struct tam_data_file *files;
     size_t count;
@@ -62,6 +72,10 @@ static inline void tam_listing_release(struct tam_listing *listing)
 TAM_MUST_USE int tam_listing_add(struct tam_listing *listing, const char *folder,
                                  const char *anchored, const char *name, struct tam_file_info info,
                                  tamis_error *error);
+
+/* Appends a file without looking at it, as a table may have thousands that no scan will open. */
+TAM_MUST_USE int tam_listing_add_unseen(struct tam_listing *listing, const char *path,
+                                        tamis_error *error);
 
 /* Lists just the pinned files of a folder. ESTALE if one has changed. */
 TAM_MUST_USE int tam_listing_recall(struct tam_listing *listing, const char *folder,

@@ -18,8 +18,8 @@ static const struct tam_format *const formats[] = {
     &tam_ipc_format,
 };
 
-static int copy_options(tamis_open_options *ours, const tamis_open_options *theirs,
-                        tamis_error *error)
+int tam_open_options_copy(tamis_open_options *ours, const tamis_open_options *theirs,
+                          tamis_error *error)
 {
     TAM_TRY(tam_options_copy(ours, sizeof *ours, theirs, error));
     if (ours->max_buffer_size < 0)
@@ -149,7 +149,7 @@ int tam_open_pinned(const struct tam_place *place, const tamis_open_options *opt
     tamis_open_options ours;
 
     *out = NULL;
-    TAM_TRY(copy_options(&ours, options, error));
+    TAM_TRY(tam_open_options_copy(&ours, options, error));
 
     int status = open_by_content(place, &ours, pinned, out, error);
 
@@ -173,7 +173,7 @@ int tamis_source_open(const char *path, const tamis_open_options *options, tamis
     if (!path || !out)
         return TAM_FAIL(error, EINVAL, "the path or the place for the source is NULL");
     *out = NULL;
-    TAM_TRY(copy_options(&ours, options, error));
+    TAM_TRY(tam_open_options_copy(&ours, options, error));
 
     int status = tam_place_find(&arena, path, &ours, &place, error);
 
@@ -192,7 +192,7 @@ int tamis_source_open_fd(int fd, const char *name, const tamis_open_options *opt
     if (!out)
         return TAM_FAIL(error, EINVAL, "the place for the source is NULL");
     *out = NULL;
-    TAM_TRY(copy_options(&ours, options, error));
+    TAM_TRY(tam_open_options_copy(&ours, options, error));
     name = name ? name : "the input";
     TAM_TRY(refuse_version(name, &ours, error));
     TAM_TRY(tam_input_open_fd(fd, name, ours.memory_map, &input, error));
@@ -203,7 +203,7 @@ uint64_t tamis_source_version(const tamis_source *source)
 {
     const struct tam_format *format = tam_dataset_format(source);
 
-    return format ? format->version(source->state).number : 0;
+    return format ? format->version(source->state).number : tam_snapshot_version(source);
 }
 
 static bool is_stale(const tamis_source *source, int64_t position)

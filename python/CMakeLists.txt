@@ -3,7 +3,7 @@ find_package(Python 3.11 REQUIRED COMPONENTS Interpreter Development.Module)
 add_library(tamis-python MODULE
     src/addresses.c src/arguments.c src/array.c src/capsule.c src/descriptor.c src/dlpack.c
     src/errors.c src/filter.c src/handle.c src/iterator.c src/matrix.c src/module.c src/pushdown.c
-    src/scan.c src/schema.c src/selection.c src/session.c
+    src/scan.c src/schema.c src/selection.c src/session.c src/snapshot.c
     src/source.c src/storage.c src/store.c src/stream.c src/vector.c
     src/zonemap.c)
 tamis_configure(tamis-python)

@@ -244,7 +244,8 @@ static int enter_fragment(struct tam_morsel_iterator *it, tamis_error *error)
     /* Only opening a stream's fragment tells that it exists, so none is ruled out before that. */
     if (it->tests_virtual && tam_source_is_listed(source))
         TAM_TRY(add_virtual_zones(it, position, &info, error));
-    if (source->reader.listed_zones)
+    if (source->reader.listed_zones &&
+        !(source->reader.lists_statistics && it->spec.ignores_statistics))
         TAM_TRY(add_format_zones(it, error));
 
     bool opens = !settle_unopened(it, &info, part);

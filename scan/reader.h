@@ -102,6 +102,8 @@ struct tam_source_reader {
     /* `read` fetches only the bytes of the selected rows. If it is remote, long values are
      * therefore left until rows pass, and by default more threads share the waiting for them. */
     bool fetches_rows;
+    /* `listed_zones` gives statistics, which a scan may be told to distrust. */
+    bool lists_statistics;
     /* Scans may name `_rowid`. It is the row's address, unless the reader has `read_row_ids`. */
     bool has_row_ids;
 

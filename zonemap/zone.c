@@ -36,6 +36,25 @@ bool tam_bound_less(const struct tam_field *type, struct tam_bytes a, struct tam
     return tam_value_less(a.data, b.data, tam_order_of(type), a.size);
 }
 
+/* A zero stands for both zeros. Returns false for a NaN. */
+static bool widen_float(uint8_t *bound, size_t width, bool is_min)
+{
+    const uint64_t sign = tam_sign_bit(width), bits = tam_load_uint(bound, 0, width);
+
+    if (!(bits & ~sign))
+        tam_store_int(bound, 0, width, is_min ? (int64_t)sign : 0);
+    return !tam_bits_are_nan(bits, width);
+}
+
+bool tam_bounds_accept(const struct tam_field *type, const struct tam_zone *zone, uint8_t *min,
+                       uint8_t *max)
+{
+    if (type->type == TAM_TYPE_FLOAT &&
+        !(widen_float(min, type->width, true) && widen_float(max, type->width, false)))
+        return false;
+    return !tam_bound_less(type, zone->max, zone->min);
+}
+
 void tam_zone_widen(const struct tam_field *type, struct tam_zone *zone, struct tam_bytes min,
                     struct tam_bytes max)
 {

@@ -31,6 +31,11 @@ static inline enum tam_order tam_order_of(const struct tam_field *type)
 
 bool tam_bound_less(const struct tam_field *type, struct tam_bytes a, struct tam_bytes b);
 
+/* Whether bounds that another program found can be used: they are in order, and neither is NaN.
+ * Those of floats must lie in `min` and `max`, where a zero is made to stand for both zeros. */
+bool tam_bounds_accept(const struct tam_field *type, const struct tam_zone *zone, uint8_t *min,
+                       uint8_t *max);
+
 /* Moves the bounds of a zone out to enclose two values, to which they may then point. */
 void tam_zone_widen(const struct tam_field *type, struct tam_zone *zone, struct tam_bytes min,
                     struct tam_bytes max);

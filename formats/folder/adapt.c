@@ -40,6 +40,14 @@ bool tam_can_be_absent(const struct tam_field *field)
            (!field->dictionary || tam_can_be_absent(field->dictionary));
 }
 
+struct tam_bytes tam_fill_of(struct tam_fills fills, const struct tam_field *field)
+{
+    for (size_t i = 0; i < fills.count; i++)
+        if (fills.items[i].id == field->id)
+            return fills.items[i].value;
+    return (struct tam_bytes){0};
+}
+
 /* The key and the value of a map's entry go by position. */
 static int find_child(const struct tam_field *from, const struct tam_field *to, size_t i,
                       bool is_map_entry, const struct tam_field **out, tamis_error *error)
@@ -198,6 +206,16 @@ static int copy_strings(const struct tam_selector *s, const struct strings *from
     return 0;
 }
 
+static int repeat_bit(const struct tam_selector *s, const struct tam_field *type, bool value,
+                      size_t n, struct ArrowArray *out)
+{
+    TAM_TRY(tam_array_new(type, n, 0, out, s->error));
+    TAM_TRY(alloc_zeros(s, out, 1, 8 * tam_words(n)));
+    if (value)
+        tam_mask_fill((uint64_t *)out->buffers[1], n);
+    return 0;
+}
+
 int tam_repeat(const struct tam_selector *selector, const struct tam_field *type,
                struct tam_bytes value, size_t n, struct ArrowArray *out)
 {
@@ -207,6 +225,8 @@ int tam_repeat(const struct tam_selector *selector, const struct tam_field *type
                         tam_type_name(type).text);
     if (!value.data)
         return make_nulls(selector, type, n, out);
+    if (type->layout == TAM_LAYOUT_BITS)
+        return repeat_bit(selector, type, *value.data, n, out);
     if (type->layout != TAM_LAYOUT_FIXED)
         return copy_strings(selector, &(struct strings){.constant = value}, type, n, out);
     TAM_TRY(tam_array_new(type, n, 0, out, selector->error));
@@ -244,6 +264,7 @@ static struct ArrowArray slice(const struct ArrowArray *array, struct tam_span r
 struct step {
     const struct tam_field *from, *to;
     const uint8_t *wanted;
+    const struct tam_fills *fills;
     bool is_map_entry;
 };
 
@@ -294,6 +315,7 @@ static int adapt_children(const struct tam_selector *s, struct step at,
         const struct tam_field *ours = &to->children[i];
         struct step next = {.to = ours,
                             .wanted = at.wanted ? at.wanted + (ours->id - to->id) : NULL,
+                            .fills = at.fills,
                             .is_map_entry = to->type == TAM_TYPE_MAP};
 
         if (next.wanted && !*next.wanted)
@@ -302,7 +324,9 @@ static int adapt_children(const struct tam_selector *s, struct step at,
         TAM_TRY(next.from
                     ? adapt(s, next, slice(array->children[next.from->position], below),
                             out->children[i])
-                    : tam_repeat(s, ours, (struct tam_bytes){0}, below.length, out->children[i]));
+                    : tam_repeat(s, ours,
+                                 at.fills ? tam_fill_of(*at.fills, ours) : (struct tam_bytes){0},
+                                 below.length, out->children[i]));
     }
     return 0;
 }
@@ -321,7 +345,7 @@ static int adapt_dictionary(const struct tam_selector *s, struct step at,
 
     codes.dictionary = NULL;
     TAM_TRY(cast(s, &codes, at.to, array, out));
-    return adapt(s, (struct step){at.from->dictionary, at.to->dictionary, NULL, false},
+    return adapt(s, (struct step){.from = at.from->dictionary, .to = at.to->dictionary},
                  slice(array->dictionary, all), out->dictionary);
 }
 
@@ -345,15 +369,17 @@ static int adapt(const struct tam_selector *s, struct step at, struct ArrowArray
         return copy_strings(s, &(struct strings){.field = at.from, .array = &array}, to, n, out);
     if (!to->dictionary && tam_can_cast(values, to))
         return cast(s, at.from, to, &array, out);
+    if (at.fills && values->type == TAM_TYPE_DATE && to->type == TAM_TYPE_TIMESTAMP && !*to->zone)
+        return cast(s, at.from, to, &array, out);
     return TAM_FAIL(s->error, EINVAL, "it is %s, not %s", tam_type_name(at.from).text,
                     tam_type_name(to).text);
 }
 
 int tam_adapt(const struct tam_selector *selector, const struct tam_field *from,
-              const struct tam_field *to, const uint8_t *wanted, const struct ArrowArray *array,
-              struct ArrowArray *out)
+              const struct tam_field *to, const uint8_t *wanted, const struct tam_fills *fills,
+              const struct ArrowArray *array, struct ArrowArray *out)
 {
-    TAM_TRY(adapt(selector, (struct step){from, to, wanted, false},
+    TAM_TRY(adapt(selector, (struct step){from, to, wanted, fills, false},
                   slice(array, (struct tam_span){0, (size_t)array->length}), out));
     tam_array_keep(out, selector->owner);
     return 0;

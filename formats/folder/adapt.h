@@ -24,6 +24,18 @@ bool tam_can_adapt_children(const struct tam_field *from, const struct tam_field
 /* From nothing, to nulls. */
 bool tam_can_be_absent(const struct tam_field *field);
 
+/* The values that fields have in a file that lacks them. Any other field has nulls. */
+struct tam_fills {
+    struct tam_fill {
+        size_t id; /* as in tam_field */
+        struct tam_bytes value;
+    } * items;
+    size_t count;
+};
+
+/* Its `data` is NULL for nulls. */
+struct tam_bytes tam_fill_of(struct tam_fills fills, const struct tam_field *field);
+
 /* Flags in `stored` the fields of `from` that give those of `to` which are flagged in `wanted`.
  * Both lists start at their field. `stored` starts as zeros. */
 TAM_MUST_USE int tam_adapt_wanted(const struct tam_field *from, const struct tam_field *to,
@@ -31,13 +43,17 @@ TAM_MUST_USE int tam_adapt_wanted(const struct tam_field *from, const struct tam
 
 /* Converts the wanted fields of an array, which selector->owner keeps alive. EINVAL if there is no
  * such conversion, or if a value does not fit. The caller releases *out, also after a failure. Only
- * the whole of it may be kept: its children cannot be moved out. */
+ * the whole of it may be kept: its children cannot be moved out.
+ *
+ * `fills` is NULL unless `to` is of a table's own schema. There a date may become a timestamp. */
 TAM_MUST_USE int tam_adapt(const struct tam_selector *selector, const struct tam_field *from,
                            const struct tam_field *to, const uint8_t *wanted,
-                           const struct ArrowArray *array, struct ArrowArray *out);
+                           const struct tam_fills *fills, const struct ArrowArray *array,
+                           struct ArrowArray *out);
 
-/* Makes an array of n copies of a value of fixed width, or of a string. If its `data` is NULL they
- * are nulls, of any type that can be absent. The caller releases *out, also after a failure. */
+/* Makes an array of n copies of a boolean, a value of fixed width or a string. If its `data` is
+ * NULL they are nulls, of any type that can be absent. The caller releases *out, also after a
+ * failure. */
 TAM_MUST_USE int tam_repeat(const struct tam_selector *selector, const struct tam_field *type,
                             struct tam_bytes value, size_t n, struct ArrowArray *out);
 

@@ -1,5 +1,6 @@
 #include "formats/folder/members.h"
 
+#include <inttypes.h>
 #include <stdlib.h>
 
 /* Members are kept so that their metadata is parsed once, until they take this much memory. */
@@ -16,7 +17,8 @@ static void destroy(struct tam_ref *ref)
     free(members);
 }
 
-static int init(struct tam_members *m, struct tam_file *first, tamis_error *error)
+static int init(struct tam_members *m, struct tam_file *first, const tamis_snapshot *snapshot,
+                tamis_error *error)
 {
     tamis_source *member;
 
@@ -25,6 +27,8 @@ static int init(struct tam_members *m, struct tam_file *first, tamis_error *erro
     if (!m->kept || !m->partitions)
         return tam_out_of_memory(error);
     TAM_TRY(tam_kernels_init(&m->kernels, TAMIS_ISA_BEST, error));
+    if (snapshot)
+        return tam_manifest_copy(&m->arena, snapshot, &m->manifest, error);
     TAM_TRY(tam_partitions_parse(&m->arena, m->listing, m->partitions, &m->keys, error));
     TAM_TRY(m->format->open_file(m->listing, m->listing->files, first, &member, error));
     m->kept[0] = member;
@@ -32,7 +36,8 @@ static int init(struct tam_members *m, struct tam_file *first, tamis_error *erro
 }
 
 int tam_members_new(const struct tam_format *format, struct tam_listing *listing,
-                    struct tam_file *first, struct tam_members **out, tamis_error *error)
+                    struct tam_file *first, const tamis_snapshot *snapshot,
+                    struct tam_members **out, tamis_error *error)
 {
     struct tam_members *members = calloc(1, sizeof *members);
 
@@ -43,7 +48,7 @@ int tam_members_new(const struct tam_format *format, struct tam_listing *listing
     members->listing = listing;
     members->format = format;
 
-    const int status = init(members, first, error);
+    const int status = init(members, first, snapshot, error);
 
     if (status)
         tam_release(&members->ref);
@@ -87,7 +92,29 @@ void tam_member_expect(const struct tam_members *members, size_t position)
     const struct tam_data_file *listed = &members->listing->files[position];
 
     if (!members->kept[position])
-        tam_storage_expect_open(listed->storage, listed->place, &listed->info);
+        tam_storage_expect_open(listed->storage, listed->place, tam_data_file_known(listed));
+}
+
+/* Frees the member if it fails. */
+static int match_by_id(const struct tam_members *members, size_t position, tamis_source **member,
+                       tamis_error *error)
+{
+    const struct tam_manifest_entry *entry = &members->manifest->entries[position];
+    tamis_fragment_info info;
+    int status = tam_source_describe(*member, 0, &info, error);
+
+    if (!status && info.rows != entry->rows)
+        status = TAM_FAIL(error, EINVAL, "it has %" PRId64 " rows, but the table lists %" PRId64,
+                          info.rows, entry->rows);
+    if (!status)
+        status = tam_field_ids_apply(&members->manifest->ids, entry->fills, &(*member)->arena,
+                                     (*member)->schema, error);
+    if (status) {
+        tam_error_prefix(error, "%s", members->listing->files[position].path);
+        tamis_source_free(*member);
+        *member = NULL;
+    }
+    return tam_file_status(status, error);
 }
 
 int tam_member_open(struct tam_members *members, size_t position, tamis_source **out,
@@ -102,11 +129,13 @@ int tam_member_open(struct tam_members *members, size_t position, tamis_source *
     }
     TAM_TRY(tam_data_file_open(listed, &file, error));
 
-    const int status = members->format->open_file(members->listing, listed, file, out, error);
+    int status = members->format->open_file(members->listing, listed, file, out, error);
 
+    if (!status && members->manifest)
+        status = match_by_id(members, position, out, error);
     if (!status)
         keep(members, position, *out);
-    else if (status == EINVAL)
+    else if (status == EINVAL && !members->manifest)
         explain_other_format(members, listed->path, file, error);
     if (opened)
         *opened = file;

@@ -4,6 +4,7 @@
 #define TAMIS_FORMATS_FOLDER_MEMBERS_H
 
 #include "dispatch/dispatch.h"
+#include "formats/folder/manifest.h"
 #include "formats/folder/partitions.h"
 #include "formats/format.h"
 
@@ -13,17 +14,19 @@ struct tam_members {
     struct tam_listing *listing;
     const struct tam_format *format;
     struct tamis_kernels kernels;
-    struct tam_partitions *partitions; /* of each file */
-    struct tam_field keys;             /* has a child for each key of a partition */
-    /* For each file, a reference or NULL. The first is always there. */
+    struct tam_partitions *partitions;   /* of each file */
+    struct tam_field keys;               /* has a child for each key of a partition */
+    const struct tam_manifest *manifest; /* NULL unless the files are a snapshot's */
+    /* For each file, a reference or NULL. Without a manifest, the first is always there. */
     _Atomic(tamis_source *) *kept;
     atomic_size_t kept_bytes;
 };
 
-/* `first` is the first file of the listing, open. The caller releases *out. */
+/* Give either `first`, the first file of the listing, open, or the snapshot that was listed. The
+ * caller releases *out. */
 TAM_MUST_USE int tam_members_new(const struct tam_format *format, struct tam_listing *listing,
-                                 struct tam_file *first, struct tam_members **out,
-                                 tamis_error *error);
+                                 struct tam_file *first, const tamis_snapshot *snapshot,
+                                 struct tam_members **out, tamis_error *error);
 
 /* Says that a member will soon be opened. */
 void tam_member_expect(const struct tam_members *members, size_t position);

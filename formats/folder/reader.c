@@ -6,6 +6,7 @@
 #include "encoding/block.h"
 #include "formats/folder/adapt.h"
 #include "formats/folder/unify.h"
+#include "kernels/value.h"
 #include "zonemap/zone.h"
 
 /* Where one file's values of a column come from. */
@@ -21,7 +22,24 @@ struct fragment {
     size_t position;
     tamis_source *member;
     struct tam_fragment *inner;
+    uint64_t *deleted; /* a mask of all its rows, or NULL */
 };
+
+/* NULL unless the files are a snapshot's. */
+static const struct tam_fills *fills_of(const struct tam_folder *folder, size_t position)
+{
+    const struct tam_manifest *manifest = folder->members->manifest;
+
+    return manifest ? &manifest->entries[position].fills : NULL;
+}
+
+static struct tam_bytes fill_of(const struct tam_folder *folder, size_t position,
+                                const struct tam_field *field)
+{
+    const struct tam_fills *fills = fills_of(folder, position);
+
+    return fills ? tam_fill_of(*fills, field) : (struct tam_bytes){0};
+}
 
 /* Whether the name of a file's partition gives the column. It then outranks the file's own. */
 static bool is_key(const struct tam_folder *folder, size_t position, const struct tam_field *column,
@@ -55,6 +73,7 @@ static int find_origin(const struct tam_folder *folder, size_t position, const t
         out->kind = tam_is_same_type(out->stored, ours) ? SAME_TYPE : OTHER_TYPE;
         return tam_check_extensions(ours, out->stored, error);
     }
+    out->constant = fill_of(folder, position, ours);
 
     const struct tam_partition *unfit =
         tam_partition_of(folder->members->partitions[position], ours->name);
@@ -112,9 +131,16 @@ static int map_wanted(const struct tam_folder *folder, size_t position, const ta
 static int describe(void *state, int64_t position, tamis_fragment_info *info, tamis_error *error)
 {
     const struct tam_folder *folder = state;
+    const struct tam_manifest *manifest = folder->members->manifest;
 
     (void)error;
     tam_data_file_describe(&folder->members->listing->files[position], info);
+    if (manifest) {
+        /* A file's name does not tell what its columns mean in this version of the table. */
+        info->identity[0] = info->identity[1] = 0;
+        info->rows = manifest->entries[position].rows;
+        info->deleted_rows = manifest->entries[position].has_deletions ? TAMIS_UNKNOWN : 0;
+    }
     return 0;
 }
 
@@ -151,6 +177,7 @@ static void close_fragment(void *state)
     if (fragment->inner)
         tam_release(&fragment->inner->ref);
     tamis_source_free(fragment->member);
+    free(fragment->deleted);
     free(fragment);
 }
 
@@ -168,22 +195,37 @@ static int open_member(struct fragment *fragment, struct tam_data_file *passing,
     return 0;
 }
 
+static int find_deletions(struct fragment *fragment, const char *path, tamis_error *error)
+{
+    const struct tam_manifest *manifest = fragment->folder->members->manifest;
+    const int status =
+        manifest ? tam_manifest_deletions(manifest, fragment->position, &fragment->deleted, error)
+                 : 0;
+
+    if (status)
+        tam_error_prefix(error, "%s", path);
+    return status;
+}
+
 static int open_fragment(void *state, struct tam_fragment *out, tamis_error *error)
 {
     const struct tam_data_file *listed = out->info.context;
     struct tam_data_file passing = {.storage = listed->storage,
                                     .path = listed->path,
                                     .place = listed->place,
-                                    .info = listed->info};
+                                    .info = listed->info,
+                                    .first_seen = listed->first_seen};
     struct fragment *fragment = malloc(sizeof *fragment);
 
     if (!fragment)
         return tam_out_of_memory(error);
     *fragment = (struct fragment){.folder = state, .position = (size_t)out->position};
 
-    const int status = open_member(fragment, &passing, error);
+    int status = open_member(fragment, &passing, error);
 
     tam_file_close(passing.opened);
+    if (!status)
+        status = find_deletions(fragment, listed->path, error);
     if (status) {
         close_fragment(fragment);
         return status;
@@ -248,9 +290,10 @@ static int read_adapted(const struct tam_chunk *chunk, const struct tam_field *s
 
     if (!status && !(status = tam_chunk_read(chunk->state, stored, &inner, &held, error))) {
         selector.owner = &held->ref;
-        status =
-            blame(fragment->folder, fragment->position, column,
-                  tam_adapt(&selector, stored, ours, request->wanted, &held->array, out), error);
+        status = blame(fragment->folder, fragment->position, column,
+                       tam_adapt(&selector, stored, ours, request->wanted,
+                                 fills_of(fragment->folder, fragment->position), &held->array, out),
+                       error);
         tam_release(&held->ref);
     }
     free(wanted);
@@ -345,7 +388,9 @@ static void find_column(const struct fragment *fragment, const struct tam_column
             tam_counterpart(ours, position, out->steps[i - 1], &out->steps[i], NULL))
             return;
         if (!out->steps[i]) {
-            out->origin.kind = CONSTANT;
+            /* A field with a constant still has nulls where its struct does. */
+            if (!fill_of(fragment->folder, fragment->position, &ours->children[position]).data)
+                out->origin.kind = CONSTANT;
             return;
         }
         ours = &ours->children[position];
@@ -361,10 +406,15 @@ static void find_column(const struct fragment *fragment, const struct tam_column
 
 static int add_constant_zone(struct tam_bytes value, struct tam_zone_list *out, tamis_error *error)
 {
-    const struct tam_bytes bound = tam_bound_cut(value);
-    const struct tam_zone zone = {
-        .length = INT64_MAX, .null_count = value.data ? 0 : INT64_MAX, .min = bound, .max = bound};
+    struct tam_zone zone = {.length = INT64_MAX};
 
+    if (!value.data)
+        zone.null_count = INT64_MAX;
+    else if (out->type->type == TAM_TYPE_FLOAT &&
+             tam_bits_are_nan(tam_load_uint(value.data, 0, value.size), value.size))
+        zone.nan_count = INT64_MAX;
+    else
+        zone.min = zone.max = tam_bound_cut(value);
     return tam_zone_append(out, &zone, error);
 }
 
@@ -376,6 +426,27 @@ static int listed_zones(void *state, int64_t position, const struct tam_column *
     return is_key(state, (size_t)position, column->steps[0], &origin)
                ? add_constant_zone(origin.constant, out, error)
                : 0;
+}
+
+static int manifest_zones(void *state, int64_t position, const struct tam_column *column,
+                          struct tam_zone_list *out, tamis_error *error)
+{
+    const struct tam_folder *folder = state;
+    const struct tam_zone *zone =
+        tam_manifest_zone(&folder->members->manifest->entries[position], tam_column_field(column));
+
+    return zone ? tam_zone_append(out, zone, error) : 0;
+}
+
+static int live_rows(const struct tam_chunk *chunk, int64_t start, size_t rows, uint64_t *mask,
+                     tamis_error *error)
+{
+    const struct fragment *fragment = chunk->fragment->state;
+
+    (void)error;
+    fragment->folder->members->kernels.bitmap.logic[TAM_AND_NOT](
+        mask, fragment->deleted, (size_t)(chunk->first_row + start), rows);
+    return 0;
 }
 
 static int fragment_zones(const struct tam_fragment *from, const struct tam_column *column,
@@ -440,15 +511,14 @@ static void retire(const struct tam_chunk *chunk, int64_t end)
 
 struct tam_source_reader tam_folder_reader(const struct tam_members *members)
 {
-    const tamis_source *first = members->kept[0];
-    const struct tam_source_reader *inner = &first->reader;
-
-    return (struct tam_source_reader){
+    const tamis_source *first = members->manifest ? NULL : members->kept[0];
+    const struct tam_source_reader *inner = first ? &first->reader : members->format->reader;
+    struct tam_source_reader reader = {
         .format = members->format,
         .copies = true,
         .decodes = inner->decodes,
         .rows_may_change = true,
-        .is_remote = inner->is_remote,
+        .is_remote = tam_storage_is_remote(members->listing->storage),
         .fetches_rows = inner->fetches_rows,
         .describe = describe,
         .foresee = foresee,
@@ -467,4 +537,13 @@ struct tam_source_reader tam_folder_reader(const struct tam_members *members)
         .close_chunk = close_chunk,
         .close_fragment = close_fragment,
     };
+
+    if (members->manifest) {
+        reader.format = NULL; /* as no path leads to it */
+        reader.rows_may_change = false;
+        reader.lists_statistics = true;
+        reader.listed_zones = manifest_zones;
+        reader.live_rows = live_rows;
+    }
+    return reader;
 }

@@ -223,7 +223,7 @@ int tam_folder_open(const struct tam_format *format, struct tam_listing *listing
 {
     struct tam_members *members;
 
-    TAM_TRY(tam_members_new(format, listing, first, &members, error));
+    TAM_TRY(tam_members_new(format, listing, first, NULL, &members, error));
 
     const int status = is_lazy && listing->count > 1
                            ? publish(members, first_schema(members), FIRST_FILE, out, error)
@@ -231,6 +231,28 @@ int tam_folder_open(const struct tam_format *format, struct tam_listing *listing
 
     tam_release(&members->ref);
     return status;
+}
+
+int tam_folder_of_snapshot(const struct tam_format *format, struct tam_listing *listing,
+                           const tamis_snapshot *snapshot, tamis_source **out, tamis_error *error)
+{
+    struct tam_members *members;
+
+    TAM_TRY(tam_members_new(format, listing, NULL, snapshot, &members, error));
+
+    const int status = publish(members, members->manifest->schema, EVERY_FILE, out, error);
+
+    tam_release(&members->ref);
+    return status;
+}
+
+uint64_t tam_snapshot_version(const tamis_source *source)
+{
+    const struct tam_folder *folder = source->state;
+
+    return source->reader.close_source == close_source && folder->members->manifest
+               ? folder->members->manifest->version
+               : 0;
 }
 
 bool tam_folder_failed_to_unify(const tamis_source *source)

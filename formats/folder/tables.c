@@ -57,7 +57,10 @@ static int refuse(const char *folder, const char *relation, const char *table, t
     tam_error_set(error, "%s: this is %s%s table, whose files may hold deleted rows", folder,
                   relation, table);
     tam_error_set_reason(error, TAMIS_REASON_WRONG_FORMAT);
-    tam_error_advise(error, ": read it with a library for such tables");
+    tam_error_advise(error, ": %s",
+                     strstr(table, "Iceberg")
+                         ? "load the table with pyiceberg, and pass it to tamis.scan() in Python"
+                         : "read it with a library for such tables");
     return EINVAL;
 }
 

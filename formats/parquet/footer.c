@@ -85,7 +85,7 @@ static int add_group(struct tam_parquet_footer *footer, const struct tam_thrift_
     return 0;
 }
 
-static int parse(struct tam_parquet_footer *footer, tamis_error *error)
+static int parse(struct tam_parquet_footer *footer, bool uses_hint, tamis_error *error)
 {
     struct tam_byte_reader reader = {footer->stored.bytes, false};
     struct tam_thrift_struct file, group;
@@ -94,7 +94,7 @@ static int parse(struct tam_parquet_footer *footer, tamis_error *error)
     if (reader.broken || file.fields[FILE_GROUPS].kind != THRIFT_LIST)
         return TAM_FAIL(error, EINVAL, "the footer is malformed");
     footer->writer = tam_parquet_writer_of(tam_thrift_binary(file.fields[FILE_CREATED_BY]));
-    TAM_TRY(tam_parquet_schema_read(&footer->arena, &file, &footer->schema, error));
+    TAM_TRY(tam_parquet_schema_read(&footer->arena, &file, uses_hint, &footer->schema, error));
 
     /* The rows are those of the groups, as some writers gave the file a wrong number. */
     struct tam_thrift_list groups = tam_thrift_items(file.fields[FILE_GROUPS]);
@@ -106,7 +106,7 @@ static int parse(struct tam_parquet_footer *footer, tamis_error *error)
     return 0;
 }
 
-int tam_parquet_footer_read(struct tam_file *file, struct tam_pool *pool,
+int tam_parquet_footer_read(struct tam_file *file, struct tam_pool *pool, bool uses_hint,
                             struct tam_parquet_footer **out, tamis_error *error)
 {
     struct tam_parquet_footer *footer = calloc(1, sizeof *footer);
@@ -115,7 +115,8 @@ int tam_parquet_footer_read(struct tam_file *file, struct tam_pool *pool,
     if (!footer)
         return tam_out_of_memory(error);
     tam_ref_init(&footer->ref, destroy_footer);
-    if ((status = read_bytes(file, pool, footer, error)) || (status = parse(footer, error)))
+    if ((status = read_bytes(file, pool, footer, error)) ||
+        (status = parse(footer, uses_hint, error)))
         tam_release(&footer->ref);
     else
         *out = footer;

@@ -39,9 +39,11 @@ struct tam_parquet_chunk {
     bool only_codes; /* every data page is known to */
 };
 
-/* The caller releases *out. Messages here and below do not name the file. */
+/* For the hint, see hint.h. The caller releases *out. Messages here and below do not name the file.
+ */
 TAM_MUST_USE int tam_parquet_footer_read(struct tam_file *file, struct tam_pool *pool,
-                                         struct tam_parquet_footer **out, tamis_error *error);
+                                         bool uses_hint, struct tam_parquet_footer **out,
+                                         tamis_error *error);
 
 /* ENOTSUP if the chunk is encrypted or in another file, or has a codec that Tamis lacks. */
 TAM_MUST_USE int tam_parquet_chunk_of(const struct tam_parquet_footer *footer,

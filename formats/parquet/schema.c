@@ -263,7 +263,7 @@ static void read_orders(struct tam_thrift_list orders, const struct tam_parquet_
     }
 }
 
-static int build_root(struct builder *b, const struct tam_thrift_struct *file)
+static int build_root(struct builder *b, const struct tam_thrift_struct *file, bool uses_hint)
 {
     struct tam_parquet_schema *schema = b->schema;
     const struct tam_parquet_element *root = b->next++;
@@ -275,7 +275,9 @@ static int build_root(struct builder *b, const struct tam_thrift_struct *file)
         return TAM_FAIL(b->error, EINVAL, "the schema has fields that belong to no group");
     schema->presented = schema->stored;
     TAM_TRY(copy_children(b, &schema->presented));
-    TAM_TRY(tam_parquet_apply_metadata(b->arena, file->fields[FILE_KEY_VALUES], schema, b->error));
+    if (uses_hint)
+        TAM_TRY(
+            tam_parquet_apply_metadata(b->arena, file->fields[FILE_KEY_VALUES], schema, b->error));
     for (size_t i = 0; i < schema->stored.n_children; i++)
         TAM_TRY(plan_leaves(b, &schema->stored.children[i], path, 0));
     read_orders(tam_thrift_items(file->fields[FILE_ORDERS]), schema);
@@ -283,7 +285,7 @@ static int build_root(struct builder *b, const struct tam_thrift_struct *file)
 }
 
 int tam_parquet_schema_read(struct tam_arena *arena, const struct tam_thrift_struct *file,
-                            struct tam_parquet_schema *out, tamis_error *error)
+                            bool uses_hint, struct tam_parquet_schema *out, tamis_error *error)
 {
     struct tam_thrift_list list = tam_thrift_items(file->fields[FILE_SCHEMA]);
     const size_t count = list.count;
@@ -307,5 +309,5 @@ int tam_parquet_schema_read(struct tam_arena *arena, const struct tam_thrift_str
         elements[i] = tam_parquet_element_of(&element);
     }
     b.end = elements + count;
-    return build_root(&b, file);
+    return build_root(&b, file, uses_hint);
 }

@@ -41,9 +41,10 @@ struct tam_parquet_schema {
     const size_t *first_leaf; /* by field id */
 };
 
-/* Reads the schema from the fields of a FileMetaData. */
+/* Reads the schema from the fields of a FileMetaData. Without `uses_hint`, it ignores the file's
+ * key-value metadata. */
 TAM_MUST_USE int tam_parquet_schema_read(struct tam_arena *arena,
-                                         const struct tam_thrift_struct *file,
+                                         const struct tam_thrift_struct *file, bool uses_hint,
                                          struct tam_parquet_schema *out, tamis_error *error);
 
 /* The leaf that a field is, if it has one value for each row; otherwise NULL. */

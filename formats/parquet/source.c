@@ -199,11 +199,36 @@ static void close_source(void *state)
     free(source);
 }
 
+/* It does not say that it decodes: morsels of the full size have enough pages to decompress
+ * several together. */
+static const struct tam_source_reader reader = {
+    .format = &tam_parquet_format,
+    .copies = true,
+    .rows_may_change = true,
+    .describe = describe,
+    .check = check,
+    .open_fragment = open_fragment,
+    .next_chunk = next_chunk,
+    .find_part = find_part,
+    .read = read_column,
+    .read_blocks = read_blocks,
+    .fragment_zones = fragment_zones,
+    .chunk_zones = chunk_zones,
+    .may_hold = may_hold,
+    .prefetch = prefetch,
+    .retire = retire,
+    .close_chunk = close_chunk,
+    .close_fragment = close_fragment,
+    .close_source = close_source,
+};
+
 static int read_schema(struct source *source, struct tam_file *file, struct ArrowSchema *out,
                        tamis_error *error)
 {
     TAM_TRY(tam_kernels_init(&source->context.kernels, TAMIS_ISA_BEST, error));
-    TAM_TRY(blame(tam_parquet_footer_read(file, source->context.pool, &source->footer, error),
+    TAM_TRY(blame(tam_parquet_footer_read(file, source->context.pool,
+                                          !source->listing->ignores_arrow_types, &source->footer,
+                                          error),
                   source->listed->path, error));
     TAM_TRY(blame(tam_parquet_choose_units(&source->context, file, source->footer, error),
                   source->listed->path, error));
@@ -213,29 +238,6 @@ static int read_schema(struct source *source, struct tam_file *file, struct Arro
 static int open_file(struct tam_listing *listing, const struct tam_data_file *listed,
                      struct tam_file *file, tamis_source **out, tamis_error *error)
 {
-    /* It does not say that it decodes: morsels of the full size have enough pages to decompress
-     * several together. */
-    const struct tam_source_reader reader = {
-        .format = &tam_parquet_format,
-        .copies = true,
-        .rows_may_change = true,
-        .is_remote = file->is_remote,
-        .describe = describe,
-        .check = check,
-        .open_fragment = open_fragment,
-        .next_chunk = next_chunk,
-        .find_part = find_part,
-        .read = read_column,
-        .read_blocks = read_blocks,
-        .fragment_zones = fragment_zones,
-        .chunk_zones = chunk_zones,
-        .may_hold = may_hold,
-        .prefetch = prefetch,
-        .retire = retire,
-        .close_chunk = close_chunk,
-        .close_fragment = close_fragment,
-        .close_source = close_source,
-    };
     struct source *source = calloc(1, sizeof *source);
     struct ArrowSchema schema;
 
@@ -258,8 +260,10 @@ static int open_file(struct tam_listing *listing, const struct tam_data_file *li
     const size_t bytes = sizeof *source + source->footer->arena.total +
                          (file->memory ? file->size : source->footer->stored.bytes.size);
 
-    if (!(status = tam_source_new(&schema, 1, &reader, source, out, error)))
+    if (!(status = tam_source_new(&schema, 1, &reader, source, out, error))) {
         (*out)->state_bytes = bytes;
+        (*out)->reader.is_remote = file->is_remote;
+    }
     schema.release(&schema);
     return status;
 }
@@ -289,4 +293,5 @@ const struct tam_format tam_parquet_format = {
     .name = "Parquet",
     .is_file = is_file,
     .open_file = open_file,
+    .reader = &reader,
 };

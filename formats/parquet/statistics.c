@@ -1,7 +1,6 @@
 #include "formats/parquet/statistics.h"
 
 #include "formats/parquet/convert.h"
-#include "kernels/value.h"
 
 /* What a file says of some rows. A count below 0 is unknown, as is a bound without `data`. */
 struct claims {
@@ -90,16 +89,6 @@ static bool decode_bound(const struct tam_parquet_leaf *leaf, struct tam_bytes *
     return true;
 }
 
-/* A zero stands for both zeros. Returns false for a NaN. */
-static bool widen_float(uint8_t *bound, size_t width, bool is_min)
-{
-    const uint64_t sign = tam_sign_bit(width), bits = tam_load_uint(bound, 0, width);
-
-    if (!(bits & ~sign))
-        tam_store_int(bound, 0, width, is_min ? (int64_t)sign : 0);
-    return !tam_bits_are_nan(bits, width);
-}
-
 static int add_zone(const struct tam_parquet_origin *origin, struct claims claims,
                     struct tam_zone_list *out, tamis_error *error)
 {
@@ -126,10 +115,7 @@ static int add_zone(const struct tam_parquet_origin *origin, struct claims claim
     if (!trusts_bounds(origin) || !decode_bound(leaf, &zone.min, min) ||
         !decode_bound(leaf, &zone.max, max))
         return 0;
-    if (is_float &&
-        !(widen_float(min, zone.min.size, true) && widen_float(max, zone.max.size, false)))
-        return 0;
-    if (tam_bound_less(leaf->type, zone.max, zone.min))
+    if (!tam_bounds_accept(leaf->type, &zone, min, max))
         return 0;
     zone.null_count = claims.nulls && leaf->max_def;
     zone.nan_count = claims.nans && is_float;

@@ -60,8 +60,72 @@ TAMIS_API int tamis_source_open(const char *path, const tamis_open_options *opti
 TAMIS_API int tamis_source_open_fd(int fd, const char *name, const tamis_open_options *options,
                                    tamis_source **out, tamis_error *error);
 
-/* Returns the version of the Lance dataset that a source reads, or 0 for any other kind of
- * source. */
+/* One value as Arrow stores it: the bytes of a number or of a string, or one byte of 0 or 1 for a
+ * boolean. `data` is NULL if there is none. */
+typedef struct tamis_value_bytes {
+    const void *data;
+    size_t size;
+} tamis_value_bytes;
+
+/* What a table's metadata says of one field in one file. Values have the type that the field has in
+ * the table. Zeros say nothing. */
+typedef struct tamis_file_field {
+    int32_t id;
+    /* The value in every row, if the file lacks the field: that of a partition, or a default. */
+    tamis_value_bytes constant;
+    /* Bounds of the values other than nulls and NaNs, by which a scan rules out or accepts the file
+     * without opening it. They may be wider than the values. They are ignored unless both are
+     * values of the type, in order. A field of a null struct counts as null. */
+    tamis_value_bytes min, max;
+    bool has_no_nulls, has_no_nans, has_only_nulls;
+} tamis_file_field;
+
+typedef struct tamis_snapshot_file {
+    const char *path; /* of a Parquet file, in the options' storage; not a pattern */
+    int64_t rows;     /* with the deleted ones */
+    bool has_deletions;
+    const tamis_file_field *fields;
+    size_t n_fields;
+} tamis_snapshot_file;
+
+/* A name that a field has in files without field ids. A field may have several. */
+typedef struct tamis_field_name {
+    int32_t id;
+    const char *name;
+} tamis_field_name;
+
+/* One version of a table in a format such as Iceberg, as the host has read it from the metadata. */
+typedef struct tamis_snapshot {
+    size_t size;
+    /* Each column, and each field of a struct, has its id in its metadata under "PARQUET:field_id".
+     * Strings and lists are read fastest with offsets of 32 bits. */
+    const struct ArrowSchema *schema;
+    const tamis_snapshot_file *files;
+    size_t n_files;
+    const tamis_field_name *names;
+    size_t n_names;
+    uint64_t version; /* for tamis_source_version() */
+    /* Called whenever a run opens a file that `has_deletions`, with its index. Sets the bits of the
+     * deleted rows in a zeroed bitmap of the file's rows: row i is bit i % 64 of word i / 64. It is
+     * called, and fails, as `open_fragment` in tamis_source_callbacks. */
+    int (*mark_deleted)(void *state, size_t file, uint64_t *bitmap, tamis_error *error);
+    void *state;
+    void (*close)(void *state); /* optional */
+} tamis_snapshot;
+
+/* Creates a source with one fragment for each file of a snapshot. It copies the snapshot, and takes
+ * ownership of its `state` even on failure. No file is opened until a run needs it.
+ *
+ * The fields of a file are matched by id, or by `names` if they have none. Numbers and times are
+ * widened to the table's types, and so are dates to timestamps. A field that a file lacks has its
+ * constant, or else nulls. The source has no stored zonemaps and no descriptors. Of the options,
+ * those that choose versions, paths or a folder of zonemaps give EINVAL. */
+TAMIS_API int tamis_source_from_snapshot(const tamis_snapshot *snapshot,
+                                         const tamis_open_options *options, tamis_source **out,
+                                         tamis_error *error);
+
+/* Returns the version of the Lance dataset or the snapshot that a source reads, or 0 for any other
+ * kind of source. */
 TAMIS_API uint64_t tamis_source_version(const tamis_source *source);
 
 /* Tells a host that keeps a source of files open whether to reopen it. Returns true if a file of

@@ -289,6 +289,10 @@ void free_query(struct query *query);
 PyObject *plan_scan(PyObject *module, PyObject *args, PyObject *keywords);
 PyObject *plan_descriptor(PyObject *module, PyObject *args, PyObject *keywords);
 
+/* snapshot.c */
+
+PyObject *source_of_snapshot(PyObject *module, PyObject *args);
+
 /* store.c */
 
 PyObject *store_build(PyObject *module, PyObject *args);

@@ -40,6 +40,7 @@ static PyMethodDef functions[] = {
     METHOD("stop_storages", stop_storages, METH_NOARGS, NULL),
     METHOD("open_source", open_source, METH_VARARGS, NULL),
     METHOD("source_of_batches", source_of_batches, METH_VARARGS, NULL),
+    METHOD("source_of_snapshot", source_of_snapshot, METH_VARARGS, NULL),
     METHOD("source_of_stream", source_of_stream, METH_VARARGS, NULL),
     METHOD("stream_of_iterator", stream_of_iterator, METH_VARARGS, NULL),
     METHOD("pack_addresses", pack_addresses, METH_O, NULL),

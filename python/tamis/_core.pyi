@@ -157,6 +157,17 @@ def source_of_batches(
 def source_of_stream(
     stream: ArrowStream, validate: bool = False, identity: bytes | None = None, /
 ) -> Source: ...
+def source_of_snapshot(
+    schema: Schema,
+    files: tuple[tuple[bytes, int, bool, tuple[tuple[object, ...], ...]], ...],
+    names: tuple[tuple[int, str], ...],
+    read_deletions: Callable[[int], object],
+    version: int,
+    storage: object,
+    max_buffer_size: int,
+    memory_map: bool,
+    /,
+) -> Source: ...
 def stream_of_iterator(schema: ArrowSchema, batches: Iterable[ArrowArray], /) -> Stream: ...
 def pack_addresses(array: Array, /) -> bytes: ...
 def build_set(keys: ArrowArray, /) -> object | None: ...

@@ -98,7 +98,7 @@ class Scan:
 
     @property
     def version(self) -> int | None:
-        """The version of the Lance dataset that every run reads, or None for other sources."""
+        """The Lance version or the Iceberg snapshot that every run reads, or else None."""
         return self._version
 
     @property
@@ -285,7 +285,8 @@ def scan(
 ) -> Scan:
     """Plans a scan of the rows that pass a filter. No rows are read until the result is.
 
-    - `source`: a path, a pattern, a list of those, a LanceDataset, Arrow data or a pyarrow dataset.
+    - `source`: a path, a pattern, a list of those, a LanceDataset, a pyiceberg table, Arrow data or
+      a pyarrow dataset.
     - `filesystem`: a file system of pyarrow or fsspec, or a Storage, in which the paths lie. A URI
       such as s3://bucket/key finds its own.
     - `where`: a SQL predicate. A time without an offset is in `time_zone`, whatever the column's.
@@ -296,7 +297,8 @@ def scan(
     - `columns`: the columns to deliver. A name such as "m.b" keeps only field b of the struct m.
       Here and in `where`, "_rowaddr" is a row's address, for take(), and "_rowid" its id in Lance.
     - `limit`, `offset`: as in SQL, counted among the rows that pass.
-    - `version`: a version number or a tag of a Lance dataset.
+    - `version`: a version number or a tag of a Lance dataset, or the id, tag or branch of an
+      Iceberg snapshot.
     - `zonemap`: a result of build_zonemap(), by which to skip rows that cannot pass.
     - `batch_size`: the most rows in one batch of the result.
     - `threads`: the number of threads that read and filter.

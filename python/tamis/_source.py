@@ -14,6 +14,7 @@ from tamis._arguments import failure, invalid, positive_or_default
 from tamis._arrow import ArrowArray, ArrowStream, import_arrays
 from tamis._checkout import Checkout, at_number, check_out, find_location, not_local
 from tamis._dataset import IDENTITY_SIZE
+from tamis._iceberg import open_table
 from tamis._reopen import reopen
 from tamis._storage import Remote, locate, without_secrets
 
@@ -37,6 +38,12 @@ class LanceDataset(Protocol):
     def version(self) -> int: ...
 
 
+class IcebergTable(Protocol):
+    """A pyiceberg.table.Table."""
+
+    def current_snapshot(self) -> Any: ...
+
+
 class _ReadOptions(NamedTuple):
     max_buffer_size: int | None
     memory_map: bool
@@ -45,7 +52,7 @@ class _ReadOptions(NamedTuple):
 PathLike: TypeAlias = str | bytes | os.PathLike[str]
 Data: TypeAlias = ArrowArray | ArrowStream
 Stored: TypeAlias = PathLike | Sequence[PathLike] | LanceDataset | Remote
-SourceLike: TypeAlias = Stored | Data | Sequence[Data] | Dataset
+SourceLike: TypeAlias = Stored | Data | Sequence[Data] | Dataset | IcebergTable
 Version: TypeAlias = int | str | None
 Identity: TypeAlias = str | bytes | None
 
@@ -61,6 +68,10 @@ def _is_lance(source: object) -> TypeGuard[LanceDataset]:
         return False
     is_plain = getattr(type(source), "scanner", None) is sys.modules["lance"].LanceDataset.scanner
     return is_plain and not getattr(source, "_default_scan_options", None)
+
+
+def _is_iceberg(source: object) -> TypeGuard[IcebergTable]:
+    return _is_instance(source, "pyiceberg.table", "Table")
 
 
 def changes_in_place(source: object) -> bool:
@@ -139,14 +150,14 @@ def _number_and_tag(version: Version) -> tuple[int, bytes | None]:
 
 
 def check_version(source: object, version: Version) -> None:
-    if version is not None and not is_stored(source):
+    if version is not None and not (is_stored(source) or _is_iceberg(source)):
         raise invalid("this source has no versions")
 
 
 def hash_identity(source: object, identity: Identity) -> bytes | None:
     if identity is None:
         return None
-    if is_stored(source) or isinstance(source, Checkout):
+    if is_stored(source) or _is_iceberg(source) or isinstance(source, Checkout):
         raise invalid("files have identities of their own, so they take none")
     if not isinstance(identity, str | bytes):
         raise TypeError(f"an identity is a str or bytes, not {type(identity)}")
@@ -255,6 +266,8 @@ def open_for_scans(
     if isinstance(source, _core.Source | Checkout) or is_dataset(source):
         return source
     folder, reading = index if is_path(index) else None, _ReadOptions(max_buffer_size, memory_map)
+    if _is_iceberg(source):
+        return open_table(source, version, max_buffer_size, memory_map)
     if _is_lance(source):
         return _open_lance(source, folder, version, reading, fragments)
     if not is_stored(source):

@@ -39,7 +39,7 @@ def secrets_in(options: object, is_secret: bool = False) -> Iterator[str]:
         yield options
 
 
-def _redact(error: Exception, secrets: Iterable[str]) -> str:
+def redact(error: Exception, secrets: Iterable[str]) -> str:
     text = getattr(error, "strerror", None) or str(error) or type(error).__name__
     for secret in sorted(secrets, key=len, reverse=True):
         text = text.replace(secret, "***")
@@ -69,7 +69,7 @@ class _Calls:
             number = getattr(error, "errno", None) or (
                 errno.EACCES if isinstance(error, PermissionError) else errno.EIO
             )
-            raise failure(number, _redact(error, self._secrets)) from None
+            raise failure(number, redact(error, self._secrets)) from None
 
     def stat(self, encoded: bytes) -> FileInfo:
         with self._reach(encoded) as (files, path):
@@ -99,7 +99,7 @@ def _without_scheme(path: str) -> str:
     return (bucket + path[uri.end("host") :]).rstrip("/") or "/"
 
 
-def _adapt(filesystem: Any) -> tuple[Files, list[str]]:
+def adapt(filesystem: Any) -> tuple[Files, list[str]]:
     """Returns a file system's calls, and its credentials."""
     if hasattr(filesystem, "cat_file"):
         return FsspecFiles(filesystem), list(secrets_in(filesystem.storage_options))
@@ -134,7 +134,7 @@ class Storage:
     ) -> None:
         if timeout is not None and not 0 < timeout < 1e9:
             raise invalid(f"the timeout is {timeout}, not a positive number of seconds")
-        files, secrets = _adapt(filesystem)
+        files, secrets = adapt(filesystem)
         self._handle = _core.new_storage(
             _Calls({"": files}, secrets),
             positive_or_default("max_requests", max_requests),
@@ -162,7 +162,7 @@ def _find_filesystem(uri: re.Match[str], secrets: list[str]) -> Any:
 
         return fsspec.url_to_fs(root)[0]
     except (ImportError, ValueError, OSError) as error:
-        problem = _redact(error, secrets)
+        problem = redact(error, secrets)
     raise no_storage(f"no file system was found for this {uri['scheme']}:// URI: {problem}")
 
 
@@ -179,7 +179,7 @@ def _handle_for(uris: Iterable[re.Match[str]]) -> object:
             login, query = (uri["login"] or "").split(":", 1), uri["query"] or ""
             secrets += filter(None, [*login, *map(unquote, login), query])
             secrets += secrets_in(dict(parse_qsl(query)))
-            mounts[start], more = _adapt(_find_filesystem(uri, secrets))
+            mounts[start], more = adapt(_find_filesystem(uri, secrets))
             secrets += more
     return new_handle(mounts, secrets)
 

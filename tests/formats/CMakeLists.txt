@@ -1,5 +1,5 @@
 tamis_add_core_test(test-formats damage.c decompress.c descriptor.c files.c lance_codecs.c
-    reasons.c roaring.c samples.c write.c)
+    reasons.c roaring.c samples.c snapshot.c write.c)
 target_link_libraries(test-formats PRIVATE tamis-formats-static ${tamis-formats_uses})
 # Google's Snappy is only an oracle, and a build for another CPU does without it.
 find_library(TAMIS_SNAPPY_LIBRARY snappy)

@@ -109,6 +109,38 @@ static int scan_source(const struct order *order, struct desk *d, const tamis_zo
     return write_rows(d->scan, d);
 }
 
+static int delete_first_row(void *state, size_t file, uint64_t *bitmap, tamis_error *error)
+{
+    (void)state;
+    (void)file;
+    (void)error;
+    *bitmap = 1;
+    return 0;
+}
+
+/* PATH has the table's schema, and COLUMN is its data file of three rows. Field 1 was once named
+ * "was", field 2 is a string, and field 3 a boolean. */
+static int scan_snapshot(const struct order *order, struct desk *d)
+{
+    const tamis_value_bytes oak = {"oak", 3};
+    const tamis_file_field fields[] = {{2, oak, .min = oak, .max = oak},
+                                       {3, .constant = {"\1", 1}}};
+    const tamis_snapshot_file file = {order->column, 3, true, fields, TAM_COUNT(fields)};
+    const tamis_snapshot snapshot = {sizeof snapshot,
+                                     d->schemas,
+                                     &file,
+                                     1,
+                                     &(tamis_field_name){1, "was"},
+                                     1,
+                                     .mark_deleted = delete_first_row,
+                                     .close = free};
+
+    TAM_TRY(open_path(order->path, &d->file, &d->error));
+    TAM_TRY(tamis_source_schema(d->file, d->schemas, &d->error));
+    TAM_TRY(tamis_source_from_snapshot(&snapshot, NULL, &d->source, &d->error));
+    return scan_source(order, d, NULL);
+}
+
 /* Sets `stream` to all the rows of the file, and the first schema to theirs. */
 static int stream_file(const struct order *order, struct desk *d)
 {
@@ -517,6 +549,7 @@ const struct job *find_job(const char *name)
         {"scan-stream", .run = scan_stream},
         {"scan-pipe", .run = scan_pipe},
         {"scan-tag", .run = scan_tag},
+        {"scan-snapshot", .run = scan_snapshot},
         {"scan-zonemap", .run = scan_with_zonemap},
         {"explain", .run = explain},
         {"filter", .run = filter_pushed},

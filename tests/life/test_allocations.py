@@ -134,6 +134,27 @@ def test_files_that_differ(starve, tmp_path, job):
     )
 
 
+def test_a_snapshot(starve, tmp_path):
+    def field(name, kind, number):
+        return pa.field(name, kind, metadata={"PARQUET:field_id": str(number)})
+
+    times = field("t", pa.timestamp("us", "UTC"), 5)
+    inner = pa.struct([field("b", pa.bool_(), 3), times])
+    schema = pa.schema(
+        [field("id", pa.int64(), 1), field("k", pa.string(), 2), field("m", inner, 4)]
+    )
+    stored = [("was", pa.int32()), field("k", pa.int32(), 9), field("old", pa.struct([times]), 4)]
+    pq.write_table(schema.empty_table(), tmp_path / "schema")
+    pq.write_table(
+        pa.table([[1, 2, 3], [0] * 3, [{}, {}, None]], pa.schema(stored)), tmp_path / "rows"
+    )
+    done = starve("scan-snapshot", tmp_path / "schema", "k = 'oak' AND id > 0", tmp_path / "rows")
+    assert rows_of(done) == [
+        {"id": 2, "k": "oak", "m": {"b": True, "t": None}},
+        {"id": 3, "k": "oak", "m": None},
+    ]
+
+
 def test_addresses_within_ranges(starve, narrow):
     done = starve("scan-range", narrow, f"_rowaddr IN (0, 5, {2**32 + 1})", "_rowaddr")
     assert rows_of(done) == [{"id": 5, "_rowaddr": 5}, {"id": 13, "_rowaddr": 2**32 + 1}]

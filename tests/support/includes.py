@@ -19,6 +19,7 @@ LAYERS = [
     "formats/folder/",
     "formats/store/",
     "formats/open.",  # knows every format, and the store
+    "formats/snapshot.",
     "formats/descriptor/",
 ]
 # Each of these may include only itself and the public headers.
