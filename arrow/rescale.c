@@ -131,6 +131,30 @@ static size_t write_plain_times(struct scaling s, const struct ArrowArray *array
     return n;
 }
 
+/* The same for int32 to int64 and float32 to float64, as the columns of a table are promoted. */
+static size_t write_plain_doubled(const struct tam_field *from, const struct ArrowArray *array,
+                                  uint64_t *validity, uint8_t *values, int64_t *null_count)
+{
+    const void *valid = tam_validity(from, array), *in = array->buffers[1];
+    const size_t n = (size_t)array->length, offset = (size_t)array->offset;
+    const bool is_float = from->type == TAM_TYPE_FLOAT;
+
+    for (size_t row = 0; row < n; row++) {
+        float narrow;
+
+        memcpy(&narrow, (const uint8_t *)in + 4 * (offset + row), sizeof narrow);
+        if (valid && !tam_bit(valid, offset + row)) {
+            tam_clear_bit(validity, row);
+            ++*null_count;
+        } else if (is_float) {
+            memcpy(values + 8 * row, &(double){narrow}, 8);
+        } else {
+            tam_store_int(values, row, 8, tam_load_int(in, offset + row, 4));
+        }
+    }
+    return n;
+}
+
 /* False if the type lacks the value. */
 static bool write_value(const struct scaling *s, const struct tam_cell *cell, uint8_t *out)
 {
@@ -169,6 +193,9 @@ int tam_rescale(const struct tam_selector *selector, const struct tam_field *fro
 
     if (from == s.from && is_temporal(to) && from->width == 8 && to->width == 8)
         row = write_plain_times(s, array, validity, values, &out->null_count);
+    else if (from == s.from && from->type == to->type && from->width == 4 && to->width == 8 &&
+             (to->type == TAM_TYPE_INT || to->type == TAM_TYPE_FLOAT))
+        row = write_plain_doubled(from, array, validity, values, &out->null_count);
     for (; row < n; row++) {
         struct tam_cell cell;
 

@@ -7,7 +7,9 @@ pyiceberg and pyarrow are optional, so each function imports them when it is cal
 import errno
 import operator
 import os
+import re
 import struct
+from collections import defaultdict
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from functools import cache
@@ -26,6 +28,7 @@ class _Field(NamedTuple):
     """A field of a primitive type, as the snapshot's schema has it."""
 
     id: int
+    name: str
     type: Any
     kind: str  # the name of the type, without its parameters
     is_column: bool
@@ -106,7 +109,7 @@ def _fields_of(parent: Any, name: str, is_schema: bool = False) -> Iterator[_Fie
         if field.field_type.is_primitive:
             kind = str(field.field_type).partition("(")[0]
             default = _encode(field.field_type, kind, field.initial_default)
-            yield _Field(field.field_id, field.field_type, kind, is_schema, default)
+            yield _Field(field.field_id, field.name, field.field_type, kind, is_schema, default)
         elif field.initial_default is None:
             yield from _fields_of(field.field_type, name)
         else:
@@ -127,7 +130,7 @@ def _facts_of(file: Any, fields: list[_Field], identities: dict[int, int]) -> It
     """`identities` has the place in the file's partition of each field that it holds as it is."""
     lower, upper = file.lower_bounds or {}, file.upper_bounds or {}
     nulls, nans = file.null_value_counts or {}, file.nan_value_counts or {}
-    for number, iceberg_type, kind, is_column, constant in fields:
+    for number, _, iceberg_type, kind, is_column, constant in fields:
         low, high = _as_arrow(kind, lower.get(number)), _as_arrow(kind, upper.get(number))
         n_nulls, n_nans = nulls.get(number), nans.get(number)
         if kind == "uuid":  # Java has ordered them as signed numbers.
@@ -142,6 +145,11 @@ def _facts_of(file: Any, fields: list[_Field], identities: dict[int, int]) -> It
         if constant is not None or low is not None or only_nulls:
             # Writers differ on whether a null struct counts among the nulls of its fields.
             yield number, constant, low, high, is_column and n_nulls == 0, n_nans == 0, only_nulls
+
+
+def _may_name(where: str, field: _Field) -> bool:
+    """Spares converting the bounds of other fields. Quotes in a name may be doubled in the text."""
+    return all(word in where.lower() for word in re.findall(r"\w+", field.name.lower()))
 
 
 def _refuse_unreadable(task: Any) -> None:
@@ -178,8 +186,19 @@ def _int64(positions: Any) -> Any:
     return positions.combine_chunks() if isinstance(positions, pa.ChunkedArray) else positions
 
 
-def _read_delete_file(io: Any, file: Any) -> dict[str, Any]:
-    """Returns an Arrow array of deleted positions for each data file that it names."""
+def _by_file(paths: Any, positions: Any) -> dict[str, list[Any]]:
+    """`paths` is a dictionary array. It should be sorted, which makes one run of each path."""
+    import pyarrow.compute as pc
+
+    runs, start, found = pc.run_end_encode(paths.indices), 0, defaultdict(list)
+    for code, end in zip(runs.values.to_pylist(), runs.run_ends.to_pylist(), strict=True):
+        found[paths.dictionary[code].as_py()].append(positions[start:end])
+        start = end
+    return found
+
+
+def _read_delete_file(io: Any, file: Any) -> dict[str, list[Any]]:
+    """Returns Arrow arrays of deleted positions for each data file that it names."""
     import pyarrow.parquet as pq
     from pyiceberg.table.deletion_vector import deletion_vectors_from_puffin_file
     from pyiceberg.table.puffin import PuffinFile
@@ -187,17 +206,13 @@ def _read_delete_file(io: Any, file: Any) -> dict[str, Any]:
     with _reading(file.file_path, io), io.new_input(file.file_path).open() as stream:
         if file.file_format.name == "PUFFIN":
             vectors = deletion_vectors_from_puffin_file(PuffinFile(stream.read()))
-            return {each.referenced_data_file: _int64(each.to_vector()) for each in vectors}
-        rows = pq.ParquetFile(stream, read_dictionary=["file_path"]).read(["file_path", "pos"])
+            return {each.referenced_data_file: [_int64(each.to_vector())] for each in vectors}
+        rows = pq.ParquetFile(stream, read_dictionary=["file_path"]).read(
+            ["file_path", "pos"], use_threads=False
+        )
         if rows["file_path"].null_count or rows["pos"].null_count:
             raise ValueError("a deleted position or its file is null")
-        by_file = rows.unify_dictionaries().group_by("file_path").aggregate([("pos", "list")])
-        return {
-            path: _int64(positions.values)
-            for path, positions in zip(
-                by_file["file_path"].to_pylist(), by_file["pos_list"], strict=True
-            )
-        }
+        return _by_file(rows["file_path"].combine_chunks(), _int64(rows["pos"]))
 
 
 class _Deletions:
@@ -212,7 +227,7 @@ class _Deletions:
         import pyarrow as pa
 
         path, delete_files = self._files[index]
-        parts = [found[path] for found in map(self._read, delete_files) if path in found]
+        parts = [part for file in delete_files for part in self._read(file).get(path, ())]
         positions = pa.concat_arrays([pa.array([], pa.int64()), *parts])
         return positions.buffers()[1][: 8 * len(positions)]
 
@@ -249,7 +264,11 @@ def _locate(io: Any, locations: list[str]) -> tuple[list[str], object]:
 
 
 def open_table(
-    table: Any, version: int | str | None, max_buffer_size: int | None, memory_map: bool
+    table: Any,
+    version: int | str | None,
+    max_buffer_size: int | None,
+    memory_map: bool,
+    only_filter: str | None,
 ) -> _core.Source:
     """Returns a source of a snapshot, which later changes to the table do not affect."""
     import pyarrow as pa
@@ -270,6 +289,13 @@ def open_table(
             for number, spec in scan.table_metadata.specs().items()
         }
         paths, storage = _locate(scan.io, [task.file.file_path for task in tasks])
+        if only_filter is not None:
+            keys = set().union(*identities.values())
+            fields = [
+                field
+                for field in fields
+                if field.id in keys or field.default is not None or _may_name(only_filter, field)
+            ]
         files = tuple(
             (
                 os.fsencode(path),

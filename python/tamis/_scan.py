@@ -347,7 +347,15 @@ def scan(
         row_ranges=None if row_ranges is None else _pack_ranges(row_ranges),
     )
     opened = open_for_scans(
-        source, version, index, validate, max_buffer_size, identity, fragments, memory_map
+        source,
+        version,
+        index,
+        validate,
+        max_buffer_size,
+        identity,
+        fragments,
+        memory_map,
+        where or "",
     )
     read = partial(read_dataset, for_zonemap=zonemap is not None, validate=validate)
     if isinstance(opened, Checkout):

@@ -252,11 +252,12 @@ def open_for_scans(
     identity: Identity = None,
     fragments: tuple[int, ...] | None = None,
     memory_map: bool = False,
+    only_filter: str | None = None,
 ) -> _core.Source | Checkout | Dataset:
     """Opens a source, so that several scans can share one opening of a stream or a pipe.
 
     scan() accepts the result as its source. If `fragments` is given, the result is valid only for
-    scans of those fragments.
+    scans of those fragments. If `only_filter` is, it may lack the statistics for other filters.
     """
     source = on_filesystem(source)
     check_version(source, version)
@@ -267,7 +268,7 @@ def open_for_scans(
         return source
     folder, reading = index if is_path(index) else None, _ReadOptions(max_buffer_size, memory_map)
     if _is_iceberg(source):
-        return open_table(source, version, max_buffer_size, memory_map)
+        return open_table(source, version, max_buffer_size, memory_map, only_filter)
     if _is_lance(source):
         return _open_lance(source, folder, version, reading, fragments)
     if not is_stored(source):

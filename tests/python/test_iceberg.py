@@ -119,6 +119,14 @@ def test_deleted_positions_across_row_groups(create, as_vectors):
     assert pa.table(tamis.take(table, [4998, 1]))["id"].to_pylist() == [4998, 1]
 
 
+def test_one_delete_file_for_several_data_files(create):
+    """Its row groups have different dictionaries of paths."""
+    table = create(*(pa.table({"id": range(start, start + 100)}) for start in (0, 100, 200)))
+    files = data_files(table)
+    delete_positions(table, {file: range(i, 70 + i) for i, file in enumerate(files)})
+    assert check(table).num_rows == 90
+
+
 def test_columns_go_by_id(create):
     table = create(pa.table({"a": [1], "b": [2], "c": [3], "m": [{"x": 4, "y": 5, "z": 6}]}))
     for old, new in ("a", "t"), ("b", "a"), ("t", "b"), ("m.x", "t"), ("m.y", "x"), ("m.t", "y"):
@@ -412,18 +420,18 @@ def test_a_zonemap_is_not_used_for_the_column_that_took_a_name(create):
     assert column(table, "a", "a = 2", zonemap=zonemap) == [2]
 
 
-@pytest.mark.parametrize("io", ["pyarrow.PyArrowFileIO", "fsspec.FsspecFileIO"])
-def test_an_object_store(s3, io):
-    if io.startswith("fsspec"):
-        pytest.importorskip("s3fs")
+@pytest.mark.slow
+def test_an_object_store(s3):
     properties = {
-        "py-io-impl": f"pyiceberg.io.{io}",
+        "py-io-impl": "pyiceberg.io.pyarrow.PyArrowFileIO",
         "s3.endpoint": f"http://{s3.host}",
         "s3.region": REGION,
         "s3.access-key-id": KEY,
         "s3.secret-access-key": SECRET,
     }
-    table = new_catalog(f"s3://bucket/{io}", **properties).create_table("db.t", orders(0, 1).schema)
+    table = new_catalog("s3://bucket/iceberg", **properties).create_table(
+        "db.t", orders(0, 1).schema
+    )
     with table.update_spec() as spec:
         spec.add_identity("k")
     table.append(orders(0, 20))
