@@ -94,7 +94,7 @@ def _as_arrow(kind: str, value: bytes | None) -> bytes | None:
     return value
 
 
-def _encode(iceberg_type: Any, kind: str, value: object) -> bytes | None:
+def _encode(iceberg_type: Any, kind: str, value: Any) -> bytes | None:
     from pyiceberg.conversions import to_bytes
 
     return None if value is None else _as_arrow(kind, to_bytes(iceberg_type, value))

@@ -22,7 +22,7 @@ from pyiceberg.io.fsspec import SCHEME_TO_FS
 from pyiceberg.manifest import DataFileContent, FileFormat
 from pyiceberg.partitioning import _to_partition_representation
 from pyiceberg.transforms import DayTransform
-from s3_server import KEY, REGION, SECRET
+from race.s3_server import KEY, REGION, SECRET
 from tamis.sql import load
 
 VALUES = [
