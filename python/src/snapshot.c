@@ -96,8 +96,10 @@ static bool parse_file(PyObject *tuple, tamis_snapshot_file *out)
     tamis_file_field *fields = PyMem_Calloc((size_t)count, sizeof *fields);
 
     *out = (tamis_snapshot_file){out->path, rows, has_deletions, fields, (size_t)count};
-    if (!fields)
-        return PyErr_NoMemory();
+    if (!fields) {
+        PyErr_NoMemory();
+        return false;
+    }
     for (Py_ssize_t i = 0; i < count; i++)
         if (!parse_field(PyTuple_GetItem(items, i), &fields[i]))
             return false;
@@ -146,8 +148,10 @@ PyObject *source_of_snapshot(PyObject *module, PyObject *args)
                                         .memory_map = memory_map, .storage = storage};
     tamis_snapshot snapshot = {sizeof snapshot, &schema->arrow,    files, (size_t)n_files, names,
                                (size_t)n_names, .version = version};
-    bool parsed = (files && names) || PyErr_NoMemory();
+    bool parsed = files && names;
 
+    if (!parsed)
+        PyErr_NoMemory();
     for (Py_ssize_t i = 0; parsed && i < n_files; i++)
         parsed = parse_file(PyTuple_GetItem(file_items, i), &files[i]);
     for (Py_ssize_t i = 0; parsed && i < n_names; i++)

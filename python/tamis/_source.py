@@ -70,7 +70,7 @@ def _is_lance(source: object) -> TypeGuard[LanceDataset]:
     return is_plain and not getattr(source, "_default_scan_options", None)
 
 
-def _is_iceberg(source: object) -> TypeGuard[IcebergTable]:
+def is_iceberg(source: object) -> TypeGuard[IcebergTable]:
     return _is_instance(source, "pyiceberg.table", "Table")
 
 
@@ -150,14 +150,14 @@ def _number_and_tag(version: Version) -> tuple[int, bytes | None]:
 
 
 def check_version(source: object, version: Version) -> None:
-    if version is not None and not (is_stored(source) or _is_iceberg(source)):
+    if version is not None and not (is_stored(source) or is_iceberg(source)):
         raise invalid("this source has no versions")
 
 
 def hash_identity(source: object, identity: Identity) -> bytes | None:
     if identity is None:
         return None
-    if is_stored(source) or _is_iceberg(source) or isinstance(source, Checkout):
+    if is_stored(source) or is_iceberg(source) or isinstance(source, Checkout):
         raise invalid("files have identities of their own, so they take none")
     if not isinstance(identity, str | bytes):
         raise TypeError(f"an identity is a str or bytes, not {type(identity)}")
@@ -267,7 +267,7 @@ def open_for_scans(
     if isinstance(source, _core.Source | Checkout) or is_dataset(source):
         return source
     folder, reading = index if is_path(index) else None, _ReadOptions(max_buffer_size, memory_map)
-    if _is_iceberg(source):
+    if is_iceberg(source):
         return open_table(source, version, max_buffer_size, memory_map, only_filter)
     if _is_lance(source):
         return _open_lance(source, folder, version, reading, fragments)

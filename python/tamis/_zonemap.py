@@ -16,6 +16,7 @@ from tamis._source import (
     Version,
     changes_in_place,
     hash_identity,
+    is_iceberg,
     on_filesystem,
     open_for_scans,
     open_path,
@@ -87,6 +88,10 @@ def build_zonemap(
     if type(source) is _core.Array and version is None and identity is None:
         # Ruling out the other kinds takes longer than a small build.
         return build(_core.source_of_batches(source.schema, (source,)))
+    if is_iceberg(source):
+        raise unsupported(
+            "an Iceberg table takes no zonemap: scans use the bounds in its manifests"
+        )
     opened = open_for_scans(
         source, version, True, False, max_buffer_size, identity, chosen, memory_map
     )

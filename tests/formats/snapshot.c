@@ -108,9 +108,10 @@ Test(snapshot, matches_by_id_and_has_constants_and_deletions)
 {
     const tamis_file_field partition = {8, .constant = {"oak", 3}};
     const tamis_snapshot_file files[] = {{path, 4, true, &partition, 1}, {path, .rows = 4}};
+    uint64_t second_and_third = 6;
     tamis_source *source;
 
-    OK(open_files(files, 2, &(uint64_t){6}, &source));
+    OK(open_files(files, 2, &second_and_third, &source));
     cr_assert_eq(tamis_source_version(source), 42);
     cr_assert_str_eq(rows_of(source, NULL), "{oak,1} {oak,4} {_,1} {_,2} {_,3} {_,4}");
     cr_assert_str_eq(rows_of(source, "n > 1 AND old = 'oak'"), "{oak,4}");

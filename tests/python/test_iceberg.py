@@ -410,14 +410,23 @@ def test_a_file_that_changes_between_runs(create):
     assert caught.value.errno == errno.ESTALE
 
 
-def test_a_zonemap_is_not_used_for_the_column_that_took_a_name(create):
-    table = create(pa.table({"a": [1], "b": [2]}))
-    zonemap = tamis.build_zonemap(table, ["a"])
+def test_a_wide_table_whose_partition_column_was_dropped(create):
+    table = create(pa.table({f"c{i}": [i, i + 100] for i in range(30)}), by="c2")
+    with table.update_spec() as spec:
+        spec.remove_field("c2")
     with table.update_schema() as schema:
-        schema.delete_column("a")
+        schema.delete_column("c2").delete_column("c5")
     with table.update_schema() as schema:
-        schema.rename_column("b", "a")
-    assert column(table, "a", "a = 2", zonemap=zonemap) == [2]
+        schema.rename_column("c20", "c5").rename_column("c21", 'A "b"')
+    check(table)
+    scan = tamis.scan(table, '"A ""b""" = 21', ["c5"])
+    assert pa.table(scan)["c5"].to_pylist() == [20]
+    assert scan.stats["fragments_read"] == 1
+
+
+def test_a_zonemap_is_refused(create):
+    with pytest.raises(tamis.Error, match="takes no zonemap"):
+        tamis.build_zonemap(create(orders(0, 1)), ["id"])
 
 
 @pytest.mark.slow
