@@ -41,27 +41,37 @@ int tam_ranges_normalize(struct tam_arena *arena, struct tam_ranges *ranges,
     return 0;
 }
 
+static int check_listed(const tamis_source *source, tamis_error *error)
+{
+    if (!tam_source_is_listed(source))
+        return TAM_FAIL(error, EINVAL, "the rows of a stream cannot be chosen by range");
+    return 0;
+}
+
+int tam_range_import(tamis_source *source, tamis_row_range given, struct tam_row_range *out,
+                     tamis_error *error)
+{
+    TAM_TRY(check_listed(source, error));
+    if (given.start < 0 || given.end < given.start)
+        return TAM_FAIL(error, EINVAL,
+                        "fragment %" PRId64 " can have no rows from %" PRId64 " to %" PRId64,
+                        given.fragment_id, given.start, given.end);
+    *out = (struct tam_row_range){.start = given.start, .end = given.end};
+    return tam_source_position(source, given.fragment_id, &out->position, error);
+}
+
 int tam_ranges_import(struct tam_arena *arena, tamis_source *source, const tamis_row_range *given,
                       size_t n, struct tam_ranges *out, struct tam_positions *fragments,
                       tamis_error *error)
 {
     if (!given)
         return TAM_FAIL(error, EINVAL, "the %zu row ranges are NULL", n);
-    if (!tam_source_is_listed(source))
-        return TAM_FAIL(error, EINVAL, "the rows of a stream cannot be chosen by range");
+    TAM_TRY(check_listed(source, error));
     *out = (struct tam_ranges){tam_arena_alloc(arena, n, sizeof *out->items), n};
     if (!out->items)
         return tam_out_of_memory(error);
-    for (size_t i = 0; i < n; i++) {
-        const tamis_row_range range = given[i];
-
-        if (range.start < 0 || range.end < range.start)
-            return TAM_FAIL(error, EINVAL,
-                            "fragment %" PRId64 " can have no rows from %" PRId64 " to %" PRId64,
-                            range.fragment_id, range.start, range.end);
-        out->items[i] = (struct tam_row_range){.start = range.start, .end = range.end};
-        TAM_TRY(tam_source_position(source, range.fragment_id, &out->items[i].position, error));
-    }
+    for (size_t i = 0; i < n; i++)
+        TAM_TRY(tam_range_import(source, given[i], &out->items[i], error));
     return tam_ranges_normalize(arena, out, fragments, error);
 }
 

@@ -17,6 +17,10 @@ struct tam_ranges {
     size_t count;
 };
 
+/* Checks a host's range, which may be empty, and finds its fragment. */
+TAM_MUST_USE int tam_range_import(tamis_source *source, tamis_row_range given,
+                                  struct tam_row_range *out, tamis_error *error);
+
 /* Puts a list of any ranges in that form, in place, and sets *fragments to those that have one. */
 TAM_MUST_USE int tam_ranges_normalize(struct tam_arena *arena, struct tam_ranges *ranges,
                                       struct tam_positions *fragments, tamis_error *error);

@@ -66,9 +66,14 @@ int tam_run_prepare(tamis_scan *scan, const struct tam_sink *sink, tamis_error *
 static int begin_split(struct tam_run *run, tamis_error *error)
 {
     const struct tam_task task = tam_worker_task(&run->work);
-    const struct tam_scan_spec spec = spec_of(run->scan, run->split, run->work.sink);
+    struct tam_scan_spec spec = spec_of(run->scan, run->split, run->work.sink);
     const tamis_scan_stats stats = run->iterator.stats;
 
+    if (run->range) {
+        spec.ranges = (struct tam_ranges){run->range, 1};
+        spec.fragments =
+            (struct tam_positions){&run->range->position, run->range->start < run->range->end};
+    }
     run->passed_in_morsels = 0;
     TAM_TRY(tam_iterator_init(&run->iterator, &spec, NULL, error));
     run->iterator.stats = stats;
@@ -78,7 +83,13 @@ static int begin_split(struct tam_run *run, tamis_error *error)
 int tam_run_begin(struct tam_run *run, tamis_scan *scan, const struct tam_sink *sink,
                   tamis_error *error)
 {
-    *run = (struct tam_run){.scan = scan, .work = {scan, sink}};
+    return tam_run_begin_range(run, scan, sink, NULL, error);
+}
+
+int tam_run_begin_range(struct tam_run *run, tamis_scan *scan, const struct tam_sink *sink,
+                        struct tam_row_range *range, tamis_error *error)
+{
+    *run = (struct tam_run){.scan = scan, .work = {scan, sink}, .range = range};
     run->iterator.stats.fragments_total = TAM_MAX(scan->spec.fragments.count, 0);
     return begin_split(run, error);
 }

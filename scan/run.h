@@ -8,6 +8,7 @@
 struct tam_run {
     tamis_scan *scan;
     struct tam_work work;
+    struct tam_row_range *range;    /* the only rows to scan, or NULL */
     size_t split;                   /* the one being scanned */
     int64_t rows_of_earlier_splits; /* that they kept after their offset and limit */
     struct tam_morsel_iterator iterator;
@@ -23,6 +24,12 @@ TAM_MUST_USE int tam_run_prepare(tamis_scan *scan, const struct tam_sink *sink, 
  * failure. */
 TAM_MUST_USE int tam_run_begin(struct tam_run *run, tamis_scan *scan, const struct tam_sink *sink,
                                tamis_error *error);
+
+/* The same for one range of a scan that tam_check_divisible() allows. Borrows the range too, and
+ * takes NULL for all rows. */
+TAM_MUST_USE int tam_run_begin_range(struct tam_run *run, tamis_scan *scan,
+                                     const struct tam_sink *sink, struct tam_row_range *range,
+                                     tamis_error *error);
 
 /* Stops the run's threads and closes its fragments. May be called again. */
 void tam_run_finish(struct tam_run *run);

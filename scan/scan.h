@@ -48,6 +48,9 @@ TAM_MUST_USE int tam_scan_new(tamis_source *source, struct tam_zonemap_store *st
                               const tamis_scan_options *options, tamis_scan **out,
                               tamis_error *error);
 
+/* Fails unless a run may be confined to a range: the scan must not choose among its rows itself. */
+TAM_MUST_USE int tam_check_divisible(const tamis_scan *scan, tamis_error *error);
+
 /* Sets what tamis_scan_get_stats() returns. */
 void tam_scan_set_stats(tamis_scan *scan, const tamis_scan_stats *stats);
 

@@ -227,6 +227,18 @@ int tam_chunk_open(struct tam_fragment *fragment, int64_t first_row, struct tam_
     return 0;
 }
 
+int tam_chunk_skip(struct tam_fragment *fragment, int64_t first_row, int64_t *rows,
+                   tamis_error *error)
+{
+    struct tam_chunk *chunk;
+
+    TAM_TRY(tam_chunk_open(fragment, first_row, &chunk, error));
+    *rows = chunk ? chunk->rows : TAMIS_UNKNOWN;
+    if (chunk)
+        tam_release(&chunk->ref);
+    return 0;
+}
+
 int tam_chunk_read(struct tam_chunk *chunk, const struct tam_field *field,
                    const tamis_read_request *request, struct tam_held **out, tamis_error *error)
 {

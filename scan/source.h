@@ -136,6 +136,10 @@ TAM_MUST_USE int tam_fragment_open(const tamis_source *source, int64_t position,
 TAM_MUST_USE int tam_chunk_open(struct tam_fragment *fragment, int64_t first_row,
                                 struct tam_chunk **out, tamis_error *error);
 
+/* Sets *rows to the number in an open fragment's next chunk, or to TAMIS_UNKNOWN after the last. */
+TAM_MUST_USE int tam_chunk_skip(struct tam_fragment *fragment, int64_t first_row, int64_t *rows,
+                                tamis_error *error);
+
 /* Calls the reader's `read`. The caller releases *out. */
 TAM_MUST_USE int tam_chunk_read(struct tam_chunk *chunk, const struct tam_field *field,
                                 const tamis_read_request *request, struct tam_held **out,

@@ -86,6 +86,8 @@ struct stream {
     struct tam_field cut; /* the output, as the schema of whole batches */
     struct tam_arena arena;
     struct tam_run run;
+    struct tam_row_range range;
+    bool has_range;
     enum { NOT_BEGUN, RUNNING, ENDED } phase;
     int status;
 
@@ -146,7 +148,8 @@ static int next_batch(struct stream *s, struct ArrowArray *out)
 {
     if (s->phase == NOT_BEGUN) {
         s->phase = RUNNING;
-        TAM_TRY(tam_run_begin(&s->run, s->scan, &batch_sink, &s->error));
+        TAM_TRY(tam_run_begin_range(&s->run, s->scan, &batch_sink, s->has_range ? &s->range : NULL,
+                                    &s->error));
     }
     while (!s->held) {
         struct tam_morsel_result *result;
@@ -225,5 +228,23 @@ int tamis_scan_stream(tamis_scan *scan, struct ArrowArrayStream *out, tamis_erro
     tam_retain(&scan->ref);
     s->scan = scan;
     *out = (struct ArrowArrayStream){get_schema, get_next, tam_stream_last_error, release, s};
+    return 0;
+}
+
+int tamis_scan_stream_range(tamis_scan *scan, const tamis_row_range *range,
+                            struct ArrowArrayStream *out, tamis_error *error)
+{
+    struct tam_row_range ours;
+
+    TAM_TRY(tam_check_divisible(scan, error));
+    if (range->fragment_id == TAMIS_UNKNOWN && !tam_source_is_listed(scan->spec.source))
+        return tamis_scan_stream(scan, out, error);
+    TAM_TRY(tam_range_import(scan->spec.source, *range, &ours, error));
+    TAM_TRY(tamis_scan_stream(scan, out, error));
+
+    struct stream *s = out->private_data;
+
+    s->range = ours;
+    s->has_range = true;
     return 0;
 }

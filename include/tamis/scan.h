@@ -171,6 +171,23 @@ TAMIS_API bool tamis_scan_reads_column(const tamis_scan *scan, int64_t column);
  * one-pass source fails in get_next() with EINVAL. */
 TAMIS_API int tamis_scan_stream(tamis_scan *scan, struct ArrowArrayStream *out, tamis_error *error);
 
+/* Divides a scan among a host's own threads. Sets *ranges to pieces of work in row order, and
+ * *n_ranges to their number. Together they hold every row that may pass. The caller frees *ranges
+ * with tamis_free(), and gives each to tamis_scan_stream_range(), usually with `threads` set to 1.
+ *
+ * A range has about `rows` rows, or a default number if that is 0. It is larger where cutting it
+ * would repeat work, as within a Parquet row group, and it never spans fragments. A source that can
+ * only be read in order gives one range, whose `fragment_id` is TAMIS_UNKNOWN.
+ *
+ * Returns EINVAL if the scan has an offset or a limit, or chooses fragments or rows itself. */
+TAMIS_API int tamis_scan_divide(tamis_scan *scan, int64_t rows, tamis_row_range **ranges,
+                                size_t *n_ranges, tamis_error *error);
+
+/* Like tamis_scan_stream(), but for the rows of one range of a scan that can be divided. The
+ * streams of a scan share its plan, and may run at the same time. */
+TAMIS_API int tamis_scan_stream_range(tamis_scan *scan, const tamis_row_range *range,
+                                      struct ArrowArrayStream *out, tamis_error *error);
+
 /* Sets *count to the number of rows that a stream would yield. This is a run, but it reads only
  * what the filter needs. */
 TAMIS_API int tamis_scan_count(tamis_scan *scan, int64_t *count, tamis_error *error);

@@ -183,6 +183,12 @@ TAMIS_API int tamis_source_schema(const tamis_source *source, struct ArrowSchema
 TAMIS_API int tamis_source_fragment_ids(const tamis_source *source, int64_t **ids, size_t *n_ids,
                                         tamis_error *error);
 
+/* Sets *rows to about the number of rows, for a query planner, or to TAMIS_UNKNOWN for a source
+ * that can only be read in order. It reads no rows. Where fragments must be opened to learn their
+ * size, it opens only a few, and takes the others to be like them. */
+TAMIS_API int tamis_source_estimate_rows(const tamis_source *source, int64_t *rows,
+                                         tamis_error *error);
+
 /* Frees a source. Scans and store changes that use it stay valid, as they hold their own
  * references. */
 TAMIS_API void tamis_source_free(tamis_source *source);
