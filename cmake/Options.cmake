@@ -1,6 +1,7 @@
 option(TAMIS_FORMATS "Build libtamis-formats and the command-line tool" ON)
 option(TAMIS_SIMD "Build the vector tiers, which take most of the build's time" ON)
 option(TAMIS_PYTHON "Build the Python extension, which needs TAMIS_FORMATS" OFF)
+set(TAMIS_DUCKDB_HEADERS "" CACHE PATH "The folder of duckdb_v2.h, to build the DuckDB extension")
 option(TAMIS_INSTALL "Add install rules" ${PROJECT_IS_TOP_LEVEL})
 option(TAMIS_WERROR "Treat warnings as errors" OFF)
 set(TAMIS_SANITIZE "" CACHE STRING "Sanitizers to build with, such as address,undefined")
