@@ -155,6 +155,35 @@ static size_t write_plain_doubled(const struct tam_field *from, const struct Arr
     return n;
 }
 
+static TAM_INLINE void keep_low_bytes(uint8_t *restrict out, size_t to, const uint8_t *restrict in,
+                                      size_t from, size_t n)
+{
+    for (size_t row = 0; row < n; row++)
+        memcpy(out + row * to, in + row * from, to);
+}
+
+/* Likewise for a plain array of decimals that an engine wants in fewer bytes. */
+static void narrow_plain_decimals(const struct scaling *s, const struct ArrowArray *array,
+                                  uint64_t *validity, uint8_t *values, int64_t *null_count)
+{
+    const void *valid = tam_validity(s->from, array);
+    const uint8_t *in = tam_value_at(s->from, array, (size_t)array->offset);
+    const size_t n = (size_t)array->length, from = s->from->width, to = s->to->width;
+
+    if (from == 16 && to == 8)
+        keep_low_bytes(values, 8, in, 16, n);
+    else if (to == 4)
+        keep_low_bytes(values, 4, in, from, n);
+    else
+        keep_low_bytes(values, to, in, from, n);
+    for (size_t row = 0; valid && row < n; row++)
+        if (!tam_bit(valid, (size_t)array->offset + row)) {
+            memset(values + row * to, 0, to);
+            tam_clear_bit(validity, row);
+            ++*null_count;
+        }
+}
+
 /* False if the type lacks the value. */
 static bool write_value(const struct scaling *s, const struct tam_cell *cell, uint8_t *out)
 {
@@ -187,10 +216,14 @@ int tam_rescale(const struct tam_selector *selector, const struct tam_field *fro
     if (!validity || !values)
         return tam_out_of_memory(selector->error);
     tam_mask_fill(validity, n);
-    memset(values, 0, n * to->width);
 
     size_t row = 0;
 
+    if (from == s.from && from->type == TAM_TYPE_DECIMAL && to->width < from->width && n) {
+        narrow_plain_decimals(&s, array, validity, values, &out->null_count);
+        row = n;
+    }
+    memset(values + row * to->width, 0, (n - row) * to->width);
     if (from == s.from && is_temporal(to) && from->width == 8 && to->width == 8)
         row = write_plain_times(s, array, validity, values, &out->null_count);
     else if (from == s.from && from->type == to->type && from->width == 4 && to->width == 8 &&

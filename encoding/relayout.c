@@ -93,6 +93,9 @@ static int pad_lists(struct tam_decoder *decoder, const struct tam_field *field,
 static int make_views(struct tam_decoder *decoder, const struct ArrowArray *strings,
                       struct ArrowArray *out)
 {
+    /* Masks take the place of branches, as the lengths of strings are hard to predict. */
+    static const uint8_t ones[2 * TAM_VIEW_INLINE] = {255, 255, 255, 255, 255, 255,
+                                                      255, 255, 255, 255, 255, 255};
     const size_t n = (size_t)strings->length;
     const uint32_t *offsets = strings->buffers[1];
     const uint8_t *data = strings->buffers[2];
@@ -106,13 +109,14 @@ static int make_views(struct tam_decoder *decoder, const struct ArrowArray *stri
         /* The data has slack, so a short string is loaded as 12 bytes and then trimmed. */
         const uint8_t *string = data + offsets[i];
         const size_t size = offsets[i + 1] - offsets[i];
-        const uint64_t prefix = tam_load_uint(string, 0, 4) & tam_low_bits(8 * size);
-        const uint64_t rest =
-            tam_load_uint(string + 4, 0, 8) & tam_low_bits(8 * (TAM_MAX(size, 4) - 4));
+        const uint8_t *keep = ones + TAM_VIEW_INLINE - TAM_MIN(size, TAM_VIEW_INLINE);
+        const uint64_t prefix = tam_load_uint(string, 0, 4) & tam_load_uint(keep, 0, 4);
+        const uint64_t rest = tam_load_uint(string + 4, 0, 8) & tam_load_uint(keep + 4, 0, 8);
+        const uint64_t place = (uint64_t)offsets[i] << 32;
+        const uint64_t is_long = 0 - (uint64_t)(size > TAM_VIEW_INLINE);
 
         tam_store_int(views, 2 * i, 8, (int64_t)(size | prefix << 32));
-        tam_store_int(views, 2 * i + 1, 8,
-                      (int64_t)(size <= TAM_VIEW_INLINE ? rest : (uint64_t)offsets[i] << 32));
+        tam_store_int(views, 2 * i + 1, 8, (int64_t)((rest & ~is_long) | (place & is_long)));
     }
     return 0;
 }

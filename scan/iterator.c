@@ -103,6 +103,8 @@ static int add_format_zones(struct tam_morsel_iterator *it, tamis_error *error)
         if (tam_is_virtual(it->spec.source, column->steps[0]))
             continue;
         zones->count = 0;
+        zones->wanted_start = it->part_start;
+        zones->wanted_end = it->fragment ? it->part_end : 0;
         TAM_TRY(ask_for_zones(it, column, zones, error));
         has_zones |= zones->count > 0;
     }
@@ -219,9 +221,11 @@ static int enter_part(struct tam_morsel_iterator *it, size_t part, tamis_error *
     }
     it->part_start = (int64_t)rows.start;
     it->part_end = (int64_t)(rows.start + rows.length);
-    if (it->spec.ranges.items)
+    if (it->spec.ranges.items) {
+        it->part_start = tam_ranges_seek(it->spec.ranges, it->fragment->position, 0)->start;
         it->part_end =
             tam_ranges_last_before(it->spec.ranges, it->fragment->position, INT64_MAX)->end;
+    }
     return 0;
 }
 
@@ -296,7 +300,7 @@ static int enter_chunk(struct tam_morsel_iterator *it, tamis_error *error)
     if (!it->chunk) {
         it->sure_to_pass = TAM_MAX(it->sure_to_pass, it->sure_at_end);
         leave_fragment(it);
-    } else if (it->row < it->part_start) {
+    } else if (it->row < it->part_start && chunk_end(it) <= it->part_start) {
         it->verdict_end = it->row = chunk_end(it);
         leave_chunk(it);
     } else if (it->tests_virtual) {

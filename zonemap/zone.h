@@ -45,6 +45,8 @@ struct tam_zone_list {
     const struct tam_field *type;
     uint8_t *records;
     size_t count, capacity;
+    /* If `wanted_end` is not 0, whoever fills the list may leave out zones outside these rows. */
+    int64_t wanted_start, wanted_end;
 };
 
 /* Returns the i-th zone. Its bounds point into the list, and are valid until that changes. */

@@ -82,8 +82,11 @@ static TAM_INLINE void convert_words(const struct tam_parquet_leaf *leaf, uint8_
 
     for (size_t i = 0; conversion == PARQUET_RESIZED && size == 4 && i < n; i++)
         store_extended(out + i * width, width, tam_load_int(words, rows ? rows[i] : i, 4));
-    for (size_t i = 0; conversion == PARQUET_RESIZED && size == 8 && i < n; i++)
-        store_extended(out + i * width, width, tam_load_int(words, rows ? rows[i] : i, 8));
+    /* Apart, as this loop widens whole dictionaries of decimals, and compilers vectorize it. */
+    for (size_t i = 0; conversion == PARQUET_RESIZED && size == 8 && !rows && i < n; i++)
+        store_extended(out + i * width, width, tam_load_int(words, i, 8));
+    for (size_t i = 0; conversion == PARQUET_RESIZED && size == 8 && rows && i < n; i++)
+        store_extended(out + i * width, width, tam_load_int(words, rows[i], 8));
     for (size_t i = 0; conversion == PARQUET_BIG_ENDIAN && i < n; i++)
         from_big_endian(out + i * width, width, words + (rows ? rows[i] : i) * size, size);
 }

@@ -131,6 +131,9 @@ int tam_parquet_group_zones(const struct tam_parquet_footer *footer,
         const struct tam_parquet_row_group *group = &footer->groups[i];
         struct tam_parquet_origin origin = {.footer = footer, .group = group, .leaf = leaf};
 
+        if (out->wanted_end && (group->first_row >= out->wanted_end ||
+                                group->first_row + group->rows <= out->wanted_start))
+            continue;
         if (!tam_parquet_chunk_of(footer, group, leaf, &origin.chunk, NULL))
             TAM_TRY(add_zone(
                 &origin, claims_of(leaf, origin.chunk.statistics, group->first_row, group->rows),
