@@ -42,7 +42,7 @@ int tamis_source_estimate_rows(const tamis_source *source, int64_t *rows, tamis_
         n_known++;
     }
 
-    const double total = n_known ? known_rows * ((double)source->n_fragments / (double)n_known) : 0;
+    const double total = n_known ? known_rows * (double)source->n_fragments / (double)n_known : 0;
 
     *rows = total < (double)INT64_MAX ? (int64_t)total : INT64_MAX;
     return 0;

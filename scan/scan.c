@@ -221,6 +221,7 @@ static int init_scan(tamis_scan *scan, struct tam_zonemap_store *store,
 {
     scan->control =
         (struct tam_run_control){options->threads, options->interrupted, options->context};
+    scan->validates_utf8 = options->validate_utf8;
     TAM_TRY(plan_fragments(scan, options, error));
     tam_scan_set_stats(
         scan, &(tamis_scan_stats){.fragments_total = TAM_MAX(scan->spec.fragments.count, 0)});

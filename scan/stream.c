@@ -2,9 +2,11 @@
  * cut to the offset, the limit and the batch size. */
 #include "scan/stream.h"
 
+#include <inttypes.h>
 #include <stdlib.h>
 
 #include "arrow/stream_error.h"
+#include "arrow/text.h"
 #include "base/mask.h"
 #include "scan/run.h"
 #include "scan/take.h"
@@ -48,6 +50,25 @@ static int gather_column(struct tam_worker *worker, size_t column, struct tam_ro
     return fault.column ? blame_vector(worker->morsel, status, fault, passing, error) : status;
 }
 
+static int check_text(const struct tam_worker *worker, const struct ArrowArray *batch,
+                      tamis_error *error)
+{
+    const struct tam_field *output = &worker->scan->output;
+    const struct tam_morsel *morsel = worker->morsel;
+
+    for (size_t i = 0; i < output->n_children; i++) {
+        if (tam_has_only_utf8(&output->children[i], batch->children[i]))
+            continue;
+        tam_error_set(
+            error, "column \"%s\" has a string that is not UTF-8, in rows %" PRId64 " to %" PRId64,
+            output->children[i].name, morsel->fragment_row,
+            morsel->fragment_row + (int64_t)morsel->rows - 1);
+        tam_fragment_blame(&morsel->chunk->fragment->info, error);
+        return EINVAL;
+    }
+    return 0;
+}
+
 int tam_make_batch(struct tam_worker *worker, struct tam_rows passing, struct ArrowArray *batch,
                    tamis_error *error)
 {
@@ -61,7 +82,7 @@ int tam_make_batch(struct tam_worker *worker, struct tam_rows passing, struct Ar
     for (size_t i = 0; i < output->n_children; i++)
         if (!batch->children[i]->release)
             TAM_TRY(gather_column(worker, i, passing, batch->children[i], error));
-    return 0;
+    return worker->scan->validates_utf8 ? check_text(worker, batch, error) : 0;
 }
 
 static int gather_batch(const struct tam_sink *sink, struct tam_worker *worker,

@@ -16,6 +16,7 @@ from race import (
     batches,
     computed,
     datasets,
+    duckdb_extension,
     parquet_scans,
     polars_queries,
     predicates,
@@ -41,6 +42,8 @@ GROUPS: dict[str, Callable[[Setting], Iterator[Workload]]] = {
     "Lance index": datasets.indexes,
     "In Polars, scans": partial(polars_queries.workloads, True),
     "In Polars, other queries": partial(polars_queries.workloads, False),
+    "In DuckDB, scans": duckdb_extension.scan_queries,
+    "In DuckDB, other queries": duckdb_extension.other_queries,
 }
 
 

@@ -31,6 +31,8 @@ TARGETS = {
     "Lance index": (4, 2),
     "In Polars, scans": (1.5, 1),
     "In Polars, other queries": (1, 1),
+    "In DuckDB, scans": (1.5, 1),
+    "In DuckDB, other queries": (1, 1),
 }
 
 Result = dict[str, Any]

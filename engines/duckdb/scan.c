@@ -64,7 +64,8 @@ static int plan(struct execution *e, const struct table *table, tamis_error *err
                                         .builder = table->builder,
                                         .expr = table->filter,
                                         .output_schema = &e->columns,
-                                        .threads = 1};
+                                        .threads = 1,
+                                        .validate_utf8 = true};
     int status = tamis_scan_new(e->source = table->source, &options, &e->scan, error);
 
     if (!status)
@@ -140,7 +141,8 @@ static int read_rejected_row(const struct execution *e, size_t range, struct Arr
                                         .n_row_ranges = 1,
                                         .has_limit = true,
                                         .limit = 1,
-                                        .threads = 1};
+                                        .threads = 1,
+                                        .validate_utf8 = true};
     struct ArrowArrayStream stream = {0};
     tamis_scan *scan;
     int status = tamis_scan_new(e->source, &options, &scan, error);

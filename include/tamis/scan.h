@@ -125,6 +125,10 @@ typedef struct tamis_scan_options {
     size_t n_row_addresses;
 
     const tamis_session *session; /* the filter's time zone, parameters and further functions */
+
+    /* Ends the run with EINVAL if a string of the output is not UTF-8, for engines that assume so.
+     */
+    bool validate_utf8;
 } tamis_scan_options;
 
 typedef struct tamis_scan_stats {

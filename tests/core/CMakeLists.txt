@@ -15,6 +15,6 @@ tamis_add_core_test(test-filter
 
 tamis_add_core_test(test-filter-memory memory.c pool.c)
 target_link_libraries(test-filter-memory PRIVATE tamis-test-scarcity)
-tamis_add_core_test(test-scan addresses.c batches.c mock_source.c morsels.c reader.c scan.c
-    scan_life.c scan_shape.c zone_identity.c zonemap.c)
+tamis_add_core_test(test-scan addresses.c batches.c divide.c mock_source.c morsels.c reader.c
+    scan.c scan_life.c scan_shape.c zone_identity.c zonemap.c)
 tamis_add_core_test(test-vectors vectors.c)
