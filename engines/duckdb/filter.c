@@ -162,24 +162,34 @@ static tamis_expr *negate(const struct translator *t, tamis_expr *operand)
     return tamis_expr_unary(t->builder, TAMIS_OP_NOT, operand);
 }
 
-static tamis_expr *call(struct translator *t, expression e)
+static tamis_expr *call(struct translator *t, expression e, enum fidelity fidelity)
 {
     static const struct {
         const char *name;
         tamis_op op;
-    } string_tests[] = {{"prefix", TAMIS_OP_STARTS_WITH}, {"starts_with", TAMIS_OP_STARTS_WITH},
-                        {"suffix", TAMIS_OP_ENDS_WITH},   {"ends_with", TAMIS_OP_ENDS_WITH},
-                        {"contains", TAMIS_OP_CONTAINS},  {"~~", TAMIS_OP_LIKE}};
+        bool is_negated;
+    } string_tests[] = {
+        {"prefix", TAMIS_OP_STARTS_WITH, false},  {"starts_with", TAMIS_OP_STARTS_WITH, false},
+        {"suffix", TAMIS_OP_ENDS_WITH, false},    {"ends_with", TAMIS_OP_ENDS_WITH, false},
+        {"contains", TAMIS_OP_CONTAINS, false},   {"~~", TAMIS_OP_LIKE, false},
+        {"like_escape", TAMIS_OP_LIKE, false},    {"!~~", TAMIS_OP_LIKE, true},
+        {"not_like_escape", TAMIS_OP_LIKE, true},
+    };
 
     if (is_call(e, "struct_extract"))
         return column(t, e);
-    if (type_of_expression(child_of(e, 0)) != DUCKDB_V2_LOGICAL_TYPE_ID_VARCHAR)
-        return NULL;
-    if (is_call(e, "!~~"))
-        return negate(t, apply(t, TAMIS_OP_LIKE, e, EXACT));
-    for (size_t i = 0; i < sizeof string_tests / sizeof *string_tests; i++)
-        if (is_call(e, string_tests[i].name))
-            return apply(t, string_tests[i].op, e, EXACT);
+    /* Engines differ on whether it is FALSE or NULL for a null. */
+    if (is_call(e, "isnan") && fidelity == MAY_PASS_MORE)
+        return apply(t, TAMIS_OP_IS_NAN, e, EXACT);
+    for (size_t i = 0; i < sizeof string_tests / sizeof *string_tests; i++) {
+        if (!is_call(e, string_tests[i].name) ||
+            type_of_expression(child_of(e, 0)) != DUCKDB_V2_LOGICAL_TYPE_ID_VARCHAR)
+            continue;
+
+        tamis_expr *test = apply(t, string_tests[i].op, e, EXACT);
+
+        return string_tests[i].is_negated ? negate(t, test) : test;
+    }
     return NULL;
 }
 
@@ -193,7 +203,7 @@ static tamis_expr *translate_node(struct translator *t, expression e, enum fidel
     case DUCKDB_V2_EXPRESSION_TYPE_OPERATOR_CAST:
         return cast(t, e);
     case DUCKDB_V2_EXPRESSION_TYPE_BOUND_FUNCTION:
-        return call(t, e);
+        return call(t, e, fidelity);
     case DUCKDB_V2_EXPRESSION_TYPE_CONJUNCTION_AND:
         return apply(t, TAMIS_OP_AND, e, fidelity);
     case DUCKDB_V2_EXPRESSION_TYPE_CONJUNCTION_OR:

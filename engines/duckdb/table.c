@@ -1,5 +1,6 @@
 #include "table.h"
 
+#include <stdio.h>
 #include <stdlib.h>
 #include <tamis/formats.h>
 
@@ -137,6 +138,15 @@ static error_code open_source(duckdb_v2_function_bind_info_handle call, tamis_so
     return code;
 }
 
+static error_code refuse_column(const char *name, error_slot err)
+{
+    char message[512];
+
+    snprintf(message, sizeof message,
+             "DuckDB cannot read a column that nests dictionaries or runs in this way: %s", name);
+    return fail(DUCKDB_V2_ERROR_QUERY_NOT_IMPLEMENTED, message, err);
+}
+
 /* Each column gets the type that DuckDB's importer of Arrow arrays will give it. */
 static error_code declare_columns(struct table *table,
                                   duckdb_v2_table_function_bind_info_handle result,
@@ -145,6 +155,9 @@ static error_code declare_columns(struct table *table,
     duckdb_v2_arrow_importer_handle importer;
     duckdb_v2_schema_handle columns = NULL;
 
+    for (int64_t i = 0; i < table->delivered.n_children; i++)
+        if (!can_import(table->delivered.children[i]))
+            return refuse_column(table->delivered.children[i]->name, err);
     TRY(duckdb_v2_arrow_importer_create(context, &table->delivered, 0, &importer, err));
 
     error_code code = duckdb_v2_arrow_importer_get_schema(importer, &columns, err);

@@ -59,6 +59,26 @@ bool choose_types(const struct ArrowSchema *stored, struct ArrowSchema *out)
            choose_types(stored->dictionary, out->dictionary = &memory->fields[n]);
 }
 
+static bool is_plain_leaf(const struct ArrowSchema *field)
+{
+    return !field->n_children && !field->dictionary;
+}
+
+static bool has_runs(const struct ArrowSchema *field)
+{
+    return !strcmp(field->format, "+r");
+}
+
+bool can_import(const struct ArrowSchema *column)
+{
+    if (column->dictionary || has_runs(column))
+        return is_plain_leaf(column->dictionary ? column->dictionary : column->children[1]);
+    for (int64_t i = 0; i < column->n_children; i++)
+        if (has_runs(column->children[i]) || !can_import(column->children[i]))
+            return false;
+    return true;
+}
+
 bool is_integer(DUCKDB_V2_LOGICAL_TYPE_ID type)
 {
     switch (type) {

@@ -9,6 +9,10 @@
  * false. */
 bool choose_types(const struct ArrowSchema *stored, struct ArrowSchema *out);
 
+/* Whether DuckDB imports a column right. It does not if a dictionary or runs hold anything but
+ * plain values, or if runs lie inside another type. */
+bool can_import(const struct ArrowSchema *column);
+
 bool is_integer(DUCKDB_V2_LOGICAL_TYPE_ID type);
 
 /* Whether DuckDB gets the values of a field unchanged, and orders them as Tamis does. `type` is the
