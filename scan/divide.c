@@ -89,7 +89,8 @@ int tamis_scan_divide(tamis_scan *scan, int64_t rows, tamis_row_range **ranges, 
                       tamis_error *error)
 {
     struct divider d = {.scan = scan, .rows = rows ? rows : DEFAULT_RANGE_ROWS};
-    const struct tam_visitor visitor = {.visit = divide_fragment, .context = &d};
+    const struct tam_visitor visitor = {
+        .visit = divide_fragment, .context = &d, .reads_files = true};
 
     *ranges = NULL;
     *n_ranges = 0;

@@ -79,4 +79,4 @@ jobs:
         with:
           persist-credentials: false
       - name: The C tests, the tool, the Python package, and the installed packages
-        run: ./dev test release python embed
+        run: ./dev test release python duckdb embed

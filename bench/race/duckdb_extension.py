@@ -16,10 +16,14 @@ READERS = {"DuckDB": "read_parquet({})", TAMIS: "tamis_scan(path := {})"}
 
 
 def _database(setting: Setting, reader: str) -> duckdb.DuckDBPyConnection:
-    database = duckdb.connect(config={"threads": setting.threads, "allow_unsigned_extensions": True})
+    database = duckdb.connect(
+        config={"threads": setting.threads, "allow_unsigned_extensions": True}
+    )
     database.load_extension(str(EXTENSION))
     for name, path in tpch.parquet_tables(setting.folder).items():
-        database.execute(f"CREATE VIEW {name} AS FROM {reader.format(duckdb.ConstantExpression(str(path)))}")
+        database.execute(
+            f"CREATE VIEW {name} AS FROM {reader.format(duckdb.ConstantExpression(str(path)))}"
+        )
     return database
 
 

@@ -169,11 +169,10 @@ static tamis_expr *call(struct translator *t, expression e, enum fidelity fideli
         tamis_op op;
         bool is_negated;
     } string_tests[] = {
-        {"prefix", TAMIS_OP_STARTS_WITH, false},  {"starts_with", TAMIS_OP_STARTS_WITH, false},
-        {"suffix", TAMIS_OP_ENDS_WITH, false},    {"ends_with", TAMIS_OP_ENDS_WITH, false},
-        {"contains", TAMIS_OP_CONTAINS, false},   {"~~", TAMIS_OP_LIKE, false},
-        {"like_escape", TAMIS_OP_LIKE, false},    {"!~~", TAMIS_OP_LIKE, true},
-        {"not_like_escape", TAMIS_OP_LIKE, true},
+        {"prefix", TAMIS_OP_STARTS_WITH, false}, {"starts_with", TAMIS_OP_STARTS_WITH, false},
+        {"suffix", TAMIS_OP_ENDS_WITH, false},   {"ends_with", TAMIS_OP_ENDS_WITH, false},
+        {"contains", TAMIS_OP_CONTAINS, false},  {"~~", TAMIS_OP_LIKE, false},
+        {"like_escape", TAMIS_OP_LIKE, false},   {"!~~", TAMIS_OP_LIKE, true},
     };
 
     if (is_call(e, "struct_extract"))

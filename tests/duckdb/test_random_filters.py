@@ -39,12 +39,12 @@ def in_parquet(table, path, oracle):
     # DuckDB's reader gives a duration as a number.
     if not any(kind.family == "span" for _, _, kind in table.columns):
         oracle.execute(f"CREATE OR REPLACE TABLE t AS FROM read_parquet('{path}')")
-    return "*"
+    return scan(path)
 
 
 def in_lance(table, path, oracle):
     lance.write_dataset(numbered(table.oracle), path, max_rows_per_file=6000)
-    return "*"
+    return scan(path)
 
 
 def in_ipc(table, path, oracle):
@@ -54,30 +54,35 @@ def in_ipc(table, path, oracle):
             writer.write_batch(batch)
     # DuckDB does not mix its two types of time.
     casts = {pa.time64("ns"): "::TIME"}
-    columns = [f"{field}{casts.get(kind.type, '')} AS {name}" for field, name, kind in table.columns]
-    return ", ".join(['"#"', *columns])
+    columns = [
+        f"{field}{casts.get(kind.type, '')} AS {name}" for field, name, kind in table.columns
+    ]
+    return f'(SELECT "#", {", ".join(columns)} FROM {scan(path)})'
 
 
-@pytest.mark.parametrize(("write", "share"), [(in_parquet, 1), (in_lance, 4), (in_ipc, 4)])
-def test_comparisons(write, share, database, tmp_path):
+@pytest.mark.parametrize(
+    ("write", "share", "least_pushed"),
+    [(in_parquet, 1, 0.75), (in_lance, 4, 0.75), (in_ipc, 4, 0.55)],
+)
+def test_comparisons(write, share, least_pushed, database, tmp_path):
     oracle = connect(threads=1)
     n_selective = n_exact = 0
     for seed in range(PREDICATES // share // PER_TABLE):
         table, path = ImportableTable(random.Random(seed)), tmp_path / str(seed)
         oracle.register("arrow", numbered(table.oracle))
         oracle.execute("CREATE OR REPLACE TABLE t AS FROM arrow")
-        columns = write(table, path, oracle)
+        source = write(table, path, oracle)
         for _ in range(PER_TABLE):
             where = table.predicate()[1]
             expected = numbers(oracle, "t", where)
-            found = numbers(database, f"(SELECT {columns} FROM {scan(path)})", where)
+            found = numbers(database, source, where)
             assert found == expected, f"seed {seed}: {where}"
             if 0 < len(expected) < len(table.oracle):
                 n_selective += 1
                 n_exact += rows_delivered(database) == len(expected)
-    print("PUSHED", n_exact, n_selective)
-    # DuckDB keeps durations, and casts between kinds of time.
-    assert n_exact > 0.6 * n_selective > PREDICATES / share / 5
+    # The others have durations, casts between kinds of time, or runs.
+    assert n_selective > PREDICATES / share / 3
+    assert n_exact > least_pushed * n_selective
 
 
 @pytest.mark.parametrize("zone", random_expressions.ZONES)

@@ -121,7 +121,10 @@ def test_a_pipe(database, tmp_path):
     os.mkfifo(tmp_path / "pipe")
 
     def feed():
-        with open(tmp_path / "pipe", "wb") as pipe, pa.ipc.new_stream(pipe, numbers(0, 0).schema) as writer:
+        with (
+            open(tmp_path / "pipe", "wb") as pipe,
+            pa.ipc.new_stream(pipe, numbers(0, 0).schema) as writer,
+        ):
             writer.write_table(numbers(0, 100_000), 7000)
 
     feeder = threading.Thread(target=feed, daemon=True)
@@ -149,7 +152,9 @@ def test_wrong_arguments(arguments, error, message, database):
         database.execute(f"FROM tamis_scan({arguments})")
 
 
-@pytest.mark.parametrize("text", [b"\xff", b"a string that is not inlined \xc3", b"twelve byte\x80"])
+@pytest.mark.parametrize(
+    "text", [b"\xff", b"a string that is not inlined \xc3", b"twelve byte\x80"]
+)
 @pytest.mark.parametrize(
     "shape",
     [

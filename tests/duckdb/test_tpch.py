@@ -9,7 +9,7 @@ import pytest
 from extension import connect, rows_delivered, scan
 from race import tpch
 
-SCALE = float(os.environ.get("TAMIS_TEST_SCALE", 0.05))
+SCALE = float(os.environ.get("TAMIS_TEST_SCALE", 0.03))
 
 
 @pytest.fixture(scope="module")

@@ -96,7 +96,9 @@ UNWRITTEN = {
 def test_a_column(write, name, database, tmp_path):
     array, substitute = COLUMNS[name]
     stored = write(pa.table({"n": pa.array(range(ROWS)), "c": array}), tmp_path / "t")
-    database.register("arrow", stored.set_column(1, "c", stored["c"].cast(substitute)) if substitute else stored)
+    database.register(
+        "arrow", stored.set_column(1, "c", stored["c"].cast(substitute)) if substitute else stored
+    )
     database.execute("CREATE TABLE own AS FROM arrow")
     for where in ["true", "n > 70 AND c IS NOT NULL", "c IS NULL"]:
         assert described(database, scan(tmp_path / "t"), where) == described(database, "own", where)
@@ -105,9 +107,9 @@ def test_a_column(write, name, database, tmp_path):
 def test_a_file_that_duckdb_wrote(database, tmp_path):
     path = tmp_path / "t.parquet"
     columns = """n, n::TINYINT a, n::UBIGINT b, (n / 4)::DECIMAL(4, 2) c, (n / 4)::DECIMAL(18, 2) d,
-        n::DECIMAL(30, 3) e, n::FLOAT f, n::VARCHAR g, n::VARCHAR::BLOB h, DATE '2024-01-01' + n::INT i,
-        to_timestamp(n) j, make_timestamp(n) k, TIME '01:02:03' l, uuid() m, [n, NULL] o, {'x': n} p,
-        MAP {n: 'v'} q, n > 5 r, to_json(n) s"""
+        n::DECIMAL(30, 3) e, n::FLOAT f, n::VARCHAR g, n::VARCHAR::BLOB h,
+        DATE '2024-01-01' + n::INT i, to_timestamp(n) j, make_timestamp(n) k, TIME '01:02:03' l,
+        uuid() m, [n, NULL] o, {'x': n} p, MAP {n: 'v'} q, n > 5 r, to_json(n) s"""
     database.execute(f"COPY (SELECT {columns} FROM range(100) r(n)) TO '{path}'")
     sql = "SELECT typeof(t), t::VARCHAR FROM {} t"
     expected = database.execute(sql.format(f"read_parquet('{path}')")).fetchall()
