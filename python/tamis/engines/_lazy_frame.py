@@ -19,6 +19,10 @@ try:
 except ImportError:
     LazyFrameResolver = object  # type: ignore[misc, assignment]
 
+# A row group of most writers, so that each is one batch.
+_BATCH_ROWS = 1 << 17
+_FRAME_BYTES = 1 << 18
+
 
 class LazyScan(pl.LazyFrame):
     """A LazyFrame whose rows come from Tamis. The frames that are made from it are plain ones."""
@@ -35,8 +39,8 @@ class LazyScan(pl.LazyFrame):
         return pl.LazyFrame._from_pyldf(ldf)
 
 
-def _frames(
-    table: Table, columns: list[str] | None, rest: pl.Expr | None, n_rows: int | None, _: object
+def _read(
+    table: Table, columns: list[str] | None, rest: pl.Expr | None, n_rows: int | None
 ) -> Iterator[pl.DataFrame]:
     read = columns
     # Polars counts n_rows before the filter, and a scan its limit after.
@@ -45,9 +49,25 @@ def _frames(
         rest = None if is_exact else rest
     if rest is not None and columns is not None:
         read = list(dict.fromkeys([*columns, *rest.meta.root_names()]))
-    for batch in table.scan(read or None, n_rows):
+    for batch in table.scan(
+        read or None, n_rows, batch_size=table.options["batch_size"] or _BATCH_ROWS
+    ):
         frame = pl.DataFrame(batch) if rest is None else pl.DataFrame(batch).filter(rest)
         yield frame if columns is None or read == columns else frame[columns]
+
+
+def _frames(table: Table, *request: Any) -> Iterator[pl.DataFrame]:
+    """Joins small frames, as Polars pays for each. The first go alone, in case they suffice."""
+    waiting: list[pl.DataFrame] = []
+    size = 0.0
+    for number, frame in enumerate(_read(table, *request[:3])):
+        waiting.append(frame)
+        size += frame.estimated_size()
+        if size >= _FRAME_BYTES or 2 * len(waiting) > number:
+            yield pl.concat(waiting, rechunk=True) if len(waiting) > 1 else frame
+            waiting, size = [], 0
+    if waiting:
+        yield pl.concat(waiting, rechunk=True)
 
 
 def _count(table: Table, *_: object) -> Iterator[pl.DataFrame]:
