@@ -18,7 +18,7 @@ import pyarrow.dataset as ds
 import pyarrow.parquet as pq
 import pytest
 import tamis
-from pyarrow import acero
+from pyarrow import acero, fs
 from tamis.engines import _arrow_tree, _lazy_frame
 
 N = 1000
@@ -412,3 +412,19 @@ def test_each_needs_only_its_own_library(absent, code, path):
     lines = [f"import sys; sys.modules.update(dict.fromkeys({absent})); path = sys.argv[1]"]
     lines += ["import tamis" + ", polars as pl" * ("polars" not in absent), f"print({code})"]
     assert subprocess.check_output([sys.executable, "-c", "\n".join(lines), path]) == b"2\n"
+
+
+def test_a_null_among_a_dictionarys_values():
+    coded = pa.DictionaryArray.from_arrays([0, 1, None], pa.array(["a", None]))
+    table = pa.table({"id": range(3), "c": coded})
+    for test in field("c").is_null(), field("c").isin(["b", None]), ~field("c").isin(["a"]):
+        assert ids(tamis.scan(table, test)) == ids(table.filter(test))
+    for test in col("c").is_null(), col("c") != "b":
+        assert ids(tamis.scan(table, test)) == ids(pl.DataFrame(table).filter(test))
+
+
+def test_a_filesystem_passes_through(path):
+    options = {"filesystem": fs.SubTreeFileSystem(str(path.parent), fs.LocalFileSystem())}
+    assert tamis.dataset(path.name, **options).count_rows(SMALL) == 5
+    assert len(tamis.scan_polars(path.name, **options).filter(col("id") < 5).collect()) == 5
+    assert tamis.scan(path.name, col("id") // 5 == 0, **options).count() == 5

@@ -86,7 +86,14 @@ GRAMMAR = {
         ],
         *["octet_length({text})", "extract({part} FROM {time})", "date_part('{part}', {date})"],
     ],
-    "exact": ["price", "({exact} {op} {int})", "({int} * 0.5)", "({exact} * 1.1)", "abs({exact})"],
+    "exact": [
+        "coalesce({int}, {exact})",
+        "price",
+        "({exact} {op} {int})",
+        "({int} * 0.5)",
+        "({exact} * 1.1)",
+        "abs({exact})",
+    ],
     "float": ["f", "({float} {op} {float})", "({float} / {n})", "({float} * 0.1)", "abs({float})"],
     "text": [
         *["s", "long", "o.box.s", "{case}({text})", "{trim}({text})", "coalesce({text}, {word})"],
@@ -151,6 +158,7 @@ def test_computed_filters_keep_datafusions_rows():
         "length(s) = 2",
         "substr(s, 2, 1) = 'a'",
         "trim(s) = 'a'",
+        "ltrim(s) = 'a '",
         "starts_with(long, 'a')",
         "coalesce(i8, 0) = 0",
         "array_has(tags, 3)",
@@ -168,6 +176,7 @@ def test_what_both_compute_alike_is_pushed(where):
     "where",
     [
         "i8 + i8 < 0",
+        "coalesce(i8, i8) * coalesce(i8, i8) = 1",
         "i64 + 1 < 0",
         "i8 / 2 = 1",
         "upper(s) = 'İSS'",

@@ -214,9 +214,10 @@ def _result(
     """Returns the type and the range of a call that the two agree on."""
     first, types = values[0], [value.type for value in values]
     counts = [int(node.name) for node in nodes[1:] if isinstance(node, exp.Literal) and node.is_int]
-    if name == "coalesce" and all(value.bounds for value in values) and pa.int64() in types:
+    if name == "coalesce" and all(value.bounds for value in values):
         ends = [end for value in values for end in _ends(value)]
-        return Value("", pa.int64(), range(min(ends), max(ends) + 1))
+        is_wide = pa.int64() in types
+        return Value("", pa.int64() if is_wide else first.type, range(min(ends), max(ends) + 1))
     if name == "coalesce" and all(are_comparable(first, value) for value in values):
         return Value("", _DECIMAL if _is_exact(first) else first.type)
     if name == "abs" and len(values) == 1 and (_is_exact(first) or first.type == pa.float64()):
@@ -231,7 +232,7 @@ def _result(
         return Value("", pa.bool_()) if is_known else None
     if first.type != pa.string():
         return None
-    if name in _ON_STRINGS and len(values) == 1 and has_only(call, "this"):
+    if name in _ON_STRINGS and len(values) == 1 and (name != "trim" or has_only(call, "this")):
         return _stored("", _ON_STRINGS[name])
     if name in _SEARCHES and len(nodes) == 2 and nodes[1].is_string and "\\" not in nodes[1].name:
         return Value("", pa.bool_())
