@@ -107,13 +107,7 @@ class _Readable:
 
     partition_expression = pc.scalar(True)
 
-    def _scanner(
-        self,
-        columns: Columns = None,
-        filter: pc.Expression | None = None,
-        batch_size: int | None = None,
-        **tuning: Any,
-    ) -> Scanner:
+    def _scanner(self, *arguments: Any, **options: Any) -> Scanner:
         raise NotImplementedError
 
     def to_batches(self, *arguments: Any, **options: Any) -> Iterator[pa.RecordBatch]:
