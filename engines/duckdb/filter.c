@@ -6,6 +6,7 @@
 #include "filter.h"
 
 #include <stdlib.h>
+#include <strings.h>
 
 #include "constant.h"
 #include "table.h"
@@ -15,6 +16,9 @@ typedef duckdb_v2_expression_handle expression;
 
 /* Bounds the recursion, and so the stack. */
 enum { MOST_DEPTH = 64 };
+
+/* DuckDB goes through all the operands to find each, which is too slow for a longer list. */
+enum { MOST_OPERANDS = 2048 };
 
 struct translator {
     duckdb_v2_table_function_filter_pushdown_info_handle info;
@@ -44,9 +48,10 @@ static expression child_of(expression e, idx_t index)
     return child;
 }
 
+/* DuckDB's names ignore case. */
 static bool equals(duckdb_v2_str text, const char *other)
 {
-    return text.len == strlen(other) && (!text.len || !memcmp(text.ptr, other, text.len));
+    return text.len == strlen(other) && (!text.len || !strncasecmp(text.ptr, other, text.len));
 }
 
 static bool is_call(expression e, const char *function)
@@ -62,15 +67,16 @@ static const struct ArrowSchema *child_named(const struct ArrowSchema *parent, e
     const struct ArrowSchema *found = NULL;
     duckdb_v2_value_handle value = NULL;
     duckdb_v2_str name;
+    int n_found = 0;
 
     if (!duckdb_v2_expression_constant_get_value(key, &value, NULL) &&
         type_of_value(value) == DUCKDB_V2_LOGICAL_TYPE_ID_VARCHAR &&
         !duckdb_v2_value_get_varchar(value, &name, NULL))
         for (int64_t i = 0; i < parent->n_children; i++)
-            if (equals(name, parent->children[i]->name))
+            if (equals(name, parent->children[i]->name) && !n_found++)
                 found = parent->children[i];
     duckdb_v2_value_destroy(&value);
-    return found;
+    return n_found == 1 ? found : NULL;
 }
 
 struct path {
@@ -140,7 +146,7 @@ static tamis_expr *apply(struct translator *t, tamis_op op, expression e, enum f
 {
     idx_t n;
 
-    if (duckdb_v2_expression_get_child_count(e, &n, NULL))
+    if (duckdb_v2_expression_get_child_count(e, &n, NULL) || n > MOST_OPERANDS)
         return NULL;
 
     tamis_expr **operands = calloc(n + 1, sizeof(void *)), *result = NULL;

@@ -109,6 +109,7 @@ wall > '2024-03-31 01:00'
 nanos > '1970-01-01 00:00:00.000000001'::TIMESTAMP_NS
 instant < '2024-03-31 03:30'
 m.x = 4
+M.X = 1
 m.in.y IS NULL
 m IS NULL
 items IS NOT NULL
@@ -227,3 +228,19 @@ def test_values_that_duckdb_changes_on_import(database, tmp_path):
     for where in ["span = other", "day = '1970-01-01'", "flag = true"]:
         sql = f"SELECT count(*) FROM {scan(tmp_path / 't')} WHERE {where}"
         assert database.execute(sql).fetchall() == [(2,)], where
+
+
+@pytest.mark.parametrize(("length", "delivered"), [(2047, ROWS // 3), (2048, ROWS)])
+def test_long_lists(length, delivered, database, path):
+    assert passing(database, path, f"id IN {tuple(range(0, 3 * length, 3))}") == ROWS // 3
+    assert rows_delivered(database) == delivered
+
+
+def test_names_that_differ_only_in_case(database, tmp_path):
+    table = pa.table({"a": [1, 2], "A": [2, 1], "m": [{"x": 1, "X": 2}, {"x": 2, "X": 1}]})
+    pq.write_table(table, tmp_path / "t")
+    database.register("arrow", table)
+    for where in ["a = 1", "A_1 = 1", "m.x = 1", 'm."X" = 1']:
+        sql = f"SELECT a FROM {{}} WHERE {where}"
+        expected = database.execute(sql.format("(FROM arrow OFFSET 0)")).fetchall()
+        assert database.execute(sql.format(scan(tmp_path / "t"))).fetchall() == expected != []
