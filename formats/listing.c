@@ -202,14 +202,25 @@ static int hash_content(struct tam_data_file *file, tamis_error *error)
     return status;
 }
 
+/* Files in different folders may well share a name, a size and a time in whole seconds. A remote
+ * file with no finer version is therefore known by its whole path, less the scheme. */
+static const char *telling_name(const struct tam_data_file *file)
+{
+    if (!file->storage || !tam_storage_is_remote(file->storage) || file->info.version[0] ||
+        file->info.version[2] % 1000000000)
+        return file->name;
+
+    const char *scheme_end = strstr(file->place, "://");
+
+    return scheme_end ? scheme_end + strlen("://") : file->place;
+}
+
 static void identify(const struct tam_data_file *file, uint64_t content_hash, uint64_t identity[2])
 {
-    const uint64_t facts[] = {XXH3_64bits(file->name, strlen(file->name)),
-                              file->salt ^ content_hash,
-                              file->info.size,
-                              file->info.version[0],
-                              file->info.version[1],
-                              file->info.version[2]};
+    const char *name = telling_name(file);
+    const uint64_t facts[] = {
+        XXH3_64bits(name, strlen(name)), file->salt ^ content_hash, file->info.size,
+        file->info.version[0],           file->info.version[1],     file->info.version[2]};
     const XXH128_hash_t hash = XXH3_128bits(facts, sizeof facts);
 
     identity[0] = hash.low64;

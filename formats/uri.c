@@ -93,13 +93,23 @@ int tam_local_path(struct tam_arena *arena, const char *place, const char **out,
     return tam_uri_unescape(arena, host ? host + strcspn(host, "/") : place + n + 1, out, error);
 }
 
-/* A user's name alone is no secret, as in abfss://container@account. A `?` alone is a wildcard. */
-static bool may_hold_secret(const char *authority)
+/* A bucket of S3 has no port, but its secret keys may start with digits and a slash. */
+static bool is_port(const char *uri, const char *text)
 {
+    const size_t n_digits = strspn(text, "0123456789");
+
+    return n_digits && text[n_digits] == '/' && strncmp(uri, "s3", 2) != 0;
+}
+
+/* A user's name alone is no secret, as in abfss://container@account. A `?` alone is a wildcard. */
+static bool may_hold_secret(const char *uri)
+{
+    const char *authority = authority_of(uri);
     const char *colon = memchr(authority, ':', strcspn(authority, "/"));
     const char *query = strchr(authority, '?');
 
-    return (colon && strchr(colon, '@')) || (query && query[strcspn(query, "=/")] == '=');
+    return (colon && !is_port(uri, colon + 1) && strchr(colon, '@')) ||
+           (query && query[strcspn(query, "=/")] == '=');
 }
 
 int tam_storage_path(const struct tam_storage *storage, struct tam_arena *arena, const char *place,
@@ -108,7 +118,7 @@ int tam_storage_path(const struct tam_storage *storage, struct tam_arena *arena,
     if (!tam_storage_is_remote(storage))
         return tam_local_path(arena, place, out, error);
     *out = place;
-    if (authority_of(place) && may_hold_secret(authority_of(place)))
+    if (authority_of(place) && may_hold_secret(place))
         return TAM_FAIL(error, EINVAL,
                         "this %.*s:// URI has a password or a query: give those to the storage, "
                         "and leave them out of the path",

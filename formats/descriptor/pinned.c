@@ -41,6 +41,8 @@ static int find_place(struct opener *o)
                             tam_storage_path(tam_storage_of(&o->open), &o->arena, d->path,
                                              &o->place.path, o->error),
                             o->error));
+    /* This replaces any answer that an earlier call asked for and left. */
+    tam_storage_expect_stat(tam_storage_of(&o->open), d->path);
     TAM_TRY(tam_storage_stat(tam_storage_of(&o->open), d->path, &o->place.info, o->error));
     return tam_check_storage(&o->place, o->error);
 }

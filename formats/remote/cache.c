@@ -10,7 +10,10 @@ enum {
     HINT_GAP = 8 << 10,
     /* So many of the largest pieces fill the memory. */
     PIECES_IN_MEMORY = 16,
-    MOST_CLOSED_OBJECTS = 128,
+    /* So many of the smallest do. This bounds the lists of pieces, which are searched in full. */
+    MOST_PIECES = 4096,
+    /* A scan visits each file several times: for its schema, to check it, and to read it. */
+    MOST_CLOSED_OBJECTS = MOST_PIECES,
     /* How often a piece that has arrived waits briefly for others of its file. */
     PATIENCE = 16,
     /* A format that is told by the first bytes goes on to read the metadata after them. */
@@ -57,6 +60,11 @@ static bool is_planned(const struct piece *piece)
 static uint64_t budget_of(const struct tam_remote_cache *cache)
 {
     return (uint64_t)cache->queue->host->calls.max_bytes;
+}
+
+static uint64_t cost_of(const struct piece *piece)
+{
+    return TAM_MAX(size_of(piece), budget_of(piece->object->cache) / MOST_PIECES);
 }
 
 static uint64_t tail_start(const struct tam_object *object)
@@ -138,7 +146,7 @@ static struct piece **seek(struct tam_object *object, uint64_t offset)
 static void stop_expecting(struct piece *piece)
 {
     if (piece->is_unread && !is_planned(piece))
-        piece->object->cache->unread -= size_of(piece);
+        piece->object->cache->unread -= cost_of(piece);
     piece->is_unread = false;
 }
 
@@ -150,7 +158,7 @@ static void drop(struct piece *piece)
     if (is_planned(piece))
         cache->n_planned--;
     else
-        cache->held -= size_of(piece);
+        cache->held -= cost_of(piece);
     *seek(piece->object, piece->start) = piece->next;
     piece->is_held = false;
     tam_release(&piece->request.ref);
@@ -180,8 +188,8 @@ static void send_piece(struct piece *piece)
     struct tam_remote_cache *cache = piece->object->cache;
 
     cache->n_planned--;
-    cache->held += size_of(piece);
-    cache->unread += piece->is_unread ? size_of(piece) : 0;
+    cache->held += cost_of(piece);
+    cache->unread += piece->is_unread ? cost_of(piece) : 0;
     for (struct piece *old;
          cache->held > budget_of(cache) && (old = find_oldest(cache, is_spare, NULL));)
         drop(old);
@@ -315,12 +323,23 @@ static int copy_some(struct tam_object *object, struct tam_transfer *left, tamis
     return status;
 }
 
+/* A piece that failed while nobody waited for it may be from an outage that is long over. */
+static void drop_failed(struct tam_object *object)
+{
+    for (struct piece *piece = object->pieces, *next; piece; piece = next) {
+        next = piece->next;
+        if (piece->request.status)
+            drop(piece);
+    }
+}
+
 int tam_object_read(struct tam_object *object, const struct tam_transfer *transfers, size_t n,
                     tamis_error *error)
 {
     /* Readers look into the metadata between their hints, so more may follow for this file. */
     const struct tam_object *growing = transfers->from.start >= tail_start(object) ? object : NULL;
 
+    drop_failed(object);
     send_planned(object->cache, growing);
     for (size_t i = 0; i < n; i++) {
         const struct tam_extent range = transfers[i].from;
@@ -353,14 +372,18 @@ static void drop_object(struct tam_object **link)
     tam_release(&object->ref);
 }
 
-/* Takes the object of a version out of the list, or returns NULL. Drops old ones on the way. */
+/* Takes the object of a version out of the list, or returns NULL. Drops old ones on the way. Where
+ * a version may miss a write, bytes serve only those who saw the file in the same stat or listing.
+ */
 static struct tam_object *take_object(struct tam_remote_cache *cache, const char *path,
                                       const struct tam_file_info *info)
 {
     size_t n_closed = 0;
 
     for (struct tam_object **link = &cache->objects, *object; (object = *link);) {
-        if (tam_file_is_same(&object->info, info) && !strcmp(object->path, path)) {
+        if (tam_file_is_same(&object->info, info) &&
+            tam_sighting_of(&object->info) == tam_sighting_of(info) &&
+            !strcmp(object->path, path)) {
             *link = object->next;
             return object;
         }

@@ -17,7 +17,7 @@ struct tam_object;
 struct tam_remote_cache {
     struct tam_queue *queue;
     struct tam_object *objects; /* the latest to be opened comes first */
-    uint64_t held, unread;      /* bytes of the pieces that were sent */
+    uint64_t held, unread;      /* what the pieces that were sent count against the memory */
     size_t n_planned;
     uint64_t clock; /* counts hints and reads */
 };

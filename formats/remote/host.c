@@ -28,7 +28,8 @@ int tam_host_init(struct tam_host *host, const tamis_storage_callbacks *callback
     return 0;
 }
 
-/* Readers take three of the statuses for facts about a file's content, and act on them. */
+/* EINVAL, ENOTSUP and EOVERFLOW become EIO, as readers would take them for faults of the content.
+ */
 static int failed(int status, const char *action, tamis_error *theirs, tamis_error *error)
 {
     if (status < 0 || status == EINVAL || status == ENOTSUP || status == EOVERFLOW)
@@ -40,14 +41,16 @@ static int failed(int status, const char *action, tamis_error *theirs, tamis_err
 
 static struct tam_file_info info_of(const tamis_file_info *theirs)
 {
+    static _Atomic uint64_t n_sightings;
     const uint64_t modified = theirs->tag ? 0 : (uint64_t)theirs->modified;
+    const bool is_too_new = !theirs->tag && (!modified || !tam_stamp_has_settled(modified));
 
     if (theirs->is_folder)
         return (struct tam_file_info){.kind = TAM_FILE_FOLDER};
     return (struct tam_file_info){.size = TAM_MIN(theirs->bytes, (uint64_t)INT64_MAX),
                                   .version = {[TAG] = theirs->tag, [MODIFIED] = modified},
-                                  .is_too_new = !theirs->tag &&
-                                                (!modified || !tam_stamp_has_settled(modified))};
+                                  .is_too_new = is_too_new,
+                                  .node = {is_too_new ? ++n_sightings : 0}};
 }
 
 int tam_host_stat(const struct tam_host *host, const char *path, struct tam_file_info *out,

@@ -18,6 +18,12 @@ struct tamis_file_list {
     size_t count;
 };
 
+/* Differs for each stat or listing that finds a file too new, and is 0 for other files. */
+static inline uint64_t tam_sighting_of(const struct tam_file_info *info)
+{
+    return info->node[0];
+}
+
 /* After a failure, `calls.close` is still set if the host gave one. */
 TAM_MUST_USE int tam_host_init(struct tam_host *host, const tamis_storage_callbacks *callbacks,
                                void *state, tamis_error *error);

@@ -37,7 +37,7 @@ static int check_apart(const struct tam_storage *storage, struct tam_arena *aren
 
     const size_t length = strlen(outer);
 
-    if (strncmp(outer, inner, length) || strstr(inner + length - 1, "/_") ||
+    if (!length || strncmp(outer, inner, length) || strstr(inner + length - 1, "/_") ||
         strstr(inner + length - 1, "/."))
         return 0;
     return TAM_FAIL(error, EINVAL,
@@ -55,6 +55,10 @@ int tam_store_choose_folder(struct tam_store *store, const char *path, bool is_f
 
     store->storage = tam_storage_retain(
         options->storage && is_with_data ? tam_storage_of(options) : tam_local_storage(false));
+    /* The URI is left out, as it may hold a password. */
+    if (folder && !options->storage && tam_is_remote_uri(folder))
+        return TAM_FAIL(error, EINVAL,
+                        "the zonemaps of local files need a local folder, not a URI");
     if (folder && tam_storage_is_remote(store->storage))
         TAM_TRY(tam_storage_path(store->storage, &store->arena, folder, &folder, error));
     if (folder && !*folder)

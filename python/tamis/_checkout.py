@@ -104,9 +104,8 @@ def _find_remote(dataset: Any) -> Remote | None:
         # The entries of maps may come in another order.
         if Counter(stored[:-_MANIFEST_FOOTER_SIZE][-len(ours) :]) == Counter(ours):
             secrets = secrets_in(dataset.latest_storage_options())
-            return Remote(
-                root, new_handle({root: LanceFiles(session, root, name, stored)}, secrets)
-            )
+            mount = {root.rstrip("/") + "/": LanceFiles(session, root, name, stored)}
+            return Remote(root, new_handle(mount, secrets))
     return None
 
 

@@ -3,7 +3,6 @@
 Several threads make these calls at once. A path is a plain one or a URI.
 """
 
-import errno
 import hashlib
 import os
 from collections.abc import Callable, Iterable, Mapping
@@ -48,7 +47,7 @@ class ArrowFiles:
     """A pyarrow.fs.FileSystem. `inner_path` turns a path into the form that it takes.
 
     Its listings have no ETags, so versions are times. S3 keeps those to the second, so there the
-    ETag of a file is noted when it is opened, and each later stat compares that too.
+    ETag of a file is noted when it is opened. If only that changes, it becomes the file's version.
     """
 
     def __init__(self, filesystem: Any, inner_path: Callable[[str], str]) -> None:
@@ -57,15 +56,22 @@ class ArrowFiles:
             filesystem = filesystem.base_fs
         self._is_s3 = filesystem.type_name == "s3"
         self._etags: dict[str, tuple[FileInfo, bytes]] = {}
+        self._rewritten: set[tuple[str, FileInfo]] = set()
         # For each of the latest files, a list that holds it once it is open.
         self._slot: Callable[[str, FileVersion], Any] = lru_cache(_MOST_OPEN)(lambda *_: [])
+
+    def _tagged(self, path: str, info: FileInfo) -> FileInfo:
+        if (path, info) not in self._rewritten:
+            return info
+        return info._replace(tag=_tag(self._etags[path][1]))
 
     def _info(self, facts: Any) -> FileInfo:
         if not facts.is_file:
             return FileInfo(True)
         modified = facts.mtime_ns or 0
         # A listing may give fractions of a second that a stat does not.
-        return FileInfo(False, facts.size, 0, modified - modified % _SECOND * self._is_s3)
+        modified -= modified % _SECOND if self._is_s3 else 0
+        return self._tagged(facts.path, FileInfo(False, facts.size, 0, modified))
 
     def _open_object(self, path: str) -> tuple[Any, FileInfo]:
         file = self._filesystem.open_input_file(path)
@@ -74,9 +80,9 @@ class ArrowFiles:
         seen = FileInfo(False, file.size(), 0, int(modified) * _SECOND), headers.get("ETag", b"")
         before = self._etags.setdefault(path, seen)
         if before[0] == seen[0] and before != seen:
-            raise OSError(errno.ESTALE, "it was written again within a second")
+            self._rewritten.add((path, seen[0]))
         self._etags[path] = seen
-        return file, seen[0]
+        return file, self._tagged(path, seen[0])
 
     def stat(self, path: str) -> FileInfo:
         import pyarrow.fs
@@ -94,7 +100,10 @@ class ArrowFiles:
         facts = self._filesystem.get_file_info(path)
         if facts.type == pyarrow.fs.FileType.NotFound:
             raise FileNotFoundError
-        return self._info(facts)
+        info = self._info(facts)
+        if not (self._is_s3 or info.modified % _SECOND):
+            self._slot(path, info[1:]).clear()  # its file may have been replaced unnoticed
+        return info
 
     def list(self, folder: str, recursive: bool) -> Iterable[tuple[str, FileInfo]]:
         import pyarrow.fs
@@ -108,23 +117,31 @@ class ArrowFiles:
 
     def read(self, path: str, version: FileVersion, start: int, size: int) -> Any:
         path = self._inner_path(path)
-        if not (slot := self._slot(path, version)):
-            opened = self._open_object(path)[0] if self._is_s3 else None
-            slot.append(opened or self._filesystem.open_input_file(path))
-        return slot[0].read_at(size, start)
+        slot = self._slot(path, version)
+        if (file := next(iter(slot), None)) is None:
+            if self._is_s3:
+                file, _ = self._open_object(path)
+            else:
+                file = self._filesystem.open_input_file(path)
+            slot[:] = [file]
+        return file.read_at(size, start)
 
 
 class FsspecFiles:
-    """An fsspec.AbstractFileSystem. It caches listings, which would hide a change."""
+    """An fsspec.AbstractFileSystem. It caches listings, which would hide a change.
+
+    `whole_uris` has the login and the query that were taken off a path, which HTTP needs.
+    """
 
     _TAGS = ("ETag", "etag", "generation")
     _TIMES = ("mtime", "LastModified", "last_modified", "updated", "created")
 
-    def __init__(self, filesystem: Any) -> None:
-        self._filesystem = filesystem
+    def __init__(self, filesystem: Any, whole_uris: Mapping[str, str]) -> None:
+        self._filesystem, self._whole_uris = filesystem, whole_uris
 
     def _info(self, facts: Mapping[str, Any]) -> FileInfo:
-        if facts["type"] == "directory":
+        # An object whose key ends in a slash marks a folder.
+        if facts["type"] == "directory" or facts["name"].endswith("/"):
             return FileInfo(True)
         tag, time = (
             next(filter(None, map(facts.get, keys)), 0) for keys in (self._TAGS, self._TIMES)
@@ -135,6 +152,7 @@ class FsspecFiles:
         return FileInfo(False, facts["size"], _tag(tag or time))
 
     def stat(self, path: str) -> FileInfo:
+        path = self._whole_uris.get(path, path)
         self._filesystem.invalidate_cache(path)
         return self._info(self._filesystem.info(path))
 
@@ -149,6 +167,7 @@ class FsspecFiles:
         return ((_below(inner, facts["name"]), self._info(facts)) for facts in found)
 
     def read(self, path: str, version: FileVersion, start: int, size: int) -> Any:
+        path = self._whole_uris.get(path, path)
         return self._filesystem.cat_file(path, start=start, end=start + size)
 
 

@@ -8,19 +8,23 @@ import re
 from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass
 from typing import Any
-from urllib.parse import parse_qsl, unquote
+from urllib.parse import quote, unquote
 
 from tamis import _core
 from tamis._arguments import failure, invalid, positive_or_default
 from tamis._files import local_path
 from tamis._filesystems import ArrowFiles, FileInfo, Files, FileVersion, FsspecFiles
 
-# A `?` without a `=` after it is a wildcard.
+# Passwords often hold a `/` or an `@` that is not escaped. S3 has no ports, and its secret keys may
+# start with digits and a slash. HTTP may have a token for a user's name, and has no wildcards.
+# Elsewhere, a `?` starts a query only if a name and a `=` follow.
 _URI = re.compile(
-    r"(?P<scheme>[A-Za-z][\w+.-]*)://(?:(?P<login>[^/:]*:[^@]*)@)?(?P<host>[^/?]*)"
-    r"(?P<path>.*?)(?:\?(?P<query>[\w-]+=.*))?",
-    re.DOTALL,
+    r"""(?P<scheme> (?P<http>https?) | (?P<s3>s3\w*) | [A-Za-z][\w+.-]* ) ://
+    (?: (?P<login> [^/:?\[]* : (?(s3)|(?!\d+[/?])) [^@]* (?:@[^/?@]*)* | (?(http)[^/?]*|(?!)) ) @ )?
+    (?P<host> [^/?]* ) (?P<path> .*? ) (?: \? (?P<query> (?(http)|[\w-]+=) .* ) )?""",
+    re.DOTALL | re.VERBOSE,
 )
+_CHAINED = re.compile(r"::[A-Za-z][\w+.-]*://")
 _ARROW_SCHEMES = ("s3", "gs", "gcs", "hdfs", "viewfs", "abfs", "abfss")
 _SECRET_NAME = re.compile("key|secret|token|pass|credential|sig|auth", re.IGNORECASE)
 
@@ -99,10 +103,14 @@ def _without_scheme(path: str) -> str:
     return (bucket + path[uri.end("host") :]).rstrip("/") or "/"
 
 
-def adapt(filesystem: Any) -> tuple[Files, list[str]]:
+def adapt(filesystem: Any, whole_uris: Mapping[str, str] | None = None) -> tuple[Files, list[str]]:
     """Returns a file system's calls, and its credentials."""
+    # pyarrow's wrapper would hide the versions of files.
+    if type(getattr(filesystem, "handler", None)).__name__ == "FSSpecHandler":
+        filesystem = filesystem.handler.fs
     if hasattr(filesystem, "cat_file"):
-        return FsspecFiles(filesystem), list(secrets_in(filesystem.storage_options))
+        files = FsspecFiles(filesystem, whole_uris or {})
+        return files, list(secrets_in(filesystem.storage_options))
     if not hasattr(filesystem, "open_input_file"):
         raise TypeError(f"expected a file system of pyarrow or fsspec, not {type(filesystem)}")
     inner = filesystem
@@ -150,9 +158,23 @@ def no_storage(message: str) -> _core.Error:
     return error
 
 
+def _login_of(uri: re.Match[str]) -> list[str]:
+    return (uri["login"] or "").split(":", 1)
+
+
+def _secrets_of(uri: re.Match[str]) -> Iterator[str]:
+    query = uri["query"] or ""
+    options = dict(option.partition("=")[::2] for option in query.split("&"))
+    for secret in filter(None, [*_login_of(uri), query, *secrets_in(options)]):
+        yield from (secret, unquote(secret))
+
+
 def _find_filesystem(uri: re.Match[str], secrets: list[str]) -> Any:
     """Only the start of the URI is parsed, so the keys in the rest are taken as they stand."""
-    root = uri.string[: uri.end("host")] + (f"?{uri['query']}" if uri["query"] else "")
+    login = ":".join(quote(unquote(part), safe="") for part in _login_of(uri))
+    secrets += filter(None, login.split(":"))
+    root = f"{uri['scheme']}://{login and login + '@'}{uri['host']}"
+    root += f"?{uri['query']}" if uri["query"] else ""
     try:
         if uri["scheme"] in _ARROW_SCHEMES:
             import pyarrow.fs
@@ -161,7 +183,7 @@ def _find_filesystem(uri: re.Match[str], secrets: list[str]) -> Any:
         import fsspec
 
         return fsspec.url_to_fs(root)[0]
-    except (ImportError, ValueError, OSError) as error:
+    except Exception as error:
         problem = redact(error, secrets)
     raise no_storage(f"no file system was found for this {uri['scheme']}:// URI: {problem}")
 
@@ -173,13 +195,22 @@ def without_secrets(path: str) -> str:
 
 def _handle_for(uris: Iterable[re.Match[str]]) -> object:
     mounts: dict[str, Files] = {}
+    whole_uris: dict[str, str] = {}
+    options: dict[str, object] = {}
     secrets: list[str] = []
     for uri in uris:
-        if (start := f"{uri['scheme']}://{uri['host']}/") not in mounts:
-            login, query = (uri["login"] or "").split(":", 1), uri["query"] or ""
-            secrets += filter(None, [*login, *map(unquote, login), query])
-            secrets += secrets_in(dict(parse_qsl(query)))
-            mounts[start], more = adapt(_find_filesystem(uri, secrets))
+        start, path = f"{uri['scheme']}://{uri['host']}/", without_secrets(uri.string)
+        # One file system serves each host. Only HTTP takes a query with each request.
+        ours = None if uri["http"] else (uri["login"], uri["query"])
+        if (
+            options.setdefault(start, ours) != ours
+            or whole_uris.setdefault(path, uri.string) != uri.string
+        ):
+            raise invalid(f"{path}: its login or query differs from that of an earlier URI there")
+        secrets += _secrets_of(uri)
+        if start not in mounts:
+            filesystem = _find_filesystem(uri, secrets)
+            mounts[start], more = adapt(filesystem, whole_uris if uri["http"] else None)
             secrets += more
     return new_handle(mounts, secrets)
 
@@ -195,6 +226,8 @@ class Remote:
 def locate(paths: str | tuple[str, ...], filesystem: object) -> Remote | None:
     """Returns None for local paths."""
     given = (paths,) if isinstance(paths, str) else paths
+    if any(map(_CHAINED.search, given)):
+        raise invalid("for a chained URI, pass the file system and the path of fsspec.url_to_fs()")
     if getattr(filesystem, "type_name", None) == "local":
         return None
     if filesystem is not None:

@@ -4,6 +4,7 @@ import errno
 import json
 import pickle
 import traceback
+from types import SimpleNamespace
 
 import lance
 import numpy as np
@@ -150,3 +151,38 @@ def test_an_object_that_is_written_again_at_once_with_the_same_size(s3):
     with pytest.raises(tamis.Error, match=r"twice\.parquet.*changed") as caught:
         list(planned)
     assert caught.value.errno == errno.ESTALE
+
+
+def test_a_storage_goes_on_after_an_object_is_written_again_within_a_second(s3):
+    class OneSecond:
+        """The server's file system, on which no time passes."""
+
+        type_name, inner = "s3", s3.filesystem()
+        get_file_info = inner.get_file_info
+
+        def open_input_file(self, path):
+            file = self.inner.open_input_file(path)
+            headers = {**file.metadata(), "Last-Modified": b"2020-01-01T00:00:00Z"}
+            return SimpleNamespace(size=file.size, read_at=file.read_at, metadata=lambda: headers)
+
+    storage, path, scans = tamis.Storage(OneSecond()), "bucket/often.parquet", []
+    for first in (0, 7, 9):
+        table = pa.table({"n": np.arange(first, first + 50_000)})
+        options = {"compression": "none", "use_dictionary": False}
+        pq.write_table(table, path, filesystem=s3.filesystem(), **options)
+        scans.append(tamis.scan(path, filesystem=storage))
+    assert pa.table(scans.pop()) == table
+    for earlier in scans:
+        with pytest.raises(tamis.Error, match="changed"):
+            list(earlier)
+
+
+def test_a_password_need_not_be_escaped(stored):
+    uri = stored.uri("bucket/parquet").replace(SECRET, "12/dummy+secret@value")
+    assert tamis.scan(uri).count() == ROWS
+
+
+def test_one_bucket_in_a_list_has_one_set_of_options(stored):
+    first, second = (stored.uri(f"bucket/parquet/part={i}") for i in (1, 2))
+    with pytest.raises(tamis.Error, match="differ"):
+        tamis.scan([first, second + "&connect_timeout=9"])

@@ -1,12 +1,14 @@
 """Scans through file systems of pyarrow and fsspec, sound and faulty."""
 
 import errno
+import io
 import os
 import shutil
 import signal
 import subprocess
 import sys
 import threading
+import traceback
 
 import fsspec
 import lance
@@ -19,6 +21,7 @@ import pyarrow.parquet as pq
 import pytest
 import tamis
 from fsspec.implementations.local import LocalFileSystem
+from fsspec.registry import _registry
 
 ROWS = 120_000
 RANDOM = np.random.default_rng(1)
@@ -281,3 +284,168 @@ def test_wrong_arguments(data):
     failure(errno.ENOENT, "absent", lambda: tamis.scan(data / "absent", filesystem=Watched()))
     with pytest.raises(TypeError, match="file system of pyarrow or fsspec"):
         tamis.scan(data / "folder", filesystem="s3")
+
+
+def parquet_of(first, rows=10):
+    """Files of as many rows have the same size."""
+    table, out = pa.table({"n": np.arange(first, first + rows)}), io.BytesIO()
+    pq.write_table(table, out, compression="none", use_dictionary=False)
+    return out.getvalue()
+
+
+class Objects(fsspec.AbstractFileSystem):
+    """Bytes under names that are taken as they stand. All have the same time, or none."""
+
+    cachable = False
+
+    def __init__(self, objects, mtime=None):
+        super().__init__()
+        self.objects, self.mtime = objects, mtime
+
+    def info(self, path):
+        if path not in self.objects:
+            raise FileNotFoundError(path)
+        return {"name": path, "type": "file", "size": len(self.objects[path]), "mtime": self.mtime}
+
+    def ls(self, path, detail):
+        raise FileNotFoundError(path)
+
+    def cat_file(self, path, start, end):
+        return self.objects[path][start:end]
+
+
+def serve_scheme(monkeypatch, scheme, objects):
+    """Has fsspec find these objects, and no network, for each URI of a scheme."""
+
+    class Served(Objects):
+        protocol = scheme
+
+        def __init__(self):
+            super().__init__(objects)
+
+    monkeypatch.setitem(_registry, scheme, Served)
+
+
+def numbers(planned):
+    return pa.table(planned)["n"].to_pylist()
+
+
+def test_bytes_of_a_file_without_a_version_serve_no_later_scan():
+    objects = {"t": parquet_of(0)}
+    storage = tamis.Storage(Objects(objects))
+    under_way = iter(tamis.scan("t", batch_size=1, threads=1, filesystem=storage))
+    next(under_way)
+    objects["t"] = parquet_of(7)
+    assert numbers(tamis.scan("t", filesystem=storage)) == list(range(7, 17))
+
+
+def test_a_zonemap_does_not_cover_another_file_of_the_same_name_size_and_second():
+    objects = {"a/t": parquet_of(0), "b/t": parquet_of(100)}
+    remote = {"filesystem": Objects(objects, mtime=10**9)}
+    zonemap = tamis.build_zonemap("a/t", ["n"], **remote)
+    remote |= {"where": "n = 105", "zonemap": zonemap, "statistics": False}
+    assert numbers(tamis.scan("b/t", **remote)) == [105]
+    assert numbers(covered := tamis.scan("a/t", **remote)) == []
+    assert covered.stats["rows_read"] == 0
+
+
+def test_a_run_does_not_get_the_stat_that_a_failed_scan_asked_for():
+    objects, was_asked = {"t": parquet_of(0)}, threading.Event()
+
+    class Ordered(Objects):
+        def info(self, path):
+            if path == "absent":
+                assert was_asked.wait(30)
+            facts = super().info(path)
+            was_asked.set()
+            return facts
+
+    filesystem = Ordered(objects, mtime=10**9)
+    storage = tamis.Storage(filesystem)
+    descriptor = tamis.plan("t", filesystem=storage)
+    was_asked.clear()
+    failure(errno.ENOENT, "absent", lambda: tamis.scan(["absent", "t"], filesystem=storage))
+    objects["t"], filesystem.mtime = parquet_of(7), 10**9 + 5
+    failure(errno.ESTALE, "changed", lambda: list(tamis.run(descriptor, filesystem=storage)))
+
+
+def test_the_failures_of_an_outage_end_with_it(data):
+    refused = threading.Semaphore(0)
+
+    def refuse(path, start, content):
+        if path.endswith(("00.parquet", "11.parquet")):
+            return content
+        refused.release()
+        raise ConnectionError("no route")
+
+    filesystem = Watched(refuse)
+    remote = {"source": data / "folder", "filesystem": tamis.Storage(filesystem, max_requests=1)}
+    failure(errno.EIO, "no route", lambda: list(tamis.scan(**remote)))
+    assert all(refused.acquire(timeout=30) for _ in range(3))
+    filesystem.on_read = lambda path, start, content: content
+    # With one request at a time, this scan comes after any failure that was still under way.
+    assert pa.table(tamis.scan(**remote)) == TABLE
+
+
+def test_a_file_system_of_fsspec_inside_one_of_pyarrow(data, monkeypatch):
+    monkeypatch.chdir(data)
+    wrapped = pyarrow.fs.PyFileSystem(pyarrow.fs.FSSpecHandler(Watched()))
+    assert pa.table(tamis.scan("folder", filesystem=wrapped)) == TABLE
+
+
+def test_the_marker_of_an_empty_folder_is_no_file(data):
+    class Marked(Watched):
+        def find(self, folder, detail):
+            marker = {"name": f"{data}/folder/empty/", "type": "file", "size": 0}
+            return {**super().find(folder, detail=True), marker["name"]: marker}
+
+    assert pa.table(tamis.scan(data / "folder", filesystem=Marked())) == TABLE
+
+
+def test_an_at_sign_after_a_port_is_no_login():
+    uri = "hdfs://node:8020/home/ann@corp/t"
+    assert numbers(tamis.scan(uri, filesystem=Objects({uri: parquet_of(0, 2)}))) == [0, 1]
+
+
+def test_fsspec_gets_the_login_and_the_query_of_each_uri(monkeypatch):
+    uris = [f"https://hunter2@host/{i}?signed{i}" for i in range(2)]
+    objects = {uri: parquet_of(i, 1) for i, uri in enumerate(uris)}
+    serve_scheme(monkeypatch, "https", {"https://host/0": parquet_of(9, 1), **objects})
+    assert numbers(tamis.scan(uris)) == [0, 1]
+    failure(errno.EINVAL, "differ", lambda: tamis.scan([uris[0], "https://hunter2@host/0?other"]))
+
+
+@pytest.mark.parametrize(
+    "uri",
+    [
+        "lake://ann:hunter2@host/t",
+        "lake://ann:a/hunter2@host/t",
+        "lake://ann:a@hunter2@host/t",
+        "lake://ann:%2Fhunter2%@host/t",
+        "lake://host/t?token=hunter2",
+        "lake://host?proxy=a:1&token=a@hunter2",
+        "https://hunter2@host/t",
+        "https://host/t?hunter2",
+        "simplecache::lake://ann:hunter2@host/t",
+        "zip://t::lake://ann:hunter2@host/t.zip",
+    ],
+)
+def test_no_error_shows_the_credentials_in_a_uri(data, monkeypatch, uri):
+    for scheme in ("lake", "https"):
+        serve_scheme(monkeypatch, scheme, {})
+    actions = [lambda: tamis.scan(uri), lambda: tamis.plan([uri, uri])]
+    if "::" not in uri:
+        actions += [lambda f=f: f(data / "folder", index=uri) for f in (tamis.scan, tamis.plan)]
+    for action in actions:
+        with pytest.raises(tamis.Error) as caught:
+            action()
+        assert "hunter2" not in "".join(traceback.format_exception(caught.value))
+
+
+def test_each_of_many_small_files_is_fetched_once(tmp_path):
+    for i in range(300):
+        (path := tmp_path / f"{i:03}.parquet").write_bytes(parquet_of(i, 1))
+        os.utime(path, (10**9, 10**9))
+    filesystem = Watched()
+    assert numbers(tamis.scan(tmp_path, filesystem=filesystem)) == list(range(300))
+    assert len(filesystem.reads) == 300
