@@ -18,10 +18,10 @@ from pathlib import Path
 from typing import Any
 
 from tamis import _core
-from tamis._arguments import invalid
+from tamis._arguments import failure, invalid
 from tamis._files import State, is_settled, local_path, manifest_paths, state_of
 from tamis._filesystems import LanceFiles
-from tamis._storage import Remote, new_handle, no_storage, secrets_in, without_secrets
+from tamis._storage import Remote, new_handle, secrets_in, without_secrets
 
 _MANIFEST_FOOTER_SIZE = 16
 
@@ -110,10 +110,12 @@ def _find_remote(dataset: Any) -> Remote | None:
 
 
 def not_local(dataset: Any) -> _core.Error:
-    return no_storage(
+    return failure(
+        errno.ENOTSUP,
         f"no local folder at {without_secrets(dataset.uri)} holds version {dataset.version} of "
         "this LanceDataset, so only scans and build_zonemap() can read it: if it is remote, pass "
-        "its URI"
+        "its URI",
+        "UNSUPPORTED_STORAGE",
     )
 
 

@@ -1,7 +1,8 @@
 """Scan descriptors: plan() describes a scan as JSON, and run() runs part of it in any process."""
 
+import contextlib
 import json
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Iterator
 from functools import cached_property, lru_cache, partial
 from typing import Literal
 
@@ -25,6 +26,19 @@ from tamis._storage import Remote, locate
 def _parse(json: str | bytes) -> _core.Descriptor:
     """Cached, since the tasks of one process often bring the same text, each for another split."""
     return _core.Descriptor(json)
+
+
+@contextlib.contextmanager
+def _storage_as_fallback() -> Iterator[None]:
+    """An engine may reach a storage that Tamis cannot, and is told so as for any other fallback."""
+    try:
+        yield
+    except _core.Error as error:
+        if error.reason != "UNSUPPORTED_STORAGE":
+            raise
+        fallback = _core.Fallback(f"{error.reason}: {error}")
+        fallback.errno, fallback.reason = error.errno, error.reason
+        raise fallback from None
 
 
 class Descriptor:
@@ -114,10 +128,12 @@ def plan(
     """
     if not is_stored(source):
         raise invalid("only a file or a folder can be planned for other processes")
-    handle = _core.plan_descriptor(
-        *open_arguments(
+    with _storage_as_fallback():
+        place = open_arguments(
             on_filesystem(source, filesystem), index if is_path(index) else None, version
-        ),
+        )
+    handle = _core.plan_descriptor(
+        *place,
         **query_arguments(columns, batch_size, vectors, fragments, zonemap, index),
         where=where,
         limit=limit,
@@ -164,7 +180,8 @@ def run(
     except _core.Fallback as refusal:  # so a local run need not look into the descriptor
         if refusal.reason != "UNSUPPORTED_STORAGE":
             raise
-        remote = descriptor._own_storage if filesystem is None else locate("", filesystem)
+        with _storage_as_fallback():
+            remote = descriptor._own_storage if filesystem is None else locate("", filesystem)
         if remote is None:
             raise
         planned = start(remote.handle)

@@ -151,13 +151,6 @@ class Storage:
         )
 
 
-def no_storage(message: str) -> _core.Error:
-    """Makes the error for data that Tamis cannot reach: a Fallback, for engines that plan."""
-    error = _core.Fallback(f"UNSUPPORTED_STORAGE: {message}")
-    error.errno, error.reason = errno.ENOTSUP, "UNSUPPORTED_STORAGE"
-    return error
-
-
 def _login_of(uri: re.Match[str]) -> list[str]:
     return (uri["login"] or "").split(":", 1)
 
@@ -185,7 +178,8 @@ def _find_filesystem(uri: re.Match[str], secrets: list[str]) -> Any:
         return fsspec.url_to_fs(root)[0]
     except Exception as error:
         problem = redact(error, secrets)
-    raise no_storage(f"no file system was found for this {uri['scheme']}:// URI: {problem}")
+    message = f"no file system was found for this {uri['scheme']}:// URI: {problem}"
+    raise failure(errno.ENOTSUP, message, "UNSUPPORTED_STORAGE")
 
 
 def without_secrets(path: str) -> str:
