@@ -73,29 +73,42 @@ static int from_brotli(struct tam_inflation page, tamis_error *error)
                                                             : tam_wrong_inflation(page.size, error);
 }
 
-static bool from_lz4_block(struct tam_bytes input, uint8_t *out, size_t size)
+/* Returns how many bytes the block yields, or a negative number if it is malformed or too long. */
+static int lz4_block(struct tam_bytes input, uint8_t *out, size_t room)
 {
-    return LZ4_decompress_safe((const char *)input.data, (char *)out, (int)input.size, (int)size) ==
-           (int)size;
+    return LZ4_decompress_safe((const char *)input.data, (char *)out, (int)input.size, (int)room);
 }
 
-/* Hadoop puts two big-endian sizes before each block: what it yields, and what it takes. */
+static size_t take_big_endian(struct tam_byte_reader *reader)
+{
+    const struct tam_bytes bytes = tam_take(reader, 4);
+
+    return bytes.size ? __builtin_bswap32((uint32_t)tam_load_uint(bytes.data, 0, 4)) : 0;
+}
+
+/* Hadoop writes frames. Each has the size that it yields, and then blocks that follow their stored
+ * sizes. There are several if the writer was handed more than its buffer holds, as a long value. */
 static bool from_hadoop_lz4(struct tam_inflation page)
 {
     struct tam_byte_reader reader = {page.input, false};
 
-    while (reader.rest.size >= 8) {
-        const uint8_t *sizes = tam_take(&reader, 8).data;
-        const size_t size = __builtin_bswap32((uint32_t)tam_load_uint(sizes, 0, 4));
-        const struct tam_bytes block =
-            tam_take(&reader, __builtin_bswap32((uint32_t)tam_load_uint(sizes, 1, 4)));
+    while (page.size) {
+        size_t left = take_big_endian(&reader);
 
-        if (reader.broken || size > page.size || !from_lz4_block(block, page.out, size))
+        if (reader.broken || left > page.size)
             return false;
-        page.out += size;
-        page.size -= size;
+        page.size -= left;
+        do {
+            const struct tam_bytes block = tam_take(&reader, take_big_endian(&reader));
+            const int size = reader.broken ? -1 : lz4_block(block, page.out, left);
+
+            if (size < 0)
+                return false;
+            page.out += size;
+            left -= (size_t)size;
+        } while (left);
     }
-    return !reader.rest.size && !page.size;
+    return true;
 }
 
 /* As a stream, zstd decodes only the blocks that are asked for, into a window of its own. */
@@ -160,7 +173,7 @@ static int inflate_one(struct tam_parquet_inflaters *inflaters, enum tam_parquet
 
     /* Writers disagreed on what the older of the two LZ4 codecs means. */
     if ((codec == PARQUET_LZ4 && from_hadoop_lz4(page)) ||
-        from_lz4_block(page.input, page.out, page.size))
+        lz4_block(page.input, page.out, page.size) == (int)page.size)
         return 0;
     return tam_wrong_inflation(page.size, error);
 }

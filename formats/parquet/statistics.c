@@ -13,6 +13,15 @@ static bool is_before(struct tam_parquet_writer writer, unsigned program, unsign
     return writer.program == program && writer.version < version;
 }
 
+/* Whether even the counts of nulls may be false. Given Arrow's dictionaries of strings, parquet-cpp
+ * counted no nulls before 6, saw only the first array of a chunk before 11, and credited a whole
+ * array to one page before 12. */
+static bool distrusts_all(const struct tam_parquet_origin *origin)
+{
+    return origin->leaf->physical == PARQUET_BYTE_ARRAY && origin->chunk.has_codes &&
+           is_before(origin->footer->writer, WRITER_CPP, TAM_VERSION_OF(12, 0));
+}
+
 /* Whether this writer has never been seen to bound such a column wrongly. */
 static bool trusts_bounds(const struct tam_parquet_origin *origin)
 {
@@ -28,6 +37,9 @@ static bool trusts_bounds(const struct tam_parquet_origin *origin)
         return false;
     if (is_bytes && type->type == TAM_TYPE_DECIMAL &&
         (is_old_polars || is_before(writer, WRITER_CPP, TAM_VERSION_OF(4, 0))))
+        return false;
+    /* A page that began with a NaN was left out of its chunk's bounds. */
+    if (type->type == TAM_TYPE_FLOAT && is_before(writer, WRITER_JAVA, TAM_VERSION_OF(1, 10)))
         return false;
     if (is_bytes)
         return !sorts_all_as_signed && writer.program != WRITER_UNNAMED;
@@ -97,7 +109,7 @@ static int add_zone(const struct tam_parquet_origin *origin, struct claims claim
     struct tam_zone zone = {claims.start, claims.rows, .min = claims.min, .max = claims.max};
     uint8_t min[TAM_MAX_KEY], max[TAM_BOUND_BYTES];
 
-    if (claims.nulls > claims.rows || (claims.nulls > 0 && !leaf->max_def))
+    if (distrusts_all(origin) || claims.nulls > claims.rows || (claims.nulls > 0 && !leaf->max_def))
         return 0;
     if (claims.nulls == claims.rows) {
         /* Polars used to multiply the count. */

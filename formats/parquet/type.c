@@ -69,7 +69,8 @@ struct tam_parquet_element tam_parquet_element_of(const struct tam_thrift_struct
         out.physical = -1;
     if (fields[ELEMENT_LOGICAL].kind)
         read_logical(fields[ELEMENT_LOGICAL], &out);
-    else if (fields[ELEMENT_CONVERTED].kind)
+    /* parquet-java gives the null type to what only a converted type can name, such as INTERVAL. */
+    if (fields[ELEMENT_CONVERTED].kind && (!out.logical || out.logical == LOGICAL_NULL))
         read_converted(tam_thrift_int(fields[ELEMENT_CONVERTED], -1), &out);
     return out;
 }

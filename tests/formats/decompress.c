@@ -1,5 +1,7 @@
+#include <lz4.h>
 #include <stdlib.h>
 
+#include "formats/parquet/codec.h"
 #include "tests/formats/samples.h"
 
 enum { SIZE = 300000 };
@@ -56,4 +58,35 @@ Test(decompress, allocates_nothing_for_a_size_out_of_reach_or_above_the_limit)
         cr_assert_eq(unpack(codec, 0, SIZE, SIZE - 1), EOVERFLOW);
         cr_assert(strstr(error.message, "max_buffer_size"), "%s", error.message);
     }
+}
+
+static uint8_t *put_big_endian(uint8_t *out, size_t size)
+{
+    tam_store_int(out, 0, 4, __builtin_bswap32((uint32_t)size));
+    return out + 4;
+}
+
+/* As Hadoop's BlockCompressorStream writes a short value, and then one beyond its buffer. */
+Test(decompress, a_frame_of_hadoop_lz4_may_have_several_blocks)
+{
+    enum { BLOCK = SIZE / 3 };
+    static uint8_t stored[2 * SIZE], out[SIZE + TAM_SLACK];
+    uint8_t *end = stored;
+
+    for (size_t i = 0; i < 3; i++) {
+        if (i < 2)
+            end = put_big_endian(end, (i + 1) * BLOCK);
+
+        const int size =
+            LZ4_compress_default((const char *)plain + i * BLOCK, (char *)end + 4, BLOCK, SIZE / 2);
+
+        end = put_big_endian(end, (size_t)size) + size;
+    }
+
+    struct tam_inflation page = {{stored, (size_t)(end - stored)}, out, SIZE, false};
+
+    OK(tam_parquet_inflate(NULL, PARQUET_LZ4, &page, 1, &error));
+    cr_assert_arr_eq(out, plain, SIZE);
+    page.input.size--;
+    cr_assert_eq(tam_parquet_inflate(NULL, PARQUET_LZ4, &page, 1, &error), EINVAL);
 }

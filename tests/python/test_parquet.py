@@ -172,6 +172,8 @@ def test_bounds_leave_nans_out(path):
     [
         ("fastparquet-python version 2026", pa.array([1111, 2222, 3333])),
         ("parquet-mr version 1.8.1", pa.array(["1111", "2222", "3333"])),
+        ("parquet-mr version 1.9.0", pa.array([1111.0, 2222.0, 3333.0])),
+        ("parquet-cpp-arrow version 11.0.0", pa.array(["1111", "2222", "3333"])),
         ("Polars", pa.array([1111, 2222, 3333], pa.uint64())),
         ("Polars", pa.array(map(Decimal, [1111, 2222, 3333]), pa.decimal128(30, 0))),
     ],
@@ -184,6 +186,25 @@ def test_bounds_of_writers_with_known_faults_are_ignored(path, writer, values):
     own = pq.read_metadata(path).created_by
     replace(path, own.encode(), writer.ljust(len(own)).encode())
     assert stats_of(path, where, none)["rows_skipped"] == 0
+
+
+def test_old_arrow_may_have_bounded_only_the_first_array_of_a_dictionary(path):
+    """The bounds are made those that pyarrow 10 writes for this table."""
+    chunks = [pa.array(words).dictionary_encode() for words in (["ant", "bee"], ["zoo"])]
+    pq.write_table(pa.table({"x": pa.chunked_array(chunks)}), path, compression="none")
+    replace(path, b"\x03zoo", b"\x03bee")
+    assert tamis.scan(path, "x = 'zoo'").count() == 0
+    own = pq.read_metadata(path).created_by.encode()
+    replace(path, own, b"parquet-cpp-arrow version 10.0.1".ljust(len(own)))
+    assert tamis.scan(path, "x = 'zoo'").count() == 1
+
+
+def test_an_interval_of_parquet_java_is_not_of_the_null_type(path):
+    table = pa.table({"x": pa.array([Decimal(7), None], pa.decimal128(28, 0))})
+    pq.write_table(table, path, store_schema=False)
+    # Thrift: the converted type DECIMAL becomes INTERVAL, and the logical one UNKNOWN.
+    replace(path, b"\x25\x0a\x15\x00\x15\x38\x2c\x5c", b"\x25\x2a\x15\x00\x15\x38\x2c\xbc")
+    assert read(tamis.scan(path))["x"].to_pylist() == [(7).to_bytes(12, "big"), None]
 
 
 def test_a_wrong_checksum_is_an_error(path):
