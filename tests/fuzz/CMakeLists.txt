@@ -1,6 +1,6 @@
 add_library(tamis-fuzz-targets OBJECT
-    descriptor.c files.c filter.c fuzz.c ipc.c lance.c parquet.c rows.c sample.c scans.c tzif.c
-    vector.c zonemap.c)
+    descriptor.c files.c filter.c folder.c fuzz.c ipc.c lance.c parquet.c rows.c sample.c scans.c
+    tzif.c vector.c zonemap.c)
 target_include_directories(tamis-fuzz-targets PUBLIC ${PROJECT_SOURCE_DIR})
 target_link_libraries(tamis-fuzz-targets PUBLIC tamis-formats-static)
 foreach(function local_storage path_resolve)

@@ -45,6 +45,12 @@ void mount_file(const char *name, struct tam_bytes bytes)
     n_files = 1;
 }
 
+void mount_another(struct file file)
+{
+    if (n_files < MOST_FILES)
+        files[n_files++] = file;
+}
+
 bool open_source(const char *path, tamis_source **out)
 {
     const tamis_open_options options = {sizeof options, .max_buffer_size = MAX_BUFFER_SIZE};

@@ -32,12 +32,49 @@ static const tamis_zonemap *the_zonemap(void)
     return zonemap;
 }
 
+static void release_schema(struct ArrowSchema *schema)
+{
+    schema->release = NULL;
+}
+
+static void release_array(struct ArrowArray *array)
+{
+    array->release = NULL;
+}
+
+/* Gives three parameters a set, a Bloom filter and a threshold, each of int32. */
+static void make_join_values(tamis_builder *b, tamis_parameter out[3])
+{
+    static const int32_t keys[] = {-1, 0, 7, INT32_MAX};
+    const struct ArrowSchema type = {.format = "i", .release = release_schema};
+    const struct ArrowArray array = {.length = TAM_COUNT(keys),
+                                     .n_buffers = 2,
+                                     .buffers = (const void *[]){NULL, keys},
+                                     .release = release_array};
+    tamis_threshold *threshold;
+    tamis_bloom *bloom;
+    tamis_set *set;
+
+    REQUIRE(!tamis_set_new(&type, &array, &set, &failure));
+    REQUIRE(!tamis_bloom_new(&type, NULL, 32, &bloom, &failure));
+    REQUIRE(!tamis_bloom_add(bloom, &array, &failure));
+    REQUIRE(!tamis_threshold_new(&type, &threshold, &failure));
+    REQUIRE(!tamis_threshold_tighten(threshold, TAMIS_OP_LT, &keys[2], sizeof *keys, &failure));
+    out[0].value = tamis_expr_set(b, set);
+    out[1].value = tamis_expr_bloom(b, bloom);
+    out[2].value = tamis_expr_threshold(b, threshold);
+    tamis_set_free(set);
+    tamis_bloom_free(bloom);
+    tamis_threshold_free(threshold);
+}
+
 /* The time is fixed, so that each way sees the same now(). */
 static tamis_session session_for(struct tam_bytes input)
 {
     static const char *const zones[] = {NULL, "Europe/Paris", "-03:30"};
-    static tamis_parameter parameters[] = {
-        {.name = "1"}, {.name = "2"}, {.name = "word"}, {.name = "some"}};
+    static tamis_parameter parameters[] = {{.name = "1"},        {.name = "2"},   {.name = "word"},
+                                           {.name = "some"},     {.name = "set"}, {.name = "bloom"},
+                                           {.name = "threshold"}};
     static tamis_builder *b;
 
     if (!b) {
@@ -49,6 +86,7 @@ static tamis_session session_for(struct tam_bytes input)
         parameters[1].value = tamis_expr_double(b, 0.5);
         parameters[2].value = tamis_expr_string(b, "a%", 2);
         parameters[3].value = tamis_expr_call(b, "list", values, TAM_COUNT(values));
+        make_join_values(b, &parameters[4]);
     }
     return (tamis_session){sizeof(tamis_session),
                            zones[input.size % TAM_COUNT(zones)],

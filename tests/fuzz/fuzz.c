@@ -11,6 +11,7 @@ static const struct target targets[] = {
     {"parquet-footer", fuzz_parquet, SUBJECT_FOOTER},
     {"parquet-pages", fuzz_parquet, SUBJECT_PAGES},
     {"snappy", fuzz_snappy, SUBJECT_BYTES},
+    {"folder", fuzz_folder, SUBJECT_BYTES},
     {"zonemap", fuzz_zonemap, SUBJECT_BYTES},
     {"descriptor", fuzz_descriptor, SUBJECT_BYTES},
     {"vector", fuzz_vector, SUBJECT_BYTES},

@@ -14,6 +14,7 @@ bool fuzz_ipc(struct tam_bytes input);
 bool fuzz_lance(struct tam_bytes input);
 bool fuzz_parquet(struct tam_bytes input);
 bool fuzz_snappy(struct tam_bytes input);
+bool fuzz_folder(struct tam_bytes input);
 bool fuzz_zonemap(struct tam_bytes input);
 bool fuzz_descriptor(struct tam_bytes input);
 bool fuzz_vector(struct tam_bytes input);
@@ -71,6 +72,7 @@ bool next_file(struct tam_bytes *bundle, struct file *out);
 /* The files are borrowed until they are replaced. */
 void mount_bundle(struct tam_bytes bundle);
 void mount_file(const char *name, struct tam_bytes bytes);
+void mount_another(struct file file);
 
 /* What a buffer may decompress to: far less than libFuzzer lets one allocation take. */
 enum { MAX_BUFFER_SIZE = 1 << 20 };

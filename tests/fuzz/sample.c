@@ -1,4 +1,5 @@
-/* The table of many types that seeds.py writes, for the targets whose input holds no rows. */
+/* The table of many types that seeds/queries.py writes, for the targets whose input holds no rows.
+ */
 #include <stdlib.h>
 
 #include "tests/fuzz/fuzz.h"

@@ -12,6 +12,7 @@ import random_tables
 from filter_cases import CASES
 
 from seeds.ipc import ipc_bytes
+from seeds.parquet import parquet_bytes
 from seeds.shapes import bundle
 
 ROWS = 130  # as in fuzz.h
@@ -31,6 +32,8 @@ SPELLINGS = [
     " OR ".join(f"{{exact}} BETWEEN {n << 30} AND {(n << 30) + 99999}" for n in range(40)),
     f"{{exact}} IN ({', '.join(str(n * 1000003) for n in range(150))})",
     "i8 + ? IN $some OR s_ ILIKE :word OR array_has_any(tags, $some) OR pairs['k'] > vector[-1]",
+    "i64 IN $set OR i8 + 1 NOT IN $set OR i32 IN $bloom",
+    "i32 IN $threshold AND i8 IN $bloom",
     "i8 < ? AND i32 > ? AND i64 <> $2",
     "instant > now() - INTERVAL '1' DAY AND d_ <= current_date AND epoch(wall) % 7 < 1.5",
     "if(i8 > 0, {exact} + 1, -{exact}) > 9 OR abs({span}) * 2 > {span} + INTERVAL '1' HOUR",
@@ -65,6 +68,8 @@ def sample():
 
 
 def write_sample(path):
+    """And beside it, the file of which folder.c makes its folders."""
+    path.with_name(f"{path.name}.parquet").write_bytes(parquet_bytes(pa.array(["a", "7", None])))
     path.write_bytes(ipc_bytes([sample().arrow], pa.ipc.new_file))
     return path
 

@@ -8,7 +8,7 @@ import sys
 import tempfile
 from pathlib import Path
 
-from seeds import TESTS, datasets, ipc, parquet, queries, vectors, zones
+from seeds import TESTS, datasets, folders, ipc, parquet, queries, vectors, zones
 
 # The seeds of each target, and the sources whose quoted words may mean something in its input.
 TARGETS = {
@@ -19,6 +19,7 @@ TARGETS = {
     "parquet-footer": (parquet.parquet_seeds, "formats/parquet/[iw]*.c"),
     "parquet-pages": (parquet.page_seeds, "formats/parquet/format.h"),
     "snappy": (parquet.snappy_seeds, "formats/parquet/format.h"),
+    "folder": (folders.folder_seeds, "formats/folder/[pst]*.c"),
     "zonemap": (queries.zonemap_seeds, "arrow/format.c"),
     "descriptor": (queries.descriptor_seeds, "formats/descriptor/*.[ch]"),
     "vector": (vectors.vector_seeds, "vector/*.[ch]"),
