@@ -131,7 +131,7 @@ static size_t write_plain_times(struct scaling s, const struct ArrowArray *array
     return n;
 }
 
-/* The same for int32 to int64 and float32 to float64, as the columns of a table are promoted. */
+/* Widens int32 to int64 and float32 to float64, as the columns of a table are promoted. */
 static size_t write_plain_doubled(const struct tam_field *from, const struct ArrowArray *array,
                                   uint64_t *validity, uint8_t *values, int64_t *null_count)
 {

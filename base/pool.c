@@ -129,7 +129,7 @@ static struct block *take_idle(struct tam_pool *pool, size_t least, size_t most)
     return block;
 }
 
-/* Whether there were any. */
+/* Frees the idle blocks, and returns whether there were any. */
 static bool free_idle(struct tam_pool *pool)
 {
     size_t least = 0, n_freed = 0;

@@ -14,7 +14,7 @@ struct tam_waiter {
 /* Sets the calling thread's waiter, and returns the one before, which the caller puts back. */
 struct tam_waiter tam_waiter_swap(struct tam_waiter waiter);
 
-/* It may call the host, so the caller should hold no lock. */
+/* Whether this thread's wait should end. It may call the host, so hold no lock. */
 bool tam_waiter_gives_up(void);
 
 /* As pthread_cond_wait(), but returns soon enough for an interruption to feel immediate. */

@@ -33,7 +33,7 @@ enum tam_block_kind {
 struct tam_dictionary {
     const struct tam_field *type;
     struct tam_held *held; /* the values, as an array of that type */
-    /* The same values, as the kernels that expand codes take them. */
+    /* The values again, in the form that the kernels which expand codes take. */
     size_t count;
     const uint8_t *data;     /* with slack */
     const uint32_t *offsets; /* NULL unless they are strings */

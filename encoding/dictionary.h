@@ -11,7 +11,7 @@ TAM_MUST_USE int tam_dictionary_decode(struct tam_decoder *decoder, struct tam_a
                                        const struct tam_field *type, const struct tam_block *block,
                                        struct tam_dictionary *out);
 
-/* The same, of values that have been gathered. */
+/* As tam_dictionary_decode(), but makes the dictionary of values that have been gathered. */
 TAM_MUST_USE int tam_dictionary_finish(struct tam_values *values, struct tam_arena *arena,
                                        struct tam_dictionary *out);
 

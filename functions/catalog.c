@@ -11,14 +11,14 @@
 #define CASE(function_name, run_function)                                                          \
     {                                                                                              \
         .name = (function_name), .result = TAMIS_VALUE_STRING, .arguments = {TAMIS_VALUE_STRING},  \
-        .least_arguments = 1, .most_arguments = 1, .run = (run_function),                          \
+        .min_arguments = 1, .max_arguments = 1, .run = (run_function),                             \
     }
 
 #define REGEXP(function_name, bind_function)                                                       \
     {                                                                                              \
         .name = (function_name), .result = TAMIS_VALUE_BOOL,                                       \
         .arguments = {TAMIS_VALUE_STRING, TAMIS_VALUE_STRING, TAMIS_VALUE_STRING},                 \
-        .least_arguments = 2, .most_arguments = 3, .bind = (bind_function), .run = tam_regexp_run, \
+        .min_arguments = 2, .max_arguments = 3, .bind = (bind_function), .run = tam_regexp_run,    \
         .release = tam_regexp_release,                                                             \
     }
 
@@ -38,8 +38,8 @@ const tamis_catalog *tamis_standard_catalog(void)
         .size = sizeof catalog,
         .functions = functions,
         .n_functions = TAM_COUNT(functions),
-        .open_zone = tam_time_zone_open,
-        .find_period = tam_time_zone_period,
+        .open_zone = tam_named_zone_open,
+        .find_period = tam_named_zone_period,
         .close_zone = free,
     };
 

@@ -93,7 +93,7 @@ static int find_footer(struct tam_bytes rest, struct tam_bytes *out, tamis_error
     return 0;
 }
 
-int tam_tzif_parse(struct tam_bytes bytes, struct tam_time_zone **out, tamis_error *error)
+int tam_tzif_parse(struct tam_bytes bytes, struct tam_named_zone **out, tamis_error *error)
 {
     struct tam_bytes rest = bytes, footer = {0};
     struct tam_zone_rule rule;
@@ -110,14 +110,14 @@ int tam_tzif_parse(struct tam_bytes bytes, struct tam_time_zone **out, tamis_err
         return damaged("its rule is malformed", error);
 
     const size_t n = block.counts[CHANGES];
-    struct tam_time_zone *zone = tam_time_zone_new(offset_of(&block, 0), n);
+    struct tam_named_zone *zone = tam_named_zone_new(offset_of(&block, 0), n);
 
     if (!zone)
         return tam_out_of_memory(error);
     for (size_t i = 0; i < n; i++)
-        tam_time_zone_change(zone, time_of(&block, i), offset_of(&block, block.type_indices[i]));
+        tam_named_zone_change(zone, time_of(&block, i), offset_of(&block, block.type_indices[i]));
     if (footer.size)
-        tam_time_zone_follow(zone, n ? time_of(&block, n - 1) : INT64_MIN, &rule);
+        tam_named_zone_follow(zone, n ? time_of(&block, n - 1) : INT64_MIN, &rule);
     *out = zone;
     return 0;
 }

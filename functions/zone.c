@@ -19,7 +19,7 @@ struct changes {
     size_t count;
 };
 
-struct tam_time_zone {
+struct tam_named_zone {
     struct changes history; /* the first is at INT64_MIN */
     /* If it is not empty, it holds from the last change of the history on. It starts with the last
      * change of the cycle before, and ends with the first of the next. */
@@ -47,20 +47,20 @@ static inline const struct change *find(const struct changes *changes, int64_t t
     return at;
 }
 
-struct tam_time_zone *tam_time_zone_new(int32_t offset, size_t most_changes)
+struct tam_named_zone *tam_named_zone_new(int32_t offset, size_t most_changes)
 {
     /* Besides those: the first offset, and two changes that lead over to the rule. */
-    struct tam_time_zone *zone = malloc(sizeof *zone + (most_changes + 3) * sizeof(struct change));
+    struct tam_named_zone *zone = malloc(sizeof *zone + (most_changes + 3) * sizeof(struct change));
 
     if (!zone)
         return NULL;
     zone->history = (struct changes){zone->history_room, 0};
     zone->cycle = (struct changes){zone->cycle_room, 0};
-    tam_time_zone_change(zone, INT64_MIN, offset);
+    tam_named_zone_change(zone, INT64_MIN, offset);
     return zone;
 }
 
-void tam_time_zone_change(struct tam_time_zone *zone, int64_t time, int32_t offset)
+void tam_named_zone_change(struct tam_named_zone *zone, int64_t time, int32_t offset)
 {
     if (time < INT64_MAX)
         append(&zone->history, (struct change){time, offset});
@@ -91,11 +91,11 @@ static int32_t fill_cycle(struct changes *cycle, const struct tam_zone_rule *rul
     return items[0].offset;
 }
 
-static inline tamis_zone_period period_in_cycle(const struct changes *cycle, int64_t seconds)
+static inline tamis_time_zone_period period_in_cycle(const struct changes *cycle, int64_t seconds)
 {
     const int64_t rest = seconds % CYCLE_SECONDS, time = rest < 0 ? rest + CYCLE_SECONDS : rest;
     const struct change *at = find(cycle, time);
-    tamis_zone_period period = {.offset = at->offset};
+    tamis_time_zone_period period = {.offset = at->offset};
 
     if (__builtin_add_overflow(seconds, at[0].time - time, &period.start))
         period.start = INT64_MIN;
@@ -104,39 +104,39 @@ static inline tamis_zone_period period_in_cycle(const struct changes *cycle, int
     return period;
 }
 
-void tam_time_zone_follow(struct tam_time_zone *zone, int64_t time,
-                          const struct tam_zone_rule *rule)
+void tam_named_zone_follow(struct tam_named_zone *zone, int64_t time,
+                           const struct tam_zone_rule *rule)
 {
     const int32_t offset =
         rule->summer == rule->standard ? rule->standard : fill_cycle(&zone->cycle, rule);
 
     if (!zone->cycle.count) {
-        tam_time_zone_change(zone, time, offset);
+        tam_named_zone_change(zone, time, offset);
         return;
     }
 
     /* The history goes on to the rule's next change, so that no period has a part in each table. */
-    const tamis_zone_period first = period_in_cycle(&zone->cycle, time);
+    const tamis_time_zone_period first = period_in_cycle(&zone->cycle, time);
 
-    tam_time_zone_change(zone, time, first.offset);
+    tam_named_zone_change(zone, time, first.offset);
     if (first.end == INT64_MAX)
         zone->cycle.count = 0;
     else
-        tam_time_zone_change(zone, first.end, period_in_cycle(&zone->cycle, first.end).offset);
+        tam_named_zone_change(zone, first.end, period_in_cycle(&zone->cycle, first.end).offset);
 }
 
-tamis_zone_period tam_time_zone_period(const void *zone, int64_t seconds)
+tamis_time_zone_period tam_named_zone_period(const void *zone, int64_t seconds)
 {
-    const struct tam_time_zone *z = zone;
+    const struct tam_named_zone *z = zone;
     const struct change *last = &z->history.items[z->history.count - 1];
 
     if (seconds < last->time) {
         const struct change *at = find(&z->history, seconds);
 
-        return (tamis_zone_period){at[0].time, at[1].time, at->offset};
+        return (tamis_time_zone_period){at[0].time, at[1].time, at->offset};
     }
     if (!z->cycle.count)
-        return (tamis_zone_period){last->time, INT64_MAX, last->offset};
+        return (tamis_time_zone_period){last->time, INT64_MAX, last->offset};
     /* The last second starts no period, as that would be empty. */
     return period_in_cycle(&z->cycle, TAM_MIN(seconds, INT64_MAX - 1));
 }

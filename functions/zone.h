@@ -7,19 +7,19 @@
 
 #include "functions/zone_rule.h"
 
-struct tam_time_zone;
+struct tam_named_zone;
 
 /* Makes a zone with one offset and room for changes, or returns NULL. free() frees it. */
-struct tam_time_zone *tam_time_zone_new(int32_t offset, size_t most_changes);
+struct tam_named_zone *tam_named_zone_new(int32_t offset, size_t most_changes);
 
 /* Sets the offset from a time on. */
-void tam_time_zone_change(struct tam_time_zone *zone, int64_t time, int32_t offset);
+void tam_named_zone_change(struct tam_named_zone *zone, int64_t time, int32_t offset);
 
 /* Has a rule give the offsets from a time on. Nothing may be changed after that. */
-void tam_time_zone_follow(struct tam_time_zone *zone, int64_t time,
-                          const struct tam_zone_rule *rule);
+void tam_named_zone_follow(struct tam_named_zone *zone, int64_t time,
+                           const struct tam_zone_rule *rule);
 
 /* The `find_period` of a catalog. Neighbouring periods have different offsets. */
-tamis_zone_period tam_time_zone_period(const void *zone, int64_t seconds);
+tamis_time_zone_period tam_named_zone_period(const void *zone, int64_t seconds);
 
 #endif

@@ -78,7 +78,7 @@ static int unknown(const char *folder, const char *name, tamis_error *error)
                     name);
 }
 
-int tam_time_zone_open(const char *name, void **zone, tamis_error *error)
+int tam_named_zone_open(const char *name, void **zone, tamis_error *error)
 {
     const char *setting = getenv("TZDIR");
     const char *folder = setting && *setting ? setting : "/usr/share/zoneinfo";
@@ -94,7 +94,7 @@ int tam_time_zone_open(const char *name, void **zone, tamis_error *error)
         tam_error_set(error, "cannot read the time zone '%s' in %s: %s", name, folder,
                       strerror(status));
     } else {
-        struct tam_time_zone *parsed;
+        struct tam_named_zone *parsed;
 
         status = tam_tzif_parse(bytes, &parsed, error);
         if (status)

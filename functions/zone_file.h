@@ -4,8 +4,8 @@
 
 #include <tamis/base.h>
 
-/* The `open_zone` of a catalog, which gives a struct tam_time_zone. It looks in $TZDIR, or else in
+/* The `open_zone` of a catalog, which gives a struct tam_named_zone. It looks in $TZDIR, or else in
  * /usr/share/zoneinfo. EINVAL if the name is unknown, or its file is damaged. */
-int tam_time_zone_open(const char *name, void **zone, tamis_error *error);
+int tam_named_zone_open(const char *name, void **zone, tamis_error *error);
 
 #endif

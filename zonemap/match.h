@@ -28,11 +28,11 @@ static inline void tam_matcher_enter(struct tam_matcher *matcher, const tamis_fr
 /* The identity that the fragment has in the column of an index; zero for none. */
 struct tam_identity tam_matcher_identity(struct tam_matcher *matcher, size_t position);
 
-/* Records that some zones of an index are of the fragment. */
+/* Gives zones the identity of the current fragment, so that later scans find them. */
 void tam_matcher_stamp(struct tam_matcher *matcher, size_t position,
                        struct tam_fragment_zones *zones);
 
-/* The zones that are sure to be of the fragment's rows, or NULL. */
+/* Returns the zones that are known to describe the current fragment's rows, or NULL. */
 const struct tam_fragment_zones *tam_matcher_find(struct tam_matcher *matcher, size_t position);
 
 #endif

@@ -45,7 +45,7 @@ TAM_MUST_USE int tam_pruner_init(struct tam_pruner *pruner, const struct tam_pro
                                  const tamis_zonemap *const *zonemaps, size_t n_zonemaps,
                                  bool has_format_zones, tamis_error *error);
 
-/* May be called again. */
+/* Freeing a pruner twice does no harm. */
 void tam_pruner_free(struct tam_pruner *pruner);
 
 /* Moves to a fragment, and empties the format's zones. Returns whether a zonemap covers it. */

@@ -16,7 +16,7 @@ static int make_zone(const struct tam_field *type, const tamis_statistics *given
     /* A verdict asks only whether there may be nulls, or NaNs. */
     *out = (struct tam_zone){.length = rows,
                              .null_count = given->null_count != 0,
-                             .nan_count = type->type == TAM_TYPE_FLOAT && !given->has_no_nan &&
+                             .nan_count = type->type == TAM_TYPE_FLOAT && !given->has_no_nans &&
                                           !is_all_null};
     if (is_all_null)
         return 0;

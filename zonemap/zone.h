@@ -5,14 +5,15 @@
 
 #include "filter/value/key.h"
 
-/* Bounds of strings are the extremes of their first bytes. Cutting keeps the order, so the bounds
- * do not depend on how the rows were batched. */
+/* A bound of strings keeps at most this many bytes, and then stands for every string that begins
+ * so. Cutting keeps the order, so the bounds do not depend on how the rows were batched. */
 #define TAM_BOUND_BYTES 64
 
 struct tam_zone {
     int64_t start, length; /* rows of the fragment */
     int64_t null_count, nan_count;
-    /* Of the other values, as Arrow stores them; `data` is NULL without any. Borrowed. */
+    /* Bounds of the values that are neither null nor NaN, as Arrow stores them. They are borrowed,
+     * and `data` is NULL if there are no such values. */
     struct tam_bytes min, max;
 };
 

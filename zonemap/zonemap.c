@@ -108,7 +108,7 @@ static bool is_alike(const struct tam_column *column, struct tam_path path)
     return alike;
 }
 
-/* NULL unless there is just one. */
+/* Returns the index whose column a path names, or NULL unless there is exactly one. */
 static const struct tam_index *index_alike(const tamis_zonemap *zonemap, struct tam_path path)
 {
     const struct tam_index *found = NULL;

@@ -51,7 +51,7 @@ TAM_MUST_USE int tam_zonemap_index(const tamis_zonemap *zonemap, const char *nam
 /* Appends its columns, parted by commas. */
 void tam_zonemap_print_columns(struct tam_text *text, const tamis_zonemap *zonemap);
 
-/* As tamis_zonemap_merge(). */
+/* As tamis_zonemap_merge(). With `refuse_repeats`, a fragment that two parts cover is EINVAL. */
 TAM_MUST_USE int tam_zonemap_merge(const tamis_zonemap *const *parts, size_t n_parts,
                                    bool refuse_repeats, tamis_zonemap **out, tamis_error *error);
 

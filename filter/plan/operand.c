@@ -93,7 +93,7 @@ static const struct tam_term *prevailing_value(const struct tam_binder *b, const
 static const struct tam_term *term_of_call(const struct tam_binder *b, const tamis_expr *call)
 {
     struct tam_maker *m = &b->terms->maker;
-    const struct tam_term *arguments[TAMIS_MOST_ARGUMENTS];
+    const struct tam_term *arguments[TAMIS_MAX_ARGUMENTS];
 
     if (call->type)
         return tam_function_cast(m, tam_term_of_expr(b, call->operands[0]), call->type);

@@ -5,7 +5,7 @@
 
 #include "filter/term/term.h"
 
-/* The same value with a scale that is at least its own. */
+/* Gives a number a scale that is at least its own, and keeps its value. */
 const struct tam_term *tam_exact_rescale(struct tam_maker *m, const struct tam_term *x,
                                          int32_t scale);
 

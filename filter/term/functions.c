@@ -114,7 +114,7 @@ static const struct tam_term *subscript(const struct tam_call *call)
 
 static const struct entry {
     const char *names; /* with spaces between */
-    uint8_t least_arguments, most_arguments;
+    uint8_t min_arguments, max_arguments;
     int variant;
     tam_function *make;
 } table[] = {
@@ -223,7 +223,7 @@ static const struct tam_term *refuse_arguments(const struct tam_call *call, bool
     const bool is_word = tam_to_lower(*call->name) >= 'a' && tam_to_lower(*call->name) <= 'z';
     struct tam_text types = {0};
 
-    for (size_t i = 0; i < TAM_MIN(call->n_arguments, TAMIS_MOST_ARGUMENTS); i++)
+    for (size_t i = 0; i < TAM_MIN(call->n_arguments, TAMIS_MAX_ARGUMENTS); i++)
         tam_text_printf(&types, "%s%s", i ? ", " : "", tam_term_type_name(call->arguments[i]).text);
     tam_maker_fail(call->maker, is_miscounted ? ENOTSUP : EINVAL, "%s%s%.100s%s does not take (%s)",
                    is_miscounted ? "" : "type mismatch: ", is_word ? "" : "the operator ",
@@ -242,8 +242,8 @@ const struct tam_term *tam_function_call(struct tam_maker *m, const char *name,
 
     if (m->status || (!entry && !function))
         return &tam_null_term;
-    if (entry ? n_arguments < entry->least_arguments || n_arguments > entry->most_arguments
-              : n_arguments < function->least_arguments || n_arguments > function->most_arguments)
+    if (entry ? n_arguments < entry->min_arguments || n_arguments > entry->max_arguments
+              : n_arguments < function->min_arguments || n_arguments > function->max_arguments)
         return refuse_arguments(&call, true);
     for (size_t i = 0; i < n_arguments; i++)
         if (arguments[i]->type == TAM_TERM_NULL)

@@ -57,7 +57,7 @@ static int run(struct tam_strip *strip, const struct tam_term *term, struct tam_
                struct tam_strip_values *out)
 {
     const struct tam_host_use *use = (const struct tam_host_use *)term->primitive;
-    tamis_argument arguments[TAMIS_MOST_ARGUMENTS] = {0};
+    tamis_argument arguments[TAMIS_MAX_ARGUMENTS] = {0};
     uint64_t rows[TAM_STRIP_ROWS / 64];
     struct tam_strip part = *strip;
     tamis_call call = {arguments, term->n_arguments,
@@ -95,8 +95,8 @@ static int run(struct tam_strip *strip, const struct tam_term *term, struct tam_
 const struct tam_host_use *tam_host_bind(struct tam_maker *m, const tamis_function *function,
                                          const struct tam_term *const *arguments, size_t n)
 {
-    tamis_argument constants[TAMIS_MOST_ARGUMENTS] = {0};
-    tamis_string strings[TAMIS_MOST_ARGUMENTS];
+    tamis_argument constants[TAMIS_MAX_ARGUMENTS] = {0};
+    tamis_string strings[TAMIS_MAX_ARGUMENTS];
     tamis_binding binding = {constants, n, .state = function->context};
     tamis_error why = {0};
 
@@ -158,16 +158,16 @@ const struct tam_term *tam_host_call(struct tam_maker *m, const tamis_function *
                                                [TAMIS_VALUE_INTEGER] = TAM_TERM_INTEGER,
                                                [TAMIS_VALUE_FLOAT] = TAM_TERM_FLOAT64,
                                                [TAMIS_VALUE_STRING] = TAM_TERM_STRING};
-    const struct tam_term *converted[TAMIS_MOST_ARGUMENTS];
+    const struct tam_term *converted[TAMIS_MAX_ARGUMENTS];
 
-    if (!function->run || !function->least_arguments ||
-        function->most_arguments > TAMIS_MOST_ARGUMENTS ||
+    if (!function->run || !function->min_arguments ||
+        function->max_arguments > TAMIS_MAX_ARGUMENTS ||
         (unsigned)function->result >= TAM_COUNT(types))
         return tam_maker_fail(
             m, EINVAL,
             "the catalog's %s() needs `run`, a type of result, and from 1 to %d arguments",
-            function->name, TAMIS_MOST_ARGUMENTS);
-    if (n < function->least_arguments || n > function->most_arguments)
+            function->name, TAMIS_MAX_ARGUMENTS);
+    if (n < function->min_arguments || n > function->max_arguments)
         return NULL;
     for (size_t i = 0; i < n; i++)
         if (!(converted[i] = convert(m, arguments[i], function->arguments[i])) ||

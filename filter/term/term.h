@@ -146,7 +146,7 @@ static inline const struct tam_term *tam_term_binary(struct tam_maker *maker, st
     return tam_term_make(maker, model, (const struct tam_term *[]){x, y}, 2);
 }
 
-/* The same values, taken for another type. */
+/* Gives a term another type, and leaves its stored values as they are. */
 const struct tam_term *tam_term_as(struct tam_maker *maker, const struct tam_term *x,
                                    enum tam_term_type type, int32_t scale);
 

@@ -40,7 +40,7 @@ struct shift {
 };
 
 /* Some seconds around a time, in which the amount is `offset`. */
-static tamis_zone_period period_at(const struct shift *shift, int64_t seconds)
+static tamis_time_zone_period period_at(const struct shift *shift, int64_t seconds)
 {
     const struct tam_time_zone *zone = &shift->zone;
 
@@ -48,15 +48,15 @@ static tamis_zone_period period_at(const struct shift *shift, int64_t seconds)
         return zone->catalog->find_period(zone->named, seconds);
 
     /* On the clocks, each period begins at its start plus its own offset. */
-    tamis_zone_period period = zone->catalog->find_period(zone->named, seconds + MOST_OFFSET);
+    tamis_time_zone_period period = zone->catalog->find_period(zone->named, seconds + MOST_OFFSET);
     int64_t end = period.end - MOST_OFFSET;
 
     while (period.start > -2 * FAR_SECONDS && period.start + period.offset > seconds) {
         end = TAM_MIN(end, period.start + period.offset);
         period = zone->catalog->find_period(zone->named, period.start - 1);
     }
-    return (tamis_zone_period){TAM_MAX(period.start, -2 * FAR_SECONDS) + period.offset, end,
-                               -period.offset};
+    return (tamis_time_zone_period){TAM_MAX(period.start, -2 * FAR_SECONDS) + period.offset, end,
+                                    -period.offset};
 }
 
 /* As period_at(), in the term's ticks, and for any time at all. */
@@ -69,7 +69,7 @@ static struct tam_wide_range stretch_at(const struct tam_term *term, struct tam_
     const int64_t near = tam_wide_less(tam_wide_magnitude(seconds), far) ? (int64_t)seconds.words[0]
                          : tam_wide_is_negative(seconds)                 ? -FAR_SECONDS
                                                                          : FAR_SECONDS;
-    const tamis_zone_period period = period_at(term->detail, near);
+    const tamis_time_zone_period period = period_at(term->detail, near);
 
     *amount = tam_wide_multiply(tam_wide_of(period.offset), second);
     return (struct tam_wide_range){
@@ -91,7 +91,7 @@ static int run_shift(struct tam_strip *strip, const struct tam_term *term,
 {
     const int64_t second = (int64_t)tam_wide_power_of_ten(term->scale).words[0];
     const double most = TAM_MIN((double)FAR_SECONDS * (double)second, TAM_MOST_NARROW) / 2;
-    tamis_zone_period period = {0};
+    tamis_time_zone_period period = {0};
 
     if (x->narrow && x->bound >= most)
         tam_strip_tighten(strip, x);

@@ -18,7 +18,7 @@ struct tam_ipc_dictionary {
     struct tam_ipc_batch **parts;
     size_t n_parts;
     struct tam_held *values;   /* of the parts read so far */
-    struct tam_concat *joined; /* the same, once there are several */
+    struct tam_concat *joined; /* the parts as one array, once there are several */
     size_t n_joined, joined_length;
 };
 

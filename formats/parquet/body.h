@@ -9,7 +9,7 @@
 
 struct tam_parquet_header {
     int64_t kind, encoding;
-    size_t size, stored_size, raw_size; /* of the header, and of the body before and after */
+    size_t size, stored_size, raw_size; /* of the header; of the body, stored and inflated */
     size_t n_values;                    /* with nulls and empty lists */
     struct tam_thrift_value crc, statistics;
 
@@ -25,7 +25,7 @@ struct tam_parquet_body {
     size_t n_values;         /* that are to be decoded */
 };
 
-/* Asks for a page. */
+/* A request for one page, or for its first rows. */
 struct tam_parquet_order {
     struct tam_extent extent;
     /* 0 for all. Otherwise the column has no lists, and only this many rows are needed. The bytes

@@ -197,7 +197,7 @@ static void claim(struct tam_parquet_column *column, const struct tam_parquet_pa
     }
 }
 
-/* Lets go of the lock while it works. */
+/* Reads and decodes the pages of a batch. The lock is released meanwhile. */
 static int load(struct tam_parquet_column *column, struct tam_decoder *decoder, struct batch *batch)
 {
     pthread_mutex_unlock(&column->lock);
@@ -323,7 +323,7 @@ static int visit_page(struct tam_parquet_column *column, struct tam_parquet_pass
     return ready < end ? pass->visit(pass, &part) : 0;
 }
 
-/* Its buffers then serve the next column while they are still in the cache. */
+/* Frees a page early, so that its buffers serve the next column while they are still cached. */
 static void let_go(struct tam_parquet_column *column, size_t number)
 {
     pthread_mutex_lock(&column->lock);

@@ -44,7 +44,7 @@ struct tam_parquet_pass {
     const uint64_t *mask; /* of the rows that are needed, or NULL for all */
     bool is_dense;        /* the pages after `end` are likely to be needed next */
     bool is_last;         /* its rows are unlikely to be read again */
-    bool reads_ahead;     /* so they may be loaded together with its own */
+    bool reads_ahead;     /* pages after `end` may be loaded with its own */
 
     /* Optional. Called once, before the first needed page that is known to have codes. If it sets
      * `skips_codes`, no such page is needed. */

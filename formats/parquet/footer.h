@@ -36,7 +36,7 @@ struct tam_parquet_chunk {
     uint64_t bloom_filter; /* where it starts, or 0 */
     struct tam_thrift_value statistics;
     bool has_codes;  /* a page may use a dictionary */
-    bool only_codes; /* every data page is known to */
+    bool only_codes; /* every data page is known to use it */
 };
 
 /* For the hint, see hint.h. The caller releases *out. Messages here and below do not name the file.

@@ -6,8 +6,8 @@
 
 #include "formats/parquet/group.h"
 
-/* Call it on a footer that was just read. Unless that tells, a column has nanoseconds if its
- * first values need them, and else microseconds. */
+/* Call it on a footer that was just read. Unless the file's metadata gives the unit, a column has
+ * nanoseconds if its first values need them, and else microseconds. */
 TAM_MUST_USE int tam_parquet_choose_units(const struct tam_parquet_context *context,
                                           struct tam_file *file, struct tam_parquet_footer *footer,
                                           tamis_error *error);

@@ -167,7 +167,7 @@ static int build_consolidated(struct build *b, tamis_zonemap *reused, int thread
 /* A zonemap that cannot be read is just not reused. */
 static int reuse(struct build *b, const char *name, tamis_zonemap *zonemap, tamis_error *error)
 {
-    struct tam_stored stored = {0};
+    struct tam_stored_zonemap stored = {0};
 
     if (!b->options.previous && tam_store_load(b->change->store, name, &stored, NULL) == ENOMEM)
         return tam_out_of_memory(error);

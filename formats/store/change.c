@@ -172,7 +172,7 @@ static int publish_manifest(tamis_store_change *change, const char *const *names
 int tamis_store_commit_segments(tamis_store_change *change, const char *const *names,
                                 size_t n_names, tamis_error *error)
 {
-    struct tam_stored whole;
+    struct tam_stored_zonemap whole;
 
     for (size_t i = 0; i < n_names; i++)
         if (!names[i] || !tam_is_unique_name(names[i], TAM_SEGMENT_SUFFIX))

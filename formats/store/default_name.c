@@ -65,7 +65,7 @@ static const char *hashed_name(struct tam_arena *arena, const char *plain, XXH12
 static int is_taken(struct tam_arena *arena, const struct tam_store *store, const char *plain,
                     XXH128_hash_t hash, bool *out, tamis_error *error)
 {
-    struct tam_stored stored = {0};
+    struct tam_stored_zonemap stored = {0};
 
     *out = false;
     if (strpbrk(plain, ",.") && tam_store_load(store, plain, &stored, NULL) == ENOMEM)

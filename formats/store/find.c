@@ -29,7 +29,7 @@ static int load(struct tam_arena *arena, const struct tam_store_cache *cache,
     const struct tam_loaded_zonemap *known =
         cache->count ? bsearch(name, cache->zonemaps, cache->count, sizeof *known, compare_name)
                      : NULL;
-    struct tam_stored stored;
+    struct tam_stored_zonemap stored;
     const char *path;
 
     TAM_TRY(tam_entry_path(arena, store->folder, name, &path, error));

@@ -31,7 +31,7 @@ static int count_covered(struct tam_arena *arena, const tamis_source *source,
 }
 
 static int add_figures(struct tam_arena *arena, struct tam_table *table, const tamis_source *source,
-                       struct tam_stored stored, tamis_error *error)
+                       struct tam_stored_zonemap stored, tamis_error *error)
 {
     struct tam_text names = {0};
     char *text;
@@ -56,7 +56,7 @@ static int add_figures(struct tam_arena *arena, struct tam_table *table, const t
 static int add_row(struct tam_arena *arena, struct tam_table *table, const tamis_source *source,
                    const char *name, tamis_error *error)
 {
-    struct tam_stored stored;
+    struct tam_stored_zonemap stored;
     tamis_error problem;
     int status = tam_store_load((const struct tam_store *)source->store, name, &stored, &problem);
 

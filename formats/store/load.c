@@ -84,13 +84,13 @@ static int load_segment(const struct tam_store *store, const char *path, tamis_z
 }
 
 int tam_segments_load(const struct tam_store *store, const char *const *segments, size_t n_segments,
-                      struct tam_stored *out, tamis_error *error)
+                      struct tam_stored_zonemap *out, tamis_error *error)
 {
     struct tam_arena arena = {0};
     tamis_zonemap **parts = tam_arena_alloc(&arena, n_segments, sizeof(void *));
     int status = parts ? 0 : tam_out_of_memory(error);
 
-    *out = (struct tam_stored){.layout = TAMIS_STORE_SEGMENTS};
+    *out = (struct tam_stored_zonemap){.layout = TAMIS_STORE_SEGMENTS};
     for (size_t i = 0, n_expected = 0; !status && i < n_segments; i++) {
         while (tam_storage_is_remote(store->storage) &&
                n_expected < TAM_MIN(i + TAM_FRAGMENTS_AHEAD, n_segments))
@@ -109,7 +109,7 @@ int tam_segments_load(const struct tam_store *store, const char *const *segments
 }
 
 static int load_entry(const struct tam_store *store, const struct tam_entry *entry,
-                      struct tam_stored *out, tamis_error *error)
+                      struct tam_stored_zonemap *out, tamis_error *error)
 {
     if (entry->n_segments)
         TAM_TRY(tam_segments_load(store, entry->segments, entry->n_segments, out, error));
@@ -121,13 +121,13 @@ static int load_entry(const struct tam_store *store, const struct tam_entry *ent
 
 /* Leaves the entry that it read last in `entry`. */
 static int load_latest(struct tam_arena *arena, const struct tam_store *store, const char *name,
-                       struct tam_entry *entry, struct tam_stored *out, tamis_error *error)
+                       struct tam_entry *entry, struct tam_stored_zonemap *out, tamis_error *error)
 {
     TAM_TRY(tam_entry_open(arena, store, name, entry, error));
     for (int tries = 1;; tries++) {
         struct tam_entry before = *entry;
 
-        *out = (struct tam_stored){0};
+        *out = (struct tam_stored_zonemap){0};
 
         int status = load_entry(store, entry, out, error);
 
@@ -142,13 +142,13 @@ static int load_latest(struct tam_arena *arena, const struct tam_store *store, c
     }
 }
 
-int tam_store_load(const struct tam_store *store, const char *name, struct tam_stored *out,
+int tam_store_load(const struct tam_store *store, const char *name, struct tam_stored_zonemap *out,
                    tamis_error *error)
 {
     struct tam_arena arena = {0};
     struct tam_entry entry;
 
-    *out = (struct tam_stored){0};
+    *out = (struct tam_stored_zonemap){0};
 
     int status = load_latest(&arena, store, name, &entry, out, error);
 
@@ -163,7 +163,7 @@ int tamis_store_load(const tamis_source *source, const char *name, tamis_zonemap
                      tamis_error *error)
 {
     struct tam_arena arena = {0};
-    struct tam_stored stored = {0};
+    struct tam_stored_zonemap stored = {0};
     const struct tam_store *store;
     int status;
 

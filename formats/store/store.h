@@ -87,7 +87,7 @@ TAM_MUST_USE int tam_entry_open(struct tam_arena *arena, const struct tam_store 
                                 const char *name, struct tam_entry *out, tamis_error *error);
 void tam_entry_close(struct tam_entry *entry);
 
-struct tam_stored {
+struct tam_stored_zonemap {
     tamis_zonemap *zonemap;
     tamis_store_layout layout;
     int64_t bytes;
@@ -95,11 +95,12 @@ struct tam_stored {
 
 /* Segments as one zonemap. They must not overlap. */
 TAM_MUST_USE int tam_segments_load(const struct tam_store *store, const char *const *segments,
-                                   size_t n_segments, struct tam_stored *out, tamis_error *error);
+                                   size_t n_segments, struct tam_stored_zonemap *out,
+                                   tamis_error *error);
 
 /* ENOENT only if the name has no entry. */
 TAM_MUST_USE int tam_store_load(const struct tam_store *store, const char *name,
-                                struct tam_stored *out, tamis_error *error);
+                                struct tam_stored_zonemap *out, tamis_error *error);
 
 /* find.c */
 

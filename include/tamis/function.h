@@ -11,7 +11,7 @@
 extern "C" {
 #endif
 
-/* The types that such a function takes and gives. */
+/* The types of the arguments and the result of a host's function. */
 typedef enum tamis_value_type {
     TAMIS_VALUE_BOOL,    /* as an integer, 0 or 1 */
     TAMIS_VALUE_INTEGER, /* a row whose argument does not fit 64 bits is NULL */
@@ -26,7 +26,8 @@ typedef struct tamis_argument {
     const tamis_string *strings;
 } tamis_argument;
 
-/* The rows that a function is to compute. It is never given a NULL: such a row is NULL already. */
+/* The rows that a function is to compute. It is never given a NULL: such a row is NULL already.
+ * Tamis allocates this struct and the next, and later releases may add members to both. */
 typedef struct tamis_call {
     const tamis_argument *arguments;
     size_t n_arguments;
@@ -58,15 +59,17 @@ typedef struct tamis_binding {
     tamis_string required;
 } tamis_binding;
 
-#define TAMIS_MOST_ARGUMENTS 8
+#define TAMIS_MAX_ARGUMENTS 8
 
-/* The callbacks return 0, or an errno value with a message in `error`, which is never NULL. Tests
+/* A function of a catalog.
+ *
+ * The callbacks return 0, or an errno value with a message in `error`, which is never NULL. Tests
  * run in any order and on any thread, so a result must depend on the row's arguments alone. */
 typedef struct tamis_function {
     const char *name; /* matched whatever its case */
     tamis_value_type result;
-    tamis_value_type arguments[TAMIS_MOST_ARGUMENTS];
-    size_t least_arguments, most_arguments;
+    tamis_value_type arguments[TAMIS_MAX_ARGUMENTS];
+    size_t min_arguments, max_arguments;
     void *context;
 
     /* Optional. Prepares one use, as by compiling a pattern. It keeps nothing after a failure. */
@@ -79,10 +82,10 @@ typedef struct tamis_function {
 
 /* The seconds since 1970 UTC from `start` up to `end`, in which a zone's clocks are `offset`
  * seconds ahead of UTC. The first period starts at INT64_MIN, and a last one ends at INT64_MAX. */
-typedef struct tamis_zone_period {
+typedef struct tamis_time_zone_period {
     int64_t start, end;
     int32_t offset;
-} tamis_zone_period;
+} tamis_time_zone_period;
 
 /* Functions and named time zones. It must outlive the filters and scans that use it. */
 typedef struct tamis_catalog {
@@ -93,7 +96,7 @@ typedef struct tamis_catalog {
     /* Optional, all three or none. `find_period` gives the period that holds a time, on any thread.
      */
     int (*open_zone)(const char *name, void **zone, tamis_error *error);
-    tamis_zone_period (*find_period)(const void *zone, int64_t seconds);
+    tamis_time_zone_period (*find_period)(const void *zone, int64_t seconds);
     void (*close_zone)(void *zone);
 
     const struct tamis_catalog *next; /* is asked for what this one lacks; may be NULL */
@@ -110,7 +113,8 @@ typedef struct tamis_parameter {
     const tamis_expr *value; /* from any builder, which need only last until the filter is made */
 } tamis_parameter;
 
-/* It need only last for the call that it is passed to. */
+/* The settings with which a filter is compiled. The struct need only last for the call that it is
+ * passed to. */
 typedef struct tamis_session {
     size_t size;
     /* For times without an offset, and for the parts of timestamps that have a zone. It is an

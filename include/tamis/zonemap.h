@@ -119,7 +119,7 @@ typedef struct tamis_statistics {
      * null nor NaN. NULL if unknown. The sizes are only for strings and binary. */
     const void *min, *max;
     size_t min_size, max_size;
-    bool has_no_nan;
+    bool has_no_nans;
 } tamis_statistics;
 
 /* Sets *out to the filter's verdict on `rows` rows. A column without statistics may have any

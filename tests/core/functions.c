@@ -115,8 +115,8 @@ Test(functions, a_host_adds_its_own)
     const tamis_function function = {.name = "evenly",
                                      .result = TAMIS_VALUE_INTEGER,
                                      .arguments = {TAMIS_VALUE_INTEGER, TAMIS_VALUE_INTEGER},
-                                     .least_arguments = 2,
-                                     .most_arguments = 2,
+                                     .min_arguments = 2,
+                                     .max_arguments = 2,
                                      .bind = bind_divisor,
                                      .run = divide_evenly,
                                      .release = release_divisor};

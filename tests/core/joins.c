@@ -202,7 +202,7 @@ Test(joins, a_verdict_from_the_statistics_of_a_host)
         {"n > 20", {"n", .null_count = 0}, TAMIS_VERDICT_SOME},
         {"n IS NULL", {"n", .null_count = 100}, TAMIS_VERDICT_ALL},
         {"f > 2", {"f", 0, &one, .max = &one}, TAMIS_VERDICT_SOME},
-        {"f > 2", {"f", 0, &one, &one, .has_no_nan = true}, TAMIS_VERDICT_NONE},
+        {"f > 2", {"f", 0, &one, &one, .has_no_nans = true}, TAMIS_VERDICT_NONE},
         {"s LIKE 'c%'", {"s", 3, "a", "bz", 1, .max_size = 2}, TAMIS_VERDICT_NONE},
     };
     const tamis_statistics impossible[] = {{"n", 0, &twenty, .max = &ten},

@@ -35,13 +35,13 @@ static void compare_years(const void *zone, const char *setting, int64_t first, 
 {
     const int64_t end = (last - 1970) * YEAR;
     int64_t at = (first - 1970) * YEAR;
-    tamis_zone_period period = catalog->find_period(zone, at);
+    tamis_time_zone_period period = catalog->find_period(zone, at);
 
     setenv("TZ", setting, 1);
     tzset();
     for (;;) {
         const int64_t until = TAM_MIN(period.end, end) - 1;
-        const tamis_zone_period same = catalog->find_period(zone, until);
+        const tamis_time_zone_period same = catalog->find_period(zone, until);
         bool is_right = period.start <= at && at <= until && same.start == period.start &&
                         same.end == period.end && libc_offset(until) == period.offset;
 
@@ -60,8 +60,8 @@ static void compare_years(const void *zone, const char *setting, int64_t first, 
 
 static void expect_ends(const void *zone)
 {
-    const tamis_zone_period first = catalog->find_period(zone, INT64_MIN);
-    const tamis_zone_period last = catalog->find_period(zone, INT64_MAX);
+    const tamis_time_zone_period first = catalog->find_period(zone, INT64_MIN);
+    const tamis_time_zone_period last = catalog->find_period(zone, INT64_MAX);
 
     cr_assert(first.start == INT64_MIN && first.end > INT64_MIN);
     cr_assert(last.start < INT64_MAX && last.end == INT64_MAX);
@@ -104,7 +104,7 @@ Test(zones, known_periods)
     OK(catalog->open_zone("Europe/Paris", &zone, &error));
 
     /* From 31 March to 27 October 2024, at 01:00 UTC. */
-    const tamis_zone_period summer = catalog->find_period(zone, 1720000000);
+    const tamis_time_zone_period summer = catalog->find_period(zone, 1720000000);
 
     cr_expect(summer.start == 1711846800 && summer.end == 1729990800 && summer.offset == 7200);
     cr_expect_eq(catalog->find_period(zone, INT64_MIN).offset, 9 * 60 + 21);
@@ -149,7 +149,7 @@ static struct file make_file(const int64_t *times, size_t n, const char *rule)
     return file;
 }
 
-static int parse(struct file file, struct tam_time_zone **zone)
+static int parse(struct file file, struct tam_named_zone **zone)
 {
     return tam_tzif_parse((struct tam_bytes){file.bytes, file.size}, zone, &error);
 }
@@ -164,28 +164,28 @@ Test(zones, rules_are_as_in_libc)
         "AAA-1BBB0,M10.5.0,M2.5.6/1",
         "<-02>2<-01>,M3.5.0/-167,M12.1.3/167",
     };
-    struct tam_time_zone *zone;
+    struct tam_named_zone *zone;
 
     for (size_t i = 0; i < TAM_COUNT(rules); i++) {
         OK(parse(make_file(NULL, 0, rules[i]), &zone));
         compare_years(zone, rules[i], 1971, 2800);
         expect_ends(zone);
 
-        const tamis_zone_period now = catalog->find_period(zone, 15000000);
-        const tamis_zone_period before = catalog->find_period(zone, 15000000 - 4000 * YEAR);
+        const tamis_time_zone_period now = catalog->find_period(zone, 15000000);
+        const tamis_time_zone_period before = catalog->find_period(zone, 15000000 - 4000 * YEAR);
 
         cr_expect(before.offset == now.offset && (!i || before.end == now.end - 4000 * YEAR));
         free(zone);
     }
 }
 
-static void expect_period(struct file file, int64_t time, tamis_zone_period want)
+static void expect_period(struct file file, int64_t time, tamis_time_zone_period want)
 {
-    struct tam_time_zone *zone;
+    struct tam_named_zone *zone;
 
     OK(parse(file, &zone));
 
-    const tamis_zone_period got = catalog->find_period(zone, time);
+    const tamis_time_zone_period got = catalog->find_period(zone, time);
 
     cr_expect(got.start == want.start && got.end == want.end && got.offset == want.offset,
               "at %lld: %d from %lld to %lld", (long long)time, got.offset, (long long)got.start,
@@ -199,18 +199,19 @@ Test(zones, unusual_files)
     static const int64_t times[] = {-5, 70}, extremes[] = {INT64_MIN, INT64_MAX};
     static const char rule[] = "AAA0BBB,J10/0,J20/1";
 
-    expect_period(make_file(times, 2, NULL), 0, (tamis_zone_period){-5, 70, 3600});
-    expect_period(make_file(times, 1, ""), 0, (tamis_zone_period){-5, INT64_MAX, 3600});
-    expect_period(make_file(times, 2, rule), 70, (tamis_zone_period){70, 777600, 0});
-    expect_period(make_file(extremes, 2, rule), 0, (tamis_zone_period){INT64_MIN, INT64_MAX, 3600});
+    expect_period(make_file(times, 2, NULL), 0, (tamis_time_zone_period){-5, 70, 3600});
+    expect_period(make_file(times, 1, ""), 0, (tamis_time_zone_period){-5, INT64_MAX, 3600});
+    expect_period(make_file(times, 2, rule), 70, (tamis_time_zone_period){70, 777600, 0});
+    expect_period(make_file(extremes, 2, rule), 0,
+                  (tamis_time_zone_period){INT64_MIN, INT64_MAX, 3600});
     /* Summer time all year. */
     expect_period(make_file(NULL, 0, "EST5EDT,0/0,J365/25"), 0,
-                  (tamis_zone_period){INT64_MIN, INT64_MAX, -4 * 3600});
+                  (tamis_time_zone_period){INT64_MIN, INT64_MAX, -4 * 3600});
 }
 
 static void expect_damage(struct file file, const char *words)
 {
-    struct tam_time_zone *zone;
+    struct tam_named_zone *zone;
 
     cr_assert_eq(parse(file, &zone), EINVAL, "%s", words);
     cr_expect(strstr(error.message, words), "%s", error.message);
@@ -253,7 +254,7 @@ Test(zones, damaged_files)
     file.bytes[49] = 0x80;
     expect_damage(file, "out of range");
 
-    struct tam_time_zone *zone;
+    struct tam_named_zone *zone;
 
     file = sound;
     file.bytes[31] = 1;

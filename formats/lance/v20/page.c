@@ -23,7 +23,8 @@ struct encoding {
     const TamV20__Nullable__Sometimes *nulls;
 };
 
-const struct tam_field *tam_v20_codes_field(size_t width)
+/* The field of codes of 1, 2, 4 or 8 bytes. */
+static const struct tam_field *codes_field(size_t width)
 {
     static const struct tam_field fields[] = {
         {.name = "", .format = "C", .type = TAM_TYPE_UINT, .layout = TAM_LAYOUT_FIXED, .width = 1},
@@ -282,7 +283,7 @@ static int parse_dictionary(struct parser *p, const TamV20__Dictionary *dictiona
         return misfit(p, field);
     out->kind = field->dictionary ? TAM_V20_DICTIONARY : TAM_V20_FEW_STRINGS;
     out->number = p->n_cached++;
-    TAM_TRY(parse_inner(p, codes, tam_v20_codes_field(bits / 8), out->rows, &out->codes));
+    TAM_TRY(parse_inner(p, codes, codes_field(bits / 8), out->rows, &out->codes));
     if (!field->dictionary && (codes.nulls || dictionary->count > UINT8_MAX))
         return misfit(p, field);
     return parse_inner(p, items, values, dictionary->count, &out->items);

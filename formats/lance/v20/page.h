@@ -25,7 +25,7 @@ enum tam_v20_kind {
     TAM_V20_STRINGS,    /* ends, data, and maybe fsst */
     TAM_V20_LIST,       /* ends; the items are another column */
     TAM_V20_DICTIONARY, /* codes and items, for a field with a dictionary */
-    TAM_V20_FEW_STRINGS /* the same for plain strings: code 0 is null, and 1 the first item */
+    TAM_V20_FEW_STRINGS /* plain strings as a dictionary: code 0 is null, 1 the first item */
 };
 
 struct tam_v20_array {
@@ -61,8 +61,5 @@ TAM_MUST_USE int tam_v20_pages_read(const struct tam_lance_file *file, uint32_t 
 
 /* The bytes of a field in a packed row; 0 if it cannot be packed. */
 size_t tam_v20_packed_size(const struct tam_field *field);
-
-/* The field of codes of 1, 2, 4 or 8 bytes. */
-const struct tam_field *tam_v20_codes_field(size_t width);
 
 #endif
