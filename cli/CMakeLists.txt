@@ -1,6 +1,6 @@
 add_executable(tamis-cli
-    arguments.c cpu.c descriptor.c explain.c format.c interrupt.c main.c output.c parameters.c query.c report.c
-    scan.c schema.c take.c zonemap.c)
+    arguments.c cpu.c descriptor.c explain.c format.c interrupt.c main.c meter.c output.c parameters.c
+    query.c report.c scan.c schema.c take.c zonemap.c)
 tamis_configure(tamis-cli)
 # Static, so that it runs from any prefix.
 target_link_libraries(tamis-cli PRIVATE tamis::formats-static)

@@ -120,11 +120,26 @@ int write_scan(const struct arguments *arguments,
 
 /* interrupt.c */
 
+/* Gives a handler to those of SIGHUP, SIGINT and SIGTERM that are not ignored. */
+void handle_ending_signals(void (*handler)(int number));
+/* Wipes the meter, and lets the signal end the process. */
+void end_by_signal(int number);
 /* As tamis_write(), but a signal that ends the process first lets it remove the unfinished file. */
 int write_unless_interrupted(struct ArrowArrayStream *stream, const char *path,
                              const tamis_write_options *options, tamis_error *error);
-/* The `interrupted` callback for tamis_scan_options. */
-bool was_interrupted(void *unused);
+/* The `interrupted` callback for tamis_scan_options. It also keeps the meter going. */
+bool poll_scan(void *unused);
+
+/* meter.c: all of these do nothing unless standard error is a terminal. */
+
+/* `scan` is for show_scan_progress(), and may be NULL. */
+void start_meter(tamis_scan *scan);
+void show_scan_progress(void);
+/* The `progress` callback for tamis_zonemap_options. */
+void show_build_progress(void *unused, int64_t done, int64_t fragments, int64_t rows);
+void stop_meter(void);
+/* For signal handlers. */
+void wipe_meter(void);
 
 /* report.c */
 

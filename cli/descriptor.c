@@ -64,7 +64,8 @@ int scan_descriptor(const struct arguments *arguments, tamis_scan **out)
                                        .threads = arguments->query.threads,
                                        .max_buffer_size = arguments->open.max_buffer_size,
                                        .memory_map = arguments->open.memory_map,
-                                       .interrupted = was_interrupted};
+                                       .interrupted = poll_scan,
+                                       .full_batches = arguments->query.full_batches};
     tamis_descriptor *descriptor = NULL;
     tamis_error error;
     int status = read_descriptor(arguments->operand, &descriptor);

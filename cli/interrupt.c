@@ -12,11 +12,26 @@ enum { GRACE_SECONDS = 1 };
 static atomic_int caught;
 static int (*get_next)(struct ArrowArrayStream *stream, struct ArrowArray *out);
 
+void handle_ending_signals(void (*handler)(int number))
+{
+    static const int signals[] = {SIGHUP, SIGINT, SIGTERM};
+
+    for (size_t i = 0; i < sizeof signals / sizeof *signals; i++)
+        if (signal(signals[i], handler) == SIG_IGN) /* as under nohup */
+            signal(signals[i], SIG_IGN);
+}
+
+void end_by_signal(int number)
+{
+    wipe_meter(); /* NOLINT(bugprone-signal-handler): it only calls write() */
+    signal(number, SIG_DFL);
+    raise(number);
+}
+
 static void obey_signal(int unused)
 {
     (void)unused;
-    signal(caught, SIG_DFL);
-    raise(caught);
+    end_by_signal(caught);
 }
 
 static void note_signal(int number)
@@ -32,9 +47,10 @@ static void note_signal(int number)
     errno = interrupted_errno;
 }
 
-bool was_interrupted(void *unused)
+bool poll_scan(void *unused)
 {
     (void)unused;
+    show_scan_progress();
     return caught;
 }
 
@@ -54,17 +70,13 @@ static int get_next_unless_interrupted(struct ArrowArrayStream *stream, struct A
 int write_unless_interrupted(struct ArrowArrayStream *stream, const char *path,
                              const tamis_write_options *options, tamis_error *error)
 {
-    static const int signals[] = {SIGHUP, SIGINT, SIGTERM};
-
-    for (size_t i = 0; i < sizeof signals / sizeof *signals; i++)
-        if (signal(signals[i], note_signal) == SIG_IGN) /* as under nohup */
-            signal(signals[i], SIG_IGN);
+    handle_ending_signals(note_signal);
     get_next = stream->get_next;
     stream->get_next = get_next_unless_interrupted;
 
     const int status = tamis_write(stream, path, options, error);
 
     if (caught)
-        obey_signal(0);
+        end_by_signal(caught);
     return status;
 }

@@ -3,6 +3,7 @@
 #include <inttypes.h>
 #include <stdio.h>
 #include <string.h>
+#include <sys/stat.h>
 #include <unistd.h>
 
 #include "cli.h"
@@ -29,6 +30,13 @@ static int set_output(struct arguments *arguments, const struct flag *flag, char
     return *value ? EXIT_OK : fail(EXIT_USAGE, "%s needs the name of a file", flag->name);
 }
 
+static int set_full_batches(struct arguments *arguments, const struct flag *flag, char *value)
+{
+    (void)flag, (void)value;
+    arguments->query.full_batches = true;
+    return EXIT_OK;
+}
+
 static int set_stats(struct arguments *arguments, const struct flag *flag, char *value)
 {
     (void)flag, (void)value;
@@ -45,6 +53,8 @@ const struct flag format_flags[] = {
 const struct flag output_flags[] = {
     {"--count", NULL, "print only the number of rows", set_count, false},
     {"--output", "FILE", "write to FILE, in the format it has, or its extension's", set_output,
+     false},
+    {"--full-batches", NULL, "fill each batch of Arrow output but the last", set_full_batches,
      false},
     {"--stats", NULL, "print what was read, as JSON on standard error", set_stats, false},
     {0},
@@ -74,12 +84,27 @@ int choose_output(const struct arguments *arguments, tamis_write_options *out)
     return EXIT_OK;
 }
 
+/* Whether the output may show on the terminal. The program at the end of a pipe may print it. */
+static bool may_reach_terminal(const char *path)
+{
+    struct stat file;
+
+    if (path ? stat(path, &file) : fstat(STDOUT_FILENO, &file))
+        return false;
+    return S_ISFIFO(file.st_mode) || S_ISSOCK(file.st_mode) || is_terminal(path);
+}
+
 static int print_count(tamis_scan *scan)
 {
     tamis_error error;
     int64_t count;
+
+    if (is_terminal(NULL) || !may_reach_terminal(NULL))
+        start_meter(scan);
+
     const int status = tamis_scan_count(scan, &count, &error);
 
+    stop_meter();
     if (status)
         return report(status, &error);
     printf("%" PRId64 "\n", count);
@@ -90,11 +115,16 @@ static int write_rows(tamis_scan *scan, const char *path, const tamis_write_opti
 {
     struct ArrowArrayStream stream;
     tamis_error error;
+
+    if (!may_reach_terminal(path))
+        start_meter(scan);
+
     int status = tamis_scan_stream(scan, &stream, &error);
 
     if (!status)
         status = path ? write_unless_interrupted(&stream, path, options, &error)
                       : tamis_write_fd(&stream, STDOUT_FILENO, "standard output", options, &error);
+    stop_meter();
     return report(status, &error);
 }
 

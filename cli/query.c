@@ -216,7 +216,7 @@ int plan_scan(const struct arguments *arguments, tamis_source *source, tamis_sca
     tamis_scan_options options = arguments->query;
     tamis_error error;
 
-    options.interrupted = was_interrupted;
+    options.interrupted = poll_scan;
     /* All columns would take the schema of every file of a folder. */
     if (arguments->count && !options.columns && !options.vectors_as_lists)
         options.columns = no_columns;

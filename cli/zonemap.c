@@ -4,12 +4,9 @@
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
-#include <time.h>
 #include <unistd.h>
 
 #include "cli.h"
-
-enum { PROGRESS_AFTER_MS = 300, PROGRESS_EVERY_MS = 100, BAR_CELLS = 30 };
 
 static int add_column(struct arguments *arguments, const struct flag *flag, char *value)
 {
@@ -49,50 +46,22 @@ static int set_most_zones(struct arguments *arguments, const struct flag *flag, 
     return parse_number(flag, value, 1, INT64_MAX, &arguments->max_zones);
 }
 
-struct meter {
-    int64_t next_ms;
-    bool is_drawn;
-};
-
-static int64_t now_ms(void)
-{
-    struct timespec now;
-
-    clock_gettime(CLOCK_MONOTONIC, &now);
-    return (int64_t)now.tv_sec * 1000 + now.tv_nsec / 1000000;
-}
-
-static void draw_progress(void *context, int64_t done, int64_t fragments, int64_t rows)
-{
-    struct meter *meter = context;
-
-    if (now_ms() < meter->next_ms)
-        return;
-    meter->next_ms = now_ms() + PROGRESS_EVERY_MS;
-    meter->is_drawn = true;
-    fputc('\r', stderr);
-    for (int64_t cell = 0; cell < BAR_CELLS; cell++)
-        fputs((cell + 1) * fragments <= done * BAR_CELLS ? "█" : "·", stderr);
-    fprintf(stderr, "  %" PRId64 " of %" PRId64 " fragments, %" PRId64 " rows", done, fragments,
-            rows);
-}
-
 static int build(const struct arguments *arguments, tamis_source *source)
 {
-    struct meter meter = {now_ms() + PROGRESS_AFTER_MS, false};
     const tamis_zonemap_options options = {.size = sizeof options,
                                            .rows_per_zone = arguments->rows_per_zone,
                                            .threads = arguments->query.threads,
-                                           .progress = isatty(STDERR_FILENO) ? draw_progress : NULL,
-                                           .context = &meter};
+                                           .progress = show_build_progress};
     tamis_store_report built = {.size = sizeof built};
     tamis_error error;
+
+    start_meter(NULL);
+
     const int status =
         tamis_store_build(source, arguments->name, arguments->query.columns,
                           arguments->query.n_columns, arguments->layout, &options, &built, &error);
 
-    if (meter.is_drawn)
-        fputs("\r\033[K", stderr);
+    stop_meter();
     if (!status)
         printf("fragments: %" PRId64 " read, %" PRId64 " reused; rows read: %" PRId64
                "; bytes stored: %" PRId64 "\n",

@@ -61,12 +61,25 @@ static void append_key(struct tam_text *key, const struct tam_field *field,
     }
 }
 
+/* A quick test for two nodes that share one flat array. */
+static bool is_same_memory(const struct ArrowArray *a, const struct ArrowArray *b)
+{
+    if (a->n_children || a->dictionary || a->offset != b->offset || a->n_buffers != b->n_buffers)
+        return false;
+    for (int64_t i = 0; i < a->n_buffers; i++)
+        if (a->buffers[i] != b->buffers[i])
+            return false;
+    return true;
+}
+
 int tam_same_values(const struct tam_field *field, const struct ArrowArray *a,
                     const struct ArrowArray *b, bool *out, tamis_error *error)
 {
     struct tam_text keys = {0};
 
     *out = a->length == b->length;
+    if (*out && is_same_memory(a, b))
+        return 0;
     for (size_t row = 0; *out && row < (size_t)a->length; row++) {
         keys.size = 0;
         append_key(&keys, field, a, row);

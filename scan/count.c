@@ -20,7 +20,7 @@ int tamis_scan_count(tamis_scan *scan, int64_t *count, tamis_error *error)
         continue;
 
     *count = status ? 0 : tam_run_rows_out(&run);
-    tam_run_report(&run, *count);
+    tam_run_report(&run, 0);
     tam_run_finish(&run);
     return status;
 }

@@ -14,7 +14,17 @@ struct gathering {
     size_t n, rows;
     struct tam_stretch *below; /* room for the stretches of a child or of the dictionary */
     struct ArrowArray *out;
+    bool keeps_common_dictionary;
 };
+
+static int gather(struct gathering g);
+
+static int gather_below(const struct gathering *g, const struct tam_field *field, size_t n,
+                        struct ArrowArray *out)
+{
+    return gather((struct gathering){g->s, field, g->below, n, .out = out,
+                                     .keeps_common_dictionary = g->keeps_common_dictionary});
+}
 
 /* A place among the rows. It starts zeroed, before the first. */
 struct cursor {
@@ -47,8 +57,8 @@ static bool step(const struct gathering *g, struct cursor *at)
 static int check_fit(const struct gathering *g, size_t value, size_t width)
 {
     if (value > tam_low_bits(8 * width - 1))
-        return TAM_FAIL(g->s->error, EOVERFLOW, "too much data for one array of %s",
-                        tam_type_name(g->field).text);
+        return TAM_FAIL(g->s->error, EOVERFLOW, "\"%s\" has too much data for one array of %s",
+                        g->field->name, tam_type_name(g->field).text);
     return 0;
 }
 
@@ -192,8 +202,7 @@ static int gather_children(const struct gathering *g, size_t first)
             g->below[i] =
                 (struct tam_stretch){stretch->array->children[child], rows.start, rows.length};
         }
-        TAM_TRY(tam_gather_stretches(g->s, &g->field->children[child], g->below, g->n,
-                                     g->out->children[child]));
+        TAM_TRY(gather_below(g, &g->field->children[child], g->n, g->out->children[child]));
     }
     return 0;
 }
@@ -217,7 +226,7 @@ static int gather_list_views(const struct gathering *g)
         total += items.length;
     }
     TAM_TRY(check_fit(g, total, width));
-    return tam_gather_stretches(g->s, g->field->children, g->below, g->rows, g->out->children[0]);
+    return gather_below(g, g->field->children, g->rows, g->out->children[0]);
 }
 
 static int gather_dense_union(const struct gathering *g)
@@ -239,8 +248,7 @@ static int gather_dense_union(const struct gathering *g)
             g->below[n++] = (struct tam_stretch){at.array->children[child],
                                                  tam_union_row(g->field, at.array, at.slot), 1};
         }
-        TAM_TRY(tam_gather_stretches(g->s, &g->field->children[child], g->below, n,
-                                     g->out->children[child]));
+        TAM_TRY(gather_below(g, &g->field->children[child], n, g->out->children[child]));
     }
     return 0;
 }
@@ -278,27 +286,23 @@ static int compare_arrays(const void *a, const void *b)
     return (x > y) - (x < y);
 }
 
-/* The order of the values is part of the type's meaning, so the codes stay as they are. */
-static int gather_ordered_codes(const struct gathering *g)
+/* Lists the dictionaries in `below`, and sets *is_same to whether they all have the same values. */
+static int compare_dictionaries(const struct gathering *g, bool *is_same)
 {
     const struct tam_field *values = g->field->dictionary;
     struct tam_stretch *whole = g->below;
-    bool is_same = true;
 
+    *is_same = true;
     for (size_t i = 0; i < g->n; i++) {
         const struct ArrowArray *dictionary = g->from[i].array->dictionary;
 
         whole[i] = (struct tam_stretch){dictionary, 0, (size_t)dictionary->length};
     }
     qsort(whole, g->n, sizeof *whole, compare_arrays);
-    for (size_t i = 1; is_same && i < g->n; i++)
+    for (size_t i = 1; *is_same && i < g->n; i++)
         if (whole[i].array != whole[i - 1].array)
-            TAM_TRY(tam_same_values(values, whole->array, whole[i].array, &is_same, g->s->error));
-    if (!is_same)
-        return TAM_FAIL(g->s->error, EOVERFLOW, "the ordered dictionaries of \"%s\" differ",
-                        g->field->name);
-    TAM_TRY(gather_fixed(g, 1, g->field->width));
-    return tam_gather_stretches(g->s, values, whole, TAM_MIN(g->n, 1), g->out->dictionary);
+            TAM_TRY(tam_same_values(values, whole->array, whole[i].array, is_same, g->s->error));
+    return 0;
 }
 
 /* Lists each entry of a dictionary that a row uses once, in `below`, as a long value may be used
@@ -351,7 +355,7 @@ static TAM_NOINLINE int encode(const struct gathering *g, const struct ArrowArra
     return status;
 }
 
-static int gather_codes(const struct gathering *g)
+static int gather_used_values(const struct gathering *g)
 {
     const size_t slots = 2 * g->rows + 1;
     size_t *places = calloc(g->rows + slots, sizeof *places), n = 0;
@@ -361,18 +365,34 @@ static int gather_codes(const struct gathering *g)
     if (!places)
         return tam_out_of_memory(g->s->error);
     if (!(status = list_entries(g, places, places + g->rows, slots, &n)) &&
-        !(status = tam_gather_stretches(g->s, g->field->dictionary, g->below, n, &values)))
+        !(status = gather_below(g, g->field->dictionary, n, &values)))
         status = encode(g, &values, places);
     tam_array_release(&values);
     free(places);
     return status;
 }
 
+/* The order of an ordered dictionary is part of the type's meaning, so its codes always stay. */
+static int gather_codes(const struct gathering *g)
+{
+    const bool is_ordered = g->field->flags & ARROW_FLAG_DICTIONARY_ORDERED;
+    bool is_same = false;
+
+    if (is_ordered || g->keeps_common_dictionary)
+        TAM_TRY(compare_dictionaries(g, &is_same));
+    if (!is_same && is_ordered)
+        return TAM_FAIL(g->s->error, EOVERFLOW, "the ordered dictionaries of \"%s\" differ",
+                        g->field->name);
+    if (!is_same)
+        return gather_used_values(g);
+    TAM_TRY(gather_fixed(g, 1, g->field->width));
+    return gather_below(g, g->field->dictionary, TAM_MIN(g->n, 1), g->out->dictionary);
+}
+
 static int gather_values(const struct gathering *g)
 {
     if (g->field->dictionary)
-        return g->field->flags & ARROW_FLAG_DICTIONARY_ORDERED ? gather_ordered_codes(g)
-                                                               : gather_codes(g);
+        return gather_codes(g);
     switch (g->field->layout) {
     case TAM_LAYOUT_BITS:
         return gather_bits(g, 1);
@@ -410,23 +430,33 @@ static size_t count_below(const struct gathering *g)
     return field->n_children ? g->n : 0;
 }
 
-int tam_gather_stretches(const struct tam_selector *s, const struct tam_field *field,
-                         const struct tam_stretch *stretches, size_t n, struct ArrowArray *out)
+static int gather(struct gathering g)
 {
-    struct gathering g = {s, field, stretches, n, .out = out};
-
-    for (size_t i = 0; i < n; i++)
-        if (__builtin_add_overflow(g.rows, stretches[i].length, &g.rows))
+    for (size_t i = 0; i < g.n; i++)
+        if (__builtin_add_overflow(g.rows, g.from[i].length, &g.rows))
             g.rows = SIZE_MAX;
     if (g.rows > (size_t)TAM_MAX_ROWS)
         return check_fit(&g, SIZE_MAX, sizeof(int64_t));
-    TAM_TRY(tam_array_new(field, g.rows, field->layout == TAM_LAYOUT_VIEW, out, s->error));
+    TAM_TRY(tam_array_new(g.field, g.rows, g.field->layout == TAM_LAYOUT_VIEW, g.out, g.s->error));
     TAM_TRY(gather_validity(&g));
     if (!(g.below = calloc(count_below(&g) + 1, sizeof *g.below)))
-        return tam_out_of_memory(s->error);
+        return tam_out_of_memory(g.s->error);
 
     const int status = gather_values(&g);
 
     free(g.below);
     return status;
+}
+
+int tam_gather_stretches(const struct tam_selector *s, const struct tam_field *field,
+                         const struct tam_stretch *stretches, size_t n, struct ArrowArray *out)
+{
+    return gather((struct gathering){s, field, stretches, n, .out = out});
+}
+
+int tam_join_stretches(const struct tam_selector *s, const struct tam_field *field,
+                       const struct tam_stretch *stretches, size_t n, struct ArrowArray *out)
+{
+    return gather(
+        (struct gathering){s, field, stretches, n, .out = out, .keeps_common_dictionary = true});
 }

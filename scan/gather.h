@@ -20,4 +20,11 @@ TAM_MUST_USE int tam_gather_stretches(const struct tam_selector *selector,
                                       const struct tam_stretch *stretches, size_t n,
                                       struct ArrowArray *out);
 
+/* As tam_gather_stretches(), but any dictionary that all the stretches have in common stays whole,
+ * so that their codes keep their meaning. */
+TAM_MUST_USE int tam_join_stretches(const struct tam_selector *selector,
+                                    const struct tam_field *field,
+                                    const struct tam_stretch *stretches, size_t n,
+                                    struct ArrowArray *out);
+
 #endif

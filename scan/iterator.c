@@ -424,6 +424,25 @@ int tam_iterator_step(struct tam_morsel_iterator *it, struct tam_morsel *out, ta
     return 0;
 }
 
+double tam_iterator_progress(const struct tam_morsel_iterator *it)
+{
+    const int64_t count = it->spec.fragments.count;
+    double done = (double)it->next_fragment;
+
+    if (it->finished)
+        return 1;
+    if (it->fragment) {
+        const int64_t rows = TAM_MIN(it->fragment->info.rows, it->part_end) - it->part_start;
+
+        if (rows > 0)
+            done += (double)TAM_MIN(TAM_MAX(it->row - it->part_start, 0), rows) / (double)rows;
+        else if (count == 1)
+            return -1;
+        done--;
+    }
+    return count > 0 && it->next_fragment ? done / (double)count : -1;
+}
+
 int tam_visit_fragments(const struct tam_scan_spec *spec, const struct tam_visitor *visitor,
                         const struct tam_run_control *control, int64_t *passed_unread,
                         tamis_error *error)

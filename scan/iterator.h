@@ -91,6 +91,9 @@ void tam_iterator_free(struct tam_morsel_iterator *it);
 TAM_MUST_USE int tam_iterator_step(struct tam_morsel_iterator *it, struct tam_morsel *out,
                                    tamis_error *error);
 
+/* The share of its fragments that the iterator has gone through, or -1 if it cannot tell. */
+double tam_iterator_progress(const struct tam_morsel_iterator *it);
+
 /* Iterates to the end with a visitor. Sets *passed_unread to how many rows of the offset lie in
  * fragments that were not visited. */
 TAM_MUST_USE int tam_visit_fragments(const struct tam_scan_spec *spec,

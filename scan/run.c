@@ -62,12 +62,23 @@ int tam_run_prepare(tamis_scan *scan, const struct tam_sink *sink, tamis_error *
     return 0;
 }
 
+/* Brings the statistics up to date for the host's callback, which may show them. */
+static bool poll_host(void *context)
+{
+    struct tam_run *run = context;
+
+    tam_run_report(run, 0);
+    return run->scan->control.interrupted(run->scan->control.context);
+}
+
 /* The statistics go on from the split before. */
 static int begin_split(struct tam_run *run, tamis_error *error)
 {
     const struct tam_task task = tam_worker_task(&run->work);
     struct tam_scan_spec spec = spec_of(run->scan, run->split, run->work.sink);
     const tamis_scan_stats stats = run->iterator.stats;
+    const struct tam_run_control control = {run->scan->control.threads,
+                                            run->scan->control.interrupted ? poll_host : NULL, run};
 
     if (run->range) {
         spec.ranges = (struct tam_ranges){run->range, 1};
@@ -77,7 +88,7 @@ static int begin_split(struct tam_run *run, tamis_error *error)
     run->passed_in_morsels = 0;
     TAM_TRY(tam_iterator_init(&run->iterator, &spec, NULL, error));
     run->iterator.stats = stats;
-    return tam_scheduler_new(&run->iterator, &task, &run->scan->control, &run->scheduler, error);
+    return tam_scheduler_new(&run->iterator, &task, &control, &run->scheduler, error);
 }
 
 int tam_run_begin(struct tam_run *run, tamis_scan *scan, const struct tam_sink *sink,
@@ -154,8 +165,22 @@ int64_t tam_run_rows_out(const struct tam_run *run)
            TAM_MAX(TAM_MIN(rows_passed(run), spec->end) - spec->offset, 0);
 }
 
+/* Fragments count alike, and so do splits. A limit may end a split sooner. */
+static double progress_of(const struct tam_run *run)
+{
+    const int64_t end = run->scan->spec.end;
+    double share = tam_iterator_progress(&run->iterator);
+
+    if (end && end < INT64_MAX)
+        share = TAM_MAX(share, (double)TAM_MIN(rows_passed(run), end) / (double)end);
+    return share < 0 ? share : ((double)run->split + share) / (double)run->scan->n_splits;
+}
+
 void tam_run_report(struct tam_run *run, int64_t rows_out)
 {
+    run->iterator.stats.progress = progress_of(run);
     run->iterator.stats.rows_out += rows_out;
+    if (!run->work.sink->consume)
+        run->iterator.stats.rows_out = tam_run_rows_out(run);
     tam_scan_set_stats(run->scan, &run->iterator.stats);
 }

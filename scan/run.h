@@ -45,7 +45,8 @@ struct tam_span tam_run_window(const struct tam_run *run, const struct tam_morse
 /* How many rows so far have passed, and lie after the offset and within the limit. */
 int64_t tam_run_rows_out(const struct tam_run *run);
 
-/* Adds to the rows delivered, and publishes the run's statistics as the scan's. */
+/* Adds to the rows delivered, and publishes the run's statistics as the scan's. A run that only
+ * counts has delivered all the rows that it has counted. */
 void tam_run_report(struct tam_run *run, int64_t rows_out);
 
 #endif

@@ -50,11 +50,16 @@ static int plan_rows(tamis_scan *scan, const tamis_scan_options *options, tamis_
      * read only for the rows that are left. */
     const int64_t cached = reader->batch_size_bounds_reads ? HOST_REQUEST_ROWS : TAM_TILE_ROWS;
     const int64_t usual = reader->decodes ? cached : TAMIS_DEFAULT_BATCH_SIZE;
-    const int64_t batch_size = options->batch_size ? options->batch_size : usual;
+    const int64_t batch_size = options->batch_size     ? options->batch_size
+                               : options->full_batches ? TAMIS_DEFAULT_BATCH_SIZE
+                                                       : usual;
 
     TAM_TRY(check_not_negative("offset", options->offset, error));
     TAM_TRY(check_not_negative("limit", options->limit, error));
     TAM_TRY(check_not_negative("batch size", batch_size, error));
+    if (options->full_batches && batch_size > MOST_MORSEL_ROWS)
+        return TAM_FAIL(error, EOVERFLOW, "a full batch has at most 2^30 rows, not %" PRId64,
+                        batch_size);
     if (options->limit && !options->has_limit)
         return TAM_FAIL(error, EINVAL, "the limit is %" PRId64 ", but has_limit is not set",
                         options->limit);
@@ -62,6 +67,7 @@ static int plan_rows(tamis_scan *scan, const tamis_scan_options *options, tamis_
     if (!options->has_limit || __builtin_add_overflow(options->offset, options->limit, &spec->end))
         spec->end = INT64_MAX;
     scan->batch_size = (size_t)TAM_MIN(batch_size, MOST_MORSEL_ROWS);
+    scan->fills_batches = options->full_batches;
     spec->morsel_rows = scan->batch_size;
     /* A native reader's memory is bounded by bytes, so small morsels would only be slow. */
     if (!reader->batch_size_bounds_reads)
@@ -224,7 +230,8 @@ static int init_scan(tamis_scan *scan, struct tam_zonemap_store *store,
     scan->validates_utf8 = options->validate_utf8;
     TAM_TRY(plan_fragments(scan, options, error));
     tam_scan_set_stats(
-        scan, &(tamis_scan_stats){.fragments_total = TAM_MAX(scan->spec.fragments.count, 0)});
+        scan, &(tamis_scan_stats){.fragments_total = TAM_MAX(scan->spec.fragments.count, 0),
+                                  .progress = -1});
     TAM_TRY(tam_resolve_threads(&scan->control, error));
     if (!options->threads && scan->spec.source->reader.is_remote &&
         scan->spec.source->reader.fetches_rows)

@@ -30,7 +30,7 @@ struct tamis_scan {
     struct tam_recast recast;    /* those conversions; without children if there are none */
     uint8_t *wanted;             /* by field id: whether the projection has the field */
     uint8_t *used;               /* by field id: whether the projection or the filter has it */
-    bool validates_utf8;
+    bool validates_utf8, fills_batches;
     size_t batch_size;
     size_t count_morsel_rows; /* replaces spec.morsel_rows in a run that only counts */
     struct tam_pool *pool;

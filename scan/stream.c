@@ -8,6 +8,7 @@
 #include "arrow/stream_error.h"
 #include "arrow/text.h"
 #include "base/mask.h"
+#include "scan/fill.h"
 #include "scan/run.h"
 #include "scan/take.h"
 
@@ -149,14 +150,18 @@ static void drop_held(struct stream *s)
     s->held = NULL;
 }
 
-static int cut_batch(struct stream *s, struct ArrowArray *out)
+static int make_cut_type(struct stream *s)
 {
-    const size_t rows = TAM_MIN(s->end - s->start, s->scan->batch_size);
+    return s->cut.format ? 0 : tam_batch_type(&s->arena, s->scan, &s->cut, &s->error);
+}
+
+static int cut_batch(struct stream *s, size_t most_rows, struct ArrowArray *out)
+{
+    const size_t rows = TAM_MIN(s->end - s->start, most_rows);
     const struct tam_selector selector = {&s->scan->kernels, s->scan->pool, &s->held->ref,
                                           .error = &s->error};
 
-    if (!s->cut.format)
-        TAM_TRY(tam_batch_type(&s->arena, s->scan, &s->cut, &s->error));
+    TAM_TRY(make_cut_type(s));
     TAM_TRY(tam_select(&selector, &s->cut, &s->held->array, tam_all_rows(s->start, rows), out));
     s->start += rows;
     if (s->start == s->end)
@@ -164,14 +169,11 @@ static int cut_batch(struct stream *s, struct ArrowArray *out)
     return 0;
 }
 
-/* Leaves *out released at the end. */
-static int next_batch(struct stream *s, struct ArrowArray *out)
+/* A tam_next_batch. */
+static int next_batch(void *stream, size_t most_rows, struct ArrowArray *out)
 {
-    if (s->phase == NOT_BEGUN) {
-        s->phase = RUNNING;
-        TAM_TRY(tam_run_begin_range(&s->run, s->scan, &batch_sink, s->has_range ? &s->range : NULL,
-                                    &s->error));
-    }
+    struct stream *s = stream;
+
     while (!s->held) {
         struct tam_morsel_result *result;
 
@@ -184,7 +186,7 @@ static int next_batch(struct stream *s, struct ArrowArray *out)
 
         if (!window.length)
             continue;
-        if (window.length == result->count && result->count <= s->scan->batch_size) {
+        if (window.length == result->count && result->count <= most_rows) {
             *out = *batch;
             batch->release = NULL;
             return 0;
@@ -193,7 +195,21 @@ static int next_batch(struct stream *s, struct ArrowArray *out)
         s->end = window.start + window.length;
         TAM_TRY(tam_array_hold(batch, &s->held, &s->error));
     }
-    return cut_batch(s, out);
+    return cut_batch(s, most_rows, out);
+}
+
+/* Leaves *out released at the end. */
+static int deliver(struct stream *s, struct ArrowArray *out)
+{
+    if (s->phase == NOT_BEGUN) {
+        s->phase = RUNNING;
+        TAM_TRY(tam_run_begin_range(&s->run, s->scan, &batch_sink, s->has_range ? &s->range : NULL,
+                                    &s->error));
+    }
+    if (!s->scan->fills_batches)
+        return next_batch(s, s->scan->batch_size, out);
+    TAM_TRY(make_cut_type(s));
+    return tam_fill_batch(s->scan, &s->cut, next_batch, s, out, &s->error);
 }
 
 static void end_run(struct stream *s)
@@ -211,7 +227,7 @@ static int get_next(struct ArrowArrayStream *stream, struct ArrowArray *out)
     *out = (struct ArrowArray){0};
     if (s->phase == ENDED)
         return s->status;
-    s->status = next_batch(s, out);
+    s->status = deliver(s, out);
     tam_run_report(&s->run, out->release ? out->length : 0);
     if (!out->release)
         end_run(s);

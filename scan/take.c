@@ -5,6 +5,7 @@
 #include "arrow/stream_error.h"
 #include "base/ids.h"
 #include "base/mask.h"
+#include "scan/fill.h"
 #include "scan/gather.h"
 #include "scan/run.h"
 #include "scan/stream.h"
@@ -279,8 +280,11 @@ static int next_batch(struct taking *t, struct ArrowArray *out)
     if (!rows)
         return 0;
     TAM_TRY(tam_check_interrupt(&t->scan->control, &t->error));
-    while ((status = gather_rows(t, rows, out)) == EOVERFLOW && rows > 1)
+    while ((status = gather_rows(t, rows, out)) == EOVERFLOW && rows > 1) {
+        if (t->scan->fills_batches)
+            return tam_refuse_full_batch(t->scan, &t->error);
         rows /= 2;
+    }
     t->n_delivered += rows;
     t->batch_rows = TAM_MIN(2 * rows, t->scan->batch_size);
     return status;

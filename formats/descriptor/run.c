@@ -77,6 +77,7 @@ static int start(struct run *run, const tamis_run_options *given, tamis_error *e
     TAM_TRY(tam_options_copy(&options, sizeof options, given, error));
     query->output_schema = &run->output;
     query->threads = options.threads;
+    query->full_batches = options.full_batches;
     query->isa = options.isa;
     query->allocator = options.allocator;
     query->interrupted = options.interrupted;

@@ -26,7 +26,7 @@ typedef struct tamis_descriptor tamis_descriptor;
 
 /* Opens `path` as tamis_source_open() does, and plans `query` on it without reading any rows.
  * `open` and `query` may each be NULL for the defaults. The descriptor records the batch size and
- * every member of `query` that affects the result.
+ * every member of `query` that affects the result. `full_batches` is an option of each run.
  *
  * Fails as tamis_source_open() and tamis_scan_new() do. Returns EINVAL if `query` sets `expr` or
  * `splits`. */
@@ -102,6 +102,7 @@ typedef struct tamis_run_options {
     /* For a descriptor that was planned on a storage, or has a remote URI. Without one, such a
      * descriptor is a fallback. Others ignore it. */
     tamis_storage *storage;
+    bool full_batches; /* as in tamis_scan_options, of the descriptor's batch size */
 } tamis_run_options;
 
 /* Opens the pinned data and makes a scan of it. The path comes from the descriptor, and is not

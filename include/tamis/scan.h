@@ -129,6 +129,12 @@ typedef struct tamis_scan_options {
     /* Ends the run with EINVAL if a string of the output is not UTF-8, for engines that assume so.
      */
     bool validate_utf8;
+
+    /* Gives every batch of a stream but the last exactly `batch_size` rows, which may be up to
+     * 2^30. The run ends with EOVERFLOW if one array cannot hold a batch's rows, as when its
+     * offsets or codes are too narrow, or its rows have different ordered dictionaries. A failure
+     * also drops the rows of the batch that was being filled. */
+    bool full_batches;
 } tamis_scan_options;
 
 typedef struct tamis_scan_stats {
@@ -139,6 +145,9 @@ typedef struct tamis_scan_stats {
     int64_t rows_skipped;    /* rows that a zonemap or the format's statistics ruled out */
     int64_t rows_accepted;   /* rows that such statistics showed to pass, without a test */
     int64_t rows_out;
+    /* About how much of the run is done, from 0 to 1, for a progress bar. Negative if that cannot
+     * be told, as for a stream without a limit, or before any run. */
+    double progress;
 } tamis_scan_stats;
 
 /* Plans a scan of `source`, without reading any rows. The scan holds its own references to the

@@ -199,3 +199,14 @@ def test_a_signal_leaves_no_partial_file(tamis, save, old_output, number, feeder
             process.stdin.close()
         assert process.wait(HANG_SECONDS) == -number
         assert process.stderr.read() == b""
+
+
+@pytest.mark.parametrize("command", ["scan", "run"])
+def test_full_batches(tamis, save, command):
+    query = [save(LARGE, batch_rows=999), "--where", "n % 3 = 0", "--batch-size=30000"]
+    plan = tamis.run("plan", *query).stdout
+    operands = query if command == "scan" else ["-"]
+    stream = tamis.run(command, *operands, "--full-batches", "--format=arrow", input=plan).stdout
+    batches = list(pa.ipc.open_stream(stream))
+    assert list(map(len, batches)) == [30_000, 30_000, 6667]
+    assert pa.Table.from_batches(batches)["n"].to_pylist() == list(range(0, 200_000, 3))

@@ -172,6 +172,44 @@ Test(scan, can_be_interrupted_while_no_row_passes)
     tamis_scan_free(scan);
 }
 
+struct watcher {
+    tamis_scan *scan;
+    double progress;
+    int n_rises, n_falls;
+};
+
+static bool watch_progress(void *context)
+{
+    struct watcher *watcher = context;
+    tamis_scan_stats stats = {.size = sizeof stats};
+
+    tamis_scan_get_stats(watcher->scan, &stats, NULL);
+    watcher->n_rises += stats.progress > watcher->progress;
+    watcher->n_falls += stats.progress < watcher->progress;
+    watcher->progress = stats.progress;
+    return false;
+}
+
+Test(scan, shows_progress_while_no_row_passes)
+{
+    struct mock mock = {.n_fragments = 50, .fragment_rows = 100};
+    struct watcher watcher = {.progress = -1};
+    int64_t rows;
+
+    watcher.scan = new_scan(&mock, (tamis_scan_options){.where = "dice = 6",
+                                                        .threads = 1,
+                                                        .interrupted = watch_progress,
+                                                        .context = &watcher});
+
+    struct ArrowArrayStream stream = open_stream(watcher.scan);
+
+    cr_assert_eq(drain(&stream, &rows), 0);
+    watch_progress(&watcher);
+    cr_assert(watcher.n_rises >= 50 && !watcher.n_falls && watcher.progress == 1);
+    stream.release(&stream);
+    tamis_scan_free(watcher.scan);
+}
+
 struct ledger {
     atomic_llong calls, bytes;
 };

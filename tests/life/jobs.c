@@ -70,6 +70,17 @@ static int scan_column(const struct order *order, struct desk *d)
     return write_rows(d->scan, d);
 }
 
+static int scan_full_batches(const struct order *order, struct desk *d)
+{
+    const tamis_scan_options options = {sizeof options,       .where = order->where,
+                                        .batch_size = 18,     .threads = order->threads,
+                                        .allocator = &lender, .full_batches = true};
+
+    TAM_TRY(open_file(order, d));
+    TAM_TRY(tamis_scan_new(d->source, &options, &d->scan, &d->error));
+    return write_rows(d->scan, d);
+}
+
 /* The first two fragments but for their first row, with the columns `id` and COLUMN. */
 static int scan_range(const struct order *order, struct desk *d)
 {
@@ -543,6 +554,7 @@ const struct job *find_job(const char *name)
         {"scan", .run = scan_file},
         {"scan-failing", .run = fail_each_call},
         {"scan-column", .run = scan_column},
+        {"scan-full", .run = scan_full_batches},
         {"scan-range", .run = scan_range},
         {"take", .run = take},
         {"scan-memory", .run = scan_memory},

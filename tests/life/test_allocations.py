@@ -155,6 +155,15 @@ def test_a_snapshot(starve, tmp_path):
     ]
 
 
+def test_full_batches(starve, tmp_path):
+    table = pa.table({"id": range(20), "d": pa.array(["a", "b"] * 10).dictionary_encode()})
+    path = save_ipc(table, tmp_path / "data", batch_rows=1)
+    assert (
+        rows_of(starve("scan-full", path, "id <> 3"))
+        == table.filter(pc.field("id") != 3).to_pylist()
+    )
+
+
 def test_addresses_within_ranges(starve, narrow):
     done = starve("scan-range", narrow, f"_rowaddr IN (0, 5, {2**32 + 1})", "_rowaddr")
     assert rows_of(done) == [{"id": 5, "_rowaddr": 5}, {"id": 13, "_rowaddr": 2**32 + 1}]
