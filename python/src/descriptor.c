@@ -111,16 +111,17 @@ static PyObject *scan(struct handle *self, PyObject *args)
     tamis_run_options options = {.size = sizeof options, .interrupted = poll_signals};
     PyObject *split;
     long long max_buffer_size;
-    int memory_map, shares_cache;
+    int memory_map, full_batches, shares_cache;
     tamis_scan *handle;
     tamis_error error;
 
-    if (!PyArg_ParseTuple(args, "OiLppO&", &split, &options.threads, &max_buffer_size, &memory_map,
-                          &shares_cache, to_storage, &options.storage) ||
+    if (!PyArg_ParseTuple(args, "OiLpppO&", &split, &options.threads, &max_buffer_size, &memory_map,
+                          &full_batches, &shares_cache, to_storage, &options.storage) ||
         (shares_cache && !find_shared_cache(&options.cache)))
         return NULL;
     options.max_buffer_size = max_buffer_size;
     options.memory_map = memory_map;
+    options.full_batches = full_batches;
     options.has_split = split != Py_None;
     options.split = options.has_split ? PyLong_AsLongLong(split) : 0;
     if (PyErr_Occurred())

@@ -3,6 +3,7 @@
 
 #include <pthread.h>
 #include <stdlib.h>
+#include <time.h>
 
 /* Filtering fewer rows than this takes less time than releasing the GIL. */
 #define ROWS_WORTH_THE_GIL 4096
@@ -181,6 +182,15 @@ static bool compile(struct filter *self, const char *where)
            (self->mask_type = plain_schema("b")) && (self->indices_type = plain_schema("I"));
 }
 
+/* In microseconds since 1970. */
+static long long read_clock(void)
+{
+    struct timespec now;
+
+    clock_gettime(CLOCK_REALTIME, &now);
+    return (long long)now.tv_sec * 1000000 + now.tv_nsec / 1000;
+}
+
 static PyObject *create(PyTypeObject *type, PyObject *args, PyObject *keywords)
 {
     static char *names[] = {"where",     "schema", "float_order", "columns", "validate",
@@ -206,7 +216,7 @@ static PyObject *create(PyTypeObject *type, PyObject *args, PyObject *keywords)
         self->columns = columns;
         columns = (struct names){0};
         self->n_forks = n_forks;
-        if (!make_session(time_zone, params, now, &self->session) ||
+        if (!make_session(time_zone, params, now ? now : read_clock(), &self->session) ||
             !(self->input = as_schema(schema)) || !compile(self, where))
             Py_CLEAR(self);
     }
@@ -229,7 +239,21 @@ static void destroy(struct filter *self)
     free_object(self);
 }
 
+/* For pickle, which compiles the filter again. */
+static PyObject *get_arguments(struct filter *self, PyObject *unused)
+{
+    const struct session *session = &self->session;
+
+    return Py_BuildValue("(sOs){sOsOsOsOsL}", self->where, self->input,
+                         self->options.float_order == TAMIS_FLOAT_IEEE ? "ieee" : "sql", "columns",
+                         self->columns.owner ? self->columns.owner : Py_None, "validate",
+                         self->options.validate ? Py_True : Py_False, "time_zone", session->zone,
+                         "params", session->encoded ? session->encoded : Py_None, "now",
+                         (long long)session->session.now);
+}
+
 static PyMethodDef methods[] = {
+    METHOD("__getnewargs_ex__", get_arguments, METH_NOARGS, NULL),
     METHOD("mask", mask, METH_O,
            "mask($self, batch, /)\n--\n\nReturns a boolean for each row: true if it passes, never "
            "null."),

@@ -55,23 +55,25 @@ bool parse_query(PyObject *keywords, struct query *out)
                             "time_zone",
                             "params",
                             "now",
+                            "full_batches",
                             NULL};
     tamis_scan_options *options = &out->options;
     PyObject *nothing = PyTuple_New(0), *ranges = Py_None, *addresses = Py_None;
     PyObject *time_zone = Py_None, *params = Py_None;
     long long offset = 0, batch_size = 0, now = 0;
-    int widen_structs = false, ignore_stored = false, ignore_statistics = false;
+    int widen_structs = false, ignore_stored = false, ignore_statistics = false,
+        full_batches = false;
 
     *out = (struct query){.options = {.size = sizeof *options, .interrupted = poll_signals}};
 
     const bool parsed =
         nothing &&
         PyArg_ParseTupleAndKeywords(
-            nothing, keywords, "|$O&O&O&LO&LiO&pO&O&ppOOOOL:scan", names, to_text, &options->where,
+            nothing, keywords, "|$O&O&O&LO&LiO&pO&O&ppOOOOLp:scan", names, to_text, &options->where,
             to_names, &out->columns, to_limit, options, &offset, to_zonemap, &options->zonemap,
             &batch_size, &options->threads, to_float_order, &options->float_order, &widen_structs,
             to_vectors, options, to_ids, &out->fragments, &ignore_stored, &ignore_statistics,
-            &ranges, &addresses, &time_zone, &params, &now) &&
+            &ranges, &addresses, &time_zone, &params, &now, &full_batches) &&
         make_session(time_zone, params, now, &out->session) &&
         copy_items(ranges, sizeof(tamis_row_range), &out->row_ranges, &options->n_row_ranges) &&
         copy_items(addresses, sizeof(uint64_t), &out->row_addresses, &options->n_row_addresses);
@@ -87,6 +89,7 @@ bool parse_query(PyObject *keywords, struct query *out)
     options->session = &out->session.session;
     options->offset = offset;
     options->batch_size = batch_size;
+    options->full_batches = full_batches;
     options->widen_structs = widen_structs;
     Py_XDECREF(nothing);
     return parsed;

@@ -61,6 +61,7 @@ class Filter:
     def mask(self, batch: ArrowArray | ArrowStream, /) -> Array: ...
     def indices(self, batch: ArrowArray | ArrowStream, /) -> Array: ...
     def apply(self, batch: ArrowArray | ArrowStream, /) -> Array: ...
+    def __getnewargs_ex__(self) -> tuple[tuple[object, ...], dict[str, object]]: ...
 
 @final
 class Zonemap:
@@ -125,6 +126,7 @@ class Descriptor:
         threads: int,
         max_buffer_size: int,
         memory_map: bool,
+        full_batches: bool,
         shares_cache: bool,
         storage: object,
         /,

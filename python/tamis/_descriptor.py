@@ -156,6 +156,7 @@ def run(
     max_buffer_size: int | None = None,
     memory_map: bool = False,
     filesystem: object = None,
+    full_batches: bool = False,
 ) -> Scan:
     """Returns the scan of one split of a descriptor, or by default of all its splits in order.
 
@@ -163,6 +164,7 @@ def run(
     limit again after combining several. The options are as for scan(). Raises Fallback if Tamis
     cannot run the scan.
     """
+    arguments = dict(locals())
     if not isinstance(descriptor, Descriptor):
         descriptor = Descriptor.from_json(descriptor)
     n_threads = positive_or_default("threads", threads)
@@ -173,6 +175,7 @@ def run(
         n_threads,
         buffer_limit,
         memory_map,
+        full_batches,
         descriptor._shares_cache,
     )
     try:
@@ -186,4 +189,6 @@ def run(
             raise
         planned = start(remote.handle)
     emit_warnings(planned.warning)
-    return Scan(planned, version=descriptor.version)
+    result = Scan(planned, version=descriptor.version)
+    result._make_again = partial(run, **arguments)
+    return result

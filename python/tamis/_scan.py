@@ -8,7 +8,7 @@ import struct
 import time
 import warnings
 from collections.abc import Callable, Iterable, Iterator
-from functools import cache, partial
+from functools import cache, cached_property, partial
 from typing import Any, Literal, NoReturn, Protocol, TypeVar
 
 from tamis import _core
@@ -18,14 +18,15 @@ from tamis._checkout import Checkout, PylanceRows
 from tamis._dataset import empty_source, prune_partitions, read_dataset, refuse_fragments
 from tamis._native import open_natively, same_schema
 from tamis._parameters import Params, encode
+from tamis._pickling import Call
 from tamis._source import (
     Identity,
     PathLike,
     SourceLike,
     Version,
+    bind_source,
     has_several_files,
     hash_identity,
-    on_filesystem,
     open_for_scans,
     open_path,
 )
@@ -52,8 +53,11 @@ class Scan:
     """The rows of a source that pass a filter, as an Arrow stream. scan() makes one.
 
     pyarrow, Polars and DuckDB read it directly, and iterating over it gives its batches. Each
-    reading runs the scan anew. A source that is itself a stream can be read only once.
+    reading runs the scan anew. A source that is itself a stream can be read only once. A scan of
+    any other can be pickled, and the copy opens the source anew.
     """
+
+    _make_again: Callable[[], "Scan"] | None = None  # picklable; set by the public functions
 
     def __init__(
         self,
@@ -128,6 +132,40 @@ class Scan:
 
     def __arrow_c_stream__(self, requested_schema: object = None) -> object:
         return self._run(_core.Plan.stream).__arrow_c_stream__(requested_schema)
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        if not self._make_again:
+            raise TypeError("this scan is a step of another, and cannot be pickled")
+        return _Unpickled, (self._make_again,)
+
+
+class _Unpickled(Scan):
+    """Opens its source at its first use: a pool hangs if its worker fails to unpickle a task."""
+
+    def __init__(self, make: Callable[[], Scan]) -> None:
+        self._make = self._make_again = make
+
+    @cached_property
+    def _scan(self) -> Scan:
+        return self._make()
+
+    def _run(self, start: Callable[[_core.Plan], Result], only_counts: bool = False) -> Result:
+        return self._scan._run(start, only_counts)
+
+    @property
+    def schema(self) -> _core.Schema:
+        return self._scan.schema
+
+    @property
+    def version(self) -> int | None:
+        return self._scan.version
+
+    @property
+    def stats(self) -> dict[str, int]:
+        return self._scan.stats
+
+    def explain(self) -> str:
+        return self._scan.explain()
 
 
 def query_arguments(
@@ -282,6 +320,8 @@ def scan(
     time_zone: str | None = None,
     params: Params = None,
     filesystem: object = None,
+    full_batches: bool = False,
+    now: int = 0,
 ) -> Scan:
     """Plans a scan of the rows that pass a filter. No rows are read until the result is.
 
@@ -292,6 +332,7 @@ def scan(
     - `where`: a SQL predicate. A time without an offset is in `time_zone`, whatever the column's.
       Or an expression of pyarrow or Polars, which means what it does in that library.
     - `time_zone`: a name such as "Europe/Paris", or an offset such as "+02:00"; UTC by default.
+    - `now`: what now() gives, in microseconds since 1970; with 0, the time of this call.
     - `params`: the values of `$name` or `:name` in `where`, or a sequence for `?` and `$1`. A list
       or an array is a value for IN.
     - `columns`: the columns to deliver. A name such as "m.b" keeps only field b of the struct m.
@@ -301,6 +342,7 @@ def scan(
       Iceberg snapshot.
     - `zonemap`: a result of build_zonemap(), by which to skip rows that cannot pass.
     - `batch_size`: the most rows in one batch of the result.
+    - `full_batches`: gives every batch but the last exactly `batch_size` rows, 65,536 by default.
     - `threads`: the number of threads that read and filter.
     - `float_order`: with "sql", NaN equals itself and is above every number. With "ieee", NaN
       compares as in C.
@@ -323,32 +365,57 @@ def scan(
     - `row_ranges`: in place of `fragments`, the only rows to scan, as (fragment id, start, end).
       They count deleted rows too, and `end` is left out, as in a slice.
     """
-    if not isinstance(where, str | None):
-        arguments = dict(locals())
+    # Every run and every copy gives the same rows, so these are read once.
+    now, fragments = now or time.time_ns() // 1000, fragment_ids(fragments)
+    columns = None if columns is None else names(columns)
+    row_ranges = None if row_ranges is None else tuple(row_ranges)
+    params = None if params is None else encode(params)
+    options = dict(locals())
+    bound, kept = bind_source(options.pop("source"), filesystem)
+    if isinstance(where, str | None):
+        result = _scan_sql(bound, **options)
+        emit_warnings(result._plan.warning)
+    else:
         from tamis.engines._table import scan_where  # which is built on this function
 
-        return scan_where(**arguments)
-    source = on_filesystem(source, filesystem)
-    fragments = fragment_ids(fragments)
-    # The clock is read once, so that every run gives the same rows.
-    session: dict[str, Any] = {"time_zone": time_zone, "now": time.time_ns() // 1000}
-    session["params"] = None if params is None else encode(params)
+        result = scan_where(bound, **options | {"filesystem": None})
+    result._make_again = Call(scan, kept, options, result.version)
+    return result
+
+
+def _scan_sql(
+    source: Any,
+    *,
+    where: str | None,
+    columns: tuple[str, ...] | None,
+    fragments: tuple[int, ...] | None,
+    zonemap: _core.Zonemap | None,
+    index: PathLike | bool,
+    identity: Identity,
+    validate: bool,
+    max_buffer_size: int | None,
+    memory_map: bool,
+    **options: Any,
+) -> Scan:
+    """Implements scan() for SQL text, or no filter."""
+    session = {name: options[name] for name in ("time_zone", "now", "params")}
+    as_given = "limit", "offset", "float_order", "widen_structs", "full_batches"
+    ranges, limit = options["row_ranges"], options["limit"]
     plan = partial(
         _core.plan_scan,
         **session,
-        **query_arguments(columns, batch_size, vectors, fragments, zonemap, index),
+        **query_arguments(
+            columns, options["batch_size"], options["vectors"], fragments, zonemap, index
+        ),
+        **{name: options[name] for name in as_given},
         where=where,
-        limit=limit,
-        offset=offset,
-        threads=positive_or_default("threads", threads),
-        float_order=float_order,
-        widen_structs=widen_structs,
-        ignore_statistics=not statistics,
-        row_ranges=None if row_ranges is None else _pack_ranges(row_ranges),
+        threads=positive_or_default("threads", options["threads"]),
+        ignore_statistics=not options["statistics"],
+        row_ranges=None if ranges is None else _pack_ranges(ranges),
     )
     opened = open_for_scans(
         source,
-        version,
+        options["version"],
         index,
         validate,
         max_buffer_size,
@@ -359,23 +426,18 @@ def scan(
     )
     read = partial(read_dataset, for_zonemap=zonemap is not None, validate=validate)
     if isinstance(opened, Checkout):
-        result = _scan_checkout(opened, plan, read, fragments)
-        emit_warnings(result._plan.warning)
-        return result
+        return _scan_checkout(opened, plan, read, fragments)
     if isinstance(opened, _core.Source):
         if columns is None and has_several_files(source, opened):
-            result = _scan_several_files(opened, plan)
-        else:
-            result = Scan(plan(opened), version=opened.version() or None)
-        emit_warnings(result._plan.warning)
-        return result
+            return _scan_several_files(opened, plan)
+        return Scan(plan(opened), version=opened.version() or None)
     refuse_fragments(fragments)
     _refuse_ranges(plan)
     addressed = with_addresses(opened, plan)
     # Addresses number the files, and a zonemap the batches, so leaving out a file would shift them.
     if where is not None and zonemap is None and not addressed:
         plan(empty_source(opened))  # a wrong filter fails here, in the usual words
-        opened = prune_partitions(opened, where, float_order, session)
+        opened = prune_partitions(opened, where, options["float_order"], session)
     read = partial(read, identity=hash_identity(source, identity))
     result = _scan_dataset(*addressed, read) if addressed else _scan_dataset(opened, plan, read)
     # To open a dataset natively is to read every footer, and a limit may need only the first.

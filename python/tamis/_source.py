@@ -1,5 +1,6 @@
 """Opens whatever a user passes as a source: a path, a LanceDataset, Arrow data or a dataset."""
 
+import copy
 import errno
 import hashlib
 import operator
@@ -11,7 +12,7 @@ from typing import Any, NamedTuple, Protocol, TypeAlias, TypeGuard
 
 from tamis import _core
 from tamis._arguments import failure, invalid, positive_or_default
-from tamis._arrow import ArrowArray, ArrowStream, import_arrays
+from tamis._arrow import ArrowArray, ArrowStream, Batches, import_arrays
 from tamis._checkout import Checkout, at_number, check_out, find_location, not_local
 from tamis._dataset import IDENTITY_SIZE
 from tamis._iceberg import open_table
@@ -90,14 +91,24 @@ def _is_in_memory(source: object) -> bool:
     return isinstance(source, Sized) and "duckdb" not in type(source).__module__
 
 
-def _of_batches(items: Sequence[object], validate: bool, identity: bytes | None) -> _core.Source:
+def _import_batches(source: object) -> Batches | None:
+    """Returns None for anything but Arrow data in memory."""
+    if isinstance(source, Batches):
+        return source
+    if isinstance(source, list | tuple):
+        items = source
+    elif hasattr(source, "__arrow_c_array__") or (
+        hasattr(source, "__arrow_c_stream__") and _is_in_memory(source)
+    ):
+        items = [source]
+    else:
+        return None
     if not items:
         raise invalid("an empty list of batches or paths has no schema")
     if any(map(is_path, items)):
         raise TypeError("a list holds either paths or Arrow data, not both")
     parts = [import_arrays(item) for item in items]
-    batches = tuple(batch for _, batches in parts for batch in batches)
-    return _core.source_of_batches(parts[0][0], batches, validate, identity)
+    return Batches(parts[0][0], tuple(batch for _, batches in parts for batch in batches))
 
 
 def _encode(path: PathLike, what: str = "path") -> bytes:
@@ -130,6 +141,17 @@ def on_filesystem(source: Any, filesystem: object = None) -> Any:
     if filesystem is not None:
         raise invalid(f"a filesystem is for paths, and the source is a {type(source).__name__}")
     return source
+
+
+def bind_source(source: Any, filesystem: object) -> tuple[Any, Any]:
+    """Returns the source to open, and a picklable form that no later change to `source` affects."""
+    bound = on_filesystem(source, filesystem)
+    if _is_lance(source) or is_iceberg(source):
+        return bound, copy.copy(source)
+    if is_stored(source) or is_dataset(source):
+        return bound, tuple(source) if isinstance(source, list) else source
+    imported = _import_batches(source) or source
+    return imported, imported
 
 
 def has_several_files(source: object, opened: _core.Source) -> bool:
@@ -232,14 +254,10 @@ def _open_lance(
 
 
 def _open_arrow(source: Any, validate: bool, identity: bytes | None) -> _core.Source:
-    if isinstance(source, list | tuple):
-        return _of_batches(source, validate, identity)
-    if hasattr(source, "__arrow_c_array__"):
-        return _of_batches([source], validate, identity)
+    if batches := _import_batches(source):
+        return _core.source_of_batches(batches.schema, batches.arrays, validate, identity)
     if not hasattr(source, "__arrow_c_stream__"):
         raise TypeError(f"expected a path, Arrow data or a pyarrow dataset, not {type(source)}")
-    if _is_in_memory(source):
-        return _of_batches([source], validate, identity)
     return _core.source_of_stream(source, validate, identity)
 
 

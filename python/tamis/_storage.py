@@ -7,6 +7,7 @@ import os
 import re
 from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass
+from functools import partial
 from typing import Any
 from urllib.parse import quote, unquote
 
@@ -142,6 +143,12 @@ class Storage:
     ) -> None:
         if timeout is not None and not 0 < timeout < 1e9:
             raise invalid(f"the timeout is {timeout}, not a positive number of seconds")
+        limits: dict[str, Any] = {
+            "timeout": timeout,
+            "max_requests": max_requests,
+            "max_bytes": max_bytes,
+        }
+        self._make_again = partial(Storage, filesystem, **limits)
         files, secrets = adapt(filesystem)
         self._handle = _core.new_storage(
             _Calls({"": files}, secrets),
@@ -149,6 +156,9 @@ class Storage:
             positive_or_default("max_bytes", max_bytes),
             0 if timeout is None else max(round(timeout * 1000), 1),
         )
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return self._make_again, ()
 
 
 def _login_of(uri: re.Match[str]) -> list[str]:

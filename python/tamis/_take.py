@@ -9,11 +9,12 @@ from typing import Any, cast
 
 from tamis import _core
 from tamis._addressed import ADDRESS
-from tamis._arguments import invalid, positive_or_default, unsupported
+from tamis._arguments import invalid, names, positive_or_default, unsupported
 from tamis._arrow import import_arrays
 from tamis._checkout import Checkout
+from tamis._pickling import Call
 from tamis._scan import Scan, query_arguments, scan
-from tamis._source import Data, SourceLike, Version, on_filesystem, open_for_scans
+from tamis._source import Data, SourceLike, Version, bind_source, open_for_scans
 
 
 def _packed(rowaddrs: Any) -> "array[int]":
@@ -72,6 +73,30 @@ def _take_by_filter(
     return Scan(empty, replan, found.version)
 
 
+def _take_from(
+    opened: Any, addresses: "array[int]", plan: "partial[_core.Plan]", read: Callable[..., Scan]
+) -> Scan:
+    if isinstance(opened, _core.Source):
+        planned = plan(opened, row_addresses=addresses.tobytes())
+        return Scan(planned, version=opened.version() or None)
+
+    def by_filter() -> Scan:
+        dataset = opened.dataset if isinstance(opened, Checkout) else opened
+        return _take_by_filter(read, dataset.schema.names, addresses, plan)
+
+    if not (isinstance(opened, Checkout) and opened.source):
+        return by_filter()
+    try:
+        planned = plan(opened.source, row_addresses=addresses.tobytes())
+    except _core.Error as error:
+        if error.errno != errno.ENOTSUP and not opened.foreign_columns:
+            raise
+        return by_filter()
+    if any(map(planned.reads_column, opened.foreign_columns)):
+        return by_filter()
+    return Scan(planned, version=opened.dataset.version, fallback=by_filter)
+
+
 def take(
     source: SourceLike,
     rowaddrs: Iterable[int] | Data,
@@ -93,37 +118,23 @@ def take(
     latest before the first batch. The other arguments are those of scan(), but the source cannot
     be a stream.
     """
-    source, addresses = on_filesystem(source, filesystem), _packed(rowaddrs)
+    rowaddrs, columns = _packed(rowaddrs), None if columns is None else names(columns)
+    options = dict(locals())
+    bound, kept = bind_source(options.pop("source"), filesystem)
     plan = partial(
         _core.plan_scan,
         **query_arguments(columns, batch_size, vectors, None, None, False),
         threads=positive_or_default("threads", threads),
     )
-    opened = open_for_scans(source, version, True, validate, max_buffer_size, memory_map=memory_map)
-    if isinstance(opened, _core.Source):
-        planned = plan(opened, row_addresses=addresses.tobytes())
-        return Scan(planned, version=opened.version() or None)
-
-    def by_filter() -> Scan:
-        read = partial(
-            scan,
-            cast(SourceLike, opened),
-            threads=threads,
-            validate=validate,
-            max_buffer_size=max_buffer_size,
-            memory_map=memory_map,
-        )
-        dataset = opened.dataset if isinstance(opened, Checkout) else opened
-        return _take_by_filter(read, dataset.schema.names, addresses, plan)
-
-    if not (isinstance(opened, Checkout) and opened.source):
-        return by_filter()
-    try:
-        planned = plan(opened.source, row_addresses=addresses.tobytes())
-    except _core.Error as error:
-        if error.errno != errno.ENOTSUP and not opened.foreign_columns:
-            raise
-        return by_filter()
-    if any(map(planned.reads_column, opened.foreign_columns)):
-        return by_filter()
-    return Scan(planned, version=opened.dataset.version, fallback=by_filter)
+    opened = open_for_scans(bound, version, True, validate, max_buffer_size, memory_map=memory_map)
+    read = partial(
+        scan,
+        cast(SourceLike, opened),
+        threads=threads,
+        validate=validate,
+        max_buffer_size=max_buffer_size,
+        memory_map=memory_map,
+    )
+    result = _take_from(opened, rowaddrs, plan, read)
+    result._make_again = Call(take, kept, options, result.version)
+    return result

@@ -4,7 +4,6 @@ each library gives on data of its own."""
 import datetime as dt
 import errno
 import math
-import pickle
 import subprocess
 import sys
 
@@ -392,8 +391,6 @@ def test_what_a_dataset_cannot_do_fails_clearly():
     ]:
         with pytest.raises(OSError, match=r"cannot read a tamis\.dataset here"):
             read()
-    with pytest.raises(TypeError, match="pickled"):
-        pickle.dumps(dataset)
     with pytest.raises(tamis.Error) as raised:
         dataset.replace_schema(OTHER.schema)
     assert raised.value.errno == errno.ENOTSUP

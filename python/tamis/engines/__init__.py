@@ -21,7 +21,7 @@ def dataset(source: SourceLike, **options: Any) -> "Dataset":
     """
     from tamis.engines._arrow_dataset import Dataset
 
-    return Dataset(Table.open(source, options))
+    return Dataset(Table.open(source, **options))
 
 
 def scan_polars(source: SourceLike, **options: Any) -> "LazyScan":
@@ -32,4 +32,4 @@ def scan_polars(source: SourceLike, **options: Any) -> "LazyScan":
     """
     from tamis.engines._lazy_frame import lazy_scan
 
-    return lazy_scan(Table.open(source, options))
+    return lazy_scan(Table.open(source, **options))

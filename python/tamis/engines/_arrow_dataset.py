@@ -8,7 +8,7 @@ import os
 from collections.abc import Iterator, Mapping, Sequence
 from functools import reduce
 from operator import and_
-from typing import Any, NoReturn, TypeAlias
+from typing import Any, TypeAlias
 
 import pyarrow as pa
 import pyarrow.compute as pc
@@ -212,8 +212,8 @@ class Dataset(_Readable, ds.UnionDataset):  # type: ignore[misc]
     def join_asof(self, right_dataset: Any, *arguments: Any, **options: Any) -> ds.Dataset:
         return _in_memory(self).join_asof(_in_memory(right_dataset), *arguments, **options)
 
-    def __reduce__(self) -> NoReturn:
-        raise TypeError("a tamis.dataset cannot be pickled: send tamis.plan() to other processes")
+    def __reduce__(self) -> tuple[Any, ...]:
+        return Dataset, (self._table, self._filters)
 
 
 def _checked(filter: object) -> pc.Expression:

@@ -9,9 +9,11 @@ from typing import Any, Self
 
 from tamis import _core
 from tamis._arguments import names
+from tamis._checkout import Checkout
 from tamis._parameters import Encoded, encode
+from tamis._pickling import Call
 from tamis._scan import Scan, scan
-from tamis._source import SourceLike, on_filesystem, open_for_scans
+from tamis._source import SourceLike, bind_source, open_for_scans
 from tamis.engines._filtered import keep_passing
 from tamis.engines._predicate import Predicate, as_predicate
 
@@ -21,25 +23,42 @@ _OPENING = inspect.signature(open_for_scans).parameters
 _SPENT_BY_OPENING = ("source", "version", "filesystem")
 
 
+def _version_of(opened: Any) -> int | None:
+    if isinstance(opened, Checkout):
+        return int(opened.dataset.version)
+    return opened.version() or None if isinstance(opened, _core.Source) else None
+
+
 @dataclass(frozen=True)
 class Table:
     """The rows of `scan(opened, **options)`. `pushed` has further filters on them."""
 
     opened: Any
     options: dict[str, Any]
+    open_again: Call["Table"]
     pushed: tuple[str, ...] = ()
     latest: list[Scan] = field(default_factory=list)  # shared with the narrowed tables
 
     @classmethod
-    def open(cls, source: SourceLike, options: dict[str, Any]) -> Self:
+    def open(cls, source: SourceLike, **options: Any) -> Self:
         bound = _SCANNING.bind(source, **options)
         bound.apply_defaults()
         given: dict[str, Any] = bound.arguments
         given |= {k: tuple(v) for k, v in options.items() if isinstance(v, Iterator)}
-        given["source"] = on_filesystem(source, given["filesystem"])
+        given["source"], kept = bind_source(source, given["filesystem"])
+        given["params"] = encode(given["params"])
         opened = open_for_scans(**{k: v for k, v in given.items() if k in _OPENING})
-        given |= {"index": given["index"] is not False, "params": encode(given["params"])}
-        return cls(opened, {k: v for k, v in given.items() if k not in _SPENT_BY_OPENING})
+        again = Call(Table.open, kept, {k: given[k] for k in options}, _version_of(opened))
+        given["index"] = given["index"] is not False
+        return cls(opened, {k: v for k, v in given.items() if k not in _SPENT_BY_OPENING}, again)
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        """Only for a table that open() gave, as a narrowed one lasts for one scan."""
+        return Call.__call__, (self.open_again,)
+
+    @property
+    def version(self) -> int | None:
+        return _version_of(self.opened)
 
     @property
     def stats(self) -> dict[str, int]:
@@ -99,6 +118,12 @@ class Table:
             where=where, columns=self._entries(columns), limit=min(limits, default=None), **more
         )
 
+    def _keep_passing(self, predicate: Predicate, more: dict[str, Any], **output: Any) -> Scan:
+        """Batches are filled after the predicate has dropped its rows."""
+        output |= {name: (self.options | more)[name] for name in ("batch_size", "full_batches")}
+        more = more | {"full_batches": False}
+        return keep_passing(partial(self._start, **more), predicate, **output)
+
     def scan(
         self,
         columns: Sequence[str] | None = None,
@@ -115,7 +140,7 @@ class Table:
         if is_exact or not predicate:
             result = table._start(columns, limit, **more)
         else:
-            result = keep_passing(partial(table._start, **more), predicate, columns, limit=limit)
+            result = table._keep_passing(predicate, more, columns=columns, limit=limit)
         self.latest[:] = [result]
         return result
 
@@ -126,5 +151,5 @@ def scan_where(source: SourceLike, where: Any, **options: Any) -> Scan:
     # These apply to the rows that pass.
     late = "columns", "limit", "offset", "vectors", "widen_structs"
     output = {name: options.pop(name) for name in late}
-    table, is_exact = Table.open(source, options).narrowed(predicate)
-    return table._start(**output) if is_exact else keep_passing(table._start, predicate, **output)
+    table, is_exact = Table.open(source, **options).narrowed(predicate)
+    return table._start(**output) if is_exact else table._keep_passing(predicate, {}, **output)
