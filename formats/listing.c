@@ -32,7 +32,8 @@ int tam_listing_new(const struct tam_storage *storage, const tamis_open_options 
     *listing = (struct tam_listing){.storage = tam_storage_retain(storage),
                                     .options = {.max_buffer_size = options->max_buffer_size,
                                                 .memory_map = options->memory_map,
-                                                .storage = options->storage}};
+                                                .storage = options->storage,
+                                                .spark_times = options->spark_times}};
     tam_ref_init(&listing->ref, destroy);
 
     const int status = tam_pool_new(NULL, &listing->pool, error);

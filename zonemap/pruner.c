@@ -296,6 +296,16 @@ static int add_cursor(struct tam_pruner *pruner, struct tam_cursor cursor, tamis
     return 0;
 }
 
+/* A time zone changes no stored value. INT96 has one when Spark reads it, and else none. */
+static bool has_same_values(const struct tam_column *a, const struct tam_column *b)
+{
+    const struct tam_field *one = tam_column_values(a), *other = tam_column_values(b);
+
+    if (one->type == TAM_TYPE_TIMESTAMP && other->type == TAM_TYPE_TIMESTAMP)
+        return one->unit == other->unit && tam_column_has_same_names(a, b);
+    return tam_column_matches(a, b);
+}
+
 static int add_zonemap(struct tam_pruner *pruner, const struct tam_column_table *filtered,
                        const tamis_zonemap *zonemap, tamis_error *error)
 {
@@ -305,7 +315,7 @@ static int add_zonemap(struct tam_pruner *pruner, const struct tam_column_table 
         const struct tam_column *column = &zonemap->indexes[i].column;
         const struct tam_column_entry *entry = tam_column_table_find(filtered, column);
 
-        if (!entry || !tam_column_matches(&entry->column, column))
+        if (!entry || !has_same_values(&entry->column, column))
             continue;
         if (!matcher)
             TAM_TRY(add_matcher(pruner, zonemap, &matcher, error));

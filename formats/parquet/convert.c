@@ -1,5 +1,7 @@
 #include "formats/parquet/convert.h"
 
+#include "formats/parquet/calendar.h"
+
 #define JULIAN_DAY_OF_1970 2440588
 #define NANOS_PER_DAY      INT64_C(86400000000000)
 
@@ -40,6 +42,8 @@ int tam_parquet_check_julian(const struct tam_parquet_leaf *leaf, const uint8_t 
     for (; n--; words += leaf->width) {
         const int64_t nanos = tam_load_int(words, 0, 8), day = tam_load_int(words + 8, 0, 4);
 
+        if (leaf->has_old_calendar && day < JULIAN_DAY_OF_1970 + TAM_DAY_OF_1900)
+            return tam_parquet_refuse_calendar(error);
         if (keeps_nanos && !fits_64_bits(day - JULIAN_DAY_OF_1970, nanos, NANOS_PER_DAY))
             return TAM_FAIL(error, ENOTSUP,
                             "an INT96 timestamp lies outside the years 1677 to 2262, and its "

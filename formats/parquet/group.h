@@ -11,6 +11,7 @@ struct tam_parquet_context {
     struct tamis_kernels kernels;
     struct tam_pool *pool;
     size_t max_buffer_size;
+    bool spark_times; /* as in tamis_open_options */
 };
 
 struct tam_parquet_group {

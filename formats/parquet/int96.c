@@ -65,10 +65,13 @@ static int sample(const struct chooser *c, const struct tam_parquet_leaf *leaf, 
     return status == ENOTSUP || status == EINVAL || status == EOVERFLOW ? 0 : status;
 }
 
-static void set_unit(struct tam_field *field, tamis_time_unit unit)
+static void set_type(struct tam_field *field, tamis_time_unit unit, bool is_utc)
 {
+    static const char *const formats[2][2] = {{"tsu:", "tsu:UTC"}, {"tsn:", "tsn:UTC"}};
+
     field->unit = unit;
-    field->format = unit == TAMIS_UNIT_NANOSECONDS ? "tsn:" : "tsu:";
+    field->format = formats[unit == TAMIS_UNIT_NANOSECONDS][is_utc];
+    field->zone = is_utc ? "UTC" : "";
 }
 
 static int choose_leaf(const struct chooser *c, struct tam_field *stored)
@@ -83,7 +86,7 @@ static int choose_leaf(const struct chooser *c, struct tam_field *stored)
         return 0;
     TAM_TRY(sample(c, leaf, &fits));
     if (!fits)
-        set_unit(stored, TAMIS_UNIT_NANOSECONDS);
+        stored->unit = TAMIS_UNIT_NANOSECONDS;
     return 0;
 }
 
@@ -106,7 +109,8 @@ static int choose(const struct chooser *c, struct tam_field *stored, struct tam_
             TAM_TRY(choose(c, &stored->children[i], &presented->children[i]));
     if (stored->type == TAM_TYPE_TIMESTAMP) {
         TAM_TRY(choose_leaf(c, stored));
-        set_unit(presented, stored->unit);
+        set_type(stored, stored->unit, c->context->spark_times);
+        set_type(presented, stored->unit, c->context->spark_times);
     }
     return 0;
 }

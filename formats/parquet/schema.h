@@ -22,9 +22,10 @@ struct tam_parquet_leaf {
      * widened to their Arrow type's. */
     size_t width;
 
-    bool has_order;       /* its type is one whose order we know */
-    bool declares_order;  /* the file says that its bounds follow that order */
-    bool has_hinted_unit; /* it is INT96, and ARROW:schema says what it was */
+    bool has_order;        /* its type is one whose order we know */
+    bool declares_order;   /* the file says that its bounds follow that order */
+    bool has_hinted_unit;  /* it is INT96, and ARROW:schema says what it was */
+    bool has_old_calendar; /* see calendar.h */
 
     struct tam_nesting nesting; /* among the stored fields */
     const struct tam_level_layer *layers;

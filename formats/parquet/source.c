@@ -4,6 +4,7 @@
 
 #include "arrow/column.h"
 #include "formats/parquet/bloom.h"
+#include "formats/parquet/calendar.h"
 #include "formats/parquet/int96.h"
 #include "formats/parquet/statistics.h"
 
@@ -50,8 +51,10 @@ static int check(void *state, int64_t position, const tamis_fragment_info *info,
     for (size_t i = 0; footer->n_groups && i < footer->schema.n_leaves; i++) {
         const struct tam_parquet_leaf *leaf = &footer->schema.leaves[i];
 
-        if (wanted[leaf->nesting.path[leaf->nesting.depth - 1]->id] &&
-            tam_parquet_chunk_of(footer, footer->groups, leaf, &chunk, error) == ENOTSUP)
+        if (!wanted[leaf->nesting.path[leaf->nesting.depth - 1]->id])
+            continue;
+        TAM_TRY(blame(tam_parquet_check_calendar(footer, leaf, error), info->name, error));
+        if (tam_parquet_chunk_of(footer, footer->groups, leaf, &chunk, error) == ENOTSUP)
             return blame(tam_parquet_blame(ENOTSUP, footer->groups, leaf, error), info->name,
                          error);
     }
@@ -232,6 +235,8 @@ static int read_schema(struct source *source, struct tam_file *file, struct Arro
                   source->listed->path, error));
     TAM_TRY(blame(tam_parquet_choose_units(&source->context, file, source->footer, error),
                   source->listed->path, error));
+    if (source->context.spark_times)
+        tam_parquet_mark_old_calendar(&source->footer->schema);
     return tam_field_export(&source->footer->schema.presented, out, error);
 }
 
@@ -248,6 +253,7 @@ static int open_file(struct tam_listing *listing, const struct tam_data_file *li
     source->listed = listed;
     source->context.pool = listing->pool;
     source->context.max_buffer_size = (size_t)listing->options.max_buffer_size;
+    source->context.spark_times = listing->options.spark_times;
 
     int status = read_schema(source, file, &schema, error);
 

@@ -65,6 +65,16 @@ static struct claims claims_of(const struct tam_parquet_leaf *leaf,
     return out;
 }
 
+int64_t tam_parquet_least_integer(const struct tam_parquet_leaf *leaf,
+                                  const struct tam_parquet_chunk *chunk)
+{
+    const struct claims claims = claims_of(leaf, chunk->statistics, 0, 0);
+
+    if (claims.min.data && claims.min.size == leaf->width)
+        return tam_load_int(claims.min.data, 0, leaf->width);
+    return claims.nulls == (int64_t)chunk->n_values ? INT64_MAX : INT64_MIN;
+}
+
 /* Turns a stored bound into a value as Arrow has it. Returns false if it is none of the type. */
 static bool decode_bound(const struct tam_parquet_leaf *leaf, struct tam_bytes *bound,
                          uint8_t room[TAM_MAX_KEY])
