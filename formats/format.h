@@ -47,6 +47,8 @@ struct tam_format {
     void (*identify_version)(const void *source, uint64_t identity[2]);
     /* Whether a file of a fragment has changed since a run first saw it. */
     bool (*is_stale)(const void *source, int64_t position);
+    /* The size of a fragment's data files, or 0 if the manifest does not tell. */
+    uint64_t (*stored_bytes)(const void *source, int64_t position);
 };
 
 /* The format of a source that is a version of a dataset, or NULL for any other source. */

@@ -54,10 +54,13 @@ static int add_parts(struct tam_morsel_iterator *it, const struct tam_run_contro
         while ((size_t)morsel.fragment_row >= rows.start + rows.length &&
                find_part(fragment, next, &rows))
             next++;
-        if (next > before)
+        if (next > before) {
+            out->fragment_rows = fragment->info.rows;
+            out->rows[out->count] = (int64_t)rows.length;
             out->ids[out->count++] = rows.length == (size_t)fragment->info.rows
                                          ? fragment->info.id
                                          : tam_part_id(fragment->info.id, next - 1);
+        }
         tam_release(&morsel.chunk->ref);
     }
     return 0;
@@ -71,6 +74,7 @@ int tam_list_parts(const tamis_scan *scan, const struct tam_listed_fragment *fra
 
     out->count = 0;
     if (!spec.source->reader.find_part) {
+        out->fragment_rows = out->rows[0] = fragment->info.rows;
         out->ids[out->count++] = fragment->info.id;
         return 0;
     }

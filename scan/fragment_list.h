@@ -21,8 +21,9 @@ TAM_MUST_USE int tam_list_fragments(struct tam_arena *arena, const tamis_scan *s
                                     struct tam_fragment_list *out, tamis_error *error);
 
 struct tam_part_list {
-    int64_t ids[TAM_MOST_PARTS];
+    int64_t ids[TAM_MOST_PARTS], rows[TAM_MOST_PARTS];
     size_t count;
+    int64_t fragment_rows; /* This and `rows` count deleted rows, and may be TAMIS_UNKNOWN. */
 };
 
 /* Lists the parts of one of those fragments that the format's statistics do not rule out, for a

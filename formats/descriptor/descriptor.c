@@ -2,6 +2,8 @@
 
 #include <stdlib.h>
 
+#include "scan/scan.h"
+
 int tam_descriptor_new(tamis_descriptor **out, tamis_error *error)
 {
     *out = calloc(1, sizeof **out);
@@ -17,6 +19,25 @@ int tam_descriptor_settle(int status, tamis_descriptor **descriptor)
         *descriptor = NULL;
     }
     return status;
+}
+
+int tam_descriptor_note_plan(tamis_descriptor *descriptor, const tamis_scan *scan,
+                             tamis_estimate estimate, tamis_error *error)
+{
+    const struct tam_zonemap_list *list = &scan->zonemaps;
+    tamis_descriptor *d = descriptor;
+
+    d->is_planned = true;
+    d->estimate = estimate;
+    if (!(d->warnings = tam_arena_alloc(&d->arena, list->n_warnings, sizeof *d->warnings)))
+        return tam_out_of_memory(error);
+    for (; d->n_warnings < list->n_warnings; d->n_warnings++) {
+        const char *text = list->warnings[d->n_warnings];
+
+        if (!(d->warnings[d->n_warnings] = tam_arena_copy(&d->arena, text, strlen(text))))
+            return tam_out_of_memory(error);
+    }
+    return 0;
 }
 
 void tamis_descriptor_free(tamis_descriptor *descriptor)

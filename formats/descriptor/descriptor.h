@@ -31,9 +31,16 @@ struct tamis_descriptor {
     uint64_t identity[2];       /* of a Lance dataset, from tam_lance_identify_version() */
     tamis_dataset_cache *cache; /* for runs that bring none */
 
+    /* What planning found, which the JSON does not hold. */
+    bool is_planned;
+    tamis_estimate estimate;
     const char **warnings;
     size_t n_warnings;
 };
+
+/* Keeps the estimate, and the warnings of the scan by which the descriptor was planned. */
+TAM_MUST_USE int tam_descriptor_note_plan(tamis_descriptor *descriptor, const tamis_scan *scan,
+                                          tamis_estimate estimate, tamis_error *error);
 
 /* Fills in the rest from `json`. */
 TAM_MUST_USE int tam_descriptor_read(tamis_descriptor *descriptor, tamis_error *error);

@@ -5,6 +5,7 @@
 
 #include "base/utf8.h"
 #include "formats/descriptor/descriptor.h"
+#include "formats/descriptor/estimate.h"
 #include "formats/descriptor/fallback.h"
 #include "formats/descriptor/parameters.h"
 #include "formats/descriptor/preflight.h"
@@ -27,6 +28,7 @@ struct planner {
     tamis_source *source;
     tamis_scan *scan;
     struct tam_fragment_list needed;
+    tamis_estimate estimate;
     json_t *json;
     tamis_error *error;
 };
@@ -207,6 +209,8 @@ static int write_storage(struct planner *p)
     TAM_TRY(tam_json_set(p->json, "storageOptions", json_object(), p->error));
     if (p->open.storage)
         TAM_TRY(tam_json_set(p->json, "hostStorage", json_true(), p->error));
+    if (p->open.spark_times)
+        TAM_TRY(tam_json_set(p->json, "sparkTimes", json_true(), p->error));
     if (p->query.ignore_statistics)
         TAM_TRY(tam_json_set(p->json, "ignoreStatistics", json_true(), p->error));
     if (p->query.ignore_stored_zonemaps)
@@ -229,6 +233,7 @@ static int write_one_split(struct planner *p, json_t *splits)
         return tam_out_of_memory(p->error);
     for (size_t i = 0; i < n; i++)
         ids[i] = p->needed.fragments[i].info.id;
+    p->estimate = (tamis_estimate){TAMIS_UNKNOWN, TAMIS_UNKNOWN};
     return tam_descriptor_add_split(splits, &(tamis_split){0, ids, n}, p->error);
 }
 
@@ -251,6 +256,8 @@ static int write_splits(struct planner *p)
             const tamis_split split = {(int64_t)json_array_size(splits), &parts.ids[j], 1};
 
             TAM_TRY(tam_descriptor_add_split(splits, &split, p->error));
+            tam_estimate_add(&p->estimate,
+                             tam_estimate_part(p->source, &needed->fragments[i], &parts, j));
         }
         if (parts.count)
             needed->fragments[kept++] = needed->fragments[i];
@@ -343,20 +350,6 @@ static int check_output(struct planner *p, const tamis_descriptor *descriptor)
     return tam_because(TAMIS_REASON_UNSUPPORTED_TYPE, status, p->error);
 }
 
-static int keep_warnings(tamis_descriptor *d, const struct tam_zonemap_list *list,
-                         tamis_error *error)
-{
-    if (!(d->warnings = tam_arena_alloc(&d->arena, list->n_warnings, sizeof *d->warnings)))
-        return tam_out_of_memory(error);
-    for (; d->n_warnings < list->n_warnings; d->n_warnings++) {
-        const char *text = list->warnings[d->n_warnings];
-
-        if (!(d->warnings[d->n_warnings] = tam_arena_copy(&d->arena, text, strlen(text))))
-            return tam_out_of_memory(error);
-    }
-    return 0;
-}
-
 static int plan(struct planner *p, const char *path, tamis_descriptor *descriptor)
 {
     if (!path)
@@ -373,7 +366,7 @@ static int plan(struct planner *p, const char *path, tamis_descriptor *descripto
     TAM_TRY(write_descriptor(p));
     TAM_TRY(tam_descriptor_read(descriptor, p->error));
     TAM_TRY(check_output(p, descriptor));
-    return keep_warnings(descriptor, &p->scan->zonemaps, p->error);
+    return tam_descriptor_note_plan(descriptor, p->scan, p->estimate, p->error);
 }
 
 int tamis_descriptor_plan(const char *path, const tamis_open_options *open,

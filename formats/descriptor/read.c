@@ -22,7 +22,7 @@ static const char *const descriptor_fields[] = {
     "storageOptions", "namespaceImpl", "namespaceProperties", "tableId", "catalogName",
     /* ours */
     "datasetIdentity", "files", "floatOrder", "timeZone", "now", "parameters", "indexFolder", "hostStorage",
-    "useIndex", "ignoreStatistics", "notes", NULL,
+    "useIndex", "ignoreStatistics", "sparkTimes", "notes", NULL,
 };
 /* clang-format on */
 static const char *const split_fields[] = {"splitIndex", "fragmentIds", "notes", NULL};
@@ -297,6 +297,7 @@ static int read_place(tamis_descriptor *d, tamis_error *error)
     TAM_TRY(tam_json_string(d->json, "indexFolder", &index, error));
     TAM_TRY(tam_json_boolean(d->json, "useIndex", &use_index, error));
     TAM_TRY(tam_json_boolean(d->json, "ignoreStatistics", &d->query.ignore_statistics, error));
+    TAM_TRY(tam_json_boolean(d->json, "sparkTimes", &d->open.spark_times, error));
     d->query.ignore_stored_zonemaps = !use_index;
     if (!*uri)
         return TAM_FALL_BACK(error, TAMIS_REASON_UNSAFE_V1_STATE, "\"datasetUri\" is empty");

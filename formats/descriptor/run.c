@@ -94,7 +94,7 @@ static int start(struct run *run, const tamis_run_options *given, tamis_error *e
     TAM_TRY(tam_check_unambiguous(run->source->schema, query->where, error));
     TAM_TRY(refuse_collations(run, error));
     TAM_TRY(tam_check_readable(run->scan, error));
-    return tam_check_values(run->scan, query, error);
+    return options.skip_value_check ? 0 : tam_check_values(run->scan, query, error);
 }
 
 int tamis_descriptor_scan(const tamis_descriptor *descriptor, const tamis_run_options *options,
@@ -111,4 +111,20 @@ int tamis_descriptor_scan(const tamis_descriptor *descriptor, const tamis_run_op
         run.output.release(&run.output);
     tam_arena_free(&run.arena);
     return status;
+}
+
+int tamis_descriptor_source_schema(const tamis_descriptor *descriptor,
+                                   const tamis_run_options *options, struct ArrowSchema *out,
+                                   tamis_error *error)
+{
+    const tamis_scan_options no_splits = {0};
+    tamis_run_options ours;
+    tamis_source *source;
+    int status;
+
+    TAM_TRY(tam_options_copy(&ours, sizeof ours, options, error));
+    if (!(status = tam_descriptor_open(descriptor, &no_splits, &ours, &source, error)))
+        status = tamis_source_schema(source, out, error);
+    tamis_source_free(source);
+    return tam_because(TAMIS_REASON_UNSUPPORTED_FORMAT, status, error);
 }

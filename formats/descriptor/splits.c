@@ -88,21 +88,29 @@ static int copy_files(const tamis_descriptor *whole, const tamis_split *split,
     return 0;
 }
 
-/* The part shares the values of the whole's JSON, whose references Jansson counts atomically. */
+/* The two share the values of their JSON, whose references Jansson counts atomically. */
+int tam_descriptor_copy_without_splits(const tamis_descriptor *from, tamis_descriptor *to,
+                                       json_t **splits, tamis_error *error)
+{
+    const char *key;
+    json_t *value;
+
+    to->json = json_object();
+    json_object_foreach(from->json, key, value)
+    {
+        TAM_TRY(tam_json_set(to->json, key, json_incref(value), error));
+    }
+    return tam_json_set(to->json, "splits", *splits = json_array(), error);
+}
+
 static int extract(const tamis_descriptor *whole, int64_t index, tamis_descriptor *part,
                    tamis_error *error)
 {
     const tamis_split *split;
-    const char *key;
-    json_t *value, *splits;
+    json_t *splits;
 
     TAM_TRY(tam_descriptor_find_split(whole, index, &split, error));
-    part->json = json_object();
-    json_object_foreach(whole->json, key, value)
-    {
-        TAM_TRY(tam_json_set(part->json, key, json_incref(value), error));
-    }
-    TAM_TRY(tam_json_set(part->json, "splits", splits = json_array(), error));
+    TAM_TRY(tam_descriptor_copy_without_splits(whole, part, &splits, error));
     TAM_TRY(tam_descriptor_add_split(splits, split, error));
     if (whole->pinned.count)
         TAM_TRY(copy_files(whole, split, part, error));

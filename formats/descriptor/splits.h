@@ -15,6 +15,12 @@ TAM_MUST_USE int tam_descriptor_files_of(struct tam_arena *arena,
                                          const tamis_split *splits, size_t n_splits,
                                          struct tam_pinned_files *out, tamis_error *error);
 
+/* Gives a new descriptor the JSON of another, but with an empty array of splits, which is *splits.
+ */
+TAM_MUST_USE int tam_descriptor_copy_without_splits(const tamis_descriptor *from,
+                                                    tamis_descriptor *to, json_t **splits,
+                                                    tamis_error *error);
+
 /* Appends the JSON of a split to an array. */
 TAM_MUST_USE int tam_descriptor_add_split(json_t *splits, const tamis_split *split,
                                           tamis_error *error);

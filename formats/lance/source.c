@@ -378,6 +378,16 @@ static void identify_version(const void *source, uint64_t identity[2])
     tam_lance_identify_version(((const struct source *)source)->dataset, identity);
 }
 
+static uint64_t stored_bytes(const void *source, int64_t position)
+{
+    const struct tam_lance_fragment *fragment = listed(source, position);
+    uint64_t total = 0;
+
+    for (size_t i = 0; i < fragment->n_files; i++)
+        total += fragment->files[i].size;
+    return total;
+}
+
 /* Only a file that a run has pinned can differ from what the source remembers. */
 static bool is_stale(const void *source, int64_t position)
 {
@@ -399,4 +409,5 @@ const struct tam_format tam_lance_dataset_format = {
     .version = version,
     .identify_version = identify_version,
     .is_stale = is_stale,
+    .stored_bytes = stored_bytes,
 };

@@ -66,6 +66,16 @@ TAMIS_API int tamis_descriptor_extract_split(const tamis_descriptor *descriptor,
 /* Returns the version of the Lance dataset that the descriptor pins, or 0 for other files. */
 TAMIS_API uint64_t tamis_descriptor_source_version(const tamis_descriptor *descriptor);
 
+/* What a descriptor's splits hold, before the filter and the limit. Either may be TAMIS_UNKNOWN. */
+typedef struct tamis_estimate {
+    int64_t rows;
+    int64_t bytes; /* about how many are stored, in all columns; old Lance manifests give 0 */
+} tamis_estimate;
+
+/* For a query planner. Only a descriptor from tamis_descriptor_plan() or tamis_descriptor_narrow()
+ * has an estimate, as the JSON does not hold it. */
+TAMIS_API tamis_estimate tamis_descriptor_estimate(const tamis_descriptor *descriptor);
+
 /* A cache that keeps a dataset's manifest, stored zonemaps and idle buffers between runs, so that
  * the time to run all splits is linear in their number. Each run still checks that the data is the
  * version that its descriptor pins.
@@ -103,6 +113,9 @@ typedef struct tamis_run_options {
      * descriptor is a fallback. Others ignore it. */
     tamis_storage *storage;
     bool full_batches; /* as in tamis_scan_options, of the descriptor's batch size */
+    /* For an engine that cannot fall back once a task runs. No column is read twice, and a value
+     * that its output type cannot represent ends the stream with EINVAL. */
+    bool skip_value_check;
 } tamis_run_options;
 
 /* Opens the pinned data and makes a scan of it. The path comes from the descriptor, and is not
@@ -114,10 +127,45 @@ typedef struct tamis_run_options {
  *
  * All fallbacks are reported by this call, never by the stream. To guarantee that, the call reads
  * every column that may hold a value which the output type cannot represent, such as timestamps in
- * milliseconds. */
+ * milliseconds. See `skip_value_check`. */
 TAMIS_API int tamis_descriptor_scan(const tamis_descriptor *descriptor,
                                     const tamis_run_options *options, tamis_scan **out,
                                     tamis_error *error);
+
+/* Sets *out to the schema of the pinned data, with the stored types that a filter sees. Fails as
+ * tamis_descriptor_scan() does. The caller releases *out. */
+TAMIS_API int tamis_descriptor_source_schema(const tamis_descriptor *descriptor,
+                                             const tamis_run_options *options,
+                                             struct ArrowSchema *out, tamis_error *error);
+
+typedef struct tamis_narrow_options {
+    size_t size;
+    /* A filter that rows must pass besides the descriptor's own. It has the descriptor's time zone
+     * and parameters. */
+    const char *where;
+    /* The output, as the JSON of a Spark StructType. NULL keeps the descriptor's. */
+    const char *schema_json;
+    bool has_limit; /* as in tamis_scan_options */
+    int64_t limit;
+
+    /* Neighbouring fragments and row groups are joined into splits of about equal size. Where they
+     * are small enough, a split has at most about `split_bytes`, and the number of splits is a
+     * multiple of `parallelism`, the tasks that run at a time. The defaults are 128 MiB and 1. */
+    int64_t split_bytes;
+    int64_t parallelism;
+} tamis_narrow_options;
+
+/* Plans a query on the rows of a descriptor, for an engine that pins a table once and then queries
+ * it many times. The new descriptor pins the same data, and has what the filter and the limit leave
+ * of the old one's splits. `run` tells how to open the data, and must not choose a split.
+ *
+ * Fails as tamis_descriptor_scan() does. But it reads no rows, so a value that the output type
+ * cannot represent is found only by the runs. Returns EINVAL if `descriptor` has a limit or an
+ * offset. */
+TAMIS_API int tamis_descriptor_narrow(const tamis_descriptor *descriptor,
+                                      const tamis_narrow_options *options,
+                                      const tamis_run_options *run, tamis_descriptor **out,
+                                      tamis_error *error);
 
 /* Given the status and the error of a failed call, returns the name of the reason to fall back,
  * such as "UNKNOWN_FIELD". The error's message starts with that name too. Returns NULL if the
