@@ -1,5 +1,6 @@
 """The Python package as users get it, from a git URL and from the sdist, installed elsewhere."""
 
+import shutil
 import sys
 import tarfile
 import zipfile
@@ -68,7 +69,8 @@ def test_from_a_git_url_and_from_the_sdist(tmp_path, compiler_cache, dataset):
     assert {"tamis/py.typed", "tamis/_core.pyi", "tamis/_core.abi3.so", "tamis/NOTICES"} <= set(
         files
     )
-    assert {"tamis/spark/__init__.py", "tamis/spark/DefaultSource.java"} <= set(files)
+    assert "tamis/spark/__init__.py" in files
+    assert ("tamis/tamis-spark-sources.jar" in files) == bool(shutil.which("javac"))
     assert all(name.startswith(("tamis/", "tamis-")) for name in files)
 
     run(*PIP, "install", "--no-index", "--target", tmp_path / "from-wheel", wheel)

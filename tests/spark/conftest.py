@@ -23,6 +23,8 @@ SETTINGS = {
     "spark.ui.enabled": "false",
     "spark.ui.showConsoleProgress": "false",
     "spark.sql.shuffle.partitions": "2",
+    # Parquet's own pushdown loses the rows of NaN and of ancient dates.
+    "spark.sql.parquet.filterPushdown": "false",
     "spark.sql.session.timeZone": "Asia/Kathmandu",
 }
 

@@ -1,13 +1,9 @@
 """Reads equal Spark's own of the same rows in Parquet."""
 
-import math
-import pickle
 import re
 import shutil
 from concurrent.futures import ThreadPoolExecutor
-from datetime import UTC, date, datetime, timedelta
-from decimal import Decimal
-from functools import reduce
+from datetime import UTC
 from pathlib import Path
 
 import lance
@@ -15,44 +11,24 @@ import pyarrow as pa
 import pyarrow.parquet as pq
 import pytest
 import tamis
+from frames import (
+    NOON,
+    ROWS,
+    TABLE,
+    as_parquet,
+    assert_same,
+    cycle,
+    load,
+    passing,
+    passing_at_once,
+    plan_of,
+    rows,
+    setting,
+    write_ipc,
+    write_lance,
+)
 from pyspark.errors import PySparkException
 from pyspark.sql import functions as f
-from tamis.spark._source import TamisSource
-
-ROWS = 90
-NOON = datetime(2024, 2, 29, 12)
-POINT = pa.struct({"lat": pa.float64(), "name": pa.string(), "lon": pa.float64()})
-
-
-def cycle(kind, *values):
-    return pa.array([(*values, None)[i % (len(values) + 1)] for i in range(ROWS)], kind)
-
-
-TABLE = pa.table(
-    {
-        "id": range(ROWS),
-        "small": cycle(pa.int8(), -128, 0, 3, 127),
-        "flag": cycle(pa.bool_(), True, False),
-        "f": cycle(pa.float32(), 0.1, -0.0, 0.0, math.nan, math.inf, -2.5),
-        "d": cycle(pa.float64(), 0.1, 1e300, math.nan, -math.inf),
-        "price": cycle(pa.decimal128(9, 2), Decimal("19.90"), Decimal("-0.05"), 100),
-        "wide": cycle(pa.decimal128(38, 0), 10**35, 10**35 + 1),
-        "s": cycle(pa.string(), "D'Arcy", "", "50%", "a\\b", "é", "a\0b", "\ufffd", "Oslo"),
-        'odd "name`': cycle(pa.int32(), 1, 2),
-        "bytes": cycle(pa.binary(), b"\0\xff", b"", b"a"),
-        "day": cycle(pa.date32(), NOON.date(), date(1969, 12, 31), date(1582, 10, 10)),
-        "at": cycle(pa.timestamp("us", "UTC"), NOON, NOON + timedelta(microseconds=1)),
-        "local": cycle(pa.timestamp("us"), NOON, NOON - timedelta(hours=3)),
-        "geo": cycle(
-            pa.struct({"zip": pa.string(), "pos": POINT}),
-            {"zip": "0150", "pos": {"lat": 59.9, "name": "Oslo", "lon": 10.7}},
-            {"zip": None, "pos": {"lat": 46.9, "name": None, "lon": 7.4}},
-            {"zip": "8010", "pos": None},
-        ),
-        "stops": cycle(pa.list_(POINT), [{"lat": 1, "name": "a", "lon": 2}, None], []),
-        "vector": cycle(pa.list_(pa.float32(), 3), [0.5, 1, 2], [3, -4, 5]),
-    }
-)
 
 PUSHED = [
     "id >= 40 AND id < 43",
@@ -78,64 +54,23 @@ PUSHED = [
     "geo.pos.lat < 50",
     "geo.pos IS NULL",
     "vector IS NULL",
+    "id < 3 OR small = 3",
+    "NOT (id < 80 AND (flag OR s = 'Oslo'))",
+    "small > id",
+    "year(day) = 1969",
+    f"wide = {10**35 + 1}",
+    "s = CAST(X'ff' AS STRING) OR s = '\ufffd'",
 ]
 LEFT_TO_SPARK = [
-    "id < 3 OR small = 3",
+    "id + 1 < 5",
+    "f IN (0F, 0.1F)",
+    "hour(at) = 17",
+    "CAST(at AS DATE) = day",
     "id % 7 = 0 AND id > 50",
-    f"wide = {10**35 + 1}",
     "day = DATE '1582-10-10'",
     "day < DATE '+10000-01-01'",
-    "s = CAST(X'ff' AS STRING)",
     "s COLLATE UTF8_LCASE = 'oslo'",
 ]
-
-
-def write_lance(path, table=TABLE, fragments=3):
-    lance.write_dataset(
-        table, path, max_rows_per_file=len(table) // fragments, data_storage_version="2.2"
-    )
-    return path
-
-
-def write_ipc(path, table):
-    with pa.ipc.new_file(path, table.schema) as writer:
-        writer.write(table)
-    return path
-
-
-def as_parquet(spark, folder, table):
-    pq.write_table(table, folder / "rows.parquet", store_schema=False)
-    return spark.read.parquet(str(folder / "rows.parquet"))
-
-
-def load(spark, path, **options):
-    return spark.read.format("tamis").options(**options).load(str(path))
-
-
-def rows(frame):
-    """As text, in which a NaN equals itself and -0 is not 0."""
-    return sorted(map(repr, frame.collect()))
-
-
-def assert_same(ours, theirs):
-    assert ours.dtypes == theirs.dtypes
-    assert rows(ours) == rows(theirs) != []
-
-
-def plan_of(frame):
-    return frame._jdf.queryExecution().sparkPlan().toString()
-
-
-def passing(frame, filters):
-    """One query, with a scan for each filter."""
-    scans = (frame.where(text).select(f.lit(text).alias("filter"), "id") for text in filters)
-    return reduce(lambda a, b: a.union(b), scans)
-
-
-def passing_at_once(frame, filters):
-    """The rows of passing(), from one scan."""
-    texts = f.array_compact(f.array(*(f.when(f.expr(text), text) for text in filters)))
-    return frame.select(f.explode(texts).alias("filter"), "id")
 
 
 @pytest.fixture(scope="module")
@@ -152,8 +87,6 @@ def ours(spark, path):
 
 @pytest.fixture(scope="module")
 def theirs(spark, path):
-    # Parquet's own pushdown loses the rows of NaN and of ancient dates.
-    spark.conf.set("spark.sql.parquet.filterPushdown", False)
     return as_parquet(spark, path.parent, TABLE)
 
 
@@ -165,7 +98,7 @@ def test_all_rows_on_two_executors(spark, ours, theirs):
     assert len(executors) == 2 + 1  # with the driver
 
 
-def test_a_partitioned_parquet_folder_has_a_task_for_each_row_group(spark, tmp_path):
+def test_a_partitioned_parquet_folder_is_split_by_row_groups(spark, tmp_path):
     for year, names in (2023, ["id"]), (2024, ["n", "id"]):
         (tmp_path / f"year={year}").mkdir()
         table = pa.table({name: range(300) for name in names})
@@ -237,6 +170,8 @@ def test_layouts_that_spark_lacks(spark, tmp_path):
     words = cycle(pa.string(), "ash", "ash", "a name of over twelve bytes")
     lists = cycle(pa.list_(pa.string()), ["a", None], [])
     spans = cycle(pa.duration("s"), 1, 90)
+    places = pa.array([{"x": 0.5, "tags": [True]}, None, {"x": None, "tags": None}])
+    codes = cycle(pa.uint8(), 2, 0, 1)
     plain_and_stored = {
         "id": (TABLE["id"], TABLE["id"]),
         "view": (words, words.cast(pa.string_view())),
@@ -251,6 +186,9 @@ def test_layouts_that_spark_lacks(spark, tmp_path):
         "unsigned": [cycle(kind, 0, 2**32 - 1) for kind in (pa.int64(), pa.uint32())],
         "half": [cycle(pa.float32(), 0.5, 2).cast(kind) for kind in (pa.float32(), pa.float16())],
         "at": [cycle(pa.timestamp(unit, "UTC"), NOON.replace(tzinfo=UTC)) for unit in ("us", "ns")],
+        "views": (lists, pa.array(lists.to_pylist(), pa.large_list_view(pa.string_view()))),
+        "narrow": [cycle(kind(9, 2), 3, -4) for kind in (pa.decimal128, pa.decimal32)],
+        "places": (places.take(codes), pa.DictionaryArray.from_arrays(codes, places)),
         "span": (spans.cast(pa.int64()), spans),
     }
     plain, stored = (
@@ -295,25 +233,82 @@ def test_a_frame_keeps_its_dataset(spark, tmp_path):
         frame.where("id = 50").count()
 
 
-@pytest.mark.parametrize("is_lance", [True, False])
-def test_a_task_is_sent_only_its_split(tmp_path, is_lance):
-    def bytes_of_last_task(path, splits):
+def test_a_task_is_sent_only_its_split(spark, tmp_path):
+    def sent_to_last_task(path, count):
         path.mkdir()
-        ids = TABLE.select(["id"])[:splits]
-        if is_lance:
-            write_lance(path, ids, splits)
-        else:
-            for i in range(splits):
-                write_ipc(path / f"{i:02}.arrow", ids[i : i + 1])
-        # The steps of Spark's workers, in their order.
-        source = pickle.loads(pickle.dumps(TamisSource({"path": str(path)})))
-        reader = source.reader(source.schema())
-        sent = pickle.dumps((source, reader)), pickle.dumps(reader.partitions()[-1])
-        batches = pickle.loads(sent[0])[1].read(pickle.loads(sent[1]))
-        assert pa.Table.from_batches(batches) == ids[-1:]
-        return sum(map(len, sent))
+        for i in range(count):
+            write_ipc(path / f"{i:02}.arrow", TABLE.select(["id"])[i : i + 1])
+        with setting(spark, "spark.sql.files.minPartitionNum", count):
+            scan = load(spark, path)._jdf.queryExecution().sparkPlan().collectLeaves().head()
+        return scan.batch().planInputPartitions()[count - 1].toString()
 
-    assert bytes_of_last_task(tmp_path / "a", 2) == bytes_of_last_task(tmp_path / "b", 60)
+    few, many = sent_to_last_task(tmp_path / "a", 11), sent_to_last_task(tmp_path / "b", 60)
+    assert len(few) == len(many)
+
+
+def test_vectors_keep_their_descriptors(spark, tmp_path):
+    vectors = TABLE.select(["id", "vector"])
+    field = vectors.schema.field("vector").with_metadata({"hudi_type": "VECTOR(3)"})
+    schema = tamis.prepare_vectors(vectors.schema.set(1, field), "parquet")
+    stored = pa.table(tamis.convert_vectors(vectors.cast(vectors.schema.set(1, field)), schema))
+    pq.write_table(stored, tmp_path / "hudi.parquet")
+    assert stored["vector"].type == pa.binary(12)
+
+    ours = load(spark, tmp_path / "hudi.parquet", vectors="stored").select("vector")
+    assert ours.schema["vector"].metadata["hudi_type"] == "VECTOR(3)"
+    assert_same(ours, as_parquet(spark, tmp_path, vectors).select("vector"))
+
+
+def test_where_is_in_the_zone_of_the_session(spark, path, theirs):
+    where = "at = TIMESTAMP '2024-02-29 17:45:00'"
+    assert_same(load(spark, path, where=where), theirs.where(where))
+    where = "at = TIMESTAMP '2024-02-29 04:00:00'"
+    for zone in "PST", "GMT-8", "-8:00":
+        with setting(spark, "spark.sql.session.timeZone", zone):
+            assert load(spark, path, where=where).count() == ROWS // 3
+
+
+def spark_writes(spark, path, calendar, kind, *times):
+    values = ", ".join(f"(DATE '{time}', TIMESTAMP '{time} 12:00:00', 7)" for time in times)
+    with (
+        setting(spark, "spark.sql.parquet.datetimeRebaseModeInWrite", calendar),
+        setting(spark, "spark.sql.parquet.int96RebaseModeInWrite", calendar),
+        setting(spark, "spark.sql.parquet.outputTimestampType", kind),
+    ):
+        spark.sql(f"FROM VALUES {values} AS t(day, at, n)").coalesce(1).write.parquet(str(path))
+    return path
+
+
+@pytest.mark.parametrize("kind", ["INT96", "TIMESTAMP_MICROS"])
+def test_times_that_spark_wrote(spark, tmp_path, kind):
+    where = "at = TIMESTAMP '2024-02-29 12:00:00' OR day < DATE '2000-01-01'"
+    for calendar, early in ("CORRECTED", "1000-01-01"), ("LEGACY", "1950-01-01"):
+        path = spark_writes(
+            spark, tmp_path / calendar, calendar, kind, early, "2024-02-29", "2025-01-01"
+        )
+        assert_same(load(spark, path).where(where), spark.read.parquet(str(path)).where(where))
+
+    path = spark_writes(spark, tmp_path / "moved", "LEGACY", kind, "1000-01-01")
+    assert rows(load(spark, path, columns="n")) == ["Row(n=7)"]
+    for column in "day", "at":
+        with pytest.raises(Exception, match=f"column .{column}.* Spark's old calendar"):
+            load(spark, path, columns=column).collect()
+
+
+def test_a_fallback_is_known_at_planning(spark, path):
+    frame = spark.read.format("tamis").schema("id string").load(str(path))
+    with pytest.raises(PySparkException, match=r"UNSUPPORTED_TYPE.*'id'"):
+        frame._jdf.queryExecution().optimizedPlan()
+
+
+def test_damage_fails_the_query_and_no_executor(spark, tmp_path):
+    file = tmp_path / "damaged.parquet"
+    pq.write_table(TABLE.select(["id"]), file)
+    file.write_bytes(b"PAR1" + b"\xff" * 40 + file.read_bytes()[44:])
+    before = {info.port() for info in spark._jsc.sc().statusTracker().getExecutorInfos()}
+    with pytest.raises(Exception, match=r"TamisException: .*damaged\.parquet.*column .id."):
+        load(spark, file).collect()
+    assert {info.port() for info in spark._jsc.sc().statusTracker().getExecutorInfos()} == before
 
 
 def test_a_frame_keeps_its_version(spark, tmp_path):
@@ -342,29 +337,10 @@ def test_a_second_session_and_a_view(spark, path):
     tamis.spark.register(session)
     session.sql(f"CREATE TEMPORARY VIEW rows USING tamis OPTIONS (path '{path}')")
     query = "SELECT id FROM rows WHERE id = 7"
-    assert "PushedFilters: [IsNotNull(id), EqualTo(id,7)]" in plan_of(session.sql(query))
+    assert 'PushedFilters: ["id" IS NOT NULL, "id" = 7]' in plan_of(session.sql(query))
     session.conf.set("spark.sql.python.filterPushdown.enabled", False)
     assert "PushedFilters: []" in plan_of(session.sql(query))
     assert rows(session.sql(query)) == ["Row(id=7)"]
-
-
-def test_without_the_planner_spark_filters(spark, path, monkeypatch):
-    class Unplanned(TamisSource):
-        @classmethod
-        def name(cls):
-            return "unplanned"
-
-    monkeypatch.setattr(spark, "version", "4.30.0")
-    monkeypatch.setattr("tamis.spark._register.TamisSource", Unplanned)
-    with pytest.warns(RuntimeWarning, match=r"neither filters nor columns.* 4\.30\.0"):
-        tamis.spark.register(spark)
-
-    spark.conf.set("spark.sql.python.filterPushdown.enabled", True)
-    try:
-        frame = spark.read.format("unplanned").option("where", "id < 20").load(str(path))
-        assert (frame.where("id < 5").count(), frame.count()) == (5, 20)
-    finally:
-        spark.conf.unset("spark.sql.python.filterPushdown.enabled")
 
 
 @pytest.mark.parametrize(
@@ -375,11 +351,16 @@ def test_without_the_planner_spark_filters(spark, path, monkeypatch):
         ({"batchSize": "0"}, "batchSize must be a number from 1"),
         ({"where": "id / 3 > 2"}, "UNSUPPORTED_FILTER"),
         ({"version": "9"}, "version 9"),
+        ({"version": "0"}, "version 0"),
+        ({"version": "tag:7"}, "tag '7'"),
+        ({"vectors": "int4"}, "the option vectors is 'int4'"),
+        ({"where": "id < 3\0 AND flag"}, "there is a NUL"),
+        ({"threads": "many"}, "threads must be a number"),
     ],
 )
-def test_wrong_options(path, options, message):
-    with pytest.raises(tamis.Error, match=message):
-        TamisSource({"path": str(path)} | options)
+def test_wrong_options(spark, path, options, message):
+    with pytest.raises(PySparkException, match=message):
+        load(spark, path, **options)
 
 
 def test_the_docs(spark, tmp_path, monkeypatch):

@@ -9,6 +9,7 @@ except ModuleNotFoundError as error:
     ) from error
 
 from tamis.spark._index import create_index
+from tamis.spark._jar import jar_path
 from tamis.spark._register import register
 
-__all__ = ["create_index", "register"]
+__all__ = ["create_index", "jar_path", "register"]

@@ -18,7 +18,6 @@ from tamis import _core
 from tamis._arguments import failure, invalid, names, positive_or_default
 from tamis._core import Error, Zonemap
 from tamis._source import PathLike, Stored, Version, open_arguments, open_path
-from tamis._storage import no_storage
 
 Result = TypeVar("Result")
 
@@ -173,7 +172,8 @@ def create_index(
     source = open_path(path, index, version)
     folder, index_folder, _, tag, storage = open_arguments(path, index, version)
     if storage is not None:
-        raise no_storage("the tasks of a cluster build zonemaps only of local or mounted files")
+        message = "the tasks of a cluster build zonemaps only of local or mounted files"
+        raise failure(errno.ENOTSUP, message, "UNSUPPORTED_STORAGE")
     build = _Build(
         _absolute(folder) if isinstance(folder, bytes) else tuple(map(_absolute, folder)),
         None if index_folder is None else _absolute(index_folder),
