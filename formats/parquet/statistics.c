@@ -13,6 +13,11 @@ static bool is_before(struct tam_parquet_writer writer, unsigned program, unsign
     return writer.program == program && writer.version < version;
 }
 
+static bool is_old_polars(struct tam_parquet_writer writer)
+{
+    return is_before(writer, WRITER_POLARS, TAM_VERSION_OF(2, 2));
+}
+
 /* Whether even the counts of nulls may be false. Given Arrow's dictionaries of strings, parquet-cpp
  * counted no nulls before 6, saw only the first array of a chunk before 11, and credited a whole
  * array to one page before 12. */
@@ -30,20 +35,20 @@ static bool trusts_bounds(const struct tam_parquet_origin *origin)
     const bool is_bytes = origin->leaf->physical >= PARQUET_BYTE_ARRAY;
     const bool sorts_all_as_signed = is_before(writer, WRITER_JAVA, TAM_VERSION_OF(1, 10)) ||
                                      is_before(writer, WRITER_CPP, TAM_VERSION_OF(1, 3));
-    const bool is_old_polars = is_before(writer, WRITER_POLARS, TAM_VERSION_OF(2, 2));
 
     if (!origin->leaf->has_order ||
         (writer.program == WRITER_FASTPARQUET && origin->chunk.has_codes))
         return false;
     if (is_bytes && type->type == TAM_TYPE_DECIMAL &&
-        (is_old_polars || is_before(writer, WRITER_CPP, TAM_VERSION_OF(4, 0))))
+        (is_old_polars(writer) || is_before(writer, WRITER_CPP, TAM_VERSION_OF(4, 0))))
         return false;
-    /* A page that began with a NaN was left out of its chunk's bounds. */
-    if (type->type == TAM_TYPE_FLOAT && is_before(writer, WRITER_JAVA, TAM_VERSION_OF(1, 10)))
+    /* With these, a NaN could keep other values out of the bounds. */
+    if (type->type == TAM_TYPE_FLOAT &&
+        (is_old_polars(writer) || is_before(writer, WRITER_JAVA, TAM_VERSION_OF(1, 10))))
         return false;
     if (is_bytes)
         return !sorts_all_as_signed && writer.program != WRITER_UNNAMED;
-    return type->type != TAM_TYPE_UINT || !(sorts_all_as_signed || is_old_polars);
+    return type->type != TAM_TYPE_UINT || !(sorts_all_as_signed || is_old_polars(writer));
 }
 
 static struct claims claims_of(const struct tam_parquet_leaf *leaf,
@@ -123,8 +128,7 @@ static int add_zone(const struct tam_parquet_origin *origin, struct claims claim
         return 0;
     if (claims.nulls == claims.rows) {
         /* Polars used to multiply the count. */
-        if (claims.min.data || claims.max.data ||
-            is_before(origin->footer->writer, WRITER_POLARS, TAM_VERSION_OF(2, 2)))
+        if (claims.min.data || claims.max.data || is_old_polars(origin->footer->writer))
             return 0;
         zone.null_count = claims.rows;
         return tam_zone_append(out, &zone, error);
@@ -149,6 +153,9 @@ int tam_parquet_group_zones(const struct tam_parquet_footer *footer,
                             const struct tam_parquet_leaf *leaf, struct tam_zone_list *out,
                             tamis_error *error)
 {
+    /* In joining the bounds of pages, Polars took a string to equal its prefixes. */
+    if (leaf->physical >= PARQUET_BYTE_ARRAY && is_old_polars(footer->writer))
+        return 0;
     for (size_t i = 0; i < footer->n_groups; i++) {
         const struct tam_parquet_row_group *group = &footer->groups[i];
         struct tam_parquet_origin origin = {.footer = footer, .group = group, .leaf = leaf};
@@ -156,10 +163,11 @@ int tam_parquet_group_zones(const struct tam_parquet_footer *footer,
         if (out->wanted_end && (group->first_row >= out->wanted_end ||
                                 group->first_row + group->rows <= out->wanted_start))
             continue;
-        if (!tam_parquet_chunk_of(footer, group, leaf, &origin.chunk, NULL))
-            TAM_TRY(add_zone(
-                &origin, claims_of(leaf, origin.chunk.statistics, group->first_row, group->rows),
-                out, error));
+        if (tam_parquet_chunk_of(footer, group, leaf, &origin.chunk, NULL))
+            continue;
+        TAM_TRY(add_zone(&origin,
+                         claims_of(leaf, origin.chunk.statistics, group->first_row, group->rows),
+                         out, error));
     }
     return 0;
 }

@@ -174,6 +174,7 @@ def test_bounds_leave_nans_out(path):
         ("parquet-mr version 1.8.1", pa.array(["1111", "2222", "3333"])),
         ("parquet-mr version 1.9.0", pa.array([1111.0, 2222.0, 3333.0])),
         ("parquet-cpp-arrow version 11.0.0", pa.array(["1111", "2222", "3333"])),
+        ("Polars", pa.array([1111.0, 2222.0, 3333.0])),
         ("Polars", pa.array([1111, 2222, 3333], pa.uint64())),
         ("Polars", pa.array(map(Decimal, [1111, 2222, 3333]), pa.decimal128(30, 0))),
     ],
@@ -197,6 +198,18 @@ def test_old_arrow_may_have_bounded_only_the_first_array_of_a_dictionary(path):
     own = pq.read_metadata(path).created_by.encode()
     replace(path, own, b"parquet-cpp-arrow version 10.0.1".ljust(len(own)))
     assert tamis.scan(path, "x = 'zoo'").count() == 1
+
+
+def test_old_polars_may_have_bounded_a_chunk_by_a_prefix_of_its_greatest_string(path):
+    table = pa.table({"x": ["a"] * 500 + ["k10"] * 500})
+    pq.write_table(table, path, use_dictionary=False, store_schema=False, **PAGES)
+    data, metadata = path.read_bytes(), pq.read_metadata(path)
+    start = len(data) - 8 - metadata.serialized_size
+    own = metadata.created_by.encode()
+    footer = data[start:-8].replace(b"\x03k10", b"\x02k1").replace(own, b"Polars".ljust(len(own)))
+    path.write_bytes(data[:start] + footer + len(footer).to_bytes(4, "little") + b"PAR1")
+    assert pq.read_metadata(path).row_group(0).column(0).statistics.max == "k1"
+    assert stats_of(path, "x = 'k10'", table[500:])["rows_skipped"] == 500
 
 
 def test_an_interval_of_parquet_java_is_not_of_the_null_type(path):
