@@ -7,6 +7,7 @@
 #include <tamis/expr.h>
 
 #include "base/arena.h"
+#include "base/bits.h"
 #include "base/text.h"
 
 /* The deepest nesting of types that a schema may have. */
@@ -135,5 +136,17 @@ static inline bool tam_field_has_validity(const struct tam_field *field)
 /* Returns the number of buffers that the field's arrays have in the C Data Interface. A view array
  * has one more for each of its data buffers. */
 size_t tam_field_buffers(const struct tam_field *field);
+
+static inline bool tam_type_is_number(enum tam_type type)
+{
+    return type == TAM_TYPE_INT || type == TAM_TYPE_UINT || type == TAM_TYPE_FLOAT ||
+           type == TAM_TYPE_DECIMAL;
+}
+
+/* The greatest code of a field with a dictionary. */
+static inline uint64_t tam_last_code(const struct tam_field *field)
+{
+    return tam_low_bits(8 * field->width - (field->type != TAM_TYPE_UINT));
+}
 
 #endif

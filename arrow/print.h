@@ -31,12 +31,6 @@ char *tam_print_temporal(char *out, const struct tam_field *field, const void *b
 char *tam_print_scalar(char *out, struct tam_powers *powers, const struct tam_field *field,
                        const void *value);
 
-static inline bool tam_type_is_number(enum tam_type type)
-{
-    return type == TAM_TYPE_INT || type == TAM_TYPE_UINT || type == TAM_TYPE_FLOAT ||
-           type == TAM_TYPE_DECIMAL;
-}
-
 /* Writes the sign, if any, and returns the magnitude. */
 static inline uint64_t tam_print_sign(char **out, int64_t value)
 {

@@ -162,7 +162,7 @@ static TAM_INLINE void keep_low_bytes(uint8_t *restrict out, size_t to, const ui
         memcpy(out + row * to, in + row * from, to);
 }
 
-/* Likewise for a plain array of decimals that an engine wants in fewer bytes. */
+/* Narrows a plain array of decimals, for an engine that wants them in fewer bytes. */
 static void narrow_plain_decimals(const struct scaling *s, const struct ArrowArray *array,
                                   uint64_t *validity, uint8_t *values, int64_t *null_count)
 {

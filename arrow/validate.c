@@ -152,7 +152,7 @@ static int check_codes(const struct tamis_kernels *kernels, const struct tam_unt
     const struct tam_field *field = node->field;
     const void *validity = tam_validity(field, node->array);
     const uint64_t n_values = (uint64_t)node->array->dictionary->length;
-    const uint64_t most = tam_low_bits(8 * field->width - (field->type == TAM_TYPE_INT));
+    const uint64_t most = tam_last_code(field);
     const struct tam_range unknown = {.hi = {{TAM_MIN(n_values - 1, most)}}, .negate = true};
     uint64_t mask[BLOCK_ROWS / 64];
 
@@ -223,7 +223,7 @@ static int check_union(const struct tam_untrusted *node, struct tam_span rows, t
     return 0;
 }
 
-/* All of them, since finding any row is a search of them all. */
+/* Checks every run end, whatever the rows, since finding any row searches them all. */
 static int check_run_ends(const struct tam_untrusted *node, tamis_error *error)
 {
     const struct ArrowArray *ends = node->array->children[0];

@@ -61,6 +61,14 @@ struct tam_error_details {
 
 struct tam_error_details tam_error_details(const tamis_error *error);
 
+/* Returns `status`. If that is a failure, puts a name, such as a file's, before its message. */
+static inline int tam_blame(int status, const char *name, tamis_error *error)
+{
+    if (status)
+        tam_error_prefix(error, "%s", name);
+    return status;
+}
+
 static inline int tam_out_of_memory(tamis_error *error)
 {
     return TAM_FAIL(error, ENOMEM, "out of memory");

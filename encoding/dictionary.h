@@ -15,12 +15,6 @@ TAM_MUST_USE int tam_dictionary_decode(struct tam_decoder *decoder, struct tam_a
 TAM_MUST_USE int tam_dictionary_finish(struct tam_values *values, struct tam_arena *arena,
                                        struct tam_dictionary *out);
 
-/* The greatest code of a field with a dictionary. */
-static inline uint64_t tam_last_code(const struct tam_field *field)
-{
-    return tam_low_bits(8 * field->width - (field->type != TAM_TYPE_UINT));
-}
-
 /* The codes, up to row `end`, that point into one dictionary. */
 struct tam_coded_part {
     const struct ArrowArray *dictionary; /* NULL if all the rows are null */

@@ -204,7 +204,7 @@ static int check_code(const struct tam_merge *merge, size_t code, tamis_error *e
     const struct tam_field *field = merge->field;
     const size_t *codes = merge->codes.items;
 
-    if (code > tam_low_bits(8 * field->width - (field->type == TAM_TYPE_INT)))
+    if (code > tam_last_code(field))
         return TAM_FAIL(error, EOVERFLOW,
                         "together the dictionaries of \"%s\" have too many values for %s%s",
                         field->name, tam_type_name(field).text, merge->advice);

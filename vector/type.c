@@ -8,7 +8,7 @@
 #include "arrow/metadata.h"
 #include "base/utf8.h"
 
-/* As descriptors spell them. */
+/* The element types as vector descriptors spell them. */
 static const char *const hudi_names[TAM_ELEMENTS] = {[TAMIS_ELEMENT_FLOAT32] = "FLOAT",
                                                      [TAMIS_ELEMENT_FLOAT64] = "DOUBLE",
                                                      [TAMIS_ELEMENT_INT8] = "INT8"};

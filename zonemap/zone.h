@@ -22,14 +22,6 @@ static inline struct tam_bytes tam_bound_cut(struct tam_bytes bytes)
     return (struct tam_bytes){bytes.data, TAM_MIN(bytes.size, TAM_BOUND_BYTES)};
 }
 
-/* How the bits of a type other than strings are ordered. */
-static inline enum tam_order tam_order_of(const struct tam_field *type)
-{
-    if (type->type == TAM_TYPE_FLOAT)
-        return TAM_FLOAT;
-    return type->type == TAM_TYPE_UINT || type->type == TAM_TYPE_BOOL ? TAM_UNSIGNED : TAM_SIGNED;
-}
-
 bool tam_bound_less(const struct tam_field *type, struct tam_bytes a, struct tam_bytes b);
 
 /* Whether bounds that another program found can be used: they are in order, and neither is NaN.

@@ -199,7 +199,8 @@ static bool has_small_codes(const struct tam_block *block, size_t bits)
     return block->dictionary->count <= 256 && bits <= 8;
 }
 
-/* Fills in such a set, which starts zeroed. */
+/* Sets the bit of each passing code of a dictionary of up to 256 values. `passing` starts zeroed.
+ */
 static int find_passing_codes(const struct tester *t, const struct tam_dictionary *dictionary,
                               uint64_t passing[4])
 {
@@ -298,7 +299,7 @@ static int test_codes(const struct tester *t, const struct tam_block *block, str
     return 0;
 }
 
-/* Narrows a mask over the part's rows, which has no null. */
+/* Narrows a mask over the part's rows. The bits of null rows are clear already. */
 static int test_part(struct tester *t, const struct tam_block_part *part, uint64_t *mask)
 {
     const struct tam_block *block = part->block;

@@ -94,7 +94,7 @@ void tam_verdicts_apply(const struct tam_dictionary_verdicts *verdicts,
 {
     const size_t width = at->field->width;
     const uint8_t *codes = tam_value_at(at->field, at->array, at->slot);
-    const size_t last_code = tam_low_bits(8 * width - (at->field->type != TAM_TYPE_UINT));
+    const size_t last_code = tam_last_code(at->field);
     const size_t last = TAM_MIN(verdicts->last, last_code);
 
     if (!verdicts->count || verdicts->first > last) {

@@ -17,12 +17,12 @@ struct tam_dictionary_verdicts {
 
     const void *method; /* of the test, which changes when a threshold is tightened */
     bool is_tested;
-    size_t rows_seen; /* until then: those whose own values were tested */
+    size_t rows_seen; /* before that: the rows whose values were tested singly */
 
     uint64_t *passing;  /* a bit for each value, and a clear one after them */
-    size_t capacity;    /* of that, in words */
+    size_t capacity;    /* of `passing`, in words */
     size_t count;       /* of the values that pass */
-    size_t first, last; /* of those, if there are any */
+    size_t first, last; /* the codes of the first and the last that pass */
 };
 
 /* Makes the verdicts those of a dictionary of `type`, and forgets what they knew of any other,
@@ -35,7 +35,7 @@ void tam_verdicts_bind(struct tam_dictionary_verdicts *verdicts, const struct ta
 /* Sets the bit of each value in `passing`, for the caller to narrow. */
 TAM_MUST_USE int tam_verdicts_begin(struct tam_dictionary_verdicts *verdicts, tamis_error *error);
 
-/* Takes note of what is left in `passing`. */
+/* Marks the dictionary as tested, and counts the values that are left in `passing`. */
 void tam_verdicts_end(struct tam_dictionary_verdicts *verdicts,
                       const struct tamis_kernels *kernels);
 

@@ -46,7 +46,7 @@ struct tam_evaluator {
     struct tam_eval_input *input;
     uint64_t generation; /* counts inputs: a dictionary's address means nothing across them */
     size_t start, n;     /* the tile */
-    size_t n_open;       /* the most rows of it that the next test can get */
+    size_t n_open;       /* at most this many of its rows reach the next test */
     tamis_error *error;
 };
 

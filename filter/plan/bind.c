@@ -225,7 +225,7 @@ static int bind_leaf(struct machine *m, struct task task)
     return push_node(m, node);
 }
 
-/* Where only members pass, they lie between the least key and the greatest, and that prunes. */
+/* Binds IN with a set of keys. It adds a test of the range of the keys, by which zones prune. */
 static int expand_keys(struct machine *m, struct task task)
 {
     const tamis_expr *value = task.expr->operands[0];

@@ -101,7 +101,7 @@ static int bind_comparison(const struct tam_binder *b, tamis_op op, struct tam_o
     return compare_columns(b, *x, relations, *y, accepted, out);
 }
 
-/* For a value that is constant too. */
+/* Binds IN where the tested value is a constant, or the list is empty. */
 static int search_members(const struct tam_binder *b, struct tam_operand x,
                           const tamis_expr *const *members, size_t n_members, unsigned accepted,
                           struct tam_node *out)

@@ -8,15 +8,10 @@
 #include "filter/value/key.h"
 #include "kernels/value.h"
 
-static bool is_numeric(enum tam_type type)
-{
-    return type >= TAM_TYPE_INT && type <= TAM_TYPE_DECIMAL;
-}
-
 bool tam_types_are_comparable(const struct tam_field *a, const struct tam_field *b)
 {
-    if (is_numeric(a->type))
-        return is_numeric(b->type);
+    if (tam_type_is_number(a->type))
+        return tam_type_is_number(b->type);
     if (tam_type_is_bytes(a->type))
         return tam_type_is_bytes(b->type);
     if (tam_temporal_kind(a->type))

@@ -2,7 +2,7 @@
 #include "filter/plan/operand.h"
 #include "filter/value/key.h"
 
-/* Of a column that a string can be compared with. */
+/* Whether the expression is a column that a string can be compared with. */
 static bool takes_strings(const struct tam_binder *b, const tamis_expr *expr)
 {
     struct tam_column column;

@@ -94,9 +94,8 @@ int tam_leaf_intervals(const struct tam_binder *b, const struct tam_operand *x,
 int tam_leaf_equal_values(const struct tam_binder *b, const struct tam_operand *x,
                           struct tam_literal literal, struct tam_interval *out)
 {
-    const bool is_quoted_number = b->terms && literal.kind == TAM_LITERAL_STRING &&
-                                  x->type->type >= TAM_TYPE_INT &&
-                                  x->type->type <= TAM_TYPE_DECIMAL;
+    const bool is_quoted_number =
+        b->terms && literal.kind == TAM_LITERAL_STRING && tam_type_is_number(x->type->type);
     int status = 0;
 
     if (is_quoted_number) {

@@ -6,7 +6,8 @@
 #include "filter/plan/bind.h"
 #include "filter/plan/operand.h"
 
-/* Fails with `before` x `after`, and then y unless that is NULL. */
+/* Fails with a message made of `before`, a description of x, `after`, and a description of y unless
+ * y is NULL. */
 TAM_MUST_USE int tam_leaf_refuse(const struct tam_binder *b, int status, const char *before,
                                  const struct tam_operand *x, const char *after,
                                  const struct tam_operand *y);

@@ -25,7 +25,7 @@ TAM_MUST_USE int tam_operand_resolve(const struct tam_binder *b, const tamis_exp
 TAM_MUST_USE int tam_operand_of_term(const struct tam_binder *b, const struct tam_term *term,
                                      struct tam_operand *out);
 
-/* Of a choice, it gives the value whose type the others take on. */
+/* For a CASE or COALESCE, returns the one of its values whose type the others take on. */
 const struct tam_term *tam_term_of_expr(const struct tam_binder *b, const tamis_expr *expr);
 
 const struct tam_term *tam_term_of_operand(const struct tam_binder *b, const struct tam_operand *x);

@@ -28,14 +28,7 @@ union chunk {
     double floats[CHUNK_ROWS];
 };
 
-static enum tam_order order_of(const struct tam_field *type)
-{
-    return type->type == TAM_TYPE_FLOAT  ? TAM_FLOAT
-           : type->type == TAM_TYPE_UINT ? TAM_UNSIGNED
-                                         : TAM_SIGNED;
-}
-
-/* 0 if it does not fit. */
+/* Returns 10^digits, or 0 if that does not fit. */
 static int64_t power_of_ten(int64_t digits)
 {
     int64_t power = digits <= MOST_DIGITS;
@@ -55,7 +48,7 @@ static int64_t factor_of(const struct tam_field *type, const struct tam_field *o
 
 static bool are_alike(const struct tam_field *a, const struct tam_field *b)
 {
-    return a->width == b->width && order_of(a) == order_of(b) && factor_of(a, b) == 1 &&
+    return a->width == b->width && tam_order_of(a) == tam_order_of(b) && factor_of(a, b) == 1 &&
            factor_of(b, a) == 1;
 }
 
@@ -96,7 +89,8 @@ static void compare_singly(const struct pair *p, uint64_t *mask, size_t n)
     }
 }
 
-/* Those of an operator or of its NOT: some ordered values pass, and no NaN is equal to any. */
+/* Whether the relations are those of a comparison operator or of its NOT, which the kernels take.
+ */
 static bool suit_a_kernel(unsigned relations)
 {
     const unsigned ordered = relations & ~TAM_UNORDERED;
@@ -126,9 +120,9 @@ static const void *as_integers(const struct pair *p, size_t side, int64_t factor
 {
     const struct tam_field *type = p->types[side];
 
-    if (type->width == 8 && order_of(type) == TAM_SIGNED && factor == 1)
+    if (type->width == 8 && tam_order_of(type) == TAM_SIGNED && factor == 1)
         return p->values[side];
-    p->kernels->pair.to_int64[order_of(type)][tam_width_of(type->width)](
+    p->kernels->pair.to_int64[tam_order_of(type)][tam_width_of(type->width)](
         mask, room->integers, p->values[side], n, factor);
     return room;
 }
@@ -244,7 +238,7 @@ void tam_pair_run(const struct tamis_kernels *kernels, const struct tam_cell *a,
     if (!suit_a_kernel(relations))
         compare_singly(&p, mask, n);
     else if (are_alike(a->field, b->field))
-        compare_alike(&p, (const void *[]){p.values[0], p.values[1]}, order_of(a->field),
+        compare_alike(&p, (const void *[]){p.values[0], p.values[1]}, tam_order_of(a->field),
                       a->field->width, mask, n);
     else
         compare_mixed(p, mask, n);

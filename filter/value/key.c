@@ -1,11 +1,7 @@
 #include "filter/value/key.h"
 
 #include "filter/value/floats.h"
-
-static bool is_negative(struct tam_wide value)
-{
-    return value.words[TAM_COUNT(value.words) - 1] >> 63;
-}
+#include "filter/value/wide.h"
 
 static struct tam_wide power_of_two(size_t exponent)
 {
@@ -73,9 +69,9 @@ struct tam_bytes tam_bound_at(const struct tam_field *type, struct tam_wide ordi
 {
     const struct tam_wide rank = tam_wide_add(ordinal, rank_of_zero(type));
 
-    if (!is_negative(tam_wide_subtract(tam_wide_of(0), rank)))
+    if (!tam_wide_is_negative(tam_wide_subtract(tam_wide_of(0), rank)))
         return TAM_FIRST_KEY;
-    if (!is_negative(tam_wide_subtract(rank, number_of_ranks(type))))
+    if (!tam_wide_is_negative(tam_wide_subtract(rank, number_of_ranks(type))))
         return TAM_NO_KEY;
     reverse(room, &rank, tam_value_width(type));
     return (struct tam_bytes){room, tam_value_width(type)};

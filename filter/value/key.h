@@ -23,6 +23,14 @@ static inline bool tam_type_has_order(enum tam_type type)
     return (type >= TAM_TYPE_BOOL && type <= TAM_TYPE_DURATION) || tam_type_is_bytes(type);
 }
 
+/* How the bits of a type other than strings are ordered. */
+static inline enum tam_order tam_order_of(const struct tam_field *type)
+{
+    if (type->type == TAM_TYPE_FLOAT)
+        return TAM_FLOAT;
+    return type->type == TAM_TYPE_UINT || type->type == TAM_TYPE_BOOL ? TAM_UNSIGNED : TAM_SIGNED;
+}
+
 /* The bytes in one value. A boolean counts as one byte that is 0 or 1. */
 static inline size_t tam_value_width(const struct tam_field *type)
 {

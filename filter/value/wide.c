@@ -29,7 +29,8 @@ struct tam_wide tam_wide_multiply(struct tam_wide a, struct tam_wide b)
     return product;
 }
 
-/* Of two magnitudes. Replaces *a with the quotient, and returns the remainder. */
+/* Divides numbers that are not negative. Replaces *a with the quotient, and returns the remainder.
+ */
 static struct tam_wide divide_magnitudes(struct tam_wide *a, struct tam_wide b)
 {
     const size_t limbs = tam_limbs_used(a->words, LIMBS);

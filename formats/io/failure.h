@@ -24,10 +24,7 @@ static inline int tam_call_failed(tamis_error *error, int number, const char *ac
 static inline int tam_file_failed(tamis_error *error, int number, const char *name,
                                   const char *action)
 {
-    const int status = tam_call_failed(error, number, action);
-
-    tam_error_prefix(error, "%s", name);
-    return status;
+    return tam_blame(tam_call_failed(error, number, action), name, error);
 }
 
 #endif

@@ -45,7 +45,7 @@ struct local_file {
 
 static const struct tam_storage reading, mapping;
 
-/* By all the local files of the process. */
+/* How many file descriptors the open local files of the process hold. */
 static atomic_size_t descriptors_held;
 
 static uint64_t nanoseconds(struct timespec time)
@@ -118,13 +118,6 @@ static int open_to_read(const char *path)
     return fd;
 }
 
-static int blame(int status, const char *name, tamis_error *error)
-{
-    if (status)
-        tam_error_prefix(error, "%s", name);
-    return status;
-}
-
 /* A small file costs less to hash than to watch, and a host's descriptor is not ours to lease. */
 static int guard_file(int fd, const char *path, struct tam_file_info *info,
                       struct tam_tmpfs_guard *out, tamis_error *error)
@@ -155,7 +148,7 @@ static int stat_path(const struct tam_storage *storage, const char *path, struct
 
     free(guard.hashes);
     close(fd);
-    return blame(status, path, error);
+    return tam_blame(status, path, error);
 }
 
 static int list_entries(DIR *folder, struct tam_arena *arena, const char *path,
@@ -385,8 +378,8 @@ int tam_local_open_fd(int fd, const char *name, bool memory_map, struct tam_file
         return 0;
     if ((fd = fcntl(fd, F_DUPFD_CLOEXEC, STDERR_FILENO + 1)) < 0)
         return tam_file_failed(error, errno, name, "open");
-    return blame(open_regular(fd, "", &facts, (uint64_t)start, memory_map, out, error), name,
-                 error);
+    return tam_blame(open_regular(fd, "", &facts, (uint64_t)start, memory_map, out, error), name,
+                     error);
 }
 
 static int open_path(const struct tam_storage *storage, const char *path,
@@ -404,8 +397,8 @@ static int open_path(const struct tam_storage *storage, const char *path,
     else if (!S_ISREG(facts.st_mode))
         status = TAM_FAIL(error, EINVAL, "%s: not a regular file", path);
     else
-        return blame(open_regular(fd, path, &facts, 0, storage == &mapping, out, error), path,
-                     error);
+        return tam_blame(open_regular(fd, path, &facts, 0, storage == &mapping, out, error), path,
+                         error);
     close(fd);
     return status;
 }

@@ -9,7 +9,7 @@
  * if it is truncated. */
 const struct tam_storage *tam_local_storage(bool memory_map);
 
-/* It gives no `local_version`, which may take reading the file. */
+/* A stat that leaves `local_version` 0, as finding that may take reading the file. */
 TAM_MUST_USE static inline int tam_local_stat(const char *path, struct tam_file_info *out,
                                               tamis_error *error)
 {

@@ -14,7 +14,7 @@ TAM_MUST_USE int tam_ipc_read(struct tam_ipc_batch *batch, size_t node,
                               const tamis_read_request *request, struct ArrowArray *out,
                               tamis_error *error);
 
-/* All of the first column. */
+/* Reads all rows of the batch's first column, as for a dictionary. */
 TAM_MUST_USE int tam_ipc_read_whole(struct tam_ipc_batch *batch, struct ArrowArray *out,
                                     tamis_error *error);
 

@@ -6,7 +6,7 @@
 
 #include "formats/ipc/batch.h"
 
-/* An empty one. The field of its values and the pool are borrowed by reads alone. */
+/* Makes an empty dictionary. `values` and `context` need last only while it is read. */
 TAM_MUST_USE int tam_ipc_dictionary_new(const struct tam_field *values,
                                         const struct tam_ipc_context *context,
                                         struct tam_ipc_dictionary **out, tamis_error *error);

@@ -49,7 +49,7 @@ TAM_MUST_USE int tam_ipc_messages_open(struct tam_ipc_messages *messages, struct
 /* After the last message comes one of the kind IPC_END. */
 TAM_MUST_USE int tam_ipc_messages_next(struct tam_ipc_messages *messages, tamis_error *error);
 
-/* May be called again. */
+/* Closing twice does no harm. */
 void tam_ipc_messages_close(struct tam_ipc_messages *messages);
 
 /* Whether these first bytes of an input can be those of a stream. */

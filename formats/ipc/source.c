@@ -29,8 +29,7 @@ struct chunk {
 
 static int blame(int status, const char *path, tamis_error *error)
 {
-    if (status)
-        tam_error_prefix(error, "%s", path);
+    tam_blame(status, path, error);
     /* Not every EINVAL is damage: the file may be of another format. */
     return status == EINVAL ? status : tam_file_status(status, error);
 }

@@ -89,7 +89,7 @@ static int end_message(struct writer *w, struct ipc_block *block)
 
 /* Dictionaries */
 
-/* The values from `start` on. */
+/* Writes a dictionary's values from `start` on, as one message. */
 static int write_dictionary(struct writer *w, size_t id, const struct ArrowArray *values,
                             size_t start, bool is_delta)
 {
@@ -115,7 +115,7 @@ static int write_dictionary(struct writer *w, size_t id, const struct ArrowArray
     return end_message(w, &encoded->block);
 }
 
-/* NULL has all its bits set. */
+/* Compares some bits of two bitmaps. A bitmap that is NULL counts as all set. */
 static bool same_bits(const void *a, const void *b, struct tam_span slots)
 {
     for (size_t i = 0; a != b && i < slots.length; i += 64) {
@@ -166,7 +166,7 @@ static int visit_codes(struct writer *w, const struct tam_field *field,
     return 0;
 }
 
-/* For a copy of our own, in place. */
+/* Recodes an array in place, so it must be a copy that the writer made. */
 static int recode(struct writer *w, size_t id, const struct ArrowArray *codes)
 {
     const struct tam_merge *merge = &w->encoded[id].merge;

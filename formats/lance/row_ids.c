@@ -165,9 +165,7 @@ static void free_ids(struct tam_lance_row_ids *ids)
 
 static int blame(const struct tam_lance_fragment *fragment, int status, tamis_error *error)
 {
-    if (status)
-        tam_error_prefix(error, "%s", fragment->name);
-    return tam_file_status(status, error);
+    return tam_file_status(tam_blame(status, fragment->name, error), error);
 }
 
 /* Several threads may get here at once. The memo keeps the result of the first to finish. */

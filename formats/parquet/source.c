@@ -24,9 +24,7 @@ struct fragment {
 
 static int blame(int status, const char *path, tamis_error *error)
 {
-    if (status)
-        tam_error_prefix(error, "%s", path);
-    return tam_file_status(status, error);
+    return tam_file_status(tam_blame(status, path, error), error);
 }
 
 static int describe(void *state, int64_t position, tamis_fragment_info *info, tamis_error *error)

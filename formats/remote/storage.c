@@ -36,13 +36,6 @@ struct remote_file {
     struct tam_object *object;
 };
 
-static int blame(int status, const char *path, tamis_error *error)
-{
-    if (status)
-        tam_error_prefix(error, "%s", path);
-    return status;
-}
-
 /* The caller holds the lock. */
 static void fetch_tail(tamis_storage *storage, const char *path, const struct tam_file_info *info)
 {
@@ -138,7 +131,7 @@ static int stat_path(const struct tam_storage *shared, const char *path, struct 
 {
     tamis_storage *storage = (tamis_storage *)shared;
 
-    TAM_TRY(blame(tam_queue_lock(&storage->queue, error), path, error));
+    TAM_TRY(tam_blame(tam_queue_lock(&storage->queue, error), path, error));
 
     struct lookup **slot = find_expected(storage, path);
     struct lookup *lookup = slot ? *slot : new_lookup(storage, path, run_stat);
@@ -153,7 +146,7 @@ static int stat_path(const struct tam_storage *shared, const char *path, struct 
         *out = lookup->info;
     release_lookup(lookup);
     tam_queue_unlock(&storage->queue);
-    return blame(status, path, error);
+    return tam_blame(status, path, error);
 }
 
 static int copy_entries(const tamis_file_list *list, struct tam_arena *arena,
@@ -190,7 +183,7 @@ static int list_folder(const struct tam_storage *shared, struct tam_arena *arena
     if (!status)
         status = copy_entries(&lookup->list, arena, out, error);
     release_lookup(lookup);
-    return blame(status, path, error);
+    return tam_blame(status, path, error);
 }
 
 static int read_file(struct tam_file *shared, const struct tam_transfer *transfers, size_t n,
@@ -267,7 +260,7 @@ static int open_file(const struct tam_storage *shared, const char *path,
         tam_file_close(&file->shared);
     else
         *out = &file->shared;
-    return blame(status, path, error);
+    return tam_blame(status, path, error);
 }
 
 static void close_host(const struct tam_host *host)

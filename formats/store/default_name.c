@@ -31,7 +31,7 @@ static const char *plain_name(struct tam_arena *arena, const tamis_zonemap *zone
     return name;
 }
 
-/* Stored zonemaps are rebuilt under names made of it, so it must never change. */
+/* Stored zonemaps have this hash in their names, so the way to compute it must never change. */
 static XXH128_hash_t hash_columns(const tamis_zonemap *zonemap)
 {
     XXH3_state_t state;
