@@ -160,6 +160,25 @@ static int look_up_values(struct tam_morsel_iterator *it, tamis_error *error)
     return 0;
 }
 
+/* Asks whether an unopened fragment lacks the values of each lookup, and judges the row again. */
+static void look_up_listed_values(struct tam_morsel_iterator *it, int64_t position)
+{
+    const tamis_source *source = it->spec.source;
+
+    if (!source->reader.listed_may_hold || it->verdict != TAMIS_VERDICT_SOME)
+        return;
+    for (size_t i = 0; i < it->pruner.n_lookups; i++) {
+        struct tam_lookup *lookup = &it->pruner.lookups[i];
+        const struct tam_column *column = &lookup->node->column;
+
+        lookup->is_absent = !tam_is_virtual(source, column->steps[0]) &&
+                            !source->reader.listed_may_hold(source->state, position, column,
+                                                            lookup->values, lookup->n_values);
+    }
+    judge(it);
+    tam_pruner_forget_lookups(&it->pruner);
+}
+
 /* How many rows that are known to pass need not be read, from here on. */
 static int64_t rows_to_leave_unread(const struct tam_morsel_iterator *it)
 {
@@ -249,8 +268,10 @@ static int enter_fragment(struct tam_morsel_iterator *it, tamis_error *error)
     if (it->tests_virtual && tam_source_is_listed(source))
         TAM_TRY(add_virtual_zones(it, position, &info, error));
     if (source->reader.listed_zones &&
-        !(source->reader.lists_statistics && it->spec.ignores_statistics))
+        !(source->reader.lists_statistics && it->spec.ignores_statistics)) {
         TAM_TRY(add_format_zones(it, error));
+        look_up_listed_values(it, position);
+    }
 
     bool opens = !settle_unopened(it, &info, part);
 

@@ -178,6 +178,9 @@ struct tam_source_reader {
      * chunk, as a Bloom filter can tell. The values are as Arrow stores them. */
     int (*may_hold)(const struct tam_chunk *chunk, const struct tam_column *column,
                     const struct tam_bytes *values, size_t n, bool *out, tamis_error *error);
+    /* Optional, with `listed_zones`. As `may_hold`, for a fragment that is not open. */
+    bool (*listed_may_hold)(void *source, int64_t position, const struct tam_column *column,
+                            const struct tam_bytes *values, size_t n);
     /* Optional. Says that `rows` rows from `start` of a chunk will soon be read, in the fields
      * whose ids are flagged in `wanted`. It starts to fetch their bytes without waiting. Ranges
      * come in row order, and reads of earlier ones may be under way. Not every read is announced.

@@ -2,6 +2,7 @@
 
 #include <stdio.h>
 #include <stdlib.h>
+#include <sys/stat.h>
 #include <tamis/formats.h>
 
 #include "types.h"
@@ -24,6 +25,14 @@ static void free_table(void *state)
     tamis_builder_free(table->builder);
     tamis_source_free(table->source);
     free(table);
+}
+
+static error_code refuse(const char *reason, const char *name, error_slot err)
+{
+    char message[512];
+
+    snprintf(message, sizeof message, "%s: %s", reason, name);
+    return fail(DUCKDB_V2_ERROR_QUERY_NOT_IMPLEMENTED, message, err);
 }
 
 /* Tamis opens files itself, so it cannot keep to the folders that such a database allows. */
@@ -113,12 +122,25 @@ static error_code read_arguments(duckdb_v2_function_bind_info_handle call, struc
     return code;
 }
 
+/* DuckDB may bind one scan several times, and a second opening of a pipe can wait for ever. */
+static error_code refuse_pipe(const char *path, error_slot err)
+{
+    struct stat info;
+
+    if (stat(path, &info) != 0 || S_ISREG(info.st_mode) || S_ISDIR(info.st_mode))
+        return 0;
+    return refuse("tamis_scan cannot read a pipe or a device, as DuckDB may open it twice", path,
+                  err);
+}
+
 static error_code open_source(duckdb_v2_function_bind_info_handle call, tamis_source **out,
                               error_slot err)
 {
     struct arguments arguments = {0};
     error_code code = read_arguments(call, &arguments, err);
 
+    if (!code)
+        code = refuse_pipe(arguments.paths[0], err);
     if (!code) {
         tamis_open_options options = {
             .size = sizeof options, .version = arguments.version, .tag = arguments.tag};
@@ -138,15 +160,6 @@ static error_code open_source(duckdb_v2_function_bind_info_handle call, tamis_so
     return code;
 }
 
-static error_code refuse_column(const char *name, error_slot err)
-{
-    char message[512];
-
-    snprintf(message, sizeof message,
-             "DuckDB cannot read a column that nests dictionaries or runs in this way: %s", name);
-    return fail(DUCKDB_V2_ERROR_QUERY_NOT_IMPLEMENTED, message, err);
-}
-
 /* Each column gets the type that DuckDB's importer of Arrow arrays will give it. */
 static error_code declare_columns(struct table *table,
                                   duckdb_v2_table_function_bind_info_handle result,
@@ -157,7 +170,8 @@ static error_code declare_columns(struct table *table,
 
     for (int64_t i = 0; i < table->delivered.n_children; i++)
         if (!can_import(table->delivered.children[i]))
-            return refuse_column(table->delivered.children[i]->name, err);
+            return refuse("DuckDB cannot read a column that nests dictionaries or runs in this way",
+                          table->delivered.children[i]->name, err);
     TRY(duckdb_v2_arrow_importer_create(context, &table->delivered, 0, &importer, err));
 
     error_code code = duckdb_v2_arrow_importer_get_schema(importer, &columns, err);

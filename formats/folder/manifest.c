@@ -64,6 +64,21 @@ static int add_zone(struct tam_arena *arena, const struct tam_field *field,
     return 0;
 }
 
+static int add_bucket(struct tam_arena *arena, const struct tam_field *field,
+                      const tamis_file_field *given, struct tam_manifest_entry *entry,
+                      tamis_error *error)
+{
+    const struct tam_field_bucket bucket = {field->id, {given->bucket, given->n_buckets}};
+
+    if (given->bucket >= given->n_buckets)
+        return TAM_FAIL(error, EINVAL, "\"%s\" is in bucket %" PRIu32 ", but there are %" PRIu32,
+                        field->name, given->bucket, given->n_buckets);
+    if (!(entry->buckets = tam_arena_grow(arena, entry->buckets, entry->n_buckets, sizeof bucket)))
+        return tam_out_of_memory(error);
+    entry->buckets[entry->n_buckets++] = bucket;
+    return 0;
+}
+
 static int copy_entry(struct tam_arena *arena, const struct tam_field_ids *ids,
                       const tamis_snapshot_file *file, struct tam_manifest_entry *out,
                       tamis_error *error)
@@ -83,6 +98,8 @@ static int copy_entry(struct tam_arena *arena, const struct tam_field_ids *ids,
                             given->id);
         if (given->constant.data)
             TAM_TRY(add_fill(arena, field, given->constant, &out->fills, error));
+        if (given->n_buckets)
+            TAM_TRY(add_bucket(arena, field, given, out, error));
         if (file->rows)
             TAM_TRY(add_zone(arena, field, given, out, error));
     }
@@ -126,6 +143,20 @@ const struct tam_zone *tam_manifest_zone(const struct tam_manifest_entry *entry,
         if (entry->zones[i].id == field->id)
             return &entry->zones[i].zone;
     return NULL;
+}
+
+bool tam_manifest_may_hold(const struct tam_manifest_entry *entry, const struct tam_field *field,
+                           const struct tam_bytes *values, size_t n)
+{
+    for (size_t i = 0; i < entry->n_buckets; i++) {
+        if (entry->buckets[i].id != field->id)
+            continue;
+        for (size_t k = 0; k < n; k++)
+            if (tam_bucket_may_hold(entry->buckets[i].bucket, tam_field_values(field), values[k]))
+                return true;
+        return false;
+    }
+    return true;
 }
 
 int tam_manifest_deletions(const struct tam_manifest *manifest, size_t position, uint64_t **out,

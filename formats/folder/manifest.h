@@ -6,6 +6,7 @@
 #include <tamis/formats.h>
 
 #include "formats/folder/adapt.h"
+#include "formats/folder/bucket.h"
 #include "formats/folder/field_ids.h"
 #include "zonemap/zone.h"
 
@@ -15,12 +16,20 @@ struct tam_field_zone {
     struct tam_zone zone;
 };
 
+/* The bucket of all the values of a file, in one field of the table's schema. */
+struct tam_field_bucket {
+    size_t id; /* as in tam_field */
+    struct tam_bucket bucket;
+};
+
 struct tam_manifest_entry {
     int64_t rows;
     bool has_deletions;
     struct tam_fills fills;
     struct tam_field_zone *zones;
     size_t n_zones;
+    struct tam_field_bucket *buckets;
+    size_t n_buckets;
 };
 
 struct tam_manifest {
@@ -39,6 +48,10 @@ TAM_MUST_USE int tam_manifest_copy(struct tam_arena *arena, const tamis_snapshot
 /* NULL if nothing is known. */
 const struct tam_zone *tam_manifest_zone(const struct tam_manifest_entry *entry,
                                          const struct tam_field *field);
+
+/* Returns false if the file's bucket shows that a field has none of n values. */
+bool tam_manifest_may_hold(const struct tam_manifest_entry *entry, const struct tam_field *field,
+                           const struct tam_bytes *values, size_t n);
 
 /* Sets *out to a mask of the deleted rows of a file, or to NULL if it has none. The caller frees
  * it, also after a failure. */

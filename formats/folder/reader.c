@@ -438,6 +438,15 @@ static int manifest_zones(void *state, int64_t position, const struct tam_column
     return zone ? tam_zone_append(out, zone, error) : 0;
 }
 
+static bool manifest_may_hold(void *state, int64_t position, const struct tam_column *column,
+                              const struct tam_bytes *values, size_t n)
+{
+    const struct tam_folder *folder = state;
+
+    return tam_manifest_may_hold(&folder->members->manifest->entries[position],
+                                 tam_column_field(column), values, n);
+}
+
 static int live_rows(const struct tam_chunk *chunk, int64_t start, size_t rows, uint64_t *mask,
                      tamis_error *error)
 {
@@ -543,6 +552,7 @@ struct tam_source_reader tam_folder_reader(const struct tam_members *members)
         reader.rows_may_change = false;
         reader.lists_statistics = true;
         reader.listed_zones = manifest_zones;
+        reader.listed_may_hold = manifest_may_hold;
         reader.live_rows = live_rows;
     }
     return reader;

@@ -82,6 +82,9 @@ typedef struct tamis_file_field {
      * values of the type, in order. A field of a null struct counts as null. */
     tamis_value_bytes min, max;
     bool has_no_nulls, has_no_nans, has_only_nulls;
+    /* Unless `n_buckets` is 0, Iceberg's transform bucket[n_buckets] gives `bucket` for each value.
+     * That rules the file out for a filter that passes only a few values. */
+    uint32_t bucket, n_buckets;
 } tamis_file_field;
 
 typedef struct tamis_snapshot_file {

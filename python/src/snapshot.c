@@ -73,8 +73,9 @@ static bool parse_field(PyObject *tuple, tamis_file_field *out)
 {
     int no_nulls, no_nans, only_nulls;
 
-    if (!PyArg_ParseTuple(tuple, "iO&O&O&ppp", &out->id, to_value, &out->constant, to_value,
-                          &out->min, to_value, &out->max, &no_nulls, &no_nans, &only_nulls))
+    if (!PyArg_ParseTuple(tuple, "iO&O&O&pppII", &out->id, to_value, &out->constant, to_value,
+                          &out->min, to_value, &out->max, &no_nulls, &no_nans, &only_nulls,
+                          &out->bucket, &out->n_buckets))
         return false;
     out->has_no_nulls = no_nulls;
     out->has_no_nans = no_nans;

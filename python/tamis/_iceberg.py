@@ -9,6 +9,7 @@ import operator
 import os
 import re
 import struct
+import zlib
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
@@ -21,7 +22,7 @@ from tamis._arguments import failure, positive_or_default, unsupported
 from tamis._storage import adapt, new_handle, redact, secrets_in
 
 # The members of tamis_file_field.
-_Facts: TypeAlias = tuple[int, bytes | None, bytes | None, bytes | None, bool, bool, bool]
+_Facts: TypeAlias = tuple[int, bytes | None, bytes | None, bytes | None, bool, bool, bool, int, int]
 
 
 class _Field(NamedTuple):
@@ -35,6 +36,13 @@ class _Field(NamedTuple):
     default: bytes | None
 
 
+class _Spec(NamedTuple):
+    """The places in a file's partition that tell of fields, by the ids of those."""
+
+    identities: dict[int, int]
+    buckets: dict[int, tuple[int, int]]  # each with the number of buckets
+
+
 @contextmanager
 def _reading(place: str, io: Any) -> Iterator[None]:
     """Turns what pyiceberg and pyarrow raise into an error that names the place, and no secret."""
@@ -43,8 +51,6 @@ def _reading(place: str, io: Any) -> Iterator[None]:
     except (_core.Error, MemoryError):
         raise
     except Exception as cause:
-        if "equality deletes" in str(cause):
-            raise unsupported(f"{place}: equality deletes are not supported") from None
         number = errno.EIO if isinstance(cause, OSError) else errno.EINVAL
         number = errno.ENOENT if isinstance(cause, FileNotFoundError) else number
         raise failure(number, f"{place}: {redact(cause, secrets_in(io.properties))}") from None
@@ -126,8 +132,24 @@ def _names_of(mapped: Iterable[Any]) -> Iterator[tuple[int, str]]:
         yield from _names_of(field.fields)
 
 
-def _facts_of(file: Any, fields: list[_Field], identities: dict[int, int]) -> Iterator[_Facts]:
-    """`identities` has the place in the file's partition of each field that it holds as it is."""
+def _read_spec(partition_spec: Any) -> _Spec:
+    from pyiceberg.transforms import BucketTransform, IdentityTransform
+
+    spec = _Spec({}, {})
+    for place, field in enumerate(partition_spec.fields):
+        if isinstance(field.transform, IdentityTransform):
+            spec.identities[field.source_id] = place
+        elif isinstance(field.transform, BucketTransform):
+            spec.buckets[field.source_id] = place, field.transform.num_buckets
+    return spec
+
+
+def _bucket_of(file: Any, place: int, count: int) -> tuple[int, int]:
+    """A file of nulls is in no bucket."""
+    return (0, 0) if file.partition[place] is None else (file.partition[place], count)
+
+
+def _facts_of(file: Any, fields: list[_Field], spec: _Spec) -> Iterator[_Facts]:
     lower, upper = file.lower_bounds or {}, file.upper_bounds or {}
     nulls, nans = file.null_value_counts or {}, file.nan_value_counts or {}
     for number, _, iceberg_type, kind, is_column, constant in fields:
@@ -135,16 +157,18 @@ def _facts_of(file: Any, fields: list[_Field], identities: dict[int, int]) -> It
         n_nulls, n_nans = nulls.get(number), nans.get(number)
         if kind == "uuid":  # Java has ordered them as signed numbers.
             low = high = None
-        if number in identities:
-            constant = _encode(iceberg_type, kind, file.partition[identities[number]])
+        if number in spec.identities:
+            constant = _encode(iceberg_type, kind, file.partition[spec.identities[number]])
             if is_column and (low is None or high is None):
                 low, high, n_nans = constant, constant, 0
                 if n_nulls is None:
                     n_nulls = file.record_count if constant is None else 0
         only_nulls = n_nulls == file.record_count
-        if constant is not None or low is not None or only_nulls:
+        bucket = _bucket_of(file, *spec.buckets[number]) if number in spec.buckets else (0, 0)
+        if constant is not None or low is not None or only_nulls or any(bucket):
             # Writers differ on whether a null struct counts among the nulls of its fields.
-            yield number, constant, low, high, is_column and n_nulls == 0, n_nans == 0, only_nulls
+            no_nulls = is_column and n_nulls == 0
+            yield number, constant, low, high, no_nulls, n_nans == 0, only_nulls, *bucket
 
 
 def _may_name(where: str, field: _Field) -> bool:
@@ -152,9 +176,13 @@ def _may_name(where: str, field: _Field) -> bool:
     return all(word in where.lower() for word in re.findall(r"\w+", field.name.lower()))
 
 
-def _refuse_unreadable(task: Any) -> None:
-    for file in task.file, *task.delete_files:
-        is_data, form = file is task.file, file.file_format.name
+def _refuse_unreadable(files: Iterable[Any]) -> None:
+    from pyiceberg.manifest import DataFileContent
+
+    for file in files:
+        is_data, form = file.content == DataFileContent.DATA, file.file_format.name
+        if file.content == DataFileContent.EQUALITY_DELETES:
+            raise unsupported(f"{file.file_path}: equality deletes are not supported")
         if form != "PARQUET" and (is_data or form != "PUFFIN"):
             what = "data" if is_data else "delete"
             raise unsupported(f"{file.file_path}: {what} files in {form} are not supported")
@@ -162,19 +190,28 @@ def _refuse_unreadable(task: Any) -> None:
             raise unsupported(f"{file.file_path}: encrypted files are not supported")
 
 
-def _plan_files(scan: Any, name: str) -> list[Any]:
+def _delete_files(scan: Any) -> Iterator[Any]:
+    """Yields all that the snapshot lists, whichever data files they apply to."""
     from pyiceberg.manifest import ManifestContent
 
+    snapshot = scan.snapshot()
+    for manifest in snapshot.manifests(scan.io) if snapshot else ():
+        if manifest.content == ManifestContent.DELETES:
+            yield from (entry.data_file for entry in manifest.fetch_manifest_entry(scan.io))
+
+
+def _plan_files(scan: Any, name: str) -> list[Any]:
     if "encryption.key-id" in scan.table_metadata.properties:
         raise unsupported(f"{name}: encrypted tables are not supported")
-    tasks = list(scan.plan_files())
-    for task in tasks:
-        _refuse_unreadable(task)
+    try:
+        tasks = list(scan.plan_files())
+    except (ValueError, NotImplementedError):  # as pyiceberg raises for equality deletes
+        _refuse_unreadable(_delete_files(scan))
+        raise
+    _refuse_unreadable(file for task in tasks for file in (task.file, *task.delete_files))
     # pyiceberg finds the deletes of a partition by comparing its values, so it would miss these.
-    if any(value != value for task in tasks for value in task.file.partition) and any(
-        manifest.content == ManifestContent.DELETES
-        for manifest in scan.snapshot().manifests(scan.io)
-    ):
+    has_nan = any(value != value for task in tasks for value in task.file.partition)
+    if has_nan and next(_delete_files(scan), None) is not None:
         raise unsupported(f"{name}: delete files are not supported where a partition is NaN")
     return tasks
 
@@ -197,16 +234,26 @@ def _by_file(paths: Any, positions: Any) -> dict[str, list[Any]]:
     return found
 
 
-def _read_delete_file(io: Any, file: Any) -> dict[str, list[Any]]:
-    """Returns Arrow arrays of deleted positions for each data file that it names."""
-    import pyarrow.parquet as pq
+def _read_vectors(contents: bytes) -> dict[str, list[Any]]:
     from pyiceberg.table.deletion_vector import deletion_vectors_from_puffin_file
     from pyiceberg.table.puffin import PuffinFile
 
+    puffin = PuffinFile(contents)
+    # pyiceberg ignores the checksums. Each blob has a length, the vector, and the CRC-32 of that.
+    for blob in map(puffin.get_blob_payload, puffin.footer.blobs):
+        if zlib.crc32(blob[4:-4]) != int.from_bytes(blob[-4:], "big"):
+            raise ValueError("a deletion vector does not match its checksum")
+    vectors = deletion_vectors_from_puffin_file(puffin)
+    return {each.referenced_data_file: [_int64(each.to_vector())] for each in vectors}
+
+
+def _read_delete_file(io: Any, file: Any) -> dict[str, list[Any]]:
+    """Returns Arrow arrays of deleted positions for each data file that it names."""
+    import pyarrow.parquet as pq
+
     with _reading(file.file_path, io), io.new_input(file.file_path).open() as stream:
         if file.file_format.name == "PUFFIN":
-            vectors = deletion_vectors_from_puffin_file(PuffinFile(stream.read()))
-            return {each.referenced_data_file: [_int64(each.to_vector())] for each in vectors}
+            return _read_vectors(stream.read())
         rows = pq.ParquetFile(stream, read_dictionary=["file_path"]).read(
             ["file_path", "pos"], use_threads=False
         )
@@ -272,7 +319,6 @@ def open_table(
 ) -> _core.Source:
     """Returns a source of a snapshot, which later changes to the table do not affect."""
     import pyarrow as pa
-    from pyiceberg.transforms import IdentityTransform
 
     name = ".".join(table.name())
     scan = _choose_snapshot(table, name, version)
@@ -280,17 +326,10 @@ def open_table(
         schema, snapshot = scan.projection(), scan.snapshot()
         fields = list(_fields_of(schema, name, is_schema=True))
         tasks = _plan_files(scan, name)
-        identities = {
-            number: {
-                field.source_id: place
-                for place, field in enumerate(spec.fields)
-                if isinstance(field.transform, IdentityTransform)
-            }
-            for number, spec in scan.table_metadata.specs().items()
-        }
+        specs = {number: _read_spec(spec) for number, spec in scan.table_metadata.specs().items()}
         paths, storage = _locate(scan.io, [task.file.file_path for task in tasks])
         if only_filter is not None:
-            keys = set().union(*identities.values())
+            keys = {number for spec in specs.values() for number in spec.identities}
             fields = [
                 field
                 for field in fields
@@ -301,7 +340,7 @@ def open_table(
                 os.fsencode(path),
                 task.file.record_count,
                 bool(task.delete_files),
-                tuple(_facts_of(task.file, fields, identities[task.file.spec_id])),
+                tuple(_facts_of(task.file, fields, specs[task.file.spec_id])),
             )
             for path, task in zip(paths, tasks, strict=True)
         )

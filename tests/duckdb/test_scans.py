@@ -117,21 +117,10 @@ def test_versions_tags_and_deletions_of_lance(database, tmp_path):
         assert database.execute(sql, [str(tmp_path)]).fetchall() == [(expected,)]
 
 
-def test_a_pipe(database, tmp_path):
-    os.mkfifo(tmp_path / "pipe")
-
-    def feed():
-        with (
-            open(tmp_path / "pipe", "wb") as pipe,
-            pa.ipc.new_stream(pipe, numbers(0, 0).schema) as writer,
-        ):
-            writer.write_table(numbers(0, 100_000), 7000)
-
-    feeder = threading.Thread(target=feed, daemon=True)
-    feeder.start()
-    found = column(database, f"FROM {scan(tmp_path / 'pipe')} WHERE odd = 1")
-    feeder.join()
-    assert found == pa.arange(1, 100_000, 2)
+def test_a_pipe_is_refused(database, tmp_path):
+    os.mkfifo(tmp_path / "fifo")
+    with pytest.raises(duckdb.NotImplementedException, match=r"a pipe.*/fifo"):
+        database.sql(f"FROM {scan(tmp_path / 'fifo')}")
 
 
 @pytest.mark.parametrize(

@@ -4,6 +4,7 @@ import json
 import struct
 import uuid
 import zlib
+from pathlib import Path
 
 import pyarrow as pa
 import pyarrow.parquet as pq
@@ -15,6 +16,7 @@ from pyiceberg.manifest import (
     ManifestContent,
     ManifestWriterV2,
 )
+from pyiceberg.table import StaticTable
 from pyiceberg.table.snapshots import Operation
 from pyiceberg.table.update.snapshot import _FastAppendFiles
 from pyiceberg.typedef import Record
@@ -83,6 +85,17 @@ def commit_file(table, payload, rows, partition=(), spec_id=None, **members):
     with table.transaction() as transaction, producer(operation, transaction, table.io) as commit:
         commit.append_data_file(file)
     return path
+
+
+def as_version_3(table, **types):
+    """A local table in that version of the format, with these types for some of its columns."""
+    path = Path(table.metadata_location.removeprefix("file://"))
+    metadata = json.loads(path.read_text()) | {"format-version": 3, "next-row-id": 0}
+    for field in metadata["schemas"][-1]["fields"]:
+        field["type"] = types.get(field["name"], field["type"])
+    path = path.with_name("v3.metadata.json")
+    path.write_text(json.dumps(metadata))
+    return StaticTable.from_metadata(str(path))
 
 
 def data_files(table):

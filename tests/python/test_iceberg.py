@@ -8,6 +8,7 @@ import struct
 import traceback
 import uuid
 from decimal import Decimal
+from pathlib import Path
 
 import duckdb
 import pyarrow as pa
@@ -16,12 +17,20 @@ import pyarrow.parquet as pq
 import pytest
 import tamis
 from fsspec.implementations.memory import MemoryFileSystem
-from iceberg_tables import commit_file, data_files, delete_positions, new_catalog, text_of, with_id
+from iceberg_tables import (
+    as_version_3,
+    commit_file,
+    data_files,
+    delete_positions,
+    new_catalog,
+    text_of,
+    with_id,
+)
 from pyiceberg import types
 from pyiceberg.io.fsspec import SCHEME_TO_FS
 from pyiceberg.manifest import DataFileContent, FileFormat
 from pyiceberg.partitioning import _to_partition_representation
-from pyiceberg.transforms import DayTransform
+from pyiceberg.transforms import BucketTransform, DayTransform
 from race.s3_server import KEY, REGION, SECRET
 from tamis.sql import load
 
@@ -289,6 +298,60 @@ def test_files_that_are_ruled_out_are_not_opened(create):
     assert "2024-03-01" in message
 
 
+BUCKETED = {
+    "int": (pa.int32(), lambda i: i - 20),
+    "long": (pa.int64(), lambda i: (i - 20) << 40),
+    "date": (pa.date32(), lambda i: dt.date(1950 + i, 1, 2)),
+    "timestamp": (pa.timestamp("us"), lambda i: dt.datetime(1950 + i, 1, 2, 3, 4, 5, 6)),
+    "string": (pa.string(), lambda i: "é" * (i // 2) + "x" * (i % 2)),
+    "binary": (pa.binary(), lambda i: bytes([255 - i]) * (i % 9 + 1)),
+}
+
+
+def bucketed(create, values):
+    table = create(schema=pa.schema({"v": values.type}))
+    with table.update_spec() as spec:
+        spec.add_field("v", BucketTransform(5))
+    table.append(pa.table({"v": values}))
+    return table
+
+
+@pytest.mark.parametrize("kind", BUCKETED)
+def test_a_lookup_opens_only_the_files_of_its_buckets(create, kind):
+    arrow_type, value_of = BUCKETED[kind]
+    values = [value_of(i) for i in range(40)]
+    table = bucketed(create, pa.array([*values, None], arrow_type))
+    bucket_of = BucketTransform(5).transform(table.schema().fields[0].field_type)
+    dataset = tamis.dataset(table)
+    for keys in [values[i : i + n] for i in range(0, 39, 2) for n in (1, 2)]:
+        found = dataset.to_table(filter=pc.field("v").isin(pa.array(keys, arrow_type)))
+        assert sorted(found["v"].to_pylist()) == sorted(keys)
+        assert dataset.stats["fragments_read"] == len(set(map(bucket_of, keys)))
+    for where, expected in {"v = $k OR v IS NULL": 2, "v <> $k": 39, "v NOT IN ($k)": 39}.items():
+        assert tamis.scan(table, where, params={"k": values[20]}).count() == expected
+
+
+def test_buckets_outlast_a_promotion(create):
+    table = bucketed(create, pa.array(range(-20, 20), pa.int32()))
+    with table.update_schema() as schema:
+        schema.update_column("v", types.LongType())
+    scan = tamis.scan(table, "v = -1")
+    assert (pa.table(scan)["v"].to_pylist(), scan.stats["fragments_read"]) == ([-1], 1)
+
+
+def test_files_in_the_wrong_bucket(create):
+    """Old versions of the Java library put "💰" in bucket 4 of 32, where it belongs in 12."""
+    table = create(schema=pa.schema({"v": pa.string()}))
+    with table.update_spec() as spec:
+        spec.add_field("v", BucketTransform(32))
+    commit_file(table, pa.table([["💰", "iceberg"]], table.schema().as_arrow()), 2, [4])
+    assert column(table, "v", "v = '💰'") == ["💰"]
+    assert column(table, "v", "v = 'iceberg'") == []
+    assert column(table, "v", "v = 'iceberg'", statistics=False) == ["iceberg"]
+    commit_file(table, b"never read", 1, [32])
+    assert '"v" is in bucket 32, but there are 32' in refusal(table, errno.EINVAL, where="v = ''")
+
+
 def test_false_bounds_can_be_distrusted(create):
     table = create(schema=pa.schema({"id": pa.int64()}))
     bounds = {1: struct.pack("<q", 5)}
@@ -338,6 +401,33 @@ def test_a_table_without_rows(create):
 
 def test_format_version_1(create):
     assert check(create(orders(0, 9), by="k", **{"format-version": "1"})).num_rows == 9
+
+
+def test_nanoseconds(create):
+    table = create(schema=pa.schema({"t": pa.timestamp("us"), "z": pa.timestamp("us", "UTC")}))
+    stored = pa.schema(
+        [with_id("t", pa.timestamp("ns"), 1), with_id("z", pa.timestamp("ns", "UTC"), 2)]
+    )
+    for ticks in [-1, 1], [1001, 1999]:
+        low, high = (dict.fromkeys([1, 2], struct.pack("<q", tick)) for tick in ticks)
+        commit_file(table, pa.table([ticks] * 2, stored), 2, lower_bounds=low, upper_bounds=high)
+    assert "timestamp[us] cannot hold this value" in refusal(table, errno.EINVAL)
+
+    table = as_version_3(table, t="timestamp_ns", z="timestamptz_ns")
+    assert pa.table(tamis.scan(table)) == table.scan().to_arrow()
+    for name in "tz":
+        scan = tamis.scan(table, f"{name} > '1970-01-01 00:00:00.000001001'")
+        assert pa.table(scan)[name].cast(pa.int64()).to_pylist() == [1999]
+        assert scan.stats["fragments_read"] == 1
+
+
+def test_other_types_of_version_3(create):
+    point = struct.pack("<BIdd", 1, 1, 30, 10)
+    table = create(pa.table({"shape": [point]}))
+    with table.update_schema() as schema:
+        schema.add_column("later", types.LongType())
+    rows = pa.table(tamis.scan(as_version_3(table, shape="geometry", later="unknown")))
+    assert rows.to_pylist() == [{"shape": point, "later": None}]
 
 
 @pytest.mark.parametrize(
@@ -396,6 +486,21 @@ def test_damaged_deletes_and_manifests(create):
     assert path in refusal(table, errno.ENOENT)
     os.remove(table.current_snapshot().manifest_list.removeprefix("file://"))
     assert "db.t" in refusal(table, errno.ENOENT)
+
+
+def test_a_damaged_deletion_vector(create):
+    table = create(orders(0, 200))
+    path = Path(delete_positions(table, {data_files(table)[0]: [77]}, True).removeprefix("file://"))
+    path.write_bytes(path.read_bytes().replace(struct.pack("<H", 77), struct.pack("<H", 78)))
+    assert f"{path}: a deletion vector does not match its checksum" in refusal(table, errno.EINVAL)
+
+
+def test_a_deletion_vector_that_replaces_one_of_a_shared_file(create):
+    table = create(orders(0, 10), orders(10, 20))
+    newer, older = data_files(table)
+    delete_positions(table, {older: [1], newer: [2]}, as_vectors=True)
+    delete_positions(table, {older: [1, 3]}, as_vectors=True)
+    assert set(range(20)) - set(check(as_version_3(table))["id"].to_pylist()) == {1, 3, 12}
 
 
 def test_a_file_that_changes_between_runs(create):

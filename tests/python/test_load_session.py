@@ -188,3 +188,21 @@ def test_the_position_of_a_row_is_a_column(tmp_path, name):
 
 def test_rows_in_memory_have_addresses():
     assert loaded(THINGS, "SELECT _rowaddr FROM t WHERE n > 2") == [2, 4]
+
+
+@pytest.mark.parametrize(
+    "sql",
+    [
+        "SELECT count(*) AS n FROM t",
+        "SELECT k, max(geo.x) AS x FROM t GROUP BY k ORDER BY k",
+        "SELECT k FROM t UNION SELECT geo.y FROM t ORDER BY k",
+    ],
+)
+@pytest.mark.parametrize("time_zone", [None, "UTC"])
+def test_a_schema_with_metadata(sql, time_zone):
+    """As pandas, Spark and DuckDB write."""
+    rows = pa.table({"k": [1, 2, 1], "geo": [{"x": x, "y": 0} for x in range(3)]})
+    table = rows.replace_schema_metadata({"writer": "any"})
+    table = table.cast(table.schema.set(0, table.schema.field(0).with_metadata({"unit": "m"})))
+    expected = duckdb.connect().register("t", rows).sql(sql).to_arrow_table()
+    assert pa.table(tamis.load(table, sql, time_zone=time_zone)).to_pylist() == expected.to_pylist()

@@ -56,7 +56,8 @@ class _Scanner:
     def __init__(self, table: "Table", columns: list[str] | None) -> None:
         self._table = table
         self._columns = table.schema.names if columns is None else columns
-        self.projected_schema = pa.schema(map(table.schema.field, self._columns))
+        fields = map(table.schema.field, self._columns)
+        self.projected_schema = pa.schema(fields, table.schema.metadata)
 
     def to_batches(self) -> Iterator[pa.RecordBatch]:
         assert self._table.start is not None
