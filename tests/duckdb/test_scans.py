@@ -177,7 +177,8 @@ def test_a_database_without_access_to_files(database, small):
 @pytest.fixture
 def endless(tmp_path):
     """Ten billion rows, of which statistics rule out none."""
-    pq.write_table(numbers(0, 2 * ROWS), tmp_path / "0", write_statistics=False, compression="gzip")
+    options = {"write_statistics": False, "compression": "gzip", "compression_level": 1}
+    pq.write_table(numbers(0, 2 * ROWS), tmp_path / "0", **options)
     for number in range(1, 5000):
         (tmp_path / str(number)).hardlink_to(tmp_path / "0")
     pq.write_table(numbers(-1, 0), tmp_path / "last.parquet")

@@ -6,6 +6,7 @@ import errno
 import math
 import subprocess
 import sys
+from pathlib import Path
 
 import datafusion
 import duckdb
@@ -291,6 +292,37 @@ def lazy(request, monkeypatch, path):
 def test_polars_pushes(query, rows_out, engine, lazy):
     assert query(lazy).collect(engine=engine).equals(query(FRAME.lazy()).collect())
     assert rows_out in (None, lazy.stats["rows_out"])
+
+
+@pytest.mark.parametrize("engine", ["in-memory", "streaming"])
+@pytest.mark.parametrize(
+    "query",
+    [
+        lambda t: t,
+        lambda t: t.head(4),
+        lambda t: t.filter(col("n") == 3),
+        lambda t: t.filter(col("n").sqrt() == 2, col("id") > 50),
+        lambda t: t.head(40).filter(col("n") == 3),
+    ],
+)
+def test_polars_asks_for_rows_without_columns(query, engine, path):
+    for last in lambda t: t.with_row_index().select("index"), lambda t: t.drop("*").head(2):
+        found, own = (last(query(t)) for t in (tamis.scan_polars(path), FRAME.lazy()))
+        found, own = found.collect(engine=engine), own.collect()
+        assert (found.shape, found.to_dicts()) == (own.shape, own.to_dicts())
+
+
+@pytest.mark.parametrize("where", [pc.bit_wise_and(field("id"), 1) == 1, col("id") // 2 > 0])
+def test_an_abandoned_run_lets_go_of_its_file(where, tmp_path):
+    def is_open():
+        return any(fd.resolve() == path for fd in list(Path("/proc/self/fd").iterdir()))
+
+    pq.write_table(TABLE, path := tmp_path.resolve() / "t.parquet", row_group_size=10)
+    batches = iter(tamis.scan(path, where, batch_size=10, threads=1))
+    next(batches)
+    assert is_open()
+    del batches
+    assert not is_open()
 
 
 def test_polars_takes_odd_names():

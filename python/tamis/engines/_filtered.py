@@ -11,39 +11,50 @@ from tamis._take import take
 from tamis.engines._predicate import Predicate
 
 
-class _FilteredScan(Scan):
-    """Each run has two scans: one reads, and the other picks its output from the rows that pass."""
+def _passing(predicate: Predicate, reading: Scan) -> Iterator[_core.Array]:
+    for batch, rows in predicate.evaluate(reading):
+        if len(rows) == len(batch):
+            yield batch
+        elif len(rows):
+            yield from take(batch, rows, threads=1)
+
+
+class _Planner:
+    """Each run has two scans: one reads, and the other picks its output from the rows that pass.
+
+    Nothing that a plan holds may lead back to the plan. Python cannot collect a cycle through it,
+    so a run that is abandoned would keep its threads and its files.
+    """
 
     def __init__(
         self, read: Callable[[bool], Scan], predicate: Predicate, output: dict[str, Any]
     ) -> None:
-        self._read, self._predicate = read, predicate
+        self.read, self._predicate = read, predicate
         self._output: dict[str, Any] = output | {"threads": 1}
-        self._reading = read(False)
-        empty = _core.source_of_batches(self._reading.schema, ())
-        super().__init__(self._pick(empty), self._plan_run, self._reading.version)
+        self.reading = read(False)
 
-    def _pick(self, rows: Any, **changes: Any) -> _core.Plan:
+    def pick(self, rows: Any, **changes: Any) -> _core.Plan:
         return scan(rows, **self._output | changes)._plan
 
-    def _passing(self, reading: Scan) -> Iterator[_core.Array]:
-        for batch, rows in self._predicate.evaluate(reading):
-            if len(rows) == len(batch):
-                yield batch
-            elif len(rows):
-                yield from take(batch, rows, threads=1)
+    def plan_run(self, only_counts: bool) -> _core.Plan:
+        self.reading = reading = self.read(only_counts)
+        rows = _core.stream_of_iterator(reading.schema, _passing(self._predicate, reading))
+        return self.pick(rows, columns=(), vectors=None) if only_counts else self.pick(rows)
 
-    def _plan_run(self, only_counts: bool) -> _core.Plan:
-        self._reading = reading = self._read(only_counts)
-        rows = _core.stream_of_iterator(reading.schema, self._passing(reading))
-        return self._pick(rows, columns=(), vectors=None) if only_counts else self._pick(rows)
+
+class _FilteredScan(Scan):
+    def __init__(self, planner: _Planner) -> None:
+        self._planner = planner
+        empty = _core.source_of_batches(planner.reading.schema, ())
+        super().__init__(planner.pick(empty), planner.plan_run, planner.reading.version)
 
     @property
     def stats(self) -> dict[str, int]:
-        return self._reading.stats | {"rows_out": super().stats["rows_out"]}
+        return self._planner.reading.stats | {"rows_out": super().stats["rows_out"]}
 
     def explain(self) -> str:
-        return f"{self._read(False).explain()}\nThe expression's own library then tests each row.\n"
+        reading = self._planner.read(False).explain()
+        return f"{reading}\nThe expression's own library then tests each row.\n"
 
 
 def keep_passing(
@@ -64,6 +75,5 @@ def keep_passing(
         return start(columns=tested if only_counts else [*tested, *(wanted or ())])
 
     predicate.check(read(True).schema)
-    return _FilteredScan(
-        read, predicate, output | {"columns": stored if wanted is None and added else wanted}
-    )
+    output["columns"] = stored if wanted is None and added else wanted
+    return _FilteredScan(_Planner(read, predicate, output))

@@ -70,8 +70,16 @@ def _frames(table: Table, *request: Any) -> Iterator[pl.DataFrame]:
         yield pl.concat(waiting, rechunk=True)
 
 
-def _count(table: Table, *_: object) -> Iterator[pl.DataFrame]:
-    yield pl.select(row=pl.repeat(None, table.scan([]).count()))
+def _count(
+    table: Table, rest: list[pl.Expr], limit: int | None, *_: object
+) -> Iterator[pl.DataFrame]:
+    """Yields the rows without columns. Polars may keep all those of a source that has any."""
+    if not rest:
+        yield pl.DataFrame(height=table.scan([], limit).count())
+        return
+    whole = pl.all_horizontal(rest)
+    for frame in _read(table, list(dict.fromkeys(whole.meta.root_names())) or None, whole, limit):
+        yield pl.DataFrame(height=len(frame))
 
 
 class _Resolver(LazyFrameResolver):
@@ -97,13 +105,13 @@ class _Resolver(LazyFrameResolver):
         if limit is None:  # which comes before the filters
             table, rest = _take_exact(table, rest)
         columns = projection and projection[:filter_drop_columns_idx]
-        frame = _source(table, self._schema)
-        if columns == [] and not rest and limit is None:
-            frame = register_io_source(partial(_count, table), schema={"row": pl.Null})
-        frame = frame if limit is None else frame.head(limit)
-        frame = frame.filter(rest) if rest else frame
-        if columns is not None:
-            frame = frame.select(pl.selectors.by_name(columns)) if columns else frame.drop("*")
+        if columns == []:
+            frame = register_io_source(partial(_count, table, rest, limit), schema={})
+        else:
+            frame = _source(table, self._schema)
+            frame = frame if limit is None else frame.head(limit)
+            frame = frame.filter(rest) if rest else frame
+            frame = frame.select(pl.selectors.by_name(columns)) if columns else frame
         return frame, ResolvedLazyFrameProps(applied_filters=range(len(filters)))
 
 
