@@ -140,6 +140,24 @@ Test(snapshot, only_sound_bounds_spare_opening_a_file)
     }
 }
 
+/* The hashes are examples in Iceberg's specification. With so many buckets, each is its own. */
+Test(snapshot, a_bucket_spares_opening_a_file)
+{
+    const tamis_file_field fields[] = {{7, .bucket = 2017239379, .n_buckets = INT32_MAX},
+                                       {8, .bucket = 1210000089, .n_buckets = INT32_MAX}};
+    const tamis_snapshot_file gone = {text("%s.gone", path), 4, false, fields, 2};
+    const char *ruled_out[] = {"n = 35", "n IN (1, 2, 3)", "old = 'icebergs' AND n = 34"};
+    const char *opened[] = {"n IN (1, 34)", "old = 'iceberg'", "n <> 34", "n = 35 OR n IS NULL"};
+    tamis_source *source;
+
+    OK(open_files(&gone, 1, NULL, &source));
+    for (size_t i = 0; i < TAM_COUNT(ruled_out); i++)
+        cr_assert_str_eq(rows_of(source, ruled_out[i]), "", "%s", ruled_out[i]);
+    for (size_t i = 0; i < TAM_COUNT(opened); i++)
+        cr_assert_not_null(strstr(rows_of(source, opened[i]), ".gone"), "%s", opened[i]);
+    tamis_source_free(source);
+}
+
 Test(snapshot, names_the_file_whose_deletions_fail)
 {
     tamis_source *source;

@@ -331,6 +331,17 @@ def test_a_lookup_opens_only_the_files_of_its_buckets(create, kind):
         assert tamis.scan(table, where, params={"k": values[20]}).count() == expected
 
 
+def test_the_bucket_of_a_uuid(create):
+    """The specification gives its hash."""
+    key = uuid.UUID("f79c3e09-677c-4bbd-a479-3f349cb785e7")
+    table = create(schema=pa.schema({"v": pa.uuid()}))
+    with table.update_spec() as spec:
+        spec.add_field("v", BucketTransform(1000))
+    commit_file(table, pa.table([[key.bytes]], table.schema().as_arrow()), 1, [1488055340 % 1000])
+    commit_file(table, b"never read", 1, [0])
+    assert column(table, "v", f"v = '{key}'") == [key]
+
+
 def test_buckets_outlast_a_promotion(create):
     table = bucketed(create, pa.array(range(-20, 20), pa.int32()))
     with table.update_schema() as schema:
