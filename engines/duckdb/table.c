@@ -139,8 +139,8 @@ static error_code open_source(duckdb_v2_function_bind_info_handle call, tamis_so
     struct arguments arguments = {0};
     error_code code = read_arguments(call, &arguments, err);
 
-    if (!code)
-        code = refuse_pipe(arguments.paths[0], err);
+    for (idx_t i = 0; !code && i <= arguments.n_paths && arguments.paths[i]; i++)
+        code = refuse_pipe(arguments.paths[i], err);
     if (!code) {
         tamis_open_options options = {
             .size = sizeof options, .version = arguments.version, .tag = arguments.tag};

@@ -134,7 +134,7 @@ static int delete_first_row(void *state, size_t file, uint64_t *bitmap, tamis_er
 static int scan_snapshot(const struct order *order, struct desk *d)
 {
     const tamis_value_bytes oak = {"oak", 3};
-    const tamis_file_field fields[] = {{2, oak, .min = oak, .max = oak},
+    const tamis_file_field fields[] = {{2, oak, .min = oak, .max = oak, .n_buckets = 1},
                                        {3, .constant = {"\1", 1}}};
     const tamis_snapshot_file file = {order->column, 3, true, fields, TAM_COUNT(fields)};
     const tamis_snapshot snapshot = {sizeof snapshot,
