@@ -9,6 +9,8 @@
 #include "filter/value/temporal.h"
 
 #define TAM_MAX_IN_VALUES 1000000
+/* In the lists that parameters put into a filter, counted at each use. */
+#define TAM_MAX_LISTED_VALUES 4000000
 /* In one operand. Binding recurses this deep. */
 #define TAM_MAX_CALLS 128
 
@@ -82,7 +84,9 @@ struct tamis_builder {
     size_t size; /* the total weight and operand count of the expressions made so far */
     int status;
     tamis_error *error;
-    const tamis_session *session; /* has the parameters for the parser; may be NULL */
+    const tamis_session *session;               /* has the parameters for the parser; may be NULL */
+    const tamis_parameter **parameters_by_name; /* a hash table, made at the first use of one */
+    size_t n_listed_values;                     /* that parameters have put into the text so far */
 };
 
 /* Yields NULL, having recorded the failure unless there was one before. */

@@ -22,6 +22,37 @@ int tam_parse_cast(tamis_builder *builder, const struct tam_lexer *place,
     return builder->status;
 }
 
+/* The slot of the builder's hash table that has the parameter, or else the free one for it. */
+static const tamis_parameter **slot_of(const tamis_builder *builder, const char *name,
+                                       size_t length)
+{
+    const size_t n_slots = 2 * builder->session->n_parameters;
+    const tamis_parameter **table = builder->parameters_by_name;
+    uint64_t hash = 0;
+
+    for (size_t i = 0; i < length; i++)
+        hash = (hash ^ (uint8_t)tam_to_lower(name[i])) * UINT64_C(0x9e3779b97f4a7c15);
+
+    size_t slot = (hash >> 32) % n_slots;
+
+    while (table[slot] && !tam_equal_ignoring_case(name, length, table[slot]->name))
+        slot = (slot + 1) % n_slots;
+    return &table[slot];
+}
+
+/* Of several parameters with one name, the first counts. */
+static int index_parameters(tamis_builder *builder)
+{
+    const tamis_parameter *all = builder->session->parameters;
+    const size_t n = builder->session->n_parameters;
+
+    if (!(builder->parameters_by_name = tam_builder_alloc(builder, 2 * n, sizeof(void *))))
+        return builder->status;
+    for (size_t i = n; i--;)
+        *slot_of(builder, all[i].name, strlen(all[i].name)) = &all[i];
+    return 0;
+}
+
 /* `?` is numbered by those before it. */
 int tam_parse_parameter(tamis_builder *builder, struct tam_lexer *lexer, size_t *n_unnamed,
                         const tamis_expr **out)
@@ -47,15 +78,24 @@ int tam_parse_parameter(tamis_builder *builder, struct tam_lexer *lexer, size_t 
         length = (size_t)snprintf(number, sizeof number, "%zu", ++*n_unnamed);
         name = number;
     }
-    for (size_t i = 0; i < session->n_parameters && !*out; i++)
-        if (tam_equal_ignoring_case(name, length, session->parameters[i].name))
-            *out = session->parameters[i].value;
-    if (!*out) {
+    if (!builder->parameters_by_name)
+        TAM_TRY(index_parameters(builder));
+
+    const tamis_parameter *found = *slot_of(builder, name, length);
+
+    if (!found) {
         tam_error_set(builder->error, "no value is given for \"%.*s\"", (int)TAM_MIN(length, 100),
                       name);
         tam_lexer_locate(lexer, "unknown parameter", builder->error);
         return EINVAL;
     }
+    builder->n_listed_values += tam_expr_calls(found->value, "list") ? found->value->n_operands : 0;
+    if (builder->n_listed_values > TAM_MAX_LISTED_VALUES)
+        return TAM_FAIL(builder->error, EOVERFLOW,
+                        "the lists of the parameters have over %d values, counted at each use: "
+                        "pass a long one as an Arrow array",
+                        TAM_MAX_LISTED_VALUES);
+    *out = found->value;
     builder->size += tam_expr_weight(*out);
     *lexer = last;
     tam_lexer_next(lexer);

@@ -1,11 +1,13 @@
 """Each limit through each way in: at it the right rows, and past it a refusal."""
 
 import errno
+import functools
 import json
 
 import lance
 import numpy as np
 import pyarrow as pa
+import pyarrow.parquet as pq
 import pytest
 import tamis
 from caps import GIB, MIB, capped, save, tool
@@ -91,6 +93,46 @@ SHAPES = {
 def test_long_filters(shape):
     make, rows = SHAPES[shape]
     assert passing(make()) == rows
+
+
+@capped(GIB // 4, seconds=5)
+def test_many_parameters():
+    where = f"a IN ({','.join('?' * 200_000)})"
+    assert tamis.scan(BATCH, where, params=range(2, 200_002)).count() == 1
+
+
+@capped(GIB // 4, seconds=5)
+def test_a_long_parameter_that_is_used_often():
+    where = " OR ".join(f"a + b * {number} IN $keys" for number in range(401))
+    with refusal("over 4000000 values"):
+        tamis.scan(BATCH, where, params={"keys": range(10_000)})
+    assert tamis.scan(BATCH, where, params={"keys": pa.array(range(3, 10_000))}).count() == 2
+
+
+def wrapped(pattern, levels):
+    return functools.reduce(lambda inner, _: pattern.format(inner), range(levels), "a")
+
+
+def branches(count):
+    return f"CASE {' '.join(f'WHEN a = {n} THEN {n % 5}' for n in range(count))} END"
+
+
+CHOICES = {
+    "a sum": (lambda n: "+".join(["coalesce(a, b)"] * n) + f" - {n - 1}", 8, [1, 3]),
+    "coalesce": (lambda n: wrapped("coalesce({}, b)", n), 5, [1, 3]),
+    "nullif": (lambda n: wrapped("nullif({}, 7)", n), 5, [1]),
+    "conditions": (lambda n: wrapped("CASE WHEN {} > 0 THEN b ELSE a END", n), 5, [1]),
+    "branches": (branches, 500, [1]),
+}
+
+
+@pytest.mark.parametrize("shape", CHOICES)
+@capped(GIB // 4, seconds=3)
+def test_choices_that_multiply(shape):
+    make, usual, rows = CHOICES[shape]
+    assert passing(f"{make(usual)} = 1") == rows
+    with refusal("too complex"):
+        passing(f"{make(12 * usual)} = 1")
 
 
 @capped(GIB // 4)
@@ -187,6 +229,18 @@ def test_nested_types(tmp_path):
     deeper = json.dumps({"type": "struct", "fields": [{"name": "f", "type": schema}]})
     with pytest.raises(tamis.Error, match="more than 64"):
         tamis.run(descriptor(file, projectedReadSchemaJson=deeper))
+
+
+@capped(GIB // 4)
+def test_nested_types_in_parquet(tmp_path):
+    for depth in 64, 65:
+        pq.write_table(
+            pa.table([nested(depth)[0]], ["f"]), tmp_path / str(depth), store_schema=False
+        )
+    rows = tool("scan", tmp_path / "64", "--where", ".".join("f" * 64) + "=2")
+    assert json.loads(rows) == nested(64).to_pylist()[1]
+    with refusal("more than 64"):
+        tamis.scan(tmp_path / "65").count()
 
 
 @pytest.fixture(params=["2.0", "2.1"])
