@@ -19,3 +19,8 @@ foreach(example filter_batch engine_vectors)
     add_executable(${example} ${example}.c)
     target_link_libraries(${example} PRIVATE tamis::tamis)
 endforeach()
+
+if(TARGET tamis::formats)
+    add_executable(own_storage own_storage.c)
+    target_link_libraries(own_storage PRIVATE tamis::formats)
+endif()

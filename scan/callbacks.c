@@ -76,7 +76,8 @@ static int open_fragment(void *source, struct tam_fragment *fragment, tamis_erro
                                                      &fragment->state, blank(&said));
 
     if (!status && !fragment->state && fragment->source->n_fragments != TAMIS_UNKNOWN)
-        return refuse("lacks a fragment that it counted", &fragment->info, error);
+        return refuse("lacks a fragment that it counted: open_fragment gave a NULL handle",
+                      &fragment->info, error);
     return relay(status, &said, &fragment->info, error);
 }
 

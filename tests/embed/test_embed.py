@@ -3,6 +3,8 @@
 import re
 from pathlib import Path
 
+import pyarrow as pa
+import pyarrow.parquet as pq
 import pytest
 from building import BUILD, FILTER_FILE, ROOT, configure, needed, pkg_config, run, snapshot
 
@@ -32,6 +34,23 @@ def test_find_package(prefix, tmp_path, shared):
     assert run(tmp_path / "filter_batch") == EXAMPLE_OUTPUT
     assert run(tmp_path / "engine_vectors").splitlines() == ["row 0: 250", "row 5: 640"]
     assert ("libtamis" in needed(tmp_path / "filter_batch")) == shared
+
+
+def test_a_storage_of_the_engines_own(libraries, tmp_path):
+    program, rows = tmp_path / "own_storage", pa.table({"n": range(9), "s": list("aAbBcCaAb")})
+    pq.write_to_dataset(rows, tmp_path / "rows", partition_cols=["n"])
+    flags = pkg_config(libraries, "tamis-formats")
+    run(
+        "cc",
+        *STRICT,
+        ROOT / "examples/own_storage.c",
+        *flags,
+        f"-Wl,-rpath,{libraries}",
+        "-o",
+        program,
+    )
+    assert run(program, tmp_path, "vault://rows", "n > 0 AND lower(s) = 'a'") == "3 rows\n"
+    assert run(program, tmp_path, "vault://gone", "TRUE", status=1).startswith("vault://gone: ")
 
 
 @pytest.mark.parametrize("linking", [[], ["--static"]], ids=["shared", "static"])
