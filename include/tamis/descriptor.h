@@ -109,13 +109,13 @@ typedef struct tamis_run_options {
 
     tamis_dataset_cache *cache; /* NULL to use the descriptor's own cache */
     bool memory_map;            /* as in tamis_open_options */
-    /* For a descriptor that was planned on a storage, or has a remote URI. Without one, such a
-     * descriptor is a fallback. Others ignore it. */
-    tamis_storage *storage;
-    bool full_batches; /* as in tamis_scan_options, of the descriptor's batch size */
+    bool full_batches;          /* as in tamis_scan_options, of the descriptor's batch size */
     /* For an engine that cannot fall back once a task runs. No column is read twice, and a value
      * that its output type cannot represent ends the stream with EINVAL. */
     bool skip_value_check;
+    /* For a descriptor that was planned on a storage, or has a remote URI. Without one, such a
+     * descriptor is a fallback. Others ignore it. */
+    tamis_storage *storage;
 } tamis_run_options;
 
 /* Opens the pinned data and makes a scan of it. The path comes from the descriptor, and is not

@@ -32,6 +32,10 @@ typedef struct tamis_open_options {
      * into the files. Set it only if the files never change: batches would show any later write,
      * and a truncated file raises SIGBUS. */
     bool memory_map;
+    /* Gives Parquet's times the meaning that they have in Spark. INT96 has the zone UTC. In a file
+     * that Spark wrote in its old calendar, a column whose early values Spark would move gives
+     * ENOTSUP, though not in a count or a zonemap build unless it is INT96. */
+    bool spark_times;
     /* Further files, folders or patterns, which are read after `path` as one source. If this is not
      * NULL, even `path` alone counts as a list, so that the partitions above it give columns. */
     const char *const *more_paths;
@@ -41,10 +45,6 @@ typedef struct tamis_open_options {
      * write any. Paths appear in errors and descriptors, so a URI with a password or a query gives
      * EINVAL. `memory_map` has no effect. */
     tamis_storage *storage;
-    /* Gives Parquet's times the meaning that they have in Spark. INT96 has the zone UTC. In a file
-     * that Spark wrote in its old calendar, a column whose early values Spark would move gives
-     * ENOTSUP, though not in a count or a zonemap build unless it is INT96. */
-    bool spark_times;
 } tamis_open_options;
 
 /* Opens `path` as a source. It may be a Lance dataset, a Parquet file, an Arrow IPC file or stream,

@@ -112,6 +112,15 @@ typedef struct tamis_scan_options {
      * files whose writer got those wrong. */
     bool ignore_statistics;
 
+    /* Ends the run with EINVAL if an output string is not UTF-8, for engines that assume so. */
+    bool validate_utf8;
+
+    /* Gives every batch of a stream but the last exactly `batch_size` rows, which may be up to
+     * 2^30. The run ends with EOVERFLOW if one array cannot hold a batch's rows, as when its
+     * offsets or codes are too narrow, or its rows have different ordered dictionaries. A failure
+     * also drops the rows of the batch that was being filled. */
+    bool full_batches;
+
     /* An alternative to `fragment_ids` and `splits`, with the same errors: the only rows to scan.
      * Each row is scanned once, in the source's order, however the ranges are listed or overlap. */
     const tamis_row_range *row_ranges;
@@ -125,16 +134,6 @@ typedef struct tamis_scan_options {
     size_t n_row_addresses;
 
     const tamis_session *session; /* the filter's time zone, parameters and further functions */
-
-    /* Ends the run with EINVAL if a string of the output is not UTF-8, for engines that assume so.
-     */
-    bool validate_utf8;
-
-    /* Gives every batch of a stream but the last exactly `batch_size` rows, which may be up to
-     * 2^30. The run ends with EOVERFLOW if one array cannot hold a batch's rows, as when its
-     * offsets or codes are too narrow, or its rows have different ordered dictionaries. A failure
-     * also drops the rows of the batch that was being filled. */
-    bool full_batches;
 } tamis_scan_options;
 
 typedef struct tamis_scan_stats {
