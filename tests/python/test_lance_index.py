@@ -11,6 +11,7 @@ import lance
 import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
+import pyarrow.fs
 import pytest
 import tamis
 import tamis.lance
@@ -186,6 +187,23 @@ def test_changes_after_the_build(tmp_path, build, stable, change, most_read):
     assert_right(tmp_path)
     lance.dataset(tmp_path).optimize.optimize_indices()
     assert_right(tmp_path)
+
+
+def test_a_silent_rewrite_on_a_storage(tmp_path):
+    rewrite_in_silence(build_by_lance(write(tmp_path / "t.lance"), "x"))
+    filesystem = pyarrow.fs.SubTreeFileSystem(str(tmp_path), pyarrow.fs.LocalFileSystem())
+    scan = tamis.scan("t.lance", "x = 420", ["id"], filesystem=filesystem)
+    assert ids_of(read(scan)) == [7, 420]
+    assert scan.stats["rows_read"] == ZONE + FRAGMENT
+
+
+def test_a_silent_rewrite_after_a_version_that_cannot_be_read(tmp_path):
+    write(tmp_path)
+    (built_on,) = tmp_path.glob("_versions/*.manifest")
+    rewrite_in_silence(build_by_lance(lance.dataset(tmp_path), "x"))
+    built_on.write_bytes(b"damaged")
+    with pytest.warns(match="the index 'x_idx' is not used"):
+        assert ids_of(read(tamis.scan(tmp_path, "x = 420", ["id"]))) == [7, 420]
 
 
 def test_a_compaction_that_remaps_later(tmp_path, build):

@@ -37,7 +37,7 @@ struct tam_lance_catalog {
     size_t n_indexes;
 };
 
-/* One with a base has its files in the dataset that this one was cloned from. */
+/* A segment with a base has its files in the dataset that this one was cloned from. */
 static bool is_local_zonemap(const TamLanceIndex__Segment *segment)
 {
     static const char suffix[] = ".ZoneMapIndexDetails";
@@ -67,8 +67,8 @@ static int compare_segments(const void *a, const void *b)
 static int warn(struct tam_zonemap_list *list, int status, const tamis_error *problem,
                 tamis_error *error)
 {
-    if (status == ENOMEM)
-        return tam_out_of_memory(error);
+    if (tam_is_fatal(status))
+        return status == ENOMEM ? tam_out_of_memory(error) : TAM_FAIL_AS(error, status, problem);
     return tam_zonemap_list_warn(list, problem->message, error);
 }
 

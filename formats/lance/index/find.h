@@ -15,8 +15,8 @@ TAM_MUST_USE int tam_lance_catalog_new(const struct tam_lance_dataset *dataset,
 /* Accepts NULL. */
 void tam_lance_catalog_free(struct tam_lance_catalog *catalog);
 
-/* Adds to the list the indexes of the columns that the filter reads. Only a lack of memory fails:
- * an index that cannot be read is a warning. */
+/* Adds to the list the indexes of the columns that the filter reads. An index that cannot be read
+ * is a warning, unless tam_is_fatal() says otherwise. */
 TAM_MUST_USE int tam_lance_find_indexes(struct tam_lance_catalog *catalog,
                                         struct tam_zonemap_list *list, tamis_error *error);
 

@@ -68,29 +68,35 @@ static const struct tam_lance_fragment *find_fragment(struct tam_lance_version_v
     return found ? *found : NULL;
 }
 
+/* Opens the version that a segment was built on. It is no failure if that has been cleaned up. */
 static int open_past(struct tam_lance_segments *all, uint64_t version, tamis_error *error)
 {
     const struct tam_lance_dataset *now = all->now.dataset;
-    const tamis_open_options options = {.size = sizeof options,
-                                        .version = version,
-                                        .max_buffer_size = (int64_t)now->context.max_buffer_size};
+    const struct tam_storage *storage = now->context.storage;
+    const tamis_open_options options = {
+        .size = sizeof options,
+        .version = version,
+        .max_buffer_size = (int64_t)now->context.max_buffer_size,
+        .storage = tam_storage_is_remote(storage) ? (tamis_storage *)storage : NULL};
 
     if (version == all->past_version)
         return 0;
     tam_lance_dataset_close(all->past_dataset);
-    all->past_version = version;
+    all->past_version = 0;
     all->past_dataset = NULL;
     all->past = (struct tam_lance_version_view){0};
+    if (!version)
+        return 0;
 
     const int status =
         tam_lance_dataset_open(now->checkout.place, &options, &all->past_dataset, error);
 
-    if (status) {
-        all->past_dataset = NULL;
-        return status == ENOMEM ? status : 0;
-    }
-    all->past.dataset = all->past_dataset;
-    return sort_fragments(&all->past_dataset->arena, &all->past, error);
+    if (status && status != ENOENT)
+        return status;
+    if ((all->past.dataset = all->past_dataset))
+        TAM_TRY(sort_fragments(&all->past_dataset->arena, &all->past, error));
+    all->past_version = version;
+    return 0;
 }
 
 /* A commit that writes a column anew should take its fragments off the segment's list, but it is up

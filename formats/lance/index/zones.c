@@ -7,7 +7,7 @@
 
 enum { MIN, MAX, NULL_COUNT, NAN_COUNT, FRAGMENT_ID, ZONE_START, ZONE_LENGTH, COLUMNS };
 
-/* No two zones have the same place, which no encoding hides in less room than this. */
+/* No two zones start at the same row, so no encoding fits more of them in a byte than this. */
 enum { MOST_ZONES_A_BYTE = 64, BATCH_ROWS = 16384 };
 
 struct column {
