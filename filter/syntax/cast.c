@@ -172,7 +172,7 @@ static int cast_to_float(struct tam_literal *literal, const struct tam_sql_type 
     if (!place.exact)
         return out_of_range(type, error);
     literal->kind = TAM_LITERAL_FLOAT;
-    literal->real = tam_float_value(tam_float_bits(place.ordinal, type->width), type->width);
+    literal->real = tam_float_of_ordinal(place.ordinal, type->width);
     return 0;
 }
 

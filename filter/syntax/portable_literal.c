@@ -45,7 +45,7 @@ static bool survives_scaling(struct tam_number number, int32_t column_scale)
         factor *= 10;
 
     const int64_t nearest = tam_place_number(number, 8, true).ordinal;
-    const double scaled = tam_float_value(tam_float_bits(nearest, 8), 8) * factor;
+    const double scaled = tam_float_of_ordinal(nearest, 8) * factor;
     const struct tam_wide exact = tam_number_floor(number, scale);
 
     return (tam_uint128)(scaled < 0x1p52 ? scaled + 0.5 : scaled) ==

@@ -8,8 +8,6 @@
 #include "filter/term/strip.h"
 #include "filter/term/time_zone.h"
 
-enum { MOST_PRECISION = 76 };
-
 /* Returns false for text that is not a value of the type. */
 static bool parse_row(struct tam_arena *arena, const struct tam_term *term, struct tam_bytes text,
                       struct tam_literal *out, int *status)
@@ -98,7 +96,7 @@ static struct tam_term model_of(const struct tam_sql_type *type, struct tam_wide
         range->start = type->type == TAM_TYPE_INT ? tam_wide_negate(range->end) : range->start;
         return (struct tam_term){.type = TAM_TERM_INTEGER, .bound = tam_wide_size(range->end)};
     case TAM_TYPE_DECIMAL:
-        if (precision < 1 || precision > MOST_PRECISION || scale < 0 || scale > precision)
+        if (precision < 1 || precision > TAM_MOST_DIGITS || scale < 0 || scale > precision)
             return tam_null_term;
         range->end = tam_wide_power_of_ten(precision);
         range->start = tam_wide_subtract(tam_wide_of(1), range->end);

@@ -5,7 +5,7 @@
 #include "filter/value/floats.h"
 #include "kernels/float_mode.h"
 
-enum { MOST_DIGITS = 76, NANOSECOND_DIGITS = 9 };
+enum { NANOSECOND_DIGITS = 9 };
 
 static int repeat_string(struct tam_strip *strip, struct tam_bytes value,
                          struct tam_strip_values *out)
@@ -118,13 +118,13 @@ static const struct tam_term *of_number(struct tam_maker *maker, const struct ta
 
         if (!place.exact)
             return tam_maker_fail(maker, EINVAL, "a number is out of the range of a double");
-        return make_constant(
-            maker, (struct tam_term){.type = TAM_TERM_FLOAT64,
-                                     .real = tam_float_value(tam_float_bits(place.ordinal, 8), 8)});
+        return make_constant(maker,
+                             (struct tam_term){.type = TAM_TERM_FLOAT64,
+                                               .real = tam_float_of_ordinal(place.ordinal, 8)});
     }
-    if (scale > MOST_DIGITS || number.point + scale > MOST_DIGITS)
+    if (scale > TAM_MOST_DIGITS || number.point + scale > TAM_MOST_DIGITS)
         return tam_maker_fail(maker, ENOTSUP, "computing with a number of over %d digits",
-                              MOST_DIGITS);
+                              TAM_MOST_DIGITS);
     return tam_exact_constant(maker,
                               scale || literal->has_point || literal->is_decimal ? TAM_TERM_DECIMAL
                                                                                  : TAM_TERM_INTEGER,

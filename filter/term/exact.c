@@ -6,8 +6,6 @@
 #include "filter/term/invert.h"
 #include "filter/term/strip.h"
 
-enum { MOST_SCALE = 76 };
-
 static double bound_of(enum tam_operation operation, double x, double y)
 {
     return operation == TAM_MULTIPLY ? x * y : x + y;
@@ -176,10 +174,10 @@ const struct tam_term *tam_exact_multiply(struct tam_maker *m, const struct tam_
     struct tam_term model = like(x, &multiplying, x->bound * y->bound);
 
     model.scale += y->scale;
-    if (model.scale > MOST_SCALE)
+    if (model.scale > TAM_MOST_DIGITS)
         return tam_maker_fail(m, ENOTSUP,
                               "exact arithmetic with over %d decimals; CAST an operand AS DOUBLE",
-                              MOST_SCALE);
+                              TAM_MOST_DIGITS);
     return tam_term_binary(m, model, x, y);
 }
 
@@ -188,9 +186,9 @@ const struct tam_term *tam_exact_rescale(struct tam_maker *m, const struct tam_t
 {
     const int32_t more = scale - x->scale;
 
-    if (more > MOST_SCALE)
+    if (more > TAM_MOST_DIGITS)
         return tam_maker_fail(m, ENOTSUP, "exact arithmetic on scales that differ by over %d",
-                              MOST_SCALE);
+                              TAM_MOST_DIGITS);
     return more ? tam_exact_multiply(
                       m, x,
                       tam_exact_constant(m, TAM_TERM_DECIMAL, more, tam_wide_power_of_ten(more)))
@@ -415,7 +413,7 @@ const struct tam_term *tam_exact_round(struct tam_maker *m, const struct tam_ter
     static const struct tam_primitive primitive = {"round", .of_row = round_row,
                                                    .is_monotonic = true};
     const struct tam_wide divisor =
-        tam_wide_power_of_ten(TAM_MIN(x->scale - scale, MOST_SCALE + 2));
+        tam_wide_power_of_ten(TAM_MIN(x->scale - scale, TAM_MOST_DIGITS + 2));
     struct tam_term model = like(x, &primitive, x->bound / tam_wide_size(divisor) + 1);
 
     model.scale = scale;

@@ -130,7 +130,7 @@ const struct tam_host_use *tam_host_bind(struct tam_maker *m, const tamis_functi
     return tam_maker_copy(m, &use, sizeof use);
 }
 
-/* NULL if it does not suit. */
+/* Converts an argument to a function's type. Returns NULL if it has no such conversion. */
 static const struct tam_term *convert(struct tam_maker *m, const struct tam_term *x,
                                       tamis_value_type type)
 {

@@ -5,7 +5,7 @@
 
 #include "filter/term/term.h"
 
-/* Its ends lie far beyond any value, yet far from overflowing. */
+/* A range whose ends lie far beyond any value, yet far from overflowing. */
 #define TAM_ALL_INTEGERS                                                                           \
     ((struct tam_wide_range){{{0, 0, 0, 0, -(UINT64_C(1) << 32)}},                                 \
                              {{0, 0, 0, 0, UINT64_C(1) << 32}}})
@@ -28,7 +28,7 @@ static inline struct tam_wide_range tam_range_overlap(struct tam_wide_range a,
                                    tam_wide_less(a.end, b.end) ? a.end : b.end};
 }
 
-/* A search takes microseconds for each range, which a test of more does not repay. */
+/* Inverting takes microseconds for each range, so it stops at a test with more than this many. */
 #define TAM_MOST_INVERTED 256
 
 /* Replaces the integers of an exact term with those of the deepest term that decides the same rows,

@@ -131,7 +131,7 @@ const struct tam_term *tam_membership_bound(struct tam_maker *m, const struct ta
     if (self->form != TAM_KEYS_FLOAT)
         return tam_exact_constant(m, self->keys->type, self->keys->scale, key);
 
-    const double real = tam_float_value(tam_float_bits((int64_t)key.words[0], 8), 8);
+    const double real = tam_float_of_ordinal((int64_t)key.words[0], 8);
 
     return tam_term_of_literal(m, (struct tam_literal){TAM_LITERAL_FLOAT, .real = real});
 }

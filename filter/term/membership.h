@@ -38,7 +38,7 @@ bool tam_membership_keep(struct tam_arena *arena, struct tam_membership *members
 TAM_MUST_USE int tam_membership_read(struct tam_membership *self, const struct ArrowArray *keys,
                                      tam_key_visitor *visit, bool *has_null, tamis_error *error);
 
-/* The value that stands for it in an IN. Returns NULL on failure. */
+/* Makes the expression that stands for a membership after IN. Returns NULL on failure. */
 tamis_expr *tam_expr_membership(tamis_builder *builder, struct tam_membership *membership);
 
 /* The least or the greatest key, as a constant. */

@@ -44,7 +44,7 @@ static double nearest_double(struct tam_wide value, int32_t scale)
     const struct tam_float_place place =
         tam_place_number(tam_number_of_integer(&value, 32, true, scale, room), 8, true);
 
-    return tam_float_value(tam_float_bits(place.ordinal, 8), 8);
+    return tam_float_of_ordinal(place.ordinal, 8);
 }
 
 /* A quotient of two exact doubles is rounded once, so it is the nearest. */

@@ -210,7 +210,8 @@ static struct tam_term exact_model(const struct tam_field *field)
     struct tam_term model = {&loading_exact, .type = TAM_TERM_INTEGER};
 
     if (field->type == TAM_TYPE_DECIMAL) {
-        const struct tam_wide limit = tam_wide_power_of_ten(TAM_MIN(field->precision, 76));
+        const struct tam_wide limit =
+            tam_wide_power_of_ten(TAM_MIN(field->precision, TAM_MOST_DIGITS));
 
         return (struct tam_term){&loading_exact, .type = TAM_TERM_DECIMAL, .scale = field->scale,
                                  .bound = tam_wide_size(limit), .integer = limit};

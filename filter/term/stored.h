@@ -25,10 +25,10 @@ const struct tam_term *tam_stored_value(struct tam_maker *m, const struct tam_te
 /* Of a list or a map. */
 const struct tam_term *tam_stored_length(struct tam_maker *m, const struct tam_term *x);
 
-/* The column whose rows a term finds, or NULL. */
+/* If a TAM_TERM_STORED term is just a column, returns that column. Else NULL. */
 const struct tam_column *tam_column_found(const struct tam_term *term);
 
-/* The column whose stored integers an exact term is, or NULL. */
+/* If an exact term is just the stored integers of a column, returns that column. Else NULL. */
 const struct tam_column *tam_column_of_term(const struct tam_term *term);
 
 #endif

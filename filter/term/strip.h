@@ -72,7 +72,7 @@ struct tam_strip {
     tamis_error *error;
 };
 
-/* Takes back all the memory of the strip before. */
+/* Starts a strip, and reuses all the memory of the previous one. */
 void tam_strip_begin(struct tam_strip *strip);
 
 /* Both return NULL when out of memory. The second gives room for the strip's rows, rounded up

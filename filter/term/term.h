@@ -33,6 +33,8 @@ enum tam_term_type {
     TAM_TERM_STORED, /* rows of an Arrow array of the type `field` */
 };
 
+/* The greatest precision and scale of a decimal. */
+#define TAM_MOST_DIGITS 76
 /* No exact term may come to more than this, so that 256 bits hold every value. */
 #define TAM_MOST_EXACT 2e76
 

@@ -14,6 +14,11 @@ int64_t tam_float_ordinal(uint64_t bits, size_t width);
 uint64_t tam_float_bits(int64_t ordinal, size_t width);
 double tam_float_value(uint64_t bits, size_t width);
 
+static inline double tam_float_of_ordinal(int64_t ordinal, size_t width)
+{
+    return tam_float_value(tam_float_bits(ordinal, width), width);
+}
+
 /* The greatest float that is not above some value, and whether it equals that value. */
 struct tam_float_place {
     int64_t ordinal;

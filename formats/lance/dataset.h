@@ -16,7 +16,7 @@ struct tam_lance_data_file {
     uint64_t size; /* 0 if the manifest does not say */
 };
 
-/* That one of a fragment's files holds a field. */
+/* Tells which of a fragment's files holds a field, and in which column. */
 struct tam_lance_holding {
     int32_t field_id;
     uint32_t file, column;
@@ -65,15 +65,15 @@ struct tam_lance_dataset {
     size_t n_fragments;
     atomic_size_t *idle_bytes; /* that the idle readers of all fragments take */
 
-    /* NULL, or the file that is all of it. It then has no checkout and no manifest. */
+    /* Set if the dataset is a lone data file, which has no checkout and no manifest. */
     const struct tam_data_file *lone;
     struct tam_file *manifest; /* in memory */
     bool has_indexes, has_stable_row_ids;
     uint64_t index_position; /* for tam_lance_manifest_section() */
 };
 
-/* One with only its context. The caller closes it, also after a failure. Here and below, `options`
- * have their defaults filled in. */
+/* Makes a dataset that has only its context. The caller closes it, also after a failure. Here and
+ * below, `options` have their defaults filled in. */
 TAM_MUST_USE int tam_lance_dataset_new(const tamis_open_options *options,
                                        struct tam_lance_dataset **out, tamis_error *error);
 

@@ -6,7 +6,7 @@
 
 #include "formats/lance/dataset.h"
 
-/* Of all of its columns. */
+/* The identity of all its columns together. */
 void tam_lance_identify_fragment(const struct tam_lance_fragment *fragment, uint64_t identity[2]);
 
 /* For tamis_fragment_info, whose context is the fragment. */

@@ -105,7 +105,7 @@ static int open_file(struct tam_lance_reader *reader, size_t index, tamis_error 
     return status;
 }
 
-/* Those of a column that an earlier run opened. */
+/* Reopens the files of a column whose metadata an earlier run has parsed. */
 static int reopen_files(struct tam_lance_reader *reader, const struct open_column *column,
                         tamis_error *error)
 {
@@ -170,7 +170,7 @@ static int find_places(struct tam_lance_reader *reader, struct open_column *colu
     return 0;
 }
 
-/* Makes a copy of a field say what its files hold. */
+/* Gives the JSON fields in a copy of a field their stored type, large binary. */
 static int retype_json(struct tam_arena *arena, const struct tam_lance_field *fields,
                        struct tam_field *field, tamis_error *error)
 {

@@ -15,7 +15,7 @@ struct tam_lance_reader;
 TAM_MUST_USE int tam_lance_reader_open(const struct tam_lance_fragment *fragment,
                                        struct tam_lance_reader **out, tamis_error *error);
 
-/* With the deleted ones. */
+/* Counts the deleted rows too. */
 int64_t tam_lance_reader_rows(const struct tam_lance_reader *reader);
 
 /* Fails if the wanted fields of a top-level column cannot be read, as far as metadata tells. */
@@ -39,7 +39,7 @@ TAM_MUST_USE int tam_lance_reader_read_blocks(struct tam_lance_reader *reader,
 /* The arrays that were read stay valid. Accepts NULL. */
 void tam_lance_reader_close(struct tam_lance_reader *reader);
 
-/* Before the dataset is closed. */
+/* Call this before the dataset is closed. */
 void tam_lance_free_idle_readers(const struct tam_lance_dataset *dataset);
 
 #endif

@@ -18,7 +18,7 @@ TAM_MUST_USE int tam_lance_row_ids_read(const struct tam_lance_fragment *fragmen
 TAM_MUST_USE int tam_lance_row_id_zones(const struct tam_lance_fragment *fragment,
                                         struct tam_zone_list *out, tamis_error *error);
 
-/* Before the dataset is closed. */
+/* Call this before the dataset is closed. */
 void tam_lance_free_row_ids(const struct tam_lance_dataset *dataset);
 
 #endif

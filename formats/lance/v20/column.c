@@ -269,7 +269,7 @@ static int find_items(struct reading *r, const struct lists *lists, struct tam_r
     return 0;
 }
 
-/* Makes all but the child, and tells its rows. */
+/* Makes an array of lists without its child, and sets *items to the child's rows. */
 static int read_lists(struct reading *r, const struct tam_field *field,
                       const struct tam_v20_pages *pages, struct tam_rows rows,
                       struct ArrowArray *out, struct tam_rows *items)

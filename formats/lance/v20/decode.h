@@ -1,6 +1,6 @@
 /* From the pages of format 2.0 to Arrow. Every array that is made has an offset of 0, a known null
  * count, and offsets that start at 0. It starts zeroed, and the caller releases it also after a
- * failure. Rows are never none, and have a mask only if it leaves some out. */
+ * failure. Rows are never empty, and have a mask only if it leaves some out. */
 #ifndef TAMIS_FORMATS_LANCE_V20_DECODE_H
 #define TAMIS_FORMATS_LANCE_V20_DECODE_H
 

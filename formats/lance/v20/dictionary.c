@@ -147,7 +147,7 @@ static int answer_with_keys(const struct page *page, struct ArrowArray *codes,
     if (values->array.null_count || codes->null_count || count - 1 > tam_last_code(field) ||
         page->array->codes->field->width != field->width) {
         TAM_TRY(recode(page, codes, &values->array, out));
-        /* The writer added this one. */
+        /* The writer added a last value to stand for null. */
         count -= count && !is_valid(field->dictionary, &values->array, count - 1);
     } else {
         TAM_TRY(tam_array_hold(codes, &held, page->decoder->error));

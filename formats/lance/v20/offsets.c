@@ -110,7 +110,7 @@ int tam_v20_offsets_append(const struct tam_v20_decoder *d, struct tam_v20_offse
         return disorder(d);
     TAM_TRY(tam_v20_check_total(d, to->field, last + shift));
 
-    /* A null before a row that is none makes the ends fall. */
+    /* A null before a valid row makes the stored ends fall, which shows as a fault. */
     if (!to->validity && tam_load_uint(stored, n - 1, 8) < ends.null_bias)
         faults = width == 4 ? copy_ends(out, 4, stored, n, first, shift)
                             : copy_ends(out, 8, stored, n, first, shift);
