@@ -88,7 +88,7 @@ static int find(const char *path, const struct file **out, struct tam_file_info 
             continue;
         *info = (struct tam_file_info){.kind = rest.size ? TAM_FILE_FOLDER : TAM_FILE_REGULAR,
                                        .size = files[i].bytes.size,
-                                       .version = {i},
+                                       .version = {i + 1}, /* 0 would mean none */
                                        .node = {i, strlen(path)}};
         return 0;
     }
