@@ -113,6 +113,20 @@ def zonemap_seeds(scratch, tool):
         yield name, bundle(folder, sorted(store.iterdir()))
 
 
+STORED_PARAMETERS = {
+    "none": None,
+    "truth": True,
+    "zone": "Asia/Tokyo",
+    "ids": [{"type": "integer", "text": "07e0"}, {"type": "decimal", "text": "-025e-1"}],
+    "floats": [{"type": "double", "text": "NaN"}, {"type": "float", "text": "05e-1"}],
+    "bytes": [{"type": "binary", "hex": "00ff"}, {"type": "string", "hex": "c3"}],
+    "day": {"type": "date", "seconds": 86400},
+    "instant": {"type": "utcTimestamp", "seconds": 1, "nanoseconds": 500, "zoned": True},
+    "time": {"type": "time", "seconds": 3600, "truncated": True},
+    "span": {"type": "interval", "seconds": 86400, "months": 1, "days": 1},
+}
+
+
 def descriptor_seeds(scratch, tool):
     table, path = sample(), write_sample(scratch / "sample.arrow")
     names = [field.name for field in table.arrow.schema if "decimal256" not in str(field.type)]
@@ -126,6 +140,9 @@ def descriptor_seeds(scratch, tool):
         for file in plan["files"]:
             file["identity"] = "0" * 32
         yield f"plan-{turn}", json.dumps(plan).encode()
+    session = {"timeZone": "+02:00", "now": 1_700_000_000_000_000, "parameters": STORED_PARAMETERS}
+    where = "a IN $ids OR $day + $span < now()"
+    yield "session", json.dumps(plan | session | {"pushedFilterSql": where}).encode()
     plan |= {"datasetUri": "file:///fuzz/s%61mple.arrow", "floatOrder": "ieee", "useIndex": True}
     plan |= {"storageOptions": {"key": "é"}, "topN": None, "indexFolder": "/fuzz", "notes": [1.5]}
     yield "extras", json.dumps(plan).encode()
