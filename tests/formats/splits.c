@@ -2,6 +2,7 @@
 #include <errno.h>
 #include <fcntl.h>
 #include <stdlib.h>
+#include <sys/stat.h>
 #include <unistd.h>
 
 #include <tamis/descriptor.h>
@@ -160,4 +161,109 @@ Test(splits, need_a_cache_with_room)
     cr_assert_eq(tamis_dataset_cache_new(0, &cache, NULL), EINVAL);
     cr_assert_eq(tamis_dataset_cache_new(SIZE_MAX, &cache, NULL), EINVAL);
     cr_assert_null(cache);
+}
+
+static tamis_descriptor *pin(const char *where)
+{
+    const tamis_scan_options query = {.size = sizeof query, .where = where};
+    tamis_descriptor *descriptor;
+    tamis_error error;
+
+    OK(tamis_descriptor_plan(folder, NULL, &query, &descriptor, &error));
+    return descriptor;
+}
+
+struct narrowed {
+    int status;
+    size_t n_splits;
+    int64_t rows;
+};
+
+static struct narrowed narrow(const tamis_descriptor *wide, tamis_narrow_options options)
+{
+    struct narrowed out = {0};
+    tamis_descriptor *descriptor;
+
+    options.size = sizeof options;
+    if ((out.status = tamis_descriptor_narrow(wide, &options, NULL, &descriptor, NULL)))
+        return out;
+    tamis_descriptor_splits(descriptor, &out.n_splits);
+    out.status = count_rows(descriptor, (tamis_run_options){0}, &out.rows);
+    tamis_descriptor_free(descriptor);
+    return out;
+}
+
+Test(splits, narrow_to_the_rows_that_pass_both_filters)
+{
+    tamis_descriptor *wide = pin("n = 1 OR n = 2; -- a comment"), *part;
+    const tamis_narrow_options options = {.where = "n = -1 OR n > 1"};
+    tamis_error error;
+
+    add_files(2 * FEW); /* which are not pinned */
+    cr_assert_eq(narrow(wide, options).rows, 2);
+    cr_assert_eq(narrow(wide, (tamis_narrow_options){0}).rows, 4);
+    cr_assert_eq(narrow(wide, (tamis_narrow_options){.where = "n > 1) OR (TRUE"}).status, ENOTSUP);
+
+    OK(tamis_descriptor_extract_split(wide, 1, &part, &error));
+    cr_assert_eq(narrow(part, (tamis_narrow_options){.where = "n > 0"}).rows, 2);
+    tamis_descriptor_free(part);
+    tamis_descriptor_free(wide);
+}
+
+Test(splits, are_joined_by_bytes_in_whole_rounds)
+{
+    add_files(12);
+
+    tamis_descriptor *wide = pin(NULL);
+    const int64_t bytes = tamis_descriptor_estimate(wide).bytes;
+    const struct {
+        tamis_narrow_options options;
+        size_t n_splits;
+    } cases[] = {
+        {{0}, 1},
+        {{.parallelism = 4}, 4},
+        {{.split_bytes = bytes / 3}, 3},
+        {{.split_bytes = bytes / 3, .parallelism = 2}, 4},
+        {{.split_bytes = 1}, 12},
+    };
+    struct stat file;
+
+    cr_assert(!stat(file_path(0), &file) && bytes == 12 * file.st_size);
+    for (size_t i = 0; i < sizeof cases / sizeof *cases; i++) {
+        const struct narrowed result = narrow(wide, cases[i].options);
+
+        cr_assert(result.n_splits == cases[i].n_splits && result.rows == 36, "case %zu", i);
+    }
+    tamis_descriptor_free(wide);
+}
+
+Test(splits, narrow_to_a_limit_only_once)
+{
+    tamis_descriptor *wide = pin(NULL), *limited = plan(3);
+    tamis_narrow_options options = {.has_limit = true, .limit = 4};
+
+    cr_assert_eq(narrow(wide, options).rows, 4);
+    options.where = "n = 3";
+    cr_assert_eq(narrow(wide, options).rows, 2);
+    cr_assert_eq(narrow(limited, options).status, EINVAL);
+    tamis_descriptor_free(limited);
+    tamis_descriptor_free(wide);
+}
+
+Test(splits, narrow_despite_each_failure_to_allocate)
+{
+    tamis_descriptor *wide = pin("n >= 0");
+    bool ran_out = true;
+
+    for (size_t failing = 0; ran_out; failing++) {
+        scarcity_begin(failing, false);
+
+        const struct narrowed result =
+            narrow(wide, (tamis_narrow_options){.where = "n < 3", .parallelism = 2});
+
+        ran_out = scarcity_end().ran_out;
+        cr_assert(result.status ? result.status == ENOMEM && ran_out : result.rows == 6,
+                  "allocation %zu", failing);
+    }
+    tamis_descriptor_free(wide);
 }
