@@ -104,5 +104,9 @@ def test_tables(spark, path):
     assert spark.catalog.tableExists(table)
     with pytest.raises(PySparkException, match="the option where works only with"):
         spark.read.option("where", "id < 3").table(table).count()
+    with pytest.raises(PySparkException, match="use VERSION AS OF"):
+        spark.sql(f"SELECT * FROM {table} TIMESTAMP AS OF '2020-01-01'")
+    with pytest.raises(PySparkException, match="makes no tables"):
+        spark.sql(f'CREATE TABLE kept USING tamis LOCATION "{path}"')
     with pytest.raises(PySparkException, match="only reads"):
         spark.sql(f"DROP TABLE {table}")

@@ -160,10 +160,11 @@ def test_the_options_columns_and_where(spark, path, theirs):
 
 
 def test_a_schema_of_the_users(spark, path, theirs):
-    schema = "geo struct<pos: struct<lon: double, lat: double>>, small long"
+    schema = "geo struct<pos: struct<lon: double, lat: double>>, small long not null"
     ours = spark.read.format("tamis").schema(schema).load(str(path))
     expected = spark.read.schema(schema).parquet(*theirs.inputFiles())
     assert_same(ours.where("small < 300"), expected.where("small < 300"))
+    assert_same(ours, expected)
 
 
 def test_layouts_that_spark_lacks(spark, tmp_path):
@@ -256,7 +257,10 @@ def test_vectors_keep_their_descriptors(spark, tmp_path):
 
     ours = load(spark, tmp_path / "hudi.parquet", vectors="stored").select("vector")
     assert ours.schema["vector"].metadata["hudi_type"] == "VECTOR(3)"
-    assert_same(ours, as_parquet(spark, tmp_path, vectors).select("vector"))
+    theirs = as_parquet(spark, tmp_path, vectors).select("vector")
+    assert_same(ours, theirs)
+    again = spark.read.format("tamis").schema(ours.schema).load(str(tmp_path / "hudi.parquet"))
+    assert_same(again, theirs)
 
 
 def test_where_is_in_the_zone_of_the_session(spark, path, theirs):
@@ -309,6 +313,12 @@ def test_damage_fails_the_query_and_no_executor(spark, tmp_path):
     with pytest.raises(Exception, match=r"TamisException: .*damaged\.parquet.*column .id."):
         load(spark, file).collect()
     assert {info.port() for info in spark._jsc.sc().statusTracker().getExecutorInfos()} == before
+
+
+def test_a_value_that_spark_cannot_hold_fails_its_task(spark, tmp_path):
+    times = pa.table({"at": pa.array([0, 2**62], pa.timestamp("ms"))})
+    with pytest.raises(Exception, match=r"TamisException: .*\bat\b"):
+        load(spark, write_ipc(tmp_path / "rows.arrow", times)).collect()
 
 
 def test_a_frame_keeps_its_version(spark, tmp_path):
@@ -367,5 +377,5 @@ def test_the_docs(spark, tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
     page = (Path(__file__).parents[2] / "docs/spark.md").read_text()
     examples = re.findall(r"^```(\w+)\n(.*?)^```", page, re.DOTALL | re.MULTILINE)
-    assert {kind for kind, _ in examples} == {"python"}
-    exec("\n".join(code for _, code in examples), {})
+    exec("\n".join(code for kind, code in examples if kind == "python"), scope := {})
+    assert scope["days"].count() == 30_000

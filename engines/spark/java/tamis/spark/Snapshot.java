@@ -4,6 +4,7 @@ import com.fasterxml.jackson.core.JsonProcessingException;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.ObjectMapper;
 import java.io.UncheckedIOException;
+import org.apache.spark.sql.connector.catalog.TableCatalog;
 import org.apache.spark.sql.types.DataType;
 import org.apache.spark.sql.types.StructType;
 import org.apache.spark.sql.util.CaseInsensitiveStringMap;
@@ -24,6 +25,10 @@ record Snapshot(Options options, String descriptor, String path, long version, S
 
     static Snapshot take(CaseInsensitiveStringMap given) {
         Options options = new Options(given);
+        if (given.containsKey(TableCatalog.PROP_PROVIDER)) {
+            throw new IllegalArgumentException("Tamis makes no tables in a catalog: use "
+                + "CREATE TEMPORARY VIEW .. USING tamis, or a view of tamis.`/the/path`");
+        }
         options.path();
         options.refuseAllBut(Options.OF_READS);
         options.count("threads");

@@ -1,7 +1,6 @@
 package tamis.spark;
 
 import java.util.Arrays;
-import org.apache.spark.TaskContext;
 import org.apache.spark.sql.catalyst.InternalRow;
 import org.apache.spark.sql.connector.metric.CustomTaskMetric;
 import org.apache.spark.sql.connector.read.InputPartition;
@@ -33,15 +32,7 @@ final class SplitReader implements PartitionReader<ColumnarBatch> {
             return false;
         }
         batch = null;
-        try {
-            batch = factory.counts() ? countRows() : run.next(factory.output());
-        } catch (TamisException failure) {
-            // Spark must see a cancelled task as killed, and not as failed.
-            if (Task.isCancelled()) {
-                TaskContext.get().killTaskIfInterrupted();
-            }
-            throw failure;
-        }
+        batch = factory.counts() ? countRows() : run.next(factory.output());
         rowsReadAndSkipped = run.rowsReadAndSkipped();
         isDone = batch == null || factory.counts();
         return batch != null;

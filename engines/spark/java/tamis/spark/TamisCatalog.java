@@ -37,6 +37,11 @@ public final class TamisCatalog implements TableCatalog {
         return load(table, Map.of("path", table.name(), "version", version));
     }
 
+    @Override
+    public Table loadTable(Identifier table, long timestamp) {
+        throw new UnsupportedOperationException("Tamis has no TIMESTAMP AS OF: use VERSION AS OF");
+    }
+
     private static Table load(Identifier table, Map<String, String> options)
             throws NoSuchTableException {
         if (table.namespace().length > 0) {

@@ -37,6 +37,8 @@ public final class TamisSource implements TableProvider, DataSourceRegister {
         boolean isInferred = inferred != null && inferred.options().given().equals(options);
         Snapshot snapshot = isInferred ? inferred : Snapshot.take(options);
         inferred = null;
-        return new TamisTable(snapshot, schema);
+        // Spark would take what lies under a null for a value. Its own readers distrust it too.
+        return new TamisTable(snapshot,
+            schema.equals(snapshot.schema()) ? schema : schema.toNullable());
     }
 }
