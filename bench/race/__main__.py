@@ -11,7 +11,7 @@ from typing import Any, NamedTuple
 
 import tamis
 
-from race import encoded, object_store, reading, report, scaling
+from race import encoded, object_store, reading, report, scaling, spark_scans
 from race.data import MILLION
 
 
@@ -30,7 +30,7 @@ HEATS = {
     "avx2": Heat(tier="avx2"),
 }
 # The next three compare Tamis with itself.
-NAMES = [*HEATS, "scaling", "reading", "encoded", "s3"]
+NAMES = [*HEATS, "scaling", "reading", "encoded", "s3", "spark"]
 
 
 def run_heat(heat: Heat, folder: Path, pattern: str) -> Iterator[dict[str, Any]]:
@@ -75,6 +75,8 @@ def main() -> None:
             results[name] = list(encoded.measure(folder / "data"))
         elif name == "s3":
             results[name] = list(object_store.measure(folder / "data"))
+        elif name == "spark":
+            results[name] = list(spark_scans.measure(folder / "data", arguments.only))
         else:
             results[name] = list(run_heat(HEATS[name], folder / "data", arguments.only))
         (folder / "results.json").write_text(json.dumps(results, indent=1))

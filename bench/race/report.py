@@ -13,7 +13,18 @@ import tamis
 
 from race.contest import TAMIS
 
-PEERS = ["pyarrow", "polars", "duckdb", "datafusion", "numpy", "pylance", "vortex-data", "chdb"]
+PEERS = [
+    "pyarrow",
+    "polars",
+    "duckdb",
+    "datafusion",
+    "numpy",
+    "pylance",
+    "vortex-data",
+    "chdb",
+    "pyspark",
+]
+
 OTHER_HEATS = {"small": "1,024 rows", "large": "8M rows", "cores": "All cores", "avx2": "AVX2"}
 # The geometric mean, and the worst.
 TARGETS = {
@@ -151,6 +162,27 @@ def _s3(results: list[Result]) -> str:
     )
 
 
+def _spark(results: list[Result]) -> str:
+    forms = ["Parquet", "Lance"]
+
+    def speed(result: Result, form: str) -> float:
+        return float(result["seconds"]["Spark"] / result["seconds"][form])
+
+    rows = [
+        [
+            f"`{r['name']}`" if r["is_filtered"] else r["name"],
+            _time(r["seconds"]["Spark"]),
+            *(c for form in forms for c in (_time(r["seconds"][form]), _times(speed(r, form)))),
+        ]
+        for r in results
+    ]
+    if filtered := [r for r in results if r["is_filtered"]]:
+        means = (statistics.geometric_mean(speed(r, form) for r in filtered) for form in forms)
+        rows.append(["Filtered, geometric mean", "", *(c for m in means for c in ("", _times(m)))])
+    titles = (title for form in forms for title in (f"Tamis on {form}", "Ratio"))
+    return _table(["In Spark", "Its own reader", *titles], rows)
+
+
 def markdown(results: dict[str, Any]) -> str:
     heats = [heat for heat in ["million", *OTHER_HEATS] if results.get(heat)]
     parts = [results["setup"]]
@@ -165,6 +197,8 @@ def markdown(results: dict[str, Any]) -> str:
         parts.append(_encoded(results["encoded"]))
     if "s3" in results:
         parts.append(_s3(results["s3"]))
+    if "spark" in results:
+        parts.append(_spark(results["spark"]))
     return "\n\n".join(parts)
 
 
