@@ -3,7 +3,7 @@ cmake_minimum_required(VERSION 3.25)
 file(STRINGS include/tamis/base.h version_line REGEX "^#define TAMIS_VERSION ")
 string(REGEX MATCH "[0-9]+\\.[0-9]+\\.[0-9]+" version "${version_line}")
 project(tamis VERSION ${version} LANGUAGES C
-        DESCRIPTION "Filters Arrow data at the speed of memory")
+        DESCRIPTION "Filters Parquet, Lance and Arrow data at the speed of memory")
 
 include(cmake/Options.cmake)
 include(cmake/Dependencies.cmake)

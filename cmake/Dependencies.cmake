@@ -93,6 +93,7 @@ if(TAMIS_FORMATS)
         VERSION 1.0.0 FROM PROTOBUF_C_VERSION)
     tamis_require_for_formats(pcre2-8 pcre2.h libpcre2-dev VERSION 10.32 FROM PCRE2_MAJOR PCRE2_MINOR)
     tamis_require_for_formats(utf8proc utf8proc.h libutf8proc-dev)
+    list(REMOVE_DUPLICATES tamis_formats_packages)
 
     # The generator is either a program, protoc-c, or only a plugin of protoc. Both run on this
     # machine, also when the build is for another.

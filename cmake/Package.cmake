@@ -15,12 +15,11 @@ set(CPACK_DEBIAN_PACKAGE_MAINTAINER Tamis)
 set(CPACK_DEBIAN_PACKAGE_SECTION libs)
 set(CPACK_DEBIAN_PACKAGE_DESCRIPTION
     "A C library that query engines embed to evaluate SQL filters on Arrow data,
-with its headers and the tamis tool, which filters Arrow IPC files and Lance
-datasets.")
+with its headers and the tamis tool, which filters Parquet files, Lance
+datasets and Arrow IPC files.")
 set(CPACK_DEBIAN_PACKAGE_SHLIBDEPS ON)
 set(CPACK_DEBIAN_PACKAGE_DEPENDS tzdata)
 # Only a program that links libtamis-formats statically needs these.
-list(REMOVE_DUPLICATES tamis_formats_packages)
 list(JOIN tamis_formats_packages ", " CPACK_DEBIAN_PACKAGE_RECOMMENDS)
 set(CPACK_DEBIAN_PACKAGE_GENERATE_SHLIBS ON)
 set(CPACK_DEBIAN_PACKAGE_GENERATE_SHLIBS_POLICY ">=")

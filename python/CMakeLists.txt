@@ -18,6 +18,7 @@ set_target_properties(tamis-python PROPERTIES
 
 if(SKBUILD)
     install(TARGETS tamis-python DESTINATION tamis)
+    install(TARGETS tamis-cli DESTINATION tamis/bin)
     install(FILES ${tamis_notices} DESTINATION tamis)
 else()
     # With links to the sources beside the extension, this folder serves as a PYTHONPATH.

@@ -41,7 +41,7 @@
 #include <stddef.h>
 #include <stdint.h>
 
-#define TAMIS_VERSION "0.1.0"
+#define TAMIS_VERSION "0.2.0"
 
 #ifndef TAMIS_API
 #define TAMIS_API __attribute__((visibility("default")))

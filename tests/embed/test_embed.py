@@ -120,13 +120,13 @@ def test_a_host_library_exports_nothing_of_a_static_tamis(libraries, tmp_path, f
     assert symbols(host, "--dynamic", "--defined-only") == {"main"}
 
     run("cc", host, "-o", tmp_path / "program")
-    dataset.check(tmp_path / "program", dataset.path, dataset.where)
+    dataset.check(tmp_path / "program")
 
 
 def test_a_wholly_static_program_reads_files(libraries, tmp_path, dataset):
     flags = pkg_config(libraries, "--static", "tamis-formats")
     run("cc", "-static", FILTER_FILE / "filter_file.c", *flags, "-o", tmp_path / "program")
-    dataset.check(tmp_path / "program", dataset.path, dataset.where)
+    dataset.check(tmp_path / "program")
 
 
 def test_the_static_libraries_keep_to_their_prefixes(libraries):
@@ -189,4 +189,4 @@ def test_fetch_content(bare_machine, tmp_path, compiler_cache, dataset):
     build = tmp_path / "with-formats"
     configure(FILTER_FILE, build, f"-DTAMIS_GIT_URL={url}", "-DTAMIS_SIMD=OFF")
     run("cmake", "--build", build)
-    dataset.check(build / "filter_file", dataset.path, dataset.where)
+    dataset.check(build / "filter_file")

@@ -47,7 +47,7 @@ def libraries(prefix):
 
 
 def test_the_tool(prefix, dataset):
-    dataset.check(prefix / "bin/tamis", "scan", dataset.path, "--where", dataset.where)
+    dataset.check_tool(prefix / "bin/tamis")
 
 
 @pytest.mark.parametrize("shared", [False, True], ids=["static", "shared"])
@@ -55,14 +55,14 @@ def test_cmake(prefix, dataset, tmp_path, shared):
     settings = [f"-DCMAKE_PREFIX_PATH={prefix}", f"-DBUILD_SHARED_LIBS={shared}"]
     configure(FILTER_FILE, tmp_path, *settings)
     run("cmake", "--build", tmp_path)
-    dataset.check(tmp_path / "filter_file", dataset.path, dataset.where)
+    dataset.check(tmp_path / "filter_file")
     assert ("libtamis-formats" in needed(tmp_path / "filter_file")) == shared
 
 
 def test_pkg_config(prefix, dataset, tmp_path):
     flags = [*pkg_config(libraries(prefix), "tamis-formats"), f"-Wl,-rpath,{libraries(prefix)}"]
     run("cc", FILTER_FILE / "filter_file.c", *flags, "-o", tmp_path / "filter_file")
-    dataset.check(tmp_path / "filter_file", dataset.path, dataset.where)
+    dataset.check(tmp_path / "filter_file")
 
 
 def test_the_loader_refuses_libraries_of_two_releases(tarball_prefix, dataset, tmp_path):
@@ -74,7 +74,7 @@ def test_the_loader_refuses_libraries_of_two_releases(tarball_prefix, dataset, t
     (tmp_path / "libtamis.so.0").write_bytes(library.replace(release, release[:-1] + b"x"))
 
     env = {"LD_LIBRARY_PATH": f"{tmp_path}:{folder}"}
-    refusal = run(tmp_path / "filter_file", dataset.path, "true", env=env, status=1)
+    refusal = run(tmp_path / "filter_file", dataset.paths[0], "true", env=env, status=1)
     assert f"version `{release.decode()}' not found" in refusal
 
 
@@ -95,7 +95,7 @@ def test_contents(prefix):
 def test_the_libraries_are_small(tarball_prefix):
     sizes = {path.name: path.stat().st_size for path in libraries(tarball_prefix).glob("*.so")}
     assert sizes["libtamis.so"] < 2_250_000
-    assert sizes["libtamis-formats.so"] < 675_000
+    assert sizes["libtamis-formats.so"] < 725_000
 
 
 @needs_dpkg

@@ -1,11 +1,13 @@
 """The Python package as users get it, from a git URL and from the sdist, installed elsewhere."""
 
+import os
 import shutil
 import sys
 import tarfile
 import zipfile
+from pathlib import Path
 
-from building import run, snapshot
+from building import needed, run, snapshot
 
 PIP = [sys.executable, "-m", "pip", "--quiet", "--disable-pip-version-check"]
 BUILD_FLAGS = [
@@ -39,7 +41,27 @@ def check_installed(site, dataset):
         "[2, 3] [2, 3]",
         "5",
     ]
-    dataset.check(sys.executable, "-c", FILTER_FILE, dataset.path, dataset.where, env=env)
+    dataset.check(sys.executable, "-c", FILTER_FILE, env=env)
+    dataset.check_tool(site / "bin/tamis", env=env)
+
+
+def repair(wheel):
+    """As `./dev package` does."""
+    env = {"PATH": f"{Path(sys.executable).parent}:{os.environ['PATH']}"}
+    run("auditwheel", "repair", "--wheel-dir", wheel.with_name("repaired"), wheel, env=env)
+    (repaired,) = wheel.with_name("repaired").glob("tamis-*-cp311-abi3-manylinux_*.whl")
+    return repaired
+
+
+def check_self_contained(site):
+    bundled = list(site.glob("tamis.libs/*"))
+    binaries = [site / "tamis/_core.abi3.so", site / "tamis/bin/tamis", *bundled]
+    others = set().union(*map(needed, binaries)) - {path.name.split(".")[0] for path in bundled}
+    assert {name for name in others if not name.startswith("ld-linux")} <= {"libc", "libm"}
+    if shutil.which("dpkg"):
+        notices = (site / "tamis/NOTICES").read_text()
+        assert "Petri Lehtinen" in notices  # Jansson
+        assert "University of Cambridge" in notices  # PCRE2
 
 
 def make_sdist(repository, folder):
@@ -73,5 +95,6 @@ def test_from_a_git_url_and_from_the_sdist(tmp_path, compiler_cache, dataset):
     assert ("tamis/tamis-spark-sources.jar" in files) == bool(shutil.which("javac"))
     assert all(name.startswith(("tamis/", "tamis-")) for name in files)
 
-    run(*PIP, "install", "--no-index", "--target", tmp_path / "from-wheel", wheel)
+    run(*PIP, "install", "--no-index", "--target", tmp_path / "from-wheel", repair(wheel))
+    check_self_contained(tmp_path / "from-wheel")
     check_installed(tmp_path / "from-wheel", dataset)
