@@ -42,7 +42,7 @@ function(tamis_install component libdir)
             DESTINATION ${libdir}/cmake/tamis ${rule})
 
     if(PROJECT_IS_TOP_LEVEL)
-        install(FILES README.md ${tamis_notices} TYPE DOC ${rule})
+        install(FILES README.md CHANGELOG.md ${tamis_notices} TYPE DOC ${rule})
         install(DIRECTORY docs examples TYPE DOC ${rule})
     endif()
 endfunction()

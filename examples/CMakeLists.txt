@@ -12,7 +12,7 @@ if(TAMIS_GIT_URL)
     FetchContent_Declare(tamis GIT_REPOSITORY ${TAMIS_GIT_URL} GIT_TAG ${TAMIS_GIT_TAG})
     FetchContent_MakeAvailable(tamis)
 elseif(NOT TARGET tamis::tamis)
-    find_package(tamis 0.1 REQUIRED)
+    find_package(tamis 0.2 REQUIRED)
 endif()
 
 foreach(example filter_batch engine_vectors)

@@ -77,6 +77,7 @@
 <elf-symbol name='tamis_pushdown_sql' version='tamis_0' is-default-version='yes' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes' />
 <elf-symbol name='tamis_reason_name' version='tamis_0' is-default-version='yes' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes' />
 <elf-symbol name='tamis_scan_count' version='tamis_0' is-default-version='yes' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes' />
+<elf-symbol name='tamis_scan_divide' version='tamis_0' is-default-version='yes' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes' />
 <elf-symbol name='tamis_scan_explain' version='tamis_0' is-default-version='yes' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes' />
 <elf-symbol name='tamis_scan_free' version='tamis_0' is-default-version='yes' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes' />
 <elf-symbol name='tamis_scan_get_stats' version='tamis_0' is-default-version='yes' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes' />
@@ -84,6 +85,7 @@
 <elf-symbol name='tamis_scan_reads_column' version='tamis_0' is-default-version='yes' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes' />
 <elf-symbol name='tamis_scan_schema' version='tamis_0' is-default-version='yes' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes' />
 <elf-symbol name='tamis_scan_stream' version='tamis_0' is-default-version='yes' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes' />
+<elf-symbol name='tamis_scan_stream_range' version='tamis_0' is-default-version='yes' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes' />
 <elf-symbol name='tamis_scan_warning' version='tamis_0' is-default-version='yes' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes' />
 <elf-symbol name='tamis_schema_check' version='tamis_0' is-default-version='yes' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes' />
 <elf-symbol name='tamis_schema_copy' version='tamis_0' is-default-version='yes' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes' />
@@ -91,6 +93,7 @@
 <elf-symbol name='tamis_schema_widen' version='tamis_0' is-default-version='yes' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes' />
 <elf-symbol name='tamis_set_free' version='tamis_0' is-default-version='yes' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes' />
 <elf-symbol name='tamis_set_new' version='tamis_0' is-default-version='yes' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes' />
+<elf-symbol name='tamis_source_estimate_rows' version='tamis_0' is-default-version='yes' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes' />
 <elf-symbol name='tamis_source_fragment_ids' version='tamis_0' is-default-version='yes' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes' />
 <elf-symbol name='tamis_source_free' version='tamis_0' is-default-version='yes' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes' />
 <elf-symbol name='tamis_source_from_batches' version='tamis_0' is-default-version='yes' type='func-type' binding='global-binding' visibility='default-visibility' is-defined='yes' />
@@ -306,7 +309,7 @@
 <var-decl name='open_zone' type-id='82404d45' visibility='default' />
 </data-member>
 <data-member access='public' layout-offset-in-bits='256'>
-<var-decl name='find_period' type-id='eb9030c2' visibility='default' />
+<var-decl name='find_period' type-id='75628ae4' visibility='default' />
 </data-member>
 <data-member access='public' layout-offset-in-bits='320'>
 <var-decl name='close_zone' type-id='b7f9d8e6' visibility='default' />
@@ -430,10 +433,10 @@
 <var-decl name='arguments' type-id='ae20620e' visibility='default' />
 </data-member>
 <data-member access='public' layout-offset-in-bits='384'>
-<var-decl name='least_arguments' type-id='b59d7dce' visibility='default' />
+<var-decl name='min_arguments' type-id='b59d7dce' visibility='default' />
 </data-member>
 <data-member access='public' layout-offset-in-bits='448'>
-<var-decl name='most_arguments' type-id='b59d7dce' visibility='default' />
+<var-decl name='max_arguments' type-id='b59d7dce' visibility='default' />
 </data-member>
 <data-member access='public' layout-offset-in-bits='512'>
 <var-decl name='context' type-id='eaa32e2f' visibility='default' />
@@ -626,6 +629,12 @@
 <data-member access='public' layout-offset-in-bits='1472'>
 <var-decl name='ignore_statistics' type-id='c894953d' visibility='default' />
 </data-member>
+<data-member access='public' layout-offset-in-bits='1480'>
+<var-decl name='validate_utf8' type-id='c894953d' visibility='default' />
+</data-member>
+<data-member access='public' layout-offset-in-bits='1488'>
+<var-decl name='full_batches' type-id='c894953d' visibility='default' />
+</data-member>
 <data-member access='public' layout-offset-in-bits='1536'>
 <var-decl name='row_ranges' type-id='89765857' visibility='default' />
 </data-member>
@@ -642,7 +651,7 @@
 <var-decl name='session' type-id='4a026e3d' visibility='default' />
 </data-member>
 </class-decl>
-<class-decl name='tamis_scan_stats' size-in-bits='448' is-struct='yes' visibility='default' id='34a6f51b'>
+<class-decl name='tamis_scan_stats' size-in-bits='512' is-struct='yes' visibility='default' id='34a6f51b'>
 <data-member access='public' layout-offset-in-bits='0'>
 <var-decl name='size' type-id='b59d7dce' visibility='default' />
 </data-member>
@@ -663,6 +672,9 @@
 </data-member>
 <data-member access='public' layout-offset-in-bits='384'>
 <var-decl name='rows_out' type-id='9da381c4' visibility='default' />
+</data-member>
+<data-member access='public' layout-offset-in-bits='448'>
+<var-decl name='progress' type-id='a0eb0f08' visibility='default' />
 </data-member>
 </class-decl>
 <class-decl name='tamis_selection' size-in-bits='192' is-struct='yes' visibility='default' id='24966f84'>
@@ -769,7 +781,7 @@
 <var-decl name='max_size' type-id='b59d7dce' visibility='default' />
 </data-member>
 <data-member access='public' layout-offset-in-bits='384'>
-<var-decl name='has_no_nan' type-id='c894953d' visibility='default' />
+<var-decl name='has_no_nans' type-id='c894953d' visibility='default' />
 </data-member>
 </class-decl>
 <class-decl name='tamis_string' size-in-bits='128' is-struct='yes' visibility='default' id='a019d66b'>
@@ -782,6 +794,17 @@
 </class-decl>
 <class-decl name='tamis_threshold' is-struct='yes' visibility='default' id='b2be403d' is-declaration-only='yes'>
       </class-decl>
+<class-decl name='tamis_time_zone_period' size-in-bits='192' is-struct='yes' visibility='default' id='076bb676'>
+<data-member access='public' layout-offset-in-bits='0'>
+<var-decl name='start' type-id='9da381c4' visibility='default' />
+</data-member>
+<data-member access='public' layout-offset-in-bits='64'>
+<var-decl name='end' type-id='9da381c4' visibility='default' />
+</data-member>
+<data-member access='public' layout-offset-in-bits='128'>
+<var-decl name='offset' type-id='3ff5601b' visibility='default' />
+</data-member>
+</class-decl>
 <class-decl name='tamis_vector_options' size-in-bits='640' is-struct='yes' visibility='default' id='deb58d5c'>
 <data-member access='public' layout-offset-in-bits='0'>
 <var-decl name='size' type-id='b59d7dce' visibility='default' />
@@ -815,17 +838,6 @@
 </data-member>
 <data-member access='public' layout-offset-in-bits='576'>
 <var-decl name='fill' type-id='a0eb0f08' visibility='default' />
-</data-member>
-</class-decl>
-<class-decl name='tamis_zone_period' size-in-bits='192' is-struct='yes' visibility='default' id='bbe8b780'>
-<data-member access='public' layout-offset-in-bits='0'>
-<var-decl name='start' type-id='9da381c4' visibility='default' />
-</data-member>
-<data-member access='public' layout-offset-in-bits='64'>
-<var-decl name='end' type-id='9da381c4' visibility='default' />
-</data-member>
-<data-member access='public' layout-offset-in-bits='128'>
-<var-decl name='offset' type-id='3ff5601b' visibility='default' />
 </data-member>
 </class-decl>
 <class-decl name='tamis_zonemap' is-struct='yes' visibility='default' id='8755b8f2' is-declaration-only='yes'>
@@ -1539,6 +1551,14 @@
 <parameter type-id='64cfc682' />
 <return type-id='95e97e5e' />
 </function-decl>
+<function-decl name='tamis_scan_divide' mangled-name='tamis_scan_divide' visibility='default' binding='global' size-in-bits='64' elf-symbol-id='tamis_scan_divide@@tamis_0'>
+<parameter type-id='39b0e43f' />
+<parameter type-id='9da381c4' />
+<parameter type-id='6a32baec' />
+<parameter type-id='78c01427' />
+<parameter type-id='64cfc682' />
+<return type-id='95e97e5e' />
+</function-decl>
 <function-decl name='tamis_scan_explain' mangled-name='tamis_scan_explain' visibility='default' binding='global' size-in-bits='64' elf-symbol-id='tamis_scan_explain@@tamis_0'>
 <parameter type-id='bb66c600' />
 <parameter type-id='9b23c9ad' />
@@ -1575,6 +1595,13 @@
 </function-decl>
 <function-decl name='tamis_scan_stream' mangled-name='tamis_scan_stream' visibility='default' binding='global' size-in-bits='64' elf-symbol-id='tamis_scan_stream@@tamis_0'>
 <parameter type-id='39b0e43f' />
+<parameter type-id='a2c1fcbf' />
+<parameter type-id='64cfc682' />
+<return type-id='95e97e5e' />
+</function-decl>
+<function-decl name='tamis_scan_stream_range' mangled-name='tamis_scan_stream_range' visibility='default' binding='global' size-in-bits='64' elf-symbol-id='tamis_scan_stream_range@@tamis_0'>
+<parameter type-id='39b0e43f' />
+<parameter type-id='89765857' />
 <parameter type-id='a2c1fcbf' />
 <parameter type-id='64cfc682' />
 <return type-id='95e97e5e' />
@@ -1617,6 +1644,12 @@
 <parameter type-id='d0b7e36c' />
 <parameter type-id='9529881c' />
 <parameter type-id='430d178e' />
+<parameter type-id='64cfc682' />
+<return type-id='95e97e5e' />
+</function-decl>
+<function-decl name='tamis_source_estimate_rows' mangled-name='tamis_source_estimate_rows' visibility='default' binding='global' size-in-bits='64' elf-symbol-id='tamis_source_estimate_rows@@tamis_0'>
+<parameter type-id='a1e95f3c' />
+<parameter type-id='cb785ebf' />
 <parameter type-id='64cfc682' />
 <return type-id='95e97e5e' />
 </function-decl>
@@ -1827,11 +1860,6 @@
 <parameter type-id='64cfc682' />
 <return type-id='95e97e5e' />
 </function-type>
-<function-type size-in-bits='64' id='22b90cb8'>
-<parameter type-id='eaa32e2f' />
-<parameter type-id='9da381c4' />
-<return type-id='920a3f3b' />
-</function-type>
 <function-type size-in-bits='64' id='2867d9f1'>
 <parameter type-id='80f4b756' />
 <parameter type-id='63e171df' />
@@ -1863,6 +1891,11 @@
 <parameter type-id='9f7200cf' />
 <parameter type-id='64cfc682' />
 <return type-id='95e97e5e' />
+</function-type>
+<function-type size-in-bits='64' id='588ca2ca'>
+<parameter type-id='eaa32e2f' />
+<parameter type-id='9da381c4' />
+<return type-id='e0368a07' />
 </function-type>
 <function-type size-in-bits='64' id='5ec75be1'>
 <parameter type-id='eaa32e2f' />
@@ -1993,6 +2026,7 @@
 <pointer-type-def type-id='971ba0d3' size-in-bits='64' id='64cfc682' />
 <pointer-type-def type-id='e2bc454e' size-in-bits='64' id='68ee919b' />
 <pointer-type-def type-id='25c41f44' size-in-bits='64' id='69dd7437' />
+<pointer-type-def type-id='8a2ddcce' size-in-bits='64' id='6a32baec' />
 <pointer-type-def type-id='9427ebac' size-in-bits='64' id='6a8cfedb' />
 <pointer-type-def type-id='f0507fe9' size-in-bits='64' id='6b9f58d5' />
 <pointer-type-def type-id='7ee5ca83' size-in-bits='64' id='6cbe080b' />
@@ -2001,6 +2035,7 @@
 <pointer-type-def type-id='c3b7ba7d' size-in-bits='64' id='713a56f5' />
 <pointer-type-def type-id='5600fe3a' size-in-bits='64' id='738ff330' />
 <pointer-type-def type-id='a0eb0f08' size-in-bits='64' id='7408d286' />
+<pointer-type-def type-id='588ca2ca' size-in-bits='64' id='75628ae4' />
 <pointer-type-def type-id='e27c0d5d' size-in-bits='64' id='76f8b360' />
 <pointer-type-def type-id='b59d7dce' size-in-bits='64' id='78c01427' />
 <pointer-type-def type-id='7b92833e' size-in-bits='64' id='7a5936e0' />
@@ -2011,6 +2046,7 @@
 <pointer-type-def type-id='2867d9f1' size-in-bits='64' id='82404d45' />
 <pointer-type-def type-id='c6a3cbf8' size-in-bits='64' id='85d9db96' />
 <pointer-type-def type-id='82229887' size-in-bits='64' id='89765857' />
+<pointer-type-def type-id='39aa7f77' size-in-bits='64' id='8a2ddcce' />
 <pointer-type-def type-id='3424ed8a' size-in-bits='64' id='8a9b3b55' />
 <pointer-type-def type-id='f8af903a' size-in-bits='64' id='8c5fc930' />
 <pointer-type-def type-id='8f92235e' size-in-bits='64' id='90421557' />
@@ -2063,7 +2099,6 @@
 <pointer-type-def type-id='6148dacf' size-in-bits='64' id='ea4c9373' />
 <pointer-type-def type-id='da120a8a' size-in-bits='64' id='ea66b9e0' />
 <pointer-type-def type-id='48b5725f' size-in-bits='64' id='eaa32e2f' />
-<pointer-type-def type-id='22b90cb8' size-in-bits='64' id='eb9030c2' />
 <pointer-type-def type-id='006f5115' size-in-bits='64' id='ee3ce62d' />
 <pointer-type-def type-id='5183d68b' size-in-bits='64' id='f38adf73' />
 <pointer-type-def type-id='e0cc9238' size-in-bits='64' id='f409f256' />
@@ -2184,11 +2219,11 @@
 <typedef-decl name='tamis_string' type-id='a019d66b' id='e2bc454e' />
 <typedef-decl name='tamis_threshold' type-id='b2be403d' id='209473c6' />
 <typedef-decl name='tamis_time_unit' type-id='0d1803d1' id='49ceb4c5' />
+<typedef-decl name='tamis_time_zone_period' type-id='076bb676' id='e0368a07' />
 <typedef-decl name='tamis_value_type' type-id='96491101' id='005e281d' />
 <typedef-decl name='tamis_vector_options' type-id='deb58d5c' id='eede2385' />
 <typedef-decl name='tamis_vector_target' type-id='90eb8fb4' id='bf471ca8' />
 <typedef-decl name='tamis_verdict' type-id='99881890' id='9427ebac' />
-<typedef-decl name='tamis_zone_period' type-id='bbe8b780' id='920a3f3b' />
 <typedef-decl name='tamis_zonemap' type-id='8755b8f2' id='e27c0d5d' />
 <typedef-decl name='tamis_zonemap_options' type-id='75192aa3' id='2fff4488' />
 <typedef-decl name='uint32_t' type-id='62f1140c' id='8f92235e' />
