@@ -122,4 +122,8 @@ struct sample {
 /* The first call mounts it. */
 const struct sample *the_sample(void);
 
+/* The file that seeds/queries.py writes under the sample's path and a suffix. The caller frees it.
+ */
+struct tam_bytes read_beside_sample(const char *suffix);
+
 #endif

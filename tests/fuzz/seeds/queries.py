@@ -3,10 +3,12 @@
 import json
 import random
 import re
+import shutil
 import string
 import subprocess
 
 import pyarrow as pa
+import pyarrow.parquet as pq
 import random_expressions
 import random_tables
 from filter_cases import CASES
@@ -68,7 +70,9 @@ def sample():
 
 
 def write_sample(path):
-    """And beside it, the file of which folder.c makes its folders."""
+    """And beside it, the files of which folder.c and descriptor.c make their folders."""
+    groups = pa.table({"a": [None if i % 7 == 3 and i > 20 else i for i in range(40)]})
+    pq.write_table(groups, path.with_name(f"{path.name}.groups"), row_group_size=10)
     path.with_name(f"{path.name}.parquet").write_bytes(parquet_bytes(pa.array(["a", "7", None])))
     path.write_bytes(ipc_bytes([sample().arrow], pa.ipc.new_file))
     return path
@@ -127,8 +131,24 @@ STORED_PARAMETERS = {
 }
 
 
+def lake_seeds(scratch, tool):
+    """Descriptors whose splits are row groups."""
+    for part in ["p=1", "p=2"]:
+        (scratch / "lake" / part).mkdir(parents=True)
+        shutil.copy(scratch / "sample.arrow.groups", scratch / "lake" / part / "a.parquet")
+    queries = [[], ["--limit", "12", "--offset", "15"]]
+    queries += [["--where", where] for where in ["a > 15", "p = 1 OR a < 5"]]
+    for turn, options in enumerate(queries):
+        plan = json.loads(run(tool, "plan", scratch / "lake", *options))
+        plan |= {"datasetUri": "/fuzz/lake", "scanId": "seed"}
+        for number, file in enumerate(plan["files"], 1):
+            file["identity"] = str(number) * 32
+        yield f"lake-{turn}", json.dumps(plan).encode()
+
+
 def descriptor_seeds(scratch, tool):
     table, path = sample(), write_sample(scratch / "sample.arrow")
+    yield from lake_seeds(scratch, tool)
     names = [field.name for field in table.arrow.schema if "decimal256" not in str(field.type)]
     for turn in range(0, len(names), 3):
         options = ["--columns", ",".join(names[turn : turn + 3])]
