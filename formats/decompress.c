@@ -57,7 +57,7 @@ static int from_zstd(struct tam_bytes input, void *out, size_t size, tamis_error
     return result == size ? 0 : tam_wrong_inflation(size, error);
 }
 
-static int from_lz4(struct tam_bytes input, uint8_t *out, size_t size, tamis_error *error)
+int tam_inflate_lz4_frame(struct tam_bytes input, uint8_t *out, size_t size, tamis_error *error)
 {
     const LZ4F_decompressOptions_t options = {.stableDst = 1};
     size_t filled = 0, awaited, written, read;
@@ -88,8 +88,9 @@ int tam_decompress(enum tam_codec codec, struct tam_bytes input, size_t size, si
     TAM_TRY(tam_check_inflation(codec, input.size, size, limit, error));
     TAM_TRY(tam_buffer_new(pool, size, &buffer, error));
 
-    const int status = codec == TAM_CODEC_ZSTD ? from_zstd(input, buffer->data, size, error)
-                                               : from_lz4(input, buffer->data, size, error);
+    const int status = codec == TAM_CODEC_ZSTD
+                           ? from_zstd(input, buffer->data, size, error)
+                           : tam_inflate_lz4_frame(input, buffer->data, size, error);
 
     if (status)
         tam_release(&buffer->ref);

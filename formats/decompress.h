@@ -14,6 +14,10 @@ TAM_MUST_USE int tam_decompress(enum tam_codec codec, struct tam_bytes input, si
                                 size_t limit, struct tam_pool *pool, struct tam_buffer **out,
                                 tamis_error *error);
 
+/* Fills the `size` bytes at `out`. Returns EINVAL unless `input` yields exactly that many. */
+TAM_MUST_USE int tam_inflate_lz4_frame(struct tam_bytes input, uint8_t *out, size_t size,
+                                       tamis_error *error);
+
 /* The checks and errors of tam_decompress(), for readers that call LZ4 or zstd themselves. For an
  * LZ4 block, pass TAM_CODEC_LZ4_FRAME, which has the same bounds. */
 

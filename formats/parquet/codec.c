@@ -13,6 +13,8 @@
 /* A page whose window is larger than this power of two is decompressed whole, which needs none. */
 enum { ZSTD_WINDOW_BITS = 23 };
 
+#define LZ4_FRAME_MAGIC "\x04\x22\x4d\x18"
+
 int tam_parquet_check_codec(int64_t codec, tamis_error *error)
 {
     if (codec == PARQUET_LZO)
@@ -171,10 +173,13 @@ static int inflate_one(struct tam_parquet_inflaters *inflaters, enum tam_parquet
     if (codec == PARQUET_ZSTD)
         return from_zstd(inflaters, page, error);
 
-    /* Writers disagreed on what the older of the two LZ4 codecs means. */
+    /* Writers disagreed on what the older of the two LZ4 codecs means: Hadoop's frames, a bare
+     * block, or in early arrow-rs LZ4's own frame. */
     if ((codec == PARQUET_LZ4 && from_hadoop_lz4(page)) ||
         lz4_block(page.input, page.out, page.size) == (int)page.size)
         return 0;
+    if (codec == PARQUET_LZ4 && tam_bytes_start_with(page.input, LZ4_FRAME_MAGIC))
+        return tam_inflate_lz4_frame(page.input, page.out, page.size, error);
     return tam_wrong_inflation(page.size, error);
 }
 

@@ -78,7 +78,7 @@ static int find_dictionary(const struct tam_decoder *decoder,
 
     tam_release(bytes.owner);
     TAM_TRY(status);
-    if (header.kind != PARQUET_DICTIONARY_PAGE || origin->leaf->physical == PARQUET_BOOLEAN)
+    if (header.kind != PARQUET_DICTIONARY_PAGE)
         return tam_corrupt(decoder, "a page has codes, but the column does not start with it");
     if (header.encoding != PARQUET_PLAIN && header.encoding != PARQUET_PLAIN_DICTIONARY)
         return TAM_FAIL(decoder->error, ENOTSUP, "its encoding is not supported");

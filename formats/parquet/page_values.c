@@ -204,7 +204,7 @@ static int decode(struct decoding *d, int64_t encoding)
         return is_string ? decode_plain_strings(d)
                          : take_in_place(d, is_boolean ? (d->n + 7) / 8
                                                        : (uint64_t)d->n * d->leaf->width);
-    if (tam_parquet_is_coded(encoding) && !is_boolean)
+    if (tam_parquet_is_coded(encoding))
         return decode_codes(d);
     if (encoding == PARQUET_RLE && is_boolean) {
         tam_take(&d->input, 4); /* the size of the runs */
@@ -263,7 +263,7 @@ static int spread(struct decoding *d, const uint64_t *validity, size_t n)
                                            stored.packed_bits, d->n);
         block->kind = TAM_BLOCK_FLAT;
         return spread(d, validity, n);
-    } else if (d->leaf->physical == PARQUET_BOOLEAN) {
+    } else if (!stored.width) { /* booleans, unless they are codes */
         TAM_TRY(renew_data(d, tam_words(n), 8));
         tam_spread_bits((uint64_t *)d->out->data.data, stored.data.data, validity, n);
     } else {

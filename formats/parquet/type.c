@@ -116,9 +116,9 @@ static const char *logical_format(const struct tam_parquet_element *e)
     case LOGICAL_NULL:
         return "n";
     case LOGICAL_STRING:
+    case LOGICAL_ENUM:
     case LOGICAL_JSON:
         return e->physical == PARQUET_BYTE_ARRAY ? "u" : NULL;
-    case LOGICAL_ENUM:
     case LOGICAL_BSON:
         return e->physical == PARQUET_BYTE_ARRAY ? "z" : NULL;
     case LOGICAL_INTEGER:
@@ -138,11 +138,14 @@ static const char *logical_format(const struct tam_parquet_element *e)
     }
 }
 
+static bool is_integer(const struct tam_parquet_element *e)
+{
+    return e->physical == PARQUET_INT32 || e->physical == PARQUET_INT64;
+}
+
 static bool is_decimal(const struct tam_parquet_element *e)
 {
-    const bool is_integer = e->physical == PARQUET_INT32 || e->physical == PARQUET_INT64;
-
-    return e->logical == LOGICAL_DECIMAL && (is_integer || e->physical >= PARQUET_BYTE_ARRAY) &&
+    return e->logical == LOGICAL_DECIMAL && (is_integer(e) || e->physical >= PARQUET_BYTE_ARRAY) &&
            e->precision >= 1 && e->precision <= MOST_DIGITS && e->scale >= 0 &&
            e->scale <= e->precision;
 }
@@ -166,6 +169,12 @@ int tam_parquet_type(struct tam_arena *arena, const struct tam_parquet_element *
                         e->physical);
     if (is_fixed && (e->length < 1 || e->length > INT32_MAX))
         return TAM_FAIL(error, EINVAL, "its values claim to have %" PRId64 " bytes", e->length);
+    /* As plain integers, its values would be too large by a power of ten. */
+    if (e->logical == LOGICAL_DECIMAL && is_integer(e) && !is_decimal(e))
+        return TAM_FAIL(error, EINVAL,
+                        "it is a decimal of precision %" PRId64 " and scale %" PRId64
+                        ", which Parquet does not allow",
+                        e->precision, e->scale);
     *has_order = true;
     if (is_decimal(e))
         return set_format(arena, field, error, "d:%d,%d%s", (int)e->precision, (int)e->scale,

@@ -90,3 +90,17 @@ Test(decompress, a_frame_of_hadoop_lz4_may_have_several_blocks)
     page.input.size--;
     cr_assert_eq(tam_parquet_inflate(NULL, PARQUET_LZ4, &page, 1, &error), EINVAL);
 }
+
+Test(decompress, a_page_of_the_older_lz4_may_be_a_frame)
+{
+    static uint8_t out[SIZE + TAM_SLACK];
+    const struct blob frame = compress(TAM_CODEC_LZ4_FRAME, plain, SIZE);
+    struct tam_inflation page = {{frame.data, frame.size}, out, SIZE, false};
+
+    OK(tam_parquet_inflate(NULL, PARQUET_LZ4, &page, 1, &error));
+    cr_assert_arr_eq(out, plain, SIZE);
+    cr_assert_eq(tam_parquet_inflate(NULL, PARQUET_LZ4_RAW, &page, 1, &error), EINVAL);
+    page.input.size--;
+    cr_assert_eq(tam_parquet_inflate(NULL, PARQUET_LZ4, &page, 1, &error), EINVAL);
+    free(frame.data);
+}

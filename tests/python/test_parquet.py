@@ -220,6 +220,42 @@ def test_an_interval_of_parquet_java_is_not_of_the_null_type(path):
     assert read(tamis.scan(path))["x"].to_pylist() == [(7).to_bytes(12, "big"), None]
 
 
+def test_an_enum_is_a_string(path):
+    table = pa.table({"x": ["red", None, "green"]})
+    pq.write_table(table, path, store_schema=False)
+    # Thrift: the converted type UTF8 and the logical type STRING both become ENUM.
+    replace(path, b"\x25\x00\x4c\x1c", b"\x25\x08\x4c\x4c")
+    assert pq.read_metadata(path).schema.column(0).logical_type.type == "ENUM"
+    assert read(tamis.scan(path, "upper(x) = 'RED'")) == table[:1]
+
+
+def test_a_decimal_with_a_scale_above_its_precision_is_not_read_as_integers(path):
+    table = pa.table({"x": pa.array([Decimal("1.50")], pa.decimal128(4, 2))})
+    pq.write_table(table, path, store_decimal_as_integer=True, store_schema=False)
+    # Thrift: the scale of the logical type becomes 5.
+    replace(path, b"\x5c\x15\x04\x15\x08", b"\x5c\x15\x0a\x15\x08")
+    assert 'column "x": it is a decimal of precision 4 and scale 5' in str(failure(path, "x > 2"))
+
+
+@pytest.mark.parametrize("nulls", [False, True])
+@pytest.mark.parametrize("first", [False, True])
+def test_booleans_may_have_a_dictionary(path, first, nulls):
+    """The lowest bits of the first integer in a dictionary become its two booleans."""
+    flags = [None if nulls and i % 7 == 3 else first ^ (i % 3 == 1) for i in range(ROWS)]
+    numbers = [None if flag is None else 2 - first if flag == first else 7 for flag in flags]
+    stored = pa.table({"x": pa.array(numbers, pa.int32()), "id": TABLE["id"]})
+    pq.write_table(stored, path, write_statistics=False, store_schema=False, max_rows_per_page=500)
+    # Thrift: INT32 becomes BOOLEAN, in the schema and in the column's metadata.
+    replace(path, b"\x15\x02\x25\x02\x18\x01x", b"\x15\x00\x25\x02\x18\x01x")
+    replace(path, b"\x1c\x15\x02\x19", b"\x1c\x15\x00\x19")
+    table, x = stored.set_column(0, "x", pa.array(flags)), pc.field("x")
+    assert read(tamis.scan(path)) == table
+    assert read(tamis.scan(path, "id IN (3, 4, 9000)")) == table.take([3, 4, 9000])
+    for where, test in [("x", x), ("NOT x", ~x), ("x IS NOT TRUE", ~x | x.is_null())]:
+        assert read(tamis.scan(path, where)) == table.filter(test)
+    assert read(tamis.scan(path, "x = (id > 70)")) == table.filter(x == (pc.field("id") > 70))
+
+
 def test_a_wrong_checksum_is_an_error(path):
     table = pa.table({"x": ["some text"]})
     pq.write_table(
