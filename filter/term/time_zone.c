@@ -6,7 +6,7 @@
 
 /* No zone is further from UTC. Beyond FAR_SECONDS from 1970, the offset is taken to stay as it is.
  */
-enum { MOST_OFFSET = 26 * 3600 };
+enum { MOST_OFFSET = 26 * 3600, MOST_SHIFT = 2 * MOST_OFFSET };
 #define FAR_SECONDS (INT64_C(1) << 60)
 
 int tam_time_zone_find(struct tam_arena *arena, const tamis_catalog *catalog, const char *name,
@@ -36,27 +36,58 @@ int tam_time_zone_find(struct tam_arena *arena, const tamis_catalog *catalog, co
 /* Adds an amount that depends on the time. */
 struct shift {
     struct tam_time_zone zone;
-    bool to_wall;
+    enum { TO_WALL, TO_INSTANT, KEEP_CLOCK } kind;
+    int64_t ahead; /* for KEEP_CLOCK: the whole days, in seconds, that will be added next */
 };
 
-/* Some seconds around a time, in which the amount is `offset`. */
-static tamis_time_zone_period period_at(const struct shift *shift, int64_t seconds)
+/* Each function up to period_at() gives some seconds around a time, in which the amount to add is
+ * `offset`. */
+
+static tamis_time_zone_period to_wall_at(const struct tam_time_zone *zone, int64_t seconds)
 {
-    const struct tam_time_zone *zone = &shift->zone;
+    return zone->catalog->find_period(zone->named, seconds);
+}
 
-    if (shift->to_wall)
-        return zone->catalog->find_period(zone->named, seconds);
-
+static tamis_time_zone_period to_instant_at(const struct tam_time_zone *zone, int64_t seconds)
+{
     /* On the clocks, each period begins at its start plus its own offset. */
-    tamis_time_zone_period period = zone->catalog->find_period(zone->named, seconds + MOST_OFFSET);
+    tamis_time_zone_period period = to_wall_at(zone, seconds + MOST_OFFSET);
     int64_t end = period.end - MOST_OFFSET;
 
     while (period.start > -2 * FAR_SECONDS && period.start + period.offset > seconds) {
         end = TAM_MIN(end, period.start + period.offset);
-        period = zone->catalog->find_period(zone->named, period.start - 1);
+        period = to_wall_at(zone, period.start - 1);
     }
     return (tamis_time_zone_period){TAM_MAX(period.start, -2 * FAR_SECONDS) + period.offset, end,
                                     -period.offset};
+}
+
+/* Keeps the times of a period that fall into `other` once `ahead` is added. */
+static void narrow(tamis_time_zone_period *period, tamis_time_zone_period other, int64_t ahead)
+{
+    period->start = TAM_MAX(period->start, TAM_MAX(other.start, -2 * FAR_SECONDS) - ahead);
+    period->end = TAM_MIN(period->end, TAM_MIN(other.end, 2 * FAR_SECONDS) - ahead);
+}
+
+/* The amount makes up for a change of the offset within the days ahead. */
+static tamis_time_zone_period keep_clock_at(const struct shift *shift, int64_t seconds)
+{
+    tamis_time_zone_period period = to_wall_at(&shift->zone, seconds);
+    const int64_t on_clocks = shift->ahead + period.offset;
+    const tamis_time_zone_period later = to_wall_at(&shift->zone, seconds + shift->ahead),
+                                 wall = to_instant_at(&shift->zone, seconds + on_clocks);
+
+    narrow(&period, later, shift->ahead);
+    narrow(&period, wall, on_clocks);
+    period.offset = later.offset == period.offset ? 0 : period.offset + wall.offset;
+    return period;
+}
+
+static tamis_time_zone_period period_at(const struct shift *shift, int64_t seconds)
+{
+    if (shift->kind == KEEP_CLOCK)
+        return keep_clock_at(shift, seconds);
+    return (shift->kind == TO_WALL ? to_wall_at : to_instant_at)(&shift->zone, seconds);
 }
 
 /* As period_at(), in the term's ticks, and for any time at all. */
@@ -86,10 +117,15 @@ static bool shift_row(const struct tam_term *term, const struct tam_wide *x, str
     return true;
 }
 
+static int64_t ticks_per_second(const struct tam_term *x)
+{
+    return (int64_t)tam_wide_power_of_ten(x->scale).words[0];
+}
+
 static int run_shift(struct tam_strip *strip, const struct tam_term *term,
                      struct tam_strip_values *x, struct tam_strip_values *out)
 {
-    const int64_t second = (int64_t)tam_wide_power_of_ten(term->scale).words[0];
+    const int64_t second = ticks_per_second(term);
     const double most = TAM_MIN((double)FAR_SECONDS * (double)second, TAM_MOST_NARROW) / 2;
     tamis_time_zone_period period = {0};
 
@@ -98,7 +134,7 @@ static int run_shift(struct tam_strip *strip, const struct tam_term *term,
     if (!x->narrow || x->bound >= most)
         return tam_strip_by_rows(strip, term, x, out);
 
-    int64_t *results = tam_strip_integers(strip, x->bound + MOST_OFFSET * (double)second, out);
+    int64_t *results = tam_strip_integers(strip, x->bound + MOST_SHIFT * (double)second, out);
 
     for (size_t i = tam_next_live(strip, 0); results && i < strip->n;
          i = tam_next_live(strip, i + 1)) {
@@ -122,7 +158,7 @@ static void invert_shift(const struct tam_term *term, struct tam_wide_range rang
                          struct tam_preimage *out)
 {
     const struct tam_wide margin =
-        tam_wide_multiply(tam_wide_of(MOST_OFFSET), tam_wide_power_of_ten(term->scale));
+        tam_wide_multiply(tam_wide_of(MOST_SHIFT), tam_wide_power_of_ten(term->scale));
     const struct tam_wide ends[] = {range.start, range.end};
 
     tam_preimage_add(out, (struct tam_wide_range){tam_wide_add(range.start, margin),
@@ -140,30 +176,36 @@ static void invert_shift(const struct tam_term *term, struct tam_wide_range rang
     }
 }
 
-static const struct tam_term *convert(struct tam_maker *m, const struct tam_time_zone *zone,
-                                      const struct tam_term *x, enum tam_term_type to)
+static const struct tam_term *shifted(struct tam_maker *m, const struct tam_term *x,
+                                      struct shift shift)
 {
     static const struct tam_primitive primitive = {"change_zone", run_shift, shift_row,
                                                    .invert = invert_shift};
+
+    return tam_term_unary(
+        m,
+        (struct tam_term){
+            &primitive, .type = shift.kind == TO_WALL ? TAM_TERM_WALL : TAM_TERM_INSTANT,
+            .scale = x->scale, .bound = x->bound + MOST_SHIFT * (double)ticks_per_second(x),
+            .detail = tam_maker_copy(m, &shift, sizeof shift)},
+        x);
+}
+
+static const struct tam_term *convert(struct tam_maker *m, const struct tam_time_zone *zone,
+                                      const struct tam_term *x, enum tam_term_type to)
+{
     const bool to_wall = to == TAM_TERM_WALL;
 
     if (x->type == TAM_TERM_DATE)
         x = tam_term_as(m, tam_exact_times(m, x, TAM_DAY / TAM_SECOND), TAM_TERM_WALL, 0);
     if (x->type == to)
         return x;
+    if (zone->catalog)
+        return shifted(m, x, (struct shift){*zone, .kind = to_wall ? TO_WALL : TO_INSTANT});
 
-    const int64_t second = (int64_t)tam_wide_power_of_ten(x->scale).words[0];
+    const int64_t offset = ticks_per_second(x) * zone->offset;
 
-    if (!zone->catalog)
-        return tam_term_as(m, tam_exact_plus(m, x, (to_wall ? second : -second) * zone->offset), to,
-                           x->scale);
-    return tam_term_unary(
-        m,
-        (struct tam_term){
-            &primitive, .type = to, .scale = x->scale,
-            .bound = x->bound + MOST_OFFSET * (double)second,
-            .detail = tam_maker_copy(m, &(struct shift){*zone, to_wall}, sizeof(struct shift))},
-        x);
+    return tam_term_as(m, tam_exact_plus(m, x, to_wall ? offset : -offset), to, x->scale);
 }
 
 const struct tam_term *tam_wall_time(struct tam_maker *m, const struct tam_time_zone *zone,
@@ -176,4 +218,15 @@ const struct tam_term *tam_instant(struct tam_maker *m, const struct tam_time_zo
                                    const struct tam_term *x)
 {
     return convert(m, zone, x, TAM_TERM_INSTANT);
+}
+
+const struct tam_term *tam_keep_clock(struct tam_maker *m, const struct tam_time_zone *zone,
+                                      const struct tam_term *x, int64_t days)
+{
+    const int64_t day = TAM_DAY / TAM_SECOND, most = FAR_SECONDS / 2 / day;
+
+    if (!zone->catalog || !days)
+        return x;
+    return shifted(m, x,
+                   (struct shift){*zone, KEEP_CLOCK, TAM_MAX(TAM_MIN(days, most), -most) * day});
 }

@@ -21,4 +21,9 @@ const struct tam_term *tam_wall_time(struct tam_maker *m, const struct tam_time_
 const struct tam_term *tam_instant(struct tam_maker *m, const struct tam_time_zone *zone,
                                    const struct tam_term *x);
 
+/* Moves an instant so that, once some days of 24 hours are added, the clocks show the time that
+ * they did at first. If they show it twice that day, the instant keeps its offset where it can. */
+const struct tam_term *tam_keep_clock(struct tam_maker *m, const struct tam_time_zone *zone,
+                                      const struct tam_term *x, int64_t days);
+
 #endif

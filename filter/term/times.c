@@ -304,14 +304,9 @@ static const struct tam_term *add_interval(struct tam_maker *m, const struct tam
         return tam_exact_add(m, x, y);
     if (!tam_term_is_constant(y))
         return tam_maker_fail(m, ENOTSUP, "days that are not constant, added in a named time zone");
-
-    const struct tam_term *days = tam_exact_times(m, tam_integer_constant(m, y->days), DAY);
-
     if (y->months)
         x = tam_instant(m, &m->zone, add_months(m, tam_wall_time(m, &m->zone, x), y->months));
-    if (y->days)
-        x = tam_instant(m, &m->zone, tam_exact_add(m, tam_wall_time(m, &m->zone, x), days));
-    return tam_exact_add(m, x, tam_exact_subtract(m, y, days));
+    return tam_exact_add(m, tam_keep_clock(m, &m->zone, x, y->days), y);
 }
 
 const struct tam_term *tam_signed_difference(struct tam_maker *m, const struct tam_term *x,

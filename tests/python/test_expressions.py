@@ -202,6 +202,24 @@ def test_the_zone_reaches_the_tool_and_descriptors(new_year, where):
     assert tamis.run(tamis.plan(new_year, where)).count() == 0
 
 
+@pytest.mark.parametrize("days", [1, -1, 210, -210])
+@pytest.mark.parametrize("change", ["2024-03-31 01:00Z", "2024-10-27 01:00Z"])
+def test_days_added_across_a_change_of_the_clocks(change, days):
+    """Both where the sum is computed, and where its test becomes ranges of the column."""
+    zone, later = "Europe/Paris", f"t + INTERVAL '{days}' DAY"
+    connection = duckdb.connect(config={"threads": 1})
+    connection.execute(f"SET TimeZone = '{zone}'")
+    table = connection.sql(
+        f"SELECT t, {later} AS sum FROM (SELECT '{change}'::TIMESTAMPTZ"
+        f" + to_minutes(30 * range - 1440 * {days}) AS t FROM range(-8, 8))"
+    ).to_arrow_table()
+    table, sums = numbered(table), table["sum"].to_pylist()
+    assert passing(table, f"{later} = sum", time_zone=zone) == list(range(16))
+    for bound in sums:
+        expected = [i for i, value in enumerate(sums) if value.timestamp() < bound.timestamp()]
+        assert passing(table, f"{later} < ?", params=[bound], time_zone=zone) == expected
+
+
 def test_an_unknown_zone_is_named(new_year):
     with pytest.raises(tamis.Error, match="Mars/Olympus"):
         tamis.scan(new_year, "n = 1", time_zone="Mars/Olympus")
