@@ -1,7 +1,10 @@
 #include "table.h"
 
+#include <ctype.h>
+#include <limits.h>
 #include <stdio.h>
 #include <stdlib.h>
+#include <strings.h>
 #include <sys/stat.h>
 #include <tamis/formats.h>
 
@@ -122,12 +125,34 @@ static error_code read_arguments(duckdb_v2_function_bind_info_handle call, struc
     return code;
 }
 
+/* Returns the path inside a `file:` URI, in `room`, or else `place` itself. */
+static const char *local_path(const char *place, char room[PATH_MAX])
+{
+    size_t length = 0;
+
+    if (strncasecmp(place, "file:/", strlen("file:/")) != 0)
+        return place;
+    place += strlen("file:");
+    if (place[1] == '/')
+        place += 2 + strcspn(place + 2, "/");
+    for (; *place && length < PATH_MAX - 1; place++) {
+        room[length++] = *place;
+        if (*place == '%' && isxdigit((uint8_t)place[1]) && isxdigit((uint8_t)place[2])) {
+            room[length - 1] = (char)strtol((char[]){place[1], place[2], '\0'}, NULL, 16);
+            place += 2;
+        }
+    }
+    room[length] = '\0';
+    return room;
+}
+
 /* DuckDB may bind one scan several times, and a second opening of a pipe can wait for ever. */
 static error_code refuse_pipe(const char *path, error_slot err)
 {
+    char room[PATH_MAX];
     struct stat info;
 
-    if (stat(path, &info) != 0 || S_ISREG(info.st_mode) || S_ISDIR(info.st_mode))
+    if (stat(local_path(path, room), &info) != 0 || S_ISREG(info.st_mode) || S_ISDIR(info.st_mode))
         return 0;
     return refuse("tamis_scan cannot read a pipe or a device, as DuckDB may open it twice", path,
                   err);

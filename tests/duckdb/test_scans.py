@@ -117,10 +117,11 @@ def test_versions_tags_and_deletions_of_lance(database, tmp_path):
         assert database.execute(sql, [str(tmp_path)]).fetchall() == [(expected,)]
 
 
-def test_a_pipe_is_refused(database, tmp_path):
+@pytest.mark.parametrize("form", ["{}/fifo", "file:{}/fifo", "FILE://localhost{}/fif%6F"])
+def test_a_pipe_is_refused(database, tmp_path, form):
     os.mkfifo(tmp_path / "fifo")
-    with pytest.raises(duckdb.NotImplementedException, match=r"a pipe.*/fifo"):
-        database.sql(f"FROM {scan(tmp_path / 'fifo')}")
+    with pytest.raises(duckdb.NotImplementedException, match=r"a pipe.*/fif"):
+        database.sql(f"FROM {scan(form.format(tmp_path))}")
 
 
 @pytest.mark.parametrize(
