@@ -4,9 +4,11 @@
 
 #include "formats/io/path.h"
 
-/* Sets *out to the path of a subfolder, or to NULL if there is none. */
+/* Sets *out to the path of a subfolder, or to NULL if there is none. Unless a listing showed the
+ * name, a failed stat counts as none: the user may have no access above the source's folder. */
 static int find_folder(const struct tam_storage *storage, struct tam_arena *arena,
-                       const char *folder, const char *name, const char **out, tamis_error *error)
+                       const char *folder, const char *name, bool is_listed, const char **out,
+                       tamis_error *error)
 {
     struct tam_file_info info;
     tamis_error problem;
@@ -18,7 +20,9 @@ static int find_folder(const struct tam_storage *storage, struct tam_arena *aren
 
     if (status || info.kind != TAM_FILE_FOLDER)
         *out = NULL;
-    return tam_is_fatal(status) ? TAM_FAIL_AS(error, status, &problem) : 0;
+    return tam_is_fatal(status) || (is_listed && status && status != ENOENT)
+               ? TAM_FAIL_AS(error, status, &problem)
+               : 0;
 }
 
 /* The subfolders by which tables are known. Some keep their data files only below `data`. */
@@ -32,16 +36,16 @@ static const struct {
     {"metadata", "an Iceberg", true},
 };
 
-/* Sets *out to the kind of table if the folder has its mark. Any folder may be called `metadata`.
- */
+/* Sets *out to the kind of table if the folder has its mark. A subfolder called `metadata` is too
+ * common to count unless it holds Iceberg's files. */
 static int recognize(const struct tam_storage *storage, struct tam_arena *arena, const char *folder,
-                     size_t mark, const char **out, tamis_error *error)
+                     size_t mark, bool is_listed, const char **out, tamis_error *error)
 {
     const char *below;
     size_t n_names = 0;
     char **names;
 
-    TAM_TRY(find_folder(storage, arena, folder, marks[mark].subfolder, &below, error));
+    TAM_TRY(find_folder(storage, arena, folder, marks[mark].subfolder, is_listed, &below, error));
     if (below && strcmp(marks[mark].subfolder, "metadata") != 0)
         *out = marks[mark].table;
     else if (below)
@@ -72,7 +76,7 @@ int tam_refuse_table(const struct tam_storage *storage, struct tam_arena *arena,
     for (size_t i = 0; entries.count && i < TAM_COUNT(marks); i++)
         if (bsearch(&marks[i].subfolder, entries.items, entries.count, sizeof *entries.items,
                     tam_compare_names))
-            TAM_TRY(recognize(storage, arena, folder, i, &table, error));
+            TAM_TRY(recognize(storage, arena, folder, i, true, &table, error));
     return table ? refuse(folder, "", table, error) : 0;
 }
 
@@ -97,7 +101,7 @@ static int look_above(const struct tam_storage *storage, struct tam_arena *arena
             if (only_expects)
                 tam_storage_expect_stat(storage, tam_path_join(arena, above, marks[i].subfolder));
             else
-                TAM_TRY(recognize(storage, arena, above, i, table, error));
+                TAM_TRY(recognize(storage, arena, above, i, false, table, error));
         }
     }
     return 0;

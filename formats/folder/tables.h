@@ -5,7 +5,7 @@
 
 #include "formats/io/storage.h"
 
-/* EINVAL if the folder is that of a table. `names` are those in it, in bytewise order. */
+/* EINVAL if the folder is that of a table. `entries` are those in it, in bytewise order. */
 TAM_MUST_USE int tam_refuse_table(const struct tam_storage *storage, struct tam_arena *arena,
                                   const char *folder, struct tam_folder_entries entries,
                                   tamis_error *error);

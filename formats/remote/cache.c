@@ -8,15 +8,17 @@ enum {
     /* Hints this near to each other are fetched as one. Requests run side by side, so that a wider
      * gap would cost bytes and save no time. */
     HINT_GAP = 8 << 10,
-    /* So many of the largest pieces fill the memory. */
+    /* A piece is at most this fraction of the storage's memory. */
     PIECES_IN_MEMORY = 16,
-    /* So many of the smallest do. This bounds the lists of pieces, which are searched in full. */
+    /* A piece counts as at least this fraction of the memory. That bounds the lists of pieces,
+       which are searched in full. */
     MOST_PIECES = 4096,
     /* A scan visits each file several times: for its schema, to check it, and to read it. */
     MOST_CLOSED_OBJECTS = MOST_PIECES,
-    /* How often a piece that has arrived waits briefly for others of its file. */
+    /* How many brief waits a fetched piece spends on other reads of its file, to share a check of
+       the version with them. */
     PATIENCE = 16,
-    /* A format that is told by the first bytes goes on to read the metadata after them. */
+    /* A read within so many first bytes is of a format's magic, and its metadata may follow. */
     MAGIC_SIZE = 16,
 };
 
@@ -40,8 +42,9 @@ struct tam_object {
     size_t n_open;
 
     atomic_size_t n_reading; /* calls of `read` that are under way */
-    /* Checks of its version, which run one at a time, and the outcome of the latest. */
+    /* Checks of its version are numbered from 1. These are the latest to begin and to end. */
     uint64_t checks_begun, checks_done;
+    int64_t check_started_ms;
     int check_status;
     tamis_error check_error;
     char path[];
@@ -72,7 +75,14 @@ static uint64_t tail_start(const struct tam_object *object)
     return object->info.size - TAM_MIN(object->info.size, TAM_REMOTE_TAIL);
 }
 
-/* Waits for a check that began after this call did. Pieces that arrive together so share one. */
+/* Checks run one at a time, but one that has timed out holds up no other. */
+static bool is_being_checked(const struct tam_object *object)
+{
+    return object->checks_done < object->checks_begun &&
+           tam_now_ms() - object->check_started_ms <= object->cache->queue->host->calls.timeout_ms;
+}
+
+/* Waits for a check that began after this call did, so pieces that arrive together share one. */
 static int check_version(struct tam_object *object, tamis_error *error)
 {
     struct tam_queue *queue = object->cache->queue;
@@ -83,18 +93,22 @@ static int check_version(struct tam_object *object, tamis_error *error)
 
     for (int i = 0; i < PATIENCE && object->n_reading && object->checks_begun < needed; i++)
         tam_wait_briefly(&queue->has_changed, &queue->lock);
-    while (object->checks_done < needed && object->checks_done < object->checks_begun)
-        pthread_cond_wait(&queue->has_changed, &queue->lock);
+    while (object->checks_done < needed && is_being_checked(object))
+        tam_wait_briefly(&queue->has_changed, &queue->lock);
     if (object->checks_done < needed) {
-        object->checks_begun++;
+        const uint64_t number = ++object->checks_begun;
+
+        object->check_started_ms = tam_now_ms();
         tam_queue_unlock(queue);
 
         const int outcome = tam_host_check(queue->host, object->path, &object->info, error);
 
         pthread_mutex_lock(&queue->lock);
-        object->check_status = outcome;
-        object->check_error = *error;
-        object->checks_done++;
+        if (number > object->checks_done) {
+            object->check_status = outcome;
+            object->check_error = *error;
+            object->checks_done = number;
+        }
         pthread_cond_broadcast(&queue->has_changed);
     }
 
@@ -372,9 +386,9 @@ static void drop_object(struct tam_object **link)
     tam_release(&object->ref);
 }
 
-/* Takes the object of a version out of the list, or returns NULL. Drops old ones on the way. Where
- * a version may miss a write, bytes serve only those who saw the file in the same stat or listing.
- */
+/* Takes the object of a version out of the list, or returns NULL. Drops old ones on the way. If the
+ * file is too new for its version to be trusted, the object must also come from the same stat or
+ * listing. */
 static struct tam_object *take_object(struct tam_remote_cache *cache, const char *path,
                                       const struct tam_file_info *info)
 {
@@ -413,7 +427,7 @@ struct tam_object *tam_object_open(struct tam_remote_cache *cache, const char *p
     return cache->objects = object;
 }
 
-/* A version that may miss a write does not vouch for old bytes, so then none are kept. */
+/* Of a file that is too new for its version to be trusted, no fetched bytes are kept. */
 void tam_object_close(struct tam_object *object)
 {
     if (--object->n_open)

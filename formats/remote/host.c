@@ -28,8 +28,7 @@ int tam_host_init(struct tam_host *host, const tamis_storage_callbacks *callback
     return 0;
 }
 
-/* EINVAL, ENOTSUP and EOVERFLOW become EIO, as readers would take them for faults of the content.
- */
+/* Readers would take EINVAL, ENOTSUP or EOVERFLOW for a fault of the content, so those give EIO. */
 static int failed(int status, const char *action, tamis_error *theirs, tamis_error *error)
 {
     if (status < 0 || status == EINVAL || status == ENOTSUP || status == EOVERFLOW)

@@ -6,7 +6,7 @@
 #include "base/wait.h"
 #include "scan/scheduler.h"
 
-static int64_t now_ms(void)
+int64_t tam_now_ms(void)
 {
     struct timespec now;
 
@@ -61,7 +61,7 @@ static void *serve(void *argument)
         if (request->ref.count == 1)
             continue;
         request->state = TAM_RUNNING;
-        request->started_ms = now_ms();
+        request->started_ms = tam_now_ms();
         tam_queue_unlock(queue);
 
         const int status = request->run(request);
@@ -69,7 +69,7 @@ static void *serve(void *argument)
         pthread_mutex_lock(&queue->lock);
         request->status = status;
         request->state = TAM_DONE;
-        queue->progress_ms = now_ms();
+        queue->progress_ms = tam_now_ms();
         pthread_cond_broadcast(&queue->has_changed);
     }
     queue->n_threads--;
@@ -87,7 +87,7 @@ static struct tam_request **link_to(struct tam_queue *queue, const struct tam_re
     return link;
 }
 
-/* Every thread is busy, so each request may start another. */
+/* No thread ever idles, so each request starts a new one, up to the limit. */
 void tam_queue_send(struct tam_queue *queue, struct tam_request *request)
 {
     pthread_t thread;
@@ -134,7 +134,7 @@ static bool is_interrupted(struct tam_queue *queue)
 
 int tam_queue_await(struct tam_queue *queue, struct tam_request *request, tamis_error *error)
 {
-    const int64_t start = now_ms(), timeout = queue->host->calls.timeout_ms;
+    const int64_t start = tam_now_ms(), timeout = queue->host->calls.timeout_ms;
 
     tam_queue_hurry(queue, request);
     while (request->state != TAM_DONE) {
@@ -142,7 +142,7 @@ int tam_queue_await(struct tam_queue *queue, struct tam_request *request, tamis_
         const int64_t since = request->state == TAM_RUNNING ? request->started_ms
                                                             : TAM_MAX(start, queue->progress_ms);
 
-        if (now_ms() - since > timeout)
+        if (tam_now_ms() - since > timeout)
             return TAM_FAIL(error, ETIMEDOUT, "the storage gave no answer within %g seconds",
                             (double)timeout / 1000);
         if (is_interrupted(queue))

@@ -1,8 +1,8 @@
 /* Runs the blocking calls of a host's storage on threads of their own. So several are under way at
  * once, and whoever waits for one can give up. A thread ends as soon as it finds nothing to do.
  *
- * The queue's lock is over all of its storage. Functions here are called with it held, unless they
- * say otherwise. */
+ * The queue's lock guards all the state of its storage. Functions here are called with it held,
+ * unless they say otherwise. */
 #ifndef TAMIS_FORMATS_REMOTE_QUEUE_H
 #define TAMIS_FORMATS_REMOTE_QUEUE_H
 
@@ -12,7 +12,8 @@
 #include "base/ref.h"
 #include "formats/remote/host.h"
 
-/* The first member of each kind of request. One that only the queue still holds is not run. */
+/* The first member of each kind of request. A request that nobody but the queue refers to any more
+ * is not run. */
 struct tam_request {
     struct tam_ref ref;
     struct tam_request *next;
@@ -33,6 +34,9 @@ struct tam_queue {
     int64_t progress_ms; /* when a request last ended */
     void (*on_close)(struct tam_queue *queue);
 };
+
+/* Monotonic time. Needs no lock. */
+int64_t tam_now_ms(void);
 
 void tam_queue_init(struct tam_queue *queue, const struct tam_host *host);
 

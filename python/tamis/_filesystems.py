@@ -133,11 +133,15 @@ class FsspecFiles:
     `whole_uris` has the login and the query that were taken off a path, which HTTP needs.
     """
 
+    _STORES = ("s3", "s3a", "gs", "gcs", "abfs")
     _TAGS = ("ETag", "etag", "generation")
     _TIMES = ("mtime", "LastModified", "last_modified", "updated", "created")
 
     def __init__(self, filesystem: Any, whole_uris: Mapping[str, str]) -> None:
         self._filesystem, self._whole_uris = filesystem, whole_uris
+        names = getattr(getattr(filesystem, "fs", None), "protocol", filesystem.protocol)
+        # Elsewhere find() walks the folders, and silently leaves out any that it fails to list.
+        self._lists_by_prefix = (names if isinstance(names, str) else names[0]) in self._STORES
 
     def _info(self, facts: Mapping[str, Any]) -> FileInfo:
         # An object whose key ends in a slash marks a folder.
@@ -159,7 +163,7 @@ class FsspecFiles:
     def list(self, folder: str, recursive: bool) -> Iterable[tuple[str, FileInfo]]:
         filesystem = self._filesystem
         filesystem.invalidate_cache(folder)
-        if recursive:
+        if recursive and self._lists_by_prefix:
             found = filesystem.find(folder, detail=True).values()
         else:
             found = filesystem.ls(folder, detail=True)

@@ -1,5 +1,6 @@
 """Scans through file systems of pyarrow and fsspec, sound and faulty."""
 
+import contextlib
 import errno
 import io
 import os
@@ -207,6 +208,24 @@ def test_a_read_that_never_ends_times_out(data):
         released.set()
 
 
+def test_a_check_of_the_version_that_never_ends_holds_up_no_later_run(data):
+    filesystem, released = Watched(), threading.Event()
+    planned = tamis.scan(data / "t.parquet", filesystem=tamis.Storage(filesystem, timeout=1))
+
+    def hang_once(path):
+        del filesystem.info
+        released.wait()
+        return filesystem.info(path)
+
+    filesystem.info = hang_once
+    try:
+        with contextlib.suppress(tamis.Error):
+            list(planned)
+        assert pa.table(planned) == TABLE
+    finally:
+        released.set()
+
+
 @pytest.mark.parametrize("name", SOURCES)
 @pytest.mark.parametrize(
     ("change", "number"),
@@ -275,6 +294,34 @@ def test_the_folders_of_other_table_formats_are_refused(data, tmp_path):
         failure(
             errno.EINVAL, "Delta table", lambda path=path: tamis.scan(path, filesystem=Watched())
         )
+
+
+class Flaky(Watched):
+    """One of its methods fails for the paths that end so."""
+
+    def __init__(self, method, ending):
+        super().__init__()
+        sound = getattr(self, method)
+
+        def call(path, *arguments, **options):
+            if str(path).endswith(ending):
+                raise OSError("slow down")
+            return sound(path, *arguments, **options)
+
+        setattr(self, method, call)
+
+
+def test_a_folder_that_cannot_be_listed_is_not_left_out(data):
+    path, files = data / "folder", Flaky("ls", "folder/1")
+    failure(errno.EIO, "folder/1.*slow down", lambda: tamis.scan(path, filesystem=files))
+
+
+def test_a_table_is_not_read_as_a_folder_when_its_log_cannot_be_reached(data, tmp_path):
+    shutil.copytree(data / "folder", tmp_path / "table")
+    (tmp_path / "table" / "_delta_log").mkdir()
+    (tmp_path / "table" / "_delta_log" / "0.json").write_text("{}")
+    files = Flaky("info", "_delta_log")
+    failure(errno.EIO, "_delta_log", lambda: tamis.scan(tmp_path / "table", filesystem=files))
 
 
 def test_wrong_arguments(data):
