@@ -3,6 +3,7 @@
 #include <stdlib.h>
 
 #include "base/error.h"
+#include "base/utf8.h"
 #include "dispatch/cpu.h"
 #include "kernels/table.h"
 
@@ -203,15 +204,6 @@ const char *tamis_isa_name(tamis_isa isa)
     return (size_t)isa < TAM_COUNT(names) ? names[isa] : NULL;
 }
 
-/* Not strcasecmp(), for which 'I' is not 'i' in every locale. */
-static bool spells(const char *text, const char *name)
-{
-    for (; *name; text++, name++)
-        if ((*text >= 'A' && *text <= 'Z' ? *text - 'A' + 'a' : *text) != *name)
-            return false;
-    return !*text;
-}
-
 /* The CPU's flags, under both `cap` and TAMIS_ISA. */
 static int select_flags(tamis_isa cap, unsigned *cpu, tamis_error *error)
 {
@@ -223,7 +215,7 @@ static int select_flags(tamis_isa cap, unsigned *cpu, tamis_error *error)
     if (!setting || !*setting)
         return 0;
     for (tamis_isa isa = TAMIS_ISA_SCALAR; tamis_isa_name(isa); isa++) {
-        if (spells(setting, tamis_isa_name(isa))) {
+        if (tam_equal_ignoring_case(setting, strlen(setting), tamis_isa_name(isa))) {
             *cpu = tam_cpu_capped(*cpu, isa);
             return 0;
         }

@@ -42,7 +42,7 @@ int tamis_kernels_new(tamis_isa cap, tamis_kernels **out, tamis_error *error)
         return status;
     *out = malloc(sizeof table);
     if (!*out)
-        return TAM_FAIL(error, ENOMEM, "out of memory");
+        return tam_out_of_memory(error);
     **out = table;
     return 0;
 }

@@ -34,6 +34,10 @@ def names(columns: Iterable[str]) -> tuple[str, ...]:
     return (columns,) if isinstance(columns, str) else tuple(columns)
 
 
+def quote(name: str) -> str:
+    return '"' + name.replace('"', '""') + '"'
+
+
 def fragment_ids(fragments: Iterable[int] | None) -> tuple[int, ...] | None:
     return None if fragments is None else tuple(map(operator.index, fragments))
 

@@ -9,6 +9,7 @@ import pyarrow.compute as pc
 from pyarrow import acero
 
 from tamis import _core
+from tamis._arguments import quote
 from tamis.engines._arrow_tree import Call, Field, Node, read_tree
 from tamis.engines._translation import (
     FLOATS,
@@ -19,7 +20,6 @@ from tamis.engines._translation import (
     Translation,
     Translator,
     Untranslatable,
-    quote,
     require,
     temporal,
 )

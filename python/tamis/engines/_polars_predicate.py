@@ -12,6 +12,7 @@ from typing import Any
 import polars as pl
 
 from tamis import _core
+from tamis._arguments import quote
 from tamis.engines._translation import (
     FLOATS,
     TICKS_IN_SECOND,
@@ -23,7 +24,6 @@ from tamis.engines._translation import (
     Translator,
     Untranslatable,
     fits_float32,
-    quote,
     require,
     temporal,
 )

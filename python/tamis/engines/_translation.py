@@ -54,10 +54,6 @@ class Translation(NamedTuple):
     is_exact: bool = False
 
 
-def quote(name: str) -> str:
-    return '"' + name.replace('"', '""') + '"'
-
-
 def require(condition: object) -> None:
     if not condition:
         raise Untranslatable

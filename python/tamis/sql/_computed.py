@@ -14,7 +14,8 @@ from typing import Any, NamedTuple, TypeAlias
 import pyarrow as pa
 from sqlglot import exp
 
-from tamis.sql._query import Query, has_only, name_of, quote
+from tamis._arguments import quote
+from tamis.sql._query import Query, has_only, name_of
 
 # Gives the field of the table that an expression passes on unchanged, or None.
 Resolver: TypeAlias = Callable[[exp.Expr], "pa.Field | None"]

@@ -7,8 +7,9 @@ from typing import TypeAlias
 import pyarrow as pa
 from sqlglot import exp
 
+from tamis._arguments import quote
 from tamis.sql._chain import Level, item_name, star_of, whole_chain
-from tamis.sql._query import Query, name_of, quote
+from tamis.sql._query import Query, name_of
 
 # The names that lead from a column to a field. The empty path is the whole column.
 Path: TypeAlias = tuple[str, ...]

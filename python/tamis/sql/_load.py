@@ -11,14 +11,14 @@ import pyarrow as pa
 from sqlglot import exp
 
 from tamis import _core
-from tamis._arguments import failure, invalid, names, positive_or_default
+from tamis._arguments import failure, invalid, names, positive_or_default, quote
 from tamis._parameters import Params, encode
 from tamis._scan import Scan, refuse_numpy, scan
 from tamis._source import Identity, PathLike, SourceLike, Version, on_filesystem, open_for_scans
 from tamis.sql._dialects import check_casts, is_foreign, translate
 from tamis.sql._optimize import ScanPlan, field_names, optimize, parse, passed_through
 from tamis.sql._placeholders import respell
-from tamis.sql._query import Query, check_alone, quote, without_terminator
+from tamis.sql._query import Query, check_alone, without_terminator
 from tamis.sql._rewrite import rewrite
 from tamis.sql._session import Session, Table
 from tamis.sql._where import Parts, divide, explain_failure, names_in

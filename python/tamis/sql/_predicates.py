@@ -7,9 +7,10 @@ import pyarrow as pa
 from sqlglot import exp
 
 from tamis import _core
+from tamis._arguments import quote
 from tamis._parameters import Encoded
 from tamis.sql._computed import Resolver, Speller, are_comparable
-from tamis.sql._query import Query, has_only, quote
+from tamis.sql._query import Query, has_only
 
 COMPARISONS = (exp.EQ, exp.NEQ, exp.LT, exp.LTE, exp.GT, exp.GTE, exp.NullSafeEQ, exp.NullSafeNEQ)
 _SIGNS: dict[type, str] = {exp.EQ: "=", exp.NEQ: "<>", exp.LT: "<", exp.LTE: "<="}

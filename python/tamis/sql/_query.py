@@ -12,7 +12,7 @@ from sqlglot import Dialect, TokenType, exp
 from sqlglot.dialects.duckdb import DuckDB
 from sqlglot.errors import ParseError, SqlglotError
 
-from tamis._arguments import invalid
+from tamis._arguments import invalid, quote
 from tamis._core import Error
 from tamis._parameters import Encoded
 from tamis.sql._spans import Span, Spans, nesting
@@ -32,10 +32,6 @@ class Edit(NamedTuple):
     start: int
     stop: int
     text: str
-
-
-def quote(name: str) -> str:
-    return '"' + name.replace('"', '""') + '"'
 
 
 def name_of(identifier: exp.Expr) -> str:

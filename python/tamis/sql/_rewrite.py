@@ -5,11 +5,12 @@ from collections.abc import Iterator
 import pyarrow as pa
 from sqlglot import exp
 
+from tamis._arguments import quote
 from tamis.sql._draft import Draft
 from tamis.sql._literals import spell_literals
 from tamis.sql._placeholders import constant_for
 from tamis.sql._predicates import as_test
-from tamis.sql._query import Query, quote
+from tamis.sql._query import Query
 from tamis.sql._session import Session
 
 # The parts of a SELECT that its other clauses depend on, in order.

@@ -10,10 +10,10 @@ import pyarrow.compute as pc
 import pyarrow.dataset
 
 from tamis import _core
-from tamis._arguments import invalid
+from tamis._arguments import invalid, quote
 from tamis._parameters import Encoded
 from tamis._scan import Scan
-from tamis.sql._query import quote, run_read_only
+from tamis.sql._query import run_read_only
 from tamis.sql._zone import field_in_zone, instants
 
 _MORE_ROWS_THAN_ANY_TABLE = 2**62

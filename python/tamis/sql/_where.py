@@ -8,10 +8,10 @@ from functools import cache
 import pyarrow as pa
 
 from tamis import _core
-from tamis._arguments import failure
+from tamis._arguments import failure, quote
 from tamis._parameters import Encoded
 from tamis._pushdown import Pushdown
-from tamis.sql._query import check_alone, quote
+from tamis.sql._query import check_alone
 from tamis.sql._session import Session
 
 # These words mean a column if there is one of that name.
