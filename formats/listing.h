@@ -20,7 +20,7 @@ struct tam_data_file {
     /* Only in a file that was listed unseen, and so has no `info`: the place for what it was
      * when first opened, in memory of malloc(). */
     _Atomic(struct tam_file_info *) *first_seen;
-    /* Only in a passing copy of this struct: the file, which its maker has open already. */
+    /* Only in a temporary copy of this struct: the file, if the copy's maker has it open. */
     struct tam_file *opened;
 };
 

@@ -5,23 +5,23 @@
 #include "arrow/match.h"
 #include "arrow/select.h"
 
-/* The conversions that there are, beside that of a dictionary's codes and values. */
+/* These functions tell which conversions exist. A dictionary's codes and values convert apart. */
 
 static inline bool tam_is_same_type(const struct tam_field *a, const struct tam_field *b)
 {
     return !tam_match_types(a, b, NULL);
 }
 
-/* Between numbers, or times, of one kind. A value that does not fit is an error. */
+/* Whether numbers, or times, of one kind convert. A value that does not fit is an error. */
 bool tam_can_cast(const struct tam_field *from, const struct tam_field *to);
 
-/* Between the layouts of strings, or those of binary values. */
+/* Whether both are strings, or both binary values, in any layouts. */
 bool tam_can_copy_strings(const struct tam_field *from, const struct tam_field *to);
 
-/* Between structs, maps, or lists that differ at most in the width of their offsets. */
+/* Whether both are structs, maps, or lists that differ at most in the width of their offsets. */
 bool tam_can_adapt_children(const struct tam_field *from, const struct tam_field *to);
 
-/* From nothing, to nulls. */
+/* Whether a file that lacks the field can give nulls for it. */
 bool tam_can_be_absent(const struct tam_field *field);
 
 /* The values that fields have in a file that lacks them. Any other field has nulls. */
@@ -33,7 +33,7 @@ struct tam_fills {
     size_t count;
 };
 
-/* Its `data` is NULL for nulls. */
+/* Returns the value of a field in a file that lacks it. Its `data` is NULL for nulls. */
 struct tam_bytes tam_fill_of(struct tam_fills fills, const struct tam_field *field);
 
 /* Flags in `stored` the fields of `from` that give those of `to` which are flagged in `wanted`.

@@ -9,7 +9,7 @@ struct tam_partition {
     const char *key, *value; /* without escapes; the value may be NULL */
 };
 
-/* Those of one file, from the outermost. */
+/* The partitions of one file, from the outermost. */
 struct tam_partitions {
     struct tam_partition *items;
     size_t count;

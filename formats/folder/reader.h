@@ -14,7 +14,7 @@ struct tam_folder {
     atomic_bool failed_to_unify;
 };
 
-/* It lacks `unify` and `close_source`. */
+/* Returns the reader, in which the caller sets `unify` and `close_source`. */
 struct tam_source_reader tam_folder_reader(const struct tam_members *members);
 
 #endif

@@ -10,16 +10,16 @@ TAM_MUST_USE int tam_folder_open(const struct tam_format *format, struct tam_lis
                                  struct tam_file *first, bool is_lazy, tamis_source **out,
                                  tamis_error *error);
 
-/* The same for the files of a snapshot, which have been listed. */
+/* Makes a source of the files of a snapshot, which `listing` has. */
 TAM_MUST_USE int tam_folder_of_snapshot(const struct tam_format *format,
                                         struct tam_listing *listing, const tamis_snapshot *snapshot,
                                         tamis_source **out, tamis_error *error);
 
-/* 0 for a source of anything else. */
+/* The version of a snapshot's source, or 0 for any other source. */
 uint64_t tam_snapshot_version(const tamis_source *source);
 
-/* Whether this is such a source, and its last try to read every file's schema failed. Any of the
- * files may be the cause, so a change to any is a reason to open it again. */
+/* Whether this is a source of several files whose last try to read every file's schema failed. Any
+ * of the files may be the cause, so a change to any is a reason to open it again. */
 bool tam_folder_failed_to_unify(const tamis_source *source);
 
 #endif

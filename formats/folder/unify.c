@@ -5,7 +5,7 @@
 #include "filter/value/key.h"
 #include "formats/folder/adapt.h"
 
-/* The fields that it makes are only fit to be exported. */
+/* A unifier's fields have no valid ids or index of names until adopt() imports them. */
 struct unifier {
     struct tam_arena arena;
     bool changed;

@@ -91,7 +91,7 @@ static TAM_INLINE void fold_narrow(struct tam_value pair[2], const uint8_t *valu
 }
 
 /* Few decimals need more than 64 bits. Folds the low limbs of a word, and returns zero if those
- * were all of each value. Any junk under a null only makes it say otherwise. */
+ * were all of each value. Junk under a null can only make it nonzero. */
 static TAM_INLINE vec fold_short_word(vec chains[2][2], const uint8_t *at, const uint64_t *valid,
                                       vec filler)
 {

@@ -19,7 +19,7 @@ static TAM_INLINE uint64_t take_positions(uint32_t *out, uint64_t word, uint32_t
     return word;
 }
 
-/* As the slot `indices`, given how many rows are selected. */
+/* Does what the slot `indices` does, given how many rows are selected. */
 static TAM_NOINLINE void chunk_indices(uint32_t *out, const uint64_t *mask, size_t n, uint32_t base,
                                        size_t selected)
 {

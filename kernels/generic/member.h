@@ -109,7 +109,7 @@ static TAM_INLINE uint64_t halves_word(const uint8_t *at, const struct members *
     return vmask_word(groups);
 }
 
-/* Whether the members of a list allow that, with `stranger` the low half of no member. */
+/* Whether all members share their high half. *stranger becomes a low half that none has. */
 static bool has_one_high_half(const struct tam_list *list, uint32_t *stranger)
 {
     uint64_t differences = 0;

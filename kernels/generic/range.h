@@ -66,7 +66,7 @@ static TAM_INLINE bool outside_short_word(uint64_t *out, const uint8_t *at,
     return vec_is_zero(excess);
 }
 
-/* False if it met a value that is not SHORT. The words that it had tested stay so. */
+/* False if it met a value that is not SHORT. The words before that one keep their results. */
 static TAM_INLINE bool range_rows(uint64_t *mask, const uint8_t *values, size_t n,
                                   const struct tam_range *range, enum shape shape, size_t width)
 {

@@ -18,8 +18,8 @@ struct match {
     const struct tam_bytes *needles;
     size_t count;
     bool is_multi_stream;
-    size_t limbs; /* that any needle has */
-    bool decided; /* by them */
+    size_t limbs; /* the most that any needle has */
+    bool decided; /* the heads alone decide a match */
     struct pattern {
         uint32_t size, size_cap; /* min(a row's size, size_cap) must be `size` */
         uint32_t limbs[TAM_KEY_LIMBS], used[TAM_KEY_LIMBS];
