@@ -267,9 +267,11 @@ def test_where_is_in_the_zone_of_the_session(spark, path, theirs):
     where = "at = TIMESTAMP '2024-02-29 17:45:00'"
     assert_same(load(spark, path, where=where), theirs.where(where))
     where = "at = TIMESTAMP '2024-02-29 04:00:00'"
+    other = spark.newSession()
     for zone in "PST", "GMT-8", "-8:00":
-        with setting(spark, "spark.sql.session.timeZone", zone):
-            assert load(spark, path, where=where).count() == ROWS // 3
+        other.conf.set("spark.sql.session.timeZone", zone)
+        spark._jvm.org.apache.spark.sql.SparkSession.setActiveSession(spark._jsparkSession)
+        assert load(other, path, where=where).count() == ROWS // 3
 
 
 def spark_writes(spark, path, calendar, kind, *times):
