@@ -331,6 +331,25 @@ def test_a_frame_keeps_its_version(spark, tmp_path):
     assert load(spark, path, version=2).where("id < 20").count() == 40
 
 
+def test_the_options_version_index_and_vectors(spark, tmp_path, theirs):
+    path = write_lance(tmp_path / "data", TABLE.select(["id", "vector"]))
+    tamis.store_zonemap(path, "id", index=tmp_path / "zones")
+    for tag in "first", "2025":
+        lance.dataset(path).tags.create(tag, 1)
+    lance.dataset(path).delete("id >= 80")
+    assert [load(spark, path, version=v).count() for v in ("first", "tag:2025")] == [ROWS] * 2
+
+    def tasks(**options):
+        return load(spark, path, **options).where("id < 3").rdd.getNumPartitions()
+
+    assert (tasks(), tasks(index=tmp_path / "zones")) == (2, 1)
+    tamis.store_zonemap(path, "id")
+    assert (tasks(), tasks(index=False)) == (1, 2)
+
+    wide = theirs.selectExpr("id", "CAST(vector AS ARRAY<DOUBLE>) AS vector")
+    assert_same(load(spark, path, version=1, vectors="float64"), wide)
+
+
 def test_a_frame_keeps_its_files(spark, tmp_path):
     ids = TABLE.select(["id"])
     write_ipc(tmp_path / "b.arrow", ids[:10])
