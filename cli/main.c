@@ -83,7 +83,7 @@ static void lose_input(int unused)
     static const char message[] = "tamis: the source was cut short, or its disk failed, mid-scan\n";
 
     (void)unused;
-    wipe_meter();
+    wipe_meter(); /* NOLINT(bugprone-signal-handler): it only calls write() */
     (void)!write(STDERR_FILENO, message, sizeof message - 1);
     _exit(EXIT_FAILED);
 }

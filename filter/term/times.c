@@ -294,6 +294,19 @@ static const struct tam_term *add_months(struct tam_maker *m, const struct tam_t
     return x->type == TAM_TERM_DATE ? date : tam_exact_add(m, date, tam_time_of_moment(m, x));
 }
 
+/* If any part of an interval is negative, DuckDB adds its time to an instant first, where Spark and
+ * DataFusion add it last. */
+static bool engines_differ_in_order(struct tam_maker *m, const struct tam_term *interval)
+{
+    const struct tam_wide seconds =
+        tam_wide_of((tam_int128)interval->days * (TAM_DAY / TAM_SECOND));
+    const struct tam_term *time =
+        tam_exact_subtract(m, interval, tam_exact_constant(m, TAM_TERM_DURATION, 0, seconds));
+
+    return !tam_wide_is_zero(time->integer) &&
+           (interval->months < 0 || interval->days < 0 || tam_wide_is_negative(time->integer));
+}
+
 /* Months and days move the clocks' date, and the rest is time that passes. */
 static const struct tam_term *add_interval(struct tam_maker *m, const struct tam_term *x,
                                            const struct tam_term *y)
@@ -304,6 +317,11 @@ static const struct tam_term *add_interval(struct tam_maker *m, const struct tam
         return tam_exact_add(m, x, y);
     if (!tam_term_is_constant(y))
         return tam_maker_fail(m, ENOTSUP, "days that are not constant, added in a named time zone");
+    if (engines_differ_in_order(m, y))
+        return tam_maker_fail(
+            m, ENOTSUP,
+            "a negative interval of both a date and a time, on a timestamp with a "
+            "zone: engines differ in the order, so write two intervals");
     if (y->months)
         x = tam_instant(m, &m->zone, add_months(m, tam_wall_time(m, &m->zone, x), y->months));
     return tam_exact_add(m, tam_keep_clock(m, &m->zone, x, y->days), y);

@@ -130,15 +130,15 @@ class ArrowFiles:
 class FsspecFiles:
     """An fsspec.AbstractFileSystem. It caches listings, which would hide a change.
 
-    `whole_uris` has the login and the query that were taken off a path, which HTTP needs.
+    `whole_path` turns a path into the form that it takes.
     """
 
     _STORES = ("s3", "s3a", "gs", "gcs", "abfs")
     _TAGS = ("ETag", "etag", "generation")
     _TIMES = ("mtime", "LastModified", "last_modified", "updated", "created")
 
-    def __init__(self, filesystem: Any, whole_uris: Mapping[str, str]) -> None:
-        self._filesystem, self._whole_uris = filesystem, whole_uris
+    def __init__(self, filesystem: Any, whole_path: Callable[[str], str]) -> None:
+        self._filesystem, self._whole_path = filesystem, whole_path
         names = getattr(getattr(filesystem, "fs", None), "protocol", filesystem.protocol)
         # Elsewhere find() walks the folders, and silently leaves out any that it fails to list.
         self._lists_by_prefix = (names if isinstance(names, str) else names[0]) in self._STORES
@@ -156,12 +156,12 @@ class FsspecFiles:
         return FileInfo(False, facts["size"], _tag(tag or time))
 
     def stat(self, path: str) -> FileInfo:
-        path = self._whole_uris.get(path, path)
+        path = self._whole_path(path)
         self._filesystem.invalidate_cache(path)
         return self._info(self._filesystem.info(path))
 
     def list(self, folder: str, recursive: bool) -> Iterable[tuple[str, FileInfo]]:
-        filesystem = self._filesystem
+        filesystem, folder = self._filesystem, self._whole_path(folder)
         filesystem.invalidate_cache(folder)
         if recursive and self._lists_by_prefix:
             found = filesystem.find(folder, detail=True).values()
@@ -171,7 +171,7 @@ class FsspecFiles:
         return ((_below(inner, facts["name"]), self._info(facts)) for facts in found)
 
     def read(self, path: str, version: FileVersion, start: int, size: int) -> Any:
-        path = self._whole_uris.get(path, path)
+        path = self._whole_path(path)
         return self._filesystem.cat_file(path, start=start, end=start + size)
 
 

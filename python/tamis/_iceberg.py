@@ -305,7 +305,7 @@ def _locate(io: Any, locations: list[str]) -> tuple[list[str], object]:
     mounts, secrets = {}, list(secrets_in(io.properties))
     for location in one_of_each.values():
         filesystem, root = _filesystem_of(io, location)
-        mounts[root], more = adapt(filesystem)
+        mounts[root], more = adapt(filesystem, {})
         secrets += more
     return locations, new_handle(mounts, secrets)
 

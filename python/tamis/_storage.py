@@ -104,19 +104,22 @@ def _without_scheme(path: str) -> str:
     return (bucket + path[uri.end("host") :]).rstrip("/") or "/"
 
 
-def adapt(filesystem: Any, whole_uris: Mapping[str, str] | None = None) -> tuple[Files, list[str]]:
-    """Returns a file system's calls, and its credentials."""
-    # pyarrow's wrapper would hide the versions of files.
-    if type(getattr(filesystem, "handler", None)).__name__ == "FSSpecHandler":
-        filesystem = filesystem.handler.fs
-    if hasattr(filesystem, "cat_file"):
-        files = FsspecFiles(filesystem, whole_uris or {})
-        return files, list(secrets_in(filesystem.storage_options))
+def adapt(filesystem: Any, whole_uris: Mapping[str, str]) -> tuple[Files, list[str]]:
+    """Returns a file system's calls, and its credentials.
+
+    `whole_uris` has the login and the query that were taken off a path, which HTTP needs.
+    """
+    inner, root = filesystem, ""
+    while hasattr(inner, "base_fs"):
+        inner, root = inner.base_fs, inner.base_path + root
+    # pyarrow's wrapper would hide the versions of files, and the folders that it fails to list.
+    if type(getattr(inner, "handler", None)).__name__ == "FSSpecHandler":
+        inner = inner.handler.fs
+    if hasattr(inner, "cat_file"):
+        files = FsspecFiles(inner, lambda path: root + whole_uris.get(path, path))
+        return files, list(secrets_in(inner.storage_options))
     if not hasattr(filesystem, "open_input_file"):
         raise TypeError(f"expected a file system of pyarrow or fsspec, not {type(filesystem)}")
-    inner = filesystem
-    while hasattr(inner, "base_fs"):
-        inner = inner.base_fs
     options = getattr(getattr(inner, "handler", None), "fs", None)
     return ArrowFiles(filesystem, _without_scheme), list(
         secrets_in([inner.__reduce__(), getattr(options, "storage_options", None)])
@@ -149,7 +152,7 @@ class Storage:
             "max_bytes": max_bytes,
         }
         self._make_again = partial(Storage, filesystem, **limits)
-        files, secrets = adapt(filesystem)
+        files, secrets = adapt(filesystem, {})
         self._handle = _core.new_storage(
             _Calls({"": files}, secrets),
             positive_or_default("max_requests", max_requests),
@@ -214,7 +217,7 @@ def _handle_for(uris: Iterable[re.Match[str]]) -> object:
         secrets += _secrets_of(uri)
         if start not in mounts:
             filesystem = _find_filesystem(uri, secrets)
-            mounts[start], more = adapt(filesystem, whole_uris if uri["http"] else None)
+            mounts[start], more = adapt(filesystem, whole_uris if uri["http"] else {})
             secrets += more
     return new_handle(mounts, secrets)
 

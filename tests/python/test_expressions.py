@@ -220,6 +220,31 @@ def test_days_added_across_a_change_of_the_clocks(change, days):
         assert passing(table, f"{later} < ?", params=[bound], time_zone=zone) == expected
 
 
+@pytest.mark.parametrize("zone", ["UTC", "Europe/Paris"])
+@pytest.mark.parametrize("sign", "+-")
+@pytest.mark.parametrize(
+    "interval", ["1 month 1 day", "1 month 1 hour", "-1 month 2 hours", "1 day 2 hours", "2 hours"]
+)
+def test_a_mixed_interval_is_refused_or_means_what_it_does_in_duckdb(zone, sign, interval):
+    start = datetime(2023, 2, 25, 0, 30, tzinfo=UTC)
+    times = pa.table({"t": [start + timedelta(hours=i) for i in range(24 * 40)]})
+    moved = f"t {sign} INTERVAL '{interval}'"
+    database = duckdb.connect()
+    database.execute(f"SET TimeZone = '{zone}'")
+    table = pa.table(database.from_arrow(times).select(f"t, {moved} AS moved"))
+
+    def count():
+        return tamis.scan(table, f"{moved} = moved", time_zone=zone).count()
+
+    moves_the_date = "month" in interval or ("day" in interval and zone != "UTC")
+    if moves_the_date and "hour" in interval and "-" in moved:
+        with pytest.raises(tamis.Error, match="write two intervals") as caught:
+            count()
+        assert caught.value.errno == errno.ENOTSUP
+    else:
+        assert count() == len(table)
+
+
 def test_an_unknown_zone_is_named(new_year):
     with pytest.raises(tamis.Error, match="Mars/Olympus"):
         tamis.scan(new_year, "n = 1", time_zone="Mars/Olympus")

@@ -316,6 +316,17 @@ def test_a_folder_that_cannot_be_listed_is_not_left_out(data):
     failure(errno.EIO, "folder/1.*slow down", lambda: tamis.scan(path, filesystem=files))
 
 
+def test_fsspec_under_pyarrows_wrappers(data):
+    def wrapped(files):
+        inner = pyarrow.fs.PyFileSystem(pyarrow.fs.FSSpecHandler(files))
+        outer = pyarrow.fs.SubTreeFileSystem(str(data.parent), inner)
+        return pyarrow.fs.SubTreeFileSystem(data.name, outer)
+
+    assert tamis.scan("folder", filesystem=wrapped(Watched())).count() == len(TABLE)
+    flaky = wrapped(Flaky("ls", "folder/1"))
+    failure(errno.EIO, "folder/1.*slow down", lambda: tamis.scan("folder", filesystem=flaky))
+
+
 def test_a_table_is_not_read_as_a_folder_when_its_log_cannot_be_reached(data, tmp_path):
     shutil.copytree(data / "folder", tmp_path / "table")
     (tmp_path / "table" / "_delta_log").mkdir()
