@@ -29,7 +29,7 @@ HEATS = {
     "cores": Heat(threads=len(CORES)),
     "avx2": Heat(tier="avx2"),
 }
-# The next three compare Tamis with itself.
+# The others have tables of their own. Scaling, reading and encoded compare Tamis with itself.
 NAMES = [*HEATS, "scaling", "reading", "encoded", "s3", "spark"]
 
 
