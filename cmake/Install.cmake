@@ -43,7 +43,10 @@ function(tamis_install component libdir)
 
     if(PROJECT_IS_TOP_LEVEL)
         install(FILES README.md CHANGELOG.md ${tamis_notices} TYPE DOC ${rule})
-        install(DIRECTORY docs examples TYPE DOC ${rule})
+        # The manual links to the headers and to the DuckDB extension, which is its worked example.
+        install(DIRECTORY docs examples include TYPE DOC ${rule})
+        install(DIRECTORY engines/duckdb DESTINATION ${CMAKE_INSTALL_DOCDIR}/engines ${rule}
+                USE_SOURCE_PERMISSIONS)
     endif()
 endfunction()
 

@@ -83,13 +83,21 @@ def test_contents(prefix):
         assert ".symtab" not in run("readelf", "--sections", binary)
     for name in ("libtamis.so.0", "libtamis-formats.so.0"):
         assert f"soname: [{name}]" in run("readelf", "--dynamic", libraries(prefix) / name)
-    assert (prefix / "share/doc/tamis/docs/embedding.md").is_file()
     notices = (prefix / "share/doc/tamis/NOTICES").read_text()
     assert "Permission is hereby granted" in notices
     assert "Yann Collet" in notices
 
     files = [path for path in prefix.rglob("*") if path.is_file()]
     assert [path for path in files if bytes(ROOT) + b"/build" in path.read_bytes()] == []
+
+
+def test_the_links_of_the_installed_manual(prefix):
+    manual = prefix / "share/doc/tamis"
+    pages = [manual / "README.md", *manual.glob("docs/*.md")]
+    assert manual / "docs/embedding.md" in pages
+    for page in pages:
+        for file in re.findall(r"\]\((?!https:)([^)#]+)", page.read_text()):
+            assert (page.parent / file).exists(), page
 
 
 def test_the_libraries_are_small(tarball_prefix):
