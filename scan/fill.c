@@ -23,7 +23,7 @@ static int join_last(const tamis_scan *scan, const struct tam_field *type, struc
 {
     const struct tam_selector copier = {&scan->kernels, scan->pool, .error = error};
     struct ArrowArray *first = pieces->batches + pieces->count - n, joined = {0};
-    struct tam_stretch stretches[FAN_IN * LEVELS];
+    struct tam_stretch stretches[FAN_IN * LEVELS] = {0};
 
     for (size_t i = 0; i < n; i++)
         stretches[i] = (struct tam_stretch){&first[i], 0, (size_t)first[i].length};
