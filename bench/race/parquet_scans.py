@@ -79,29 +79,36 @@ def _readers(
     yield "chdb", "SQL", lambda: house.query(statement, "ArrowTable")
 
 
-def _entrant(engine: str, idiom: str, read: Callable[[], Any], expected: pa.Table) -> Entrant:
+def _entrant(
+    engine: str, idiom: str, read: Callable[[], Any], passing: pa.Table, limit: int | None
+) -> Entrant:
     def run() -> int:
         result = read()
         return sum(map(len, result)) if isinstance(result, pa.RecordBatchReader) else len(result)
 
     def is_right(rows: int) -> bool:
-        """Not every engine keeps the order of the rows."""
-        table = pa.table(read()).cast(expected.schema)
+        """Not every peer keeps the order of the rows, so under a limit it may give any of them."""
+        table, expected = pa.table(read()).cast(passing.schema), passing.slice(0, limit)
+        if engine == TAMIS or table == expected:
+            return rows == len(expected) and table == expected
+        if limit:
+            found = passing.join(table, table.column_names, join_type="left semi")
+            expected = found.cast(passing.schema)
         order = [(name, "ascending") for name in table.column_names]
-        return rows == len(expected) and (
-            table == expected or table.sort_by(order) == expected.sort_by(order)
-        )
+        return rows == (limit or len(passing)) and table.sort_by(order) == expected.sort_by(order)
 
     return Entrant(engine, idiom, run, is_right)
 
 
 def _enter(setting: Setting, writer: str, query: Query) -> list[Entrant]:
-    """The expected rows are DuckDB's, from the table before it was written."""
+    """The passing rows are DuckDB's, from the table before it was written."""
+    where, columns, limit = query
     table = lineitem(setting.folder)
-    schema = table.select(query[1] or table.column_names).schema
-    rows = duckdb.connect().register("t", table).sql(_sql("t", query)).to_arrow_table()
+    schema = table.select(columns or table.column_names).schema
+    rows = duckdb.connect().register("t", table).sql(_sql("t", (where, columns, None)))
+    passing = rows.to_arrow_table().cast(schema)
     readers = _readers(_file(setting.folder, writer), query, setting.threads)
-    return [_entrant(*reader, rows.cast(schema)) for reader in readers]
+    return [_entrant(*reader, passing, limit) for reader in readers]
 
 
 def scans(codec: str, setting: Setting) -> Iterator[Workload]:
