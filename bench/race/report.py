@@ -209,7 +209,7 @@ def draw(results: dict[str, Any], path: Path) -> None:
     from matplotlib.figure import Figure
 
     matplotlib.rcParams.update({"svg.fonttype": "none", "svg.hashsalt": "", "font.size": 10})
-    figure = Figure((8, 3.5), layout="constrained")
+    figure = Figure((8, 4.8), layout="constrained")
     axes = figure.subplots()
     labels = []
     for y, group in enumerate(TARGETS):
@@ -218,7 +218,7 @@ def draw(results: dict[str, Any], path: Path) -> None:
         axes.barh(y, mean - 1, 0.6, left=1, color="#9cc3e6")
         axes.plot(ratios, [y] * len(ratios), "o", color="#17456e", markersize=4)
         labels.append(f"{group}: {mean:.1f}×")
-    ticks = [0.5, 1, 2, 4, 8, 16, 32]
+    ticks = [0.25, 0.5, 1, 2, 4, 8, 16, 32]
     axes.axvline(1, color="black", linewidth=1)
     axes.set_xscale("log")
     axes.minorticks_off()
@@ -226,6 +226,6 @@ def draw(results: dict[str, Any], path: Path) -> None:
     axes.set_yticks(range(len(labels)), labels)
     axes.invert_yaxis()
     axes.spines[["top", "right", "left"]].set_visible(False)
-    axes.set_title("Speed against the fastest peer: a million rows, one thread", loc="left")
+    axes.set_title("Speed against the fastest peer, on one thread", loc="left")
     axes.set_xlabel("A dot is a workload, and a bar their geometric mean")
     figure.savefig(path, metadata={"Date": None, "Creator": None})
