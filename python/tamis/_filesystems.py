@@ -3,6 +3,7 @@
 Several threads make these calls at once. A path is a plain one or a URI.
 """
 
+import errno
 import hashlib
 import os
 from collections.abc import Callable, Iterable, Mapping
@@ -147,6 +148,8 @@ class FsspecFiles:
         # An object whose key ends in a slash marks a folder.
         if facts["type"] == "directory" or facts["name"].endswith("/"):
             return FileInfo(True)
+        if facts["size"] is None:  # as over HTTP without a Content-Length
+            raise OSError(errno.EIO, "the file system does not give the file's size")
         tag, time = (
             next(filter(None, map(facts.get, keys)), 0) for keys in (self._TAGS, self._TIMES)
         )

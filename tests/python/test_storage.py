@@ -198,6 +198,15 @@ def test_a_read_that_fails_or_is_short_names_its_file(data, name):
         failure(number, f"{name}.*{words}", lambda planned=planned: list(planned))
 
 
+def test_a_file_without_a_size_is_refused():
+    class Sizeless(Objects):
+        def info(self, path):
+            return super().info(path) | {"size": None}
+
+    filesystem = Sizeless({"t": parquet_of(0)}, mtime=10**9)
+    failure(errno.EIO, "t: .*the file's size", lambda: tamis.scan("t", filesystem=filesystem))
+
+
 def test_a_read_that_never_ends_times_out(data):
     filesystem, released = Watched(), threading.Event()
     planned = tamis.scan(data / "t.parquet", filesystem=tamis.Storage(filesystem, timeout=2))
