@@ -6,7 +6,6 @@ import errno
 import math
 import subprocess
 import sys
-from pathlib import Path
 
 import datafusion
 import duckdb
@@ -18,6 +17,7 @@ import pyarrow.dataset as ds
 import pyarrow.parquet as pq
 import pytest
 import tamis
+from open_files import open_paths
 from pyarrow import acero, fs
 from tamis.engines import _arrow_tree, _lazy_frame
 
@@ -314,15 +314,12 @@ def test_polars_asks_for_rows_without_columns(query, engine, path):
 
 @pytest.mark.parametrize("where", [pc.bit_wise_and(field("id"), 1) == 1, col("id") // 2 > 0])
 def test_an_abandoned_run_lets_go_of_its_file(where, tmp_path):
-    def is_open():
-        return any(fd.resolve() == path for fd in list(Path("/proc/self/fd").iterdir()))
-
     pq.write_table(TABLE, path := tmp_path.resolve() / "t.parquet", row_group_size=10)
     batches = iter(tamis.scan(path, where, batch_size=10, threads=1))
     next(batches)
-    assert is_open()
+    assert str(path) in open_paths()
     del batches
-    assert not is_open()
+    assert str(path) not in open_paths()
 
 
 def test_polars_takes_odd_names():

@@ -1,8 +1,6 @@
 """Lance data files without a manifest, as Hudi writes them."""
 
 import errno
-import os
-from pathlib import Path
 
 import lance
 import pyarrow as pa
@@ -10,6 +8,7 @@ import pytest
 import tamis
 from helpers import read
 from lance.file import LanceFileReader, LanceFileWriter
+from open_files import open_paths, unopened_copy
 
 ROWS = 3000
 each_format = pytest.mark.parametrize("format", ["2.0", "2.1", "2.2"])
@@ -117,11 +116,12 @@ def test_a_change_is_stale(path, where, has_run):
 
 def test_an_idle_source_holds_no_descriptor_and_keeps_its_place(path, monkeypatch):
     expected = write(path, rows())
+    path = unopened_copy(path)
     monkeypatch.chdir(path.parent)
     scan = tamis.scan(path.name)
     monkeypatch.chdir("/")
     for _ in range(2):
-        assert str(path) not in map(os.path.realpath, Path("/proc/self/fd").iterdir())
+        assert str(path) not in open_paths()
         assert read(scan) == expected
 
 

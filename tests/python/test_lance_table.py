@@ -18,6 +18,7 @@ import pytest
 import tamis
 from filter_cases import SCAN_CASES
 from helpers import read
+from open_files import open_paths, unopened_copy
 
 each_format = pytest.mark.parametrize("format", ["2.0", "2.1", "2.2"])
 
@@ -325,16 +326,16 @@ def test_only_the_files_that_a_scan_needs_are_opened(path):
 def test_nothing_stays_open_for_each_fragment(path):
     def held():
         maps = Path("/proc/self/maps").read_text()
-        return len(os.listdir("/proc/self/fd")), maps.count(str(path))
+        return sum(str(path) in name for name in open_paths()), maps.count(str(path))
 
     noise = pa.table({"x": pc.random(40 * 10_000, initializer=1)})
     write(noise, path, max_rows_per_file=10_000)
-    descriptors, _ = held()
+    path = unopened_copy(path)
     seen = [held() for _ in tamis.scan(path, "x < 0.5", threads=1)]
     assert len(seen) == 40
-    assert max(count for count, _ in seen) <= descriptors + 2
+    assert max(count for count, _ in seen) <= 2
     assert max(mappings for _, mappings in seen) == 0
-    assert held() == (descriptors, 0)
+    assert held() == (0, 0)
 
 
 def test_versions_and_copies_share_the_zones_of_what_did_not_change(path, tmp_path):

@@ -23,6 +23,7 @@ import pytest
 import tamis
 from helpers import read
 from marked import SHAPES, lance_shapes, marked_table
+from open_files import open_paths, unopened_copy
 
 KINDS = ["file", "stream", "2.0", "2.1", "2.2"]
 
@@ -49,12 +50,6 @@ def bytes_read(action):
     before = so_far()
     action()
     return so_far() - before
-
-
-def open_paths():
-    for fd in os.listdir("/proc/self/fd"):
-        with contextlib.suppress(FileNotFoundError):
-            yield os.readlink(f"/proc/self/fd/{fd}")
 
 
 @pytest.fixture(scope="module")
@@ -156,8 +151,9 @@ def test_results_outlive_their_files(kind, tmp_path):
     shapes = SHAPES[::5] if kind in ("file", "stream") else lance_shapes(kind)
     table = marked_table(shapes, 1500)[0]
     path = write(kind, pa.table(tamis.scan(table)), tmp_path)  # pylance fails on nested slices
+    path = unopened_copy(path)
     results = [pa.table(tamis.scan(path)), pa.table(tamis.scan(path, "row >= 700"))]
-    assert str(tmp_path) not in Path("/proc/self/maps").read_text() + " ".join(open_paths())
+    assert str(path) not in Path("/proc/self/maps").read_text() + " ".join(open_paths())
     for file in data_files(path):
         assert file.stat().st_size > 64 << 10
         file.write_bytes(b"")
@@ -309,7 +305,7 @@ def test_many_runs_leave_the_process_descriptors(tmp_path):
     table = pa.table({"a": range(20_000)})
     path = write("file", table, tmp_path, batch_rows=10_000)
     soft, hard = resource.getrlimit(resource.RLIMIT_NOFILE)
-    limit = 2 * len(list(open_paths())) + 64
+    limit = 2 * len(open_paths()) + 64
     resource.setrlimit(resource.RLIMIT_NOFILE, (limit, hard))
     try:
         runs = [pa.RecordBatchReader.from_stream(tamis.scan(path)) for _ in range(limit)]

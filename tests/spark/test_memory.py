@@ -11,6 +11,7 @@ import pyarrow as pa
 import pyarrow.parquet as pq
 import pytest
 from frames import load
+from open_files import open_paths
 
 QUERIES, ROUND = int(os.environ.get("TAMIS_TEST_SPARK_QUERIES", "100")), 20
 BATCH_BYTES = 4 << 20
@@ -38,10 +39,6 @@ def allocated(spark, tmp_path):
         return int(re.search(r"return code: (\d+)", report)[1]) << 10
 
     return ask
-
-
-def open_files(pid, path):
-    return [link for link in Path(f"/proc/{pid}/fd").iterdir() if link.resolve() == path]
 
 
 def cancel_in_mid_batch(spark, frame, pool, folder):
@@ -92,4 +89,4 @@ def test_native_memory_stays_flat(spark, tmp_path, allocated):
     growth = [allocated(pid) - start for pid, start in zip(pids, before, strict=True)]
     print("Bytes allocated at first:", before, "and since:", growth)
     assert max(growth) < MOST_GROWTH
-    assert not any(open_files(pid, path) for pid in pids)
+    assert not any(str(path) in open_paths(pid) for pid in pids)
