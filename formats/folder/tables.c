@@ -4,8 +4,16 @@
 
 #include "formats/io/path.h"
 
+/* Whether a stat failed because of the path, and would always do so. The user may have no access
+ * above the source's folder, and the mount of an object store may allow few names there. */
+static bool is_out_of_reach(int status)
+{
+    return status == EACCES || status == EPERM || status == ENOTDIR || status == ENAMETOOLONG ||
+           status == EINVAL || status == ENOTSUP;
+}
+
 /* Sets *out to the path of a subfolder, or to NULL if there is none. Unless a listing showed the
- * name, a failed stat counts as none: the user may have no access above the source's folder. */
+ * name, one that is out of reach counts as none. */
 static int find_folder(const struct tam_storage *storage, struct tam_arena *arena,
                        const char *folder, const char *name, bool is_listed, const char **out,
                        tamis_error *error)
@@ -20,9 +28,9 @@ static int find_folder(const struct tam_storage *storage, struct tam_arena *aren
 
     if (status || info.kind != TAM_FILE_FOLDER)
         *out = NULL;
-    return tam_is_fatal(status) || (is_listed && status && status != ENOENT)
-               ? TAM_FAIL_AS(error, status, &problem)
-               : 0;
+    if (!status || status == ENOENT || (!is_listed && is_out_of_reach(status)))
+        return 0;
+    return TAM_FAIL_AS(error, status, &problem);
 }
 
 /* The subfolders by which tables are known. Some keep their data files only below `data`. */
@@ -114,6 +122,10 @@ int tam_refuse_part_of_table(const struct tam_storage *storage, struct tam_arena
 
     if (tam_storage_is_remote(storage))
         TAM_TRY(look_above(storage, arena, folder, true, &table, error));
-    TAM_TRY(look_above(storage, arena, folder, false, &table, error));
-    return table ? refuse(folder, "part of ", table, error) : 0;
+
+    const int status = look_above(storage, arena, folder, false, &table, error);
+
+    if (status && !tam_is_fatal(status))
+        tam_error_prefix(error, "%s: cannot tell whether it is part of a table", folder);
+    return table && !status ? refuse(folder, "part of ", table, error) : status;
 }

@@ -10,7 +10,7 @@ TAM_MUST_USE int tam_refuse_table(const struct tam_storage *storage, struct tam_
                                   const char *folder, struct tam_folder_entries entries,
                                   tamis_error *error);
 
-/* EINVAL if the folder lies within a table. */
+/* EINVAL if the folder lies within a table. If the storage fails to tell, returns its error. */
 TAM_MUST_USE int tam_refuse_part_of_table(const struct tam_storage *storage,
                                           struct tam_arena *arena, const char *folder,
                                           tamis_error *error);

@@ -38,8 +38,9 @@ TAMIS_API int tamis_file_list_add(tamis_file_list *list, const char *name,
  * slashes. The manifest of a Lance dataset may also name further folders, in any form.
  *
  * `stat`, `list` and `read` run on the storage's own threads, several at once. One that fails
- * returns an errno value, ENOENT for what does not exist, and writes a message to `error`. Tamis
- * adds the path to that message and passes it on, so it should hold no credentials. */
+ * returns an errno value and writes a message to `error`. Tamis adds the path to that message and
+ * passes it on, so it should hold no credentials. Return ENOENT for what does not exist and EACCES
+ * for what may not be seen, as Tamis also looks for the marks of a table above a folder. */
 typedef struct tamis_storage_callbacks {
     size_t size;
     /* Fills in `info`, which starts zeroed but for its `size`. */

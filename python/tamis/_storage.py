@@ -28,6 +28,8 @@ _URI = re.compile(
 _CHAINED = re.compile(r"::[A-Za-z][\w+.-]*://")
 _ARROW_SCHEMES = ("s3", "gs", "gcs", "hdfs", "viewfs", "abfs", "abfss")
 _SECRET_NAME = re.compile("key|secret|token|pass|credential|sig|auth", re.IGNORECASE)
+# pyarrow's S3, gcsfs and Azure's client report a denial of access only in their messages.
+_DENIAL = re.compile("AWS Error ACCESS_DENIED|^Forbidden: |AuthorizationPermissionMismatch")
 
 atexit.register(_core.stop_storages)
 
@@ -71,9 +73,8 @@ class _Calls:
         except (FileNotFoundError, NotADirectoryError):
             raise failure(errno.ENOENT, os.strerror(errno.ENOENT)) from None
         except Exception as error:
-            number = getattr(error, "errno", None) or (
-                errno.EACCES if isinstance(error, PermissionError) else errno.EIO
-            )
+            is_denied = isinstance(error, PermissionError) or _DENIAL.search(str(error))
+            number = getattr(error, "errno", None) or (errno.EACCES if is_denied else errno.EIO)
             raise failure(number, redact(error, self._secrets)) from None
 
     def stat(self, encoded: bytes) -> FileInfo:

@@ -6,6 +6,7 @@ import pickle
 import traceback
 from types import SimpleNamespace
 
+import boto3
 import lance
 import numpy as np
 import pyarrow as pa
@@ -175,6 +176,23 @@ def test_a_storage_goes_on_after_an_object_is_written_again_within_a_second(s3):
     for earlier in scans:
         with pytest.raises(tamis.Error, match="changed"):
             list(earlier)
+
+
+def test_access_to_one_prefix_of_a_bucket_is_enough(s3):
+    filesystem = s3.filesystem()
+    filesystem.create_dir("guarded")
+    for name in "mine", "_theirs":
+        pq.write_table(TABLE[:10], f"guarded/{name}/t.parquet", filesystem=filesystem)
+    denial = {"Effect": "Deny", "Principal": "*", "Action": "s3:*"}
+    denial["Resource"] = ["arn:aws:s3:::guarded/_*", "arn:aws:s3:::guarded/.*hoodie*"]
+    boto3.client("s3", endpoint_url=s3.options["endpoint"]).put_bucket_policy(
+        Bucket="guarded", Policy=json.dumps({"Version": "2012-10-17", "Statement": [denial]})
+    )
+    assert pa.table(tamis.scan(s3.uri("guarded/mine"))) == TABLE[:10]
+    for name in "_delta_log", "_theirs/t.parquet":
+        with pytest.raises(tamis.Error, match="ACCESS_DENIED") as caught:
+            tamis.scan(s3.uri(f"guarded/{name}"))
+        assert caught.value.errno == errno.EACCES
 
 
 def test_a_password_need_not_be_escaped(stored):

@@ -308,13 +308,13 @@ def test_the_folders_of_other_table_formats_are_refused(data, tmp_path):
 class Flaky(Watched):
     """One of its methods fails for the paths that end so."""
 
-    def __init__(self, method, ending):
+    def __init__(self, method, ending, error=None):
         super().__init__()
         sound = getattr(self, method)
 
         def call(path, *arguments, **options):
             if str(path).endswith(ending):
-                raise OSError("slow down")
+                raise error or OSError("slow down")
             return sound(path, *arguments, **options)
 
         setattr(self, method, call)
@@ -323,6 +323,31 @@ class Flaky(Watched):
 def test_a_folder_that_cannot_be_listed_is_not_left_out(data):
     path, files = data / "folder", Flaky("ls", "folder/1")
     failure(errno.EIO, "folder/1.*slow down", lambda: tamis.scan(path, filesystem=files))
+
+
+@pytest.mark.parametrize("mark", ["_delta_log", ".hoodie"])
+def test_a_table_is_not_missed_because_a_request_failed(data, tmp_path, mark):
+    shutil.copytree(data / "folder", tmp_path / "table")
+    (tmp_path / "table" / mark).mkdir()
+    part, files = tmp_path / "table" / "1", Flaky("info", f"table/{mark}")
+    message = f"table/1: cannot tell whether it is part of a table.*{mark}.*slow down"
+    failure(errno.EIO, message, lambda: tamis.scan(part, filesystem=files))
+    assert tamis.scan(sorted(part.iterdir()), filesystem=files).count() == 40_000
+
+
+@pytest.mark.parametrize(
+    "denial",
+    [
+        PermissionError("Access Denied"),  # s3fs
+        OSError("Forbidden: b/bucket/o"),  # gcsfs
+        Exception("This request is not authorized.\nErrorCode:AuthorizationPermissionMismatch"),
+    ],
+)
+def test_a_folder_is_read_without_access_above_it(data, denial):
+    files = Flaky("info", "_delta_log", denial)
+    assert tamis.scan(data / "folder", filesystem=files).count() == len(TABLE)
+    files = Flaky("info", "folder", denial)
+    failure(errno.EACCES, "folder", lambda: tamis.scan(data / "folder", filesystem=files))
 
 
 def test_fsspec_under_pyarrows_wrappers(data):
