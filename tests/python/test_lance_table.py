@@ -7,6 +7,7 @@ import json
 import os
 import shutil
 import threading
+from collections import Counter
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
@@ -326,11 +327,11 @@ def test_only_the_files_that_a_scan_needs_are_opened(path):
 def test_nothing_stays_open_for_each_fragment(path):
     def held():
         maps = Path("/proc/self/maps").read_text()
-        return sum(str(path) in name for name in open_paths()), maps.count(str(path))
+        return (Counter(open_paths()) - before).total(), maps.count(str(path))
 
     noise = pa.table({"x": pc.random(40 * 10_000, initializer=1)})
     write(noise, path, max_rows_per_file=10_000)
-    path = unopened_copy(path)
+    path, before = unopened_copy(path), Counter(open_paths())
     seen = [held() for _ in tamis.scan(path, "x < 0.5", threads=1)]
     assert len(seen) == 40
     assert max(count for count, _ in seen) <= 2
